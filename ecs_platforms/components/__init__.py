@@ -1,0 +1,1 @@
+"""Plain data: components, events and the tile map."""

@@ -1,0 +1,78 @@
+"""Checks on users' values. Each error names the field and the value."""
+
+import operator
+from typing import Any, Final
+
+LIMIT: Final = 1073741824.0  # 2**30: sums and products of two coordinates stay inside an i64
+
+
+def number(field: str, value: Any) -> float:
+    if not hasattr(value, "__float__"):
+        raise TypeError(f"{field} must be a number, got {value!r}")
+    return float(value)
+
+
+def coordinate(field: str, value: Any) -> float:
+    result = number(field, value)
+    if not -LIMIT <= result <= LIMIT:
+        raise ValueError(f"{field} must be a number within ±2**30, got {value!r}")
+    return result
+
+
+def finite(field: str, value: Any) -> float:
+    result = number(field, value)
+    if result - result != 0.0:
+        raise ValueError(f"{field} must be finite, got {value!r}")
+    return result
+
+
+def positive(field: str, value: Any) -> float:
+    result = finite(field, value)
+    if result <= 0.0:
+        raise ValueError(f"{field} must be positive, got {value!r}")
+    return result
+
+
+def not_negative(field: str, value: Any) -> float:
+    result = finite(field, value)
+    if result < 0.0:
+        raise ValueError(f"{field} must not be negative, got {value!r}")
+    return result
+
+
+def speed_limit(field: str, value: Any) -> float:
+    """Zero or more, where infinity means no limit."""
+    result = number(field, value)
+    if not result >= 0.0:
+        raise ValueError(f"{field} must be zero or more, got {value!r}")
+    return result
+
+
+def whole(field: str, value: Any, least: int) -> int:
+    result = coordinate(field, value)
+    if result < least or result != float(int(result)):
+        raise ValueError(f"{field} must be a whole number of at least {least}, got {value!r}")
+    return int(result)
+
+
+def bits(field: str, value: Any) -> int:
+    """A set of up to 64 collision layers, as a signed 64-bit number."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if not hasattr(value, "__index__") or not -(1 << 63) <= operator.index(value) < 1 << 64:
+        raise ValueError(f"{field} must be an integer of at most 64 bits, got {value!r}")
+    result: int = operator.index(value)
+    return result - (1 << 64) if result >= 1 << 63 else result
+
+
+def pair(field: str, value: Any) -> tuple[Any, Any]:
+    if isinstance(value, str) or not hasattr(value, "__len__") or len(value) != 2:
+        raise ValueError(f"{field} must be a pair of numbers, got {value!r}")
+    return value[0], value[1]
+
+
+def cell(field: str, value: Any) -> tuple[int, int]:
+    column, row = pair(field, value)
+    if coordinate(field, column) % 1.0 or coordinate(field, row) % 1.0:
+        raise ValueError(f"{field} must be a whole (column, row), got {value!r}")
+    return int(column), int(row)

@@ -1,0 +1,86 @@
+"""A tile's polygons, turned into whole-pixel rectangles for one tile size."""
+
+import math
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from .tile import Polygons, Tile
+
+EDGE: Final = 1e-9  # a pixel whose center lies on the outline is inside, whichever way it slopes
+
+
+@final
+class Part:
+    """A half-open rectangle of pixels, relative to its cell."""
+
+    def __init__(self, left: i64, top: i64, right: i64, bottom: i64) -> None:
+        self.left = left
+        self.top = top
+        self.right = right
+        self.bottom = bottom
+
+
+@final
+class Shape:
+    """One kind of cell, shared by all the cells that hold the same tile."""
+
+    def __init__(self, tile: Tile, width: i64, height: i64) -> None:
+        self.tile = tile
+        self.solid = rasterize(tile.solid, width, height)
+        self.one_way = rasterize(tile.one_way, width, height)
+        self.hazard = rasterize(tile.hazard, width, height)
+        self.ladder: bool = tile.ladder
+        self.blocks: bool = len(self.solid) > 0
+        self.holds: bool = self.blocks or self.ladder or len(self.one_way) > 0  # may bear a weight
+        self.sloped: bool = len({part.top for part in self.one_way}) > 1
+        self.full: bool = len(self.solid) == 1 and _covers(self.solid[0], width, height)
+
+
+def _covers(part: Part, width: i64, height: i64) -> bool:
+    return part.right - part.left == width and part.bottom - part.top == height
+
+
+def rasterize(polygons: Polygons, width: i64, height: i64) -> list[Part]:
+    """Return the pixels whose centers lie in any polygon, with equal neighboring columns joined."""
+    parts: list[Part] = []
+    if not polygons:
+        return parts
+    outlines = [[(float(p[0]) * float(width), float(p[1]) * float(height)) for p in one] for one in polygons]
+    growing: dict[tuple[int, int], Part] = {}
+    for x in range(width):
+        reached: dict[tuple[int, int], Part] = {}
+        for span in _column(outlines, float(x) + 0.5, int(height)):
+            part = growing.get(span)
+            if part is None:
+                part = Part(x, span[0], x, span[1])
+                parts.append(part)
+            part.right += 1
+            reached[span] = part
+        growing = reached
+    return parts
+
+
+def _column(outlines: list[list[tuple[float, float]]], x: float, height: int) -> list[tuple[int, int]]:
+    """Return the runs of rows covered at `x`, from the top, none touching the next."""
+    spans: list[tuple[int, int]] = []
+    for outline in outlines:
+        crossings: list[float] = []
+        x0, y0 = outline[-1]
+        for x1, y1 in outline:
+            if (x0 <= x) != (x1 <= x):
+                crossings.append(y0 + (y1 - y0) * (x - x0) / (x1 - x0))
+            x0, y0 = x1, y1
+        crossings.sort()
+        for index in range(0, len(crossings), 2):
+            top = max(0, math.ceil(crossings[index] - 0.5 - EDGE))
+            bottom = min(height, math.floor(crossings[index + 1] + 0.5 + EDGE))
+            if top < bottom:
+                spans.append((top, bottom))
+    joined: list[tuple[int, int]] = []
+    for top, bottom in sorted(spans):
+        if joined and top <= joined[-1][1]:
+            joined[-1] = (joined[-1][0], max(bottom, joined[-1][1]))
+        else:
+            joined.append((top, bottom))
+    return joined

@@ -1,0 +1,61 @@
+"""What a tick reports."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(slots=True)
+class Event:
+    """Something that happened to `entity`. Subclass it for your own; `World.emit` fills in `tick`."""
+
+    entity: int
+    tick: int = field(default=0, kw_only=True)
+
+
+@dataclass(slots=True)
+class NodeArrived(Event):
+    """A follower reached node `index`. Being placed on the starting node does not count."""
+
+    index: int
+
+
+@dataclass(slots=True)
+class NodeLeft(Event):
+    """A follower's wait at node `index` ended."""
+
+    index: int
+
+
+@dataclass(slots=True)
+class PathFinished(Event):
+    """A follower reached the end of a `Repeat.ONCE` path."""
+
+
+@dataclass(slots=True)
+class Landed(Event):
+    """A body that was in the air touches the ground."""
+
+
+@dataclass(slots=True)
+class Mounted(Event):
+    """A body began to ride `parent`. Being spawned on it does not count."""
+
+    parent: int
+
+
+@dataclass(slots=True)
+class Dismounted(Event):
+    """A body stopped riding `parent`, which may be gone."""
+
+    parent: int
+
+
+@dataclass(slots=True)
+class Crushed(Event):
+    """Platform `by` began to push a body further than there is room."""
+
+    by: int
+
+
+@dataclass(slots=True)
+class Stuck(Event):
+    """A body was placed inside something, with no way out within its own size."""

@@ -1,0 +1,65 @@
+"""A level's art, as plain data: the level readers write it and the renderer reads it.
+
+None of it is state: it is in no digest and no save.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+Rgba = tuple[int, int, int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """An image file, or part of one, with the size and the flips that it is drawn at."""
+
+    path: str  # relative to `Scenery.folder`
+    area: tuple[int, int, int, int] | None  # x, y, width, height in the file; None for all of it
+    size: tuple[int, int]
+    offset: tuple[float, float] = (0.0, 0.0)  # of its top-left, from that of its cell or place
+    flip_diagonal: bool = False  # swaps x and y, before the other two
+    flip_x: bool = False
+    flip_y: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Layer:
+    name: str
+    z: float  # drawn before sprites of the same or a greater z
+    offset: tuple[float, float] = (0.0, 0.0)
+    opacity: float = 1.0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class TileLayer(Layer):
+    columns: int
+    rows: int
+    origin: tuple[int, int]  # the (column, row) of the first cell
+    tile_size: tuple[int, int]
+    cells: Sequence[int]  # in row order: keys of `pictures`, or 0 for nothing
+    pictures: Mapping[int, Picture]
+
+
+@dataclass(frozen=True, slots=True)
+class Decal:
+    """A picture at a fixed place."""
+
+    picture: Picture
+    x: float
+    y: float
+    angle: float = 0.0  # degrees clockwise about (x, y)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class DecalLayer(Layer):
+    decals: Sequence[Decal]  # in drawing order
+
+
+@dataclass(slots=True)
+class Scenery:
+    """Everything that is drawn besides sprites. With no layers, tiles are drawn as plain shapes."""
+
+    folder: Path | None = None  # where relative image paths start, sprites' too
+    background: Rgba | None = None
+    layers: list[Layer] = field(default_factory=list)

@@ -1,0 +1,73 @@
+"""What fills one cell of a tile map."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from . import _checks
+
+Polygons = Sequence[Sequence[Sequence[float]]]
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Tile:
+    """A cell's contents, as data.
+
+    Shapes are lists of polygons in a unit cell, with (0, 0) at its top-left and (1, 1) at its
+    bottom-right, so a tile suits any tile size. What lies outside the cell is cut off.
+
+    >>> gentle_ramp = Tile(solid=[[(0, 1), (1, 0.5), (1, 1)]])
+    >>> one_way_ramp = Tile(one_way=Tile.SLOPE_UP.solid)
+    """
+
+    solid: Polygons = ()
+    one_way: Polygons = ()  # floors that hold only what comes from above
+    hazard: Polygons = ()
+    ladder: bool = False
+
+    EMPTY: ClassVar["Tile"]
+    SOLID: ClassVar["Tile"]
+    ONE_WAY: ClassVar["Tile"]
+    SLOPE_UP: ClassVar["Tile"]  # a floor that rises to the right
+    SLOPE_DOWN: ClassVar["Tile"]
+    CEILING_UP: ClassVar["Tile"]  # a ceiling that rises to the right
+    CEILING_DOWN: ClassVar["Tile"]
+    HALF: ClassVar["Tile"]  # the lower half
+    LADDER: ClassVar["Tile"]
+    HAZARD: ClassVar["Tile"]
+
+    def __post_init__(self) -> None:
+        for name in ("solid", "one_way", "hazard"):
+            object.__setattr__(self, name, _frozen(f"Tile.{name}", getattr(self, name)))
+        object.__setattr__(self, "ladder", bool(self.ladder))
+
+    def __repr__(self) -> str:
+        for name, known in vars(Tile).items():
+            if name.isupper() and known == self:
+                return f"Tile.{name}"
+        plain = vars(Tile.EMPTY)
+        return f"Tile({', '.join(f'{k}={v!r}' for k, v in vars(self).items() if v != plain[k])})"
+
+
+def _frozen(field: str, polygons: Polygons) -> Polygons:
+    result = []
+    for polygon in polygons:
+        if not hasattr(polygon, "__len__") or len(polygon) < 3:
+            raise ValueError(f"{field} must be a list of polygons of three or more points, got {polygons!r}")
+        points = [_checks.pair(field, point) for point in polygon]
+        result.append(tuple((_checks.coordinate(field, x), _checks.coordinate(field, y)) for x, y in points))
+    return tuple(result)
+
+
+_WHOLE_CELL = [[(0, 0), (1, 0), (1, 1), (0, 1)]]
+
+Tile.EMPTY = Tile()
+Tile.SOLID = Tile(solid=_WHOLE_CELL)
+Tile.ONE_WAY = Tile(one_way=[[(0, 0), (1, 0), (1, 0.25), (0, 0.25)]])
+Tile.SLOPE_UP = Tile(solid=[[(0, 1), (1, 0), (1, 1)]])
+Tile.SLOPE_DOWN = Tile(solid=[[(0, 0), (1, 1), (0, 1)]])
+Tile.CEILING_UP = Tile(solid=[[(0, 0), (1, 0), (0, 1)]])
+Tile.CEILING_DOWN = Tile(solid=[[(0, 0), (1, 0), (1, 1)]])
+Tile.HALF = Tile(solid=[[(0, 0.5), (1, 0.5), (1, 1), (0, 1)]])
+Tile.LADDER = Tile(ladder=True)
+Tile.HAZARD = Tile(hazard=_WHOLE_CELL)

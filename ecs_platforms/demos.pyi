@@ -1,0 +1,1 @@
+from demos import *  # noqa: F403

@@ -1,0 +1,42 @@
+"""The build: one top-level package, with the engine and the components compiled by mypyc."""
+
+import os
+import sys
+from pathlib import Path
+
+from setuptools import Extension, find_packages, setup
+
+# Immutable or subclassed by users, and never read in a per-entity loop.
+INTERPRETED = {"__init__.py", "events.py", "nodes.py", "scenery.py", "tile.py", "tilemap.py"}
+
+
+def extensions() -> list[Extension]:
+    # An editable install compiles nothing, so that no stale binary hides an edit.
+    if "editable_wheel" in sys.argv or os.environ.get("ECS_PLATFORMS_INTERPRETED"):
+        return []
+    from mypyc.build import mypycify
+
+    sources = [
+        path.as_posix()
+        for package in ("components", "_engine")
+        for path in sorted(Path("ecs_platforms", package).rglob("*.py"))
+        if path.name not in INTERPRETED
+    ]
+    # The parent package imports esper and pygame, which a build environment lacks.
+    options = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]
+    modules = mypycify([*options, *sources], group_name="ecs_platforms._native", opt_level="2", debug_level="0")
+    for module in modules:
+        module.optional = True  # without a C compiler the same source runs interpreted
+        if sys.platform != "win32":
+            # A fused multiply-add rounds differently from the interpreter.
+            module.extra_compile_args = [*module.extra_compile_args, "-ffp-contract=off"]
+    return modules
+
+
+setup(
+    packages=[*find_packages(include=["ecs_platforms*"]), "ecs_platforms.systems", "ecs_platforms.demos"],
+    package_dir={"ecs_platforms.systems": "systems", "ecs_platforms.demos": "demos"},
+    package_data={"ecs_platforms": ["py.typed"], "ecs_platforms.demos": ["assets/*"]},
+    exclude_package_data={"ecs_platforms": ["systems.pyi", "demos.pyi"]},
+    ext_modules=extensions(),
+)
