@@ -24,7 +24,9 @@ def extensions() -> list[Extension]:
     ]
     # The parent package imports esper and pygame, which a build environment lacks.
     options = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]
-    modules = mypycify([*options, *sources], group_name="ecs_platforms._native", opt_level="2", debug_level="0")
+    modules = mypycify(
+        [*options, *sources], group_name="ecs_platforms._native", opt_level="2", debug_level="0"
+    )
     for module in modules:
         module.optional = True  # without a C compiler the same source runs interpreted
         if sys.platform != "win32":

@@ -1,5 +1,6 @@
 """The cells behind a `TileMap`, laid out for the engine."""
 
+from hashlib import blake2b
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -32,6 +33,8 @@ class Grid:
         self.cells: list[Shape] = [self.empty] * int(columns * rows)
         self.version: i64 = 0
         self.log: list[int] = []
+        self._row_hashes: list[bytes | None] = [None] * int(rows)
+        self._hash: bytes | None = None
 
     def shape_of(self, tile: Tile) -> Shape:
         shape = self.shapes.get(tile)
@@ -63,6 +66,7 @@ class Grid:
         if self.cells[index] is shape:
             return
         self.cells[index] = shape
+        self._hash = self._row_hashes[index // self.columns] = None
         self.version += 1
         self.log.append(int(index))
         if len(self.log) > 2 * LOG_LENGTH:
@@ -72,3 +76,16 @@ class Grid:
         """Return the cells changed after `version`, or None where the log does not reach that far."""
         start: i64 = len(self.log) - (self.version - version)
         return self.log[start:] if start >= 0 and version >= 0 else None
+
+    def content_hash(self) -> bytes:
+        """Hash the cells, reading only the rows that changed since the last time."""
+        if self._hash is None:
+            whole = blake2b(digest_size=16)
+            for row in range(self.rows):
+                row_hash = self._row_hashes[row]
+                if row_hash is None:
+                    shapes = self.cells[row * self.columns : (row + 1) * self.columns]
+                    row_hash = self._row_hashes[row] = blake2b(b"".join([one.key for one in shapes])).digest()
+                whole.update(row_hash)
+            self._hash = whole.digest()
+        return self._hash

@@ -1,6 +1,7 @@
 """A tile's polygons, turned into whole-pixel rectangles for one tile size."""
 
 import math
+from hashlib import blake2b
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -27,6 +28,8 @@ class Shape:
 
     def __init__(self, tile: Tile, width: i64, height: i64) -> None:
         self.tile = tile
+        # Only what differs from an empty tile, so that a new field changes no old digest.
+        self.key: bytes = blake2b(repr(tile._settings()).encode(), digest_size=8).digest()
         self.solid = rasterize(tile.solid, width, height)
         self.one_way = rasterize(tile.one_way, width, height)
         self.hazard = rasterize(tile.hazard, width, height)

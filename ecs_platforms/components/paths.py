@@ -54,5 +54,7 @@ class PathFollow:
             raise TypeError(f"PathFollow.repeat must be a Repeat, such as Repeat.LOOP, got {repeat!r}")
         places = {(node.x, node.y) for node in nodes}
         if repeat is not Repeat.ONCE and len(places) == 1 and not any(node.delay for node in nodes):
-            raise ValueError(f"PathFollow.nodes are all at {places.pop()} with no delay, so a cycle takes no time")
+            raise ValueError(
+                f"PathFollow.nodes are all at {places.pop()} with no delay, so a cycle takes no time"
+            )
         self.nodes = nodes  # a tuple, so that an edit in place cannot go unnoticed

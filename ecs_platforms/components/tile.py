@@ -45,8 +45,11 @@ class Tile:
         for name, known in vars(Tile).items():
             if name.isupper() and known == self:
                 return f"Tile.{name}"
-        plain = vars(Tile.EMPTY)
-        return f"Tile({', '.join(f'{k}={v!r}' for k, v in vars(self).items() if v != plain[k])})"
+        return f"Tile({', '.join(f'{name}={value!r}' for name, value in self._settings().items())})"
+
+    def _settings(self) -> dict[str, object]:
+        """Return the fields that differ from an empty tile's."""
+        return {name: value for name, value in vars(self).items() if value != getattr(Tile.EMPTY, name)}
 
 
 def _frozen(field: str, polygons: Polygons) -> Polygons:
@@ -55,7 +58,9 @@ def _frozen(field: str, polygons: Polygons) -> Polygons:
         if not hasattr(polygon, "__len__") or len(polygon) < 3:
             raise ValueError(f"{field} must be a list of polygons of three or more points, got {polygons!r}")
         points = [_checks.pair(field, point) for point in polygon]
-        result.append(tuple((_checks.coordinate(field, x), _checks.coordinate(field, y)) for x, y in points))
+        result.append(
+            tuple((_checks.coordinate(field, x) + 0.0, _checks.coordinate(field, y) + 0.0) for x, y in points)
+        )
     return tuple(result)
 
 

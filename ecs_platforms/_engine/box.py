@@ -1,0 +1,188 @@
+"""A body or a platform, in whole pixels, and the geometry between two of them."""
+
+import math
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from ..components.bodies import Body, Contacts, Kinematic, Mount
+from ..components.motion import AABB, Position, Velocity
+from .roster import Record
+
+# The four ways to move. `way ^ 1` is the opposite one.
+RIGHT: Final = 0
+LEFT: Final = 1
+DOWN: Final = 2
+UP: Final = 3
+
+FAR: Final = 1 << 40  # further than anything can be
+
+# Bits of `Box.touch`: `TILE << way`, `ENTITY << way`, and two states.
+TILE: Final = 1
+ENTITY: Final = 16
+CRUSHED: Final = 256
+STUCK: Final = 512
+GROUND: Final = (TILE | ENTITY) << DOWN
+
+NOBODY: Final = 0  # esper's ids start at 1
+
+# Stand-ins for the component that a box of the other kind lacks; never written.
+NO_BODY: Final = Body()
+NO_KINEMATIC: Final = Kinematic()
+NO_MOUNT: Final = Mount()
+
+
+@final
+class Box(Record):
+    """The engine's side of one body or platform: its components, and what they do not show."""
+
+    def __init__(
+        self, entity: i64, is_body: bool, position: Position, size: AABB, contacts: Contacts
+    ) -> None:
+        self.entity = entity
+        self.is_body = is_body
+        self.x: i64 = 0
+        self.y: i64 = 0
+        self.width: i64 = 0
+        self.height: i64 = 0
+
+        self.position = position
+        self.size = size
+        self.contacts = contacts
+        self.velocity = Velocity()
+        self.body: Body = NO_BODY
+        self.kinematic: Kinematic = NO_KINEMATIC
+        self.mount: Mount = NO_MOUNT
+        self.driven = False  # a platform that a path moves, whatever its velocity says
+
+        # Its settings, checked, beside the users' own values that they came from.
+        self.layer: i64 = 0
+        self.mask: i64 = 0
+        self.step: i64 = 0
+        self.one_way = False
+        self.pushable = False
+        self.read_layer: Any = None
+        self.read_mask: Any = None
+        self.read_flag: Any = None
+        self.read_step = -1.0
+        self.own_gravity = math.nan  # a character's, in place of the world's
+
+        # State that outlives a tick.
+        self.remainder_x = 0.0
+        self.remainder_y = 0.0
+        self.true_vx = 0.0  # a platform's velocity, before rounding to pixels
+        self.true_vy = 0.0
+        self.touch: i64 = 0
+        self.parent: Box | None = None
+        self.mounted: i64 = NOBODY  # the parent that was last reported
+        self.presses: list[Press] = []
+        self.placed = True  # put here since the last tick, so it gives way to what was there
+        self.dropping = False
+        self.dropped_from: i64 = NOBODY  # a one-way platform that it is still falling through
+
+        # Derived from the state of others.
+        self.riders: list[Box] = []
+        self.near: list[Box] = []  # whose halos overlap this one's, in id order
+        self.halo_left: i64 = 0
+        self.halo_top: i64 = 0
+        self.halo_right: i64 = 0
+        self.halo_bottom: i64 = 0
+        self.buckets: list[list[Box]] = []
+
+        # Scratch for one tick.
+        self.active = False  # a body that is not at rest, or a platform that is aimed somewhere
+        self.stale = True  # its contacts need working out
+        self.moved = False
+        self.unsettled = False
+        self.grounded = False
+        self.jammed_by: i64 = NOBODY
+        self.aim_x = 0.0  # where a platform is going, before rounding
+        self.aim_y = 0.0
+        self.todo_x: i64 = 0
+        self.todo_y: i64 = 0
+        self.owed_x: i64 = 0  # carry that it has yet to get
+        self.owed_y: i64 = 0
+        self.mark: i64 = 0  # which convoy it is in
+        self.shoved = False  # in that convoy by force rather than as a rider
+        self.climbed: i64 = 0
+        self.visited: i64 = 0  # by the walk from riders to parents
+        self.seen: i64 = 0  # by the broad phase
+
+    def edge(self, way: i64) -> i64:
+        """Return how far along `way` its leading edge is."""
+        if way == RIGHT:
+            return self.x + self.width
+        if way == LEFT:
+            return -self.x
+        return self.y + self.height if way == DOWN else -self.y
+
+    def set_parent(self, parent: "Box | None") -> None:
+        old = self.parent
+        if old is not None:
+            remove(old.riders, self)
+        if parent is not None:
+            insert(parent.riders, self)
+        self.parent = parent
+
+
+@final
+class Press:
+    """A platform that has moved into a body, which has yet to get out of its way."""
+
+    def __init__(self, platform: Box, body: Box, way: i64) -> None:
+        self.platform = platform
+        self.body = body
+        self.way = way
+        self.fresh = True  # it began in this tick
+        self.bit = False  # it outlasted a slice of the platform's move
+
+    def depth(self) -> i64:
+        return self.platform.edge(self.way) + self.body.edge(self.way ^ 1)
+
+
+def collide(a: Box, b: Box) -> bool:
+    return a.layer & b.mask != 0 and b.layer & a.mask != 0
+
+
+def overlaps(box: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:
+    return box.x < right and left < box.x + box.width and box.y < bottom and top < box.y + box.height
+
+
+def intersect(a: Box, b: Box) -> bool:
+    return overlaps(a, b.x, b.y, b.x + b.width, b.y + b.height)
+
+
+def in_line(a: Box, b: Box, way: i64) -> bool:
+    """Whether two boxes share rows (for a sideways `way`) or columns."""
+    if way < DOWN:
+        return a.y < b.y + b.height and b.y < a.y + a.height
+    return a.x < b.x + b.width and b.x < a.x + a.width
+
+
+def gap(box: Box, other: Box, way: i64) -> i64:
+    """Return how far `box` can go before it touches `other`; FAR if that is not ahead."""
+    if not in_line(box, other, way):
+        return FAR
+    distance = -other.edge(way ^ 1) - box.edge(way)
+    return distance if distance >= 0 else FAR
+
+
+def _place(boxes: list[Box], box: Box) -> i64:
+    low: i64 = 0
+    high: i64 = len(boxes)
+    while low < high:
+        middle = (low + high) >> 1
+        if boxes[middle].entity < box.entity:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+def insert(boxes: list[Box], box: Box) -> None:
+    """Add to a list in id order, so that no result depends on who came near first."""
+    boxes.insert(int(_place(boxes, box)), box)
+
+
+def remove(boxes: list[Box], box: Box) -> None:
+    boxes.pop(int(_place(boxes, box)))

@@ -1,0 +1,136 @@
+"""Who is near whom.
+
+Each box has a halo, a little larger than itself, and a list of the boxes whose halos overlap its
+own. A move inside the halo reads only that list. A move beyond it fits a new halo, and finds the new
+neighbors in a spatial hash.
+"""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from .box import Box, insert, remove
+
+MARGIN: Final = 14  # px; more means fewer refits but longer lists
+BUCKET_SHIFT: Final = 7  # buckets are 128 px square
+MAX_BUCKETS: Final = 256  # a halo over more than this is compared with everything instead
+
+
+@final
+class BroadPhase:
+    def __init__(self) -> None:
+        self._buckets: dict[int, list[Box]] = {}
+        self._giants: list[Box] = []
+        self._visit: i64 = 0
+
+    def cover(self, box: Box, left: i64, top: i64, right: i64, bottom: i64) -> None:
+        """Make `box.near` hold everything that overlaps or touches a rectangle around the box."""
+        if (
+            left <= box.halo_left
+            or top <= box.halo_top
+            or right >= box.halo_right
+            or bottom >= box.halo_bottom
+        ):
+            self._refit(box, left - MARGIN, top - MARGIN, right + MARGIN, bottom + MARGIN)
+
+    def tighten(self, box: Box) -> None:
+        """Shrink a halo that a long move stretched."""
+        spare = box.halo_right - box.halo_left - box.width + box.halo_bottom - box.halo_top - box.height
+        if spare > 12 * MARGIN:
+            self.fit(box)
+
+    def fit(self, box: Box) -> None:
+        self._refit(
+            box, box.x - MARGIN, box.y - MARGIN, box.x + box.width + MARGIN, box.y + box.height + MARGIN
+        )
+
+    def discard(self, box: Box) -> None:
+        for other in box.near:
+            other.stale = True
+            remove(other.near, box)
+        box.near = []
+        self._leave_buckets(box)
+
+    def _refit(self, box: Box, left: i64, top: i64, right: i64, bottom: i64) -> None:
+        crossed = (
+            (left ^ box.halo_left)
+            | (top ^ box.halo_top)
+            | (right ^ box.halo_right)
+            | (bottom ^ box.halo_bottom)
+        )
+        rehash = crossed >> BUCKET_SHIFT != 0 or len(box.buckets) == 0
+        if rehash:
+            self._leave_buckets(box)
+        box.halo_left = left
+        box.halo_top = top
+        box.halo_right = right
+        box.halo_bottom = bottom
+        if rehash:
+            self._enter_buckets(box)
+
+        self._visit += 1
+        box.seen = self._visit
+        index: i64 = len(box.near)
+        while index > 0:
+            index -= 1
+            other = box.near[index]
+            other.seen = self._visit
+            if not _halos_overlap(box, other):
+                other.stale = True  # it may have been touching before this tick's move
+                box.near.pop(int(index))
+                remove(other.near, box)
+        if box.buckets[0] is self._giants:
+            for everywhere in self._buckets.values():
+                self._meet(box, everywhere)
+        else:
+            for bucket in box.buckets:
+                self._meet(box, bucket)
+        self._meet(box, self._giants)
+
+    def _meet(self, box: Box, bucket: list[Box]) -> None:
+        for other in bucket:
+            if other.seen != self._visit and _halos_overlap(box, other):
+                other.seen = self._visit
+                insert(box.near, other)
+                insert(other.near, box)
+
+    def _enter_buckets(self, box: Box) -> None:
+        first_column, last_column = box.halo_left >> BUCKET_SHIFT, box.halo_right >> BUCKET_SHIFT
+        first_row, last_row = box.halo_top >> BUCKET_SHIFT, box.halo_bottom >> BUCKET_SHIFT
+        if (last_column - first_column + 1) * (last_row - first_row + 1) > MAX_BUCKETS:
+            insert(self._giants, box)
+            box.buckets.append(self._giants)
+            return
+        for row in range(first_row, last_row + 1):
+            for column in range(first_column, last_column + 1):
+                key = _key(column, row)
+                bucket = self._buckets.get(key)
+                if bucket is None:
+                    bucket = self._buckets[key] = []
+                insert(bucket, box)
+                box.buckets.append(bucket)
+
+    def _leave_buckets(self, box: Box) -> None:
+        first_column = box.halo_left >> BUCKET_SHIFT
+        columns = (box.halo_right >> BUCKET_SHIFT) - first_column + 1
+        index: i64 = 0
+        for bucket in box.buckets:
+            remove(bucket, box)
+            if len(bucket) == 0 and bucket is not self._giants:
+                row = (box.halo_top >> BUCKET_SHIFT) + index // columns
+                del self._buckets[_key(first_column + index % columns, row)]
+            index += 1
+        box.buckets = []
+
+
+def _key(column: i64, row: i64) -> int:
+    return int(row * 1073741827 + column)  # an odd factor spreads rows over the dict's slots
+
+
+def _halos_overlap(a: Box, b: Box) -> bool:
+    return (
+        a.halo_left < b.halo_right
+        and b.halo_left < a.halo_right
+        and a.halo_top < b.halo_bottom
+        and b.halo_top < a.halo_bottom
+    )

@@ -1,0 +1,72 @@
+"""Which components go together, and which come along."""
+
+from typing import Any, Final
+
+from ..components import _checks
+from ..components.bodies import Body, Contacts, Kinematic, Mount, WallFollow
+from ..components.character import Character, Controls
+from ..components.motion import AABB, Position, Velocity
+from ..components.paths import PathFollow
+from .following import check_path
+from .intake import check_position, check_velocity, named
+
+# In this order, so that what is brought along brings its own needs.
+BRINGS: Final[dict[type, tuple[type, ...]]] = {
+    Character: (Controls, Body),
+    WallFollow: (Kinematic, Velocity),
+    Body: (Velocity, Contacts, Mount),
+    Kinematic: (Contacts,),
+}
+NEEDS: Final[dict[type, tuple[type, ...]]] = {
+    Body: (Position, AABB),
+    Kinematic: (Position, AABB),
+}
+EXCLUDES: Final[dict[type, tuple[type, ...]]] = {
+    Body: (PathFollow, Kinematic),
+}
+
+
+def complete(entity: int, components: dict[type, Any], tick_rate: float) -> None:
+    """Add to `components` what they bring along, or raise if they cannot make an entity."""
+    if PathFollow in components:
+        try:
+            check_path(components[PathFollow], tick_rate)
+        except ValueError as error:
+            raise ValueError(f"entity {entity}: {error}") from None
+        if Position not in components:
+            components[Position] = Position(0.0, 0.0)
+    for kind, others in BRINGS.items():
+        if kind in components:
+            for other in others:
+                if other not in components:
+                    components[other] = other()
+    for kind, others in EXCLUDES.items():
+        if kind in components:
+            for other in others:
+                if other in components:
+                    raise ValueError(
+                        f"entity {entity}: {kind.__name__} cannot go together with {other.__name__}"
+                    )
+    for kind, others in NEEDS.items():
+        if kind in components:
+            for other in others:
+                if other not in components:
+                    raise ValueError(
+                        f"entity {entity}: {kind.__name__} needs {other.__name__}, which is missing"
+                    )
+    _check_values(entity, components, tick_rate)
+
+
+def _check_values(entity: int, components: dict[type, Any], tick_rate: float) -> None:
+    if Position in components:
+        position: Position = components[Position]
+        position.x, position.y = float(position.x), float(position.y)
+        check_position(entity, position)
+    if Velocity in components:
+        velocity: Velocity = components[Velocity]
+        velocity.x, velocity.y = float(velocity.x), float(velocity.y)
+        check_velocity(entity, velocity, tick_rate)
+    if AABB in components:
+        size: AABB = components[AABB]
+        size.width = float(_checks.whole(named(entity, "AABB.width"), size.width, 1))
+        size.height = float(_checks.whole(named(entity, "AABB.height"), size.height, 1))

@@ -1,0 +1,143 @@
+"""What each box touches, and what each body rides."""
+
+from mypy_extensions import i64
+
+from ..components.events import Dismounted, Landed, Mounted
+from .box import CRUSHED, DOWN, ENTITY, GROUND, LEFT, NOBODY, RIGHT, STUCK, TILE, UP, Box, gap, in_line
+from .space import ALONE, Space, blocks
+from .terrain import SOLIDS, sweep
+
+
+def update_contacts(space: Space) -> None:
+    """Bring up to date every box that moved or is near one that did."""
+    _spread(space, space.platforms.items)
+    _spread(space, space.bodies.items)
+    for platform in space.platforms.items:
+        if platform.stale:
+            _update(space, platform)
+    for body in space.bodies.items:
+        if body.stale:
+            _update(space, body)
+
+
+def _spread(space: Space, boxes: list[Box]) -> None:
+    for box in boxes:
+        if box.moved:
+            box.moved = False
+            box.stale = True
+            space.broad.tighten(box)
+            for other in box.near:
+                other.stale = True
+
+
+def _update(space: Space, box: Box) -> None:
+    box.stale = False
+    # Feet that are rising through a one-way floor do not stand on it.
+    floors = SOLIDS if box.is_body and box.velocity.y < 0.0 else space.floors(box)
+    touch = _tiles_touched(space, box, floors) | _boxes_touched(box, floors) | box.touch & (CRUSHED | STUCK)
+    if box.is_body:
+        if touch & GROUND:
+            touch = _without_slopes(space, box, touch)
+            box.dropped_from = NOBODY
+            if box.velocity.y > 0.0:  # it arrived with no pixel to spare
+                box.velocity.y = box.remainder_y = 0.0
+            if box.touch & GROUND == 0 and not box.placed:
+                space.emit(Landed(int(box.entity)))
+        box.grounded = touch & GROUND != 0
+        parent = _support(space, box, touch, floors) if touch & (ENTITY << DOWN) else None
+        if parent is not box.parent:
+            box.set_parent(parent)
+        if (NOBODY if parent is None else parent.entity) != box.mounted:
+            _report_mount(space, box)
+    box.placed = False
+    if touch != box.touch:
+        set_touch(box, touch)
+
+
+def _tiles_touched(space: Space, box: Box, floors: i64) -> i64:
+    touch: i64 = 0
+    for way in range(i64(4)):
+        if sweep(space.grid, box.x, box.y, box.x + box.width, box.y + box.height, way, 1, floors) == 0:
+            touch |= TILE << way
+    return touch
+
+
+def _boxes_touched(box: Box, floors: i64) -> i64:
+    touch: i64 = 0
+    for other in box.near:
+        way: i64 = UP
+        if other.y == box.y + box.height:
+            way = DOWN
+        elif other.y + other.height != box.y:
+            if other.x == box.x + box.width:
+                way = RIGHT
+            elif other.x + other.width == box.x:
+                way = LEFT
+            else:
+                continue
+        if not in_line(box, other, way):
+            continue
+        if blocks(box, other, way ^ 1, ~0) if box.one_way else blocks(other, box, way, floors):
+            touch |= ENTITY << way
+    return touch
+
+
+def _without_slopes(space: Space, box: Box, touch: i64) -> i64:
+    """Ground that a body would step onto is no wall."""
+    for way in range(i64(DOWN)):
+        if touch & (TILE << way) and space.rise_ahead(box, way, ALONE) > 0:
+            touch &= ~(TILE << way)
+    return touch
+
+
+def _support(space: Space, box: Box, touch: i64, floors: i64) -> Box | None:
+    """Return the box under most of a body's feet, or None if that is tiles."""
+    best: Box | None = None
+    most = _tile_footing(space, box, floors) if touch & (TILE << DOWN) else 0
+    for other in box.near:
+        if gap(box, other, DOWN) == 0 and blocks(other, box, DOWN, floors):
+            footing = min(box.x + box.width, other.x + other.width) - max(box.x, other.x)
+            if footing > most or (footing == most and other is box.parent):
+                best, most = other, footing
+    return best
+
+
+def _tile_footing(space: Space, box: Box, floors: i64) -> i64:
+    grid = space.grid
+    footing: i64 = 0
+    for x in range(max(box.x, grid.left), min(box.x + box.width, grid.left + grid.width)):
+        footing += 1 - sweep(grid, x, box.y, x + 1, box.y + box.height, DOWN, 1, floors)
+    return footing
+
+
+def _report_mount(space: Space, box: Box) -> None:
+    parent = box.parent
+    if box.mounted != NOBODY:
+        space.emit(Dismounted(int(box.entity), int(box.mounted)))
+    if parent is not None and not box.placed:
+        space.emit(Mounted(int(box.entity), int(parent.entity)))
+    box.mounted = NOBODY if parent is None else parent.entity
+    show_mount(box)
+
+
+def show_mount(box: Box) -> None:
+    box.mount.parent = None if box.mounted == NOBODY else int(box.mounted)
+
+
+def set_touch(box: Box, touch: i64) -> None:
+    box.touch = touch
+    contacts = box.contacts
+    contacts.right_tile = touch & (TILE << RIGHT) != 0
+    contacts.left_tile = touch & (TILE << LEFT) != 0
+    contacts.bottom_tile = touch & (TILE << DOWN) != 0
+    contacts.top_tile = touch & (TILE << UP) != 0
+    contacts.right_entity = touch & (ENTITY << RIGHT) != 0
+    contacts.left_entity = touch & (ENTITY << LEFT) != 0
+    contacts.bottom_entity = touch & (ENTITY << DOWN) != 0
+    contacts.top_entity = touch & (ENTITY << UP) != 0
+    contacts.right = touch & ((TILE | ENTITY) << RIGHT) != 0
+    contacts.left = touch & ((TILE | ENTITY) << LEFT) != 0
+    contacts.bottom = touch & GROUND != 0
+    contacts.top = touch & ((TILE | ENTITY) << UP) != 0
+    contacts.crushed = touch & CRUSHED != 0
+    contacts.stuck = touch & STUCK != 0

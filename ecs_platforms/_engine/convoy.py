@@ -1,0 +1,230 @@
+"""Moving a body together with all that it shoves and all that rides on them.
+
+The convoy advances in strides: as far as every member can go on level ground. Between strides,
+blocked members step up or drop out. Nothing recurses over members, so a convoy may be any length.
+"""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from .box import DOWN, LEFT, NOBODY, RIGHT, STUCK, UP, Box, collide, gap
+from .space import ALONE, Space
+from .terrain import SOLIDS
+
+# What moves the lead, and so which bodies it shoves.
+CARRY: Final = 0  # its parent: none
+STROLL: Final = 1  # itself: none yet
+SHOVE: Final = 2  # itself: the pushable ones
+PRESS: Final = 3  # a platform: all
+
+
+@final
+class Convoy:
+    def __init__(self, space: Space) -> None:
+        self.space = space
+        self.debtors: list[Box] = []  # riders that are owed some carry
+        self.jam: list[Box] = []  # after a move fell short: the members that had no room
+        self.met_body = False  # after a move fell short: whether a body was in the way
+        self._mark: i64 = 0
+        self._pixel: i64 = 0
+
+    def move(self, lead: Box, way: i64, distance: i64, force: i64) -> i64:
+        """Move up to `distance` px along `way`, following the ground, and return how far it went."""
+        if len(lead.riders) == 0 and self._move_alone(lead, way, distance, force):
+            return distance
+        left = distance
+        lifted: list[Box] = []
+        self._pixel += 1
+        pixel = self._pixel
+        while left > 0:
+            members = self._gather(lead, way, force)
+            blocked = [box for box in members if self._room(box, way, 1, force) == 0]
+            if len(blocked) > 0:
+                climbers = self._halt(blocked, way, force, pixel)
+                if lead.mark != self._mark:
+                    self._give_up(members, lifted)
+                    break
+                if len(climbers) > 0:
+                    self._climb(climbers, way, force, pixel)
+                    lifted += climbers
+                    continue
+            left -= self._stride(members, way, 1 if len(lifted) > 0 else left, force)
+            lifted.clear()
+            self._pixel += 1
+            pixel = self._pixel
+        return distance - left
+
+    def _move_alone(self, box: Box, way: i64, distance: i64, force: i64) -> bool:
+        """The common case: the whole way is clear and level."""
+        space = self.space
+        if space.room(box, way, distance, self._floors(box, force), ALONE) < distance:
+            return False
+        walking = way < DOWN and box.grounded and not (force == CARRY and _level_with_parent(box))
+        if walking and (distance > box.width or not self._level(box, way, distance)):
+            return False
+        space.shift(box, way, distance)
+        return True
+
+    def _gather(self, lead: Box, way: i64, force: i64) -> list[Box]:
+        self._mark += 1
+        members: list[Box] = []
+        self._enlist(members, lead, True)
+        for box in members:  # grows as it goes
+            if force >= SHOVE or way == UP:
+                for other in box.near:
+                    if other.mark != self._mark and gap(box, other, way) == 0 and _yields(other, box, force):
+                        self._enlist(members, other, True)
+        for box in members:
+            for rider in box.riders:
+                if rider.mark != self._mark and rider.touch & STUCK == 0:
+                    self._enlist(members, rider, False)
+        return members
+
+    def _enlist(self, members: list[Box], box: Box, shoved: bool) -> None:
+        box.mark = self._mark
+        box.shoved = shoved
+        members.append(box)
+
+    def _floors(self, box: Box, force: i64) -> i64:
+        # A press pushes a body through a one-way floor rather than crushing it there.
+        return SOLIDS if force == PRESS else self.space.floors(box)
+
+    def _room(self, box: Box, way: i64, limit: i64, force: i64) -> i64:
+        return self.space.room(box, way, limit, self._floors(box, force if box.shoved else CARRY), self._mark)
+
+    def _halt(self, blocked: list[Box], way: i64, force: i64, pixel: i64) -> list[Box]:
+        """Unmark the members that cannot go on, and return those that can if they step up."""
+        halted: list[Box] = []
+        climbers: list[Box] = []
+        self.met_body = False
+        for box in blocked:
+            if way < DOWN and box.climbed != pixel and self._can_step(box, way):
+                climbers.append(box)
+            else:
+                halted.append(box)
+                self._room(box, way, 1, force)
+                blocker = self.space.blocker
+                self.met_body = self.met_body or (blocker is not None and blocker.is_body)
+        for box in halted:
+            box.mark = NOBODY
+        for box in halted:  # grows as it goes
+            for other in box.near:
+                if other.mark == self._mark and gap(other, box, way) == 0 and collide(other, box):
+                    other.mark = NOBODY
+                    halted.append(other)
+            for rider in box.riders:
+                if rider.mark == self._mark and not rider.shoved:
+                    rider.mark = NOBODY
+                    halted.append(rider)
+        return [box for box in climbers if box.mark == self._mark]
+
+    def _can_step(self, box: Box, way: i64) -> bool:
+        standing = box.grounded or self.space.floor_below(box, 0, 1) == 0
+        return standing and self.space.rise_ahead(box, way, self._mark) > 0
+
+    def _climb(self, climbers: list[Box], way: i64, force: i64, pixel: i64) -> None:
+        rises = [int(self.space.rise_ahead(box, way, self._mark)) for box in climbers]
+        goals = [int(box.y) - rise for box, rise in zip(climbers, rises, strict=True)]
+        for box, goal in zip(climbers, goals, strict=True):
+            box.climbed = pixel
+            if box.y > goal:  # else one beneath has lifted it already
+                self.move(box, UP, box.y - goal, STROLL if force == CARRY else force)
+            box.grounded = box.grounded or box.velocity.y >= 0.0
+
+    def _give_up(self, members: list[Box], lifted: list[Box]) -> None:
+        jam = [box for box in members if box.shoved and box.mark != self._mark]
+        met_body = self.met_body
+        for box in lifted:
+            self._settle(box)
+        self.jam = jam
+        self.met_body = met_body
+
+    def _stride(self, members: list[Box], way: i64, limit: i64, force: i64) -> i64:
+        """Move the marked members as far as all of them can go, and return that distance."""
+        mark = self._mark
+        moving = [box for box in members if box.mark == mark]
+        for box in moving:
+            limit = self._room(box, way, limit, force)
+        walkers: list[Box] = []
+        if way < DOWN:
+            walkers = [box for box in moving if self._walks(box, box is members[0] and force == CARRY)]
+            limit = self._level_stretch(walkers, way, limit)
+            walkers = [box for box in walkers if not self._level(box, way, limit)]
+        rises = [int(self.space.one_way_rise(box, way, limit)) for box in walkers]
+
+        for box in members:
+            parent = box.parent
+            if box.mark == mark:
+                self.space.shift(box, way, limit)
+                if box.shoved and force == PRESS:
+                    _count_as_carry(box, way, limit)
+            elif self.met_body and parent is not None and parent.mark == mark:
+                self.owe(box, way, limit)  # the body in its way may yet move on
+
+        for box, rise in zip(walkers, rises, strict=True):
+            if rise > 0:
+                self.move(box, UP, rise, STROLL)
+            self._settle(box)
+        return limit
+
+    def _walks(self, box: Box, carried: bool) -> bool:
+        """Whether a member follows the ground, rather than a parent that goes with it."""
+        parent = box.parent
+        held = parent is not None and (carried or parent.mark == self._mark) and _level_with_parent(box)
+        return box.grounded and not held
+
+    def _level_stretch(self, walkers: list[Box], way: i64, limit: i64) -> i64:
+        """Return a stride over which the ground stays level under everyone, or else one pixel."""
+        for box in walkers:
+            limit = min(limit, box.width)  # so that no gap wider than the body is skipped
+            while limit > 1 and not self._level(box, way, limit):
+                limit >>= 1
+        return limit
+
+    def _level(self, box: Box, way: i64, distance: i64) -> bool:
+        offset = distance if way == RIGHT else -distance
+        return (
+            self.space.floor_below(box, offset, 1) == 0 and self.space.one_way_rise(box, way, distance) == 0
+        )
+
+    def _settle(self, box: Box) -> None:
+        """Lower a body onto ground within a step of its feet; with none there, it is in the air."""
+        drop = self.space.floor_below(box, 0, box.step + 1)
+        if drop > box.step:
+            box.grounded = False
+        elif drop > 0:
+            self.move(box, DOWN, drop, STROLL)
+
+    def owe(self, rider: Box, way: i64, distance: i64) -> None:
+        if rider.owed_x == 0 and rider.owed_y == 0:
+            self.debtors.append(rider)
+        signed = -distance if way & 1 else distance
+        if way < DOWN:
+            rider.owed_x += signed
+        else:
+            rider.owed_y += signed
+
+
+def _yields(other: Box, box: Box, force: i64) -> bool:
+    if not other.is_body or other.touch & STUCK or not collide(box, other):
+        return False
+    rides = other.parent is box and other.y + other.height == box.y
+    return rides or force == PRESS or (force == SHOVE and other.pushable)
+
+
+def _level_with_parent(box: Box) -> bool:
+    parent = box.parent
+    return parent is not None and parent.y == box.y + box.height
+
+
+def _count_as_carry(box: Box, way: i64, distance: i64) -> None:
+    """A push along the way that a rider is owed settles that much, or it would move twice."""
+    if way == RIGHT and box.owed_x > 0:
+        box.owed_x = max(box.owed_x - distance, 0)
+    elif way == DOWN and box.owed_y > 0:
+        box.owed_y = max(box.owed_y - distance, 0)
+    elif way == UP and box.owed_y < 0:
+        box.owed_y = min(box.owed_y + distance, 0)
+    elif way == LEFT and box.owed_x < 0:
+        box.owed_x = min(box.owed_x + distance, 0)

@@ -1,0 +1,212 @@
+"""Timing entities along their paths.
+
+A follower's clock counts whole ticks since its present wait or leg began, plus the part of a tick
+that the last one left over. It stays small, so it loses no precision however long it runs.
+"""
+
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from ..components.events import NodeArrived, NodeLeft, PathFinished
+from ..components.motion import Position
+from ..components.nodes import PathNode, Repeat
+from ..components.paths import PathFollow
+from .box import Box
+from .easing import CURVES, Curve
+from .numbers import TOLERANCE, length, nearest
+from .placing import Placing
+from .platforms import aim
+from .roster import Record, Roster, Watcher
+from .space import Space
+
+WAITING: Final = -1
+MAX_NODES_A_TICK: Final = 100_000  # each is reported, so more would look like a hang
+
+
+@final
+class Stop:
+    """A node, in native fields."""
+
+    def __init__(self, node: PathNode) -> None:
+        self.x = float(node.x)
+        self.y = float(node.y)
+        self.delay = float(node.delay)
+        self.duration_scale = float(node.duration_scale)
+        self.curve: Curve = CURVES[node.easing]
+
+
+@final
+class Follower(Record):
+    def __init__(self, entity: i64, follow: PathFollow, position: Position, box: Box | None) -> None:
+        self.entity = entity
+        self.follow = follow
+        self.position = position
+        self.box = box
+        # The settings that were last checked.
+        self.nodes: Any = None
+        self.repeat: Any = None
+        self.speed = 0.0
+        self.stops: list[Stop] = []
+
+
+@final
+class Following(Watcher):
+    def __init__(self, space: Space, placing: Placing) -> None:
+        self.space = space
+        self.placing = placing
+        self.followers: Roster[Follower] = Roster()
+
+    def bind(self, entity: int, components: dict[type, Any]) -> None:
+        if PathFollow not in components:
+            self.followers.drop(entity)
+            return
+        follow: PathFollow = components[PathFollow]
+        follower = Follower(entity, follow, components[Position], self.space.platforms.get(entity))
+        self.followers.put(follower)
+        if not follow._started:
+            self._prepare(follower)
+
+    def unbind(self, entity: int) -> None:
+        self.followers.drop(entity)
+
+    def check(self) -> None:
+        """Take in new settings, and teleport those that were reset."""
+        for follower in self.followers.items:
+            self._prepare(follower)
+
+    def run(self) -> None:
+        for follower in self.followers.items:
+            follow = follower.follow
+            if not follow.finished and not follow.stopped:
+                follow._ticks += 1.0
+                self._advance(follower)
+                self._place(follower)
+
+    def _prepare(self, follower: Follower) -> None:
+        follow = follower.follow
+        if (
+            follow.nodes is not follower.nodes
+            or follow.speed != follower.speed
+            or follow.repeat is not follower.repeat
+        ):
+            self._read(follower)
+        if not follow._started:
+            self._restart(follower)
+
+    def _read(self, follower: Follower) -> None:
+        follow = follower.follow
+        try:
+            check_path(follow, self.space.tick_rate)
+        except ValueError as error:
+            raise ValueError(f"entity {follower.entity}: {error}") from None
+        follower.stops = [Stop(node) for node in follow.nodes]
+        follower.nodes, follower.repeat, follower.speed = follow.nodes, follow.repeat, follow.speed
+        if max(follow.node, follow._next) >= len(follower.stops):
+            follow.reset()
+        elif follow._started and follow._next != WAITING:
+            span = self._leg_ticks(follower)
+            if span != follow._span:  # keep the share of the leg that is done
+                follow._left_over = (follow._ticks + follow._left_over) / follow._span * span
+                follow._ticks = 0.0
+                follow._span = span
+
+    def _restart(self, follower: Follower) -> None:
+        follow = follower.follow
+        follow._started = True
+        follow.node = len(follower.stops) - 1 if follow.repeat is Repeat.ONCE and follow.reverse else 0
+        follow._next = WAITING
+        follow._heading = 1
+        follow._ticks = follow._left_over = 0.0
+        start = follower.stops[follow.node]
+        follow._span = start.delay * self.space.tick_rate
+        box = follower.box
+        if box is not None:
+            self.placing.put(box, start.x, start.y)
+        else:
+            follower.position.x = start.x
+            follower.position.y = start.y
+            self.space.announce_teleport(int(follower.entity))
+
+    def _advance(self, follower: Follower) -> None:
+        """Pass every arrival and departure whose time has come."""
+        follow = follower.follow
+        rate = self.space.tick_rate
+        while not follow.finished:
+            excess = follow._ticks - follow._span + follow._left_over
+            if excess < -TOLERANCE * rate:
+                return
+            follow._ticks = 0.0
+            follow._left_over = excess
+            if follow._next != WAITING:
+                follow.node, follow._next = follow._next, WAITING
+                follow._span = follower.stops[follow.node].delay * rate
+                self.space.emit(NodeArrived(int(follower.entity), follow.node))
+                if self._onward(follower) == WAITING:
+                    self._finish(follower)
+                continue
+            follow._next = self._onward(follower)
+            if follow._next == WAITING:
+                self._finish(follower)
+            else:
+                follow._heading = 1 if follow._next > follow.node else -1
+                follow._span = self._leg_ticks(follower)
+                self.space.emit(NodeLeft(int(follower.entity), follow.node))
+
+    def _finish(self, follower: Follower) -> None:
+        follower.follow.finished = True
+        self.space.emit(PathFinished(int(follower.entity)))
+
+    def _onward(self, follower: Follower) -> int:
+        """Return the node that comes after the present one, or WAITING at the end."""
+        follow = follower.follow
+        count = len(follower.stops)
+        if follow.repeat is Repeat.PING_PONG:
+            ahead = follow.node + follow._heading
+            return ahead if 0 <= ahead < count else follow.node - follow._heading
+        ahead = follow.node + (-1 if follow.reverse else 1)
+        if follow.repeat is Repeat.LOOP:
+            return ahead % count
+        return ahead if 0 <= ahead < count else WAITING
+
+    def _leg_ticks(self, follower: Follower) -> float:
+        follow = follower.follow
+        start, end = follower.stops[follow.node], follower.stops[follow._next]
+        return (
+            length(end.x - start.x, end.y - start.y)
+            * self.space.tick_rate
+            / follow.speed
+            * start.duration_scale
+        )
+
+    def _place(self, follower: Follower) -> None:
+        follow = follower.follow
+        start = follower.stops[follow.node]
+        x, y = start.x, start.y
+        if follow._next != WAITING:
+            end = follower.stops[follow._next]
+            done = start.curve.at((follow._ticks + follow._left_over) / follow._span)
+            x += (end.x - x) * done
+            y += (end.y - y) * done
+        box = follower.box
+        if box is not None:
+            aim(box, x, y, nearest(start.x), nearest(start.y))
+        else:
+            follower.position.x = x
+            follower.position.y = y
+
+
+def check_path(follow: PathFollow, tick_rate: float) -> None:
+    follow._check()
+    if follow.repeat is Repeat.ONCE:
+        return
+    seconds = 0.0
+    previous = follow.nodes[0]
+    for node in follow.nodes:
+        scale = min(node.duration_scale, previous.duration_scale)
+        seconds += node.delay + length(node.x - previous.x, node.y - previous.y) / follow.speed * scale
+        previous = node
+    if seconds * tick_rate * MAX_NODES_A_TICK < len(follow.nodes):
+        raise ValueError(
+            f"PathFollow.speed {follow.speed!r} makes a cycle take next to no time ({seconds:.3g} s)"
+        )

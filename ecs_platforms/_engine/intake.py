@@ -1,0 +1,195 @@
+"""Taking in what users' code wrote to bodies, platforms and tiles since the engine last looked."""
+
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from ..components import _checks
+from ..components._checks import LIMIT
+from ..components.bodies import Body, Contacts, Kinematic, Mount
+from ..components.motion import AABB, Position, Velocity
+from .box import Box, overlaps
+from .contacts import set_touch, show_mount, update_contacts
+from .placing import Placing
+from .roster import Watcher
+from .space import Space
+
+MAX_LOCAL_CHANGES: Final = 16  # with more changed cells than this, every box is looked at
+
+
+@final
+class Intake(Watcher):
+    def __init__(self, space: Space, placing: Placing) -> None:
+        self.space = space
+        self.placing = placing
+        self.grid_version: i64 = space.grid.version
+        self.changed = False  # contacts are out of date
+
+    def bind(self, entity: int, components: dict[type, Any]) -> None:
+        is_body = Body in components
+        box = self.space.box_of(entity)
+        if box is not None and (box.is_body != is_body or not (is_body or Kinematic in components)):
+            self.unbind(entity)
+            box = None
+        if not is_body and Kinematic not in components:
+            return
+        new = box is None
+        if box is None:
+            box = Box(entity, is_body, components[Position], components[AABB], components[Contacts])
+        box.position = components[Position]
+        box.size = components[AABB]
+        box.contacts = components[Contacts]
+        box.velocity = components[Velocity] if Velocity in components else Velocity()
+        if is_body:
+            box.body = components[Body]
+            box.mount = components[Mount]
+            show_mount(box)
+        else:
+            box.kinematic = components[Kinematic]
+        set_touch(box, box.touch)
+        if new:
+            box.width = i64(box.size.width)
+            box.height = i64(box.size.height)
+            (self.space.bodies if is_body else self.space.platforms).put(box)
+            self.placing.put(box, box.position.x, box.position.y)
+        self.changed = True
+
+    def unbind(self, entity: int) -> None:
+        box = self.space.box_of(entity)
+        if box is None:
+            return
+        (self.space.bodies if box.is_body else self.space.platforms).drop(entity)
+        for rider in list(box.riders):
+            rider.set_parent(None)
+            rider.stale = True
+        box.set_parent(None)
+        self.placing.release(box)
+        self.placing.forget(box)
+        self.space.broad.discard(box)
+        self.changed = True
+
+    def run(self) -> None:
+        """Check and apply users' changes, and find out which bodies are at rest."""
+        space = self.space
+        for platform in space.platforms.items:
+            self._read_platform(platform)
+        for body in space.bodies.items:
+            self._read_body(body)
+        if self.grid_version != space.grid.version:
+            self._read_tiles()
+        if self.placing.settle() or self.changed:
+            self.changed = False
+            update_contacts(space)
+
+    def _read_body(self, box: Box) -> None:
+        body, position, velocity = box.body, box.position, box.velocity
+        if position.x != float(box.x) or position.y != float(box.y):
+            check_position(box.entity, position)
+            self.placing.put(box, position.x, position.y)
+        if box.size.width != float(box.width) or box.size.height != float(box.height):
+            self._resize(box)
+        same = body.layer is box.read_layer and body.mask is box.read_mask and body.pushable is box.read_flag
+        if not same or body.step_height != box.read_step:
+            self._read_layers(box, "Body", body.layer, body.mask)
+            step = _checks.not_negative(named(box.entity, "Body.step_height"), body.step_height)
+            box.step = i64(min(step, LIMIT))
+            box.read_step = step
+            box.read_flag = body.pushable
+            box.pushable = bool(body.pushable)
+        pull = body.gravity_scale * self.space.gravity
+        resting = velocity.x == 0.0 and velocity.y == 0.0 and box.grounded and pull >= 0.0
+        box.active = not resting or box.dropping
+        if not resting:
+            if not (pull - pull == 0.0 and body.max_fall_speed >= 0.0):
+                _checks.finite(named(box.entity, "Body.gravity_scale"), body.gravity_scale)
+                _checks.speed_limit(named(box.entity, "Body.max_fall_speed"), body.max_fall_speed)
+            check_position(box.entity, position)
+            check_velocity(box.entity, velocity, self.space.tick_rate)
+
+    def _read_platform(self, box: Box) -> None:
+        kinematic = box.kinematic
+        position = box.position
+        check_position(box.entity, position)
+        check_velocity(box.entity, box.velocity, self.space.tick_rate)
+        if abs(position.x - float(box.x)) > LIMIT or abs(position.y - float(box.y)) > LIMIT:
+            raise ValueError(
+                f"{named(box.entity, 'Position')} must move at most 2**30 px a tick, got {position!r}"
+            )
+        if box.size.width != float(box.width) or box.size.height != float(box.height):
+            self._resize(box)
+        same = kinematic.layer is box.read_layer and kinematic.mask is box.read_mask
+        if not same or kinematic.one_way is not box.read_flag:
+            if box.one_way != bool(kinematic.one_way):
+                box.one_way = not box.one_way
+                self.placing.disturb(box)
+            self._read_layers(box, "Kinematic", kinematic.layer, kinematic.mask)
+            box.read_flag = kinematic.one_way
+
+    def _read_layers(self, box: Box, component: str, layer: Any, mask: Any) -> None:
+        layer_bits: i64 = _checks.bits(named(box.entity, component + ".layer"), layer)
+        mask_bits: i64 = _checks.bits(named(box.entity, component + ".mask"), mask)
+        if layer_bits != box.layer or mask_bits != box.mask:
+            box.layer = layer_bits
+            box.mask = mask_bits
+            self.placing.disturb(box)
+        box.read_layer = layer
+        box.read_mask = mask
+        box.stale = self.changed = True
+
+    def _resize(self, box: Box) -> None:
+        width: i64 = _checks.whole(named(box.entity, "AABB.width"), box.size.width, 1)
+        height: i64 = _checks.whole(named(box.entity, "AABB.height"), box.size.height, 1)
+        if not box.is_body:
+            box.width = width
+            box.height = height
+            self.space.broad.fit(box)
+            self.placing.disturb(box)
+        elif not self.placing.grow(box, width, height):
+            box.size.width = float(box.width)
+            box.size.height = float(box.height)
+        self.changed = True
+
+    def _read_tiles(self) -> None:
+        space, grid = self.space, self.space.grid
+        changes = grid.changes_since(self.grid_version)
+        self.grid_version = grid.version
+        self.changed = True
+        for platform in space.platforms.items:
+            platform.stale = True
+        for body in space.bodies.items:
+            if changes is None or len(changes) > MAX_LOCAL_CHANGES or self._is_near(body, changes):
+                body.stale = True
+                self.placing.unsettle(body)
+
+    def _is_near(self, body: Box, cells: list[int]) -> bool:
+        grid = self.space.grid
+        for cell in cells:
+            left = grid.left + cell % grid.columns * grid.tile_width
+            top = grid.top + cell // grid.columns * grid.tile_height
+            if overlaps(
+                body, left - 1, top - 1, left + grid.tile_width + 1, top + grid.tile_height + 1 + body.step
+            ):
+                return True
+        return False
+
+
+def named(entity: i64, field: str) -> str:
+    return f"entity {entity}: {field}"
+
+
+def check_position(entity: i64, position: Position) -> None:
+    if not (abs(position.x) <= LIMIT and abs(position.y) <= LIMIT):
+        _checks.coordinate(named(entity, "Position.x"), position.x)
+        _checks.coordinate(named(entity, "Position.y"), position.y)
+
+
+def check_velocity(entity: i64, velocity: Velocity, tick_rate: float) -> None:
+    fastest = LIMIT * tick_rate
+    if not abs(velocity.x) <= fastest:
+        raise ValueError(
+            f"{named(entity, 'Velocity.x')} must move it at most 2**30 px a tick, got {velocity.x!r}"
+        )
+    if not abs(velocity.y) <= fastest:
+        raise ValueError(
+            f"{named(entity, 'Velocity.y')} must move it at most 2**30 px a tick, got {velocity.y!r}"
+        )

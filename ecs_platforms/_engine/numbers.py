@@ -1,0 +1,68 @@
+"""Arithmetic that gives the same bits on every machine.
+
+The platform's `sin`, `cos` and `pow` differ in their last digits, so state never passes through them.
+"""
+
+import math
+from typing import Final
+
+from mypy_extensions import i64
+
+PI: Final = 3.141592653589793
+LN_2: Final = 0.6931471805599453
+TOLERANCE: Final = 1e-9
+
+
+def nearest(value: float) -> i64:
+    """Round to a whole number, halves toward zero, so that left and right are alike."""
+    if -0.5 <= value <= 0.5:
+        return 0
+    size = abs(value)
+    result = i64(size)
+    if size - float(result) > 0.5 + TOLERANCE:
+        result += 1
+    return result if value > 0.0 else -result
+
+
+def magnitude(value: i64) -> i64:
+    return value if value >= 0 else -value
+
+
+def share(total: i64, part: i64, parts: i64) -> i64:
+    """Return slice `part` (from 0) of `total` cut into `parts` nearly equal slices."""
+    if parts == 1:
+        return total
+    size = magnitude(total)
+    result = size * (part + 1) // parts - size * part // parts
+    return result if total >= 0 else -result
+
+
+def length(x: float, y: float) -> float:
+    return math.sqrt(x * x + y * y)  # IEEE 754 fixes every bit of a square root
+
+
+def sine(angle: float) -> float:
+    """The sine of `angle` radians, by its Taylor series on the nearest quarter turn."""
+    half_turns = nearest(angle / PI)
+    rest = angle - float(half_turns) * PI
+    result = 1.0
+    power = 21.0
+    while power > 1.0:
+        result = 1.0 - result * rest * rest / (power * (power - 1.0))
+        power -= 2.0
+    return -rest * result if half_turns & 1 else rest * result
+
+
+def cosine(angle: float) -> float:
+    return sine(PI / 2.0 - angle)
+
+
+def power_of_two(exponent: float) -> float:
+    doublings = nearest(exponent)
+    rest = (exponent - float(doublings)) * LN_2
+    result = 1.0
+    order = 14.0
+    while order > 0.0:
+        result = 1.0 + result * rest / order
+        order -= 1.0
+    return math.ldexp(result, int(doublings))

@@ -1,0 +1,185 @@
+"""Each body's own motion: gravity, its velocity, and what it shoves and carries on the way."""
+
+import math
+from typing import Any, final
+
+from mypy_extensions import i64
+
+from ..components._checks import LIMIT
+from ..components.bodies import Body, Kinematic
+from ..components.motion import Position, Velocity
+from ..components.paths import PathFollow
+from .box import CRUSHED, DOWN, LEFT, NOBODY, RIGHT, STUCK, UP, Box, in_line
+from .carrying import Carrying
+from .contacts import update_contacts
+from .convoy import SHOVE, STROLL, Convoy
+from .intake import check_position, check_velocity
+from .numbers import magnitude, nearest, share
+from .roster import Record, Roster, Watcher
+from .space import Space, slices_for
+
+
+@final
+class Drifter(Record):
+    """A point with a velocity, which collides with nothing."""
+
+    def __init__(self, entity: i64, position: Position, velocity: Velocity) -> None:
+        self.entity = entity
+        self.position = position
+        self.velocity = velocity
+
+
+@final
+class Physics(Watcher):
+    def __init__(self, space: Space, convoy: Convoy, carrying: Carrying) -> None:
+        self.space = space
+        self.convoy = convoy
+        self.carrying = carrying
+        self.drifters: Roster[Drifter] = Roster()
+        self._held_up: list[Box] = []
+        self._visit: i64 = 0
+
+    def bind(self, entity: int, components: dict[type, Any]) -> None:
+        moved_otherwise = Body in components or Kinematic in components or PathFollow in components
+        if Position in components and Velocity in components and not moved_otherwise:
+            self.drifters.put(Drifter(entity, components[Position], components[Velocity]))
+        else:
+            self.drifters.drop(entity)
+
+    def unbind(self, entity: int) -> None:
+        self.drifters.drop(entity)
+
+    def check(self) -> None:
+        for drifter in self.drifters.items:
+            check_position(drifter.entity, drifter.position)
+            check_velocity(drifter.entity, drifter.velocity, self.space.tick_rate)
+
+    def run(self) -> None:
+        self._visit += 1
+        rate = self.space.tick_rate
+        for drifter in self.drifters.items:
+            drifter.position.x += drifter.velocity.x / rate
+            drifter.position.y += drifter.velocity.y / rate
+        for body in self.space.bodies.items:
+            if body.active:
+                parent = body.parent
+                if parent is not None and parent.is_body:
+                    self._start_parents_first(body)
+                else:
+                    self._start(body)
+        # Those that met a body go again, front to back: it may have moved on, or may be shoved.
+        if len(self._held_up) > 0:
+            held_up, self._held_up = self._held_up, []
+            if len(held_up) > 1:
+                held_up.sort(key=_queue_place)
+            for body in held_up:
+                self._travel(body, SHOVE)
+        self.carrying.carry()
+        self.carrying.forgive()
+        update_contacts(self.space)
+
+    def _start_parents_first(self, body: Box) -> None:
+        line = [body]
+        parent = body.parent
+        while parent is not None and parent.is_body and parent.visited != self._visit:
+            parent.visited = self._visit
+            line.append(parent)
+            parent = parent.parent
+        for ancestor in reversed(line):
+            if ancestor.active:
+                self._start(ancestor)
+
+    def _start(self, body: Box) -> None:
+        body.active = False
+        if body.touch & (CRUSHED | STUCK):
+            body.dropping = False
+            return
+        if body.dropping or body.dropped_from != NOBODY:
+            self._drop_through(body)
+        self._accelerate(body)
+        rate = self.space.tick_rate
+        body.remainder_x += body.velocity.x / rate
+        body.remainder_y += body.velocity.y / rate
+        body.todo_x = nearest(body.remainder_x)
+        body.todo_y = nearest(body.remainder_y)
+        body.remainder_x -= float(body.todo_x)
+        body.remainder_y -= float(body.todo_y)
+        if not self._travel(body, STROLL):
+            self._held_up.append(body)
+
+    def _accelerate(self, body: Box) -> None:
+        velocity = body.velocity
+        gravity = self.space.gravity if math.isnan(body.own_gravity) else body.own_gravity
+        gain = gravity * body.body.gravity_scale / self.space.tick_rate
+        speed = velocity.y
+        if gain > 0.0:
+            speed = min(speed + gain, max(speed, body.body.max_fall_speed))
+        elif gain < 0.0:
+            speed = max(speed + gain, min(speed, -body.body.max_fall_speed))
+        if body.grounded and speed > 0.0:
+            speed = body.remainder_y = 0.0
+        elif speed < 0.0:
+            body.grounded = False
+        if speed != 0.0 or velocity.y != 0.0:
+            body.stale = True  # its direction decides whether a one-way floor holds it
+        velocity.y = speed
+        if abs(speed) > LIMIT:
+            check_velocity(body.entity, velocity, self.space.tick_rate)
+
+    def _drop_through(self, body: Box) -> None:
+        if body.dropping and body.grounded and self.convoy.move(body, DOWN, 1, STROLL) == 1:
+            body.grounded = False
+            parent = body.parent
+            if parent is not None and parent.one_way:
+                body.dropped_from = parent.entity  # or a sinking lift would catch it again
+        elif body.dropped_from != NOBODY:
+            platform = self.space.platforms.get(int(body.dropped_from))
+            if platform is None or not in_line(body, platform, DOWN) or body.y >= platform.y:
+                body.dropped_from = NOBODY
+        body.dropping = False
+
+    def _travel(self, body: Box, force: i64) -> bool:
+        """Spend a body's `todo`. Return False if it must wait for another body first."""
+        dx, dy = body.todo_x, body.todo_y
+        slices = slices_for(magnitude(dx), magnitude(dy))
+        for part in range(slices):
+            across = share(dx, part, slices) if body.todo_x != 0 else 0
+            down = share(dy, part, slices) if body.todo_y != 0 else 0
+            # Rising first and falling last, it clears every ledge and slope that its line clears.
+            if down < 0 and not self._leg(body, UP, -down, force):
+                return False
+            if across != 0 and not self._leg(body, RIGHT if across > 0 else LEFT, magnitude(across), force):
+                return False
+            if down > 0 and not self._leg(body, DOWN, down, force):
+                return False
+        return True
+
+    def _leg(self, body: Box, way: i64, distance: i64, force: i64) -> bool:
+        moved = self.convoy.move(body, way, distance, force)
+        signed = -moved if way & 1 else moved
+        if way < DOWN:
+            body.todo_x -= signed
+        else:
+            body.todo_y -= signed
+        if moved == distance:
+            return True
+        if force == STROLL and self.convoy.met_body:
+            return False
+        if way < DOWN:
+            body.todo_x = 0
+            body.velocity.x = body.remainder_x = 0.0
+        else:
+            body.todo_y = 0
+            body.velocity.y = body.remainder_y = 0.0
+            body.grounded = way == DOWN
+        body.stale = True
+        return True
+
+
+def _queue_place(body: Box) -> tuple[int, int]:
+    ahead: i64 = 0
+    if body.todo_x != 0:
+        ahead += body.edge(RIGHT if body.todo_x > 0 else LEFT)
+    if body.todo_y != 0:
+        ahead += body.edge(DOWN if body.todo_y > 0 else UP)
+    return int(-ahead), int(body.entity)

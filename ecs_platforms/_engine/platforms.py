@@ -1,0 +1,140 @@
+"""Where each platform is going this tick."""
+
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from ..components import _checks
+from ..components._checks import LIMIT
+from ..components.bodies import WallFollow
+from ..components.paths import PathFollow
+from .box import DOWN, LEFT, RIGHT, UP, Box
+from .intake import check_velocity, named
+from .numbers import TOLERANCE, magnitude, nearest, share
+from .roster import Record, Roster, Watcher
+from .space import Space, slices_for
+from .terrain import ONE_WAYS, SOLIDS, sweep
+
+CLOCKWISE: Final = [RIGHT, DOWN, LEFT, UP]
+
+
+@final
+class WallFollower(Record):
+    def __init__(self, box: Box, follow: WallFollow) -> None:
+        self.entity = box.entity
+        self.box = box
+        self.follow = follow
+
+
+@final
+class Platforms(Watcher):
+    def __init__(self, space: Space) -> None:
+        self.space = space
+        self.wall_followers: Roster[WallFollower] = Roster()
+
+    def bind(self, entity: int, components: dict[type, Any]) -> None:
+        box = self.space.platforms.get(entity)
+        if box is not None:
+            box.driven = PathFollow in components
+        if box is not None and WallFollow in components and not box.driven:
+            self.wall_followers.put(WallFollower(box, components[WallFollow]))
+        else:
+            self.wall_followers.drop(entity)
+
+    def unbind(self, entity: int) -> None:
+        self.wall_followers.drop(entity)
+
+    def run(self) -> None:
+        """Turn velocities into positions. The platforms move there at the coming carry."""
+        for follower in self.wall_followers.items:
+            self._steer(follower.box, follower.follow)
+        for box in self.space.platforms.items:
+            if not box.driven and (box.velocity.x != 0.0 or box.velocity.y != 0.0):
+                self._glide(box)
+
+    def departures(self) -> list[Box]:
+        """Return the platforms whose `Position` is not where they stand, with `todo` set."""
+        rate = self.space.tick_rate
+        moving: list[Box] = []
+        for box in self.space.platforms.items:
+            position = box.position
+            box.true_vx = box.true_vy = 0.0
+            if _rewritten(box):
+                aim(box, position.x, position.y, box.x, box.y)
+            if not box.active:
+                continue
+            box.todo_x = i64(position.x) - box.x
+            box.todo_y = i64(position.y) - box.y
+            box.true_vx = (box.aim_x - float(box.x) - box.remainder_x) * rate
+            box.true_vy = (box.aim_y - float(box.y) - box.remainder_y) * rate
+            box.remainder_x = box.aim_x - position.x
+            box.remainder_y = box.aim_y - position.y
+            position.x = float(box.x)
+            position.y = float(box.y)
+            box.active = False
+            moving.append(box)
+        return moving
+
+    def _steer(self, box: Box, follow: WallFollow) -> None:
+        speed = follow.speed
+        if not 0.0 < speed <= LIMIT:
+            _checks.positive(named(box.entity, "WallFollow.speed"), speed)
+        way: i64 = RIGHT
+        for _ in range(4):
+            way = CLOCKWISE[follow._turns]
+            if self._room(box, box.x, box.y, way, 1) > 0:
+                break
+            follow._turns = (follow._turns + 1) % 4
+        box.velocity.x = speed if way == RIGHT else -speed if way == LEFT else 0.0
+        box.velocity.y = speed if way == DOWN else -speed if way == UP else 0.0
+        check_velocity(box.entity, box.velocity, self.space.tick_rate)
+
+    def _glide(self, box: Box) -> None:
+        """Sweep a platform along its velocity, against tiles only."""
+        velocity, position = box.velocity, box.position
+        x = box.x + nearest(position.x - float(box.x))
+        y = box.y + nearest(position.y - float(box.y))
+        exact_x = box.remainder_x + velocity.x / self.space.tick_rate
+        exact_y = box.remainder_y + velocity.y / self.space.tick_rate
+        dx, dy = nearest(exact_x), nearest(exact_y)
+        exact_x -= float(dx)
+        exact_y -= float(dy)
+        slices = slices_for(magnitude(dx), magnitude(dy))
+        for part in range(slices):
+            wanted = magnitude(share(dx, part, slices))
+            free = self._room(box, x, y, RIGHT if dx > 0 else LEFT, wanted)
+            x += free if dx > 0 else -free
+            if free < wanted:
+                dx = 0
+                velocity.x = exact_x = 0.0
+            wanted = magnitude(share(dy, part, slices))
+            free = self._room(box, x, y, DOWN if dy > 0 else UP, wanted)
+            y += free if dy > 0 else -free
+            if free < wanted:
+                dy = 0
+                velocity.y = exact_y = 0.0
+        aim(box, float(x) + exact_x, float(y) + exact_y, x, y)
+
+    def _room(self, box: Box, x: i64, y: i64, way: i64, limit: i64) -> i64:
+        return sweep(self.space.grid, x, y, x + box.width, y + box.height, way, limit, SOLIDS | ONE_WAYS)
+
+
+def aim(box: Box, x: float, y: float, near_x: i64, near_y: i64) -> None:
+    """Send a platform to the pixel nearest (x, y); halves round toward (near_x, near_y)."""
+    whole_x = near_x + nearest(x - float(near_x))
+    whole_y = near_y + nearest(y - float(near_y))
+    box.aim_x = x
+    box.aim_y = y
+    box.position.x = float(whole_x)
+    box.position.y = float(whole_y)
+    box.active = True
+
+
+def _rewritten(box: Box) -> bool:
+    """Whether users' code has set a platform's `Position` since it was last aimed or moved."""
+    position = box.position
+    if box.active:
+        return not (
+            abs(position.x - box.aim_x) <= 0.5 + TOLERANCE and abs(position.y - box.aim_y) <= 0.5 + TOLERANCE
+        )
+    return position.x != float(box.x) or position.y != float(box.y)

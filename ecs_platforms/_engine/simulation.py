@@ -1,0 +1,86 @@
+"""The engine of one world: its stages, and the entities that they know."""
+
+from typing import Any, final
+
+from ..components._grid import Grid
+from .carrying import Carrying
+from .characters import Characters
+from .convoy import Convoy
+from .crushing import Crushing
+from .following import Following
+from .intake import Intake
+from .physics import Physics
+from .placing import Placing
+from .platforms import Platforms
+from .space import Space
+
+
+@final
+class Simulation:
+    def __init__(self, grid: Grid, gravity: float, tick_rate: float) -> None:
+        space = Space(grid, gravity, tick_rate)
+        convoy = Convoy(space)
+        self.space = space
+        self.placing = Placing(space)
+        self.carrying = Carrying(space, convoy)
+        self.intake = Intake(space, self.placing)
+        self.characters = Characters(space)
+        self.following = Following(space, self.placing)
+        self.platforms = Platforms(space)
+        self.crushing = Crushing(space, self.carrying, self.placing)
+        self.physics = Physics(space, convoy, self.carrying)
+        # The intake is first, because it makes the boxes that the others look up.
+        space.watchers += [
+            self.intake,
+            self.characters,
+            self.following,
+            self.platforms,
+            self.crushing,
+            self.physics,
+        ]
+        self.bound: dict[int, dict[type, Any]] = {}  # each entity's components, as the stages know them
+
+    def bind(self, entity: int, components: dict[type, Any]) -> None:
+        self.bound[entity] = components
+        for watcher in self.space.watchers:
+            watcher.bind(entity, components)
+
+    def unbind(self, entity: int) -> None:
+        del self.bound[entity]
+        for watcher in self.space.watchers:
+            watcher.unbind(entity)
+
+    def differing(self, entities: dict[int, dict[type, Any]]) -> list[int]:
+        """Return, in id order, the entities that are new, gone or made of other components."""
+        found = [entity for entity in self.bound if entity not in entities]
+        for entity, components in entities.items():
+            known = self.bound.get(entity)
+            if known is None or not _same(known, components):
+                found.append(entity)
+        return sorted(found)
+
+    def take_in(self) -> None:
+        """Check and apply all that users' code has written to components and tiles."""
+        self.characters.check()
+        self.physics.check()
+        self.following.check()
+        self.intake.run()
+
+    def begin_tick(self) -> None:
+        for watcher in self.space.watchers:
+            watcher.before_tick()
+        self.take_in()
+
+    def move_platforms(self) -> None:
+        moving = self.platforms.departures()
+        if len(moving) > 0:
+            self.carrying.run(moving)
+
+
+def _same(known: dict[type, Any], components: dict[type, Any]) -> bool:
+    if len(known) != len(components):
+        return False
+    for kind, component in components.items():  # noqa: SIM110 - a generator would cost an allocation
+        if known.get(kind) is not component:
+            return False
+    return True

@@ -1,0 +1,166 @@
+"""The boxes of one world and its tiles: how much room a box has, and moving it there."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from ..components._grid import Grid
+from ..components.events import Event
+from .box import DOWN, LEFT, RIGHT, UP, Box, collide, gap
+from .broadphase import BroadPhase
+from .roster import Roster, Watcher
+from .terrain import ONE_WAYS, SOLIDS, sweep
+
+ALONE: Final = -1  # the mark of no convoy
+SLICE: Final = 2  # px that a diagonal move may stray from its line
+MAX_SLICES: Final = 4096  # longer moves stray further, but are swept all the same
+
+
+@final
+class Space:
+    def __init__(self, grid: Grid, gravity: float, tick_rate: float) -> None:
+        self.grid = grid
+        self.gravity = gravity
+        self.tick_rate = tick_rate
+        self.now: int = 1  # the tick that is running, or runs next
+        self.events: list[Event] = []
+        self.watchers: list[Watcher] = []
+        self.bodies: Roster[Box] = Roster()
+        self.platforms: Roster[Box] = Roster()
+        self.broad = BroadPhase()
+        self.pressed: list[Box] = []  # the bodies that have presses
+        self.blocker: Box | None = None  # the box that cut the last `room` short, if a box did
+
+    def box_of(self, entity: int) -> Box | None:
+        body = self.bodies.get(entity)
+        return body if body is not None else self.platforms.get(entity)
+
+    def emit(self, event: Event) -> None:
+        event.tick = self.now
+        self.events.append(event)
+
+    def announce_teleport(self, entity: int) -> None:
+        for watcher in self.watchers:
+            watcher.teleported(entity)
+
+    def floors(self, box: Box) -> i64:
+        """Return the kinds of floor that hold a box."""
+        return SOLIDS if box.dropping else SOLIDS | ONE_WAYS
+
+    def room(self, box: Box, way: i64, limit: i64, floors: i64, convoy: i64) -> i64:
+        """Return how far a body can go, up to `limit`, if the boxes marked `convoy` go with it."""
+        self.blocker = None
+        if len(box.presses) > 0 and _pressed(box, way ^ 1):
+            return 0
+        limit = sweep(self.grid, box.x, box.y, box.x + box.width, box.y + box.height, way, limit, floors)
+        if limit == 0:
+            return 0
+        self.look_ahead(box, way, limit)
+        for other in box.near:
+            distance = gap(box, other, way)
+            if distance < limit and other.mark != convoy and blocks(other, box, way, floors):
+                limit = distance
+                self.blocker = other
+        return limit
+
+    def look_ahead(self, box: Box, way: i64, distance: i64) -> None:
+        """Make `box.near` hold everything that a move would meet."""
+        self.broad.cover(
+            box,
+            box.x - (distance if way == LEFT else 0),
+            box.y - (distance if way == UP else 0),
+            box.x + box.width + (distance if way == RIGHT else 0),
+            box.y + box.height + (distance if way == DOWN else 0),
+        )
+
+    def shift(self, box: Box, way: i64, distance: i64) -> None:
+        """Move a box, without asking whether there is room."""
+        if way < DOWN:
+            box.x += distance if way == RIGHT else -distance
+            box.position.x = float(box.x)
+        else:
+            box.y += distance if way == DOWN else -distance
+            box.position.y = float(box.y)
+        box.moved = True
+        self.broad.cover(box, box.x, box.y, box.x + box.width, box.y + box.height)
+
+    def floor_below(self, box: Box, offset: i64, limit: i64) -> i64:
+        """Return the drop under a body if it stood `offset` px to the right, up to `limit`."""
+        left, bottom, floors = box.x + offset, box.y + box.height, self.floors(box)
+        limit = sweep(self.grid, left, box.y, left + box.width, bottom, DOWN, limit, floors)
+        if limit > 0:
+            self.broad.cover(box, min(left, box.x), box.y, max(left, box.x) + box.width, bottom + limit)
+            for other in box.near:
+                under = other.x < left + box.width and left < other.x + other.width
+                if under and 0 <= other.y - bottom < limit and blocks(other, box, DOWN, floors):
+                    limit = other.y - bottom
+        return limit
+
+    def one_way_rise(self, box: Box, way: i64, distance: i64) -> i64:
+        """Return how far above its feet, within a step, is a one-way floor that a body would walk into."""
+        if box.dropping:
+            return 0
+        left = box.x - distance if way == LEFT else box.x + 1
+        right = box.x + box.width + (distance if way == RIGHT else -1)
+        knee = box.y + box.height - box.step
+        drop = sweep(self.grid, left, knee, right, knee, DOWN, box.step, ONE_WAYS)
+        if box.step >= box.height:
+            self.broad.cover(box, min(left, box.x), knee, max(right, box.x + box.width), box.y + box.height)
+        for other in box.near:
+            if other.one_way and 0 <= other.y - knee < drop and blocks(other, box, DOWN, ONE_WAYS):
+                ahead = -other.edge(way ^ 1) - box.edge(way)
+                if 0 <= ahead < distance:
+                    drop = other.y - knee
+        return box.step - drop
+
+    def rise_ahead(self, box: Box, way: i64, convoy: i64) -> i64:
+        """Return the least rise, within a step, that frees a blocked body to go on; else 0."""
+        if len(box.presses) > 0 and _pressed(box, way ^ 1):
+            return 0
+        self.broad.cover(box, box.x, box.y - box.step, box.x + box.width, box.y + box.height)
+        rise: i64 = 1
+        while rise <= box.step:
+            top = box.y - rise
+            if sweep(self.grid, box.x, top, box.x + box.width, top + box.height, way, 1, SOLIDS) == 0:
+                rise += 1
+                continue
+            needed = rise
+            for other in box.near:
+                beside = other.edge(way ^ 1) == -box.edge(way) and other.y < top + box.height
+                if (
+                    beside
+                    and top < other.y + other.height
+                    and other.mark != convoy
+                    and blocks(other, box, way, SOLIDS)
+                ):
+                    needed = max(needed, box.y + box.height - other.y)
+            if needed == rise:
+                return rise
+            rise = needed
+        return 0
+
+
+def blocks(other: Box, box: Box, way: i64, floors: i64) -> bool:
+    """Whether `other` is an obstacle to `box` going along `way`."""
+    if not collide(box, other):
+        return False
+    if other.one_way:
+        return way == DOWN and floors & ONE_WAYS != 0 and other.entity != box.dropped_from
+    if len(box.presses) > 0:
+        for press in box.presses:
+            if press.platform is other and press.way == way:
+                return False  # it overtook the body in one move, and is pushing from behind
+    return True
+
+
+def _pressed(box: Box, way: i64) -> bool:
+    for press in box.presses:  # noqa: SIM110 - a generator would cost an allocation
+        if press.way == way and not press.platform.one_way and press.depth() > 0:
+            return True
+    return False
+
+
+def slices_for(across: i64, down: i64) -> i64:
+    """Return into how many steps to cut a move of these sizes, so that it keeps to its line."""
+    minor = min(across, down)
+    return 1 if minor <= SLICE else min((minor + SLICE - 1) // SLICE, MAX_SLICES)

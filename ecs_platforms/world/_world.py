@@ -1,0 +1,228 @@
+"""A world: its tick, its systems and its events."""
+
+import random
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import esper
+
+from .._engine.simulation import Simulation
+from ..components import _checks
+from ..components._grid import Grid
+from ..components.bodies import Body
+from ..components.events import Event
+from ..components.motion import Position
+from ..components.scenery import Scenery
+from ..components.tilemap import TileMap
+from ..systems import TICK
+from . import _digest
+from ._entities import Entities
+
+E = TypeVar("E", bound=Event)
+
+
+class World(Entities):
+    """Entities, tiles and the systems that advance them at a fixed tick.
+
+    `gravity` is in px/s², downward; `tick_rate` in ticks a second; `seed` seeds `random`.
+    """
+
+    def __init__(
+        self, tiles: TileMap | None = None, *, gravity: float = 900.0, tick_rate: float = 60, seed: int = 0
+    ) -> None:
+        if tiles is not None and not isinstance(tiles, TileMap):
+            raise TypeError(
+                f"tiles must be a TileMap, such as TileMap.from_text(...), got {type(tiles).__name__}"
+            )
+        if not hasattr(seed, "__index__"):
+            raise TypeError(f"seed must be an integer, got {seed!r}")
+        grid = Grid(0, 0, 16, 16, 0, 0) if tiles is None else tiles._grid
+        super().__init__(
+            Simulation(grid, _checks.finite("gravity", gravity), _checks.positive("tick_rate", tick_rate))
+        )
+        self.random = random.Random(int(seed))
+        self.scenery = Scenery()
+        self._tiles = tiles
+        self._space = self._simulation.space
+        self._handlers: list[tuple[type[Event], Callable[[Any], object]]] = []
+        self._stepping = False
+        self._handling = False
+        self._arranged: list[esper.Processor] = []
+        self._placed_after: dict[int, type | None] = {}  # by the processor's id
+        with self:
+            for system in TICK:
+                esper.add_processor(system(self._simulation))
+
+    @property
+    def tiles(self) -> TileMap | None:
+        return self._tiles
+
+    @property
+    def tick(self) -> int:
+        """How many ticks are done."""
+        return self._space.now - 1
+
+    @property
+    def tick_rate(self) -> float:
+        return self._space.tick_rate
+
+    @property
+    def gravity(self) -> float:
+        return self._space.gravity
+
+    @gravity.setter
+    def gravity(self, value: float) -> None:
+        self._space.gravity = _checks.finite("gravity", value)
+
+    def step(self, ticks: int = 1) -> list[Event]:
+        """Run `ticks` ticks, and return their events in order.
+
+        A bad value stops the tick before anything moves. A handler that raises does so after the
+        tick, and after every other handler has run.
+        """
+        if type(ticks) is not int or ticks < 0:
+            ticks = _checks.whole("ticks", ticks, 0)
+        events: list[Event] = []
+        with self:
+            if self._stepping:
+                raise RuntimeError("step() cannot be called from a system or a handler")
+            self._stepping = True
+            try:
+                for _ in range(ticks):
+                    self._run_systems()
+                    if self._space.events:
+                        self._run_handlers(events)
+                    if self._closed:
+                        break
+            finally:
+                self._stepping = False
+        return events
+
+    def on(self, kind: type[E], handler: Callable[[E], object]) -> None:
+        """Call `handler(event)` after each tick for every event of this class or a subclass."""
+        if not (isinstance(kind, type) and issubclass(kind, Event)):
+            raise TypeError(f"on() takes an Event class, such as Crushed, got {kind!r}")
+        if not callable(handler):
+            raise TypeError(f"handler must be callable, got {handler!r}")
+        self._handlers = [*self._handlers, (kind, handler)]  # a new list, as the old may be in use
+
+    def emit(self, event: Event) -> None:
+        """Add an event to this tick's or, between ticks, to the next one's."""
+        if not isinstance(event, Event):
+            raise TypeError(f"emit() takes an instance of an Event subclass, got {event!r}")
+        event.tick = self.tick if self._handling else self.tick + 1
+        self._space.events.append(event)
+
+    def add_system(
+        self,
+        processor: esper.Processor,
+        *,
+        before: type[esper.Processor] | None = None,
+        after: type[esper.Processor] | None = None,
+    ) -> None:
+        """Run `processor.process(dt)` each tick: before or after the system of a class, or else last."""
+        if not isinstance(processor, esper.Processor):
+            raise TypeError(
+                f"add_system() takes an instance of an esper.Processor subclass, got {processor!r}"
+            )
+        if before is not None and after is not None:
+            raise ValueError("give either before or after, not both")
+        if self._stepping and not self._handling:
+            raise RuntimeError("add_system() cannot be called from a system; call it from a handler")
+        processors = self._context.processors
+        if processor in processors:
+            raise ValueError(f"this {type(processor).__name__} is in the world already")
+        neighbor = before or after
+        kinds = [type(known) for known in processors]
+        if neighbor is not None and neighbor not in kinds:
+            names = ", ".join(kind.__name__ for kind in kinds)
+            raise ValueError(
+                f"{getattr(neighbor, '__name__', neighbor)} is not one of this world's systems: {names}"
+            )
+        place = len(processors) if neighbor is None else kinds.index(neighbor) + (after is not None)
+        while (
+            after is not None
+            and place < len(processors)
+            and self._placed_after.get(id(processors[place])) is after
+        ):
+            place += 1  # those placed after the same system run in the order given
+        self._placed_after[id(processor)] = after
+        with self:
+            esper.add_processor(processor, processors[min(place, len(processors) - 1)].priority)
+        processors.remove(processor)
+        processors.insert(place, processor)
+
+    def teleport(self, entity: int, x: float, y: float, *, riders: bool = False) -> None:
+        """Put an entity somewhere without sweeping, carrying or pushing; with `riders`, take its stack too."""
+        position = self.get(entity, Position)
+        x = _checks.coordinate(f"entity {entity}: x", x)
+        y = _checks.coordinate(f"entity {entity}: y", y)
+        with self:
+            self._take_in_structure()
+            if riders:
+                self._simulation.take_in()
+            box = self._space.box_of(int(entity))
+            if box is None:
+                position.x, position.y = x, y
+                self._space.announce_teleport(int(entity))
+            elif riders:
+                self._simulation.placing.put_stack(box, x, y)
+            else:
+                self._simulation.placing.put(box, x, y)
+
+    def drop_through(self, entity: int) -> None:
+        """Let one body fall through the one-way floor that it stands on, at the coming tick."""
+        self.get(entity, Body)
+        self._refresh()
+        box = self._space.bodies.get(int(entity))
+        if box is not None:
+            box.dropping = True
+
+    def digest(self) -> str:
+        """Return a hash of all state. Equal digests mean equal futures."""
+        with self:
+            self._take_in_structure()
+            return _digest.digest(self._simulation, self._context.next_id(), self.random)
+
+    def _run_systems(self) -> None:
+        self._take_in_structure()
+        if self._context.processors != self._arranged:
+            self._arrange()
+        self._simulation.begin_tick()
+        try:
+            esper.process(1.0 / self._space.tick_rate)
+        finally:
+            self._space.now += 1  # followers' clocks have run, even if a user's system then raised
+
+    def _arrange(self) -> None:
+        """Have each of our systems that follows a user's take in what that one changed."""
+        self._arranged = list(self._context.processors)
+        after_user = False
+        for processor in self._arranged:
+            if isinstance(processor, TICK):
+                processor.catch_up = self._catch_up if after_user else None
+            after_user = not isinstance(processor, TICK)
+
+    def _catch_up(self) -> None:
+        self._take_in_structure()
+        self._simulation.take_in()
+
+    def _run_handlers(self, delivered: list[Event]) -> None:
+        events = self._space.events
+        failure: Exception | None = None
+        self._handling = True
+        try:
+            for event in events if self._handlers else ():  # grows as handlers emit
+                for kind, handler in self._handlers:
+                    if isinstance(event, kind):
+                        try:
+                            handler(event)
+                        except Exception as error:
+                            (failure or error).add_note(f"{error!r} in the handler {handler!r} of {event!r}")
+                            failure = failure or error
+        finally:
+            self._handling = False
+            delivered += events
+            events.clear()
+        if failure is not None:
+            raise failure

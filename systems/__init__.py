@@ -1,0 +1,27 @@
+"""The built-in systems, and the order of a tick. Name them in `World.add_system` to place your own."""
+
+from .control import ControlSystem
+from .crush import CrushSystem
+from .kinematic import KinematicSystem
+from .mount import MountSystem
+from .path import PathSystem
+from .physics import PhysicsSystem
+
+__all__ = [
+    "TICK",
+    "ControlSystem",
+    "CrushSystem",
+    "KinematicSystem",
+    "MountSystem",
+    "PathSystem",
+    "PhysicsSystem",
+]
+
+TICK = (
+    ControlSystem,
+    PathSystem,
+    KinematicSystem,
+    MountSystem,  # after all that aims platforms, so that a rider moves in the same tick as its platform
+    CrushSystem,  # once every platform has moved and every way out has been tried
+    PhysicsSystem,  # a body's own move comes on top of its carry
+)

@@ -1,0 +1,10 @@
+"""Crushes are judged."""
+
+from ._base import System
+
+
+class CrushSystem(System):
+    """Reports the bodies that were pushed further than there is room, and respawns them."""
+
+    def advance(self) -> None:
+        self.simulation.crushing.run()

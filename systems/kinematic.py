@@ -1,0 +1,10 @@
+"""Platforms with a velocity find where it takes them."""
+
+from ._base import System
+
+
+class KinematicSystem(System):
+    """Sweeps each `Kinematic` that has a `Velocity` against the tiles, and steers `WallFollow`."""
+
+    def advance(self) -> None:
+        self.simulation.platforms.run()

@@ -1,0 +1,10 @@
+"""Platforms move, with their riders."""
+
+from ._base import System
+
+
+class MountSystem(System):
+    """Moves all platforms together, carrying their riders and pushing what is in the way."""
+
+    def advance(self) -> None:
+        self.simulation.move_platforms()

@@ -1,0 +1,33 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import ecs_platforms
+
+ROOT = Path(__file__).parent.parent
+
+os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
+# Child processes must run the same build as this one, from whatever folder.
+os.environ["PYTHONPATH"] = os.pathsep.join(
+    str(path) for path in (Path(ecs_platforms.__file__).parent.parent, ROOT / "tests", ROOT / "benchmarks")
+)
+
+_COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", max_examples=150, derandomize=True, **_COMMON)
+settings.register_profile("thorough", max_examples=5000, derandomize=False, **_COMMON)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+def pytest_report_header():
+    return f"ecs_platforms: {'compiled' if ecs_platforms.COMPILED else 'interpreted'}"
+
+
+@pytest.fixture(scope="session")
+def levels():
+    folder = Path(os.environ.get("ECS_PLATFORMS_LEVELS", ROOT.parent / "shared" / "levels"))
+    if not folder.is_dir():
+        pytest.skip("third-party levels are absent: set ECS_PLATFORMS_LEVELS to their folder")
+    return folder
