@@ -1,0 +1,66 @@
+"""Art that stands still, painted in squares as they come into view."""
+
+from abc import ABC, abstractmethod
+
+from .._engine.drawing import View
+from ._images import transparent
+from ._pygame import pygame
+
+CHUNK = 256  # screen pixels
+VIEWS_KEPT = 3  # memory is bounded by the surface's size, not the map's
+
+Blit = tuple[pygame.Surface, tuple[int, int]]
+
+
+class ChunkedLayer(ABC):
+    """One layer at one zoom. Its coordinates are world pixels times that zoom."""
+
+    def __init__(self, z: float, zoom: float, opacity: float = 1.0) -> None:
+        self.z = z
+        self.zoom = zoom
+        self._opacity = max(0, min(round(opacity * 255), 255))
+        self._chunks: dict[tuple[int, int], Blit | None] = {}  # the longest unseen first
+
+    @abstractmethod
+    def pieces(self, left: int, top: int) -> list[Blit]:
+        """Return what may touch the chunk with this top-left, in drawing order and relative to it."""
+
+    def draw(self, surface: pygame.Surface, view: View) -> None:
+        columns = _touched(view.left, view.left + view.width)
+        rows = _touched(view.top, view.top + view.height)
+        chunks = self._chunks
+        for row in rows:
+            for column in columns:
+                key = column, row
+                chunk = chunks[key] = chunks.pop(key) if key in chunks else self._paint(column, row)
+                if chunk is not None:
+                    image, (x, y) = chunk
+                    surface.blit(image, (x - int(view.left), y - int(view.top)))
+        while len(chunks) > VIEWS_KEPT * len(columns) * len(rows):
+            del chunks[next(iter(chunks))]
+
+    def forget(self, left: float, top: float, right: float, bottom: float) -> None:
+        """Have the art in this part of the world painted anew."""
+        for row in _touched(int(top * self.zoom) - 2, int(bottom * self.zoom) + 2):
+            for column in _touched(int(left * self.zoom) - 2, int(right * self.zoom) + 2):
+                self._chunks.pop((column, row), None)
+
+    def _paint(self, column: int, row: int) -> Blit | None:
+        pieces = self.pieces(column * CHUNK, row * CHUNK)
+        if not pieces:
+            return None
+        image = transparent(CHUNK, CHUNK)
+        image.fblits(pieces)
+        used = image.get_bounding_rect()
+        image = image.subsurface(used)
+        image.set_alpha(self._opacity)
+        return image, (column * CHUNK + used.x, row * CHUNK + used.y)
+
+
+def _touched(start: int, end: int) -> range:
+    return range(start // CHUNK, (end - 1) // CHUNK + 1)
+
+
+def cells_between(start: float, end: float, size: float, first: int, count: int) -> range:
+    """Return the cells of a line of `count`, numbered from `first`, that touch a span."""
+    return range(max(first, int((start - 1) // size)), min(first + count, int((end + 1) // size) + 1))

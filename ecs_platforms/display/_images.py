@@ -1,0 +1,83 @@
+"""Loading image files, and cutting, flipping and scaling them."""
+
+import warnings
+from pathlib import Path
+
+from ..components.scenery import Picture
+from ._pygame import pygame
+
+PLACEHOLDER_SIZE = 16
+
+
+class Images:
+    """Reads each file once. It needs no display mode."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self.folder = folder
+        self._files: dict[str, pygame.Surface | None] = {}
+        self._warned: set[str] = set()
+
+    def cut(self, path: str, area: tuple[int, int, int, int] | None) -> pygame.Surface | None:
+        """Return an image or a part of it; or, after one warning for the file, None."""
+        if path not in self._files:
+            self._files[path] = self._load(path)
+        image = self._files[path]
+        if image is None or area is None:
+            return image
+        if image.get_rect().contains(area):
+            return image.subsurface(area)
+        if not image.get_rect().colliderect(area):
+            self._warn(path, f"the area {area} is outside its {image.width} by {image.height} pixels")
+            return None
+        part = transparent(area[2], area[3])
+        part.blit(image, (0, 0), area)
+        return part
+
+    def render(self, picture: Picture, width: int, height: int) -> pygame.Surface:
+        image = self.cut(picture.path, picture.area)
+        if image is None:
+            return placeholder(width, height)
+        if picture.flip_diagonal:
+            image = pygame.transform.flip(pygame.transform.rotate(image, 90), False, True)
+        return scaled(pygame.transform.flip(image, picture.flip_x, picture.flip_y), width, height)
+
+    def _load(self, path: str) -> pygame.Surface | None:
+        try:
+            loaded = pygame.image.load(Path(self.folder or "", path))
+        except FileNotFoundError:
+            self._warn(path, "there is no such file")
+        except (OSError, ValueError, pygame.error) as error:
+            self._warn(path, str(error))
+        else:
+            image = transparent(*loaded.size)  # one pixel format, whatever the file's
+            image.blit(loaded, (0, 0))
+            return image
+        return None
+
+    def _warn(self, path: str, reason: str) -> None:
+        if path not in self._warned:
+            self._warned.add(path)
+            file = Path(self.folder or "", path)
+            warnings.warn(f"drawing a placeholder for the image {file}: {reason}", stacklevel=1)
+
+
+def transparent(width: int, height: int) -> pygame.Surface:
+    return pygame.Surface((width, height), pygame.SRCALPHA, 32)
+
+
+def scaled(image: pygame.Surface, width: int, height: int) -> pygame.Surface:
+    """Enlarge with hard pixels, and shrink smoothly."""
+    if width >= image.width and height >= image.height:
+        return pygame.transform.scale(image, (width, height))
+    small = pygame.transform.smoothscale(image, (width, height))
+    if pygame.mask.from_surface(image, 254).count() == image.width * image.height:
+        small.fill((0, 0, 0, 255), special_flags=pygame.BLEND_RGBA_MAX)  # the filter loses a little alpha
+    return small
+
+
+def placeholder(width: int, height: int) -> pygame.Surface:
+    checks = transparent(2, 2)
+    checks.fill("magenta")
+    checks.set_at((1, 0), "black")
+    checks.set_at((0, 1), "black")
+    return pygame.transform.scale(checks, (width, height))

@@ -1,0 +1,117 @@
+"""Drawing a level's tile images and decals."""
+
+import math
+from collections import defaultdict
+from functools import cached_property
+
+from .._engine.drawing import snap
+from ..components.scenery import Decal, DecalLayer, Picture, TileLayer
+from ._chunks import CHUNK, Blit, ChunkedLayer, cells_between
+from ._edits import Edits
+from ._images import Images
+from ._pygame import pygame
+
+MAX_CHUNKS_INDEXED = 256  # a decal that covers more is tried on every chunk
+
+
+class TileImages(ChunkedLayer):
+    def __init__(self, layer: TileLayer, images: Images, edits: Edits | None, zoom: float) -> None:
+        super().__init__(layer.z, zoom, layer.opacity)
+        self._layer = layer
+        self._images = images
+        self._edits = edits
+        self._rendered: dict[int, pygame.Surface] = {}
+        # How far any picture reaches from its cell's top-left.
+        pictures = layer.pictures.values()
+        self._near = [min((one.offset[axis] for one in pictures), default=0.0) for axis in (0, 1)]
+        self._far = [
+            max((one.offset[axis] + one.size[axis] for one in pictures), default=0.0) for axis in (0, 1)
+        ]
+
+    def pieces(self, left: int, top: int) -> list[Blit]:
+        layer, zoom = self._layer, self.zoom
+        hidden = self._edits.cells if self._edits and self._edits.cells and self._depicts_tiles else ()
+        columns = self._reaching(left, 0, layer.columns)
+        pieces: list[Blit] = []
+        for row in self._reaching(top, 1, layer.rows):
+            start = (row - layer.origin[1]) * layer.columns - layer.origin[0]
+            for column in columns:
+                key = layer.cells[start + column]
+                if key and (column, row) not in hidden:
+                    picture = layer.pictures[key]
+                    if key not in self._rendered:
+                        self._rendered[key] = _render(self._images, picture, zoom)
+                    x = column * layer.tile_size[0] + layer.offset[0] + picture.offset[0]
+                    y = row * layer.tile_size[1] + layer.offset[1] + picture.offset[1]
+                    pieces.append((self._rendered[key], (snap(x * zoom) - left, snap(y * zoom) - top)))
+        return pieces
+
+    def forget(self, left: float, top: float, right: float, bottom: float) -> None:
+        x, y = self._layer.offset
+        super().forget(
+            left + x + self._near[0],
+            top + y + self._near[1],
+            right + x + self._far[0],
+            bottom + y + self._far[1],
+        )
+
+    @cached_property
+    def _depicts_tiles(self) -> bool:
+        return self._edits is not None and self._edits.depicts_tiles(self._layer)
+
+    def _reaching(self, start: int, axis: int, count: int) -> range:
+        layer = self._layer
+        low = (start - 1) / self.zoom - layer.offset[axis] - self._far[axis]
+        high = (start + CHUNK) / self.zoom - layer.offset[axis] - self._near[axis]
+        return cells_between(low, high, layer.tile_size[axis], layer.origin[axis], count)
+
+
+class Decals(ChunkedLayer):
+    def __init__(self, layer: DecalLayer, images: Images, zoom: float) -> None:
+        super().__init__(layer.z, zoom, layer.opacity)
+        self._layer = layer
+        self._images = images
+        self._rendered: dict[tuple[Picture, float], pygame.Surface] = {}
+        self._by_chunk: dict[tuple[int, int], list[int]] = defaultdict(list)
+        self._large: list[int] = []
+        for index, decal in enumerate(layer.decals):
+            x, y = self._center(decal)
+            reach = math.hypot(*decal.picture.size) * zoom / 2  # at any angle
+            columns = range(int((x - reach - 2) // CHUNK), int((x + reach + 2) // CHUNK) + 1)
+            rows = range(int((y - reach - 2) // CHUNK), int((y + reach + 2) // CHUNK) + 1)
+            if len(columns) * len(rows) > MAX_CHUNKS_INDEXED:
+                self._large.append(index)
+                continue
+            for row in rows:
+                for column in columns:
+                    self._by_chunk[column, row].append(index)
+
+    def pieces(self, left: int, top: int) -> list[Blit]:
+        pieces: list[Blit] = []
+        for index in sorted(self._by_chunk.get((left // CHUNK, top // CHUNK), []) + self._large):
+            decal = self._layer.decals[index]
+            key = decal.picture, decal.angle
+            if key not in self._rendered:
+                upright = _render(self._images, decal.picture, self.zoom)
+                self._rendered[key] = (
+                    pygame.transform.rotate(upright, -decal.angle) if decal.angle else upright
+                )
+            image = self._rendered[key]
+            x, y = self._center(decal)
+            pieces.append((image, (snap(x - image.width / 2) - left, snap(y - image.height / 2) - top)))
+        return pieces
+
+    def _center(self, decal: Decal) -> tuple[float, float]:
+        picture, (x, y) = decal.picture, self._layer.offset
+        arm = (pygame.Vector2(picture.offset) + pygame.Vector2(picture.size) / 2).rotate(decal.angle)
+        return (x + decal.x + arm.x) * self.zoom, (y + decal.y + arm.y) * self.zoom
+
+
+def _render(images: Images, picture: Picture, zoom: float) -> pygame.Surface:
+    width, height = (covering(side * zoom) for side in picture.size)
+    return images.render(picture, width, height)
+
+
+def covering(length: float) -> int:
+    """Round up, so that neighbors overlap by a pixel rather than leave a seam."""
+    return max(1, math.ceil(length - 1e-6))

@@ -1,0 +1,72 @@
+"""Turning a sprite's look into pixels."""
+
+from .._engine.drawing import Art, Look, snap
+from ._images import PLACEHOLDER_SIZE, Images, placeholder, scaled, transparent
+from ._pygame import pygame
+
+DOT_SIZE = 6.0  # of a plain shape with neither a box nor a size
+MAX_KEPT = 4096
+
+
+class SpritePainter:
+    """Paints looks for one zoom and one surface size."""
+
+    def __init__(self, images: Images, zoom: float, size: tuple[int, int]) -> None:
+        self.zoom = zoom
+        self.size = size
+        self._images = images
+        self._kept: dict[object, Art] = {}
+
+    def paint(self, look: Look) -> Art:
+        art = self._kept.get(look.key)
+        if art is None:
+            if len(self._kept) >= MAX_KEPT:
+                self._kept.clear()
+            art = self._kept[look.key] = self._shape(look) if look.image is None else self._image(look)
+        return art
+
+    def _image(self, look: Look) -> Art:
+        image = self._images.cut(look.image, look.area)
+        if image is None:
+            width, height = self._zoomed(look.size or _box_or(look, PLACEHOLDER_SIZE))
+            return self._anchored(look, placeholder(*self._clipped(width, height)), width, height)
+        width, height = self._zoomed(look.size or image.size)
+        image = pygame.transform.flip(image, look.flip_x, look.flip_y)
+        return self._anchored(look, scaled(image, width, height), width, height)
+
+    def _shape(self, look: Look) -> Art:
+        color = _parse(look.color)
+        width, height = self._zoomed(look.size or _box_or(look, DOT_SIZE))
+        if not look.width and look.size is None:
+            surface = transparent(width, height)
+            pygame.draw.ellipse(surface, color, surface.get_rect())
+        else:
+            flags = pygame.SRCALPHA if color.a < 255 else 0  # an opaque surface blits faster
+            surface = pygame.Surface(self._clipped(width, height), flags, 32)
+            surface.fill(color)
+        return self._anchored(look, surface, width, height)
+
+    def _anchored(self, look: Look, surface: pygame.Surface, width: int, height: int) -> Art:
+        if not look.width:
+            return Art(surface, -(width // 2), -(height // 2), width, height)
+        box_width, box_height = self._zoomed((look.width, look.height))
+        return Art(surface, (box_width - width) // 2, box_height - height, width, height)
+
+    def _zoomed(self, size: tuple[float, float]) -> tuple[int, int]:
+        return max(1, snap(size[0] * self.zoom)), max(1, snap(size[1] * self.zoom))
+
+    def _clipped(self, width: int, height: int) -> tuple[int, int]:
+        return min(width, self.size[0]), min(height, self.size[1])
+
+
+def _box_or(look: Look, side: float) -> tuple[float, float]:
+    return (look.width, look.height) if look.width else (side, side)
+
+
+def _parse(color: str | tuple[int, ...]) -> pygame.Color:
+    try:
+        return pygame.Color(color)
+    except ValueError:
+        raise ValueError(
+            f"Sprite.color must be one of pygame's color names, such as 'tomato', or '#rrggbb', got {color!r}"
+        ) from None

@@ -1,0 +1,47 @@
+import subprocess
+import sys
+
+import pytest
+
+from ecs_platforms import Body, Controls, Crushed, Mount, Position, Respawn, Stuck, demos
+
+
+@pytest.mark.filterwarnings("error:drawing a placeholder")
+@pytest.mark.parametrize("name", demos.NAMES)
+def test_a_demo_plays_as_it_runs_headless(name, tmp_path):
+    demo = demos.load(name)
+    played, headless = demo.build(), demo.build()
+    demo.play(played, ticks=5, screenshot=tmp_path / "shot.png")
+    headless.step(5)
+    assert played.digest() == headless.digest()
+    assert (tmp_path / "shot.png").read_bytes().startswith(b"\x89PNG")
+    assert demo.__doc__
+
+
+@pytest.mark.parametrize("name", demos.NAMES)
+def test_building_a_demo_loads_no_pygame(name):
+    code = f"import sys; from ecs_platforms import demos; demos.load({name!r}).build().step(); print(*sys.modules)"
+    assert "pygame" not in subprocess.check_output([sys.executable, "-c", code], text=True).split()
+
+
+def test_an_unknown_name_lists_the_demos():
+    with pytest.raises(ValueError, match=r"'nope'.*platforms"):
+        demos.load("nope")
+
+
+def test_the_crates_ride_for_a_minute_unharmed():
+    world = demos.load("platforms").build()
+    world.step()
+    riders = {entity: mount.parent for entity, (_, mount) in world.query(Body, Mount) if mount.parent}
+    events = world.step(3600)
+    assert len(riders) == 3
+    assert riders == {entity: world.get(entity, Mount).parent for entity in riders}
+    assert not [event for event in events if isinstance(event, Crushed | Stuck)]
+
+
+def test_the_crusher_sends_the_player_back_to_the_start():
+    world = demos.load("platforms").build()
+    [(player, (_, position, respawn))] = world.query(Controls, Position, Respawn)
+    world.teleport(player, 190, 288)
+    assert [event.entity for event in world.step(180) if isinstance(event, Crushed)] == [player]
+    assert (position.x, position.y) == (respawn.x, respawn.y)
