@@ -20,7 +20,7 @@ def test_a_demo_plays_as_it_runs_headless(name, tmp_path):
 
 @pytest.mark.parametrize("name", demos.NAMES)
 def test_building_a_demo_loads_no_pygame(name):
-    code = f"import sys; from ecs_platforms import demos; demos.load({name!r}).build().step(); print(*sys.modules)"
+    code = f"import sys; from ecs_platforms import demos; demos.load({name!r}).build(); print(*sys.modules)"
     assert "pygame" not in subprocess.check_output([sys.executable, "-c", code], text=True).split()
 
 

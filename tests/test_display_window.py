@@ -130,7 +130,7 @@ def test_no_video_driver_is_a_display_error(monkeypatch):
 
 
 def test_the_dummy_driver_runs_quietly_and_is_no_display():
-    code = "from ecs_platforms import World, display; display.run(World(), ticks=3); print(display.has_display())"
+    code = "import ecs_platforms as e; e.display.run(e.World(), ticks=3); print(e.display.has_display())"
     environment = {**os.environ, "SDL_VIDEODRIVER": "dummy"}
     environment.pop("PYGAME_HIDE_SUPPORT_PROMPT", None)
     result = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True)
