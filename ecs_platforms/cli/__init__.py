@@ -1,0 +1,23 @@
+"""The `ecs-platforms` command."""
+
+import click
+
+from .. import COMPILED, __version__
+from ._demo import demo
+from ._info import info
+from ._play import play
+from ._run import run
+
+__all__ = ["main"]
+
+_BUILD = (
+    "compiled)"
+    if COMPILED
+    else "interpreted)\nFor full speed, install it with a C compiler present, without -e."
+)
+
+
+@click.group(commands=[demo, play, run, info], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message=f"ecs-platforms %(version)s ({_BUILD}")
+def main() -> None:
+    """Play, run and inspect 2D platform levels."""

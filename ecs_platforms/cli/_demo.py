@@ -1,0 +1,38 @@
+"""`ecs-platforms demo`."""
+
+from pathlib import Path
+
+import click
+
+from .. import demos
+from ._shared import HEADLESS_TICKS, Refusal, drawing, screenshot_option, ticks_option
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.option("--list", "only_list", is_flag=True, help="List the demos.")
+@ticks_option
+@screenshot_option
+def demo(name: str | None, only_list: bool, ticks: int | None, screenshot: Path | None) -> None:
+    """Start a demo. Without a display, write a picture of it."""
+    if only_list:
+        for known in demos.NAMES:
+            summary = (demos.load(known).__doc__ or "").partition("\n")[0]
+            click.echo(f"{known:<14}{summary}")
+        return
+    name = name or demos.NAMES[0]
+    if name not in demos.NAMES:
+        raise Refusal(f"there is no demo named {name!r}; choose from {', '.join(demos.NAMES)}")
+    with drawing():
+        from .. import display
+
+        module = demos.load(name)
+        world = module.build()
+        if display.has_display():
+            module.play(world, ticks=ticks, screenshot=screenshot)
+            return
+        click.echo("There is no display, so the demo runs headless.")
+        world.step(HEADLESS_TICKS if ticks is None else ticks)
+        picture = screenshot or Path(f"ecs-platforms-{name}.png")
+        display.save_picture(world, picture)
+        click.echo(f"Wrote {picture.absolute()}")

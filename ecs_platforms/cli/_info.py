@@ -1,0 +1,29 @@
+"""`ecs-platforms info`."""
+
+import json
+from typing import Any
+
+import click
+
+from ._shared import json_option, level_options, open_level
+
+
+@click.command()
+@level_options
+@json_option
+def info(as_json: bool, **source: Any) -> None:
+    """Show what LEVEL holds, and the role given to each part."""
+    facts = open_level(**source).describe()
+    if as_json:
+        click.echo(json.dumps(facts))
+        return
+    spawn = facts["roles"].pop("spawn")
+    lines = {
+        "size": "{width} x {height} tiles of {tile_width} x {tile_height} px".format(**facts),
+        "tile layers": ", ".join(f"{name} ({count})" for name, count in facts["layers"].items()),
+        "objects": str(facts["objects"]),
+        **{role.replace("_", " "): ", ".join(names) for role, names in facts["roles"].items()},
+        "spawn": "{x}, {y} ({source})".format(**spawn),
+    }
+    for name, text in lines.items():
+        click.echo(f"{name:<18}{text or 'none'}")

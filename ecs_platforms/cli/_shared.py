@@ -1,0 +1,83 @@
+"""The options and the error reporting that commands have in common."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..levels import Level, LevelError, load_level
+
+_LAYER_ROLES = ("solid", "one-way", "ladder", "hazard")
+HEADLESS_TICKS = 120
+
+
+class Refusal(click.ClickException):
+    exit_code = 2
+
+
+def _read_point(
+    context: click.Context, option: click.Parameter, text: str | None
+) -> tuple[float, float] | None:
+    if text is None:
+        return None
+    try:
+        x, y = map(float, text.split(","))
+    except ValueError:
+        raise click.BadParameter(f"expected X,Y in pixels, got {text!r}") from None
+    return x, y
+
+
+def _check_folder(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    """Refuse before the run rather than after it."""
+    if path is not None and not path.parent.is_dir():
+        raise click.BadParameter(f"the folder {str(path.parent)!r} does not exist")
+    return path
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+seed_option = click.option("--seed", type=int, default=0, help="Seed the world's random generator.")
+ticks_option = click.option("--ticks", type=click.IntRange(min=0), metavar="N", help="Stop after N ticks.")
+screenshot_option = click.option(
+    "--screenshot",
+    type=click.Path(dir_okay=False, path_type=Path),
+    callback=_check_folder,
+    help="Write a picture of the last tick.",
+)
+
+
+def level_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add LEVEL and its overrides, which the command hands to `open_level`."""
+    command = click.option(
+        "--spawn", metavar="X,Y", callback=_read_point, help="Put the player's feet here."
+    )(command)
+    for role in reversed(_LAYER_ROLES):
+        text = f"Name a {role} layer, in place of the guess. Repeatable."
+        command = click.option(f"--{role}", metavar="LAYER", multiple=True, help=text)(command)
+    return click.argument("level", type=click.Path(path_type=Path))(command)
+
+
+def open_level(level: Path, **overrides: Any) -> Level:
+    with reporting(LevelError):
+        return load_level(level, **{name: value for name, value in overrides.items() if value})
+
+
+@contextmanager
+def reporting(*kinds: type[Exception]) -> Iterator[None]:
+    try:
+        yield
+    except kinds as error:
+        raise Refusal(str(error)) from None
+
+
+@contextmanager
+def drawing() -> Iterator[None]:
+    """Load pygame without its greeting, which would spoil JSON, and report what the display refuses."""
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    with reporting(ImportError):
+        from ..display import DisplayError
+
+    with reporting(DisplayError, OSError, ValueError):
+        yield

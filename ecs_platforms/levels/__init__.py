@@ -1,0 +1,6 @@
+"""Levels made in an editor: a file is read into one model, given its meaning, and built into worlds."""
+
+from ._errors import LevelError
+from ._level import Level, load_level
+
+__all__ = ["Level", "LevelError", "load_level"]

@@ -1,0 +1,92 @@
+"""Placing and cutting outlines."""
+
+import math
+from itertools import pairwise
+
+from ._model import Box, Outline, Point, Stamp, Thing
+
+_OVAL_POINTS = 24
+
+
+def corners(box: Box) -> Outline:
+    x, y, width, height = box
+    return (x, y), (x + width, y), (x + width, y + height), (x, y + height)
+
+
+def bounds(outline: Outline) -> Box:
+    xs, ys = [x for x, _ in outline], [y for _, y in outline]
+    return min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)
+
+
+def area(outline: Outline) -> float:
+    return abs(math.fsum(a[0] * b[1] - b[0] * a[1] for a, b in pairwise(outline + outline[:1]))) / 2
+
+
+def direction(degrees: float) -> Point:
+    """Return the cosine and sine, rounded so that every platform's math library agrees on them."""
+    return round(math.cos(math.radians(degrees)), 10), round(math.sin(math.radians(degrees)), 10)
+
+
+def oval(box: Box) -> Outline:
+    x, y, width, height = box
+    rim = (direction(360 * index / _OVAL_POINTS) for index in range(_OVAL_POINTS))
+    return tuple((x + width * (1 + cos) / 2, y + height * (1 + sin) / 2) for cos, sin in rim)
+
+
+def placed(outline: Outline, x: float, y: float, degrees: float = 0.0) -> Outline:
+    """Turn an outline clockwise about (0, 0), then move that point to (x, y)."""
+    cos, sin = direction(degrees)
+    return tuple((x + u * cos - v * sin, y + u * sin + v * cos) for u, v in outline)
+
+
+def mapped(unit: Outline, frame: Outline) -> Outline:
+    """Carry an outline from the unit square to the rectangle whose corners are `frame`."""
+    (x, y), right, _, down = frame
+    return tuple(
+        (x + u * (right[0] - x) + v * (down[0] - x), y + u * (right[1] - y) + v * (down[1] - y))
+        for u, v in unit
+    )
+
+
+def flipped(unit: Outline, stamp: Stamp) -> Outline:
+    swapped = ((v, u) if stamp.flip_diagonal else (u, v) for u, v in unit)
+    return tuple((1 - u if stamp.flip_x else u, 1 - v if stamp.flip_y else v) for u, v in swapped)
+
+
+def cell_box(stamp: Stamp, tile_size: tuple[int, int]) -> Box:
+    """Return where a tile lies, from its cell's top-left: one of another size stands on the bottom-left."""
+    width, height = stamp.tile.size[::-1] if stamp.flip_diagonal else stamp.tile.size
+    if stamp.tile.fits_grid:
+        width, height = tile_size
+    return stamp.tile.offset[0], stamp.tile.offset[1] + tile_size[1] - height, width, height
+
+
+def side_lengths(thing: Thing) -> tuple[float, float]:
+    """Return a tile object's width and height before it was turned."""
+    return bounds(placed(thing.outline, 0, 0, -thing.angle))[2:]
+
+
+def bands(line: Outline, thickness: float) -> list[Outline]:
+    """Give a polyline some thickness, downward so that its top stays where it was drawn."""
+    result: list[Outline] = []
+    for (x0, y0), (x1, y1) in pairwise(line):
+        if abs(x1 - x0) < 1:
+            result.append(corners((x0 - 1, min(y0, y1), 2, abs(y1 - y0))))
+        else:
+            result.append(((x0, y0), (x1, y1), (x1, y1 + thickness), (x0, y0 + thickness)))
+    return result
+
+
+def clipped(outline: Outline, axis: int, low: float, high: float) -> Outline:
+    """Return the part between two lines, by Sutherland and Hodgman's method."""
+    for limit, sign in ((low, 1), (high, -1)):
+        kept: list[Point] = []
+        for a, b in pairwise(outline + outline[:1]):
+            a_inside, b_inside = sign * (a[axis] - limit) >= 0, sign * (b[axis] - limit) >= 0
+            if a_inside:
+                kept.append(a)
+            if a_inside != b_inside:
+                other = a[1 - axis] + (b[1 - axis] - a[1 - axis]) * (limit - a[axis]) / (b[axis] - a[axis])
+                kept.append((other, limit) if axis else (limit, other))
+        outline = tuple(kept)
+    return outline
