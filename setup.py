@@ -8,6 +8,10 @@ from setuptools import Extension, find_packages, setup
 
 # Immutable or subclassed by users, and never read in a per-entity loop.
 INTERPRETED = {"__init__.py", "events.py", "nodes.py", "scenery.py", "tile.py", "tilemap.py"}
+GCC_AND_CLANG_FLAGS = [
+    "-ffp-contract=off",  # a fused multiply-add rounds differently from the interpreter
+    "-fvisibility=hidden",  # lets calls between the engine's functions be inlined
+]
 
 
 def extensions() -> list[Extension]:
@@ -25,13 +29,12 @@ def extensions() -> list[Extension]:
     # The parent package imports esper and pygame, which a build environment lacks.
     options = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]
     modules = mypycify(
-        [*options, *sources], group_name="ecs_platforms._native", opt_level="2", debug_level="0"
+        [*options, *sources], group_name="ecs_platforms._native", opt_level="3", debug_level="0"
     )
     for module in modules:
         module.optional = True  # without a C compiler the same source runs interpreted
         if sys.platform != "win32":
-            # A fused multiply-add rounds differently from the interpreter.
-            module.extra_compile_args = [*module.extra_compile_args, "-ffp-contract=off"]
+            module.extra_compile_args = [*module.extra_compile_args, *GCC_AND_CLANG_FLAGS]
     return modules
 
 

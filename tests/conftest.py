@@ -2,7 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 import ecs_platforms
 
@@ -18,6 +18,7 @@ os.environ["PYTHONPATH"] = os.pathsep.join(
 _COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=150, derandomize=True, **_COMMON)
 settings.register_profile("thorough", max_examples=5000, derandomize=False, **_COMMON)
+settings.register_profile("find", max_examples=2000, derandomize=True, phases=[Phase.generate], **_COMMON)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
@@ -31,3 +32,13 @@ def levels():
     if not folder.is_dir():
         pytest.skip("third-party levels are absent: set ECS_PLATFORMS_LEVELS to their folder")
     return folder
+
+
+@pytest.fixture(params=[1, -1], ids=["in order", "reversed"])
+def stage(request):
+    """Spawn several entities, in either creation order, and return their ids in the order given."""
+
+    def spawn_all(world, *entities):
+        return [world.spawn(*components) for components in entities[:: request.param]][:: request.param]
+
+    return spawn_all

@@ -10,21 +10,21 @@ from ..components.motion import AABB, Position, Velocity
 from .roster import Record
 
 # The four ways to move. `way ^ 1` is the opposite one.
-RIGHT: Final = 0
-LEFT: Final = 1
-DOWN: Final = 2
-UP: Final = 3
+RIGHT: Final[i64] = 0
+LEFT: Final[i64] = 1
+DOWN: Final[i64] = 2
+UP: Final[i64] = 3
 
-FAR: Final = 1 << 40  # further than anything can be
+FAR: Final[i64] = 1 << 40  # further than anything can be
 
 # Bits of `Box.touch`: `TILE << way`, `ENTITY << way`, and two states.
-TILE: Final = 1
-ENTITY: Final = 16
-CRUSHED: Final = 256
-STUCK: Final = 512
-GROUND: Final = (TILE | ENTITY) << DOWN
+TILE: Final[i64] = 1
+ENTITY: Final[i64] = 16
+CRUSHED: Final[i64] = 256
+STUCK: Final[i64] = 512
+GROUND: Final[i64] = (TILE | ENTITY) << DOWN
 
-NOBODY: Final = 0  # esper's ids start at 1
+NOBODY: Final[i64] = 0  # esper's ids start at 1
 
 # Stand-ins for the component that a box of the other kind lacks; never written.
 NO_BODY: Final = Body()
@@ -75,25 +75,30 @@ class Box(Record):
         self.touch: i64 = 0
         self.parent: Box | None = None
         self.mounted: i64 = NOBODY  # the parent that was last reported
-        self.presses: list[Press] = []
+        self.presses: list[Press] = NO_PRESSES
         self.placed = True  # put here since the last tick, so it gives way to what was there
-        self.dropping = False
+        self.dropping = False  # asked to drop through the one-way floor under it
         self.dropped_from: i64 = NOBODY  # a one-way platform that it is still falling through
 
         # Derived from the state of others.
-        self.riders: list[Box] = []
+        self.riders: list[Box] = NO_RIDERS
         self.near: list[Box] = []  # whose halos overlap this one's, in id order
         self.halo_left: i64 = 0
         self.halo_top: i64 = 0
         self.halo_right: i64 = 0
         self.halo_bottom: i64 = 0
         self.buckets: list[list[Box]] = []
+        self.clear_left: i64 = 0  # see clearing.py
+        self.clear_top: i64 = 0
+        self.clear_right: i64 = 0
+        self.clear_bottom: i64 = 0
+        self.walls: i64 = 0  # `1 << way` for each side of the clearing that is all solid
 
         # Scratch for one tick.
         self.active = False  # a body that is not at rest, or a platform that is aimed somewhere
         self.stale = True  # its contacts need working out
-        self.moved = False
         self.unsettled = False
+        self.sinking = False  # passing that floor right now
         self.grounded = False
         self.jammed_by: i64 = NOBODY
         self.aim_x = 0.0  # where a platform is going, before rounding
@@ -120,7 +125,11 @@ class Box(Record):
         old = self.parent
         if old is not None:
             remove(old.riders, self)
+            if len(old.riders) == 0:
+                old.riders = NO_RIDERS
         if parent is not None:
+            if parent.riders is NO_RIDERS:
+                parent.riders = []
             insert(parent.riders, self)
         self.parent = parent
 
@@ -140,12 +149,25 @@ class Press:
         return self.platform.edge(self.way) + self.body.edge(self.way ^ 1)
 
 
+# Shared by the many boxes that have none, which spares each a cache miss; never written.
+NO_RIDERS: Final[list[Box]] = []
+NO_PRESSES: Final[list[Press]] = []
+
+
+def stir(box: Box) -> None:
+    """Note that a box changed, so that its contacts and its neighbors' are worked out anew."""
+    box.stale = True
+    for other in box.near:
+        other.stale = True
+
+
 def collide(a: Box, b: Box) -> bool:
     return a.layer & b.mask != 0 and b.layer & a.mask != 0
 
 
 def overlaps(box: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:
-    return box.x < right and left < box.x + box.width and box.y < bottom and top < box.y + box.height
+    # All four differences are negative. As one test of sign bits, it is a branch that predicts well.
+    return (box.x - right) & (left - box.x - box.width) & (box.y - bottom) & (top - box.y - box.height) < 0
 
 
 def intersect(a: Box, b: Box) -> bool:

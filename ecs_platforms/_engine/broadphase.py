@@ -11,7 +11,7 @@ from mypy_extensions import i64
 
 from .box import Box, insert, remove
 
-MARGIN: Final = 14  # px; more means fewer refits but longer lists
+MARGIN: Final = 12  # px; more means fewer refits but longer lists
 BUCKET_SHIFT: Final = 7  # buckets are 128 px square
 MAX_BUCKETS: Final = 256  # a halo over more than this is compared with everything instead
 
@@ -25,12 +25,8 @@ class BroadPhase:
 
     def cover(self, box: Box, left: i64, top: i64, right: i64, bottom: i64) -> None:
         """Make `box.near` hold everything that overlaps or touches a rectangle around the box."""
-        if (
-            left <= box.halo_left
-            or top <= box.halo_top
-            or right >= box.halo_right
-            or bottom >= box.halo_bottom
-        ):
+        inside = (box.halo_left - left) & (box.halo_top - top) & (right - box.halo_right)
+        if inside & (bottom - box.halo_bottom) >= 0:
             self._refit(box, left - MARGIN, top - MARGIN, right + MARGIN, bottom + MARGIN)
 
     def tighten(self, box: Box) -> None:
@@ -76,7 +72,7 @@ class BroadPhase:
             other = box.near[index]
             other.seen = self._visit
             if not _halos_overlap(box, other):
-                other.stale = True  # it may have been touching before this tick's move
+                other.stale = True  # it may have been touching before the move
                 box.near.pop(int(index))
                 remove(other.near, box)
         if box.buckets[0] is self._giants:
@@ -113,13 +109,12 @@ class BroadPhase:
     def _leave_buckets(self, box: Box) -> None:
         first_column = box.halo_left >> BUCKET_SHIFT
         columns = (box.halo_right >> BUCKET_SHIFT) - first_column + 1
-        index: i64 = 0
-        for bucket in box.buckets:
+        for index in range(i64(len(box.buckets))):
+            bucket = box.buckets[index]
             remove(bucket, box)
             if len(bucket) == 0 and bucket is not self._giants:
                 row = (box.halo_top >> BUCKET_SHIFT) + index // columns
                 del self._buckets[_key(first_column + index % columns, row)]
-            index += 1
         box.buckets = []
 
 
@@ -128,9 +123,5 @@ def _key(column: i64, row: i64) -> int:
 
 
 def _halos_overlap(a: Box, b: Box) -> bool:
-    return (
-        a.halo_left < b.halo_right
-        and b.halo_left < a.halo_right
-        and a.halo_top < b.halo_bottom
-        and b.halo_top < a.halo_bottom
-    )
+    across = (a.halo_left - b.halo_right) & (b.halo_left - a.halo_right)
+    return across & (a.halo_top - b.halo_bottom) & (b.halo_top - a.halo_bottom) < 0  # as in `overlaps`

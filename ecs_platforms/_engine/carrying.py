@@ -9,7 +9,21 @@ from typing import final
 
 from mypy_extensions import i64
 
-from .box import DOWN, LEFT, NOBODY, RIGHT, STUCK, UP, Box, Press, collide, gap, in_line, intersect
+from .box import (
+    DOWN,
+    LEFT,
+    NO_PRESSES,
+    NOBODY,
+    RIGHT,
+    STUCK,
+    UP,
+    Box,
+    Press,
+    collide,
+    gap,
+    in_line,
+    intersect,
+)
 from .convoy import CARRY, PRESS, Convoy
 from .numbers import magnitude, share
 from .space import Space, slices_for
@@ -62,7 +76,7 @@ class Carrying:
                 if gap(platform, body, way) < distance and _in_the_way(body, platform):
                     if len(body.presses) == 0:
                         self.space.pressed.append(body)
-                    body.presses.append(Press(platform, body, way))
+                    body.presses = [*body.presses, Press(platform, body, way)]
         if way != UP:  # a rising platform presses its riders instead
             for rider in platform.riders:
                 if rider.touch & STUCK == 0:
@@ -132,7 +146,9 @@ class Carrying:
         for press in presses:
             jam = self._push_clear(press, final)
             if len(jam) == 0:
-                press.body.presses.remove(press)
+                press.body.presses = [
+                    other for other in press.body.presses if other is not press
+                ] or NO_PRESSES
             elif final:
                 press.fresh = False
                 for body in jam:

@@ -41,7 +41,11 @@ class Characters(Watcher):
 
     def check(self) -> None:
         for actor in self.actors.items:
-            controls = actor.controls
+            character, controls = actor.character, actor.controls
+            try:
+                character._check()
+            except ValueError as error:
+                raise ValueError(named(actor.entity, str(error))) from None
             if math.isnan(controls.x + controls.y):
                 _checks.finite(named(actor.entity, "Controls.x"), controls.x)
                 _checks.finite(named(actor.entity, "Controls.y"), controls.y)

@@ -3,15 +3,29 @@
 from mypy_extensions import i64
 
 from ..components.events import Dismounted, Landed, Mounted
-from .box import CRUSHED, DOWN, ENTITY, GROUND, LEFT, NOBODY, RIGHT, STUCK, TILE, UP, Box, gap, in_line
+from .box import (
+    CRUSHED,
+    DOWN,
+    ENTITY,
+    GROUND,
+    LEFT,
+    NOBODY,
+    RIGHT,
+    STUCK,
+    TILE,
+    UP,
+    Box,
+    gap,
+    in_line,
+    overlaps,
+)
+from .clearing import in_clearing, survey, tile_room
 from .space import ALONE, Space, blocks
 from .terrain import SOLIDS, sweep
 
 
 def update_contacts(space: Space) -> None:
     """Bring up to date every box that moved or is near one that did."""
-    _spread(space, space.platforms.items)
-    _spread(space, space.bodies.items)
     for platform in space.platforms.items:
         if platform.stale:
             _update(space, platform)
@@ -20,17 +34,10 @@ def update_contacts(space: Space) -> None:
             _update(space, body)
 
 
-def _spread(space: Space, boxes: list[Box]) -> None:
-    for box in boxes:
-        if box.moved:
-            box.moved = False
-            box.stale = True
-            space.broad.tighten(box)
-            for other in box.near:
-                other.stale = True
-
-
 def _update(space: Space, box: Box) -> None:
+    space.broad.tighten(box)
+    if not in_clearing(box):
+        survey(space.grid, box)
     box.stale = False
     # Feet that are rising through a one-way floor do not stand on it.
     floors = SOLIDS if box.is_body and box.velocity.y < 0.0 else space.floors(box)
@@ -42,8 +49,9 @@ def _update(space: Space, box: Box) -> None:
             if box.velocity.y > 0.0:  # it arrived with no pixel to spare
                 box.velocity.y = box.remainder_y = 0.0
             if box.touch & GROUND == 0 and not box.placed:
-                space.emit(Landed(int(box.entity)))
+                space.emit(Landed, box.entity)
         box.grounded = touch & GROUND != 0
+        box.active = box.active or not box.grounded
         parent = _support(space, box, touch, floors) if touch & (ENTITY << DOWN) else None
         if parent is not box.parent:
             box.set_parent(parent)
@@ -56,15 +64,22 @@ def _update(space: Space, box: Box) -> None:
 
 def _tiles_touched(space: Space, box: Box, floors: i64) -> i64:
     touch: i64 = 0
-    for way in range(i64(4)):
-        if sweep(space.grid, box.x, box.y, box.x + box.width, box.y + box.height, way, 1, floors) == 0:
-            touch |= TILE << way
+    if tile_room(space.grid, box, RIGHT, 1, floors) == 0:
+        touch |= TILE << RIGHT
+    if tile_room(space.grid, box, LEFT, 1, floors) == 0:
+        touch |= TILE << LEFT
+    if tile_room(space.grid, box, DOWN, 1, floors) == 0:
+        touch |= TILE << DOWN
+    if tile_room(space.grid, box, UP, 1, floors) == 0:
+        touch |= TILE << UP
     return touch
 
 
 def _boxes_touched(box: Box, floors: i64) -> i64:
     touch: i64 = 0
     for other in box.near:
+        if not overlaps(other, box.x - 1, box.y - 1, box.x + box.width + 1, box.y + box.height + 1):
+            continue
         way: i64 = UP
         if other.y == box.y + box.height:
             way = DOWN
@@ -93,7 +108,7 @@ def _without_slopes(space: Space, box: Box, touch: i64) -> i64:
 def _support(space: Space, box: Box, touch: i64, floors: i64) -> Box | None:
     """Return the box under most of a body's feet, or None if that is tiles."""
     best: Box | None = None
-    most = _tile_footing(space, box, floors) if touch & (TILE << DOWN) else 0
+    most = _tile_footing(space, box, floors) if touch & (TILE << DOWN) else i64(0)
     for other in box.near:
         if gap(box, other, DOWN) == 0 and blocks(other, box, DOWN, floors):
             footing = min(box.x + box.width, other.x + other.width) - max(box.x, other.x)
@@ -113,9 +128,9 @@ def _tile_footing(space: Space, box: Box, floors: i64) -> i64:
 def _report_mount(space: Space, box: Box) -> None:
     parent = box.parent
     if box.mounted != NOBODY:
-        space.emit(Dismounted(int(box.entity), int(box.mounted)))
+        space.emit(Dismounted, box.entity).parent = int(box.mounted)
     if parent is not None and not box.placed:
-        space.emit(Mounted(int(box.entity), int(parent.entity)))
+        space.emit(Mounted, box.entity).parent = int(parent.entity)
     box.mounted = NOBODY if parent is None else parent.entity
     show_mount(box)
 

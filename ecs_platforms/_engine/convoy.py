@@ -8,15 +8,16 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from .box import DOWN, LEFT, NOBODY, RIGHT, STUCK, UP, Box, collide, gap
+from .box import DOWN, LEFT, NO_RIDERS, NOBODY, RIGHT, STUCK, UP, Box, collide, gap
+from .clearing import in_clearing
 from .space import ALONE, Space
 from .terrain import SOLIDS
 
 # What moves the lead, and so which bodies it shoves.
-CARRY: Final = 0  # its parent: none
-STROLL: Final = 1  # itself: none yet
-SHOVE: Final = 2  # itself: the pushable ones
-PRESS: Final = 3  # a platform: all
+CARRY: Final[i64] = 0  # its parent: none
+STROLL: Final[i64] = 1  # itself: none yet
+SHOVE: Final[i64] = 2  # itself: the pushable ones
+PRESS: Final[i64] = 3  # a platform: all
 
 
 @final
@@ -25,14 +26,50 @@ class Convoy:
         self.space = space
         self.debtors: list[Box] = []  # riders that are owed some carry
         self.jam: list[Box] = []  # after a move fell short: the members that had no room
-        self.met_body = False  # after a move fell short: whether a body was in the way
+        self.met_body = False  # after a move fell short: whether it met a body that may yet move on
         self._mark: i64 = 0
         self._pixel: i64 = 0
 
     def move(self, lead: Box, way: i64, distance: i64, force: i64) -> i64:
         """Move up to `distance` px along `way`, following the ground, and return how far it went."""
-        if len(lead.riders) == 0 and self._move_alone(lead, way, distance, force):
-            return distance
+        moved = self._move_plainly(lead, way, distance, force)
+        return moved if moved >= 0 else self._move_together(lead, way, distance, force)
+
+    def _move_plainly(self, lead: Box, way: i64, distance: i64, force: i64) -> i64:
+        """The common case: level ground, nothing to shove or step onto, no rider held up. Else return -1."""
+        space = self.space
+        stack = NO_RIDERS
+        mark = ALONE
+        if len(lead.riders) > 0:
+            stack = self._gather(lead, RIGHT, STROLL)
+            mark = self._mark
+        free = space.room(lead, way, distance, self._floors(lead, force), mark)
+        if free < distance:
+            blocker = space.blocker
+            if force == PRESS or (force == SHOVE and blocker is not None and blocker.pushable):
+                return -1
+            self.met_body = _worth_waiting_for(blocker, way, force)
+            if way < DOWN and not self.met_body and not _is_wall(blocker, lead, way, free):
+                return -1
+            if free == 0:
+                return 0
+        walking = way < DOWN and lead.grounded and not (force == CARRY and _level_with_parent(lead))
+        if walking and (free > lead.width or not space.stays_level(lead, way, free)):
+            return -1
+        for box in stack:
+            if box is lead:
+                continue
+            if not _level_with_parent(box) or space.room(box, way, free, space.floors(box), mark) < free:
+                return -1
+        if force == PRESS:
+            _count_as_carry(lead, way, free)
+        space.shift(lead, way, free)
+        for box in stack:
+            if box is not lead:
+                space.shift(box, way, free)
+        return free
+
+    def _move_together(self, lead: Box, way: i64, distance: i64, force: i64) -> i64:
         left = distance
         lifted: list[Box] = []
         self._pixel += 1
@@ -49,22 +86,11 @@ class Convoy:
                     self._climb(climbers, way, force, pixel)
                     lifted += climbers
                     continue
-            left -= self._stride(members, way, 1 if len(lifted) > 0 else left, force)
+            left -= self._stride(members, way, min(left, 1) if len(lifted) > 0 else left, force)
             lifted.clear()
             self._pixel += 1
             pixel = self._pixel
         return distance - left
-
-    def _move_alone(self, box: Box, way: i64, distance: i64, force: i64) -> bool:
-        """The common case: the whole way is clear and level."""
-        space = self.space
-        if space.room(box, way, distance, self._floors(box, force), ALONE) < distance:
-            return False
-        walking = way < DOWN and box.grounded and not (force == CARRY and _level_with_parent(box))
-        if walking and (distance > box.width or not self._level(box, way, distance)):
-            return False
-        space.shift(box, way, distance)
-        return True
 
     def _gather(self, lead: Box, way: i64, force: i64) -> list[Box]:
         self._mark += 1
@@ -99,13 +125,13 @@ class Convoy:
         climbers: list[Box] = []
         self.met_body = False
         for box in blocked:
-            if way < DOWN and box.climbed != pixel and self._can_step(box, way):
+            self._room(box, way, 1, force)
+            patient = _worth_waiting_for(self.space.blocker, way, force if box.shoved else CARRY)
+            if way < DOWN and not patient and box.climbed != pixel and self._can_step(box, way):
                 climbers.append(box)
             else:
                 halted.append(box)
-                self._room(box, way, 1, force)
-                blocker = self.space.blocker
-                self.met_body = self.met_body or (blocker is not None and blocker.is_body)
+                self.met_body = self.met_body or patient
         for box in halted:
             box.mark = NOBODY
         for box in halted:  # grows as it goes
@@ -150,7 +176,7 @@ class Convoy:
         if way < DOWN:
             walkers = [box for box in moving if self._walks(box, box is members[0] and force == CARRY)]
             limit = self._level_stretch(walkers, way, limit)
-            walkers = [box for box in walkers if not self._level(box, way, limit)]
+            walkers = [box for box in walkers if not self.space.stays_level(box, way, limit)]
         rises = [int(self.space.one_way_rise(box, way, limit)) for box in walkers]
 
         for box in members:
@@ -178,15 +204,9 @@ class Convoy:
         """Return a stride over which the ground stays level under everyone, or else one pixel."""
         for box in walkers:
             limit = min(limit, box.width)  # so that no gap wider than the body is skipped
-            while limit > 1 and not self._level(box, way, limit):
+            while limit > 1 and not self.space.stays_level(box, way, limit):
                 limit >>= 1
         return limit
-
-    def _level(self, box: Box, way: i64, distance: i64) -> bool:
-        offset = distance if way == RIGHT else -distance
-        return (
-            self.space.floor_below(box, offset, 1) == 0 and self.space.one_way_rise(box, way, distance) == 0
-        )
 
     def _settle(self, box: Box) -> None:
         """Lower a body onto ground within a step of its feet; with none there, it is in the air."""
@@ -211,6 +231,28 @@ def _yields(other: Box, box: Box, force: i64) -> bool:
         return False
     rides = other.parent is box and other.y + other.height == box.y
     return rides or force == PRESS or (force == SHOVE and other.pushable)
+
+
+def _worth_waiting_for(blocker: Box | None, way: i64, force: i64) -> bool:
+    """Whether what is in the way is a body that may yet move on, or be shoved, in this tick."""
+    if blocker is None or not blocker.is_body or force >= SHOVE:
+        return False
+    parent = blocker.parent
+    if force == CARRY or blocker.pushable or (parent is not None and parent.is_body):
+        return True
+    speed = blocker.velocity.x if way < DOWN else blocker.velocity.y
+    return (speed < 0.0 if way & 1 else speed > 0.0) or (way == DOWN and not blocker.grounded)
+
+
+def _is_wall(blocker: Box | None, box: Box, way: i64, distance: i64) -> bool:
+    """Whether what a body meets after `distance` is surely too high to step onto."""
+    knee = box.y + box.height - box.step
+    if blocker is not None:
+        return blocker.y < knee
+    side = box.clear_right if way == RIGHT else -box.clear_left
+    return (
+        box.walls >> way & 1 != 0 and in_clearing(box) and box.edge(way) + distance == side and box.y < knee
+    )
 
 
 def _level_with_parent(box: Box) -> bool:

@@ -43,7 +43,7 @@ class Crushing(Watcher):
         self.crushed = jammed
         for body in jammed:
             if body.touch & CRUSHED == 0:
-                self.space.emit(Crushed(int(body.entity), int(body.jammed_by)))
+                self.space.emit(Crushed, body.entity).by = int(body.jammed_by)
                 set_touch(body, body.touch | CRUSHED)
             body.jammed_by = NOBODY
             body.velocity.x = body.velocity.y = body.remainder_x = body.remainder_y = 0.0

@@ -141,7 +141,7 @@ class Following(Watcher):
             if follow._next != WAITING:
                 follow.node, follow._next = follow._next, WAITING
                 follow._span = follower.stops[follow.node].delay * rate
-                self.space.emit(NodeArrived(int(follower.entity), follow.node))
+                self.space.emit(NodeArrived, follower.entity).index = follow.node
                 if self._onward(follower) == WAITING:
                     self._finish(follower)
                 continue
@@ -151,11 +151,11 @@ class Following(Watcher):
             else:
                 follow._heading = 1 if follow._next > follow.node else -1
                 follow._span = self._leg_ticks(follower)
-                self.space.emit(NodeLeft(int(follower.entity), follow.node))
+                self.space.emit(NodeLeft, follower.entity).index = follow.node
 
     def _finish(self, follower: Follower) -> None:
         follower.follow.finished = True
-        self.space.emit(PathFinished(int(follower.entity)))
+        self.space.emit(PathFinished, follower.entity)
 
     def _onward(self, follower: Follower) -> int:
         """Return the node that comes after the present one, or WAITING at the end."""

@@ -9,6 +9,7 @@ from ..components._checks import LIMIT
 from ..components.bodies import Body, Contacts, Kinematic, Mount
 from ..components.motion import AABB, Position, Velocity
 from .box import Box, overlaps
+from .clearing import forget_clearing
 from .contacts import set_touch, show_mount, update_contacts
 from .placing import Placing
 from .roster import Watcher
@@ -23,7 +24,6 @@ class Intake(Watcher):
         self.space = space
         self.placing = placing
         self.grid_version: i64 = space.grid.version
-        self.changed = False  # contacts are out of date
 
     def bind(self, entity: int, components: dict[type, Any]) -> None:
         is_body = Body in components
@@ -52,7 +52,7 @@ class Intake(Watcher):
             box.height = i64(box.size.height)
             (self.space.bodies if is_body else self.space.platforms).put(box)
             self.placing.put(box, box.position.x, box.position.y)
-        self.changed = True
+        self.placing.changed = True
 
     def unbind(self, entity: int) -> None:
         box = self.space.box_of(entity)
@@ -62,23 +62,25 @@ class Intake(Watcher):
         for rider in list(box.riders):
             rider.set_parent(None)
             rider.stale = True
+        if box.one_way:
+            self.space.one_ways -= 1
         box.set_parent(None)
         self.placing.release(box)
         self.placing.forget(box)
         self.space.broad.discard(box)
-        self.changed = True
+        self.placing.changed = True
 
     def run(self) -> None:
         """Check and apply users' changes, and find out which bodies are at rest."""
         space = self.space
+        if self.grid_version != space.grid.version:
+            self._read_tiles()
         for platform in space.platforms.items:
             self._read_platform(platform)
         for body in space.bodies.items:
             self._read_body(body)
-        if self.grid_version != space.grid.version:
-            self._read_tiles()
-        if self.placing.settle() or self.changed:
-            self.changed = False
+        if self.placing.settle() or self.placing.changed:
+            self.placing.changed = False
             update_contacts(space)
 
     def _read_body(self, box: Box) -> None:
@@ -121,6 +123,7 @@ class Intake(Watcher):
         if not same or kinematic.one_way is not box.read_flag:
             if box.one_way != bool(kinematic.one_way):
                 box.one_way = not box.one_way
+                self.space.one_ways += 1 if box.one_way else -1
                 self.placing.disturb(box)
             self._read_layers(box, "Kinematic", kinematic.layer, kinematic.mask)
             box.read_flag = kinematic.one_way
@@ -134,7 +137,7 @@ class Intake(Watcher):
             self.placing.disturb(box)
         box.read_layer = layer
         box.read_mask = mask
-        box.stale = self.changed = True
+        box.stale = self.placing.changed = True
 
     def _resize(self, box: Box) -> None:
         width: i64 = _checks.whole(named(box.entity, "AABB.width"), box.size.width, 1)
@@ -147,28 +150,32 @@ class Intake(Watcher):
         elif not self.placing.grow(box, width, height):
             box.size.width = float(box.width)
             box.size.height = float(box.height)
-        self.changed = True
+        self.placing.changed = True
 
     def _read_tiles(self) -> None:
         space, grid = self.space, self.space.grid
         changes = grid.changes_since(self.grid_version)
         self.grid_version = grid.version
-        self.changed = True
-        for platform in space.platforms.items:
-            platform.stale = True
-        for body in space.bodies.items:
-            if changes is None or len(changes) > MAX_LOCAL_CHANGES or self._is_near(body, changes):
-                body.stale = True
-                self.placing.unsettle(body)
+        self.placing.changed = True
+        for box in space.platforms.items + space.bodies.items:
+            if changes is None or len(changes) > MAX_LOCAL_CHANGES or self._concern(changes, box):
+                forget_clearing(box)
+                box.stale = True
+                if box.is_body:
+                    self.placing.unsettle(box)
 
-    def _is_near(self, body: Box, cells: list[int]) -> bool:
+    def _concern(self, cells: list[int], box: Box) -> bool:
+        """Whether any of these cells touches a box or its clearing."""
         grid = self.space.grid
-        for cell in cells:
-            left = grid.left + cell % grid.columns * grid.tile_width
-            top = grid.top + cell // grid.columns * grid.tile_height
-            if overlaps(
-                body, left - 1, top - 1, left + grid.tile_width + 1, top + grid.tile_height + 1 + body.step
-            ):
+        for index in cells:
+            cell: i64 = index
+            left = grid.left + cell % grid.columns * grid.tile_width - 1
+            top = grid.top + cell // grid.columns * grid.tile_height - 1
+            right, bottom = left + grid.tile_width + 2, top + grid.tile_height + 2
+            across = box.clear_left < right and left < box.clear_right
+            if across and box.clear_top < bottom and top < box.clear_bottom:
+                return True
+            if overlaps(box, left, top, right, bottom + box.step):
                 return True
         return False
 

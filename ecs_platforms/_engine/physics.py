@@ -127,7 +127,10 @@ class Physics(Watcher):
             check_velocity(body.entity, velocity, self.space.tick_rate)
 
     def _drop_through(self, body: Box) -> None:
-        if body.dropping and body.grounded and self.convoy.move(body, DOWN, 1, STROLL) == 1:
+        body.sinking = body.dropping and body.grounded
+        sank = body.sinking and self.convoy.move(body, DOWN, 1, STROLL) == 1
+        body.sinking = False
+        if sank:
             body.grounded = False
             parent = body.parent
             if parent is not None and parent.one_way:
@@ -143,8 +146,8 @@ class Physics(Watcher):
         dx, dy = body.todo_x, body.todo_y
         slices = slices_for(magnitude(dx), magnitude(dy))
         for part in range(slices):
-            across = share(dx, part, slices) if body.todo_x != 0 else 0
-            down = share(dy, part, slices) if body.todo_y != 0 else 0
+            across = share(dx, part, slices) if body.todo_x != 0 else i64(0)
+            down = share(dy, part, slices) if body.todo_y != 0 else i64(0)
             # Rising first and falling last, it clears every ledge and slope that its line clears.
             if down < 0 and not self._leg(body, UP, -down, force):
                 return False
@@ -176,10 +179,10 @@ class Physics(Watcher):
         return True
 
 
-def _queue_place(body: Box) -> tuple[int, int]:
+def _queue_place(body: Box) -> int:
     ahead: i64 = 0
     if body.todo_x != 0:
         ahead += body.edge(RIGHT if body.todo_x > 0 else LEFT)
     if body.todo_y != 0:
         ahead += body.edge(DOWN if body.todo_y > 0 else UP)
-    return int(-ahead), int(body.entity)
+    return int(-ahead)

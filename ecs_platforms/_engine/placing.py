@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from ..components._shapes import Part
 from ..components.events import Stuck
-from .box import CRUSHED, STUCK, Box, collide, intersect, overlaps
+from .box import CRUSHED, STUCK, Box, collide, intersect, overlaps, stir
 from .contacts import set_touch
 from .numbers import magnitude, nearest
 from .space import Space
@@ -18,6 +18,7 @@ class Placing:
     def __init__(self, space: Space) -> None:
         self.space = space
         self.stuck: list[Box] = []
+        self.changed = False  # something was disturbed, so contacts are out of date
         self._unsettled: list[Box] = []
 
     def put(self, box: Box, x: float, y: float) -> None:
@@ -45,12 +46,13 @@ class Placing:
         box.y = y
         box.position.x = float(x)
         box.position.y = float(y)
-        box.moved = True
         self.space.broad.fit(box)
+        stir(box)
 
     def disturb(self, box: Box) -> None:
         """Note that a box changed place, size or layers, and may now overlap something."""
-        box.moved = True
+        self.changed = True
+        stir(box)
         self.release(box)
         if box.is_body:
             self.unsettle(box)
@@ -126,7 +128,7 @@ class Placing:
             body.unsettled = False
             if body.touch & STUCK == 0:
                 set_touch(body, body.touch | STUCK)
-                self.space.emit(Stuck(int(body.entity)))
+                self.space.emit(Stuck, body.entity)
         for body in queue:
             if body.unsettled and body.touch & STUCK:
                 set_touch(body, body.touch & ~STUCK)

@@ -1,19 +1,23 @@
 """The boxes of one world and its tiles: how much room a box has, and moving it there."""
 
-from typing import Final, final
+from typing import Any, Final, TypeVar, final
 
 from mypy_extensions import i64
 
 from ..components._grid import Grid
 from ..components.events import Event
-from .box import DOWN, LEFT, RIGHT, UP, Box, collide, gap
+from .box import DOWN, LEFT, RIGHT, Box, collide, gap, overlaps, stir
 from .broadphase import BroadPhase
+from .clearing import tile_room
 from .roster import Roster, Watcher
-from .terrain import ONE_WAYS, SOLIDS, sweep
+from .terrain import BURIED, ONE_WAYS, SOLIDS, sweep
 
-ALONE: Final = -1  # the mark of no convoy
-SLICE: Final = 2  # px that a diagonal move may stray from its line
-MAX_SLICES: Final = 4096  # longer moves stray further, but are swept all the same
+ALONE: Final[i64] = -1  # the mark of no convoy
+SLICE: Final[i64] = 2  # px that a diagonal move may stray from its line
+MAX_SLICES: Final[i64] = 4096  # longer moves stray further, but are swept all the same
+
+ALLOCATE: Final[Any] = object.__new__
+E = TypeVar("E", bound=Event)
 
 
 @final
@@ -27,6 +31,7 @@ class Space:
         self.watchers: list[Watcher] = []
         self.bodies: Roster[Box] = Roster()
         self.platforms: Roster[Box] = Roster()
+        self.one_ways: i64 = 0  # how many of the platforms are
         self.broad = BroadPhase()
         self.pressed: list[Box] = []  # the bodies that have presses
         self.blocker: Box | None = None  # the box that cut the last `room` short, if a box did
@@ -35,9 +40,13 @@ class Space:
         body = self.bodies.get(entity)
         return body if body is not None else self.platforms.get(entity)
 
-    def emit(self, event: Event) -> None:
+    def emit(self, kind: type[E], entity: i64) -> E:
+        """Report an event, and return it for the caller to fill in its other fields."""
+        event: E = ALLOCATE(kind)  # a dataclass's own __init__ is interpreted, and five times dearer
+        event.entity = int(entity)
         event.tick = self.now
         self.events.append(event)
+        return event
 
     def announce_teleport(self, entity: int) -> None:
         for watcher in self.watchers:
@@ -45,44 +54,57 @@ class Space:
 
     def floors(self, box: Box) -> i64:
         """Return the kinds of floor that hold a box."""
-        return SOLIDS if box.dropping else SOLIDS | ONE_WAYS
+        return SOLIDS if box.sinking else SOLIDS | ONE_WAYS
 
     def room(self, box: Box, way: i64, limit: i64, floors: i64, convoy: i64) -> i64:
         """Return how far a body can go, up to `limit`, if the boxes marked `convoy` go with it."""
         self.blocker = None
         if len(box.presses) > 0 and _pressed(box, way ^ 1):
             return 0
-        limit = sweep(self.grid, box.x, box.y, box.x + box.width, box.y + box.height, way, limit, floors)
+        limit = tile_room(self.grid, box, way, limit, floors)
         if limit == 0:
             return 0
-        self.look_ahead(box, way, limit)
+        left, top, right, bottom = self.look_ahead(box, way, limit)
         for other in box.near:
-            distance = gap(box, other, way)
-            if distance < limit and other.mark != convoy and blocks(other, box, way, floors):
-                limit = distance
-                self.blocker = other
+            if overlaps(other, left, top, right, bottom) and other.mark != convoy:
+                distance = gap(box, other, way)
+                if distance < limit and blocks(other, box, way, floors):
+                    limit = distance
+                    self.blocker = other
         return limit
 
-    def look_ahead(self, box: Box, way: i64, distance: i64) -> None:
-        """Make `box.near` hold everything that a move would meet."""
-        self.broad.cover(
-            box,
-            box.x - (distance if way == LEFT else 0),
-            box.y - (distance if way == UP else 0),
-            box.x + box.width + (distance if way == RIGHT else 0),
-            box.y + box.height + (distance if way == DOWN else 0),
-        )
+    def look_ahead(self, box: Box, way: i64, distance: i64) -> tuple[i64, i64, i64, i64]:
+        """Return the rectangle that a move sweeps, and make `box.near` hold everything in it."""
+        left, top, right, bottom = box.x, box.y, box.x + box.width, box.y + box.height
+        if way == RIGHT:
+            right += distance
+        elif way == LEFT:
+            left -= distance
+        elif way == DOWN:
+            bottom += distance
+        else:
+            top -= distance
+        self.broad.cover(box, left, top, right, bottom)
+        return left, top, right, bottom
 
     def shift(self, box: Box, way: i64, distance: i64) -> None:
-        """Move a box, without asking whether there is room."""
+        """Move a box by a distance that `room` or `look_ahead` has covered."""
         if way < DOWN:
             box.x += distance if way == RIGHT else -distance
             box.position.x = float(box.x)
         else:
             box.y += distance if way == DOWN else -distance
             box.position.y = float(box.y)
-        box.moved = True
-        self.broad.cover(box, box.x, box.y, box.x + box.width, box.y + box.height)
+        stir(box)
+
+    def stays_level(self, box: Box, way: i64, distance: i64) -> bool:
+        """Whether a body would stand at the same height after going sideways."""
+        left = box.x + (distance if way == RIGHT else -distance)
+        on_floor = box.y + box.height == box.clear_bottom and box.walls >> DOWN & 1 != 0
+        spanned = box.clear_left <= min(left, box.x) and max(left, box.x) + box.width <= box.clear_right
+        if on_floor and spanned and box.clear_bottom - box.step >= box.clear_top and self.one_ways == 0:
+            return True
+        return self.floor_below(box, left - box.x, 1) == 0 and self.one_way_rise(box, way, distance) == 0
 
     def floor_below(self, box: Box, offset: i64, limit: i64) -> i64:
         """Return the drop under a body if it stood `offset` px to the right, up to `limit`."""
@@ -91,19 +113,20 @@ class Space:
         if limit > 0:
             self.broad.cover(box, min(left, box.x), box.y, max(left, box.x) + box.width, bottom + limit)
             for other in box.near:
-                under = other.x < left + box.width and left < other.x + other.width
-                if under and 0 <= other.y - bottom < limit and blocks(other, box, DOWN, floors):
+                under = overlaps(other, left, bottom, left + box.width, bottom + limit)
+                if under and other.y >= bottom and blocks(other, box, DOWN, floors):
                     limit = other.y - bottom
         return limit
 
     def one_way_rise(self, box: Box, way: i64, distance: i64) -> i64:
         """Return how far above its feet, within a step, is a one-way floor that a body would walk into."""
-        if box.dropping:
-            return 0
-        left = box.x - distance if way == LEFT else box.x + 1
-        right = box.x + box.width + (distance if way == RIGHT else -1)
+        left, right = box.x + 1, box.x + box.width + distance
+        if way == LEFT:
+            left, right = box.x - distance, box.x + box.width - 1
         knee = box.y + box.height - box.step
-        drop = sweep(self.grid, left, knee, right, knee, DOWN, box.step, ONE_WAYS)
+        # Over more than a pixel, any part of a slope counts: the body may be about to meet its foot.
+        floors = ONE_WAYS | BURIED if distance > 1 else ONE_WAYS
+        drop = sweep(self.grid, left, knee, right, knee, DOWN, box.step, floors)
         if box.step >= box.height:
             self.broad.cover(box, min(left, box.x), knee, max(right, box.x + box.width), box.y + box.height)
         for other in box.near:
@@ -163,4 +186,6 @@ def _pressed(box: Box, way: i64) -> bool:
 def slices_for(across: i64, down: i64) -> i64:
     """Return into how many steps to cut a move of these sizes, so that it keeps to its line."""
     minor = min(across, down)
-    return 1 if minor <= SLICE else min((minor + SLICE - 1) // SLICE, MAX_SLICES)
+    if minor <= SLICE:
+        return 1
+    return min((minor + SLICE - 1) // SLICE, MAX_SLICES)

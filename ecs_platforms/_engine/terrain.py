@@ -12,8 +12,9 @@ from ..components._shapes import Part
 from .box import DOWN, LEFT, RIGHT
 
 # What stops a downward sweep.
-SOLIDS: Final = 1
-ONE_WAYS: Final = 2
+SOLIDS: Final[i64] = 1
+ONE_WAYS: Final[i64] = 2
+BURIED: Final[i64] = 4  # one-way slopes too where a higher part of them is in the way
 
 
 def sweep(grid: Grid, left: i64, top: i64, right: i64, bottom: i64, way: i64, limit: i64, floors: i64) -> i64:
@@ -109,9 +110,8 @@ def _down(grid: Grid, left: i64, right: i64, edge: i64, limit: i64, floors: i64)
                     limit = _fall(shape.solid, left - x, right - x, edge - y, limit)
                 if floors & ONE_WAYS and not shape.full:
                     drop = _fall(shape.one_way, left - x, right - x, edge - y, limit)
-                    if drop < limit and not (
-                        shape.sloped and _in_one_way_slope(grid, left, right, edge + drop - 1)
-                    ):
+                    steep = drop < limit and shape.sloped and floors & BURIED == 0
+                    if not (steep and _in_one_way_slope(grid, left, right, edge + drop - 1)):
                         limit = drop
             column += 1
             x += grid.tile_width
@@ -169,4 +169,4 @@ def solid_parts(grid: Grid, left: i64, top: i64, right: i64, bottom: i64) -> lis
 
 def _cell(pixel: i64, size: i64) -> i64:
     """Return the first cell of the map at or after a pixel."""
-    return pixel // size if pixel > 0 else 0
+    return max(pixel, 0) // size

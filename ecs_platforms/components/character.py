@@ -27,6 +27,9 @@ class Character:
     _down_held: bool = field(default=False, init=False, repr=False)
 
     def __post_init__(self) -> None:
+        self._check()
+
+    def _check(self) -> None:
         _checks.not_negative("Character.run_speed", self.run_speed)
         _checks.not_negative("Character.jump_height", self.jump_height)
         if self.time_to_peak is not None:

@@ -140,12 +140,8 @@ class World(Entities):
                 f"{getattr(neighbor, '__name__', neighbor)} is not one of this world's systems: {names}"
             )
         place = len(processors) if neighbor is None else kinds.index(neighbor) + (after is not None)
-        while (
-            after is not None
-            and place < len(processors)
-            and self._placed_after.get(id(processors[place])) is after
-        ):
-            place += 1  # those placed after the same system run in the order given
+        if after is not None:  # those placed after the same system run in the order given
+            place += sum(self._placed_after.get(id(known)) is after for known in processors[place:])
         self._placed_after[id(processor)] = after
         with self:
             esper.add_processor(processor, processors[min(place, len(processors) - 1)].priority)
@@ -153,7 +149,7 @@ class World(Entities):
         processors.insert(place, processor)
 
     def teleport(self, entity: int, x: float, y: float, *, riders: bool = False) -> None:
-        """Put an entity somewhere without sweeping, carrying or pushing; with `riders`, take its stack too."""
+        """Put an entity somewhere without sweeping, carrying or pushing. `riders` takes its stack too."""
         position = self.get(entity, Position)
         x = _checks.coordinate(f"entity {entity}: x", x)
         y = _checks.coordinate(f"entity {entity}: y", y)

@@ -1,0 +1,123 @@
+"""Scenes that the benchmarks and the tests share."""
+
+import random
+
+from ecs_platforms import (
+    AABB,
+    Body,
+    Character,
+    Controls,
+    Easing,
+    Kinematic,
+    PathFollow,
+    PathNode,
+    Position,
+    Repeat,
+    Respawn,
+    Tile,
+    TileMap,
+    Velocity,
+    WallFollow,
+    World,
+)
+
+ROOM_COLUMNS, ROOM_ROWS, TILE = 20, 8, 16
+ROOM_WIDTH, ROOM_HEIGHT = ROOM_COLUMNS * TILE, ROOM_ROWS * TILE
+BOX = (14, 24)
+PLATFORM = (48, 8)
+
+
+def room_corners(bodies):
+    """Return the top-left corner of each room, ten bodies to a room, laid out in a square."""
+    count = bodies // 10
+    across = max(1, round(count**0.5))
+    return [(index % across * ROOM_WIDTH, index // across * ROOM_HEIGHT) for index in range(count)]
+
+
+def box_places(left, top):
+    return [(left + 24 + 28 * index, top + ROOM_HEIGHT - TILE - BOX[1]) for index in range(10)]
+
+
+def platform_track(left, top):
+    return (left + 32, top + 48), (left + ROOM_WIDTH - 32 - PLATFORM[0], top + 48)
+
+
+def rooms(bodies, *extras):
+    """Return a world of walled rooms, each with ten boxes and a moving platform, and the boxes' ids."""
+    corners = room_corners(bodies)
+    columns = max(left for left, _ in corners) // TILE + ROOM_COLUMNS
+    rows = max(top for _, top in corners) // TILE + ROOM_ROWS
+    wall = [Tile.SOLID] * columns
+    inside = [Tile.SOLID, *[Tile.EMPTY] * (ROOM_COLUMNS - 2), Tile.SOLID] * (columns // ROOM_COLUMNS)
+    world = World(TileMap.from_rows([wall, *[inside] * (ROOM_ROWS - 2), wall] * (rows // ROOM_ROWS), TILE))
+    boxes = []
+    for corner in corners:
+        nodes = [PathNode(*end) for end in platform_track(*corner)]
+        world.spawn(AABB(*PLATFORM), Kinematic(), PathFollow(nodes, speed=60))
+        for place in box_places(*corner):
+            boxes.append(world.spawn(Position(*place), AABB(*BOX), Body(), *(make() for make in extras)))
+    return world, boxes
+
+
+def urges(count, seed=0):
+    """Yield, for each tick, (box index, walking speed, whether to jump) for a tenth of the boxes."""
+    rng = random.Random(seed)
+    while True:
+        for turn in range(10):
+            yield [
+                (index, rng.choice((-90.0, -60.0, 60.0, 90.0)), rng.random() < 0.3)
+                for index in range(turn, count, 10)
+            ]
+
+
+YARD = r"""
+    ########################
+    #......................#
+    #......................#
+    #..----.........----...#
+    #......................#
+    #......................#
+    #......................#
+    #........./##\.........#
+    #......../####\......H.#
+    ########################
+"""
+
+
+def busy(seed=0):
+    """Return a world with a little of everything, driven by its own random generator."""
+    world = World(TileMap.from_text(YARD), seed=seed)
+    rng = world.random
+    loop = [
+        PathNode(24, 100, delay=0.2),
+        PathNode(90, 70, easing=Easing.COSINE),
+        PathNode(60, 30, easing=Easing.ELASTIC_OUT),
+    ]
+    world.spawn(AABB(40, 6), Kinematic(), PathFollow(loop, speed=70, repeat=Repeat.LOOP))
+    press = [
+        PathNode(280, 40, delay=0.7, easing=Easing.QUADRATIC, duration_scale=0.3),
+        PathNode(280, 124, delay=0.1),
+    ]
+    world.spawn(AABB(32, 20), Kinematic(), PathFollow(press, speed=65))
+    lift = [PathNode(330, 138), PathNode(330, 30, easing=Easing.BOUNCE_OUT)]
+    world.spawn(AABB(36, 4), Kinematic(one_way=True), PathFollow(lift, speed=47.3))
+    world.spawn(Position(120, 20), AABB(20, 8), WallFollow(85))
+    for index in range(24):
+        place = Position(20 + rng.random() * 330, 20 + rng.random() * 60)
+        body = Body(pushable=index % 3 == 0, max_fall_speed=400)
+        entity = world.spawn(
+            place, AABB(8 + index % 7, 10 + index % 5), body, Velocity(rng.random() * 200 - 100, 0)
+        )
+        if index % 2:
+            world.add(entity, Character())
+            world.add(entity, Respawn(180, 30))
+    return world
+
+
+def stir(world):
+    """Give a few of a world's characters new controls."""
+    for _, (controls,) in world.query(Controls):
+        if world.random.random() < 0.08:
+            controls.x = world.random.random() * 3 - 1.5
+            controls.y = world.random.random() * 1.6 - 0.8
+            controls.jump = world.random.random() < 0.5

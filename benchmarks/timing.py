@@ -1,0 +1,56 @@
+"""Timing contenders side by side, and printing the ratios."""
+
+import statistics
+import sys
+import time
+from dataclasses import dataclass
+
+import ecs_platforms
+
+
+@dataclass
+class Row:
+    what: str
+    ours: float
+    peer_name: str
+    peer: float
+    target: float | None = None  # the ratio to stay within
+    unit: str = "ms"
+
+    def __str__(self):
+        ratio = self.ours / self.peer
+        target = (
+            "" if self.target is None else f"{self.target:g}x{'' if ratio <= self.target else ', missed'}"
+        )
+        ours, peer = f"{self.ours:.3g} {self.unit}", f"{self.peer:.3g} {self.unit}"
+        return f"| {self.what} | {ours} | {self.peer_name} | {peer} | {ratio:.2f}x | {target} |"
+
+
+def timed(work, prepare=None):
+    """Return a contender: it runs `prepare` off the clock, then `work`, and returns the seconds."""
+
+    def contender():
+        if prepare is not None:
+            prepare()
+        start = time.perf_counter()
+        work()
+        return time.perf_counter() - start
+
+    return contender
+
+
+def race(*contenders, calls=20, rounds=9):
+    """Return each contender's ms a call: the median of rounds that take turns, after one to warm up."""
+    means = [[] for _ in contenders]
+    for _ in range(rounds + 1):
+        for contender, results in zip(contenders, means, strict=True):
+            results.append(sum(contender() for _ in range(calls)) / calls * 1000)
+    return [statistics.median(results[1:]) for results in means]
+
+
+def report(rows):
+    if not ecs_platforms.COMPILED:
+        sys.exit("The benchmarks measure the compiled build: install it with `pip install '.[bench]'`.")
+    print("| Case | Ours | Peer | Peer's | Ratio | Target |\n|---|---|---|---|---|---|")
+    for row in rows:
+        print(row, flush=True)

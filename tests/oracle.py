@@ -1,0 +1,142 @@
+"""Slow and obviously right: physics one pixel at a time, sharing no code with the engine."""
+
+import functools
+import itertools
+from fractions import Fraction
+from typing import NamedTuple
+
+from ecs_platforms import AABB, Position
+
+
+class Rect(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    def moved(self, dx, dy):
+        return self._replace(x=self.x + dx, y=self.y + dy)
+
+    def pixels(self):
+        return set(itertools.product(range(self.x, self.x + self.width), range(self.y, self.y + self.height)))
+
+    def shared(self, other, axis):
+        """How many columns (axis 0) or rows (axis 1) two rectangles share; negative for a gap."""
+        return min(self[axis] + self[axis + 2], other[axis] + other[axis + 2]) - max(self[axis], other[axis])
+
+    def overlaps(self, other):
+        return self.shared(other, 0) > 0 and self.shared(other, 1) > 0
+
+
+def rect_of(world, entity):
+    position, size = world.get(entity, Position), world.get(entity, AABB)
+    assert position.x == int(position.x)
+    assert position.y == int(position.y)
+    return Rect(int(position.x), int(position.y), int(size.width), int(size.height))
+
+
+@functools.cache
+def _pixels_of(polygons, width, height):
+    """The pixels whose centers are in or on one of these convex polygons."""
+
+    def inside(polygon, x, y):
+        corners = [(Fraction(a) * width, Fraction(b) * height) for a, b in polygon]
+        sides = [
+            (x1 - x0) * (y - y0) - (y1 - y0) * (x - x0)
+            for (x0, y0), (x1, y1) in zip(corners, corners[1:] + corners[:1], strict=True)
+        ]
+        return min(sides) >= 0 or max(sides) <= 0
+
+    half = Fraction(1, 2)
+    return [
+        (x, y)
+        for x, y in itertools.product(range(width), range(height))
+        if any(inside(polygon, x + half, y + half) for polygon in polygons)
+    ]
+
+
+def solid_pixels(tiles):
+    if tiles is None:
+        return set()
+    width, height = tiles.tile_width, tiles.tile_height
+    return {
+        (column * width + x, row * height + y)
+        for column, row in itertools.product(range(tiles.columns), range(tiles.rows))
+        for x, y in _pixels_of(tiles[column, row].solid, width, height)
+    }
+
+
+def fits(rect, solid):
+    return solid.isdisjoint(rect.pixels())
+
+
+def fly(rect, solid, dx, dy, steps):
+    """Go up to `steps` pixels in one direction, stopping at the first thing in the way."""
+    for _ in range(steps):
+        if not fits(rect.moved(dx, dy), solid):
+            break
+        rect = rect.moved(dx, dy)
+    return rect
+
+
+def walk(rect, solid, dx, steps, step_height):
+    """Go along the ground, one pixel at a time, following rises and drops of up to `step_height`."""
+    for _ in range(steps):
+        standing = not fits(rect.moved(0, 1), solid)
+        for rise in range(step_height + 1 if standing else 1):
+            if not fits(rect.moved(0, -rise), solid):
+                return rect
+            if fits(rect.moved(dx, -rise), solid):
+                break
+        else:
+            return rect
+        rect = rect.moved(dx, -rise)
+        lowered = fly(rect, solid, 0, 1, step_height + 1)
+        if standing and lowered.y - rect.y <= step_height:
+            rect = lowered
+    return rect
+
+
+def squeeze(bodies, platforms, moves, axis):
+    """Move platforms along one axis while everything keeps its order.
+
+    Return how far each body has to go at least, and how far it can go at most.
+    """
+    things = [*bodies, *platforms]
+    pairs = [
+        (back, front, -things[back].shared(things[front], axis))
+        for back, front in itertools.permutations(range(len(things)), 2)
+        if min(back, front) < len(bodies)
+        and things[back].shared(things[front], 1 - axis) > 0
+        and things[back][axis] < things[front][axis]
+    ]
+    reach = max(map(abs, moves), default=0) + 1
+    least, most = [-reach] * len(bodies) + list(moves), [reach] * len(bodies) + list(moves)
+    changed = True
+    while changed:
+        changed = False
+        for back, front, gap in pairs:
+            if front < len(bodies) and least[back] - least[front] > gap:
+                least[front] += 1
+                changed = True
+            if back < len(bodies) and most[back] - most[front] > gap:
+                most[back] -= 1
+                changed = True
+    return least[: len(bodies)], most[: len(bodies)]
+
+
+def timetable(nodes, speed, repeat, reverse):
+    """Yield (time, "leave" or "arrive", node index, next index) for a path with whole-number legs."""
+    count = len(nodes)
+    order = {
+        "once": range(count - 1, -1, -1) if reverse else range(count),
+        "loop": itertools.cycle([0, *range(count - 1, 0, -1)] if reverse else range(count)),
+        "ping_pong": itertools.cycle([*range(count), *range(count - 2, 0, -1)]),
+    }[repeat.value]
+    time = Fraction(0)
+    for here, there in itertools.pairwise(order):
+        node = nodes[here]
+        time += Fraction(node.delay)
+        yield time, "leave", here, there
+        time += Fraction(abs(nodes[there].x - node.x)) / Fraction(speed) * Fraction(node.duration_scale)
+        yield time, "arrive", there, there

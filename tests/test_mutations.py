@@ -1,0 +1,69 @@
+"""Each law's property must fail on a copy of the source in which its mechanism is broken."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import ecs_platforms
+
+ROOT = Path(__file__).parent.parent
+
+MUTATIONS = [
+    (
+        "test_apart",
+        "placing",
+        "        if best is None:\n            return False",
+        "        if best is None:\n            return True",
+    ),
+    (
+        "test_swept_bodies_stop_where_the_oracle_does",
+        "space",
+        "self.broad.cover(box, left, top, right, bottom)",
+        "pass",
+    ),
+    (
+        "test_swept_holds_along_a_diagonal_whichever_moves",
+        "space",
+        "if minor <= SLICE:",
+        "if minor >= 0:",
+    ),
+    ("test_carried", "convoy", "self.owe(box, way, limit)", "pass"),
+    ("test_carried_adds_to_a_riders_own_move", "carrying", "self.convoy.owe(rider, way, distance)", "pass"),
+    ("test_crushed", "carrying", "depth, PRESS) == depth", "depth, PRESS) >= depth - 1"),
+    ("test_on_time", "following", "follow._left_over = excess", "follow._left_over = 0.0"),
+    (
+        "test_repeatable",
+        "carrying",
+        "other.is_body and within and other.y <= bottom and top <= other.y + other.height",
+        "other.is_body",
+    ),
+]
+
+
+@pytest.mark.skipif(
+    ecs_platforms.COMPILED, reason="mutants are interpreted, so the interpreted run covers this"
+)
+@pytest.mark.parametrize(("law", "module", "right", "wrong"), MUTATIONS, ids=[one[0] for one in MUTATIONS])
+def test_property_notices(law, module, right, wrong, tmp_path):
+    for folder in ("ecs_platforms", "systems", "tests"):
+        shutil.copytree(
+            ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__", "*.so")
+        )
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    source = tmp_path / "ecs_platforms" / "_engine" / f"{module}.py"
+    text = source.read_text(encoding="utf-8")
+    assert text.count(right) == 1
+    source.write_text(text.replace(right, wrong), encoding="utf-8")
+
+    command = [sys.executable, "-m", "pytest", "-q", f"tests/test_laws.py::{law}"]
+    environment = {**os.environ, "PYTHONPATH": str(tmp_path), "HYPOTHESIS_PROFILE": "find"}
+    result = subprocess.run(
+        command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False
+    )
+    assert result.returncode == 1, result.stdout
+    assert f"FAILED tests/test_laws.py::{law}" in result.stdout
+    assert "AssertionError" in result.stdout

@@ -1,0 +1,118 @@
+"""Hypothesis strategies for whole worlds, drawn as plain data so that one can be built twice."""
+
+from dataclasses import dataclass
+
+from hypothesis import strategies as st
+
+from ecs_platforms import (
+    AABB,
+    Body,
+    Character,
+    Controls,
+    Easing,
+    Kinematic,
+    PathFollow,
+    PathNode,
+    Position,
+    Repeat,
+    Respawn,
+    Tile,
+    TileMap,
+    Velocity,
+    World,
+)
+
+SIZE = 8  # px a tile: small, so that the pixel oracle is quick
+COLUMNS, ROWS = 14, 10
+SOLID_TILES = [
+    Tile.SOLID,
+    Tile.SLOPE_UP,
+    Tile.SLOPE_DOWN,
+    Tile.CEILING_UP,
+    Tile.CEILING_DOWN,
+    Tile.HALF,
+    Tile(solid=[[(0, 1), (1, 0.5), (1, 1)]]),
+    Tile(solid=[[(0.25, 0.25), (0.5, 0.25), (0.5, 0.75), (0.25, 0.75)]]),
+]
+ALL_TILES = [*SOLID_TILES, Tile.ONE_WAY, Tile(one_way=Tile.SLOPE_UP.solid), Tile.LADDER]
+
+xs = st.integers(SIZE, SIZE * (COLUMNS - 2))
+ys = st.integers(SIZE, SIZE * (ROWS - 2))
+speeds = st.sampled_from([0, 0, 17, -17, 60, -60, 133, -133, 480, -480, 3000, -3000, 1e5, -1e5])
+
+
+def cells(tiles=ALL_TILES):
+    places = st.tuples(st.integers(1, COLUMNS - 2), st.integers(1, ROWS - 2) | st.just(ROWS - 2))
+    return st.lists(st.tuples(places, st.sampled_from(tiles)), max_size=16)
+
+
+def room(changes):
+    inside = "#" + "." * (COLUMNS - 2) + "#"
+    tiles = TileMap.from_text("\n".join(["#" * COLUMNS, *[inside] * (ROWS - 2), "#" * COLUMNS]), SIZE)
+    for cell, tile in changes:
+        tiles[cell] = tile
+    return tiles
+
+
+@dataclass
+class Plan:
+    cells: list
+    bodies: list
+    platforms: list
+    pokes: list
+
+    def build(self):
+        world = World(room(self.cells))
+        for width, height, one_way, nodes, speed, repeat in self.platforms:
+            world.spawn(AABB(width, height), Kinematic(one_way=one_way), PathFollow(nodes, speed, repeat))
+        for x, y, width, height, vx, vy, options, extra in self.bodies:
+            entity = world.spawn(Position(x, y), AABB(width, height), Body(**options), Velocity(vx, vy))
+            if extra == "character":
+                world.add(entity, Character())
+            elif extra == "respawn":
+                world.add(entity, Respawn(x, y))
+        return world
+
+    def poke(self, world):
+        """Do what a game might do between two ticks."""
+        if not self.pokes:
+            return
+        action, index, a, b = self.pokes[world.tick % len(self.pokes)]
+        bodies = world.query(Body, Velocity)
+        entity, (_, velocity) = bodies[index % len(bodies)]
+        if action == "steer" and world.has(entity, Controls):
+            world.add(entity, Controls(a, b, a > b))
+        elif action == "steer":
+            velocity.x, velocity.y = a, b
+        elif action == "drop":
+            world.drop_through(entity)
+
+
+nodes = st.builds(PathNode, xs, ys, delay=st.sampled_from([0.02, 0.1]), easing=st.sampled_from(Easing))
+platforms = st.tuples(
+    st.integers(2, 40),
+    st.integers(1, 16),
+    st.sampled_from([False, False, True]),
+    st.lists(nodes, min_size=2, max_size=3),
+    st.sampled_from([20, 60, 170, 600, 5000]),
+    st.sampled_from(Repeat),
+)
+body_options = st.fixed_dictionaries(
+    {
+        "pushable": st.booleans(),
+        "step_height": st.sampled_from([4, 4, 0, 1, 9]),
+        "gravity_scale": st.sampled_from([1, 1, 4, 0, -1]),
+        "layer": st.sampled_from([1, 1, 1, 2]),
+        "mask": st.sampled_from([-1, -1, -1, 1]),
+    }
+)
+extras = st.sampled_from([None, None, "character", "respawn"])
+bodies = st.tuples(xs, ys, st.integers(1, 14), st.integers(1, 14), speeds, speeds, body_options, extras)
+pokes = st.tuples(st.sampled_from(["steer", "steer", "drop"]), st.integers(0, 9), speeds, speeds)
+plans = st.builds(
+    Plan,
+    cells(),
+    st.lists(bodies, min_size=1, max_size=10),
+    st.lists(platforms, max_size=4),
+    st.lists(pokes, max_size=7),
+)
