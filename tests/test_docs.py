@@ -1,6 +1,7 @@
 """Every Python block in the README and the docs runs. The blocks of one page share their names."""
 
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -25,6 +26,7 @@ def blocks(page):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
 def test_code_runs(page, tmp_path):
+    shutil.copytree(ROOT / "tests" / "data", tmp_path, dirs_exist_ok=True)
     command = [sys.executable, "-c", RUNNER, page.name]
     code = "\n".join(blocks(page)).encode()
     result = subprocess.run(command, input=code, cwd=tmp_path, capture_output=True, timeout=300, check=False)

@@ -247,5 +247,5 @@ def test_a_closed_world_says_so():
 
 
 def test_a_headless_run_loads_neither_pygame_nor_pymunk():
-    code = "import sys, ecs_platforms; ecs_platforms.World().step(); print({'pygame', 'pymunk'} & set(sys.modules))"
+    code = "import sys, ecs_platforms as e; e.World().step(); print({'pygame', 'pymunk'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -39,79 +39,75 @@ class Box(Record):
     def __init__(
         self, entity: i64, is_body: bool, position: Position, size: AABB, contacts: Contacts
     ) -> None:
+        # Fields are laid out in this order, so those that every tick reads come first and together.
         self.entity = entity
-        self.is_body = is_body
         self.x: i64 = 0
         self.y: i64 = 0
         self.width: i64 = 0
         self.height: i64 = 0
-
+        self.is_body = is_body
+        self.active = False  # a body that is not at rest, or a platform that is aimed somewhere
+        self.stale = True  # its contacts need working out
+        self.grounded = False
+        self.placed = True  # put here since the last tick, so it gives way to what was there
+        self.dropping = False  # asked to drop through the one-way floor under it
+        self.sinking = False  # passing that floor right now
+        self.one_way = False
+        self.near: list[Box] = []  # whose halos overlap this one's, in id order
         self.position = position
-        self.size = size
-        self.contacts = contacts
         self.velocity = Velocity()
         self.body: Body = NO_BODY
-        self.kinematic: Kinematic = NO_KINEMATIC
-        self.mount: Mount = NO_MOUNT
-        self.driven = False  # a platform that a path moves, whatever its velocity says
+        self.size = size
 
-        # Its settings, checked, beside the users' own values that they came from.
-        self.layer: i64 = 0
-        self.mask: i64 = 0
-        self.step: i64 = 0
-        self.one_way = False
-        self.pushable = False
+        # The users' own values that `layer`, `mask`, `pushable` or `one_way`, and `step` came from.
         self.read_layer: Any = None
         self.read_mask: Any = None
         self.read_flag: Any = None
         self.read_step = -1.0
-        self.own_gravity = math.nan  # a character's, in place of the world's
 
-        # State that outlives a tick.
-        self.remainder_x = 0.0
-        self.remainder_y = 0.0
-        self.true_vx = 0.0  # a platform's velocity, before rounding to pixels
-        self.true_vy = 0.0
         self.touch: i64 = 0
         self.parent: Box | None = None
         self.mounted: i64 = NOBODY  # the parent that was last reported
-        self.presses: list[Press] = NO_PRESSES
-        self.placed = True  # put here since the last tick, so it gives way to what was there
-        self.dropping = False  # asked to drop through the one-way floor under it
         self.dropped_from: i64 = NOBODY  # a one-way platform that it is still falling through
-
-        # Derived from the state of others.
-        self.riders: list[Box] = NO_RIDERS
-        self.near: list[Box] = []  # whose halos overlap this one's, in id order
-        self.halo_left: i64 = 0
-        self.halo_top: i64 = 0
-        self.halo_right: i64 = 0
-        self.halo_bottom: i64 = 0
-        self.buckets: list[list[Box]] = []
         self.clear_left: i64 = 0  # see clearing.py
         self.clear_top: i64 = 0
         self.clear_right: i64 = 0
         self.clear_bottom: i64 = 0
         self.walls: i64 = 0  # `1 << way` for each side of the clearing that is all solid
-
-        # Scratch for one tick.
-        self.active = False  # a body that is not at rest, or a platform that is aimed somewhere
-        self.stale = True  # its contacts need working out
-        self.unsettled = False
-        self.sinking = False  # passing that floor right now
-        self.grounded = False
-        self.jammed_by: i64 = NOBODY
-        self.aim_x = 0.0  # where a platform is going, before rounding
-        self.aim_y = 0.0
-        self.todo_x: i64 = 0
+        self.halo_left: i64 = 0  # see broadphase.py
+        self.halo_top: i64 = 0
+        self.halo_right: i64 = 0
+        self.halo_bottom: i64 = 0
+        self.remainder_x = 0.0
+        self.remainder_y = 0.0
+        self.own_gravity = math.nan  # a character's, in place of the world's
+        self.todo_x: i64 = 0  # what is left of this tick's move
         self.todo_y: i64 = 0
+        self.step: i64 = 0
+        self.riders: list[Box] = NO_RIDERS
+        self.presses: list[Press] = NO_PRESSES
+
+        self.layer: i64 = 0
+        self.mask: i64 = 0
+        self.pushable = False
+        self.driven = False  # a platform that a path moves, whatever its velocity says
+        self.unsettled = False
+        self.shoved = False  # in its convoy by force rather than as a rider
+        self.mark: i64 = 0  # which convoy it is in
+        self.contacts = contacts
+        self.mount: Mount = NO_MOUNT
+        self.kinematic: Kinematic = NO_KINEMATIC
+        self.buckets: list[list[Box]] = []
+        self.seen: i64 = 0  # by the broad phase
+        self.visited: i64 = 0  # by the walk from riders to parents
+        self.climbed: i64 = 0
+        self.jammed_by: i64 = NOBODY
         self.owed_x: i64 = 0  # carry that it has yet to get
         self.owed_y: i64 = 0
-        self.mark: i64 = 0  # which convoy it is in
-        self.shoved = False  # in that convoy by force rather than as a rider
-        self.climbed: i64 = 0
-        self.visited: i64 = 0  # by the walk from riders to parents
-        self.seen: i64 = 0  # by the broad phase
+        self.aim_x = 0.0  # where a platform is going, before rounding
+        self.aim_y = 0.0
+        self.true_vx = 0.0  # and its velocity, before rounding
+        self.true_vy = 0.0
 
     def edge(self, way: i64) -> i64:
         """Return how far along `way` its leading edge is."""

@@ -29,7 +29,9 @@ def update_contacts(space: Space) -> None:
     for platform in space.platforms.items:
         if platform.stale:
             _update(space, platform)
-    for body in space.bodies.items:
+    for index in range(i64(len(space.bodies.items))):
+        space.prefetch(index)
+        body = space.bodies.items[index]
         if body.stale:
             _update(space, body)
 

@@ -60,7 +60,10 @@ class Physics(Watcher):
         for drifter in self.drifters.items:
             drifter.position.x += drifter.velocity.x / rate
             drifter.position.y += drifter.velocity.y / rate
-        for body in self.space.bodies.items:
+        bodies = self.space.bodies.items
+        for index in range(i64(len(bodies))):
+            self.space.prefetch(index)
+            body = bodies[index]
             if body.active:
                 parent = body.parent
                 if parent is not None and parent.is_body:

@@ -13,6 +13,8 @@ from .roster import Roster, Watcher
 from .terrain import BURIED, ONE_WAYS, SOLIDS, sweep
 
 ALONE: Final[i64] = -1  # the mark of no convoy
+PREFETCH: Final[i64] = 32
+CACHED_BODIES: Final[i64] = 2000  # fewer stay in the cache by themselves
 SLICE: Final[i64] = 2  # px that a diagonal move may stray from its line
 MAX_SLICES: Final[i64] = 4096  # longer moves stray further, but are swept all the same
 
@@ -32,9 +34,28 @@ class Space:
         self.bodies: Roster[Box] = Roster()
         self.platforms: Roster[Box] = Roster()
         self.one_ways: i64 = 0  # how many of the platforms are
+        self._prefetched: i64 = 0
         self.broad = BroadPhase()
         self.pressed: list[Box] = []  # the bodies that have presses
         self.blocker: Box | None = None  # the box that cut the last `room` short, if a box did
+
+    def prefetch(self, index: i64) -> None:
+        """Called for each body of a pass: now and then, pull the next ones into the processor's cache.
+
+        A tight loop waits for many cache misses at once, where the real work would wait for each.
+        """
+        bodies = self.bodies.items
+        if index & (PREFETCH - 1) != 0 or len(bodies) < CACHED_BODIES:
+            return
+        total: i64 = 0
+        for ahead in range(index, min(index + PREFETCH, i64(len(bodies)))):
+            box = bodies[ahead]
+            if box.active or box.stale:
+                total += box.touch + box.clear_bottom + box.halo_bottom + box.step + box.mark
+                total += i64(box.velocity.x < box.position.x + box.body.max_fall_speed)
+                if len(box.near) > 0:
+                    total += box.near[0].x
+        self._prefetched = total  # kept, or the compiler would drop the loop
 
     def box_of(self, entity: int) -> Box | None:
         body = self.bodies.get(entity)
