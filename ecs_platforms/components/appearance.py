@@ -1,7 +1,7 @@
 """What to draw."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from . import _checks
@@ -18,6 +18,10 @@ class Sprite:
     flip_y: Any = False
     color: Any = "white"  # a name, "#rrggbb" or (red, green, blue[, alpha])
     z: float = 0.0  # greater is in front
+    angle: float = 0.0  # degrees clockwise, about the picture's center
+    offset: Any = (0.0, 0.0)  # world pixels to shift the picture by
+    parallax: float = 1.0  # the share of the camera's scrolling that it follows
+    visible: Any = True
 
     def __post_init__(self) -> None:
         self.image = plain_path(self.image)
@@ -25,6 +29,64 @@ class Sprite:
         self.size = plain_size(self.size)
         self.color = plain_color(self.color)
         self.z = _checks.finite("Sprite.z", self.z)
+        self.angle = _checks.finite("Sprite.angle", self.angle)
+        self.offset = plain_offset(self.offset)
+        self.parallax = _checks.finite("Sprite.parallax", self.parallax)
+
+
+@dataclass(slots=True)
+class Clip:
+    """Frames of a sheet, numbered from 0 in row order. Without `loop` it stays on the last."""
+
+    frames: Any
+    fps: float = 8.0
+    loop: Any = field(default=True, kw_only=True)
+
+    def __post_init__(self) -> None:
+        if isinstance(self.frames, str) or not hasattr(self.frames, "__len__") or not len(self.frames):
+            raise ValueError(f"Clip.frames must list one or more frame numbers, got {self.frames!r}")
+        self.frames = tuple([_checks.whole("Clip.frames", frame, 0) for frame in self.frames])
+        self.fps = _checks.positive("Clip.fps", self.fps)
+
+
+@dataclass(slots=True)
+class Animation:
+    """Shows the `Sprite`'s image, a sheet, one frame at a time."""
+
+    frame_size: Any  # (width, height)
+    clips: Any  # each name's Clip
+    playing: Any = field(default=None, kw_only=True)  # None: the Character's state, or else the first clip
+
+    def __post_init__(self) -> None:
+        self.frame_size = plain_frame_size(self.frame_size)
+        clips = self.clips
+        if not (hasattr(clips, "items") and clips and all(isinstance(one, Clip) for one in clips.values())):
+            raise ValueError(f"Animation.clips must map one or more names to Clips, got {clips!r}")
+        self.clips = {str(name): clip for name, clip in clips.items()}
+        if self.playing is not None:
+            self._clip(self.playing)
+
+    def _clip(self, name: Any) -> Clip:
+        clip: Clip | None = self.clips.get(name)
+        if clip is None:
+            raise ValueError(f"Animation.playing must be one of {', '.join(self.clips)}, got {name!r}")
+        return clip
+
+
+@dataclass(slots=True)
+class Text:
+    """Lines of text, with their top-left at the entity's `Position`."""
+
+    text: Any  # shown as `str` gives it, so a score may stay a number
+    size: float = field(default=8.0, kw_only=True)  # a letter's height, in world pixels
+    color: Any = field(default="white", kw_only=True)
+    z: float = field(default=0.0, kw_only=True)
+    on_screen: Any = field(default=False, kw_only=True)  # placed from the view's top-left, over all else
+
+    def __post_init__(self) -> None:
+        self.size = _checks.positive("Text.size", self.size)
+        self.color = plain_color(self.color, "Text.color")
+        self.z = _checks.finite("Text.z", self.z)
 
 
 def plain_path(image: Any) -> Any:
@@ -53,16 +115,26 @@ def plain_size(size: Any) -> Any:
     return _checks.positive("Sprite.size", width), _checks.positive("Sprite.size", height)
 
 
-def plain_color(color: Any) -> Any:
+def plain_offset(offset: Any) -> Any:
+    x, y = _checks.pair("Sprite.offset", offset)
+    return _checks.coordinate("Sprite.offset", x), _checks.coordinate("Sprite.offset", y)
+
+
+def plain_frame_size(size: Any) -> Any:
+    width, height = _checks.pair("Animation.frame_size", size)
+    return _checks.whole("Animation.frame_size", width, 1), _checks.whole("Animation.frame_size", height, 1)
+
+
+def plain_color(color: Any, name: str = "Sprite.color") -> Any:
     """Return a string or a tuple. Only pygame knows the names, so those are checked when drawn."""
     if isinstance(color, str):
         return color
     if _has_length(color, 3, 4):
-        channels = [_checks.number("Sprite.color", channel) for channel in color]
+        channels = [_checks.number(name, channel) for channel in color]
         if all(0.0 <= channel <= 255.0 for channel in channels):
             return tuple([int(channel) for channel in channels])
     raise ValueError(
-        f"Sprite.color must be a name, '#rrggbb' or (red, green, blue[, alpha]) from 0 to 255, got {color!r}"
+        f"{name} must be a name, '#rrggbb' or (red, green, blue[, alpha]) from 0 to 255, got {color!r}"
     )
 
 

@@ -29,6 +29,7 @@ class Layer:
     z: float  # drawn before sprites of the same or a greater z
     offset: tuple[float, float] = (0.0, 0.0)
     opacity: float = 1.0
+    parallax: tuple[float, float] = (1.0, 1.0)  # the share of the camera's scrolling that it follows
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -54,6 +55,7 @@ class Decal:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class DecalLayer(Layer):
     decals: Sequence[Decal]  # in drawing order
+    repeat: tuple[bool, bool] = (False, False)  # whether each decal is tiled without end, across and down
 
 
 @dataclass(slots=True)
