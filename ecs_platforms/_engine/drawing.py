@@ -7,8 +7,20 @@ from typing import Any, Final, final
 from mypy_extensions import i64
 
 from ..components import _checks
-from ..components.appearance import Sprite, plain_area, plain_color, plain_path, plain_size
+from ..components.appearance import (
+    Animation,
+    Sprite,
+    Text,
+    plain_area,
+    plain_color,
+    plain_frame_size,
+    plain_offset,
+    plain_path,
+    plain_size,
+)
+from ..components.character import Character
 from ..components.motion import AABB, Position
+from .animating import Playback
 from .box import Box
 from .roster import Record, Roster, Watcher
 from .space import Space
@@ -51,13 +63,21 @@ class Art:
 class Look:
     """All that decides a sprite's pixels, shared by the sprites that agree on it."""
 
-    def __init__(self, sprite: Sprite, width: float, height: float) -> None:
+    def __init__(
+        self, sprite: Sprite, width: float, height: float, frame_size: Any, frame: i64, mirrored: bool
+    ) -> None:
         self.image: Any = plain_path(sprite.image)
         self.area: Any = plain_area(sprite.area)
         self.size: Any = plain_size(sprite.size)
-        self.flip_x = bool(sprite.flip_x)
+        self.flip_x = bool(sprite.flip_x) != mirrored
         self.flip_y = bool(sprite.flip_y)
         self.color: Any = plain_color(sprite.color)
+        # Whole degrees, so that a spinning sprite comes back to looks that are painted already.
+        self.angle = round(_checks.finite("Sprite.angle", sprite.angle)) % 360
+        self.offset: Any = plain_offset(sprite.offset)
+        self.frame_size: Any = None if frame_size is None else plain_frame_size(frame_size)
+        self.frame = frame
+        self.mirrored = mirrored
         self.width = width  # of the box; 0 without one
         self.height = height
         self.key: object = (
@@ -67,6 +87,11 @@ class Look:
             self.flip_x,
             self.flip_y,
             self.color,
+            self.angle,
+            self.offset,
+            self.frame_size,
+            frame,
+            mirrored,
             width,
             height,
         )
@@ -84,6 +109,7 @@ class Figure(Record):
         self.sprite = sprite
         self.size: AABB | None = None
         self.box: Box | None = None
+        self.playback: Playback | None = None
         self.last_x = position.x
         self.last_y = position.y
         self.jumped = True  # there is no earlier place to come from
@@ -99,6 +125,9 @@ class Figure(Record):
         self.read_flip_x: object = UNREAD
         self.read_flip_y: object = UNREAD
         self.read_color: object = UNREAD
+        self.read_offset: object = UNREAD
+        self.read_frame_size: object = UNREAD
+        self.read_angle = 0.0
 
     def locate(self, alpha: float) -> None:
         """Set `x` and `y` to the place at fraction `alpha` of the latest tick."""
@@ -120,6 +149,7 @@ class Figures(Watcher):
         self.space = space
         self.roster: Roster[Figure] = Roster()
         self.sprites: list[Figure] = []  # by z, then id
+        self.texts: dict[int, tuple[Figure, Text]] = {}
         self.looks: dict[object, Look] = {}
         self.no_sprite = Sprite()
 
@@ -138,6 +168,11 @@ class Figures(Watcher):
         figure.size = components.get(AABB)
         figure.box = self.space.box_of(entity)
         figure.sprite = components.get(Sprite, self.no_sprite)
+        self._bind_animation(figure, components)
+        if Text in components:
+            self.texts[entity] = (figure, components[Text])
+        else:
+            self.texts.pop(entity, None)
         if Sprite not in components:
             self._unlist(figure)
         elif not figure.listed:
@@ -150,6 +185,7 @@ class Figures(Watcher):
         if figure is not None:
             self._unlist(figure)
             self.roster.drop(entity)
+            self.texts.pop(entity, None)
 
     def before_tick(self) -> None:
         for figure in self.roster.items:
@@ -158,6 +194,8 @@ class Figures(Watcher):
             figure.last_x = figure.position.x if box is None else float(box.x)
             figure.last_y = figure.position.y if box is None else float(box.y)
             figure.jumped = False
+            if figure.playback is not None:
+                figure.playback.follow(self.space.now - 1)
 
     def teleported(self, entity: int) -> None:
         figure = self.roster.get(entity)
@@ -178,6 +216,20 @@ class Figures(Watcher):
                     found.append(figure)
         return found
 
+    def texts_in(self, view: View, alpha: float) -> list[tuple[Figure, Text]]:
+        """Return the located texts that may be in view, in id order."""
+        found: list[tuple[Figure, Text]] = []
+        for figure, text in self.texts.values():
+            figure.locate(alpha)
+            x = figure.x * view.zoom - (0.0 if text.on_screen else float(view.left))
+            y = figure.y * view.zoom - (0.0 if text.on_screen else float(view.top))
+            reach = (
+                float(len(str(text.text))) * (text.size * view.zoom + 8.0) * 2.0
+            )  # more than any letters take
+            if -reach < x < float(view.width) and -reach < y < float(view.height):
+                found.append((figure, text))
+        return sorted(found, key=_text_order)
+
     def blits(
         self, view: View, alpha: float, depths: list[float], painter: object, paint: Callable[[Look], Art]
     ) -> list[list[Any]]:
@@ -194,6 +246,9 @@ class Figures(Watcher):
                 limit = depths[len(bands)] if len(bands) < len(depths) else math.inf
                 band = []
                 bands.append(band)
+            sprite = figure.sprite
+            if sprite.visible is not True and not sprite.visible:
+                continue
             look = self._look_of(figure)
             art = look.art
             if art is None or look.painter is not painter:
@@ -203,8 +258,12 @@ class Figures(Watcher):
             figure.locate(alpha)
             if not abs(figure.x) + abs(figure.y) <= 2.0 * _checks.LIMIT:
                 continue  # NaN too
-            x = snap(figure.x * view.zoom) + art.left - view.left
-            y = snap(figure.y * view.zoom) + art.top - view.top
+            left, top = view.left, view.top
+            if sprite.parallax != 1.0:
+                share = _checks.coordinate("Sprite.parallax", sprite.parallax)
+                left, top = snap(float(left) * share), snap(float(top) * share)
+            x = snap(figure.x * view.zoom) + art.left - left
+            y = snap(figure.y * view.zoom) + art.top - top
             if -art.width < x < view.width and -art.height < y < view.height:
                 if x < 0:
                     x = min(x + art.slack_x, i64(0))
@@ -215,10 +274,29 @@ class Figures(Watcher):
             bands.append([])
         return bands
 
+    def _bind_animation(self, figure: Figure, components: dict[type, Any]) -> None:
+        animation: Animation | None = components.get(Animation)
+        if animation is None:
+            figure.playback = None
+        elif figure.playback is not None and figure.playback.animation is animation:
+            figure.playback.character = components.get(Character)
+        else:
+            # What was there before the first frame is taken to have played from the start.
+            start = self.space.now - 1 if self in self.space.watchers else i64(0)
+            figure.playback = Playback(animation, components.get(Character), start)
+
     def _look_of(self, figure: Figure) -> Look:
         sprite, size, look = figure.sprite, figure.size, figure.look
         width = 0.0 if size is None else size.width
         height = 0.0 if size is None else size.height
+        playback = figure.playback
+        frame: i64 = 0
+        mirrored = False
+        frame_size: Any = None
+        if playback is not None:
+            frame = playback.frame(self.space.now - 1, self.space.tick_rate)
+            mirrored = playback.mirrored()
+            frame_size = playback.animation.frame_size
         if (
             look is not None
             and sprite.image is figure.read_image
@@ -227,6 +305,11 @@ class Figures(Watcher):
             and sprite.flip_x is figure.read_flip_x
             and sprite.flip_y is figure.read_flip_y
             and sprite.color is figure.read_color
+            and sprite.offset is figure.read_offset
+            and sprite.angle == figure.read_angle
+            and frame_size is figure.read_frame_size
+            and frame == look.frame
+            and mirrored == look.mirrored
             and width == look.width
             and height == look.height
         ):
@@ -235,7 +318,7 @@ class Figures(Watcher):
             if size is not None:
                 _checks.whole("AABB.width", width, 1)
                 _checks.whole("AABB.height", height, 1)
-            look = Look(sprite, width, height)
+            look = Look(sprite, width, height, frame_size, frame, mirrored)
         except ValueError as error:
             raise ValueError(f"entity {figure.entity}: {error}") from None
         except TypeError as error:
@@ -250,6 +333,9 @@ class Figures(Watcher):
         figure.read_flip_x = sprite.flip_x
         figure.read_flip_y = sprite.flip_y
         figure.read_color = _if_immutable(sprite.color)
+        figure.read_offset = _if_immutable(sprite.offset)
+        figure.read_frame_size = _if_immutable(frame_size)
+        figure.read_angle = sprite.angle
         return look
 
     def _sort(self) -> None:
@@ -290,6 +376,10 @@ def snap(value: float) -> i64:
 
 def _depth(figure: Figure) -> tuple[float, int]:
     return figure.z, int(figure.entity)
+
+
+def _text_order(pair: tuple[Figure, Text]) -> int:
+    return int(pair[0].entity)
 
 
 def _if_immutable(value: object) -> object:

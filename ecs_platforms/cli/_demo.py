@@ -25,6 +25,7 @@ def demo(name: str | None, only_list: bool, ticks: int | None, screenshot: Path 
         raise Refusal(f"there is no demo named {name!r}; choose from {', '.join(demos.NAMES)}")
     with drawing():
         from .. import display
+        from ..display._window import unattended
 
         module = demos.load(name)
         world = module.build()
@@ -32,7 +33,7 @@ def demo(name: str | None, only_list: bool, ticks: int | None, screenshot: Path 
             module.play(world, ticks=ticks, screenshot=screenshot)
             return
         click.echo("There is no display, so the demo runs headless.")
-        world.step(HEADLESS_TICKS if ticks is None else ticks)
         picture = screenshot or Path(f"ecs-platforms-{name}.png")
-        display.save_picture(world, picture)
+        with unattended():  # through the demo's own `play`, for its camera and whatever it draws
+            module.play(world, ticks=HEADLESS_TICKS if ticks is None else ticks, screenshot=picture)
         click.echo(f"Wrote {picture.absolute()}")

@@ -13,6 +13,7 @@ from ._shared import (
     open_level,
     screenshot_option,
     seed_option,
+    step_and_record,
     ticks_option,
 )
 
@@ -35,7 +36,6 @@ def play(ticks: int | None, screenshot: Path | None, seed: int, **source: Any) -
         if ticks is None and screenshot is None:
             raise Refusal("there is no display to play on; give --ticks or --screenshot to run headless")
         click.echo("There is no display, so the level runs headless.")
-        world.step(HEADLESS_TICKS if ticks is None else ticks)
+        step_and_record(world, HEADLESS_TICKS if ticks is None else ticks, screenshot)
         if screenshot:
-            display.save_picture(world, screenshot)
             click.echo(f"Wrote {screenshot.absolute()}")

@@ -1,7 +1,6 @@
 """`ecs-platforms run`."""
 
 import json
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +8,13 @@ import click
 
 from .. import AABB, Character, Contacts, Position, World
 from ._shared import (
-    drawing,
     json_option,
     level_options,
     open_level,
     reporting,
     screenshot_option,
     seed_option,
+    step_and_record,
 )
 
 
@@ -30,12 +29,7 @@ def run(ticks: int, screenshot: Path | None, seed: int, as_json: bool, **source:
     with reporting(ValueError):
         world = open_level(**source).build(seed)
         player = world.query(Character)[0][0]
-        events = Counter(type(event).__name__ for _ in range(ticks) for event in world.step())
-    if screenshot:
-        with drawing():
-            from ..display import save_picture
-
-            save_picture(world, screenshot, player=player)
+        events = step_and_record(world, ticks, screenshot, player)
     state = _player_state(world, player)
     if as_json:
         click.echo(

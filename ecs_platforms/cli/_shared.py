@@ -1,6 +1,7 @@
 """The options and the error reporting that commands have in common."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 import click
 
 from ..levels import Level, LevelError, load_level
+from ..world import World
 
 _LAYER_ROLES = ("solid", "one-way", "ladder", "hazard")
 HEADLESS_TICKS = 120
@@ -44,7 +46,7 @@ screenshot_option = click.option(
     "--screenshot",
     type=click.Path(dir_okay=False, path_type=Path),
     callback=_check_folder,
-    help="Write a picture of the last tick.",
+    help="Write a PNG of the last tick or, to a .gif, an animation.",
 )
 
 
@@ -62,6 +64,26 @@ def level_options(command: Callable[..., None]) -> Callable[..., None]:
 def open_level(level: Path, **overrides: Any) -> Level:
     with reporting(LevelError):
         return load_level(level, **{name: value for name, value in overrides.items() if value})
+
+
+def step_and_record(
+    world: World, ticks: int, picture: Path | None, player: int | None = None
+) -> Counter[str]:
+    """Run without a window, write the picture if one is wanted, and count the events by name."""
+    if picture and picture.suffix.lower() == ".gif":
+        with drawing():
+            from ..display import save_animation
+
+            return Counter(
+                type(event).__name__ for event in save_animation(world, picture, ticks=ticks, player=player)
+            )
+    events = Counter(type(event).__name__ for _ in range(ticks) for event in world.step())
+    if picture:
+        with drawing():
+            from ..display import save_picture
+
+            save_picture(world, picture, player=player)
+    return events
 
 
 @contextmanager

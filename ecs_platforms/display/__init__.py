@@ -1,9 +1,20 @@
 """Drawing a world and playing it in a window. All of pygame lives here."""
 
 from ._camera import Camera
+from ._frame import Frame
 from ._pygame import DisplayError
 from ._renderer import RenderSystem
-from ._screenshots import save_picture
-from ._window import has_display, run
+from ._screenshots import save_animation, save_picture
+from ._video import has_display
+from ._window import run
 
-__all__ = ["Camera", "DisplayError", "RenderSystem", "has_display", "run", "save_picture"]
+__all__ = [
+    "Camera",
+    "DisplayError",
+    "Frame",
+    "RenderSystem",
+    "has_display",
+    "run",
+    "save_animation",
+    "save_picture",
+]

@@ -20,13 +20,16 @@ class Camera:
 
     With no target, or once it is gone, the camera stays on `center`, a world point that starts as
     the middle of the map. `zoom` is screen pixels for each world pixel; `None` suits it to the
-    tile size and the surface.
+    tile size and the surface. The target roams a `dead_zone` of (width, height) before the view
+    follows, and `bounds`, as (x, y, width, height), stand in for the map's edges.
     """
 
     target: int | None = None
     _: KW_ONLY
     zoom: float | None = None
     center: Sequence[float] | None = None
+    dead_zone: Sequence[float] = (0.0, 0.0)
+    bounds: Sequence[float] | None = None
     _latest: View | None = field(default=None, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -55,6 +58,13 @@ class Camera:
         if self.center is not None:
             for value in _checks.pair("Camera.center", self.center):
                 _checks.coordinate("Camera.center", value)
+        for value in _checks.pair("Camera.dead_zone", self.dead_zone):
+            _checks.not_negative("Camera.dead_zone", value)
+        if self.bounds is not None:
+            if not hasattr(self.bounds, "__len__") or len(self.bounds) != 4:
+                raise ValueError(f"Camera.bounds must be (x, y, width, height), got {self.bounds!r}")
+            if min([_checks.coordinate("Camera.bounds", value) for value in self.bounds][2:]) <= 0:
+                raise ValueError(f"Camera.bounds must have a positive width and height, got {self.bounds!r}")
 
     def _frame(self, tiles: TileMap | None, target: Figure | None, width: int, height: int) -> View:
         """Return the view on a surface of this size, given the located target."""
@@ -64,22 +74,33 @@ class Camera:
         zoom = float(self.zoom or (1.0 if tiles is None else _suitable_zoom(tiles, width, height)))
         left = top = 0
         if target is not None and abs(target.x) + abs(target.y) <= 2 * _checks.LIMIT:
-            half_x, half_y = (target.size.width / 2, target.size.height / 2) if target.size else (0.0, 0.0)
-            self.center = (target.x + half_x, target.y + half_y)
-            # Rounded in the same two parts as its sprite, which would otherwise shiver by a pixel.
-            left = snap(target.x * zoom) + snap(half_x * zoom) - width // 2
-            top = snap(target.y * zoom) + snap(half_y * zoom) - height // 2
+            box = (target.size.width, target.size.height) if target.size else (0.0, 0.0)
+            left, center_x = self._follow(0, target.x, box[0], zoom)
+            top, center_y = self._follow(1, target.y, box[1], zoom)
+            self.center = (center_x, center_y)
+            left, top = left - width // 2, top - height // 2
         elif self.center is not None:
             left = snap(self.center[0] * zoom) - width // 2
             top = snap(self.center[1] * zoom) - height // 2
-        if tiles is not None:
-            x, y, across, down = (snap(value * zoom) for value in tiles.bounds)
+        bounds = self.bounds if self.bounds is not None or tiles is None else tiles.bounds
+        if bounds is not None:
+            x, y, across, down = (snap(value * zoom) for value in bounds)
             if self.center is None:
                 left, top = x + (across - width) // 2, y + (down - height) // 2
             left = x + (across - width) // 2 if across < width else max(x, min(left, x + across - width))
             top = min(max(y, top), y + down - height)  # a low map stands on the bottom, under more sky
         self._latest = View(left, top, width, height, zoom)
         return self._latest
+
+    def _follow(self, axis: int, start: float, side: float, zoom: float) -> tuple[int, float]:
+        """Return the view's middle on one axis, in zoomed pixels and in the world's."""
+        # Rounded in the same two parts as its sprite, which would otherwise shiver by a pixel.
+        aim = snap(start * zoom) + snap(side / 2 * zoom)
+        slack = int(self.dead_zone[axis] * zoom / 2)
+        if self.center is None or not slack:
+            return aim, start + side / 2
+        middle = max(aim - slack, min(int(snap(self.center[axis] * zoom)), aim + slack))
+        return middle, middle / zoom
 
 
 def _suitable_zoom(tiles: TileMap, width: int, height: int) -> float:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 
-from .._engine.drawing import View
+from .._engine.drawing import View, snap
 from ._images import transparent
 from ._pygame import pygame
 
@@ -15,9 +15,12 @@ Blit = tuple[pygame.Surface, tuple[int, int]]
 class ChunkedLayer(ABC):
     """One layer at one zoom. Its coordinates are world pixels times that zoom."""
 
-    def __init__(self, z: float, zoom: float, opacity: float = 1.0) -> None:
+    def __init__(
+        self, z: float, zoom: float, opacity: float = 1.0, parallax: tuple[float, float] = (1.0, 1.0)
+    ) -> None:
         self.z = z
         self.zoom = zoom
+        self._parallax = parallax
         self._opacity = max(0, min(round(opacity * 255), 255))
         self._chunks: dict[tuple[int, int], Blit | None] = {}  # the longest unseen first
 
@@ -26,8 +29,9 @@ class ChunkedLayer(ABC):
         """Return what may touch the chunk with this top-left, in drawing order and relative to it."""
 
     def draw(self, surface: pygame.Surface, view: View) -> None:
-        columns = _touched(view.left, view.left + view.width)
-        rows = _touched(view.top, view.top + view.height)
+        left, top = snap(int(view.left) * self._parallax[0]), snap(int(view.top) * self._parallax[1])
+        columns = _touched(left, left + view.width)
+        rows = _touched(top, top + view.height)
         chunks = self._chunks
         for row in rows:
             for column in columns:
@@ -35,7 +39,7 @@ class ChunkedLayer(ABC):
                 chunk = chunks[key] = chunks.pop(key) if key in chunks else self._paint(column, row)
                 if chunk is not None:
                     image, (x, y) = chunk
-                    surface.blit(image, (x - int(view.left), y - int(view.top)))
+                    surface.blit(image, (x - int(left), y - int(top)))
         while len(chunks) > VIEWS_KEPT * len(columns) * len(rows):
             del chunks[next(iter(chunks))]
 

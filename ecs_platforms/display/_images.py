@@ -33,6 +33,19 @@ class Images:
         part.blit(image, (0, 0), area)
         return part
 
+    def frame(
+        self, path: str, sheet: pygame.Surface, size: tuple[int, int], number: int
+    ) -> pygame.Surface | None:
+        """Return a sheet's frame, counted in row order; or, after one warning for the file, None."""
+        columns, rows = sheet.width // size[0], sheet.height // size[1]
+        if not 0 <= number < columns * rows:
+            self._warn(
+                path, f"it has {columns * rows} frames of {size[0]} by {size[1]}, so no frame {number}"
+            )
+            return None
+        row, column = divmod(number, columns)
+        return sheet.subsurface((column * size[0], row * size[1]), size)
+
     def render(self, picture: Picture, width: int, height: int) -> pygame.Surface:
         image = self.cut(picture.path, picture.area)
         if image is None:

@@ -15,6 +15,7 @@ from ._plain_tiles import PlainTiles
 from ._pygame import pygame
 from ._scenery import Decals, TileImages
 from ._sprites import SpritePainter
+from ._text import Label
 
 SKY_TOP, SKY_BOTTOM = "#27335c", "#7f9cc4"
 SKY_BANDS = 48
@@ -66,16 +67,23 @@ class RenderSystem(esper.Processor):
         self._world._refresh()
         view = self._view(surface, alpha)
         painter = self._prepare(view)
-        depths = [float(layer.z) for layer in self._layers]
+        labels = [Label(figure, text) for figure, text in self._figures.texts_in(view, alpha)]
+        labels.sort(key=lambda label: label.z)
+        layers: list[ChunkedLayer | Label] = [*self._layers, *(one for one in labels if not one.on_screen)]
+        layers.sort(key=lambda layer: layer.z)
+        depths = [float(layer.z) for layer in layers]
         behind, *in_front = self._figures.blits(view, alpha, depths, painter, painter.paint)
         if self.clear:
             self._draw_background(surface)
         surface.fblits(behind)
-        for layer, sprites in zip(self._layers, in_front, strict=True):
+        for layer, sprites in zip(layers, in_front, strict=True):
             layer.draw(surface, view)
             surface.fblits(sprites)
         if self.debug:
             draw_debug(surface, self._world, self._figures, view, alpha)
+        for label in labels:
+            if label.on_screen:
+                label.draw(surface, view)
 
     def _view(self, surface: pygame.Surface, alpha: float) -> View:
         camera = self.camera

@@ -16,7 +16,7 @@ MAX_CHUNKS_INDEXED = 256  # a decal that covers more is tried on every chunk
 
 class TileImages(ChunkedLayer):
     def __init__(self, layer: TileLayer, images: Images, edits: Edits | None, zoom: float) -> None:
-        super().__init__(layer.z, zoom, layer.opacity)
+        super().__init__(layer.z, zoom, layer.opacity, layer.parallax)
         self._layer = layer
         self._images = images
         self._edits = edits
@@ -57,7 +57,8 @@ class TileImages(ChunkedLayer):
 
     @cached_property
     def _depicts_tiles(self) -> bool:
-        return self._edits is not None and self._edits.depicts_tiles(self._layer)
+        fixed = tuple(self._layer.parallax) == (1, 1)
+        return self._edits is not None and fixed and self._edits.depicts_tiles(self._layer)
 
     def _reaching(self, start: int, axis: int, count: int) -> range:
         layer = self._layer
@@ -68,7 +69,7 @@ class TileImages(ChunkedLayer):
 
 class Decals(ChunkedLayer):
     def __init__(self, layer: DecalLayer, images: Images, zoom: float) -> None:
-        super().__init__(layer.z, zoom, layer.opacity)
+        super().__init__(layer.z, zoom, layer.opacity, layer.parallax)
         self._layer = layer
         self._images = images
         self._rendered: dict[tuple[Picture, float], pygame.Surface] = {}
@@ -79,7 +80,7 @@ class Decals(ChunkedLayer):
             reach = math.hypot(*decal.picture.size) * zoom / 2  # at any angle
             columns = range(int((x - reach - 2) // CHUNK), int((x + reach + 2) // CHUNK) + 1)
             rows = range(int((y - reach - 2) // CHUNK), int((y + reach + 2) // CHUNK) + 1)
-            if len(columns) * len(rows) > MAX_CHUNKS_INDEXED:
+            if any(layer.repeat) or len(columns) * len(rows) > MAX_CHUNKS_INDEXED:
                 self._large.append(index)
                 continue
             for row in rows:
@@ -98,8 +99,18 @@ class Decals(ChunkedLayer):
                 )
             image = self._rendered[key]
             x, y = self._center(decal)
-            pieces.append((image, (snap(x - image.width / 2) - left, snap(y - image.height / 2) - top)))
+            columns = self._copies(decal, 0, x - image.width / 2, image.width, left)
+            rows = self._copies(decal, 1, y - image.height / 2, image.height, top)
+            pieces += [(image, (column, row)) for row in rows for column in columns]
         return pieces
+
+    def _copies(self, decal: Decal, axis: int, start: float, length: int, chunk: int) -> list[int]:
+        """Return where along one axis a decal's copies begin, from the chunk's edge."""
+        if not self._layer.repeat[axis]:
+            return [snap(start) - chunk]
+        period = max(1.0, decal.picture.size[axis] * self.zoom)
+        first, last = int((chunk - length - start) // period), int((chunk + CHUNK - start) // period)
+        return [snap(start + copy * period) - chunk for copy in range(first, last + 2)]
 
     def _center(self, decal: Decal) -> tuple[float, float]:
         picture, (x, y) = decal.picture, self._layer.offset

@@ -27,35 +27,45 @@ class SpritePainter:
 
     def _image(self, look: Look) -> Art:
         image = self._images.cut(look.image, look.area)
+        if image is not None and look.frame_size is not None:
+            image = self._images.frame(look.image, image, look.frame_size, int(look.frame))
         if image is None:
             width, height = self._zoomed(look.size or _box_or(look, PLACEHOLDER_SIZE))
-            return self._anchored(look, placeholder(*self._clipped(width, height)), width, height)
+            return self._anchored(look, placeholder(*self._clipped(look, width, height)), width, height)
         width, height = self._zoomed(look.size or image.size)
         image = pygame.transform.flip(image, look.flip_x, look.flip_y)
         return self._anchored(look, scaled(image, width, height), width, height)
 
     def _shape(self, look: Look) -> Art:
-        color = _parse(look.color)
+        color = parse_color(look.color, "Sprite.color")
         width, height = self._zoomed(look.size or _box_or(look, DOT_SIZE))
         if not look.width and look.size is None:
             surface = transparent(width, height)
             pygame.draw.ellipse(surface, color, surface.get_rect())
         else:
-            flags = pygame.SRCALPHA if color.a < 255 else 0  # an opaque surface blits faster
-            surface = pygame.Surface(self._clipped(width, height), flags, 32)
+            flags = pygame.SRCALPHA if color.a < 255 or look.angle else 0  # an opaque surface blits faster
+            surface = pygame.Surface(self._clipped(look, width, height), flags, 32)
             surface.fill(color)
         return self._anchored(look, surface, width, height)
 
     def _anchored(self, look: Look, surface: pygame.Surface, width: int, height: int) -> Art:
-        if not look.width:
-            return Art(surface, -(width // 2), -(height // 2), width, height)
-        box_width, box_height = self._zoomed((look.width, look.height))
-        return Art(surface, (box_width - width) // 2, box_height - height, width, height)
+        left, top = -(width // 2), -(height // 2)
+        if look.width:
+            box_width, box_height = self._zoomed((look.width, look.height))
+            left, top = (box_width - width) // 2, box_height - height
+        if look.angle:
+            surface = pygame.transform.rotate(surface, -look.angle)
+            left, top = left + (width - surface.width) // 2, top + (height - surface.height) // 2
+            width, height = surface.size
+        left, top = left + snap(look.offset[0] * self.zoom), top + snap(look.offset[1] * self.zoom)
+        return Art(surface, left, top, width, height)
 
     def _zoomed(self, size: tuple[float, float]) -> tuple[int, int]:
         return max(1, snap(size[0] * self.zoom)), max(1, snap(size[1] * self.zoom))
 
-    def _clipped(self, width: int, height: int) -> tuple[int, int]:
+    def _clipped(self, look: Look, width: int, height: int) -> tuple[int, int]:
+        if look.angle:
+            return width, height
         return min(width, self.size[0]), min(height, self.size[1])
 
 
@@ -63,10 +73,10 @@ def _box_or(look: Look, side: float) -> tuple[float, float]:
     return (look.width, look.height) if look.width else (side, side)
 
 
-def _parse(color: str | tuple[int, ...]) -> pygame.Color:
+def parse_color(color: str | tuple[int, ...], field: str) -> pygame.Color:
     try:
         return pygame.Color(color)
     except ValueError:
         raise ValueError(
-            f"Sprite.color must be one of pygame's color names, such as 'tomato', or '#rrggbb', got {color!r}"
+            f"{field} must be one of pygame's color names, such as 'tomato', or '#rrggbb', got {color!r}"
         ) from None

@@ -1,0 +1,55 @@
+"""A pixel font for ASCII, and pygame's own for all else."""
+
+import functools
+
+from ._images import transparent
+from ._pygame import pygame
+
+HEIGHT = 8
+LINE = 10
+SPACE = 3
+# A character, then its rows from the top: each a base-32 digit whose bits are five pixels.
+_DRAWINGS = r"""
+    AEHHVHHH BUHHUHHU CEHGGGHE DUHHHHHU EVGGUGGV FVGGUGGG GEHGNHHF HHHHVHHH IE44444E J1111HHE KHIKOKIH
+    LGGGGGGV MHRLLHHH NHPPLJJH OEHHHHHE PUHHUGGG QEHHHLID RUHHUKIH SFGGE11U TV444444 UHHHHHHE VHHHHAA4
+    WHHHLLRH XHHA4AHH YHHA4444 ZV1248GV a00E1FHF bGGUHHHU c00FGGGF d11FHHHF e00EHVGF f34F4444 g00FHHF1E
+    hGGUHHHH i4044444 j2022222C k889ACA9 l4444442 m00QLLLL n00UHHHH o00EHHHE p00UHHUGG q00FHHF11 r00BC888
+    s00FGE1U t44F4443 u00HHHHF v00HHHA4 w00HHLLA x00HA4AH y00HHHF1E z00V248V 0EHJLPHE 14C4444V 2EH168GV
+    3U11E11U 426AIV22 5VGU11HE 6EGGUHHE 7V122444 8EHHEHHE 9EHHF11E !4444404 "AA #AAVAVAA $4FKE5U4 %PP248JJ
+    &CIK8LID '44 (2488842 )8422248 *0LEVEL +044V44 ,00000448 -000E .0000004 /11248GG :0040004 ;00400448
+    <0248420 =00V0V >0842480 ?EH12404 @EHNLNGE [E88888E \GG84211 ]E22222E ^4AH _0000000V `84 {6448446
+    |44444444 }C44244C ~008L2
+"""
+_ROWS = {drawing[0]: [int(row, 32) for row in drawing[1:]] for drawing in _DRAWINGS.split()}
+
+
+@functools.lru_cache(maxsize=256)
+def lettering(text: str, height: int, color: tuple[int, ...]) -> pygame.Surface:
+    """Return lines of text whose letters are `height` pixels high, or the nearest that keeps them crisp."""
+    scale = max(1, round(height / HEIGHT))
+    lines = [[_glyph(character, scale) for character in line] for line in text.expandtabs(4).split("\n")]
+    width = max(sum(glyph.width + scale for glyph in line) for line in lines)
+    surface = transparent(width, len(lines) * LINE * scale)
+    for number, line in enumerate(lines):
+        x = 0
+        for glyph in line:
+            surface.blit(glyph, (x, number * LINE * scale))
+            x += glyph.width + scale
+    surface.fill(color, special_flags=pygame.BLEND_RGBA_MULT)
+    return surface
+
+
+@functools.lru_cache(maxsize=1024)
+def _glyph(character: str, scale: int) -> pygame.Surface:
+    if character == " " or not character.isprintable():
+        return transparent(SPACE * scale, 1)
+    if character not in _ROWS:
+        pygame.font.init()
+        return pygame.Font(None, 13 * scale).render(character, False, "white")
+    glyph = transparent(5 * scale, HEIGHT * scale)
+    for y, row in enumerate(_ROWS[character]):
+        for x in range(5):
+            if row & (16 >> x):
+                glyph.fill("white", (x * scale, y * scale, scale, scale))
+    used = glyph.get_bounding_rect()
+    return glyph.subsurface(used.x, 0, used.width, glyph.height)

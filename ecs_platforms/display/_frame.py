@@ -1,0 +1,33 @@
+"""What a program sees of each frame in a window."""
+
+from ._camera import Camera
+from ._font import lettering
+from ._pygame import pygame
+from ._sprites import parse_color
+
+
+class Frame:
+    """Handed to `run`'s `on_frame` once the world is drawn, and before it is shown."""
+
+    def __init__(self, surface: pygame.Surface, camera: Camera, events: list[pygame.Event]) -> None:
+        self.surface = surface
+        self.camera = camera
+        self.events = events  # pygame's, since the previous frame
+        self._quitting = False
+
+    @property
+    def mouse(self) -> tuple[float, float]:
+        """The world point under the mouse."""
+        return self.camera.to_world(*pygame.mouse.get_pos())
+
+    def write(
+        self, text: str, x: float, y: float, *, size: float = 16, color: str | tuple[int, ...] = "white"
+    ) -> pygame.Rect:
+        """Draw text in the pixel font, measured in the surface's pixels, and return where it went."""
+        return self.surface.blit(
+            lettering(str(text), round(size), tuple(parse_color(color, "color"))), (x, y)
+        )
+
+    def quit(self) -> None:
+        """End `run` after this frame."""
+        self._quitting = True
