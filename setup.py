@@ -7,7 +7,7 @@ from pathlib import Path
 from setuptools import Extension, find_packages, setup
 
 # Immutable or subclassed by users, and never read in a per-entity loop.
-INTERPRETED = {"__init__.py", "events.py", "nodes.py", "scenery.py", "tile.py", "tilemap.py"}
+INTERPRETED = {"__init__.py", "choices.py", "events.py", "nodes.py", "scenery.py", "tile.py", "tilemap.py"}
 GCC_AND_CLANG_FLAGS = [
     "-ffp-contract=off",  # a fused multiply-add rounds differently from the interpreter
     "-fvisibility=hidden",  # lets calls between the engine's functions be inlined

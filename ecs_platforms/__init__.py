@@ -8,30 +8,38 @@ if not (_Path(__file__).parent / "systems").is_dir():
     __path__.append(str(_Path(__file__).parent.parent))
 
 from ._engine import box as _box
-from .components.appearance import Sprite
+from .components.appearance import Animation, Clip, Sprite, Text
 from .components.bodies import Body, Contacts, Kinematic, Mount, Respawn, WallFollow
 from .components.character import Character, Controls
+from .components.choices import CharacterState, Inherit
 from .components.events import (
     Crushed,
     Dismounted,
+    Entered,
     Event,
+    Exited,
+    FellOut,
+    HazardTouched,
     Landed,
     Mounted,
     NodeArrived,
     NodeLeft,
     PathFinished,
+    Signal,
     Stuck,
+    TimerFinished,
 )
 from .components.motion import AABB, Position, Velocity
-from .components.nodes import Easing, PathNode, Repeat
+from .components.nodes import Action, Easing, PathNode, Repeat
 from .components.paths import PathFollow
 from .components.tile import Tile
 from .components.tilemap import TileMap
-from .world import World
+from .components.triggers import Sensor, Timer
+from .world import Hit, World
 
 if _TYPE_CHECKING:
     from . import display as display
-    from .levels import Level, LevelError, load_level
+    from .levels import Level, LevelError, LevelObject, load_level
 
 __version__ = "0.1.0"
 
@@ -41,18 +49,29 @@ COMPILED = not str(_box.__file__).endswith(".py")
 __all__ = [
     "AABB",
     "COMPILED",
+    "Action",
+    "Animation",
     "Body",
     "Character",
+    "CharacterState",
+    "Clip",
     "Contacts",
     "Controls",
     "Crushed",
     "Dismounted",
     "Easing",
+    "Entered",
     "Event",
+    "Exited",
+    "FellOut",
+    "HazardTouched",
+    "Hit",
+    "Inherit",
     "Kinematic",
     "Landed",
     "Level",
     "LevelError",
+    "LevelObject",
     "Mount",
     "Mounted",
     "NodeArrived",
@@ -63,10 +82,15 @@ __all__ = [
     "Position",
     "Repeat",
     "Respawn",
+    "Sensor",
+    "Signal",
     "Sprite",
     "Stuck",
+    "Text",
     "Tile",
     "TileMap",
+    "Timer",
+    "TimerFinished",
     "Velocity",
     "WallFollow",
     "World",
@@ -81,6 +105,6 @@ if not _TYPE_CHECKING:  # a type checker would take any misspelled name for one 
 
         if name == "display":
             return importlib.import_module(".display", __name__)
-        if name in ("Level", "LevelError", "load_level"):
+        if name in ("Level", "LevelError", "LevelObject", "load_level"):
             return getattr(importlib.import_module(".levels", __name__), name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -6,6 +6,7 @@ from .kinematic import KinematicSystem
 from .mount import MountSystem
 from .path import PathSystem
 from .physics import PhysicsSystem
+from .sensor import SensorSystem
 
 __all__ = [
     "TICK",
@@ -15,6 +16,7 @@ __all__ = [
     "MountSystem",
     "PathSystem",
     "PhysicsSystem",
+    "SensorSystem",
 ]
 
 TICK = (
@@ -24,4 +26,5 @@ TICK = (
     MountSystem,  # after all that aims platforms, so that a rider moves in the same tick as its platform
     CrushSystem,  # once every platform has moved and every way out has been tried
     PhysicsSystem,  # a body's own move comes on top of its carry
+    SensorSystem,  # on where everything ended up, and how it got there
 )

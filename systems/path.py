@@ -4,7 +4,8 @@ from ._base import System
 
 
 class PathSystem(System):
-    """Puts each `PathFollow` where its time says; a platform goes there at the coming carry."""
+    """Puts each `PathFollow` where its time says, and runs node actions and timers."""
 
     def advance(self) -> None:
         self.simulation.following.run()
+        self.simulation.timers.run()

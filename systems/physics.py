@@ -8,3 +8,4 @@ class PhysicsSystem(System):
 
     def advance(self) -> None:
         self.simulation.physics.run()
+        self.simulation.characters.finish()

@@ -17,11 +17,14 @@ UP: Final[i64] = 3
 
 FAR: Final[i64] = 1 << 40  # further than anything can be
 
-# Bits of `Box.touch`: `TILE << way`, `ENTITY << way`, and two states.
+# Bits of `Box.touch`: `TILE << way`, `ENTITY << way`, and its states.
 TILE: Final[i64] = 1
 ENTITY: Final[i64] = 16
 CRUSHED: Final[i64] = 256
 STUCK: Final[i64] = 512
+IN_HAZARD: Final[i64] = 1024
+BELOW_MAP: Final[i64] = 2048
+SIDES: Final[i64] = 255
 GROUND: Final[i64] = (TILE | ENTITY) << DOWN
 
 NOBODY: Final[i64] = 0  # esper's ids start at 1
@@ -53,6 +56,8 @@ class Box(Record):
         self.dropping = False  # asked to drop through the one-way floor under it
         self.sinking = False  # passing that floor right now
         self.one_way = False
+        self.climbs = False  # a character: the tops of ladders hold it
+        self.sensed = is_body  # sensors notice it
         self.near: list[Box] = []  # whose halos overlap this one's, in id order
         self.position = position
         self.velocity = Velocity()
@@ -84,6 +89,12 @@ class Box(Record):
         self.todo_x: i64 = 0  # what is left of this tick's move
         self.todo_y: i64 = 0
         self.step: i64 = 0
+        self.belt = 0.0  # px/s: of the conveyor that a body stands on, or that a platform is
+        self.grip: i64 = NOBODY  # the platform that a character hangs from or slides on
+        self.via_x: i64 = 0  # see trails.py
+        self.via_y: i64 = 0
+        self.bend_x: i64 = 0
+        self.bend_y: i64 = 0
         self.riders: list[Box] = NO_RIDERS
         self.presses: list[Press] = NO_PRESSES
 
@@ -104,6 +115,8 @@ class Box(Record):
         self.jammed_by: i64 = NOBODY
         self.owed_x: i64 = 0  # carry that it has yet to get
         self.owed_y: i64 = 0
+        self.from_x: i64 = 0
+        self.from_y: i64 = 0
         self.aim_x = 0.0  # where a platform is going, before rounding
         self.aim_y = 0.0
         self.true_vx = 0.0  # and its velocity, before rounding
@@ -119,6 +132,8 @@ class Box(Record):
 
     def set_parent(self, parent: "Box | None") -> None:
         old = self.parent
+        if old is parent:
+            return
         if old is not None:
             remove(old.riders, self)
             if len(old.riders) == 0:
@@ -203,4 +218,7 @@ def insert(boxes: list[Box], box: Box) -> None:
 
 
 def remove(boxes: list[Box], box: Box) -> None:
-    boxes.pop(int(_place(boxes, box)))
+    place = _place(boxes, box)
+    while boxes[place] is not box:  # an entity that is also a sensor has two boxes
+        place += 1
+    boxes.pop(int(place))

@@ -77,10 +77,10 @@ class Carrying:
                     if len(body.presses) == 0:
                         self.space.pressed.append(body)
                     body.presses = [*body.presses, Press(platform, body, way)]
-        if way != UP:  # a rising platform presses its riders instead
-            for rider in platform.riders:
-                if rider.touch & STUCK == 0:
-                    self.convoy.owe(rider, way, distance)
+        for rider in platform.riders:
+            # A rising platform presses those that stand on it instead.
+            if rider.touch & STUCK == 0 and (way != UP or rider.y + rider.height != platform.y):
+                self.convoy.owe(rider, way, distance)
         self.space.shift(platform, way, distance)
 
     def _make_way(self) -> None:

@@ -7,6 +7,7 @@ from ..components.bodies import Body, Contacts, Kinematic, Mount, WallFollow
 from ..components.character import Character, Controls
 from ..components.motion import AABB, Position, Velocity
 from ..components.paths import PathFollow
+from ..components.triggers import Sensor
 from .following import check_path
 from .intake import check_position, check_velocity, named
 
@@ -20,6 +21,7 @@ BRINGS: Final[dict[type, tuple[type, ...]]] = {
 NEEDS: Final[dict[type, tuple[type, ...]]] = {
     Body: (Position, AABB),
     Kinematic: (Position, AABB),
+    Sensor: (Position, AABB),
 }
 EXCLUDES: Final[dict[type, tuple[type, ...]]] = {
     Body: (PathFollow, Kinematic),

@@ -4,6 +4,7 @@ from mypy_extensions import i64
 
 from ..components.events import Dismounted, Landed, Mounted
 from .box import (
+    BELOW_MAP,
     CRUSHED,
     DOWN,
     ENTITY,
@@ -11,6 +12,7 @@ from .box import (
     LEFT,
     NOBODY,
     RIGHT,
+    SIDES,
     STUCK,
     TILE,
     UP,
@@ -21,7 +23,7 @@ from .box import (
 )
 from .clearing import in_clearing, survey, tile_room
 from .space import ALONE, Space, blocks
-from .terrain import SOLIDS, sweep
+from .terrain import SOLIDS, belt_under, sweep
 
 
 def update_contacts(space: Space) -> None:
@@ -43,7 +45,7 @@ def _update(space: Space, box: Box) -> None:
     box.stale = False
     # Feet that are rising through a one-way floor do not stand on it.
     floors = SOLIDS if box.is_body and box.velocity.y < 0.0 else space.floors(box)
-    touch = _tiles_touched(space, box, floors) | _boxes_touched(box, floors) | box.touch & (CRUSHED | STUCK)
+    touch = _tiles_touched(space, box, floors) | _boxes_touched(box, floors) | box.touch & ~SIDES
     if box.is_body:
         if touch & GROUND:
             touch = _without_slopes(space, box, touch)
@@ -53,8 +55,12 @@ def _update(space: Space, box: Box) -> None:
             if box.touch & GROUND == 0 and not box.placed:
                 space.emit(Landed, box.entity)
         box.grounded = touch & GROUND != 0
-        box.active = box.active or not box.grounded
         parent = _support(space, box, touch, floors) if touch & (ENTITY << DOWN) else None
+        if box.grip != NOBODY and not box.grounded:
+            parent = space.platforms.get(int(box.grip))
+        box.belt = _belt(space, box, parent, floors) if box.grounded else 0.0
+        box.active = box.active or not box.grounded or box.belt != 0.0
+        touch = _note_fall(space, box, touch)
         if parent is not box.parent:
             box.set_parent(parent)
         if (NOBODY if parent is None else parent.entity) != box.mounted:
@@ -62,6 +68,24 @@ def _update(space: Space, box: Box) -> None:
     box.placed = False
     if touch != box.touch:
         set_touch(box, touch)
+
+
+def _belt(space: Space, box: Box, parent: Box | None, floors: i64) -> float:
+    if parent is not None:
+        return 0.0 if parent.is_body else parent.belt
+    if not space.grid.has_conveyors:
+        return 0.0
+    return belt_under(space.grid, box.x, box.x + box.width, box.y + box.height, floors)
+
+
+def _note_fall(space: Space, box: Box, touch: i64) -> i64:
+    grid = space.grid
+    if box.y < grid.top + grid.height or grid.rows == 0:
+        return touch & ~BELOW_MAP
+    if touch & (BELOW_MAP | GROUND):
+        return touch
+    space.fallen.append(box)
+    return touch | BELOW_MAP
 
 
 def _tiles_touched(space: Space, box: Box, floors: i64) -> i64:

@@ -1,11 +1,11 @@
-"""Reporting crushes, and respawning their victims."""
+"""Reporting crushes, and respawning."""
 
 from typing import Any, final
 
 from ..components import _checks
 from ..components.bodies import Respawn
 from ..components.events import Crushed
-from .box import CRUSHED, NOBODY, Box
+from .box import CRUSHED, IN_HAZARD, NOBODY, Box
 from .carrying import Carrying
 from .contacts import set_touch
 from .intake import named
@@ -51,8 +51,22 @@ class Crushing(Watcher):
         for body in jammed:
             respawn = self._respawns.get(int(body.entity))
             if respawn is not None:
-                x = _checks.coordinate(named(body.entity, "Respawn.x"), respawn.x)
-                y = _checks.coordinate(named(body.entity, "Respawn.y"), respawn.y)
-                set_touch(body, body.touch & ~CRUSHED)
-                self.placing.put(body, x, y)
+                self._respawn(body, respawn)
         self.placing.settle()
+
+    def respawn_after(self, hazard: list[Box], fall: list[Box]) -> None:
+        """Respawn those of these bodies that ask for it."""
+        for body in hazard + fall:
+            respawn = self._respawns.get(int(body.entity))
+            if respawn is not None and (
+                (respawn.on_hazard and body in hazard) or (respawn.on_fall and body in fall)
+            ):
+                self._respawn(body, respawn)
+        self.placing.settle()
+
+    def _respawn(self, body: Box, respawn: Respawn) -> None:
+        x = _checks.coordinate(named(body.entity, "Respawn.x"), respawn.x)
+        y = _checks.coordinate(named(body.entity, "Respawn.y"), respawn.y)
+        body.velocity.x = body.velocity.y = 0.0
+        set_touch(body, body.touch & ~(CRUSHED | IN_HAZARD))
+        self.placing.put(body, x, y)

@@ -10,8 +10,9 @@ from mypy_extensions import i64
 
 from ..components.events import NodeArrived, NodeLeft, PathFinished
 from ..components.motion import Position
-from ..components.nodes import PathNode, Repeat
+from ..components.nodes import Action, PathNode, Repeat
 from ..components.paths import PathFollow
+from .actions import perform, schedule, take_due
 from .box import Box
 from .easing import CURVES, Curve
 from .numbers import TOLERANCE, length, nearest
@@ -34,6 +35,8 @@ class Stop:
         self.delay = float(node.delay)
         self.duration_scale = float(node.duration_scale)
         self.curve: Curve = CURVES[node.easing]
+        self.on_arrive: Any = node.on_arrive
+        self.on_leave: Any = node.on_leave
 
 
 @final
@@ -76,12 +79,23 @@ class Following(Watcher):
             self._prepare(follower)
 
     def run(self) -> None:
+        due: list[tuple[Follower, Action]] = []
         for follower in self.followers.items:
-            follow = follower.follow
+            follow, box = follower.follow, follower.box
+            if box is not None and follow.start_when_ridden:
+                ridden = len(box.riders) > 0
+                follow.stopped = follow.stopped and not (ridden and not follow._ridden)
+                follow._ridden = ridden
             if not follow.finished and not follow.stopped:
                 follow._ticks += 1.0
                 self._advance(follower)
                 self._place(follower)
+            if len(follow._pending) > 0:
+                due += [(follower, action) for action in take_due(follow, self.space.tick_rate)]
+        # After all have moved, so that it does not matter whose id is the lower.
+        for follower, action in due:
+            target = self.followers.get(action.entity)
+            perform(self.space, follower.entity, action, None if target is None else target.follow)
 
     def _prepare(self, follower: Follower) -> None:
         follow = follower.follow
@@ -119,7 +133,7 @@ class Following(Watcher):
         follow._heading = 1
         follow._ticks = follow._left_over = 0.0
         start = follower.stops[follow.node]
-        follow._span = start.delay * self.space.tick_rate
+        follow._span = start.delay * self.space.tick_rate if follow._goal == -1 else 0.0
         box = follower.box
         if box is not None:
             self.placing.put(box, start.x, start.y)
@@ -132,26 +146,43 @@ class Following(Watcher):
         """Pass every arrival and departure whose time has come."""
         follow = follower.follow
         rate = self.space.tick_rate
-        while not follow.finished:
+        while not follow.finished and not follow.stopped:
             excess = follow._ticks - follow._span + follow._left_over
             if excess < -TOLERANCE * rate:
                 return
             follow._ticks = 0.0
             follow._left_over = excess
             if follow._next != WAITING:
-                follow.node, follow._next = follow._next, WAITING
-                follow._span = follower.stops[follow.node].delay * rate
-                self.space.emit(NodeArrived, follower.entity).index = follow.node
-                if self._onward(follower) == WAITING:
-                    self._finish(follower)
-                continue
-            follow._next = self._onward(follower)
-            if follow._next == WAITING:
-                self._finish(follower)
+                self._arrive(follower)
             else:
-                follow._heading = 1 if follow._next > follow.node else -1
-                follow._span = self._leg_ticks(follower)
-                self.space.emit(NodeLeft, follower.entity).index = follow.node
+                self._leave(follower)
+
+    def _arrive(self, follower: Follower) -> None:
+        follow = follower.follow
+        follow.node, follow._next = follow._next, WAITING
+        stop = follower.stops[follow.node]
+        follow._span = stop.delay * self.space.tick_rate
+        self.space.emit(NodeArrived, follower.entity).index = follow.node
+        if stop.on_arrive:
+            schedule(follow, stop.on_arrive, self.space.tick_rate)
+        if follow.node == follow._goal:
+            follow._goal = -1
+            follow._left_over = 0.0
+            follow.stopped = True
+        if self._onward(follower) == WAITING:
+            self._finish(follower)
+
+    def _leave(self, follower: Follower) -> None:
+        follow = follower.follow
+        follow._next = self._onward(follower)
+        if follow._next == WAITING:
+            self._finish(follower)
+            return
+        follow._heading = 1 if follow._next > follow.node else -1
+        follow._span = self._leg_ticks(follower)
+        self.space.emit(NodeLeft, follower.entity).index = follow.node
+        if follower.stops[follow.node].on_leave:
+            schedule(follow, follower.stops[follow.node].on_leave, self.space.tick_rate)
 
     def _finish(self, follower: Follower) -> None:
         follower.follow.finished = True
@@ -161,6 +192,8 @@ class Following(Watcher):
         """Return the node that comes after the present one, or WAITING at the end."""
         follow = follower.follow
         count = len(follower.stops)
+        if 0 <= follow._goal < count and follow._goal != follow.node and follow.repeat is not Repeat.LOOP:
+            return follow.node + (1 if follow._goal > follow.node else -1)
         if follow.repeat is Repeat.PING_PONG:
             ahead = follow.node + follow._heading
             return ahead if 0 <= ahead < count else follow.node - follow._heading

@@ -8,7 +8,7 @@ from ..components import _checks
 from ..components._checks import LIMIT
 from ..components.bodies import Body, Contacts, Kinematic, Mount
 from ..components.motion import AABB, Position, Velocity
-from .box import Box, overlaps
+from .box import Box, overlaps, stir
 from .clearing import forget_clearing
 from .contacts import set_touch, show_mount, update_contacts
 from .placing import Placing
@@ -52,7 +52,7 @@ class Intake(Watcher):
             box.height = i64(box.size.height)
             (self.space.bodies if is_body else self.space.platforms).put(box)
             self.placing.put(box, box.position.x, box.position.y)
-        self.placing.changed = True
+        self.space.disturbed = True
 
     def unbind(self, entity: int) -> None:
         box = self.space.box_of(entity)
@@ -68,7 +68,7 @@ class Intake(Watcher):
         self.placing.release(box)
         self.placing.forget(box)
         self.space.broad.discard(box)
-        self.placing.changed = True
+        self.space.disturbed = True
 
     def run(self) -> None:
         """Check and apply users' changes, and find out which bodies are at rest."""
@@ -79,8 +79,8 @@ class Intake(Watcher):
             self._read_platform(platform)
         for body in space.bodies.items:
             self._read_body(body)
-        if self.placing.settle() or self.placing.changed:
-            self.placing.changed = False
+        if self.placing.settle() or self.space.disturbed:
+            self.space.disturbed = False
             update_contacts(space)
 
     def _read_body(self, box: Box) -> None:
@@ -99,7 +99,7 @@ class Intake(Watcher):
             box.read_flag = body.pushable
             box.pushable = bool(body.pushable)
         pull = body.gravity_scale * self.space.gravity
-        resting = velocity.x == 0.0 and velocity.y == 0.0 and box.grounded and pull >= 0.0
+        resting = velocity.x == 0.0 and velocity.y == 0.0 and box.grounded and pull >= 0.0 and box.belt == 0.0
         box.active = not resting or box.dropping
         if not resting:
             if not (pull - pull == 0.0 and body.max_fall_speed >= 0.0):
@@ -119,6 +119,10 @@ class Intake(Watcher):
             )
         if box.size.width != float(box.width) or box.size.height != float(box.height):
             self._resize(box)
+        if kinematic.conveyor != box.belt:
+            box.belt = _checks.coordinate(named(box.entity, "Kinematic.conveyor"), kinematic.conveyor)
+            self.space.disturbed = True
+            stir(box)
         same = kinematic.layer is box.read_layer and kinematic.mask is box.read_mask
         if not same or kinematic.one_way is not box.read_flag:
             if box.one_way != bool(kinematic.one_way):
@@ -137,7 +141,7 @@ class Intake(Watcher):
             self.placing.disturb(box)
         box.read_layer = layer
         box.read_mask = mask
-        box.stale = self.placing.changed = True
+        box.stale = self.space.disturbed = True
 
     def _resize(self, box: Box) -> None:
         width: i64 = _checks.whole(named(box.entity, "AABB.width"), box.size.width, 1)
@@ -147,16 +151,16 @@ class Intake(Watcher):
             box.height = height
             self.space.broad.fit(box)
             self.placing.disturb(box)
-        elif not self.placing.grow(box, width, height):
+        elif not self.placing.resize(box, width, height, False):
             box.size.width = float(box.width)
             box.size.height = float(box.height)
-        self.placing.changed = True
+        self.space.disturbed = True
 
     def _read_tiles(self) -> None:
         space, grid = self.space, self.space.grid
         changes = grid.changes_since(self.grid_version)
         self.grid_version = grid.version
-        self.placing.changed = True
+        self.space.disturbed = True
         for box in space.platforms.items + space.bodies.items:
             if changes is None or len(changes) > MAX_LOCAL_CHANGES or self._concern(changes, box):
                 forget_clearing(box)

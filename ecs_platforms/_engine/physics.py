@@ -94,6 +94,8 @@ class Physics(Watcher):
 
     def _start(self, body: Box) -> None:
         body.active = False
+        body.via_x = body.bend_x = body.x
+        body.via_y = body.bend_y = body.y
         if body.touch & (CRUSHED | STUCK):
             body.dropping = False
             return
@@ -101,7 +103,7 @@ class Physics(Watcher):
             self._drop_through(body)
         self._accelerate(body)
         rate = self.space.tick_rate
-        body.remainder_x += body.velocity.x / rate
+        body.remainder_x += (body.velocity.x + body.belt) / rate
         body.remainder_y += body.velocity.y / rate
         body.todo_x = nearest(body.remainder_x)
         body.todo_y = nearest(body.remainder_y)
@@ -171,6 +173,8 @@ class Physics(Watcher):
             return True
         if force == STROLL and self.convoy.met_body:
             return False
+        if body.bend_x == body.via_x and body.bend_y == body.via_y:
+            body.bend_x, body.bend_y = body.x, body.y
         if way < DOWN:
             body.todo_x = 0
             body.velocity.x = body.remainder_x = 0.0

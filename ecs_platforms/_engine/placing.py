@@ -11,6 +11,7 @@ from .contacts import set_touch
 from .numbers import magnitude, nearest
 from .space import Space
 from .terrain import solid_parts
+from .trails import begin_trail
 
 
 @final
@@ -18,7 +19,6 @@ class Placing:
     def __init__(self, space: Space) -> None:
         self.space = space
         self.stuck: list[Box] = []
-        self.changed = False  # something was disturbed, so contacts are out of date
         self._unsettled: list[Box] = []
 
     def put(self, box: Box, x: float, y: float) -> None:
@@ -47,11 +47,12 @@ class Placing:
         box.position.x = float(x)
         box.position.y = float(y)
         self.space.broad.fit(box)
+        begin_trail(box)
         stir(box)
 
     def disturb(self, box: Box) -> None:
         """Note that a box changed place, size or layers, and may now overlap something."""
-        self.changed = True
+        self.space.disturbed = True
         stir(box)
         self.release(box)
         if box.is_body:
@@ -82,18 +83,27 @@ class Placing:
         if body.touch & STUCK:
             self.stuck.remove(body)
 
-    def grow(self, body: Box, width: i64, height: i64) -> bool:
-        """Resize a body, shifting it so that it still covers its old place; False if nothing fits."""
-        slack_x, slack_y = max(width - body.width, 0), max(height - body.height, 0)
-        old_width, old_height = body.width, body.height
+    def resize(self, body: Box, width: i64, height: i64, about_feet: bool) -> bool:
+        """Resize a body, shifting it no further than still covers its old place; False if nothing fits."""
+        x, y, old_width, old_height = body.x, body.y, body.width, body.height
+        # Its corner may be anywhere that keeps the smaller box inside the larger.
+        left, right = x + min(old_width - width, 0), x + max(old_width - width, 0)
+        top, bottom = y + min(old_height - height, 0), y + max(old_height - height, 0)
+        if about_feet:
+            body.x += (old_width >> 1) - (width >> 1)
+            body.y += old_height - height
         body.width = width
         body.height = height
         trapped = body.placed or body.touch & (CRUSHED | STUCK) != 0  # no size would make that worse
-        if not self._way_out(body, -slack_x, -slack_y, 0, 0) and not trapped:
+        if (
+            not self._way_out(body, left - body.x, top - body.y, right - body.x, bottom - body.y)
+            and not trapped
+        ):
             body.width = old_width
             body.height = old_height
+            self._jump(body, x, y)
             return False
-        self.space.broad.fit(body)
+        self._jump(body, body.x, body.y)
         self.disturb(body)
         return True
 

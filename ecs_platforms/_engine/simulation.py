@@ -3,6 +3,7 @@
 from typing import Any, final
 
 from ..components._grid import Grid
+from .actions import Timers
 from .carrying import Carrying
 from .characters import Characters
 from .convoy import Convoy
@@ -12,6 +13,7 @@ from .intake import Intake
 from .physics import Physics
 from .placing import Placing
 from .platforms import Platforms
+from .sensing import Sensing
 from .space import Space
 
 
@@ -24,20 +26,16 @@ class Simulation:
         self.placing = Placing(space)
         self.carrying = Carrying(space, convoy)
         self.intake = Intake(space, self.placing)
-        self.characters = Characters(space)
+        self.characters = Characters(space, convoy)
         self.following = Following(space, self.placing)
         self.platforms = Platforms(space)
         self.crushing = Crushing(space, self.carrying, self.placing)
         self.physics = Physics(space, convoy, self.carrying)
+        self.timers = Timers(space)
+        self.sensing = Sensing(space, self.crushing)
         # The intake is first, because it makes the boxes that the others look up.
-        space.watchers += [
-            self.intake,
-            self.characters,
-            self.following,
-            self.platforms,
-            self.crushing,
-            self.physics,
-        ]
+        space.watchers += [self.intake, self.characters, self.following, self.platforms, self.crushing]
+        space.watchers += [self.physics, self.timers, self.sensing]
         self.bound: dict[int, dict[type, Any]] = {}  # each entity's components, as the stages know them
 
     def bind(self, entity: int, components: dict[type, Any]) -> None:
@@ -64,12 +62,15 @@ class Simulation:
         self.characters.check()
         self.physics.check()
         self.following.check()
+        self.timers.check()
+        self.sensing.check()
         self.intake.run()
 
     def begin_tick(self) -> None:
         for watcher in self.space.watchers:
             watcher.before_tick()
         self.take_in()
+        self.sensing.begin()
 
     def move_platforms(self) -> None:
         moving = self.platforms.departures()

@@ -10,7 +10,7 @@ from .box import DOWN, LEFT, RIGHT, Box, collide, gap, overlaps, stir
 from .broadphase import BroadPhase
 from .clearing import tile_room
 from .roster import Roster, Watcher
-from .terrain import BURIED, ONE_WAYS, SOLIDS, sweep
+from .terrain import BURIED, LADDER_TOPS, ONE_WAYS, SOLIDS, sweep
 
 ALONE: Final[i64] = -1  # the mark of no convoy
 PREFETCH: Final[i64] = 32
@@ -37,6 +37,8 @@ class Space:
         self._prefetched: i64 = 0
         self.broad = BroadPhase()
         self.pressed: list[Box] = []  # the bodies that have presses
+        self.fallen: list[Box] = []  # the bodies that have just dropped below the map
+        self.disturbed = False  # something was placed or changed, so contacts are out of date
         self.blocker: Box | None = None  # the box that cut the last `room` short, if a box did
 
     def prefetch(self, index: i64) -> None:
@@ -75,7 +77,9 @@ class Space:
 
     def floors(self, box: Box) -> i64:
         """Return the kinds of floor that hold a box."""
-        return SOLIDS if box.sinking else SOLIDS | ONE_WAYS
+        if box.sinking:
+            return SOLIDS
+        return SOLIDS | ONE_WAYS | LADDER_TOPS if box.climbs else SOLIDS | ONE_WAYS
 
     def room(self, box: Box, way: i64, limit: i64, floors: i64, convoy: i64) -> i64:
         """Return how far a body can go, up to `limit`, if the boxes marked `convoy` go with it."""

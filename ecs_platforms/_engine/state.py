@@ -10,6 +10,6 @@ def hidden_state(box: Box) -> list[Any]:
     return [
         [box.x, box.y, box.width, box.height],
         [box.remainder_x, box.remainder_y, box.true_vx, box.true_vy],
-        [box.touch, box.mounted, box.placed, box.dropping, box.dropped_from],
+        [box.touch, box.mounted, box.placed, box.dropping, box.dropped_from, box.grip],
         presses,
     ]

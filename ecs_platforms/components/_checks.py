@@ -65,6 +65,11 @@ def bits(field: str, value: Any) -> int:
     return result - (1 << 64) if result >= 1 << 63 else result
 
 
+def member(field: str, value: Any, kind: Any) -> None:
+    if not isinstance(value, kind):
+        raise TypeError(f"{field} must be one of {', '.join([str(one) for one in kind])}, got {value!r}")
+
+
 def pair(field: str, value: Any) -> tuple[Any, Any]:
     if isinstance(value, str) or not hasattr(value, "__len__") or len(value) != 2:
         raise ValueError(f"{field} must be a pair of numbers, got {value!r}")

@@ -31,6 +31,9 @@ class Grid:
         self.empty = Shape(Tile.EMPTY, tile_width, tile_height)
         self.shapes: dict[Tile, Shape] = {Tile.EMPTY: self.empty}
         self.cells: list[Shape] = [self.empty] * int(columns * rows)
+        # Once true these stay true; they only spare work.
+        self.has_hazards = False
+        self.has_conveyors = False
         self.version: i64 = 0
         self.log: list[int] = []
         self._row_hashes: list[bytes | None] = [None] * int(rows)
@@ -40,6 +43,8 @@ class Grid:
         shape = self.shapes.get(tile)
         if shape is None:
             shape = self.shapes[tile] = Shape(tile, self.tile_width, self.tile_height)
+            self.has_hazards = self.has_hazards or len(shape.hazard) > 0
+            self.has_conveyors = self.has_conveyors or shape.conveyor != 0.0
         return shape
 
     def fill(self, tiles: list[Tile]) -> None:

@@ -34,6 +34,7 @@ class Shape:
         self.one_way = rasterize(tile.one_way, width, height)
         self.hazard = rasterize(tile.hazard, width, height)
         self.ladder: bool = tile.ladder
+        self.conveyor: float = tile.conveyor
         self.blocks: bool = len(self.solid) > 0
         self.holds: bool = self.blocks or self.ladder or len(self.one_way) > 0  # may bear a weight
         self.sloped: bool = len({part.top for part in self.one_way}) > 1

@@ -33,10 +33,12 @@ class Kinematic:
     """A platform: it carries and pushes bodies, and they cannot move it."""
 
     one_way: Any = False  # only its top is there, and only for what comes from above
+    conveyor: float = 0.0  # px/s at which its top moves what stands on it, rightward
     layer: Any = 1
     mask: Any = -1
 
     def __post_init__(self) -> None:
+        _checks.coordinate("Kinematic.conveyor", self.conveyor)
         _checks.bits("Kinematic.layer", self.layer)
         _checks.bits("Kinematic.mask", self.mask)
 
@@ -85,6 +87,8 @@ class Respawn:
 
     x: float
     y: float
+    on_fall: Any = field(default=True, kw_only=True)  # also after falling out of the map
+    on_hazard: Any = field(default=False, kw_only=True)  # also after touching a hazard tile
 
     def __post_init__(self) -> None:
         _checks.coordinate("Respawn.x", self.x)

@@ -59,3 +59,39 @@ class Crushed(Event):
 @dataclass(slots=True)
 class Stuck(Event):
     """A body was placed inside something, with no way out within its own size."""
+
+
+@dataclass(slots=True)
+class Entered(Event):
+    """`other` began to overlap the sensor `entity`, or passed through it."""
+
+    other: int
+
+
+@dataclass(slots=True)
+class Exited(Event):
+    """`other` left the sensor `entity`, or is gone."""
+
+    other: int
+
+
+@dataclass(slots=True)
+class HazardTouched(Event):
+    """A body began to touch hazard tiles, or passed through them."""
+
+
+@dataclass(slots=True)
+class FellOut(Event):
+    """A body fell below the bottom of the map."""
+
+
+@dataclass(slots=True)
+class Signal(Event):
+    """The time came for an `Action.signal` on a follower's path."""
+
+    name: str
+
+
+@dataclass(slots=True)
+class TimerFinished(Event):
+    """A `Timer` ran out."""

@@ -1,7 +1,9 @@
 """What a path is made of."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from enum import Enum
+from typing import Any, Self
 
 from . import _checks
 
@@ -49,6 +51,57 @@ class Easing(Enum):
 
 
 @dataclass(frozen=True, slots=True)
+class Action:
+    """One link of a node's chain: wait `before` seconds, act, and wait `after` before the next link.
+
+    Make one with `Action.signal`, `start`, `stop`, `reset` or `go_to`.
+    """
+
+    verb: str
+    _: KW_ONLY
+    name: str = ""
+    entity: int = 0
+    node: int = 0
+    before: float = 0.0
+    after: float = 0.0
+
+    def __post_init__(self) -> None:
+        if self.verb not in ("signal", "start", "stop", "reset", "go_to"):
+            raise ValueError(f"Action.verb must be signal, start, stop, reset or go_to, got {self.verb!r}")
+        if not isinstance(self.name, str):
+            raise TypeError(f"Action.name must be a string, got {self.name!r}")
+        for field in ("entity", "node"):
+            object.__setattr__(self, field, _checks.whole(f"Action.{field}", getattr(self, field), 0))
+        for field in ("before", "after"):
+            object.__setattr__(self, field, _checks.not_negative(f"Action.{field}", getattr(self, field)))
+
+    @classmethod
+    def signal(cls, name: str, *, before: float = 0.0, after: float = 0.0) -> Self:
+        """Report a `Signal` of this name."""
+        return cls("signal", name=name, before=before, after=after)
+
+    @classmethod
+    def start(cls, entity: int, *, before: float = 0.0, after: float = 0.0) -> Self:
+        """Resume a follower."""
+        return cls("start", entity=entity, before=before, after=after)
+
+    @classmethod
+    def stop(cls, entity: int, *, before: float = 0.0, after: float = 0.0) -> Self:
+        """Pause a follower."""
+        return cls("stop", entity=entity, before=before, after=after)
+
+    @classmethod
+    def reset(cls, entity: int, *, before: float = 0.0, after: float = 0.0) -> Self:
+        """Put a follower back on its starting node."""
+        return cls("reset", entity=entity, before=before, after=after)
+
+    @classmethod
+    def go_to(cls, entity: int, node: int, *, before: float = 0.0, after: float = 0.0) -> Self:
+        """Send a follower to one of its nodes."""
+        return cls("go_to", entity=entity, node=node, before=before, after=after)
+
+
+@dataclass(frozen=True, slots=True)
 class PathNode:
     """A stop on a path: arrive, wait `delay` seconds, leave.
 
@@ -61,11 +114,24 @@ class PathNode:
     delay: float = 0.0
     easing: Easing = Easing.LINEAR
     duration_scale: float = 1.0
+    on_arrive: Sequence[Action] | Sequence[Sequence[Action]] = ()  # one chain, or several side by side
+    on_leave: Sequence[Action] | Sequence[Sequence[Action]] = ()
 
     def __post_init__(self) -> None:
         _checks.coordinate("PathNode.x", self.x)
         _checks.coordinate("PathNode.y", self.y)
         _checks.not_negative("PathNode.delay", self.delay)
         _checks.positive("PathNode.duration_scale", self.duration_scale)
-        if not isinstance(self.easing, Easing):
-            raise ValueError(f"PathNode.easing must be an Easing, such as Easing.COSINE, got {self.easing!r}")
+        _checks.member("PathNode.easing", self.easing, Easing)
+        for field in ("on_arrive", "on_leave"):
+            object.__setattr__(self, field, _chains(f"PathNode.{field}", getattr(self, field)))
+
+
+def _chains(field: str, given: Any) -> tuple[tuple[Action, ...], ...]:
+    def is_chain(value: Any) -> bool:
+        return isinstance(value, list | tuple) and all(isinstance(link, Action) for link in value)
+
+    chains = [given] if is_chain(given) else given
+    if not isinstance(chains, list | tuple) or not all(map(is_chain, chains)):
+        raise TypeError(f"{field} must be a list of Action values, or a list of such lists, got {given!r}")
+    return tuple(tuple(chain) for chain in chains if chain)

@@ -21,6 +21,7 @@ class PathFollow:
     repeat: Repeat = Repeat.PING_PONG
     reverse: Any = field(default=False, kw_only=True)
     stopped: Any = field(default=False, kw_only=True)
+    start_when_ridden: Any = field(default=False, kw_only=True)  # waits, and resumes as a body gets on
 
     node: int = field(default=0, init=False)  # the node that it is on, or left last
     finished: bool = field(default=False, init=False)
@@ -28,6 +29,9 @@ class PathFollow:
     _started: bool = field(default=False, init=False, repr=False)
     _next: int = field(default=-1, init=False, repr=False)  # where the leg ends; -1 while waiting
     _heading: int = field(default=1, init=False, repr=False)  # of a ping-pong
+    _goal: int = field(default=-1, init=False, repr=False)  # the node to stop at, if any
+    _ridden: bool = field(default=False, init=False, repr=False)
+    _pending: tuple[Any, ...] = field(default=(), init=False, repr=False)  # (ticks to wait, Action)
     # The clock of the present wait or leg, in ticks: whole ones, and those left over from the last.
     _ticks: float = field(default=0.0, init=False, repr=False)
     _left_over: float = field(default=0.0, init=False, repr=False)
@@ -35,10 +39,25 @@ class PathFollow:
 
     def __post_init__(self) -> None:
         self._check()
+        self.stopped = self.stopped or bool(self.start_when_ridden)
+
+    def go_to(self, node: Any) -> None:
+        """Travel along the path to a node, and stop there. A leg that is under way is finished first."""
+        index = _checks.whole("node", node, 0)
+        if index >= len(self.nodes):
+            raise ValueError(f"node must be below {len(self.nodes)}, the number of nodes, got {node!r}")
+        there = self._next == -1 and self.node == index
+        self._goal = -1 if there else index
+        self.stopped = there
+        self.finished = self.finished and there
+        if self._next == -1 and not there:  # called away, so its wait is over
+            self._ticks = self._left_over = self._span = 0.0
 
     def reset(self) -> None:
         """Go back to the starting node, by a teleport at the coming tick."""
         self._started = False
+        self._goal = -1
+        self._pending = ()
         self.finished = False
 
     def _check(self) -> None:
@@ -49,11 +68,9 @@ class PathFollow:
             if not isinstance(node, PathNode):
                 raise TypeError(f"PathFollow.nodes must hold PathNode(x, y) values, got {node!r}")
         _checks.positive("PathFollow.speed", self.speed)
-        repeat: Any = self.repeat
-        if not isinstance(repeat, Repeat):
-            raise TypeError(f"PathFollow.repeat must be a Repeat, such as Repeat.LOOP, got {repeat!r}")
+        _checks.member("PathFollow.repeat", self.repeat, Repeat)
         places = {(node.x, node.y) for node in nodes}
-        if repeat is not Repeat.ONCE and len(places) == 1 and not any(node.delay for node in nodes):
+        if self.repeat is not Repeat.ONCE and len(places) == 1 and not any(node.delay for node in nodes):
             raise ValueError(
                 f"PathFollow.nodes are all at {places.pop()} with no delay, so a cycle takes no time"
             )

@@ -24,6 +24,7 @@ class Tile:
     one_way: Polygons = ()  # floors that hold only what comes from above
     hazard: Polygons = ()
     ladder: bool = False
+    conveyor: float = 0.0  # px/s at which it moves what stands on it, rightward
 
     EMPTY: ClassVar["Tile"]
     SOLID: ClassVar["Tile"]
@@ -40,6 +41,7 @@ class Tile:
         for name in ("solid", "one_way", "hazard"):
             object.__setattr__(self, name, _frozen(f"Tile.{name}", getattr(self, name)))
         object.__setattr__(self, "ladder", bool(self.ladder))
+        object.__setattr__(self, "conveyor", _checks.coordinate("Tile.conveyor", self.conveyor))
 
     def __repr__(self) -> str:
         for name, known in vars(Tile).items():

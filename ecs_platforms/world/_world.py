@@ -1,6 +1,7 @@
 """A world: its tick, its systems and its events."""
 
 import random
+import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -9,19 +10,17 @@ import esper
 from .._engine.simulation import Simulation
 from ..components import _checks
 from ..components._grid import Grid
-from ..components.bodies import Body
 from ..components.events import Event
-from ..components.motion import Position
 from ..components.scenery import Scenery
 from ..components.tilemap import TileMap
 from ..systems import TICK
 from . import _digest
-from ._entities import Entities
+from ._places import Places
 
 E = TypeVar("E", bound=Event)
 
 
-class World(Entities):
+class World(Places):
     """Entities, tiles and the systems that advance them at a fixed tick.
 
     `gravity` is in px/s², downward; `tick_rate` in ticks a second; `seed` seeds `random`.
@@ -45,6 +44,7 @@ class World(Entities):
         self._tiles = tiles
         self._space = self._simulation.space
         self._handlers: list[tuple[type[Event], Callable[[Any], object]]] = []
+        self._timings: dict[str, float] | None = None  # seconds by system, while the display asks
         self._stepping = False
         self._handling = False
         self._arranged: list[esper.Processor] = []
@@ -148,32 +148,6 @@ class World(Entities):
         processors.remove(processor)
         processors.insert(place, processor)
 
-    def teleport(self, entity: int, x: float, y: float, *, riders: bool = False) -> None:
-        """Put an entity somewhere without sweeping, carrying or pushing. `riders` takes its stack too."""
-        position = self.get(entity, Position)
-        x = _checks.coordinate(f"entity {entity}: x", x)
-        y = _checks.coordinate(f"entity {entity}: y", y)
-        with self:
-            self._take_in_structure()
-            if riders:
-                self._simulation.take_in()
-            box = self._space.box_of(int(entity))
-            if box is None:
-                position.x, position.y = x, y
-                self._space.announce_teleport(int(entity))
-            elif riders:
-                self._simulation.placing.put_stack(box, x, y)
-            else:
-                self._simulation.placing.put(box, x, y)
-
-    def drop_through(self, entity: int) -> None:
-        """Let one body fall through the one-way floor that it stands on, at the coming tick."""
-        self.get(entity, Body)
-        self._refresh()
-        box = self._space.bodies.get(int(entity))
-        if box is not None:
-            box.dropping = True
-
     def digest(self) -> str:
         """Return a hash of all state. Equal digests mean equal futures."""
         with self:
@@ -186,9 +160,19 @@ class World(Entities):
             self._arrange()
         self._simulation.begin_tick()
         try:
-            esper.process(1.0 / self._space.tick_rate)
+            if self._timings is None:
+                esper.process(1.0 / self._space.tick_rate)
+            else:
+                self._run_timed(self._timings)
         finally:
             self._space.now += 1  # followers' clocks have run, even if a user's system then raised
+
+    def _run_timed(self, timings: dict[str, float]) -> None:
+        for processor in self._context.processors:
+            start = time.perf_counter()
+            processor.process(1.0 / self._space.tick_rate)
+            name = type(processor).__name__
+            timings[name] = timings.get(name, 0.0) + time.perf_counter() - start
 
     def _arrange(self) -> None:
         """Have each of our systems that follows a user's take in what that one changed."""

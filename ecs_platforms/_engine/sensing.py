@@ -1,0 +1,185 @@
+"""Sensors, hazard tiles and falling out of the map. All are swept, so that nothing fast skips one."""
+
+from typing import Any, final
+
+from mypy_extensions import i64
+
+from ..components import _checks
+from ..components.bodies import Body, Contacts, Kinematic
+from ..components.events import Entered, Exited, FellOut, HazardTouched
+from ..components.motion import AABB, Position, Velocity
+from ..components.paths import PathFollow
+from ..components.triggers import Sensor
+from .box import IN_HAZARD, Box, intersect
+from .contacts import update_contacts
+from .crushing import Crushing
+from .intake import check_position, named
+from .numbers import nearest
+from .roster import Record, Roster, Watcher
+from .space import Space
+from .trails import begin_trail, crossed_hazard, in_hazard, trail_bounds, trails_met
+
+
+@final
+class Lookout(Record):
+    def __init__(self, box: Box, sensor: Sensor) -> None:
+        self.entity = box.entity
+        self.box = box
+        self.sensor = sensor
+        self.read_mask: Any = None
+        self.mask: i64 = 0
+
+
+@final
+class Sensing(Watcher):
+    """Sensors, and movers that are not bodies, join the broad phase as boxes that collide with nothing."""
+
+    def __init__(self, space: Space, crushing: Crushing) -> None:
+        self.space = space
+        self.crushing = crushing
+        self.lookouts: Roster[Lookout] = Roster()
+        self.movers: Roster[Box] = Roster()
+
+    def bind(self, entity: int, components: dict[type, Any]) -> None:
+        boxed = Position in components and AABB in components
+        lookout, mover = self.lookouts.get(entity), self.movers.get(entity)
+        if boxed and Sensor in components:
+            box = self._ghost(entity, components, None if lookout is None else lookout.box)
+            self.lookouts.put(Lookout(box, components[Sensor]))
+        elif lookout is not None:
+            self.space.broad.discard(lookout.box)
+            self.lookouts.drop(entity)
+        moves = Velocity in components or PathFollow in components
+        if boxed and moves and not (Body in components or Kinematic in components or Sensor in components):
+            mover = self._ghost(entity, components, mover)
+            mover.sensed = True
+            self.movers.put(mover)
+        elif mover is not None:
+            self.space.broad.discard(mover)
+            self.movers.drop(entity)
+
+    def unbind(self, entity: int) -> None:
+        self.bind(entity, {})
+
+    def _ghost(self, entity: int, components: dict[type, Any], known: Box | None) -> Box:
+        box = known
+        if box is None:
+            box = Box(entity, False, components[Position], components[AABB], Contacts())
+        box.position = components[Position]
+        box.size = components[AABB]
+        if known is None:
+            _follow(box)
+            begin_trail(box)
+        return box
+
+    def teleported(self, entity: int) -> None:
+        lookout = self.lookouts.get(entity)
+        for box in (self.movers.get(entity), None if lookout is None else lookout.box):
+            if box is not None:
+                _follow(box)
+                begin_trail(box)
+
+    def check(self) -> None:
+        for lookout in self.lookouts.items:
+            _check(lookout.box)
+            if lookout.sensor.mask is not lookout.read_mask:
+                lookout.mask = _checks.bits(named(lookout.entity, "Sensor.mask"), lookout.sensor.mask)
+                lookout.read_mask = lookout.sensor.mask
+        if len(self.lookouts.items) > 0:
+            for mover in self.movers.items:
+                _check(mover)
+
+    def begin(self) -> None:
+        """Start this tick's trails, once users' teleports have been taken in."""
+        if len(self.lookouts.items) > 0 or self.space.grid.has_hazards:
+            for body in self.space.bodies.items:
+                begin_trail(body)
+        if len(self.lookouts.items) > 0:
+            for box in self.movers.items:
+                _follow(box)
+                begin_trail(box)
+            for lookout in self.lookouts.items:
+                if self.space.platforms.get(int(lookout.entity)) is None:  # a platform's write is a move
+                    _follow(lookout.box)
+                begin_trail(lookout.box)
+
+    def run(self) -> None:
+        space = self.space
+        if len(self.lookouts.items) > 0:
+            for mover in self.movers.items:
+                _follow(mover)
+                self._cover(mover)
+            for body in space.bodies.items:
+                self._cover(body)
+            for lookout in self.lookouts.items:
+                _follow(lookout.box)
+                self._look(lookout)
+            for mover in self.movers.items:
+                space.broad.tighten(mover)
+        victims: list[Box] = []
+        if space.grid.has_hazards:
+            for body in space.bodies.items:
+                if self._meets_hazard(body):
+                    space.emit(HazardTouched, body.entity)
+                    victims.append(body)
+        if len(victims) > 0 or len(space.fallen) > 0:
+            fallen = [body for body in space.fallen if space.bodies.get(int(body.entity)) is body]
+            space.fallen = []
+            for body in fallen:
+                space.emit(FellOut, body.entity)
+            self.crushing.respawn_after(victims, fallen)
+            update_contacts(space)
+
+    def _cover(self, box: Box) -> None:
+        if len(box.buckets) == 0:  # movers stay out of the broad phase until there is a sensor
+            self.space.broad.fit(box)
+        left, top, right, bottom = trail_bounds(box)
+        self.space.broad.cover(box, left, top, right, bottom)
+
+    def _look(self, lookout: Lookout) -> None:
+        box, before = lookout.box, lookout.sensor.inside
+        self._cover(box)
+        if len(box.near) == 0 and len(before) == 0:
+            return
+        known = set(before)
+        inside: list[int] = []
+        passed: list[int] = []
+        for other in box.near:
+            layer = other.layer if other.is_body else i64(1)
+            if not other.sensed or other.entity == box.entity or layer & lookout.mask == 0:
+                continue
+            entity = int(other.entity)
+            here = intersect(box, other)
+            if entity not in known and (here or trails_met(other, box)):
+                self.space.emit(Entered, box.entity).other = entity
+                if not here:
+                    passed.append(entity)
+            if here:
+                inside.append(entity)
+        if len(passed) > 0 or tuple(inside) != before:
+            for entity in sorted(known.union(passed).difference(inside)):
+                self.space.emit(Exited, box.entity).other = entity
+            lookout.sensor.inside = tuple(inside)
+        self.space.broad.tighten(box)
+
+    def _meets_hazard(self, body: Box) -> bool:
+        was = body.touch & IN_HAZARD != 0
+        if not crossed_hazard(self.space.grid, body):
+            body.touch &= ~IN_HAZARD
+            return False
+        body.touch = body.touch | IN_HAZARD if in_hazard(self.space.grid, body) else body.touch & ~IN_HAZARD
+        return not was
+
+
+def _check(box: Box) -> None:
+    check_position(box.entity, box.position)
+    if box.size.width != float(box.width) or box.size.height != float(box.height):
+        _checks.whole(named(box.entity, "AABB.width"), box.size.width, 1)
+        _checks.whole(named(box.entity, "AABB.height"), box.size.height, 1)
+
+
+def _follow(box: Box) -> None:
+    box.x = nearest(box.position.x)
+    box.y = nearest(box.position.y)
+    box.width = i64(box.size.width)
+    box.height = i64(box.size.height)

@@ -1,0 +1,90 @@
+"""The way that a box went in this tick, and what that crossed.
+
+A trail is three straight stretches: the carry, the box's own move up to its first obstacle, and the rest.
+"""
+
+from mypy_extensions import i64
+
+from ..components._grid import Grid
+from .box import Box
+from .geometry import MISS, entry_time
+from .terrain import first_cell
+
+
+def begin_trail(box: Box) -> None:
+    box.from_x = box.via_x = box.bend_x = box.x
+    box.from_y = box.via_y = box.bend_y = box.y
+
+
+def trail_bounds(box: Box) -> tuple[i64, i64, i64, i64]:
+    left = min(min(box.from_x, box.via_x), min(box.bend_x, box.x))
+    top = min(min(box.from_y, box.via_y), min(box.bend_y, box.y))
+    right = max(max(box.from_x, box.via_x), max(box.bend_x, box.x))
+    bottom = max(max(box.from_y, box.via_y), max(box.bend_y, box.y))
+    return left, top, right + box.width, bottom + box.height
+
+
+def trails_met(box: Box, sensor: Box) -> bool:
+    right, bottom = sensor.x + sensor.width, sensor.y + sensor.height
+    dx, dy = sensor.x - sensor.from_x, sensor.y - sensor.from_y
+    if dx == 0 and dy == 0:
+        return _crossed(box, sensor.x, sensor.y, right, bottom)
+    # As the sensor sees it, so that two that travel together never meet.
+    return _stretch(box, box.from_x + dx, box.from_y + dy, box.x, box.y, sensor.x, sensor.y, right, bottom)
+
+
+def crossed_hazard(grid: Grid, box: Box) -> bool:
+    left, top, right, bottom = trail_bounds(box)
+    row = first_cell(top - 1 - grid.top, grid.tile_height)
+    y = grid.top + row * grid.tile_height
+    while y <= bottom and row < grid.rows:
+        column = first_cell(left - 1 - grid.left, grid.tile_width)
+        x = grid.left + column * grid.tile_width
+        while x <= right and column < grid.columns:
+            shape = grid.cells[row * grid.columns + column]
+            reach: i64 = 1 if shape.blocks else 0  # a solid hazard can only be touched
+            for part in shape.hazard:
+                if _crossed(
+                    box, x + part.left - reach, y + part.top, x + part.right + reach, y + part.bottom
+                ):
+                    return True
+                if _crossed(
+                    box, x + part.left, y + part.top - reach, x + part.right, y + part.bottom + reach
+                ):
+                    return True
+            column += 1
+            x += grid.tile_width
+        row += 1
+        y += grid.tile_height
+    return False
+
+
+def in_hazard(grid: Grid, box: Box) -> bool:
+    """Whether a box touches a hazard where it stands. This ends its trail."""
+    begin_trail(box)
+    return crossed_hazard(grid, box)
+
+
+def _crossed(box: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:
+    return (
+        _stretch(box, box.bend_x, box.bend_y, box.x, box.y, left, top, right, bottom)
+        or _stretch(box, box.via_x, box.via_y, box.bend_x, box.bend_y, left, top, right, bottom)
+        or _stretch(box, box.from_x, box.from_y, box.via_x, box.via_y, left, top, right, bottom)
+    )
+
+
+def _stretch(
+    box: Box, x0: i64, y0: i64, x1: i64, y1: i64, left: i64, top: i64, right: i64, bottom: i64
+) -> bool:
+    """Whether a box that goes straight from one corner position to another overlaps a rectangle."""
+    time = entry_time(
+        float(x0),
+        float(y0),
+        float(x1 - x0),
+        float(y1 - y0),
+        float(left - box.width),
+        float(top - box.height),
+        float(right),
+        float(bottom),
+    )
+    return time != MISS and time < 1.0

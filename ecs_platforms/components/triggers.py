@@ -1,0 +1,50 @@
+"""Components that only report."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from . import _checks
+
+
+@dataclass(slots=True, kw_only=True)
+class Sensor:
+    """A box that stops nothing, and reports who enters and leaves it."""
+
+    mask: Any = -1  # the layers that it notices
+    inside: tuple[int, ...] = field(default=(), init=False)  # who is in it now, in id order
+
+    def __post_init__(self) -> None:
+        _checks.bits("Sensor.mask", self.mask)
+
+
+@dataclass(slots=True)
+class Timer:
+    """Counts up to `duration` seconds, or down from it, and then reports `TimerFinished`."""
+
+    duration: float
+    down: Any = field(default=False, kw_only=True)
+    running: Any = field(default=True, kw_only=True)  # false pauses it; cleared as it finishes
+
+    _elapsed: float = field(default=0.0, init=False, repr=False)
+    _ticks: float = field(default=0.0, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        _checks.not_negative("Timer.duration", self.duration)
+
+    @property
+    def time(self) -> float:
+        """The seconds gone or, counting down, left."""
+        gone = min(self._elapsed, self.duration)
+        return self.duration - gone if self.down else gone
+
+    @property
+    def ratio(self) -> float:
+        """`time` as a share of `duration`."""
+        if self.duration == 0.0:
+            return 0.0 if self.down else 1.0
+        return self.time / self.duration
+
+    def reset(self) -> None:
+        """Start again from the beginning."""
+        self._elapsed = self._ticks = 0.0
+        self.running = True
