@@ -5,7 +5,7 @@ from types import ModuleType
 
 __all__ = ["NAMES", "load"]
 
-NAMES = ("platforms",)
+NAMES = ("game", "platforms", "sandbox")
 """The demos' names, the default one first."""
 
 

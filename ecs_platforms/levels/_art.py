@@ -31,7 +31,17 @@ def art_layers(layout: Layout, z: Mapping[Sheet, float], entities: Collection[Th
             if layer := _tile_layer(sheet, z[sheet], layout.tile_size):
                 layers.append(layer)
         elif decals := _decals(sheet, entities):
-            layers.append(DecalLayer(name=sheet.name, z=z[sheet], opacity=sheet.opacity, decals=decals))
+            repeat = sheet.repeat if isinstance(sheet, ImageSheet) else (False, False)
+            layers.append(
+                DecalLayer(
+                    name=sheet.name,
+                    z=z[sheet],
+                    opacity=sheet.opacity,
+                    parallax=sheet.parallax,
+                    decals=decals,
+                    repeat=repeat,
+                )
+            )
     return layers
 
 
@@ -49,6 +59,7 @@ def _tile_layer(sheet: CellSheet, z: float, tile_size: tuple[int, int]) -> TileL
         z=z,
         offset=sheet.offset,
         opacity=sheet.opacity,
+        parallax=sheet.parallax,
         columns=sheet.columns,
         rows=sheet.rows,
         origin=sheet.origin,

@@ -1,7 +1,7 @@
 """A loaded level, and the worlds built from it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from ._art import art_layers, depths
 from ._errors import within
 from ._geometry import bounds
 from ._model import CellSheet, Layout, Sheet, Thing, ThingSheet
+from ._objects import Hook, Hooks
 from ._platforms import Platform, read_platform
 from ._player import leftmost_ground, player_components, player_size, start_at
 from ._roles import HAZARD, LADDER, MOVING, ONE_WAY, SOLID, TERRAIN, Roles
@@ -30,11 +31,13 @@ def load_level(
     ladder: LayerNames = None,
     hazard: LayerNames = None,
     spawn: Sequence[float] | None = None,
+    objects: Mapping[str, Hook] | None = None,
 ) -> "Level":
     """Read a Tiled map, or raise `LevelError`.
 
     `solid`, `one_way`, `ladder` and `hazard` name the layers that have that role, in place of the
-    guess. `spawn` is the (x, y) of the player's feet.
+    guess. `spawn` is the (x, y) of the player's feet. `objects` maps an object's class or name to
+    a `function(world, obj)`, which each build calls with a `LevelObject` to make what it stands for.
     """
     given = {SOLID: solid, ONE_WAY: one_way, LADDER: ladder, HAZARD: hazard}
     chosen = {
@@ -44,14 +47,18 @@ def load_level(
     }
     with within(os.fspath(path)):
         layout = read_tiled(Path(path))
-        return Level(Path(path), layout, Roles(layout, chosen), spawn)
+        hooks = Hooks(layout, {} if objects is None else objects)
+        return Level(Path(path), layout, Roles(layout, chosen, hooks.claimed), spawn, hooks)
 
 
 class Level:
     """A level that has been read and understood. `load_level` makes one."""
 
-    def __init__(self, path: Path, layout: Layout, roles: Roles, spawn: Sequence[float] | None) -> None:
+    def __init__(
+        self, path: Path, layout: Layout, roles: Roles, spawn: Sequence[float] | None, hooks: Hooks
+    ) -> None:
         self.path = path
+        self._hooks = hooks
         self._folder = path.absolute().parent
         self._layout, self._roles = layout, roles
         self._terrain = build_terrain(layout, roles)
@@ -68,7 +75,7 @@ class Level:
             tiles = self._terrain.tile_map()
             world = World(tiles, gravity=900.0 * tiles.tile_height / 16, seed=seed)
             z = depths(self._layout, self._roles)
-            entities = {platform.thing for _, platform in self._platforms}
+            entities = {platform.thing for _, platform in self._platforms} | self._hooks.claimed.keys()
             entities.update(self._marker[1:] if self._marker else ())
             world.scenery = Scenery(
                 self._folder, self._layout.background, art_layers(self._layout, z, entities)
@@ -76,6 +83,7 @@ class Level:
             for sheet, platform in self._platforms:
                 world.spawn(*platform.components(z[sheet]))
             world.spawn(*player_components(tiles, *self._start))
+        self._hooks.call(world, z)  # outside `within`, as the game's own errors are not the file's
         return world
 
     def describe(self) -> dict[str, Any]:

@@ -15,6 +15,10 @@ Form = Literal["rectangle", "ellipse", "polygon", "polyline", "point", "tile", "
 MAX_CELLS = 1 << 24
 
 
+class Reference(int):
+    """A property's value that is the id of an object, or 0 for none."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class Labeled:
     """Anything that an author can name, class or give properties to."""
@@ -66,6 +70,7 @@ class Sheet(Labeled):
     groups: Sequence[Labeled] = ()  # innermost first
     offset: Point = (0.0, 0.0)
     opacity: float = 1.0
+    parallax: Point = (1.0, 1.0)
     visible: bool = True
 
 
@@ -95,6 +100,7 @@ class ThingSheet(Sheet):
 class ImageSheet(Sheet):
     image: str | None
     size: tuple[int, int] | None
+    repeat: tuple[bool, bool] = (False, False)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)

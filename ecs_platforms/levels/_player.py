@@ -23,7 +23,7 @@ def player_components(tiles: TileMap, x: int, y: int) -> list[object]:
         AABB(*player_size(tiles)),
         Body(step_height=max(1, round(4 * scale)), max_fall_speed=480 * scale),
         Character.for_tiles(tiles.tile_height),
-        Respawn(x, y),
+        Respawn(x, y, on_hazard=True),
         Sprite(color="tomato"),
     ]
 

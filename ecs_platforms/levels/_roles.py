@@ -1,7 +1,7 @@
 """What an author meant: the roles that names, classes and properties give to layers, tiles and objects."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -74,8 +74,11 @@ def stated_solid(*labels: Labeled) -> bool | None:
 class Roles:
     """The role of each layer, tile and object of one layout."""
 
-    def __init__(self, layout: Layout, chosen: Mapping[str, Sequence[str]]) -> None:
+    def __init__(
+        self, layout: Layout, chosen: Mapping[str, Sequence[str]], claimed: Collection[Thing]
+    ) -> None:
         self._layout = layout
+        self._claimed = claimed  # the game gives these their meaning
         sheets = [sheet for sheet in layout.sheets if not isinstance(sheet, ImageSheet)]
         has_terrain = any("terrain" in title(sheet) and _guess(sheet, False) == SOLID for sheet in sheets)
         self.of_sheet = {sheet: _guess(sheet, has_terrain) for sheet in sheets}
@@ -99,7 +102,7 @@ class Roles:
 
     def of_thing(self, sheet: ThingSheet, thing: Thing) -> str | None:
         labels, inherited = sources(thing), self.of_sheet[sheet]
-        if thing.form in ("point", "text") or _is_spawn(title(*labels)):
+        if thing in self._claimed or thing.form in ("point", "text") or _is_spawn(title(*labels)):
             return None
         if _moves(sheet, thing, inherited):
             return MOVING

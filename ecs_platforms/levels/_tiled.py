@@ -87,11 +87,13 @@ class _Reader:
         for record in parent.get("layers", []):
             with within(f"layer {record.get('name', '')!r}"):
                 x, y = _point(record, "offsetx", "offsety")
+                across, down = (number(key, record.get(key, 1)) for key in ("parallaxx", "parallaxy"))
                 common: dict[str, Any] = {
                     **_labels(record, "class"),
                     "groups": (group, *group.groups) if depth else (),
                     "offset": (group.offset[0] + x, group.offset[1] + y),
                     "opacity": group.opacity * number("opacity", record.get("opacity", 1)),
+                    "parallax": (group.parallax[0] * across, group.parallax[1] * down),
                     "visible": group.visible and flag(record.get("visible", True)),
                 }
                 if record["type"] == "group":
@@ -107,7 +109,10 @@ class _Reader:
                     yield ThingSheet(**common, things=things)
                 elif record["type"] == "imagelayer":
                     image = self._image(record, self.folder)
-                    yield ImageSheet(**common, image=image, size=self._image_size(record, image))
+                    repeat = flag(record.get("repeatx")), flag(record.get("repeaty"))
+                    yield ImageSheet(
+                        **common, image=image, size=self._image_size(record, image), repeat=repeat
+                    )
 
     def _cell_sheet(self, record: Record, common: dict[str, Any], tilesets: list[_Tileset]) -> CellSheet:
         origin, columns, rows, cells = read_cells(record, self.infinite)

@@ -2,12 +2,14 @@
 
 import codecs
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from ._values import read_file
+from ._model import Reference
+from ._values import flag, read_file
 
 Record = dict[str, Any]
 
@@ -17,6 +19,7 @@ _LAYER_TYPES = {
     "imagelayer": "imagelayer",
     "group": "group",
 }
+_TYPES: dict[str, Callable[[Any], object]] = {"int": int, "float": float, "bool": flag, "object": Reference}
 _LISTS = {"tile": "tiles", "object": "objects", "chunk": "chunks"}
 
 
@@ -43,7 +46,14 @@ def properties_of(record: Record) -> dict[str, object]:
     listed = record.get("properties") or {}
     if isinstance(listed, dict):  # before Tiled 1.2
         return dict(listed)
-    return {str(entry["name"]): entry.get("value", "") for entry in listed}
+    return {str(entry["name"]): _typed(entry.get("type"), entry.get("value", "")) for entry in listed}
+
+
+def _typed(kind: str | None, value: object) -> object:
+    try:
+        return _TYPES[kind](value) if kind in _TYPES else value
+    except (TypeError, ValueError):
+        return value  # whatever needs it says what is wrong with it
 
 
 def _parse_xml(data: bytes) -> Element:
@@ -107,5 +117,5 @@ def _properties(element: Element) -> dict[str, object]:
         if entry.get("type") == "class":
             result[entry.attrib["name"]] = {} if members is None else _properties(members)
         else:
-            result[entry.attrib["name"]] = entry.get("value", entry.text or "")
+            result[entry.attrib["name"]] = _typed(entry.get("type"), entry.get("value", entry.text or ""))
     return result
