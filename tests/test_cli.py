@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from PIL import Image, ImageSequence
 
 import ecs_platforms
 
@@ -72,3 +73,10 @@ def test_bad_input_gives_one_message_and_status_2(command, arguments, cause):
     assert (result.returncode, result.stdout) == (2, "")
     assert cause in result.stderr
     assert "Traceback" not in result.stderr
+
+
+@pytest.mark.parametrize("arguments", [["demo", "platforms"], ["run", HILL], ["play", HILL]])
+def test_a_gif_lasts_as_long_as_the_run(command, tmp_path, arguments):
+    assert command(*arguments, "--ticks", "10", "--screenshot", "run.gif").returncode == 0
+    with Image.open(tmp_path / "run.gif") as gif:
+        assert sum(frame.info["duration"] for frame in ImageSequence.Iterator(gif)) == 200

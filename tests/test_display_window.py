@@ -8,8 +8,10 @@ import sys
 import esper
 import pygame
 import pytest
+from PIL import Image
 
-from ecs_platforms import AABB, Character, Controls, Position, World, demos, display
+from ecs_platforms import AABB, Body, Character, Controls, Position, Tile, WallFollow, World, demos, display
+from ecs_platforms.demos import sandbox
 from ecs_platforms.display import _window
 
 
@@ -35,7 +37,7 @@ def play(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setattr(_window, "FRAME_RATE_MARGIN", 0)
 
-    def play(world, rate=60, events=None, **options):
+    def play(world, rate=60, events=None, run=display.run, **options):
         frames = itertools.count(1)
         now = [0.0]
 
@@ -46,7 +48,7 @@ def play(monkeypatch):
 
         monkeypatch.setattr(pygame.event, "get", next_frame)
         monkeypatch.setattr(_window, "perf_counter", lambda: now[0])
-        display.run(world, size=(64, 36), **options)
+        run(world, **{"size": (64, 36), **options})
         return next(frames) - 1
 
     return play
@@ -135,3 +137,105 @@ def test_the_dummy_driver_runs_quietly_and_is_no_display():
     environment.pop("PYGAME_HIDE_SUPPORT_PROMPT", None)
     result = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True)
     assert (result.stdout, result.stderr) == ("False\n", "")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Wayland's complaint")
+def test_having_no_display_is_found_out_quietly():
+    hints = ("SDL_VIDEODRIVER", "DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR")
+    environment = {name: value for name, value in os.environ.items() if name not in hints}
+    code = "import ecs_platforms as e; e.display.has_display()"
+    result = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_a_rebound_key_loses_its_usual_action(play):
+    world, seen = recorded_player()
+    play(world, 60, {1: [down(pygame.K_SPACE)], 2: [down(pygame.K_a)]}, keys={"jump": "a"}, ticks=2)
+    assert seen == [(0, False), (0, True)]
+
+
+@pytest.mark.parametrize(("keys", "cause"), [({"fly": "f"}, "'fly'"), ({"jump": "spacebar"}, "'spacebar'")])
+def test_a_bad_binding_is_named(play, keys, cause):
+    with pytest.raises(ValueError, match=cause):
+        play(World(), keys=keys, ticks=1)
+
+
+def test_an_unplugged_gamepad_lets_go_of_everything(play):
+    def pad(kind, **details):
+        return pygame.Event(kind, instance_id=7, **details)
+
+    world, seen = recorded_player()
+    events = {
+        1: [
+            pygame.Event(pygame.JOYDEVICEADDED, device_index=99),
+            pad(pygame.JOYAXISMOTION, axis=0, value=0.1),
+        ],
+        2: [pad(pygame.JOYAXISMOTION, axis=0, value=1.0), pad(pygame.JOYBUTTONDOWN, button=0)],
+        3: [pad(pygame.JOYHATMOTION, value=(-1, 0))],
+        4: [pad(pygame.JOYDEVICEREMOVED)],
+    }
+    play(world, 60, events, ticks=4)
+    assert seen == [(0, False), (1, True), (-1, True), (0, False)]
+
+
+def test_pausing_stepping_and_slowing(play):
+    world, ticks = World(), []
+    keys = {3: pygame.K_F2, 5: pygame.K_F3, 7: pygame.K_F4, 8: pygame.K_F2, 18: pygame.K_ESCAPE}
+    events = {frame: [down(key)] for frame, key in keys.items()}
+    play(world, 60, events, on_frame=lambda frame: ticks.append(world.tick))
+    assert ticks[:8] == [0, 1, 2, 2, 2, 3, 3, 3]
+    assert world.tick == 5
+
+
+def test_f5_shows_costs_and_stops_timing_afterwards(play, tmp_path):
+    for name, events in (("plain", {}), ("costs", {1: [down(pygame.K_F5)]})):
+        world = World()
+        play(world, events=events, ticks=2, screenshot=tmp_path / name)
+    assert (tmp_path / "plain").read_bytes() != (tmp_path / "costs").read_bytes()
+    assert world._timings is None
+
+
+def test_on_frame_sees_each_event_once_draws_and_quits(play, tmp_path):
+    world, seen = World(), []
+
+    def on_frame(frame):
+        seen.extend(event.key for event in frame.events)
+        frame.surface.fill("red")
+        assert frame.mouse == (100 - 16, 50 - 9)
+        if world.tick == 3:
+            frame.quit()
+
+    camera = display.Camera(zoom=2, center=(100, 50))
+    play(world, 60, {3: [down(pygame.K_q)]}, on_frame=on_frame, camera=camera, screenshot=tmp_path / "a.gif")
+    assert (seen, world.tick) == ([pygame.K_q], 3)
+    with Image.open(tmp_path / "a.gif") as gif:
+        assert gif.convert("RGB").getpixel((5, 5)) == (255, 0, 0)
+
+
+def test_a_missing_folder_is_refused_before_the_game(play, tmp_path):
+    world = World()
+    with pytest.raises(FileNotFoundError, match="lost"):
+        play(world, ticks=5, screenshot=tmp_path / "lost" / "a.gif")
+    assert world.tick == 0
+
+
+def test_the_sandbox_answers_its_keys_and_mouse(play):
+    def mouse(kind, x, y, button):
+        return pygame.Event(kind, pos=(x, y), button=button)
+
+    world = sandbox.build()
+    press, release = pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP
+    events = {
+        1: [
+            down(pygame.K_SPACE),
+            down(pygame.K_p),
+            down(pygame.K_RIGHT),
+            pygame.Event(pygame.MOUSEWHEEL, y=-1),
+        ],
+        2: [mouse(press, 200, 220, 3), mouse(pygame.MOUSEMOTION, 0, 220, 0), mouse(release, 0, 220, 3)],
+        3: [mouse(press, 200, 22, 1), mouse(pygame.MOUSEMOTION, 900, 22, 0), mouse(release, 900, 22, 1)],
+    }
+    play(world, 60, events, run=sandbox.play, size=(1280, 720), ticks=4)
+    [(_, (_, size))] = world.query(Character, AABB)
+    assert (len(world.query(Body)), len(world.query(WallFollow)), size.width) == (3, 2, 64)
+    assert [world.tiles[column, 3] for column in range(8)] == [Tile.SOLID, *[Tile.ONE_WAY] * 6, Tile.EMPTY]

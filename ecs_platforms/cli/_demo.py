@@ -1,5 +1,6 @@
 """`ecs-platforms demo`."""
 
+import os
 from pathlib import Path
 
 import click
@@ -34,6 +35,7 @@ def demo(name: str | None, only_list: bool, ticks: int | None, screenshot: Path 
             return
         click.echo("There is no display, so the demo runs headless.")
         picture = screenshot or Path(f"ecs-platforms-{name}.png")
+        os.environ["SDL_VIDEODRIVER"] = "dummy"  # always there, unlike the one asked for
         with unattended():  # through the demo's own `play`, for its camera and whatever it draws
             module.play(world, ticks=HEADLESS_TICKS if ticks is None else ticks, screenshot=picture)
         click.echo(f"Wrote {picture.absolute()}")

@@ -100,7 +100,7 @@ class Camera:
         if self.center is None or not slack:
             return aim, start + side / 2
         middle = max(aim - slack, min(int(snap(self.center[axis] * zoom)), aim + slack))
-        return middle, middle / zoom
+        return middle, float(middle) / zoom
 
 
 def _suitable_zoom(tiles: TileMap, width: int, height: int) -> float:

@@ -1,4 +1,4 @@
-"""The overlay that shows boxes, contacts, mounts and paths."""
+"""The overlay that shows boxes, sensors, contacts, mounts and paths."""
 
 from itertools import pairwise
 
@@ -6,11 +6,13 @@ from .._engine.drawing import Figure, Figures, View
 from ..components.bodies import Body, Contacts, Kinematic, Mount
 from ..components.nodes import Repeat
 from ..components.paths import PathFollow
+from ..components.triggers import Sensor
 from ..world import World
 from ._pygame import pygame
 
 BODY, PLATFORM, OTHER, TROUBLE = "#39ff88", "#3ad7ff", "#ffffff", "#ff2a2a"
 CONTACT, MOUNT, PATH = "#ffe600", "#ff5cf0", "#ff9d2e"
+SENSOR = "#b388ff"
 
 
 def draw_debug(surface: pygame.Surface, world: World, figures: Figures, view: View, alpha: float) -> None:
@@ -43,6 +45,10 @@ def _draw_box(
 ) -> None:
     contacts = world.get(entity, Contacts) if world.has(entity, Contacts) else Contacts()
     color = BODY if world.has(entity, Body) else PLATFORM if world.has(entity, Kinematic) else OTHER
+    if world.has(entity, Sensor):
+        color = SENSOR
+        _line(surface, SENSOR, (left, top), (right, bottom), 1)
+        _line(surface, SENSOR, (left, bottom), (right, top), 1)
     if contacts.crushed or contacts.stuck:
         color = TROUBLE
     for touching, start, end in (
