@@ -33,7 +33,8 @@ def crowd(count):
         image.fill(color)
     ready = [(images[color], (int(x), int(y))) for (x, y), color in scatter(world, count)]
     renderer = RenderSystem(world, surface, clear=False)
-    return timed(lambda: renderer.process(0.5), world.step), timed(lambda: surface.fblits(ready))
+    # A tick comes before each, as in a game, so that neither finds the processor's cache warmer.
+    return timed(lambda: renderer.process(0.5), world.step), timed(lambda: surface.fblits(ready), world.step)
 
 
 def level(columns, rows, unseen=0):

@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
 
-from .._engine.drawing import Figure, View, snap
+from .._engine.drawing import View, snap
+from .._engine.figures import Figure
 from ..components import _checks
 from ..components.tilemap import TileMap
 

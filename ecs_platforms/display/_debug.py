@@ -2,7 +2,8 @@
 
 from itertools import pairwise
 
-from .._engine.drawing import Figure, Figures, View
+from .._engine.drawing import Figures, View
+from .._engine.figures import Figure
 from ..components.bodies import Body, Contacts, Kinematic, Mount
 from ..components.nodes import Repeat
 from ..components.paths import PathFollow

@@ -37,7 +37,7 @@ class Film:
         from PIL import Image
 
         size = self._size or (0, 0)
-        pictures = (
+        pictures = (  # this quantizer keeps pixel art's colors exactly
             Image.frombytes("RGB", size, zlib.decompress(pixels)).quantize(255, Image.Quantize.MAXCOVERAGE)
             for _, pixels in self._frames
         )

@@ -1,11 +1,12 @@
 """Turning a sprite's look into pixels."""
 
-from .._engine.drawing import Art, Look, snap
+from .._engine.drawing import snap
+from .._engine.figures import Art, Look
 from ._images import PLACEHOLDER_SIZE, Images, placeholder, scaled, transparent
 from ._pygame import pygame
 
 DOT_SIZE = 6.0  # of a plain shape with neither a box nor a size
-MAX_KEPT = 4096
+MAX_KEPT = 4096  # a color fade makes a new look on every frame
 
 
 class SpritePainter:

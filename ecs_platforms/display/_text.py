@@ -2,7 +2,8 @@
 
 import math
 
-from .._engine.drawing import Figure, View
+from .._engine.drawing import View
+from .._engine.figures import Figure
 from ..components import _checks
 from ..components.appearance import Text, plain_color
 from ._font import lettering

@@ -1,0 +1,182 @@
+"""What the renderer remembers of one entity: where it was, and what its picture was made from."""
+
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from ..components import _checks
+from ..components.appearance import (
+    Sprite,
+    plain_area,
+    plain_color,
+    plain_frame_size,
+    plain_offset,
+    plain_path,
+    plain_size,
+)
+from ..components.motion import AABB, Position
+from .animating import Playback
+from .box import Box
+from .roster import Record
+from .space import Space
+
+UNREAD: Final = object()
+
+
+@final
+class Art:
+    """A surface ready to blit, and the screen pixels that it covers, from its entity's position."""
+
+    def __init__(self, surface: Any, left: i64, top: i64, width: i64, height: i64) -> None:
+        self.surface = surface
+        self.left = float(left)
+        self.top = float(top)
+        self.width = float(width)
+        self.height = float(height)
+        # A plain shape larger than the view has a smaller surface, which slides this far to cover it.
+        self.slack_x: float = self.width - float(surface.get_width())
+        self.slack_y: float = self.height - float(surface.get_height())
+
+
+@final
+class Look:
+    """All that decides a sprite's pixels. Sprites with equal keys share their art."""
+
+    def __init__(
+        self, sprite: Sprite, width: float, height: float, frame_size: Any, frame: i64, mirrored: bool
+    ) -> None:
+        self.image: Any = plain_path(sprite.image)
+        self.area: Any = plain_area(sprite.area)
+        self.size: Any = plain_size(sprite.size)
+        self.flip_x = bool(sprite.flip_x) != mirrored
+        self.flip_y = bool(sprite.flip_y)
+        self.color: Any = plain_color(sprite.color)
+        # Whole degrees, so that a spinning sprite comes back to looks that are painted already.
+        self.angle = round(_checks.finite("Sprite.angle", sprite.angle)) % 360
+        self.offset: Any = plain_offset(sprite.offset)
+        self.frame_size: Any = None if frame_size is None else plain_frame_size(frame_size)
+        self.frame = frame
+        self.width = width  # of the box; 0 without one
+        self.height = height
+        self.key: object = (
+            self.image,
+            self.area,
+            self.size,
+            self.flip_x,
+            self.flip_y,
+            self.color,
+            self.angle,
+            self.offset,
+            self.frame_size,
+            frame,
+            mirrored,
+            width,
+            height,
+        )
+
+
+@final
+class Figure(Record):
+    """An entity with a position, and where it was a tick ago."""
+
+    def __init__(self, entity: i64, position: Position, sprite: Sprite) -> None:
+        self.entity = entity
+        self.position = position
+        self.sprite = sprite
+        self.size: AABB | None = None
+        self.box: Box | None = None
+        self.playback: Playback | None = None
+        self.last_x = position.x
+        self.last_y = position.y
+        self.jumped = True  # there is no earlier place to come from
+        self.x = position.x  # where `locate` put it
+        self.y = position.y
+        self.listed = False
+        self.z = 0.0
+        self.art: Art | None = None
+        self.painter: i64 = 0  # the number of the painter that made `art`
+        # The same pair serves every frame, because making thousands anew wakes the garbage collector.
+        self.corner: list[int] = [0, 0]
+        self.blit: object = None
+        # The values that `art` was made from. Comparing identities is all that a frame can afford.
+        self.read_image: object = UNREAD
+        self.read_area: object = UNREAD
+        self.read_size: object = UNREAD
+        self.read_flip_x: object = UNREAD
+        self.read_flip_y: object = UNREAD
+        self.read_color: object = UNREAD
+        self.read_offset: object = UNREAD
+        self.read_frame_size: object = UNREAD
+        self.read_angle = 0.0
+        self.read_width = 0.0
+        self.read_height = 0.0
+        self.read_frame: i64 = 0
+        self.read_mirrored = False
+
+    def same_outline(self) -> bool:
+        """Whether nothing has changed that decides which pixels `art` covers."""
+        size, playback = self.size, self.playback
+        return (
+            self.sprite.image is self.read_image
+            and self.sprite.area is self.read_area
+            and self.sprite.size is self.read_size
+            and self.sprite.offset is self.read_offset
+            and self.sprite.angle == self.read_angle
+            and (0.0 if size is None else size.width) == self.read_width
+            and (0.0 if size is None else size.height) == self.read_height
+            and (playback is None or playback.animation.frame_size is self.read_frame_size)
+        )
+
+    def same_face(self, space: Space) -> bool:
+        """Whether nothing else has changed that `art` was made from."""
+        playback = self.playback
+        if playback is not None and (
+            playback.frame(space.now - 1, space.tick_rate) != self.read_frame
+            or playback.mirrored() != self.read_mirrored
+        ):
+            return False
+        return (
+            self.sprite.color is self.read_color
+            and self.sprite.flip_x is self.read_flip_x
+            and self.sprite.flip_y is self.read_flip_y
+        )
+
+    def read_look(self, space: Space) -> Look:
+        sprite, size, playback = self.sprite, self.size, self.playback
+        self.art = None
+        self.read_image = sprite.image
+        self.read_area = _if_immutable(sprite.area)
+        self.read_size = _if_immutable(sprite.size)
+        self.read_offset = _if_immutable(sprite.offset)
+        self.read_color = _if_immutable(sprite.color)
+        self.read_flip_x = sprite.flip_x
+        self.read_flip_y = sprite.flip_y
+        self.read_angle = sprite.angle
+        self.read_width = 0.0 if size is None else float(_checks.whole("AABB.width", size.width, 1))
+        self.read_height = 0.0 if size is None else float(_checks.whole("AABB.height", size.height, 1))
+        if playback is None:
+            return Look(sprite, self.read_width, self.read_height, None, 0, False)
+        frame_size = playback.animation.frame_size
+        self.read_frame_size = _if_immutable(frame_size)
+        self.read_frame = playback.frame(space.now - 1, space.tick_rate)
+        self.read_mirrored = playback.mirrored()
+        return Look(
+            sprite, self.read_width, self.read_height, frame_size, self.read_frame, self.read_mirrored
+        )
+
+    def locate(self, alpha: float) -> None:
+        """Set `x` and `y` to the place at fraction `alpha` of the latest tick."""
+        x = self.position.x
+        y = self.position.y
+        box = self.box
+        written = box is not None and (x != float(box.x) or y != float(box.y))  # since the tick
+        if self.jumped or written:
+            self.x, self.y = x, y
+        else:
+            self.x = x - (x - self.last_x) * (1.0 - alpha)
+            self.y = y - (y - self.last_y) * (1.0 - alpha)
+
+
+def _if_immutable(value: object) -> object:
+    """A list, a `Rect` or a `Color` may be edited in place, so it is read anew on every frame."""
+    return value if value is None or isinstance(value, (str, tuple)) else UNREAD
