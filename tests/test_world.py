@@ -31,7 +31,7 @@ from ecs_platforms import (
 )
 from ecs_platforms.systems import MountSystem, PathSystem, PhysicsSystem
 
-BUSY_DIGEST = "ef9ad799b5f0862082a7e9a4c25391eb"
+BUSY_DIGEST = "a4a834a5a177830b1d00effb11c7b91b"
 
 
 @dataclass

@@ -34,7 +34,14 @@ SOLID_TILES = [
     Tile(solid=[[(0, 1), (1, 0.5), (1, 1)]]),
     Tile(solid=[[(0.25, 0.25), (0.5, 0.25), (0.5, 0.75), (0.25, 0.75)]]),
 ]
-ALL_TILES = [*SOLID_TILES, Tile.ONE_WAY, Tile(one_way=Tile.SLOPE_UP.solid), Tile.LADDER]
+ALL_TILES = [
+    *SOLID_TILES,
+    Tile.ONE_WAY,
+    Tile(one_way=Tile.SLOPE_UP.solid),
+    Tile.LADDER,
+    Tile.HAZARD,
+    Tile(solid=Tile.SOLID.solid, conveyor=90),
+]
 
 xs = st.integers(SIZE, SIZE * (COLUMNS - 2))
 ys = st.integers(SIZE, SIZE * (ROWS - 2))
@@ -68,7 +75,10 @@ class Plan:
         for x, y, width, height, vx, vy, options, extra in self.bodies:
             entity = world.spawn(Position(x, y), AABB(width, height), Body(**options), Velocity(vx, vy))
             if extra == "character":
-                world.add(entity, Character())
+                world.add(
+                    entity,
+                    Character(ledge_grab=x % 2, wall_jump=True, wall_slide_speed=30 if y % 2 else None),
+                )
             elif extra == "respawn":
                 world.add(entity, Respawn(x, y))
         return world

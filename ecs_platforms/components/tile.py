@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from . import _checks
 
@@ -26,16 +26,17 @@ class Tile:
     ladder: bool = False
     conveyor: float = 0.0  # px/s at which it moves what stands on it, rightward
 
-    EMPTY: ClassVar["Tile"]
-    SOLID: ClassVar["Tile"]
-    ONE_WAY: ClassVar["Tile"]
-    SLOPE_UP: ClassVar["Tile"]  # a floor that rises to the right
-    SLOPE_DOWN: ClassVar["Tile"]
-    CEILING_UP: ClassVar["Tile"]  # a ceiling that rises to the right
-    CEILING_DOWN: ClassVar["Tile"]
-    HALF: ClassVar["Tile"]  # the lower half
-    LADDER: ClassVar["Tile"]
-    HAZARD: ClassVar["Tile"]
+    if TYPE_CHECKING:  # as run-time pseudo-fields they would send pretty-printers round in circles
+        EMPTY: ClassVar["Tile"]
+        SOLID: ClassVar["Tile"]
+        ONE_WAY: ClassVar["Tile"]
+        SLOPE_UP: ClassVar["Tile"]  # a floor that rises to the right
+        SLOPE_DOWN: ClassVar["Tile"]
+        CEILING_UP: ClassVar["Tile"]  # a ceiling that rises to the right
+        CEILING_DOWN: ClassVar["Tile"]
+        HALF: ClassVar["Tile"]  # the lower half
+        LADDER: ClassVar["Tile"]
+        HAZARD: ClassVar["Tile"]
 
     def __post_init__(self) -> None:
         for name in ("solid", "one_way", "hazard"):
