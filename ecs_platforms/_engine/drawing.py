@@ -1,7 +1,7 @@
 """The renderer's per-sprite loops: remembering places, ordering, culling and listing blits."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, Final, final
 
 from mypy_extensions import i64
@@ -19,6 +19,7 @@ from .figures import Art, Figure, Look
 from .roster import Roster, Watcher
 from .space import Space
 
+PREFETCH: Final[i64] = 64
 WHOLE: Final = 6755399441055744.0  # 1.5 * 2**52: adding it to a float leaves no room for a fraction
 
 
@@ -46,6 +47,7 @@ class Figures(Watcher):
         self.roster: Roster[Figure] = Roster()
         self.sprites: list[Figure] = []  # by z, then id
         self.texts: dict[int, tuple[Figure, Text]] = {}
+        self.prefetched = 0.0
         self.painter: object = None
         self.painters: i64 = 0  # how often it has changed
         self.no_sprite = Sprite()
@@ -129,11 +131,10 @@ class Figures(Watcher):
 
     def blits(
         self, view: View, alpha: float, depths: list[float], painter: object, paint: Callable[[Look], Art]
-    ) -> list[list[Any]]:
-        """Return the visible sprites' blits: a list for those behind each of `depths`, and one for the rest.
+    ) -> list[Iterator[Any]]:
+        """Return the visible sprites' blits: those behind each of `depths`, and then the rest.
 
         `depths` ascend. What `paint` returns is kept for as long as `painter` is the same object.
-        The blits hold until the next call.
         """
         if painter is not self.painter:
             self.painter = painter
@@ -143,7 +144,10 @@ class Figures(Watcher):
         band: list[Any] = []
         bands = [band]
         limit = depths[0] if depths else math.inf
-        for figure in self.sprites:
+        for index in range(i64(len(self.sprites))):
+            if index & (PREFETCH - 1) == 0:
+                self._prefetch(index)
+            figure = self.sprites[index]
             if figure.sprite.z != figure.z:
                 self._sort()
                 return self.blits(view, alpha, depths, painter, paint)
@@ -171,12 +175,23 @@ class Figures(Watcher):
             if -art.width < x < width and -art.height < y < height and figure.sprite.visible:  # never NaN
                 if not figure.same_face(self.space):
                     art = self._repaint(figure, paint)
-                figure.corner[0] = int(min(x + art.slack_x, 0.0) if x < 0.0 else x)
-                figure.corner[1] = int(min(y + art.slack_y, 0.0) if y < 0.0 else y)
-                band.append(figure.blit)
+                band.append(art)
+                band.append(int(min(x + art.slack_x, 0.0) if x < 0.0 else x))
+                band.append(int(min(y + art.slack_y, 0.0) if y < 0.0 else y))
         while len(bands) <= len(depths):
             bands.append([])
-        return bands
+        return [_one_by_one(band) for band in bands]
+
+    def _prefetch(self, start: i64) -> None:
+        """Pull the next sprites into the processor's cache, as `Space.prefetch` does bodies."""
+        total = 0.0
+        for index in range(start, min(start + PREFETCH, i64(len(self.sprites)))):
+            figure = self.sprites[index]
+            total += figure.position.x + figure.sprite.parallax + figure.sprite.z + figure.read_height
+            size = figure.size
+            if size is not None:
+                total += size.width + figure.z
+        self.prefetched = total  # kept, or the compiler would drop the loop
 
     def _bind_animation(self, figure: Figure, components: dict[type, Any]) -> None:
         animation: Animation | None = components.get(Animation)
@@ -202,7 +217,6 @@ class Figures(Watcher):
         art = paint(look)
         figure.art = art
         figure.painter = self.painters
-        figure.blit = (art.surface, figure.corner)
         return art
 
     def _sort(self) -> None:
@@ -244,6 +258,15 @@ def _snapped(value: float) -> float:
     shifted = value + 0.5
     result = (shifted + WHOLE) - WHOLE
     return result - 1.0 if result > shifted else result
+
+
+def _one_by_one(band: list[Any]) -> Iterator[Any]:
+    """Turn art, x, y, art, x, y, ... into blits, each of which holds only until the next."""
+    for index in range(0, len(band), 3):
+        art: Art = band[index]
+        art.corner[0] = band[index + 1]
+        art.corner[1] = band[index + 2]
+        yield art.blit
 
 
 def _depth(figure: Figure) -> tuple[float, int]:

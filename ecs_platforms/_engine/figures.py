@@ -36,6 +36,9 @@ class Art:
         # A plain shape larger than the view has a smaller surface, which slides this far to cover it.
         self.slack_x: float = self.width - float(surface.get_width())
         self.slack_y: float = self.height - float(surface.get_height())
+        # One pair serves every blit, because making thousands a frame wakes the garbage collector.
+        self.corner: list[Any] = [0, 0]
+        self.blit: object = (surface, self.corner)
 
 
 @final
@@ -69,7 +72,6 @@ class Look:
             self.offset,
             self.frame_size,
             frame,
-            mirrored,
             width,
             height,
         )
@@ -95,9 +97,6 @@ class Figure(Record):
         self.z = 0.0
         self.art: Art | None = None
         self.painter: i64 = 0  # the number of the painter that made `art`
-        # The same pair serves every frame, because making thousands anew wakes the garbage collector.
-        self.corner: list[int] = [0, 0]
-        self.blit: object = None
         # The values that `art` was made from. Comparing identities is all that a frame can afford.
         self.read_image: object = UNREAD
         self.read_area: object = UNREAD

@@ -6,6 +6,8 @@ from typing import Any
 
 from . import _checks
 
+_NO_OFFSET: Any = (0.0, 0.0)  # shared, so that a frame has one object less to fetch for each sprite
+
 
 @dataclass(slots=True, kw_only=True)
 class Sprite:
@@ -117,6 +119,8 @@ def plain_size(size: Any) -> Any:
 
 def plain_offset(offset: Any) -> Any:
     x, y = _checks.pair("Sprite.offset", offset)
+    if x == 0 and y == 0:
+        return _NO_OFFSET
     return _checks.coordinate("Sprite.offset", x), _checks.coordinate("Sprite.offset", y)
 
 
