@@ -4,7 +4,18 @@ import json
 
 import pytest
 
-from ecs_platforms import AABB, Character, Contacts, Controls, Kinematic, Mount, Position, Tile, load_level
+from ecs_platforms import (
+    AABB,
+    Character,
+    Contacts,
+    Controls,
+    Kinematic,
+    Mount,
+    Position,
+    Tile,
+    Velocity,
+    load_level,
+)
 
 ARCADE = "arcade/tiled_maps/map_with_ladders.json"
 PIRATE = "super-pirate-world/data/levels/1.tmx"
@@ -47,6 +58,8 @@ def test_the_player_climbs_every_slope(levels, name):
                 foot = column * size - box.width + 2 if heading > 0 else (column + 1) * size - 2
                 world.teleport(player, foot, (row + 1) * size - box.height - 2)
                 world.get(player, Controls).x = heading
+                # At a run, since some slopes start over a drop.
+                world.get(player, Velocity).x = heading * world.get(player, Character).run_speed
                 feet = []
                 for _ in range(20):
                     world.step()

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import esper
+from PIL import Image, ImageSequence
 
 from ecs_platforms import AABB, Character, Contacts, Controls, PathFollow, Position, World, display
 from ecs_platforms.demos import game
@@ -16,7 +17,7 @@ Ticks = Iterator[None]
 TILE = 16
 PATIENCE = 900  # ticks that one move may take
 # A GIF stores only what changes, so its camera rests. From each column on, it is centered on a point.
-SHOTS = {0: (213, 196), 24.6: (570, 196), 44.5: (916, 140), 68: (1300, 128)}
+SHOTS = {0: (213, 196), 24.6: (570, 196), 44.5: (916, 140), 69.2: (1312, 128)}
 PAN = 44  # px a tick
 
 
@@ -121,6 +122,23 @@ def record(path: Path) -> None:
     director = Director(world)
     world.add_system(director, before=ControlSystem)
     display.save_animation(world, path, ticks=rehearsal.tick + 150, size=(852, 480), camera=director.camera)
+    share_palette(path)
+
+
+def share_palette(path: Path) -> None:
+    """Rewrite a GIF with one palette, since one for each frame is a third of its size."""
+    with Image.open(path) as film:
+        colors = set()
+        for frame in ImageSequence.Iterator(film):
+            colors.update(color for _, color in frame.convert("RGB").getcolors())
+        swatch = Image.new("RGB", (len(colors), 1))
+        swatch.putdata(sorted(colors))
+        palette = swatch.quantize(255, Image.Quantize.MAXCOVERAGE)
+        first, *rest = (
+            frame.convert("RGB").quantize(palette=palette, dither=Image.Dither.NONE)
+            for frame in ImageSequence.Iterator(film)
+        )
+    first.save(path, save_all=True, append_images=rest, palette=bytes(palette.getpalette()), optimize=True)
 
 
 if __name__ == "__main__":

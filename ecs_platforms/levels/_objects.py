@@ -44,9 +44,9 @@ class Hooks:
         self._sheets = {t: s for s in layout.sheets if isinstance(s, ThingSheet) for t in s.things}
         self._by_id = {thing.id: thing for thing in self._sheets}
         self.claimed = {
-            thing: function
+            thing: hook
             for thing in sorted(self._sheets, key=lambda thing: thing.id)
-            if (function := by_key.get(plain(thing.name)) or by_key.get(plain(_class_name(thing))))
+            if (hook := by_key.get(plain(thing.name)) or by_key.get(plain(_class_name(thing))))
         }
         self._objects(dict.fromkeys(layout.sheets, 0.0))  # a broken reference is an error when loading
 
