@@ -36,6 +36,7 @@ class Grid:
         self.has_conveyors = False
         self.version: i64 = 0
         self.log: list[int] = []
+        self.searches: object = None  # what path search keeps, from its first use
         self._row_hashes: list[bytes | None] = [None] * int(rows)
         self._hash: bytes | None = None
 
@@ -66,6 +67,16 @@ class Grid:
         if 0 <= column < self.columns and 0 <= row < self.rows:
             return row * self.columns + column
         return -1
+
+    def height_at(self, x: float, y: float) -> float:
+        """Return the ground's height under a point, or 0 outside the map."""
+        across = (x - float(self.left)) / float(self.tile_width)
+        down = (y - float(self.top)) / float(self.tile_height)
+        if not (0.0 <= across < float(self.columns) and 0.0 <= down < float(self.rows)):
+            return 0.0
+        column, row = i64(across), i64(down)
+        shape = self.cells[row * self.columns + column]
+        return shape.height_at(across - float(column) - 0.5, down - float(row) - 0.5)
 
     def put(self, index: i64, shape: Shape) -> None:
         if self.cells[index] is shape:

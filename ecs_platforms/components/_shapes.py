@@ -36,9 +36,18 @@ class Shape:
         self.ladder: bool = tile.ladder
         self.conveyor: float = tile.conveyor
         self.blocks: bool = len(self.solid) > 0
+        self.cost: float = tile.cost
+        self.height: float = tile.height
+        self.ramp_x: float = tile.ramp[0]
+        self.ramp_y: float = tile.ramp[1]
+        self.walkable: bool = not self.blocks and self.cost != math.inf
         self.holds: bool = self.blocks or self.ladder or len(self.one_way) > 0  # may bear a weight
         self.sloped: bool = len({part.top for part in self.one_way}) > 1
         self.full: bool = len(self.solid) == 1 and _covers(self.solid[0], width, height)
+
+    def height_at(self, x: float, y: float) -> float:
+        """Return the ground's height at an offset from the center, measured in cells."""
+        return self.height + self.ramp_x * x + self.ramp_y * y
 
 
 def _covers(part: Part, width: i64, height: i64) -> bool:

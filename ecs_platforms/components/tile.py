@@ -1,5 +1,6 @@
 """What fills one cell of a tile map."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
@@ -25,6 +26,9 @@ class Tile:
     hazard: Polygons = ()
     ladder: bool = False
     conveyor: float = 0.0  # px/s at which it moves what stands on it, rightward
+    cost: float = 1.0  # of entering it, for path search; infinity blocks the search but no body
+    height: float = 0.0  # px, of the ground at the cell's center, seen from above
+    ramp: Sequence[float] = (0.0, 0.0)  # px that the ground rises across the cell, in x and in y
 
     if TYPE_CHECKING:  # as run-time pseudo-fields they would send pretty-printers round in circles
         EMPTY: ClassVar["Tile"]
@@ -43,6 +47,13 @@ class Tile:
             object.__setattr__(self, name, _frozen(f"Tile.{name}", getattr(self, name)))
         object.__setattr__(self, "ladder", bool(self.ladder))
         object.__setattr__(self, "conveyor", _checks.coordinate("Tile.conveyor", self.conveyor))
+        cost = _checks.number("Tile.cost", self.cost)
+        if not (0.0 < cost <= _checks.LIMIT or cost == math.inf):
+            raise ValueError(f"Tile.cost must be positive and at most 2**30, or infinite, got {self.cost!r}")
+        object.__setattr__(self, "cost", cost)
+        object.__setattr__(self, "height", _checks.coordinate("Tile.height", self.height) + 0.0)
+        ramp = [_checks.coordinate("Tile.ramp", rise) + 0.0 for rise in _checks.pair("Tile.ramp", self.ramp)]
+        object.__setattr__(self, "ramp", tuple(ramp))
 
     def __repr__(self) -> str:
         for name, known in vars(Tile).items():

@@ -116,6 +116,10 @@ class TileMap:
         x, y = _checks.finite("x", x), _checks.finite("y", y)
         return int(x // self.tile_width), int(y // self.tile_height)
 
+    def height_at(self, x: float, y: float) -> float:
+        """Return the ground's height under a point, in pixels; 0 outside the map."""
+        return self._grid.height_at(_checks.finite("x", x), _checks.finite("y", y))
+
     def __contains__(self, cell: Sequence[int]) -> bool:
         return self._index(cell) >= 0
 

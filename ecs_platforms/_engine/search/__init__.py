@@ -1,0 +1,1 @@
+"""Path search on the cells of a tile map."""
