@@ -11,7 +11,7 @@ from ._engine import box as _box
 from .components.appearance import Animation, Clip, Sprite, Text
 from .components.bodies import Body, Contacts, Kinematic, Mount, Respawn, WallFollow
 from .components.character import Character, Controls
-from .components.choices import CharacterState, Inherit
+from .components.choices import Blocked, CharacterState, Inherit
 from .components.events import (
     Crushed,
     Dismounted,
@@ -27,7 +27,9 @@ from .components.events import (
     PathFinished,
     Signal,
     Stuck,
+    TileVisited,
     TimerFinished,
+    WalkFinished,
 )
 from .components.motion import AABB, Position, Velocity
 from .components.nodes import Action, Easing, PathNode, Repeat
@@ -35,6 +37,8 @@ from .components.paths import PathFollow
 from .components.tile import Tile
 from .components.tilemap import TileMap
 from .components.triggers import Sensor, Timer
+from .components.walking import Elevation, Facing, Walk
+from .pathfinding import DistanceField, find_path, reachable
 from .world import Hit, World
 
 if _TYPE_CHECKING:
@@ -51,6 +55,7 @@ __all__ = [
     "COMPILED",
     "Action",
     "Animation",
+    "Blocked",
     "Body",
     "Character",
     "CharacterState",
@@ -59,10 +64,13 @@ __all__ = [
     "Controls",
     "Crushed",
     "Dismounted",
+    "DistanceField",
     "Easing",
+    "Elevation",
     "Entered",
     "Event",
     "Exited",
+    "Facing",
     "FellOut",
     "HazardTouched",
     "Hit",
@@ -89,12 +97,17 @@ __all__ = [
     "Text",
     "Tile",
     "TileMap",
+    "TileVisited",
     "Timer",
     "TimerFinished",
     "Velocity",
+    "Walk",
+    "WalkFinished",
     "WallFollow",
     "World",
+    "find_path",
     "load_level",
+    "reachable",
 ]
 
 if not _TYPE_CHECKING:  # a type checker would take any misspelled name for one of these

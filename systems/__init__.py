@@ -7,6 +7,7 @@ from .mount import MountSystem
 from .path import PathSystem
 from .physics import PhysicsSystem
 from .sensor import SensorSystem
+from .walk import WalkSystem
 
 __all__ = [
     "TICK",
@@ -17,11 +18,13 @@ __all__ = [
     "PathSystem",
     "PhysicsSystem",
     "SensorSystem",
+    "WalkSystem",
 ]
 
 TICK = (
     ControlSystem,
     PathSystem,
+    WalkSystem,
     KinematicSystem,
     MountSystem,  # after all that aims platforms, so that a rider moves in the same tick as its platform
     CrushSystem,  # once every platform has moved and every way out has been tried

@@ -4,7 +4,8 @@ from ._base import System
 
 
 class SensorSystem(System):
-    """Reports who entered or left a `Sensor`, touched a hazard, or fell out of the map."""
+    """Reports on sensors, hazards and falls out of the map, and sets each `Elevation`."""
 
     def advance(self) -> None:
         self.simulation.sensing.run()
+        self.simulation.walking.elevate()

@@ -230,3 +230,9 @@ def test_a_character_pushes_a_crate_at_full_speed():
     )
     play(world, player, 30, x=1)
     assert place(world, box) == (88, 144)
+
+
+@pytest.mark.parametrize("x", [11, 25])
+def test_a_climber_gets_through_a_hole_from_off_center(x):
+    world = field(cells={(1, row): Tile.LADDER for row in range(6, 10)} | wall(0, [6]) | wall(2, [6]))
+    assert play(world, world.spawn(*hero(x, 144), Character()), 90, y=-1)[-1] == (18, 80)

@@ -169,7 +169,7 @@ def test_carried(stacks, velocities, kind, order):
         things += [(wall, "base") for wall in walls]
     for column, heights in enumerate(stacks):
         things += [
-            (Rect(12 * column, -top, 12, h), "rider")
+            (Rect(12 * column, -top, 12 - h % 2, h), "rider")  # so some touch the next stack, and some do not
             for h, top in zip(heights, itertools.accumulate(heights), strict=True)
         ]
     order.shuffle(things)
@@ -202,32 +202,27 @@ def test_carried_adds_to_a_riders_own_move(own, dx, dy, on_a_body, rider_first):
     assert rect_of(world, entities[0 if rider_first else 1]) == Rect(3 * (own + dx), 3 * dy - 8, 8, 8)
 
 
-def scattered(most):
-    # On a lattice, so that nothing starts flush with another and nobody rides.
-    lattice = st.builds(Rect, st.integers(0, 20), st.integers(0, 3), st.integers(1, 4), st.integers(1, 3))
-    return st.lists(
-        lattice.map(lambda r: Rect(2 * r.x, 2 * r.y, 2 * r.width - 1, 2 * r.height - 1)),
-        min_size=1,
-        max_size=most,
-    )
-
-
-@given(
-    scattered(8),
-    scattered(5),
-    st.lists(st.integers(-3, 3) | st.integers(-60, 60), min_size=5, max_size=5),
-    st.sampled_from([0, 1]),
+# Along the axis: the gap after the last thing, and a length. Across: an offset and a breadth. Then a
+# platform's move, or None for a body.
+in_a_row = st.tuples(
+    st.sampled_from([1, 1, 2, 3, -2]),
+    st.integers(2, 5),
+    st.integers(0, 4),
+    st.integers(3, 8),
+    st.none() | st.integers(-6, 6) | st.none() | st.sampled_from([-60, 0, 60]),
 )
-def test_crushed(candidates, platforms, moves, axis):
-    if axis:
-        candidates, platforms = (
-            [Rect(r.y, r.x, r.height, r.width) for r in rects] for rects in (candidates, platforms)
-        )
-    bodies = []
-    for rect in candidates:
-        if not any(rect.overlaps(other) for other in bodies + platforms):
-            bodies.append(rect)
-    moves = moves[: len(platforms)]
+
+
+@given(st.lists(in_a_row, min_size=5, max_size=12), st.sampled_from([0, 1]))
+def test_crushed(row, axis):
+    bodies, platforms, moves, end = [], [], [], 0
+    for gap, length, offset, breadth, move in row:
+        rect = Rect(offset, end + gap, breadth, length) if axis else Rect(end + gap, offset, length, breadth)
+        end += gap + length
+        # Nothing starts flush with anything else, so nobody rides.
+        if all(min(rect.shared(other, 0), rect.shared(other, 1)) < 0 for other in bodies + platforms):
+            (bodies if move is None else platforms).append(rect)
+            moves += [] if move is None else [move]
     world = World(gravity=0)
     entities = [spawn(world, rect, Body(step_height=0)) for rect in bodies]
     for rect, move in zip(platforms, moves, strict=True):

@@ -37,9 +37,9 @@ MUTATIONS = [
     ("test_on_time", "following", "follow._left_over = excess", "follow._left_over = 0.0"),
     (
         "test_repeatable",
-        "carrying",
-        "other.is_body and within and other.y <= bottom and top <= other.y + other.height",
-        "other.is_body",
+        "box",
+        "        other.stale = True",
+        "        pass",
     ),
 ]
 

@@ -125,6 +125,8 @@ class Characters(Watcher):
 
         self._hold_on(box, character, controls, lean)
         self._steer(box, character, lean)
+        if character._mode == CLIMBING and lean == 0.0 and controls.y != 0.0:
+            self._center_on_ladder(box, character)
         if character._buffer > PRESSED:
             self._try_jump(actor, pressed, lean)
         if box.velocity.y < 0.0 and character._mode == FREE:
@@ -187,6 +189,14 @@ class Characters(Watcher):
             return False  # or a jump from a ladder would end at once
         box.velocity.y = max(-1.0, min(controls.y, 1.0)) * character.climb_speed
         return True
+
+    def _center_on_ladder(self, box: Box, character: Character) -> None:
+        """Ease to the middle of the ladder, so that a shoulder does not catch on the floor beside it."""
+        tile = self.space.grid.tile_width
+        offset = (tile >> 1) - (box.x + (box.width >> 1)) % tile
+        if offset != 0:
+            pace = max(nearest(character.climb_speed / self.space.tick_rate), 1)
+            self.convoy.move(box, RIGHT if offset > 0 else LEFT, min(magnitude(offset), pace), STROLL)
 
     def _clings(self, box: Box, character: Character, way: i64, down: bool) -> int:
         if character.ledge_grab and not down:

@@ -8,8 +8,11 @@ from ..components.character import Character, Controls
 from ..components.motion import AABB, Position, Velocity
 from ..components.paths import PathFollow
 from ..components.triggers import Sensor
+from ..components.walking import Elevation, Walk
 from .following import check_path
 from .intake import check_position, check_velocity, named
+from .space import Space
+from .walking import check_weightless
 
 # In this order, so that what is brought along brings its own needs.
 BRINGS: Final[dict[type, tuple[type, ...]]] = {
@@ -22,17 +25,20 @@ NEEDS: Final[dict[type, tuple[type, ...]]] = {
     Body: (Position, AABB),
     Kinematic: (Position, AABB),
     Sensor: (Position, AABB),
+    Walk: (Position,),
+    Elevation: (Position,),
 }
 EXCLUDES: Final[dict[type, tuple[type, ...]]] = {
     Body: (PathFollow, Kinematic),
+    Walk: (PathFollow,),
 }
 
 
-def complete(entity: int, components: dict[type, Any], tick_rate: float) -> None:
+def complete(entity: int, components: dict[type, Any], space: Space) -> None:
     """Add to `components` what they bring along, or raise if they cannot make an entity."""
     if PathFollow in components:
         try:
-            check_path(components[PathFollow], tick_rate)
+            check_path(components[PathFollow], space.tick_rate)
         except ValueError as error:
             raise ValueError(f"entity {entity}: {error}") from None
         if Position not in components:
@@ -56,7 +62,12 @@ def complete(entity: int, components: dict[type, Any], tick_rate: float) -> None
                     raise ValueError(
                         f"entity {entity}: {kind.__name__} needs {other.__name__}, which is missing"
                     )
-    _check_values(entity, components, tick_rate)
+    if Walk in components:
+        if space.grid.columns == 0:
+            raise ValueError(f"entity {entity}: Walk needs a world with tiles")
+        if Body in components:
+            check_weightless(entity, components[Body].gravity_scale * space.gravity)
+    _check_values(entity, components, space.tick_rate)
 
 
 def _check_values(entity: int, components: dict[type, Any], tick_rate: float) -> None:

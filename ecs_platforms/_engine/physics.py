@@ -8,14 +8,13 @@ from mypy_extensions import i64
 from ..components._checks import LIMIT
 from ..components.bodies import Body, Kinematic
 from ..components.motion import Position, Velocity
-from ..components.paths import PathFollow
 from .box import CRUSHED, DOWN, LEFT, NOBODY, RIGHT, STUCK, UP, Box, in_line
 from .carrying import Carrying
 from .contacts import update_contacts
 from .convoy import SHOVE, STROLL, Convoy
 from .intake import check_position, check_velocity
 from .numbers import magnitude, nearest, share
-from .roster import Record, Roster, Watcher
+from .roster import Record, Roster, Watcher, is_driven
 from .space import Space, slices_for
 
 
@@ -40,7 +39,7 @@ class Physics(Watcher):
         self._visit: i64 = 0
 
     def bind(self, entity: int, components: dict[type, Any]) -> None:
-        moved_otherwise = Body in components or Kinematic in components or PathFollow in components
+        moved_otherwise = Body in components or Kinematic in components or is_driven(components)
         if Position in components and Velocity in components and not moved_otherwise:
             self.drifters.put(Drifter(entity, components[Position], components[Velocity]))
         else:

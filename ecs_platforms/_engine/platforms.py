@@ -7,11 +7,10 @@ from mypy_extensions import i64
 from ..components import _checks
 from ..components._checks import LIMIT
 from ..components.bodies import WallFollow
-from ..components.paths import PathFollow
 from .box import DOWN, LEFT, RIGHT, UP, Box
 from .intake import check_velocity, named
 from .numbers import TOLERANCE, magnitude, nearest, share
-from .roster import Record, Roster, Watcher
+from .roster import Record, Roster, Watcher, is_driven
 from .space import Space, slices_for
 from .terrain import ONE_WAYS, SOLIDS, sweep
 
@@ -35,7 +34,7 @@ class Platforms(Watcher):
     def bind(self, entity: int, components: dict[type, Any]) -> None:
         box = self.space.platforms.get(entity)
         if box is not None:
-            box.driven = PathFollow in components
+            box.driven = is_driven(components)
         if box is not None and WallFollow in components and not box.driven:
             self.wall_followers.put(WallFollower(box, components[WallFollow]))
         else:

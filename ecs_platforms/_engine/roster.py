@@ -4,12 +4,20 @@ from typing import Any, Generic, TypeVar, final
 
 from mypy_extensions import i64, mypyc_attr
 
+from ..components.paths import PathFollow
+from ..components.walking import Walk
+
 
 class Record:
     """What the engine keeps about one entity for one job."""
 
     def __init__(self, entity: i64) -> None:
         self.entity = entity
+
+
+def is_driven(components: dict[type, Any]) -> bool:
+    """Whether something other than its velocity decides where an entity goes."""
+    return PathFollow in components or Walk in components
 
 
 R = TypeVar("R", bound=Record)

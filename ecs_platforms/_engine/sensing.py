@@ -8,14 +8,13 @@ from ..components import _checks
 from ..components.bodies import Body, Contacts, Kinematic
 from ..components.events import Entered, Exited, FellOut, HazardTouched
 from ..components.motion import AABB, Position, Velocity
-from ..components.paths import PathFollow
 from ..components.triggers import Sensor
 from .box import IN_HAZARD, Box, intersect
 from .contacts import update_contacts
 from .crushing import Crushing
 from .intake import check_position, named
 from .numbers import nearest
-from .roster import Record, Roster, Watcher
+from .roster import Record, Roster, Watcher, is_driven
 from .space import Space
 from .trails import begin_trail, crossed_hazard, in_hazard, trail_bounds, trails_met
 
@@ -49,7 +48,7 @@ class Sensing(Watcher):
         elif lookout is not None:
             self.space.broad.discard(lookout.box)
             self.lookouts.drop(entity)
-        moves = Velocity in components or PathFollow in components
+        moves = Velocity in components or is_driven(components)
         if boxed and moves and not (Body in components or Kinematic in components or Sensor in components):
             mover = self._ghost(entity, components, mover)
             mover.sensed = True

@@ -15,6 +15,7 @@ from .placing import Placing
 from .platforms import Platforms
 from .sensing import Sensing
 from .space import Space
+from .walking import Walking
 
 
 @final
@@ -33,9 +34,10 @@ class Simulation:
         self.physics = Physics(space, convoy, self.carrying)
         self.timers = Timers(space)
         self.sensing = Sensing(space, self.crushing)
+        self.walking = Walking(space, convoy)
         # The intake is first, because it makes the boxes that the others look up.
         space.watchers += [self.intake, self.characters, self.following, self.platforms, self.crushing]
-        space.watchers += [self.physics, self.timers, self.sensing]
+        space.watchers += [self.physics, self.timers, self.sensing, self.walking]
         self.bound: dict[int, dict[type, Any]] = {}  # each entity's components, as the stages know them
 
     def bind(self, entity: int, components: dict[type, Any]) -> None:
@@ -63,6 +65,7 @@ class Simulation:
         self.physics.check()
         self.following.check()
         self.timers.check()
+        self.walking.check()
         self.sensing.check()
         self.intake.run()
 

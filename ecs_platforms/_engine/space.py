@@ -37,6 +37,7 @@ class Space:
         self._prefetched: i64 = 0
         self.broad = BroadPhase()
         self.pressed: list[Box] = []  # the bodies that have presses
+        self.spent: list[tuple[int, Any]] = []  # components for the world to take from their entities
         self.fallen: list[Box] = []  # the bodies that have just dropped below the map
         self.disturbed = False  # something was placed or changed, so contacts are out of date
         self.blocker: Box | None = None  # the box that cut the last `room` short, if a box did

@@ -1,4 +1,4 @@
-"""The enumerations of a character."""
+"""The enumerations of characters and walkers."""
 
 from enum import Enum, StrEnum
 
@@ -21,3 +21,11 @@ class Inherit(Enum):
     ALL = "all"
     NOT_DOWNWARD = "not_downward"  # so that a jump from a sinking lift is as high as any
     NONE = "none"
+
+
+class Blocked(Enum):
+    """What a walker does when the map closes its route."""
+
+    REPLAN = "replan"  # and gives up if there is no other way
+    WAIT = "wait"  # in front of the obstacle, until it opens
+    STOP = "stop"

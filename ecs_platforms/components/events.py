@@ -95,3 +95,17 @@ class Signal(Event):
 @dataclass(slots=True)
 class TimerFinished(Event):
     """A `Timer` ran out."""
+
+
+@dataclass(slots=True)
+class TileVisited(Event):
+    """A walker reached the center of `cell`. The starting cell does not count."""
+
+    cell: tuple[int, int]
+
+
+@dataclass(slots=True)
+class WalkFinished(Event):
+    """A walk ended, at its goal if `reached`. Its `Walk` is gone already."""
+
+    reached: bool

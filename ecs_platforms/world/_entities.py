@@ -58,7 +58,7 @@ class Entities:
                 if _kind(component) in parts:
                     raise ValueError(f"an entity holds one {type(component).__name__}, got two")
                 parts[type(component)] = component
-            complete(self._context.next_id(), parts, self._simulation.space.tick_rate)
+            complete(self._context.next_id(), parts, self._simulation.space)
             entity = esper.create_entity(*parts.values())
             self._simulation.bind(entity, parts)
             self._context.accept()
@@ -103,7 +103,7 @@ class Entities:
         component = self.get(entity, kind)
         rest = {other: part for other, part in self._components(entity).items() if other is not kind}
         completed = dict(rest)
-        complete(int(entity), completed, self._simulation.space.tick_rate)
+        complete(int(entity), completed, self._simulation.space)
         if kind in completed:
             raise ValueError(
                 f"entity {entity}: its other components need {kind.__name__}, so remove those first"
@@ -143,7 +143,7 @@ class Entities:
 
     def _recompose(self, entity: int, parts: dict[type, Any]) -> None:
         entity = int(entity)
-        complete(entity, parts, self._simulation.space.tick_rate)
+        complete(entity, parts, self._simulation.space)
         with self:
             in_step = not self._context.changed()
             for kind in [kind for kind in self._context.entities[entity] if kind not in parts]:
@@ -153,6 +153,12 @@ class Entities:
             self._simulation.bind(entity, parts)
             if in_step:
                 self._context.accept()
+
+    def _remove_spent(self) -> None:
+        spent, self._simulation.space.spent = self._simulation.space.spent, []
+        for entity, component in spent:
+            if self.exists(entity) and self._context.entities[entity].get(type(component)) is component:
+                self.remove(entity, type(component))
 
     def _refresh(self) -> None:
         with self:

@@ -166,6 +166,8 @@ class World(Places):
                 self._run_timed(self._timings)
         finally:
             self._space.now += 1  # followers' clocks have run, even if a user's system then raised
+            if self._space.spent:
+                self._remove_spent()
 
     def _run_timed(self, timings: dict[str, float]) -> None:
         for processor in self._context.processors:

@@ -1,0 +1,10 @@
+"""Walkers go from cell to cell."""
+
+from ._base import System
+
+
+class WalkSystem(System):
+    """Plans and advances each `Walk`; a platform goes there at the coming carry."""
+
+    def advance(self) -> None:
+        self.simulation.walking.run()
