@@ -14,6 +14,7 @@ from ..components.appearance import (
 )
 from ..components.character import Character
 from ..components.motion import AABB, Position
+from ..components.walking import Elevation
 from .animating import Playback
 from .figures import Art, Figure, Look
 from .roster import Roster, Watcher
@@ -68,6 +69,11 @@ class Figures(Watcher):
         figure.box = self.space.box_of(entity)
         figure.sprite = components.get(Sprite, self.no_sprite)
         self._bind_animation(figure, components)
+        elevation: Elevation | None = components.get(Elevation)
+        if elevation is not figure.elevation:
+            figure.elevation = elevation
+            figure.last_height = 0.0 if elevation is None else elevation.height
+            figure.art = None
         if Text in components:
             self.texts[entity] = (figure, components[Text])
         else:
@@ -92,6 +98,9 @@ class Figures(Watcher):
             # A platform whose position was written has yet to go there, together with its riders.
             figure.last_x = figure.position.x if box is None else float(box.x)
             figure.last_y = figure.position.y if box is None else float(box.y)
+            elevation = figure.elevation
+            if elevation is not None:
+                figure.last_height = elevation.height
             figure.jumped = False
             if figure.playback is not None:
                 figure.playback.follow(self.space.now - 1)
@@ -175,6 +184,11 @@ class Figures(Watcher):
             if -art.width < x < width and -art.height < y < height and figure.sprite.visible:  # never NaN
                 if not figure.same_face(self.space):
                     art = self._repaint(figure, paint)
+                shadow = art.shadow
+                if shadow is not None:
+                    band.append(shadow)
+                    band.append(int(x - art.left + shadow.left))
+                    band.append(int(y - art.top + shadow.top))
                 band.append(art)
                 band.append(int(min(x + art.slack_x, 0.0) if x < 0.0 else x))
                 band.append(int(min(y + art.slack_y, 0.0) if y < 0.0 else y))

@@ -15,6 +15,7 @@ from ..components.appearance import (
     plain_size,
 )
 from ..components.motion import AABB, Position
+from ..components.walking import Elevation
 from .animating import Playback
 from .box import Box
 from .roster import Record
@@ -39,6 +40,7 @@ class Art:
         # One pair serves every blit, because making thousands a frame wakes the garbage collector.
         self.corner: list[Any] = [0, 0]
         self.blit: object = (surface, self.corner)
+        self.shadow: Art | None = None
 
 
 @final
@@ -46,7 +48,14 @@ class Look:
     """All that decides a sprite's pixels. Sprites with equal keys share their art."""
 
     def __init__(
-        self, sprite: Sprite, width: float, height: float, frame_size: Any, frame: i64, mirrored: bool
+        self,
+        sprite: Sprite,
+        width: float,
+        height: float,
+        frame_size: Any,
+        frame: i64,
+        mirrored: bool,
+        shadowed: bool,
     ) -> None:
         self.image: Any = plain_path(sprite.image)
         self.area: Any = plain_area(sprite.area)
@@ -61,6 +70,7 @@ class Look:
         self.frame = frame
         self.width = width  # of the box; 0 without one
         self.height = height
+        self.shadowed = shadowed
         self.key: object = (
             self.image,
             self.area,
@@ -74,6 +84,7 @@ class Look:
             frame,
             width,
             height,
+            shadowed,
         )
 
 
@@ -88,6 +99,8 @@ class Figure(Record):
         self.size: AABB | None = None
         self.box: Box | None = None
         self.playback: Playback | None = None
+        self.elevation: Elevation | None = None
+        self.last_height = 0.0
         self.last_x = position.x
         self.last_y = position.y
         self.jumped = True  # there is no earlier place to come from
@@ -153,18 +166,25 @@ class Figure(Record):
         self.read_angle = sprite.angle
         self.read_width = 0.0 if size is None else float(_checks.whole("AABB.width", size.width, 1))
         self.read_height = 0.0 if size is None else float(_checks.whole("AABB.height", size.height, 1))
+        shadowed = self.elevation is not None
         if playback is None:
-            return Look(sprite, self.read_width, self.read_height, None, 0, False)
+            return Look(sprite, self.read_width, self.read_height, None, 0, False, shadowed)
         frame_size = playback.animation.frame_size
         self.read_frame_size = _if_immutable(frame_size)
         self.read_frame = playback.frame(space.now - 1, space.tick_rate)
         self.read_mirrored = playback.mirrored()
         return Look(
-            sprite, self.read_width, self.read_height, frame_size, self.read_frame, self.read_mirrored
+            sprite,
+            self.read_width,
+            self.read_height,
+            frame_size,
+            self.read_frame,
+            self.read_mirrored,
+            shadowed,
         )
 
     def locate(self, alpha: float) -> None:
-        """Set `x` and `y` to the place at fraction `alpha` of the latest tick."""
+        """Set `x` and `y` to the place at fraction `alpha` of the latest tick, raised by its elevation."""
         x = self.position.x
         y = self.position.y
         box = self.box
@@ -174,6 +194,11 @@ class Figure(Record):
         else:
             self.x = x - (x - self.last_x) * (1.0 - alpha)
             self.y = y - (y - self.last_y) * (1.0 - alpha)
+        elevation = self.elevation
+        if elevation is not None:
+            self.y -= elevation.height
+            if not (self.jumped or written):
+                self.y += (elevation.height - self.last_height) * (1.0 - alpha)
 
 
 def _if_immutable(value: object) -> object:

@@ -67,8 +67,15 @@ class Camera:
             if min([_checks.coordinate("Camera.bounds", value) for value in self.bounds][2:]) <= 0:
                 raise ValueError(f"Camera.bounds must have a positive width and height, got {self.bounds!r}")
 
-    def _frame(self, tiles: TileMap | None, target: Figure | None, width: int, height: int) -> View:
-        """Return the view on a surface of this size, given the located target."""
+    def _frame(
+        self,
+        tiles: TileMap | None,
+        target: Figure | None,
+        width: int,
+        height: int,
+        reach: tuple[float, float],
+    ) -> View:
+        """Return the view on a surface of this size. The map's art may `reach` above and below it."""
         self._check()
         if tiles is not None and not (tiles.columns and tiles.rows):
             tiles = None
@@ -83,7 +90,10 @@ class Camera:
         elif self.center is not None:
             left = snap(self.center[0] * zoom) - width // 2
             top = snap(self.center[1] * zoom) - height // 2
-        bounds = self.bounds if self.bounds is not None or tiles is None else tiles.bounds
+        bounds = self.bounds
+        if bounds is None and tiles is not None:
+            x, y, across, down = tiles.bounds
+            bounds = (x, y - reach[0], across, down + sum(reach))
         if bounds is not None:
             x, y, across, down = (snap(value * zoom) for value in bounds)
             if self.center is None:

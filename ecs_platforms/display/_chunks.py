@@ -45,8 +45,13 @@ class ChunkedLayer(ABC):
 
     def forget(self, left: float, top: float, right: float, bottom: float) -> None:
         """Have the art in this part of the world painted anew."""
-        for row in _touched(int(top * self.zoom) - 2, int(bottom * self.zoom) + 2):
-            for column in _touched(int(left * self.zoom) - 2, int(right * self.zoom) + 2):
+        rows = _touched(int(top * self.zoom) - 2, int(bottom * self.zoom) + 2)
+        columns = _touched(int(left * self.zoom) - 2, int(right * self.zoom) + 2)
+        if len(rows) > len(self._chunks):  # beside a mountain, most were never painted
+            self._chunks = {key: chunk for key, chunk in self._chunks.items() if key[0] not in columns}
+            return
+        for row in rows:
+            for column in columns:
                 self._chunks.pop((column, row), None)
 
     def _paint(self, column: int, row: int) -> Blit | None:

@@ -1,4 +1,4 @@
-"""The overlay that shows boxes, sensors, contacts, mounts and paths."""
+"""The overlay that shows boxes, sensors, contacts, mounts, paths and routes."""
 
 from itertools import pairwise
 
@@ -7,18 +7,25 @@ from .._engine.figures import Figure
 from ..components.bodies import Body, Contacts, Kinematic, Mount
 from ..components.nodes import Repeat
 from ..components.paths import PathFollow
+from ..components.tilemap import TileMap
 from ..components.triggers import Sensor
+from ..components.walking import Walk
 from ..world import World
 from ._pygame import pygame
 
 BODY, PLATFORM, OTHER, TROUBLE = "#39ff88", "#3ad7ff", "#ffffff", "#ff2a2a"
 CONTACT, MOUNT, PATH = "#ffe600", "#ff5cf0", "#ff9d2e"
-SENSOR = "#b388ff"
+SENSOR, ROUTE = "#b388ff", "#00ffe1"
 
 
 def draw_debug(surface: pygame.Surface, world: World, figures: Figures, view: View, alpha: float) -> None:
     for entity, (path,) in world.query(PathFollow):
         _draw_path(surface, view, path, figures.roster.get(entity))
+    for entity, (walk,) in world.query(Walk):
+        walker = figures.roster.get(entity)
+        if walker is not None and world.tiles is not None:
+            walker.locate(alpha)
+            _draw_route(surface, view, world.tiles, walk, walker)
     for figure in figures.boxes_in(view, alpha):
         _draw_box(surface, world, figure.entity, *_corners(view, figure))
         parent = world.get(figure.entity, Mount).parent if world.has(figure.entity, Mount) else None
@@ -39,6 +46,17 @@ def _draw_path(surface: pygame.Surface, view: View, path: PathFollow, follower: 
     for point in points:
         if 0 <= point[0] < view.width and 0 <= point[1] < view.height:
             pygame.draw.circle(surface, PATH, point, 4)
+
+
+def _draw_route(surface: pygame.Surface, view: View, tiles: TileMap, walk: Walk, walker: Figure) -> None:
+    start = _middle(view, walker) if walker.size else view.to_screen(walker.x, walker.y)
+    for column, row in walk.route:
+        x, y = (column + walk.size / 2) * tiles.tile_width, (row + walk.size / 2) * tiles.tile_height
+        end = view.to_screen(x, y if walker.elevation is None else y - tiles.height_at(x, y))
+        _line(surface, ROUTE, start, end, 1)
+        if 0 <= end[0] < view.width and 0 <= end[1] < view.height:
+            pygame.draw.circle(surface, ROUTE, end, 3)
+        start = end
 
 
 def _draw_box(

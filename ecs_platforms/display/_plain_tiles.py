@@ -1,5 +1,6 @@
 """Drawing tiles that have no images, from their collision shapes."""
 
+import math
 import random
 
 from .._engine.drawing import snap
@@ -15,6 +16,7 @@ EARTH, EARTH_DARK, EARTH_LIGHT = "#5b4a54", "#4a3c48", "#6d5a60"
 GRASS, GRASS_LIGHT = "#5fa85a", "#9bd770"
 WOOD, WOOD_DARK, WOOD_LIGHT = "#b9814f", "#7d5136", "#e2b276"
 SPIKE, SPIKE_LIGHT = "#d1495b", "#ffb3a7"
+MUD, ROAD = "#6e4230", "#ffd596"
 VARIANTS = 5  # of the earth's speckles
 MAX_DETAIL = 128  # pixels a side: larger tiles are painted at this size and enlarged
 
@@ -44,7 +46,9 @@ class PlainTiles(ChunkedLayer):
                 key = shape, above, variant
                 if key not in self._painted:
                     size = min(grid.tile_width, MAX_DETAIL), min(grid.tile_height, MAX_DETAIL)
-                    image = _paint(shape.tile, above.tile, variant, *size)
+                    image = paint_tile(shape.tile, above.tile, variant, *size)
+                    if shape.tile.cost != 1:
+                        image = _over_tint(image, shape.tile.cost)
                     self._painted[key] = scaled(image, covering(width), covering(height))
                 pieces.append((self._painted[key], (snap(column * width) - left, snap(row * height) - top)))
         return pieces
@@ -53,7 +57,14 @@ class PlainTiles(ChunkedLayer):
         super().forget(left, top, right, bottom + int(self._grid.tile_height))  # the grass below changes too
 
 
-def _paint(tile: Tile, above: Tile, variant: int, width: int, height: int) -> pygame.Surface:
+def cost_tint(cost: float) -> pygame.Color:
+    """Mud for a dear cell and sand for a cheap one, the thicker the further its cost is from 1."""
+    tint = pygame.Color(MUD if cost > 1 else ROAD)
+    tint.a = 0 if cost == 1 else round(min(115 + 55 * abs(math.log2(cost)), 225))
+    return tint
+
+
+def paint_tile(tile: Tile, above: Tile, variant: int, width: int, height: int) -> pygame.Surface:
     image = transparent(width, height)
     unit = max(1, min(width, height) // 16)
     if tile.ladder:
@@ -66,6 +77,15 @@ def _paint(tile: Tile, above: Tile, variant: int, width: int, height: int) -> py
     for part in rasterize(tile.solid, width, height):
         _paint_earth(image, part, roof, variant, unit)
     return image
+
+
+def _over_tint(image: pygame.Surface, cost: float) -> pygame.Surface:
+    tinted = transparent(*image.size)
+    tint = cost_tint(cost)
+    tint.a //= 2  # it may lie over sprites
+    tinted.fill(tint)
+    tinted.blit(image)
+    return tinted
 
 
 def _rect(part: Part) -> pygame.Rect:

@@ -13,6 +13,7 @@ from ._edits import Edits
 from ._images import Images
 from ._plain_tiles import PlainTiles
 from ._pygame import pygame
+from ._relief import Heights, Relief
 from ._scenery import Decals, TileImages
 from ._sprites import SpritePainter
 from ._text import Label
@@ -48,6 +49,7 @@ class RenderSystem(esper.Processor):
         self._world = world
         self._figures = world._watch(Figures(world._space))
         self._edits = None if world.tiles is None else Edits(world.tiles._grid)
+        self._heights = None if world.tiles is None else Heights(world.tiles._grid)
         self._images = Images(world.scenery.folder)
         self._painter: SpritePainter | None = None
         self._layers: list[ChunkedLayer] = []
@@ -65,6 +67,8 @@ class RenderSystem(esper.Processor):
             raise TypeError(f"surface must be a pygame.Surface, got a {type(surface).__name__}")
         alpha = max(0.0, min(_checks.finite("alpha", alpha), 1.0))
         self._world._refresh()
+        if self._heights is not None and self._heights.catch_up():
+            self._layers_made_of = None
         view = self._view(surface, alpha)
         painter = self._prepare(view)
         labels = [Label(figure, text) for figure, text in self._figures.texts_in(view, alpha)]
@@ -92,7 +96,14 @@ class RenderSystem(esper.Processor):
         target = None if camera.target is None else self._figures.roster.get(int(camera.target))
         if target is not None:
             target.locate(alpha)
-        return camera._frame(self._world.tiles, target, surface.width, surface.height)
+        heights = self._relief()
+        reach = (0.0, 0.0) if heights is None else (heights.highest, -heights.lowest)
+        return camera._frame(self._world.tiles, target, surface.width, surface.height, reach)
+
+    def _relief(self) -> Heights | None:
+        """Return the map's heights, if it has any and no art of its own to show them."""
+        heights = self._heights
+        return heights if heights is not None and heights.hilly and not self._world.scenery.layers else None
 
     def _prepare(self, view: View) -> SpritePainter:
         """Drop whatever was painted for another zoom, other scenery or other tiles."""
@@ -127,7 +138,9 @@ class RenderSystem(esper.Processor):
                 layers.append(TileImages(layer, self._images, self._edits, zoom))
             elif isinstance(layer, DecalLayer):
                 layers.append(Decals(layer, self._images, zoom))
-        if self._edits is not None:
+        if (heights := self._relief()) is not None:
+            layers.append(Relief(heights, zoom))
+        elif self._edits is not None:
             layers.append(PlainTiles(self._edits, zoom, only_edited=bool(layers)))
         return sorted(layers, key=lambda layer: layer.z)
 

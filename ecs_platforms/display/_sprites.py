@@ -6,6 +6,7 @@ from ._images import PLACEHOLDER_SIZE, Images, placeholder, scaled, transparent
 from ._pygame import pygame
 
 DOT_SIZE = 6.0  # of a plain shape with neither a box nor a size
+SHADOW, MAX_SHADOW = (12, 14, 32, 90), 1024
 MAX_KEPT = 4096  # a color fade makes a new look on every frame
 
 
@@ -24,6 +25,8 @@ class SpritePainter:
             if len(self._kept) >= MAX_KEPT:
                 self._kept.clear()
             art = self._kept[look.key] = self._shape(look) if look.image is None else self._image(look)
+            if look.shadowed:
+                art.shadow = _shadow_of(art)
         return art
 
     def _image(self, look: Look) -> Art:
@@ -68,6 +71,21 @@ class SpritePainter:
         if look.angle:
             return width, height
         return min(width, self.size[0]), min(height, self.size[1])
+
+
+def _shadow_of(art: Art) -> Art:
+    """An oval at the picture's foot, which shows what ground it stands on."""
+    width = min(round(art.width * 1.2), MAX_SHADOW)
+    height = max(2, width // 3)
+    surface = transparent(width, height)
+    pygame.draw.ellipse(surface, SHADOW, surface.get_rect())
+    return Art(
+        surface,
+        int(art.left + (art.width - width) // 2),
+        int(art.top + art.height) - height // 2,
+        width,
+        height,
+    )
 
 
 def _box_or(look: Look, side: float) -> tuple[float, float]:
