@@ -38,6 +38,7 @@ from .components.tile import Tile
 from .components.tilemap import TileMap
 from .components.triggers import Sensor, Timer
 from .components.walking import Elevation, Facing, Walk
+from .pathfinding import DistanceField, find_path, reachable
 from .world import Hit, World
 
 if _TYPE_CHECKING:
@@ -63,6 +64,7 @@ __all__ = [
     "Controls",
     "Crushed",
     "Dismounted",
+    "DistanceField",
     "Easing",
     "Elevation",
     "Entered",
@@ -103,7 +105,9 @@ __all__ = [
     "WalkFinished",
     "WallFollow",
     "World",
+    "find_path",
     "load_level",
+    "reachable",
 ]
 
 if not _TYPE_CHECKING:  # a type checker would take any misspelled name for one of these
