@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 if not (_Path(__file__).parent / "systems").is_dir():
     __path__.append(str(_Path(__file__).parent.parent))
 
+from . import steering
 from ._engine import box as _box
 from .components.appearance import Animation, Clip, Sprite, Text
 from .components.bodies import Body, Contacts, Kinematic, Mount, Respawn, WallFollow
@@ -31,6 +32,7 @@ from .components.events import (
     TimerFinished,
     WalkFinished,
 )
+from .components.flocks import Boid, Flock
 from .components.motion import AABB, Position, Velocity
 from .components.nodes import Action, Easing, PathNode, Repeat
 from .components.paths import PathFollow
@@ -39,6 +41,7 @@ from .components.tilemap import TileMap
 from .components.triggers import Sensor, Timer
 from .components.walking import Elevation, Facing, Walk
 from .pathfinding import DistanceField, find_path, reachable
+from .steering import spawn_boids
 from .world import Hit, World
 
 if _TYPE_CHECKING:
@@ -57,6 +60,7 @@ __all__ = [
     "Animation",
     "Blocked",
     "Body",
+    "Boid",
     "Character",
     "CharacterState",
     "Clip",
@@ -72,6 +76,7 @@ __all__ = [
     "Exited",
     "Facing",
     "FellOut",
+    "Flock",
     "HazardTouched",
     "Hit",
     "Inherit",
@@ -108,6 +113,8 @@ __all__ = [
     "find_path",
     "load_level",
     "reachable",
+    "spawn_boids",
+    "steering",
 ]
 
 if not _TYPE_CHECKING:  # a type checker would take any misspelled name for one of these

@@ -2,6 +2,7 @@
 
 from .control import ControlSystem
 from .crush import CrushSystem
+from .flock import FlockSystem
 from .kinematic import KinematicSystem
 from .mount import MountSystem
 from .path import PathSystem
@@ -13,6 +14,7 @@ __all__ = [
     "TICK",
     "ControlSystem",
     "CrushSystem",
+    "FlockSystem",
     "KinematicSystem",
     "MountSystem",
     "PathSystem",
@@ -25,6 +27,7 @@ TICK = (
     ControlSystem,
     PathSystem,
     WalkSystem,
+    FlockSystem,
     KinematicSystem,
     MountSystem,  # after all that aims platforms, so that a rider moves in the same tick as its platform
     CrushSystem,  # once every platform has moved and every way out has been tried

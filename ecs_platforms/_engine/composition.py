@@ -2,16 +2,17 @@
 
 from typing import Any, Final
 
-from ..components import _checks
 from ..components.bodies import Body, Contacts, Kinematic, Mount, WallFollow
 from ..components.character import Character, Controls
+from ..components.flocks import Boid, Flock
 from ..components.motion import AABB, Position, Velocity
 from ..components.paths import PathFollow
 from ..components.triggers import Sensor
 from ..components.walking import Elevation, Walk
+from .flocking.flocks import join
 from .following import check_path
-from .intake import check_position, check_velocity, named
-from .space import Space
+from .intake import check_position, check_size, check_velocity
+from .simulation import Simulation
 from .walking import check_weightless
 
 # In this order, so that what is brought along brings its own needs.
@@ -20,22 +21,26 @@ BRINGS: Final[dict[type, tuple[type, ...]]] = {
     WallFollow: (Kinematic, Velocity),
     Body: (Velocity, Contacts, Mount),
     Kinematic: (Contacts,),
+    Boid: (Velocity,),
 }
 NEEDS: Final[dict[type, tuple[type, ...]]] = {
     Body: (Position, AABB),
     Kinematic: (Position, AABB),
     Sensor: (Position, AABB),
     Walk: (Position,),
+    Boid: (Position,),
     Elevation: (Position,),
 }
 EXCLUDES: Final[dict[type, tuple[type, ...]]] = {
     Body: (PathFollow, Kinematic),
     Walk: (PathFollow,),
+    Boid: (Body, Kinematic, PathFollow, Walk),
 }
 
 
-def complete(entity: int, components: dict[type, Any], space: Space) -> None:
+def complete(entity: int, components: dict[type, Any], simulation: Simulation) -> None:
     """Add to `components` what they bring along, or raise if they cannot make an entity."""
+    space = simulation.space
     if PathFollow in components:
         try:
             check_path(components[PathFollow], space.tick_rate)
@@ -62,6 +67,8 @@ def complete(entity: int, components: dict[type, Any], space: Space) -> None:
                     raise ValueError(
                         f"entity {entity}: {kind.__name__} needs {other.__name__}, which is missing"
                     )
+    if Boid in components and Flock not in components:
+        join(entity, components[Boid], simulation.flocks.groups)
     if Walk in components:
         if space.grid.columns == 0:
             raise ValueError(f"entity {entity}: Walk needs a world with tiles")
@@ -72,14 +79,8 @@ def complete(entity: int, components: dict[type, Any], space: Space) -> None:
 
 def _check_values(entity: int, components: dict[type, Any], tick_rate: float) -> None:
     if Position in components:
-        position: Position = components[Position]
-        position.x, position.y = float(position.x), float(position.y)
-        check_position(entity, position)
+        check_position(entity, components[Position])
     if Velocity in components:
-        velocity: Velocity = components[Velocity]
-        velocity.x, velocity.y = float(velocity.x), float(velocity.y)
-        check_velocity(entity, velocity, tick_rate)
+        check_velocity(entity, components[Velocity], tick_rate)
     if AABB in components:
-        size: AABB = components[AABB]
-        size.width = float(_checks.whole(named(entity, "AABB.width"), size.width, 1))
-        size.height = float(_checks.whole(named(entity, "AABB.height"), size.height, 1))
+        check_size(entity, components[AABB])

@@ -237,7 +237,7 @@ def check_path(follow: PathFollow, tick_rate: float) -> None:
     previous = follow.nodes[0]
     for node in follow.nodes:
         scale = min(node.duration_scale, previous.duration_scale)
-        seconds += node.delay + length(node.x - previous.x, node.y - previous.y) / follow.speed * scale
+        seconds += node.delay + length(node.x - previous.x, node.y - previous.y) / float(follow.speed) * scale
         previous = node
     if seconds * tick_rate * MAX_NODES_A_TICK < len(follow.nodes):
         raise ValueError(

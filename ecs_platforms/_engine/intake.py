@@ -144,8 +144,8 @@ class Intake(Watcher):
         box.stale = self.space.disturbed = True
 
     def _resize(self, box: Box) -> None:
-        width: i64 = _checks.whole(named(box.entity, "AABB.width"), box.size.width, 1)
-        height: i64 = _checks.whole(named(box.entity, "AABB.height"), box.size.height, 1)
+        check_size(box.entity, box.size)
+        width, height = i64(box.size.width), i64(box.size.height)
         if not box.is_body:
             box.width = width
             box.height = height
@@ -189,12 +189,23 @@ def named(entity: i64, field: str) -> str:
 
 
 def check_position(entity: i64, position: Position) -> None:
+    # Compiled fields are floats already. Interpreted, NumPy's narrower ones would leak into the state.
+    position.x, position.y = float(position.x), float(position.y)
     if not (abs(position.x) <= LIMIT and abs(position.y) <= LIMIT):
         _checks.coordinate(named(entity, "Position.x"), position.x)
         _checks.coordinate(named(entity, "Position.y"), position.y)
 
 
+def check_size(entity: i64, size: AABB) -> None:
+    width, height = float(size.width), float(size.height)
+    if not (1.0 <= width <= LIMIT and 1.0 <= height <= LIMIT and width % 1.0 == 0.0 and height % 1.0 == 0.0):
+        _checks.whole(named(entity, "AABB.width"), size.width, 1)
+        _checks.whole(named(entity, "AABB.height"), size.height, 1)
+    size.width, size.height = width, height
+
+
 def check_velocity(entity: i64, velocity: Velocity, tick_rate: float) -> None:
+    velocity.x, velocity.y = float(velocity.x), float(velocity.y)
     fastest = LIMIT * tick_rate
     if not abs(velocity.x) <= fastest:
         raise ValueError(

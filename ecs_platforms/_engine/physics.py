@@ -114,12 +114,12 @@ class Physics(Watcher):
     def _accelerate(self, body: Box) -> None:
         velocity = body.velocity
         gravity = self.space.gravity if math.isnan(body.own_gravity) else body.own_gravity
-        gain = gravity * body.body.gravity_scale / self.space.tick_rate
+        gain = gravity * float(body.body.gravity_scale) / self.space.tick_rate
         speed = velocity.y
         if gain > 0.0:
-            speed = min(speed + gain, max(speed, body.body.max_fall_speed))
+            speed = min(speed + gain, max(speed, float(body.body.max_fall_speed)))
         elif gain < 0.0:
-            speed = max(speed + gain, min(speed, -body.body.max_fall_speed))
+            speed = max(speed + gain, min(speed, -float(body.body.max_fall_speed)))
         if body.grounded and speed > 0.0:
             speed = body.remainder_y = 0.0
         elif speed < 0.0:

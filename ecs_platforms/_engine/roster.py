@@ -4,6 +4,7 @@ from typing import Any, Generic, TypeVar, final
 
 from mypy_extensions import i64, mypyc_attr
 
+from ..components.flocks import Boid
 from ..components.paths import PathFollow
 from ..components.walking import Walk
 
@@ -17,7 +18,7 @@ class Record:
 
 def is_driven(components: dict[type, Any]) -> bool:
     """Whether something other than its velocity decides where an entity goes."""
-    return PathFollow in components or Walk in components
+    return PathFollow in components or Walk in components or Boid in components
 
 
 R = TypeVar("R", bound=Record)

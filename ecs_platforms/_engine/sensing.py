@@ -12,7 +12,7 @@ from ..components.triggers import Sensor
 from .box import IN_HAZARD, Box, intersect
 from .contacts import update_contacts
 from .crushing import Crushing
-from .intake import check_position, named
+from .intake import check_position, check_size, named
 from .numbers import nearest
 from .roster import Record, Roster, Watcher, is_driven
 from .space import Space
@@ -173,8 +173,7 @@ class Sensing(Watcher):
 def _check(box: Box) -> None:
     check_position(box.entity, box.position)
     if box.size.width != float(box.width) or box.size.height != float(box.height):
-        _checks.whole(named(box.entity, "AABB.width"), box.size.width, 1)
-        _checks.whole(named(box.entity, "AABB.height"), box.size.height, 1)
+        check_size(box.entity, box.size)
 
 
 def _follow(box: Box) -> None:

@@ -8,6 +8,7 @@ from .carrying import Carrying
 from .characters import Characters
 from .convoy import Convoy
 from .crushing import Crushing
+from .flocking.flocks import Flocks
 from .following import Following
 from .intake import Intake
 from .physics import Physics
@@ -24,6 +25,7 @@ class Simulation:
         space = Space(grid, gravity, tick_rate)
         convoy = Convoy(space)
         self.space = space
+        self.bound: dict[int, dict[type, Any]] = {}  # each entity's components, as the stages know them
         self.placing = Placing(space)
         self.carrying = Carrying(space, convoy)
         self.intake = Intake(space, self.placing)
@@ -35,10 +37,10 @@ class Simulation:
         self.timers = Timers(space)
         self.sensing = Sensing(space, self.crushing)
         self.walking = Walking(space, convoy)
+        self.flocks = Flocks(space, self.bound)
         # The intake is first, because it makes the boxes that the others look up.
         space.watchers += [self.intake, self.characters, self.following, self.platforms, self.crushing]
-        space.watchers += [self.physics, self.timers, self.sensing, self.walking]
-        self.bound: dict[int, dict[type, Any]] = {}  # each entity's components, as the stages know them
+        space.watchers += [self.physics, self.timers, self.sensing, self.walking, self.flocks]
 
     def bind(self, entity: int, components: dict[type, Any]) -> None:
         self.bound[entity] = components
@@ -66,6 +68,7 @@ class Simulation:
         self.following.check()
         self.timers.check()
         self.walking.check()
+        self.flocks.check()
         self.sensing.check()
         self.intake.run()
 
@@ -79,6 +82,7 @@ class Simulation:
         moving = self.platforms.departures()
         if len(moving) > 0:
             self.carrying.run(moving)
+            self.flocks.make_way()
 
 
 def _same(known: dict[type, Any], components: dict[type, Any]) -> bool:

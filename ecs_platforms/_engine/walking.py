@@ -150,7 +150,7 @@ class Walking(Watcher):
 
     def _advance(self, walker: Walker) -> None:
         walk = walker.walk
-        budget = walk.speed / self.space.tick_rate
+        budget = float(walk.speed) / self.space.tick_rate
         left = budget
         while walk._next < walk._open:
             rest = walker.length - walk._along

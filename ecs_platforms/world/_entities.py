@@ -58,7 +58,7 @@ class Entities:
                 if _kind(component) in parts:
                     raise ValueError(f"an entity holds one {type(component).__name__}, got two")
                 parts[type(component)] = component
-            complete(self._context.next_id(), parts, self._simulation.space)
+            complete(self._context.next_id(), parts, self._simulation)
             entity = esper.create_entity(*parts.values())
             self._simulation.bind(entity, parts)
             self._context.accept()
@@ -103,7 +103,7 @@ class Entities:
         component = self.get(entity, kind)
         rest = {other: part for other, part in self._components(entity).items() if other is not kind}
         completed = dict(rest)
-        complete(int(entity), completed, self._simulation.space)
+        complete(int(entity), completed, self._simulation)
         if kind in completed:
             raise ValueError(
                 f"entity {entity}: its other components need {kind.__name__}, so remove those first"
@@ -143,7 +143,7 @@ class Entities:
 
     def _recompose(self, entity: int, parts: dict[type, Any]) -> None:
         entity = int(entity)
-        complete(entity, parts, self._simulation.space)
+        complete(entity, parts, self._simulation)
         with self:
             in_step = not self._context.changed()
             for kind in [kind for kind in self._context.entities[entity] if kind not in parts]:

@@ -1,0 +1,1 @@
+"""Boids: finding neighbors, casting at obstacles, steering and flying."""

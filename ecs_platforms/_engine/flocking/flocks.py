@@ -1,0 +1,188 @@
+"""The stage of the tick that runs every flock."""
+
+import math
+from typing import Any, final
+
+from mypy_extensions import i64
+
+from ...components import _checks
+from ...components.flocks import Boid, Flock
+from ...components.motion import AABB, Position
+from ..intake import check_position, check_velocity, named
+from ..roster import Record, Roster, Watcher
+from ..search.field import Field
+from ..space import Space
+from .birds import Bird
+from .flight import escape, fly
+from .obstacles import Obstacles
+from .steering import Steering
+from .votes import ARRIVE, FIELD, FLEE, OBSTACLES, SEEK, STRANGERS, Vote
+
+
+@final
+class Group(Record):
+    def __init__(self, entity: i64, flock: Flock, steering: Steering) -> None:
+        self.entity = entity
+        self.flock = flock
+        self.steering = steering
+
+
+@final
+class Flocks(Watcher):
+    def __init__(self, space: Space, entities: dict[int, dict[type, Any]]) -> None:
+        self.space = space
+        self.entities = entities
+        self.obstacles = Obstacles(space)
+        self.groups: Roster[Group] = Roster()
+        self.birds: Roster[Bird] = Roster()
+        self._strays: list[Bird] = []  # whose flock is gone
+        self._sorted = True  # every bird is in its group's list
+        self._fields: dict[int, Field] = {}  # by goal
+        self._reach = 0.0  # px: the furthest that any boid looks or goes in this tick, and its size
+
+    def bind(self, entity: int, components: dict[type, Any]) -> None:
+        if Flock in components or self.groups.get(entity) is not None:
+            self._sorted = False
+            self.groups.drop(entity)
+            if Flock in components:
+                self.groups.put(Group(entity, components[Flock], Steering(self.obstacles)))
+        if Boid in components or self.birds.get(entity) is not None:
+            self._sorted = False
+            self.birds.drop(entity)
+            if Boid in components:
+                self.birds.put(Bird(entity, components))
+
+    def unbind(self, entity: int) -> None:
+        self.bind(entity, {})
+
+    def check(self) -> None:
+        for group in self.groups.items:
+            try:
+                group.flock._check()
+            except ValueError as error:
+                raise ValueError(named(group.entity, str(error))) from None
+        speed = size = 0.0
+        for bird in self.birds.items:
+            check_position(bird.entity, bird.position)
+            check_velocity(bird.entity, bird.velocity, self.space.tick_rate)
+            speed = max(speed, max(abs(bird.velocity.x), abs(bird.velocity.y)))
+            size = max(size, max(bird.size.width, bird.size.height))
+            if bird.boid.flock is not bird.read_flock:
+                join(bird.entity, bird.boid, self.groups)
+                bird.read_flock = bird.boid.flock
+                self._sorted = False
+        for group in self.groups.items:
+            speed = max(speed, float(group.flock.max_speed))
+        self._reach = size + 2.0 * speed / self.space.tick_rate
+
+    def run(self) -> None:
+        if len(self.birds.items) == 0:
+            return
+        groups = self._survey()
+        for group in groups:
+            steering = group.steering
+            steering.table.sum_neighbors(len(steering.birds))
+            for bird in steering.birds:
+                slot = steering.table.slots[bird.slot]
+                if slot.steers:
+                    steering.steer(bird, slot)
+                else:
+                    bird.new_vx, bird.new_vy = bird.velocity.x, bird.velocity.y
+        for group in groups:
+            table = group.steering.table
+            for bird in group.steering.birds:
+                bird.velocity.x, bird.velocity.y = bird.new_vx, bird.new_vy
+                fly(bird, self.obstacles, table.wrap_x, table.wrap_y)
+        for bird in self._strays:
+            fly(bird, self.obstacles, 0.0, 0.0)
+
+    def make_way(self) -> None:
+        """After the platforms have moved: get boids out of them."""
+        if len(self.birds.items) > 0:
+            self.obstacles.prepare(self._reach)
+            for bird in self.birds.items:
+                left, top, _, _ = bird.pixels()
+                if len(self.obstacles.platforms_near(left, top)) > 0:
+                    escape(bird, self.obstacles)
+
+    def senses(self, entity: int) -> tuple[list[int], list[tuple[float, float, bool]]]:
+        """Return a boid's neighbors, and where each of its casts ends and whether it hit. Changes no state."""
+        bird = self.birds.get(entity)
+        casts: list[tuple[float, float, bool]] = []
+        for group in self._survey():
+            steering = group.steering
+            if bird is not None and group.entity == bird.boid._joined:
+                slot = steering.table.slots[bird.slot]
+                steering.casts = casts
+                for vote in steering.votes:
+                    if vote.kind == OBSTACLES:
+                        steering.avoid(vote, bird, slot)
+                steering.casts = None
+                return sorted([int(steering.birds[one.bird].entity) for one in steering.table.neighbors(slot)]), casts
+        return [], casts
+
+    def _survey(self) -> list[Group]:
+        """Note where every boid is before any of them moves, and return the flocks that have some."""
+        if not self._sorted:
+            self._sort()
+        groups = [group for group in self.groups.items if len(group.steering.birds) > 0]
+        known, self._fields = self._fields, {}
+        reach = self._reach
+        for group in groups:
+            steering, flock = group.steering, group.flock
+            steering.read(flock, self.space.tick_rate, self.space.now)
+            steering.table.fill(steering.birds, i64(flock.max_crowd), self.space.now, i64(flock.partitions))
+            steering.votes = [vote for vote in map(Vote, flock.rules) if self._resolve(vote, flock, known)]
+            for vote in steering.votes:
+                if vote.kind == OBSTACLES:
+                    reach = max(reach, vote.amount + vote.radius)
+        self.obstacles.prepare(reach)
+        return groups
+
+    def _sort(self) -> None:
+        self._sorted = True
+        self._strays = []
+        for group in self.groups.items:
+            group.steering.birds = []
+        for bird in self.birds.items:
+            found = self.groups.get(bird.boid._joined)
+            (self._strays if found is None else found.steering.birds).append(bird)
+
+    def _resolve(self, vote: Vote, flock: Flock, fields: dict[int, Field]) -> bool:
+        """Look up what a rule refers to. Return False if it has no say."""
+        if vote.kind == STRANGERS:
+            other = self.groups.get(int(vote.rule.flock))
+            if other is None or len(other.steering.birds) == 0:
+                return False
+            vote.strangers = other.steering.table
+        elif vote.kind == FIELD:
+            column, row = _checks.cell("goal", vote.rule.goal)
+            goal = int(self.space.grid.index_of(column, row))
+            if goal not in self._fields:
+                self._fields[goal] = fields.get(goal) or Field(self.space.grid, goal, True, 1, math.inf)
+            vote.field = self._fields[goal]
+        elif vote.kind in (SEEK, ARRIVE, FLEE):
+            return vote.weight > 0.0 and self._locate(vote, flock.target if vote.rule.target is None else vote.rule.target)
+        return vote.weight > 0.0
+
+    def _locate(self, vote: Vote, target: Any) -> bool:
+        if hasattr(target, "__len__"):
+            vote.x, vote.y = float(target[0]), float(target[1])
+            return True
+        components = None if target is None else self.entities.get(int(target))
+        if components is None or Position not in components:
+            return False
+        check_position(int(target), components[Position])
+        vote.x, vote.y = components[Position].x, components[Position].y
+        if AABB in components:
+            vote.x += components[AABB].width / 2.0
+            vote.y += components[AABB].height / 2.0
+        return True
+
+
+def join(entity: i64, boid: Boid, groups: Roster[Group]) -> None:
+    """Check a boid's flock. One that it has been in may be gone; any other must exist."""
+    flock = _checks.whole(named(entity, "Boid.flock"), boid.flock, 1)
+    if flock != boid._joined and groups.get(flock) is None:
+        raise ValueError(f"{named(entity, 'Boid.flock')} must be an entity with a Flock, got {boid.flock!r}")
+    boid._joined = flock

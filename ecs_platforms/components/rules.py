@@ -1,0 +1,177 @@
+"""The rules that steer boids. Each asks for a direction, and counts for at most its weight."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, NamedTuple
+
+from . import _checks
+
+Target = int | Sequence[float]  # an entity, or a point
+
+
+class Neighbor(NamedTuple):
+    """A boid as it was when the tick began. On a torus, a neighbor's place is the nearest of its copies."""
+
+    entity: int
+    x: float
+    y: float
+    vx: float
+    vy: float
+
+
+@dataclass
+class Rule:
+    """Subclass this as a dataclass, and write `steer`, for a rule of your own."""
+
+    weight: float = 1.0
+
+    def __post_init__(self) -> None:
+        self._check()
+
+    def steer(self, boid: Neighbor, neighbors: list[Neighbor]) -> Sequence[float]:
+        """Return the (x, y) to accelerate along. A length of 1 or more counts with the whole weight."""
+        raise NotImplementedError(f"{type(self).__name__} must define steer(boid, neighbors)")
+
+    def _check(self) -> None:
+        _checks.coordinate(self._named("weight"), _checks.not_negative(self._named("weight"), self.weight))
+
+    def _named(self, field: str) -> str:
+        return f"{type(self).__name__}.{field}"
+
+
+@dataclass
+class Cohesion(Rule):
+    """Toward the middle of its neighbors, smoothed over about `smooth_time` seconds."""
+
+    _: KW_ONLY
+    smooth_time: float = 0.25
+
+    def _check(self) -> None:
+        super()._check()
+        _checks.not_negative(self._named("smooth_time"), self.smooth_time)
+
+
+@dataclass
+class Alignment(Rule):
+    """Along its neighbors' mean heading."""
+
+
+@dataclass
+class Separation(Rule):
+    """Away from the neighbors within half the flock's radius, the nearer the harder."""
+
+    weight: float = 2.0
+
+
+@dataclass
+class AvoidObstacles(Rule):
+    """Toward the nearest heading on which a circle of `radius` can go `distance` px."""
+
+    weight: float = 4.0
+    _: KW_ONLY
+    distance: float = 40.0
+    radius: float = 3.0
+
+    def _check(self) -> None:
+        super()._check()
+        for name in ("distance", "radius"):
+            _checks.coordinate(self._named(name), _checks.positive(self._named(name), getattr(self, name)))
+
+
+@dataclass
+class Seek(Rule):
+    """Toward `target` at full speed; by default toward the flock's."""
+
+    _: KW_ONLY
+    target: Target | None = None
+
+    def _check(self) -> None:
+        super()._check()
+        check_target(self._named("target"), self.target)
+
+
+@dataclass
+class Arrive(Seek):
+    """Toward `target`, slowing within `radius` of it to stop there."""
+
+    _: KW_ONLY
+    radius: float = 64.0
+
+    def _check(self) -> None:
+        super()._check()
+        _checks.positive(self._named("radius"), self.radius)
+
+
+@dataclass
+class Flee(Arrive):
+    """Away from `target` while within `radius` of it."""
+
+
+@dataclass
+class Wander(Rule):
+    """Along a direction that drifts at random, by up to about `jitter` degrees in a second."""
+
+    _: KW_ONLY
+    jitter: float = 180.0
+
+    def _check(self) -> None:
+        super()._check()
+        _checks.coordinate(self._named("jitter"), _checks.not_negative(self._named("jitter"), self.jitter))
+
+
+@dataclass
+class StayWithin(Rule):
+    """Back toward the inside of `area`, an (x, y, width, height), from `margin` px short of its edges."""
+
+    weight: float = 3.0
+    _: KW_ONLY
+    area: Sequence[float]
+    margin: float = 32.0
+
+    def _check(self) -> None:
+        super()._check()
+        check_area(self._named("area"), self.area)
+        _checks.positive(self._named("margin"), self.margin)
+
+
+@dataclass
+class FollowField(Rule):
+    """Along the cheapest way through the map to the cell `goal`."""
+
+    weight: float = 2.0
+    _: KW_ONLY
+    goal: Sequence[int]
+
+    def _check(self) -> None:
+        super()._check()
+        _checks.cell(self._named("goal"), self.goal)
+
+
+@dataclass
+class AvoidFlock(Rule):
+    """Away from the boids of another `flock` that are within `radius`."""
+
+    weight: float = 3.0
+    _: KW_ONLY
+    flock: int
+    radius: float = 32.0
+
+    def _check(self) -> None:
+        super()._check()
+        _checks.whole(self._named("flock"), self.flock, 1)
+        _checks.coordinate(self._named("radius"), _checks.positive(self._named("radius"), self.radius))
+
+
+def check_target(field: str, target: Any) -> None:
+    if hasattr(target, "__len__"):
+        for part in _checks.pair(field, target):
+            _checks.coordinate(field, part)
+    elif target is not None:
+        _checks.whole(field, target, 1)
+
+
+def check_area(field: str, area: Any) -> tuple[float, float, float, float]:
+    if not hasattr(area, "__len__") or len(area) != 4:
+        raise ValueError(f"{field} must be (x, y, width, height), got {area!r}")
+    x, y, width, height = (_checks.coordinate(field, part) for part in area)
+    return x, y, _checks.positive(f"{field}'s width", width), _checks.positive(f"{field}'s height", height)

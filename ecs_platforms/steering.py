@@ -1,0 +1,118 @@
+"""The rules that steer boids, and helpers for flocks."""
+
+import math
+import random
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from ._engine.flocking.obstacles import Obstacles
+from ._engine.numbers import PI, cosine, sine
+from .components import _checks
+from .components.flocks import Boid, Flock
+from .components.motion import AABB, Position, Velocity
+from .components.rules import (
+    Alignment,
+    Arrive,
+    AvoidFlock,
+    AvoidObstacles,
+    Cohesion,
+    Flee,
+    FollowField,
+    Neighbor,
+    Rule,
+    Seek,
+    Separation,
+    StayWithin,
+    Wander,
+    check_area,
+)
+from .world import World
+
+__all__ = [
+    "Alignment",
+    "Arrive",
+    "AvoidFlock",
+    "AvoidObstacles",
+    "Cohesion",
+    "Flee",
+    "FollowField",
+    "Neighbor",
+    "Rule",
+    "Seek",
+    "Senses",
+    "Separation",
+    "StayWithin",
+    "Wander",
+    "senses",
+    "spawn_boids",
+]
+
+_TRIES = 2000  # for each boid
+
+
+class Senses(NamedTuple):
+    """What a boid perceives: its neighbors' ids, and for each cast its end's x and y and whether it hit."""
+
+    neighbors: list[int]
+    casts: list[tuple[float, float, bool]]
+
+
+def senses(world: World, boid: int) -> Senses:
+    """Return what a boid would steer by now, for a debug view."""
+    world.get(boid, Boid)
+    world._refresh()
+    world._simulation.flocks.check()
+    return Senses(*world._simulation.flocks.senses(int(boid)))
+
+
+def spawn_boids(
+    world: World,
+    flock: int,
+    count: int,
+    *,
+    area: Sequence[float] | None = None,
+    seed: int | None = None,
+    components: Callable[[], Iterable[object]] = tuple,
+) -> list[int]:
+    """Spawn boids with random headings in the free part of `area`, and return their ids.
+
+    `area` is (x, y, width, height): by default the flock's torus, else the map, else a square that
+    gives each about ten neighbors. Without a `seed` it draws from `world.random`. `components` makes
+    what else each boid gets.
+    """
+    settings = world.get(flock, Flock)
+    count = _checks.whole("count", count, 0)
+    left, top, width, height = check_area(
+        "area", _usual_area(world, settings, count) if area is None else area
+    )
+    rng = world.random if seed is None else random.Random(seed)
+    world._refresh()
+    obstacles = Obstacles(world._space)
+    extras = [list(components()) for _ in range(count)]
+    sizes = [next((part for part in parts if isinstance(part, AABB)), AABB(1, 1)) for parts in extras]
+    obstacles.prepare(max((max(size.width, size.height) for size in sizes), default=0.0))
+
+    def free_place(size: AABB) -> Position:
+        for _ in range(_TRIES):
+            x, y = left + rng.random() * width, top + rng.random() * height
+            column, row = int(x // 1), int(y // 1)
+            if obstacles.is_free(column, row, column + int(size.width) + 1, row + int(size.height) + 1):
+                return Position(x, y)
+        raise ValueError(f"found no free space for a boid in the area {(left, top, width, height)}")
+
+    boids = []
+    for place, parts in zip([free_place(size) for size in sizes], extras, strict=True):
+        angle, speed = rng.random() * 2 * PI, settings.max_speed / 2
+        boids.append(
+            world.spawn(place, Velocity(speed * cosine(angle), speed * sine(angle)), Boid(flock), *parts)
+        )
+    return boids
+
+
+def _usual_area(world: World, flock: Flock, count: int) -> Sequence[float]:
+    if flock.wrap is not None:
+        return (0, 0, *flock.wrap)
+    if world.tiles is not None:
+        return world.tiles.bounds
+    side = flock.radius * math.sqrt(PI * max(count, 1) / 10)
+    return 0, 0, side, side

@@ -1,0 +1,10 @@
+"""Boids steer and fly."""
+
+from ._base import System
+
+
+class FlockSystem(System):
+    """Steers every `Boid` from the same earlier state, and then moves them all."""
+
+    def advance(self) -> None:
+        self.simulation.flocks.run()
