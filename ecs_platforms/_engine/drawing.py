@@ -13,7 +13,8 @@ from ..components.appearance import (
     Text,
 )
 from ..components.character import Character
-from ..components.motion import AABB, Position
+from ..components.flocks import Boid
+from ..components.motion import AABB, Position, Velocity
 from ..components.walking import Elevation
 from .animating import Playback
 from .figures import Art, Figure, Look
@@ -73,6 +74,10 @@ class Figures(Watcher):
         if elevation is not figure.elevation:
             figure.elevation = elevation
             figure.last_height = 0.0 if elevation is None else elevation.height
+            figure.art = None
+        flight: Velocity | None = components.get(Velocity) if Boid in components else None
+        if flight is not figure.flight:
+            figure.flight = flight
             figure.art = None
         if Text in components:
             self.texts[entity] = (figure, components[Text])
@@ -189,7 +194,8 @@ class Figures(Watcher):
                     band.append(shadow)
                     band.append(int(x - art.left + shadow.left))
                     band.append(int(y - art.top + shadow.top))
-                band.append(art)
+                flight = figure.flight
+                band.append(art if flight is None else art.along(flight))
                 band.append(int(min(x + art.slack_x, 0.0) if x < 0.0 else x))
                 band.append(int(min(y + art.slack_y, 0.0) if y < 0.0 else y))
         while len(bands) <= len(depths):

@@ -1,5 +1,6 @@
 """What the renderer remembers of one entity: where it was, and what its picture was made from."""
 
+import math
 from typing import Any, Final, final
 
 from mypy_extensions import i64
@@ -14,7 +15,7 @@ from ..components.appearance import (
     plain_path,
     plain_size,
 )
-from ..components.motion import AABB, Position
+from ..components.motion import AABB, Position, Velocity
 from ..components.walking import Elevation
 from .animating import Playback
 from .box import Box
@@ -22,6 +23,7 @@ from .roster import Record
 from .space import Space
 
 UNREAD: Final = object()
+HEADINGS: Final[i64] = 32  # that an arrowhead is painted in; a power of two
 
 
 @final
@@ -41,6 +43,17 @@ class Art:
         self.corner: list[Any] = [0, 0]
         self.blit: object = (surface, self.corner)
         self.shadow: Art | None = None
+        self.headings: list[Art] | None = None  # an arrowhead's, clockwise from the right, all of one size
+
+    def along(self, velocity: Velocity) -> "Art":
+        """Return the art that points the nearest way."""
+        headings = self.headings
+        if headings is None:
+            return self
+        angle = math.atan2(velocity.y, velocity.x)
+        if math.isnan(angle):
+            return self
+        return headings[i64(int((angle / math.tau + 1.0) * float(HEADINGS) + 0.5)) & (HEADINGS - 1)]
 
 
 @final
@@ -56,6 +69,7 @@ class Look:
         frame: i64,
         mirrored: bool,
         shadowed: bool,
+        flying: bool,
     ) -> None:
         self.image: Any = plain_path(sprite.image)
         self.area: Any = plain_area(sprite.area)
@@ -71,6 +85,7 @@ class Look:
         self.width = width  # of the box; 0 without one
         self.height = height
         self.shadowed = shadowed
+        self.flying = flying
         self.key: object = (
             self.image,
             self.area,
@@ -85,6 +100,7 @@ class Look:
             width,
             height,
             shadowed,
+            flying,
         )
 
 
@@ -100,6 +116,7 @@ class Figure(Record):
         self.box: Box | None = None
         self.playback: Playback | None = None
         self.elevation: Elevation | None = None
+        self.flight: Velocity | None = None  # a boid's
         self.last_height = 0.0
         self.last_x = position.x
         self.last_y = position.y
@@ -167,8 +184,9 @@ class Figure(Record):
         self.read_width = 0.0 if size is None else float(_checks.whole("AABB.width", size.width, 1))
         self.read_height = 0.0 if size is None else float(_checks.whole("AABB.height", size.height, 1))
         shadowed = self.elevation is not None
+        flying = self.flight is not None
         if playback is None:
-            return Look(sprite, self.read_width, self.read_height, None, 0, False, shadowed)
+            return Look(sprite, self.read_width, self.read_height, None, 0, False, shadowed, flying)
         frame_size = playback.animation.frame_size
         self.read_frame_size = _if_immutable(frame_size)
         self.read_frame = playback.frame(space.now - 1, space.tick_rate)
@@ -181,6 +199,7 @@ class Figure(Record):
             self.read_frame,
             self.read_mirrored,
             shadowed,
+            flying,
         )
 
     def locate(self, alpha: float) -> None:

@@ -1,11 +1,13 @@
 """Turning a sprite's look into pixels."""
 
 from .._engine.drawing import snap
-from .._engine.figures import Art, Look
+from .._engine.figures import HEADINGS, Art, Look
 from ._images import PLACEHOLDER_SIZE, Images, placeholder, scaled, transparent
 from ._pygame import pygame
 
 DOT_SIZE = 6.0  # of a plain shape with neither a box nor a size
+ARROWHEAD = ((4.0, 0.0), (-3.0, 2.6), (-1.6, 0.0), (-3.0, -2.6))  # pointing right
+ARROWHEAD_SIZE, ARROWHEAD_DETAIL = 9.0, 4  # it is painted this much larger, and shrunk to smooth its edges
 SHADOW, MAX_SHADOW = (12, 14, 32, 90), 1024
 MAX_KEPT = 4096  # a color fade makes a new look on every frame
 
@@ -42,6 +44,8 @@ class SpritePainter:
 
     def _shape(self, look: Look) -> Art:
         color = parse_color(look.color, "Sprite.color")
+        if look.flying and not look.width and look.size is None:
+            return self._arrowhead(look, color)
         width, height = self._zoomed(look.size or _box_or(look, DOT_SIZE))
         if not look.width and look.size is None:
             surface = transparent(width, height)
@@ -51,6 +55,23 @@ class SpritePainter:
             surface = pygame.Surface(self._clipped(look, width, height), flags, 32)
             surface.fill(color)
         return self._anchored(look, surface, width, height)
+
+    def _arrowhead(self, look: Look, color: pygame.Color) -> Art:
+        side, _ = self._zoomed((ARROWHEAD_SIZE, ARROWHEAD_SIZE))
+        large = transparent(side * ARROWHEAD_DETAIL, side * ARROWHEAD_DETAIL)
+        corners = [pygame.Vector2(corner) * large.width / ARROWHEAD_SIZE for corner in ARROWHEAD]
+        headings = []
+        for heading in range(int(HEADINGS)):
+            large.fill((color.r, color.g, color.b, 0))  # or the edges would fade to black
+            turned = [
+                corner.rotate(360 * heading / int(HEADINGS)) + large.get_rect().center for corner in corners
+            ]
+            pygame.draw.polygon(large, color, turned)
+            headings.append(
+                self._anchored(look, pygame.transform.smoothscale(large, (side, side)), side, side)
+            )
+        headings[0].headings = headings
+        return headings[0]
 
     def _anchored(self, look: Look, surface: pygame.Surface, width: int, height: int) -> Art:
         left, top = -(width // 2), -(height // 2)
