@@ -82,7 +82,9 @@ class Flocks(Watcher):
         for group in groups:
             steering = group.steering
             steering.table.sum_neighbors(len(steering.birds))
-            for bird in steering.birds:
+            for index in range(i64(len(steering.birds))):
+                steering.prefetch(index)
+                bird = steering.birds[index]
                 slot = steering.table.slots[bird.slot]
                 if slot.steers:
                     steering.steer(bird, slot)

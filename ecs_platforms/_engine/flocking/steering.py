@@ -10,6 +10,7 @@ from ...components.flocks import Flock
 from ...components.rules import Neighbor
 from ..box import Box
 from ..numbers import PI, cosine, length, sine
+from ..space import PREFETCH
 from .birds import Bird, floor, shortest
 from .obstacles import Obstacles
 from .table import GRAIN, Slot, Table
@@ -43,6 +44,7 @@ class Steering:
         self.gain = 0.0
         self.turn = Turn(0.0)
         self.now: i64 = 0
+        self._prefetched = 0.0
         self.casts: list[tuple[float, float, bool]] | None = None  # filled in for the debug view
 
     def read(self, flock: Flock, tick_rate: float, now: i64) -> None:
@@ -56,6 +58,15 @@ class Steering:
         self.gain = float(flock.drive) * self.max_speed * self.interval
         self.turn = Turn(min(float(flock.max_turn) * self.interval, 180.0) * PI / 180.0)
         self.now = now
+
+    def prefetch(self, index: i64) -> None:
+        """As `Space.prefetch`: slots are in the order of places, so each boid's is a cache miss."""
+        if index & (PREFETCH - 1) == 0:
+            total = 0.0
+            for ahead in range(index, min(index + PREFETCH, i64(len(self.birds)))):
+                slot = self.table.slots[self.birds[ahead].slot]
+                total += slot.x + slot.count + slot.push_y
+            self._prefetched = total
 
     def steer(self, bird: Bird, slot: Slot) -> None:
         """Set `bird.new_vx` and `new_vy`. Velocities stay as they were until every boid has steered."""

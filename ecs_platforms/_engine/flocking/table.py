@@ -13,7 +13,6 @@ from .birds import Bird, floor, shortest, wrapped
 
 # Adding and taking away this rounds to 2**-20. Sums of such numbers are exact, and so the same in any order.
 GRAIN: Final = 6442450944.0
-STEEP: Final = 1e18  # turns a difference into a step from 0 to 1, without a branch
 
 
 @final
@@ -181,7 +180,7 @@ class Table:
             if narrow and not self._in_view(slot, dx, dy):
                 continue
             square = dx * dx + dy * dy
-            near = min(positive_part((reach - square) * STEEP), 1.0)
+            near = float(i64(square < reach))  # no branch: a third of them are near, unpredictably
             count += near
             offset_x += dx * near
             offset_y += dy * near
