@@ -23,7 +23,7 @@ class Row:
             "" if self.target is None else f"{self.target:g}x{'' if ratio <= self.target else ', missed'}"
         )
         ours, peer = f"{self.ours:.3g} {self.unit}", f"{self.peer:.3g} {self.unit}"
-        return f"| {self.what} | {ours} | {self.peer_name} | {peer} | {ratio:.2f}x | {target} |"
+        return f"| {self.what} | {ours} | {self.peer_name} | {peer} | {ratio:.2g}x | {target} |"
 
 
 def timed(work, prepare=None):

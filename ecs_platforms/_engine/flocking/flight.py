@@ -72,7 +72,11 @@ def _slide(bird: Bird, obstacles: Obstacles, dx: float, dy: float) -> bool:
         way, needed = DOWN, new_bottom - bottom
     elif dy < 0.0:
         way, needed = UP, top - new_top
-    if needed == 0 or obstacles.room(left, top, right, bottom, way, needed, obstacles.platforms_near(left, top)) == needed:
+    if (
+        needed == 0
+        or obstacles.room(left, top, right, bottom, way, needed, obstacles.platforms_near(left, top))
+        == needed
+    ):
         return True
     position.x, position.y = old_x, old_y
     return False

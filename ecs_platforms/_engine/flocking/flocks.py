@@ -83,7 +83,7 @@ class Flocks(Watcher):
             steering = group.steering
             steering.table.sum_neighbors(len(steering.birds))
             for index in range(i64(len(steering.birds))):
-                steering.prefetch(index)
+                steering.table.prefetch(steering.birds, index)
                 bird = steering.birds[index]
                 slot = steering.table.slots[bird.slot]
                 if slot.steers:
@@ -120,7 +120,9 @@ class Flocks(Watcher):
                     if vote.kind == OBSTACLES:
                         steering.avoid(vote, bird, slot)
                 steering.casts = None
-                return sorted([int(steering.birds[one.bird].entity) for one in steering.table.neighbors(slot)]), casts
+                return sorted(
+                    [int(steering.birds[one.bird].entity) for one in steering.table.neighbors(slot)]
+                ), casts
         return [], casts
 
     def _survey(self) -> list[Group]:
@@ -164,7 +166,9 @@ class Flocks(Watcher):
                 self._fields[goal] = fields.get(goal) or Field(self.space.grid, goal, True, 1, math.inf)
             vote.field = self._fields[goal]
         elif vote.kind in (SEEK, ARRIVE, FLEE):
-            return vote.weight > 0.0 and self._locate(vote, flock.target if vote.rule.target is None else vote.rule.target)
+            return vote.weight > 0.0 and self._locate(
+                vote, flock.target if vote.rule.target is None else vote.rule.target
+            )
         return vote.weight > 0.0
 
     def _locate(self, vote: Vote, target: Any) -> bool:

@@ -98,7 +98,17 @@ class Obstacles:
             left = grid.left + column * grid.tile_width
             while left <= right and column < grid.columns:
                 for part in grid.cells[row * grid.columns + column].solid:
-                    time = _meet(x, y, dx, dy, radius, left + part.left, top + part.top, left + part.right, top + part.bottom)
+                    time = _meet(
+                        x,
+                        y,
+                        dx,
+                        dy,
+                        radius,
+                        left + part.left,
+                        top + part.top,
+                        left + part.right,
+                        top + part.bottom,
+                    )
                     free = min(free, time)
                 column += 1
                 left += grid.tile_width
@@ -106,7 +116,9 @@ class Obstacles:
             top += grid.tile_height
         return free
 
-    def room(self, left: i64, top: i64, right: i64, bottom: i64, way: i64, limit: i64, platforms: list[Box]) -> i64:
+    def room(
+        self, left: i64, top: i64, right: i64, bottom: i64, way: i64, limit: i64, platforms: list[Box]
+    ) -> i64:
         limit = sweep(self.grid, left, top, right, bottom, way, limit, SOLIDS)
         for box in platforms:
             if way < DOWN and box.y < bottom and top < box.y + box.height:
@@ -165,7 +177,9 @@ def _key(column: i64, row: i64) -> int:
     return int(row * 1073741827 + column)
 
 
-def _meet(x: float, y: float, dx: float, dy: float, radius: float, x0: i64, y0: i64, x1: i64, y1: i64) -> float:
+def _meet(
+    x: float, y: float, dx: float, dy: float, radius: float, x0: i64, y0: i64, x1: i64, y1: i64
+) -> float:
     """Return when a moving circle first touches a rectangle, or MISS."""
     left, top, right, bottom = float(x0), float(y0), float(x1), float(y1)
     time = entry_time(x, y, dx, dy, left - radius, top - radius, right + radius, bottom + radius)

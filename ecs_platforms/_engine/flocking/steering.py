@@ -10,11 +10,23 @@ from ...components.flocks import Flock
 from ...components.rules import Neighbor
 from ..box import Box
 from ..numbers import PI, cosine, length, sine
-from ..space import PREFETCH
 from .birds import Bird, floor, shortest
 from .obstacles import Obstacles
 from .table import GRAIN, Slot, Table
-from .votes import ALIGNMENT, ARRIVE, BOUNDS, COHESION, FIELD, FLEE, OBSTACLES, SEEK, SEPARATION, STRANGERS, WANDER, Vote
+from .votes import (
+    ALIGNMENT,
+    ARRIVE,
+    BOUNDS,
+    COHESION,
+    FIELD,
+    FLEE,
+    OBSTACLES,
+    SEEK,
+    SEPARATION,
+    STRANGERS,
+    WANDER,
+    Vote,
+)
 
 FAN_STEPS: Final = 12  # casts to each side, the last straight back
 BRAKING: Final = 4.0  # how much harder `Arrive` corrects its velocity than `Seek`, so as not to overshoot
@@ -44,7 +56,6 @@ class Steering:
         self.gain = 0.0
         self.turn = Turn(0.0)
         self.now: i64 = 0
-        self._prefetched = 0.0
         self.casts: list[tuple[float, float, bool]] | None = None  # filled in for the debug view
 
     def read(self, flock: Flock, tick_rate: float, now: i64) -> None:
@@ -58,15 +69,6 @@ class Steering:
         self.gain = float(flock.drive) * self.max_speed * self.interval
         self.turn = Turn(min(float(flock.max_turn) * self.interval, 180.0) * PI / 180.0)
         self.now = now
-
-    def prefetch(self, index: i64) -> None:
-        """As `Space.prefetch`: slots are in the order of places, so each boid's is a cache miss."""
-        if index & (PREFETCH - 1) == 0:
-            total = 0.0
-            for ahead in range(index, min(index + PREFETCH, i64(len(self.birds)))):
-                slot = self.table.slots[self.birds[ahead].slot]
-                total += slot.x + slot.count + slot.push_y
-            self._prefetched = total
 
     def steer(self, bird: Bird, slot: Slot) -> None:
         """Set `bird.new_vx` and `new_vy`. Velocities stay as they were until every boid has steered."""
@@ -102,7 +104,9 @@ class Steering:
         if kind == WANDER:
             return self._wander(vote, bird, slot)
         if kind == BOUNDS:
-            return _inward(bird.x - vote.x, vote.width, vote.amount), _inward(bird.y - vote.y, vote.height, vote.amount)
+            return _inward(bird.x - vote.x, vote.width, vote.amount), _inward(
+                bird.y - vote.y, vote.height, vote.amount
+            )
         if kind == FIELD:
             return self._follow_field(vote, bird)
         if kind == STRANGERS:
@@ -189,7 +193,11 @@ class Steering:
 
     def _wander(self, vote: Vote, bird: Bird, slot: Slot) -> tuple[float, float]:
         # Noise from its place and the time, so that it depends on neither ids nor the world's generator.
-        noise = (floor(bird.x * 64.0) & 0xFFFFF) * 40503 + (floor(bird.y * 64.0) & 0xFFFFF) * 65599 + (self.now & 0xFFFFFF)
+        noise = (
+            (floor(bird.x * 64.0) & 0xFFFFF) * 40503
+            + (floor(bird.y * 64.0) & 0xFFFFF) * 65599
+            + (self.now & 0xFFFFFF)
+        )
         for _ in range(i64(2)):
             noise = ((noise ^ noise >> 15) & 0x7FFFFFFF) * 0x2C1B3C6D & 0x7FFFFFFF
         step = (float(noise) / 1073741824.0 - 1.0) * vote.amount * PI / 180.0 * math.sqrt(self.interval)
@@ -213,7 +221,9 @@ class Steering:
         return self._toward(bird, dx, dy, length(dx, dy))
 
     def _ask_user(self, vote: Vote, bird: Bird, slot: Slot) -> tuple[float, float]:
-        neighbors = sorted([self._as_seen(bird, other) for other in self.table.neighbors(slot)], key=_by_state)
+        neighbors = sorted(
+            [self._as_seen(bird, other) for other in self.table.neighbors(slot)], key=_by_state
+        )
         answer = vote.rule.steer(self._as_seen(bird, slot), neighbors)
         name = f"entity {bird.entity}: what {type(vote.rule).__name__}.steer returns"
         x, y = _checks.pair(name, answer)

@@ -9,6 +9,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from ..numbers import length
+from ..space import CACHED_BODIES, PREFETCH
 from .birds import Bird, floor, shortest, wrapped
 
 # Adding and taking away this rounds to 2**-20. Sums of such numbers are exact, and so the same in any order.
@@ -59,6 +60,7 @@ class Table:
         self.wrap_x = 0.0
         self.wrap_y = 0.0
         self.view = -1.0  # the cosine of half the field of view
+        self._prefetched = 0.0
         self._noticed: i64 = 0  # the slots after these are of boids that a crowd hides
 
     def fill(self, birds: list[Bird], crowd: i64, tick: i64, partitions: i64) -> None:
@@ -67,6 +69,7 @@ class Table:
             self.cells[index].count = 0
         for bird in birds:
             bird.cell = self._row(bird.y) * self.columns + self._column(bird.x)
+        for bird in birds:  # a loop of its own, so that its cache misses overlap
             self.cells[bird.cell].count += 1
         self._noticed = 0
         for index in range(self.columns * self.rows):
@@ -84,6 +87,7 @@ class Table:
         if len(crowded) > 0:
             self._thin(crowded, crowd, tick)
         for index in range(i64(len(birds))):
+            self.prefetch(birds, index)
             bird = birds[index]
             slot = self.slots[bird.slot]
             slot.x = bird.x + GRAIN - GRAIN
@@ -95,6 +99,15 @@ class Table:
             slot.row = bird.cell // self.columns
             slot.column = bird.cell - slot.row * self.columns
             slot.steers = partitions == 1 or (bird.entity + tick) % partitions == 0
+
+    def prefetch(self, birds: list[Bird], index: i64) -> None:
+        """As `Space.prefetch`: slots are in the order of places, so each boid's is a cache miss."""
+        if index & (PREFETCH - 1) == 0 and len(birds) > CACHED_BODIES:
+            total = 0.0
+            for ahead in range(index, min(index + PREFETCH, i64(len(birds)))):
+                slot = self.slots[birds[ahead].slot]
+                total += slot.x + slot.count + slot.push_y
+            self._prefetched = total
 
     def _lay_out(self, birds: list[Bird]) -> None:
         left = top = 1e300
@@ -153,7 +166,9 @@ class Table:
                     slot.along_y -= slot.heading_y
 
     def _look_around(self, slot: Slot) -> None:
-        slot.count = slot.offset_x = slot.offset_y = slot.along_x = slot.along_y = slot.push_x = slot.push_y = 0.0
+        slot.count = slot.offset_x = slot.offset_y = slot.along_x = slot.along_y = slot.push_x = (
+            slot.push_y
+        ) = 0.0
         inland = 0 < slot.column < self.columns - 1 and 0 < slot.row < self.rows - 1
         if inland:  # three cells side by side are one run of slots
             first = (slot.row - 1) * self.columns + slot.column - 1
@@ -187,7 +202,7 @@ class Table:
             along_x += other.heading_x * near
             along_y += other.heading_y * near
             ratio = square * closeness
-            push = positive_part(1.0 - ratio) / (ratio + 0.01)
+            push = (1.0 - ratio + abs(1.0 - ratio)) / (2.0 * ratio + 0.02)  # nothing beyond a ratio of 1
             push_x -= dx * push + GRAIN - GRAIN
             push_y -= dy * push + GRAIN - GRAIN
         slot.count += count
@@ -205,7 +220,10 @@ class Table:
     def around(self, x: float, y: float, radius: float) -> list[Slot]:
         """Return the noticed boids within any radius of a point."""
         found: list[Slot] = []
-        first_column, first_row = floor((x - radius) / self.cell_width), floor((y - radius) / self.cell_height)
+        first_column, first_row = (
+            floor((x - radius) / self.cell_width),
+            floor((y - radius) / self.cell_height),
+        )
         columns = min(floor((x + radius) / self.cell_width) - first_column + 1, self.columns)
         rows = min(floor((y + radius) / self.cell_height) - first_row + 1, self.rows)
         for row in range(first_row, first_row + rows):
@@ -225,13 +243,11 @@ class Table:
             if other is not slot
             and (
                 self.view <= -1.0
-                or self._in_view(slot, shortest(other.x - slot.x, self.wrap_x), shortest(other.y - slot.y, self.wrap_y))
+                or self._in_view(
+                    slot, shortest(other.x - slot.x, self.wrap_x), shortest(other.y - slot.y, self.wrap_y)
+                )
             )
         ]
-
-
-def positive_part(value: float) -> float:
-    return (value + abs(value)) * 0.5
 
 
 def _cell_size(period: float, least: float, cells: i64) -> float:
