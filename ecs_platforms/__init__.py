@@ -36,6 +36,7 @@ from .components.flocks import Boid, Flock
 from .components.motion import AABB, Position, Velocity
 from .components.nodes import Action, Easing, PathNode, Repeat
 from .components.paths import PathFollow
+from .components.rigid import Grab, Rigid
 from .components.tile import Tile
 from .components.tilemap import TileMap
 from .components.triggers import Sensor, Timer
@@ -77,6 +78,7 @@ __all__ = [
     "Facing",
     "FellOut",
     "Flock",
+    "Grab",
     "HazardTouched",
     "Hit",
     "Inherit",
@@ -95,6 +97,7 @@ __all__ = [
     "Position",
     "Repeat",
     "Respawn",
+    "Rigid",
     "Sensor",
     "Signal",
     "Sprite",

@@ -7,6 +7,7 @@ from .kinematic import KinematicSystem
 from .mount import MountSystem
 from .path import PathSystem
 from .physics import PhysicsSystem
+from .rigid import RigidSystem
 from .sensor import SensorSystem
 from .walk import WalkSystem
 
@@ -19,6 +20,7 @@ __all__ = [
     "MountSystem",
     "PathSystem",
     "PhysicsSystem",
+    "RigidSystem",
     "SensorSystem",
     "WalkSystem",
 ]
@@ -33,4 +35,5 @@ TICK = (
     CrushSystem,  # once every platform has moved and every way out has been tried
     PhysicsSystem,  # a body's own move comes on top of its carry
     SensorSystem,  # on where everything ended up, and how it got there
+    RigidSystem,  # items move nothing else, and need the platforms' whole move
 )

@@ -7,6 +7,7 @@ from ..components.character import Character, Controls
 from ..components.flocks import Boid, Flock
 from ..components.motion import AABB, Position, Velocity
 from ..components.paths import PathFollow
+from ..components.rigid import Grab, Rigid
 from ..components.triggers import Sensor
 from ..components.walking import Elevation, Walk
 from .flocking.flocks import join
@@ -22,6 +23,7 @@ BRINGS: Final[dict[type, tuple[type, ...]]] = {
     Body: (Velocity, Contacts, Mount),
     Kinematic: (Contacts,),
     Boid: (Velocity,),
+    Rigid: (Velocity,),
 }
 NEEDS: Final[dict[type, tuple[type, ...]]] = {
     Body: (Position, AABB),
@@ -30,11 +32,14 @@ NEEDS: Final[dict[type, tuple[type, ...]]] = {
     Walk: (Position,),
     Boid: (Position,),
     Elevation: (Position,),
+    Rigid: (Position, AABB),
+    Grab: (Rigid,),
 }
 EXCLUDES: Final[dict[type, tuple[type, ...]]] = {
     Body: (PathFollow, Kinematic),
     Walk: (PathFollow,),
     Boid: (Body, Kinematic, PathFollow, Walk),
+    Rigid: (Body, Kinematic, PathFollow, Walk, Boid),
 }
 
 

@@ -15,6 +15,7 @@ from ..components.appearance import (
 from ..components.character import Character
 from ..components.flocks import Boid
 from ..components.motion import AABB, Position, Velocity
+from ..components.rigid import Rigid
 from ..components.walking import Elevation
 from .animating import Playback
 from .figures import Art, Figure, Look
@@ -78,6 +79,10 @@ class Figures(Watcher):
         flight: Velocity | None = components.get(Velocity) if Boid in components else None
         if flight is not figure.flight:
             figure.flight = flight
+            figure.art = None
+        rigid: Rigid | None = components.get(Rigid)
+        if rigid is not figure.rigid:
+            figure.rigid = rigid
             figure.art = None
         if Text in components:
             self.texts[entity] = (figure, components[Text])

@@ -6,6 +6,7 @@ from typing import Any, Final, final
 from mypy_extensions import i64
 
 from ..components import _checks
+from ..components._outlines import plain_shape
 from ..components.appearance import (
     Sprite,
     plain_area,
@@ -16,6 +17,7 @@ from ..components.appearance import (
     plain_size,
 )
 from ..components.motion import AABB, Position, Velocity
+from ..components.rigid import Rigid
 from ..components.walking import Elevation
 from .animating import Playback
 from .box import Box
@@ -70,6 +72,8 @@ class Look:
         mirrored: bool,
         shadowed: bool,
         flying: bool,
+        turn: float,
+        shape: Any,
     ) -> None:
         self.image: Any = plain_path(sprite.image)
         self.area: Any = plain_area(sprite.area)
@@ -78,7 +82,8 @@ class Look:
         self.flip_y = bool(sprite.flip_y)
         self.color: Any = plain_color(sprite.color)
         # Whole degrees, so that a spinning sprite comes back to looks that are painted already.
-        self.angle = round(_checks.finite("Sprite.angle", sprite.angle)) % 360
+        self.angle = round(_checks.finite("Sprite.angle", sprite.angle) + turn) % 360
+        self.shape = shape  # an item's; None for all else
         self.offset: Any = plain_offset(sprite.offset)
         self.frame_size: Any = None if frame_size is None else plain_frame_size(frame_size)
         self.frame = frame
@@ -101,6 +106,7 @@ class Look:
             height,
             shadowed,
             flying,
+            shape,
         )
 
 
@@ -117,6 +123,7 @@ class Figure(Record):
         self.playback: Playback | None = None
         self.elevation: Elevation | None = None
         self.flight: Velocity | None = None  # a boid's
+        self.rigid: Rigid | None = None
         self.last_height = 0.0
         self.last_x = position.x
         self.last_y = position.y
@@ -136,6 +143,9 @@ class Figure(Record):
         self.read_color: object = UNREAD
         self.read_offset: object = UNREAD
         self.read_frame_size: object = UNREAD
+        self.read_shape: object = UNREAD
+        self.shape: object = None  # `read_shape`, checked
+        self.read_turn = 0.0
         self.read_angle = 0.0
         self.read_width = 0.0
         self.read_height = 0.0
@@ -144,7 +154,11 @@ class Figure(Record):
 
     def same_outline(self) -> bool:
         """Whether nothing has changed that decides which pixels `art` covers."""
-        size, playback = self.size, self.playback
+        size, playback, rigid = self.size, self.playback, self.rigid
+        if rigid is not None and not (
+            rigid.shape is self.read_shape and abs(rigid.angle - self.read_turn) <= 0.5
+        ):
+            return False
         return (
             self.sprite.image is self.read_image
             and self.sprite.area is self.read_area
@@ -185,8 +199,12 @@ class Figure(Record):
         self.read_height = 0.0 if size is None else float(_checks.whole("AABB.height", size.height, 1))
         shadowed = self.elevation is not None
         flying = self.flight is not None
+        self._read_rigid()
+        turn, shape = self.read_turn, self.shape
         if playback is None:
-            return Look(sprite, self.read_width, self.read_height, None, 0, False, shadowed, flying)
+            return Look(
+                sprite, self.read_width, self.read_height, None, 0, False, shadowed, flying, turn, shape
+            )
         frame_size = playback.animation.frame_size
         self.read_frame_size = _if_immutable(frame_size)
         self.read_frame = playback.frame(space.now - 1, space.tick_rate)
@@ -200,7 +218,19 @@ class Figure(Record):
             self.read_mirrored,
             shadowed,
             flying,
+            turn,
+            shape,
         )
+
+    def _read_rigid(self) -> None:
+        rigid = self.rigid
+        if rigid is None:
+            self.read_turn, self.read_shape, self.shape = 0.0, UNREAD, None
+            return
+        self.read_turn = float(round(_checks.finite("Rigid.angle", rigid.angle)))
+        if rigid.shape is not self.read_shape:
+            self.shape = plain_shape(rigid.shape)
+            self.read_shape = _if_immutable(rigid.shape)
 
     def locate(self, alpha: float) -> None:
         """Set `x` and `y` to the place at fraction `alpha` of the latest tick, raised by its elevation."""

@@ -6,6 +6,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from ..components.flocks import Boid
 from ..components.paths import PathFollow
+from ..components.rigid import Rigid
 from ..components.walking import Walk
 
 
@@ -18,7 +19,7 @@ class Record:
 
 def is_driven(components: dict[type, Any]) -> bool:
     """Whether something other than its velocity decides where an entity goes."""
-    return PathFollow in components or Walk in components or Boid in components
+    return PathFollow in components or Walk in components or Boid in components or Rigid in components
 
 
 R = TypeVar("R", bound=Record)

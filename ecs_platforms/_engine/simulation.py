@@ -3,6 +3,7 @@
 from typing import Any, final
 
 from ..components._grid import Grid
+from ..components.rigid import Rigid
 from .actions import Timers
 from .carrying import Carrying
 from .characters import Characters
@@ -38,11 +39,17 @@ class Simulation:
         self.sensing = Sensing(space, self.crushing)
         self.walking = Walking(space, convoy)
         self.flocks = Flocks(space, self.bound)
+        # The stage for items needs pymunk, so its system says how to make it, and the first `Rigid` does.
+        self.make_rigids: Any = None
+        self.rigids: Any = None
         # The intake is first, because it makes the boxes that the others look up.
         space.watchers += [self.intake, self.characters, self.following, self.platforms, self.crushing]
         space.watchers += [self.physics, self.timers, self.sensing, self.walking, self.flocks]
 
     def bind(self, entity: int, components: dict[type, Any]) -> None:
+        if self.rigids is None and Rigid in components:
+            self.rigids = self.make_rigids(self.space)
+            self.space.watchers.append(self.rigids)
         self.bound[entity] = components
         for watcher in self.space.watchers:
             watcher.bind(entity, components)
@@ -70,6 +77,8 @@ class Simulation:
         self.walking.check()
         self.flocks.check()
         self.sensing.check()
+        if self.rigids is not None:
+            self.rigids.check()
         self.intake.run()
 
     def begin_tick(self) -> None:

@@ -2,12 +2,14 @@
 
 from .._engine.drawing import snap
 from .._engine.figures import HEADINGS, Art, Look
+from ..components._outlines import BOX
 from ._images import PLACEHOLDER_SIZE, Images, placeholder, scaled, transparent
 from ._pygame import pygame
 
 DOT_SIZE = 6.0  # of a plain shape with neither a box nor a size
 ARROWHEAD = ((4.0, 0.0), (-3.0, 2.6), (-1.6, 0.0), (-3.0, -2.6))  # pointing right
 ARROWHEAD_SIZE, ARROWHEAD_DETAIL = 9.0, 4  # it is painted this much larger, and shrunk to smooth its edges
+RIM_SHADE = 0.35
 SHADOW, MAX_SHADOW = (12, 14, 32, 90), 1024
 MAX_KEPT = 4096  # a color fade makes a new look on every frame
 
@@ -47,6 +49,8 @@ class SpritePainter:
         if look.flying and not look.width and look.size is None:
             return self._arrowhead(look, color)
         width, height = self._zoomed(look.size or _box_or(look, DOT_SIZE))
+        if look.shape is not None:
+            return self._item(look, color, width, height)
         if not look.width and look.size is None:
             surface = transparent(width, height)
             pygame.draw.ellipse(surface, color, surface.get_rect())
@@ -55,6 +59,35 @@ class SpritePainter:
             surface = pygame.Surface(self._clipped(look, width, height), flags, 32)
             surface.fill(color)
         return self._anchored(look, surface, width, height)
+
+    def _item(self, look: Look, color: pygame.Color, width: int, height: int) -> Art:
+        """An item's outline, with a darker rim that sets it off from its neighbors in a pile."""
+        rim = color.lerp((0, 0, 0, color.a), RIM_SHADE)
+        line = max(1, round(self.zoom / 2))
+        if look.shape == "circle":
+            side = min(width, height)
+            surface, middle = transparent(side, side), pygame.Vector2(side / 2)
+            pygame.draw.ellipse(surface, color, surface.get_rect())
+            pygame.draw.ellipse(surface, rim, surface.get_rect(), line)
+            spoke = pygame.Vector2(side / 2 - 1, 0).rotate(look.angle)  # shows it rolling
+            pygame.draw.line(surface, rim, middle, middle + spoke, line)
+        else:
+            corners = [
+                pygame.Vector2((x - 0.5) * (width - 1), (y - 0.5) * (height - 1)).rotate(look.angle)
+                for x, y in (BOX if look.shape == "box" else look.shape)
+            ]
+            middle = pygame.Vector2([max(abs(corner[axis]) for corner in corners) for axis in (0, 1)])
+            surface = transparent(round(2 * middle.x) + 1, round(2 * middle.y) + 1)
+            points = [round(corner + middle) for corner in corners]
+            pygame.draw.polygon(surface, color, points)
+            pygame.draw.polygon(surface, rim, points, line)
+        return self._centered(look, surface)
+
+    def _centered(self, look: Look, surface: pygame.Surface) -> Art:
+        box_width, box_height = self._zoomed((look.width, look.height))
+        left = (box_width - surface.width) // 2 + snap(look.offset[0] * self.zoom)
+        top = (box_height - surface.height) // 2 + snap(look.offset[1] * self.zoom)
+        return Art(surface, left, top, surface.width, surface.height)
 
     def _arrowhead(self, look: Look, color: pygame.Color) -> Art:
         side, _ = self._zoomed((ARROWHEAD_SIZE, ARROWHEAD_SIZE))
@@ -74,6 +107,10 @@ class SpritePainter:
         return headings[0]
 
     def _anchored(self, look: Look, surface: pygame.Surface, width: int, height: int) -> Art:
+        if look.shape is not None:
+            clear = transparent(*surface.size)  # or an opaque image's corners would be filled in
+            clear.blit(surface, (0, 0))
+            return self._centered(look, pygame.transform.rotate(clear, -look.angle))
         left, top = -(width // 2), -(height // 2)
         if look.width:
             box_width, box_height = self._zoomed((look.width, look.height))

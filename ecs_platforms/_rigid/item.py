@@ -1,0 +1,101 @@
+"""One item: its components, and the pymunk objects that are made from them."""
+
+import math
+from typing import Any
+
+import pymunk
+
+from .._engine.intake import check_position, check_size, check_velocity
+from ..components._outlines import BOX, Point
+from ..components.motion import AABB, Position, Velocity
+from ..components.rigid import Grab, Rigid
+from .polygons import convex_pieces, thickness
+
+STRIDE_SHARE = 0.4  # of its thickness: under a half, an overlap is undone on the side that it came from
+LEAST_STRIDE = 0.4
+
+
+class Item:
+    def __init__(self, entity: int, components: dict[type, Any]) -> None:
+        self.entity = entity
+        self.take(components)
+        self.forget()
+
+    def forget(self) -> None:
+        self.shape: object = None  # the very object that was checked
+        self.body: pymunk.Body | None = None
+        self.shapes: list[pymunk.Shape] = []
+        self.feelers: list[pymunk.Shape] = []  # a ghost's shapes, grown by its look-ahead
+        self.is_ghost = False  # what `body` was built as
+        self.built_from: tuple[Any, ...] = ()
+        self.shown: tuple[float, ...] = ()  # the motion that the body and the components last agreed on
+        self.half_width = self.half_height = self.radius = self.stride = 0.0
+        self.covered_x = self.covered_y = math.inf  # where the tiles around it were last loaded
+        self.moving = False  # whether its shapes have that collision type
+
+    def take(self, components: dict[type, Any]) -> None:
+        self.rigid: Rigid = components[Rigid]
+        self.position: Position = components[Position]
+        self.velocity: Velocity = components[Velocity]
+        self.size: AABB = components[AABB]
+        self.grab: Grab | None = components.get(Grab)
+
+    def make_up(self) -> tuple[Any, ...]:
+        rigid, size = self.rigid, self.size
+        return size.width, size.height, rigid.shape, rigid.density, rigid.friction, rigid.bounce, rigid._ghost
+
+    def motion(self) -> tuple[float, ...]:
+        position, velocity, rigid = self.position, self.velocity, self.rigid
+        return position.x, position.y, velocity.x, velocity.y, rigid.angle, rigid.spin
+
+    def check(self, tick_rate: float) -> None:
+        check_position(self.entity, self.position)
+        check_velocity(self.entity, self.velocity, tick_rate)
+        check_size(self.entity, self.size)
+        check_named(self.entity, self.rigid)
+
+    def build(self) -> pymunk.Body:
+        rigid = self.rigid
+        self.built_from = self.make_up()
+        self.is_ghost = rigid._ghost
+        self.moving = False
+        self.half_width, self.half_height = self.size.width / 2, self.size.height / 2
+        self.radius = math.hypot(self.half_width, self.half_height)
+        self.body = pymunk.Body(body_type=pymunk.Body.KINEMATIC if self.is_ghost else pymunk.Body.DYNAMIC)
+        pieces = self._pieces()
+        least = min(map(thickness, pieces), default=min(self.size.width, self.size.height))
+        self.stride = max(least * STRIDE_SHARE, LEAST_STRIDE)
+        self.shapes = self.make_shapes(0.0)
+        self.feelers = []
+        for shape in () if self.is_ghost else self.shapes:
+            shape.density = float(rigid.density)
+            shape.friction = float(rigid.friction)
+            shape.elasticity = float(rigid.bounce)
+        return self.body
+
+    def make_shapes(self, margin: float) -> list[pymunk.Shape]:
+        if self.rigid.shape == "circle":
+            return [pymunk.Circle(self.body, min(self.half_width, self.half_height) + margin)]
+        return [pymunk.Poly(self.body, piece, radius=margin) for piece in self._pieces()]
+
+    def _pieces(self) -> list[list[Point]]:
+        shape, size = self.rigid.shape, self.size
+        if shape == "circle":
+            return []
+        outline = BOX if shape == "box" else shape
+        return convex_pieces([((x - 0.5) * size.width, (y - 0.5) * size.height) for x, y in outline])
+
+    def place(self, body: pymunk.Body) -> None:
+        """Give the body the components' motion."""
+        x, y, speed_x, speed_y, angle, spin = self.shown = self.motion()
+        body.angle = math.radians(angle)  # first, because it turns about the center of mass
+        body.position = (x + self.half_width, y + self.half_height)
+        body.velocity = (speed_x, speed_y)
+        body.angular_velocity = math.radians(spin)
+
+
+def check_named(entity: int, component: Rigid | Grab) -> None:
+    try:
+        component._check()
+    except (ValueError, TypeError) as error:
+        raise type(error)(f"entity {entity}: {error}") from None

@@ -1,0 +1,171 @@
+"""The pymunk space in which items tumble. Ghosts only ever ask it questions."""
+
+import math
+
+import pymunk
+from pymunk import batch
+
+from .._engine.box import Box
+from .._engine.space import Space
+from ..components.rigid import REST_TICKS
+from .ground import MOVING, ONE_WAY, RESTING, TILE, Ground, Surface, hold_from_above, skip_seams
+from .item import Item
+
+STEP_RATE, ITERATIONS = 240.0, 20  # what a tower of 10 needs
+MOST_ITERATIONS, EFFORT = 80, 8000  # a small pile can afford more, which steadies its towers after a rebuild
+MAX_REFINEMENT = 16  # times as many steps, while something fast is about to hit
+STILL_SPEED = 2.0  # px/s
+SLACK = 16.0  # px that an item goes before more tiles are loaded
+LOOKOUT = 48.0  # px of tiles beyond that, for an item that is knocked away during a tick
+EVERYTHING = pymunk.ShapeFilter()
+ITEM_LAYER = 1
+FIELDS = (
+    batch.BodyFields.BODY_ID
+    | batch.BodyFields.ANGLE
+    | batch.BodyFields.POSITION
+    | batch.BodyFields.VELOCITY
+    | batch.BodyFields.ANGULAR_VELOCITY
+)
+
+
+def exact_place(box: Box) -> tuple[float, float]:
+    """With the remainder, because friction cannot follow a platform that moves in jerks of a pixel."""
+    return int(box.x) + box.remainder_x, int(box.y) + box.remainder_y
+
+
+class Deck:
+    """A platform's stand-in."""
+
+    def __init__(self, make_up: tuple[int, int, bool, float]) -> None:
+        width, height, one_way, conveyor = self.make_up = make_up
+        self.body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
+        self.surface = Surface(
+            self.body, [(0, 0), (width, 0), (width, height), (0, height)], one_way, conveyor
+        )
+        self.trip: object = None
+
+
+class Pile:
+    def __init__(self, engine: Space) -> None:
+        self.engine = engine
+        self.space = pymunk.Space()
+        self.space.solver_mode = pymunk.SolverMode.BASELINE  # the others vary with the processor
+        self.space.on_collision(TILE, MOVING, pre_solve=skip_seams)  # a call for each contact is dear
+        self.space.on_collision(ONE_WAY, None, pre_solve=hold_from_above)
+        self.ground = Ground(engine.grid, self.space)
+        self.steps = math.ceil(STEP_RATE / engine.tick_rate)
+        self._items: dict[int, Item] = {}  # by their bodies' ids
+        self._decks: dict[int, Deck] = {}
+        self._fast: dict[Item, None] = {}  # those that may go further than their stride in a step
+        self._buffer = batch.Buffer()
+
+    def is_empty(self) -> bool:
+        return not self._items
+
+    def add(self, item: Item, body: pymunk.Body) -> None:
+        item.place(body)  # or all shapes would enter the index at the origin
+        self.space.add(body, *item.shapes)
+        self._items[body.id] = item
+
+    def remove(self, item: Item, body: pymunk.Body) -> None:
+        self.space.remove(*item.shapes, body)
+        del self._items[body.id]
+        self._fast.pop(item, None)
+
+    def place(self, item: Item, body: pymunk.Body) -> None:
+        item.place(body)
+        self.space.reindex_shapes_for_body(body)
+        self._set_moving(item, True)
+        self._look_ahead(
+            item, *body.position, body.velocity.length + abs(body.angular_velocity) * item.radius
+        )
+
+    def step(self, starts: dict[int, tuple[float, float]]) -> None:
+        """Run a tick, in which the platforms come from `starts` to where they are."""
+        self.ground.refresh()
+        self._aim_decks(starts)
+        if not self._items and not self._decks:
+            return
+        self.space.gravity = (0.0, self.engine.gravity)
+        self.space.iterations = max(ITERATIONS, min(EFFORT // max(len(self._items), 1), MOST_ITERATIONS))
+        steps = self.steps * self._refinement()
+        for _ in range(steps):
+            self.space.step(1.0 / (self.engine.tick_rate * steps))
+        self._show()
+
+    def _aim_decks(self, starts: dict[int, tuple[float, float]]) -> None:
+        rate = self.engine.tick_rate
+        gone, self._decks = self._decks, {}
+        for box in self.engine.platforms.items:
+            if not (box.mask & ITEM_LAYER and box.layer):
+                continue
+            make_up = (box.width, box.height, box.one_way, box.belt)
+            known = box.entity in gone and gone[box.entity].make_up == make_up
+            deck = self._decks[box.entity] = gone.pop(box.entity) if known else Deck(make_up)
+            end = exact_place(box)
+            start = starts.get(box.entity, end)
+            if deck.trip != (start, end) or start != end:
+                deck.trip = (start, end)
+                deck.body.position = start
+                deck.body.velocity = ((end[0] - start[0]) * rate, (end[1] - start[1]) * rate)
+            if not known:
+                self.space.add(deck.body, deck.surface)
+        for deck in gone.values():
+            self.space.remove(deck.surface, deck.body)
+
+    def _refinement(self) -> int:
+        """Return by how much to shorten the steps. What falls through the void slows nothing down."""
+        needed, rate = 1.0, self.engine.tick_rate
+        for item in self._fast:
+            travel = math.hypot(item.velocity.x, item.velocity.y) / rate
+            strides = travel / (item.stride * self.steps)
+            if strides > needed:
+                center = (item.position.x + item.half_width, item.position.y + item.half_height)
+                near = self.space.bb_query(pymunk.BB.newForCircle(center, item.radius + travel), EVERYTHING)
+                if any(shape.body is not item.body for shape in near):
+                    needed = strides
+        self._fast.clear()
+        return min(math.ceil(needed), MAX_REFINEMENT)
+
+    def _show(self) -> None:
+        """Write the bodies' motion to the components."""
+        self._buffer.clear()
+        batch.get_space_bodies(self.space, FIELDS, self._buffer)
+        ids = memoryview(self._buffer.int_buf()).cast("P").tolist()
+        numbers = iter(memoryview(self._buffer.float_buf()).cast("d").tolist())
+        items, to_degrees = self._items, math.degrees(1.0)
+        for key, angle, x, y, speed_x, speed_y, spin in zip(ids, *[numbers] * 6, strict=True):
+            item = items.get(key)
+            if item is None:
+                continue
+            position, velocity, rigid = item.position, item.velocity, item.rigid
+            left, top = x - item.half_width, y - item.half_height
+            item.shown = shown = (left, top, speed_x, speed_y, angle * to_degrees, spin * to_degrees)
+            position.x, position.y, velocity.x, velocity.y, rigid.angle, rigid.spin = shown
+            speed = abs(speed_x) + abs(speed_y) + abs(spin) * item.radius
+            if speed > STILL_SPEED:
+                rigid._still = 0
+                if not item.moving:
+                    self._set_moving(item, True)
+                self._look_ahead(item, x, y, speed)
+                continue
+            if rigid._still < REST_TICKS:
+                rigid._still += 1
+            elif item.moving:
+                self._set_moving(item, False)
+            if abs(x - item.covered_x) + abs(y - item.covered_y) > SLACK:
+                self._look_ahead(item, x, y, speed)
+
+    def _look_ahead(self, item: Item, x: float, y: float, speed: float) -> None:
+        travel = speed / self.engine.tick_rate
+        if travel > item.stride * self.steps:
+            self._fast[item] = None
+        if abs(x - item.covered_x) + abs(y - item.covered_y) + travel > SLACK:
+            item.covered_x, item.covered_y = x, y
+            fall = abs(self.engine.gravity) / self.engine.tick_rate**2
+            self.ground.cover(x, y, item.radius + travel + fall + SLACK + LOOKOUT)
+
+    def _set_moving(self, item: Item, moving: bool) -> None:
+        item.moving = moving
+        for shape in item.shapes:
+            shape.collision_type = MOVING if moving else RESTING

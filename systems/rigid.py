@@ -1,0 +1,25 @@
+"""Items tumble."""
+
+from ecs_platforms._engine.roster import Watcher
+from ecs_platforms._engine.simulation import Simulation
+from ecs_platforms._engine.space import Space
+
+from ._base import System
+
+
+class RigidSystem(System):
+    """Moves each `Rigid`: first the pile, and then what is held."""
+
+    def __init__(self, simulation: Simulation) -> None:
+        super().__init__(simulation)
+        simulation.make_rigids = _make_rigids
+
+    def advance(self) -> None:
+        if self.simulation.rigids is not None:
+            self.simulation.rigids.run()
+
+
+def _make_rigids(space: Space) -> Watcher:
+    from ecs_platforms._rigid.stage import Rigids  # only a world with items loads pymunk
+
+    return Rigids(space)
