@@ -4,21 +4,32 @@ import random
 
 from ecs_platforms import (
     AABB,
+    Action,
+    Blocked,
     Body,
     Character,
     Controls,
     Easing,
+    Elevation,
+    Facing,
+    Flock,
     Kinematic,
     PathFollow,
     PathNode,
     Position,
     Repeat,
     Respawn,
+    Sensor,
+    Sprite,
     Tile,
     TileMap,
+    Timer,
     Velocity,
+    Walk,
     WallFollow,
     World,
+    spawn_boids,
+    steering,
 )
 
 ROOM_COLUMNS, ROOM_ROWS, TILE = 20, 8, 16
@@ -84,7 +95,7 @@ YARD = r"""
 """
 
 
-def busy(seed=0):
+def busy(seed=0, bodies=24):
     """Return a world with a little of everything, driven by its own random generator."""
     world = World(TileMap.from_text(YARD), seed=seed)
     rng = world.random
@@ -102,7 +113,7 @@ def busy(seed=0):
     lift = [PathNode(330, 138), PathNode(330, 30, easing=Easing.BOUNCE_OUT)]
     world.spawn(AABB(36, 4), Kinematic(one_way=True), PathFollow(lift, speed=47.3))
     world.spawn(Position(120, 20), AABB(20, 8), WallFollow(85))
-    for index in range(24):
+    for index in range(bodies):
         place = Position(20 + rng.random() * 330, 20 + rng.random() * 60)
         body = Body(pushable=index % 3 == 0, max_fall_speed=400)
         entity = world.spawn(
@@ -111,6 +122,25 @@ def busy(seed=0):
         if index % 2:
             world.add(entity, Character())
             world.add(entity, Respawn(180, 30))
+    return world
+
+
+def mixed(seed=0, bodies=24):
+    """Return the busy scene with triggers, actions, walkers and boids too, and gaps in its ids."""
+    world = busy(seed, bodies)
+    world.despawn(5)
+    world.tiles[3, 8] = Tile.HAZARD
+    world.tiles[6, 9] = Tile(solid=Tile.SOLID.solid, conveyor=-35)
+    world.spawn(Position(200, 90), AABB(50, 30), Sensor(), Timer(2.5), Sprite(color=(1, 2, 3)))
+    chain = [Action.stop(1, after=0.4), Action.start(1), Action.signal("go", before=0.2)]
+    world.spawn(
+        AABB(9, 9), Sensor(), PathFollow([PathNode(30, 130), PathNode(140, 130, on_arrive=chain)], 110)
+    )
+    world.spawn(Position(24, 24), Walk((22, 8), 45), Facing(), Elevation())
+    world.spawn(Position(336, 16), AABB(16, 6), Kinematic(), Walk((2, 7), 31, when_blocked=Blocked.WAIT))
+    settings = Flock(30, 80, target=6, partitions=2)
+    settings.rules = [*settings.rules, steering.Wander()]
+    spawn_boids(world, world.spawn(settings), 6)
     return world
 
 

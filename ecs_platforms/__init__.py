@@ -8,6 +8,7 @@ if not (_Path(__file__).parent / "systems").is_dir():
     __path__.append(str(_Path(__file__).parent.parent))
 
 from . import steering
+from ._documents import SaveError
 from ._engine import box as _box
 from .components.appearance import Animation, Clip, Sprite, Text
 from .components.bodies import Body, Contacts, Kinematic, Mount, Respawn, WallFollow
@@ -42,7 +43,7 @@ from .components.triggers import Sensor, Timer
 from .components.walking import Elevation, Facing, Walk
 from .pathfinding import DistanceField, find_path, reachable
 from .steering import spawn_boids
-from .world import Hit, World
+from .world import Hit, Snapshot, World
 
 if _TYPE_CHECKING:
     from . import display as display
@@ -95,8 +96,10 @@ __all__ = [
     "Position",
     "Repeat",
     "Respawn",
+    "SaveError",
     "Sensor",
     "Signal",
+    "Snapshot",
     "Sprite",
     "Stuck",
     "Text",

@@ -24,6 +24,7 @@ CRUSHED: Final[i64] = 256
 STUCK: Final[i64] = 512
 IN_HAZARD: Final[i64] = 1024
 BELOW_MAP: Final[i64] = 2048
+FELL: Final[i64] = 4096  # and that has yet to be reported
 SIDES: Final[i64] = 255
 GROUND: Final[i64] = (TILE | ENTITY) << DOWN
 
@@ -55,6 +56,7 @@ class Box(Record):
         self.placed = True  # put here since the last tick, so it gives way to what was there
         self.dropping = False  # asked to drop through the one-way floor under it
         self.sinking = False  # passing that floor right now
+        self.rising = False  # as its last move ended; it does not stand on one-way floors then
         self.one_way = False
         self.climbs = False  # a character: the tops of ladders hold it
         self.sensed = is_body  # sensors notice it

@@ -38,8 +38,11 @@ EXCLUDES: Final[dict[type, tuple[type, ...]]] = {
 }
 
 
-def complete(entity: int, components: dict[type, Any], simulation: Simulation) -> None:
-    """Add to `components` what they bring along, or raise if they cannot make an entity."""
+def complete(entity: int, components: dict[type, Any], simulation: Simulation, loading: bool = False) -> None:
+    """Add to `components` what they bring along, or raise if they cannot make an entity.
+
+    In `loading` a save, what depends on other entities and on gravity is left to the next tick.
+    """
     space = simulation.space
     if PathFollow in components:
         try:
@@ -67,9 +70,9 @@ def complete(entity: int, components: dict[type, Any], simulation: Simulation) -
                     raise ValueError(
                         f"entity {entity}: {kind.__name__} needs {other.__name__}, which is missing"
                     )
-    if Boid in components and Flock not in components:
+    if Boid in components and Flock not in components and not loading:
         join(entity, components[Boid], simulation.flocks.groups)
-    if Walk in components:
+    if Walk in components and not loading:
         if space.grid.columns == 0:
             raise ValueError(f"entity {entity}: Walk needs a world with tiles")
         if Body in components:

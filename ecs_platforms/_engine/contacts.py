@@ -8,6 +8,7 @@ from .box import (
     CRUSHED,
     DOWN,
     ENTITY,
+    FELL,
     GROUND,
     LEFT,
     NOBODY,
@@ -26,31 +27,35 @@ from .space import ALONE, Space, blocks
 from .terrain import SOLIDS, belt_under, sweep
 
 
-def update_contacts(space: Space) -> None:
-    """Bring up to date every box that moved or is near one that did."""
+def update_contacts(space: Space, after_moves: bool) -> None:
+    """Bring up to date every box that moved or is near one that did.
+
+    Only `after_moves` do velocities count: doing this once more at any other time changes nothing.
+    """
     for platform in space.platforms.items:
         if platform.stale:
-            _update(space, platform)
+            _update(space, platform, False)
     for index in range(i64(len(space.bodies.items))):
         space.prefetch(index)
         body = space.bodies.items[index]
         if body.stale:
-            _update(space, body)
+            _update(space, body, after_moves)
 
 
-def _update(space: Space, box: Box) -> None:
+def _update(space: Space, box: Box, after_moves: bool) -> None:
     space.broad.tighten(box)
     if not in_clearing(box):
         survey(space.grid, box)
     box.stale = False
-    # Feet that are rising through a one-way floor do not stand on it.
-    floors = SOLIDS if box.is_body and box.velocity.y < 0.0 else space.floors(box)
+    if after_moves:
+        box.rising = box.velocity.y < 0.0
+    floors = SOLIDS if box.rising else space.floors(box)
     touch = _tiles_touched(space, box, floors) | _boxes_touched(box, floors) | box.touch & ~SIDES
     if box.is_body:
         if touch & GROUND:
             touch = _without_slopes(space, box, touch)
             box.dropped_from = NOBODY
-            if box.velocity.y > 0.0:  # it arrived with no pixel to spare
+            if after_moves and box.velocity.y > 0.0:  # it arrived with no pixel to spare
                 box.velocity.y = box.remainder_y = 0.0
             if box.touch & GROUND == 0 and not box.placed:
                 space.emit(Landed, box.entity)
@@ -85,7 +90,7 @@ def _note_fall(space: Space, box: Box, touch: i64) -> i64:
     if touch & (BELOW_MAP | GROUND):
         return touch
     space.fallen.append(box)
-    return touch | BELOW_MAP
+    return touch | BELOW_MAP | FELL
 
 
 def _tiles_touched(space: Space, box: Box, floors: i64) -> i64:

@@ -48,6 +48,7 @@ class Crushing(Watcher):
             body.jammed_by = NOBODY
             body.velocity.x = body.velocity.y = body.remainder_x = body.remainder_y = 0.0
             body.active = False
+            body.stale = True
         for body in jammed:
             respawn = self._respawns.get(int(body.entity))
             if respawn is not None:
@@ -68,5 +69,6 @@ class Crushing(Watcher):
         x = _checks.coordinate(named(body.entity, "Respawn.x"), respawn.x)
         y = _checks.coordinate(named(body.entity, "Respawn.y"), respawn.y)
         body.velocity.x = body.velocity.y = 0.0
+        body.rising = False
         set_touch(body, body.touch & ~(CRUSHED | IN_HAZARD))
         self.placing.put(body, x, y)

@@ -110,6 +110,10 @@ class Figures(Watcher):
             if figure.playback is not None:
                 figure.playback.follow(self.space.now - 1)
 
+    def restored(self) -> None:
+        for figure in self.roster.items:
+            figure.jumped = True
+
     def teleported(self, entity: int) -> None:
         figure = self.roster.get(entity)
         if figure is not None:

@@ -105,8 +105,15 @@ class Following(Watcher):
             or follow.repeat is not follower.repeat
         ):
             self._read(follower)
+        if follow.node >= len(follower.stops) or follow._next >= len(follower.stops):
+            follow.reset()
         if not follow._started:
             self._restart(follower)
+        elif follow._next != WAITING:
+            span = self._leg_ticks(follower)
+            if span != follow._span:  # a new speed or new nodes: keep the share of the leg that is done
+                done = (follow._ticks + follow._left_over) / follow._span if follow._span > 0.0 else 1.0
+                follow._ticks, follow._left_over, follow._span = 0.0, done * span, span
 
     def _read(self, follower: Follower) -> None:
         follow = follower.follow
@@ -116,14 +123,6 @@ class Following(Watcher):
             raise ValueError(f"entity {follower.entity}: {error}") from None
         follower.stops = [Stop(node) for node in follow.nodes]
         follower.nodes, follower.repeat, follower.speed = follow.nodes, follow.repeat, follow.speed
-        if max(follow.node, follow._next) >= len(follower.stops):
-            follow.reset()
-        elif follow._started and follow._next != WAITING:
-            span = self._leg_ticks(follower)
-            if span != follow._span:  # keep the share of the leg that is done
-                follow._left_over = (follow._ticks + follow._left_over) / follow._span * span
-                follow._ticks = 0.0
-                follow._span = span
 
     def _restart(self, follower: Follower) -> None:
         follow = follower.follow
@@ -218,7 +217,8 @@ class Following(Watcher):
         x, y = start.x, start.y
         if follow._next != WAITING:
             end = follower.stops[follow._next]
-            done = start.curve.at((follow._ticks + follow._left_over) / follow._span)
+            elapsed = follow._ticks + follow._left_over
+            done = start.curve.at(elapsed / follow._span) if follow._span > 0.0 else 0.0
             x += (end.x - x) * done
             y += (end.y - y) * done
         box = follower.box

@@ -81,7 +81,7 @@ class Intake(Watcher):
             self._read_body(body)
         if self.placing.settle() or self.space.disturbed:
             self.space.disturbed = False
-            update_contacts(space)
+            update_contacts(space, False)
 
     def _read_body(self, box: Box) -> None:
         body, position, velocity = box.body, box.position, box.velocity
@@ -93,14 +93,16 @@ class Intake(Watcher):
         same = body.layer is box.read_layer and body.mask is box.read_mask and body.pushable is box.read_flag
         if not same or body.step_height != box.read_step:
             self._read_layers(box, "Body", body.layer, body.mask)
-            step = _checks.not_negative(named(box.entity, "Body.step_height"), body.step_height)
+            step = float(body.step_height)
+            if not 0.0 <= step <= LIMIT:
+                _checks.not_negative(named(box.entity, "Body.step_height"), step)
             box.step = i64(min(step, LIMIT))
             box.read_step = step
             box.read_flag = body.pushable
             box.pushable = bool(body.pushable)
         pull = body.gravity_scale * self.space.gravity
         resting = velocity.x == 0.0 and velocity.y == 0.0 and box.grounded and pull >= 0.0 and box.belt == 0.0
-        box.active = not resting or box.dropping
+        box.active = not resting or box.dropping or box.rising
         if not resting:
             if not (pull - pull == 0.0 and body.max_fall_speed >= 0.0):
                 _checks.finite(named(box.entity, "Body.gravity_scale"), body.gravity_scale)
@@ -133,8 +135,11 @@ class Intake(Watcher):
             box.read_flag = kinematic.one_way
 
     def _read_layers(self, box: Box, component: str, layer: Any, mask: Any) -> None:
-        layer_bits: i64 = _checks.bits(named(box.entity, component + ".layer"), layer)
-        mask_bits: i64 = _checks.bits(named(box.entity, component + ".mask"), mask)
+        try:
+            layer_bits: i64 = _checks.bits("layer", layer)
+            mask_bits: i64 = _checks.bits("mask", mask)
+        except ValueError as error:
+            raise ValueError(named(box.entity, f"{component}.{error}")) from None
         if layer_bits != box.layer or mask_bits != box.mask:
             box.layer = layer_bits
             box.mask = mask_bits

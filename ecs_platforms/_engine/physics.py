@@ -78,7 +78,7 @@ class Physics(Watcher):
                 self._travel(body, SHOVE)
         self.carrying.carry()
         self.carrying.forgive()
-        update_contacts(self.space)
+        update_contacts(self.space, True)
 
     def _start_parents_first(self, body: Box) -> None:
         line = [body]
@@ -97,6 +97,7 @@ class Physics(Watcher):
         body.via_y = body.bend_y = body.y
         if body.touch & (CRUSHED | STUCK):
             body.dropping = False
+            body.stale = True
             return
         if body.dropping or body.dropped_from != NOBODY:
             self._drop_through(body)
@@ -124,7 +125,7 @@ class Physics(Watcher):
             speed = body.remainder_y = 0.0
         elif speed < 0.0:
             body.grounded = False
-        if speed != 0.0 or velocity.y != 0.0:
+        if speed != 0.0 or velocity.y != 0.0 or body.rising:
             body.stale = True  # its direction decides whether a one-way floor holds it
         velocity.y = speed
         if abs(speed) > LIMIT:

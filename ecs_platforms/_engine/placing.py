@@ -19,7 +19,7 @@ class Placing:
     def __init__(self, space: Space) -> None:
         self.space = space
         self.stuck: list[Box] = []
-        self._unsettled: list[Box] = []
+        self.unsettled: list[Box] = []
 
     def put(self, box: Box, x: float, y: float) -> None:
         """Teleport a box to the nearest pixel; it keeps the remainder."""
@@ -59,7 +59,7 @@ class Placing:
             self.unsettle(box)
         else:
             for other in box.near:
-                if other.is_body:
+                if other.is_body and intersect(box, other):
                     self.unsettle(other)
 
     def release(self, box: Box) -> None:
@@ -75,11 +75,11 @@ class Placing:
     def unsettle(self, body: Box) -> None:
         if not body.unsettled:
             body.unsettled = True
-            self._unsettled.append(body)
+            self.unsettled.append(body)
 
     def forget(self, body: Box) -> None:
         if body.unsettled:
-            self._unsettled.remove(body)
+            self.unsettled.remove(body)
         if body.touch & STUCK:
             self.stuck.remove(body)
 
@@ -111,9 +111,9 @@ class Placing:
         """Get each disturbed or stuck body out of what it overlaps. Return whether any was looked at."""
         for body in self.stuck:
             self.unsettle(body)
-        if len(self._unsettled) == 0:
+        if len(self.unsettled) == 0:
             return False
-        queue, self._unsettled = self._unsettled, []
+        queue, self.unsettled = self.unsettled, []
         if len(queue) > 1:
             queue.sort(key=_newcomers_first)
         trapped: list[Box] = []

@@ -72,5 +72,11 @@ class Watcher:
     def before_tick(self) -> None:
         """Run once a tick, before anything moves."""
 
+    def before_copy(self) -> None:
+        """Learn that a snapshot or a save is about to be taken."""
+
+    def restored(self) -> None:
+        """Drop whatever was derived from components, which have all been overwritten."""
+
     def teleported(self, entity: int) -> None:
         """Learn that an entity changed place without traveling."""

@@ -9,7 +9,7 @@ from ..components.bodies import Body, Contacts, Kinematic
 from ..components.events import Entered, Exited, FellOut, HazardTouched
 from ..components.motion import AABB, Position, Velocity
 from ..components.triggers import Sensor
-from .box import IN_HAZARD, Box, intersect
+from .box import FELL, IN_HAZARD, Box, intersect
 from .contacts import update_contacts
 from .crushing import Crushing
 from .intake import check_position, check_size, named
@@ -98,8 +98,10 @@ class Sensing(Watcher):
                 _follow(box)
                 begin_trail(box)
             for lookout in self.lookouts.items:
-                if self.space.platforms.get(int(lookout.entity)) is None:  # a platform's write is a move
-                    _follow(lookout.box)
+                _follow(lookout.box)
+                platform = self.space.platforms.get(int(lookout.entity))
+                if platform is not None:  # a write to its position is a move that is yet to come
+                    lookout.box.x, lookout.box.y = platform.x, platform.y
                 begin_trail(lookout.box)
 
     def run(self) -> None:
@@ -124,10 +126,11 @@ class Sensing(Watcher):
         if len(victims) > 0 or len(space.fallen) > 0:
             fallen = [body for body in space.fallen if space.bodies.get(int(body.entity)) is body]
             space.fallen = []
-            for body in fallen:
+            for body in sorted(fallen, key=lambda body: body.entity):
+                body.touch &= ~FELL
                 space.emit(FellOut, body.entity)
             self.crushing.respawn_after(victims, fallen)
-            update_contacts(space)
+            update_contacts(space, False)
 
     def _cover(self, box: Box) -> None:
         if len(box.buckets) == 0:  # movers stay out of the broad phase until there is a sensor

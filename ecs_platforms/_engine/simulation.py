@@ -26,6 +26,7 @@ class Simulation:
         convoy = Convoy(space)
         self.space = space
         self.bound: dict[int, dict[type, Any]] = {}  # each entity's components, as the stages know them
+        self.cast: object = None  # what snapshots have worked out from `bound`, until that changes
         self.placing = Placing(space)
         self.carrying = Carrying(space, convoy)
         self.intake = Intake(space, self.placing)
@@ -44,11 +45,13 @@ class Simulation:
 
     def bind(self, entity: int, components: dict[type, Any]) -> None:
         self.bound[entity] = components
+        self.cast = None
         for watcher in self.space.watchers:
             watcher.bind(entity, components)
 
     def unbind(self, entity: int) -> None:
         del self.bound[entity]
+        self.cast = None
         for watcher in self.space.watchers:
             watcher.unbind(entity)
 

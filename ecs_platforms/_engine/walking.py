@@ -42,10 +42,19 @@ class Walker(Placed):
         self.facing: Facing | None = components.get(Facing)
         self.box = box
         self.read_goal: Any = None
+        self.read_rules = (0.0, 0.0)
+        self.read_choices: tuple[Any, Any, Any] = (None, None, None)
         self.reviewed = False  # its route has been checked against the map, and the step below is current
         self.to_x = 0.0
         self.to_y = 0.0
         self.length = 0.0
+
+    def has_same_rules(self) -> bool:
+        walk = self.walk
+        size, max_climb = self.read_rules
+        when_blocked, nearest, diagonal = self.read_choices
+        same = walk.when_blocked is when_blocked and walk.nearest is nearest and walk.diagonal is diagonal
+        return same and walk.size == size and walk.max_climb == max_climb
 
 
 @final
@@ -80,6 +89,10 @@ class Walking(Watcher):
         self.walkers.drop(entity)
         self.hikers.drop(entity)
 
+    def restored(self) -> None:
+        for walker in self.walkers.items:
+            walker.reviewed = False
+
     def check(self) -> None:
         for walker in self.walkers.items:
             walk, box = walker.walk, walker.box
@@ -91,6 +104,10 @@ class Walking(Watcher):
                 except ValueError as error:
                     raise ValueError(named(walker.entity, str(error))) from None
                 walker.read_goal = walk.goal
+                walker.reviewed = False
+            if not walker.has_same_rules():
+                walker.read_rules = (walk.size, walk.max_climb)
+                walker.read_choices = (walk.when_blocked, walk.nearest, walk.diagonal)
                 walker.reviewed = False
             if box is not None and box.is_body:
                 check_weightless(walker.entity, box.body.gravity_scale * self.space.gravity)
@@ -137,16 +154,13 @@ class Walking(Watcher):
         else:
             itinerary.review(grid, walk)
         walker.reviewed = True
-        self._face_step(walker)
+        self._measure_step(walker)
 
-    def _face_step(self, walker: Walker) -> None:
-        walk, facing = walker.walk, walker.facing
+    def _measure_step(self, walker: Walker) -> None:
+        walk = walker.walk
         if walk._next < walk._open:
             walker.to_x, walker.to_y = itinerary.center_of(self.space.grid, walk, walk._cells[walk._next])
-            dx, dy = walker.to_x - walk._from_x, walker.to_y - walk._from_y
-            walker.length = length(dx, dy)
-            if facing is not None and walker.length > TOLERANCE:
-                facing.x, facing.y = _sign(dx), _sign(dy)
+            walker.length = length(walker.to_x - walk._from_x, walker.to_y - walk._from_y)
 
     def _advance(self, walker: Walker) -> None:
         walk = walker.walk
@@ -154,6 +168,9 @@ class Walking(Watcher):
         left = budget
         while walk._next < walk._open:
             rest = walker.length - walk._along
+            facing = walker.facing
+            if facing is not None and walker.length > TOLERANCE:
+                facing.x, facing.y = _sign(walker.to_x - walk._from_x), _sign(walker.to_y - walk._from_y)
             if left < rest - TOLERANCE:
                 done = (walk._along + left) / walker.length
                 x = walk._from_x + (walker.to_x - walk._from_x) * done
@@ -168,7 +185,7 @@ class Walking(Watcher):
                 self.space.emit(TileVisited, walker.entity).cell = walk._cells[walk._next]
             walk._next += 1
             walk._from_x, walk._from_y, walk._along = walker.to_x, walker.to_y, 0.0
-            self._face_step(walker)
+            self._measure_step(walker)
         walk.current_speed = walk.speed if left == 0.0 else (budget - left) * self.space.tick_rate
         if walk._next >= walk._open:
             self._halt(walker)

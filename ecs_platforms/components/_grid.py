@@ -9,6 +9,18 @@ from ._shapes import Shape
 from .tile import Tile
 
 LOG_LENGTH: Final = 1024  # a reader that is further behind than this starts afresh
+FIELDS: Final = """columns rows tile_width tile_height first_column first_row left top width height empty shapes
+    cells has_hazards has_conveyors log searches _base _edits _copy _row_hashes _hash"""
+
+
+@final
+class Cells:
+    """A grid's contents at one time: a base that many copies share, and the edits made since."""
+
+    def __init__(self, layout: tuple[int, ...], base: list[Shape], edits: dict[int, Shape]) -> None:
+        self.layout = layout
+        self.base = base
+        self.edits = edits
 
 
 @final
@@ -18,6 +30,7 @@ class Grid:
     def __init__(
         self, columns: i64, rows: i64, tile_width: i64, tile_height: i64, first_column: i64, first_row: i64
     ) -> None:
+        self.version: i64 = 0
         self.columns = columns
         self.rows = rows
         self.tile_width = tile_width
@@ -34,7 +47,9 @@ class Grid:
         # Once true these stay true; they only spare work.
         self.has_hazards = False
         self.has_conveyors = False
-        self.version: i64 = 0
+        self._base: list[Shape] | None = None  # kept, with the edits since, from the first copy on
+        self._edits: dict[int, Shape] = {}
+        self._copy: Cells | None = None
         self.log: list[int] = []
         self.searches: object = None  # what path search keeps, from its first use
         self._row_hashes: list[bytes | None] = [None] * int(rows)
@@ -83,6 +98,12 @@ class Grid:
             return
         self.cells[index] = shape
         self._hash = self._row_hashes[index // self.columns] = None
+        self._copy = None
+        if self._base is not None:
+            if self._base[index] is shape:
+                del self._edits[int(index)]
+            else:
+                self._edits[int(index)] = shape
         self.version += 1
         self.log.append(int(index))
         if len(self.log) > 2 * LOG_LENGTH:
@@ -92,6 +113,46 @@ class Grid:
         """Return the cells changed after `version`, or None where the log does not reach that far."""
         start: i64 = len(self.log) - (self.version - version)
         return self.log[start:] if start >= 0 and version >= 0 else None
+
+    def layout(self) -> tuple[int, ...]:
+        sizes = [
+            self.columns,
+            self.rows,
+            self.tile_width,
+            self.tile_height,
+            self.first_column,
+            self.first_row,
+        ]
+        return tuple([int(size) for size in sizes])
+
+    def copy_cells(self) -> Cells:
+        """Return the contents, at a cost that depends on the edits and not on the map's size."""
+        cells = self._copy
+        if cells is None:
+            base = self._base
+            if base is None or len(self._edits) > LOG_LENGTH + len(base) // 64:
+                base = self._base = list(self.cells)
+                self._edits = {}
+            cells = self._copy = Cells(self.layout(), base, dict(self._edits))
+        return cells
+
+    def paste_cells(self, cells: Cells) -> None:
+        if cells is self._copy:
+            return
+        if cells.layout != self.layout():
+            self._become(Grid(*cells.layout))
+        same_base = cells.base is self._base
+        for index in sorted({**self._edits, **cells.edits}) if same_base else range(len(cells.base)):
+            shape = cells.edits.get(index, cells.base[index])
+            if shape.key != self.cells[index].key:
+                self.put(index, self.shape_of(shape.tile))
+
+    def _become(self, other: "Grid") -> None:
+        """Take another grid's size and cells in place, since the engine's stages hold this one."""
+        version = self.version
+        for name in FIELDS.split():
+            setattr(self, name, getattr(other, name))
+        self.version = version + 1  # with an empty log, so that every cache starts afresh
 
     def content_hash(self) -> bytes:
         """Hash the cells, reading only the rows that changed since the last time."""

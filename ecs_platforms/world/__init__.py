@@ -1,6 +1,7 @@
 """One esper world: its tick, its events and its state."""
 
+from ._history import Snapshot
 from ._places import Hit
 from ._world import World
 
-__all__ = ["Hit", "World"]
+__all__ = ["Hit", "Snapshot", "World"]

@@ -146,13 +146,17 @@ class Entities:
         complete(entity, parts, self._simulation)
         with self:
             in_step = not self._context.changed()
-            for kind in [kind for kind in self._context.entities[entity] if kind not in parts]:
-                esper.remove_component(entity, kind)
-            for kind, component in parts.items():
-                esper.add_component(entity, component, kind)
-            self._simulation.bind(entity, parts)
+            self._install(entity, parts)
             if in_step:
                 self._context.accept()
+
+    def _install(self, entity: int, parts: dict[type, Any]) -> None:
+        """Make these an entity's components, in this order, in esper and in the engine."""
+        for kind in list(self._context.entities.setdefault(entity, {})):
+            esper.remove_component(entity, kind)
+        for kind, component in parts.items():
+            esper.add_component(entity, component, kind)
+        self._simulation.bind(entity, parts)
 
     def _remove_spent(self) -> None:
         spent, self._simulation.space.spent = self._simulation.space.spent, []

@@ -1,12 +1,13 @@
 """A world: its tick, its systems and its events."""
 
-import random
+import os
 import time
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable
+from typing import Any, Self, TypeVar
 
 import esper
 
+from .._documents import read_document, write_document
 from .._engine.simulation import Simulation
 from ..components import _checks
 from ..components._grid import Grid
@@ -14,13 +15,13 @@ from ..components.events import Event
 from ..components.scenery import Scenery
 from ..components.tilemap import TileMap
 from ..systems import TICK
-from . import _digest
-from ._places import Places
+from . import _saving
+from ._history import History
 
 E = TypeVar("E", bound=Event)
 
 
-class World(Places):
+class World(History):
     """Entities, tiles and the systems that advance them at a fixed tick.
 
     `gravity` is in px/s², downward; `tick_rate` in ticks a second; `seed` seeds `random`.
@@ -36,17 +37,14 @@ class World(Places):
         if not hasattr(seed, "__index__"):
             raise TypeError(f"seed must be an integer, got {seed!r}")
         grid = Grid(0, 0, 16, 16, 0, 0) if tiles is None else tiles._grid
-        super().__init__(
-            Simulation(grid, _checks.finite("gravity", gravity), _checks.positive("tick_rate", tick_rate))
-        )
-        self.random = random.Random(int(seed))
+        gravity, tick_rate = _checks.finite("gravity", gravity), _checks.positive("tick_rate", tick_rate)
+        super().__init__(Simulation(grid, gravity, tick_rate), tiles, int(seed))
         self.scenery = Scenery()
-        self._tiles = tiles
         self._space = self._simulation.space
         self._handlers: list[tuple[type[Event], Callable[[Any], object]]] = []
         self._timings: dict[str, float] | None = None  # seconds by system, while the display asks
         self._stepping = False
-        self._handling = False
+        self._delivering: list[Event] | None = None  # while handlers run
         self._arranged: list[esper.Processor] = []
         self._placed_after: dict[int, type | None] = {}  # by the processor's id
         with self:
@@ -110,8 +108,12 @@ class World(Places):
         """Add an event to this tick's or, between ticks, to the next one's."""
         if not isinstance(event, Event):
             raise TypeError(f"emit() takes an instance of an Event subclass, got {event!r}")
-        event.tick = self.tick if self._handling else self.tick + 1
-        self._space.events.append(event)
+        if self._delivering is not None:
+            event.tick = self.tick
+            self._delivering.append(event)
+        else:
+            event.tick = self.tick + 1
+            self._space.events.append(event)
 
     def add_system(
         self,
@@ -127,7 +129,7 @@ class World(Places):
             )
         if before is not None and after is not None:
             raise ValueError("give either before or after, not both")
-        if self._stepping and not self._handling:
+        if self._mid_tick:
             raise RuntimeError("add_system() cannot be called from a system; call it from a handler")
         processors = self._context.processors
         if processor in processors:
@@ -148,23 +150,29 @@ class World(Places):
         processors.remove(processor)
         processors.insert(place, processor)
 
-    def digest(self) -> str:
-        """Return a hash of all state. Equal digests mean equal futures."""
-        with self:
-            self._take_in_structure()
-            return _digest.digest(self._simulation, self._context.next_id(), self.random)
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write all state to a file. If that fails, an older file of that name is left whole."""
+        write_document(path, "save", _saving.VERSION, _saving.encode(self))
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str], *, components: Iterable[type] = ()) -> Self:
+        """Return the world that a file holds. `components` lists your own classes in it."""
+        _, content = read_document(path, "save", _saving.VERSION)
+        return _saving.decode(cls, content, components, path)
 
     def _run_systems(self) -> None:
         self._take_in_structure()
         if self._context.processors != self._arranged:
             self._arrange()
         self._simulation.begin_tick()
+        self._mid_tick = True
         try:
             if self._timings is None:
                 esper.process(1.0 / self._space.tick_rate)
             else:
                 self._run_timed(self._timings)
         finally:
+            self._mid_tick = False
             self._space.now += 1  # followers' clocks have run, even if a user's system then raised
             if self._space.spent:
                 self._remove_spent()
@@ -190,9 +198,9 @@ class World(Places):
         self._simulation.take_in()
 
     def _run_handlers(self, delivered: list[Event]) -> None:
-        events = self._space.events
+        events = self._delivering = self._space.events
+        self._space.events = []
         failure: Exception | None = None
-        self._handling = True
         try:
             for event in events if self._handlers else ():  # grows as handlers emit
                 for kind, handler in self._handlers:
@@ -203,8 +211,7 @@ class World(Places):
                             (failure or error).add_note(f"{error!r} in the handler {handler!r} of {event!r}")
                             failure = failure or error
         finally:
-            self._handling = False
+            self._delivering = None
             delivered += events
-            events.clear()
         if failure is not None:
             raise failure

@@ -55,6 +55,12 @@ class Flocks(Watcher):
     def unbind(self, entity: int) -> None:
         self.bind(entity, {})
 
+    def restored(self) -> None:
+        self._sorted = False
+        self._fields = {}
+        for bird in self.birds.items:
+            bird.read_flock = None
+
     def check(self) -> None:
         for group in self.groups.items:
             try:
@@ -188,7 +194,9 @@ class Flocks(Watcher):
 
 def join(entity: i64, boid: Boid, groups: Roster[Group]) -> None:
     """Check a boid's flock. One that it has been in may be gone; any other must exist."""
+    if boid.flock == boid._joined and boid._joined != 0:
+        return
     flock = _checks.whole(named(entity, "Boid.flock"), boid.flock, 1)
-    if flock != boid._joined and groups.get(flock) is None:
+    if groups.get(flock) is None:
         raise ValueError(f"{named(entity, 'Boid.flock')} must be an entity with a Flock, got {boid.flock!r}")
     boid._joined = flock
