@@ -132,13 +132,23 @@ class Timelines(RuleBasedStateMachine):
     @rule(
         edit=st.sampled_from(
             [
-                (Velocity, "y", -200), (Velocity, "x", 333.3), (Position, "x", 290.5), (Position, "y", 120), (AABB, "height", 20),
-                (Body, "mask", 2), (Body, "step_height", 0), (Kinematic, "one_way", True), (Kinematic, "conveyor", 40),
-                (PathFollow, "speed", 210), (Walk, "goal", (3, 8)), (Walk, "size", 2), (Bag, "misc", {1: [2]}),
+                (Velocity, "y", -200),
+                (Velocity, "x", 333.3),
+                (Position, "x", 290.5),
+                (Position, "y", 120),
+                (AABB, "height", 20),
+                (Body, "mask", 2),
+                (Body, "step_height", 0),
+                (Kinematic, "one_way", True),
+                (Kinematic, "conveyor", 40),
+                (PathFollow, "speed", 210),
+                (Walk, "goal", (3, 8)),
+                (Walk, "size", 2),
+                (Bag, "misc", {1: [2]}),
             ]
         ),
         index=st.integers(0, 20),
-    )  # fmt: skip
+    )
     def edit(self, edit, index):
         def action(world):
             kind, name, value = edit

@@ -118,6 +118,15 @@ HIDDEN: tuple[str, ...] = (
 )
 
 
+def write_hidden(box: Box, space: Space, hidden: dict[str, Any]) -> None:
+    """Give a new box what `Memo.hidden` returned for another."""
+    memo = Memo(box)
+    for name in HIDDEN:
+        setattr(memo, name, hidden[name])
+    memo.stale, memo.unsettled = True, box.is_body
+    memo.write_box(box, space)
+
+
 def _press(space: Space, body: Box, entity: int, way: int) -> Press:
     platform = space.platforms.get(entity)
     if platform is None:

@@ -61,7 +61,7 @@ class State:
         space.grid.paste_cells(self.cells)
 
     def write_entities(self, simulation: Simulation) -> list[tuple[int, Any]]:
-        """Write into an engine that has the same cast. Return the immutable components, to be put in place."""
+        """Write into an engine that has the same cast. Return the immutable components to put in place."""
         space = simulation.space
         immutable: list[tuple[int, Any]] = []
         for index in range(len(self.loose)):

@@ -9,8 +9,8 @@ from ._shapes import Shape
 from .tile import Tile
 
 LOG_LENGTH: Final = 1024  # a reader that is further behind than this starts afresh
-FIELDS: Final = """columns rows tile_width tile_height first_column first_row left top width height empty shapes
-    cells has_hazards has_conveyors log searches _base _edits _copy _row_hashes _hash"""
+FIELDS: Final = """columns rows tile_width tile_height first_column first_row left top width height
+    empty shapes cells has_hazards has_conveyors log searches _base _edits _copy _row_hashes _hash"""
 
 
 @final

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from .._documents import SaveError
 from .._engine.composition import complete
 from .._engine.copying import Unstorable, explain, overwrite
-from .._engine.memos import HIDDEN, Memo
+from .._engine.memos import Memo, write_hidden
 from .._engine.state import reindex
 from ..components import _checks
 from ..components.events import Event
@@ -92,11 +92,7 @@ def _fill(world: History, content: Any, decoder: Decoder) -> None:
             overwrite(simulation.bound[record["id"]][type(part)], part)
         box = space.box_of(record["id"])
         if box is not None:
-            memo = Memo(box)
-            for name in HIDDEN:
-                setattr(memo, name, decoder.value(record["box"][name]))
-            memo.stale, memo.unsettled = True, box.is_body
-            memo.write_box(box, space)
+            write_hidden(box, space, {name: decoder.value(value) for name, value in record["box"].items()})
     space.now = _count("tick", content["tick"], 0) + 1
     space.events = decoder.value(content["events"])
     if not all(isinstance(event, Event) for event in space.events):

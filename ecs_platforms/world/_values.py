@@ -156,7 +156,7 @@ class Decoder:
         return self._classes[name]
 
     def _object(self, kind: Any, values: dict[str, Any]) -> Any:
-        """Fill in a blank, since `__init__` would not take the private fields. A new field gets its default."""
+        """Fill in a blank, as `__init__` would not take private fields. A new field gets its default."""
         result = blank(kind)
         if layout_of(kind) is None:
             vars(result).update({name: self.value(value) for name, value in values.items()})

@@ -114,7 +114,7 @@ class Flocks(Watcher):
                     escape(bird, self.obstacles)
 
     def senses(self, entity: int) -> tuple[list[int], list[tuple[float, float, bool]]]:
-        """Return a boid's neighbors, and where each of its casts ends and whether it hit. Changes no state."""
+        """Return a boid's neighbors, and where each of its casts ends and whether it hit."""
         bird = self.birds.get(entity)
         casts: list[tuple[float, float, bool]] = []
         for group in self._survey():
