@@ -11,7 +11,7 @@ from typing import Any, Final, final
 ATOMS: Final[set[type]] = {type(None), bool, int, float, str, bytes, complex, Fraction, range}
 
 
-class Unstorable(TypeError):
+class Unstorable(Exception):
     """A value that is not plain data. The path to it is added as the error rises."""
 
 
