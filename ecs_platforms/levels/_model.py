@@ -60,6 +60,7 @@ class Thing(Labeled):
     outline: Outline  # a rectangle's or a tile's runs clockwise from its own top-left
     angle: float = 0.0  # degrees clockwise
     stamp: Stamp | None = None
+    route: Outline = ()  # the stops of its path, each from where it stands
     visible: bool = True
 
 
@@ -68,6 +69,7 @@ class Sheet(Labeled):
     """A layer, with what it inherits from its groups already applied."""
 
     groups: Sequence[Labeled] = ()  # innermost first
+    derived: bool = False  # art that the editor made, such as from rules, and that has no meaning
     offset: Point = (0.0, 0.0)
     opacity: float = 1.0
     parallax: Point = (1.0, 1.0)
@@ -81,6 +83,8 @@ class CellSheet(Sheet):
     origin: tuple[int, int]
     cells: Sequence[int]  # in row order: keys of `stamps`, or 0 for nothing
     stamps: Mapping[int, Stamp]
+    cell_size: tuple[int, int] | None = None  # None for the level's tile size
+    named_values: bool = False  # an IntGrid, whose tiles are names without pictures
 
     def filled(self) -> Iterator[tuple[int, int, int]]:
         """Yield the column, row and key of each cell that holds a tile."""
@@ -113,6 +117,7 @@ class Layout(Labeled):
     bounded: bool  # whether `columns` and `rows` are its real extent
     background: Rgba | None
     sheets: Sequence[Sheet]  # back to front
+    levels: Sequence[str] = ()  # the names of all in its project
 
 
 def check_cell_count(columns: int, rows: int) -> None:

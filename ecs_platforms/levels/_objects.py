@@ -82,6 +82,8 @@ class Hooks:
         def resolve(name: str, value: object) -> object:
             if isinstance(value, dict):
                 return {key: resolve(key, member) for key, member in value.items()}
+            if isinstance(value, list):
+                return [resolve(name, member) for member in value]
             if not isinstance(value, Reference):
                 return value
             if value and value not in self._by_id:

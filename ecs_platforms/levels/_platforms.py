@@ -13,9 +13,9 @@ from ..components.nodes import Easing, PathNode, Repeat
 from ..components.paths import PathFollow
 from ._geometry import bounds
 from ._model import Box, Layout, Point, Thing, ThingSheet
-from ._roles import ONE_WAY, marked_role, plain, settings, sources
 from ._terrain import thing_outlines
 from ._values import flag, number
+from ._words import ONE_WAY, marked_role, plain, settings, sources
 
 E = TypeVar("E", bound=Enum)
 
@@ -46,6 +46,7 @@ class Platform:
             return Sprite(color="tan", z=z)
         # Only the part of the image that lies in the box is drawn, so that the two line up.
         x, y, width, height = bounds(self.thing.outline)
+        width, height = max(width, 1), max(height, 1)
         left, top, across, down = stamp.tile.area or (0, 0, *stamp.tile.size)
         u, v = (self.box[0] - x) / width, (self.box[1] - y) / height
         wide, tall = self.box[2] / width, self.box[3] / height
@@ -66,10 +67,19 @@ def read_platform(layout: Layout, sheet: ThingSheet, thing: Thing) -> Platform:
     tile_width, tile_height = layout.tile_size
     speed, repeat = float(_TILES_A_SECOND * tile_width), Repeat.PING_PONG
     one_way = ONE_WAY in (marked_role(*sources(thing)), marked_role(sheet))
-    if "changex" in stated or "changey" in stated:
-        box = bounds(sum(thing_outlines(thing, tile_height), ()))
+    if thing.route:
+        box = bounds(thing.outline)
+        stops = [(box[0] + right, box[1] + down) for right, down in thing.route]
+        stops = stops if thing.route[0] == (0, 0) else [box[:2], *stops]
+        if len(stops) > 2 and stops[-1] == stops[0]:
+            stops, repeat = stops[:-1], Repeat.LOOP
+    elif "changex" in stated or "changey" in stated:
+        box = bounds(sum(thing_outlines(thing, tile_height), ()) or thing.outline)
         stops, speed = _bounce(box, stated, layout.rows * tile_height)
         repeat = Repeat.LOOP
+    elif thing.form == "tile":  # it was given the role, but nowhere to go
+        box = bounds(thing.outline)
+        stops = [box[:2]]
     else:
         width = number("width", stated.get("width", 2 * tile_width))
         height = number("height", stated.get("height", tile_height / 4))
@@ -87,7 +97,10 @@ def read_platform(layout: Layout, sheet: ThingSheet, thing: Thing) -> Platform:
     easing = _member(Easing, "easing", stated.get("easing", "linear"))
     nodes = [PathNode(round(x), round(y), delay=delay, easing=easing) for x, y in stops]
     speed = abs(number("speed", stated.get("speed", speed)))
-    repeat = _member(Repeat, "repeat", stated.get("repeat", repeat.value))
+    wanted = stated.get("repeat", repeat.value)
+    if isinstance(wanted, bool):  # a tick box
+        wanted = (repeat if wanted else Repeat.ONCE).value
+    repeat = _member(Repeat, "repeat", wanted)
     return Platform(thing, box, tuple(nodes), speed, repeat, one_way)
 
 

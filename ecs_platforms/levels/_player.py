@@ -1,6 +1,7 @@
 """The player: its size and abilities for a tile size, and where it starts."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from ..components._shapes import Part
 from ..components.appearance import Sprite
@@ -8,47 +9,75 @@ from ..components.bodies import Body, Respawn
 from ..components.character import Character
 from ..components.motion import AABB, Position
 from ..components.tilemap import TileMap
-from ._model import Point
+from ._geometry import bounds
+from ._model import Point, Thing
+from ._words import sources, title
+
+Size = tuple[int, int]
 
 
-def player_size(tiles: TileMap) -> tuple[int, int]:
+def player_size(tiles: TileMap, scale: float) -> Size:
     """A little less than a tile, so that it fits through any gap of one."""
-    return max(1, min(tiles.tile_width, tiles.tile_height) * 5 // 8), max(1, tiles.tile_height * 7 // 8)
+    width, height = min(tiles.tile_width, tiles.tile_height) * scale, tiles.tile_height * scale
+    return max(1, int(width * 5 / 8)), max(1, int(height * 7 / 8))
 
 
-def player_components(tiles: TileMap, x: int, y: int) -> list[object]:
-    scale = tiles.tile_height / 16
+def guess_scale(marker: Thing | None, tile_height: int) -> int:
+    """A hero drawn several tiles tall shows that the grid is finer than the level's steps and gaps."""
+    if marker is None or not title(*sources(marker)) & {"player", "hero"}:
+        return 1
+    _, _, width, height = bounds(marker.outline)
+    is_figure = width <= height <= 8 * tile_height
+    return max(1, int(height / tile_height / 1.25)) if is_figure else 1
+
+
+def player_components(tiles: TileMap, scale: float, x: int, y: int) -> list[object]:
+    unit = max(1, round(tiles.tile_height * scale))
     return [
         Position(x, y),
-        AABB(*player_size(tiles)),
-        Body(step_height=max(1, round(4 * scale)), max_fall_speed=480 * scale),
-        Character.for_tiles(tiles.tile_height),
+        AABB(*player_size(tiles, scale)),
+        Body(step_height=max(1, round(unit / 4)), max_fall_speed=30.0 * unit),
+        Character.for_tiles(unit),
         Respawn(x, y, on_hazard=True),
         Sprite(color="tomato"),
     ]
 
 
-def start_at(tiles: TileMap, feet: Point) -> tuple[int, int]:
-    """Return the player's top-left for its feet to be at a point, lifted out of any ground there."""
-    width, height = player_size(tiles)
+def start_at(tiles: TileMap, size: Size, feet: Point) -> tuple[int, int]:
+    """Return the player's top-left for its feet to be at a point, moved out of any ground there."""
+    width, height = size
     x, y = round(feet[0] - width / 2), round(feet[1] - height)
-    lifts = range(2 * tiles.tile_height + 1)
-    return x, next((y - lift for lift in lifts if not _hits(tiles, x, y - lift, width, height, "solid")), y)
+    lifts = range(2 * max(tiles.tile_height, height) + 1)
+    # A point at the corner of a cell may be against a wall or under a ceiling.
+    places = chain(
+        ((x, y - lift) for lift in lifts[: height + 1]),
+        ((x + right, y + down) for down in (0, height) for right in (0, (width + 1) // 2, -width // 2)),
+        ((x, y - lift) for lift in lifts),
+    )
+    return next((place for place in places if not _hits(tiles, *place, width, height, "solid")), (x, y))
 
 
-def leftmost_ground(tiles: TileMap) -> tuple[int, int] | None:
+def has_room(tiles: TileMap, x: int, y: int, size: Size) -> bool:
+    left, top, width, height = bounds(
+        ((tiles.origin), (tiles.origin[0] + tiles.columns, tiles.origin[1] + tiles.rows))
+    )
+    inside = left <= x / tiles.tile_width < left + width and y / tiles.tile_height < top + height
+    return inside and not _hits(tiles, x, y, *size, "solid", "hazard")
+
+
+def leftmost_ground(tiles: TileMap, size: Size) -> tuple[int, int] | None:
     """Return the player's top-left on safe ground, preferring a floor to the top of a wall or a roof."""
     first = None
-    for x, y in _footholds(tiles):
+    for x, y in _footholds(tiles, size):
         first = first or (x, y)
-        if y >= tiles.bounds[1] + tiles.tile_height and _has_room_to_walk(tiles, x, y):
+        if y >= tiles.bounds[1] + tiles.tile_height and _has_room_to_walk(tiles, size, x, y):
             return x, y
     return first
 
 
-def _footholds(tiles: TileMap) -> Iterator[tuple[int, int]]:
+def _footholds(tiles: TileMap, size: Size) -> Iterator[tuple[int, int]]:
     """Yield places to stand, from the left, and from the bottom within a column."""
-    width, height = player_size(tiles)
+    width, height = size
     left, top = tiles.origin
     for column in range(left, left + tiles.columns):
         x = column * tiles.tile_width + (tiles.tile_width - width) // 2
@@ -63,9 +92,9 @@ def _footholds(tiles: TileMap) -> Iterator[tuple[int, int]]:
                     yield x, y
 
 
-def _has_room_to_walk(tiles: TileMap, x: int, y: int) -> bool:
+def _has_room_to_walk(tiles: TileMap, size: Size, x: int, y: int) -> bool:
     """Tell whether the ground goes on to the right, level or uphill, with headroom."""
-    width, height = player_size(tiles)
+    width, height = size
     beside = x + tiles.tile_width
     return _hits(tiles, beside, y + height, width, 1, "solid", "one_way") and not _hits(
         tiles, x, y - tiles.tile_height // 2, width, height, "solid"

@@ -1,74 +1,37 @@
 """What an author meant: the roles that names, classes and properties give to layers, tiles and objects."""
 
-import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import lru_cache
-from itertools import pairwise
 
 from ._model import CellSheet, ImageSheet, Labeled, Layout, Sheet, Thing, ThingSheet, TileKind
 from ._values import flag
+from ._words import (
+    ART,
+    COIN,
+    FLUIDS,
+    GOAL,
+    GROUND,
+    HAZARD,
+    HINTS,
+    MATERIALS,
+    MOVERS,
+    MOVING,
+    NONE,
+    ONE_WAY,
+    PRIZES,
+    SOLID,
+    SPAWN,
+    is_spawn,
+    marked_role,
+    plain,
+    settings,
+    sources,
+    stated_role,
+    stated_solid,
+    title,
+    words,
+)
 
-SOLID, ONE_WAY, LADDER, HAZARD, MOVING = "solid", "one_way", "ladder", "hazard", "moving_platform"
-TERRAIN = (SOLID, ONE_WAY, LADDER, HAZARD)
-
-_WORDS = {  # the first role to match wins
-    LADDER: {"ladder", "climbable"},
-    HAZARD: {"hazard", "spike", "lava", "lethal", "deadly", "death", "kill", "killzone", "donttouch"},
-    ONE_WAY: {"oneway", "semisolid", "jumpthrough", "jumpthru", "passthrough", "dropthrough"},
-}
-_GROUND = {"ground", "terrain", "collision", "collider", "solid", "wall", "floor"}
-_ART = {"background", "backdrop", "bg", "decor", "decoration", "deco", "detail", "parallax", "shadow"}
-_SPAWN = {"player", "spawn", "start", "hero", "spawnpoint", "playerstart", "playerspawn"}
-_NOT_SPAWN = {"enemy", "enemie", "monster", "npc", "boss", "item", "coin", "zone", "camera", "platform"}
-_MOVING = {"moving", "movingplatform", "lift", "elevator"}
-_SOLID_FLAGS = ("solid", "issolid", "collides", "collide", "collidable", "collision")
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-
-
-def plain(text: str) -> str:
-    """Drop case and punctuation."""
-    return "".join(filter(str.isalnum, text.casefold()))
-
-
-@lru_cache(maxsize=4096)
-def words(text: str) -> frozenset[str]:
-    """Return the singular words in a name, and each pair of neighbors joined, as in "one-way"."""
-    parts = [part.lower() for part in _WORD.findall(text.replace("'", ""))]
-    return frozenset(word.removesuffix("s") for word in (*parts, *map("".join, pairwise(parts)), plain(text)))
-
-
-def settings(*sources: Labeled) -> dict[str, object]:
-    """Return properties by their plain names. Earlier sources win."""
-    return {plain(name): value for source in reversed(sources) for name, value in source.properties.items()}
-
-
-def sources(thing: Thing) -> list[Labeled]:
-    """A tile object inherits its tile's class and properties."""
-    return [thing, thing.stamp.tile] if thing.stamp else [thing]
-
-
-def title(*labels: Labeled) -> frozenset[str]:
-    return frozenset(word for label in labels for word in words(label.name) | words(label.kind))
-
-
-def marked_role(*labels: Labeled) -> str | None:
-    """Return the role, other than solid, that a name, a class or a true property gives."""
-    marks = set(title(*labels))
-    for label in labels:
-        for name, value in label.properties.items():
-            if plain(name) in ("type", "class", "role") and isinstance(value, str):
-                marks |= words(value)
-            elif value == {} or str(value).lower() in ("true", "1"):
-                marks |= words(name)
-    return next((role for role, known in _WORDS.items() if marks & known), None)
-
-
-def stated_solid(*labels: Labeled) -> bool | None:
-    """Return what the properties say outright, if anything."""
-    stated = settings(*labels)
-    if "bodytype" in stated:
-        return plain(str(stated["bodytype"])) == "static"
-    return next((flag(stated[name]) for name in _SOLID_FLAGS if name in stated), None)
+__all__ = ["ONE_WAY", "SOLID", "Roles", "plain", "sources", "title"]
 
 
 class Roles:
@@ -79,35 +42,107 @@ class Roles:
     ) -> None:
         self._layout = layout
         self._claimed = claimed  # the game gives these their meaning
+        self._replaced = set(chosen)
         sheets = [sheet for sheet in layout.sheets if not isinstance(sheet, ImageSheet)]
         has_terrain = any("terrain" in title(sheet) and _guess(sheet, False) == SOLID for sheet in sheets)
-        self.of_sheet = {sheet: _guess(sheet, has_terrain) for sheet in sheets}
+        self.of_sheet = {sheet: None if sheet.derived else _guess(sheet, has_terrain) for sheet in sheets}
+        self.of_sheet.update({sheet: None for sheet in sheets if self.of_sheet[sheet] in chosen})
         self._chosen: set[Sheet] = set()
-        for role in chosen:
-            self.of_sheet.update({sheet: None for sheet in sheets if self.of_sheet[sheet] == role})
+        self._named: dict[str, str] = {}  # roles chosen for objects, tiles and IntGrid values
         for role, names in chosen.items():
             for name in names:
                 self._choose(role, name)
+        # Where an author gives bodies to the pictures that are ground, the others are decoration.
+        self._with_bodies = {
+            s for s, t in self._things() if t.stamp and "bodytype" in settings(t) and stated_solid(t)
+        }
+        self._of_thing: dict[Thing, str | None] = {}
         if SOLID not in chosen and not self._has_ground():
             self._fall_back()
 
     def of_tiles(self, sheet: CellSheet) -> dict[int, str]:
         """Return the role of each of a layer's stamps that has one."""
-        role = self.of_sheet[sheet]
-        tiles = [stamp.tile for stamp in sheet.stamps.values()]
+        if sheet.derived and sheet not in self._chosen:
+            return {}
+        inherited, chosen = self.of_sheet[sheet], sheet in self._chosen
+        tiles = {stamp.tile for stamp in sheet.stamps.values()}
         # Where an author marks the tiles that collide, the unmarked ones are decoration.
-        opt_in = sheet not in self._chosen and any(flag(settings(tile).get("collides")) for tile in tiles)
-        roles = {key: _tile_role(stamp.tile, role, opt_in) for key, stamp in sheet.stamps.items()}
-        return {key: role for key, role in roles.items() if role}
+        opt_in = not chosen and any(flag(settings(tile).get("collides")) for tile in tiles)
+        found = {}
+        for tile in tiles:
+            role = self._given(tile) or self._mark(tile)
+            if role == ONE_WAY and not (inherited or sheet.named_values or self._given(tile)):
+                role = NONE
+            elif not role and sheet.named_values:
+                role = self._value_role(sheet, tile)
+            found[tile] = role or _tile_role(tile, inherited, opt_in)
+        roles = ((key, found[stamp.tile]) for key, stamp in sheet.stamps.items())
+        return {key: role for key, role in roles if role and role != NONE}
 
     def of_thing(self, sheet: ThingSheet, thing: Thing) -> str | None:
-        labels, inherited = sources(thing), self.of_sheet[sheet]
-        if thing in self._claimed or thing.form in ("point", "text") or _is_spawn(title(*labels)):
+        if thing not in self._of_thing:
+            role = self._thing_role(sheet, thing)
+            is_spot = thing.form in ("point", "text") and role not in PRIZES
+            self._of_thing[thing] = None if is_spot or role in (NONE, SPAWN) else role
+        return self._of_thing[thing]
+
+    def spawn(self) -> tuple[ThingSheet, Thing] | None:
+        def rank(pair: tuple[ThingSheet, Thing]) -> tuple[bool, bool, int]:
+            labels = sources(pair[1])
+            stated = stated_role(*labels) == SPAWN or settings(*labels).get("spawn") is True
+            return not stated, not title(*labels) & {"player", "hero"}, pair[1].id
+
+        things = [pair for pair in self._things() if pair[1].form != "text"]
+        if SPAWN in self._replaced:
+            return next((pair for pair in things if self._given(*sources(pair[1])) == SPAWN), None)
+        named = [pair for pair in things if is_spawn(*sources(pair[1]))]
+        unnamed = (pair for pair in things if not title(pair[1]) - {""} and is_spawn(pair[0]))
+        return min(named, key=rank) if named else next(unnamed, None)
+
+    def _given(self, *labels: Labeled) -> str | None:
+        """Return the role that an argument names, or else a `role` property."""
+        names = (plain(name) for label in labels for name in (label.name, label.kind))
+        stated = stated_role(*labels)
+        kept = None if stated in self._replaced - {SOLID} else stated
+        return next((self._named[name] for name in names if name in self._named), kept)
+
+    def _mark(self, *labels: Labeled) -> str | None:
+        marked = marked_role(*labels)
+        if marked in PRIZES and stated_solid(*labels) and marked not in settings(*labels):
+            return None  # such as a block of gems
+        return None if marked in self._replaced else marked
+
+    def _value_role(self, sheet: CellSheet, value: TileKind) -> str | None:
+        """An IntGrid value's name says more than its layer's."""
+        named, inherited = title(value), self.of_sheet[sheet]
+        if named & (FLUIDS | ART) or is_spawn(value) or marked_role(value):
+            return NONE
+        if inherited not in (None, SOLID) or title(sheet) & ART:
             return None
-        if _moves(sheet, thing, inherited):
+        others = (title(stamp.tile) for stamp in sheet.stamps.values())
+        if "platform" in named and ONE_WAY not in self._replaced and any(one & MATERIALS for one in others):
+            return ONE_WAY
+        return SOLID if named & (MATERIALS | {"platform"}) and SOLID not in self._replaced else None
+
+    def _thing_role(self, sheet: ThingSheet, thing: Thing) -> str | None:
+        labels, inherited = sources(thing), self.of_sheet[sheet]
+        if thing in self._claimed or sheet.derived:
+            return None
+        if given := self._given(*labels):
+            return given
+        if is_spawn(*labels) or thing.form == "text":
+            return None
+        may_move = MOVING not in self._replaced or (inherited == MOVING and sheet in self._chosen)
+        if may_move and _moves(sheet, thing, inherited):
             return MOVING
-        if marked := marked_role(*labels):
-            return marked
+        if marked := self._mark(*labels):
+            is_range = (
+                marked == HAZARD
+                and not thing.stamp
+                and not thing.route
+                and flag(settings(thing).get("speed"))
+            )
+            return None if is_range else marked  # a moving saw is not everywhere along its way
         stated = stated_solid(thing)
         if stated is None and thing.stamp:
             stated = _tile_solid(thing.stamp.tile, inherited)
@@ -115,40 +150,57 @@ class Roles:
             return (ONE_WAY if inherited == ONE_WAY else SOLID) if stated else None
         if inherited == SOLID and thing.form == "polyline" and "platform" in title(thing):
             return ONE_WAY
-        if inherited is None and thing.stamp is None and words(thing.kind) & _GROUND:
-            return SOLID
+        if inherited == SOLID and thing.stamp and sheet in self._with_bodies and sheet not in self._chosen:
+            return None
+        if inherited is None:
+            hinted = None if title(sheet, *sheet.groups) & ART or stated_role(sheet) else _hint(thing)
+            return None if hinted in self._replaced else hinted
         return SOLID if inherited == MOVING and thing.form != "polyline" else inherited
-
-    def spawn(self) -> tuple[ThingSheet, Thing] | None:
-        things = list(self._things())
-        named = [pair for pair in things if _is_spawn(title(*sources(pair[1])))]
-        named.sort(key=lambda pair: (not title(pair[1]) & {"player", "hero"}, pair[1].id))
-        unnamed = (pair for pair in things if not title(pair[1]) - {""} and _is_spawn(title(pair[0])))
-        return named[0] if named else next(unnamed, None)
 
     def _things(self) -> Iterable[tuple[ThingSheet, Thing]]:
         sheets = (sheet for sheet in self._layout.sheets if isinstance(sheet, ThingSheet))
         return ((sheet, thing) for sheet in sheets for thing in sheet.things)
 
     def _choose(self, role: str, name: str) -> None:
-        found = [s for s in self.of_sheet if any(plain(one.name) == plain(name) for one in (s, *s.groups))]
-        if not found:
-            known = ", ".join(repr(sheet.name) for sheet in self.of_sheet)
+        key = plain(name)
+        found = [s for s in self.of_sheet if any(plain(one.name) == key for one in (s, *s.groups))]
+        if found and role != SPAWN:
+            found = [sheet for sheet in found if not sheet.derived] or found
+            self.of_sheet.update(dict.fromkeys(found, None if role == NONE else role))
+            self._chosen.update(found)
+            return
+        labels = [label for _, thing in self._things() for label in sources(thing)]
+        if role != SPAWN:
+            labels += [
+                one.tile for s in self.of_sheet if isinstance(s, CellSheet) for one in s.stamps.values()
+            ]
+        if key and any(key in (plain(label.name), plain(label.kind)) for label in labels):
+            self._named[key] = role
+        elif role == SPAWN:
+            raise ValueError(f"spawn must be (x, y) or an object's name or class, got {name!r}")
+        else:
+            known = ", ".join(dict.fromkeys(repr(sheet.name) for sheet in self.of_sheet))
             raise ValueError(f"{role}: no layer is named {name!r}; the layers are {known}")
-        self.of_sheet.update(dict.fromkeys(found, role))
-        self._chosen.update(found)
 
     def _has_ground(self) -> bool:
-        roles = {*self.of_sheet.values(), *(self.of_thing(*pair) for pair in self._things())}
-        return SOLID in roles or ONE_WAY in roles
+        roles = {self.of_thing(*pair) for pair in self._things()}
+        for sheet, role in self.of_sheet.items():
+            if isinstance(sheet, CellSheet) and sheet.named_values:
+                roles.update(set(self.of_tiles(sheet).values()) - {ONE_WAY})
+            if role == SOLID or (role == ONE_WAY and "platform" in title(sheet)):
+                return True
+        return SOLID in roles
 
     def _fall_back(self) -> None:
         """With no telling name, take the layers with colliding tiles, or else the fullest plain one."""
         free = [s for s, role in self.of_sheet.items() if isinstance(s, CellSheet) and s.stamps and not role]
-        free = [sheet for sheet in free if stated_solid(sheet, *sheet.groups) is None]
-        free = [sheet for sheet in free if not title(sheet, *sheet.groups) & _ART]
+        free = [s for s in free if stated_solid(s, *s.groups) is None and not stated_role(s, *s.groups)]
+        free = [s for s in free if not title(s, *s.groups) & ART and not s.derived and s not in self._chosen]
+        free = [sheet for sheet in free if sheet.named_values] or free
         marked = [s for s in free if any(stated_solid(stamp.tile) for stamp in s.stamps.values())]
-        partial = [sheet for sheet in free if 0 in sheet.cells]  # a full one leaves no room to play
+        # A full one leaves no room to play.
+        area = self._layout.columns * self._layout.rows
+        partial = [s for s in free if 0 in s.cells or (s.cell_size and len(s.cells) < area)]
         fullest = sorted(partial, key=lambda sheet: sheet.cells.count(0) - len(sheet.cells))[:1]
         self.of_sheet.update(dict.fromkeys(marked or fullest, SOLID))
 
@@ -156,24 +208,41 @@ class Roles:
 def _guess(sheet: Sheet, has_terrain: bool) -> str | None:
     for label in (sheet, *sheet.groups):
         named, stated = title(label), stated_solid(label)
-        if stated is None and named & _ART:
+        if role := stated_role(label):
+            return None if role in (NONE, SPAWN) else role
+        if stated is None and named & ART:
             return None
-        if (marked := marked_role(label)) and not (stated is False and marked == ONE_WAY):
+        marked = marked_role(label)
+        if marked and not (stated is False and marked == ONE_WAY) and not (stated and marked in PRIZES):
             return marked
         if stated is not None:
             return SOLID if stated else None
-        if named & _MOVING and isinstance(sheet, ThingSheet) and not named & {"object", "enemie", "enemy"}:
+        if named & MOVERS and isinstance(sheet, ThingSheet) and not named & {"object", "enemie", "enemy"}:
             return MOVING
-        if named & _GROUND and "nocollision" not in named:
+        if named & GROUND and not named & {"nocollision", "nonsolid", "backwall", "foreground"}:
             return SOLID
         if "platform" in named:
             return ONE_WAY if has_terrain else SOLID
     return None
 
 
+def _hint(thing: Thing) -> str | None:
+    """Return what an object's name suggests, where its layer has no role."""
+    labels = sources(thing)
+    named, stated = title(*labels), settings(*labels)
+    if named & ART:
+        return None
+    if words(thing.kind) & GROUND and thing.stamp is None:
+        return SOLID
+    if plain(thing.kind) == "platform" and thing.form in ("rectangle", "tile") and "platform" not in stated:
+        return SOLID
+    if ("trigger" in named and "to" in stated) or plain(thing.name or thing.kind) in ("end", "win"):
+        return GOAL if flag(stated.get(GOAL, True)) else None  # the first is melonJS's way to the next level
+    hinted = marked_role(*labels, marks=HINTS)
+    return None if hinted == COIN and named & {"key", "door"} else hinted
+
+
 def _tile_role(tile: TileKind, inherited: str | None, opt_in: bool) -> str | None:
-    if marked := marked_role(tile):
-        return marked if inherited or marked != ONE_WAY else None
     stated = _tile_solid(tile, inherited)
     if inherited == SOLID:
         return SOLID if stated or (stated is None and not opt_in) else None
@@ -186,18 +255,14 @@ def _tile_solid(tile: TileKind, inherited: str | None) -> bool | None:
     return stated_solid(tile) if counts else None
 
 
-def _is_spawn(named: frozenset[str]) -> bool:
-    return bool(named & _SPAWN) and not named & (_NOT_SPAWN | _WORDS[HAZARD])
-
-
 def _moves(sheet: ThingSheet, thing: Thing, inherited: str | None) -> bool:
     labels = sources(thing)
     stated, named = settings(*labels), title(*labels)
-    if marked_role(*labels) == HAZARD or not flag(stated.get("platform", True)):
+    if marked_role(*labels) in (HAZARD, *PRIZES) or not flag(stated.get("platform", True)):
         return False
     is_platform = flag(stated.get("platform")) or "platform" in named | title(sheet) or inherited == SOLID
-    is_mover = inherited == MOVING or bool(named & _MOVING and not named & {"enemy", "saw"})
-    if "changex" in stated or "changey" in stated:
+    is_mover = inherited == MOVING or bool(named & MOVERS and not named & {"enemy", "saw"})
+    if "changex" in stated or "changey" in stated or thing.route:
         return is_platform or is_mover
     if thing.form == "tile":
         return False

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from ..components.tile import Tile
 from ..components.tilemap import TileMap
 from ._errors import within
 from ._geometry import area, bands, bounds, cell_box, clipped, corners, flipped, mapped, placed
-from ._model import CellSheet, Layout, Outline, Stamp, Thing, ThingSheet, check_cell_count
-from ._roles import HAZARD, LADDER, ONE_WAY, SOLID, TERRAIN, Roles, marked_role
+from ._model import Box, CellSheet, Layout, Outline, Stamp, Thing, ThingSheet, check_cell_count
+from ._roles import Roles
+from ._words import HAZARD, LADDER, ONE_WAY, SOLID, TERRAIN, marked_role
 
 Cell = tuple[int, int]
 Piece = tuple[str, Outline]  # a role, and a polygon in a unit cell
@@ -17,18 +19,27 @@ _UNIT = corners((0.0, 0.0, 1.0, 1.0))
 _SNAP = 1 / 16  # of a tile: a corner drawn this near to an edge was meant to be on it
 _LINE_THICKNESS = 1 / 4  # of a tile
 _SLIVER = 1e-6  # of a cell's area
+_MARGIN = 16  # cells of a huge object that are kept around the level
+_MAX_GROWTH = 1 << 19  # cells that outlying objects may add to the level
+_MAX_COVERED = 1 << 20  # cells under objects and oversized tiles
+_MAX_CUTS = 1 << 20  # corners handled while cutting them into cells
 
 
 def build_terrain(layout: Layout, roles: Roles) -> "Terrain":
     terrain = Terrain(layout)
+    shapes: list[tuple[str, str, Outline]] = []
     for sheet in layout.sheets:
         with within(f"layer {sheet.name!r}"):
             if isinstance(sheet, CellSheet):
-                terrain.add_cells(sheet, roles.of_tiles(sheet))
+                terrain.add_cells(
+                    sheet, {k: role for k, role in roles.of_tiles(sheet).items() if role in TERRAIN}
+                )
             elif isinstance(sheet, ThingSheet):
                 for thing in sheet.things:
                     if (role := roles.of_thing(sheet, thing)) and role in TERRAIN:
-                        terrain.add_thing(thing, role)
+                        place = f"layer {sheet.name!r}: object {thing.id}"
+                        shapes += [(place, role, one) for one in thing_outlines(thing, layout.tile_size[1])]
+    terrain.add_shapes(shapes)
     return terrain
 
 
@@ -48,27 +59,49 @@ class Terrain:
         self._cells: dict[Cell, tuple[int, ...]] = {}
         self._pieces: dict[Piece, int] = {}
         self._extent = [(0, 0), (layout.columns, layout.rows)] if layout.bounded else []
+        self._covered = self._cuts = 0
 
     def add_cells(self, sheet: CellSheet, roles: dict[int, str]) -> None:
-        if sheet.cells:
+        if sheet.cells and sheet.cell_size is None:
             self._extent += [sheet.origin, (sheet.origin[0] + sheet.columns, sheet.origin[1] + sheet.rows)]
         if not roles:
             return
-        patterns: dict[int, list[tuple[Cell, int]]] = {}
-        for key, role in roles.items():
-            frame = placed(corners(cell_box(sheet.stamps[key], self._size)), *sheet.offset)
-            shapes = _shapes(sheet.stamps[key], role)
-            patterns[key] = [
-                part for own, outline in shapes for part in self._cut(own, mapped(outline, frame))
-            ]
+        size = sheet.cell_size or self._size
+        patterns: dict[tuple[int, int, int], list[tuple[Cell, int]]] = {}
         for column, row, key in sheet.filled():
-            for (right, down), piece in patterns.get(key, ()):
+            if key not in roles:
+                continue
+            x = y = 0
+            if size != self._size:  # then its cells start at several places within ours
+                column, x = divmod(column * size[0], self._size[0])
+                row, y = divmod(row * size[1], self._size[1])
+            pattern = patterns.get((key, x, y))
+            if pattern is None:
+                stamp = sheet.stamps[key]
+                frame = placed(corners(cell_box(stamp, size)), sheet.offset[0] + x, sheet.offset[1] + y)
+                shapes = [
+                    (own, self._in_cells(mapped(one, frame))) for own, one in _shapes(stamp, roles[key])
+                ]
+                self._cover(sum(_cell_count(bounds(outline)) for _, outline in shapes))
+                pattern = patterns[key, x, y] = [part for shape in shapes for part in self._cut(*shape)]
+            if len(pattern) > _MARGIN:
+                self._cover(len(pattern))
+            for (right, down), piece in pattern:
                 self._put((column + right, row + down), piece)
 
-    def add_thing(self, thing: Thing, role: str) -> None:
-        for outline in thing_outlines(thing, self._size[1]):
-            for cell, piece in self._cut(role, outline):
-                self._put(cell, piece)
+    def add_shapes(self, shapes: Sequence[tuple[str, str, Outline]]) -> None:
+        """Add each place's role and outline, less what lies far beyond the level."""
+        outlines = [self._in_cells(outline) for _, _, outline in shapes]
+        x, y, width, height = _window(tuple(self._extent), [bounds(one) for one in outlines if one])
+        outlines = [clipped(clipped(one, 0, x, x + width), 1, y, y + height) for one in outlines]
+        kept = [(place, role, one) for (place, role, _), one in zip(shapes, outlines, strict=True) if one]
+        for place, _, outline in kept:
+            with within(place):
+                self._cover(_cell_count(bounds(outline)))
+        for place, role, outline in kept:
+            with within(place):
+                for cell, piece in self._cut(role, outline):
+                    self._put(cell, piece)
 
     def tile_map(self) -> TileMap:
         """Return a new map each time, because a world may change its own."""
@@ -86,22 +119,78 @@ class Terrain:
         return TileMap.from_rows(grid, self._size, origin=(left, top))
 
     def _put(self, cell: Cell, piece: int) -> None:
-        self._cells[cell] = (*self._cells.get(cell, ()), piece)
+        mix = self._cells.get(cell, ())
+        if piece not in mix:
+            self._cells[cell] = (*mix, piece)
+            if len(mix) > _MARGIN:
+                self._count_cuts(len(mix))
+
+    def _in_cells(self, outline: Outline) -> Outline:
+        return tuple((x / self._size[0], y / self._size[1]) for x, y in outline)
+
+    def _cover(self, cells: int) -> None:
+        self._covered += cells
+        if self._covered > _MAX_COVERED:
+            raise ValueError(f"objects and large tiles cover more than the limit of {_MAX_COVERED:,} cells")
+
+    def _count_cuts(self, cuts: int) -> None:
+        self._cuts += cuts
+        if self._cuts > _MAX_CUTS:
+            raise ValueError(f"the ground's shapes need more than the limit of {_MAX_CUTS:,} cuts")
 
     def _cut(self, role: str, outline: Outline) -> Iterator[tuple[Cell, int]]:
-        outline = tuple((x / self._size[0], y / self._size[1]) for x, y in outline)
-        x, y, width, height = bounds(outline)
-        check_cell_count(math.ceil(width), math.ceil(height))
-        for column in range(math.floor(x), math.ceil(x + width)):
-            strip = clipped(outline, 0, column, column + 1)
+        x, _, width, _ = bounds(outline)
+        columns = range(math.floor(x), math.ceil(x + width))
+        self._count_cuts(len(columns) * len(outline))
+        for column in columns:
+            if not (strip := clipped(outline, 0, column, column + 1)):
+                continue
+            changing = _changing_rows(strip)
+            self._count_cuts(len(changing) * len(strip))
+            _, y, _, height = bounds(strip)
+            piece = None
             for row in range(math.floor(y), math.ceil(y + height)):
-                part = tuple(
-                    (round(u - column, 9), round(v - row, 9)) for u, v in clipped(strip, 1, row, row + 1)
-                )
-                if (covered := area(part)) > _SLIVER:
-                    piece = role, _UNIT if covered > 1 - _SLIVER else part
-                    if role != ONE_WAY or not _continues_above(strip, part, row):
-                        yield (column, row), self._pieces.setdefault(piece, len(self._pieces))
+                if row in changing:
+                    piece = self._piece(role, strip, column, row)
+                if piece is not None:
+                    yield (column, row), piece
+
+    def _piece(self, role: str, strip: Outline, column: int, row: int) -> int | None:
+        part = tuple((round(u - column, 9), round(v - row, 9)) for u, v in clipped(strip, 1, row, row + 1))
+        covered = area(part)
+        if covered <= _SLIVER or (role == ONE_WAY and _continues_above(strip, part, row)):
+            return None
+        return self._pieces.setdefault((role, _UNIT if covered > 1 - _SLIVER else part), len(self._pieces))
+
+
+def _changing_rows(strip: Outline) -> set[int]:
+    """Return the rows that may differ from the one above: between upright edges, all are alike."""
+    rows: set[int] = set()
+    for (x0, y0), (x1, y1) in pairwise(strip + strip[:1]):
+        low, high = (y0, y0) if x0 == x1 else sorted((y0, y1))
+        rows.update(range(math.floor(low), math.floor(high) + 2))
+    return rows
+
+
+def _cell_count(box: Box) -> int:
+    return math.ceil(box[2]) * math.ceil(box[3])
+
+
+def _window(extent: Outline, boxes: Sequence[Box]) -> Box:
+    """Return the cells worth keeping: the level's own, and as many outlying objects' as are affordable."""
+
+    def around(points: Outline) -> Box:
+        x, y, width, height = bounds(points)
+        left, top = math.floor(x) - _MARGIN, math.floor(y) - _MARGIN
+        return left, top, math.ceil(x + width) + _MARGIN - left, math.ceil(y + height) + _MARGIN - top
+
+    kept = extent or ((0, 0),)
+    most = _cell_count(around(kept)) + _MAX_GROWTH
+    start = corners(bounds(kept))
+    for box in sorted(boxes, key=lambda box: _cell_count(around(start + corners(box)))):
+        if _cell_count(around(kept + corners(box))) <= most:
+            kept = corners(bounds(kept + corners(box)))
+    return around(kept)
 
 
 def _continues_above(strip: Outline, part: Outline, row: int) -> bool:
@@ -123,7 +212,7 @@ def _shapes(stamp: Stamp, role: str) -> list[Piece]:
         outline = flipped(
             snapped if area(snapped) >= area(unit) / 2 else unit, stamp
         )  # thin ones would vanish
-        own = marked_role(shape) or role
+        own = marked if (marked := marked_role(shape)) and marked in TERRAIN else role
         if shape.form == "polyline" and (len(outline) < 4 or outline[0] != outline[-1]):
             line = tuple((u * width, v * height) for u, v in outline)
             for band in bands(line, height * _LINE_THICKNESS):

@@ -1,0 +1,172 @@
+"""Reading one level of an LDtk project."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from ._errors import within
+from ._geometry import corners
+from ._ldtk_entities import Entities, fields_of
+from ._ldtk_tiles import Record, Tilesets, tile_sheets, value_sheet
+from ._model import Layout, Sheet, Stamp, Thing, ThingSheet, TileKind, check_cell_count
+from ._values import color, locate, number, read_file, whole
+from ._words import plain
+
+_MAX_GRID = 4096  # px
+
+
+def is_ldtk(path: Path) -> bool:
+    """A project may also be saved as .json, and then its header tells."""
+    if path.suffix.lower() in (".ldtk", ".ldtkl"):
+        return True
+    if path.suffix.lower() != ".json" or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = file.read(512)
+    return b"LDtk Project JSON" in start or b'"jsonVersion"' in start
+
+
+def read_ldtk(path: Path, wanted: str | int | None) -> Layout:
+    """Return the level with that name, "World/Level", iid or index; by default the first."""
+    if path.suffix.lower() == ".ldtkl":
+        path, wanted = _project_of(path), _read_json(path)["iid"] if wanted is None else wanted
+    project = _read_json(path)
+    if "defs" not in project:
+        raise ValueError("expected an LDtk project, which has 'defs'")
+    levels = _levels(project)
+    name, level = _choose(levels, wanted)
+    with within(f"level {name!r}"):
+        if level.get("layerInstances") is None and level.get("externalRelPath"):
+            with within(level["externalRelPath"]):
+                level = _read_json(locate(path.parent, level["externalRelPath"]))
+        return _layout(project, level, path.parent, name, [name for name, _ in levels])
+
+
+def _project_of(level_file: Path) -> Path:
+    """Separate level files lie in a folder that is named after their project."""
+    folder = level_file.absolute().parent
+    for suffix in (".ldtk", ".json"):
+        if (project := locate(folder.parent, folder.name + suffix)).is_file():
+            return project
+    raise ValueError(f"a level file needs its project, {folder.name}.ldtk, beside its folder")
+
+
+def _read_json(path: Path) -> Record:
+    data = read_file(path)
+    if not data.strip():
+        raise ValueError("the file is empty")
+    try:
+        record = json.loads(data)
+    except json.JSONDecodeError as error:
+        raise ValueError(f"line {error.lineno}: invalid JSON ({error.msg})") from None
+    if not isinstance(record, dict):
+        raise ValueError("expected a JSON object")
+    return record
+
+
+def _levels(project: Record) -> list[tuple[str, Record]]:
+    worlds = project.get("worlds") or []
+    found = [(str(level["identifier"]), level) for level in project.get("levels") or []]
+    for world in worlds:
+        prefix = f"{world['identifier']}/" if len(worlds) > 1 else ""
+        found += [(f"{prefix}{level['identifier']}", level) for level in world["levels"]]
+    if not found:
+        raise ValueError("the project has no levels")
+    return found
+
+
+def _choose(levels: list[tuple[str, Record]], wanted: str | int | None) -> tuple[str, Record]:
+    if wanted is None:
+        return levels[0]
+    text = str(wanted)
+    if isinstance(wanted, str):
+        for simplified in (str, plain):
+            for name, level in levels:
+                if simplified(text) in map(simplified, (name, level["identifier"], level.get("iid") or name)):
+                    return name, level
+    if text.isdecimal() and int(text) < len(levels):
+        return levels[int(text)]
+    raise ValueError(f"there is no level {wanted!r}; the levels are {', '.join(name for name, _ in levels)}")
+
+
+def _layout(project: Record, level: Record, folder: Path, name: str, names: list[str]) -> Layout:
+    layers = level["layerInstances"]
+    if not isinstance(layers, list):
+        raise ValueError("layerInstances must be a list")
+    grid = _main_grid(project, layers)
+    width, height = whole("pxWid", level["pxWid"], 1), whole("pxHei", level["pxHei"], 1)
+    columns, rows = -(-width // grid), -(-height // grid)
+    check_cell_count(columns, rows)
+    tilesets = Tilesets(project["defs"].get("tilesets") or [], folder)
+    entities = Entities(project["defs"].get("entities") or [], layers, tilesets)
+    definitions = {layer["uid"]: layer for layer in project["defs"]["layers"]}
+    sheets = _background(level, tilesets)
+    for layer in reversed(layers):  # the file lists the top one first
+        with within(f"layer {layer['__identifier']!r}"):
+            if layer["layerDefUid"] not in definitions:
+                raise ValueError(f"the project defines no layer with uid {layer['layerDefUid']!r:.60}")
+            sheets += _sheets(layer, definitions[layer["layerDefUid"]], tilesets, entities)
+    background = level.get("__bgColor") or level.get("bgColor") or project.get("defaultLevelBgColor")
+    return Layout(
+        name=name,
+        properties=fields_of(level, lambda kind, value: value),
+        columns=columns,
+        rows=rows,
+        tile_size=(grid, grid),
+        bounded=True,
+        background=color(background) if background else None,
+        sheets=sheets,
+        levels=names,
+    )
+
+
+def _main_grid(project: Record, layers: list[Record]) -> int:
+    """Return the project's grid size, unless the layers that may be ground all use another."""
+    default = project.get("defaultGridSize", 16)
+    sizes = [layer["__gridSize"] for layer in layers if layer["__type"] == "IntGrid"]
+    sizes = sizes or [layer["__gridSize"] for layer in layers if layer["__type"] != "Entities"]
+    return _grid_size(default if default in sizes or not sizes else sizes[0])
+
+
+def _grid_size(value: object) -> int:
+    size = whole("the grid size", value, 1)
+    if size > _MAX_GRID:
+        raise ValueError(f"a grid size of {size} is more than the limit of {_MAX_GRID}")
+    return size
+
+
+def _sheets(layer: Record, definition: Record, tilesets: Tilesets, entities: Entities) -> list[Sheet]:
+    grid = _grid_size(layer["__gridSize"])
+    x, y = (number("the offset", layer.get(f"__pxTotalOffset{axis}", 0)) for axis in "XY")
+    lag_x, lag_y = (number("parallax", definition.get(f"parallaxFactor{axis}", 0)) for axis in "XY")
+    common: dict[str, Any] = {
+        "name": str(layer["__identifier"]),
+        "properties": dict.fromkeys(map(str, definition.get("uiFilterTags") or ()), True),
+        "offset": (x, y),
+        "opacity": min(max(number("__opacity", layer.get("__opacity", 1)), 0.0), 1.0),
+        "parallax": (1 - lag_x, 1 - lag_y),
+        "visible": bool(layer.get("visible", True)),
+    }
+    kind = layer["__type"]
+    if kind == "Entities":
+        return [ThingSheet(things=entities.things(layer, grid, (x, y)), **common)]
+    if kind not in ("IntGrid", "Tiles", "AutoLayer"):
+        raise ValueError(f"unknown layer type {kind!r:.60}")
+    common["cell_size"] = grid, grid
+    values = [value_sheet(layer, definition, common)] if kind == "IntGrid" else []
+    return [*values, *tile_sheets(layer, definition, tilesets, common)]
+
+
+def _background(level: Record, tilesets: Tilesets) -> list[Sheet]:
+    place = level.get("__bgPos")
+    if not (level.get("bgRelPath") and place):
+        return []
+    with within("the background image"):
+        left, top, across, down = (max(0, round(number("cropRect", side))) for side in place["cropRect"])
+        x, y = (number("topLeftPx", value) for value in place["topLeftPx"])
+        scale_x, scale_y = (number("scale", value) for value in place["scale"])
+        size = max(across, 1), max(down, 1)
+        tile = TileKind(image=tilesets.image(level["bgRelPath"]), area=(left, top, *size), size=size)
+        outline = corners((x, y, number("the width", across * scale_x), number("the height", down * scale_y)))
+    picture = Thing(id=-1, form="tile", outline=outline, stamp=Stamp(tile))
+    return [ThingSheet(name="Background image", things=[picture], derived=True)]
