@@ -30,10 +30,9 @@ def start(levels, name):
 
 def test_descriptions_match_the_reference(levels):
     for name, expected in json.loads((levels / "tiled" / "expected.json").read_text()).items():
-        if "zstandard" not in name:
-            facts = load_level(levels / "tiled" / name).describe()
-            assert set(expected.pop("ground_layers")) <= set(facts.pop("roles")["solid"]), name
-            assert facts == expected, name
+        facts = load_level(levels / "tiled" / name).describe()
+        assert set(expected.pop("ground_layers")) <= set(facts.pop("roles")["solid"]), name
+        assert facts == expected, name
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 Rgba = tuple[int, int, int, int]
+Still = tuple[str, tuple[int, int, int, int] | None, int]  # an animation's path, area and milliseconds
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +22,8 @@ class Picture:
     flip_diagonal: bool = False  # swaps x and y, before the other two
     flip_x: bool = False
     flip_y: bool = False
+    color_key: Rgba | None = None  # the file's color that stands for transparency
+    animation: tuple[Still, ...] = ()  # shown in a loop, in place of `path` and `area`
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -30,6 +33,9 @@ class Layer:
     offset: tuple[float, float] = (0.0, 0.0)
     opacity: float = 1.0
     parallax: tuple[float, float] = (1.0, 1.0)  # the share of the camera's scrolling that it follows
+    # Layers line up when the view's center is here; if None, when its top-left is at (0, 0).
+    parallax_origin: tuple[float, float] | None = None
+    tint: Rgba = (255, 255, 255, 255)  # multiplies every pixel
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -40,6 +46,7 @@ class TileLayer(Layer):
     tile_size: tuple[int, int]
     cells: Sequence[int]  # in row order: keys of `pictures`, or 0 for nothing
     pictures: Mapping[int, Picture]
+    backward: tuple[bool, bool] = (False, False)  # whether it is drawn from the right, and from the bottom
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 
-from .._engine.drawing import View, snap
+from .._engine.drawing import View
 from ._images import transparent
 from ._pygame import pygame
 
@@ -15,21 +15,23 @@ Blit = tuple[pygame.Surface, tuple[int, int]]
 class ChunkedLayer(ABC):
     """One layer at one zoom. Its coordinates are world pixels times that zoom."""
 
-    def __init__(
-        self, z: float, zoom: float, opacity: float = 1.0, parallax: tuple[float, float] = (1.0, 1.0)
-    ) -> None:
+    blend = 0  # pygame's flags, for its pieces and its chunks
+
+    def __init__(self, z: float, zoom: float) -> None:
         self.z = z
         self.zoom = zoom
-        self._parallax = parallax
-        self._opacity = max(0, min(round(opacity * 255), 255))
         self._chunks: dict[tuple[int, int], Blit | None] = {}  # the longest unseen first
 
     @abstractmethod
     def pieces(self, left: int, top: int) -> list[Blit]:
         """Return what may touch the chunk with this top-left, in drawing order and relative to it."""
 
+    def corner(self, view: View) -> tuple[int, int]:
+        """Return the point of the layer that lies at the view's top-left."""
+        return int(view.left), int(view.top)
+
     def draw(self, surface: pygame.Surface, view: View) -> None:
-        left, top = snap(int(view.left) * self._parallax[0]), snap(int(view.top) * self._parallax[1])
+        left, top = self.corner(view)
         columns = _touched(left, left + view.width)
         rows = _touched(top, top + view.height)
         chunks = self._chunks
@@ -39,7 +41,7 @@ class ChunkedLayer(ABC):
                 chunk = chunks[key] = chunks.pop(key) if key in chunks else self._paint(column, row)
                 if chunk is not None:
                     image, (x, y) = chunk
-                    surface.blit(image, (x - int(left), y - int(top)))
+                    surface.blit(image, (x - int(left), y - int(top)), None, self.blend)
         while len(chunks) > VIEWS_KEPT * len(columns) * len(rows):
             del chunks[next(iter(chunks))]
 
@@ -59,10 +61,9 @@ class ChunkedLayer(ABC):
         if not pieces:
             return None
         image = transparent(CHUNK, CHUNK)
-        image.fblits(pieces)
+        image.fblits(pieces, self.blend)
         used = image.get_bounding_rect()
         image = image.subsurface(used)
-        image.set_alpha(self._opacity)
         return image, (column * CHUNK + used.x, row * CHUNK + used.y)
 
 

@@ -1,5 +1,6 @@
 """Loading image files, and cutting, flipping and scaling them."""
 
+import stat
 import warnings
 from pathlib import Path
 
@@ -50,13 +51,19 @@ class Images:
         image = self.cut(picture.path, picture.area)
         if image is None:
             return placeholder(width, height)
+        if picture.color_key is not None:
+            keyed = pygame.mask.from_threshold(image, picture.color_key, (1, 1, 1, 255))
+            image = keyed.to_surface(image.copy(), setcolor=(0, 0, 0, 0), unsetcolor=None)
         if picture.flip_diagonal:
             image = pygame.transform.flip(pygame.transform.rotate(image, 90), False, True)
         return scaled(pygame.transform.flip(image, picture.flip_x, picture.flip_y), width, height)
 
     def _load(self, path: str) -> pygame.Surface | None:
         try:
-            loaded = pygame.image.load(Path(self.folder or "", path))
+            file = Path(self.folder or "", path)
+            if not stat.S_ISREG(file.stat().st_mode):  # a pipe or a device may never end
+                raise ValueError("it is not a regular file")
+            loaded = pygame.image.load(file)
         except FileNotFoundError:
             self._warn(path, "there is no such file")
         except (OSError, ValueError, pygame.error) as error:

@@ -14,7 +14,7 @@ from ._images import Images
 from ._plain_tiles import PlainTiles
 from ._pygame import pygame
 from ._relief import Heights, Relief
-from ._scenery import Decals, TileImages
+from ._scenery import Art, Decals, TileImages
 from ._sprites import SpritePainter
 from ._text import Label
 
@@ -71,6 +71,9 @@ class RenderSystem(esper.Processor):
             self._layers_made_of = None
         view = self._view(surface, alpha)
         painter = self._prepare(view)
+        for art in self._layers:
+            if isinstance(art, Art):
+                art.animate(int(self._world.tick * 1000 / self._world.tick_rate))
         labels = [Label(figure, text) for figure, text in self._figures.texts_in(view, alpha)]
         labels.sort(key=lambda label: label.z)
         layers: list[ChunkedLayer | Label] = [*self._layers, *(one for one in labels if not one.on_screen)]

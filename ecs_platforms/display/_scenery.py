@@ -2,10 +2,11 @@
 
 import math
 from collections import defaultdict
+from dataclasses import replace
 from functools import cached_property
 
-from .._engine.drawing import snap
-from ..components.scenery import Decal, DecalLayer, Picture, TileLayer
+from .._engine.drawing import View, snap
+from ..components.scenery import Decal, DecalLayer, Layer, Picture, TileLayer
 from ._chunks import CHUNK, Blit, ChunkedLayer, cells_between
 from ._edits import Edits
 from ._images import Images
@@ -14,13 +15,60 @@ from ._pygame import pygame
 MAX_CHUNKS_INDEXED = 256  # a decal that covers more is tried on every chunk
 
 
-class TileImages(ChunkedLayer):
-    def __init__(self, layer: TileLayer, images: Images, edits: Edits | None, zoom: float) -> None:
-        super().__init__(layer.z, zoom, layer.opacity, layer.parallax)
-        self._layer = layer
+class Art(ChunkedLayer):
+    """What layers of pictures share: parallax, tint, opacity and animation."""
+
+    blend = pygame.BLEND_PREMULTIPLIED  # the plain blend is wrong where translucent pictures overlap
+
+    def __init__(self, layer: Layer, images: Images, zoom: float) -> None:
+        super().__init__(layer.z, zoom)
         self._images = images
+        self._parallax, self._origin = layer.parallax, layer.parallax_origin
+        self._tint = (*layer.tint[:3], max(0, min(round(layer.tint[3] * layer.opacity), 255)))
+        self._surfaces: dict[tuple[Picture, int, float], pygame.Surface] = {}
+        self._milliseconds = 0
+        # For each animated picture in a painted chunk: the still that it shows, and in which chunks.
+        self._playing: dict[Picture, tuple[int, set[tuple[int, int]]]] = {}
+
+    def animate(self, milliseconds: int) -> None:
+        self._milliseconds = milliseconds
+        for picture, (shown, chunks) in list(self._playing.items()):
+            if _still_at(picture, milliseconds) != shown:
+                del self._playing[picture]
+                for chunk in chunks:
+                    self._chunks.pop(chunk, None)
+
+    def corner(self, view: View) -> tuple[int, int]:
+        x, y = int(view.left) * self._parallax[0], int(view.top) * self._parallax[1]
+        if self._origin is not None:
+            x += (1 - self._parallax[0]) * (self._origin[0] * self.zoom - int(view.width) / 2)
+            y += (1 - self._parallax[1]) * (self._origin[1] * self.zoom - int(view.height) / 2)
+        return math.floor(x + 0.5), math.floor(y + 0.5)
+
+    def surface(self, picture: Picture, left: int, top: int, angle: float = 0.0) -> pygame.Surface:
+        """Return a picture as it looks now, for the chunk with this top-left."""
+        still = 0
+        if picture.animation:
+            still = _still_at(picture, self._milliseconds)
+            self._playing.setdefault(picture, (still, set()))[1].add((left // CHUNK, top // CHUNK))
+        key = picture, still, angle
+        if key not in self._surfaces:
+            if picture.animation:
+                picture = replace(picture, path=picture.animation[still][0], area=picture.animation[still][1])
+            width, height = (covering(side * self.zoom) for side in picture.size)
+            image = self._images.render(picture, width, height)
+            if min(self._tint) < 255:
+                image.fill(self._tint, special_flags=pygame.BLEND_RGBA_MULT)
+            image = image.premul_alpha()
+            self._surfaces[key] = pygame.transform.rotate(image, -angle) if angle else image
+        return self._surfaces[key]
+
+
+class TileImages(Art):
+    def __init__(self, layer: TileLayer, images: Images, edits: Edits | None, zoom: float) -> None:
+        super().__init__(layer, images, zoom)
+        self._layer = layer
         self._edits = edits
-        self._rendered: dict[int, pygame.Surface] = {}
         # How far any picture reaches from its cell's top-left.
         pictures = layer.pictures.values()
         self._near = [min((one.offset[axis] for one in pictures), default=0.0) for axis in (0, 1)]
@@ -32,6 +80,7 @@ class TileImages(ChunkedLayer):
         layer, zoom = self._layer, self.zoom
         hidden = self._edits.cells if self._edits and self._edits.cells and self._depicts_tiles else ()
         columns = self._reaching(left, 0, layer.columns)
+        rendered: dict[int, pygame.Surface] = {}
         pieces: list[Blit] = []
         for row in self._reaching(top, 1, layer.rows):
             start = (row - layer.origin[1]) * layer.columns - layer.origin[0]
@@ -39,11 +88,11 @@ class TileImages(ChunkedLayer):
                 key = layer.cells[start + column]
                 if key and (column, row) not in hidden:
                     picture = layer.pictures[key]
-                    if key not in self._rendered:
-                        self._rendered[key] = _render(self._images, picture, zoom)
+                    if key not in rendered:
+                        rendered[key] = self.surface(picture, left, top)
                     x = column * layer.tile_size[0] + layer.offset[0] + picture.offset[0]
                     y = row * layer.tile_size[1] + layer.offset[1] + picture.offset[1]
-                    pieces.append((self._rendered[key], (snap(x * zoom) - left, snap(y * zoom) - top)))
+                    pieces.append((rendered[key], (snap(x * zoom) - left, snap(y * zoom) - top)))
         return pieces
 
     def forget(self, left: float, top: float, right: float, bottom: float) -> None:
@@ -64,15 +113,14 @@ class TileImages(ChunkedLayer):
         layer = self._layer
         low = (start - 1) / self.zoom - layer.offset[axis] - self._far[axis]
         high = (start + CHUNK) / self.zoom - layer.offset[axis] - self._near[axis]
-        return cells_between(low, high, layer.tile_size[axis], layer.origin[axis], count)
+        cells = cells_between(low, high, layer.tile_size[axis], layer.origin[axis], count)
+        return cells[::-1] if layer.backward[axis] else cells
 
 
-class Decals(ChunkedLayer):
+class Decals(Art):
     def __init__(self, layer: DecalLayer, images: Images, zoom: float) -> None:
-        super().__init__(layer.z, zoom, layer.opacity, layer.parallax)
+        super().__init__(layer, images, zoom)
         self._layer = layer
-        self._images = images
-        self._rendered: dict[tuple[Picture, float], pygame.Surface] = {}
         self._by_chunk: dict[tuple[int, int], list[int]] = defaultdict(list)
         self._large: list[int] = []
         for index, decal in enumerate(layer.decals):
@@ -91,13 +139,7 @@ class Decals(ChunkedLayer):
         pieces: list[Blit] = []
         for index in sorted(self._by_chunk.get((left // CHUNK, top // CHUNK), []) + self._large):
             decal = self._layer.decals[index]
-            key = decal.picture, decal.angle
-            if key not in self._rendered:
-                upright = _render(self._images, decal.picture, self.zoom)
-                self._rendered[key] = (
-                    pygame.transform.rotate(upright, -decal.angle) if decal.angle else upright
-                )
-            image = self._rendered[key]
+            image = self.surface(decal.picture, left, top, decal.angle)
             x, y = self._center(decal)
             columns = self._copies(decal, 0, x - image.width / 2, image.width, left)
             rows = self._copies(decal, 1, y - image.height / 2, image.height, top)
@@ -118,9 +160,15 @@ class Decals(ChunkedLayer):
         return (x + decal.x + arm.x) * self.zoom, (y + decal.y + arm.y) * self.zoom
 
 
-def _render(images: Images, picture: Picture, zoom: float) -> pygame.Surface:
-    width, height = (covering(side * zoom) for side in picture.size)
-    return images.render(picture, width, height)
+def _still_at(picture: Picture, milliseconds: int) -> int:
+    durations = [duration for _, _, duration in picture.animation]
+    if all(durations):  # as in Tiled, an animation stops at a frame with no duration
+        milliseconds %= sum(durations)
+    for index, duration in enumerate(durations):
+        milliseconds -= duration
+        if milliseconds < 0 or not duration:
+            return index
+    return 0
 
 
 def covering(length: float) -> int:

@@ -28,7 +28,7 @@ def art_layers(layout: Layout, z: Mapping[Sheet, float], entities: Collection[Th
         if not sheet.visible:
             continue
         if isinstance(sheet, CellSheet):
-            if layer := _tile_layer(sheet, z[sheet], layout.tile_size):
+            if layer := _tile_layer(sheet, z[sheet], layout):
                 layers.append(layer)
         elif decals := _decals(sheet, entities):
             repeat = sheet.repeat if isinstance(sheet, ImageSheet) else (False, False)
@@ -38,6 +38,8 @@ def art_layers(layout: Layout, z: Mapping[Sheet, float], entities: Collection[Th
                     z=z[sheet],
                     opacity=sheet.opacity,
                     parallax=sheet.parallax,
+                    parallax_origin=layout.parallax_origin,
+                    tint=sheet.tint,
                     decals=decals,
                     repeat=repeat,
                 )
@@ -45,7 +47,8 @@ def art_layers(layout: Layout, z: Mapping[Sheet, float], entities: Collection[Th
     return layers
 
 
-def _tile_layer(sheet: CellSheet, z: float, tile_size: tuple[int, int]) -> TileLayer | None:
+def _tile_layer(sheet: CellSheet, z: float, layout: Layout) -> TileLayer | None:
+    tile_size = layout.tile_size
     pictures = {
         key: picture
         for key, stamp in sheet.stamps.items()
@@ -60,6 +63,9 @@ def _tile_layer(sheet: CellSheet, z: float, tile_size: tuple[int, int]) -> TileL
         offset=sheet.offset,
         opacity=sheet.opacity,
         parallax=sheet.parallax,
+        parallax_origin=layout.parallax_origin,
+        tint=sheet.tint,
+        backward=layout.backward,
         columns=sheet.columns,
         rows=sheet.rows,
         origin=sheet.origin,
@@ -71,7 +77,7 @@ def _tile_layer(sheet: CellSheet, z: float, tile_size: tuple[int, int]) -> TileL
 
 def _decals(sheet: Sheet, entities: Collection[Thing]) -> list[Decal]:
     if isinstance(sheet, ImageSheet) and sheet.image and sheet.size:
-        return [Decal(Picture(sheet.image, None, sheet.size), *sheet.offset)]
+        return [Decal(Picture(sheet.image, None, sheet.size, color_key=sheet.color_key), *sheet.offset)]
     decals = []
     for thing in sheet.things if isinstance(sheet, ThingSheet) else ():
         shown = thing.visible and thing not in entities
@@ -85,5 +91,13 @@ def _picture(stamp: Stamp, box: Box) -> Picture | None:
         return None
     size = max(1, round(box[2])), max(1, round(box[3]))
     return Picture(
-        stamp.tile.image, stamp.tile.area, size, box[:2], stamp.flip_diagonal, stamp.flip_x, stamp.flip_y
+        stamp.tile.image,
+        stamp.tile.area,
+        size,
+        box[:2],
+        stamp.flip_diagonal,
+        stamp.flip_x,
+        stamp.flip_y,
+        stamp.tile.color_key,
+        stamp.tile.animation,
     )

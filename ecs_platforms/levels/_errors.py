@@ -19,7 +19,7 @@ def within(place: object) -> Iterator[None]:
         raise LevelError(f"{place}: {error.strerror or error}") from None
     except RecursionError:
         raise LevelError(f"{place}: nested too deeply") from None
-    except (ValueError, OverflowError) as error:
+    except (ValueError, ArithmeticError) as error:
         raise LevelError(f"{place}: {error}") from None
     except (TypeError, AttributeError, IndexError) as error:
         raise LevelError(f"{place}: a value has the wrong type or shape ({error})") from error

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ..components.scenery import Rgba
+from ..components.scenery import Rgba, Still
 
 Point = tuple[float, float]
 Outline = tuple[Point, ...]
@@ -39,6 +39,8 @@ class TileKind(Labeled):
     anchor: Point = (0.0, 1.0)  # the point of a unit square by which an object holds it
     fits_grid: bool = False  # drawn at the cell's size rather than its own
     shapes: Sequence["Thing"] = ()  # in its own pixels
+    color_key: Rgba | None = None
+    animation: tuple[Still, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +75,7 @@ class Sheet(Labeled):
     offset: Point = (0.0, 0.0)
     opacity: float = 1.0
     parallax: Point = (1.0, 1.0)
+    tint: Rgba = (255, 255, 255, 255)
     visible: bool = True
 
 
@@ -105,6 +108,7 @@ class ImageSheet(Sheet):
     image: str | None
     size: tuple[int, int] | None
     repeat: tuple[bool, bool] = (False, False)
+    color_key: Rgba | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -117,6 +121,8 @@ class Layout(Labeled):
     bounded: bool  # whether `columns` and `rows` are its real extent
     background: Rgba | None
     sheets: Sequence[Sheet]  # back to front
+    parallax_origin: Point | None = None  # where the view's center is when layers line up
+    backward: tuple[bool, bool] = (False, False)  # whether cells are drawn from the right, and the bottom
     levels: Sequence[str] = ()  # the names of all in its project
 
 

@@ -1,7 +1,5 @@
 """Opening Tiled's files. XML is put into the shape of its JSON, so that one reader serves both."""
 
-import codecs
-import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -9,9 +7,12 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from ._model import Reference
-from ._values import flag, read_file
+from ._values import check_element_count, flag, label, parse_json, read_text
 
 Record = dict[str, Any]
+
+MAX_NESTING = 64  # of groups, and of properties
+_MAX_XML_DEPTH = 4 * MAX_NESTING
 
 _LAYER_TYPES = {
     "layer": "tilelayer",
@@ -25,15 +26,13 @@ _LISTS = {"tile": "tiles", "object": "objects", "chunk": "chunks"}
 
 def read_record(path: Path, expected: str) -> Record:
     """Return a file's map, tileset or template, whatever its extension."""
-    data = read_file(path).removeprefix(codecs.BOM_UTF8).strip()
-    if data.startswith(b"<"):
-        root = _parse_xml(data)
+    text = read_text(path).rstrip()
+    data = text.lstrip()
+    if data.startswith("<"):
+        root = _parse_xml(data, text.count("\n", 0, len(text) - len(data)))
         record, found = _convert(root), root.tag
-    elif data.startswith(b"{"):
-        try:
-            record = json.loads(data)
-        except json.JSONDecodeError as error:
-            raise ValueError(f"line {error.lineno}: invalid JSON ({error.msg})") from None
+    elif data.startswith("{"):
+        record = parse_json(text)
         found = "LDtk project" if "defs" in record else record.get("type", expected)
     else:
         raise ValueError(f"expected a Tiled {expected} in XML or JSON" if data else "the file is empty")
@@ -44,34 +43,56 @@ def read_record(path: Path, expected: str) -> Record:
 
 def properties_of(record: Record) -> dict[str, object]:
     listed = record.get("properties") or {}
-    if isinstance(listed, dict):  # before Tiled 1.2
-        return dict(listed)
-    return {str(entry["name"]): _typed(entry.get("type"), entry.get("value", "")) for entry in listed}
+    if isinstance(listed, dict):  # from XML, or from before Tiled 1.2
+        types = record.get("propertytypes") or {}
+        return {label(name): _typed(types.get(name), value) for name, value in listed.items()}
+    return {label(entry["name"]): _typed(entry.get("type"), entry.get("value", "")) for entry in listed}
 
 
-def _typed(kind: str | None, value: object) -> object:
+def _typed(kind: str | None, value: object, depth: int = 0) -> object:
+    if depth > MAX_NESTING:
+        raise ValueError(f"properties are nested more than {MAX_NESTING} deep")
+    if isinstance(value, dict):
+        return {name: _typed(None, member, depth + 1) for name, member in value.items()}
+    if isinstance(value, list):
+        items = value if kind == "list" else ({"value": item} for item in value)
+        return [_typed(item.get("type"), item.get("value", ""), depth + 1) for item in items]
     try:
         return _TYPES[kind](value) if kind in _TYPES else value
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         return value  # whatever needs it says what is wrong with it
 
 
-def _parse_xml(data: bytes) -> Element:
-    def refuse_entity(*_: object) -> None:
-        raise ValueError("XML entities are not allowed")
-
+def _parse_xml(text: str, lines_before: int) -> Element:
+    check_element_count(text.count("<"))
     builder, parser = TreeBuilder(), expat.ParserCreate()
+    depth = 0
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal depth
+        depth += 1
+        if depth > _MAX_XML_DEPTH:
+            raise ValueError(f"line {parser.CurrentLineNumber + lines_before}: nested too deeply")
+        builder.start(tag, attributes)
+
+    def end(tag: str) -> None:
+        nonlocal depth
+        depth -= 1
+        builder.end(tag)
+
+    def refuse(*_: object) -> None:
+        line = parser.CurrentLineNumber + lines_before
+        raise ValueError(f"line {line}: XML entities and attribute declarations are not allowed")
+
     parser.buffer_text = True
-    parser.StartElementHandler = builder.start
-    parser.EndElementHandler = builder.end
+    parser.StartElementHandler, parser.EndElementHandler = start, end
     parser.CharacterDataHandler = builder.data
-    parser.EntityDeclHandler = refuse_entity
+    parser.EntityDeclHandler = parser.AttlistDeclHandler = parser.SkippedEntityHandler = refuse
     try:
-        parser.Parse(data, True)
+        parser.Parse(text, True)
     except expat.ExpatError as error:
-        raise ValueError(f"line {error.lineno}: invalid XML ({expat.ErrorString(error.code)})") from None
-    except LookupError as error:
-        raise ValueError(str(error)) from None
+        line = error.lineno + lines_before
+        raise ValueError(f"line {line}: invalid XML ({expat.ErrorString(error.code)})") from None
     return builder.close()
 
 
@@ -84,7 +105,7 @@ def _convert(element: Element) -> Record:
         if tag == "properties":
             record[tag] = _properties(child)
         elif tag == "image":
-            record["image"] = child.get("source")
+            record.update(image=child.get("source"), transparentcolor=child.get("trans"))
             record.update({f"image{side}": child.get(side) for side in ("width", "height")})
         elif tag == "data":
             record.update(child.attrib, data=_cells(child))
@@ -93,7 +114,9 @@ def _convert(element: Element) -> Record:
         elif tag in ("polygon", "polyline"):
             pairs = (pair.partition(",") for pair in child.get("points", "").split())
             record[tag] = [{"x": x, "y": y} for x, _, y in pairs]
-        elif tag in ("point", "ellipse", "text"):
+        elif tag == "animation":
+            record[tag] = [frame.attrib for frame in child]
+        elif tag in ("point", "ellipse", "capsule", "text"):
             record[tag] = True
         elif tag in _LAYER_TYPES and "layers" in record:
             record["layers"].append({**_convert(child), "type": _LAYER_TYPES[tag]})
@@ -111,11 +134,13 @@ def _cells(element: Element) -> str | list[str]:
 
 
 def _properties(element: Element) -> dict[str, object]:
-    result: dict[str, object] = {}
-    for entry in element:
+    return {entry.attrib["name"]: _value(entry) for entry in element}
+
+
+def _value(entry: Element) -> object:
+    if entry.get("type") == "class":
         members = entry.find("properties")
-        if entry.get("type") == "class":
-            result[entry.attrib["name"]] = {} if members is None else _properties(members)
-        else:
-            result[entry.attrib["name"]] = _typed(entry.get("type"), entry.get("value", entry.text or ""))
-    return result
+        return {} if members is None else _properties(members)
+    if entry.get("type") == "list":
+        return [_value(item) for item in entry]
+    return _typed(entry.get("type"), entry.get("value", entry.text or ""))

@@ -1,21 +1,33 @@
 """Reading numbers, flags, colors and paths from files that may hold anything."""
 
+import json
 import math
+import os
+import re
+import stat
 import struct
-from pathlib import Path
+import unicodedata
+import warnings
+from contextlib import suppress
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from ..components.scenery import Rgba
 
 MAX_COORDINATE = 1 << 30
-MAX_FILE_BYTES = 1 << 28
+MAX_FILE_BYTES = 1 << 26
+MAX_ELEMENTS = 1 << 21  # XML tags, or JSON objects and arrays, in one file
+_OTHER_ENCODING = re.compile(
+    rb"""\s*<\?xml[^>]{0,80}encoding=["'](?!utf|punycode|idna)([\w-]+)""", re.IGNORECASE
+)
+_OTHER_FORMATS = ("BMP", "GIF", "JPEG", "TGA", "WEBP")
 _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
 
 def number(name: str, value: Any) -> float:
     try:
         result = float(value)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         result = math.nan
     if not abs(result) <= MAX_COORDINATE:
         raise ValueError(f"{name} must be a number within ±2^30, got {value!r:.60}")
@@ -44,31 +56,97 @@ def color(text: str) -> Rgba:
     return red, green, blue, alpha
 
 
+def label(value: object) -> str:
+    """Return a name that can be printed: JSON can spell half of a character."""
+    return "" if value is None else str(value).encode(errors="replace").decode()
+
+
 def locate(folder: Path, reference: str) -> Path:
-    """Follow a path as its author's system would, where backslashes and letter case may not matter."""
+    """Follow a path as its author's system would, whatever its slashes, letter case and form of accents."""
+    written = PureWindowsPath(reference)
     path = folder
     for part in Path(reference.replace("\\", "/")).parts:
-        if not (path / part).exists() and path.is_dir():
-            part = min((one.name for one in path.iterdir() if one.name.lower() == part.lower()), default=part)
+        if not os.path.lexists(path / part):
+            with suppress(OSError, ValueError):
+                wanted = _folded(part)
+                part = min((one.name for one in path.iterdir() if _folded(one.name) == wanted), default=part)
         path /= part
+    if written.anchor and written.name and not os.path.lexists(path):  # a place on the author's computer
+        beside = locate(folder, written.name) if not PureWindowsPath(written.name).anchor else path
+        return beside if os.path.lexists(beside) else path
     return path
 
 
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFD", name).casefold()
+
+
 def read_file(path: Path) -> bytes:
-    if path.exists() and not path.is_file():
-        raise ValueError("not a file")
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise ValueError(f"larger than {MAX_FILE_BYTES >> 20} MB")
-    return path.read_bytes()
-
-
-def png_size(path: Path) -> tuple[int, int] | None:
-    """Read the size from a PNG's header, for files that do not record it."""
-    if not path.is_file():
-        return None
+    status = path.stat()
+    if not stat.S_ISREG(status.st_mode):  # a pipe or a device may never end
+        raise ValueError("not a regular file")
+    if status.st_size > MAX_FILE_BYTES:
+        raise ValueError(f"larger than the limit of {MAX_FILE_BYTES >> 20} MB")
     with path.open("rb") as file:
-        header = file.read(24)
-    if len(header) < 24 or not header.startswith(_PNG_SIGNATURE):
-        return None
-    width, height = struct.unpack(">II", header[16:])
-    return width, height
+        return file.read(status.st_size)
+
+
+def read_text(path: Path) -> str:
+    """Read Unicode in any form, or else the encoding that XML declares, or else that of Windows."""
+    data = read_file(path)
+    encoding = json.detect_encoding(data)  # by the byte-order mark or the zero bytes, so it suits XML too
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        if encoding != "utf-8":
+            raise ValueError(f"byte {error.start}: invalid {encoding} text") from None
+        declared = _OTHER_ENCODING.match(data)
+        try:
+            text = data.decode(declared[1].decode() if declared else "cp1252", errors="replace")
+        except LookupError as unknown:
+            raise ValueError(str(unknown)) from None
+    return text.lstrip("\ufeff").rstrip("\0\x1a")
+
+
+def parse_json(text: str) -> Any:
+    check_element_count(text.count("{") + text.count("["))
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        raise ValueError(f"line {error.lineno}, column {error.colno}: invalid JSON ({error.msg})") from None
+
+
+def check_element_count(count: int) -> None:
+    if count > MAX_ELEMENTS:
+        raise ValueError(f"more elements than the limit of {MAX_ELEMENTS:,}")
+
+
+def find_image(level_folder: Path, folder: Path, reference: str) -> str:
+    """Return the path, from the level's folder, of an image that a file in `folder` names."""
+    path = locate(folder, reference)
+    if not os.path.isfile(path):  # noqa: PTH113 (unlike Path's, it takes any name)
+        warnings.warn(f"the image {label(path)} is missing: a placeholder stands in for it", stacklevel=1)
+    try:
+        # Folders are resolved, since ".." does not undo a link.
+        return Path(os.path.relpath(path.parent.resolve() / path.name, level_folder.resolve())).as_posix()
+    except (OSError, ValueError, RuntimeError):  # on another drive, or no path at all
+        return path.absolute().as_posix()
+
+
+def image_size(path: Path) -> tuple[int, int] | None:
+    """Read the size from an image's header, for files that do not record it."""
+    try:
+        if not path.is_file():
+            return None
+        with path.open("rb") as file:
+            header = file.read(24)
+        if len(header) == 24 and header.startswith(_PNG_SIGNATURE):
+            width, height = struct.unpack(">II", header[16:])
+            return width, height
+        from PIL import Image  # slow to import, and seldom needed
+
+        with suppress(Image.DecompressionBombError), Image.open(path, formats=_OTHER_FORMATS) as image:
+            return image.size
+    except (OSError, ValueError):
+        pass  # drawing it gives the warning
+    return None

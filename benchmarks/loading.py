@@ -1,0 +1,87 @@
+"""Loading Tiled maps, against PyTMX, and how time and memory grow with the map.
+
+Neither side decodes images. `load_level` also works out roles and collision, which PyTMX does not.
+"""
+
+import base64
+import os
+import random
+import shutil
+import struct
+import tempfile
+import tracemalloc
+import zlib
+from functools import partial
+from pathlib import Path
+
+import pytmx
+from timing import Row, race, report, timed
+
+from ecs_platforms import load_level
+
+ROOT = Path(__file__).parent.parent
+ROWS = 100
+
+
+def write_map(folder, cells, encoding):
+    """Write a map of one layer, a third of it ground."""
+    chance = random.Random(0)
+    ids = [chance.randint(1, 6) if chance.random() < 1 / 3 else 0 for _ in range(cells)]
+    if encoding == "CSV":
+        data = f'<data encoding="csv">{",".join(map(str, ids))}</data>'
+    else:
+        text = base64.b64encode(zlib.compress(struct.pack(f"<{cells}I", *ids))).decode()
+        data = f'<data encoding="base64" compression="zlib">{text}</data>'
+    size, path = f'width="{cells // ROWS}" height="{ROWS}"', folder / f"{encoding}{cells}.tmx"
+    path.write_text(
+        f'<map orientation="orthogonal" {size} tilewidth="32" tileheight="32">'
+        f'<tileset firstgid="1" source="ground.tsx"/><layer name="Ground" {size}>{data}</layer></map>'
+    )
+    return path
+
+
+def against_pytmx(what, path, calls):
+    contenders = timed(partial(load_level, path)), timed(partial(pytmx.TiledMap, str(path)))
+    ours, peer = race(*contenders, calls=calls, rounds=3)
+    return Row(f"Loading {what}", ours, "PyTMX", peer, 1)
+
+
+def peak_megabytes(path):
+    tracemalloc.start()
+    load_level(path)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def real_maps():
+    """Yield the game's map, and those under ECS_PLATFORMS_LEVELS that both sides read."""
+    yield ROOT / "demos" / "assets" / "game.tmx"
+    folder = os.environ.get("ECS_PLATFORMS_LEVELS")
+    for path in sorted(Path(folder).rglob("*.tmx")) if folder else ():
+        try:
+            pytmx.TiledMap(str(path))
+            load_level(path)
+        except Exception:  # PyTMX raises a bare one
+            continue
+        yield path
+
+
+def rows():
+    for path in real_maps():
+        yield against_pytmx(path.name, path, 3)
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for file in ("ground.tsx", "ground.png"):
+            shutil.copy(ROOT / "tests" / "data" / file, folder)
+        for encoding in ("CSV", "zlib"):
+            yield against_pytmx(f"100,000 cells of {encoding}", write_map(folder, 100_000, encoding), 1)
+        large, small = (write_map(folder, cells, "zlib") for cells in (1_000_000, 100_000))
+        ours, tenth = race(*(timed(partial(load_level, path)) for path in (large, small)), calls=1, rounds=3)
+        peer = "10 times 100,000 cells"
+        yield Row("Loading 1,000,000 cells", ours, peer, 10 * tenth, 1.25)
+        yield Row("Its peak memory", peak_megabytes(large), peer, 10 * peak_megabytes(small), 1.25, "MB")
+
+
+if __name__ == "__main__":
+    report(rows())
