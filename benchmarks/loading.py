@@ -18,6 +18,7 @@ import pytmx
 from timing import Row, race, report, timed
 
 from ecs_platforms import load_level
+from ecs_platforms.levels._tiled import read_tiled
 
 ROOT = Path(__file__).parent.parent
 ROWS = 100
@@ -41,9 +42,10 @@ def write_map(folder, cells, encoding):
 
 
 def against_pytmx(what, path, calls):
-    contenders = timed(partial(load_level, path)), timed(partial(pytmx.TiledMap, str(path)))
-    ours, peer = race(*contenders, calls=calls, rounds=3)
-    return Row(f"Loading {what}", ours, "PyTMX", peer, 1)
+    readers = load_level, read_tiled, pytmx.TiledMap
+    whole, reading, peer = race(*(timed(partial(read, path)) for read in readers), calls=calls, rounds=3)
+    yield Row(f"Loading {what}", whole, "PyTMX", peer, 1)
+    yield Row("Of that, reading the files", reading, "PyTMX", peer)
 
 
 def peak_megabytes(path):
@@ -69,13 +71,13 @@ def real_maps():
 
 def rows():
     for path in real_maps():
-        yield against_pytmx(path.name, path, 3)
+        yield from against_pytmx(path.name, path, 3)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for file in ("ground.tsx", "ground.png"):
             shutil.copy(ROOT / "tests" / "data" / file, folder)
         for encoding in ("CSV", "zlib"):
-            yield against_pytmx(f"100,000 cells of {encoding}", write_map(folder, 100_000, encoding), 1)
+            yield from against_pytmx(f"100,000 cells of {encoding}", write_map(folder, 100_000, encoding), 1)
         large, small = (write_map(folder, cells, "zlib") for cells in (1_000_000, 100_000))
         ours, tenth = race(*(timed(partial(load_level, path)) for path in (large, small)), calls=1, rounds=3)
         peer = "10 times 100,000 cells"

@@ -191,6 +191,13 @@ def test_a_tile_may_be_fitted_to_the_grid(save, fill, flip, size, offset):
     assert (picture.size, picture.offset) == (size, offset)
 
 
+def test_a_huge_tile_object_is_drawn_without_being_enlarged_whole(save, tmp_path):
+    world = art_only(save(tmx(tileset(), objects(tag("object", gid=4, y=16384, width=16384, height=16384)))))
+    seen = draw(RenderSystem(world, camera=Camera(zoom=8, center=(1024, 512))), (600, 600))
+    expected = Image.open(tmp_path / "ground.png").crop((2, 35, 4, 37)).resize((600, 600), Image.NEAREST)
+    assert seen == expected
+
+
 def test_a_tile_object_may_keep_its_aspect(save):
     thing = tag("object", gid=1, y=16, width=64, height=16)
     [sheet] = read_tiled(save(tmx(tileset(fillmode="preserve-aspect-fit"), objects(thing)))).sheets

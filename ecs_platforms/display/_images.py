@@ -47,16 +47,18 @@ class Images:
         row, column = divmod(number, columns)
         return sheet.subsurface((column * size[0], row * size[1]), size)
 
-    def render(self, picture: Picture, width: int, height: int) -> pygame.Surface:
+    def render(self, picture: Picture, size: tuple[int, int] | None) -> pygame.Surface:
+        """Return a new image of a picture, at this size or else at the file's own."""
         image = self.cut(picture.path, picture.area)
         if image is None:
-            return placeholder(width, height)
+            return placeholder(*size or (PLACEHOLDER_SIZE, PLACEHOLDER_SIZE))
         if picture.color_key is not None:
             keyed = pygame.mask.from_threshold(image, picture.color_key, (1, 1, 1, 255))
             image = keyed.to_surface(image.copy(), setcolor=(0, 0, 0, 0), unsetcolor=None)
         if picture.flip_diagonal:
             image = pygame.transform.flip(pygame.transform.rotate(image, 90), False, True)
-        return scaled(pygame.transform.flip(image, picture.flip_x, picture.flip_y), width, height)
+        image = pygame.transform.flip(image, picture.flip_x, picture.flip_y)
+        return scaled(image, *size) if size else image
 
     def _load(self, path: str) -> pygame.Surface | None:
         try:

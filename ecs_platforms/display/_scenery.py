@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise, product
 
 from .._engine.drawing import View, snap
 from ..components.scenery import Decal, DecalLayer, Layer, Picture, TileLayer
@@ -13,6 +14,7 @@ from ._images import Images
 from ._pygame import pygame
 
 MAX_CHUNKS_INDEXED = 256  # a decal that covers more is tried on every chunk
+MAX_ENLARGED = 1 << 24  # screen pixels: a larger decal is enlarged a chunk at a time
 
 
 class Art(ChunkedLayer):
@@ -25,7 +27,7 @@ class Art(ChunkedLayer):
         self._images = images
         self._parallax, self._origin = layer.parallax, layer.parallax_origin
         self._tint = (*layer.tint[:3], max(0, min(round(layer.tint[3] * layer.opacity), 255)))
-        self._surfaces: dict[tuple[Picture, int, float], pygame.Surface] = {}
+        self._surfaces: dict[tuple[Picture, int, float, bool], pygame.Surface] = {}
         self._milliseconds = 0
         # For each animated picture in a painted chunk: the still that it shows, and in which chunks.
         self._playing: dict[Picture, tuple[int, set[tuple[int, int]]]] = {}
@@ -45,18 +47,20 @@ class Art(ChunkedLayer):
             y += (1 - self._parallax[1]) * (self._origin[1] * self.zoom - int(view.height) / 2)
         return math.floor(x + 0.5), math.floor(y + 0.5)
 
-    def surface(self, picture: Picture, left: int, top: int, angle: float = 0.0) -> pygame.Surface:
+    def surface(
+        self, picture: Picture, left: int, top: int, angle: float = 0.0, *, scale: bool = True
+    ) -> pygame.Surface:
         """Return a picture as it looks now, for the chunk with this top-left."""
         still = 0
         if picture.animation:
             still = _still_at(picture, self._milliseconds)
             self._playing.setdefault(picture, (still, set()))[1].add((left // CHUNK, top // CHUNK))
-        key = picture, still, angle
+        key = picture, still, angle, scale
         if key not in self._surfaces:
             if picture.animation:
                 picture = replace(picture, path=picture.animation[still][0], area=picture.animation[still][1])
             width, height = (covering(side * self.zoom) for side in picture.size)
-            image = self._images.render(picture, width, height)
+            image = self._images.render(picture, (width, height) if scale else None)
             if min(self._tint) < 255:
                 image.fill(self._tint, special_flags=pygame.BLEND_RGBA_MULT)
             image = image.premul_alpha()
@@ -139,12 +143,29 @@ class Decals(Art):
         pieces: list[Blit] = []
         for index in sorted(self._by_chunk.get((left // CHUNK, top // CHUNK), []) + self._large):
             decal = self._layer.decals[index]
+            width, height = (covering(side * self.zoom) for side in decal.picture.size)
+            if width * height > MAX_ENLARGED and not decal.angle:
+                pieces += self._parts(decal, width, height, left, top)
+                continue
             image = self.surface(decal.picture, left, top, decal.angle)
             x, y = self._center(decal)
             columns = self._copies(decal, 0, x - image.width / 2, image.width, left)
             rows = self._copies(decal, 1, y - image.height / 2, image.height, top)
             pieces += [(image, (column, row)) for row in rows for column in columns]
         return pieces
+
+    def _parts(self, decal: Decal, width: int, height: int, left: int, top: int) -> list[Blit]:
+        """Enlarge only what lies in one chunk."""
+        image = self.surface(decal.picture, left, top, scale=False)
+        x, y = self._center(decal)
+        parts: list[Blit] = []
+        for row in self._copies(decal, 1, y - height / 2, height, top):
+            for column in self._copies(decal, 0, x - width / 2, width, left):
+                spans = product(_in_chunk(column, width, image.width), _in_chunk(row, height, image.height))
+                for (u, across, start_x, wide), (v, down, start_y, tall) in spans:
+                    part = pygame.transform.scale(image.subsurface(u, v, across, down), (wide, tall))
+                    parts.append((part, (start_x, start_y)))
+        return parts
 
     def _copies(self, decal: Decal, axis: int, start: float, length: int, chunk: int) -> list[int]:
         """Return where along one axis a decal's copies begin, from the chunk's edge."""
@@ -158,6 +179,19 @@ class Decals(Art):
         picture, (x, y) = decal.picture, self._layer.offset
         arm = (pygame.Vector2(picture.offset) + pygame.Vector2(picture.size) / 2).rotate(decal.angle)
         return (x + decal.x + arm.x) * self.zoom, (y + decal.y + arm.y) * self.zoom
+
+
+def _in_chunk(start: int, length: int, pixels: int) -> list[tuple[int, int, int, int]]:
+    """Return the runs of a stretched line that lie in a chunk: first pixel, pixels, start and length."""
+    first = max(0, -start * pixels // length)
+    end = min(pixels, (CHUNK - 1 - start) * pixels // length + 1)
+    if first >= end:
+        return []
+    if length <= CHUNK * pixels:
+        low, high = start + first * length // pixels, start - (-end * length // pixels)
+        return [(first, end - first, low, high - low)]
+    edges = (max(0, min(start + edge * length // pixels, CHUNK)) for edge in range(first, end + 1))
+    return [(pixel, 1, low, high - low) for pixel, (low, high) in enumerate(pairwise(edges), first)]
 
 
 def _still_at(picture: Picture, milliseconds: int) -> int:

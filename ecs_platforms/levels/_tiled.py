@@ -37,8 +37,9 @@ Area = tuple[int, int, int, int]
 
 def read_tiled(path: Path) -> Layout:
     record = read_record(path, "map")
-    if (orientation := record.get("orientation", "orthogonal")) != "orthogonal":
-        raise ValueError(f"{label(orientation):.60} maps are not supported, only orthogonal ones")
+    orientation = label(record.get("orientation") or "orthogonal").strip().lower()
+    if orientation != "orthogonal":
+        raise ValueError(f"{orientation:.60} maps are not supported, only orthogonal ones")
     if "layers" not in record:
         raise ValueError("not a Tiled map: it has no layers")
     infinite, grid = flag(record.get("infinite")), _tile_size(record)
@@ -165,13 +166,10 @@ class _Reader:
             cells = [0 if key in blanks else key for key in cells]
         for key in sorted(keys - blanks):
             try:
-                stamp, tileset = self._stamp(key, tilesets)
+                stamps[key] = self._cell_stamp(key, tilesets)
             except ValueError as error:
                 row, column = divmod(cells.index(key), columns)
                 raise ValueError(f"column {origin[0] + column}, row {origin[1] + row}: {error}") from None
-            if tileset.record.get("tilerendersize") == "grid":
-                stamp = fitted(stamp, self.grid, tileset.keeps_aspect)
-            stamps[key] = stamp
         return CellSheet(**common, columns=columns, rows=rows, origin=origin, cells=cells, stamps=stamps)
 
     def _cell_stamp(self, key: int, tilesets: _Tilesets) -> Stamp:

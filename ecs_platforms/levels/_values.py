@@ -63,8 +63,9 @@ def label(value: object) -> str:
 
 def locate(folder: Path, reference: str) -> Path:
     """Follow a path as its author's system would, whatever its slashes, letter case and form of accents."""
-    written = PureWindowsPath(reference)
-    path = folder
+    if os.path.lexists(path := folder / reference.replace("\\", "/")):
+        return path
+    written, path = PureWindowsPath(reference), folder
     for part in Path(reference.replace("\\", "/")).parts:
         if not os.path.lexists(path / part):
             with suppress(OSError, ValueError):
@@ -124,13 +125,15 @@ def check_element_count(count: int) -> None:
 def find_image(level_folder: Path, folder: Path, reference: str) -> str:
     """Return the path, from the level's folder, of an image that a file in `folder` names."""
     path = locate(folder, reference)
-    if not os.path.isfile(path):  # noqa: PTH113 (unlike Path's, it takes any name)
+    if not (found := os.path.isfile(path)):  # noqa: PTH113 (unlike Path's, it takes any name)
         warnings.warn(f"the image {label(path)} is missing: a placeholder stands in for it", stacklevel=1)
     try:
-        # Folders are resolved, since ".." does not undo a link.
-        return Path(os.path.relpath(path.parent.resolve() / path.name, level_folder.resolve())).as_posix()
-    except (OSError, ValueError, RuntimeError):  # on another drive, or no path at all
-        return path.absolute().as_posix()
+        short = os.path.relpath(path, level_folder).replace(os.sep, "/")
+        if not found or os.path.samefile(f"{level_folder}/{short}", path):  # noqa: PTH121 (faster)
+            return short
+    except (OSError, ValueError):
+        pass
+    return path.absolute().as_posix()  # on another drive, or past a link that ".." does not undo
 
 
 def image_size(path: Path) -> tuple[int, int] | None:
