@@ -36,7 +36,8 @@ def path(tmp_path):
 
 def build(path, *keys):
     seen = []
-    return load_level(path, objects=dict.fromkeys(keys, lambda _, obj: seen.append(obj))).build(), seen
+    objects = dict.fromkeys(keys, lambda _, obj: seen.append(obj))
+    return load_level(path, coin=[], objects=objects).build(), seen  # an unclaimed coin stays scenery
 
 
 def test_a_tile_object_brings_its_tile_s_class_properties_and_picture(path):

@@ -1,6 +1,5 @@
 """Reading one level of an LDtk project."""
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +8,7 @@ from ._geometry import corners
 from ._ldtk_entities import Entities, fields_of
 from ._ldtk_tiles import Record, Tilesets, tile_sheets, value_sheet
 from ._model import Layout, Sheet, Stamp, Thing, ThingSheet, TileKind, check_cell_count
-from ._values import color, locate, number, read_file, whole
+from ._values import color, locate, number, parse_json, read_text, whole
 from ._words import plain
 
 _MAX_GRID = 4096  # px
@@ -52,13 +51,10 @@ def _project_of(level_file: Path) -> Path:
 
 
 def _read_json(path: Path) -> Record:
-    data = read_file(path)
-    if not data.strip():
+    text = read_text(path)
+    if not text.strip():
         raise ValueError("the file is empty")
-    try:
-        record = json.loads(data)
-    except json.JSONDecodeError as error:
-        raise ValueError(f"line {error.lineno}: invalid JSON ({error.msg})") from None
+    record = parse_json(text)
     if not isinstance(record, dict):
         raise ValueError("expected a JSON object")
     return record

@@ -83,7 +83,7 @@ def _cell(point: Record) -> tuple[int, int]:
 
 
 def _route(entity: Record, home: Any, grid: int) -> Outline:
-    """Points are cells, while the entity is in pixels: it moves by whole cells, from the one that it is in."""
+    """Points are cells, while the entity is in pixels: it moves by whole cells from its own."""
     column, row = (whole("__grid", value) for value in home)
     for kind in ("Array<Point>", "Point"):
         for field in entity.get("fieldInstances") or ():

@@ -1,14 +1,13 @@
 """LDtk's tilesets, and its layers of values and of tiles."""
 
 import json
-import os
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from ._model import MAX_CELLS, CellSheet, Stamp, TileKind, check_cell_count
-from ._values import locate, number, whole
+from ._values import find_image, number, whole
 
 Record = dict[str, Any]
 Cells = dict[tuple[int, int], int]
@@ -27,8 +26,7 @@ class Tilesets:
     def image(self, reference: str | None) -> str | None:
         """The editor's built-in icons have no file."""
         if reference and reference not in self._images:
-            found = locate(self._folder, reference)
-            self._images[reference] = Path(os.path.relpath(found, self._folder)).as_posix()
+            self._images[reference] = find_image(self._folder, self._folder, reference)
         return self._images[reference] if reference else None
 
     def definition(self, uid: int) -> Record:

@@ -223,6 +223,11 @@ class Level:
         if self._marker:
             x, y, width, height = bounds(self._marker[1].outline)
             return start_at(tiles, size, (x + width / 2, y + height)), _label(*self._marker)
+        if painted := self._roles.spawn_cell():
+            sheet, column, row = painted
+            width, height = sheet.cell_size or self._layout.tile_size
+            feet = sheet.offset[0] + (column + 0.5) * width, sheet.offset[1] + (row + 1) * height
+            return start_at(tiles, size, feet), sheet.name
         if ground := leftmost_ground(tiles, size):
             return ground, "leftmost ground"
         return (tiles.bounds[0] + size[0], tiles.bounds[1]), "no ground"

@@ -62,7 +62,7 @@ class Roles:
 
     def of_tiles(self, sheet: CellSheet) -> dict[int, str]:
         """Return the role of each of a layer's stamps that has one."""
-        if sheet.derived and sheet not in self._chosen:
+        if (sheet.derived or stated_role(sheet, *sheet.groups) == NONE) and sheet not in self._chosen:
             return {}
         inherited, chosen = self.of_sheet[sheet], sheet in self._chosen
         tiles = {stamp.tile for stamp in sheet.stamps.values()}
@@ -75,9 +75,11 @@ class Roles:
                 role = NONE
             elif not role and sheet.named_values:
                 role = self._value_role(sheet, tile)
+            elif not role and is_spawn(tile):
+                role = NONE
             found[tile] = role or _tile_role(tile, inherited, opt_in)
         roles = ((key, found[stamp.tile]) for key, stamp in sheet.stamps.items())
-        return {key: role for key, role in roles if role and role != NONE}
+        return {key: role for key, role in roles if role and role not in (NONE, SPAWN)}
 
     def of_thing(self, sheet: ThingSheet, thing: Thing) -> str | None:
         if thing not in self._of_thing:
@@ -98,6 +100,17 @@ class Roles:
         named = [pair for pair in things if is_spawn(*sources(pair[1]))]
         unnamed = (pair for pair in things if not title(pair[1]) - {""} and is_spawn(pair[0]))
         return min(named, key=rank) if named else next(unnamed, None)
+
+    def spawn_cell(self) -> tuple[CellSheet, int, int] | None:
+        """Some authors paint the start: as an IntGrid value, a marked tile, or a layer of its own."""
+        for sheet in self.of_sheet:
+            if isinstance(sheet, CellSheet) and not sheet.derived:
+                whole = is_spawn(sheet) and self.of_sheet[sheet] is None and len(sheet.stamps) == 1
+                keys = {key for key, stamp in sheet.stamps.items() if whole or is_spawn(stamp.tile)}
+                for column, row, key in sheet.filled() if keys else ():
+                    if key in keys:
+                        return sheet, column, row
+        return None
 
     def _given(self, *labels: Labeled) -> str | None:
         """Return the role that an argument names, or else a `role` property."""
@@ -130,7 +143,8 @@ class Roles:
             return None
         if given := self._given(*labels):
             return given
-        if is_spawn(*labels) or thing.form == "text":
+        is_art = stated_role(sheet, *sheet.groups) == NONE and sheet not in self._chosen
+        if is_art or is_spawn(*labels) or thing.form == "text":
             return None
         may_move = MOVING not in self._replaced or (inherited == MOVING and sheet in self._chosen)
         if may_move and _moves(sheet, thing, inherited):
@@ -153,7 +167,7 @@ class Roles:
         if inherited == SOLID and thing.stamp and sheet in self._with_bodies and sheet not in self._chosen:
             return None
         if inherited is None:
-            hinted = None if title(sheet, *sheet.groups) & ART or stated_role(sheet) else _hint(thing)
+            hinted = None if title(sheet, *sheet.groups) & ART else _hint(thing)
             return None if hinted in self._replaced else hinted
         return SOLID if inherited == MOVING and thing.form != "polyline" else inherited
 
@@ -219,7 +233,8 @@ def _guess(sheet: Sheet, has_terrain: bool) -> str | None:
             return SOLID if stated else None
         if named & MOVERS and isinstance(sheet, ThingSheet) and not named & {"object", "enemie", "enemy"}:
             return MOVING
-        if named & GROUND and not named & {"nocollision", "nonsolid", "backwall", "foreground"}:
+        ground = named & (GROUND - {"ground"} if "foreground" in named else GROUND)
+        if ground and not named & {"nocollision", "nonsolid", "backwall"}:
             return SOLID
         if "platform" in named:
             return ONE_WAY if has_terrain else SOLID

@@ -21,14 +21,14 @@ def _set(text: str) -> frozenset[str]:
 MARKS = {  # the first role to match wins
     LADDER: _set("ladder climbable"),
     HAZARD: _set(
-        "hazard spike lava lethal deadly death kill killzone deathzone donttouch danger acid saw sawblade"
+        "hazard spike lava lethal deadly death kill killzone deathzone donttouch danger acid saw bomb"
     ),
     ONE_WAY: _set("oneway onewayplatform semisolid jumpthrough jumpthru passthrough dropthrough"),
     COIN: _set("coin gem collectible collectable pickup"),
     GOAL: _set("goal exit finish levelend endlevel nextlevel endzone victory"),
 }
 HINTS = {  # these name scenery too, so they count only for an object that has no other role
-    HAZARD: _set("trap bomb"),
+    HAZARD: _set("trap"),
     COIN: _set("diamond gold silver star cherry fruit loot treasure"),
     GOAL: _set("flag flagpole"),
 }

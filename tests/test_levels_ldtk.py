@@ -1,0 +1,139 @@
+import codecs
+import json
+import random
+
+import pytest
+from ldtk_projects import level, project
+
+from ecs_platforms import AABB, Character, Contacts, Kinematic, LevelError, Position, Tile, load_level
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*(art.png|image)")
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(data, name="game.ldtk"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(json.dumps(data))
+        return tmp_path / name
+
+    return save
+
+
+def layers(data):
+    return data["levels"][0]["layerInstances"]
+
+
+def test_values_take_roles_from_their_names(save):
+    loaded = load_level(save(project()))
+    world = loaded.build()
+    assert world.tiles[0, 7] == Tile.SOLID
+    assert world.tiles[8, 6].ladder
+    assert (world.tiles[9, 6], world.tiles[10, 6]) == (Tile.HAZARD, Tile.EMPTY)
+    assert loaded.describe()["layers"] == {"Collisions": 15, "Fine_walls": 1}
+    assert loaded.goal == (176, 80, 16, 32)
+    world.step(5)
+    assert world.query(Character, Contacts)[0][1][1].bottom
+
+
+def test_a_value_can_be_given_a_role(save):
+    tiles = load_level(save(project()), hazard="water").build().tiles
+    assert (tiles[9, 6], tiles[10, 6]) == (Tile.EMPTY, Tile.HAZARD)
+
+
+def test_a_finer_grid_fills_part_of_a_cell(save):
+    [shape] = load_level(save(project())).build().tiles[0, 0].solid
+    assert set(shape) == {(0.5, 0), (1, 0), (1, 0.5), (0.5, 0.5)}
+
+
+def test_stacked_tiles_are_drawn_in_order(save):
+    drawn = load_level(save(project())).build().scenery.layers
+    pictures = [picture for layer in drawn for picture in layer.pictures.values()]
+    assert [(one.area[0], one.flip_x) for one in pictures] == [(0, False), (16, True)]
+
+
+@pytest.mark.parametrize("offset", [0, 4])
+def test_a_platform_is_placed_by_its_pivot_and_moves_by_whole_cells(save, offset):
+    data = project()
+    layers(data)[0].update({"__pxTotalOffsetX": offset, "__pxTotalOffsetY": offset})
+    world = load_level(save(data)).build()
+    [(_, (_, place, box))] = world.query(Kinematic, Position, AABB)
+    assert (place.x, place.y, box.width, box.height) == (48 + offset, 80 + offset, 48, 16)
+    seen = [(world.step(), place.x, place.y)[1:] for _ in range(200)]
+    assert max(seen) == (pytest.approx(128 + offset), 80 + offset)
+
+
+def test_fields_reach_a_hook(save):
+    seen = []
+    load_level(save(project()), objects={"player": lambda _, obj: seen.append(obj)}).build()
+    assert seen[0].properties["friend"][0].class_name == "Exit"
+
+
+@pytest.mark.parametrize("wanted", ["dark cave", "iid-Dark_cave", 1, "1"])
+def test_a_level_is_chosen(save, wanted):
+    assert load_level(save(project()), level=wanted).describe()["level"] == "Dark_cave"
+
+
+def test_worlds_and_separate_files(save):
+    data = project()
+    stub = {"identifier": "First", "iid": "iid-First", "externalRelPath": "GAME\\first.ldtkl"}
+    worlds = [{"identifier": "A", "levels": [level("Other")]}, {"identifier": "B", "levels": [stub]}]
+    path = save({**data, "levels": [], "worlds": worlds})
+    with pytest.raises(LevelError, match=r"game\.ldtk: level 'B/First': .*first\.ldtkl"):
+        load_level(path, level="B/First")
+    with pytest.raises(LevelError, match="no level 'C'; the levels are A/Other, B/First"):
+        load_level(path, level="C")
+    separate = save(level("First"), "game/First.ldtkl")
+    assert load_level(separate).describe() == load_level(path, level="first").describe()
+
+
+def test_a_byte_order_mark_and_a_json_suffix_make_no_difference(save):
+    path = save(project(), "game.json")
+    path.write_bytes(codecs.BOM_UTF8 + path.read_bytes())
+    assert load_level(path).describe() == load_level(save(project())).describe()
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"intGridCsv": [1]}, "expected 96 values"),
+        ({"intGridCsv": [0] * 95 + [7]}, "column 11, row 7: unknown IntGrid value 7"),
+        ({"__tilesetDefUid": 5}, "no tileset with uid 5"),
+        ({"__cWid": 10**5, "__cHei": 10**5}, "limit"),
+        ({"autoLayerTiles": [{"px": [n, n], "src": [0, 0]} for n in (0, 10**8)]}, "limit"),
+    ],
+)
+def test_bad_layers_are_named(save, change, message):
+    data = project()
+    layers(data)[2].update(change)
+    with pytest.raises(LevelError, match=rf"game\.ldtk: level 'First': layer 'Collisions': .*{message}"):
+        load_level(save(data))
+
+
+def slots(value):
+    for key in value if isinstance(value, dict) else range(min(len(value), 4)):
+        yield value, key
+        if isinstance(value[key], dict | list):
+            yield from slots(value[key])
+
+
+def test_only_level_errors_escape_from_mutated_projects(save):
+    chance, refused = random.Random(1), 0
+    odd = [None, -1, 0, 3, 0.5, 10**9, 10**40, float("nan"), "", "x", "\0", [], [[]], {}, {"a": 1}, True]
+    for _ in range(800):
+        data = project()
+        del data["levels"][1]
+        holder, key = chance.choice(list(slots(data)))
+        holder[key] = chance.choice(odd)
+        if chance.random() < 0.15:
+            del holder[key]
+        path = save(data)
+        if chance.random() < 0.05:
+            path.write_bytes(path.read_bytes()[: chance.randrange(3000)])
+        try:
+            loaded = load_level(path)
+            json.dumps(loaded.describe())
+            loaded.build().step(2)
+        except LevelError:
+            refused += 1
+    assert 160 < refused < 750
