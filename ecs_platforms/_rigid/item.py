@@ -1,13 +1,12 @@
 """One item: its components, and the pymunk objects that are made from them."""
 
 import math
-from typing import Any
 
 import pymunk
 
 from .._engine.intake import check_position, check_size, check_velocity
+from .._engine.mirrors import Mirror
 from ..components._outlines import BOX, Point
-from ..components.motion import AABB, Position, Velocity
 from ..components.rigid import Grab, Rigid
 from .polygons import convex_pieces, thickness
 
@@ -15,38 +14,13 @@ STRIDE_SHARE = 0.4  # of its thickness: under a half, an overlap is undone on th
 LEAST_STRIDE = 0.4
 
 
-class Item:
-    def __init__(self, entity: int, components: dict[type, Any]) -> None:
-        self.entity = entity
-        self.take(components)
-        self.forget()
-
+class Item(Mirror):
     def forget(self) -> None:
-        self.shape: object = None  # the very object that was checked
+        super().forget()
         self.body: pymunk.Body | None = None
         self.shapes: list[pymunk.Shape] = []
         self.feelers: list[pymunk.Shape] = []  # a ghost's shapes, grown by its look-ahead
         self.is_ghost = False  # what `body` was built as
-        self.built_from: tuple[Any, ...] = ()
-        self.shown: tuple[float, ...] = ()  # the motion that the body and the components last agreed on
-        self.half_width = self.half_height = self.radius = self.stride = 0.0
-        self.covered_x = self.covered_y = math.inf  # where the tiles around it were last loaded
-        self.moving = False  # whether its shapes have that collision type
-
-    def take(self, components: dict[type, Any]) -> None:
-        self.rigid: Rigid = components[Rigid]
-        self.position: Position = components[Position]
-        self.velocity: Velocity = components[Velocity]
-        self.size: AABB = components[AABB]
-        self.grab: Grab | None = components.get(Grab)
-
-    def make_up(self) -> tuple[Any, ...]:
-        rigid, size = self.rigid, self.size
-        return size.width, size.height, rigid.shape, rigid.density, rigid.friction, rigid.bounce, rigid._ghost
-
-    def motion(self) -> tuple[float, ...]:
-        position, velocity, rigid = self.position, self.velocity, self.rigid
-        return position.x, position.y, velocity.x, velocity.y, rigid.angle, rigid.spin
 
     def check(self, tick_rate: float) -> None:
         check_position(self.entity, self.position)
@@ -56,7 +30,7 @@ class Item:
 
     def build(self) -> pymunk.Body:
         rigid = self.rigid
-        self.built_from = self.make_up()
+        self.built_from, self.built_shape = self.make_up(), rigid.shape
         self.is_ghost = rigid._ghost
         self.moving = False
         self.half_width, self.half_height = self.size.width / 2, self.size.height / 2

@@ -1,22 +1,21 @@
 """The pymunk space in which items tumble. Ghosts only ever ask it questions."""
 
 import math
+from typing import Any
 
 import pymunk
 from pymunk import batch
 
 from .._engine.box import Box
+from .._engine.mirrors import SLACK, show
 from .._engine.space import Space
-from ..components.rigid import REST_TICKS
 from .ground import MOVING, ONE_WAY, RESTING, TILE, Ground, Surface, hold_from_above, skip_seams
 from .item import Item
 
 STEP_RATE, ITERATIONS = 240.0, 20  # what a tower of 10 needs
 MOST_ITERATIONS, EFFORT = 80, 8000  # a small pile can afford more, which steadies its towers after a rebuild
 MAX_REFINEMENT = 16  # times as many steps, while something fast is about to hit
-STILL_SPEED = 2.0  # px/s
-SLACK = 16.0  # px that an item goes before more tiles are loaded
-LOOKOUT = 48.0  # px of tiles beyond that, for an item that is knocked away during a tick
+LOOKOUT = 48.0  # px of tiles beyond SLACK, for an item that is knocked away during a tick
 EVERYTHING = pymunk.ShapeFilter()
 ITEM_LAYER = 1
 FIELDS = (
@@ -132,29 +131,11 @@ class Pile:
         self._buffer.clear()
         batch.get_space_bodies(self.space, FIELDS, self._buffer)
         ids = memoryview(self._buffer.int_buf()).cast("P").tolist()
-        numbers = iter(memoryview(self._buffer.float_buf()).cast("d").tolist())
-        items, to_degrees = self._items, math.degrees(1.0)
-        for key, angle, x, y, speed_x, speed_y, spin in zip(ids, *[numbers] * 6, strict=True):
-            item = items.get(key)
-            if item is None:
-                continue
-            position, velocity, rigid = item.position, item.velocity, item.rigid
-            left, top = x - item.half_width, y - item.half_height
-            item.shown = shown = (left, top, speed_x, speed_y, angle * to_degrees, spin * to_degrees)
-            position.x, position.y, velocity.x, velocity.y, rigid.angle, rigid.spin = shown
-            speed = abs(speed_x) + abs(speed_y) + abs(spin) * item.radius
-            if speed > STILL_SPEED:
-                rigid._still = 0
-                if not item.moving:
-                    self._set_moving(item, True)
-                self._look_ahead(item, x, y, speed)
-                continue
-            if rigid._still < REST_TICKS:
-                rigid._still += 1
-            elif item.moving:
-                self._set_moving(item, False)
-            if abs(x - item.covered_x) + abs(y - item.covered_y) > SLACK:
-                self._look_ahead(item, x, y, speed)
+        numbers: list[Any] = memoryview(self._buffer.float_buf()).cast("d").tolist()
+        for item, x, y, speed, moving in show(self._items, ids, numbers, self.engine.tick_rate, self.steps):
+            if moving != item.moving:
+                self._set_moving(item, moving)
+            self._look_ahead(item, x, y, speed)
 
     def _look_ahead(self, item: Item, x: float, y: float, speed: float) -> None:
         travel = speed / self.engine.tick_rate

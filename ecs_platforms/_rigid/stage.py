@@ -6,6 +6,7 @@ be copied, so a run that is copied forgets it too.
 
 from typing import Any
 
+from .._engine.mirrors import is_written, written_or_held
 from .._engine.roster import Watcher
 from .._engine.space import Space
 from ..components.rigid import Grab, Rigid
@@ -64,13 +65,12 @@ class Rigids(Watcher):
 
     def check(self) -> None:
         """Find and check what users' code has written, changing nothing."""
-        for entity, item in self.items.items():
-            shape = item.rigid.shape
-            if shape is not item.shape or item.motion() != item.shown or item.make_up() != item.built_from:
+        for item in written_or_held(self.items):
+            if is_written(item):
                 item.check(self.space.tick_rate)
-                self._written[entity] = item
+                self._written[item.entity] = item
             if item.grab is not None:
-                check_named(entity, item.grab)
+                check_named(item.entity, item.grab)
 
     def run(self) -> None:
         if not self.items:
@@ -103,7 +103,7 @@ class Rigids(Watcher):
         home = hand if item.rigid._ghost else pile
         item.shape = item.rigid.shape
         body = item.body
-        if body is None or item.make_up() != item.built_from:
+        if body is None or item.make_up() != item.built_from or item.shape != item.built_shape:
             self._take_out(item, pile, hand)
             body = item.build()
             home.add(item, body)
