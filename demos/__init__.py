@@ -5,7 +5,7 @@ from types import ModuleType
 
 __all__ = ["NAMES", "load"]
 
-NAMES = ("game", "platforms", "sandbox", "tactics", "cave")
+NAMES = ("game", "platforms", "sandbox", "tactics", "cave", "tuning", "laws")
 """The demos' names, the default one first."""
 
 

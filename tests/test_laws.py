@@ -6,7 +6,6 @@ from fractions import Fraction
 
 import oracle
 import pytest
-import worlds
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from oracle import Rect, rect_of
@@ -28,6 +27,7 @@ from ecs_platforms import (
     Velocity,
     World,
 )
+from ecs_platforms.testing import _plans, check_laws, strategies
 
 
 def spawn(world, rect, *components):
@@ -38,7 +38,7 @@ def meet(a, b):
     return a.layer & b.mask and b.layer & a.mask
 
 
-@given(worlds.plans)
+@given(strategies.plans())
 def test_apart(plan):
     world = plan.build()
     solid = oracle.solid_pixels(world.tiles)
@@ -56,7 +56,7 @@ def test_apart(plan):
                     assert not rect.overlaps(other_rect), f"tick {world.tick}: {entity} is in {other}"
 
 
-@given(worlds.plans)
+@given(strategies.plans())
 def test_contacts_and_mounts_say_what_is_there(plan):
     plan.cells = [(cell, tile) for cell, tile in plan.cells if tile.solid]
     plan.platforms = [one for one in plan.platforms if not one[2]]
@@ -82,12 +82,12 @@ def test_contacts_and_mounts_say_what_is_there(plan):
 
 
 @given(
-    worlds.cells(worlds.SOLID_TILES), worlds.xs, worlds.ys, st.integers(1, 12), st.integers(1, 12), st.data()
+    _plans.cells(_plans.SOLID_TILES), _plans.xs, _plans.ys, st.integers(1, 12), st.integers(1, 12), st.data()
 )
 def test_swept_bodies_stop_where_the_oracle_does(cells, x, y, width, height, data):
-    world = World(worlds.room(cells), gravity=0)
+    world = World(_plans.room(cells), gravity=0)
     block = Rect(
-        data.draw(worlds.xs), data.draw(worlds.ys), data.draw(st.integers(1, 9)), data.draw(st.integers(1, 9))
+        data.draw(_plans.xs), data.draw(_plans.ys), data.draw(st.integers(1, 9)), data.draw(st.integers(1, 9))
     )
     spawn(world, block, Kinematic())
     solid = oracle.solid_pixels(world.tiles) | block.pixels()
@@ -155,7 +155,7 @@ def test_swept_holds_along_a_diagonal_whichever_moves(move, share, platform_move
 
 @given(
     st.lists(st.lists(st.integers(4, 12), min_size=1, max_size=5), min_size=1, max_size=4),
-    st.lists(st.tuples(worlds.speeds, worlds.speeds), min_size=1, max_size=5),
+    st.lists(st.tuples(_plans.speeds, _plans.speeds), min_size=1, max_size=5),
     st.sampled_from(["solid", "one-way", "cabin", "body"]),
     st.randoms(use_true_random=False),
 )
@@ -283,7 +283,17 @@ def test_on_time(nodes, speed, repeat, reverse, rate):
         assert world.get(point, Position).x == pytest.approx(start.x + (end.x - start.x) * done, abs=1e-6)
 
 
-@given(worlds.plans)
+@given(strategies.plans())
+def test_the_kit_finds_nothing_and_changes_nothing(plan):
+    checked, plain = plan.build(), plan.build()
+    for _ in range(12):
+        plan.poke(checked)
+        plan.poke(plain)
+        assert check_laws(checked, 1) == plain.step()
+    assert checked.digest() == plain.digest()
+
+
+@given(strategies.plans())
 def test_repeatable(plan):
     first, second = plan.build(), plan.build()
     for _ in range(20):

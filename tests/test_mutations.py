@@ -49,6 +49,18 @@ MUTATIONS = [
 )
 @pytest.mark.parametrize(("law", "module", "right", "wrong"), MUTATIONS, ids=[one[0] for one in MUTATIONS])
 def test_property_notices(law, module, right, wrong, tmp_path):
+    assert "AssertionError" in failure_of(law, module, right, wrong, tmp_path)
+
+
+@pytest.mark.skipif(ecs_platforms.COMPILED, reason="mutants are interpreted")
+@pytest.mark.parametrize(("law", "module", "right", "wrong"), MUTATIONS, ids=[one[0] for one in MUTATIONS])
+def test_check_laws_notices(law, module, right, wrong, tmp_path):
+    """The kit alone, on the same scenes."""
+    output = failure_of(law, module, right, wrong, tmp_path, "-p", "refereed")
+    assert "LawBroken" in output
+
+
+def failure_of(law, module, right, wrong, tmp_path, *options):
     for folder in ("ecs_platforms", "systems", "tests"):
         shutil.copytree(
             ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__", "*.so")
@@ -59,11 +71,15 @@ def test_property_notices(law, module, right, wrong, tmp_path):
     assert text.count(right) == 1
     source.write_text(text.replace(right, wrong), encoding="utf-8")
 
-    command = [sys.executable, "-m", "pytest", "-q", f"tests/test_laws.py::{law}"]
-    environment = {**os.environ, "PYTHONPATH": str(tmp_path), "HYPOTHESIS_PROFILE": "find"}
+    command = [sys.executable, "-m", "pytest", "-q", *options, f"tests/test_laws.py::{law}"]
+    environment = {
+        **os.environ,
+        "PYTHONPATH": os.pathsep.join([str(tmp_path), str(tmp_path / "tests")]),
+        "HYPOTHESIS_PROFILE": "find",
+    }
     result = subprocess.run(
         command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False
     )
     assert result.returncode == 1, result.stdout
     assert f"FAILED tests/test_laws.py::{law}" in result.stdout
-    assert "AssertionError" in result.stdout
+    return result.stdout

@@ -2,7 +2,6 @@ import math
 
 import oracle
 import pytest
-import worlds
 from cast import crate, field, hero, only, place, platform
 from hypothesis import given
 from hypothesis import strategies as st
@@ -24,6 +23,7 @@ from ecs_platforms import (
     Velocity,
     World,
 )
+from ecs_platforms.testing import _plans, strategies
 
 
 def sensor(x, y, width=16, height=16, *extras, **options):
@@ -157,9 +157,9 @@ points = st.tuples(st.integers(-200, 1300), st.integers(-200, 1000)).map(
 )
 
 
-@given(worlds.cells(worlds.SOLID_TILES), points, points)
-def test_a_ray_stops_at_the_first_solid_pixel(cells, start, end):
-    world = World(worlds.room(cells))
+@given(strategies.tile_maps(tiles=_plans.SOLID_TILES), points, points)
+def test_a_ray_stops_at_the_first_solid_pixel(tiles, start, end):
+    world = World(tiles)
     solid = oracle.solid_pixels(world.tiles)
     hit, total = world.raycast(start, end), math.dist(start, end)
 

@@ -4,9 +4,12 @@ import click
 
 from .. import COMPILED, __version__
 from ._demo import demo
+from ._fuzz import fuzz
 from ._info import info
 from ._play import play
+from ._replay import replay
 from ._run import run
+from ._sweep import sweep
 
 __all__ = ["main"]
 
@@ -17,7 +20,10 @@ _BUILD = (
 )
 
 
-@click.group(commands=[demo, play, run, info], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[demo, play, replay, fuzz, run, sweep, info],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(__version__, message=f"ecs-platforms %(version)s ({_BUILD}")
 def main() -> None:
     """Play, run and inspect 2D platform levels."""

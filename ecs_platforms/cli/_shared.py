@@ -66,6 +66,11 @@ def open_level(level: Path, **overrides: Any) -> Level:
         return load_level(level, **{name: value for name, value in overrides.items() if value})
 
 
+def overrides_of(source: dict[str, Any]) -> dict[str, Any]:
+    """Return what `open_level` hands to `load_level` beside the path."""
+    return {name: value for name, value in source.items() if value and name != "level"}
+
+
 def step_and_record(
     world: World, ticks: int, picture: Path | None, player: int | None = None
 ) -> Counter[str]:

@@ -23,6 +23,7 @@ BINDINGS: Keys = {
     "step": "f3",
     "slow": "f4",
     "costs": "f5",
+    "rewind": "backspace",
 }
 HELD = ("left", "right", "up", "down", "jump")
 DEAD_ZONES = (0.25, 0.5)  # wider up and down, or a thumb that runs would drop through floors
@@ -62,7 +63,7 @@ class Devices:
 
     def __init__(self, keys: Keys) -> None:
         self._actions = _actions_by_input(keys)
-        self._buttons = {action: Button() for action in HELD}
+        self._buttons = {action: Button() for action in (*HELD, "rewind")}
         self._pads: dict[int, pygame.joystick.JoystickType] = {}  # a pad reports only while it is open
         self._sticks: dict[tuple[int, int], float] = {}  # by pad and axis
         self._started_pads = not pygame.joystick.get_init()
@@ -100,10 +101,13 @@ class Devices:
 
     def fill(self, controls: Controls) -> None:
         """Write the coming tick's controls."""
-        down = {action: button.sample() for action, button in self._buttons.items()}
+        down = {action: self._buttons[action].sample() for action in HELD}
         controls.x = float(down["right"] - down["left"]) or self._tilt(0)
         controls.y = float(down["down"] - down["up"]) or self._tilt(1)
         controls.jump = down["jump"]
+
+    def rewinding(self) -> bool:
+        return self._buttons["rewind"].sample()
 
     def _tilt(self, axis: int) -> float:
         return next((tilt for (_, one), tilt in self._sticks.items() if one == axis and tilt), 0.0)

@@ -19,6 +19,7 @@ from ._pacing import MAX_FRAME, Pacer
 from ._player import choose_player
 from ._pygame import pygame
 from ._renderer import RenderSystem
+from ._rewind import Past
 from ._screenshots import DEFAULT_SIZE, check_folder, checked_size, save_still
 from ._video import open_window, screen, video
 
@@ -41,21 +42,28 @@ def run(
     debug: bool = False,
     keys: Keys | None = None,
     on_frame: Callable[[Frame], object] | None = None,
+    rewind: bool = False,
+    step: Callable[[], object] | None = None,
 ) -> None:
     """Play `world` in real time, until Esc, the window's closing, or `ticks` more ticks.
 
     The keyboard and any gamepad fill the `Controls` of `player`, by default the first entity that
     has them; `keys` rebinds actions, as in `{"jump": ["z", "button 1"]}`. `on_frame` is called
     once a frame. `screenshot` gets the last frame or, if it ends in .gif, the last 20 seconds.
+    With `rewind`, Backspace goes back in time. `step` is called in place of `world.step`.
     """
     size = checked_size(size)
     limit = math.inf if ticks is None else _checks.whole("ticks", ticks, 0)
     if on_frame is not None and not callable(on_frame):
         raise TypeError(f"on_frame must be callable, got {on_frame!r}")
+    if step is not None and not callable(step):
+        raise TypeError(f"step must be callable, got {step!r}")
     if screenshot is not None:
         check_folder(screenshot)
     with video(), closing(Devices(keys or {})) as devices:
         game = _Game(world, player, camera, debug, limit, devices, on_frame)
+        game.past = Past(world) if rewind else None
+        game.step = step or world.step
         if screenshot is not None and is_gif(screenshot):
             game.film = Film(world.tick_rate, None if _unattended.get() else SECONDS_FILMED)
         open_window(size, title)
@@ -88,6 +96,8 @@ class _Game:
         on_frame: Callable[[Frame], object] | None,
     ) -> None:
         self.film: Film | None = None
+        self.past: Past | None = None
+        self.step: Callable[[], object] = world.step
         self._world = world
         self._own_camera = Camera()
         self._camera = camera or self._own_camera
@@ -98,8 +108,9 @@ class _Game:
         self._wanted = player
         self._player = self._own_camera.target = choose_player(world, player)
         self._ticks_left = ticks
+        self._undone = 0  # ticks
         self._events: list[pygame.Event] = []  # that `on_frame` has yet to see
-        self._paused = self._slow = self._quitting = False
+        self._paused = self._slow = self._quitting = self._rewinding = False
 
     def play(self) -> None:
         try:
@@ -118,7 +129,7 @@ class _Game:
     def _hurry(self) -> None:
         while self._going():
             self._tick()
-            if self.film and self.film.wants(self._world.tick):
+            if self.film and self.film.wants(self._film_tick()):
                 self._show(1.0)
 
     def _keep_time(self) -> None:
@@ -135,7 +146,7 @@ class _Game:
                 if self._going() and perf_counter() - now <= MAX_FRAME:
                     self._tick()
             previous = now
-            self._show(1.0 if self._paused else pacer.alpha)
+            self._show(1.0 if self._paused or self._rewinding else pacer.alpha)
             limiter.tick(frame_rate)
 
     def _handle_events(self) -> None:
@@ -163,14 +174,26 @@ class _Game:
 
     def _tick(self) -> None:
         world = self._world
+        self._rewinding = self.past is not None and self._devices.rewinding()
+        if self.past is not None:
+            if self._rewinding:
+                undone = self.past.go_back()
+                self._ticks_left += undone
+                self._undone += undone
+                return
+            self.past.remember()
         if self._player is None or not world.exists(self._player):
             self._player = self._own_camera.target = choose_player(world, self._wanted)
         if self._player is not None and world.has(self._player, Controls):
             self._devices.fill(world.get(self._player, Controls))
         else:
             self._devices.fill(Controls())  # or old presses would wait for the next player
-        world.step()
+        self.step()
         self._ticks_left -= 1
+
+    def _film_tick(self) -> int:
+        """A film runs forward while the world rewinds."""
+        return self._world.tick + 2 * self._undone
 
     def _show(self, alpha: float) -> None:
         if self._world._closed:
@@ -187,6 +210,6 @@ class _Game:
         if self._paused or self._slow:
             note = f"{'paused' if self._paused else 'slow motion'}, tick {self._world.tick}"
             frame.write(note, frame.surface.width // 2 - 100, frame.surface.height - 28, color="#ffe600")
-        if self.film and self.film.wants(self._world.tick):
-            self.film.take(frame.surface, self._world.tick)
+        if self.film and self.film.wants(self._film_tick()):
+            self.film.take(frame.surface, self._film_tick())
         pygame.display.flip()

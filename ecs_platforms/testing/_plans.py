@@ -1,10 +1,12 @@
 """Hypothesis strategies for whole worlds, drawn as plain data so that one can be built twice."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from hypothesis import strategies as st
 
-from ecs_platforms import (
+from .. import (
     AABB,
     Body,
     Character,
@@ -48,12 +50,12 @@ ys = st.integers(SIZE, SIZE * (ROWS - 2))
 speeds = st.sampled_from([0, 0, 17, -17, 60, -60, 133, -133, 480, -480, 3000, -3000, 1e5, -1e5])
 
 
-def cells(tiles=ALL_TILES):
+def cells(tiles: Sequence[Tile] = ALL_TILES) -> st.SearchStrategy[list[tuple[tuple[int, int], Tile]]]:
     places = st.tuples(st.integers(1, COLUMNS - 2), st.integers(1, ROWS - 2) | st.just(ROWS - 2))
     return st.lists(st.tuples(places, st.sampled_from(tiles)), max_size=16)
 
 
-def room(changes):
+def room(changes: Sequence[tuple[tuple[int, int], Tile]]) -> TileMap:
     inside = "#" + "." * (COLUMNS - 2) + "#"
     tiles = TileMap.from_text("\n".join(["#" * COLUMNS, *[inside] * (ROWS - 2), "#" * COLUMNS]), SIZE)
     for cell, tile in changes:
@@ -61,29 +63,34 @@ def room(changes):
     return tiles
 
 
+def body_components(body: tuple[Any, ...]) -> list[object]:
+    x, y, width, height, vx, vy, options, extra = body
+    parts: list[object] = [Position(x, y), AABB(width, height), Body(**options), Velocity(vx, vy)]
+    if extra == "character":
+        parts.append(Character(ledge_grab=x % 2, wall_jump=True, wall_slide_speed=30 if y % 2 else None))
+    elif extra == "respawn":
+        parts.append(Respawn(x, y))
+    return parts
+
+
 @dataclass
 class Plan:
-    cells: list
-    bodies: list
-    platforms: list
-    pokes: list
+    """A world as plain data."""
 
-    def build(self):
+    cells: list[Any]
+    bodies: list[Any]
+    platforms: list[Any]
+    pokes: list[Any]
+
+    def build(self) -> World:
         world = World(room(self.cells))
         for width, height, one_way, nodes, speed, repeat in self.platforms:
             world.spawn(AABB(width, height), Kinematic(one_way=one_way), PathFollow(nodes, speed, repeat))
-        for x, y, width, height, vx, vy, options, extra in self.bodies:
-            entity = world.spawn(Position(x, y), AABB(width, height), Body(**options), Velocity(vx, vy))
-            if extra == "character":
-                world.add(
-                    entity,
-                    Character(ledge_grab=x % 2, wall_jump=True, wall_slide_speed=30 if y % 2 else None),
-                )
-            elif extra == "respawn":
-                world.add(entity, Respawn(x, y))
+        for body in self.bodies:
+            world.spawn(*body_components(body))
         return world
 
-    def poke(self, world):
+    def poke(self, world: World) -> None:
         """Do what a game might do between two ticks."""
         if not self.pokes:
             return
@@ -99,12 +106,14 @@ class Plan:
 
 
 nodes = st.builds(PathNode, xs, ys, delay=st.sampled_from([0.02, 0.1]), easing=st.sampled_from(Easing))
+routes = st.lists(nodes, min_size=2, max_size=3)
+path_speeds = st.sampled_from([20, 60, 170, 600, 5000])
 platforms = st.tuples(
     st.integers(2, 40),
     st.integers(1, 16),
     st.sampled_from([False, False, True]),
-    st.lists(nodes, min_size=2, max_size=3),
-    st.sampled_from([20, 60, 170, 600, 5000]),
+    routes,
+    path_speeds,
     st.sampled_from(Repeat),
 )
 body_options = st.fixed_dictionaries(

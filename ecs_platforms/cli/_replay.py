@@ -1,0 +1,64 @@
+"""`ecs-platforms replay`."""
+
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from .. import AABB, Contacts, World
+from ..headless import Recording
+from ..levels import load_level
+from ._run import report
+from ._shared import Refusal, drawing, json_option, reporting
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--window", is_flag=True, help="Watch it. Backspace rewinds.")
+@json_option
+def replay(file: Path, window: bool, as_json: bool) -> None:
+    """Run the recording in FILE again, and report the first tick at which it differs."""
+    with reporting(OSError, ValueError):
+        recording = Recording.load(file)
+        world = recording.build()
+        if not (world.has(recording.player, AABB) and world.has(recording.player, Contacts)):
+            raise Refusal(f"{file}: its player, entity {recording.player}, is not a body")
+    events: Counter[str] = Counter()
+    differs_at: int | None = None
+    furthest = world.tick
+
+    def step() -> None:
+        nonlocal differs_at, furthest
+        happened, same = recording._play(world)
+        if world.tick > furthest:  # else it was counted before a rewind
+            furthest = world.tick
+            events.update(type(event).__name__ for event in happened)
+        if not same and differs_at is None:
+            differs_at = world.tick
+
+    if window:
+        with drawing():
+            from .. import display
+
+            if not display.has_display():
+                raise Refusal("there is no display to watch on; leave out --window to run headless")
+            _add_art(world, recording)
+            display.run(
+                world, player=recording.player, title=file.name, ticks=len(recording), rewind=True, step=step
+            )
+    else:
+        with reporting(ValueError):
+            for _ in range(len(recording)):
+                step()
+    report(world, recording.player, events, as_json, differs_at=differs_at)
+    if differs_at is not None:
+        click.echo(f"The replay first differs from the recording at tick {differs_at}.", err=True)
+        raise SystemExit(1)
+
+
+def _add_art(world: World, recording: Recording) -> None:
+    if recording.level is not None:
+        try:
+            world.scenery = load_level(recording.level, **recording.options).build().scenery
+        except (OSError, TypeError, ValueError) as error:
+            click.echo(f"Drawing plain tiles, without the level's art: {error}", err=True)

@@ -1,0 +1,51 @@
+"""A picture of where things went, over the whole level."""
+
+import math
+import os
+
+from ..components.motion import AABB, Position
+from ..world import World
+from ._camera import ZOOM_RANGE, Camera
+from ._pygame import pygame
+from ._renderer import RenderSystem
+from ._screenshots import save_still
+
+_COLORS = ("gold", "cyan", "magenta", "springgreen", "orange", "white")
+_LONGEST_SIDE = 1600
+_LONGEST_STRIDE = 2  # tiles in a tick: any further is a teleport, which leaves no line
+
+Point = tuple[int, int]
+
+
+class Trails:
+    """Call `note` after each tick, then `save`. Ground that is covered again takes no more memory."""
+
+    def __init__(self, world: World) -> None:
+        if world.tiles is None:
+            raise ValueError("a picture of trails needs a world with tiles")
+        self._world, self._tiles = world, world.tiles
+        self._latest: dict[int, Point] = {}
+        self._strides: dict[int, set[tuple[Point, Point]]] = {}
+
+    def note(self) -> None:
+        longest = _LONGEST_STRIDE * max(self._tiles.tile_width, self._tiles.tile_height)
+        for entity, (place, box) in self._world.query(Position, AABB):
+            here = round(place.x + box.width / 2), round(place.y + box.height / 2)
+            before, self._latest[entity] = self._latest.get(entity, here), here
+            if 0 < math.dist(before, here) <= longest:
+                self._strides.setdefault(entity, set()).add((before, here))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        _, _, width, height = self._tiles.bounds
+        zoom = max(ZOOM_RANGE[0], min(4.0, _LONGEST_SIDE / max(width, height)))
+        surface = pygame.Surface((math.ceil(width * zoom), math.ceil(height * zoom)), 0, 32)
+        camera = Camera(zoom=zoom)
+        RenderSystem(self._world, camera=camera).draw(surface)
+        for outline in (True, False):  # so that a trail shows on any art
+            for number, strides in enumerate(self._strides.values()):
+                color, thickness = ("black", 4) if outline else (_COLORS[number % len(_COLORS)], 2)
+                for start, end in strides:
+                    pygame.draw.line(
+                        surface, color, camera.to_screen(*start), camera.to_screen(*end), thickness
+                    )
+        save_still(surface, path)

@@ -1,0 +1,27 @@
+"""What a check raises."""
+
+import os
+from collections.abc import Iterable
+
+from ..world import World
+
+
+class LawBroken(AssertionError):
+    """`law` failed for `entities` in tick `tick`. `world` is left as that tick's systems left it."""
+
+    def __init__(self, law: str, tick: int, entities: Iterable[int], detail: str) -> None:
+        self.law, self.tick, self.entities = law, tick, tuple(entities)
+        self.world: World | None = None
+        self._detail = detail
+        super().__init__(f"{law} is broken at tick {tick} (entities {list(self.entities)}): {detail}")
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.law, self.tick, self.entities, self._detail)  # a world cannot be pickled
+
+    def draw(self, path: str | os.PathLike[str]) -> None:
+        """Write a PNG of the world around the first entity, with boxes, contacts and paths."""
+        from ..display import save_picture
+
+        if self.world is None:
+            raise ValueError("this failure has no world to draw: draw it in the process that raised it")
+        save_picture(self.world, path, player=next(iter(self.entities), None), debug=True)

@@ -1,0 +1,65 @@
+"""On time: a tick adds exactly one tick to each follower's clock, which decides its events and its place."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from .._engine.easing import CURVES
+from ..components.events import Event, NodeArrived, NodeLeft
+from ..components.motion import Position
+from ..components.paths import PathFollow
+from ..world import World
+from ._failure import LawBroken
+
+Clocks = dict[int, tuple[PathFollow, float, float]]  # the ticks spent in a wait or leg, and its length
+
+
+def clocks(world: World) -> Clocks:
+    follows = {one.entity: one.follow for one in world._simulation.following.followers.items}
+    return {e: (one, one._ticks + one._left_over, one._span) for e, one in follows.items() if _runs(one)}
+
+
+def on_time(world: World, before: Clocks, events: Sequence[Event]) -> Iterator[LawBroken]:
+    passed: dict[int, list[NodeArrived | NodeLeft]] = {entity: [] for entity in before}
+    for event in events:
+        if isinstance(event, NodeArrived | NodeLeft) and event.entity in passed:
+            passed[event.entity].append(event)
+    for entity, (follow, spent, span) in before.items():
+        if _runs(follow) and (fault := _fault(world, entity, follow, spent + 1, span, passed[entity])):
+            yield LawBroken("On time", world.tick + 1, [entity], fault)
+
+
+def _runs(follow: PathFollow) -> bool:
+    return follow._started and follow._goal == -1 and not (follow.stopped or follow.finished)
+
+
+def _fault(
+    world: World,
+    entity: int,
+    follow: PathFollow,
+    spent: float,
+    span: float,
+    events: list[NodeArrived | NodeLeft],
+) -> str | None:
+    rate, nodes = world.tick_rate, follow.nodes
+    slack = 1e-6 + 2e-9 * rate
+    for number, event in enumerate(events, 1):
+        spent -= span
+        if spent < -slack:
+            return f"{event} came {-spent:g} ticks early"
+        node = nodes[event.index]
+        span = node.delay * rate
+        if isinstance(event, NodeLeft):
+            goal = nodes[events[number].index if number < len(events) else follow._next]
+            span = math.dist((node.x, node.y), (goal.x, goal.y)) / follow.speed * node.duration_scale * rate
+    if spent > span + slack:
+        return f"its next event is {spent - span:g} ticks late"
+    if abs(lost := spent - follow._ticks - follow._left_over) > slack:
+        return f"its clock lost {lost:g} ticks"
+    start, end = nodes[follow.node], nodes[follow.node if follow._next == -1 else follow._next]
+    done = CURVES[start.easing].at((follow._ticks + follow._left_over) / span) if span > 0 else 0.0
+    due = (start.x + (end.x - start.x) * done, start.y + (end.y - start.y) * done)
+    place = world.get(entity, Position)
+    rounding = 0.0 if world._space.platforms.get(entity) is None else 0.5
+    if max(abs(place.x - due[0]), abs(place.y - due[1])) > rounding + 1e-3:
+        return f"it is at {place.x, place.y}, but its time says {due}"
+    return None

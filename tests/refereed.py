@@ -1,0 +1,16 @@
+"""A pytest plugin: every step is judged by the kit, whose failure comes before the test's own."""
+
+from ecs_platforms import World
+from ecs_platforms.testing._checking import watching
+
+plain_step = World.step
+
+
+def step(world, ticks=1):
+    if "_run_systems" in vars(world):
+        return plain_step(world, ticks)
+    with watching(world):
+        return plain_step(world, ticks)
+
+
+World.step = step

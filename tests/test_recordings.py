@@ -1,0 +1,98 @@
+import json
+
+import pygame
+import pytest
+from click.testing import CliRunner
+from make_recording import CONTROLS, FIXTURE, scene
+
+from ecs_platforms import Controls, Landed, SaveError, display
+from ecs_platforms._documents import read_document, write_document
+from ecs_platforms.cli import main
+from ecs_platforms.display._window import unattended
+from ecs_platforms.headless import Recording
+
+HILL = FIXTURE.with_name("hill.tmx")
+
+
+def cli(*arguments):
+    return CliRunner().invoke(main, list(map(str, arguments)))
+
+
+def edited(folder, change):
+    _, content = read_document(FIXTURE, "recording", 1)
+    change(content)
+    write_document(folder / "edited.json", "recording", 1, content)
+    return folder / "edited.json"
+
+
+def test_version_1_opens_and_replays():
+    recording = Recording.load(FIXTURE)
+    assert recording.controls == CONTROLS
+    assert recording.replay() is None
+
+
+def test_replay_reports_the_first_tick_that_differs(tmp_path):
+    path = edited(tmp_path, lambda content: content["ticks"][9].__setitem__(0, -1))
+    assert Recording.load(path).replay() == 10
+    result = cli("replay", path, "--json")
+    assert (result.exit_code, json.loads(result.stdout)["differs_at"]) == (1, 10)
+
+
+@pytest.mark.parametrize(
+    "bad", [{"ticks": [[1]]}, {"ticks": [["a", 0, True, ""]]}, {"start": {}}, {"player": None}, {"level": 3}]
+)
+def test_bad_content_is_refused(bad, tmp_path):
+    path = edited(tmp_path, lambda content: content.update(bad))
+    with pytest.raises(SaveError, match="corrupt"):
+        Recording.load(path)
+    assert cli("replay", path).exit_code == 2
+
+
+def test_a_crash_is_recorded_with_its_tick():
+    world = scene()
+    world.on(Landed, lambda event: 1 / 0)
+    recording = Recording(world)
+    with pytest.raises(ZeroDivisionError):
+        [recording.record(world, Controls()) for _ in range(60)]
+    assert len(recording) == world.tick > 0
+
+
+def test_play_records_what_run_reports(tmp_path):
+    assert cli("play", HILL, "--ticks", 20, "--record", tmp_path / "a.json").exit_code == 0
+    ran = json.loads(cli("run", HILL, "--ticks", 20, "--json").stdout)
+    assert json.loads(cli("replay", tmp_path / "a.json", "--json").stdout) == ran | {"differs_at": None}
+
+
+def test_ctrl_c_in_the_window_keeps_the_recording(tmp_path, monkeypatch):
+    def interrupted(world, step, **options):
+        step()
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(display, "has_display", lambda: True)
+    monkeypatch.setattr(display, "run", interrupted)
+    cli("play", HILL, "--record", tmp_path / "a.json")
+    assert len(Recording.load(tmp_path / "a.json")) == 1
+
+
+def test_replay_in_a_window(monkeypatch):
+    monkeypatch.setattr(display, "has_display", lambda: True)
+    with unattended():
+        assert cli("replay", FIXTURE, "--window", "--json").stdout == cli("replay", FIXTURE, "--json").stdout
+
+
+def test_a_rewound_recording_stays_valid():
+    world, seen = scene(), []
+    recording = Recording(world)
+
+    def step():
+        recording.record(world, Controls(1 if len(seen) < 5 else -1))
+        seen.append(world.tick)
+        if len(seen) == 5:
+            for kind in (pygame.KEYDOWN, pygame.KEYUP):
+                pygame.event.post(pygame.Event(kind, key=pygame.K_BACKSPACE))
+
+    display.run(world, ticks=40, size=(160, 90), rewind=True, step=step)
+    assert len(seen) > len(recording) == world.tick == 40
+    again = recording.build()
+    assert recording.replay(again) is None
+    assert again.digest() == world.digest()
