@@ -1,0 +1,57 @@
+"""A headless batch finds the lowest jump that clears a wall, and the window shows the contest.
+
+Each lane has a runner with a different `jump_height`. `compare` runs the same lanes with no window.
+"""
+
+from typing import Any
+
+import esper
+
+from ecs_platforms import AABB, Character, Contacts, Controls, Position, Sprite, TileMap, World
+from ecs_platforms.headless import run_batch
+
+LANE = ["#......................#"] * 3 + ["#...........#..........#"] * 3 + ["#" * 24]
+WALL_X = 12 * 16
+HEIGHTS = (24, 40, 56)
+
+
+class RunnerSystem(esper.Processor):
+    """Runs right, and jumps at a wall."""
+
+    def process(self, dt: float) -> None:
+        for _, (controls, contacts) in esper.get_components(Controls, Contacts):
+            controls.x = 1.0
+            controls.jump = not controls.jump and contacts.right if contacts.bottom else controls.jump
+
+
+def lanes(heights: tuple[float, ...], colors: tuple[str, ...], seed: int = 0) -> World:
+    world = World(TileMap.from_text("\n".join(LANE * len(heights))), seed=seed)
+    world.add_system(RunnerSystem())
+    for lane, (height, color) in enumerate(zip(heights, colors, strict=True)):
+        start = Position(world.random.randrange(16, 96), ((lane + 1) * len(LANE) - 2) * 16)
+        world.spawn(start, AABB(12, 16), Character(jump_height=height), Sprite(color=color))
+    return world
+
+
+def attempt(seed: int, jump_height: float) -> dict[str, bool]:
+    world = lanes((jump_height,), ("white",), seed)
+    world.step(180)
+    return {"cleared": world.query(Position)[0][1][0].x > WALL_X}
+
+
+def compare() -> list[dict[str, Any]]:
+    """The runs are too short to be worth more processes."""
+    return run_batch(attempt, seeds=range(2), grid={"jump_height": HEIGHTS}, workers=0, progress=False)
+
+
+def build() -> World:
+    rows = compare()
+    cleared = [all(row["cleared"] for row in rows if row["jump_height"] == height) for height in HEIGHTS]
+    return lanes(HEIGHTS, tuple("springgreen" if good else "tomato" for good in cleared))
+
+
+def play(world: World, **options: Any) -> None:
+    from ecs_platforms import display
+
+    title = "Tuning: green is the jump that cleared the wall in the batch"
+    display.run(world, **{"title": title, "camera": display.Camera(), **options})

@@ -1,0 +1,94 @@
+"""`ecs-platforms sweep`."""
+
+import json
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..headless._batch import run_batch
+from ..headless._tables import TableFormat
+from ..headless._trials import PARAMETERS, trial_of
+from ..headless._workers import dask_executor
+from ._shared import Refusal, level_options, open_level, reporting
+
+
+def _read_seeds(context: click.Context, option: click.Parameter, text: str) -> range:
+    try:
+        seeds = range(*map(int, text.split(":", 1)))
+    except ValueError:
+        seeds = range(0)
+    if not seeds:
+        raise click.BadParameter(f"expected a count such as 10, or a range such as 10:20, got {text!r}")
+    return seeds
+
+
+def _read_grid(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[str, Any]:
+    grid = {}
+    for text in texts:
+        name, _, listed = text.partition("=")
+        if name not in PARAMETERS:
+            raise click.BadParameter(f"there is no parameter {name!r}; choose from {', '.join(PARAMETERS)}")
+        if name in grid:
+            raise click.BadParameter(f"{name} is given twice")
+        try:
+            grid[name] = [_read_value(value) for value in listed.split(",")]
+        except ValueError:
+            raise click.BadParameter(f"expected {name}=A,B,... in numbers, true, false or null") from None
+    return grid
+
+
+def _read_value(text: str) -> float | None:
+    word = text.strip().lower()
+    if word in ("true", "false", "null") or word.isdecimal():
+        value: float | None = json.loads(word)
+        return value
+    return float(word)
+
+
+@click.command()
+@level_options
+@click.option("--seeds", default="10", metavar="N|A:B", callback=_read_seeds, help="Seeds from 0 or A (10).")
+@click.option(
+    "--set",
+    "grid",
+    multiple=True,
+    metavar="NAME=A,B",
+    callback=_read_grid,
+    help="Try each value. Repeatable.",
+)
+@click.option("--ticks", type=click.IntRange(min=0), default=600, metavar="N", help="Ticks a run (600).")
+@click.option(
+    "--out", type=click.Path(dir_okay=False, path_type=Path), help="Write, or resume, a .csv or .jsonl table."
+)
+@click.option("--workers", type=click.IntRange(min=0), metavar="N", help="Use N processes (one a core).")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+def sweep(
+    seeds: range,
+    grid: dict[str, Any],
+    ticks: int,
+    out: Path | None,
+    workers: int | None,
+    scheduler: str | None,
+    **source: Any,
+) -> None:
+    """Play LEVEL with random controls, for many seeds and settings, into one table."""
+    if scheduler and workers is not None:
+        raise Refusal("give either --scheduler or --workers, not both")
+    try:
+        with reporting(ImportError, OSError, ValueError):
+            trial = trial_of(open_level(**source).build(), ticks)
+            with dask_executor(scheduler) if scheduler else nullcontext() as executor:
+                rows = run_batch(trial, seeds=seeds, grid=grid, executor=executor, workers=workers, out=out)
+    except KeyboardInterrupt:
+        click.echo(f"Stopped. The same command resumes from {out}." if out else "Stopped.", err=True)
+        raise SystemExit(130) from None
+    if out is None:
+        table, columns = TableFormat("table.csv"), list(rows[0])
+        click.echo(table.header(columns) + b"".join(table.line(columns, row) for row in rows), nl=False)
+    errors = [row["error"] for row in rows if row["error"]]
+    click.echo(f"{len(rows)} runs, {len(errors)} failed" + (f", in {out}" if out else ""), err=True)
+    if errors:
+        click.echo(f"The first error: {errors[0]}", err=True)
+        raise SystemExit(1)

@@ -1,0 +1,135 @@
+"""Many runs of one function, over seeds and a grid of parameters."""
+
+import hashlib
+import itertools
+import json
+import operator
+import os
+import re
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Executor
+from contextlib import ExitStack, closing
+from functools import partial
+from typing import Any
+
+from ..components import _checks
+from ._results import ResultFile, tidy
+from ._tables import Row
+from ._workers import Jobs, Outcomes, run_locally, run_on
+
+Simulate = Callable[..., Mapping[str, Any]]
+
+_ONE_AT_A_TIME = threading.RLock()  # esper's current world is global, so threads must take turns
+
+
+def run_batch(
+    simulate: Simulate,
+    *,
+    seeds: Iterable[int] = (0,),
+    grid: Mapping[str, Iterable[Any]] | None = None,
+    executor: Executor | None = None,
+    workers: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+    progress: bool = True,
+) -> list[Row]:
+    """Call `simulate(seed, **parameters)` for each point of `grid` and each seed, and return a row for each.
+
+    A row has the `seed`, the parameters, the dict that `simulate` returned, and an `error` or `None`.
+    Runs go to `executor`, or else to `workers` local processes: by default one a core, and with 0
+    this process. Rows are written to `out`, a .csv or .jsonl file, as they finish, and the same call
+    resumes from it. `progress` shows a bar if standard error is a terminal.
+    """
+    from tqdm import tqdm
+
+    if not callable(simulate):
+        raise TypeError(f"simulate must be a function(seed, **parameters), got {simulate!r}")
+    if workers is not None:
+        workers = _checks.whole("workers", workers, 0)
+        if executor is not None:
+            raise ValueError("give either executor or workers, not both")
+    points = _points(seeds, grid or {})
+    inputs = ["seed", *(grid or {})]
+    file = None if out is None else ResultFile(out, _fingerprint(simulate, points), inputs)
+    rows = {} if file is None else file.rows
+    jobs: Jobs = {i: partial(_run, simulate, point) for i, point in enumerate(points) if i not in rows}
+    with ExitStack() as stack:
+        if file is not None:
+            stack.callback(file.rewrite)  # in order, after Ctrl-C too
+        hidden = None if progress else True  # None leaves it to whether there is a terminal
+        bar = stack.enter_context(tqdm(total=len(points), initial=len(rows), unit="run", disable=hidden))
+        for index, result in stack.enter_context(closing(_outcomes(jobs, executor, workers))):
+            row = {**{name: _plain(name, value) for name, value in points[index].items()}, **result}
+            if file is None:
+                rows[index] = row
+            else:
+                file.add(index, row)
+            bar.update()
+    return tidy(rows, inputs)[1]
+
+
+def _outcomes(jobs: Jobs, executor: Executor | None, workers: int | None) -> Outcomes:
+    if executor is not None:
+        return run_on(executor, jobs)
+    if workers == 0:
+        return ((index, job()) for index, job in jobs.items())
+    return run_locally(jobs, workers)
+
+
+def _points(seeds: Iterable[int], grid: Mapping[str, Iterable[Any]]) -> list[Row]:
+    try:
+        numbers = [operator.index(seed) for seed in seeds]
+    except TypeError:
+        raise TypeError(f"seeds must be integers, such as range(10), got {seeds!r}") from None
+    axes = []
+    for name, values in grid.items():
+        if not isinstance(name, str) or name in ("seed", "error"):
+            raise ValueError(f"a parameter cannot be named {name!r}")
+        if isinstance(values, str) or not isinstance(values, Iterable):
+            raise TypeError(f"grid[{name!r}] must be a list of values, got {values!r}")
+        axes.append(list(values))
+        if not axes[-1]:
+            raise ValueError(f"grid[{name!r}] has no values")
+        _plain(name, axes[-1])
+    return [
+        {"seed": seed, **dict(zip(grid, values, strict=True))}
+        for values in itertools.product(*axes)
+        for seed in numbers
+    ]
+
+
+def _run(simulate: Simulate, point: Row) -> Row:
+    parameters = dict(point)
+    try:
+        with _ONE_AT_A_TIME:
+            result = simulate(parameters.pop("seed"), **parameters)
+        if not isinstance(result, Mapping):
+            raise TypeError(f"simulate must return a dict of results, got {type(result).__name__}")
+        if taken := result.keys() & {*point, "error"}:
+            raise ValueError(f"a result cannot be named {min(taken)!r}, as that column is taken")
+        return {**{str(name): _plain(name, value) for name, value in result.items()}, "error": None}
+    except (Exception, SystemExit) as error:
+        return {"error": f"{type(error).__name__}: {error}"}
+
+
+def _plain(name: str, value: Any) -> Any:
+    """Return a value as the journal gives it back, so that resumed rows equal fresh ones."""
+    try:
+        return json.loads(json.dumps(value, default=lambda array: array.tolist()))
+    except (AttributeError, TypeError, ValueError):
+        raise TypeError(f"{name!r} must hold numbers, text, None or lists of them, got {value!r}") from None
+
+
+def _fingerprint(simulate: Simulate, points: list[Row]) -> str:
+    return hashlib.sha256(json.dumps([simulate, points], default=_describe).encode()).hexdigest()
+
+
+def _describe(value: Any) -> Any:
+    """Say what a function or its bound argument is, in the same words in every process."""
+    if isinstance(value, partial):
+        return [value.func, value.args, value.keywords]
+    if isinstance(value, set | frozenset):
+        return sorted(map(repr, value))
+    if hasattr(value, "__qualname__"):
+        return f"{value.__module__}.{value.__qualname__}"
+    return value.tolist() if hasattr(value, "tolist") else re.sub(r" at 0x\w+", "", repr(value))

@@ -1,0 +1,49 @@
+"""Rows as lines of CSV or JSON Lines."""
+
+import csv
+import io
+import json
+import math
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+Row = dict[str, Any]
+
+
+class TableFormat:
+    """The format that a file's name asks for."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        suffix = Path(path).suffix.lower()
+        if suffix not in (".csv", ".jsonl", ".ndjson"):
+            raise ValueError(f"{os.fspath(path)}: the name must end in .csv or .jsonl")
+        self.is_csv = suffix == ".csv"
+
+    def header(self, columns: Sequence[str]) -> bytes:
+        return _csv_line(columns) if self.is_csv else b""
+
+    def line(self, columns: Sequence[str], row: Mapping[str, Any]) -> bytes:
+        if self.is_csv:
+            return _csv_line(row.get(name) for name in columns)
+        return json.dumps({name: _finite(row.get(name)) for name in columns}, default=str).encode() + b"\n"
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no infinity and no NaN."""
+    return str(value) if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _csv_line(values: Iterable[Any]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerow(map(_cell, values))
+    return text.getvalue().encode(errors="backslashreplace")
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, dict | list | tuple):
+        return json.dumps(value, default=str)
+    if isinstance(value, str) and (value[:1] in ("\t", "\r") or value.lstrip()[:1] in ("=", "+", "-", "@")):
+        return f"'{value}"  # or a spreadsheet would run it as a formula
+    return value

@@ -1,0 +1,62 @@
+"""Positions and events, streamed to a file."""
+
+import dataclasses
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import esper
+
+from .._files import open_atomically
+from ..components.events import Event
+from ..components.motion import Position
+from ..world import World
+from ._tables import TableFormat
+
+COLUMNS = ("tick", "kind", "entity", "x", "y", "name", "details")
+
+
+@contextmanager
+def each_tick(world: World, watch: Callable[[int], None]) -> Iterator[None]:
+    """Call `watch(tick)` now and at the end of every tick in the block, whoever does the stepping."""
+
+    class Watcher(esper.Processor):  # a class for each use, as esper removes systems by class
+        def process(self, dt: float) -> None:
+            watch(world.tick + 1)
+
+    watch(world.tick)
+    world.add_system(Watcher())
+    try:
+        yield
+    finally:
+        if not world._closed:
+            with world:
+                esper.remove_processor(Watcher)
+
+
+@contextmanager
+def trace(world: World, path: str | os.PathLike[str]) -> Iterator[None]:
+    """Write every position and event of the block's ticks to a .csv or .jsonl file.
+
+    The file appears when the block ends. If the block raises, an older file is left whole.
+    """
+    table = TableFormat(path)
+    with open_atomically(path) as file:
+
+        def write_positions(tick: int) -> None:
+            for entity, (place,) in world.query(Position):
+                row = {"tick": tick, "kind": "position", "entity": entity, "x": place.x, "y": place.y}
+                file.write(table.line(COLUMNS, row))
+
+        def write_event(event: Event) -> None:
+            details = {field.name: getattr(event, field.name) for field in dataclasses.fields(event)}
+            row = {name: details.pop(name, None) for name in ("tick", "entity", "name")}
+            file.write(table.line(COLUMNS, {**row, "kind": type(event).__name__, "details": details or None}))
+
+        file.write(table.header(COLUMNS))
+        world.on(Event, write_event)
+        try:
+            with each_tick(world, write_positions):
+                yield
+        finally:
+            world._handlers = [pair for pair in world._handlers if pair[1] is not write_event]

@@ -1,0 +1,64 @@
+"""One run of a level's sweep: the built world, retuned, under seeded random controls."""
+
+import dataclasses
+import json
+import random
+from collections import Counter
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from ..components.character import Character, Controls
+from ..components.motion import Position
+from ..world import World, _saving
+from ._batch import Simulate
+from ._tables import Row
+
+TUNING = tuple(
+    field.name for field in dataclasses.fields(Character) if field.init and field.name != "inherit"
+)
+PARAMETERS = ("gravity", *TUNING)
+_COUNTED = {"landings": "Landed", "crushes": "Crushed", "hazards": "HazardTouched", "falls": "FellOut"}
+
+
+def trial_of(world: World, ticks: int) -> Simulate:
+    """Return a function for `run_batch` that holds the whole world, so that workers need no file."""
+    return partial(_trial, json.dumps(_saving.encode(world)), ticks)
+
+
+def _trial(content: str, ticks: int, seed: int, **parameters: Any) -> Row:
+    with _saving.decode(World, json.loads(content), (), "the level") as world:
+        world.random.seed(seed)
+        player, (character, controls, place) = world.query(Character, Controls, Position)[0]
+        _tune(world, character, parameters)
+        dice, next_change = random.Random(f"controls {seed}"), 0
+        events: Counter[str] = Counter()
+        max_x, min_y = place.x, place.y
+        for tick in range(ticks):
+            if tick == next_change:
+                next_change += dice.randint(5, 40)
+                controls.x = dice.choice((-1.0, 0.0, 1.0, 1.0))
+                controls.y = dice.choice((-1.0, 0.0, 0.0, 1.0))
+                controls.jump = dice.random() < 0.5
+            for event in world.step():
+                events[type(event).__name__] += event.entity == player
+            max_x, min_y = max(max_x, place.x), min(min_y, place.y)
+        counts = {column: events[name] for column, name in _COUNTED.items()}
+        return {
+            "x": place.x,
+            "y": place.y,
+            "max_x": max_x,
+            "min_y": min_y,
+            **counts,
+            "digest": world.digest(),
+        }
+
+
+def _tune(world: World, character: Character, parameters: Mapping[str, Any]) -> None:
+    tuning = dict(parameters)
+    if "gravity" in tuning:
+        world.gravity = tuning.pop("gravity")
+        tuning.setdefault("time_to_peak", None)  # or the player would keep a gravity of its own
+    checked = dataclasses.replace(character, **tuning)
+    for name in tuning:
+        setattr(character, name, getattr(checked, name))

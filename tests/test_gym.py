@@ -1,0 +1,39 @@
+from pathlib import Path
+
+import gymnasium
+import pytest
+from gymnasium.utils.env_checker import check_env
+
+from ecs_platforms.headless.gym import LevelEnv
+
+HILL = Path(__file__).parent / "data" / "hill.tmx"
+NAME = "ecs_platforms/Level-v0"
+
+
+@pytest.mark.filterwarnings("error::UserWarning:gymnasium")
+def test_it_passes_check_env():
+    check_env(gymnasium.make(NAME, level=HILL).unwrapped)
+
+
+def test_sync_and_async_agree():
+    results = []
+    for mode in ("sync", "async"):
+        envs = gymnasium.make_vec(NAME, 2, vectorization_mode=mode, level=HILL, max_ticks=20)
+        envs.reset(seed=1)
+        results.append([[part.tolist() for part in envs.step([[2, 1, 0], [1, 1, 1]])[:4]] for _ in range(8)])
+        envs.close()
+    assert results[0] == results[1]
+    _, rewards, _, truncated = results[0][4]
+    assert rewards[0] > rewards[1] == 0
+    assert truncated == [True, True]
+
+
+def test_a_fall_ends_the_episode_unless_overridden():
+    class Endless(LevelEnv):
+        def terminated(self, events):
+            return False
+
+    for env, ends in ((LevelEnv(HILL), True), (Endless(HILL), False)):
+        env.reset()
+        env.world.teleport(env.player, 16, 400)
+        assert env.step([1, 1, 0])[1:3] == (-1, ends)
