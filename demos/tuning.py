@@ -7,8 +7,9 @@ from typing import Any
 
 import esper
 
-from ecs_platforms import AABB, Character, Contacts, Controls, Position, Sprite, TileMap, World
+from ecs_platforms import AABB, Character, Contacts, Controls, Position, Sprite, TileMap, Velocity, World
 from ecs_platforms.headless import run_batch
+from ecs_platforms.systems import ControlSystem
 
 LANE = ["#......................#"] * 3 + ["#...........#..........#"] * 3 + ["#" * 24]
 WALL_X = 12 * 16
@@ -19,14 +20,14 @@ class RunnerSystem(esper.Processor):
     """Runs right, and jumps at a wall."""
 
     def process(self, dt: float) -> None:
-        for _, (controls, contacts) in esper.get_components(Controls, Contacts):
-            controls.x = 1.0
-            controls.jump = not controls.jump and contacts.right if contacts.bottom else controls.jump
+        for _, (controls, contacts, velocity) in esper.get_components(Controls, Contacts, Velocity):
+            controls.x, controls.y = 1.0, 0.0
+            controls.jump = (contacts.bottom and contacts.right) or velocity.y < 0
 
 
 def lanes(heights: tuple[float, ...], colors: tuple[str, ...], seed: int = 0) -> World:
     world = World(TileMap.from_text("\n".join(LANE * len(heights))), seed=seed)
-    world.add_system(RunnerSystem())
+    world.add_system(RunnerSystem(), before=ControlSystem)  # so that the keyboard changes nothing
     for lane, (height, color) in enumerate(zip(heights, colors, strict=True)):
         start = Position(world.random.randrange(16, 96), ((lane + 1) * len(LANE) - 2) * 16)
         world.spawn(start, AABB(12, 16), Character(jump_height=height), Sprite(color=color))
