@@ -51,7 +51,8 @@ def test_lawful_systems_and_handlers_act_once():
             log.append(count)
             if count % 20 == 0:
                 world.teleport(2, 20 + world.random.randrange(30), 16)
-                world.despawn(world.spawn(Position(20, 20), AABB(2, 2), Body()) - 1 if count > 20 else 99)
+                world.despawn(count // 20 * 2 - 1)
+                world.spawn(Position(20, 20), AABB(2, 2), Body())
 
         world.add_system(Each(meddle))
         world.on(Landed, lambda event: (log.append(event), world.teleport(2, 40, 20)))

@@ -68,8 +68,11 @@ def bodies_swept(moves: Moves) -> Iterator[LawBroken]:
         as_fast = abs(dx - end.vx) <= 1 and abs(dy - end.vy) <= 1
         flew = not (body.grounded or end.grounded) and (end.vy != 0 or body.vy == 0 == dy)
         straight = (flew and as_fast) or (dx == 0 and body.vx == 0 == body.belt)
+        # Level through the air until something stopped it, with nothing to stand on and step up from.
+        glided = flew and dy == 0 == body.vy and all(one.top != body.rect.bottom for one, _ in obstacles)
         for rect, owner in obstacles:
-            if (straight and _cuts(body.rect, dx, dy, rect)) or (
+            too_high = rect.top < body.rect.bottom - body.step
+            if ((straight or (glided and too_high)) and _cuts(body.rect, dx, dy, rect)) or (
                 dy == 0 == body.vy and _walls_off(body, dx, rect, [one for one, _ in obstacles])
             ):
                 what = f"entity {owner[0]}" if owner else f"a tile at {rect[:2]}"
