@@ -293,6 +293,15 @@ def test_the_kit_finds_nothing_and_changes_nothing(plan):
     assert checked.digest() == plain.digest()
 
 
+@given(st.integers(20, 900), _plans.speeds)
+def test_the_kit_watches_a_bullet_meet_a_wall(distance, speed):
+    world = World(gravity=0)
+    spawn(world, Rect(distance, -20, 1, 40), Kinematic())
+    bullet = spawn(world, Rect(0, 0, 2, 2), Body(), Velocity(speed, 0))
+    check_laws(world, 3)
+    assert rect_of(world, bullet).x + 2 <= distance
+
+
 @given(strategies.plans())
 def test_repeatable(plan):
     first, second = plan.build(), plan.build()

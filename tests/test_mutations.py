@@ -55,7 +55,8 @@ def test_property_notices(law, module, right, wrong, tmp_path):
 @pytest.mark.skipif(ecs_platforms.COMPILED, reason="mutants are interpreted")
 @pytest.mark.parametrize(("law", "module", "right", "wrong"), MUTATIONS, ids=[one[0] for one in MUTATIONS])
 def test_check_laws_notices(law, module, right, wrong, tmp_path):
-    """The kit alone, on the same scenes."""
+    """The kit alone, on the same scenes but one, where the oracle judges moves that the kit cannot."""
+    law = "test_the_kit_watches_a_bullet_meet_a_wall" if "swept_bodies" in law else law
     output = failure_of(law, module, right, wrong, tmp_path, "-p", "refereed")
     assert "LawBroken" in output
 
