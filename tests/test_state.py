@@ -26,10 +26,12 @@ from ecs_platforms import (
     Character,
     Crushed,
     Event,
+    Grab,
     Kinematic,
     Landed,
     PathFollow,
     Position,
+    Rigid,
     SaveError,
     Sensor,
     Tile,
@@ -208,7 +210,7 @@ print(*(digest for _, digest in test_state.run(ecs_platforms.World.load({str(tmp
 
 def test_a_version_1_save_still_opens():
     world = World.load(ROOT / "tests" / "data" / "save-1.json")
-    assert (world.tick, world.digest()) == (137, "LOADED")
+    assert (world.tick, world.digest()) == (137, "1b1723a8a895f4832158b56a1d2e11a8")
     assert len(world.step(60)) > 0
 
 
@@ -320,3 +322,15 @@ def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch):
     with pytest.raises(OSError, match="No space"):
         world.save(tmp_path / "slot")
     assert (World.load(tmp_path / "slot").tick, [path.name for path in tmp_path.iterdir()]) == (0, ["slot"])
+
+
+@pytest.mark.parametrize("copy", [restored_elsewhere, reloaded])
+def test_a_pile_goes_on_alike(copy):
+    world = cast.field()
+    for index in range(8):
+        world.spawn(Position(40 + 3 * index, 130 - 18 * index), AABB(16, 16), Rigid(angle=5 * index))
+    world.spawn(Position(120, 60), AABB(12, 12), Rigid(shape="circle"), Grab(50, 150))
+    world.step(37)
+    twin = copy(world)
+    for _ in range(100):
+        assert (twin.step(), twin.digest()) == (world.step(), world.digest())

@@ -13,7 +13,7 @@ from typing import Any
 from .._engine.copying import Unstorable, blank, has_attributes, is_ours, layout_of
 
 _OUR_MODULES = (
-    "appearance bodies character choices events flocks motion nodes paths rules tile triggers walking"
+    "appearance bodies character choices events flocks motion nodes paths rigid rules tile triggers walking"
 )
 _SEQUENCES: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset}
 _MAPPINGS: dict[str, Any] = {"dict": dict, "OrderedDict": OrderedDict, "Counter": Counter}
