@@ -31,7 +31,7 @@ from ecs_platforms import (
 )
 from ecs_platforms.systems import MountSystem, PathSystem, PhysicsSystem
 
-BUSY_DIGEST = "a4a834a5a177830b1d00effb11c7b91b"
+BUSY_DIGEST = "9cabfad9e18052c41a2f4db4b6e45d2d"
 
 
 @dataclass
