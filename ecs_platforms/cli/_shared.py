@@ -12,7 +12,7 @@ import click
 from ..levels import Level, LevelError, load_level
 from ..world import World
 
-_LAYER_ROLES = ("solid", "one-way", "ladder", "hazard")
+_LAYER_ROLES = ("solid", "one-way", "ladder", "hazard", "coin", "goal", "moving-platform")
 HEADLESS_TICKS = 120
 
 
@@ -22,9 +22,9 @@ class Refusal(click.ClickException):
 
 def _read_point(
     context: click.Context, option: click.Parameter, text: str | None
-) -> tuple[float, float] | None:
-    if text is None:
-        return None
+) -> tuple[float, float] | str | None:
+    if text is None or "," not in text:
+        return text
     try:
         x, y = map(float, text.split(","))
     except ValueError:
@@ -53,22 +53,32 @@ screenshot_option = click.option(
 def level_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add LEVEL and its overrides, which the command hands to `open_level`."""
     command = click.option(
-        "--spawn", metavar="X,Y", callback=_read_point, help="Put the player's feet here."
+        "--player-scale", type=float, metavar="N", help="Multiply the player's size and speeds."
+    )(command)
+    command = click.option(
+        "--spawn",
+        metavar="X,Y",
+        callback=_read_point,
+        help="Put the player's feet here, or at a named object.",
     )(command)
     for role in reversed(_LAYER_ROLES):
-        text = f"Name a {role} layer, in place of the guess. Repeatable."
-        command = click.option(f"--{role}", metavar="LAYER", multiple=True, help=text)(command)
+        text = f"Name a {role} layer, object or value, in place of the guess. Repeatable."
+        command = click.option(f"--{role}", metavar="NAME", multiple=True, help=text)(command)
+    command = click.option(
+        "--level", "level_name", metavar="NAME", help="Choose a level of an LDtk project."
+    )(command)
     return click.argument("level", type=click.Path(path_type=Path))(command)
 
 
 def open_level(level: Path, **overrides: Any) -> Level:
     with reporting(LevelError):
-        return load_level(level, **{name: value for name, value in overrides.items() if value})
+        return load_level(level, **overrides_of(overrides))
 
 
 def overrides_of(source: dict[str, Any]) -> dict[str, Any]:
     """Return what `open_level` hands to `load_level` beside the path."""
-    return {name: value for name, value in source.items() if value and name != "level"}
+    options = {**source, "level": source.get("level_name"), "level_name": None}
+    return {name: value for name, value in options.items() if value not in (None, ())}
 
 
 def step_and_record(

@@ -191,7 +191,7 @@ class Roles:
         if key and any(key in (plain(label.name), plain(label.kind)) for label in labels):
             self._named[key] = role
         elif role == SPAWN:
-            raise ValueError(f"spawn must be (x, y) or an object's name or class, got {name!r}")
+            raise ValueError(f"spawn must be X,Y in pixels or an object's name or class, got {name!r}")
         else:
             known = ", ".join(dict.fromkeys(repr(sheet.name) for sheet in self.of_sheet))
             raise ValueError(f"{role}: no layer is named {name!r}; the layers are {known}")

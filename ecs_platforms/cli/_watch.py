@@ -1,0 +1,81 @@
+"""Noticing that a level was saved, and loading it again."""
+
+import html
+import json
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from .. import AABB, Character, Position, World
+from ..levels import Level
+from ..levels._player import has_room
+from ..levels._values import locate, read_text
+from ._shared import Refusal
+
+_DOCUMENTS = "tsx|tsj|tx|tj|json|xml|ldtkl"
+_MENTION = re.compile(rf'"([^"\n]{{1,300}}\.(?:({_DOCUMENTS})|png|jpe?g|gif|bmp|webp|tga))"', re.IGNORECASE)
+
+Stamps = dict[Path, tuple[int, int] | None]
+
+
+class Watcher:
+    """Watches a level and the files that it mentions, whether or not they exist or can be parsed."""
+
+    def __init__(self, path: Path, load: Callable[[], Level]) -> None:
+        self.problem = ""
+        self._path, self._load = path, load
+        self._loaded = self._seen = _stamps(_files_of(path))
+
+    def poll(self) -> Level | None:
+        """Return the new level once its files have changed, have stopped changing, and can be used."""
+        before, self._seen = self._seen, _stamps(set(self._seen))
+        if self._seen != before or self._seen == self._loaded:
+            return None
+        self._loaded = self._seen = _stamps(_files_of(self._path))
+        try:
+            level = self._load()
+        except Refusal as error:
+            self.problem = error.message
+            click.echo(f"Not reloaded: {self.problem}", err=True)
+            return None
+        self.problem = ""
+        return level
+
+
+def keep_place(old: World, new: World) -> None:
+    """Put the new world's player where the old one's is, if there is room."""
+    [(_, (_, was))] = old.query(Character, Position)
+    [(_, (_, place, box))] = new.query(Character, Position, AABB)
+    size = int(box.width), int(box.height)
+    if new.tiles is not None and has_room(new.tiles, round(was.x), round(was.y), size):
+        place.x, place.y = round(was.x), round(was.y)
+
+
+def _files_of(level: Path) -> set[Path]:
+    unread = [level]
+    if level.suffix.lower() == ".ldtkl":
+        unread.append(Path(f"{level.absolute().parent}.ldtk"))
+    found = set(unread)
+    while unread:
+        path = unread.pop()
+        with suppress(OSError, ValueError, RuntimeError):
+            text = read_text(path)
+            is_xml = text.lstrip().startswith("<")
+            for written, is_document in set(_MENTION.findall(text)):
+                name = html.unescape(written) if is_xml else json.loads(f'"{written}"', strict=False)
+                if (file := locate(path.parent, name).resolve()) not in found:
+                    found.add(file)
+                    unread += [file] if is_document else []
+    return found
+
+
+def _stamps(files: set[Path]) -> Stamps:
+    stamps: Stamps = dict.fromkeys(files)
+    for file in files:
+        with suppress(OSError, ValueError):
+            status = file.stat()
+            stamps[file] = status.st_mtime_ns, status.st_size
+    return stamps
