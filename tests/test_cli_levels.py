@@ -46,7 +46,7 @@ def test_a_collected_coin_leaves_the_recording_true_and_a_rewind_returns_it(game
 
 
 def test_the_goal_is_announced(game):
-    world, prizes = load_level(game, spawn="Exit")._build(0)
+    world, prizes = load_level(game, spawn=(184, 112))._build(0)
     score = Score(world, prizes)
     score.step(world.step)
     assert score.text().endswith("Goal!")
