@@ -4,7 +4,8 @@ from ._base import System
 
 
 class ControlSystem(System):
-    """Sets each `Character`'s velocity from its `Controls`."""
+    """Sets each `Character`'s velocity from its `Controls`, which a `Walk` fills in first."""
 
-    def advance(self) -> None:
+    def process(self, dt: float) -> None:
+        self.pilots.run()
         self.simulation.characters.run()

@@ -1,5 +1,6 @@
 """Items tumble."""
 
+from ecs_platforms._engine.planning.pilots import Pilots
 from ecs_platforms._engine.roster import Watcher
 from ecs_platforms._engine.simulation import Simulation
 from ecs_platforms._engine.space import Space
@@ -10,11 +11,11 @@ from ._base import System
 class RigidSystem(System):
     """Moves each `Rigid`: first the pile, and then what is held."""
 
-    def __init__(self, simulation: Simulation) -> None:
-        super().__init__(simulation)
+    def __init__(self, simulation: Simulation, pilots: Pilots) -> None:
+        super().__init__(simulation, pilots)
         simulation.make_rigids = _make_rigids
 
-    def advance(self) -> None:
+    def process(self, dt: float) -> None:
         if self.simulation.rigids is not None:
             self.simulation.rigids.run()
 

@@ -6,6 +6,6 @@ from ._base import System
 class SensorSystem(System):
     """Reports on sensors, hazards and falls out of the map, and sets each `Elevation`."""
 
-    def advance(self) -> None:
+    def process(self, dt: float) -> None:
         self.simulation.sensing.run()
         self.simulation.walking.elevate()

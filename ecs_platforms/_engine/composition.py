@@ -80,7 +80,7 @@ def complete(entity: int, components: dict[type, Any], simulation: Simulation, l
     if Walk in components and not loading:
         if space.grid.columns == 0:
             raise ValueError(f"entity {entity}: Walk needs a world with tiles")
-        if Body in components:
+        if Body in components and Character not in components:
             check_weightless(entity, components[Body].gravity_scale * space.gravity)
     _check_values(entity, components, space.tick_rate)
 

@@ -51,6 +51,7 @@ class Follower(Record):
         self.repeat: Any = None
         self.speed = 0.0
         self.stops: list[Stop] = []
+        self.has_actions = False
 
 
 @final
@@ -122,6 +123,7 @@ class Following(Watcher):
         except ValueError as error:
             raise ValueError(f"entity {follower.entity}: {error}") from None
         follower.stops = [Stop(node) for node in follow.nodes]
+        follower.has_actions = any(stop.on_arrive or stop.on_leave for stop in follower.stops)
         follower.nodes, follower.repeat, follower.speed = follow.nodes, follow.repeat, follow.speed
 
     def _restart(self, follower: Follower) -> None:

@@ -5,6 +5,7 @@ from typing import Any, Final, final
 from mypy_extensions import i64
 
 from ..components._checks import LIMIT
+from ..components.character import Character
 from ..components.choices import Blocked
 from ..components.events import TileVisited, WalkFinished
 from ..components.motion import AABB, Position
@@ -74,7 +75,7 @@ class Walking(Watcher):
         self.grid_version: i64 = space.grid.version
 
     def bind(self, entity: int, components: dict[type, Any]) -> None:
-        if Walk in components:
+        if Walk in components and Character not in components:
             self.walkers.put(Walker(entity, components, self.space.box_of(entity)))
         else:
             self.walkers.drop(entity)
@@ -99,10 +100,7 @@ class Walking(Watcher):
             check_position(walker.entity, walker.position)
             sound = 0.0 < walk.speed <= LIMIT and 1.0 <= walk.size <= LIMIT and walk.max_climb >= 0.0
             if not sound or walk.goal is not walker.read_goal:
-                try:
-                    walk._check()
-                except ValueError as error:
-                    raise ValueError(named(walker.entity, str(error))) from None
+                check_walk(walker.entity, walk)
                 walker.read_goal = walk.goal
                 walker.reviewed = False
             if not walker.has_same_rules():
@@ -229,11 +227,18 @@ class Walking(Watcher):
         return box.x == goal_x and box.y == goal_y
 
 
+def check_walk(entity: i64, walk: Walk) -> None:
+    try:
+        walk._check()
+    except ValueError as error:
+        raise ValueError(named(entity, str(error))) from None
+
+
 def check_weightless(entity: i64, pull: float) -> None:
     if pull != 0.0:
         raise ValueError(
             f"entity {entity}: Walk cannot move a Body under gravity. "
-            "Use Body(gravity_scale=0) or World(gravity=0)"
+            "Give it a Character, or use Body(gravity_scale=0)"
         )
 
 

@@ -14,7 +14,8 @@ from .choices import Blocked
 class Walk:
     """Walks the entity's center from cell center to cell center, and is removed on finishing.
 
-    `goal` and `speed` may change at any time. Remove it to cancel.
+    `goal` and `speed` may change at any time. Remove it to cancel. On a `Character` it plans a
+    route of runs, jumps and rides, at the character's own speeds.
     """
 
     goal: Sequence[Any]  # (column, row)
@@ -38,6 +39,13 @@ class Walk:
     _along: float = field(default=0.0, init=False, repr=False)
     _x: float = field(default=0.0, init=False, repr=False)
     _y: float = field(default=0.0, init=False, repr=False)
+    # On a character, where `_next` counts through `_moves`; see _engine/planning/pilots.py.
+    _moves: tuple[Any, ...] = field(default=(), init=False, repr=False)  # (move, x, y) for each tick
+    _origin: tuple[Any, ...] = field(default=(), init=False, repr=False)  # of the search under way
+    _lead: int = field(default=0, init=False, repr=False)
+    _steps: int = field(default=0, init=False, repr=False)
+    _tiles: Any = field(default=None, init=False, repr=False)  # a hash of the map that was planned on
+    _given_up: bool = field(default=False, init=False, repr=False)
 
     def __post_init__(self) -> None:
         self._check()
@@ -62,6 +70,11 @@ class Walk:
     def route(self) -> list[tuple[int, int]]:
         """The cells that it has yet to visit."""
         return list(self._cells[max(self._next, 1) :])
+
+    @property
+    def plan(self) -> list[tuple[int, int]]:
+        """On a character: the `Position` that it expects after each of the coming ticks."""
+        return [(x, y) for _, x, y in self._moves[self._next :]]
 
     def _check(self) -> None:
         self.goal = _checks.cell("Walk.goal", self.goal)

@@ -43,6 +43,12 @@ class History(Places):
         """Copy all state. Handlers and added systems are code, not state."""
         with self:
             self._prepare_to_copy("snapshot")
+            return self._copy_state()
+
+    def _copy_state(self) -> Snapshot:
+        """A snapshot that is not an input even to rigid items, and so may not match their future."""
+        with self:
+            self._take_in_structure()
             state = State(self._simulation)
             return Snapshot(
                 state.now - 1, state, self._context.next_id(), self.random.getstate(), self._tiles is not None

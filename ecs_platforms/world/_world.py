@@ -8,6 +8,7 @@ from typing import Any, Self, TypeVar
 import esper
 
 from .._documents import read_document, write_document
+from .._engine.planning.pilots import Pilots
 from .._engine.simulation import Simulation
 from ..components import _checks
 from ..components._grid import Grid
@@ -47,9 +48,10 @@ class World(History):
         self._delivering: list[Event] | None = None  # while handlers run
         self._arranged: list[esper.Processor] = []
         self._placed_after: dict[int, type | None] = {}  # by the processor's id
+        pilots = self._watch(Pilots(self._simulation))
         with self:
             for system in TICK:
-                esper.add_processor(system(self._simulation))
+                esper.add_processor(system(self._simulation, pilots))
 
     @property
     def tiles(self) -> TileMap | None:
@@ -81,19 +83,21 @@ class World(History):
         if type(ticks) is not int or ticks < 0:
             ticks = _checks.whole("ticks", ticks, 0)
         events: list[Event] = []
-        with self:
-            if self._stepping:
+        if self._closed:
+            self._check_open()
+        self._context.enter()  # as `with self`, whose two extra calls show in a small world's tick
+        nested, self._stepping = self._stepping, True
+        try:
+            if nested:
                 raise RuntimeError("step() cannot be called from a system or a handler")
-            self._stepping = True
-            try:
-                for _ in range(ticks):
-                    self._run_systems()
-                    if self._space.events:
-                        self._run_handlers(events)
-                    if self._closed:
-                        break
-            finally:
-                self._stepping = False
+            while ticks > 0 and not self._closed:
+                ticks -= 1
+                self._run_systems()
+                if self._space.events:
+                    self._run_handlers(events)
+        finally:
+            self._stepping = nested
+            self._context.leave()
         return events
 
     def on(self, kind: type[E], handler: Callable[[E], object]) -> None:
@@ -190,7 +194,7 @@ class World(History):
         after_user = False
         for processor in self._arranged:
             if isinstance(processor, TICK):
-                processor.catch_up = self._catch_up if after_user else None
+                processor.follow_user(self._catch_up if after_user else None)
             after_user = not isinstance(processor, TICK)
 
     def _catch_up(self) -> None:

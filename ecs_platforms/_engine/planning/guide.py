@@ -1,0 +1,83 @@
+"""Where a search is going, and roughly how far off that is."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from ...components._grid import Grid
+from ..box import Box, overlaps
+from ..numbers import magnitude
+
+CUT_OFF: Final[i64] = 1000  # cells added for a place from which no open cells lead to the goal
+
+
+@final
+class Goal:
+    """A rectangle for the character's box to overlap."""
+
+    def __init__(self, left: i64, top: i64, right: i64, bottom: i64, standing: bool) -> None:
+        self.left = left
+        self.top = top
+        self.right = right
+        self.bottom = bottom
+        self.standing = standing  # passing through in the air does not count
+
+    def holds(self, box: Box) -> bool:
+        return overlaps(box, self.left, self.top, self.right, self.bottom) and (
+            box.grounded or not self.standing
+        )
+
+
+@final
+class Guide:
+    """A distance field over the cells that are not wholly solid, flooded only as far as it is asked.
+
+    Path search's own field will not do: it takes slopes for walls, and the sky above the map too.
+    """
+
+    def __init__(self, grid: Grid, goal: Goal, tile: i64) -> None:
+        self.grid = grid
+        self.goal = goal
+        self.tile = tile
+        self.columns = grid.columns + 2  # a ring of open cells round the map
+        self.rows = grid.rows + 2
+        start = self._index((goal.left + goal.right) >> 1, (goal.top + goal.bottom) >> 1)
+        self._distances: dict[int, int] = {start: 0}
+        self._queue: list[int] = [start]
+        self._done: i64 = 0
+
+    def distance(self, x: i64, y: i64) -> i64:
+        """Return about how many px a point is from the goal."""
+        goal = self.goal
+        direct = max(
+            magnitude(x - ((goal.left + goal.right) >> 1)), magnitude(y - ((goal.top + goal.bottom) >> 1))
+        )
+        if self.grid.columns == 0:
+            return direct
+        index = self._index(x, y)
+        while index not in self._distances and self._done < len(self._queue):
+            self._spread(self._queue[self._done])
+            self._done += 1
+        if index not in self._distances:
+            return direct + CUT_OFF * self.tile
+        cells: i64 = self._distances[index]
+        return max(cells * self.tile, direct) + (direct >> 3)  # the last term tells places in a cell apart
+
+    def _spread(self, index: i64) -> None:
+        grid = self.grid
+        row = index // self.columns
+        column = index - row * self.columns
+        further = self._distances[int(index)] + 1
+        for step_x, step_y in ((1, 0), (-1, 0), (0, 1), (0, -1)):
+            x, y = column + step_x, row + step_y
+            beside = int(y * self.columns + x)
+            if 0 <= x < self.columns and 0 <= y < self.rows and beside not in self._distances:
+                self._distances[beside] = further
+                inside = 0 < x <= grid.columns and 0 < y <= grid.rows
+                if y < self.rows - 1 and not (inside and grid.cells[(y - 1) * grid.columns + x - 1].full):
+                    self._queue.append(beside)
+
+    def _index(self, x: i64, y: i64) -> int:
+        column = max(min((x - self.grid.left) // self.grid.tile_width + 1, self.columns - 1), 0)
+        row = max(min((y - self.grid.top) // self.grid.tile_height + 1, self.rows - 1), 0)
+        return int(row * self.columns + column)

@@ -1,0 +1,244 @@
+"""A private engine in which one character can be put back to any moment, and try something else."""
+
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from ...components._grid import Grid
+from ...components.bodies import Body
+from ...components.character import Character, Controls
+from ...components.paths import PathFollow
+from ..box import BELOW_MAP, CRUSHED, DOWN, ENTITY, LEFT, RIGHT, STUCK, Box, gap, overlaps
+from ..memos import Memo
+from ..numbers import nearest
+from ..trails import begin_trail, crossed_hazard
+from .guide import Goal
+from .origins import stage
+from .tracks import Timeline, Track, mix
+
+# A move is a set of these.
+GO_LEFT: Final[i64] = 1
+GO_RIGHT: Final[i64] = 2
+GO_UP: Final[i64] = 4
+GO_DOWN: Final[i64] = 8
+JUMP: Final[i64] = 16
+
+# How holding one ends.
+SAFE: Final[i64] = 0
+ARRIVED: Final[i64] = 1
+HARMED: Final[i64] = 2
+
+
+def press(controls: Controls, move: i64) -> None:
+    controls.x = float(i64(move & GO_RIGHT != 0) - i64(move & GO_LEFT != 0))
+    controls.y = float(i64(move & GO_DOWN != 0) - i64(move & GO_UP != 0))
+    controls.jump = move & JUMP != 0
+
+
+@final
+class Moment:
+    """All that can differ between two branches of a search, and the way back to its root."""
+
+    def __init__(self, time: i64, box: Box, character: Character) -> None:
+        self.time = time
+        self.memo = Memo(box)
+        self.facing = character.facing
+        self.mode = character._mode
+        self.jump_held = character._jump_held
+        self.down_held = character._down_held
+        self.cuttable = character._cuttable
+        self.jumps_used = character._jumps_used
+        self.coyote = character._coyote
+        self.buffer = character._buffer
+        self.kick = character._kick
+        self.support_x = character._support_x
+        self.support_y = character._support_y
+        self.drift_x = character._drift_x
+        self.drift_y = character._drift_y
+        self.before: Moment | None = None
+        self.move: i64 = 0  # held since then
+        self.waited = False  # that was standing or riding, doing nothing
+        self.cost: i64 = 0
+
+    def write(self, character: Character) -> None:
+        character.facing = self.facing
+        character._mode = self.mode
+        character._jump_held = self.jump_held
+        character._down_held = self.down_held
+        character._cuttable = self.cuttable
+        character._jumps_used = self.jumps_used
+        character._coyote = self.coyote
+        character._buffer = self.buffer
+        character._kick = self.kick
+        character._support_x = self.support_x
+        character._support_y = self.support_y
+        character._drift_x = self.drift_x
+        character._drift_y = self.drift_y
+
+
+@final
+class Rehearsal:
+    def __init__(
+        self, grid: Grid, gravity: float, tick_rate: float, origin: tuple[Any, ...], hero: int
+    ) -> None:
+        self.simulation = stage(grid, gravity, tick_rate, origin, False)
+        self.space = self.simulation.space
+        box = self.space.bodies.get(hero)
+        if box is None:
+            raise ValueError(f"entity {hero} is not in its own plan")
+        self.box: Box = box
+        self.character: Character = self.simulation.bound[hero][Character]
+        self.controls: Controls = self.simulation.bound[hero][Controls]
+        # The unit of distance is a tile, and of time the ticks in which it runs half of one.
+        self.tile: i64 = min(grid.tile_width, grid.tile_height) if grid.columns > 0 else max(box.height, 8)
+        pace = max(self.character.run_speed / tick_rate, 1e-3)
+        self.beat: i64 = max(min(nearest(float(self.tile) / 2.0 / pace), nearest(tick_rate / 10.0)), 1)
+        self.timeline = Timeline(
+            stage(grid, gravity, tick_rate, origin, True), self.simulation, 3 * self.beat
+        )
+        self.time: i64 = 0
+        self.steps: i64 = 0  # the measure of work
+        self.floor: i64 = max(grid.top + grid.height, box.y + box.height)  # nothing is below this
+        self._pushable: set[int] = set()
+        self._triggered: set[int] = set()
+        for entity, components, _ in origin:
+            for part in components:
+                if isinstance(part, Body) and part.pushable and entity != hero:
+                    self._pushable.add(entity)
+                elif isinstance(part, PathFollow) and part.start_when_ridden and part.stopped:
+                    self._triggered.add(entity)
+        for platform in self.space.platforms.items:
+            self.floor = max(self.floor, platform.y + platform.height)
+        for track in self.timeline.tracks:
+            self.floor = max(self.floor, track.bottom)
+        self.simulation.take_in()
+
+    def moment(self) -> Moment:
+        return Moment(self.time, self.box, self.character)
+
+    def go_back(self, moment: Moment) -> None:
+        box, space = self.box, self.space
+        self.time = moment.time
+        moment.memo.write_components(box)
+        moment.memo.write_box(box, space)
+        moment.write(self.character)
+        if len(space.pressed) > 0 or len(box.presses) > 0:
+            space.pressed = [box] if len(box.presses) > 0 else []
+        self.simulation.crushing.crushed.clear()
+        self.simulation.placing.stuck.clear()
+
+    def play(self, move: i64, ticks: i64, goal: Goal | None) -> i64:
+        """Hold a move for some ticks, or until it arrives. Return HARMED, ARRIVED or SAFE."""
+        self.steps += self.timeline.extend(self.time + ticks) + self._seat_platforms(ticks)
+        press(self.controls, move)
+        for _ in range(ticks):
+            if not self._tick():
+                return HARMED
+            if goal is not None and goal.holds(self.box):
+                return ARRIVED
+        return SAFE
+
+    def _seat_platforms(self, ticks: i64) -> i64:
+        """Put the platforms that may matter in the next ticks where they belong. The rest lie idle."""
+        box = self.box
+        speed = nearest((abs(box.velocity.x) + abs(box.velocity.y)) / self.space.tick_rate) + self.tile
+        for track in self.timeline.tracks:
+            speed = max(speed, track.top_speed)
+        margin = 3 * speed * ticks
+        left, top, right, bottom = (
+            box.x - margin,
+            box.y - margin,
+            box.x + box.width + margin,
+            box.y + box.height + margin,
+        )
+        live: i64 = 0
+        for track in self.timeline.tracks:
+            double, frame = track.double, track.frames[self.time]
+            across = frame.x < right and left < frame.x + double.width
+            track.live = across and frame.y < bottom and top < frame.y + double.height
+            if track.live or overlaps(double, left, top, right, bottom):
+                double.x, double.y, double.true_vx, double.true_vy = (
+                    frame.x,
+                    frame.y,
+                    frame.true_vx,
+                    frame.true_vy,
+                )
+                double.position.x, double.position.y = float(frame.x), float(frame.y)
+                self.space.broad.cover(
+                    double, double.x, double.y, double.x + double.width, double.y + double.height
+                )
+                live += 1
+        return live * ticks // 4 + len(self.timeline.tracks) // 16
+
+    def _tick(self) -> bool:
+        """The stages of a world's tick that concern the character. Return False if it came to harm."""
+        simulation, box = self.simulation, self.box
+        self.time += 1
+        self.steps += 1
+        moving = [track for track in self.timeline.tracks if track.live]
+        for track in moving:
+            self._follow_reset(track)
+        begin_trail(box)
+        simulation.characters.run()
+        if len(moving) > 0:
+            simulation.carrying.run([self._aim(track) for track in moving])
+            simulation.crushing.run()
+        simulation.physics.run()
+        simulation.characters.finish()
+        self.space.events.clear()
+        self.space.fallen.clear()
+        if (
+            box.touch & (CRUSHED | STUCK)
+            or (box.touch & BELOW_MAP and not box.grounded)
+            or box.y > self.floor
+        ):
+            return False
+        return (
+            not (self.space.grid.has_hazards and crossed_hazard(self.space.grid, box)) and not self._meddles()
+        )
+
+    def _follow_reset(self, track: Track) -> None:
+        frame = track.frames[self.time]
+        if frame.from_x != track.double.x or frame.from_y != track.double.y:
+            self.simulation.placing.put(track.double, float(frame.from_x), float(frame.from_y))
+            self.simulation.take_in()
+
+    def _aim(self, track: Track) -> Box:
+        double, frame = track.double, track.frames[self.time]
+        double.todo_x, double.todo_y = frame.x - double.x, frame.y - double.y
+        double.true_vx, double.true_vy = frame.true_vx, frame.true_vy
+        return double
+
+    def _meddles(self) -> bool:
+        """Whether it is about to set something moving, after which the rehearsal would be wrong."""
+        box = self.box
+        if box.touch & (ENTITY * 15) == 0 or len(self._pushable) + len(self._triggered) == 0:
+            return False
+        for other in box.near:
+            if int(other.entity) in self._pushable and (
+                gap(box, other, LEFT) == 0 or gap(box, other, RIGHT) == 0
+            ):
+                return True
+            if int(other.entity) in self._triggered and gap(box, other, DOWN) == 0:
+                return True
+        return False
+
+    def phase(self, waiting: bool) -> i64:
+        """Return a hash of where in their cycles the platforms within a jump are; 0 if there are none.
+
+        For a character that is `waiting`, those that will come within a jump count too.
+        """
+        box = self.box
+        up = nearest(self.character.jump_height) + (self.tile >> 1)
+        across, down = 2 * up, 3 * up
+        left, top, right, bottom = box.x - across, box.y - up, box.edge(RIGHT) + across, box.edge(DOWN) + down
+        phase: i64 = 0
+        for track in self.timeline.tracks:
+            frame, double = track.frames[self.time], track.double
+            if waiting:
+                near = track.left < right and left < track.right and track.top < bottom and top < track.bottom
+            else:
+                near = left - double.width < frame.x < right and top - double.height < frame.y < bottom
+            if near:
+                phase = mix(phase, frame.phase + 1)
+        return phase

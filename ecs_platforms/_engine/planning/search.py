@@ -1,0 +1,161 @@
+"""A best-first search over held controls.
+
+States that differ little are merged. Distance to the goal pulls the search along, and a charge on
+places that it has often been to pushes it out of the dead ends that gravity makes of that distance.
+"""
+
+import heapq
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from ..box import DOWN, NOBODY
+from ..holds import at_ladder
+from ..numbers import nearest
+from ..space import ALONE
+from ..terrain import SOLIDS
+from .guide import Goal, Guide
+from .rehearsal import ARRIVED, GO_DOWN, GO_LEFT, GO_RIGHT, GO_UP, JUMP, SAFE, Moment, Rehearsal
+from .tracks import mix
+
+SEARCHING: Final[i64] = 0
+FOUND: Final[i64] = 1
+EXHAUSTED: Final[i64] = 2
+
+GREED: Final = 3.0  # the weight of the time still to go, against that spent
+CROWDING: Final[i64] = 6  # beats charged for each earlier state in the same place
+IDLE_DISCOUNT: Final[i64] = 3  # waiting branches little, so it may look further ahead
+PATIENCE: Final[i64] = 8  # beats that a move is held for, at most, to get somewhere new
+GRAINS: Final = [2, 4]  # cells of merging to a tile: coarse first, then fine
+
+
+@final
+class Search:
+    def __init__(self, rehearsal: Rehearsal, goal: Goal) -> None:
+        """Search from the rehearsal's present moment."""
+        self.rehearsal = rehearsal
+        self.goal = goal
+        self.guide = Guide(rehearsal.space.grid, goal, rehearsal.tile)
+        self.root = rehearsal.moment()
+        self.found: Moment | None = self.root if goal.holds(rehearsal.box) else None
+        self.places: dict[int, tuple[int, int]] = {}  # a center from each merging cell that it got to
+        self.nearest: i64 = 1 << 60  # px from the goal
+        self._pace = max(rehearsal.character.run_speed / rehearsal.space.tick_rate, 0.01)
+        self._grains = list(GRAINS)
+        self._grain: i64 = 1
+        self._open: list[tuple[int, int, Moment]] = []
+        self._seen: set[int] = set()
+        self._crowds: dict[int, int] = {}
+
+    def run(self, until: i64) -> i64:
+        """Go on until the rehearsal has done that many steps in all. Calling it again after FOUND finds another."""
+        while self.found is None and self.rehearsal.steps < until:
+            if len(self._open) > 0:
+                self._expand(heapq.heappop(self._open)[2])
+            elif len(self._grains) > 0:
+                self._grain = max(self.rehearsal.tile // self._grains.pop(0), 1)
+                self._seen, self._crowds = set(), {}
+                self._expand(self.root)
+            else:
+                return EXHAUSTED
+        return SEARCHING if self.found is None else FOUND
+
+    def take_route(self) -> list[int]:
+        """Return the moves of what was found, one for each tick."""
+        moves: list[int] = []
+        moment, self.found = self.found, None
+        while moment is not None:
+            before = moment.before
+            if before is not None:
+                moves += [int(moment.move)] * int(moment.time - before.time)
+            moment = before
+        moves.reverse()
+        return moves
+
+    def _expand(self, moment: Moment) -> None:
+        rehearsal = self.rehearsal
+        rehearsal.go_back(moment)
+        here = self._key(rehearsal.phase(moment.waited))
+        self._seen.add(here)
+        for move in self._moves():
+            rehearsal.go_back(moment)
+            self._try(moment, here, move)
+            if self.found is not None:
+                return
+
+    def _moves(self) -> list[int]:
+        """Return the moves that can make a difference now."""
+        rehearsal = self.rehearsal
+        box, character, space = rehearsal.box, rehearsal.character, rehearsal.space
+        moves = [int(GO_RIGHT), int(GO_LEFT), 0]
+        rising = character._cuttable and box.velocity.y < 0.0
+        spare = character._jumps_used + 1.0 <= character.extra_jumps or bool(character.wall_jump)
+        able = box.grounded or character._mode != 0 or character._coyote > 2.0 or spare
+        if rising or (able and not character._jump_held):
+            moves += [int(GO_RIGHT | JUMP), int(GO_LEFT | JUMP), int(JUMP)]
+        on_ladder = box.climbs and at_ladder(space, box, box.y, box.y + box.height)
+        if on_ladder:
+            moves.append(int(GO_UP))
+        if on_ladder or (box.grounded and space.room(box, DOWN, 1, SOLIDS, ALONE) > 0):
+            moves.append(int(GO_DOWN))
+        return moves
+
+    def _try(self, start: Moment, here: int, move: i64) -> None:
+        rehearsal = self.rehearsal
+        for _ in range(PATIENCE):
+            outcome = rehearsal.play(move, rehearsal.beat, self.goal)
+            if outcome == ARRIVED:
+                self.found = self._follow_on(start, move, False)
+            if outcome != SAFE:
+                return
+            box = rehearsal.box
+            still = box.x == start.memo.x and box.y == start.memo.y
+            waited = (
+                move == 0
+                and (box.grounded or rehearsal.character._mode != 0)
+                and (still or box.mounted != NOBODY)
+            )
+            phase = rehearsal.phase(waited)
+            key = self._key(phase)
+            if key not in self._seen:
+                self._seen.add(key)
+                self._queue(self._follow_on(start, move, waited), phase)
+            if key != here or (still and phase == 0):
+                return
+
+    def _follow_on(self, start: Moment, move: i64, waited: bool) -> Moment:
+        moment = self.rehearsal.moment()
+        moment.before, moment.move, moment.waited = start, move, waited
+        fuss = i64(move != start.move) + 2 * i64(move & JUMP != 0 and start.move & JUMP == 0)
+        ticks = moment.time - start.time
+        moment.cost = (
+            start.cost + (ticks // IDLE_DISCOUNT if waited else ticks) + fuss * self.rehearsal.beat // 2
+        )
+        return moment
+
+    def _queue(self, moment: Moment, phase: i64) -> None:
+        box, tile = self.rehearsal.box, self.rehearsal.tile
+        x, y = box.x + (box.width >> 1), box.y + (box.height >> 1)
+        distance = self.guide.distance(x, y)
+        self.nearest = min(self.nearest, distance)
+        self.places[int(mix(2 * x // tile, 2 * y // tile))] = (int(x), int(y))
+        # Being somewhere at a new phase is news, or it would never wait for a lift.
+        place = mix(mix(mix(x // tile, y // tile), i64(box.grounded)), box.mounted)
+        crowd_key = int(mix(place, phase))
+        crowd: i64 = self._crowds.get(crowd_key, 0)
+        self._crowds[crowd_key] = int(crowd + 1)
+        priority = (
+            moment.cost
+            + nearest(GREED * float(distance) / self._pace)
+            + crowd * CROWDING * self.rehearsal.beat
+        )
+        heapq.heappush(self._open, (int(priority), len(self._seen), moment))
+
+    def _key(self, phase: i64) -> int:
+        box, character, grain = self.rehearsal.box, self.rehearsal.character, self._grain
+        per_beat = float(self.rehearsal.beat) / self.rehearsal.space.tick_rate / float(grain)
+        key = mix(mix(box.x // grain, box.y // grain), nearest(min(box.velocity.y * per_beat, 4.0)))
+        key = mix(key, nearest(box.velocity.x * per_beat * 0.6))
+        flags = i64(box.grounded) + 2 * i64(character._jump_held) + 4 * i64(character._down_held)
+        flags += 8 * i64(box.dropped_from != NOBODY) + 16 * character._mode + 64 * i64(character._jumps_used)
+        return int(mix(mix(key, flags), phase))

@@ -1,0 +1,132 @@
+"""Where the platforms will be. They ignore bodies, so one run of them serves every branch of a search."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from ...components.bodies import WallFollow
+from ...components.paths import PathFollow
+from ...components.walking import Walk
+from ..box import Box
+from ..numbers import magnitude, nearest
+from ..simulation import Simulation
+
+MASK: Final[i64] = (1 << 40) - 1
+
+
+def mix(key: i64, value: i64) -> i64:
+    """Fold a number into a hash, without ever leaving the range of an i64."""
+    return (key * 1000003 + (value & MASK)) & MASK
+
+
+@final
+class Frame:
+    """A platform's move in one tick."""
+
+    def __init__(self, from_x: i64, from_y: i64, box: Box, phase: i64) -> None:
+        self.from_x = from_x  # not where the last one ended, if it was reset
+        self.from_y = from_y
+        self.x = box.x
+        self.y = box.y
+        self.true_vx = box.true_vx
+        self.true_vy = box.true_vy
+        self.phase = phase  # equal for times that differ little, and again a cycle later
+
+
+@final
+class Track:
+    def __init__(self, source: Box, follow: PathFollow | None, double: Box) -> None:
+        self.source = source
+        self.follow = follow
+        self.double = double  # the same platform, in the engine that has the character
+        self.frames = [Frame(source.x, source.y, source, 0)]
+        self.top_speed: i64 = 0  # px a tick
+        self.live = False  # near enough to the character to be moved
+        self.from_x = source.x
+        self.from_y = source.y
+        # All that it is known to cover.
+        self.left = source.x
+        self.top = source.y
+        self.right = source.x + source.width
+        self.bottom = source.y + source.height
+        if follow is not None:
+            for node in follow.nodes:
+                self.reach(nearest(float(node.x)), nearest(float(node.y)))
+
+    def reach(self, x: i64, y: i64) -> None:
+        self.left, self.right = min(self.left, x), max(self.right, x + self.source.width)
+        self.top, self.bottom = min(self.top, y), max(self.bottom, y + self.source.height)
+
+
+@final
+class Timeline:
+    def __init__(self, machinery: Simulation, doubles: Simulation, beat: i64) -> None:
+        self.machinery = machinery
+        self.beat = beat  # ticks that count as one phase
+        self.known: i64 = 0  # ticks
+        self.tracks: list[Track] = []
+        for box in machinery.space.platforms.items:
+            parts = machinery.bound[int(box.entity)]
+            double = doubles.space.platforms.get(int(box.entity))
+            rewritten = box.position.x != float(box.x) or box.position.y != float(box.y)
+            drifts = rewritten or box.velocity.x != 0.0 or box.velocity.y != 0.0
+            if double is not None and (drifts or PathFollow in parts or WallFollow in parts or Walk in parts):
+                self.tracks.append(Track(box, parts.get(PathFollow), double))
+                double.position.x, double.position.y = float(double.x), float(double.y)
+
+    def extend(self, ticks: i64) -> i64:
+        """Run the platforms until that many ticks are known, and return how many steps that took."""
+        steps: i64 = 0
+        machinery = self.machinery
+        while self.known < ticks and len(self.tracks) > 0:
+            machinery.take_in()
+            for track in self.tracks:
+                track.from_x, track.from_y = track.source.x, track.source.y
+            machinery.following.run()
+            machinery.walking.run()
+            machinery.platforms.run()
+            machinery.move_platforms()
+            machinery.space.now += 1
+            machinery.space.events.clear()
+            for entity, _ in machinery.space.spent:
+                machinery.bind(
+                    entity, {kind: one for kind, one in machinery.bound[entity].items() if kind is not Walk}
+                )
+            machinery.space.spent.clear()
+            for track in self.tracks:
+                self._record(track)
+            self.known += 1
+            steps += 1 + len(self.tracks) // 4
+        return steps
+
+    def _record(self, track: Track) -> None:
+        box, follow = track.source, track.follow
+        if follow is not None:
+            phase = mix(mix(follow.node, follow._next), i64(follow._ticks + follow._left_over) // self.beat)
+            if follow.stopped and len(follow._pending) == 0:
+                phase = mix(phase, self._commands_pending())
+        else:
+            heading = i64(box.true_vx > 0.0) + 2 * i64(box.true_vy > 0.0)
+            stride = max(
+                nearest(
+                    (abs(box.true_vx) + abs(box.true_vy)) / self.machinery.space.tick_rate * float(self.beat)
+                ),
+                1,
+            )
+            phase = mix(mix(box.x // stride, box.y // stride), heading)
+        track.frames.append(Frame(track.from_x, track.from_y, box, phase))
+        track.top_speed = max(
+            track.top_speed, magnitude(box.x - track.from_x) + magnitude(box.y - track.from_y)
+        )
+        track.reach(box.x, box.y)
+
+    def _commands_pending(self) -> i64:
+        """A stopped platform waits on the followers that can start it, so their phase is its own."""
+        phase: i64 = 0
+        for follower in self.machinery.following.followers.items:
+            follow = follower.follow
+            if follower.has_actions:
+                phase = mix(mix(mix(phase, follow.node), follow._next), i64(follow._ticks) // self.beat)
+                if len(follow._pending) > 0:
+                    phase = mix(phase, i64(follow._pending[0][0]) // self.beat)
+        return phase

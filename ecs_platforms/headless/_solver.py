@@ -1,0 +1,120 @@
+"""Finding controls that finish a level, and proving them by playing them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from .._engine.planning.guide import Goal
+from .._engine.planning.origins import capture
+from .._engine.planning.rehearsal import Rehearsal, press
+from .._engine.planning.search import EXHAUSTED, FOUND, Search
+from ..components import _checks
+from ..components.character import Character, Controls
+from ..components.events import Crushed, FellOut, HazardTouched
+from ..components.motion import AABB, Position
+from ..components.rules import check_area
+from ..components.walking import Walk
+from ..world import Snapshot, World
+
+BUDGET = 10_000_000
+_STEPS_A_REPORT = 50_000
+
+
+@dataclass(frozen=True)
+class Solution:
+    """What a search came to. Running out of states or of budget does not prove that there is no way."""
+
+    outcome: Literal["solved", "out of states", "out of budget"]
+    steps: int  # ticks that were simulated
+    controls: list[Controls] = field(repr=False)  # one for each tick
+    trail: list[tuple[float, float]] = field(repr=False)  # the player's center after each of them
+    explored: list[tuple[int, int]] = field(repr=False)  # centers that the search got to
+
+    @property
+    def solved(self) -> bool:
+        return self.outcome == "solved"
+
+
+def solve(
+    world: World,
+    to: Sequence[float],
+    *,
+    player: int | None = None,
+    budget: int = BUDGET,
+    progress: Callable[[int], object] | None = None,
+) -> Solution:
+    """Search for controls that bring a character's box onto a point, or an (x, y, width, height).
+
+    The world is left as it is. `player` is by default the first `Character`. `budget` counts simulated
+    ticks, and `progress` is called now and then with how many are spent.
+    """
+    goal = _goal(to)
+    budget = _checks.whole("budget", budget, 1)
+    if player is None:
+        player = next((entity for entity, _ in world.query(Character)), None)
+        if player is None:
+            raise ValueError("the world has no entity with a Character to plan for")
+    world.get(player, Character)
+    start = world._copy_state()
+    copy = World()
+    copy.restore(start)
+    simulation = copy._simulation
+    simulation.take_in()
+    rehearsal = Rehearsal(
+        copy._space.grid, copy.gravity, copy.tick_rate, capture(simulation, int(player)), int(player)
+    )
+    search = Search(rehearsal, goal)
+
+    state = search.run(0)
+    while state != EXHAUSTED:
+        if state == FOUND:
+            controls = [_controls(move) for move in search.take_route()]
+            trail = _play(start, player, controls, goal)
+            if trail is not None:
+                return Solution("solved", rehearsal.steps, controls, trail, list(search.places.values()))
+            rehearsal.steps += len(controls) * (
+                10 + len(simulation.bound)
+            )  # a whole world's ticks are dearer
+        if rehearsal.steps >= budget:
+            break
+        if progress is not None:
+            progress(rehearsal.steps)
+        state = search.run(min(rehearsal.steps + _STEPS_A_REPORT, budget))
+    outcome: Literal["out of states", "out of budget"] = (
+        "out of states" if state == EXHAUSTED else "out of budget"
+    )
+    return Solution(outcome, rehearsal.steps, [], [], list(search.places.values()))
+
+
+def _goal(to: Sequence[float]) -> Goal:
+    if hasattr(to, "__len__") and len(to) == 4:
+        x, y, width, height = check_area("to", to)
+        return Goal(int(x // 1), int(y // 1), -int(-(x + width) // 1), -int(-(y + height) // 1), False)
+    left, top = (int(_checks.coordinate("to", part) // 1) for part in _checks.pair("to", to))
+    return Goal(left, top, left + 1, top + 1, False)
+
+
+def _controls(move: int) -> Controls:
+    controls = Controls()
+    press(controls, move)
+    return controls
+
+
+def _play(
+    start: Snapshot, player: int, route: list[Controls], goal: Goal
+) -> list[tuple[float, float]] | None:
+    """Return the trail of a route in a copy of the whole world; None if it comes to harm or falls short."""
+    world = World()
+    world.restore(start)
+    if world.has(player, Walk):
+        world.remove(player, Walk)
+    live, position, size = world.get(player, Controls), world.get(player, Position), world.get(player, AABB)
+    trail = []
+    for controls in route:
+        live.x, live.y, live.jump = controls.x, controls.y, controls.jump
+        for event in world.step():
+            if event.entity == player and isinstance(event, Crushed | HazardTouched | FellOut):
+                return None
+        trail.append((position.x + size.width / 2, position.y + size.height / 2))
+    box = world._space.box_of(int(player))
+    return trail if box is not None and goal.holds(box) else None
