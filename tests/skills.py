@@ -15,7 +15,7 @@ from ecs_platforms import (
 
 
 def level(text, goal, means, *platforms):
-    """Return the world, its player and the goal's cell. `o` is a ladder or a one-way floor only with the means."""
+    """Return the world, its player and the goal. With the means, `o` is a ladder and `=` one-way."""
     legend = {
         "o": Tile.LADDER if means else Tile.EMPTY,
         "=": Tile.ONE_WAY if means else Tile.SOLID,

@@ -48,7 +48,7 @@ class Search:
         self._crowds: dict[int, int] = {}
 
     def run(self, until: i64) -> i64:
-        """Go on until the rehearsal has done that many steps in all. Calling it again after FOUND finds another."""
+        """Go on until the rehearsal has done that many steps in all. After `take_route`, find another."""
         while self.found is None and self.rehearsal.steps < until:
             if len(self._open) > 0:
                 self._expand(heapq.heappop(self._open)[2])
