@@ -249,3 +249,13 @@ def test_a_closed_world_says_so():
 def test_a_headless_run_loads_neither_pygame_nor_pymunk():
     code = "import sys, ecs_platforms as e; e.World().step(); print({'pygame', 'pymunk'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_running_component_belongs_to_one_entity():
+    world = World()
+    follow = PathFollow([PathNode(0, 0), PathNode(99, 0)], 60)
+    first = world.spawn(follow)
+    with pytest.raises(ValueError, match="entity 2: this PathFollow is entity 1's"):
+        world.spawn(follow)
+    world.despawn(first)
+    assert world.has(world.spawn(follow), PathFollow)

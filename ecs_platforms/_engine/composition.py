@@ -13,7 +13,7 @@ from ..components.walking import Elevation, Walk
 from .flocking.flocks import join
 from .following import check_path
 from .intake import check_position, check_size, check_velocity
-from .simulation import Simulation
+from .simulation import PERSONAL, Simulation
 from .walking import check_weightless
 
 # In this order, so that what is brought along brings its own needs.
@@ -75,6 +75,10 @@ def complete(entity: int, components: dict[type, Any], simulation: Simulation, l
                     raise ValueError(
                         f"entity {entity}: {kind.__name__} needs {other.__name__}, which is missing"
                     )
+    for kind in PERSONAL:
+        owner = simulation.owners.get(id(components[kind]), entity) if kind in components else entity
+        if owner != entity:
+            raise ValueError(f"entity {entity}: this {kind.__name__} is entity {owner}'s; each needs its own")
     if Boid in components and Flock not in components and not loading:
         join(entity, components[Boid], simulation.flocks.groups)
     if Walk in components and not loading:

@@ -1,9 +1,13 @@
 """The engine of one world: its stages, and the entities that they know."""
 
-from typing import Any, final
+from typing import Any, Final, final
 
 from ..components._grid import Grid
+from ..components.character import Character
+from ..components.paths import PathFollow
 from ..components.rigid import Rigid
+from ..components.triggers import Timer
+from ..components.walking import Walk
 from .actions import Timers
 from .carrying import Carrying
 from .characters import Characters
@@ -19,6 +23,9 @@ from .sensing import Sensing
 from .space import Space
 from .walking import Walking
 
+# Two entities that shared one of these would run its clock twice.
+PERSONAL: Final[tuple[type, ...]] = (PathFollow, Walk, Character, Timer)
+
 
 @final
 class Simulation:
@@ -27,6 +34,7 @@ class Simulation:
         convoy = Convoy(space)
         self.space = space
         self.bound: dict[int, dict[type, Any]] = {}  # each entity's components, as the stages know them
+        self.owners: dict[int, int] = {}  # of personal components, by their identity
         self.cast: object = None  # what snapshots have worked out from `bound`, until that changes
         self.placing = Placing(space)
         self.carrying = Carrying(space, convoy)
@@ -51,16 +59,27 @@ class Simulation:
         if self.rigids is None and Rigid in components:
             self.rigids = self.make_rigids(self.space)
             self.space.watchers.append(self.rigids)
+        self._disown(entity)
         self.bound[entity] = components
+        for kind in PERSONAL:
+            if kind in components:
+                self.owners[id(components[kind])] = entity
         self.cast = None
         for watcher in self.space.watchers:
             watcher.bind(entity, components)
 
     def unbind(self, entity: int) -> None:
+        self._disown(entity)
         del self.bound[entity]
         self.cast = None
         for watcher in self.space.watchers:
             watcher.unbind(entity)
+
+    def _disown(self, entity: int) -> None:
+        components = self.bound.get(entity)
+        if components is not None and len(self.owners) > 0:
+            for kind in PERSONAL:
+                self.owners.pop(id(components.get(kind)), None)
 
     def differing(self, entities: dict[int, dict[type, Any]]) -> list[int]:
         """Return, in id order, the entities that are new, gone or made of other components."""
