@@ -128,7 +128,7 @@ class Pilots(Watcher):
             self._begin(pilot, FIRST_LEAD)
         elif walk.when_blocked is Blocked.WAIT:
             walk._origin = ()
-            walk._moves, walk._next = ((0, int(pilot.box.x), int(pilot.box.y)),) * LAST_LEAD, 0
+            walk._moves, walk._next = tuple([(0, int(pilot.box.x), int(pilot.box.y))] * LAST_LEAD), 0
         else:
             walk._origin, walk._given_up = (), True
 
