@@ -5,7 +5,7 @@ from types import ModuleType
 
 __all__ = ["NAMES", "load"]
 
-NAMES = ("game", "platforms", "sandbox", "tactics", "cave", "stacking", "tuning", "laws")
+NAMES = ("game", "platforms", "companion", "sandbox", "tactics", "cave", "stacking", "tuning", "laws")
 """The demos' names, the default one first."""
 
 

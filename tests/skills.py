@@ -1,5 +1,8 @@
 """Small levels that each need one skill, and their twins that lack the means."""
 
+import shutil
+from pathlib import Path
+
 from ecs_platforms import (
     AABB,
     Character,
@@ -99,3 +102,12 @@ SKILLS = [gap, transfer, lift, ladder, crusher, drop]
 
 def center(cell):
     return 16 * cell[0] + 8, 16 * cell[1] + 8
+
+
+def hill_with_goal(folder, x=260):
+    """Copy hill.tmx into a folder, with a goal on the ground, and return its path."""
+    shutil.copytree(Path(__file__).parent / "data", folder, dirs_exist_ok=True)
+    path = folder / "hill.tmx"
+    goal = f'<object id="2" name="Goal" x="{x}" y="96" width="20" height="32"/></objectgroup>'
+    path.write_text(path.read_text().replace("</objectgroup>", goal))
+    return path

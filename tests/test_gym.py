@@ -3,6 +3,7 @@ from pathlib import Path
 import gymnasium
 import pytest
 from gymnasium.utils.env_checker import check_env
+from skills import hill_with_goal
 
 from ecs_platforms.headless.gym import LevelEnv
 
@@ -37,3 +38,11 @@ def test_a_fall_ends_the_episode_unless_overridden():
         env.reset()
         env.world.teleport(env.player, 16, 400)
         assert env.step([1, 1, 0])[1:3] == (-1, ends)
+
+
+def test_a_goal_is_rewarded_and_ends_the_episode(tmp_path):
+    env = LevelEnv(hill_with_goal(tmp_path, x=60))
+    env.reset()
+    steps = [env.step([2, 1, 0])[1:3] for _ in range(5)]
+    assert [ended for _, ended in steps].count(True) == 1
+    assert all((reward > 100) == ended for reward, ended in steps)

@@ -9,6 +9,7 @@ from ._info import info
 from ._play import play
 from ._replay import replay
 from ._run import run
+from ._solve import solve
 from ._sweep import sweep
 
 __all__ = ["main"]
@@ -21,7 +22,7 @@ _BUILD = (
 
 
 @click.group(
-    commands=[demo, play, replay, fuzz, run, sweep, info],
+    commands=[demo, play, replay, solve, fuzz, run, sweep, info],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, message=f"ecs-platforms %(version)s ({_BUILD}")

@@ -17,6 +17,17 @@ _LONGEST_STRIDE = 2  # tiles in a tick: any further is a teleport, which leaves 
 Point = tuple[int, int]
 
 
+def draw_overview(world: World) -> tuple[pygame.Surface, Camera]:
+    """Return a picture of the whole map, and the camera that took it."""
+    assert world.tiles is not None
+    _, _, width, height = world.tiles.bounds
+    zoom = max(ZOOM_RANGE[0], min(4.0, _LONGEST_SIDE / max(width, height)))
+    surface = pygame.Surface((math.ceil(width * zoom), math.ceil(height * zoom)), 0, 32)
+    camera = Camera(zoom=zoom)
+    RenderSystem(world, camera=camera).draw(surface)
+    return surface, camera
+
+
 class Trails:
     """Call `note` after each tick, then `save`. Ground that is covered again takes no more memory."""
 
@@ -36,11 +47,7 @@ class Trails:
                 self._strides.setdefault(entity, set()).add((before, here))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        _, _, width, height = self._tiles.bounds
-        zoom = max(ZOOM_RANGE[0], min(4.0, _LONGEST_SIDE / max(width, height)))
-        surface = pygame.Surface((math.ceil(width * zoom), math.ceil(height * zoom)), 0, 32)
-        camera = Camera(zoom=zoom)
-        RenderSystem(self._world, camera=camera).draw(surface)
+        surface, camera = draw_overview(self._world)
         for outline in (True, False):  # so that a trail shows on any art
             for number, strides in enumerate(self._strides.values()):
                 color, thickness = ("black", 4) if outline else (_COLORS[number % len(_COLORS)], 2)

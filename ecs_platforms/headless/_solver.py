@@ -86,6 +86,13 @@ def solve(
     return Solution(outcome, rehearsal.steps, [], [], list(search.places.values()))
 
 
+def describe_failure(solution: Solution) -> str:
+    return (
+        f"No route was found: the search ran {solution.outcome} after {solution.steps:,} steps."
+        " There may still be a way."
+    )
+
+
 def _goal(to: Sequence[float]) -> Goal:
     if hasattr(to, "__len__") and len(to) == 4:
         x, y, width, height = check_area("to", to)

@@ -16,6 +16,7 @@ from .. import (
     Contacts,
     Controls,
     Crushed,
+    Entered,
     Event,
     FellOut,
     HazardTouched,
@@ -26,10 +27,12 @@ from .. import (
 )
 from ..components import _checks
 from ..levels import Level, load_level
+from ..levels._words import GOAL
 
 __all__ = ["LevelEnv"]
 
 _REACH = 4  # cells that the player sees in each direction
+_FINISH = 100.0  # the reward for a goal, in tiles
 _SIDE = 2 * _REACH + 1
 _FASTEST = 60  # tiles a second that read as 1
 
@@ -70,7 +73,10 @@ class LevelEnv(gymnasium.Env[NDArray[np.float32], Any]):
     ) -> tuple[NDArray[np.float32], dict[str, Any]]:
         super().reset(seed=seed)
         self.close()
-        self.world = self.level.build(int(self.np_random.integers(1 << 31)) if seed is None else seed)
+        self.world, prizes = self.level._build(
+            int(self.np_random.integers(1 << 31)) if seed is None else seed
+        )
+        self._goals = {entity for entity, role in prizes.items() if role == GOAL}
         self.player, (_, self._place) = self.world.query(Character, Position)[0]
         assert self.world.tiles is not None
         self._tiles, self._record, self._gain = self.world.tiles, self._place.x, 0.0
@@ -90,12 +96,12 @@ class LevelEnv(gymnasium.Env[NDArray[np.float32], Any]):
         return self.observe(), reward, ended, tick >= self.max_ticks, {"tick": tick}
 
     def reward(self, events: list[Event]) -> float:
-        """The tiles by which this step beat the episode's rightmost place, less 1 for a death."""
-        return self._gain / self._tiles.tile_width - self._died(events)
+        """The tiles by which this step beat the rightmost place, less 1 for a death, plus 100 for a goal."""
+        return self._gain / self._tiles.tile_width - self._died(events) + _FINISH * self._finished(events)
 
     def terminated(self, events: list[Event]) -> bool:
-        """Whether the player was crushed, touched a hazard or fell out in this step."""
-        return self._died(events)
+        """Whether the player reached a goal, was crushed, touched a hazard or fell out in this step."""
+        return self._finished(events) or self._died(events)
 
     def observe(self) -> NDArray[np.float32]:
         """The player's place, velocity and four contacts, then the 9 by 9 cells around it."""
@@ -138,6 +144,12 @@ class LevelEnv(gymnasium.Env[NDArray[np.float32], Any]):
             return 0.0
         tile = self._tiles[column, row]
         return -1.0 if tile.hazard else 1.0 if tile.solid else 0.5 if tile.one_way else 0.25 * tile.ladder
+
+    def _finished(self, events: list[Event]) -> bool:
+        return any(
+            isinstance(event, Entered) and event.entity in self._goals and event.other == self.player
+            for event in events
+        )
 
     def _died(self, events: list[Event]) -> bool:
         deaths = (Crushed, FellOut, HazardTouched)

@@ -2,5 +2,6 @@
 
 from ._checking import check_laws
 from ._failure import LawBroken
+from ._reaching import assert_reachable
 
-__all__ = ["LawBroken", "check_laws"]
+__all__ = ["LawBroken", "assert_reachable", "check_laws"]
