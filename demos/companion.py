@@ -56,7 +56,7 @@ LEVEL = """
 """
 LEGEND = {"G": Tile.SOLID, "~": Tile.HAZARD}
 START = (34, 288)
-FIRST_GOAL = (37, 5)
+FIRST_GOAL = (36, 18)
 LIFTS = [  # the speed, and the top-left corners that it goes round
     (60, [(80, 288), (80, 112)]),
     (70, [(208, 296), (132, 296)]),

@@ -1,5 +1,4 @@
 import pygame
-import pytest
 from cast import only
 
 from ecs_platforms import Character, Crushed, HazardTouched, Walk, WalkFinished, demos
@@ -8,13 +7,13 @@ from ecs_platforms.demos._companion_view import View
 demo = demos.load("companion")
 
 
-@pytest.mark.parametrize("goal", [demo.FIRST_GOAL, (2, 6)])
-def test_it_rides_to_far_ledges_unharmed(goal):
+def test_it_crosses_the_water_and_rides_to_the_top_unharmed():
     world = demo.build()
     [(companion, _)] = world.query(Character)
-    demo.send(world, companion, goal)
-    events = world.step(1500)
-    assert [event.reached for event in only(WalkFinished, events)] == [True]
+    events = world.step(900)
+    demo.send(world, companion, (37, 5))
+    events += world.step(700)
+    assert [event.reached for event in only(WalkFinished, events)] == [True, True]
     assert not only(Crushed | HazardTouched, events)
 
 

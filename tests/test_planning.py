@@ -158,3 +158,16 @@ def test_a_plan_in_the_making_survives_a_save(tick, tmp_path):
     twin = World.load(tmp_path / "save")
     for _ in range(40):
         assert (twin.step(), twin.digest()) == (world.step(), world.digest())
+
+
+def test_a_crowd_takes_turns_even_behind_a_goal_that_keeps_moving():
+    world = field(40)
+    restless, *others = [
+        world.spawn(*hero(16 + 80 * place, 144), Character(), Walk((5 * place + 3, 9), 1))
+        for place in range(4)
+    ]
+    events = []
+    for tick in range(60):
+        world.add(restless, Walk((38 + tick % 2, 9), 1))
+        events += world.step()
+    assert {event.entity for event in only(WalkFinished, events) if event.reached} == set(others)

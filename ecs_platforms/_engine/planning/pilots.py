@@ -23,7 +23,7 @@ from .origins import capture
 from .rehearsal import Rehearsal, press
 from .search import EXHAUSTED, FOUND, Search
 
-STEPS_A_TICK: Final[i64] = 2000  # shared by all that are planning
+STEPS_A_TICK: Final[i64] = 1500  # shared by all that are planning
 FIRST_LEAD: Final = 4  # ticks
 LAST_LEAD: Final = 512
 
@@ -73,9 +73,16 @@ class Pilots(Watcher):
         if len(self.pilots.items) == 0:
             return
         tiles = self.space.grid.content_hash()
-        for pilot in self.pilots.items:
-            self._decide(pilot, tiles)
-        planning = [pilot for pilot in self.pilots.items if len(pilot.walk._origin) > 0]
+        pilots = self.pilots.items
+        # Setting a search up is dear, so one starts in a tick. They take turns to be asked first.
+        first = self.space.now % len(pilots)
+        started = False
+        for pilot in pilots[first:] + pilots[:first]:
+            if pilot.walk._tiles != tiles:
+                _forget(pilot.walk)
+                pilot.walk._tiles = tiles
+            started = started or self._decide(pilot)
+        planning = [one for one in pilots if len(one.walk._origin) > 0 and one.walk._next < one.walk._lead]
         for pilot in planning:
             self._think(pilot, max(STEPS_A_TICK // len(planning), 1))
         for pilot in self.pilots.items:
@@ -107,18 +114,19 @@ class Pilots(Watcher):
                 self.space.emit(WalkFinished, pilot.entity).reached = reached
                 self.space.spent.append((int(pilot.entity), walk))
 
-    def _decide(self, pilot: Pilot, tiles: bytes) -> None:
+    def _decide(self, pilot: Pilot) -> bool:
+        """Start a search if one is due, and return whether it was."""
         walk = pilot.walk
-        if walk._tiles != tiles:
-            _forget(walk)
-            walk._tiles = tiles
-        if (
-            len(walk._origin) > 0
-        ):  # a new goal waits for this search, or one that keeps moving would starve it
-            if walk._next >= walk._lead:
-                self._fail(pilot, walk._lead < LAST_LEAD)
+        # A new goal waits for the search under way, or one that keeps moving would starve it.
+        if len(walk._origin) > 0:
+            if walk._next < walk._lead:
+                return False
+            self._fail(pilot, walk._lead < LAST_LEAD)
         elif walk.goal != walk._planned or walk._next >= len(walk._moves):
             self._begin(pilot, FIRST_LEAD)
+        else:
+            return False
+        return True
 
     def _fail(self, pilot: Pilot, retry: bool) -> None:
         walk = pilot.walk
