@@ -78,12 +78,9 @@ def tick_times(planning, ticks=1200):
 
 
 def added_times(rounds=5):
-    """Each tick does the same work in every round, so its median drops the machine's noise and no more."""
-    busy, idle = (
-        map(statistics.median, zip(*[tick_times(planning) for _ in range(rounds)], strict=True))
-        for planning in (True, False)
-    )
-    return [with_plans - without for with_plans, without in zip(busy, idle, strict=True)]
+    """Return the ms added to each tick of each round."""
+    idle = statistics.mean(tick_times(False))
+    return [[ms - idle for ms in tick_times(True)] for _ in range(rounds)]
 
 
 def rows():
@@ -91,9 +88,15 @@ def rows():
         world, _, goal = skill()
         [ms] = race(timed(lambda w=world, g=goal: must_solve(w, skills.center(g))), calls=1, rounds=3)
         yield Row(f"Solving a one-skill level: {skill.__name__}", ms, "the limit", 1000, 1)
-    added = added_times()
-    yield Row("Ten planning companions add, on average", statistics.mean(added), "the limit", 4, 1)
-    yield Row("Ten planning companions add, in the worst tick", max(added), "the limit", 4, 1)
+    rounds = added_times()
+    # A tick does the same work in every round, but Python's garbage collector strikes in different ones.
+    usual = [statistics.median(tick) for tick in zip(*rounds, strict=True)]
+    for what, ms in (
+        ("on average", statistics.median(map(statistics.mean, rounds))),
+        ("in the tick with the most work", max(usual)),
+        ("in the worst tick, with garbage collection", statistics.median(map(max, rounds))),
+    ):
+        yield Row(f"Ten planning companions add, {what}", ms, "the limit", 4, 1)
     if not LEVELS.is_dir():
         print("The Tiled levels are skipped: set ECS_PLATFORMS_LEVELS to their folder.", file=sys.stderr)
         return
@@ -108,7 +111,7 @@ def report_far_ends():
     for name in PLATFORMERS:
         where, solution, seconds, peak = attempt_alone(name)
         cells = name, where, solution.outcome, len(solution.controls) or "", f"{solution.steps:,}"
-        print("|", *(f"{cell} |" for cell in cells), f"{seconds:.1f} s | {peak:.0f} MB |", flush=True)
+        print("|", *(f"{cell} |" for cell in cells), f"{seconds:.2f} s | {peak:.0f} MB |", flush=True)
 
 
 if __name__ == "__main__":
