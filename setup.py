@@ -29,7 +29,7 @@ def extensions() -> list[Extension]:
     # The parent package imports esper and pygame, which a build environment lacks.
     options = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]
     modules = mypycify(
-        [*options, *sources], group_name="ecs_platforms._native", opt_level="3", debug_level="0"
+        [*options, *sources], group_name="ecs_platforms._native", opt_level="2", debug_level="0"
     )
     for module in modules:
         module.optional = True  # without a C compiler the same source runs interpreted

@@ -4,14 +4,16 @@ from collections.abc import Callable
 
 import esper
 
+from ecs_platforms._engine.planning.pilots import Pilots
 from ecs_platforms._engine.simulation import Simulation
 
 
 class System(esper.Processor):
     """A thin processor over one stage of the engine."""
 
-    def __init__(self, simulation: Simulation) -> None:
+    def __init__(self, simulation: Simulation, pilots: Pilots) -> None:
         self.simulation = simulation
+        self.pilots = pilots  # apart, because each of them plans in a simulation of its own
         self.catch_up: Callable[[], None] | None = None  # set when a user's processor runs just before
 
     def process(self, dt: float) -> None:

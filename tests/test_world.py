@@ -1,5 +1,6 @@
 import gc
 import math
+import pickle
 import subprocess
 import sys
 import weakref
@@ -249,3 +250,39 @@ def test_a_closed_world_says_so():
 def test_a_headless_run_loads_neither_pygame_nor_pymunk():
     code = "import sys, ecs_platforms as e; e.World().step(); print({'pygame', 'pymunk'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_running_component_belongs_to_one_entity():
+    world = World()
+    follow = PathFollow([PathNode(0, 0), PathNode(99, 0)], 60)
+    first = world.spawn(follow)
+    with pytest.raises(ValueError, match="entity 2: this PathFollow is entity 1's"):
+        world.spawn(follow)
+    world.despawn(first)
+    assert world.has(world.spawn(follow), PathFollow)
+
+
+def test_numpy_numbers_run_as_the_same_floats_would():
+    numpy = pytest.importorskip("numpy")
+    digests = []
+    for number in (numpy.float32, lambda value: float(numpy.float32(value))):
+        world = cast.field()
+        player = world.spawn(
+            *hero(number(1.3), 144, Character(jump_height=number(40.1), run_speed=number(99.9)))
+        )
+        world.get(player, Controls).x, world.get(player, Controls).jump = number(0.3), numpy.True_
+        world.step(20)
+        digests.append(world.digest())
+    assert digests[0] == digests[1]
+
+
+def test_a_tile_map_can_be_copied_and_pickled():
+    tiles = cast.field().tiles
+    twin = pickle.loads(pickle.dumps(tiles))
+    twin[0, 0] = Tile.HALF
+    assert (tiles[0, 0], twin[0, 0], twin[0, 10], twin.bounds) == (
+        Tile.EMPTY,
+        Tile.HALF,
+        Tile.SOLID,
+        tiles.bounds,
+    )

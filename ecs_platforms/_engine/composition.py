@@ -2,6 +2,7 @@
 
 from typing import Any, Final
 
+from ..components import _checks
 from ..components.bodies import Body, Contacts, Kinematic, Mount, WallFollow
 from ..components.character import Character, Controls
 from ..components.flocks import Boid, Flock
@@ -10,11 +11,15 @@ from ..components.paths import PathFollow
 from ..components.rigid import Grab, Rigid
 from ..components.triggers import Sensor
 from ..components.walking import Elevation, Walk
+from .copying import float_fields
 from .flocking.flocks import join
 from .following import check_path
 from .intake import check_position, check_size, check_velocity
-from .simulation import Simulation
+from .simulation import PERSONAL, Simulation
 from .walking import check_weightless
+
+# Compiled, a float field makes a float of what it is given. This does the same for the other build.
+INTERPRETED: Final = type(check_position).__name__ == "function"
 
 # In this order, so that what is brought along brings its own needs.
 BRINGS: Final[dict[type, tuple[type, ...]]] = {
@@ -75,17 +80,29 @@ def complete(entity: int, components: dict[type, Any], simulation: Simulation, l
                     raise ValueError(
                         f"entity {entity}: {kind.__name__} needs {other.__name__}, which is missing"
                     )
+    for kind in PERSONAL:
+        owner = simulation.owners.get(id(components[kind]), entity) if kind in components else entity
+        if owner != entity:
+            raise ValueError(f"entity {entity}: this {kind.__name__} is entity {owner}'s; each needs its own")
     if Boid in components and Flock not in components and not loading:
         join(entity, components[Boid], simulation.flocks.groups)
     if Walk in components and not loading:
         if space.grid.columns == 0:
             raise ValueError(f"entity {entity}: Walk needs a world with tiles")
-        if Body in components:
+        if Body in components and Character not in components:
             check_weightless(entity, components[Body].gravity_scale * space.gravity)
     _check_values(entity, components, space.tick_rate)
 
 
 def _check_values(entity: int, components: dict[type, Any], tick_rate: float) -> None:
+    if INTERPRETED:
+        for kind, component in components.items():
+            for name in float_fields(kind):
+                value = getattr(component, name)
+                if value is not None:
+                    setattr(
+                        component, name, _checks.number(f"entity {entity}: {kind.__name__}.{name}", value)
+                    )
     if Position in components:
         check_position(entity, components[Position])
     if Velocity in components:

@@ -6,9 +6,10 @@ import enum
 from collections import deque
 from fractions import Fraction
 from pathlib import PurePath
-from typing import Any, Final, final
+from typing import Any, Final, Optional, final
 
 ATOMS: Final[set[type]] = {type(None), bool, int, float, str, bytes, complex, Fraction, range}
+FLOATS: Final[list[Any]] = [float, Optional[float]]  # noqa: UP045 - mypyc has no `|` of types
 
 
 class Unstorable(Exception):
@@ -24,6 +25,7 @@ class Layout:
         self.state: list[str] = [field.name for field in fields if field.metadata.get("state", True)]
         self.others: list[str] = [field.name for field in fields if field.name not in self.state]
         self.ours = is_ours(kind)
+        self.floats: list[str] = [one.name for one in fields if self.ours and one.type in FLOATS]
         self.constant: bool = self.ours and kind.__dataclass_params__.frozen
 
 
@@ -37,6 +39,11 @@ def layout_of(kind: type) -> Layout | None:
             _LAYOUTS.clear()
         _LAYOUTS[kind] = Layout(kind) if dataclasses.is_dataclass(kind) else None
     return _LAYOUTS[kind]
+
+
+def float_fields(kind: type) -> list[str]:
+    layout = layout_of(kind)
+    return [] if layout is None or layout.constant else layout.floats
 
 
 def is_ours(kind: type) -> bool:

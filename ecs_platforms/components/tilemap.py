@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Mapping, Sequence
-from typing import Self
+from typing import Any, Self
 
 from . import _checks
 from ._grid import Grid
@@ -135,8 +135,22 @@ class TileMap:
             raise IndexError(f"cell {tuple(cell)} is outside the {self.columns} by {self.rows} map")
         self._grid.put(index, self._grid.shape_of(tile))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Copy and pickle by the tiles, which works in the compiled build too."""
+        grid = self._grid
+        cells = [shape.tile for shape in grid.cells]
+        return _rebuilt, (self.columns, self.rows, (self.tile_width, self.tile_height), self.origin, cells)
+
     def __repr__(self) -> str:
         return f"TileMap({self.columns}, {self.rows}, ({self.tile_width}, {self.tile_height}))"
 
     def _index(self, cell: Sequence[int]) -> int:
         return self._grid.index_of(*_checks.cell("cell", cell))
+
+
+def _rebuilt(
+    columns: int, rows: int, size: Sequence[int], origin: Sequence[int], cells: list[Tile]
+) -> TileMap:
+    tiles = TileMap(columns, rows, size, origin=origin)
+    tiles._grid.fill(cells)
+    return tiles

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -32,6 +33,12 @@ def video() -> Iterator[None]:
         os.environ["SDL_VIDEODRIVER"] = DRIVERS_BUT_WAYLAND
     try:
         pygame.display.init()
+        # An X server with no other client restarts as each one leaves, and refuses the next for a moment.
+        for _ in range(10 if skip_wayland and not was_running and os.environ.get("DISPLAY") else 0):
+            if pygame.display.get_driver() in INVISIBLE_DRIVERS:
+                pygame.display.quit()
+                time.sleep(0.1)
+                pygame.display.init()
     except pygame.error as error:
         raise DisplayError(f"cannot open a window: {error}") from None
     finally:

@@ -25,6 +25,11 @@ class Snapshot:
     _random: tuple[Any, ...] = field(repr=False)
     _has_tiles: bool = field(repr=False)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        raise TypeError(
+            "a Snapshot lives in this process only and needs no copying; use World.save for a file"
+        )
+
 
 class History(Places):
     def __init__(self, simulation: Simulation, tiles: TileMap | None, seed: int) -> None:
@@ -43,6 +48,12 @@ class History(Places):
         """Copy all state. Handlers and added systems are code, not state."""
         with self:
             self._prepare_to_copy("snapshot")
+            return self._copy_state()
+
+    def _copy_state(self) -> Snapshot:
+        """A snapshot that is not an input even to rigid items, and so may not match their future."""
+        with self:
+            self._take_in_structure()
             state = State(self._simulation)
             return Snapshot(
                 state.now - 1, state, self._context.next_id(), self.random.getstate(), self._tiles is not None
