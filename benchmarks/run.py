@@ -1,0 +1,82 @@
+"""Run every benchmark, or those that are named, and write the tables and the chart of docs/performance.md."""
+
+import math
+import re
+import subprocess
+import sys
+from html import escape
+from pathlib import Path
+
+HERE = Path(__file__).parent
+PAGE, CHART = HERE.parent / "docs" / "performance.md", HERE.parent / "docs" / "performance.svg"
+SECTION = r"(<!-- (\w+) -->\n).*?(<!-- end -->)"
+PEERS = (
+    "pymunk",
+    "w9",
+    "cKDTree",
+    "numba",
+    "Mesa",
+    "fblits",
+    "PyTMX",
+)  # rows against others, not against itself
+
+
+def measure(name):
+    """Each benchmark gets a fresh process, so that none pays for another's heap."""
+    print(f"== {name}", flush=True)
+    output = subprocess.run(
+        [sys.executable, HERE / f"{name}.py"], stdout=subprocess.PIPE, text=True, check=True
+    ).stdout
+    print(output)
+    return output
+
+
+def chart(page):
+    """Return an SVG with one bar for each ratio to another library, on a log scale."""
+    rows = [
+        [cell.strip() for cell in line.split("|")[1:-1]] for line in page.splitlines() if line.startswith("|")
+    ]
+    bars = [
+        (f"{row[0]}, against {row[2]}", float(row[4].removesuffix("x")))
+        for row in rows
+        if len(row) == 6 and re.fullmatch(r"[\d.e+-]+x", row[4]) and any(peer in row[2] for peer in PEERS)
+    ]
+    middle, decade, height = 840, 110, 18 * len(bars) + 40
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="1000" height="{height}"',
+        'font-family="sans-serif" font-size="12">',
+        f'<rect width="1000" height="{height}" fill="white"/>',
+        f'<text x="{middle}" y="16" text-anchor="middle">faster | slower</text>',
+    ]
+    for index, (label, ratio) in enumerate(bars):
+        y, length = 26 + 18 * index, math.log10(max(ratio, 0.003)) * decade
+        color = "#2a9d6f" if ratio <= 1 else "#d1603d"
+        parts += [
+            f'<text x="550" y="{y + 11}" text-anchor="end">{escape(label)}</text>',
+            f'<rect x="{middle + min(length, 0):.0f}" y="{y}" width="{abs(length):.0f}" height="14"',
+            f'fill="{color}"/>',
+            f'<text x="{middle + max(length, 0) + 5:.0f}" y="{y + 11}">{ratio:g}x</text>',
+        ]
+    return "\n".join([*parts, "</svg>\n"])
+
+
+def write(path, text):
+    draft = path.with_suffix(".tmp")
+    draft.write_text(text, encoding="utf-8")
+    draft.replace(path)
+
+
+def main(names):
+    known = [name for _, name, _ in re.findall(SECTION, PAGE.read_text(encoding="utf-8"), re.DOTALL)]
+    if unknown := set(names) - set(known):
+        sys.exit(f"No benchmark is called {', '.join(sorted(unknown))}. There are: {', '.join(known)}")
+    for name in names or known:
+        table = measure(name)
+        head, rest = PAGE.read_text(encoding="utf-8").split(f"<!-- {name} -->\n")
+        page = f"{head}<!-- {name} -->\n\n{table}\n{rest[rest.index('<!-- end -->') :]}"
+        write(PAGE, page)
+        write(CHART, chart(page))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,92 @@
+"""Run the laws over random worlds with every system mixed, and print one digest for each.
+
+    python benchmarks/soak.py FIRST_SEED WORLDS [--digests-only]
+
+The lines must be equal on every Python and in both builds.
+"""
+
+import random
+import sys
+
+import scenes
+
+from ecs_platforms import (
+    AABB,
+    Character,
+    Easing,
+    Grab,
+    Kinematic,
+    PathFollow,
+    PathNode,
+    Position,
+    Rigid,
+    Tile,
+    Walk,
+)
+from ecs_platforms.testing import LawBroken, check_laws
+
+ROUNDS, TICKS = 100, 5  # of each world
+TILES = [Tile.EMPTY] * 5 + [
+    Tile.SOLID,
+    Tile.ONE_WAY,
+    Tile.SLOPE_UP,
+    Tile.SLOPE_DOWN,
+    Tile.CEILING_UP,
+    Tile.HALF,
+    Tile.LADDER,
+]
+
+
+def meddle(world, rng):
+    """Do one of the things that a game might do."""
+    x, y, choice = rng.randrange(16, 350), rng.randrange(16, 130), rng.randrange(12)
+    if choice < 4:
+        world.tiles[x // 16, y // 16] = rng.choice(TILES)
+    elif choice == 4 and len(world.query(Kinematic)) < 8:
+        nodes = [
+            PathNode(x, y, delay=0.1, easing=rng.choice(list(Easing))),
+            PathNode(rng.randrange(350), rng.randrange(150)),
+        ]
+        path = PathFollow(nodes, rng.choice([30, 90, 400, 4000]))
+        world.spawn(
+            AABB(rng.randrange(4, 50), rng.randrange(2, 20)), Kinematic(one_way=rng.random() < 0.3), path
+        )
+    elif choice == 5 and (platforms := world.query(Kinematic)):
+        world.despawn(rng.choice(platforms)[0])
+    elif choice == 6:
+        world.teleport(rng.choice(world.query(Character))[0], x, y)
+    elif choice == 7:
+        world.resize(rng.choice(world.query(Character))[0], rng.randrange(4, 20), rng.randrange(4, 24))
+    elif choice == 8:
+        character = rng.choice(world.query(Character))[1][0]
+        character.ledge_grab, character.wall_jump, character.wall_slide_speed = True, True, 40
+    elif choice == 9 and rng.random() < 0.1:
+        world.add(rng.choice(world.query(Character))[0], Walk((x // 16, 8), 1))
+
+
+def soak(seed, judged):
+    world, rng = scenes.mixed(seed, bodies=8), random.Random(seed)
+    if seed % 10 == 0:
+        world.spawn(Position(100, 40), AABB(12, 12), Rigid(angle=20))
+        world.spawn(Position(200, 40), AABB(12, 12), Rigid(), Grab(100, 140))
+    for _ in range(ROUNDS):
+        meddle(world, rng)
+        for _ in range(TICKS):
+            scenes.stir(world)
+        if judged:
+            check_laws(world, TICKS, repeatable=False)
+        else:
+            world.step(TICKS)
+    return world.digest()
+
+
+if __name__ == "__main__":
+    first, count = map(int, sys.argv[1:3])
+    broken = 0
+    for seed in range(first, first + count):
+        try:
+            print(seed, soak(seed, "--digests-only" not in sys.argv), flush=True)
+        except LawBroken as failure:
+            broken += 1
+            print(seed, failure, flush=True)
+    sys.exit(bool(broken))
