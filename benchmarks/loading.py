@@ -1,6 +1,7 @@
 """Loading Tiled maps, against PyTMX, and how time and memory grow with the map.
 
-Neither side decodes images. `load_level` also works out roles and collision, which PyTMX does not.
+Neither side decodes images. `load_level` also works out roles and collision shapes, which PyTMX does
+not. Turning those shapes into pixels and placing the player wait for `build`, which has a row of its own.
 """
 
 import base64
@@ -42,10 +43,12 @@ def write_map(folder, cells, encoding):
 
 
 def against_pytmx(what, path, calls):
-    readers = load_level, read_tiled, pytmx.TiledMap
-    whole, reading, peer = race(*(timed(partial(read, path)) for read in readers), calls=calls, rounds=3)
+    readers = load_level, read_tiled, lambda path: load_level(path).build(), pytmx.TiledMap
+    runs = (timed(partial(read, path)) for read in readers)
+    whole, reading, built, peer = race(*runs, calls=calls, rounds=3)
     yield Row(f"Loading {what}", whole, "PyTMX", peer, 1)
     yield Row("Of that, reading the files", reading, "PyTMX", peer)
+    yield Row("Loading it and building a world", built, "PyTMX", peer)
 
 
 def peak_megabytes(path):

@@ -137,3 +137,29 @@ def test_only_level_errors_escape_from_mutated_projects(save):
         except LevelError:
             refused += 1
     assert 160 < refused < 750
+
+
+def test_a_missing_image_warns_at_load_and_one_in_another_case_is_found(save, tmp_path, recwarn):
+    path = save(project())
+    with pytest.warns(UserWarning, match=r"art\.png is missing"):
+        load_level(path)
+    (tmp_path / "Art.PNG").touch()
+    recwarn.clear()
+    [picture] = load_level(path).build().scenery.layers[0].pictures.values()
+    assert (tmp_path / picture.path).is_file()
+    assert not recwarn
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_project_is_read_in_any_encoding(tmp_path, encoding):
+    data = project()
+    data["levels"][0]["identifier"] = "Forêt"
+    path = tmp_path / "game.ldtk"
+    path.write_bytes(json.dumps(data, ensure_ascii=False).encode(encoding))
+    assert load_level(path).describe()["level"] == "Forêt"
+
+
+def test_too_many_elements_are_refused_before_parsing(tmp_path):
+    (tmp_path / "game.ldtk").write_text("[" * (2**21 + 1))
+    with pytest.raises(LevelError, match="more elements than the limit"):
+        load_level(tmp_path / "game.ldtk")

@@ -79,7 +79,10 @@ def bands(line: Outline, thickness: float) -> list[Outline]:
 
 def clipped(outline: Outline, axis: int, low: float, high: float) -> Outline:
     """Return the part between two lines, by Sutherland and Hodgman's method."""
+    along = [point[axis] for point in outline]
     for limit, sign in ((low, 1), (high, -1)):
+        if not outline or (min(along) >= low if sign > 0 else max(along) <= high):
+            continue
         kept: list[Point] = []
         for a, b in pairwise(outline + outline[:1]):
             a_inside, b_inside = sign * (a[axis] - limit) >= 0, sign * (b[axis] - limit) >= 0

@@ -13,7 +13,7 @@ from ._art import art_layers, depths
 from ._errors import within
 from ._geometry import bounds
 from ._ldtk import is_ldtk, read_ldtk
-from ._model import CellSheet, Layout, Sheet, Thing, ThingSheet
+from ._model import CellSheet, Layout, Point, Sheet, Thing, ThingSheet
 from ._objects import Hook, Hooks
 from ._platforms import Platform, read_platform
 from ._player import guess_scale, leftmost_ground, player_components, player_size, start_at
@@ -93,7 +93,8 @@ class Level:
         self._prizes = find_prizes(layout, roles)
         self._marker = roles.spawn()
         self._scale = self._find_scale(scale)
-        self._start, self._start_source = self._find_start(self._terrain.tile_map(), spawn)
+        self._feet = None if spawn is None else _feet(spawn)
+        self._start: tuple[tuple[int, int], str] | None = None
 
     def __repr__(self) -> str:
         return f"<Level {os.fspath(self.path)!r}>"
@@ -116,7 +117,7 @@ class Level:
             world.scenery = Scenery(self._folder, self._layout.background, self._art(z))
             for sheet, platform in self._platforms:
                 world.spawn(*platform.components(z[sheet]))
-            world.spawn(*player_components(tiles, self._scale, *self._start))
+            world.spawn(*player_components(tiles, self._scale, *self._find_start(tiles)[0]))
             prizes = {world.spawn(*one.components(z[one.sheet])): one.role for one in self._prizes}
         self._hooks.call(world, z)  # outside `within`, as the game's own errors are not the file's
         return world, prizes
@@ -172,7 +173,8 @@ class Level:
         ]
         roles["player_scale"] = self._scale
         roles["moving_platforms"] = [_label(sheet, platform.thing) for sheet, platform in self._platforms]
-        roles["spawn"] = {"x": self._start[0], "y": self._start[1], "source": self._start_source}
+        (x, y), source = self._find_start()
+        roles["spawn"] = {"x": x, "y": y, "source": source}
         return {
             **({"level": layout.name, "levels": list(layout.levels)} if layout.levels else {}),
             "width": layout.columns,
@@ -214,12 +216,16 @@ class Level:
                             platforms.append((sheet, read_platform(self._layout, sheet, thing)))
         return platforms
 
-    def _find_start(self, tiles: TileMap, spawn: Sequence[float] | None) -> tuple[tuple[int, int], str]:
+    def _find_start(self, tiles: TileMap | None = None) -> tuple[tuple[int, int], str]:
+        """Return the player's top-left and its source. It needs the tiles, so it waits for its first use."""
+        if self._start is None:
+            self._start = self._search_start(self._terrain.tile_map() if tiles is None else tiles)
+        return self._start
+
+    def _search_start(self, tiles: TileMap) -> tuple[tuple[int, int], str]:
         size = player_size(tiles, self._scale)
-        if spawn is not None:
-            if len(spawn) != 2:
-                raise ValueError(f"spawn must be (x, y), got {spawn!r}")
-            return start_at(tiles, size, (number("spawn", spawn[0]), number("spawn", spawn[1]))), "given"
+        if self._feet:
+            return start_at(tiles, size, self._feet), "given"
         if self._marker:
             x, y, width, height = bounds(self._marker[1].outline)
             return start_at(tiles, size, (x + width / 2, y + height)), _label(*self._marker)
@@ -231,6 +237,12 @@ class Level:
         if ground := leftmost_ground(tiles, size):
             return ground, "leftmost ground"
         return (tiles.bounds[0] + size[0], tiles.bounds[1]), "no ground"
+
+
+def _feet(spawn: Sequence[float]) -> Point:
+    if len(spawn) != 2:
+        raise ValueError(f"spawn must be (x, y), got {spawn!r}")
+    return number("spawn", spawn[0]), number("spawn", spawn[1])
 
 
 def _label(sheet: Sheet, thing: Thing) -> str:

@@ -57,11 +57,18 @@ class Roles:
             s for s, t in self._things() if t.stamp and "bodytype" in settings(t) and stated_solid(t)
         }
         self._of_thing: dict[Thing, str | None] = {}
+        self._of_tiles: dict[tuple[CellSheet, str | None], dict[int, str]] = {}
         if SOLID not in chosen and not self._has_ground():
             self._fall_back()
 
     def of_tiles(self, sheet: CellSheet) -> dict[int, str]:
         """Return the role of each of a layer's stamps that has one."""
+        key = sheet, self.of_sheet[sheet]  # falling back changes a layer's role
+        if key not in self._of_tiles:
+            self._of_tiles[key] = self._tile_roles(sheet)
+        return self._of_tiles[key]
+
+    def _tile_roles(self, sheet: CellSheet) -> dict[int, str]:
         if (sheet.derived or stated_role(sheet, *sheet.groups) == NONE) and sheet not in self._chosen:
             return {}
         inherited, chosen = self.of_sheet[sheet], sheet in self._chosen

@@ -1,7 +1,8 @@
 """Turning the layers and objects that have a role into one tile map."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from itertools import pairwise
 
 from ..components.tile import Tile
@@ -14,6 +15,8 @@ from ._words import HAZARD, LADDER, ONE_WAY, SOLID, TERRAIN, marked_role
 
 Cell = tuple[int, int]
 Piece = tuple[str, Outline]  # a role, and a polygon in a unit cell
+Pattern = list[tuple[Cell, int]]  # the pieces of one tile, each in a cell counted from the tile's own
+Mix = frozenset[int]  # the pieces in one cell
 
 _UNIT = corners((0.0, 0.0, 1.0, 1.0))
 _SNAP = 1 / 16  # of a tile: a corner drawn this near to an edge was meant to be on it
@@ -40,6 +43,7 @@ def build_terrain(layout: Layout, roles: Roles) -> "Terrain":
                         place = f"layer {sheet.name!r}: object {thing.id}"
                         shapes += [(place, role, one) for one in thing_outlines(thing, layout.tile_size[1])]
     terrain.add_shapes(shapes)
+    terrain.merge()
     return terrain
 
 
@@ -57,7 +61,11 @@ class Terrain:
     def __init__(self, layout: Layout) -> None:
         self._size = layout.tile_size
         self._cells: dict[Cell, tuple[int, ...]] = {}
+        self._sheets: list[tuple[CellSheet, dict[int, Mix]]] = []  # with the tiles that keep to their cells
         self._pieces: dict[Piece, int] = {}
+        self._patterns: dict[tuple[object, ...], Pattern] = {}
+        self._origin = 0, 0
+        self._rows: list[list[Mix]] = []
         self._extent = [(0, 0), (layout.columns, layout.rows)] if layout.bounded else []
         self._covered = self._cuts = 0
 
@@ -67,23 +75,26 @@ class Terrain:
         if not roles:
             return
         size = sheet.cell_size or self._size
-        patterns: dict[tuple[int, int, int], list[tuple[Cell, int]]] = {}
-        for column, row, key in sheet.filled():
-            if key not in roles:
+        patterns: dict[tuple[int, int, int], Pattern] = {}
+        mixes: dict[int, Mix] = {}
+        if size == self._size and self._encloses(sheet):
+            for key, role in roles.items():
+                pattern = patterns[key, 0, 0] = self._pattern(sheet, key, role, 0, 0)
+                if len(pattern) <= _MARGIN and all(cell == (0, 0) for cell, _ in pattern):
+                    mixes[key] = frozenset(piece for _, piece in pattern)
+        if mixes:
+            self._sheets.append((sheet, mixes))
+        others = roles.keys() - mixes.keys()
+        for column, row, key in sheet.filled() if others else ():
+            if key not in others:
                 continue
             x = y = 0
             if size != self._size:  # then its cells start at several places within ours
                 column, x = divmod(column * size[0], self._size[0])
                 row, y = divmod(row * size[1], self._size[1])
-            pattern = patterns.get((key, x, y))
-            if pattern is None:
-                stamp = sheet.stamps[key]
-                frame = placed(corners(cell_box(stamp, size)), sheet.offset[0] + x, sheet.offset[1] + y)
-                shapes = [
-                    (own, self._in_cells(mapped(one, frame))) for own, one in _shapes(stamp, roles[key])
-                ]
-                self._cover(sum(_cell_count(bounds(outline)) for _, outline in shapes))
-                pattern = patterns[key, x, y] = [part for shape in shapes for part in self._cut(*shape)]
+            if (key, x, y) not in patterns:
+                patterns[key, x, y] = self._pattern(sheet, key, roles[key], x, y)
+            pattern = patterns[key, x, y]
             if len(pattern) > _MARGIN:
                 self._cover(len(pattern))
             for (right, down), piece in pattern:
@@ -91,6 +102,8 @@ class Terrain:
 
     def add_shapes(self, shapes: Sequence[tuple[str, str, Outline]]) -> None:
         """Add each place's role and outline, less what lies far beyond the level."""
+        if not shapes:
+            return
         outlines = [self._in_cells(outline) for _, _, outline in shapes]
         x, y, width, height = _window(tuple(self._extent), [bounds(one) for one in outlines if one])
         outlines = [clipped(clipped(one, 0, x, x + width), 1, y, y + height) for one in outlines]
@@ -103,20 +116,64 @@ class Terrain:
                 for cell, piece in self._cut(role, outline):
                     self._put(cell, piece)
 
-    def tile_map(self) -> TileMap:
-        """Return a new map each time, because a world may change its own."""
+    def merge(self) -> None:
+        """Lay all that was added on one grid. This is the last step that can refuse a level."""
         extent = list(self._extent)
         if self._cells:
-            xs, ys = [x for x, _ in self._cells], [y for _, y in self._cells]
+            xs, ys = zip(*self._cells, strict=True)
             extent += [(min(xs), min(ys)), (max(xs) + 1, max(ys) + 1)]
         left, top, columns, rows = map(int, bounds(tuple(extent) or ((0, 0),)))
         check_cell_count(columns, rows)
-        pieces = list(self._pieces)
-        tiles = {mix: _tile([pieces[index] for index in mix]) for mix in set(self._cells.values())}
-        grid = [[Tile.EMPTY] * columns for _ in range(rows)]
+        self._origin = TileMap(0, 0, self._size, origin=(left, top)).origin  # refuses one too far out
+        self._rows = [[frozenset()] * columns for _ in range(rows)]
+        shared = cache(frozenset[int])
         for (column, row), mix in self._cells.items():
-            grid[row - top][column - left] = tiles[mix]
-        return TileMap.from_rows(grid, self._size, origin=(left, top))
+            self._rows[row - top][column - left] = shared(mix)
+        for sheet, mixes in self._sheets:
+            self._merge_sheet(sheet, mixes)
+
+    def tile_map(self) -> TileMap:
+        """Return a new map each time, because a world may change its own."""
+        pieces = list(self._pieces)
+
+        @cache
+        def tile(mix: Mix) -> Tile:
+            return _tile([pieces[index] for index in mix]) if mix else Tile.EMPTY
+
+        return TileMap.from_rows(
+            [list(map(tile, row)) for row in self._rows], self._size, origin=self._origin
+        )
+
+    def _merge_sheet(self, sheet: CellSheet, mixes: Mapping[int, Mix]) -> None:
+        @cache  # few pairs differ, so whole rows are merged without running any Python
+        def joined(mix: Mix, key: int) -> Mix:
+            if len(mix) > _MARGIN:
+                self._count_cuts(len(mix))
+            return mix | mixes[key] if key in mixes else mix
+
+        left, top = sheet.origin[0] - self._origin[0], sheet.origin[1] - self._origin[1]
+        span = slice(left, left + sheet.columns)
+        for index, row in enumerate(self._rows[top : top + sheet.rows]):
+            keys = sheet.cells[index * sheet.columns : (index + 1) * sheet.columns]
+            row[span] = map(joined, row[span], keys)
+
+    def _encloses(self, sheet: CellSheet) -> bool:
+        if sheet.cell_size is None:
+            return bool(sheet.cells)  # it is part of the extent
+        level = tuple(self._extent[:2])
+        end = sheet.origin[0] + sheet.columns, sheet.origin[1] + sheet.rows
+        return bool(level) and bounds((*level, sheet.origin, end)) == bounds(level)
+
+    def _pattern(self, sheet: CellSheet, key: int, role: str, x: int, y: int) -> Pattern:
+        stamp = sheet.stamps[key]
+        box, own = cell_box(stamp, sheet.cell_size or self._size), _shapes(stamp, role)
+        look = (box, sheet.offset, x, y, *own)  # most tiles are the same full box
+        if look not in self._patterns:
+            frame = placed(corners(box), sheet.offset[0] + x, sheet.offset[1] + y)
+            shapes = [(kind, self._in_cells(mapped(one, frame))) for kind, one in own]
+            self._cover(sum(_cell_count(bounds(outline)) for _, outline in shapes))
+            self._patterns[look] = [part for shape in shapes for part in self._cut(*shape)]
+        return self._patterns[look]
 
     def _put(self, cell: Cell, piece: int) -> None:
         mix = self._cells.get(cell, ())
