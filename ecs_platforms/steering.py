@@ -80,6 +80,10 @@ def spawn_boids(
     gives each about ten neighbors. Without a `seed` it draws from `world.random`. `components` makes
     what else each boid gets.
     """
+    if isinstance(flock, Flock):
+        raise TypeError("flock must be an entity's id: write flock = world.spawn(Flock(...))")
+    if not callable(components):
+        raise TypeError("components must be a function that makes new ones, such as lambda: [Sprite()]")
     settings = world.get(flock, Flock)
     count = _checks.whole("count", count, 0)
     left, top, width, height = check_area(

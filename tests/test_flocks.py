@@ -302,3 +302,11 @@ def test_settings_are_checked_while_it_runs():
     world.get(flock, Flock).rules[0].weight = math.nan
     with pytest.raises(ValueError, match=r"entity 1: Cohesion\.weight"):
         world.step()
+
+
+def test_slips_in_spawning_boids_are_explained():
+    world = World()
+    with pytest.raises(TypeError, match=r"world\.spawn\(Flock"):
+        spawn_boids(world, Flock(20, 60), 3)
+    with pytest.raises(TypeError, match="components must be a function"):
+        spawn_boids(world, world.spawn(Flock(20, 60)), 3, components=[])

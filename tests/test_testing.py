@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from hypothesis import given, settings
 from make_recording import FIXTURE, scene
 
-from ecs_platforms import AABB, Body, Landed, Position, TileMap, Velocity, World, demos
+from ecs_platforms import AABB, Body, Controls, Landed, Position, TileMap, Velocity, World, demos
 from ecs_platforms.cli import main
 from ecs_platforms.headless import Recording
 from ecs_platforms.testing import LawBroken, check_laws, strategies
@@ -107,3 +107,8 @@ def test_fuzz_writes_recordings_that_replay(tmp_path):
     finding = json.loads(result.stdout)["findings"][0]
     recording = Recording.load(finding["file"])
     assert (len(recording), recording.replay()) == (finding["tick"], None)
+
+
+def test_one_controls_in_place_of_a_list_is_explained():
+    with pytest.raises(TypeError, match=r"write \[Controls"):
+        check_laws(World(), 1, controls=Controls(x=1))

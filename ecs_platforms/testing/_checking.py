@@ -32,6 +32,10 @@ def check_laws(
     if not isinstance(world, World):
         raise TypeError(f"check_laws() takes a World, got a {type(world).__name__}")
     ticks = _checks.whole("ticks", ticks, 0)
+    if isinstance(controls, Controls):
+        raise TypeError(
+            "controls must be a list with one Controls a tick; to hold one, write [Controls(...)]"
+        )
     player = None if controls is None else find_player(world, player)
     coming = iter(() if controls is None else controls)
     events: list[Event] = []
