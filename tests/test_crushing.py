@@ -14,6 +14,7 @@ from ecs_platforms import (
     Velocity,
     World,
 )
+from ecs_platforms.testing import check_laws
 
 
 def piston(start, end, size, speed=60, **options):
@@ -115,3 +116,15 @@ def test_a_long_row_is_pushed_without_recursion():
     last = [world.spawn(*crate(16 * index, 144)) for index in range(1500)][-1]
     world.step(3)
     assert place(world, last) == (16 * 1499 + 6, 144)
+
+
+def test_a_platform_that_cuts_through_a_jammed_body_has_crushed_it_though_the_jam_then_eases():
+    def scene():
+        world = World(gravity=0)
+        world.spawn(*platform(-16, 0, 16, 16, -60))
+        world.spawn(*platform(12, 0, 40, 8, -6000, 6000))
+        return world, world.spawn(*hero(0, 0))
+
+    world, victim = scene()
+    assert only(Crushed, world.step()) == [Crushed(victim, 2, tick=1)]
+    check_laws(scene()[0], 3)

@@ -286,3 +286,8 @@ def test_a_tile_map_can_be_copied_and_pickled():
         Tile.SOLID,
         tiles.bounds,
     )
+
+
+def test_a_list_of_components_is_refused():
+    with pytest.raises(TypeError, match=r"spawn\(\*components\)"):
+        World().spawn(hero(0, 0))

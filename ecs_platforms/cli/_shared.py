@@ -22,14 +22,18 @@ class Refusal(click.ClickException):
 
 def _read_point(
     context: click.Context, option: click.Parameter, text: str | None
-) -> tuple[float, float] | str | None:
-    if text is None or "," not in text:
-        return text
+) -> tuple[float, float] | None:
+    if text is None:
+        return None
     try:
         x, y = map(float, text.split(","))
     except ValueError:
         raise click.BadParameter(f"expected X,Y in pixels, got {text!r}") from None
     return x, y
+
+
+def _read_point_or_name(context: click.Context, option: click.Parameter, text: str | None) -> object:
+    return _read_point(context, option, text) if text and "," in text else text
 
 
 def _check_folder(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
@@ -58,7 +62,7 @@ def level_options(command: Callable[..., None]) -> Callable[..., None]:
     command = click.option(
         "--spawn",
         metavar="X,Y",
-        callback=_read_point,
+        callback=_read_point_or_name,
         help="Put the player's feet here, or at a named object.",
     )(command)
     for role in reversed(_LAYER_ROLES):

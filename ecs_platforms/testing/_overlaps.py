@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from .._engine.box import in_line
 from .._engine.numbers import nearest
 from ..components.events import Crushed, Event
 from ..world import World
@@ -50,5 +51,7 @@ def crushed(world: World, before: Survey, events: Sequence[Event]) -> Iterator[L
         others = [one for entity, one in after.items() if entity not in pair and one.blocks(body)]
         if press.depth() <= 0:
             yield LawBroken("Crushed", tick, pair, "an exact fit is no crush")
+        elif not in_line(press.platform, press.body, press.way):
+            return  # it cut through on a long diagonal, and whatever jammed the body may have moved since
         elif not solids(world, ahead) and not any(one.rect.overlaps(ahead) for one in others):
             yield LawBroken("Crushed", tick, pair, "it was crushed with room ahead of it")

@@ -206,4 +206,8 @@ class Entities:
 def _kind(component: object) -> type:
     if isinstance(component, type):
         raise TypeError(f"a component is an instance: write {component.__name__}(), not {component.__name__}")
+    if type(component) in (list, tuple):
+        raise TypeError(
+            f"give components one by one, as in spawn(*components), not in a {type(component).__name__}"
+        )
     return type(component)
