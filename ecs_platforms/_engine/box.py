@@ -88,8 +88,8 @@ class Box(Record):
         self.remainder_x = 0.0
         self.remainder_y = 0.0
         self.own_gravity = math.nan  # a character's, in place of the world's
-        self.todo_x: i64 = 0  # what is left of this tick's move
-        self.todo_y: i64 = 0
+        self.due_x: i64 = 0  # what is left of this tick's move
+        self.due_y: i64 = 0
         self.step: i64 = 0
         self.belt = 0.0  # px/s: of the conveyor that a body stands on, or that a platform is
         self.grip: i64 = NOBODY  # the platform that a character hangs from or slides on

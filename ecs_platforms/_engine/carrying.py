@@ -36,27 +36,27 @@ class Carrying:
         self.convoy = convoy
 
     def run(self, platforms: list[Box]) -> None:
-        """Move each of `platforms` by its `todo`."""
+        """Move each of `platforms` by what is due."""
         slices: i64 = 1
         for platform in platforms:
-            wanted = slices_for(magnitude(platform.todo_x), magnitude(platform.todo_y))
+            wanted = slices_for(magnitude(platform.due_x), magnitude(platform.due_y))
             if wanted > slices and self._may_meet_a_body(platform):
                 slices = wanted
         for part in range(slices):
             for platform in platforms:
-                self._advance(platform, share(platform.todo_x, part, slices), RIGHT)
+                self._advance(platform, share(platform.due_x, part, slices), RIGHT)
             self._make_way()
             for platform in platforms:
-                self._advance(platform, share(platform.todo_y, part, slices), DOWN)
+                self._advance(platform, share(platform.due_y, part, slices), DOWN)
             self._make_way()
             for body in self.space.pressed:
                 for press in body.presses:
                     press.bit = press.bit or intersect(press.platform, body)
 
     def _may_meet_a_body(self, platform: Box) -> bool:
-        left, top = platform.x + min(platform.todo_x, 0), platform.y + min(platform.todo_y, 0)
-        right = platform.x + platform.width + max(platform.todo_x, 0)
-        bottom = platform.y + platform.height + max(platform.todo_y, 0)
+        left, top = platform.x + min(platform.due_x, 0), platform.y + min(platform.due_y, 0)
+        right = platform.x + platform.width + max(platform.due_x, 0)
+        bottom = platform.y + platform.height + max(platform.due_y, 0)
         self.space.broad.cover(platform, left, top, right, bottom)
         # By the boxes themselves, not their halos, which depend on history.
         for other in platform.near:

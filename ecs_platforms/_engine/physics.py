@@ -105,10 +105,10 @@ class Physics(Watcher):
         rate = self.space.tick_rate
         body.remainder_x += (body.velocity.x + body.belt) / rate
         body.remainder_y += body.velocity.y / rate
-        body.todo_x = nearest(body.remainder_x)
-        body.todo_y = nearest(body.remainder_y)
-        body.remainder_x -= float(body.todo_x)
-        body.remainder_y -= float(body.todo_y)
+        body.due_x = nearest(body.remainder_x)
+        body.due_y = nearest(body.remainder_y)
+        body.remainder_x -= float(body.due_x)
+        body.remainder_y -= float(body.due_y)
         if not self._travel(body, STROLL):
             self._held_up.append(body)
 
@@ -147,12 +147,12 @@ class Physics(Watcher):
         body.dropping = False
 
     def _travel(self, body: Box, force: i64) -> bool:
-        """Spend a body's `todo`. Return False if it must wait for another body first."""
-        dx, dy = body.todo_x, body.todo_y
+        """Make the move that is due. Return False if it must wait for another body first."""
+        dx, dy = body.due_x, body.due_y
         slices = slices_for(magnitude(dx), magnitude(dy))
         for part in range(slices):
-            across = share(dx, part, slices) if body.todo_x != 0 else i64(0)
-            down = share(dy, part, slices) if body.todo_y != 0 else i64(0)
+            across = share(dx, part, slices) if body.due_x != 0 else i64(0)
+            down = share(dy, part, slices) if body.due_y != 0 else i64(0)
             # Rising first and falling last, it clears every ledge and slope that its line clears.
             if down < 0 and not self._leg(body, UP, -down, force):
                 return False
@@ -166,9 +166,9 @@ class Physics(Watcher):
         moved = self.convoy.move(body, way, distance, force)
         signed = -moved if way & 1 else moved
         if way < DOWN:
-            body.todo_x -= signed
+            body.due_x -= signed
         else:
-            body.todo_y -= signed
+            body.due_y -= signed
         if moved == distance:
             return True
         if force == STROLL and self.convoy.met_body:
@@ -176,10 +176,10 @@ class Physics(Watcher):
         if body.bend_x == body.via_x and body.bend_y == body.via_y:
             body.bend_x, body.bend_y = body.x, body.y
         if way < DOWN:
-            body.todo_x = 0
+            body.due_x = 0
             body.velocity.x = body.remainder_x = 0.0
         else:
-            body.todo_y = 0
+            body.due_y = 0
             body.velocity.y = body.remainder_y = 0.0
             body.grounded = way == DOWN
         body.stale = True
@@ -188,8 +188,8 @@ class Physics(Watcher):
 
 def _queue_place(body: Box) -> int:
     ahead: i64 = 0
-    if body.todo_x != 0:
-        ahead += body.edge(RIGHT if body.todo_x > 0 else LEFT)
-    if body.todo_y != 0:
-        ahead += body.edge(DOWN if body.todo_y > 0 else UP)
+    if body.due_x != 0:
+        ahead += body.edge(RIGHT if body.due_x > 0 else LEFT)
+    if body.due_y != 0:
+        ahead += body.edge(DOWN if body.due_y > 0 else UP)
     return int(-ahead)

@@ -52,7 +52,7 @@ class Platforms(Watcher):
                 self._glide(box)
 
     def departures(self) -> list[Box]:
-        """Return the platforms whose `Position` is not where they stand, with `todo` set."""
+        """Return the platforms whose `Position` is not where they stand, with `due_x` and `due_y` set."""
         rate = self.space.tick_rate
         moving: list[Box] = []
         for box in self.space.platforms.items:
@@ -62,8 +62,8 @@ class Platforms(Watcher):
                 aim(box, position.x, position.y, box.x, box.y)
             if not box.active:
                 continue
-            box.todo_x = i64(position.x) - box.x
-            box.todo_y = i64(position.y) - box.y
+            box.due_x = i64(position.x) - box.x
+            box.due_y = i64(position.y) - box.y
             box.true_vx = (box.aim_x - float(box.x) - box.remainder_x) * rate
             box.true_vy = (box.aim_y - float(box.y) - box.remainder_y) * rate
             box.remainder_x = box.aim_x - position.x

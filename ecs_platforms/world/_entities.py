@@ -207,7 +207,5 @@ def _kind(component: object) -> type:
     if isinstance(component, type):
         raise TypeError(f"a component is an instance: write {component.__name__}(), not {component.__name__}")
     if type(component) in (list, tuple):
-        raise TypeError(
-            f"give components one by one, as in spawn(*components), not in a {type(component).__name__}"
-        )
+        raise TypeError("give components one by one, as in spawn(*components)")
     return type(component)

@@ -205,7 +205,7 @@ class Rehearsal:
 
     def _aim(self, track: Track) -> Box:
         double, frame = track.double, track.frames[self.time]
-        double.todo_x, double.todo_y = frame.x - double.x, frame.y - double.y
+        double.due_x, double.due_y = frame.x - double.x, frame.y - double.y
         double.true_vx, double.true_vy = frame.true_vx, frame.true_vy
         return double
 
