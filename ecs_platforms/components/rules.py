@@ -79,11 +79,9 @@ class AvoidObstacles(Rule):
 
 
 @dataclass
-class Seek(Rule):
-    """Toward `target` at full speed; by default toward the flock's."""
-
+class _Aimed(Rule):
     _: KW_ONLY
-    target: Target | None = None
+    target: Target | None = None  # by default the flock's
 
     def _check(self) -> None:
         super()._check()
@@ -91,9 +89,7 @@ class Seek(Rule):
 
 
 @dataclass
-class Arrive(Seek):
-    """Toward `target`, slowing within `radius` of it to stop there."""
-
+class _Ranged(_Aimed):
     _: KW_ONLY
     radius: float = 64.0
 
@@ -103,7 +99,17 @@ class Arrive(Seek):
 
 
 @dataclass
-class Flee(Arrive):
+class Seek(_Aimed):
+    """Toward `target` at full speed."""
+
+
+@dataclass
+class Arrive(_Ranged):
+    """Toward `target`, slowing within `radius` of it to stop there."""
+
+
+@dataclass
+class Flee(_Ranged):
     """Away from `target` while within `radius` of it."""
 
 
