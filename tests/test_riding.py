@@ -231,3 +231,11 @@ def test_wall_follow_goes_round_clockwise():
         visited.append(place(world, lift))
     corners = [(80, 80), (80, 152), (16, 152), (16, 80)]
     assert [spot for spot in visited if spot in corners] == corners
+
+
+def test_a_rider_that_a_lower_neighbor_lifts_first_is_not_carried_twice(stage):
+    world = World()
+    short = [Position(0, 146), AABB(10, 14), Body()]
+    *_, rider = stage(world, platform(0, 160, vy=-240), short, crate(10, 144), crate(6, 128))
+    world.step()
+    assert place(world, rider) == (6, 124)

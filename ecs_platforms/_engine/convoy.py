@@ -101,6 +101,8 @@ class Convoy:
                 for other in box.near:
                     if other.mark != self._mark and gap(box, other, way) == 0 and _yields(other, box, force):
                         self._enlist(members, other, True)
+        if way == UP and force == PRESS:
+            return members  # a rider that a neighbor has lifted waits for its parent to catch up
         for box in members:
             for rider in box.riders:
                 if rider.mark != self._mark and rider.touch & STUCK == 0:
