@@ -22,8 +22,11 @@ class Row:
         target = (
             "" if self.target is None else f"{self.target:g}x{'' if ratio <= self.target else ', missed'}"
         )
-        ours, peer = f"{self.ours:.3g} {self.unit}", f"{self.peer:.3g} {self.unit}"
+        ours, peer = self._figure(self.ours), self._figure(self.peer)
         return f"| {self.what} | {ours} | {self.peer_name} | {peer} | {ratio:.2g}x | {target} |"
+
+    def _figure(self, value):
+        return f"{value:,.0f} {self.unit}" if value >= 1000 else f"{value:.3g} {self.unit}"
 
 
 def timed(work, prepare=None):
