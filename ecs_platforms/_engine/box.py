@@ -34,6 +34,7 @@ NOBODY: Final[i64] = 0  # esper's ids start at 1
 NO_BODY: Final = Body()
 NO_KINEMATIC: Final = Kinematic()
 NO_MOUNT: Final = Mount()
+POINT: Final = AABB(1.0, 1.0)  # for a walker or a boid that has no box
 
 
 @final

@@ -99,7 +99,7 @@ class BroadPhase:
             return
         for row in range(first_row, last_row + 1):
             for column in range(first_column, last_column + 1):
-                key = _key(column, row)
+                key = cell_key(column, row)
                 bucket = self._buckets.get(key)
                 if bucket is None:
                     bucket = self._buckets[key] = []
@@ -114,11 +114,11 @@ class BroadPhase:
             remove(bucket, box)
             if len(bucket) == 0 and bucket is not self._giants:
                 row = (box.halo_top >> BUCKET_SHIFT) + index // columns
-                del self._buckets[_key(first_column + index % columns, row)]
+                del self._buckets[cell_key(first_column + index % columns, row)]
         box.buckets = []
 
 
-def _key(column: i64, row: i64) -> int:
+def cell_key(column: i64, row: i64) -> int:
     return int(row * 1073741827 + column)  # an odd factor spreads rows over the dict's slots
 
 

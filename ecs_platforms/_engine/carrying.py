@@ -23,6 +23,7 @@ from .box import (
     gap,
     in_line,
     intersect,
+    overlaps,
 )
 from .convoy import CARRY, PRESS, Convoy
 from .numbers import magnitude, share
@@ -60,8 +61,7 @@ class Carrying:
         self.space.broad.cover(platform, left, top, right, bottom)
         # By the boxes themselves, not their halos, which depend on history.
         for other in platform.near:
-            within = other.x <= right and left <= other.x + other.width
-            if other.is_body and within and other.y <= bottom and top <= other.y + other.height:
+            if other.is_body and overlaps(other, left - 1, top - 1, right + 1, bottom + 1):
                 return True
         return False
 

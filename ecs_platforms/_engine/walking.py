@@ -1,6 +1,6 @@
 """Moving walkers along their cells, and keeping elevations on the ground."""
 
-from typing import Any, Final, final
+from typing import Any, final
 
 from mypy_extensions import i64
 
@@ -11,15 +11,13 @@ from ..components.events import TileVisited, WalkFinished
 from ..components.motion import AABB, Position
 from ..components.walking import Elevation, Facing, Walk
 from . import itinerary
-from .box import CRUSHED, DOWN, LEFT, RIGHT, STUCK, UP, Box
+from .box import CRUSHED, DOWN, LEFT, POINT, RIGHT, STUCK, UP, Box
 from .convoy import SHOVE, Convoy
 from .intake import check_position, named
 from .numbers import TOLERANCE, length, magnitude, nearest, share
 from .platforms import aim
 from .roster import Record, Roster, Watcher
 from .space import Space, slices_for
-
-POINT: Final = AABB(1.0, 1.0)  # stands in for a missing box, and counts as no size
 
 
 class Placed(Record):

@@ -1,15 +1,14 @@
 """The engine's side of one boid."""
 
 import math
-from typing import Any, Final, final
+from typing import Any, final
 
 from mypy_extensions import i64
 
 from ...components.flocks import Boid
 from ...components.motion import AABB, Position, Velocity
+from ..box import POINT
 from ..roster import Record
-
-POINT: Final = AABB(1.0, 1.0)  # stands in for a missing box
 
 
 @final
