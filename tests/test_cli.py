@@ -1,12 +1,19 @@
 import json
+import os
+import shutil
+import signal
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from PIL import Image, ImageSequence
 
 import ecs_platforms
+from ecs_platforms.cli import main
 
 HILL = str(Path(__file__).parent / "data" / "hill.tmx")
 
@@ -80,3 +87,74 @@ def test_a_gif_lasts_as_long_as_the_run(command, tmp_path, arguments):
     assert command(*arguments, "--ticks", "10", "--screenshot", "run.gif").returncode == 0
     with Image.open(tmp_path / "run.gif") as gif:
         assert sum(frame.info["duration"] for frame in ImageSequence.Iterator(gif)) == 200
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["run", "--screenshot", "hill.tmx"], "--screenshot would replace the level"),
+        (["run", "--trails", "./hill.tmx"], "--trails would replace the level"),
+        (["play", "--screenshot", "hill.tmx"], "--screenshot would replace the level"),
+        (["play", "--ticks", "1", "--record", "hill.tmx"], "--record would replace the level"),
+        (["solve", "--to", "9,9", "--out", "hill.tmx"], "--out would replace the level"),
+        (["run", "--screenshot", "a.png", "--trails", "a.png"], "--screenshot and --trails both name"),
+        (["play", "--screenshot", "a", "--record", "a"], "--screenshot and --record both name"),
+    ],
+)
+def test_no_output_replaces_the_level_or_another_output(tmp_path, monkeypatch, arguments, cause):
+    monkeypatch.chdir(shutil.copytree(Path(HILL).parent, tmp_path / "level"))
+    before = {path: path.read_bytes() for path in Path().glob("*.*")}
+    result = CliRunner().invoke(main, [*arguments, "hill.tmx"])
+    assert result.exit_code == 2
+    assert cause in result.stderr
+    assert {path: path.read_bytes() for path in Path().glob("*.*")} == before
+
+
+def test_a_warning_is_one_plain_line(command, tmp_path):
+    for name in ("hill.tmx", "ground.tsx"):
+        shutil.copy(Path(HILL).with_name(name), tmp_path)
+    [line] = command("info", "hill.tmx").stderr.splitlines()
+    assert line.startswith("Warning: ")
+    assert "ground.png" in line
+
+
+def test_plain_pygame_is_reported_without_a_traceback(command, tmp_path):
+    (tmp_path / "pygame.py").write_text("")
+    result = command("demo")
+    assert result.returncode == 2
+    assert result.stderr.startswith("Error: plain pygame")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends a signal")
+def test_ctrl_c_stops_a_sweep_and_says_how_to_resume(tmp_path):
+    out = tmp_path / "a.csv"
+    # A test run in the background inherits a SIGINT that is ignored.
+    code = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+    code += "from ecs_platforms.cli import main; main()"
+    line = [sys.executable, "-c", code, "sweep", HILL, "--seeds", "20000", "--workers", "1", "--out", out]
+    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as process:
+        while process.poll() is None and not (out.exists() and out.read_text().count("\n") > 1):
+            time.sleep(0.01)
+        process.send_signal(signal.SIGINT)
+        assert process.communicate()[1] == f"Stopped. The same command resumes from {out}.\n"
+    assert process.returncode == 130
+    assert out.read_text().splitlines()[1].startswith("0,")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="opens a terminal")
+def test_a_sweep_shows_its_progress_on_a_terminal_only(command):
+    import termios
+
+    words = ["sweep", HILL, "--seeds", "3", "--ticks", "5", "--workers", "0"]
+    screen, terminal = os.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    line, shown = [sys.executable, "-m", "ecs_platforms", *words], b""
+    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=terminal, text=True) as process:
+        os.close(terminal)
+        with os.fdopen(screen, "rb", buffering=0) as stream, suppress(OSError):  # how Linux ends a terminal
+            while text := stream.read(1024):
+                shown += text
+        table = process.stdout.read()
+    assert b"3/3" in shown
+    piped = command(*words)
+    assert (piped.stdout, piped.stderr) == (table, "3 runs, 0 failed\n")

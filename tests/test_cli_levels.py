@@ -6,8 +6,8 @@ from ldtk_projects import project
 
 from ecs_platforms import Character, Position, Sprite, load_level
 from ecs_platforms.cli._info import info
+from ecs_platforms.cli._options import open_level
 from ecs_platforms.cli._score import Score
-from ecs_platforms.cli._shared import open_level
 from ecs_platforms.cli._watch import Watcher, keep_place
 from ecs_platforms.headless import Recording
 

@@ -4,6 +4,7 @@ import click
 
 from .. import COMPILED, __version__
 from ._demo import demo
+from ._errors import plain_warnings
 from ._fuzz import fuzz
 from ._info import info
 from ._play import play
@@ -26,5 +27,7 @@ _BUILD = (
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, message=f"ecs-platforms %(version)s ({_BUILD}")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Play, run and inspect 2D platform levels."""
+    context.with_resource(plain_warnings())

@@ -6,7 +6,9 @@ from pathlib import Path
 import click
 
 from .. import demos
-from ._shared import HEADLESS_TICKS, Refusal, drawing, screenshot_option, ticks_option
+from ._errors import drawing, reporting
+from ._options import screenshot_option, ticks_option
+from ._stepping import HEADLESS_TICKS
 
 
 @click.command()
@@ -22,13 +24,12 @@ def demo(name: str | None, only_list: bool, ticks: int | None, screenshot: Path 
             click.echo(f"{known:<14}{summary}")
         return
     name = name or demos.NAMES[0]
-    if name not in demos.NAMES:
-        raise Refusal(f"there is no demo named {name!r}; choose from {', '.join(demos.NAMES)}")
+    with reporting(ValueError):
+        module = demos.load(name)
     with drawing():
         from .. import display
         from ..display._window import unattended
 
-        module = demos.load(name)
         world = module.build()
         if display.has_display():
             module.play(world, ticks=ticks, screenshot=screenshot)

@@ -8,7 +8,8 @@ import click
 
 from ..headless import Recording
 from ..testing._fuzzing import explore
-from ._shared import json_option, level_options, open_level, overrides_of, reporting
+from ._errors import reporting
+from ._options import json_option, level_options, open_level, overrides_of
 
 
 @click.command()

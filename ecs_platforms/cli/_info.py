@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ._shared import json_option, level_options, open_level
+from ._options import json_option, level_options, open_level
 
 
 @click.command()
@@ -29,7 +29,7 @@ def info(as_json: bool, **source: Any) -> None:
         "size": "{width} x {height} tiles of {tile_width} x {tile_height} px".format(**facts),
         "tile layers": ", ".join(f"{name} ({count})" for name, count in facts["layers"].items()),
         "objects": str(facts["objects"]),
-        **{role.replace("_", " "): ", ".join(names) for role, names in facts["roles"].items()},
+        **{role.replace("_", " "): ", ".join(names) for role, names in roles.items()},
         "spawn": "{x}, {y} ({source})".format(**spawn),
         "player scale": f"{scale:g}",
     }

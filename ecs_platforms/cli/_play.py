@@ -1,6 +1,7 @@
 """`ecs-platforms play`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,20 +13,11 @@ import click
 from ..headless import Recording
 from ..levels import Level
 from ..world import World
+from ._errors import Refusal, drawing
+from ._options import level_options, open_level, overrides_of, screenshot_option, seed_option, ticks_option
+from ._outputs import check_apart, output_option
 from ._score import Score
-from ._shared import (
-    HEADLESS_TICKS,
-    Refusal,
-    _check_folder,
-    drawing,
-    level_options,
-    open_level,
-    overrides_of,
-    screenshot_option,
-    seed_option,
-    step_and_record,
-    ticks_option,
-)
+from ._stepping import HEADLESS_TICKS, run_headless
 from ._watch import Watcher, keep_place
 
 if TYPE_CHECKING:
@@ -39,12 +31,7 @@ _POLL_SECONDS = 0.2
 @ticks_option
 @screenshot_option
 @seed_option
-@click.option(
-    "--record",
-    type=click.Path(dir_okay=False, path_type=Path),
-    callback=_check_folder,
-    help="Write a recording, for `replay`.",
-)
+@output_option("--record", help="Write a recording, for `replay`.")
 @click.option("--watch", is_flag=True, help="Reload the level whenever it is saved.")
 def play(
     watch: bool, ticks: int | None, screenshot: Path | None, seed: int, record: Path | None, **source: Any
@@ -52,38 +39,47 @@ def play(
     """Play LEVEL, a Tiled map or an LDtk project, in a window. Backspace rewinds."""
     if watch and record:
         raise Refusal("--watch cannot be combined with --record: a recording is of one level")
+    check_apart(source["level"], screenshot=screenshot, record=record)
     watcher = Watcher(source["level"], partial(open_level, **source)) if watch else None
     level = open_level(**source)
-    if record and record.exists() and record.samefile(level.path):
-        raise Refusal(f"--record would overwrite the level, {record}")
     with drawing():
         from .. import display
 
-        world, prizes = level._build(seed)
-        if not display.has_display() and ticks is None and screenshot is None:
+        windowed = display.has_display()
+        if not windowed and ticks is None and screenshot is None:
             raise Refusal("there is no display to play on; give --ticks or --screenshot to run headless")
-        if watcher and not display.has_display():
+        if not windowed and watch:
             raise Refusal("--watch needs a display to play on")
-        recording = Recording(world, level=level.path, options=overrides_of(source))
-        try:
-            if display.has_display():
-                step = partial(recording.record, world) if record else world.step
+        world, prizes = level._build(seed)
+        with _recorded(world, record, level.path, overrides_of(source)) as step:
+            if windowed:
                 _Window(level.path.name, seed, ticks, screenshot, watcher).play(world, prizes, step)
-                if record:
-                    recording.cut(world)  # it may have ended on a rewind
                 return
             click.echo("There is no display, so the level runs headless.")
             ticks = HEADLESS_TICKS if ticks is None else ticks
-            for _ in range(ticks if record else 0):
-                recording.record(world)
-            if screenshot or not record:
-                step_and_record(level.build(seed) if record else world, ticks, screenshot)
-            if screenshot:
+            if record or not screenshot:
+                for _ in range(ticks):
+                    step()
+            if screenshot:  # of a twin, because an animation does its own stepping
+                run_headless(level.build(seed), ticks, screenshot)
                 click.echo(f"Wrote {screenshot.absolute()}")
-        finally:  # also after Ctrl-C or a crash
-            if record:
-                recording.save(record)
-                click.echo(f"Wrote {record.absolute()}")
+
+
+@contextmanager
+def _recorded(
+    world: World, path: Path | None, level: Path, options: dict[str, Any]
+) -> Iterator[Callable[[], object]]:
+    """Yield what runs a tick. With a `path`, the ticks are written there, after Ctrl-C or a crash too."""
+    if path is None:
+        yield world.step
+        return
+    recording = Recording(world, level=level, options=options)
+    try:
+        yield partial(recording.record, world)
+        recording.cut(world)  # it may have ended on a rewind
+    finally:
+        recording.save(path)
+        click.echo(f"Wrote {path.absolute()}")
 
 
 @dataclass

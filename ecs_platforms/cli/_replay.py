@@ -8,8 +8,9 @@ import click
 from .. import AABB, Contacts, World
 from ..headless import Recording
 from ..levels import load_level
-from ._run import report
-from ._shared import Refusal, drawing, json_option, reporting
+from ._errors import Refusal, drawing, reporting
+from ._options import json_option
+from ._stepping import count_by_name, report
 
 
 @click.command()
@@ -32,7 +33,7 @@ def replay(file: Path, window: bool, as_json: bool) -> None:
         happened, same = recording._play(world)
         if world.tick > furthest:  # else it was counted before a rewind
             furthest = world.tick
-            events.update(type(event).__name__ for event in happened)
+            events.update(count_by_name(happened))
         if not same and differs_at is None:
             differs_at = world.tick
 

@@ -13,21 +13,22 @@ class Score:
 
     def __init__(self, world: World, prizes: Mapping[int, str]) -> None:
         self._world, self._prizes = world, prizes
-        self._shown = {coin: world.get(coin, Sprite).visible for coin in prizes if prizes[coin] == COIN}
+        # Each coin, and whether the level shows it.
+        self._coins = {coin: world.get(coin, Sprite).visible for coin in prizes if prizes[coin] == COIN}
         self._touched: dict[int, int] = {}  # the tick, so that a rewind can take it back
         world.on(Entered, self._touch)
 
     def step(self, step: Callable[[], object]) -> None:
-        self._show_coins(taken=True)
+        self._show_taken_coins(True)
         step()
-        self._show_coins(taken=False)
+        self._show_taken_coins(False)
 
     def text(self) -> str:
         """Catch up with any rewind, and return what to tell the player."""
-        self._show_coins(taken=True)
+        self._show_taken_coins(True)
         self._touched = {one: tick for one, tick in self._touched.items() if tick <= self._world.tick}
-        self._show_coins(taken=False)
-        coins = f"Coins {len(self._touched.keys() & self._shown)}/{len(self._shown)}" if self._shown else ""
+        self._show_taken_coins(False)
+        coins = f"Coins {len(self._touched.keys() & self._coins)}/{len(self._coins)}" if self._coins else ""
         return f"{coins}  {'Goal!' if self._at_goal() else ''}".strip()
 
     def _at_goal(self) -> bool:
@@ -39,6 +40,6 @@ class Score:
         if event.entity in self._prizes:
             self._touched.setdefault(event.entity, event.tick)
 
-    def _show_coins(self, *, taken: bool) -> None:
-        for coin in self._touched.keys() & self._shown:
-            self._world.get(coin, Sprite).visible = taken and self._shown[coin]
+    def _show_taken_coins(self, shown: bool) -> None:
+        for coin in self._touched.keys() & self._coins:
+            self._world.get(coin, Sprite).visible = shown and self._coins[coin]

@@ -12,26 +12,16 @@ from .. import World
 from ..headless import Recording, Solution, _solver
 from ..headless._recording import steer
 from ..headless._trace import each_tick
-from ._shared import (
-    Refusal,
-    _check_folder,
-    _read_point,
-    drawing,
-    json_option,
-    level_options,
-    open_level,
-    overrides_of,
-    reporting,
-)
-
-_FILE = click.Path(dir_okay=False, path_type=Path)
+from ._errors import Refusal, drawing, reporting
+from ._options import json_option, level_options, open_level, overrides_of, read_point
+from ._outputs import check_apart, output_option
 
 
 @click.command()
 @level_options
-@click.option("--to", metavar="X,Y", callback=_read_point, help="Go to this pixel, not to the level's goal.")
-@click.option("--out", type=_FILE, callback=_check_folder, help="The recording to write (LEVEL-route.json).")
-@click.option("--picture", type=_FILE, callback=_check_folder, help="Draw the route in a .png or a .gif.")
+@click.option("--to", metavar="X,Y", callback=read_point, help="Go to this pixel, not to the level's goal.")
+@output_option("--out", help="The recording to write (LEVEL-route.json).")
+@output_option("--picture", help="Draw the route in a .png or a .gif.")
 @click.option(
     "--budget",
     type=click.IntRange(min=1),
@@ -54,7 +44,9 @@ def solve(
     if target is None:
         raise Refusal(f"{level.path} has no goal: say where to go with --to X,Y")
     out = out or Path(f"{level.path.stem}-route.json")
-    _check_outputs(level.path, out, picture)
+    if picture and picture.suffix.lower() not in (".png", ".gif"):
+        raise Refusal(f"--picture must end in .png or .gif, got {str(picture)!r}")
+    check_apart(level.path, out=out, picture=picture)
     with reporting(OSError, ValueError):
         solution = _search(level.build(), target, budget)
         if solution.solved:
@@ -74,15 +66,6 @@ def solve(
     _report(solution, out if solution.solved else None, picture, as_json)
     if not solution.solved:
         raise SystemExit(1)
-
-
-def _check_outputs(level: Path, out: Path, picture: Path | None) -> None:
-    if picture and picture.suffix.lower() not in (".png", ".gif"):
-        raise Refusal(f"--picture must end in .png or .gif, got {str(picture)!r}")
-    if out.exists() and out.samefile(level):
-        raise Refusal(f"--out would replace the level itself, {level}")
-    if picture and picture.resolve() == out.resolve():
-        raise Refusal(f"--out and --picture both name {out}")
 
 
 def _search(world: World, target: Sequence[float], budget: int) -> Solution:

@@ -11,7 +11,9 @@ from ..headless._batch import run_batch
 from ..headless._tables import TableFormat
 from ..headless._trials import PARAMETERS, trial_of
 from ..headless._workers import dask_executor
-from ._shared import Refusal, level_options, open_level, reporting
+from ._errors import Refusal, reporting
+from ._options import level_options, open_level
+from ._outputs import output_option
 
 
 def _read_seeds(context: click.Context, option: click.Parameter, text: str) -> range:
@@ -59,9 +61,7 @@ def _read_value(text: str) -> float | None:
     help="Try each value. Repeatable.",
 )
 @click.option("--ticks", type=click.IntRange(min=0), default=600, metavar="N", help="Ticks a run (600).")
-@click.option(
-    "--out", type=click.Path(dir_okay=False, path_type=Path), help="Write, or resume, a .csv or .jsonl table."
-)
+@output_option("--out", help="Write, or resume, a .csv or .jsonl table.")
 @click.option("--workers", type=click.IntRange(min=0), metavar="N", help="Use N processes (one a core).")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 def sweep(

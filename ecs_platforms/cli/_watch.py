@@ -13,7 +13,7 @@ from .. import AABB, Character, Position, World
 from ..levels import Level
 from ..levels._player import has_room
 from ..levels._values import locate, read_text
-from ._shared import Refusal
+from ._errors import Refusal
 
 _DOCUMENTS = "tsx|tsj|tx|tj|json|xml|ldtkl"
 _MENTION = re.compile(rf'"([^"\n]{{1,300}}\.(?:({_DOCUMENTS})|png|jpe?g|gif|bmp|webp|tga))"', re.IGNORECASE)
