@@ -6,6 +6,7 @@ from pathlib import Path
 import esper
 import pygame
 import pytest
+from screens import BLACK, BLUE, GREEN, RED, WHITE, extent, pixel, stage
 
 from ecs_platforms import (
     AABB,
@@ -24,26 +25,6 @@ from ecs_platforms import (
 )
 from ecs_platforms.components.scenery import Decal, DecalLayer, Picture, TileLayer
 from ecs_platforms.display import Camera, RenderSystem, save_picture
-
-RED, GREEN, BLUE, WHITE, BLACK = map(pygame.Color, ("#ff0000", "#00ff00", "#0000ff", "#ffffff", "#000000"))
-
-
-def stage(tiles=None, size=(100, 100), camera=None):
-    world = World(tiles, gravity=0)
-    world.scenery.background = (0, 0, 0, 255)
-    return world, RenderSystem(world, pygame.Surface(size), camera=camera)
-
-
-def extent(renderer, color=RED, alpha=1.0):
-    """Draw, and return the rectangle around all pixels of a color."""
-    renderer.process(alpha)
-    rects = pygame.mask.from_threshold(renderer.surface, color, (1, 1, 1, 255)).get_bounding_rects()
-    return tuple(rects[0].unionall(rects)) if rects else None
-
-
-def pixel(renderer, x, y):
-    renderer.process()
-    return renderer.surface.get_at((x, y))
 
 
 @pytest.fixture
@@ -188,8 +169,20 @@ def test_drawing_changes_no_state():
         assert drawn.digest() == undrawn.digest()
 
 
-def test_plain_tiles_have_their_shapes():
-    _, renderer = stage(TileMap.from_text("/-H^"))
+def test_a_map_without_gravity_has_neither_grass_nor_sky():
+    def looks(world):
+        renderer = RenderSystem(world, pygame.Surface((32, 32)))
+        world.gravity = 0  # too late to change the look
+        top = pixel(renderer, 8, 2)
+        return top.g > max(top.r, top.b), pixel(renderer, 24, 0) != pixel(renderer, 24, 31)
+
+    assert looks(World(TileMap.from_text("#.\n.."))) == (True, True)
+    assert looks(World(TileMap.from_text("#.\n.."), gravity=0)) == (False, False)
+
+
+@pytest.mark.parametrize("gravity", [0, 900])
+def test_plain_tiles_have_their_shapes(gravity):
+    _, renderer = stage(TileMap.from_text("/-H^"), gravity=gravity)
     painted = [(14, 14), (24, 1), (34, 8), (52, 14)]
     bare = [(2, 2), (24, 12), (32, 8), (48, 0)]
     assert [pixel(renderer, *point) != BLACK for point in painted + bare] == [True] * 4 + [False] * 4

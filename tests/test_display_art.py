@@ -3,6 +3,7 @@
 import pygame
 import pytest
 from PIL import Image, ImageSequence
+from screens import extent, pixel, stage
 
 from ecs_platforms import (
     AABB,
@@ -19,19 +20,7 @@ from ecs_platforms import (
     World,
 )
 from ecs_platforms.components.scenery import Decal, DecalLayer, Picture
-from ecs_platforms.display import Camera, RenderSystem, save_animation
-
-
-def stage(tiles=None, camera=None):
-    world = World(tiles)
-    world.scenery.background = (0, 0, 0, 255)
-    return world, RenderSystem(world, pygame.Surface((100, 100)), camera=camera)
-
-
-def extent(renderer, color="red"):
-    renderer.process()
-    rects = pygame.mask.from_threshold(renderer.surface, color, (1, 1, 1, 255)).get_bounding_rects()
-    return tuple(rects[0].unionall(rects)) if rects else None
+from ecs_platforms.display import Camera, save_animation
 
 
 @pytest.fixture
@@ -69,7 +58,7 @@ def test_a_clip_loops_or_holds_and_starts_over_when_chosen(sheet):
 
 
 def test_a_character_picks_its_clip_and_facing(sheet):
-    world, renderer = stage(TileMap.from_text("......\n......\n######"))
+    world, renderer = stage(TileMap.from_text("......\n......\n######"), gravity=900)
     clips = {"run": Clip([1]), "idle": Clip([2]), "jump": Clip([3])}
     hero = world.spawn(
         Position(60, 4), AABB(8, 8), Character(), Sprite(image=sheet), Animation((8, 8), clips)
@@ -175,6 +164,24 @@ def test_a_gif_shows_the_ticks_at_their_own_pace(tmp_path):
     assert [picture.getbbox()[0] for picture, _ in frames] == list(range(0, 60, 2))
     assert frames[-1][0].getpixel((58, 0)) == (0xFE, 0x63, 0x47)
     assert (sum(length for _, length in frames), world.tick) == (1000, 58)
+
+
+def test_a_gif_may_stand_still_for_longer_than_one_frame_can_last(tmp_path):
+    save_animation(World(tick_rate=1), tmp_path / "a.gif", ticks=700, size=(8, 8))
+    with Image.open(tmp_path / "a.gif") as gif:
+        assert (gif.n_frames, gif.info["duration"]) == (1, 655_350)
+
+
+def test_an_animated_picture_plays_by_the_worlds_clock(sheet):
+    world, renderer = stage()
+    stills = tuple((sheet, (8 * number, 0, 8, 8), 100) for number in range(3))
+    picture = Picture(sheet, None, (8, 8), animation=stills)
+    world.scenery.layers = [DecalLayer(name="", z=0, decals=[Decal(picture, 0, 0)])]
+    frames = []
+    for _ in range(4):
+        frames.append(pixel(renderer, 1, 1).g)
+        world.step(6)
+    assert frames == [0, 1, 2, 0]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """How the renderer shows elevations, hills and routes."""
 
 import pygame
-from test_display import BLACK, RED, extent, pixel, stage
+from screens import BLACK, RED, extent, pixel, stage
 
 from ecs_platforms import AABB, Elevation, Position, Sprite, Tile, TileMap, Walk
 from ecs_platforms.display import Camera, RenderSystem

@@ -8,11 +8,11 @@ import sys
 import esper
 import pygame
 import pytest
-from PIL import Image
+from PIL import Image, ImageSequence
 
 from ecs_platforms import AABB, Body, Character, Controls, Position, Tile, WallFollow, World, demos, display
 from ecs_platforms.demos import sandbox
-from ecs_platforms.display import _window
+from ecs_platforms.display import _game
 
 
 class EachTick(esper.Processor):
@@ -35,7 +35,7 @@ def up(key):
 def play(monkeypatch):
     """Run a world at `rate` frames a second, with `events` by frame, and return the number of frames."""
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    monkeypatch.setattr(_window, "FRAME_RATE_MARGIN", 0)
+    monkeypatch.setattr(_game, "FRAME_RATE_MARGIN", 0)
 
     def play(world, rate=60, events=None, run=display.run, **options):
         frames = itertools.count(1)
@@ -47,7 +47,7 @@ def play(monkeypatch):
             return (events or {}).get(frame, [])
 
         monkeypatch.setattr(pygame.event, "get", next_frame)
-        monkeypatch.setattr(_window, "perf_counter", lambda: now[0])
+        monkeypatch.setattr(_game, "perf_counter", lambda: now[0])
         run(world, **{"size": (64, 36), **options})
         return next(frames) - 1
 
@@ -103,6 +103,61 @@ def test_the_player_may_be_despawned(play):
     world.add_system(EachTick(lambda: world.despawn(player)))
     play(world, player=player, ticks=5)
     assert world.tick == 5
+
+
+@pytest.mark.parametrize("camera", [None, display.Camera()])
+@pytest.mark.parametrize(
+    "show",
+    [
+        lambda world, path, **options: display.run(world, ticks=1, screenshot=path, **options),
+        lambda world, path, **options: display.save_animation(world, path, ticks=1, **options),
+        display.save_picture,
+    ],
+)
+def test_a_player_that_never_was_is_refused_and_a_despawned_one_is_not(tmp_path, show, camera):
+    world, path = World(), tmp_path / "a.gif"
+    gone = world.spawn(Position(0, 0))
+    world.despawn(gone)
+    for unknown in (gone + 1, 0, -1):
+        with pytest.raises(ValueError, match=f"player.* {unknown}$"):
+            show(world, path, player=unknown, camera=camera)
+    with pytest.raises(TypeError, match="World, got a str"):
+        show("level.tmx", path, camera=camera)
+    assert (world.tick, path.exists()) == (0, False)
+    show(world, path, player=gone, camera=camera, size=(8, 8))
+    assert (path.exists(), world.spawn()) == (True, gone + 1)
+
+
+def gif_length(path):
+    with Image.open(path) as gif:
+        return sum(frame.info["duration"] for frame in ImageSequence.Iterator(gif))
+
+
+def test_a_gif_runs_on_while_the_world_is_restored_or_rewound(play, tmp_path):
+    world = World()
+    start, ticks = world.snapshot(), []
+
+    def on_frame(frame):
+        if len(ticks) == 20:
+            world.restore(start)
+        ticks.append(world.tick)
+        frame.surface.fill((len(ticks), 0, 0))
+
+    events = {31: [down(pygame.K_BACKSPACE)], 36: [up(pygame.K_BACKSPACE)], 59: [down(pygame.K_ESCAPE)]}
+    play(world, 60, events, on_frame=on_frame, rewind=True, screenshot=tmp_path / "a.gif")
+    assert [ticks[frame] for frame in (19, 20, 30, 35, 36)] == [19, 0, 10, 5, 6]
+    assert gif_length(tmp_path / "a.gif") == 1000
+
+
+@pytest.mark.parametrize("tick_rate", [10, 60])
+def test_a_gif_of_a_window_keeps_the_last_20_seconds(play, tmp_path, tick_rate):
+    world = World(tick_rate=tick_rate)
+
+    def on_frame(frame):
+        frame.surface.fill((world.tick // 7, 0, 0))
+
+    play(world, 10, on_frame=on_frame, ticks=25 * tick_rate, screenshot=tmp_path / "a.gif")
+    assert gif_length(tmp_path / "a.gif") == 20_000
 
 
 def test_f1_shows_boxes_in_the_screenshot(play, tmp_path):
@@ -212,10 +267,12 @@ def test_on_frame_sees_each_event_once_draws_and_quits(play, tmp_path):
         assert gif.convert("RGB").getpixel((5, 5)) == (255, 0, 0)
 
 
-def test_a_missing_folder_is_refused_before_the_game(play, tmp_path):
+def test_a_screenshot_that_cannot_be_written_is_refused_before_the_game(play, tmp_path):
     world = World()
     with pytest.raises(FileNotFoundError, match="lost"):
         play(world, ticks=5, screenshot=tmp_path / "lost" / "a.gif")
+    with pytest.raises(IsADirectoryError, match="is a folder"):
+        play(world, ticks=5, screenshot=tmp_path)
     assert world.tick == 0
 
 

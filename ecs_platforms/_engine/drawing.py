@@ -1,17 +1,14 @@
 """The renderer's per-sprite loops: remembering places, ordering, culling and listing blits."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from typing import Any, Final, final
 
 from mypy_extensions import i64
 
 from ..components import _checks
-from ..components.appearance import (
-    Animation,
-    Sprite,
-    Text,
-)
+from ..components.appearance import Animation, Sprite, Text
 from ..components.character import Character
 from ..components.flocks import Boid
 from ..components.motion import AABB, Position, Velocity
@@ -93,7 +90,7 @@ class Figures(Watcher):
         elif not figure.listed:
             figure.listed = True
             figure.z = 0.0 if math.isnan(figure.sprite.z) else figure.sprite.z  # `blits` reports it
-            self.sprites.insert(int(self._place(figure)), figure)
+            self.sprites.insert(self._place(figure), figure)
 
     def unbind(self, entity: int) -> None:
         figure = self.roster.get(entity)
@@ -145,9 +142,8 @@ class Figures(Watcher):
             figure.locate(alpha)
             x = figure.x * view.zoom - (0.0 if text.on_screen else float(view.left))
             y = figure.y * view.zoom - (0.0 if text.on_screen else float(view.top))
-            reach = (
-                float(len(str(text.text))) * (text.size * view.zoom + 8.0) * 2.0
-            )  # more than any letters take
+            # More than any letters take.
+            reach = float(len(str(text.text))) * (text.size * view.zoom + 8.0) * 2.0
             if -reach < x < float(view.width) and -reach < y < float(view.height):
                 found.append((figure, text))
         return sorted(found, key=_text_order)
@@ -238,12 +234,11 @@ class Figures(Watcher):
 
     def _repaint(self, figure: Figure, paint: Callable[[Look], Art]) -> Art:
         try:
-            look = figure.read_look(self.space)
+            art = paint(figure.read_look(self.space))
         except ValueError as error:
             raise ValueError(f"entity {figure.entity}: {error}") from None
         except TypeError as error:
             raise TypeError(f"entity {figure.entity}: {error}") from None
-        art = paint(look)
         figure.art = art
         figure.painter = self.painters
         return art
@@ -262,19 +257,10 @@ class Figures(Watcher):
     def _unlist(self, figure: Figure) -> None:
         if figure.listed:
             figure.listed = False
-            self.sprites.pop(int(self._place(figure)))
+            self.sprites.pop(self._place(figure))
 
-    def _place(self, figure: Figure) -> i64:
-        low: i64 = 0
-        high: i64 = len(self.sprites)
-        while low < high:
-            middle = (low + high) >> 1
-            other = self.sprites[middle]
-            if other.z < figure.z or (other.z == figure.z and other.entity < figure.entity):
-                low = middle + 1
-            else:
-                high = middle
-        return low
+    def _place(self, figure: Figure) -> int:
+        return bisect_left(self.sprites, _depth(figure), key=_depth)
 
 
 def snap(value: float) -> i64:

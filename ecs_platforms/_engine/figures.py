@@ -197,18 +197,15 @@ class Figure(Record):
         self.read_angle = sprite.angle
         self.read_width = 0.0 if size is None else float(_checks.whole("AABB.width", size.width, 1))
         self.read_height = 0.0 if size is None else float(_checks.whole("AABB.height", size.height, 1))
-        shadowed = self.elevation is not None
-        flying = self.flight is not None
         self._read_rigid()
-        turn, shape = self.read_turn, self.shape
-        if playback is None:
-            return Look(
-                sprite, self.read_width, self.read_height, None, 0, False, shadowed, flying, turn, shape
-            )
-        frame_size = playback.animation.frame_size
-        self.read_frame_size = _if_immutable(frame_size)
-        self.read_frame = playback.frame(space.now - 1, space.tick_rate)
-        self.read_mirrored = playback.mirrored()
+        frame_size: Any = None
+        self.read_frame = 0
+        self.read_mirrored = False
+        if playback is not None:
+            frame_size = playback.animation.frame_size
+            self.read_frame_size = _if_immutable(frame_size)
+            self.read_frame = playback.frame(space.now - 1, space.tick_rate)
+            self.read_mirrored = playback.mirrored()
         return Look(
             sprite,
             self.read_width,
@@ -216,10 +213,10 @@ class Figure(Record):
             frame_size,
             self.read_frame,
             self.read_mirrored,
-            shadowed,
-            flying,
-            turn,
-            shape,
+            shadowed=self.elevation is not None,
+            flying=self.flight is not None,
+            turn=self.read_turn,
+            shape=self.shape,
         )
 
     def _read_rigid(self) -> None:

@@ -96,7 +96,7 @@ class _Window:
 
     def play(self, world: World, prizes: dict[int, str], step: Callable[[], object]) -> None:
         from .. import display
-        from ..display._screenshots import DEFAULT_SIZE
+        from ..display._arguments import DEFAULT_SIZE
         from ..display._video import screen, video
 
         size: tuple[int, int] = DEFAULT_SIZE

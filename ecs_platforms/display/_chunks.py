@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 
 from .._engine.drawing import View
-from ._images import transparent
 from ._pygame import pygame
+from ._surfaces import transparent
 
 CHUNK = 256  # screen pixels
 VIEWS_KEPT = 3  # memory is bounded by the surface's size, not the map's

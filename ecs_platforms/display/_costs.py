@@ -11,13 +11,16 @@ class Costs:
     def __init__(self, world: World) -> None:
         self._world = world
         self._shown = False
-        self._since = world.tick
+        self._ticks = 0  # since the figures were last worked out
         self._seconds: dict[str, float] = {}
 
     def toggle(self) -> None:
         self._shown = not self._shown
         self._world._timings = {} if self._shown else None
-        self._since, self._seconds = self._world.tick, {}
+        self._ticks, self._seconds = 0, {}
+
+    def count_tick(self) -> None:
+        self._ticks += 1
 
     def hide(self) -> None:
         if self._shown:
@@ -27,11 +30,10 @@ class Costs:
         world = self._world
         if not self._shown or world._timings is None:
             return
-        ticks = world.tick - self._since
-        if ticks >= (PERIOD if self._seconds else 1):
-            self._seconds = {name: seconds / ticks for name, seconds in world._timings.items()}
+        if self._ticks >= (PERIOD if self._seconds else 1):
+            self._seconds = {name: seconds / self._ticks for name, seconds in world._timings.items()}
             self._seconds |= {"whole tick": sum(self._seconds.values()), "drawing": drawing_seconds}
-            self._since, world._timings = world.tick, {}
+            self._ticks, world._timings = 0, {}
         rows = [(name, f"{seconds * 1000:.3f}") for name, seconds in self._seconds.items()]
         left = frame.surface.width - WIDTH
         frame.surface.fill("#14121f", (left, 0, WIDTH, (len(rows) + 1) * ROW + 2 * MARGIN))

@@ -1,10 +1,9 @@
 """A pixel font for ASCII, and pygame's own for all else."""
 
-import functools
-
-from ._images import transparent
 from ._pygame import pygame
+from ._surfaces import Cache, check_pixels, pixels_in, transparent
 
+WIDTH = 5
 HEIGHT = 8
 LINE = 10
 SPACE = 3
@@ -21,13 +20,20 @@ _DRAWINGS = r"""
     |44444444 }C44244C ~008L2
 """
 _ROWS = {drawing[0]: [int(row, 32) for row in drawing[1:]] for drawing in _DRAWINGS.split()}
+_letterings = Cache(pixels_in)
+_glyphs = Cache(pixels_in)
 
 
-@functools.lru_cache(maxsize=256)
-def lettering(text: str, height: int, color: tuple[int, ...]) -> pygame.Surface:
+def lettering(text: str, height: float, color: tuple[int, ...]) -> pygame.Surface:
     """Return lines of text whose letters are `height` pixels high, or the nearest that keeps them crisp."""
-    scale = max(1, round(height / HEIGHT))
-    lines = [[_glyph(character, scale) for character in line] for line in text.expandtabs(4).split("\n")]
+    scale = max(1, round(round(height) / HEIGHT))
+    return _letterings.fetch((text, scale, color), lambda: _set_lines(text, scale, color))
+
+
+def _set_lines(text: str, scale: int, color: tuple[int, ...]) -> pygame.Surface:
+    texts = text.expandtabs(4).split("\n")
+    check_pixels(max(map(len, texts)) * WIDTH * scale, len(texts) * LINE * scale)  # before any glyph is made
+    lines = [[_glyph(character, scale) for character in line] for line in texts]
     width = max(sum(glyph.width + scale for glyph in line) for line in lines)
     surface = transparent(width, len(lines) * LINE * scale)
     for number, line in enumerate(lines):
@@ -39,16 +45,19 @@ def lettering(text: str, height: int, color: tuple[int, ...]) -> pygame.Surface:
     return surface
 
 
-@functools.lru_cache(maxsize=1024)
 def _glyph(character: str, scale: int) -> pygame.Surface:
+    return _glyphs.fetch((character, scale), lambda: _draw_glyph(character, scale))
+
+
+def _draw_glyph(character: str, scale: int) -> pygame.Surface:
     if character == " " or not character.isprintable():
         return transparent(SPACE * scale, 1)
     if character not in _ROWS:
         pygame.font.init()
         return pygame.Font(None, 13 * scale).render(character, False, "white")
-    glyph = transparent(5 * scale, HEIGHT * scale)
+    glyph = transparent(WIDTH * scale, HEIGHT * scale)
     for y, row in enumerate(_ROWS[character]):
-        for x in range(5):
+        for x in range(WIDTH):
             if row & (16 >> x):
                 glyph.fill("white", (x * scale, y * scale, scale, scale))
     used = glyph.get_bounding_rect()

@@ -1,9 +1,10 @@
 """What a program sees of each frame in a window."""
 
+from ..components import _checks
 from ._camera import Camera
 from ._font import lettering
 from ._pygame import pygame
-from ._sprites import parse_color
+from ._surfaces import parse_color
 
 
 class Frame:
@@ -24,9 +25,8 @@ class Frame:
         self, text: str, x: float, y: float, *, size: float = 16, color: str | tuple[int, ...] = "white"
     ) -> pygame.Rect:
         """Draw text in the pixel font, measured in the surface's pixels, and return where it went."""
-        return self.surface.blit(
-            lettering(str(text), round(size), tuple(parse_color(color, "color"))), (x, y)
-        )
+        letters = lettering(str(text), _checks.positive("size", size), tuple(parse_color(color, "color")))
+        return self.surface.blit(letters, (x, y))
 
     def quit(self) -> None:
         """End `run` after this frame."""

@@ -1,15 +1,18 @@
 """Collecting frames, and writing them as an animated GIF."""
 
 import io
+import math
 import os
 import zlib
 from collections import deque
+from itertools import pairwise
 from pathlib import Path
 
 from .._files import write_atomically
 from ._pygame import pygame
 
 FPS = 30  # browsers slow a GIF down whose frames last under 1/50 s
+LONGEST_FRAME = 655_350  # ms: all that the format can say
 
 
 def is_gif(path: str | os.PathLike[str]) -> bool:
@@ -17,21 +20,31 @@ def is_gif(path: str | os.PathLike[str]) -> bool:
 
 
 class Film:
-    """Frames taken by the world's clock. With `seconds`, only the latest so many are kept."""
+    """Frames by the ticks since the film began: a world's own tick goes back when it is restored.
 
-    def __init__(self, tick_rate: float, seconds: int | None = None) -> None:
+    With `seconds`, only the latest so many are kept.
+    """
+
+    def __init__(self, tick_rate: float, seconds: float = math.inf) -> None:
         self._tick_rate = tick_rate
+        self._most_slots = seconds * FPS
         self._size: tuple[int, int] | None = None
-        self._frames: deque[tuple[int, bytes]] = deque(maxlen=seconds and seconds * FPS)
+        self._frames: deque[tuple[int, bytes]] = deque()  # each one's first slot, and its pixels
+        self._end = 0  # the slot after the last that is filled
 
     def wants(self, tick: int) -> bool:
-        return not self._frames or self._slot(tick) != self._frames[-1][0]
+        return self._slot(tick) >= self._end
 
     def take(self, surface: pygame.Surface, tick: int) -> None:
         self._size = self._size or surface.size
         if surface.size != self._size:  # the window was resized
             surface = pygame.transform.scale(surface, self._size)
-        self._frames.append((self._slot(tick), zlib.compress(pygame.image.tobytes(surface, "RGB"), 1)))
+        frames, pixels = self._frames, zlib.compress(pygame.image.tobytes(surface, "RGB"), 1)
+        if not frames or pixels != frames[-1][1]:
+            frames.append((self._slot(tick), pixels))
+        self._end = self._slot(tick) + 1
+        while len(frames) > 1 and frames[1][0] <= self._end - self._most_slots:
+            frames.popleft()
 
     def save(self, path: str | os.PathLike[str]) -> None:
         from PIL import Image
@@ -42,9 +55,9 @@ class Film:
             for _, pixels in self._frames
         )
         # A GIF counts in 1/100 s. Rounding the times, not the lengths, keeps its pace true.
-        slots = [slot for slot, _ in self._frames]
-        ends = [*slots[1:], slots[-1] + 1]
-        lengths = [10 * (end * 100 // FPS - slot * 100 // FPS) for slot, end in zip(slots, ends, strict=True)]
+        slots = [int(max(slot, self._end - self._most_slots)) for slot, _ in self._frames]
+        times = [10 * (slot * 100 // FPS) for slot in (*slots, self._end)]
+        lengths = [min(end - start, LONGEST_FRAME) for start, end in pairwise(times)]
         encoded = io.BytesIO()
         duration = lengths if len(lengths) > 1 else lengths[0]
         next(pictures).save(encoded, "GIF", save_all=True, append_images=pictures, duration=duration, loop=0)

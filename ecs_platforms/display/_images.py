@@ -1,4 +1,4 @@
-"""Loading image files, and cutting, flipping and scaling them."""
+"""Loading image files, and cutting pictures from them."""
 
 import stat
 import warnings
@@ -6,8 +6,9 @@ from pathlib import Path
 
 from ..components.scenery import Picture
 from ._pygame import pygame
+from ._surfaces import PLACEHOLDER_SIZE, check_pixels, placeholder, scaled, transparent
 
-PLACEHOLDER_SIZE = 16
+COMMON_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "TGA")
 
 
 class Images:
@@ -62,18 +63,11 @@ class Images:
 
     def _load(self, path: str) -> pygame.Surface | None:
         try:
-            file = Path(self.folder or "", path)
-            if not stat.S_ISREG(file.stat().st_mode):  # a pipe or a device may never end
-                raise ValueError("it is not a regular file")
-            loaded = pygame.image.load(file)
+            return _read(Path(self.folder or "", path))
         except FileNotFoundError:
             self._warn(path, "there is no such file")
         except (OSError, ValueError, pygame.error) as error:
             self._warn(path, str(error))
-        else:
-            image = transparent(*loaded.size)  # one pixel format, whatever the file's
-            image.blit(loaded, (0, 0))
-            return image
         return None
 
     def _warn(self, path: str, reason: str) -> None:
@@ -83,23 +77,25 @@ class Images:
             warnings.warn(f"drawing a placeholder for the image {file}: {reason}", stacklevel=1)
 
 
-def transparent(width: int, height: int) -> pygame.Surface:
-    return pygame.Surface((width, height), pygame.SRCALPHA, 32)
+def _read(file: Path) -> pygame.Surface:
+    if not stat.S_ISREG(file.stat().st_mode):  # a pipe or a device may never end
+        raise ValueError("it is not a regular file")
+    _check_header(file)
+    loaded = pygame.image.load(file)
+    image = transparent(*loaded.size)  # one pixel format, whatever the file's
+    image.blit(loaded, (0, 0))
+    return image
 
 
-def scaled(image: pygame.Surface, width: int, height: int) -> pygame.Surface:
-    """Enlarge with hard pixels, and shrink smoothly."""
-    if width >= image.width and height >= image.height:
-        return pygame.transform.scale(image, (width, height))
-    small = pygame.transform.smoothscale(image, (width, height))
-    if pygame.mask.from_surface(image, 254).count() == image.width * image.height:
-        small.fill((0, 0, 0, 255), special_flags=pygame.BLEND_RGBA_MAX)  # the filter loses a little alpha
-    return small
+def _check_header(file: Path) -> None:
+    """A small file may unpack to gigabytes, and pygame tells an image's size only once it has."""
+    from PIL import Image
 
-
-def placeholder(width: int, height: int) -> pygame.Surface:
-    checks = transparent(2, 2)
-    checks.fill("magenta")
-    checks.set_at((1, 0), "black")
-    checks.set_at((0, 1), "black")
-    return pygame.transform.scale(checks, (width, height))
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(file, formats=COMMON_FORMATS) as image:
+            size = image.size
+    except Image.DecompressionBombError:
+        raise ValueError("it is too large to draw") from None
+    except (OSError, ValueError):
+        return  # pygame reads more formats, and says what is wrong with a broken file
+    check_pixels(*size)

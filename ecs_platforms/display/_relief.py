@@ -8,10 +8,9 @@ from ..components._grid import Grid
 from ..components._shapes import Shape
 from ..components.tile import Tile
 from ._chunks import CHUNK, Blit, ChunkedLayer, cells_between
-from ._images import scaled, transparent
-from ._plain_tiles import MAX_DETAIL, cost_tint, paint_tile
 from ._pygame import pygame
-from ._scenery import covering
+from ._surfaces import transparent
+from ._tile_art import TilePainter, cost_tint
 
 LOWLAND, UPLAND, CLIFF = map(pygame.Color, ("#4f9652", "#c3dc7c", "#8a6248"))
 STONE, STONE_FACE, SHADE, LIGHT = map(pygame.Color, ("#aeb0c2", "#6b6a85", "#1d2238", "#fffbd9"))
@@ -58,7 +57,7 @@ class Relief(ChunkedLayer):
         self._grid = heights.grid
         self._width, self._height = int(self._grid.tile_width) * zoom, int(self._grid.tile_height) * zoom
         self._unit = max(1, round(min(self._width, self._height) / 22))
-        self._details: dict[Shape, pygame.Surface] = {}
+        self._details = TilePainter(self._grid, zoom, from_above=True, tinted=False)
 
     def pieces(self, left: int, top: int) -> list[Blit]:
         grid, heights = self._grid, self._heights
@@ -124,7 +123,7 @@ class Relief(ChunkedLayer):
                 _draw_edge(image, color.lerp(SHADE, 0.5), start, end, inward)
         tile = shape.tile
         if not _is_wall(tile) and (tile.solid or tile.one_way or tile.hazard or tile.ladder):
-            image.blit(self._detail(shape), point(west, 0, tile.height))
+            image.blit(self._details.paint(shape, self._grid.empty, 0), point(west, 0, tile.height))
 
     def _color(self, tile: Tile, odd: int) -> pygame.Color:
         """Paler with height, and lit from the top-left."""
@@ -136,13 +135,6 @@ class Relief(ChunkedLayer):
         color = color.lerp((tint.r, tint.g, tint.b), tint.a / 255)
         slope = tile.ramp[0] / int(self._grid.tile_width) + tile.ramp[1] / int(self._grid.tile_height)
         return color.lerp(LIGHT if slope > 0 else SHADE, min(abs(slope) * 0.4, 0.3)).lerp(SHADE, 0.05 * odd)
-
-    def _detail(self, shape: Shape) -> pygame.Surface:
-        if shape not in self._details:
-            size = min(self._grid.tile_width, MAX_DETAIL), min(self._grid.tile_height, MAX_DETAIL)
-            image = paint_tile(shape.tile, Tile.EMPTY, 0, *size)
-            self._details[shape] = scaled(image, covering(self._width), covering(self._height))
-        return self._details[shape]
 
 
 def _is_wall(tile: Tile) -> bool:

@@ -4,9 +4,9 @@ import os
 from collections.abc import Sequence
 
 from ..world import World
+from ._overview import draw_overview
 from ._pygame import pygame
 from ._screenshots import save_still
-from ._trails import draw_overview
 
 Points = Sequence[tuple[float, float]]
 

@@ -12,12 +12,13 @@ from ._chunks import CHUNK, Blit, ChunkedLayer, cells_between
 from ._edits import Edits
 from ._images import Images
 from ._pygame import pygame
+from ._surfaces import LONGEST_SCALED, Cache, covering, pixels_in, turned
 
 MAX_CHUNKS_INDEXED = 256  # a decal that covers more is tried on every chunk
 MAX_ENLARGED = 1 << 24  # screen pixels: a larger decal is enlarged a chunk at a time
 
 
-class Art(ChunkedLayer):
+class PictureLayer(ChunkedLayer):
     """What layers of pictures share: parallax, tint, opacity and animation."""
 
     blend = pygame.BLEND_PREMULTIPLIED  # the plain blend is wrong where translucent pictures overlap
@@ -27,7 +28,7 @@ class Art(ChunkedLayer):
         self._images = images
         self._parallax, self._origin = layer.parallax, layer.parallax_origin
         self._tint = (*layer.tint[:3], max(0, min(round(layer.tint[3] * layer.opacity), 255)))
-        self._surfaces: dict[tuple[Picture, int, float, bool], pygame.Surface] = {}
+        self._surfaces = Cache(pixels_in)
         self._milliseconds = 0
         # For each animated picture in a painted chunk: the still that it shows, and in which chunks.
         self._playing: dict[Picture, tuple[int, set[tuple[int, int]]]] = {}
@@ -56,19 +57,24 @@ class Art(ChunkedLayer):
             still = _still_at(picture, self._milliseconds)
             self._playing.setdefault(picture, (still, set()))[1].add((left // CHUNK, top // CHUNK))
         key = picture, still, angle, scale
-        if key not in self._surfaces:
-            if picture.animation:
-                picture = replace(picture, path=picture.animation[still][0], area=picture.animation[still][1])
-            width, height = (covering(side * self.zoom) for side in picture.size)
-            image = self._images.render(picture, (width, height) if scale else None)
+        return self._surfaces.fetch(key, lambda: self._render(picture, still, angle, scale))
+
+    def _render(self, picture: Picture, still: int, angle: float, scale: bool) -> pygame.Surface:
+        if picture.animation:
+            picture = replace(picture, path=picture.animation[still][0], area=picture.animation[still][1])
+        try:
+            image = self._images.render(picture, self._size_of(picture) if scale else None)
             if min(self._tint) < 255:
                 image.fill(self._tint, special_flags=pygame.BLEND_RGBA_MULT)
-            image = image.premul_alpha()
-            self._surfaces[key] = pygame.transform.rotate(image, -angle) if angle else image
-        return self._surfaces[key]
+            return turned(image.premul_alpha(), angle)
+        except ValueError as error:
+            raise ValueError(f"the image {picture.path}: {error}") from None
+
+    def _size_of(self, picture: Picture) -> tuple[int, int]:
+        return covering(picture.size[0] * self.zoom), covering(picture.size[1] * self.zoom)
 
 
-class TileImages(Art):
+class TileImages(PictureLayer):
     def __init__(self, layer: TileLayer, images: Images, edits: Edits | None, zoom: float) -> None:
         super().__init__(layer, images, zoom)
         self._layer = layer
@@ -121,7 +127,7 @@ class TileImages(Art):
         return cells[::-1] if layer.backward[axis] else cells
 
 
-class Decals(Art):
+class Decals(PictureLayer):
     def __init__(self, layer: DecalLayer, images: Images, zoom: float) -> None:
         super().__init__(layer, images, zoom)
         self._layer = layer
@@ -143,8 +149,8 @@ class Decals(Art):
         pieces: list[Blit] = []
         for index in sorted(self._by_chunk.get((left // CHUNK, top // CHUNK), []) + self._large):
             decal = self._layer.decals[index]
-            width, height = (covering(side * self.zoom) for side in decal.picture.size)
-            if width * height > MAX_ENLARGED and not decal.angle:
+            width, height = self._size_of(decal.picture)
+            if (width * height > MAX_ENLARGED or max(width, height) > LONGEST_SCALED) and not decal.angle:
                 pieces += self._parts(decal, width, height, left, top)
                 continue
             image = self.surface(decal.picture, left, top, decal.angle)
@@ -203,8 +209,3 @@ def _still_at(picture: Picture, milliseconds: int) -> int:
         if milliseconds < 0 or not duration:
             return index
     return 0
-
-
-def covering(length: float) -> int:
-    """Round up, so that neighbors overlap by a pixel rather than leave a seam."""
-    return max(1, math.ceil(length - 1e-6))

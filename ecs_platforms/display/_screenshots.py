@@ -3,21 +3,18 @@
 import io
 import os
 from collections.abc import Sequence
-from pathlib import Path
 
 from .._files import write_atomically
 from ..components import _checks
 from ..components.events import Event
 from ..world import World
+from ._arguments import DEFAULT_SIZE, check_output, check_world, checked_player, checked_size, choose_player
 from ._camera import Camera
 from ._gif import Film, is_gif
-from ._player import choose_player
 from ._pygame import pygame
 from ._renderer import RenderSystem
 
-DEFAULT_SIZE = (1280, 720)
 ANIMATION_SIZE = (640, 360)
-MAX_SIDE = 16384
 
 
 def save_picture(
@@ -31,7 +28,7 @@ def save_picture(
 ) -> None:
     """Write a PNG of what `run` would show now. It needs no display."""
     surface = pygame.Surface(checked_size(size), 0, 32)
-    RenderSystem(world, camera=camera or Camera(choose_player(world, player)), debug=debug).draw(surface)
+    _renderer(world, player, camera, debug).draw(surface)
     save_still(surface, path)
 
 
@@ -47,18 +44,18 @@ def save_animation(
 ) -> list[Event]:
     """Step the world, write those ticks as an animated GIF, and return their events. It needs no display."""
     ticks = _checks.whole("ticks", ticks, 0)
-    check_folder(path)
+    check_output(path)
     surface = pygame.Surface(checked_size(size), 0, 32)
-    renderer = RenderSystem(world, camera=camera or Camera(choose_player(world, player)), debug=debug)
+    renderer = _renderer(world, player, camera, debug)
     film = Film(world.tick_rate)
     events: list[Event] = []
     for done in range(ticks + 1):
         events += world.step(1 if done else 0)
         if world._closed:
             break
-        if film.wants(world.tick):
+        if film.wants(done):
             renderer.draw(surface)
-            film.take(surface, world.tick)
+            film.take(surface, done)
     film.save(path)
     return events
 
@@ -74,14 +71,7 @@ def save_still(surface: pygame.Surface, path: str | os.PathLike[str]) -> None:
     write_atomically(path, encoded.getvalue())
 
 
-def check_folder(path: str | os.PathLike[str]) -> None:
-    """Refuse before a run rather than after it."""
-    if not Path(path).parent.is_dir():
-        raise FileNotFoundError(f"cannot write {path}: the folder {Path(path).parent} does not exist")
-
-
-def checked_size(size: Sequence[int]) -> tuple[int, int]:
-    width, height = (_checks.whole("size", side, 1) for side in _checks.pair("size", size))
-    if max(width, height) > MAX_SIDE:
-        raise ValueError(f"size must be at most {MAX_SIDE} pixels a side, got {size!r}")
-    return width, height
+def _renderer(world: World, player: int | None, camera: Camera | None, debug: bool) -> RenderSystem:
+    check_world(world)
+    follower = Camera(choose_player(world, checked_player(world, player)))
+    return RenderSystem(world, camera=camera or follower, debug=debug)

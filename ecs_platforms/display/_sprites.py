@@ -2,16 +2,27 @@
 
 from .._engine.drawing import snap
 from .._engine.figures import HEADINGS, Art, Look
+from ..components import _checks
 from ..components._outlines import BOX
-from ._images import PLACEHOLDER_SIZE, Images, placeholder, scaled, transparent
+from ._images import Images
 from ._pygame import pygame
+from ._surfaces import (
+    PLACEHOLDER_SIZE,
+    Cache,
+    check_pixels,
+    parse_color,
+    pixels_in,
+    placeholder,
+    scaled,
+    transparent,
+    turned,
+)
 
 DOT_SIZE = 6.0  # of a plain shape with neither a box nor a size
 ARROWHEAD = ((4.0, 0.0), (-3.0, 2.6), (-1.6, 0.0), (-3.0, -2.6))  # pointing right
 ARROWHEAD_SIZE, ARROWHEAD_DETAIL = 9.0, 4  # it is painted this much larger, and shrunk to smooth its edges
 RIM_SHADE = 0.35
 SHADOW, MAX_SHADOW = (12, 14, 32, 90), 1024
-MAX_KEPT = 4096  # a color fade makes a new look on every frame
 
 
 class SpritePainter:
@@ -21,16 +32,15 @@ class SpritePainter:
         self.zoom = zoom
         self.size = size
         self._images = images
-        self._kept: dict[object, Art] = {}
+        self._painted = Cache(_pixels_of)
 
     def paint(self, look: Look) -> Art:
-        art = self._kept.get(look.key)
-        if art is None:
-            if len(self._kept) >= MAX_KEPT:
-                self._kept.clear()
-            art = self._kept[look.key] = self._shape(look) if look.image is None else self._image(look)
-            if look.shadowed:
-                art.shadow = _shadow_of(art)
+        return self._painted.fetch(look.key, lambda: self._paint(look))
+
+    def _paint(self, look: Look) -> Art:
+        art = self._shape(look) if look.image is None else self._image(look)
+        if look.shadowed:
+            art.shadow = _shadow_of(art)
         return art
 
     def _image(self, look: Look) -> Art:
@@ -56,7 +66,9 @@ class SpritePainter:
             pygame.draw.ellipse(surface, color, surface.get_rect())
         else:
             flags = pygame.SRCALPHA if color.a < 255 or look.angle else 0  # an opaque surface blits faster
-            surface = pygame.Surface(self._clipped(look, width, height), flags, 32)
+            size = self._clipped(look, width, height)
+            check_pixels(*size)
+            surface = pygame.Surface(size, flags, 32)
             surface.fill(color)
         return self._anchored(look, surface, width, height)
 
@@ -96,10 +108,10 @@ class SpritePainter:
         headings = []
         for heading in range(int(HEADINGS)):
             large.fill((color.r, color.g, color.b, 0))  # or the edges would fade to black
-            turned = [
+            points = [
                 corner.rotate(360 * heading / int(HEADINGS)) + large.get_rect().center for corner in corners
             ]
-            pygame.draw.polygon(large, color, turned)
+            pygame.draw.polygon(large, color, points)
             headings.append(
                 self._anchored(look, pygame.transform.smoothscale(large, (side, side)), side, side)
             )
@@ -110,25 +122,31 @@ class SpritePainter:
         if look.shape is not None:
             clear = transparent(*surface.size)  # or an opaque image's corners would be filled in
             clear.blit(surface, (0, 0))
-            return self._centered(look, pygame.transform.rotate(clear, -look.angle))
+            return self._centered(look, turned(clear, look.angle))
         left, top = -(width // 2), -(height // 2)
         if look.width:
             box_width, box_height = self._zoomed((look.width, look.height))
             left, top = (box_width - width) // 2, box_height - height
         if look.angle:
-            surface = pygame.transform.rotate(surface, -look.angle)
+            surface = turned(surface, look.angle)
             left, top = left + (width - surface.width) // 2, top + (height - surface.height) // 2
             width, height = surface.size
         left, top = left + snap(look.offset[0] * self.zoom), top + snap(look.offset[1] * self.zoom)
         return Art(surface, left, top, width, height)
 
     def _zoomed(self, size: tuple[float, float]) -> tuple[int, int]:
-        return max(1, snap(size[0] * self.zoom)), max(1, snap(size[1] * self.zoom))
+        width, height = (_checks.coordinate("Sprite.size", side) * self.zoom for side in size)
+        return max(1, snap(width)), max(1, snap(height))
 
     def _clipped(self, look: Look, width: int, height: int) -> tuple[int, int]:
+        """A plain shape needs no more pixels than the view has: see `Art.slack_x`."""
         if look.angle:
             return width, height
         return min(width, self.size[0]), min(height, self.size[1])
+
+
+def _pixels_of(art: Art) -> int:
+    return sum(pixels_in(one.surface) for one in [*(art.headings or [art]), art.shadow] if one is not None)
 
 
 def _shadow_of(art: Art) -> Art:
@@ -148,12 +166,3 @@ def _shadow_of(art: Art) -> Art:
 
 def _box_or(look: Look, side: float) -> tuple[float, float]:
     return (look.width, look.height) if look.width else (side, side)
-
-
-def parse_color(color: str | tuple[int, ...], field: str) -> pygame.Color:
-    try:
-        return pygame.Color(color)
-    except ValueError:
-        raise ValueError(
-            f"{field} must be one of pygame's color names, such as 'tomato', or '#rrggbb', got {color!r}"
-        ) from None

@@ -8,7 +8,7 @@ from ..components import _checks
 from ..components.appearance import Text, plain_color
 from ._font import lettering
 from ._pygame import pygame
-from ._sprites import parse_color
+from ._surfaces import parse_color
 
 
 class Label:
@@ -22,9 +22,13 @@ class Label:
 
     def draw(self, surface: pygame.Surface, view: View) -> None:
         text = self._text
-        color = parse_color(plain_color(text.color, "Text.color"), "Text.color")
-        height = min(round(_checks.positive("Text.size", text.size) * view.zoom), int(view.height))
+        try:
+            color = parse_color(plain_color(text.color, "Text.color"), "Text.color")
+            height = min(_checks.positive("Text.size", text.size) * view.zoom, int(view.height))
+            letters = lettering(str(text.text), height, tuple(color))
+        except ValueError as error:
+            raise ValueError(f"entity {self._figure.entity}: {error}") from None
         x, y = view.to_screen(self._figure.x, self._figure.y)
         if self.on_screen:
             x, y = x + int(view.left), y + int(view.top)
-        surface.blit(lettering(str(text.text), height, tuple(color)), (x, y))
+        surface.blit(letters, (x, y))

@@ -5,27 +5,14 @@ import os
 
 from ..components.motion import AABB, Position
 from ..world import World
-from ._camera import ZOOM_RANGE, Camera
+from ._overview import draw_overview
 from ._pygame import pygame
-from ._renderer import RenderSystem
 from ._screenshots import save_still
 
 _COLORS = ("gold", "cyan", "magenta", "springgreen", "orange", "white")
-_LONGEST_SIDE = 1600
 _LONGEST_STRIDE = 2  # tiles in a tick: any further is a teleport, which leaves no line
 
 Point = tuple[int, int]
-
-
-def draw_overview(world: World) -> tuple[pygame.Surface, Camera]:
-    """Return a picture of the whole map, and the camera that took it."""
-    assert world.tiles is not None
-    _, _, width, height = world.tiles.bounds
-    zoom = max(ZOOM_RANGE[0], min(4.0, _LONGEST_SIDE / max(width, height)))
-    surface = pygame.Surface((math.ceil(width * zoom), math.ceil(height * zoom)), 0, 32)
-    camera = Camera(zoom=zoom)
-    RenderSystem(world, camera=camera).draw(surface)
-    return surface, camera
 
 
 class Trails:
