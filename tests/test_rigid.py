@@ -11,12 +11,15 @@ from hypothesis import strategies as st
 from ecs_platforms import (
     AABB,
     Body,
+    Entered,
+    Exited,
     Grab,
     Kinematic,
     PathFollow,
     PathNode,
     Position,
     Rigid,
+    Sensor,
     Sprite,
     Tile,
     TileMap,
@@ -141,6 +144,40 @@ def test_platforms_carry_items(across, up, speed):
     assert place(world, box) == pytest.approx((x + 24, y - 16), abs=2)
 
 
+@pytest.mark.parametrize("take_away", [World.despawn, lambda world, shelf: world.teleport(shelf, 300, 200)])
+def test_an_item_falls_when_its_platform_is_taken_away(take_away):
+    world = room()
+    shelf = world.spawn(Position(90, 200), AABB(64, 8), Kinematic())
+    box = crate(world, 100, 184)
+    world.step(60)
+    assert place(world, box) == pytest.approx((100, 184), abs=0.5)
+    take_away(world, shelf)
+    world.step(60)
+    assert place(world, box) == pytest.approx((100, FLOOR - 16), abs=0.5)
+
+
+def test_an_item_falls_through_a_sensor_and_a_platform_of_another_layer():
+    world = room()
+    world.spawn(Position(90, 150), AABB(64, 8), Kinematic(mask=2))
+    world.spawn(Position(90, 200), AABB(64, 8), Sensor())
+    box = crate(world, 100, 100)
+    assert [(type(event), event.other) for event in world.step(90)] == [(Entered, box), (Exited, box)]
+
+
+def test_an_entity_may_stop_being_an_item_and_start_again():
+    world = room()
+    box = crate(world, 100, FLOOR - 16)
+    world.step(30)
+    world.remove(box, Rigid)
+    other = crate(world, 100, 250)
+    world.step(60)
+    assert place(world, other)[1] == pytest.approx(FLOOR - 16, abs=0.5)
+    world.teleport(box, 100, 250)
+    world.add(box, Rigid())
+    world.step(60)
+    assert place(world, box)[1] == pytest.approx(FLOOR - 32, abs=0.5)
+
+
 def test_a_conveyor_moves_items():
     world = World()
     world.spawn(Position(0, 16), AABB(400, 8), Kinematic(conveyor=40))
@@ -258,7 +295,7 @@ def test_a_copy_of_the_components_agrees_tick_for_tick():
     items = [crate(original, 290 + 7 * i, 170 - 20 * i, angle=17 * i, shape=ELL) for i in range(7)]
     items += [crate(original, 100, 100, Grab(330, 400, angle=200)), *tower(original, 10)]
     original.step(25)
-    original._simulation.rigids.before_copy()
+    original.snapshot()
     for entity in items:
         kinds = [kind for kind in (Position, AABB, Velocity, Rigid, Grab) if original.has(entity, kind)]
         twin.spawn(*(copy.deepcopy(original.get(entity, kind)) for kind in kinds))
@@ -274,7 +311,7 @@ def test_a_tower_survives_being_copied_every_second():
     for _ in range(20):
         world.step(60)
         digest = world.digest()
-        world._simulation.rigids.before_copy()
+        world.snapshot()
         assert world.digest() == digest
     world.step(300)
     assert max(abs(place(world, e)[0] - 200) for e in crates) < 1

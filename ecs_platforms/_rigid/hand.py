@@ -13,9 +13,10 @@ import pymunk
 from pymunk import Vec2d
 
 from ..components.rigid import Grab
-from .ground import Ground, Surface, depth_of
+from .ground import Ground
 from .item import Item
 from .pile import Pile
+from .surfaces import Surface, depth_of
 
 STIFFNESS = 25.0  # rad/s, of a critically damped spring
 TOP_SPEED = 1500.0  # px/s
@@ -25,7 +26,7 @@ RISE_SPEED = 120.0  # px/s at which an item that was let go inside something see
 MAX_STRIDE = 4.0  # px
 TOLERANCE = 0.3  # px of overlap that count as touching; the pile's own items overlap by 0.1
 SKIN = 0.01  # px left free by a push, so that the next tile's side is never met
-PUSHES = 8
+PUSHES = 8  # that one try may take to find a free spot
 ZERO = Vec2d(0.0, 0.0)
 
 

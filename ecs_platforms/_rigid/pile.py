@@ -9,8 +9,9 @@ from pymunk import batch
 from .._engine.box import Box
 from .._engine.mirrors import SLACK, show
 from .._engine.space import Space
-from .ground import MOVING, ONE_WAY, RESTING, TILE, Ground, Surface, hold_from_above, skip_seams
+from .ground import Ground
 from .item import Item
+from .surfaces import MOVING, ONE_WAY, RESTING, TILE, Surface, hold_from_above, skip_seams
 
 STEP_RATE, ITERATIONS = 240.0, 20  # what a tower of 10 needs
 MOST_ITERATIONS, EFFORT = 80, 8000  # a small pile can afford more, which steadies its towers after a rebuild

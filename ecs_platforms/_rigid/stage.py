@@ -27,7 +27,7 @@ class Rigids(Watcher):
 
     def bind(self, entity: int, components: dict[type, Any]) -> None:
         if Rigid not in components:
-            self._forget(entity)
+            self.unbind(entity)
             return
         if entity in self.items:
             self.items[entity].take(components)
@@ -38,7 +38,10 @@ class Rigids(Watcher):
             item.rigid._ghost, item.rigid._still = True, 0
 
     def unbind(self, entity: int) -> None:
-        self._forget(entity)
+        item = self.items.pop(entity, None)
+        self._written.pop(entity, None)
+        if item is not None and item.body is not None:
+            self._gone.append(item)
 
     def restored(self) -> None:
         """Drop all of pymunk's objects. The next tick builds them anew, in id order."""
@@ -93,11 +96,6 @@ class Rigids(Watcher):
         for _, item in sorted(self._ghosts.items()):
             if item.body is not None:
                 hand.move(item, item.body)
-
-    def _forget(self, entity: int) -> None:
-        if entity in self.items:
-            self._gone.append(self.items.pop(entity))
-            self._written.pop(entity, None)
 
     def _update(self, item: Item, pile: Pile, hand: Hand) -> None:
         home = hand if item.rigid._ghost else pile
