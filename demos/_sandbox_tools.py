@@ -2,7 +2,7 @@
 
 import pygame
 
-from ecs_platforms import AABB, Tile, TileMap, World
+from ecs_platforms import AABB, Tile, World
 from ecs_platforms.display import Frame
 
 from ._widgets import Slider
@@ -24,8 +24,9 @@ PANEL_HEIGHT = 88
 
 class Tools:
     def __init__(self, world: World, player: int) -> None:
+        assert world.tiles is not None
         self._world = world
-        self._tiles = world.tiles or TileMap.from_text(".")
+        self._tiles = world.tiles
         self._player = player
         self._brush = 0
         self._pointer = (-1.0, -1.0)  # in the world

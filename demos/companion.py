@@ -23,9 +23,8 @@ from ecs_platforms import (
     TileMap,
     Walk,
     World,
+    load_level,
 )
-
-from ._companion_art import layers
 
 Cell = tuple[int, int]
 
@@ -54,6 +53,7 @@ LEVEL = """
     GGGGGGGG~~~~~~~~~~~~~~~~~~~~~~GGGGGGGGGG
     GGGGGGGG~~~~~~~~~~~~~~~~~~~~~~GGGGGGGGGG
 """
+SCENERY = Path(__file__).parent / "assets" / "companion.tmx"  # art/make.py paints it from LEVEL
 LEGEND = {"G": Tile.SOLID, "~": Tile.HAZARD}
 START = (34, 288)
 FIRST_GOAL = (36, 18)
@@ -69,9 +69,7 @@ LIFTS = [  # the speed, and the top-left corners that it goes round
 
 def build() -> World:
     world = World(TileMap.from_text(LEVEL, legend=LEGEND))
-    world.scenery.folder = Path(__file__).parent / "assets"
-    world.scenery.background = (42, 34, 89, 255)
-    world.scenery.layers = layers(LEVEL.split())
+    world.scenery = load_level(SCENERY).build().scenery
     for speed, corners in LIFTS:
         nodes = [PathNode(x, y, delay=0.4, easing=Easing.COSINE) for x, y in corners]
         follow = PathFollow(nodes, speed, Repeat.LOOP)

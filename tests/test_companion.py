@@ -1,7 +1,7 @@
 import pygame
 from cast import only
 
-from ecs_platforms import Character, Crushed, HazardTouched, Walk, WalkFinished, demos
+from ecs_platforms import Character, Crushed, HazardTouched, Walk, WalkFinished, demos, load_level
 from ecs_platforms.demos._companion_view import View
 
 demo = demos.load("companion")
@@ -28,3 +28,11 @@ def test_a_click_in_the_water_sends_it_to_the_nearest_ledge():
 
     demo.play(world, ticks=2, on_frame=click)
     assert world.get(view.companion, Walk).goal == (7, 18)
+
+
+def test_the_scenery_shows_the_level_that_is_played():
+    played, painted = demo.build().tiles, load_level(demo.SCENERY).build().tiles
+    assert painted.bounds == played.bounds
+    for cell in [(column, row) for column in range(played.columns) for row in range(played.rows)]:
+        one, other = played[cell], painted[cell]
+        assert (bool(one.solid), one.ladder) == (bool(other.solid), other.ladder), cell

@@ -1,7 +1,11 @@
+import ast
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+from surface import MODULES, public_names
 
 from ecs_platforms import Body, Controls, Crushed, Mount, Position, Respawn, Stuck, demos
 
@@ -22,6 +26,19 @@ def test_a_demo_plays_as_it_runs_headless(name, tmp_path):
 def test_building_a_demo_loads_no_pygame(name):
     code = f"import sys; from ecs_platforms import demos; demos.load({name!r}).build(); print(*sys.modules)"
     assert "pygame" not in subprocess.check_output([sys.executable, "-c", code], text=True).split()
+
+
+@pytest.mark.parametrize("file", sorted(Path(demos.__file__).parent.glob("*.py")), ids=lambda file: file.name)
+def test_a_demo_uses_public_names_only(file):
+    public = {*MODULES, *(f"{module}.{name}" for module, name in public_names())}
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            assert getattr(node, "level", 0) <= 1
+            start = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            names = {start + alias.name for alias in node.names}
+            assert {name for name in names if name.startswith("ecs_platforms")} <= public
+        elif isinstance(node, ast.Attribute) and re.match("_[a-z]", node.attr):
+            assert ast.unparse(node.value) == "self"
 
 
 def test_an_unknown_name_lists_the_demos():

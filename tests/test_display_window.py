@@ -10,8 +10,22 @@ import pygame
 import pytest
 from PIL import Image, ImageSequence
 
-from ecs_platforms import AABB, Body, Character, Controls, Position, Tile, WallFollow, World, demos, display
-from ecs_platforms.demos import sandbox
+from ecs_platforms import (
+    AABB,
+    Body,
+    Character,
+    Controls,
+    Flock,
+    Grab,
+    Position,
+    Rigid,
+    Tile,
+    WallFollow,
+    World,
+    demos,
+    display,
+)
+from ecs_platforms.demos import cave, sandbox, stacking
 from ecs_platforms.display import _game
 
 
@@ -29,6 +43,10 @@ def down(key):
 
 def up(key):
     return pygame.Event(pygame.KEYUP, key=key)
+
+
+def mouse(kind, x, y, button=0):
+    return pygame.Event(kind, pos=(x, y), button=button)
 
 
 @pytest.fixture
@@ -277,9 +295,6 @@ def test_a_screenshot_that_cannot_be_written_is_refused_before_the_game(play, tm
 
 
 def test_the_sandbox_answers_its_keys_and_mouse(play):
-    def mouse(kind, x, y, button):
-        return pygame.Event(kind, pos=(x, y), button=button)
-
     world = sandbox.build()
     press, release = pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP
     events = {
@@ -296,3 +311,23 @@ def test_the_sandbox_answers_its_keys_and_mouse(play):
     [(_, (_, size))] = world.query(Character, AABB)
     assert (len(world.query(Body)), len(world.query(WallFollow)), size.width) == (3, 2, 64)
     assert [world.tiles[column, 3] for column in range(8)] == [Tile.SOLID, *[Tile.ONE_WAY] * 6, Tile.EMPTY]
+
+
+def test_the_stacking_game_turns_an_item_lets_it_go_and_takes_the_next(play):
+    world = stacking.build()
+    [(first, _)] = world.query(Grab)
+    events = {1: [pygame.Event(pygame.MOUSEWHEEL, y=2)], 40: [mouse(pygame.MOUSEBUTTONDOWN, 0, 0, 1)]}
+    play(world, 60, events, run=stacking.play, ticks=41)
+    [(second, _)] = world.query(Grab)
+    assert second != first
+    assert world.get(first, Rigid).angle == pytest.approx(2 * stacking.NOTCH)
+
+
+def test_the_cave_has_sliders_and_shows_a_boids_senses(play, tmp_path):
+    def shot(*events):
+        world = cave.build(20)
+        play(world, 60, {1: events}, run=cave.play, size=(1280, 720), ticks=2, screenshot=tmp_path / "a.png")
+        return world.query(Flock)[0][1][0], (tmp_path / "a.png").read_bytes()
+
+    assert shot()[1] == shot()[1] != shot(mouse(pygame.MOUSEBUTTONDOWN, 0, 0, 3))[1]
+    assert shot(mouse(pygame.MOUSEBUTTONDOWN, 224, 20, 1))[0].rules[0].weight == 4

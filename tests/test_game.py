@@ -1,4 +1,3 @@
-import ast
 import re
 from pathlib import Path
 
@@ -83,15 +82,8 @@ def test_a_crate_takes_no_coin_and_comes_back_from_the_water():
     assert game.score(world) == game.Score(total=24)
 
 
-def test_it_is_the_default_demo_and_uses_public_names_only():
+def test_it_is_the_default_demo():
     assert demos.NAMES[0] == "game"
-    nodes = list(ast.walk(ast.parse(Path(game.__file__).read_text(encoding="utf-8"))))
-    imports = [node for node in nodes if isinstance(node, ast.ImportFrom) and "ecs_platforms" in node.module]
-    assert {node.module for node in imports} == {"ecs_platforms"}
-    assert {alias.name for node in imports for alias in node.names} <= {*ecs_platforms.__all__, "display"}
-    assert not [
-        node.attr for node in nodes if isinstance(node, ast.Attribute) and re.match("_[a-z]", node.attr)
-    ]
 
 
 def test_the_tutorial_s_game_fits_in_40_lines_and_can_be_won(monkeypatch):
