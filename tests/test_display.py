@@ -279,6 +279,13 @@ def test_the_camera_follows_and_stays_in_the_map():
     assert camera.to_screen(0, 1590) == (0, 80)
 
 
+@pytest.mark.parametrize(("gravity", "top"), [(900, 68), (0, 34)])
+def test_a_small_map_stands_on_the_bottom_or_lies_in_the_middle(gravity, top):
+    _, renderer = stage(TileMap(2, 2), camera=Camera(zoom=1), gravity=gravity)
+    renderer.process()
+    assert renderer.camera.to_screen(0, 0) == (34, top)
+
+
 @pytest.mark.parametrize("tile_size", [8, 16, 32, 70, 128])
 def test_the_camera_shows_a_similar_number_of_tiles_of_any_size(tile_size):
     _, renderer = stage(TileMap(200, 200, tile_size), (1280, 720), Camera())

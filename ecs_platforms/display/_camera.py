@@ -71,12 +71,13 @@ class Camera:
         self,
         tiles: TileMap | None,
         target: Figure | None,
-        width: int,
-        height: int,
+        size: tuple[int, int],
         reach: tuple[float, float],
+        top_down: bool,
     ) -> View:
         """Return the view on a surface of this size. The map's art may `reach` above and below it."""
         self._check()
+        width, height = size
         if tiles is not None and not (tiles.columns and tiles.rows):
             tiles = None
         zoom = float(self.zoom or (1.0 if tiles is None else _suitable_zoom(tiles, width, height)))
@@ -98,8 +99,9 @@ class Camera:
             x, y, across, down = (snap(value * zoom) for value in bounds)
             if self.center is None:
                 left, top = x + (across - width) // 2, y + (down - height) // 2
-            left = x + (across - width) // 2 if across < width else max(x, min(left, x + across - width))
-            top = min(max(y, top), y + down - height)  # a low map stands on the bottom, under more sky
+            left = _kept_within(left, width, x, across)
+            # Seen from the side, a low map stands on the bottom, under more sky.
+            top = _kept_within(top, height, y, down) if top_down else min(max(y, top), y + down - height)
         self._latest = View(left, top, width, height, zoom)
         return self._latest
 
@@ -112,6 +114,11 @@ class Camera:
             return aim, start + side / 2
         middle = max(aim - slack, min(int(snap(self.center[axis] * zoom)), aim + slack))
         return middle, float(middle) / zoom
+
+
+def _kept_within(start: int, length: int, first: int, room: int) -> int:
+    """Return where a view starts on one axis: inside the room, or around it if that is smaller."""
+    return first + (room - length) // 2 if room < length else max(first, min(start, first + room - length))
 
 
 def _suitable_zoom(tiles: TileMap, width: int, height: int) -> float:

@@ -23,7 +23,7 @@ class Layers:
         self._edits = None if world.tiles is None else Edits(world.tiles._grid)
         self._heights = None if world.tiles is None else Heights(world.tiles._grid)
         # Settled now, so that a spell of weightlessness does not repaint a platformer.
-        self._top_down = world.tiles is not None and world.gravity == 0
+        self.top_down = world.tiles is not None and world.gravity == 0
         self._layers: list[ChunkedLayer] = []
         self._made_of: tuple[Images, float, list[Layer]] | None = None
 
@@ -60,7 +60,7 @@ class Layers:
         background = self._world.scenery.background
         if background is not None:
             surface.fill(background[:3])
-        elif self._top_down or self._relief() is not None:
+        elif self.top_down or self._relief() is not None:
             surface.fill(FLOOR)
         else:
             for band, color in enumerate(SKY):
@@ -82,5 +82,5 @@ class Layers:
         if (heights := self._relief()) is not None:
             layers.append(Relief(heights, zoom))
         elif self._edits is not None:
-            layers.append(PlainTiles(self._edits, zoom, only_edited=bool(layers), from_above=self._top_down))
+            layers.append(PlainTiles(self._edits, zoom, only_edited=bool(layers), from_above=self.top_down))
         return layers

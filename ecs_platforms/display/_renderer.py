@@ -86,7 +86,8 @@ class RenderSystem(esper.Processor):
         target = None if camera.target is None else self._figures.roster.get(int(camera.target))
         if target is not None:
             target.locate(alpha)
-        return camera._frame(self._world.tiles, target, surface.width, surface.height, self._layers.reach())
+        layers = self._layers
+        return camera._frame(self._world.tiles, target, surface.size, layers.reach(), layers.top_down)
 
     def _painter_for(self, view: View) -> SpritePainter:
         """Drop whatever was painted for another zoom or size, or from another folder."""
