@@ -35,9 +35,8 @@ def read_document(path: str | os.PathLike[str], kind: str, newest: int) -> tuple
         document = json.loads(data)
     except (ValueError, RecursionError) as error:
         ours = b"ecs-platforms" in data[:80] or b'{"format":"ecs-platforms'.startswith(data)
-        raise SaveError(
-            f"{path}: {f'cut short or corrupt ({error})' if ours else f'not an ecs-platforms {kind}'}"
-        ) from None
+        cause = f"cut short or corrupt ({error})" if ours else f"not an ecs-platforms {kind}"
+        raise SaveError(f"{path}: {cause}") from None
     found = document.get("format") if isinstance(document, dict) else None
     if found != f"ecs-platforms {kind}":
         other = isinstance(found, str) and found.startswith("ecs-platforms ")
@@ -50,8 +49,8 @@ def read_document(path: str | os.PathLike[str], kind: str, newest: int) -> tuple
             f"{path}: version {version} is newer than this release reads ({newest}); upgrade ecs-platforms"
         )
     try:
-        sound = _checksum(_text(document.get("content"))) == document.get("checksum")
-    except (ValueError, RecursionError):
+        sound = _checksum(_text(document["content"])) == document["checksum"]
+    except (KeyError, ValueError, RecursionError):
         sound = False
     if not sound:
         raise SaveError(f"{path}: corrupt: its content does not match its checksum")

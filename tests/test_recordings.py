@@ -1,4 +1,5 @@
 import json
+import os
 
 import pygame
 import pytest
@@ -46,6 +47,25 @@ def test_bad_content_is_refused(bad, tmp_path):
     with pytest.raises(SaveError, match="corrupt"):
         Recording.load(path)
     assert cli("replay", path).exit_code == 2
+
+
+def test_options_cannot_spoil_a_save(tmp_path):
+    Recording(scene(), options={"solid": ["Rock"], "objects": {"coin": print}}).save(tmp_path / "a.json")
+    assert Recording.load(tmp_path / "a.json").options == {"solid": ["Rock"]}
+    with pytest.raises(TypeError, match="options must hold"):
+        Recording(scene(), options={"solid": {"Rock"}})
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs permissions and named pipes")
+def test_saving_keeps_a_file_private_and_a_pipe_a_pipe(tmp_path):
+    recording, file, pipe = Recording(scene()), tmp_path / "a.json", tmp_path / "pipe"
+    file.touch(0o600)
+    recording.save(file)
+    assert file.stat().st_mode & 0o777 == 0o600
+    os.mkfifo(pipe)
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        recording.save(pipe)
+        assert (pipe.is_fifo(), reader.read()) == (True, file.read_bytes())
 
 
 def test_a_crash_is_recorded_with_its_tick():

@@ -1,5 +1,6 @@
 """A run that can be played again. docs/recordings.md describes the format."""
 
+import json
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -33,7 +34,7 @@ class Recording:
     ) -> None:
         self.player = find_player(world, player)
         self.level = None if level is None else Path(level).absolute()
-        self.options = dict(options or {})
+        self.options = _storable(options or {})
         self._start = _saving.encode(world)
         self._source = "recording"
         self._ticks: list[tuple[float, float, bool, str | None]] = []
@@ -142,6 +143,16 @@ def steer(world: World, player: int, controls: Controls) -> None:
     if world.has(player, Controls):
         live = world.get(player, Controls)
         live.x, live.y, live.jump = controls.x, controls.y, controls.jump
+
+
+def _storable(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Refuse now what `save` could not write later. `objects` holds functions, which are not state."""
+    kept = {name: value for name, value in options.items() if name != "objects"}
+    try:
+        json.dumps(kept, allow_nan=False)
+    except (TypeError, ValueError):
+        raise TypeError(f"options must hold numbers, text, None or lists of them, got {kept!r}") from None
+    return kept
 
 
 def _read_tick(x: Any, y: Any, jump: Any, digest: Any) -> tuple[float, float, bool, str | None]:
