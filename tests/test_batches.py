@@ -1,5 +1,6 @@
 import csv
 import json
+import math
 import os
 import shutil
 import signal
@@ -7,6 +8,8 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -93,6 +96,46 @@ def test_another_sweeps_file_is_left_alone(tmp_path):
     (tmp_path / "a.csv.journal").unlink()
     assert cli("sweep", HILL, *SWEEP, "--out", out).exit_code == 2
     assert out.read_bytes() == before
+
+
+@dataclass
+class Scaled:
+    scale: int
+
+    def run(self, seed, table=None):
+        return {"value": seed * self.scale, "bounds": [0.0, math.inf]}
+
+
+def test_a_batch_is_known_by_all_that_its_function_is_bound_to(tmp_path):
+    def batch(scale, cell):
+        simulate = partial(Scaled(scale).run, table={cell: "door"})
+        return run_batch(simulate, seeds=[1], workers=0, out=tmp_path / "a.csv")
+
+    assert batch(2, (0, 0)) == batch(2, (0, 0))
+    for other in ((3, (0, 0)), (2, (0, 1))):
+        with pytest.raises(ValueError, match="different sweep"):
+            batch(*other)
+
+
+def test_json_lines_hold_no_bare_infinity(tmp_path):
+    run_batch(Scaled(1).run, workers=0, out=tmp_path / "a.jsonl")
+    assert json.loads((tmp_path / "a.jsonl").read_text())["bounds"] == [0.0, "inf"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"seeds": 3}, "seeds must be integers"),
+        ({"grid": {"seed": [1]}}, "cannot be named 'seed'"),
+        ({"grid": {"scale": "12"}}, "must be a list"),
+        ({"grid": {"scale": []}}, "no values"),
+        ({"grid": {"scale": [print]}}, "must hold numbers"),
+        ({"out": "a.xlsx"}, "must end in"),
+    ],
+)
+def test_a_bad_batch_is_refused_before_it_runs(arguments, cause):
+    with pytest.raises((TypeError, ValueError), match=cause):
+        run_batch(moody, workers=0, **arguments)
 
 
 def test_a_missing_extra_is_named(monkeypatch):

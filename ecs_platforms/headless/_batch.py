@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing
 from functools import partial
+from types import MethodType
 from typing import Any
 
 from ..components import _checks
@@ -121,15 +122,23 @@ def _plain(name: str, value: Any) -> Any:
 
 
 def _fingerprint(simulate: Simulate, points: list[Row]) -> str:
-    return hashlib.sha256(json.dumps([simulate, points], default=_describe).encode()).hexdigest()
+    return hashlib.sha256(json.dumps([_describe(simulate), points], default=_describe).encode()).hexdigest()
 
 
 def _describe(value: Any) -> Any:
     """Say what a function or its bound argument is, in the same words in every process."""
     if isinstance(value, partial):
-        return [value.func, value.args, value.keywords]
+        return _describe([value.func, value.args, value.keywords])
+    if isinstance(value, MethodType):
+        return _describe([value.__func__, value.__self__])
+    if isinstance(value, dict):  # JSON takes only some keys
+        return _describe(list(value.items()))
+    if isinstance(value, list | tuple):
+        return list(map(_describe, value))
     if isinstance(value, set | frozenset):
         return sorted(map(repr, value))
     if hasattr(value, "__qualname__"):
         return f"{value.__module__}.{value.__qualname__}"
-    return value.tolist() if hasattr(value, "tolist") else re.sub(r" at 0x\w+", "", repr(value))
+    if hasattr(value, "tolist"):
+        return _describe(value.tolist())
+    return value if isinstance(value, str | float | int) else re.sub(r" at 0x\w+", "", repr(value))

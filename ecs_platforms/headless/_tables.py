@@ -32,6 +32,10 @@ class TableFormat:
 
 def _finite(value: Any) -> Any:
     """JSON has no infinity and no NaN."""
+    if isinstance(value, dict):
+        return {name: _finite(member) for name, member in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_finite, value))
     return str(value) if isinstance(value, float) and not math.isfinite(value) else value
 
 
@@ -43,7 +47,7 @@ def _csv_line(values: Iterable[Any]) -> bytes:
 
 def _cell(value: Any) -> Any:
     if isinstance(value, dict | list | tuple):
-        return json.dumps(value, default=str)
+        return json.dumps(_finite(value), default=str)
     if isinstance(value, str) and (value[:1] in ("\t", "\r") or value.lstrip()[:1] in ("=", "+", "-", "@")):
         return f"'{value}"  # or a spreadsheet would run it as a formula
     return value
