@@ -3,6 +3,7 @@ from pathlib import Path
 import gymnasium
 import pytest
 from gymnasium.utils.env_checker import check_env
+from maps import tmx
 from skills import hill_with_goal
 
 from ecs_platforms.headless.gym import LevelEnv
@@ -46,3 +47,16 @@ def test_a_goal_is_rewarded_and_ends_the_episode(tmp_path):
     steps = [env.step([2, 1, 0])[1:3] for _ in range(5)]
     assert [ended for _, ended in steps].count(True) == 1
     assert all((reward > 100) == ended for reward, ended in steps)
+
+
+def test_it_asks_for_a_reset_first():
+    env = LevelEnv(HILL, render_mode="rgb_array")
+    for call in (env.render, lambda: env.step([1, 1, 0])):
+        with pytest.raises(gymnasium.error.ResetNeeded):
+            call()
+
+
+def test_a_level_without_cells_can_be_observed(tmp_path):
+    (tmp_path / "new.tmx").write_text(tmx(infinite=1))
+    env = LevelEnv(tmp_path / "new.tmx")
+    assert env.reset()[0] in env.observation_space

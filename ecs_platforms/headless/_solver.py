@@ -1,5 +1,6 @@
 """Finding controls that finish a level, and proving them by playing them."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -15,9 +16,13 @@ from ..components.motion import AABB, Position
 from ..components.rules import check_area
 from ..components.walking import Walk
 from ..world import Snapshot, World
+from ._recording import steer
 
 BUDGET = 10_000_000
 _STEPS_A_REPORT = 50_000
+_WORLD_TICK_COST = 10  # steps that a whole world's tick counts as, and one more for each entity
+
+DEATHS = (Crushed, FellOut, HazardTouched)
 
 
 @dataclass(frozen=True)
@@ -54,15 +59,14 @@ def solve(
         player = next((entity for entity, _ in world.query(Character)), None)
         if player is None:
             raise ValueError("the world has no entity with a Character to plan for")
-    world.get(player, Character)
+    world.get(player, Character)  # raises if it has none
+    player = int(player)
     start = world._copy_state()
     copy = World()
     copy.restore(start)
     simulation = copy._simulation
     simulation.take_in()
-    rehearsal = Rehearsal(
-        copy._space.grid, copy.gravity, copy.tick_rate, capture(simulation, int(player)), int(player)
-    )
+    rehearsal = Rehearsal(copy._space.grid, copy.gravity, copy.tick_rate, capture(simulation, player), player)
     search = Search(rehearsal, goal)
 
     state = search.run(0)
@@ -72,18 +76,13 @@ def solve(
             trail = _play(start, player, controls, goal)
             if trail is not None:
                 return Solution("solved", rehearsal.steps, controls, trail, list(search.places.values()))
-            rehearsal.steps += len(controls) * (
-                10 + len(simulation.bound)
-            )  # a whole world's ticks are dearer
+            rehearsal.steps += len(controls) * (_WORLD_TICK_COST + len(simulation.bound))
         if rehearsal.steps >= budget:
-            break
+            return Solution("out of budget", rehearsal.steps, [], [], list(search.places.values()))
         if progress is not None:
             progress(rehearsal.steps)
         state = search.run(min(rehearsal.steps + _STEPS_A_REPORT, budget))
-    outcome: Literal["out of states", "out of budget"] = (
-        "out of states" if state == EXHAUSTED else "out of budget"
-    )
-    return Solution(outcome, rehearsal.steps, [], [], list(search.places.values()))
+    return Solution("out of states", rehearsal.steps, [], [], list(search.places.values()))
 
 
 def describe_failure(solution: Solution) -> str:
@@ -96,8 +95,8 @@ def describe_failure(solution: Solution) -> str:
 def _goal(to: Sequence[float]) -> Goal:
     if hasattr(to, "__len__") and len(to) == 4:
         x, y, width, height = check_area("to", to)
-        return Goal(int(x // 1), int(y // 1), -int(-(x + width) // 1), -int(-(y + height) // 1), False)
-    left, top = (int(_checks.coordinate("to", part) // 1) for part in _checks.pair("to", to))
+        return Goal(math.floor(x), math.floor(y), math.ceil(x + width), math.ceil(y + height), False)
+    left, top = (math.floor(_checks.coordinate("to", part)) for part in _checks.pair("to", to))
     return Goal(left, top, left + 1, top + 1, False)
 
 
@@ -115,13 +114,13 @@ def _play(
     world.restore(start)
     if world.has(player, Walk):
         world.remove(player, Walk)
-    live, position, size = world.get(player, Controls), world.get(player, Position), world.get(player, AABB)
+    position, size = world.get(player, Position), world.get(player, AABB)
     trail = []
     for controls in route:
-        live.x, live.y, live.jump = controls.x, controls.y, controls.jump
+        steer(world, player, controls)
         for event in world.step():
-            if event.entity == player and isinstance(event, Crushed | HazardTouched | FellOut):
+            if event.entity == player and isinstance(event, DEATHS):
                 return None
         trail.append((position.x + size.width / 2, position.y + size.height / 2))
-    box = world._space.box_of(int(player))
+    box = world._space.box_of(player)
     return trail if box is not None and goal.holds(box) else None

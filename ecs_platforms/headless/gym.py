@@ -10,24 +10,11 @@ try:
 except ImportError:
     raise ImportError("the environment needs Gymnasium: pip install 'ecs-platforms[gym]'") from None
 
-from .. import (
-    AABB,
-    Character,
-    Contacts,
-    Controls,
-    Crushed,
-    Entered,
-    Event,
-    FellOut,
-    HazardTouched,
-    Kinematic,
-    Position,
-    Velocity,
-    World,
-)
+from .. import AABB, Character, Contacts, Controls, Entered, Event, Kinematic, Position, Velocity, World
 from ..components import _checks
 from ..levels import Level, load_level
 from ..levels._words import GOAL
+from ._solver import DEATHS
 
 __all__ = ["LevelEnv"]
 
@@ -35,6 +22,7 @@ _REACH = 4  # cells that the player sees in each direction
 _FINISH = 100.0  # the reward for a goal, in tiles
 _SIDE = 2 * _REACH + 1
 _FASTEST = 60  # tiles a second that read as 1
+_PICTURE = 640, 360  # px
 
 
 class LevelEnv(gymnasium.Env[NDArray[np.float32], Any]):
@@ -46,6 +34,7 @@ class LevelEnv(gymnasium.Env[NDArray[np.float32], Any]):
 
     world: World
     player: int
+    metadata = {"render_modes": ["rgb_array"], "render_fps": 15}  # noqa: RUF012
 
     def __init__(
         self,
@@ -66,32 +55,28 @@ class LevelEnv(gymnasium.Env[NDArray[np.float32], Any]):
         self.observation_space = gymnasium.spaces.Box(-1.0, 1.0, (8 + _SIDE * _SIDE,), np.float32)
         self._renderer: Any = None
 
-    metadata = {"render_modes": ["rgb_array"], "render_fps": 15}  # noqa: RUF012
-
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[NDArray[np.float32], dict[str, Any]]:
         super().reset(seed=seed)
         self.close()
-        self.world, prizes = self.level._build(
-            int(self.np_random.integers(1 << 31)) if seed is None else seed
-        )
+        seed = int(self.np_random.integers(1 << 31)) if seed is None else seed
+        self.world, prizes = self.level._build(seed)
         self._goals = {entity for entity, role in prizes.items() if role == GOAL}
         self.player, (_, self._place) = self.world.query(Character, Position)[0]
         assert self.world.tiles is not None
-        self._tiles, self._record, self._gain = self.world.tiles, self._place.x, 0.0
+        self._tiles, self._rightmost, self._gain = self.world.tiles, self._place.x, 0.0
         return self.observe(), {"tick": 0}
 
     def step(self, action: Any) -> tuple[NDArray[np.float32], float, bool, bool, dict[str, Any]]:
-        if not hasattr(self, "world"):
-            raise gymnasium.error.ResetNeeded("call reset() before step()")
+        self._require_reset("step")
         if np.asarray(action) not in self.action_space:
             raise ValueError(f"an action is three integers, below 3, 3 and 2, got {action!r}")
         controls = self.world.get(self.player, Controls)
         controls.x, controls.y, controls.jump = float(action[0]) - 1, float(action[1]) - 1, bool(action[2])
         events = self.world.step(self.ticks_per_step)
-        self._gain = max(0.0, self._place.x - self._record)
-        self._record += self._gain
+        self._gain = max(0.0, self._place.x - self._rightmost)
+        self._rightmost += self._gain
         reward, ended, tick = float(self.reward(events)), bool(self.terminated(events)), self.world.tick
         return self.observe(), reward, ended, tick >= self.max_ticks, {"tick": tick}
 
@@ -109,7 +94,7 @@ class LevelEnv(gymnasium.Env[NDArray[np.float32], Any]):
         box, speed = world.get(self.player, AABB), world.get(self.player, Velocity)
         touch = world.get(self.player, Contacts)
         left, top, width, height = tiles.bounds
-        own = [(place.x - left) / width, (place.y - top) / height]
+        own = [(place.x - left) / max(width, 1), (place.y - top) / max(height, 1)]
         own += [speed.x / tiles.tile_width / _FASTEST, speed.y / tiles.tile_height / _FASTEST]
         own += [touch.left, touch.right, touch.top, touch.bottom]
         column, row = tiles.cell_at(place.x + box.width / 2, place.y + box.height / 2)
@@ -126,18 +111,25 @@ class LevelEnv(gymnasium.Env[NDArray[np.float32], Any]):
     def render(self) -> Any:
         if self.render_mode is None:
             return None
+        self._require_reset("render")
         from ..display import Camera, RenderSystem
         from ..display._pygame import pygame
 
         self._renderer = self._renderer or RenderSystem(self.world, camera=Camera(self.player))
-        surface = pygame.Surface((640, 360), 0, 32)
+        surface = pygame.Surface(_PICTURE, 0, 32)
         self._renderer.draw(surface)
-        return np.frombuffer(pygame.image.tobytes(surface, "RGB"), np.uint8).reshape(360, 640, 3).copy()
+        return (
+            np.frombuffer(pygame.image.tobytes(surface, "RGB"), np.uint8).reshape(*_PICTURE[::-1], 3).copy()
+        )
 
     def close(self) -> None:
         self._renderer = None
         if hasattr(self, "world"):
             self.world.close()
+
+    def _require_reset(self, method: str) -> None:
+        if not hasattr(self, "world"):
+            raise gymnasium.error.ResetNeeded(f"call reset() before {method}()")
 
     def _cell(self, column: int, row: int) -> float:
         if (column, row) not in self._tiles:
@@ -152,8 +144,7 @@ class LevelEnv(gymnasium.Env[NDArray[np.float32], Any]):
         )
 
     def _died(self, events: list[Event]) -> bool:
-        deaths = (Crushed, FellOut, HazardTouched)
-        return any(event.entity == self.player and isinstance(event, deaths) for event in events)
+        return any(event.entity == self.player and isinstance(event, DEATHS) for event in events)
 
 
 gymnasium.register("ecs_platforms/Level-v0", entry_point=f"{__name__}:LevelEnv")
