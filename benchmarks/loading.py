@@ -19,7 +19,6 @@ import pytmx
 from timing import Row, race, report, timed
 
 from ecs_platforms import load_level
-from ecs_platforms.levels._tiled import read_tiled
 
 ROOT = Path(__file__).parent.parent
 ROWS = 100
@@ -43,11 +42,10 @@ def write_map(folder, cells, encoding):
 
 
 def against_pytmx(what, path, calls):
-    readers = load_level, read_tiled, lambda path: load_level(path).build(), pytmx.TiledMap
+    readers = load_level, lambda path: load_level(path).build(), pytmx.TiledMap
     runs = (timed(partial(read, path)) for read in readers)
-    whole, reading, built, peer = race(*runs, calls=calls, rounds=3)
+    whole, built, peer = race(*runs, calls=calls, rounds=3)
     yield Row(f"Loading {what}", whole, "PyTMX", peer, 1)
-    yield Row("Of that, reading the files", reading, "PyTMX", peer)
     yield Row("Loading it and building a world", built, "PyTMX", peer)
 
 
