@@ -1,6 +1,7 @@
 import base64
 import gzip
 import json
+import pickle
 import struct
 import zlib
 from pathlib import Path
@@ -121,6 +122,11 @@ def test_a_line_is_a_platforms_path(load, form, repeat):
     world.step(30)
     [(_, (_, place, path))] = world.query(Kinematic, Position, PathFollow)
     assert (place, path.repeat) == (Position(30, 0), repeat)
+
+
+def test_a_level_can_be_sent_to_another_process():
+    level = load_level(DATA / "hill.tmx")
+    assert pickle.loads(pickle.dumps(level)).build().digest() == level.build().digest()
 
 
 def test_worlds_from_one_level_share_nothing():

@@ -1,11 +1,10 @@
-import codecs
 import json
 import random
 
 import pytest
-from ldtk_projects import level, project
+from ldtk_projects import layer, level, project
 
-from ecs_platforms import AABB, Character, Contacts, Kinematic, LevelError, Position, Tile, load_level
+from ecs_platforms import AABB, Character, Contacts, Kinematic, LevelError, Position, Sprite, Tile, load_level
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(art.png|image)")
 
@@ -63,6 +62,37 @@ def test_a_platform_is_placed_by_its_pivot_and_moves_by_whole_cells(save, offset
     assert max(seen) == (pytest.approx(128 + offset), 80 + offset)
 
 
+def test_a_tiles_tags_and_custom_data_are_its_properties(save):
+    data = project()
+    notes = [{"tileId": 1, "data": '{"ladder": true}'}, {"tileId": 2, "data": "worth: 3\nrole=solid"}]
+    data["defs"]["tilesets"][0] |= {
+        "enumTags": [{"enumValueId": "Spikes", "tileIds": [0]}],
+        "customData": notes,
+    }
+    painted = [{"px": [16 * n, 32], "src": [n, 0], "t": n} for n in range(3)]
+    layers(data).append(layer("Things", "Tiles", 1, gridTiles=painted, __tilesetDefUid=9))
+    tiles = load_level(save(data)).build().tiles
+    assert [tiles[n, 2] for n in range(3)] == [Tile.HAZARD, Tile.LADDER, Tile.SOLID]
+
+
+def test_the_background_and_an_entitys_tile_are_drawn(save):
+    data = project()
+    place = {"cropRect": [0, 0, 32, 16], "topLeftPx": [4, 8], "scale": [2, 3]}
+    data["levels"][0] |= {"bgRelPath": "art.png", "__bgPos": place}
+    layers(data)[0]["entityInstances"][2]["__tile"] = {"tilesetUid": 9, "x": 16, "y": 0, "w": 16, "h": 16}
+    world = load_level(save(data)).build()
+    [decal] = world.scenery.layers[0].decals
+    assert (decal.x, decal.y, decal.picture.size) == (4, 8, (64, 48))
+    assert [one.area for _, (one,) in world.query(Sprite) if one.image] == [(16, 0, 16, 16)]
+
+
+def test_the_start_may_be_painted(save):
+    data = project()
+    del layers(data)[0]
+    data["defs"]["layers"][1]["intGridValues"][3]["identifier"] = "start"
+    assert load_level(save(data)).describe()["roles"]["spawn"] == {"x": 163, "y": 98, "source": "Collisions"}
+
+
 def test_fields_reach_a_hook(save):
     seen = []
     load_level(save(project()), objects={"player": lambda _, obj: seen.append(obj)}).build()
@@ -87,10 +117,18 @@ def test_worlds_and_separate_files(save):
     assert load_level(separate).describe() == load_level(path, level="first").describe()
 
 
-def test_a_byte_order_mark_and_a_json_suffix_make_no_difference(save):
-    path = save(project(), "game.json")
-    path.write_bytes(codecs.BOM_UTF8 + path.read_bytes())
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_the_encoding_the_order_of_keys_and_a_json_suffix_make_no_difference(save, tmp_path, encoding):
+    path = tmp_path / "game.json"
+    path.write_text(json.dumps(project(), sort_keys=True, indent=4), encoding)
     assert load_level(path).describe() == load_level(save(project())).describe()
+
+
+def test_values_from_before_ldtk_0_8(save):
+    data = project()
+    grid = layers(data)[2]
+    grid["intGrid"] = [{"coordId": i, "v": v - 1} for i, v in enumerate(grid.pop("intGridCsv")) if v]
+    assert load_level(save(data)).build().digest() == load_level(save(project())).build().digest()
 
 
 @pytest.mark.parametrize(
@@ -100,6 +138,9 @@ def test_a_byte_order_mark_and_a_json_suffix_make_no_difference(save):
         ({"intGridCsv": [0] * 95 + [7]}, "column 11, row 7: unknown IntGrid value 7"),
         ({"__tilesetDefUid": 5}, "no tileset with uid 5"),
         ({"__cWid": 10**5, "__cHei": 10**5}, "limit"),
+        ({"__cWid": 4096, "__cHei": 4096}, "cells in all layers"),
+        ({"entityInstances": [{}] * 100_000}, "100,000 objects"),
+        ({"autoLayerTiles": [{"px": [0, 0], "src": [0, 0]}] * 10_000}, "10,000 layers"),
         ({"autoLayerTiles": [{"px": [n, n], "src": [0, 0]} for n in (0, 10**8)]}, "limit"),
     ],
 )

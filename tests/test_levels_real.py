@@ -35,6 +35,13 @@ def test_descriptions_match_the_reference(levels):
         assert facts == expected, name
 
 
+def test_every_ldtk_project_builds(levels):
+    projects = sorted((levels / "ldtk").rglob("*.ldtk"))
+    assert projects
+    for path in projects:
+        assert load_level(path).build().query(Character), path
+
+
 @pytest.mark.parametrize(
     "name", [ARCADE, PIRATE, PHASER, "melonjs/map/map1.tmx", "sticker-knight/sandbox.tmx"]
 )

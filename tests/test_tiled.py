@@ -198,6 +198,25 @@ def test_a_huge_tile_object_is_drawn_without_being_enlarged_whole(save, tmp_path
     assert seen == expected
 
 
+@pytest.mark.parametrize(
+    "coins",
+    [
+        objects(tag("object", gid=2, x=40, y=10, width=32, height=20, rotation=90), name="Coins"),
+        objects(tag("object", gid=2 | FLIP_X, x=70, y=10, width=32, height=20, rotation=180), name="Coins"),
+        *(layer(csv(*[0] * 6, key, 0), name="Coins") for key in FLIPS),
+    ],
+    ids=["quarter turn", "half turn", *map(hex, FLIPS)],
+)
+def test_a_turned_coin_looks_as_it_would_in_the_scenery(save, coins):
+    path = save(tmx(tileset(tileheight=20, tilecount=9), coins))
+    sprite, scenery = (
+        load_level(path, spawn=(-99, 0), solid=[], **more).build() for more in ({}, {"coin": []})
+    )
+    assert not sprite.scenery.layers
+    sprite.scenery.background = scenery.scenery.background = (*GREY, 255)
+    assert draw(RenderSystem(sprite), (128, 64)) == draw(RenderSystem(scenery), (128, 64))
+
+
 def test_a_tile_object_may_keep_its_aspect(save):
     thing = tag("object", gid=1, y=16, width=64, height=16)
     [sheet] = read_tiled(save(tmx(tileset(fillmode="preserve-aspect-fit"), objects(thing)))).sheets

@@ -18,6 +18,7 @@ from ecs_platforms.levels._tiled_files import read_record
 
 DATA = Path(__file__).parent / "data"
 FLOOR = csv(0, 0, 0, 0, 1, 1, 1, 1)
+SIZES = {"width": 4, "height": 2, "tilewidth": 32, "tileheight": 32}
 ENTITY = '<!DOCTYPE map [<!ENTITY a "b">]>' + tmx()
 
 
@@ -68,6 +69,21 @@ def test_a_pipe_is_never_opened(load, tmp_path):
         load(tmx(tag("imagelayer", tag("image", source="pipe"))))
 
 
+def test_a_color_is_read_in_full_or_refused(load):
+    assert load(tmx(backgroundcolor="#123")).build().scenery.background == (0x11, 0x22, 0x33, 255)
+    with pytest.raises(LevelError, match="a color must look like"):
+        load(tmx(backgroundcolor="#1234"))
+
+
+def test_an_image_is_found_past_a_link(load, tmp_path):
+    (tmp_path / "far" / "sets").mkdir(parents=True)
+    (tmp_path / "far" / "sets" / "a.tsx").write_text(tileset(image=SHEET.replace("ground", "../art")))
+    shutil.copy(DATA / "ground.png", tmp_path / "far" / "art.png")
+    (tmp_path / "link").symlink_to(tmp_path / "far" / "sets")
+    scenery = load(tmx(tag("tileset", firstgid=1, source="link/a.tsx"), layer(FLOOR))).build().scenery
+    assert (scenery.folder / scenery.layers[0].pictures[1].path).samefile(tmp_path / "far" / "art.png")
+
+
 def test_a_template_cycle_is_refused(load, tmp_path):
     (tmp_path / "a.tx").write_text(tag("template", tag("object", template="a.tx")))
     with pytest.raises(LevelError, match=r"template 'a\.tx': .*cycle"):
@@ -86,15 +102,34 @@ def solid(**size):
     return tmx(tileset(), objects(tag("object", **size), name="Ground"))
 
 
+def filled(side, **more):
+    size = {"width": side, "height": side}
+    return tmx(tileset(), layer(packed([1] * side**2, "zlib", zlib.compress), **size, **more), **size)
+
+
+def zigzag(points, rows):
+    line = tag("polygon", points=" ".join(f"{n / 1000},{n % 2 * rows * 32}" for n in range(points)))
+    return tmx(objects(tag("object", line), name="Ground"), height=rows)
+
+
 REFUSED = {
     "wide map": (lambda: tmx(width=10**6, height=10**6), "limit"),
     "sparse map": (lambda: tmx(tileset(), sparse(10**6), infinite=1), "limit"),
     "many sparse layers": (lambda: tmx(tileset(), sparse(4000) * 50, infinite=1), "in all"),
+    "many layers": (lambda: tmx("<objectgroup/>" * 10_001), "10,000 layers"),
+    "many objects": (lambda: tmx(objects("<object/>" * 100_001)), "100,000 objects"),
+    "many objects in JSON": (
+        lambda: json.dumps(SIZES | {"layers": [{"type": "objectgroup", "objects": [{}] * 50_001}] * 2}),
+        "100,000 objects",
+    ),
+    "many coins": (lambda: filled(320, name="Coins"), "layer 'Coins': .*100,000 coins"),
+    "much ground off the grid": (lambda: filled(1100, offsetx=3, offsety=3), "off the grid"),
+    "a long zigzag": (lambda: zigzag(20_001, 100_000), "cuts"),
     "huge cells": (lambda: tmx(tilewidth=10**6), "limit"),
     "huge tiles": (lambda: tmx(tileset(tilewidth=10**6), layer(FLOOR)), "limit"),
     "large tiles on a fine grid": (
         lambda: tmx(tileset(tilewidth=2000, tileheight=2000), layer(FLOOR), tilewidth=1, tileheight=1),
-        "cover more",
+        "cells covered",
     ),
     "huge tile object": (lambda: solid(gid=1, width=10**6, height=8), "limit"),
     "zlib bomb": (lambda: bomb("zlib", zlib.compress), "expected 8 cells, found more"),

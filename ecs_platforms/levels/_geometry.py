@@ -3,8 +3,9 @@
 import math
 from itertools import pairwise
 
-from ._model import Box, Outline, Point, Stamp, Thing
+from ._model import Box, Outline, Point, Size, Stamp, Thing
 
+UNIT: Outline = (0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)
 _OVAL_POINTS = 24
 
 
@@ -14,8 +15,9 @@ def corners(box: Box) -> Outline:
 
 
 def bounds(outline: Outline) -> Box:
-    xs, ys = [x for x, _ in outline], [y for _, y in outline]
-    return min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)
+    xs, ys = zip(*outline, strict=True)
+    left, top = min(xs), min(ys)
+    return left, top, max(xs) - left, max(ys) - top
 
 
 def area(outline: Outline) -> float:
@@ -35,8 +37,8 @@ def oval(box: Box) -> Outline:
 
 def placed(outline: Outline, x: float, y: float, degrees: float = 0.0) -> Outline:
     """Turn an outline clockwise about (0, 0), then move that point to (x, y)."""
-    cos, sin = direction(degrees)
-    return tuple((x + u * cos - v * sin, y + u * sin + v * cos) for u, v in outline)
+    cos, sin = direction(degrees) if degrees else (1.0, 0.0)
+    return tuple([(x + u * cos - v * sin, y + u * sin + v * cos) for u, v in outline])
 
 
 def mapped(unit: Outline, frame: Outline) -> Outline:
@@ -53,12 +55,14 @@ def flipped(unit: Outline, stamp: Stamp) -> Outline:
     return tuple((1 - u if stamp.flip_x else u, 1 - v if stamp.flip_y else v) for u, v in swapped)
 
 
-def cell_box(stamp: Stamp, tile_size: tuple[int, int]) -> Box:
+def cell_box(stamp: Stamp, tile_size: Size) -> Box:
     """Return where a tile lies, from its cell's top-left: one of another size stands on the bottom-left."""
     width, height = stamp.tile.size[::-1] if stamp.flip_diagonal else stamp.tile.size
-    if stamp.tile.fits_grid:
-        width, height = tile_size
     return stamp.tile.offset[0], stamp.tile.offset[1] + tile_size[1] - height, width, height
+
+
+def in_pixels(width: float, height: float) -> Size:
+    return max(1, round(width)), max(1, round(height))
 
 
 def side_lengths(thing: Thing) -> tuple[float, float]:

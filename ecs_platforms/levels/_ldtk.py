@@ -5,24 +5,21 @@ from typing import Any
 
 from ._errors import within
 from ._geometry import corners
+from ._images import Images
 from ._ldtk_entities import Entities, fields_of
-from ._ldtk_tiles import Record, Tilesets, tile_sheets, value_sheet
-from ._model import Layout, Sheet, Stamp, Thing, ThingSheet, TileKind, check_cell_count
-from ._values import color, locate, number, parse_json, read_text, whole
+from ._ldtk_tiles import Tilesets, cell_counts, tile_sheets, value_sheet
+from ._limits import Contents, cell_side, check_cell_count
+from ._model import Layout, Sheet, Stamp, Thing, ThingSheet, TileKind
+from ._values import Record, color, fraction, locate, number, parse_json, read_text, whole
 from ._words import plain
-
-_MAX_GRID = 4096  # px
 
 
 def is_ldtk(path: Path) -> bool:
-    """A project may also be saved as .json, and then its header tells."""
+    """A project may also be saved as .json, and then two of its keys tell."""
     if path.suffix.lower() in (".ldtk", ".ldtkl"):
         return True
-    if path.suffix.lower() != ".json" or not path.is_file():
-        return False
-    with path.open("rb") as file:
-        start = file.read(512)
-    return b"LDtk Project JSON" in start or b'"jsonVersion"' in start
+    text = read_text(path) if path.suffix.lower() == ".json" else ""
+    return '"jsonVersion"' in text and '"defs"' in text
 
 
 def read_ldtk(path: Path, wanted: str | int | None) -> Layout:
@@ -93,15 +90,16 @@ def _layout(project: Record, level: Record, folder: Path, name: str, names: list
     width, height = whole("pxWid", level["pxWid"], 1), whole("pxHei", level["pxHei"], 1)
     columns, rows = -(-width // grid), -(-height // grid)
     check_cell_count(columns, rows)
-    tilesets = Tilesets(project["defs"].get("tilesets") or [], folder)
+    contents, images = _size_up(layers), Images(folder)
+    tilesets = Tilesets(project["defs"].get("tilesets") or [], images)
     entities = Entities(project["defs"].get("entities") or [], layers, tilesets)
     definitions = {layer["uid"]: layer for layer in project["defs"]["layers"]}
-    sheets = _background(level, tilesets)
+    sheets = _background(level, images)
     for layer in reversed(layers):  # the file lists the top one first
         with within(f"layer {layer['__identifier']!r}"):
             if layer["layerDefUid"] not in definitions:
                 raise ValueError(f"the project defines no layer with uid {layer['layerDefUid']!r:.60}")
-            sheets += _sheets(layer, definitions[layer["layerDefUid"]], tilesets, entities)
+            sheets += _sheets(layer, definitions[layer["layerDefUid"]], tilesets, entities, contents)
     background = level.get("__bgColor") or level.get("bgColor") or project.get("defaultLevelBgColor")
     return Layout(
         name=name,
@@ -116,30 +114,38 @@ def _layout(project: Record, level: Record, folder: Path, name: str, names: list
     )
 
 
+def _size_up(layers: list[Record]) -> Contents:
+    """Hold every layer to the limits before any is read. Tiles spend what is left, once they are stacked."""
+    contents = Contents()
+    for layer in layers:
+        with within(f"layer {layer['__identifier']!r}"):
+            contents.layers.spend(1)
+            contents.objects.spend(len(layer.get("entityInstances") or ()))
+            if layer["__type"] == "IntGrid":
+                columns, rows = cell_counts(layer)
+                contents.cells.spend(columns * rows)
+    return contents
+
+
 def _main_grid(project: Record, layers: list[Record]) -> int:
     """Return the project's grid size, unless the layers that may be ground all use another."""
     default = project.get("defaultGridSize", 16)
     sizes = [layer["__gridSize"] for layer in layers if layer["__type"] == "IntGrid"]
     sizes = sizes or [layer["__gridSize"] for layer in layers if layer["__type"] != "Entities"]
-    return _grid_size(default if default in sizes or not sizes else sizes[0])
+    return cell_side("the grid size", default if default in sizes or not sizes else sizes[0])
 
 
-def _grid_size(value: object) -> int:
-    size = whole("the grid size", value, 1)
-    if size > _MAX_GRID:
-        raise ValueError(f"a grid size of {size} is more than the limit of {_MAX_GRID}")
-    return size
-
-
-def _sheets(layer: Record, definition: Record, tilesets: Tilesets, entities: Entities) -> list[Sheet]:
-    grid = _grid_size(layer["__gridSize"])
+def _sheets(
+    layer: Record, definition: Record, tilesets: Tilesets, entities: Entities, contents: Contents
+) -> list[Sheet]:
+    grid = cell_side("the grid size", layer["__gridSize"])
     x, y = (number("the offset", layer.get(f"__pxTotalOffset{axis}", 0)) for axis in "XY")
     lag_x, lag_y = (number("parallax", definition.get(f"parallaxFactor{axis}", 0)) for axis in "XY")
     common: dict[str, Any] = {
         "name": str(layer["__identifier"]),
         "properties": dict.fromkeys(map(str, definition.get("uiFilterTags") or ()), True),
         "offset": (x, y),
-        "opacity": min(max(number("__opacity", layer.get("__opacity", 1)), 0.0), 1.0),
+        "opacity": fraction("__opacity", layer.get("__opacity", 1)),
         "parallax": (1 - lag_x, 1 - lag_y),
         "visible": bool(layer.get("visible", True)),
     }
@@ -150,10 +156,10 @@ def _sheets(layer: Record, definition: Record, tilesets: Tilesets, entities: Ent
         raise ValueError(f"unknown layer type {kind!r:.60}")
     common["cell_size"] = grid, grid
     values = [value_sheet(layer, definition, common)] if kind == "IntGrid" else []
-    return [*values, *tile_sheets(layer, definition, tilesets, common)]
+    return [*values, *tile_sheets(layer, definition, tilesets, common, contents)]
 
 
-def _background(level: Record, tilesets: Tilesets) -> list[Sheet]:
+def _background(level: Record, images: Images) -> list[Sheet]:
     place = level.get("__bgPos")
     if not (level.get("bgRelPath") and place):
         return []
@@ -162,7 +168,7 @@ def _background(level: Record, tilesets: Tilesets) -> list[Sheet]:
         x, y = (number("topLeftPx", value) for value in place["topLeftPx"])
         scale_x, scale_y = (number("scale", value) for value in place["scale"])
         size = max(across, 1), max(down, 1)
-        tile = TileKind(image=tilesets.image(level["bgRelPath"]), area=(left, top, *size), size=size)
+        tile = TileKind(image=images.find(level["bgRelPath"]), area=(left, top, *size), size=size)
         outline = corners((x, y, number("the width", across * scale_x), number("the height", down * scale_y)))
     picture = Thing(id=-1, form="tile", outline=outline, stamp=Stamp(tile))
     return [ThingSheet(name="Background image", things=[picture], derived=True)]

@@ -6,9 +6,9 @@ from typing import Any
 
 from ._errors import within
 from ._geometry import corners
-from ._ldtk_tiles import Record, Tilesets
+from ._ldtk_tiles import Tilesets
 from ._model import Outline, Point, Reference, Stamp, Thing
-from ._values import number, whole
+from ._values import Record, number, whole
 
 
 def fields_of(record: Record, convert: Callable[[str, Any], object]) -> dict[str, object]:

@@ -3,31 +3,27 @@
 import json
 from collections import Counter
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
-from ._model import MAX_CELLS, CellSheet, Stamp, TileKind, check_cell_count
-from ._values import find_image, number, whole
+from ._images import Images
+from ._limits import Contents, check_cell_count
+from ._model import CellSheet, Size, Stamp, TileKind
+from ._values import Record, fraction, number, whole
 
-Record = dict[str, Any]
 Cells = dict[tuple[int, int], int]
 
 
 class Tilesets:
     """A project's tilesets, and what its author has noted on their tiles."""
 
-    def __init__(self, definitions: list[Record], folder: Path) -> None:
+    def __init__(self, definitions: list[Record], images: Images) -> None:
         self._definitions = {definition["uid"]: definition for definition in definitions}
-        self._folder = folder
-        self._images: dict[str, str] = {}
+        self._images = images
         self._notes: dict[int, dict[int, dict[str, object]]] = {}
-        self.cells_left = MAX_CELLS  # stacked tiles multiply a layer's cells
 
-    def image(self, reference: str | None) -> str | None:
+    def image(self, uid: int) -> str | None:
         """The editor's built-in icons have no file."""
-        if reference and reference not in self._images:
-            self._images[reference] = find_image(self._folder, self._folder, reference)
-        return self._images[reference] if reference else None
+        return self._images.find(self.definition(uid).get("relPath"))
 
     def definition(self, uid: int) -> Record:
         if uid not in self._definitions:
@@ -37,8 +33,7 @@ class Tilesets:
     def cut_out(self, rectangle: Record) -> TileKind:
         x, y = whole("x", rectangle["x"], 0), whole("y", rectangle["y"], 0)
         size = whole("w", rectangle["w"], 1), whole("h", rectangle["h"], 1)
-        image = self.image(self.definition(rectangle["tilesetUid"]).get("relPath"))
-        return TileKind(image=image, area=(x, y, *size), size=size)
+        return TileKind(image=self.image(rectangle["tilesetUid"]), area=(x, y, *size), size=size)
 
     def notes(self, uid: int) -> dict[int, dict[str, object]]:
         """Return each tile's enum tags and custom data, as properties."""
@@ -61,15 +56,25 @@ def _custom_data(text: str) -> dict[str, object]:
         return {name.strip(): value.strip() if sign else True for name, sign, value in lines}
 
 
-def value_sheet(layer: Record, definition: Record, common: Mapping[str, Any]) -> CellSheet:
-    """Return an IntGrid's values as tiles that have names but no pictures."""
+def cell_counts(layer: Record) -> Size:
+    """Return an IntGrid's columns and rows."""
     columns, rows = whole("__cWid", layer["__cWid"], 0), whole("__cHei", layer["__cHei"], 0)
     check_cell_count(columns, rows)
+    return columns, rows
+
+
+def value_sheet(layer: Record, definition: Record, common: Mapping[str, Any]) -> CellSheet:
+    """Return an IntGrid's values as tiles that have names but no pictures."""
+    columns, rows = cell_counts(layer)
     if "intGridCsv" in layer or "intGrid" not in layer:
-        cells = list(layer["intGridCsv"])
+        cells = layer["intGridCsv"]
     else:  # before LDtk 0.8, only filled cells were listed, and values counted from 0
-        filled = {entry["coordId"]: entry["v"] + 1 for entry in layer["intGrid"]}
-        cells = [filled.get(index, 0) for index in range(columns * rows)]
+        cells = [0] * (columns * rows)
+        for entry in layer["intGrid"]:
+            if 0 <= entry["coordId"] < len(cells):
+                cells[entry["coordId"]] = entry["v"] + 1
+    if not isinstance(cells, list):
+        raise ValueError("intGridCsv must be a list")
     if len(cells) != columns * rows:
         raise ValueError(f"expected {columns * rows} values ({columns} by {rows}), found {len(cells)}")
     groups = {group["uid"]: group.get("identifier") for group in definition.get("intGridValuesGroups") or ()}
@@ -90,7 +95,7 @@ def value_sheet(layer: Record, definition: Record, common: Mapping[str, Any]) ->
 
 
 def tile_sheets(
-    layer: Record, definition: Record, tilesets: Tilesets, common: Mapping[str, Any]
+    layer: Record, definition: Record, tilesets: Tilesets, common: Mapping[str, Any], contents: Contents
 ) -> list[CellSheet]:
     """Return a layer's tiles as several sheets, since a cell may hold a stack and each tile has an alpha."""
     derived = layer["__type"] != "Tiles"
@@ -99,7 +104,7 @@ def tile_sheets(
     if not tiles or uid is None:
         return [] if layer["__type"] == "IntGrid" else [_sheet({}, {}, derived, common)]
     tileset, grid = tilesets.definition(uid), common["cell_size"][0]
-    image, size = tilesets.image(tileset.get("relPath")), whole("tileGridSize", tileset["tileGridSize"], 1)
+    image, size = tilesets.image(uid), whole("tileGridSize", tileset["tileGridSize"], 1)
     shift_x, shift_y = (number("tilePivot", definition.get(f"tilePivot{a}", 0)) * (grid - size) for a in "XY")
     keys: dict[tuple[object, ...], int] = {}
     stamps: dict[int, Stamp] = {}
@@ -123,14 +128,13 @@ def tile_sheets(
             flips = whole("f", tile.get("f", 0), 0)
             keys[look] = len(keys) + 1
             stamps[keys[look]] = Stamp(kind, False, bool(flips & 1), bool(flips & 2))
-        alpha = min(max(number("a", tile.get("a", 1)), 0.0), 1.0)
+        alpha = fraction("a", tile.get("a", 1))
         planes.setdefault((heights[column, row], alpha), {})[column, row] = keys[look]
         heights[column, row] += 1
+    contents.layers.spend(len(planes) - 1)
     for cells in planes.values():
         _, _, columns, rows = _extent(cells)
-        tilesets.cells_left -= columns * rows
-    if tilesets.cells_left < 0:
-        raise ValueError(f"the level's tiles spread over more than the limit of {MAX_CELLS:,} cells")
+        contents.cells.spend(columns * rows)
     return [
         _sheet(planes[height, alpha], stamps, derived, {**common, "opacity": common["opacity"] * alpha})
         for height, alpha in sorted(planes)

@@ -1,18 +1,18 @@
 """A level as its author drew it, in no editor's terms. Readers fill it in and give it no meaning."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress, count
 from typing import Literal
 
 from ..components.scenery import Rgba, Still
 
 Point = tuple[float, float]
+Size = tuple[int, int]
 Outline = tuple[Point, ...]
 Box = tuple[float, float, float, float]  # x, y, width, height
 Properties = Mapping[str, object]
 Form = Literal["rectangle", "ellipse", "polygon", "polyline", "point", "tile", "text"]
-
-MAX_CELLS = 1 << 24
 
 
 class Reference(int):
@@ -34,10 +34,9 @@ class TileKind(Labeled):
 
     image: str | None  # relative to the level's folder
     area: tuple[int, int, int, int] | None
-    size: tuple[int, int]
+    size: Size
     offset: Point = (0.0, 0.0)
     anchor: Point = (0.0, 1.0)  # the point of a unit square by which an object holds it
-    fits_grid: bool = False  # drawn at the cell's size rather than its own
     shapes: Sequence["Thing"] = ()  # in its own pixels
     color_key: Rgba | None = None
     animation: tuple[Still, ...] = ()
@@ -86,16 +85,15 @@ class CellSheet(Sheet):
     origin: tuple[int, int]
     cells: Sequence[int]  # in row order: keys of `stamps`, or 0 for nothing
     stamps: Mapping[int, Stamp]
-    cell_size: tuple[int, int] | None = None  # None for the level's tile size
+    cell_size: Size | None = None  # None for the level's tile size
     named_values: bool = False  # an IntGrid, whose tiles are names without pictures
 
-    def filled(self) -> Iterator[tuple[int, int, int]]:
-        """Yield the column, row and key of each cell that holds a tile."""
+    def places(self, keys: Collection[int]) -> Iterator[tuple[int, int, int]]:
+        """Yield the column, row and key of each cell that holds one of these keys."""
         left, top = self.origin
-        for index, key in enumerate(self.cells):
-            if key:
-                row, column = divmod(index, self.columns)
-                yield left + column, top + row, key
+        for index in compress(count(), map(keys.__contains__, self.cells)) if keys else ():
+            row, column = divmod(index, self.columns)
+            yield left + column, top + row, self.cells[index]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -106,7 +104,7 @@ class ThingSheet(Sheet):
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class ImageSheet(Sheet):
     image: str | None
-    size: tuple[int, int] | None
+    size: Size | None
     repeat: tuple[bool, bool] = (False, False)
     color_key: Rgba | None = None
 
@@ -117,7 +115,7 @@ class Layout(Labeled):
 
     columns: int
     rows: int
-    tile_size: tuple[int, int]
+    tile_size: Size
     bounded: bool  # whether `columns` and `rows` are its real extent
     background: Rgba | None
     sheets: Sequence[Sheet]  # back to front
@@ -125,7 +123,15 @@ class Layout(Labeled):
     backward: tuple[bool, bool] = (False, False)  # whether cells are drawn from the right, and the bottom
     levels: Sequence[str] = ()  # the names of all in its project
 
+    def grid_of(self, sheet: CellSheet) -> Size:
+        return sheet.cell_size or self.tile_size
 
-def check_cell_count(columns: int, rows: int) -> None:
-    if max(columns, 1) * max(rows, 1) > MAX_CELLS:
-        raise ValueError(f"{columns} by {rows} cells is more than the limit of {MAX_CELLS:,}")
+    def things(self) -> list[tuple[ThingSheet, Thing]]:
+        return [
+            (sheet, thing) for sheet in self.sheets if isinstance(sheet, ThingSheet) for thing in sheet.things
+        ]
+
+
+def place_of(sheet: Sheet, thing: Thing | None) -> str:
+    """Say where something is in the editor."""
+    return f"{sheet.name}/{thing.name or thing.kind or thing.id}" if thing else sheet.name

@@ -7,10 +7,11 @@ from typing import Any
 
 from ..components.appearance import Sprite
 from ..world import World
+from ._art import sprite_of
 from ._errors import within
 from ._geometry import bounds, side_lengths
-from ._model import Layout, Reference, Sheet, Thing, ThingSheet
-from ._roles import plain, sources
+from ._model import Layout, Reference, Sheet, Thing
+from ._words import plain, sources
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -41,7 +42,7 @@ class Hooks:
                 raise ValueError(f"objects must map classes or names to functions, got {key!r}: {function!r}")
             if by_key.setdefault(plain(key), function) != function:
                 raise ValueError(f"objects has two keys that both match {key!r}")
-        self._sheets = {t: s for s in layout.sheets if isinstance(s, ThingSheet) for t in s.things}
+        self._sheets = {thing: sheet for sheet, thing in layout.things()} if by_key else {}
         self._by_id = {thing.id: thing for thing in self._sheets}
         self.claimed = {
             thing: hook
@@ -75,7 +76,9 @@ class Hooks:
                     box=bounds(thing.outline),
                     points=thing.outline,
                     properties=MappingProxyType(properties),
-                    sprite=_sprite(thing, z[self._sheets[thing]]),
+                    sprite=sprite_of(
+                        thing.stamp, side_lengths(thing), z[self._sheets[thing]], thing.angle, thing.visible
+                    ),
                 )
             return made[thing]
 
@@ -102,19 +105,3 @@ class Hooks:
 
 def _class_name(thing: Thing) -> str:
     return next((source.kind for source in sources(thing) if source.kind), "")
-
-
-def _sprite(thing: Thing, z: float) -> Sprite | None:
-    stamp = thing.stamp
-    if stamp is None or stamp.tile.image is None:
-        return None
-    return Sprite(
-        image=stamp.tile.image,
-        area=stamp.tile.area,
-        size=tuple(max(1, round(side)) for side in side_lengths(thing)),
-        flip_x=stamp.flip_x,
-        flip_y=stamp.flip_y,
-        angle=thing.angle,
-        visible=thing.visible,
-        z=z,
-    )

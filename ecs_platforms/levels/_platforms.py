@@ -11,11 +11,14 @@ from ..components.bodies import Kinematic
 from ..components.motion import AABB, Position
 from ..components.nodes import Easing, PathNode, Repeat
 from ..components.paths import PathFollow
-from ._geometry import bounds
+from ._art import sprite_of
+from ._collision import thing_outlines
+from ._errors import within
+from ._geometry import bounds, in_pixels
 from ._model import Box, Layout, Point, Thing, ThingSheet
-from ._terrain import thing_outlines
+from ._roles import Roles
 from ._values import flag, number
-from ._words import ONE_WAY, marked_role, plain, settings, sources
+from ._words import MOVING, ONE_WAY, marked_role, plain, settings, sources
 
 E = TypeVar("E", bound=Enum)
 
@@ -25,6 +28,7 @@ _TILES_A_SECOND = 2
 
 @dataclass(frozen=True, slots=True)
 class Platform:
+    sheet: ThingSheet
     thing: Thing
     box: Box
     nodes: tuple[PathNode, ...]
@@ -34,7 +38,7 @@ class Platform:
 
     def components(self, z: float) -> list[object]:
         x, y, width, height = self.box
-        size = AABB(max(1, round(width)), max(1, round(height)))
+        size = AABB(*in_pixels(width, height))
         parts: list[object] = [Position(round(x), round(y)), size, Kinematic(one_way=self.one_way)]
         if self.speed and len({(node.x, node.y) for node in self.nodes}) > 1:
             parts.append(PathFollow(self.nodes, self.speed, self.repeat))
@@ -42,7 +46,7 @@ class Platform:
 
     def _sprite(self, z: float) -> Sprite:
         stamp = self.thing.stamp
-        if stamp is None or stamp.tile.image is None:
+        if stamp is None or (sprite := sprite_of(stamp, self.box[2:], z)) is None:
             return Sprite(color="tan", z=z)
         # Only the part of the image that lies in the box is drawn, so that the two line up.
         x, y, width, height = bounds(self.thing.outline)
@@ -52,17 +56,19 @@ class Platform:
         wide, tall = self.box[2] / width, self.box[3] / height
         u, v = 1 - u - wide if stamp.flip_x else u, 1 - v - tall if stamp.flip_y else v
         area = left + u * across, top + v * down, max(1, wide * across), max(1, tall * down)
-        return Sprite(
-            image=stamp.tile.image,
-            area=tuple(max(0, round(value)) for value in area),
-            size=tuple(max(1, round(side)) for side in self.box[2:]),
-            flip_x=stamp.flip_x,
-            flip_y=stamp.flip_y,
-            z=z,
-        )
+        sprite.area = tuple(max(0, round(value)) for value in area)
+        return sprite
 
 
-def read_platform(layout: Layout, sheet: ThingSheet, thing: Thing) -> Platform:
+def find_platforms(layout: Layout, roles: Roles) -> list[Platform]:
+    platforms = []
+    for sheet, thing, _ in roles.things((MOVING,)):
+        with within(f"layer {sheet.name!r}: object {thing.id}"):
+            platforms.append(_read_platform(layout, sheet, thing))
+    return platforms
+
+
+def _read_platform(layout: Layout, sheet: ThingSheet, thing: Thing) -> Platform:
     stated = settings(*sources(thing), sheet)
     tile_width, tile_height = layout.tile_size
     speed, repeat = float(_TILES_A_SECOND * tile_width), Repeat.PING_PONG
@@ -101,7 +107,7 @@ def read_platform(layout: Layout, sheet: ThingSheet, thing: Thing) -> Platform:
     if isinstance(wanted, bool):  # a tick box
         wanted = (repeat if wanted else Repeat.ONCE).value
     repeat = _member(Repeat, "repeat", wanted)
-    return Platform(thing, box, tuple(nodes), speed, repeat, one_way)
+    return Platform(sheet, thing, box, tuple(nodes), speed, repeat, one_way)
 
 
 def _center_line(box: Box) -> list[Point]:

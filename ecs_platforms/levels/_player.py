@@ -1,6 +1,6 @@
 """The player: its size and abilities for a tile size, and where it starts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from ..components._shapes import Part
@@ -10,19 +10,78 @@ from ..components.character import Character
 from ..components.motion import AABB, Position
 from ..components.tilemap import TileMap
 from ._geometry import bounds
-from ._model import Point, Thing
-from ._words import sources, title
-
-Size = tuple[int, int]
-
-
-def player_size(tiles: TileMap, scale: float) -> Size:
-    """A little less than a tile, so that it fits through any gap of one."""
-    width, height = min(tiles.tile_width, tiles.tile_height) * scale, tiles.tile_height * scale
-    return max(1, int(width * 5 / 8)), max(1, int(height * 7 / 8))
+from ._model import Layout, Point, Size, Thing, place_of
+from ._roles import Roles
+from ._values import number
+from ._words import settings, sources, title
 
 
-def guess_scale(marker: Thing | None, tile_height: int) -> int:
+class Player:
+    """How large a level's player is, and what says where it starts."""
+
+    def __init__(self, layout: Layout, roles: Roles, feet: Sequence[float] | None, scale: object) -> None:
+        self._layout, self._roles = layout, roles
+        self._feet = None if feet is None else _point(feet)
+        self._marked = roles.spawn()
+        self.marker = self._marked[1] if self._marked else None
+        self.scale = _scale(scale, self.marker, layout)
+
+    def components(self, tiles: TileMap, x: int, y: int) -> list[object]:
+        unit = max(1, round(tiles.tile_height * self.scale))
+        return [
+            Position(x, y),
+            AABB(*self._size(tiles)),
+            Body(step_height=max(1, round(unit / 4)), max_fall_speed=30.0 * unit),
+            Character.for_tiles(unit),
+            Respawn(x, y, on_hazard=True),
+            Sprite(color="tomato"),
+        ]
+
+    def find_start(self, tiles: TileMap) -> tuple[tuple[int, int], str]:
+        """Return its top-left, and what gave that place."""
+        size = self._size(tiles)
+        if self._feet:
+            return _start_at(tiles, size, self._feet), "given"
+        if self._marked:
+            x, y, width, height = bounds(self._marked[1].outline)
+            return _start_at(tiles, size, (x + width / 2, y + height)), place_of(*self._marked)
+        if painted := self._roles.spawn_cell():
+            sheet, column, row = painted
+            width, height = self._layout.grid_of(sheet)
+            feet = sheet.offset[0] + (column + 0.5) * width, sheet.offset[1] + (row + 1) * height
+            return _start_at(tiles, size, feet), sheet.name
+        if ground := _leftmost_ground(tiles, size):
+            return ground, "leftmost ground"
+        return (tiles.bounds[0] + size[0], tiles.bounds[1]), "no ground"
+
+    def _size(self, tiles: TileMap) -> Size:
+        """A little less than a tile, so that it fits through any gap of one."""
+        width, height = min(tiles.tile_width, tiles.tile_height) * self.scale, tiles.tile_height * self.scale
+        return max(1, int(width * 5 / 8)), max(1, int(height * 7 / 8))
+
+
+def has_room(tiles: TileMap, x: int, y: int, size: Size) -> bool:
+    left, top, width, height = tiles.bounds
+    return left <= x < left + width and y < top + height and not _hits(tiles, x, y, *size, "solid", "hazard")
+
+
+def _point(spawn: Sequence[float]) -> Point:
+    if not hasattr(spawn, "__len__") or len(spawn) != 2:
+        raise ValueError(f"spawn must be (x, y) or an object's name, got {spawn!r}")
+    return number("spawn", spawn[0]), number("spawn", spawn[1])
+
+
+def _scale(given: object, marker: Thing | None, layout: Layout) -> float:
+    if given is None:
+        stated = settings(marker, layout) if marker else settings(layout)
+        given = stated.get("playerscale", _guess_scale(marker, layout.tile_size[1]))
+    scale = number("player_scale", given)
+    if not 1 / 16 <= scale <= 16:
+        raise ValueError(f"player_scale must be from 1/16 to 16, got {given!r}")
+    return scale
+
+
+def _guess_scale(marker: Thing | None, tile_height: int) -> int:
     """A hero drawn several tiles tall shows that the grid is finer than the level's steps and gaps."""
     if marker is None or not title(*sources(marker)) & {"player", "hero"}:
         return 1
@@ -31,19 +90,7 @@ def guess_scale(marker: Thing | None, tile_height: int) -> int:
     return max(1, int(height / tile_height / 1.25)) if is_figure else 1
 
 
-def player_components(tiles: TileMap, scale: float, x: int, y: int) -> list[object]:
-    unit = max(1, round(tiles.tile_height * scale))
-    return [
-        Position(x, y),
-        AABB(*player_size(tiles, scale)),
-        Body(step_height=max(1, round(unit / 4)), max_fall_speed=30.0 * unit),
-        Character.for_tiles(unit),
-        Respawn(x, y, on_hazard=True),
-        Sprite(color="tomato"),
-    ]
-
-
-def start_at(tiles: TileMap, size: Size, feet: Point) -> tuple[int, int]:
+def _start_at(tiles: TileMap, size: Size, feet: Point) -> tuple[int, int]:
     """Return the player's top-left for its feet to be at a point, moved out of any ground there."""
     width, height = size
     x, y = round(feet[0] - width / 2), round(feet[1] - height)
@@ -57,15 +104,7 @@ def start_at(tiles: TileMap, size: Size, feet: Point) -> tuple[int, int]:
     return next((place for place in places if not _hits(tiles, *place, width, height, "solid")), (x, y))
 
 
-def has_room(tiles: TileMap, x: int, y: int, size: Size) -> bool:
-    left, top, width, height = bounds(
-        ((tiles.origin), (tiles.origin[0] + tiles.columns, tiles.origin[1] + tiles.rows))
-    )
-    inside = left <= x / tiles.tile_width < left + width and y / tiles.tile_height < top + height
-    return inside and not _hits(tiles, x, y, *size, "solid", "hazard")
-
-
-def leftmost_ground(tiles: TileMap, size: Size) -> tuple[int, int] | None:
+def _leftmost_ground(tiles: TileMap, size: Size) -> tuple[int, int] | None:
     """Return the player's top-left on safe ground, preferring a floor to the top of a wall or a roof."""
     first = None
     for x, y in _footholds(tiles, size):
@@ -84,11 +123,9 @@ def _footholds(tiles: TileMap, size: Size) -> Iterator[tuple[int, int]]:
         for row in reversed(range(top, top + tiles.rows)):
             for floor in sorted({part.top for part in _parts(tiles, column, row, "solid", "one_way")}):
                 y = row * tiles.tile_height + floor - height
-                if _hits(tiles, x, y, width, height, "solid") or _hits(
-                    tiles, x, y, width, height + 1, "hazard"
-                ):
-                    continue
-                if _hits(tiles, x, y + height, width, 1, "solid", "one_way"):
+                free = not _hits(tiles, x, y, width, height, "solid")
+                safe = free and not _hits(tiles, x, y, width, height + 1, "hazard")
+                if safe and _hits(tiles, x, y + height, width, 1, "solid", "one_way"):
                     yield x, y
 
 

@@ -1,17 +1,17 @@
 """Coins and goals, which become sensors."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..components.appearance import Sprite
 from ..components.motion import AABB, Position
 from ..components.triggers import Sensor
-from ._geometry import bounds, cell_box
-from ._model import Box, CellSheet, Layout, Sheet, Stamp, Thing, ThingSheet
+from ._art import sprite_of
+from ._errors import within
+from ._geometry import bounds, cell_box, in_pixels, side_lengths
+from ._limits import MAX_PRIZES, Allowance
+from ._model import Box, CellSheet, Layout, Sheet, Stamp, Thing
 from ._roles import Roles
 from ._words import COIN, PRIZES
-
-MAX_PRIZES = 100_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,51 +27,38 @@ class Prize:
         return [Position(x, y), AABB(width, height), Sensor(), self._sprite(z)]
 
     def _sprite(self, z: float) -> Sprite:
-        stamp = self.stamp
-        if stamp is None or stamp.tile.image is None:
-            return Sprite(color=(255, 215, 0, 200) if self.role == COIN else (50, 205, 50, 110), z=z)
-        turned = stamp.flip_diagonal  # which is a vertical flip and then a quarter turn
-        return Sprite(
-            image=stamp.tile.image,
-            area=stamp.tile.area,
-            size=self.box[2:],
-            flip_x=stamp.flip_y if turned else stamp.flip_x,
-            flip_y=not stamp.flip_x if turned else stamp.flip_y,
-            angle=self.thing.angle if self.thing else 90 * turned,
-            visible=self.sheet.visible and (self.thing is None or self.thing.visible),
-            z=z,
-        )
+        if self.thing:
+            visible = self.sheet.visible and self.thing.visible
+            sprite = sprite_of(self.stamp, side_lengths(self.thing), z, self.thing.angle, visible)
+        else:
+            sprite = sprite_of(self.stamp, self.box[2:], z, 0.0, self.sheet.visible)
+        return sprite or Sprite(color=(255, 215, 0, 200) if self.role == COIN else (50, 205, 50, 110), z=z)
 
 
 def find_prizes(layout: Layout, roles: Roles) -> list[Prize]:
-    prizes: list[Prize] = []
+    """Return them back to front."""
+    found: dict[Sheet, list[Prize]] = {sheet: [] for sheet in layout.sheets}
+    things = roles.things(PRIZES)
+    allowance = Allowance(MAX_PRIZES, "coins and goals")
+    allowance.spend(len(things))
+    side = layout.tile_size[1] / 2  # for a point or a line
+    for holder, thing, role in things:
+        x, y, width, height = bounds(thing.outline)
+        box = x - side / 2 * (not width), y - side / 2 * (not height), width or side, height or side
+        found[holder].append(Prize(role, holder, _whole(box), thing.stamp, thing))
     for sheet in layout.sheets:
-        for prize in _prizes_in(sheet, layout, roles):
-            prizes.append(prize)
-            if len(prizes) > MAX_PRIZES:
-                raise ValueError(
-                    f"layer {sheet.name!r}: more than the limit of {MAX_PRIZES:,} coins and goals"
-                )
-    return prizes
-
-
-def _prizes_in(sheet: Sheet, layout: Layout, roles: Roles) -> Iterator[Prize]:
-    if isinstance(sheet, ThingSheet):
-        for thing in sheet.things:
-            if (role := roles.of_thing(sheet, thing)) and role in PRIZES:
-                x, y, width, height = bounds(thing.outline)
-                side = layout.tile_size[1] / 2  # for a point or a line
-                box = x - side / 2 * (not width), y - side / 2 * (not height), width or side, height or side
-                yield Prize(role, sheet, _whole(box), thing.stamp, thing)
-    elif isinstance(sheet, CellSheet):
-        wanted = {key: role for key, role in roles.of_tiles(sheet).items() if role in PRIZES}
-        size = sheet.cell_size or layout.tile_size
-        for column, row, key in sheet.filled() if wanted else ():
-            if key in wanted:
-                x, y, width, height = cell_box(sheet.stamps[key], size)
-                x, y = x + column * size[0] + sheet.offset[0], y + row * size[1] + sheet.offset[1]
-                yield Prize(wanted[key], sheet, _whole((x, y, width, height)), sheet.stamps[key])
+        if isinstance(sheet, CellSheet) and (wanted := roles.of_tiles(sheet, PRIZES)):
+            grid = layout.grid_of(sheet)
+            with within(f"layer {sheet.name!r}"):
+                for column, row, key in sheet.places(wanted):
+                    allowance.spend(1)
+                    x, y, width, height = cell_box(sheet.stamps[key], grid)
+                    x, y = x + column * grid[0] + sheet.offset[0], y + row * grid[1] + sheet.offset[1]
+                    found[sheet].append(
+                        Prize(wanted[key], sheet, _whole((x, y, width, height)), sheet.stamps[key])
+                    )
+    return [prize for prizes in found.values() for prize in prizes]
 
 
 def _whole(box: Box) -> tuple[int, int, int, int]:
-    return round(box[0]), round(box[1]), max(1, round(box[2])), max(1, round(box[3]))
+    return round(box[0]), round(box[1]), *in_pixels(*box[2:])

@@ -1,6 +1,6 @@
 """What an author meant: the roles that names, classes and properties give to layers, tiles and objects."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from ._model import CellSheet, ImageSheet, Labeled, Layout, Sheet, Thing, ThingSheet, TileKind
 from ._values import flag
@@ -31,8 +31,6 @@ from ._words import (
     words,
 )
 
-__all__ = ["ONE_WAY", "SOLID", "Roles", "plain", "sources", "title"]
-
 
 class Roles:
     """The role of each layer, tile and object of one layout."""
@@ -41,35 +39,44 @@ class Roles:
         self, layout: Layout, chosen: Mapping[str, Sequence[str]], claimed: Collection[Thing]
     ) -> None:
         self._layout = layout
+        self._things = layout.things()
         self._claimed = claimed  # the game gives these their meaning
-        self._replaced = set(chosen)
+        self._replaced = set(chosen)  # roles that are no longer guessed
         sheets = [sheet for sheet in layout.sheets if not isinstance(sheet, ImageSheet)]
         has_terrain = any("terrain" in title(sheet) and _guess(sheet, False) == SOLID for sheet in sheets)
         self.of_sheet = {sheet: None if sheet.derived else _guess(sheet, has_terrain) for sheet in sheets}
         self.of_sheet.update({sheet: None for sheet in sheets if self.of_sheet[sheet] in chosen})
-        self._chosen: set[Sheet] = set()
+        self._chosen: set[Sheet] = set()  # layers that an argument names
         self._named: dict[str, str] = {}  # roles chosen for objects, tiles and IntGrid values
         for role, names in chosen.items():
             for name in names:
                 self._choose(role, name)
         # Where an author gives bodies to the pictures that are ground, the others are decoration.
         self._with_bodies = {
-            s for s, t in self._things() if t.stamp and "bodytype" in settings(t) and stated_solid(t)
+            s for s, t in self._things if t.stamp and "bodytype" in settings(t) and stated_solid(t)
         }
-        self._of_thing: dict[Thing, str | None] = {}
-        self._of_tiles: dict[tuple[CellSheet, str | None], dict[int, str]] = {}
+        self._of_thing = self._thing_roles()
+        self._of_tiles: dict[tuple[CellSheet, str | None], dict[int, str | None]] = {}
         if SOLID not in chosen and not self._has_ground():
             self._fall_back()
 
-    def of_tiles(self, sheet: CellSheet) -> dict[int, str]:
-        """Return the role of each of a layer's stamps that has one."""
-        key = sheet, self.of_sheet[sheet]  # falling back changes a layer's role
-        if key not in self._of_tiles:
-            self._of_tiles[key] = self._tile_roles(sheet)
-        return self._of_tiles[key]
+    def of_tiles(self, sheet: CellSheet, among: Collection[str]) -> dict[int, str]:
+        """Return the role of each of a layer's stamps that has one of these."""
+        cached = sheet, self.of_sheet[sheet]  # falling back changes a layer's role
+        if cached not in self._of_tiles:
+            self._of_tiles[cached] = self._tile_roles(sheet)
+        return {key: role for key, role in self._of_tiles[cached].items() if role and role in among}
 
-    def _tile_roles(self, sheet: CellSheet) -> dict[int, str]:
-        if (sheet.derived or stated_role(sheet, *sheet.groups) == NONE) and sheet not in self._chosen:
+    def things(self, among: Collection[str]) -> list[tuple[ThingSheet, Thing, str]]:
+        """Return the objects that have one of these roles, back to front."""
+        found = ((sheet, thing, self._of_thing[thing]) for sheet, thing in self._things)
+        return [(sheet, thing, role) for sheet, thing, role in found if role and role in among]
+
+    def _is_art(self, sheet: Sheet) -> bool:
+        return (sheet.derived or stated_role(sheet, *sheet.groups) == NONE) and sheet not in self._chosen
+
+    def _tile_roles(self, sheet: CellSheet) -> dict[int, str | None]:
+        if self._is_art(sheet):
             return {}
         inherited, chosen = self.of_sheet[sheet], sheet in self._chosen
         tiles = {stamp.tile for stamp in sheet.stamps.values()}
@@ -85,15 +92,7 @@ class Roles:
             elif not role and is_spawn(tile):
                 role = NONE
             found[tile] = role or _tile_role(tile, inherited, opt_in)
-        roles = ((key, found[stamp.tile]) for key, stamp in sheet.stamps.items())
-        return {key: role for key, role in roles if role and role not in (NONE, SPAWN)}
-
-    def of_thing(self, sheet: ThingSheet, thing: Thing) -> str | None:
-        if thing not in self._of_thing:
-            role = self._thing_role(sheet, thing)
-            is_spot = thing.form in ("point", "text") and role not in PRIZES
-            self._of_thing[thing] = None if is_spot or role in (NONE, SPAWN) else role
-        return self._of_thing[thing]
+        return {key: found[stamp.tile] for key, stamp in sheet.stamps.items()}
 
     def spawn(self) -> tuple[ThingSheet, Thing] | None:
         def rank(pair: tuple[ThingSheet, Thing]) -> tuple[bool, bool, int]:
@@ -101,11 +100,11 @@ class Roles:
             stated = stated_role(*labels) == SPAWN or settings(*labels).get("spawn") is True
             return not stated, not title(*labels) & {"player", "hero"}, pair[1].id
 
-        things = [pair for pair in self._things() if pair[1].form != "text"]
+        things = [pair for pair in self._things if pair[1].form != "text"]
         if SPAWN in self._replaced:
             return next((pair for pair in things if self._given(*sources(pair[1])) == SPAWN), None)
         named = [pair for pair in things if is_spawn(*sources(pair[1]))]
-        unnamed = (pair for pair in things if not title(pair[1]) - {""} and is_spawn(pair[0]))
+        unnamed = (pair for pair in things if not title(pair[1]) and is_spawn(pair[0]))
         return min(named, key=rank) if named else next(unnamed, None)
 
     def spawn_cell(self) -> tuple[CellSheet, int, int] | None:
@@ -114,17 +113,17 @@ class Roles:
             if isinstance(sheet, CellSheet) and not sheet.derived:
                 whole = is_spawn(sheet) and self.of_sheet[sheet] is None and len(sheet.stamps) == 1
                 keys = {key for key, stamp in sheet.stamps.items() if whole or is_spawn(stamp.tile)}
-                for column, row, key in sheet.filled() if keys else ():
-                    if key in keys:
-                        return sheet, column, row
+                for column, row, _ in sheet.places(keys):
+                    return sheet, column, row
         return None
 
     def _given(self, *labels: Labeled) -> str | None:
         """Return the role that an argument names, or else a `role` property."""
-        names = (plain(name) for label in labels for name in (label.name, label.kind))
+        for label in labels if self._named else ():
+            if role := self._named.get(plain(label.name)) or self._named.get(plain(label.kind)):
+                return role
         stated = stated_role(*labels)
-        kept = None if stated in self._replaced - {SOLID} else stated
-        return next((self._named[name] for name in names if name in self._named), kept)
+        return None if stated in self._replaced and stated != SOLID else stated
 
     def _mark(self, *labels: Labeled) -> str | None:
         marked = marked_role(*labels)
@@ -144,14 +143,27 @@ class Roles:
             return ONE_WAY
         return SOLID if named & (MATERIALS | {"platform"}) and SOLID not in self._replaced else None
 
+    def _thing_roles(self) -> dict[Thing, str | None]:
+        roles: dict[Thing, str | None] = {}
+        known: dict[tuple[object, ...], str | None] = {}  # most objects are copies, apart from their place
+        for sheet, thing in self._things:
+            if thing in self._claimed or sheet.derived:
+                roles[thing] = None
+                continue
+            tile = thing.stamp.tile if thing.stamp else None
+            look = sheet, thing.name, thing.kind, repr(thing.properties), thing.form, tile, bool(thing.route)
+            if look not in known:
+                role = self._thing_role(sheet, thing)
+                is_spot = thing.form in ("point", "text") and role not in PRIZES
+                known[look] = None if is_spot or role in (NONE, SPAWN) else role
+            roles[thing] = known[look]
+        return roles
+
     def _thing_role(self, sheet: ThingSheet, thing: Thing) -> str | None:
         labels, inherited = sources(thing), self.of_sheet[sheet]
-        if thing in self._claimed or sheet.derived:
-            return None
         if given := self._given(*labels):
             return given
-        is_art = stated_role(sheet, *sheet.groups) == NONE and sheet not in self._chosen
-        if is_art or is_spawn(*labels) or thing.form == "text":
+        if self._is_art(sheet) or is_spawn(*labels) or thing.form == "text":
             return None
         may_move = MOVING not in self._replaced or (inherited == MOVING and sheet in self._chosen)
         if may_move and _moves(sheet, thing, inherited):
@@ -178,19 +190,15 @@ class Roles:
             return None if hinted in self._replaced else hinted
         return SOLID if inherited == MOVING and thing.form != "polyline" else inherited
 
-    def _things(self) -> Iterable[tuple[ThingSheet, Thing]]:
-        sheets = (sheet for sheet in self._layout.sheets if isinstance(sheet, ThingSheet))
-        return ((sheet, thing) for sheet in sheets for thing in sheet.things)
-
     def _choose(self, role: str, name: str) -> None:
         key = plain(name)
         found = [s for s in self.of_sheet if any(plain(one.name) == key for one in (s, *s.groups))]
         if found and role != SPAWN:
             found = [sheet for sheet in found if not sheet.derived] or found
-            self.of_sheet.update(dict.fromkeys(found, None if role == NONE else role))
+            self.of_sheet.update(dict.fromkeys(found, role))
             self._chosen.update(found)
             return
-        labels = [label for _, thing in self._things() for label in sources(thing)]
+        labels = [label for _, thing in self._things for label in sources(thing)]
         if role != SPAWN:
             labels += [
                 one.tile for s in self.of_sheet if isinstance(s, CellSheet) for one in s.stamps.values()
@@ -204,13 +212,12 @@ class Roles:
             raise ValueError(f"{role}: no layer is named {name!r}; the layers are {known}")
 
     def _has_ground(self) -> bool:
-        roles = {self.of_thing(*pair) for pair in self._things()}
         for sheet, role in self.of_sheet.items():
-            if isinstance(sheet, CellSheet) and sheet.named_values:
-                roles.update(set(self.of_tiles(sheet).values()) - {ONE_WAY})
             if role == SOLID or (role == ONE_WAY and "platform" in title(sheet)):
                 return True
-        return SOLID in roles
+            if isinstance(sheet, CellSheet) and sheet.named_values and self.of_tiles(sheet, (SOLID,)):
+                return True
+        return SOLID in self._of_thing.values()
 
     def _fall_back(self) -> None:
         """With no telling name, take the layers with colliding tiles, or else the fullest plain one."""

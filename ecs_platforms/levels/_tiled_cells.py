@@ -8,9 +8,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from ._errors import within
-from ._model import check_cell_count
-from ._tiled_files import Record
-from ._values import whole
+from ._limits import check_cell_count
+from ._values import Record, whole
 
 if sys.version_info >= (3, 14):
     from compression import zstd

@@ -1,18 +1,15 @@
 """Opening Tiled's files. XML is put into the shape of its JSON, so that one reader serves both."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from ._model import Reference
-from ._values import check_element_count, flag, label, parse_json, read_text
+from ._limits import MAX_NESTING, MAX_OBJECTS, Allowance
+from ._tiled_records import typed
+from ._values import MAX_FILE_BYTES, Record, check_element_count, parse_json, read_text
 
-Record = dict[str, Any]
-
-MAX_NESTING = 64  # of groups, and of properties
 _MAX_XML_DEPTH = 4 * MAX_NESTING
+_PORTION = 1 << 18  # characters that are parsed between two looks at the depth
 
 _LAYER_TYPES = {
     "layer": "tilelayer",
@@ -20,7 +17,6 @@ _LAYER_TYPES = {
     "imagelayer": "imagelayer",
     "group": "group",
 }
-_TYPES: dict[str, Callable[[Any], object]] = {"int": int, "float": float, "bool": flag, "object": Reference}
 _LISTS = {"tile": "tiles", "object": "objects", "chunk": "chunks"}
 
 
@@ -41,63 +37,62 @@ def read_record(path: Path, expected: str) -> Record:
     return record
 
 
-def properties_of(record: Record) -> dict[str, object]:
-    listed = record.get("properties") or {}
-    if isinstance(listed, dict):  # from XML, or from before Tiled 1.2
-        types = record.get("propertytypes") or {}
-        return {label(name): _typed(types.get(name), value) for name, value in listed.items()}
-    return {label(entry["name"]): _typed(entry.get("type"), entry.get("value", "")) for entry in listed}
+class LinkedFiles:
+    """Reads each of a map's tilesets and templates once, by however many paths it is reached."""
 
+    def __init__(self) -> None:
+        self._records: dict[object, Record] = {}
+        self._bytes = Allowance(MAX_FILE_BYTES, "bytes of tilesets and templates")
 
-def _typed(kind: str | None, value: object, depth: int = 0) -> object:
-    if depth > MAX_NESTING:
-        raise ValueError(f"properties are nested more than {MAX_NESTING} deep")
-    if isinstance(value, dict):
-        return {name: _typed(None, member, depth + 1) for name, member in value.items()}
-    if isinstance(value, list):
-        items = value if kind == "list" else ({"value": item} for item in value)
-        return [_typed(item.get("type"), item.get("value", ""), depth + 1) for item in items]
-    try:
-        return _TYPES[kind](value) if kind in _TYPES else value
-    except (TypeError, ValueError, OverflowError):
-        return value  # whatever needs it says what is wrong with it
+    def read(self, path: Path, expected: str) -> Record:
+        status = path.stat()
+        identity = (
+            (status.st_dev, status.st_ino) if status.st_ino else path.resolve()
+        )  # some disks have no numbers
+        if (identity, expected) not in self._records:
+            self._bytes.spend(status.st_size)
+            self._records[identity, expected] = read_record(path, expected)
+        return self._records[identity, expected]
 
 
 def _parse_xml(text: str, lines_before: int) -> Element:
-    check_element_count(text.count("<"))
+    tags = text.count("<")
+    check_element_count(tags)
+    if tags > MAX_OBJECTS:  # counting is much cheaper than parsing
+        Allowance(MAX_OBJECTS, "objects").spend(text.count("<object") - text.count("<objectgroup"))
     builder, parser = TreeBuilder(), expat.ParserCreate()
-    depth = 0
-
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal depth
-        depth += 1
-        if depth > _MAX_XML_DEPTH:
-            raise ValueError(f"line {parser.CurrentLineNumber + lines_before}: nested too deeply")
-        builder.start(tag, attributes)
-
-    def end(tag: str) -> None:
-        nonlocal depth
-        depth -= 1
-        builder.end(tag)
+    document = builder.start("document", {})  # a handle on the tree while it grows
 
     def refuse(*_: object) -> None:
         line = parser.CurrentLineNumber + lines_before
         raise ValueError(f"line {line}: XML entities and attribute declarations are not allowed")
 
     parser.buffer_text = True
-    parser.StartElementHandler, parser.EndElementHandler = start, end
+    parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
     parser.CharacterDataHandler = builder.data
     parser.EntityDeclHandler = parser.AttlistDeclHandler = parser.SkippedEntityHandler = refuse
     try:
-        parser.Parse(text, True)
+        for start in range(0, len(text), _PORTION):
+            parser.Parse(text[start : start + _PORTION], False)
+            _check_depth(document)
+        parser.Parse("", True)
     except expat.ExpatError as error:
         line = error.lineno + lines_before
         raise ValueError(f"line {line}: invalid XML ({expat.ErrorString(error.code)})") from None
-    return builder.close()
+    return document[0]
+
+
+def _check_depth(element: Element) -> None:
+    """The elements that are still open are each their parent's last."""
+    for _ in range(_MAX_XML_DEPTH):
+        if not len(element):
+            return
+        element = element[-1]
+    raise ValueError("nested too deeply")
 
 
 def _convert(element: Element) -> Record:
-    record: Record = dict(element.attrib)
+    record: Record = element.attrib  # the tree is not kept
     if element.tag in ("map", "group"):
         record["layers"] = []
     for child in element:
@@ -105,8 +100,8 @@ def _convert(element: Element) -> Record:
         if tag == "properties":
             record[tag] = _properties(child)
         elif tag == "image":
-            record.update(image=child.get("source"), transparentcolor=child.get("trans"))
-            record.update({f"image{side}": child.get(side) for side in ("width", "height")})
+            record["image"], record["transparentcolor"] = child.get("source"), child.get("trans")
+            record["imagewidth"], record["imageheight"] = child.get("width"), child.get("height")
         elif tag == "data":
             record.update(child.attrib, data=_cells(child))
             if chunks := child.findall("chunk"):
@@ -138,9 +133,10 @@ def _properties(element: Element) -> dict[str, object]:
 
 
 def _value(entry: Element) -> object:
-    if entry.get("type") == "class":
+    kind = entry.get("type")
+    if kind == "class":
         members = entry.find("properties")
         return {} if members is None else _properties(members)
-    if entry.get("type") == "list":
+    if kind == "list":
         return [_value(item) for item in entry]
-    return _typed(entry.get("type"), entry.get("value", entry.text or ""))
+    return typed(kind, entry.get("value", entry.text or ""))

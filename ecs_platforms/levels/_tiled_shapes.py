@@ -2,22 +2,13 @@
 
 from dataclasses import replace
 
-from ._geometry import bounds, corners, oval
-from ._model import Box, Form, Outline, Point, Stamp
-from ._tiled_files import Record
-from ._values import number
+from ._geometry import bounds, corners, in_pixels, oval
+from ._limits import check_picture
+from ._model import Box, Form, Outline, Point, Size, Stamp
+from ._tiled_records import point_of
+from ._values import Record
 
 SHAPES = ("polygon", "polyline", "point", "ellipse", "capsule", "text")
-MAX_PICTURE_SIDE = 1 << 14  # pixels
-
-
-def point_of(record: Record, x: str = "x", y: str = "y") -> Point:
-    return number(x, record.get(x, 0)), number(y, record.get(y, 0))
-
-
-def check_picture(width: float, height: float) -> None:
-    if max(abs(width), abs(height)) > MAX_PICTURE_SIDE:
-        raise ValueError(f"a picture of {width:g} by {height:g} is past the limit of {MAX_PICTURE_SIDE:,} px")
 
 
 def anchor_of(alignment: str) -> Point:
@@ -50,7 +41,7 @@ def outline_of(record: Record, stamp: Stamp | None, keep_aspect: bool) -> tuple[
     return "text" if record.get("text") else "rectangle", corners(box)
 
 
-def fitted(stamp: Stamp, cell: tuple[int, int], keep_aspect: bool) -> Stamp:
+def fitted(stamp: Stamp, cell: Size, keep_aspect: bool) -> Stamp:
     """Return a stamp whose tile has the size and the offset at which it fills a cell."""
     tile = stamp.tile
     x, y, width, height = _filling(stamp, *cell, keep_aspect)
@@ -58,9 +49,8 @@ def fitted(stamp: Stamp, cell: tuple[int, int], keep_aspect: bool) -> Stamp:
     spare_x, spare_y = (cell[0] - width) / 2, (cell[1] - height) / 2
     left, below = (spare_y, spare_x) if stamp.flip_diagonal else (spare_x, spare_y)
     shapes = [replace(s, outline=tuple((u * across, v * down) for u, v in s.outline)) for s in tile.shapes]
-    size = max(1, round(width)), max(1, round(height))
     offset = x - spare_x + left, y - spare_y - below
-    return replace(stamp, tile=replace(tile, size=size, offset=offset, shapes=shapes))
+    return replace(stamp, tile=replace(tile, size=in_pixels(width, height), offset=offset, shapes=shapes))
 
 
 def _filling(stamp: Stamp, width: float, height: float, keep_aspect: bool) -> Box:

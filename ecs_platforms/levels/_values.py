@@ -5,9 +5,7 @@ import math
 import os
 import re
 import stat
-import struct
 import unicodedata
-import warnings
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -20,8 +18,8 @@ MAX_ELEMENTS = 1 << 21  # XML tags, or JSON objects and arrays, in one file
 _OTHER_ENCODING = re.compile(
     rb"""\s*<\?xml[^>]{0,80}encoding=["'](?!utf|punycode|idna)([\w-]+)""", re.IGNORECASE
 )
-_OTHER_FORMATS = ("BMP", "GIF", "JPEG", "TGA", "WEBP")
-_PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+
+Record = dict[str, Any]  # a JSON object, or an XML element in the shape of one
 
 
 def number(name: str, value: Any) -> float:
@@ -42,15 +40,22 @@ def whole(name: str, value: Any, least: int = -MAX_COORDINATE) -> int:
     return int(result)
 
 
+def fraction(name: str, value: Any) -> float:
+    return max(0.0, min(number(name, value), 1.0))
+
+
 def flag(value: object) -> bool:
     """Old editors save every property as text."""
     return value.strip().lower() not in ("false", "no", "0", "") if isinstance(value, str) else bool(value)
 
 
 def color(text: str) -> Rgba:
-    """Read #rrggbb or #aarrggbb."""
+    """Read #rgb, #rrggbb or #aarrggbb."""
+    digits = text.lstrip("#")
+    if len(digits) == 3:
+        digits = "".join(2 * digit for digit in digits)
     try:
-        alpha, red, green, blue = bytes.fromhex(text.lstrip("#").rjust(8, "f"))
+        alpha, red, green, blue = bytes.fromhex(f"ff{digits}" if len(digits) == 6 else digits)
     except ValueError:
         raise ValueError(f"a color must look like #rrggbb, got {text!r:.60}") from None
     return red, green, blue, alpha
@@ -120,36 +125,3 @@ def parse_json(text: str) -> Any:
 def check_element_count(count: int) -> None:
     if count > MAX_ELEMENTS:
         raise ValueError(f"more elements than the limit of {MAX_ELEMENTS:,}")
-
-
-def find_image(level_folder: Path, folder: Path, reference: str) -> str:
-    """Return the path, from the level's folder, of an image that a file in `folder` names."""
-    path = locate(folder, reference)
-    if not (found := os.path.isfile(path)):  # noqa: PTH113 (unlike Path's, it takes any name)
-        warnings.warn(f"the image {label(path)} is missing: a placeholder stands in for it", stacklevel=1)
-    try:
-        short = os.path.relpath(path, level_folder).replace(os.sep, "/")
-        if not found or os.path.samefile(f"{level_folder}/{short}", path):  # noqa: PTH121 (faster)
-            return short
-    except (OSError, ValueError):
-        pass
-    return path.absolute().as_posix()  # on another drive, or past a link that ".." does not undo
-
-
-def image_size(path: Path) -> tuple[int, int] | None:
-    """Read the size from an image's header, for files that do not record it."""
-    try:
-        if not path.is_file():
-            return None
-        with path.open("rb") as file:
-            header = file.read(24)
-        if len(header) == 24 and header.startswith(_PNG_SIGNATURE):
-            width, height = struct.unpack(">II", header[16:])
-            return width, height
-        from PIL import Image  # slow to import, and seldom needed
-
-        with suppress(Image.DecompressionBombError), Image.open(path, formats=_OTHER_FORMATS) as image:
-            return image.size
-    except (OSError, ValueError):
-        pass  # drawing it gives the warning
-    return None

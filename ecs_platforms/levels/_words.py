@@ -56,15 +56,19 @@ def words(text: str) -> frozenset[str]:
     letters = (one for one in unicodedata.normalize("NFD", text) if not unicodedata.combining(one))
     parts = [part.lower() for part in _WORD.findall("".join(letters).replace("'", "").replace("\u2019", ""))]
     found = (*parts, *map("".join, pairwise(parts)), plain(text))
-    return frozenset(word if word == "boss" else word.removesuffix("s") for word in found)
+    return frozenset(word if word == "boss" else word.removesuffix("s") for word in found) - {""}
 
 
 _ROLES = {plain(role): role for role in (*TERRAIN, *PRIZES, MOVING, SPAWN, NONE)}
 
 
-def settings(*sources: Labeled) -> dict[str, object]:
-    """Return properties by their plain names. Earlier sources win."""
-    return {plain(name): value for source in reversed(sources) for name, value in source.properties.items()}
+def settings(*labels: Labeled) -> dict[str, object]:
+    """Return properties by their plain names. Earlier labels win."""
+    found = {}
+    for label in labels[::-1]:
+        for name, value in label.properties.items():
+            found[plain(name)] = value
+    return found
 
 
 def sources(thing: Thing) -> list[Labeled]:
@@ -73,7 +77,12 @@ def sources(thing: Thing) -> list[Labeled]:
 
 
 def title(*labels: Labeled) -> frozenset[str]:
-    return frozenset(word for label in labels for word in words(label.name) | words(label.kind))
+    """Return the words in names and classes."""
+    found: frozenset[str] = frozenset()
+    for label in labels:
+        if label.name or label.kind:
+            found |= words(label.name) | words(label.kind)
+    return found
 
 
 def stated_role(*labels: Labeled) -> str | None:
@@ -84,7 +93,7 @@ def stated_role(*labels: Labeled) -> str | None:
 
 def marked_role(*labels: Labeled, marks: dict[str, frozenset[str]] = MARKS) -> str | None:
     """Return the role, other than solid, that a name, a class or a true property gives."""
-    found, denied = set(title(*labels)), set()
+    found, denied = title(*labels), set()
     for label in labels:
         for name, value in label.properties.items():
             text = str(value).lower() if isinstance(value, str | int) else ""
@@ -96,6 +105,8 @@ def marked_role(*labels: Labeled, marks: dict[str, frozenset[str]] = MARKS) -> s
                 found |= words(name) - marks[COIN]
             elif text == "false":
                 denied.add(plain(name).removeprefix("is"))
+    if not found:
+        return None
     if found & _NOT_PRIZE:
         denied.update(PRIZES)
     return next((role for role, known in marks.items() if found & known and plain(role) not in denied), None)
@@ -103,7 +114,8 @@ def marked_role(*labels: Labeled, marks: dict[str, frozenset[str]] = MARKS) -> s
 
 def stated_solid(*labels: Labeled) -> bool | None:
     """Return what the properties say outright, if anything."""
-    stated = settings(*labels)
+    if not (stated := settings(*labels)):
+        return None
     if "bodytype" in stated:
         return plain(str(stated["bodytype"])) == "static"
     return next((flag(stated[name]) for name in _SOLID_FLAGS if name in stated), None)
