@@ -200,7 +200,8 @@ def test_a_project_is_read_in_any_encoding(tmp_path, encoding):
     assert load_level(path).describe()["level"] == "Forêt"
 
 
-def test_too_many_elements_are_refused_before_parsing(tmp_path):
-    (tmp_path / "game.ldtk").write_text("[" * (2**21 + 1))
-    with pytest.raises(LevelError, match="more elements than the limit"):
+@pytest.mark.parametrize(("part", "most", "what"), [("[", 2**21, "elements"), ("0,", 2**24, "values")])
+def test_too_much_json_is_refused_before_parsing(tmp_path, part, most, what):
+    (tmp_path / "game.ldtk").write_text(part * (most + 1))
+    with pytest.raises(LevelError, match=f"more {what} than the limit"):
         load_level(tmp_path / "game.ldtk")

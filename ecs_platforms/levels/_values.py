@@ -15,6 +15,7 @@ from ..components.scenery import Rgba
 MAX_COORDINATE = 1 << 30
 MAX_FILE_BYTES = 1 << 26
 MAX_ELEMENTS = 1 << 21  # XML tags, or JSON objects and arrays, in one file
+MAX_JSON_VALUES = 1 << 24
 _OTHER_ENCODING = re.compile(
     rb"""\s*<\?xml[^>]{0,80}encoding=["'](?!utf|punycode|idna)([\w-]+)""", re.IGNORECASE
 )
@@ -116,6 +117,8 @@ def read_text(path: Path) -> str:
 
 def parse_json(text: str) -> Any:
     check_element_count(text.count("{") + text.count("["))
+    if text.count(",") > MAX_JSON_VALUES:
+        raise ValueError(f"more values than the limit of {MAX_JSON_VALUES:,}")
     try:
         return json.loads(text, strict=False)
     except json.JSONDecodeError as error:
