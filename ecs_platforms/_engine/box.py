@@ -14,6 +14,7 @@ RIGHT: Final[i64] = 0
 LEFT: Final[i64] = 1
 DOWN: Final[i64] = 2
 UP: Final[i64] = 3
+APART: Final[i64] = 4
 
 FAR: Final[i64] = 1 << 40  # further than anything can be
 
@@ -25,6 +26,7 @@ STUCK: Final[i64] = 512
 IN_HAZARD: Final[i64] = 1024
 BELOW_MAP: Final[i64] = 2048
 FELL: Final[i64] = 4096  # and that has yet to be reported
+TILES: Final[i64] = 15
 SIDES: Final[i64] = 255
 GROUND: Final[i64] = (TILE | ENTITY) << DOWN
 
@@ -50,6 +52,7 @@ class Box(Record):
         self.y: i64 = 0
         self.width: i64 = 0
         self.height: i64 = 0
+        self.step: i64 = 0
         self.is_body = is_body
         self.active = False  # a body that is not at rest, or a platform that is aimed somewhere
         self.stale = True  # its contacts need working out
@@ -61,18 +64,29 @@ class Box(Record):
         self.one_way = False
         self.climbs = False  # a character: the tops of ladders hold it
         self.sensed = is_body  # sensors notice it
-        self.near: list[Box] = []  # whose halos overlap this one's, in id order
+        self.delicate = True  # its contacts depend on more than which boxes it touches
+        self.restless = True  # a platform that may be about to move, or has yet to show that it stopped
         self.position = position
         self.velocity = Velocity()
         self.body: Body = NO_BODY
         self.size = size
+        # `x`, `y`, `width` and `height` as its components show them, since mypyc converts slowly.
+        self.shown_x = 0.0
+        self.shown_y = 0.0
+        self.shown_width = 0.0
+        self.shown_height = 0.0
 
         # The users' own values that `layer`, `mask`, `pushable` or `one_way`, and `step` came from.
         self.read_layer: Any = None
         self.read_mask: Any = None
         self.read_flag: Any = None
         self.read_step = -1.0
+        self.belt = 0.0  # px/s: of the conveyor that a body stands on, or that a platform is
 
+        self.near: Final[list[Box]] = []  # whose halos overlap this one's, in id order
+        self.riders: list[Box] = NO_RIDERS
+        self.layer: i64 = 0
+        self.mask: i64 = 0
         self.touch: i64 = 0
         self.parent: Box | None = None
         self.mounted: i64 = NOBODY  # the parent that was last reported
@@ -91,18 +105,13 @@ class Box(Record):
         self.own_gravity = math.nan  # a character's, in place of the world's
         self.due_x: i64 = 0  # what is left of this tick's move
         self.due_y: i64 = 0
-        self.step: i64 = 0
-        self.belt = 0.0  # px/s: of the conveyor that a body stands on, or that a platform is
         self.grip: i64 = NOBODY  # the platform that a character hangs from or slides on
         self.via_x: i64 = 0  # see trails.py
         self.via_y: i64 = 0
         self.bend_x: i64 = 0
         self.bend_y: i64 = 0
-        self.riders: list[Box] = NO_RIDERS
         self.presses: list[Press] = NO_PRESSES
 
-        self.layer: i64 = 0
-        self.mask: i64 = 0
         self.pushable = False
         self.driven = False  # a platform that a path moves, whatever its velocity says
         self.unsettled = False
@@ -124,6 +133,15 @@ class Box(Record):
         self.aim_y = 0.0
         self.true_vx = 0.0  # and its velocity, before rounding
         self.true_vy = 0.0
+
+    def put(self, x: i64, y: i64) -> None:
+        self.x, self.y = x, y
+        self.position.x = self.shown_x = float(x)
+        self.position.y = self.shown_y = float(y)
+
+    def set_size(self, width: i64, height: i64) -> None:
+        self.width, self.height = width, height
+        self.shown_width, self.shown_height = float(width), float(height)
 
     def edge(self, way: i64) -> i64:
         """Return how far along `way` its leading edge is."""
@@ -175,6 +193,11 @@ def stir(box: Box) -> None:
         other.stale = True
 
 
+def is_brushed(box: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:
+    """Whether a rectangle bears on a box's contacts: it touches the box, or the room that a step up takes."""
+    return overlaps(box, left - 1, top - 1, right + 1, bottom + 1 + box.step)
+
+
 def collide(a: Box, b: Box) -> bool:
     return a.layer & b.mask != 0 and b.layer & a.mask != 0
 
@@ -193,6 +216,16 @@ def in_line(a: Box, b: Box, way: i64) -> bool:
     if way < DOWN:
         return a.y < b.y + b.height and b.y < a.y + a.height
     return a.x < b.x + b.width and b.x < a.x + a.width
+
+
+def side(box: Box, other: Box, dx: i64, dy: i64) -> i64:
+    """Return the way in which a box would touch another after a move, or APART."""
+    right, left = other.x - box.x - dx - box.width, box.x + dx - other.x - other.width
+    down, up = other.y - box.y - dy - box.height, box.y + dy - other.y - other.height
+    across, along = max(right, left), max(down, up)
+    if max(across, along) != 0 or across == along:  # a gap, an overlap, or corner to corner
+        return APART
+    return RIGHT + i64(left == 0) if across == 0 else DOWN + i64(up == 0)
 
 
 def gap(box: Box, other: Box, way: i64) -> i64:

@@ -25,8 +25,7 @@ class BroadPhase:
 
     def cover(self, box: Box, left: i64, top: i64, right: i64, bottom: i64) -> None:
         """Make `box.near` hold everything that overlaps or touches a rectangle around the box."""
-        inside = (box.halo_left - left) & (box.halo_top - top) & (right - box.halo_right)
-        if inside & (bottom - box.halo_bottom) >= 0:
+        if not in_halo(box, left, top, right, bottom):
             self._refit(box, left - MARGIN, top - MARGIN, right + MARGIN, bottom + MARGIN)
 
     def tighten(self, box: Box) -> None:
@@ -44,7 +43,7 @@ class BroadPhase:
         for other in box.near:
             other.stale = True
             remove(other.near, box)
-        box.near = []
+        box.near.clear()
         self._leave_buckets(box)
 
     def _refit(self, box: Box, left: i64, top: i64, right: i64, bottom: i64) -> None:
@@ -72,7 +71,6 @@ class BroadPhase:
             other = box.near[index]
             other.seen = self._visit
             if not _halos_overlap(box, other):
-                other.stale = True  # it may have been touching before the move
                 box.near.pop(int(index))
                 remove(other.near, box)
         if box.buckets[0] is self._giants:
@@ -116,6 +114,11 @@ class BroadPhase:
                 row = (box.halo_top >> BUCKET_SHIFT) + index // columns
                 del self._buckets[cell_key(first_column + index % columns, row)]
         box.buckets = []
+
+
+def in_halo(box: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:
+    across = (box.halo_left - left) & (right - box.halo_right)
+    return across & (box.halo_top - top) & (bottom - box.halo_bottom) < 0  # as in `overlaps`
 
 
 def cell_key(column: i64, row: i64) -> int:

@@ -5,7 +5,7 @@ into. Riders then get their carry, and pressed bodies are pushed clear. A press 
 all platforms have moved is a crush.
 """
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -33,8 +33,8 @@ from .space import Space, slices_for
 @final
 class Carrying:
     def __init__(self, space: Space, convoy: Convoy) -> None:
-        self.space = space
-        self.convoy = convoy
+        self.space: Final = space
+        self.convoy: Final = convoy
 
     def run(self, platforms: list[Box]) -> None:
         """Move each of `platforms` by what is due."""
@@ -146,6 +146,7 @@ class Carrying:
         for press in presses:
             jam = self._push_clear(press, final)
             if len(jam) == 0:
+                press.body.stale = True
                 press.body.presses = [
                     other for other in press.body.presses if other is not press
                 ] or NO_PRESSES

@@ -33,8 +33,24 @@ def tile_room(grid: Grid, box: Box, way: i64, limit: i64, floors: i64) -> i64:
 
 
 def in_clearing(box: Box) -> bool:
-    across = (box.x - box.clear_left) | (box.clear_right - box.x - box.width)
-    return across | (box.y - box.clear_top) | (box.clear_bottom - box.y - box.height) >= 0  # none is negative
+    return holds(box, box.x, box.y, box.x + box.width, box.y + box.height)
+
+
+def holds(box: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:
+    """Whether a rectangle is inside a box's clearing."""
+    across = (left - box.clear_left) | (box.clear_right - right)
+    return across | (top - box.clear_top) | (box.clear_bottom - bottom) >= 0  # none is negative
+
+
+def on_floor(box: Box) -> bool:
+    """Whether a box's feet are on its clearing's floor, and that is solid from end to end."""
+    return box.y + box.height == box.clear_bottom and box.walls & 1 << DOWN != 0
+
+
+def flush_sides(box: Box) -> i64:
+    """Return `1 << way` for each side of a box that lies on its clearing's edge."""
+    across = i64(box.x + box.width == box.clear_right) << RIGHT | i64(box.x == box.clear_left) << LEFT
+    return across | i64(box.y + box.height == box.clear_bottom) << DOWN | i64(box.y == box.clear_top) << UP
 
 
 def survey(grid: Grid, box: Box) -> None:

@@ -15,11 +15,9 @@ from .copying import float_fields
 from .flocking.flocks import join
 from .following import check_path
 from .intake import check_position, check_size, check_velocity
+from .numbers import INTERPRETED
 from .simulation import PERSONAL, Simulation
 from .walking import check_weightless
-
-# Compiled, a float field makes a float of what it is given. This does the same for the other build.
-INTERPRETED: Final = type(check_position).__name__ == "function"
 
 # In this order, so that what is brought along brings its own needs.
 BRINGS: Final[dict[type, tuple[type, ...]]] = {

@@ -4,6 +4,7 @@ from mypy_extensions import i64
 
 from ..components.events import Dismounted, Landed, Mounted
 from .box import (
+    APART,
     BELOW_MAP,
     CRUSHED,
     DOWN,
@@ -16,14 +17,13 @@ from .box import (
     SIDES,
     STUCK,
     TILE,
+    TILES,
     UP,
     Box,
-    gap,
-    in_line,
-    overlaps,
+    side,
 )
-from .clearing import in_clearing, survey, tile_room
-from .space import ALONE, Space, blocks
+from .clearing import flush_sides, in_clearing, survey
+from .space import ALONE, PREFETCH, Space, blocks
 from .terrain import SOLIDS, belt_under, sweep
 
 
@@ -35,18 +35,18 @@ def update_contacts(space: Space, after_moves: bool) -> None:
     for platform in space.platforms.items:
         if platform.stale:
             _update(space, platform, False)
-    for index in range(i64(len(space.bodies.items))):
-        space.prefetch(index)
-        body = space.bodies.items[index]
+    index: i64 = 0
+    for body in space.bodies.items:
+        if index & (PREFETCH - 1) == 0:
+            space.prefetch(index, True)
+        index += 1  # noqa: SIM113 - `enumerate` would box it
         if body.stale:
             _update(space, body, after_moves)
 
 
 def _update(space: Space, box: Box, after_moves: bool) -> None:
     space.broad.tighten(box)
-    if not in_clearing(box):
-        survey(space.grid, box)
-    box.stale = False
+    box.stale = box.delicate = False
     if after_moves:
         box.rising = box.velocity.y < 0.0
     floors = SOLIDS if box.rising else space.floors(box)
@@ -84,8 +84,7 @@ def _belt(space: Space, box: Box, parent: Box | None, floors: i64) -> float:
 
 
 def _note_fall(space: Space, box: Box, touch: i64) -> i64:
-    grid = space.grid
-    if box.y < grid.top + grid.height or grid.rows == 0:
+    if box.y < space.grid.bottom:
         return touch & ~BELOW_MAP
     if touch & (BELOW_MAP | GROUND):
         return touch
@@ -94,42 +93,37 @@ def _note_fall(space: Space, box: Box, touch: i64) -> i64:
 
 
 def _tiles_touched(space: Space, box: Box, floors: i64) -> i64:
+    if not in_clearing(box):
+        survey(space.grid, box)
     touch: i64 = 0
-    if tile_room(space.grid, box, RIGHT, 1, floors) == 0:
-        touch |= TILE << RIGHT
-    if tile_room(space.grid, box, LEFT, 1, floors) == 0:
-        touch |= TILE << LEFT
-    if tile_room(space.grid, box, DOWN, 1, floors) == 0:
-        touch |= TILE << DOWN
-    if tile_room(space.grid, box, UP, 1, floors) == 0:
-        touch |= TILE << UP
+    unsure: i64 = TILES
+    if in_clearing(box):
+        flush = flush_sides(box)
+        touch, unsure = flush & box.walls, flush & ~box.walls
+    if unsure != 0:
+        right, bottom = box.x + box.width, box.y + box.height
+        for way in range(i64(4)):
+            if unsure >> way & 1 and sweep(space.grid, box.x, box.y, right, bottom, way, 1, floors) == 0:
+                touch |= TILE << way
     return touch
 
 
 def _boxes_touched(box: Box, floors: i64) -> i64:
     touch: i64 = 0
     for other in box.near:
-        if not overlaps(other, box.x - 1, box.y - 1, box.x + box.width + 1, box.y + box.height + 1):
-            continue
-        way: i64 = UP
-        if other.y == box.y + box.height:
-            way = DOWN
-        elif other.y + other.height != box.y:
-            if other.x == box.x + box.width:
-                way = RIGHT
-            elif other.x + other.width == box.x:
-                way = LEFT
-            else:
-                continue
-        if not in_line(box, other, way):
-            continue
-        if blocks(box, other, way ^ 1, ~0) if box.one_way else blocks(other, box, way, floors):
+        way = side(box, other, 0, 0)
+        if way != APART and (
+            blocks(box, other, way ^ 1, ~0) if box.one_way else blocks(other, box, way, floors)
+        ):
             touch |= ENTITY << way
     return touch
 
 
 def _without_slopes(space: Space, box: Box, touch: i64) -> i64:
     """Ground that a body would step onto is no wall."""
+    if touch & (TILE << RIGHT | TILE << LEFT) == 0:
+        return touch
+    box.delicate = True
     for way in range(i64(DOWN)):
         if touch & (TILE << way) and space.rise_ahead(box, way, ALONE) > 0:
             touch &= ~(TILE << way)
@@ -141,7 +135,8 @@ def _support(space: Space, box: Box, touch: i64, floors: i64) -> Box | None:
     best: Box | None = None
     most = _tile_footing(space, box, floors) if touch & (TILE << DOWN) else i64(0)
     for other in box.near:
-        if gap(box, other, DOWN) == 0 and blocks(other, box, DOWN, floors):
+        if side(box, other, 0, 0) == DOWN and blocks(other, box, DOWN, floors):
+            box.delicate |= best is not None or touch & TILE << DOWN != 0
             footing = min(box.x + box.width, other.x + other.width) - max(box.x, other.x)
             if footing > most or (footing == most and other is box.parent):
                 best, most = other, footing

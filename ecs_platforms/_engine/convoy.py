@@ -23,7 +23,7 @@ PRESS: Final[i64] = 3  # a platform: all
 @final
 class Convoy:
     def __init__(self, space: Space) -> None:
-        self.space = space
+        self.space: Final = space
         self.debtors: list[Box] = []  # riders that are owed some carry
         self.jam: list[Box] = []  # after a move fell short: the members that had no room
         self.met_body = False  # after a move fell short: whether it met a body that may yet move on
@@ -152,9 +152,8 @@ class Convoy:
         return standing and self.space.rise_ahead(box, way, self._mark) > 0
 
     def _climb(self, climbers: list[Box], way: i64, force: i64, pixel: i64) -> None:
-        rises = [int(self.space.rise_ahead(box, way, self._mark)) for box in climbers]
-        goals = [int(box.y) - rise for box, rise in zip(climbers, rises, strict=True)]
-        for box, goal in zip(climbers, goals, strict=True):
+        goals = [(box, int(box.y - self.space.rise_ahead(box, way, self._mark))) for box in climbers]
+        for box, goal in goals:
             box.climbed = pixel
             if box.y > goal:  # else one beneath has lifted it already
                 self.move(box, UP, box.y - goal, STROLL if force == CARRY else force)
@@ -174,12 +173,13 @@ class Convoy:
         moving = [box for box in members if box.mark == mark]
         for box in moving:
             limit = self._room(box, way, limit, force)
-        walkers: list[Box] = []
+        uneven: list[tuple[Box, int]] = []  # who must follow the ground, and how far up onto a one-way floor
         if way < DOWN:
             walkers = [box for box in moving if self._walks(box, box is members[0] and force == CARRY)]
             limit = self._level_stretch(walkers, way, limit)
-            walkers = [box for box in walkers if not self.space.stays_level(box, way, limit)]
-        rises = [int(self.space.one_way_rise(box, way, limit)) for box in walkers]
+            for box in walkers:
+                if not self.space.stays_level(box, way, limit):
+                    uneven.append((box, int(self.space.one_way_rise(box, way, limit))))
 
         for box in members:
             parent = box.parent
@@ -190,7 +190,7 @@ class Convoy:
             elif self.met_body and parent is not None and parent.mark == mark:
                 self.owe(box, way, limit)  # the body in its way may yet move on
 
-        for box, rise in zip(walkers, rises, strict=True):
+        for box, rise in uneven:
             if rise > 0:
                 self.move(box, UP, rise, STROLL)
             self._settle(box)

@@ -15,7 +15,7 @@ from ..components.paths import PathFollow
 from .actions import perform, schedule, take_due
 from .box import Box
 from .easing import CURVES, Curve
-from .numbers import TOLERANCE, length, nearest
+from .numbers import TOLERANCE, length, rounded
 from .placing import Placing
 from .platforms import aim
 from .roster import Record, Roster, Watcher
@@ -225,7 +225,7 @@ class Following(Watcher):
             y += (end.y - y) * done
         box = follower.box
         if box is not None:
-            aim(box, x, y, nearest(start.x), nearest(start.y))
+            aim(box, x, y, rounded(start.x), rounded(start.y))
         else:
             follower.position.x = x
             follower.position.y = y

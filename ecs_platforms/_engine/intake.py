@@ -1,5 +1,6 @@
 """Taking in what users' code wrote to bodies, platforms and tiles since the engine last looked."""
 
+import math
 from typing import Any, Final, final
 
 from mypy_extensions import i64
@@ -11,6 +12,7 @@ from ..components.motion import AABB, Position, Velocity
 from .box import Box, overlaps, stir
 from .clearing import forget_clearing
 from .contacts import set_touch, show_mount, update_contacts
+from .numbers import INTERPRETED
 from .placing import Placing
 from .roster import Watcher
 from .space import Space
@@ -48,8 +50,7 @@ class Intake(Watcher):
             box.kinematic = components[Kinematic]
         set_touch(box, box.touch)
         if new:
-            box.width = i64(box.size.width)
-            box.height = i64(box.size.height)
+            box.set_size(i64(box.size.width), i64(box.size.height))
             (self.space.bodies if is_body else self.space.platforms).put(box)
             self.placing.put(box, box.position.x, box.position.y)
         self.space.disturbed = True
@@ -62,8 +63,6 @@ class Intake(Watcher):
         for rider in list(box.riders):
             rider.set_parent(None)
             rider.stale = True
-        if box.one_way:
-            self.space.one_ways -= 1
         box.set_parent(None)
         self.placing.release(box)
         self.placing.forget(box)
@@ -76,22 +75,34 @@ class Intake(Watcher):
         if self.grid_version != space.grid.version:
             self._read_tiles()
         for platform in space.platforms.items:
-            self._read_platform(platform)
-        for body in space.bodies.items:
-            self._read_body(body)
+            if not _stands_still(platform):
+                self._read_platform(platform)
+        gravity, fastest = space.gravity, LIMIT * space.tick_rate
+        for box in space.bodies.items:
+            if _is_moved(box) or _is_resized(box) or _is_retuned(box):
+                self._read_body(box)
+            speed = abs(box.velocity.x) + abs(box.velocity.y)
+            pull = box.body.gravity_scale * gravity
+            box.active = not (speed + abs(box.belt) == 0.0 and box.grounded and pull >= 0.0)
+            if box.active:
+                placed_well = abs(box.shown_x) + abs(box.shown_y) <= LIMIT
+                sound = speed <= fastest and abs(pull) <= fastest and box.body.max_fall_speed >= 0.0
+                if INTERPRETED or not (placed_well and sound):
+                    self._check_motion(box)
+            elif box.dropping or box.rising:
+                box.active = True
         if self.placing.settle() or self.space.disturbed:
             self.space.disturbed = False
             update_contacts(space, False)
 
     def _read_body(self, box: Box) -> None:
-        body, position, velocity = box.body, box.position, box.velocity
-        if position.x != float(box.x) or position.y != float(box.y):
+        body, position = box.body, box.position
+        if _is_moved(box):
             check_position(box.entity, position)
             self.placing.put(box, position.x, position.y)
-        if box.size.width != float(box.width) or box.size.height != float(box.height):
+        if _is_resized(box):
             self._resize(box)
-        same = body.layer is box.read_layer and body.mask is box.read_mask and body.pushable is box.read_flag
-        if not same or body.step_height != box.read_step:
+        if _is_retuned(box):
             self._read_layers(box, "Body", body.layer, body.mask)
             step = float(body.step_height)
             if not 0.0 <= step <= LIMIT:
@@ -100,36 +111,34 @@ class Intake(Watcher):
             box.read_step = step
             box.read_flag = body.pushable
             box.pushable = bool(body.pushable)
-        pull = body.gravity_scale * self.space.gravity
-        resting = velocity.x == 0.0 and velocity.y == 0.0 and box.grounded and pull >= 0.0 and box.belt == 0.0
-        box.active = not resting or box.dropping or box.rising
-        if not resting:
-            if not (pull - pull == 0.0 and body.max_fall_speed >= 0.0):
-                _checks.finite(named(box.entity, "Body.gravity_scale"), body.gravity_scale)
-                _checks.speed_limit(named(box.entity, "Body.max_fall_speed"), body.max_fall_speed)
-            check_position(box.entity, position)
-            check_velocity(box.entity, velocity, self.space.tick_rate)
+
+    def _check_motion(self, box: Box) -> None:
+        body = box.body
+        if not (math.isfinite(body.gravity_scale) and body.max_fall_speed >= 0.0):
+            _checks.finite(named(box.entity, "Body.gravity_scale"), body.gravity_scale)
+            _checks.speed_limit(named(box.entity, "Body.max_fall_speed"), body.max_fall_speed)
+        check_position(box.entity, box.position)
+        check_velocity(box.entity, box.velocity, self.space.tick_rate)
 
     def _read_platform(self, box: Box) -> None:
         kinematic = box.kinematic
         position = box.position
+        box.restless = True
         check_position(box.entity, position)
         check_velocity(box.entity, box.velocity, self.space.tick_rate)
-        if abs(position.x - float(box.x)) > LIMIT or abs(position.y - float(box.y)) > LIMIT:
+        if abs(position.x - box.shown_x) > LIMIT or abs(position.y - box.shown_y) > LIMIT:
             raise ValueError(
                 f"{named(box.entity, 'Position')} must move at most 2**30 px a tick, got {position!r}"
             )
-        if box.size.width != float(box.width) or box.size.height != float(box.height):
+        if _is_resized(box):
             self._resize(box)
         if kinematic.conveyor != box.belt:
             box.belt = _checks.coordinate(named(box.entity, "Kinematic.conveyor"), kinematic.conveyor)
             self.space.disturbed = True
             stir(box)
-        same = kinematic.layer is box.read_layer and kinematic.mask is box.read_mask
-        if not same or kinematic.one_way is not box.read_flag:
+        if _is_relayered(box):
             if box.one_way != bool(kinematic.one_way):
                 box.one_way = not box.one_way
-                self.space.one_ways += 1 if box.one_way else -1
                 self.placing.disturb(box)
             self._read_layers(box, "Kinematic", kinematic.layer, kinematic.mask)
             box.read_flag = kinematic.one_way
@@ -152,13 +161,12 @@ class Intake(Watcher):
         check_size(box.entity, box.size)
         width, height = i64(box.size.width), i64(box.size.height)
         if not box.is_body:
-            box.width = width
-            box.height = height
+            stir(box)
+            box.set_size(width, height)
             self.space.broad.fit(box)
             self.placing.disturb(box)
         elif not self.placing.resize(box, width, height, False):
-            box.size.width = float(box.width)
-            box.size.height = float(box.height)
+            box.size.width, box.size.height = box.shown_width, box.shown_height
         self.space.disturbed = True
 
     def _read_tiles(self) -> None:
@@ -187,6 +195,32 @@ class Intake(Watcher):
             if overlaps(box, left, top, right, bottom + box.step):
                 return True
         return False
+
+
+def _is_moved(box: Box) -> bool:
+    return box.position.x != box.shown_x or box.position.y != box.shown_y
+
+
+def _is_resized(box: Box) -> bool:
+    return box.size.width != box.shown_width or box.size.height != box.shown_height
+
+
+def _is_retuned(box: Box) -> bool:
+    same = box.body.layer is box.read_layer and box.body.mask is box.read_mask
+    return not (same and box.body.pushable is box.read_flag and box.body.step_height == box.read_step)
+
+
+def _is_relayered(box: Box) -> bool:
+    same = box.kinematic.layer is box.read_layer and box.kinematic.mask is box.read_mask
+    return not (same and box.kinematic.one_way is box.read_flag)
+
+
+def _stands_still(box: Box) -> bool:
+    """Whether a platform is at rest, and nothing of it has been written."""
+    if box.restless or abs(box.velocity.x) + abs(box.velocity.y) != 0.0:
+        return False
+    written = _is_moved(box) or _is_resized(box) or _is_relayered(box)
+    return not written and box.kinematic.conveyor == box.belt
 
 
 def named(entity: i64, field: str) -> str:

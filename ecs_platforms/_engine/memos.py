@@ -82,17 +82,18 @@ class Memo:
             )
 
     def write_box(self, box: Box, space: Space) -> None:
-        box.x, box.y, box.width, box.height = self.x, self.y, self.width, self.height
+        box.x, box.y, box.shown_x, box.shown_y = self.x, self.y, float(self.x), float(self.y)
+        box.set_size(self.width, self.height)
         box.remainder_x, box.remainder_y = self.remainder_x, self.remainder_y
         box.true_vx, box.true_vy, box.belt = self.true_vx, self.true_vy, self.belt
         if box.layer != self.layer or box.mask != self.mask or box.one_way != self.one_way:
-            space.one_ways += i64(self.one_way) - i64(box.one_way)
             box.layer, box.mask, box.one_way = self.layer, self.mask, self.one_way
             box.read_layer = None  # so that the next tick compares them with the component's again
         box.grip, box.dropped_from = self.grip, self.dropped_from
         box.placed, box.dropping, box.rising = self.placed, self.dropping, self.rising
         box.stale = box.stale or self.stale
-        box.unsettled, box.active = self.unsettled, False
+        box.unsettled, box.active, box.restless = self.unsettled, False, True
+        box.delicate = True
         box.grounded = self.is_body and self.touch & GROUND != 0
         if box.touch != self.touch:
             set_touch(box, self.touch)

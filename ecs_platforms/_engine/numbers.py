@@ -11,17 +11,22 @@ from mypy_extensions import i64
 PI: Final = 3.141592653589793
 LN_2: Final = 0.6931471805599453
 TOLERANCE: Final = 1e-9
+WHOLE: Final = 6755399441055744.0  # floats of this size have no fraction, so adding it rounds
+
+
+def rounded(value: float) -> float:
+    """Round to a whole number, halves toward zero, so that left and right are alike."""
+    whole = value + WHOLE - WHOLE
+    overshot = abs(whole) - abs(value) >= 1.0 - (0.5 + TOLERANCE)
+    return whole - math.copysign(1.0 if overshot else 0.0, value)
 
 
 def nearest(value: float) -> i64:
-    """Round to a whole number, halves toward zero, so that left and right are alike."""
-    if -0.5 <= value <= 0.5:
-        return 0
-    size = abs(value)
-    result = i64(size)
-    if size - float(result) > 0.5 + TOLERANCE:
-        result += 1
-    return result if value > 0.0 else -result
+    return i64(rounded(value))
+
+
+# Compiled, a float field makes a float of what it is given. The other build must do so itself.
+INTERPRETED: Final = type(nearest).__name__ == "function"
 
 
 def magnitude(value: i64) -> i64:

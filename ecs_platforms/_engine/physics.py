@@ -1,7 +1,7 @@
 """Each body's own motion: gravity, its velocity, and what it shoves and carries on the way."""
 
 import math
-from typing import Any, final
+from typing import Any, Final, final
 
 from mypy_extensions import i64
 
@@ -12,10 +12,11 @@ from .box import CRUSHED, DOWN, LEFT, NOBODY, RIGHT, STUCK, UP, Box, in_line
 from .carrying import Carrying
 from .contacts import update_contacts
 from .convoy import SHOVE, STROLL, Convoy
+from .gliding import glide
 from .intake import check_position, check_velocity
-from .numbers import magnitude, nearest, share
+from .numbers import magnitude, rounded, share
 from .roster import Record, Roster, Watcher, is_driven
-from .space import Space, slices_for
+from .space import PREFETCH, Space, slices_for
 
 
 @final
@@ -31,11 +32,12 @@ class Drifter(Record):
 @final
 class Physics(Watcher):
     def __init__(self, space: Space, convoy: Convoy, carrying: Carrying) -> None:
-        self.space = space
-        self.convoy = convoy
+        self.space: Final = space
+        self.convoy: Final = convoy
         self.carrying = carrying
         self.drifters: Roster[Drifter] = Roster()
         self._held_up: list[Box] = []
+        self._waiting: list[Box] = []
         self._visit: i64 = 0
 
     def bind(self, entity: int, components: dict[type, Any]) -> None:
@@ -59,16 +61,16 @@ class Physics(Watcher):
         for drifter in self.drifters.items:
             drifter.position.x += drifter.velocity.x / rate
             drifter.position.y += drifter.velocity.y / rate
-        bodies = self.space.bodies.items
-        for index in range(i64(len(bodies))):
-            self.space.prefetch(index)
-            body = bodies[index]
+        index: i64 = 0
+        for body in self.space.bodies.items:
+            if index & (PREFETCH - 1) == 0:
+                self.space.prefetch(index, False)
+            index += 1  # noqa: SIM113 - `enumerate` would box it
             if body.active:
                 parent = body.parent
                 if parent is not None and parent.is_body:
-                    self._start_parents_first(body)
-                else:
-                    self._start(body)
+                    self._start_ancestors(parent)
+                self._start(body)
         # Those that met a body go again, front to back: it may have moved on, or may be shoved.
         if len(self._held_up) > 0:
             held_up, self._held_up = self._held_up, []
@@ -80,16 +82,19 @@ class Physics(Watcher):
         self.carrying.forgive()
         update_contacts(self.space, True)
 
-    def _start_parents_first(self, body: Box) -> None:
-        line = [body]
-        parent = body.parent
-        while parent is not None and parent.is_body and parent.visited != self._visit:
-            parent.visited = self._visit
-            line.append(parent)
-            parent = parent.parent
-        for ancestor in reversed(line):
-            if ancestor.active:
-                self._start(ancestor)
+    def _start_ancestors(self, parent: Box) -> None:
+        """Start those that carry a body and have yet to, from the lowest up."""
+        waiting = self._waiting
+        count: i64 = 0
+        below: Box | None = parent
+        while below is not None and below.is_body and below.visited != self._visit:
+            below.visited = self._visit
+            if below.active:
+                waiting.append(below)
+                count += 1
+            below = below.parent
+        for _ in range(count):
+            self._start(waiting.pop())
 
     def _start(self, body: Box) -> None:
         body.active = False
@@ -100,15 +105,19 @@ class Physics(Watcher):
             body.stale = True
             return
         if body.dropping or body.dropped_from != NOBODY:
+            body.stale = True
             self._drop_through(body)
         self._accelerate(body)
         rate = self.space.tick_rate
-        body.remainder_x += (body.velocity.x + body.belt) / rate
-        body.remainder_y += body.velocity.y / rate
-        body.due_x = nearest(body.remainder_x)
-        body.due_y = nearest(body.remainder_y)
-        body.remainder_x -= float(body.due_x)
-        body.remainder_y -= float(body.due_y)
+        exact_x = body.remainder_x + (body.velocity.x + body.belt) / rate
+        exact_y = body.remainder_y + body.velocity.y / rate
+        dx, dy = rounded(exact_x), rounded(exact_y)
+        body.remainder_x, body.remainder_y = exact_x - dx, exact_y - dy
+        if glide(self.space, body, dx, dy):
+            body.rising = body.velocity.y < 0.0
+            return
+        body.due_x, body.due_y = i64(dx), i64(dy)
+        body.stale = True  # even without a move, its direction decides whether a one-way floor holds it
         if not self._travel(body, STROLL):
             self._held_up.append(body)
 
@@ -123,10 +132,9 @@ class Physics(Watcher):
             speed = max(speed + gain, min(speed, -float(body.body.max_fall_speed)))
         if body.grounded and speed > 0.0:
             speed = body.remainder_y = 0.0
-        elif speed < 0.0:
+        elif body.grounded and speed < 0.0:
             body.grounded = False
-        if speed != 0.0 or velocity.y != 0.0 or body.rising:
-            body.stale = True  # its direction decides whether a one-way floor holds it
+            body.stale = True
         velocity.y = speed
         if abs(speed) > LIMIT:
             check_velocity(body.entity, velocity, self.space.tick_rate)

@@ -8,7 +8,7 @@ from ..components._shapes import Part
 from ..components.events import Stuck
 from .box import CRUSHED, STUCK, Box, collide, intersect, overlaps, stir
 from .contacts import set_touch
-from .numbers import magnitude, nearest
+from .numbers import magnitude, nearest, rounded
 from .space import Space
 from .terrain import solid_parts
 from .trails import begin_trail
@@ -23,10 +23,8 @@ class Placing:
 
     def put(self, box: Box, x: float, y: float) -> None:
         """Teleport a box to the nearest pixel; it keeps the remainder."""
-        whole_x, whole_y = nearest(x), nearest(y)
-        box.remainder_x = x - float(whole_x)
-        box.remainder_y = y - float(whole_y)
-        self._jump(box, whole_x, whole_y)
+        box.remainder_x, box.remainder_y = x - rounded(x), y - rounded(y)
+        self._jump(box, nearest(x), nearest(y))
         box.placed = True
         box.active = box.active and box.is_body
         self.disturb(box)
@@ -42,10 +40,8 @@ class Placing:
             stack += rider.riders
 
     def _jump(self, box: Box, x: i64, y: i64) -> None:
-        box.x = x
-        box.y = y
-        box.position.x = float(x)
-        box.position.y = float(y)
+        stir(box)
+        box.put(x, y)
         self.space.broad.fit(box)
         begin_trail(box)
         stir(box)
@@ -92,15 +88,13 @@ class Placing:
         if about_feet:
             body.x += (old_width >> 1) - (width >> 1)
             body.y += old_height - height
-        body.width = width
-        body.height = height
+        body.set_size(width, height)
         trapped = body.placed or body.touch & (CRUSHED | STUCK) != 0  # no size would make that worse
         if (
             not self._way_out(body, left - body.x, top - body.y, right - body.x, bottom - body.y)
             and not trapped
         ):
-            body.width = old_width
-            body.height = old_height
+            body.set_size(old_width, old_height)
             self._jump(body, x, y)
             return False
         self._jump(body, body.x, body.y)

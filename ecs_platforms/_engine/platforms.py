@@ -9,7 +9,7 @@ from ..components._checks import LIMIT
 from ..components.bodies import WallFollow
 from .box import DOWN, LEFT, RIGHT, UP, Box
 from .intake import check_velocity, named
-from .numbers import TOLERANCE, magnitude, nearest, share
+from .numbers import TOLERANCE, magnitude, nearest, rounded, share
 from .roster import Record, Roster, Watcher, is_driven
 from .space import Space, slices_for
 from .terrain import ONE_WAYS, SOLIDS, sweep
@@ -48,7 +48,7 @@ class Platforms(Watcher):
         for follower in self.wall_followers.items:
             self._steer(follower.box, follower.follow)
         for box in self.space.platforms.items:
-            if not box.driven and (box.velocity.x != 0.0 or box.velocity.y != 0.0):
+            if box.restless and not box.driven and (box.velocity.x != 0.0 or box.velocity.y != 0.0):
                 self._glide(box)
 
     def departures(self) -> list[Box]:
@@ -56,20 +56,22 @@ class Platforms(Watcher):
         rate = self.space.tick_rate
         moving: list[Box] = []
         for box in self.space.platforms.items:
+            if not box.restless:
+                continue
             position = box.position
             box.true_vx = box.true_vy = 0.0
             if _rewritten(box):
-                aim(box, position.x, position.y, box.x, box.y)
+                aim(box, position.x, position.y, box.shown_x, box.shown_y)
             if not box.active:
+                box.restless = False
                 continue
             box.due_x = i64(position.x) - box.x
             box.due_y = i64(position.y) - box.y
-            box.true_vx = (box.aim_x - float(box.x) - box.remainder_x) * rate
-            box.true_vy = (box.aim_y - float(box.y) - box.remainder_y) * rate
+            box.true_vx = (box.aim_x - box.shown_x - box.remainder_x) * rate
+            box.true_vy = (box.aim_y - box.shown_y - box.remainder_y) * rate
             box.remainder_x = box.aim_x - position.x
             box.remainder_y = box.aim_y - position.y
-            position.x = float(box.x)
-            position.y = float(box.y)
+            position.x, position.y = box.shown_x, box.shown_y
             box.active = False
             moving.append(box)
         return moving
@@ -78,6 +80,7 @@ class Platforms(Watcher):
         speed = follow.speed
         if not 0.0 < speed <= LIMIT:
             _checks.positive(named(box.entity, "WallFollow.speed"), speed)
+        box.restless = True
         way: i64 = RIGHT
         for _ in range(4):
             way = CLOCKWISE[follow._turns]
@@ -91,8 +94,8 @@ class Platforms(Watcher):
     def _glide(self, box: Box) -> None:
         """Sweep a platform along its velocity, against tiles only."""
         velocity, position = box.velocity, box.position
-        x = box.x + nearest(position.x - float(box.x))
-        y = box.y + nearest(position.y - float(box.y))
+        x = box.x + nearest(position.x - box.shown_x)
+        y = box.y + nearest(position.y - box.shown_y)
         exact_x = box.remainder_x + velocity.x / self.space.tick_rate
         exact_y = box.remainder_y + velocity.y / self.space.tick_rate
         dx, dy = nearest(exact_x), nearest(exact_y)
@@ -112,21 +115,18 @@ class Platforms(Watcher):
             if free < wanted:
                 dy = 0
                 velocity.y = exact_y = 0.0
-        aim(box, float(x) + exact_x, float(y) + exact_y, x, y)
+        aim(box, float(x) + exact_x, float(y) + exact_y, float(x), float(y))
 
     def _room(self, box: Box, x: i64, y: i64, way: i64, limit: i64) -> i64:
         return sweep(self.space.grid, x, y, x + box.width, y + box.height, way, limit, SOLIDS | ONE_WAYS)
 
 
-def aim(box: Box, x: float, y: float, near_x: i64, near_y: i64) -> None:
-    """Send a platform to the pixel nearest (x, y); halves round toward (near_x, near_y)."""
-    whole_x = near_x + nearest(x - float(near_x))
-    whole_y = near_y + nearest(y - float(near_y))
-    box.aim_x = x
-    box.aim_y = y
-    box.position.x = float(whole_x)
-    box.position.y = float(whole_y)
-    box.active = True
+def aim(box: Box, x: float, y: float, near_x: float, near_y: float) -> None:
+    """Send a platform to the pixel nearest (x, y); halves round toward the pixel (near_x, near_y)."""
+    box.aim_x, box.aim_y = x, y
+    box.position.x = near_x + rounded(x - near_x)
+    box.position.y = near_y + rounded(y - near_y)
+    box.active = box.restless = True
 
 
 def _rewritten(box: Box) -> bool:
@@ -136,4 +136,4 @@ def _rewritten(box: Box) -> bool:
         return not (
             abs(position.x - box.aim_x) <= 0.5 + TOLERANCE and abs(position.y - box.aim_y) <= 0.5 + TOLERANCE
         )
-    return position.x != float(box.x) or position.y != float(box.y)
+    return position.x != box.shown_x or position.y != box.shown_y

@@ -175,12 +175,11 @@ class Sensing(Watcher):
 
 def _check(box: Box) -> None:
     check_position(box.entity, box.position)
-    if box.size.width != float(box.width) or box.size.height != float(box.height):
+    if box.size.width != box.shown_width or box.size.height != box.shown_height:
         check_size(box.entity, box.size)
 
 
 def _follow(box: Box) -> None:
     box.x = nearest(box.position.x)
     box.y = nearest(box.position.y)
-    box.width = i64(box.size.width)
-    box.height = i64(box.size.height)
+    box.set_size(i64(box.size.width), i64(box.size.height))

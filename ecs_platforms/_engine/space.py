@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from ..components._grid import Grid
 from ..components.events import Event
-from .box import DOWN, LEFT, RIGHT, Box, collide, gap, overlaps, stir
+from .box import DOWN, LEFT, RIGHT, UP, Box, collide, gap, is_brushed, overlaps
 from .broadphase import BroadPhase
 from .clearing import tile_room
 from .roster import Roster, Watcher
@@ -25,7 +25,7 @@ E = TypeVar("E", bound=Event)
 @final
 class Space:
     def __init__(self, grid: Grid, gravity: float, tick_rate: float) -> None:
-        self.grid = grid
+        self.grid: Final = grid
         self.gravity = gravity
         self.tick_rate = tick_rate
         self.now: int = 1  # the tick that is running, or runs next
@@ -33,28 +33,27 @@ class Space:
         self.watchers: list[Watcher] = []
         self.bodies: Roster[Box] = Roster()
         self.platforms: Roster[Box] = Roster()
-        self.one_ways: i64 = 0  # how many of the platforms are
         self._prefetched: i64 = 0
-        self.broad = BroadPhase()
+        self.broad: Final = BroadPhase()
         self.pressed: list[Box] = []  # the bodies that have presses
         self.spent: list[tuple[int, Any]] = []  # components for the world to take from their entities
         self.fallen: list[Box] = []  # the bodies that have just dropped below the map
         self.disturbed = False  # something was placed or changed, so contacts are out of date
         self.blocker: Box | None = None  # the box that cut the last `room` short, if a box did
 
-    def prefetch(self, index: i64) -> None:
-        """Called for each body of a pass: now and then, pull the next ones into the processor's cache.
+    def prefetch(self, first: i64, only_stale: bool) -> None:
+        """Pull the next bodies of a pass into the processor's cache.
 
         A tight loop waits for many cache misses at once, where the real work would wait for each.
         """
         bodies = self.bodies.items
-        if index & (PREFETCH - 1) != 0 or len(bodies) < CACHED_BODIES:
+        if len(bodies) < CACHED_BODIES:
             return
         total: i64 = 0
-        for ahead in range(index, min(index + PREFETCH, i64(len(bodies)))):
-            box = bodies[ahead]
-            if box.active or box.stale:
-                total += box.touch + box.clear_bottom + box.halo_bottom + box.step + box.mark
+        for index in range(first, min(first + PREFETCH, i64(len(bodies)))):
+            box = bodies[index]
+            if box.stale if only_stale else box.active:
+                total += box.touch + box.clear_bottom + box.halo_bottom + box.layer
                 total += i64(box.velocity.x < box.position.x + box.body.max_fall_speed)
                 if len(box.near) > 0:
                     total += box.near[0].x
@@ -101,36 +100,22 @@ class Space:
 
     def look_ahead(self, box: Box, way: i64, distance: i64) -> tuple[i64, i64, i64, i64]:
         """Return the rectangle that a move sweeps, and make `box.near` hold everything in it."""
-        left, top, right, bottom = box.x, box.y, box.x + box.width, box.y + box.height
-        if way == RIGHT:
-            right += distance
-        elif way == LEFT:
-            left -= distance
-        elif way == DOWN:
-            bottom += distance
-        else:
-            top -= distance
+        left, top, right, bottom = _swept(box, way, distance)
         self.broad.cover(box, left, top, right, bottom)
         return left, top, right, bottom
 
     def shift(self, box: Box, way: i64, distance: i64) -> None:
         """Move a box by a distance that `room` or `look_ahead` has covered."""
-        if way < DOWN:
-            box.x += distance if way == RIGHT else -distance
-            box.position.x = float(box.x)
-        else:
-            box.y += distance if way == DOWN else -distance
-            box.position.y = float(box.y)
-        stir(box)
+        left, top, right, bottom = _swept(box, way, distance)
+        box.stale = True
+        for other in box.near:
+            other.stale |= is_brushed(other, left, top, right, bottom)
+        box.put(right - box.width if way == RIGHT else left, bottom - box.height if way == DOWN else top)
 
     def stays_level(self, box: Box, way: i64, distance: i64) -> bool:
         """Whether a body would stand at the same height after going sideways."""
-        left = box.x + (distance if way == RIGHT else -distance)
-        on_floor = box.y + box.height == box.clear_bottom and box.walls >> DOWN & 1 != 0
-        spanned = box.clear_left <= min(left, box.x) and max(left, box.x) + box.width <= box.clear_right
-        if on_floor and spanned and box.clear_bottom - box.step >= box.clear_top and self.one_ways == 0:
-            return True
-        return self.floor_below(box, left - box.x, 1) == 0 and self.one_way_rise(box, way, distance) == 0
+        offset = distance if way == RIGHT else -distance
+        return self.floor_below(box, offset, 1) == 0 and self.one_way_rise(box, way, distance) == 0
 
     def floor_below(self, box: Box, offset: i64, limit: i64) -> i64:
         """Return the drop under a body if it stood `offset` px to the right, up to `limit`."""
@@ -187,6 +172,12 @@ class Space:
                 return rise
             rise = needed
         return 0
+
+
+def _swept(box: Box, way: i64, distance: i64) -> tuple[i64, i64, i64, i64]:
+    left, top = box.x - distance * i64(way == LEFT), box.y - distance * i64(way == UP)
+    right = box.x + box.width + distance * i64(way == RIGHT)
+    return left, top, right, box.y + box.height + distance * i64(way == DOWN)
 
 
 def blocks(other: Box, box: Box, way: i64, floors: i64) -> bool:

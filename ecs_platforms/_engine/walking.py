@@ -203,8 +203,8 @@ class Walking(Watcher):
         if box is None:
             walker.position.x, walker.position.y = left, top
         elif not box.is_body:
-            aim(box, left, top, box.x, box.y)
-        elif not self._move_body(box, nearest(left - float(box.x)), nearest(top - float(box.y))):
+            aim(box, left, top, box.shown_x, box.shown_y)
+        elif not self._move_body(box, nearest(left - box.shown_x), nearest(top - box.shown_y)):
             return False
         walk._x, walk._y = x, y
         return True

@@ -9,7 +9,7 @@ from ._shapes import Shape
 from .tile import Tile
 
 LOG_LENGTH: Final = 1024  # a reader that is further behind than this starts afresh
-FIELDS: Final = """columns rows tile_width tile_height first_column first_row left top width height
+FIELDS: Final = """columns rows tile_width tile_height first_column first_row left top width height bottom
     empty shapes cells has_hazards has_conveyors log searches _base _edits _copy _row_hashes _hash"""
 
 
@@ -41,6 +41,7 @@ class Grid:
         self.top: i64 = first_row * tile_height
         self.width: i64 = columns * tile_width
         self.height: i64 = rows * tile_height
+        self.bottom: i64 = self.top + self.height if rows > 0 else 1 << 62  # nothing falls out of no map
         self.empty = Shape(Tile.EMPTY, tile_width, tile_height)
         self.shapes: dict[Tile, Shape] = {Tile.EMPTY: self.empty}
         self.cells: list[Shape] = [self.empty] * int(columns * rows)

@@ -157,13 +157,8 @@ class Rehearsal:
             across = frame.x < right and left < frame.x + double.width
             track.live = across and frame.y < bottom and top < frame.y + double.height
             if track.live or overlaps(double, left, top, right, bottom):
-                double.x, double.y, double.true_vx, double.true_vy = (
-                    frame.x,
-                    frame.y,
-                    frame.true_vx,
-                    frame.true_vy,
-                )
-                double.position.x, double.position.y = float(frame.x), float(frame.y)
+                double.put(frame.x, frame.y)
+                double.true_vx, double.true_vy = frame.true_vx, frame.true_vy
                 self.space.broad.cover(
                     double, double.x, double.y, double.x + double.width, double.y + double.height
                 )
