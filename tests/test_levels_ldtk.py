@@ -1,10 +1,12 @@
 import json
 import random
 
+import pygame
 import pytest
 from ldtk_projects import layer, level, project
 
 from ecs_platforms import AABB, Character, Contacts, Kinematic, LevelError, Position, Sprite, Tile, load_level
+from ecs_platforms.display import RenderSystem
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(art.png|image)")
 
@@ -45,9 +47,20 @@ def test_a_finer_grid_fills_part_of_a_cell(save):
     assert set(shape) == {(0.5, 0), (1, 0), (1, 0.5), (0.5, 0.5)}
 
 
+def test_a_grid_without_auto_tiles_is_drawn_in_its_colors_beside_other_art(save):
+    data = project()
+    data["defs"]["layers"][2]["intGridValues"][0]["color"] = "#c08040"
+    surface = pygame.Surface((192, 128))
+    RenderSystem(load_level(save(data)).build()).draw(surface)
+    assert surface.get_at((12, 4)) == pygame.Color("#c08040")
+    assert surface.get_at((4, 4)) == surface.get_at((40, 120)) == pygame.Color("#102030")
+    del layers(data)[2]["autoLayerTiles"]
+    assert load_level(save(data)).build().scenery.layers == []
+
+
 def test_stacked_tiles_are_drawn_in_order(save):
     drawn = load_level(save(project())).build().scenery.layers
-    pictures = [picture for layer in drawn for picture in layer.pictures.values()]
+    pictures = [picture for layer in drawn for picture in layer.pictures.values() if picture.path]
     assert [(one.area[0], one.flip_x) for one in pictures] == [(0, False), (16, True)]
 
 

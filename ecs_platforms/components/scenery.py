@@ -24,6 +24,7 @@ class Picture:
     flip_y: bool = False
     color_key: Rgba | None = None  # the file's color that stands for transparency
     animation: tuple[Still, ...] = ()  # shown in a loop, in place of `path` and `area`
+    fill: Rgba | None = None  # a plain color, in place of a file
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -50,6 +50,10 @@ class Images:
 
     def render(self, picture: Picture, size: tuple[int, int] | None) -> pygame.Surface:
         """Return a new image of a picture, at this size or else at the file's own."""
+        if picture.fill is not None:
+            plain = transparent(*size or (1, 1))
+            plain.fill(picture.fill)
+            return plain
         image = self.cut(picture.path, picture.area)
         if image is None:
             return placeholder(*size or (PLACEHOLDER_SIZE, PLACEHOLDER_SIZE))

@@ -44,7 +44,12 @@ def art_layers(layout: Layout, z: Mapping[Sheet, float], entities: Collection[ob
         elif decals := _decals(sheet, entities):
             repeat = sheet.repeat if isinstance(sheet, ImageSheet) else (False, False)
             layers.append(DecalLayer(**common, decals=decals, repeat=repeat))
-    return layers
+    # With no layers the ground is drawn as plain shapes, which say more than flat colors.
+    return [] if all(map(_is_flat, layers)) else layers
+
+
+def _is_flat(layer: Layer) -> bool:
+    return isinstance(layer, TileLayer) and all(picture.fill for picture in layer.pictures.values())
 
 
 def sprite_of(
@@ -109,7 +114,7 @@ def _decals(sheet: Sheet, entities: Collection[object]) -> list[Decal]:
 
 def _picture(stamp: Stamp, box: Box) -> Picture | None:
     if stamp.tile.image is None:
-        return None
+        return Picture("", None, in_pixels(*box[2:]), fill=stamp.tile.fill) if stamp.tile.fill else None
     return Picture(
         stamp.tile.image,
         stamp.tile.area,

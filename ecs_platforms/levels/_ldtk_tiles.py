@@ -8,7 +8,7 @@ from typing import Any
 from ._images import Images
 from ._limits import Contents, check_cell_count
 from ._model import CellSheet, Size, Stamp, TileKind
-from ._values import Record, fraction, number, whole
+from ._values import Record, color, fraction, number, whole
 
 Cells = dict[tuple[int, int], int]
 
@@ -64,7 +64,8 @@ def cell_counts(layer: Record) -> Size:
 
 
 def value_sheet(layer: Record, definition: Record, common: Mapping[str, Any]) -> CellSheet:
-    """Return an IntGrid's values as tiles that have names but no pictures."""
+    """Return an IntGrid's values as tiles that have names, and colors unless it has auto-tiles."""
+    depicted = bool(layer.get("autoLayerTiles"))
     columns, rows = cell_counts(layer)
     if "intGridCsv" in layer or "intGrid" not in layer:
         cells = layer["intGridCsv"]
@@ -86,8 +87,10 @@ def value_sheet(layer: Record, definition: Record, common: Mapping[str, Any]) ->
             raise ValueError(f"column {column}, row {row}: unknown IntGrid value {value!r:.60}")
         if value:
             name, group = known[value].get("identifier"), groups.get(known[value].get("groupUid"))
-            size = common["cell_size"]
-            tile = TileKind(name=str(name or value), kind=str(group or ""), image=None, area=None, size=size)
+            size, fill = common["cell_size"], None if depicted else color(known[value].get("color") or "#888")
+            tile = TileKind(
+                name=str(name or value), kind=str(group or ""), image=None, area=None, size=size, fill=fill
+            )
             stamps[value] = Stamp(tile)
     return CellSheet(
         columns=columns, rows=rows, origin=(0, 0), cells=cells, stamps=stamps, named_values=True, **common

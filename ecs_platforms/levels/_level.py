@@ -12,7 +12,7 @@ from ._art import art_layers, depths
 from ._description import describe_contents, describe_roles
 from ._errors import within
 from ._ldtk import is_ldtk, read_ldtk
-from ._model import Layout, place_of
+from ._model import CellSheet, Layout, place_of
 from ._objects import Hook, Hooks
 from ._platforms import find_platforms
 from ._player import Player
@@ -20,7 +20,7 @@ from ._prizes import find_prizes
 from ._roles import Roles
 from ._terrain import build_terrain
 from ._tiled import read_tiled
-from ._words import COIN, GOAL, HAZARD, LADDER, MOVING, ONE_WAY, SOLID, SPAWN
+from ._words import COIN, GOAL, HAZARD, LADDER, MOVING, ONE_WAY, SOLID, SPAWN, TERRAIN
 
 _GRAVITY = 900.0  # px/s² where tiles are 16 px tall
 
@@ -111,7 +111,7 @@ class Level:
         with within(self.path):
             tiles, z = self._terrain.tile_map(), depths(self._layout, self._roles)
             world = World(tiles, gravity=_GRAVITY * tiles.tile_height * self._player.scale / 16, seed=seed)
-            art = art_layers(self._layout, z, self._entities())
+            art = art_layers(self._layout, z, self._not_scenery())
             world.scenery = Scenery(self._folder, self._layout.background, art)
             for platform in self._platforms:
                 world.spawn(*platform.components(z[platform.sheet]))
@@ -120,14 +120,19 @@ class Level:
         self._hooks.call(world, z)  # outside `within`, as the game's own errors are not the file's
         return world, prizes
 
-    def _entities(self) -> set[object]:
+    def _not_scenery(self) -> set[object]:
         """Return the objects, and the tiles of each layer, that are not scenery."""
-        return {
+        hidden: set[object] = {
             self._player.marker,
             *self._hooks.claimed,
             *(platform.thing for platform in self._platforms),
             *(prize.thing or (prize.sheet, prize.stamp) for prize in self._prizes),
         }
+        for sheet in self._layout.sheets:
+            if isinstance(sheet, CellSheet) and sheet.named_values:  # a value that is not terrain is a marker
+                terrain = self._roles.of_tiles(sheet, TERRAIN)
+                hidden.update((sheet, stamp) for key, stamp in sheet.stamps.items() if key not in terrain)
+        return hidden
 
     def _find_start(self, tiles: TileMap | None = None) -> tuple[tuple[int, int], str]:
         """It needs the tiles, so it waits for its first use."""

@@ -40,6 +40,7 @@ class TileKind(Labeled):
     shapes: Sequence["Thing"] = ()  # in its own pixels
     color_key: Rgba | None = None
     animation: tuple[Still, ...] = ()
+    fill: Rgba | None = None  # the editor's color for a value that no tiles depict
 
 
 @dataclass(frozen=True, slots=True)
