@@ -6,6 +6,6 @@ from ._base import System
 class ControlSystem(System):
     """Sets each `Character`'s velocity from its `Controls`, which a `Walk` fills in first."""
 
-    def advance(self) -> None:
-        self.pilots.run()
-        self.simulation.characters.run()
+    def process(self, dt: float) -> None:
+        self._pilots.run()
+        self._simulation.characters.run()

@@ -6,5 +6,5 @@ from ._base import System
 class CrushSystem(System):
     """Reports the bodies that were pushed further than there is room, and respawns them."""
 
-    def advance(self) -> None:
-        self.simulation.crushing.run()
+    def process(self, dt: float) -> None:
+        self._simulation.crushing.run()

@@ -6,5 +6,5 @@ from ._base import System
 class FlockSystem(System):
     """Steers every `Boid` from the same earlier state, and then moves them all."""
 
-    def advance(self) -> None:
-        self.simulation.flocks.run()
+    def process(self, dt: float) -> None:
+        self._simulation.flocks.run()

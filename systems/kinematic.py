@@ -6,5 +6,5 @@ from ._base import System
 class KinematicSystem(System):
     """Sweeps each `Kinematic` that has a `Velocity` against the tiles, and steers `WallFollow`."""
 
-    def advance(self) -> None:
-        self.simulation.platforms.run()
+    def process(self, dt: float) -> None:
+        self._simulation.platforms.run()

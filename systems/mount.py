@@ -6,5 +6,5 @@ from ._base import System
 class MountSystem(System):
     """Moves all platforms together, carrying their riders and pushing what is in the way."""
 
-    def advance(self) -> None:
-        self.simulation.move_platforms()
+    def process(self, dt: float) -> None:
+        self._simulation.move_platforms()

@@ -6,6 +6,6 @@ from ._base import System
 class PathSystem(System):
     """Puts each `PathFollow` where its time says, and runs node actions and timers."""
 
-    def advance(self) -> None:
-        self.simulation.following.run()
-        self.simulation.timers.run()
+    def process(self, dt: float) -> None:
+        self._simulation.following.run()
+        self._simulation.timers.run()

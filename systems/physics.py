@@ -6,7 +6,7 @@ from ._base import System
 class PhysicsSystem(System):
     """Moves bodies, parents first, each passing its real movement to its riders; then sets contacts."""
 
-    def advance(self) -> None:
-        self.simulation.physics.run()
-        self.simulation.characters.finish()
-        self.pilots.finish()
+    def process(self, dt: float) -> None:
+        self._simulation.physics.run()
+        self._simulation.characters.finish()
+        self._pilots.finish()

@@ -15,9 +15,9 @@ class RigidSystem(System):
         super().__init__(simulation, pilots)
         simulation.make_rigids = _make_rigids
 
-    def advance(self) -> None:
-        if self.simulation.rigids is not None:
-            self.simulation.rigids.run()
+    def process(self, dt: float) -> None:
+        if self._simulation.rigids is not None:
+            self._simulation.rigids.run()
 
 
 def _make_rigids(space: Space) -> Watcher:

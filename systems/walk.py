@@ -6,5 +6,5 @@ from ._base import System
 class WalkSystem(System):
     """Plans and advances each `Walk`; a platform goes there at the coming carry."""
 
-    def advance(self) -> None:
-        self.simulation.walking.run()
+    def process(self, dt: float) -> None:
+        self._simulation.walking.run()

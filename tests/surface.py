@@ -123,7 +123,11 @@ def is_public(name):
 
 
 def marks(node):
-    return [f"@{mark}" for mark in map(ast.unparse, node.decorator_list) if mark != "final"]
+    return [
+        f"@{mark}"
+        for mark in map(ast.unparse, node.decorator_list)
+        if not mark.startswith(("final", "mypyc"))
+    ]
 
 
 def signature(module, function):

@@ -93,7 +93,7 @@ def test_the_fuzzer_tells_a_room_from_a_trap(text, kinds):
     def build():
         world = scene()
         room = World(TileMap.from_text("####\n" + text))
-        room.spawn(*world._simulation.bound[2].values())
+        room.spawn(*world._simulation.entities[2].values())
         return room
 
     assert [finding.kind for finding in explore(build, 2, 60, 0, False)] == kinds

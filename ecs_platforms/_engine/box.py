@@ -3,11 +3,11 @@
 import math
 from typing import Any, Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from ..components.bodies import Body, Contacts, Kinematic, Mount
 from ..components.motion import AABB, Position, Velocity
-from .roster import Record
+from .roster import Record, place_of
 
 # The four ways to move. `way ^ 1` is the opposite one.
 RIGHT: Final[i64] = 0
@@ -32,10 +32,39 @@ GROUND: Final[i64] = (TILE | ENTITY) << DOWN
 
 NOBODY: Final[i64] = 0  # esper's ids start at 1
 
-# Stand-ins for the component that a box of the other kind lacks; never written.
+
+@final
+@mypyc_attr(acyclic=True)
+class Course:
+    """Where a platform is going and how fast, before rounding."""
+
+    def __init__(self) -> None:
+        self.aim_x = 0.0
+        self.aim_y = 0.0
+        self.true_vx = 0.0
+        self.true_vy = 0.0
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Trail:
+    """The corners of a box's way in this tick: see trails.py."""
+
+    def __init__(self) -> None:
+        self.from_x: i64 = 0
+        self.from_y: i64 = 0
+        self.via_x: i64 = 0
+        self.via_y: i64 = 0
+        self.bend_x: i64 = 0
+        self.bend_y: i64 = 0
+
+
+# Stand-ins for the parts that a box lacks, which spares it their memory; never written.
 NO_BODY: Final = Body()
 NO_KINEMATIC: Final = Kinematic()
 NO_MOUNT: Final = Mount()
+NO_COURSE: Final = Course()
+NO_TRAIL: Final = Trail()
 POINT: Final = AABB(1.0, 1.0)  # for a walker or a boid that has no box
 
 
@@ -66,6 +95,11 @@ class Box(Record):
         self.sensed = is_body  # sensors notice it
         self.delicate = True  # its contacts depend on more than which boxes it touches
         self.restless = True  # a platform that may be about to move, or has yet to show that it stopped
+        self.pushable = False
+        self.driven = False  # a platform that a path moves, whatever its velocity says
+        self.unsettled = False
+        self.shoved = False  # in its convoy by force rather than as a rider
+        self.listed = False  # by the broad phase
         self.position = position
         self.velocity = Velocity()
         self.body: Body = NO_BODY
@@ -106,33 +140,20 @@ class Box(Record):
         self.due_x: i64 = 0  # what is left of this tick's move
         self.due_y: i64 = 0
         self.grip: i64 = NOBODY  # the platform that a character hangs from or slides on
-        self.via_x: i64 = 0  # see trails.py
-        self.via_y: i64 = 0
-        self.bend_x: i64 = 0
-        self.bend_y: i64 = 0
+        self.trail: Trail = NO_TRAIL
         self.presses: list[Press] = NO_PRESSES
 
-        self.pushable = False
-        self.driven = False  # a platform that a path moves, whatever its velocity says
-        self.unsettled = False
-        self.shoved = False  # in its convoy by force rather than as a rider
         self.mark: i64 = 0  # which convoy it is in
         self.contacts = contacts
         self.mount: Mount = NO_MOUNT
         self.kinematic: Kinematic = NO_KINEMATIC
-        self.buckets: list[list[Box]] = []
         self.seen: i64 = 0  # by the broad phase
         self.visited: i64 = 0  # by the walk from riders to parents
         self.climbed: i64 = 0
         self.jammed_by: i64 = NOBODY
         self.owed_x: i64 = 0  # carry that it has yet to get
         self.owed_y: i64 = 0
-        self.from_x: i64 = 0
-        self.from_y: i64 = 0
-        self.aim_x = 0.0  # where a platform is going, before rounding
-        self.aim_y = 0.0
-        self.true_vx = 0.0  # and its velocity, before rounding
-        self.true_vy = 0.0
+        self.course: Course = NO_COURSE
 
     def put(self, x: i64, y: i64) -> None:
         self.x, self.y = x, y
@@ -236,25 +257,13 @@ def gap(box: Box, other: Box, way: i64) -> i64:
     return distance if distance >= 0 else FAR
 
 
-def _place(boxes: list[Box], box: Box) -> i64:
-    low: i64 = 0
-    high: i64 = len(boxes)
-    while low < high:
-        middle = (low + high) >> 1
-        if boxes[middle].entity < box.entity:
-            low = middle + 1
-        else:
-            high = middle
-    return low
-
-
 def insert(boxes: list[Box], box: Box) -> None:
     """Add to a list in id order, so that no result depends on who came near first."""
-    boxes.insert(int(_place(boxes, box)), box)
+    boxes.insert(int(place_of(boxes, box.entity)), box)
 
 
 def remove(boxes: list[Box], box: Box) -> None:
-    place = _place(boxes, box)
+    place = place_of(boxes, box.entity)
     while boxes[place] is not box:  # an entity that is also a sensor has two boxes
         place += 1
-    boxes.pop(int(place))
+    del boxes[place]

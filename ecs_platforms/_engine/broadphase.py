@@ -53,7 +53,7 @@ class BroadPhase:
             | (right ^ box.halo_right)
             | (bottom ^ box.halo_bottom)
         )
-        rehash = crossed >> BUCKET_SHIFT != 0 or len(box.buckets) == 0
+        rehash = crossed >> BUCKET_SHIFT != 0 or not box.listed
         if rehash:
             self._leave_buckets(box)
         box.halo_left = left
@@ -71,14 +71,15 @@ class BroadPhase:
             other = box.near[index]
             other.seen = self._visit
             if not _halos_overlap(box, other):
-                box.near.pop(int(index))
+                del box.near[index]
                 remove(other.near, box)
-        if box.buckets[0] is self._giants:
-            for everywhere in self._buckets.values():
-                self._meet(box, everywhere)
-        else:
-            for bucket in box.buckets:
+        if _is_giant(box):
+            for bucket in self._buckets.values():
                 self._meet(box, bucket)
+        else:
+            for row in range(top >> BUCKET_SHIFT, (bottom >> BUCKET_SHIFT) + 1):
+                for column in range(left >> BUCKET_SHIFT, (right >> BUCKET_SHIFT) + 1):
+                    self._meet(box, self._buckets[cell_key(column, row)])
         self._meet(box, self._giants)
 
     def _meet(self, box: Box, bucket: list[Box]) -> None:
@@ -89,31 +90,43 @@ class BroadPhase:
                 insert(other.near, box)
 
     def _enter_buckets(self, box: Box) -> None:
-        first_column, last_column = box.halo_left >> BUCKET_SHIFT, box.halo_right >> BUCKET_SHIFT
-        first_row, last_row = box.halo_top >> BUCKET_SHIFT, box.halo_bottom >> BUCKET_SHIFT
-        if (last_column - first_column + 1) * (last_row - first_row + 1) > MAX_BUCKETS:
+        box.listed = True
+        if _is_giant(box):
             insert(self._giants, box)
-            box.buckets.append(self._giants)
             return
-        for row in range(first_row, last_row + 1):
-            for column in range(first_column, last_column + 1):
-                key = cell_key(column, row)
-                bucket = self._buckets.get(key)
-                if bucket is None:
-                    bucket = self._buckets[key] = []
+        for key in _keys(box):
+            bucket = self._buckets.get(key)
+            if bucket is None:
+                self._buckets[key] = [box]
+            else:
                 insert(bucket, box)
-                box.buckets.append(bucket)
 
     def _leave_buckets(self, box: Box) -> None:
-        first_column = box.halo_left >> BUCKET_SHIFT
-        columns = (box.halo_right >> BUCKET_SHIFT) - first_column + 1
-        for index in range(i64(len(box.buckets))):
-            bucket = box.buckets[index]
+        if not box.listed:
+            return
+        box.listed = False
+        if _is_giant(box):
+            remove(self._giants, box)
+            return
+        for key in _keys(box):
+            bucket = self._buckets[key]
             remove(bucket, box)
-            if len(bucket) == 0 and bucket is not self._giants:
-                row = (box.halo_top >> BUCKET_SHIFT) + index // columns
-                del self._buckets[cell_key(first_column + index % columns, row)]
-        box.buckets = []
+            if len(bucket) == 0:
+                del self._buckets[key]
+
+
+def _is_giant(box: Box) -> bool:
+    columns = (box.halo_right >> BUCKET_SHIFT) - (box.halo_left >> BUCKET_SHIFT) + 1
+    return columns * ((box.halo_bottom >> BUCKET_SHIFT) - (box.halo_top >> BUCKET_SHIFT) + 1) > MAX_BUCKETS
+
+
+def _keys(box: Box) -> list[int]:
+    """Return those of the buckets that a box's halo is in."""
+    return [
+        cell_key(column, row)
+        for row in range(box.halo_top >> BUCKET_SHIFT, (box.halo_bottom >> BUCKET_SHIFT) + 1)
+        for column in range(box.halo_left >> BUCKET_SHIFT, (box.halo_right >> BUCKET_SHIFT) + 1)
+    ]
 
 
 def in_halo(box: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:

@@ -204,7 +204,7 @@ class Characters(Watcher):
             fallen = nearest(box.velocity.y / self.space.tick_rate)
             wall = platform_beside(box, way)
             if wall is not None:
-                fallen += nearest(max(-wall.true_vy, 0.0) / self.space.tick_rate)
+                fallen += nearest(max(-wall.course.true_vy, 0.0) / self.space.tick_rate)
             rise = ledge_above(self.space, box, way, min(fallen + 2, 4 * box.height))
             if rise == 0 or (rise > 0 and self.convoy.move(box, UP, rise, STROLL) == rise):
                 box.velocity.y = box.remainder_y = 0.0
@@ -303,8 +303,8 @@ def _grip(box: Box, wall: Box | None) -> None:
 def _note_support(box: Box, character: Character, support: Box | None) -> None:
     x, y = box.belt, 0.0
     while support is not None:
-        x += support.velocity.x + support.belt if support.is_body else support.true_vx
-        y += support.velocity.y if support.is_body else support.true_vy
+        x += support.velocity.x + support.belt if support.is_body else support.course.true_vx
+        y += support.velocity.y if support.is_body else support.course.true_vy
         support = support.parent
     character._support_x, character._support_y = x, y
 

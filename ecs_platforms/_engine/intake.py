@@ -9,7 +9,7 @@ from ..components import _checks
 from ..components._checks import LIMIT
 from ..components.bodies import Body, Contacts, Kinematic, Mount
 from ..components.motion import AABB, Position, Velocity
-from .box import Box, overlaps, stir
+from .box import Box, Course, overlaps, stir
 from .clearing import forget_clearing
 from .contacts import set_touch, show_mount, update_contacts
 from .numbers import INTERPRETED
@@ -50,6 +50,8 @@ class Intake(Watcher):
             box.kinematic = components[Kinematic]
         set_touch(box, box.touch)
         if new:
+            if not is_body:
+                box.course = Course()
             box.set_size(i64(box.size.width), i64(box.size.height))
             (self.space.bodies if is_body else self.space.platforms).put(box)
             self.placing.put(box, box.position.x, box.position.y)

@@ -41,8 +41,8 @@ class Memo:
         self.height = box.height
         self.remainder_x = box.remainder_x
         self.remainder_y = box.remainder_y
-        self.true_vx = box.true_vx
-        self.true_vy = box.true_vy
+        self.true_vx = box.course.true_vx
+        self.true_vy = box.course.true_vy
         self.belt = box.belt
         self.layer = box.layer
         self.mask = box.mask
@@ -85,7 +85,9 @@ class Memo:
         box.x, box.y, box.shown_x, box.shown_y = self.x, self.y, float(self.x), float(self.y)
         box.set_size(self.width, self.height)
         box.remainder_x, box.remainder_y = self.remainder_x, self.remainder_y
-        box.true_vx, box.true_vy, box.belt = self.true_vx, self.true_vy, self.belt
+        box.belt = self.belt
+        if not box.is_body:
+            box.course.true_vx, box.course.true_vy = self.true_vx, self.true_vy
         if box.layer != self.layer or box.mask != self.mask or box.one_way != self.one_way:
             box.layer, box.mask, box.one_way = self.layer, self.mask, self.one_way
             box.read_layer = None  # so that the next tick compares them with the component's again

@@ -17,6 +17,7 @@ from .intake import check_position, check_velocity
 from .numbers import magnitude, rounded, share
 from .roster import Record, Roster, Watcher, is_driven
 from .space import PREFETCH, Space, slices_for
+from .trails import note_carry, note_obstacle
 
 
 @final
@@ -98,8 +99,8 @@ class Physics(Watcher):
 
     def _start(self, body: Box) -> None:
         body.active = False
-        body.via_x = body.bend_x = body.x
-        body.via_y = body.bend_y = body.y
+        if self.space.trailing:
+            note_carry(body)
         if body.touch & (CRUSHED | STUCK):
             body.dropping = False
             body.stale = True
@@ -181,8 +182,7 @@ class Physics(Watcher):
             return True
         if force == STROLL and self.convoy.met_body:
             return False
-        if body.bend_x == body.via_x and body.bend_y == body.via_y:
-            body.bend_x, body.bend_y = body.x, body.y
+        note_obstacle(body)
         if way < DOWN:
             body.due_x = 0
             body.velocity.x = body.remainder_x = 0.0

@@ -43,7 +43,8 @@ class Placing:
         stir(box)
         box.put(x, y)
         self.space.broad.fit(box)
-        begin_trail(box)
+        if self.space.trailing:
+            begin_trail(box)
         stir(box)
 
     def disturb(self, box: Box) -> None:

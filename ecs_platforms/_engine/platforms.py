@@ -59,7 +59,7 @@ class Platforms(Watcher):
             if not box.restless:
                 continue
             position = box.position
-            box.true_vx = box.true_vy = 0.0
+            box.course.true_vx = box.course.true_vy = 0.0
             if _rewritten(box):
                 aim(box, position.x, position.y, box.shown_x, box.shown_y)
             if not box.active:
@@ -67,10 +67,10 @@ class Platforms(Watcher):
                 continue
             box.due_x = i64(position.x) - box.x
             box.due_y = i64(position.y) - box.y
-            box.true_vx = (box.aim_x - box.shown_x - box.remainder_x) * rate
-            box.true_vy = (box.aim_y - box.shown_y - box.remainder_y) * rate
-            box.remainder_x = box.aim_x - position.x
-            box.remainder_y = box.aim_y - position.y
+            box.course.true_vx = (box.course.aim_x - box.shown_x - box.remainder_x) * rate
+            box.course.true_vy = (box.course.aim_y - box.shown_y - box.remainder_y) * rate
+            box.remainder_x = box.course.aim_x - position.x
+            box.remainder_y = box.course.aim_y - position.y
             position.x, position.y = box.shown_x, box.shown_y
             box.active = False
             moving.append(box)
@@ -123,7 +123,7 @@ class Platforms(Watcher):
 
 def aim(box: Box, x: float, y: float, near_x: float, near_y: float) -> None:
     """Send a platform to the pixel nearest (x, y); halves round toward the pixel (near_x, near_y)."""
-    box.aim_x, box.aim_y = x, y
+    box.course.aim_x, box.course.aim_y = x, y
     box.position.x = near_x + rounded(x - near_x)
     box.position.y = near_y + rounded(y - near_y)
     box.active = box.restless = True
@@ -131,9 +131,7 @@ def aim(box: Box, x: float, y: float, near_x: float, near_y: float) -> None:
 
 def _rewritten(box: Box) -> bool:
     """Whether users' code has set a platform's `Position` since it was last aimed or moved."""
-    position = box.position
+    position, course = box.position, box.course
     if box.active:
-        return not (
-            abs(position.x - box.aim_x) <= 0.5 + TOLERANCE and abs(position.y - box.aim_y) <= 0.5 + TOLERANCE
-        )
+        return max(abs(position.x - course.aim_x), abs(position.y - course.aim_y)) > 0.5 + TOLERANCE
     return position.x != box.shown_x or position.y != box.shown_y

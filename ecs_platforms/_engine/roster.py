@@ -1,6 +1,6 @@
 """Id-ordered lists of entities, updated in place."""
 
-from typing import Any, Generic, TypeVar, final
+from typing import Any, Final, Generic, TypeVar, final
 
 from mypy_extensions import i64, mypyc_attr
 
@@ -25,39 +25,48 @@ def is_driven(components: dict[type, Any]) -> bool:
 R = TypeVar("R", bound=Record)
 
 
+def place_of(records: list[R], entity: i64) -> i64:
+    """Return where an entity is, or belongs, in a list that is in id order."""
+    low: i64 = 0
+    high: i64 = len(records)
+    if high == 0 or records[high - 1].entity < entity:  # as for every new one
+        return high
+    while low < high:
+        middle = (low + high) >> 1
+        if records[middle].entity < entity:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
 @final
 class Roster(Generic[R]):
     def __init__(self) -> None:
-        self.items: list[R] = []
-        self._by_entity: dict[int, R] = {}
+        self.items: Final[list[R]] = []
 
     def get(self, entity: int) -> R | None:
-        return self._by_entity.get(entity)
+        place = self._find(entity)
+        return self.items[place] if place >= 0 else None
 
     def put(self, record: R) -> None:
         """Add a record, or replace its entity's."""
-        place = self._place(record.entity)
-        if int(record.entity) in self._by_entity:
+        place = place_of(self.items, record.entity)
+        if place < len(self.items) and self.items[place].entity == record.entity:
             self.items[place] = record
         else:
             self.items.insert(int(place), record)
-        self._by_entity[int(record.entity)] = record
 
     def drop(self, entity: int) -> None:
-        if entity in self._by_entity:
-            del self._by_entity[entity]
-            self.items.pop(int(self._place(entity)))
+        place = self._find(entity)
+        if place >= 0:
+            del self.items[place]
 
-    def _place(self, entity: i64) -> i64:
-        low: i64 = 0
-        high: i64 = len(self.items)
-        while low < high:
-            middle = (low + high) >> 1
-            if self.items[middle].entity < entity:
-                low = middle + 1
-            else:
-                high = middle
-        return low
+    def _find(self, entity: int) -> i64:
+        if len(self.items) == 0 or entity > int(self.items[-1].entity) or entity < 0:
+            return -1
+        place = place_of(self.items, entity)
+        return place if self.items[place].entity == i64(entity) else i64(-1)
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)

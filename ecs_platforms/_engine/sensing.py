@@ -38,6 +38,7 @@ class Sensing(Watcher):
         self.crushing = crushing
         self.lookouts: Roster[Lookout] = Roster()
         self.movers: Roster[Box] = Roster()
+        self._looking = False  # their trails have begun
 
     def bind(self, entity: int, components: dict[type, Any]) -> None:
         boxed = Position in components and AABB in components
@@ -89,11 +90,14 @@ class Sensing(Watcher):
                 _check(mover)
 
     def begin(self) -> None:
-        """Start this tick's trails, once users' teleports have been taken in."""
-        if len(self.lookouts.items) > 0 or self.space.grid.has_hazards:
-            for body in self.space.bodies.items:
+        """Start this tick's trails as soon as there is a use for them, once users' teleports are taken in."""
+        space = self.space
+        if not space.trailing and (len(self.lookouts.items) > 0 or space.grid.has_hazards):
+            space.trailing = True
+            for body in space.bodies.items:
                 begin_trail(body)
-        if len(self.lookouts.items) > 0:
+        if not self._looking and len(self.lookouts.items) > 0:
+            self._looking = True
             for box in self.movers.items:
                 _follow(box)
                 begin_trail(box)
@@ -104,7 +108,11 @@ class Sensing(Watcher):
                     lookout.box.x, lookout.box.y = platform.x, platform.y
                 begin_trail(lookout.box)
 
+    def before_tick(self) -> None:
+        self.space.trailing = self._looking = False
+
     def run(self) -> None:
+        self.begin()  # a user's steering rule may have made the first sensor or hazard
         space = self.space
         if len(self.lookouts.items) > 0:
             for mover in self.movers.items:
@@ -133,7 +141,7 @@ class Sensing(Watcher):
             update_contacts(space, False)
 
     def _cover(self, box: Box) -> None:
-        if len(box.buckets) == 0:  # movers stay out of the broad phase until there is a sensor
+        if not box.listed:  # movers stay out of the broad phase until there is a sensor
             self.space.broad.fit(box)
         left, top, right, bottom = trail_bounds(box)
         self.space.broad.cover(box, left, top, right, bottom)

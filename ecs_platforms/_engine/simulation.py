@@ -29,11 +29,14 @@ PERSONAL: Final[tuple[type, ...]] = (PathFollow, Walk, Character, Timer)
 
 @final
 class Simulation:
-    def __init__(self, grid: Grid, gravity: float, tick_rate: float) -> None:
+    def __init__(
+        self, entities: dict[int, dict[type, Any]], grid: Grid, gravity: float, tick_rate: float
+    ) -> None:
         space = Space(grid, gravity, tick_rate)
         convoy = Convoy(space)
         self.space = space
-        self.bound: dict[int, dict[type, Any]] = {}  # each entity's components, as the stages know them
+        self.entities: dict[int, dict[type, Any]] = entities  # in a world, this is esper's own table
+        self.bound: dict[int, tuple[Any, ...]] = {}  # each entity's components, as the stages know them
         self.owners: dict[int, int] = {}  # of personal components, by their identity
         self.cast: object = None  # what snapshots have worked out from `bound`, until that changes
         self.placing = Placing(space)
@@ -47,7 +50,7 @@ class Simulation:
         self.timers = Timers(space)
         self.sensing = Sensing(space, self.crushing)
         self.walking = Walking(space, convoy)
-        self.flocks = Flocks(space, self.bound)
+        self.flocks = Flocks(space, entities)
         # The stage for items needs pymunk, so its system says how to make it, and the first `Rigid` does.
         self.make_rigids: Any = None
         self.rigids: Any = None
@@ -55,12 +58,14 @@ class Simulation:
         space.watchers += [self.intake, self.characters, self.following, self.platforms, self.crushing]
         space.watchers += [self.physics, self.timers, self.sensing, self.walking, self.flocks]
 
-    def bind(self, entity: int, components: dict[type, Any]) -> None:
+    def bind(self, entity: int) -> None:
+        """Tell every stage of an entity that is new in `entities`, or has other components there."""
+        components = self.entities[entity]
         if self.rigids is None and Rigid in components:
             self.rigids = self.make_rigids(self.space)
             self.space.watchers.append(self.rigids)
         self._disown(entity)
-        self.bound[entity] = components
+        self.bound[entity] = tuple(components.values())
         for kind in PERSONAL:
             if kind in components:
                 self.owners[id(components[kind])] = entity
@@ -76,15 +81,14 @@ class Simulation:
             watcher.unbind(entity)
 
     def _disown(self, entity: int) -> None:
-        components = self.bound.get(entity)
-        if components is not None and len(self.owners) > 0:
-            for kind in PERSONAL:
-                self.owners.pop(id(components.get(kind)), None)
+        if len(self.owners) > 0:
+            for component in self.bound.get(entity, ()):
+                self.owners.pop(id(component), None)
 
-    def differing(self, entities: dict[int, dict[type, Any]]) -> list[int]:
+    def differing(self) -> list[int]:
         """Return, in id order, the entities that are new, gone or made of other components."""
-        found = [entity for entity in self.bound if entity not in entities]
-        for entity, components in entities.items():
+        found = [entity for entity in self.bound if entity not in self.entities]
+        for entity, components in self.entities.items():
             known = self.bound.get(entity)
             if known is None or not _same(known, components):
                 found.append(entity)
@@ -102,12 +106,12 @@ class Simulation:
         if self.rigids is not None:
             self.rigids.check()
         self.intake.run()
+        self.sensing.begin()
 
     def begin_tick(self) -> None:
         for watcher in self.space.watchers:
             watcher.before_tick()
         self.take_in()
-        self.sensing.begin()
 
     def move_platforms(self) -> None:
         moving = self.platforms.departures()
@@ -116,10 +120,10 @@ class Simulation:
             self.flocks.make_way()
 
 
-def _same(known: dict[type, Any], components: dict[type, Any]) -> bool:
+def _same(known: tuple[Any, ...], components: dict[type, Any]) -> bool:
     if len(known) != len(components):
         return False
-    for kind, component in components.items():  # noqa: SIM110 - a generator would cost an allocation
-        if known.get(kind) is not component:
+    for index, component in enumerate(components.values()):  # noqa: SIM110 - a generator would allocate
+        if known[index] is not component:
             return False
     return True

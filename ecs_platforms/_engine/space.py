@@ -39,6 +39,7 @@ class Space:
         self.spent: list[tuple[int, Any]] = []  # components for the world to take from their entities
         self.fallen: list[Box] = []  # the bodies that have just dropped below the map
         self.disturbed = False  # something was placed or changed, so contacts are out of date
+        self.trailing = False  # every body keeps a trail in this tick, for sensors or hazards
         self.blocker: Box | None = None  # the box that cut the last `room` short, if a box did
 
     def prefetch(self, first: i64, only_stale: bool) -> None:

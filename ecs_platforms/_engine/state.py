@@ -19,7 +19,7 @@ class Cast:
         self.kinds: dict[int, tuple[type, ...]] = {}
         self.loose: list[tuple[int, type]] = []  # the components that no memo holds
         for entity in sorted(simulation.bound):
-            kinds = self.kinds[entity] = tuple(simulation.bound[entity])
+            kinds = self.kinds[entity] = tuple(simulation.entities[entity])
             box = simulation.space.box_of(entity)
             held = () if box is None else BODY_KINDS if box.is_body else PLATFORM_KINDS
             for kind in kinds:
@@ -48,7 +48,7 @@ class State:
         entity = 0
         try:
             for entity, kind in cast.loose:
-                self.loose.append(duplicate(simulation.bound[entity][kind]))
+                self.loose.append(duplicate(simulation.entities[entity][kind]))
             for event in space.events:
                 entity = event.entity
                 self.events.append(duplicate(event))
@@ -66,7 +66,7 @@ class State:
         immutable: list[tuple[int, Any]] = []
         for index in range(len(self.loose)):
             entity, kind = self.cast.loose[index]
-            live, source = simulation.bound[entity][kind], self.loose[index]
+            live, source = simulation.entities[entity][kind], self.loose[index]
             if not overwrite(live, source) and live is not source:
                 immutable.append((entity, copy_value(source)))
         _write(self.platforms, space.platforms.items, simulation)

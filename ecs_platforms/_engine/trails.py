@@ -6,31 +6,48 @@ A trail is three straight stretches: the carry, the box's own move up to its fir
 from mypy_extensions import i64
 
 from ..components._grid import Grid
-from .box import Box
+from .box import NO_TRAIL, Box, Trail
 from .geometry import MISS, entry_time
 from .terrain import first_cell
 
 
 def begin_trail(box: Box) -> None:
-    box.from_x = box.via_x = box.bend_x = box.x
-    box.from_y = box.via_y = box.bend_y = box.y
+    if box.trail is NO_TRAIL:
+        box.trail = Trail()
+    box.trail.from_x, box.trail.from_y = box.x, box.y
+    note_carry(box)
+
+
+def note_carry(box: Box) -> None:
+    """End the first stretch here."""
+    box.trail.via_x = box.trail.bend_x = box.x
+    box.trail.via_y = box.trail.bend_y = box.y
+
+
+def note_obstacle(box: Box) -> None:
+    """End the second stretch here, unless it has ended."""
+    trail = box.trail
+    if trail is not NO_TRAIL and trail.bend_x == trail.via_x and trail.bend_y == trail.via_y:
+        trail.bend_x, trail.bend_y = box.x, box.y
 
 
 def trail_bounds(box: Box) -> tuple[i64, i64, i64, i64]:
-    left = min(min(box.from_x, box.via_x), min(box.bend_x, box.x))
-    top = min(min(box.from_y, box.via_y), min(box.bend_y, box.y))
-    right = max(max(box.from_x, box.via_x), max(box.bend_x, box.x))
-    bottom = max(max(box.from_y, box.via_y), max(box.bend_y, box.y))
+    trail = box.trail
+    left = min(min(trail.from_x, trail.via_x), min(trail.bend_x, box.x))
+    top = min(min(trail.from_y, trail.via_y), min(trail.bend_y, box.y))
+    right = max(max(trail.from_x, trail.via_x), max(trail.bend_x, box.x))
+    bottom = max(max(trail.from_y, trail.via_y), max(trail.bend_y, box.y))
     return left, top, right + box.width, bottom + box.height
 
 
 def trails_met(box: Box, sensor: Box) -> bool:
     right, bottom = sensor.x + sensor.width, sensor.y + sensor.height
-    dx, dy = sensor.x - sensor.from_x, sensor.y - sensor.from_y
+    dx, dy = sensor.x - sensor.trail.from_x, sensor.y - sensor.trail.from_y
     if dx == 0 and dy == 0:
         return _crossed(box, sensor.x, sensor.y, right, bottom)
     # As the sensor sees it, so that two that travel together never meet.
-    return _stretch(box, box.from_x + dx, box.from_y + dy, box.x, box.y, sensor.x, sensor.y, right, bottom)
+    start_x, start_y = box.trail.from_x + dx, box.trail.from_y + dy
+    return _stretch(box, start_x, start_y, box.x, box.y, sensor.x, sensor.y, right, bottom)
 
 
 def crossed_hazard(grid: Grid, box: Box) -> bool:
@@ -66,10 +83,11 @@ def in_hazard(grid: Grid, box: Box) -> bool:
 
 
 def _crossed(box: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:
+    trail = box.trail
     return (
-        _stretch(box, box.bend_x, box.bend_y, box.x, box.y, left, top, right, bottom)
-        or _stretch(box, box.via_x, box.via_y, box.bend_x, box.bend_y, left, top, right, bottom)
-        or _stretch(box, box.from_x, box.from_y, box.via_x, box.via_y, left, top, right, bottom)
+        _stretch(box, trail.bend_x, trail.bend_y, box.x, box.y, left, top, right, bottom)
+        or _stretch(box, trail.via_x, trail.via_y, trail.bend_x, trail.bend_y, left, top, right, bottom)
+        or _stretch(box, trail.from_x, trail.from_y, trail.via_x, trail.via_y, left, top, right, bottom)
     )
 
 

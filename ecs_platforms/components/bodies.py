@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
+from mypy_extensions import mypyc_attr
+
 from . import _checks
 
 # Flags and bit sets are `Any`, because a compiled `bool` refuses 0 and an `int` refuses NumPy's.
@@ -54,6 +56,7 @@ class WallFollow:
         _checks.positive("WallFollow.speed", self.speed)
 
 
+@mypyc_attr(acyclic=True)
 @dataclass(slots=True)
 class Contacts:
     """What a box touches after the tick, moving or not. Kept by the library."""
@@ -74,6 +77,7 @@ class Contacts:
     stuck: bool = False
 
 
+@mypyc_attr(acyclic=True)
 @dataclass(slots=True)
 class Mount:
     """The platform or body under most of a body's feet; `None` on tiles or in the air."""

@@ -2,9 +2,14 @@
 
 from dataclasses import dataclass
 
+from mypy_extensions import mypyc_attr
+
 from . import _checks
 
+# `acyclic` says that a class holds only numbers, so the garbage collector need not track it.
 
+
+@mypyc_attr(acyclic=True)
 @dataclass(slots=True)
 class Position:
     """The top-left of the entity's `AABB`, or the point itself without one.
@@ -16,6 +21,7 @@ class Position:
     y: float
 
 
+@mypyc_attr(acyclic=True)
 @dataclass(slots=True)
 class Velocity:
     """Pixels a second; a rider's is relative to its parent. A collision zeroes that axis."""
@@ -24,6 +30,7 @@ class Velocity:
     y: float = 0.0
 
 
+@mypyc_attr(acyclic=True)
 @dataclass(slots=True)
 class AABB:
     """The size of a box, in whole pixels. Boxes that only touch do not overlap."""

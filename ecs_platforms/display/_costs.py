@@ -1,5 +1,9 @@
 """The panel that shows what each system costs."""
 
+import time
+from collections import defaultdict
+from collections.abc import Callable
+
 from ..world import World
 from ._frame import Frame
 
@@ -12,12 +16,22 @@ class Costs:
         self._world = world
         self._shown = False
         self._ticks = 0  # since the figures were last worked out
+        self._totals: defaultdict[str, float] = defaultdict(float)  # seconds by system, in those ticks
         self._seconds: dict[str, float] = {}
 
     def toggle(self) -> None:
         self._shown = not self._shown
-        self._world._timings = {} if self._shown else None
+        if self._shown:
+            self._world._observers.append(self._time)
+        else:
+            self._world._observers.remove(self._time)
         self._ticks, self._seconds = 0, {}
+        self._totals.clear()
+
+    def _time(self, system: object, run: Callable[[], None]) -> None:
+        start = time.perf_counter()
+        run()
+        self._totals[type(system).__name__] += time.perf_counter() - start
 
     def count_tick(self) -> None:
         self._ticks += 1
@@ -27,13 +41,13 @@ class Costs:
             self.toggle()
 
     def draw(self, frame: Frame, drawing_seconds: float) -> None:
-        world = self._world
-        if not self._shown or world._timings is None:
+        if not self._shown:
             return
         if self._ticks >= (PERIOD if self._seconds else 1):
-            self._seconds = {name: seconds / self._ticks for name, seconds in world._timings.items()}
+            self._seconds = {name: seconds / self._ticks for name, seconds in self._totals.items()}
             self._seconds |= {"whole tick": sum(self._seconds.values()), "drawing": drawing_seconds}
-            self._ticks, world._timings = 0, {}
+            self._ticks = 0
+            self._totals.clear()
         rows = [(name, f"{seconds * 1000:.3f}") for name, seconds in self._seconds.items()]
         left = frame.surface.width - WIDTH
         frame.surface.fill("#14121f", (left, 0, WIDTH, (len(rows) + 1) * ROW + 2 * MARGIN))

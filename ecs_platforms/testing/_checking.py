@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
+import esper
+
 from ..components import _checks
 from ..components.character import Controls
 from ..components.events import Event
@@ -51,24 +53,15 @@ def check_laws(
 
 @contextmanager
 def watching(world: World, repeatable: bool = True) -> Iterator[None]:
-    """Wrap the world's systems. Adding systems of our own would change when it takes in users' writes."""
+    """Observe the world's systems. Adding systems of our own would change when it takes in users' writes."""
     referee = _Referee(world, repeatable)
-    judges = {
-        PathSystem: referee.paths,
-        MountSystem: referee.platforms,
-        CrushSystem: referee.crushes,
-        PhysicsSystem: referee.bodies,
-    }
-    systems = [one for one in world._context.processors if isinstance(one, tuple(judges))]
-    for system in systems:
-        vars(system)["advance"] = partial(referee.judge, judges[type(system)], system.advance)  # type: ignore[attr-defined,index]
+    world._observers.append(referee.observe)
     vars(world)["_run_systems"] = partial(referee.tick, world._run_systems)
     try:
         yield
     finally:
         del vars(world)["_run_systems"]
-        for system in systems:
-            del vars(system)["advance"]
+        world._observers.remove(referee.observe)
 
 
 Run = Callable[[], None]
@@ -79,6 +72,12 @@ class _Referee:
         self.world, self.repeatable = world, repeatable
         self.rehearsing = False
         self.failures: list[LawBroken] = []
+        self.judges: dict[type, Callable[[Run], None]] = {
+            PathSystem: self.paths,
+            MountSystem: self.platforms,
+            CrushSystem: self.crushes,
+            PhysicsSystem: self.bodies,
+        }
 
     def tick(self, run_systems: Run) -> None:
         world = self.world
@@ -98,11 +97,12 @@ class _Referee:
             self.failures[0].world = world
             raise self.failures[0]
 
-    def judge(self, check: Callable[[Run], None], advance: Run) -> None:
-        if self.rehearsing:
+    def observe(self, system: esper.Processor, advance: Run) -> None:
+        judge = None if self.rehearsing else self.judges.get(type(system))
+        if judge is None:
             advance()
         else:
-            check(advance)
+            judge(advance)
 
     def paths(self, advance: Run) -> None:
         before = _timing.clocks(self.world)

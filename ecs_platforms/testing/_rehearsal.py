@@ -34,7 +34,9 @@ def rehearse(world: World, run_systems: Callable[[], None]) -> tuple[str, dict[i
 
 
 def describe(world: World) -> dict[int, list[str]]:
-    return {e: sorted(map(_canonical_component, one.values())) for e, one in world._simulation.bound.items()}
+    return {
+        e: sorted(map(_canonical_component, one.values())) for e, one in world._simulation.entities.items()
+    }
 
 
 def _keep(systems: list[Any]) -> list[Callable[[], object]]:

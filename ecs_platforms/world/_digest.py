@@ -33,7 +33,7 @@ def digest(simulation: Simulation, next_id: int, generator: random.Random) -> st
     entity = 0
     try:
         for entity in sorted(simulation.bound):
-            parts = sorted(map(_canonical_component, simulation.bound[entity].values()))
+            parts = sorted(map(_canonical_component, simulation.entities[entity].values()))
             box = space.box_of(entity)
             hidden = {} if box is None else Memo(box).hidden()
             parts += [f"{name}={_canonical(value)}" for name, value in hidden.items() if value]

@@ -8,6 +8,7 @@ import esper
 from .._engine.composition import complete
 from .._engine.roster import Watcher
 from .._engine.simulation import Simulation
+from ..components._grid import Grid
 from ._context import Context
 
 A = TypeVar("A")
@@ -25,9 +26,9 @@ class Missing(KeyError):
 
 
 class Entities:
-    def __init__(self, simulation: Simulation) -> None:
-        self._simulation = simulation
+    def __init__(self, grid: Grid, gravity: float, tick_rate: float) -> None:
         self._context = Context()
+        self._simulation = Simulation(self._context.entities, grid, gravity, tick_rate)
         self._closed = False
 
     def __enter__(self) -> Self:
@@ -60,7 +61,7 @@ class Entities:
                 parts[type(component)] = component
             complete(self._context.next_id(), parts, self._simulation)
             entity = esper.create_entity(*parts.values())
-            self._simulation.bind(entity, parts)
+            self._simulation.bind(entity)
             self._context.accept()
         return entity
 
@@ -156,7 +157,7 @@ class Entities:
             esper.remove_component(entity, kind)
         for kind, component in parts.items():
             esper.add_component(entity, component, kind)
-        self._simulation.bind(entity, parts)
+        self._simulation.bind(entity)
 
     def _remove_spent(self) -> None:
         spent, self._simulation.space.spent = self._simulation.space.spent, []
@@ -174,7 +175,7 @@ class Entities:
             return
         entities = self._context.entities
         faults: list[ValueError] = []
-        for entity in self._simulation.differing(entities):
+        for entity in self._simulation.differing():
             if entity not in entities:
                 self._simulation.unbind(entity)
                 continue
@@ -193,7 +194,7 @@ class Entities:
             if type(known) is type(watcher):
                 return known
         self._refresh()
-        for entity, components in self._simulation.bound.items():
+        for entity, components in self._simulation.entities.items():
             watcher.bind(entity, components)
         watchers.append(watcher)
         return watcher

@@ -7,8 +7,8 @@ from typing import Any
 import esper
 
 from .._engine.copying import duplicate, overwrite
-from .._engine.simulation import Simulation
 from .._engine.state import State
+from ..components._grid import Grid
 from ..components.motion import AABB, Position
 from ..components.tilemap import TileMap
 from . import _digest
@@ -32,8 +32,8 @@ class Snapshot:
 
 
 class History(Places):
-    def __init__(self, simulation: Simulation, tiles: TileMap | None, seed: int) -> None:
-        super().__init__(simulation)
+    def __init__(self, tiles: TileMap | None, gravity: float, tick_rate: float, seed: int) -> None:
+        super().__init__(Grid(0, 0, 16, 16, 0, 0) if tiles is None else tiles._grid, gravity, tick_rate)
         self.random = random.Random(seed)
         self._tiles = tiles
         self._mid_tick = False
@@ -70,7 +70,7 @@ class History(Places):
             if self._context.changed() or simulation.cast is not state.cast:
                 self._recast(state)
             for entity, component in state.write_entities(simulation):
-                self._install(entity, {**simulation.bound[entity], type(component): component})
+                self._install(entity, {**simulation.entities[entity], type(component): component})
             simulation.cast = state.cast
             self._context.set_next_id(snapshot._next_id)
             self._context.accept()
@@ -97,7 +97,7 @@ class History(Places):
         self._context.changed()  # which clears out those that await deletion
         for entity in [entity for entity in {**simulation.bound, **live} if entity not in wanted]:
             self._uninstall(entity)
-        unsure = set(simulation.differing(live))
+        unsure = set(simulation.differing())
         sources = None
         for entity, kinds in wanted.items():
             parts = live.get(entity, {})

@@ -34,7 +34,7 @@ def encode(world: History) -> dict[str, Any]:
         for entity in sorted(simulation.bound):
             record = {
                 "id": entity,
-                "components": [encoder.component(one) for one in simulation.bound[entity].values()],
+                "components": [encoder.component(one) for one in simulation.entities[entity].values()],
             }
             box = space.box_of(entity)
             if box is not None:
@@ -89,7 +89,7 @@ def _fill(world: History, content: Any, decoder: Decoder) -> None:
     # Binding places and starts things, so the saved values are written once more.
     for record in content["entities"]:
         for part in decoder.value(record["components"]):
-            overwrite(simulation.bound[record["id"]][type(part)], part)
+            overwrite(simulation.entities[record["id"]][type(part)], part)
         box = space.box_of(record["id"])
         if box is not None:
             write_hidden(box, space, {name: decoder.value(value) for name, value in record["box"].items()})

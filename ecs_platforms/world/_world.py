@@ -1,17 +1,15 @@
 """A world: its tick, its systems and its events."""
 
 import os
-import time
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, Self, TypeVar
 
 import esper
 
 from .._documents import read_document, write_document
 from .._engine.planning.pilots import Pilots
-from .._engine.simulation import Simulation
 from ..components import _checks
-from ..components._grid import Grid
 from ..components.events import Event
 from ..components.scenery import Scenery
 from ..components.tilemap import TileMap
@@ -20,6 +18,8 @@ from . import _saving
 from ._history import History
 
 E = TypeVar("E", bound=Event)
+# Is given each system in turn, and the call that runs it: to time it, or to judge it.
+Observer = Callable[[esper.Processor, Callable[[], None]], None]
 
 
 class World(History):
@@ -37,21 +37,20 @@ class World(History):
             )
         if not hasattr(seed, "__index__"):
             raise TypeError(f"seed must be an integer, got {seed!r}")
-        grid = Grid(0, 0, 16, 16, 0, 0) if tiles is None else tiles._grid
         gravity, tick_rate = _checks.finite("gravity", gravity), _checks.positive("tick_rate", tick_rate)
-        super().__init__(Simulation(grid, gravity, tick_rate), tiles, int(seed))
+        super().__init__(tiles, gravity, tick_rate, int(seed))
         self.scenery = Scenery()
         self._space = self._simulation.space
         self._handlers: list[tuple[type[Event], Callable[[Any], object]]] = []
-        self._timings: dict[str, float] | None = None  # seconds by system, while the display asks
+        self._observers: list[Observer] = []
         self._stepping = False
         self._delivering: list[Event] | None = None  # while handlers run
-        self._arranged: list[esper.Processor] = []
         self._placed_after: dict[int, type | None] = {}  # by the processor's id
         pilots = self._watch(Pilots(self._simulation))
         with self:
             for system in TICK:
                 esper.add_processor(system(self._simulation, pilots))
+        self._built_in = list(self._context.processors)
 
     @property
     def tiles(self) -> TileMap | None:
@@ -166,40 +165,35 @@ class World(History):
 
     def _run_systems(self) -> None:
         self._take_in_structure()
-        if self._context.processors != self._arranged:
-            self._arrange()
         self._simulation.begin_tick()
         self._mid_tick = True
         try:
-            if self._timings is None:
+            if self._context.processors == self._built_in and not self._observers:
                 esper.process(1.0 / self._space.tick_rate)
             else:
-                self._run_timed(self._timings)
+                self._process_one_by_one(1.0 / self._space.tick_rate)
         finally:
             self._mid_tick = False
             self._space.now += 1  # followers' clocks have run, even if a user's system then raised
             if self._space.spent:
                 self._remove_spent()
 
-    def _run_timed(self, timings: dict[str, float]) -> None:
-        for processor in self._context.processors:
-            start = time.perf_counter()
-            processor.process(1.0 / self._space.tick_rate)
-            name = type(processor).__name__
-            timings[name] = timings.get(name, 0.0) + time.perf_counter() - start
-
-    def _arrange(self) -> None:
-        """Have each of our systems that follows a user's take in what that one changed."""
-        self._arranged = list(self._context.processors)
+    def _process_one_by_one(self, dt: float) -> None:
+        """As `esper.process`, but a system of ours that follows a user's first takes in what that changed."""
         after_user = False
-        for processor in self._arranged:
-            if isinstance(processor, TICK):
-                processor.catch_up = self._catch_up if after_user else None
-            after_user = not isinstance(processor, TICK)
-
-    def _catch_up(self) -> None:
-        self._take_in_structure()
-        self._simulation.take_in()
+        for processor in self._context.processors:
+            ours = type(processor) in TICK
+            if ours and after_user:
+                self._take_in_structure()
+                self._simulation.take_in()
+            after_user = not ours
+            if not self._observers:
+                processor.process(dt)
+                continue
+            run = partial(processor.process, dt)
+            for observer in self._observers:
+                run = partial(observer, processor, run)
+            run()
 
     def _run_handlers(self, delivered: list[Event]) -> None:
         events = self._delivering = self._space.events

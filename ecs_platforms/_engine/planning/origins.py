@@ -27,18 +27,18 @@ def capture(simulation: Simulation, hero: int) -> tuple[Any, ...]:
     for follower in simulation.following.followers.items:  # its actions may command a platform
         wanted[int(follower.entity)] = BOX + MOVERS
     for box in space.bodies.items:
-        parts = simulation.bound[int(box.entity)]
+        parts = simulation.entities[int(box.entity)]
         parent = box.parent
         settled = box.velocity.x == 0.0 and box.velocity.y == 0.0
         if (
             settled
             and Character not in parts
-            and (parent is None or parent.is_body or parent.true_vx == parent.true_vy == 0.0)
+            and (parent is None or parent.is_body or parent.course.true_vx == parent.course.true_vy == 0.0)
         ):
             wanted[int(box.entity)] = CRATE
     origin = []
     for entity in sorted(wanted):
-        parts = simulation.bound[entity]
+        parts = simulation.entities[entity]
         found = space.box_of(entity)
         hidden = () if found is None or wanted[entity] is CRATE else tuple(Memo(found).hidden().items())
         origin.append(
@@ -53,7 +53,7 @@ def parts_of(components: tuple[Any, ...], kinds: tuple[type, ...]) -> dict[type,
 
 def stage(grid: Grid, gravity: float, tick_rate: float, origin: tuple[Any, ...], moving: bool) -> Simulation:
     """Make an engine of the platforms with all that moves them or, if not `moving`, of everything else."""
-    simulation = Simulation(grid, gravity, tick_rate)
+    simulation = Simulation({}, grid, gravity, tick_rate)
     kinds = BOX + MOVERS if moving else HERO
     staged = []
     for entity, components, hidden in origin:
@@ -63,13 +63,14 @@ def stage(grid: Grid, gravity: float, tick_rate: float, origin: tuple[Any, ...],
             body = parts.pop(Body)
             parts[Kinematic], parts[Contacts] = Kinematic(layer=body.layer, mask=body.mask), Contacts()
         if not (is_body and moving):
-            simulation.bind(entity, parts)
+            simulation.entities[entity] = parts
+            simulation.bind(entity)
             staged.append((entity, components, hidden))
     space = simulation.space
     for entity, components, hidden in staged:
         for part in components:  # binding has placed and started things
-            if type(part) in simulation.bound[entity]:
-                overwrite(simulation.bound[entity][type(part)], part)
+            if type(part) in simulation.entities[entity]:
+                overwrite(simulation.entities[entity][type(part)], part)
         box = space.box_of(entity)
         if box is not None and hidden:
             write_hidden(box, space, dict(hidden))

@@ -87,8 +87,8 @@ class Rehearsal:
         if box is None:
             raise ValueError(f"entity {hero} is not in its own plan")
         self.box: Box = box
-        self.character: Character = self.simulation.bound[hero][Character]
-        self.controls: Controls = self.simulation.bound[hero][Controls]
+        self.character: Character = self.simulation.entities[hero][Character]
+        self.controls: Controls = self.simulation.entities[hero][Controls]
         # The unit of distance is a tile, and of time the ticks in which it runs half of one.
         self.tile: i64 = min(grid.tile_width, grid.tile_height) if grid.columns > 0 else max(box.height, 8)
         pace = max(self.character.run_speed / tick_rate, 1e-3)
@@ -158,7 +158,7 @@ class Rehearsal:
             track.live = across and frame.y < bottom and top < frame.y + double.height
             if track.live or overlaps(double, left, top, right, bottom):
                 double.put(frame.x, frame.y)
-                double.true_vx, double.true_vy = frame.true_vx, frame.true_vy
+                double.course.true_vx, double.course.true_vy = frame.true_vx, frame.true_vy
                 self.space.broad.cover(
                     double, double.x, double.y, double.x + double.width, double.y + double.height
                 )
@@ -173,7 +173,8 @@ class Rehearsal:
         moving = [track for track in self.timeline.tracks if track.live]
         for track in moving:
             self._follow_reset(track)
-        begin_trail(box)
+        if self.space.trailing:
+            begin_trail(box)
         simulation.characters.run()
         if len(moving) > 0:
             simulation.carrying.run([self._aim(track) for track in moving])
@@ -188,9 +189,7 @@ class Rehearsal:
             or box.y > self.floor
         ):
             return False
-        return (
-            not (self.space.grid.has_hazards and crossed_hazard(self.space.grid, box)) and not self._meddles()
-        )
+        return not (self.space.trailing and crossed_hazard(self.space.grid, box)) and not self._meddles()
 
     def _follow_reset(self, track: Track) -> None:
         frame = track.frames[self.time]
@@ -201,7 +200,7 @@ class Rehearsal:
     def _aim(self, track: Track) -> Box:
         double, frame = track.double, track.frames[self.time]
         double.due_x, double.due_y = frame.x - double.x, frame.y - double.y
-        double.true_vx, double.true_vy = frame.true_vx, frame.true_vy
+        double.course.true_vx, double.course.true_vy = frame.true_vx, frame.true_vy
         return double
 
     def _meddles(self) -> bool:

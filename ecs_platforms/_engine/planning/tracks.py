@@ -28,8 +28,8 @@ class Frame:
         self.from_y = from_y
         self.x = box.x
         self.y = box.y
-        self.true_vx = box.true_vx
-        self.true_vy = box.true_vy
+        self.true_vx = box.course.true_vx
+        self.true_vy = box.course.true_vy
         self.phase = phase  # equal for times that differ little, and again a cycle later
 
 
@@ -66,13 +66,13 @@ class Timeline:
         self.known: i64 = 0  # ticks
         self.tracks: list[Track] = []
         for box in machinery.space.platforms.items:
-            parts = machinery.bound[int(box.entity)]
+            parts = machinery.entities[int(box.entity)]
             double = doubles.space.platforms.get(int(box.entity))
-            rewritten = box.position.x != float(box.x) or box.position.y != float(box.y)
+            rewritten = box.position.x != box.shown_x or box.position.y != box.shown_y
             drifts = rewritten or box.velocity.x != 0.0 or box.velocity.y != 0.0
             if double is not None and (drifts or PathFollow in parts or WallFollow in parts or Walk in parts):
                 self.tracks.append(Track(box, parts.get(PathFollow), double))
-                double.position.x, double.position.y = float(double.x), float(double.y)
+                double.put(double.x, double.y)
 
     def extend(self, ticks: i64) -> i64:
         """Run the platforms until that many ticks are known, and return how many steps that took."""
@@ -89,9 +89,8 @@ class Timeline:
             machinery.space.now += 1
             machinery.space.events.clear()
             for entity, _ in machinery.space.spent:
-                machinery.bind(
-                    entity, {kind: one for kind, one in machinery.bound[entity].items() if kind is not Walk}
-                )
+                del machinery.entities[entity][Walk]
+                machinery.bind(entity)
             machinery.space.spent.clear()
             for track in self.tracks:
                 self._record(track)
@@ -106,13 +105,9 @@ class Timeline:
             if follow.stopped and len(follow._pending) == 0:
                 phase = mix(phase, self._commands_pending())
         else:
-            heading = i64(box.true_vx > 0.0) + 2 * i64(box.true_vy > 0.0)
-            stride = max(
-                nearest(
-                    (abs(box.true_vx) + abs(box.true_vy)) / self.machinery.space.tick_rate * float(self.beat)
-                ),
-                1,
-            )
+            vx, vy = box.course.true_vx, box.course.true_vy
+            heading = i64(vx > 0.0) + 2 * i64(vy > 0.0)
+            stride = max(nearest((abs(vx) + abs(vy)) / self.machinery.space.tick_rate * float(self.beat)), 1)
             phase = mix(mix(box.x // stride, box.y // stride), heading)
         track.frames.append(Frame(track.from_x, track.from_y, box, phase))
         track.top_speed = max(
