@@ -45,10 +45,12 @@ class Carrying:
                 slices = wanted
         for part in range(slices):
             for platform in platforms:
-                self._advance(platform, share(platform.due_x, part, slices), RIGHT)
+                if platform.due_x != 0:
+                    self._advance(platform, share(platform.due_x, part, slices), RIGHT)
             self._make_way()
             for platform in platforms:
-                self._advance(platform, share(platform.due_y, part, slices), DOWN)
+                if platform.due_y != 0:
+                    self._advance(platform, share(platform.due_y, part, slices), DOWN)
             self._make_way()
             for body in self.space.pressed:
                 for press in body.presses:
@@ -70,10 +72,11 @@ class Carrying:
             return
         way = axis if move > 0 else axis ^ 1
         distance = magnitude(move)
-        self.space.look_ahead(platform, way, distance)
+        left, top, right, bottom = self.space.look_ahead(platform, way, distance)
         if way == UP or not platform.one_way:
             for body in platform.near:
-                if gap(platform, body, way) < distance and _in_the_way(body, platform):
+                swept = overlaps(body, left, top, right, bottom)
+                if swept and gap(platform, body, way) < distance and _in_the_way(body, platform):
                     if len(body.presses) == 0:
                         self.space.pressed.append(body)
                     body.presses = [*body.presses, Press(platform, body, way)]

@@ -23,7 +23,7 @@ from .box import (
     side,
 )
 from .clearing import flush_sides, in_clearing, survey
-from .space import ALONE, PREFETCH, Space, blocks
+from .space import ALONE, Space, blocks
 from .terrain import SOLIDS, belt_under, sweep
 
 
@@ -35,11 +35,7 @@ def update_contacts(space: Space, after_moves: bool) -> None:
     for platform in space.platforms.items:
         if platform.stale:
             _update(space, platform, False)
-    index: i64 = 0
     for body in space.bodies.items:
-        if index & (PREFETCH - 1) == 0:
-            space.prefetch(index, True)
-        index += 1  # noqa: SIM113 - `enumerate` would box it
         if body.stale:
             _update(space, body, after_moves)
 

@@ -23,7 +23,7 @@ MAX_LOCAL_CHANGES: Final = 16  # with more changed cells than this, every box is
 @final
 class Intake(Watcher):
     def __init__(self, space: Space, placing: Placing) -> None:
-        self.space = space
+        self.space: Final = space
         self.placing = placing
         self.grid_version: i64 = space.grid.version
 
@@ -79,32 +79,39 @@ class Intake(Watcher):
         for platform in space.platforms.items:
             if not _stands_still(platform):
                 self._read_platform(platform)
-        gravity, fastest = space.gravity, LIMIT * space.tick_rate
-        for box in space.bodies.items:
-            if _is_moved(box) or _is_resized(box) or _is_retuned(box):
-                self._read_body(box)
-            speed = abs(box.velocity.x) + abs(box.velocity.y)
-            pull = box.body.gravity_scale * gravity
-            box.active = not (speed + abs(box.belt) == 0.0 and box.grounded and pull >= 0.0)
-            if box.active:
-                placed_well = abs(box.shown_x) + abs(box.shown_y) <= LIMIT
-                sound = speed <= fastest and abs(pull) <= fastest and box.body.max_fall_speed >= 0.0
-                if INTERPRETED or not (placed_well and sound):
-                    self._check_motion(box)
-            elif box.dropping or box.rising:
-                box.active = True
+        for body in reversed(self._look_over_bodies()):
+            self._read_body(body)
         if self.placing.settle() or self.space.disturbed:
             self.space.disturbed = False
             update_contacts(space, False)
 
+    def _look_over_bodies(self) -> list[Box]:
+        """Note which are at rest, and return those that need a closer look, the highest id first."""
+        gravity, fastest = self.space.gravity, LIMIT * self.space.tick_rate
+        doubtful: list[Box] = []
+        # Backward, so that this pass starts on what the last one left in the cache, and likewise the next.
+        for box in reversed(self.space.bodies.items):
+            speed = abs(box.velocity.x) + abs(box.velocity.y)
+            pull = box.body.gravity_scale * gravity
+            box.active = not (speed + abs(box.belt) == 0.0 and box.grounded and pull >= 0.0)
+            sound = _drift(box) + abs(box.body.step_height - box.read_step) == 0.0 and not _is_retuned(box)
+            if not box.active:
+                box.active = box.dropping or box.rising
+            elif sound:
+                bounded = speed + abs(pull) <= fastest and abs(box.shown_x) + abs(box.shown_y) <= LIMIT
+                sound = bounded and box.body.max_fall_speed >= 0.0 and not INTERPRETED
+            if not sound:
+                doubtful.append(box)
+        return doubtful
+
     def _read_body(self, box: Box) -> None:
         body, position = box.body, box.position
-        if _is_moved(box):
+        if position.x != box.shown_x or position.y != box.shown_y:
             check_position(box.entity, position)
             self.placing.put(box, position.x, position.y)
         if _is_resized(box):
             self._resize(box)
-        if _is_retuned(box):
+        if _is_retuned(box) or body.step_height != box.read_step:
             self._read_layers(box, "Body", body.layer, body.mask)
             step = float(body.step_height)
             if not 0.0 <= step <= LIMIT:
@@ -113,6 +120,8 @@ class Intake(Watcher):
             box.read_step = step
             box.read_flag = body.pushable
             box.pushable = bool(body.pushable)
+        if box.active:
+            self._check_motion(box)
 
     def _check_motion(self, box: Box) -> None:
         body = box.body
@@ -199,8 +208,10 @@ class Intake(Watcher):
         return False
 
 
-def _is_moved(box: Box) -> bool:
-    return box.position.x != box.shown_x or box.position.y != box.shown_y
+def _drift(box: Box) -> float:
+    """Return how far a box's place and size are from its components': one number, for one branch."""
+    moved = abs(box.position.x - box.shown_x) + abs(box.position.y - box.shown_y)
+    return moved + abs(box.size.width - box.shown_width) + abs(box.size.height - box.shown_height)
 
 
 def _is_resized(box: Box) -> bool:
@@ -209,7 +220,7 @@ def _is_resized(box: Box) -> bool:
 
 def _is_retuned(box: Box) -> bool:
     same = box.body.layer is box.read_layer and box.body.mask is box.read_mask
-    return not (same and box.body.pushable is box.read_flag and box.body.step_height == box.read_step)
+    return not (same and box.body.pushable is box.read_flag)
 
 
 def _is_relayered(box: Box) -> bool:
@@ -219,10 +230,10 @@ def _is_relayered(box: Box) -> bool:
 
 def _stands_still(box: Box) -> bool:
     """Whether a platform is at rest, and nothing of it has been written."""
-    if box.restless or abs(box.velocity.x) + abs(box.velocity.y) != 0.0:
+    if box.restless:
         return False
-    written = _is_moved(box) or _is_resized(box) or _is_relayered(box)
-    return not written and box.kinematic.conveyor == box.belt
+    motion = abs(box.velocity.x) + abs(box.velocity.y) + abs(box.kinematic.conveyor - box.belt)
+    return _drift(box) + motion == 0.0 and not _is_relayered(box)
 
 
 def named(entity: i64, field: str) -> str:

@@ -65,7 +65,7 @@ class Physics(Watcher):
         index: i64 = 0
         for body in self.space.bodies.items:
             if index & (PREFETCH - 1) == 0:
-                self.space.prefetch(index, False)
+                self.space.prefetch(index)
             index += 1  # noqa: SIM113 - `enumerate` would box it
             if body.active:
                 parent = body.parent

@@ -14,7 +14,7 @@ from .terrain import BURIED, LADDER_TOPS, ONE_WAYS, SOLIDS, sweep
 
 ALONE: Final[i64] = -1  # the mark of no convoy
 PREFETCH: Final[i64] = 32
-CACHED_BODIES: Final[i64] = 2000  # fewer stay in the cache by themselves
+CACHED_BODIES: Final[i64] = 1000  # fewer stay in the cache by themselves
 SLICE: Final[i64] = 2  # px that a diagonal move may stray from its line
 MAX_SLICES: Final[i64] = 4096  # longer moves stray further, but are swept all the same
 
@@ -42,8 +42,8 @@ class Space:
         self.trailing = False  # every body keeps a trail in this tick, for sensors or hazards
         self.blocker: Box | None = None  # the box that cut the last `room` short, if a box did
 
-    def prefetch(self, first: i64, only_stale: bool) -> None:
-        """Pull the next bodies of a pass into the processor's cache.
+    def prefetch(self, first: i64) -> None:
+        """Pull the next bodies that are to move into the processor's cache.
 
         A tight loop waits for many cache misses at once, where the real work would wait for each.
         """
@@ -53,7 +53,7 @@ class Space:
         total: i64 = 0
         for index in range(first, min(first + PREFETCH, i64(len(bodies)))):
             box = bodies[index]
-            if box.stale if only_stale else box.active:
+            if box.active:
                 total += box.touch + box.clear_bottom + box.halo_bottom + box.layer
                 total += i64(box.velocity.x < box.position.x + box.body.max_fall_speed)
                 if len(box.near) > 0:
