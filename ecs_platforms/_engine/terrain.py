@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from ..components._grid import Grid
 from ..components._shapes import Part
-from .box import DOWN, LEFT, RIGHT
+from .box import DOWN, RIGHT
 
 # What stops a downward sweep.
 SOLIDS: Final[i64] = 1
@@ -20,111 +20,63 @@ LADDER_TOPS: Final[i64] = 8
 
 def sweep(grid: Grid, left: i64, top: i64, right: i64, bottom: i64, way: i64, limit: i64, floors: i64) -> i64:
     """Return how far a rectangle can go along `way`, up to `limit`."""
-    left -= grid.left
-    right -= grid.left
-    top -= grid.top
-    bottom -= grid.top
-    if way == DOWN:
-        return _down(grid, left, right, bottom, limit, floors)
-    if way == RIGHT:
-        return _right(grid, top, bottom, right, limit)
-    if way == LEFT:
-        return _left(grid, top, bottom, left, limit)
-    return _up(grid, left, right, top, limit)
-
-
-def _right(grid: Grid, top: i64, bottom: i64, edge: i64, limit: i64) -> i64:
-    if bottom <= 0 or top >= grid.height:
+    left, right, top, bottom = left - grid.left, right - grid.left, top - grid.top, bottom - grid.top
+    # Lines of cells lie across the way: columns for a sideways one, and else rows.
+    if way < DOWN:
+        edge, size, lines = (right if way == RIGHT else left), grid.tile_width, grid.columns
+        low, high, cell_size, cells = top, bottom, grid.tile_height, grid.rows
+    else:
+        edge, size, lines = (bottom if way == DOWN else top), grid.tile_height, grid.rows
+        low, high, cell_size, cells = left, right, grid.tile_width, grid.columns
+    backward = way & 1 != 0
+    if backward and edge <= 0:
         return limit
-    column = first_cell(edge, grid.tile_width)
-    x = column * grid.tile_width
-    while x < edge + limit and column < grid.columns:
-        row = first_cell(top, grid.tile_height)
-        y = row * grid.tile_height
-        while y < bottom and row < grid.rows:
-            shape = grid.cells[row * grid.columns + column]
-            if shape.blocks:
-                for part in shape.solid:
-                    if y + part.top < bottom and top < y + part.bottom and x + part.left >= edge:
-                        limit = min(limit, x + part.left - edge)
-            row += 1
-            y += grid.tile_height
-        column += 1
-        x += grid.tile_width
-    return limit
-
-
-def _left(grid: Grid, top: i64, bottom: i64, edge: i64, limit: i64) -> i64:
-    if bottom <= 0 or top >= grid.height or edge <= 0:
-        return limit
-    column = first_cell(min(edge, grid.width) - 1, grid.tile_width)
-    x = column * grid.tile_width
-    while x + grid.tile_width > edge - limit and 0 <= column < grid.columns:
-        row = first_cell(top, grid.tile_height)
-        y = row * grid.tile_height
-        while y < bottom and row < grid.rows:
-            shape = grid.cells[row * grid.columns + column]
-            if shape.blocks:
-                for part in shape.solid:
-                    if y + part.top < bottom and top < y + part.bottom and x + part.right <= edge:
-                        limit = min(limit, edge - x - part.right)
-            row += 1
-            y += grid.tile_height
-        column -= 1
-        x -= grid.tile_width
-    return limit
-
-
-def _up(grid: Grid, left: i64, right: i64, edge: i64, limit: i64) -> i64:
-    if right <= 0 or left >= grid.width or edge <= 0:
-        return limit
-    row = first_cell(min(edge, grid.height) - 1, grid.tile_height)
-    y = row * grid.tile_height
-    while y + grid.tile_height > edge - limit and 0 <= row < grid.rows:
-        column = first_cell(left, grid.tile_width)
-        x = column * grid.tile_width
-        while x < right and column < grid.columns:
-            shape = grid.cells[row * grid.columns + column]
-            if shape.blocks:
-                for part in shape.solid:
-                    if x + part.left < right and left < x + part.right and y + part.bottom <= edge:
-                        limit = min(limit, edge - y - part.bottom)
-            column += 1
-            x += grid.tile_width
-        row -= 1
-        y -= grid.tile_height
-    return limit
-
-
-def _down(grid: Grid, left: i64, right: i64, edge: i64, limit: i64, floors: i64) -> i64:
-    if right <= 0 or left >= grid.width:
-        return limit
-    row = first_cell(edge, grid.tile_height)
-    y = row * grid.tile_height
-    while y < edge + limit and row < grid.rows:
-        column = first_cell(left, grid.tile_width)
-        x = column * grid.tile_width
-        while x < right and column < grid.columns:
+    line = min((edge - 1) // size, lines - 1) if backward else first_cell(edge, size)
+    first = first_cell(low, cell_size)
+    while 0 <= line < lines and (edge - (line + 1) * size if backward else line * size - edge) < limit:
+        cell = first
+        while cell * cell_size < high and cell < cells:
+            column = line if way < DOWN else cell
+            row = cell if way < DOWN else line
             shape = grid.cells[row * grid.columns + column]
             if shape.holds:
-                if floors & SOLIDS:
-                    limit = _fall(shape.solid, left - x, right - x, edge - y, limit)
-                if (
-                    shape.ladder
-                    and floors & LADDER_TOPS
-                    and y >= edge
-                    and not _is_ladder(grid, column, row - 1)
-                ):
-                    limit = min(limit, y - edge)
-                if floors & ONE_WAYS and not shape.full:
-                    drop = _fall(shape.one_way, left - x, right - x, edge - y, limit)
-                    steep = drop < limit and shape.sloped and floors & BURIED == 0
-                    if not (steep and _in_one_way_slope(grid, left, right, edge + drop - 1)):
-                        limit = drop
-            column += 1
-            x += grid.tile_width
-        row += 1
-        y += grid.tile_height
+                x, y = column * grid.tile_width, row * grid.tile_height
+                if way != DOWN or floors & SOLIDS:
+                    limit = _nearest(shape.solid, left - x, top - y, right - x, bottom - y, way, limit)
+                if way == DOWN and (shape.ladder or not shape.full):
+                    limit = _soft_floor(grid, column, row, left, right, bottom, limit, floors)
+            cell += 1
+        line += i64(-1) if backward else i64(1)
+    return limit
+
+
+def _nearest(parts: list[Part], left: i64, top: i64, right: i64, bottom: i64, way: i64, limit: i64) -> i64:
+    """Return how far a rectangle can go before it meets one of these, up to `limit`."""
+    for part in parts:
+        if way < DOWN:
+            in_line = part.top < bottom and top < part.bottom
+            distance = part.left - right if way == RIGHT else left - part.right
+        else:
+            in_line = part.left < right and left < part.right
+            distance = part.top - bottom if way == DOWN else top - part.bottom
+        if in_line and 0 <= distance < limit:
+            limit = distance
+    return limit
+
+
+def _soft_floor(
+    grid: Grid, column: i64, row: i64, left: i64, right: i64, feet: i64, limit: i64, floors: i64
+) -> i64:
+    """Return how far feet can fall before a cell holds them as a ladder's top or a one-way floor."""
+    shape = grid.cells[row * grid.columns + column]
+    x, y = column * grid.tile_width, row * grid.tile_height
+    if shape.ladder and floors & LADDER_TOPS and y >= feet and not _is_ladder(grid, column, row - 1):
+        limit = min(limit, y - feet)
+    if floors & ONE_WAYS and not shape.full:
+        drop = _nearest(shape.one_way, left - x, feet - y, right - x, feet - y, DOWN, limit)
+        steep = drop < limit and shape.sloped and floors & BURIED == 0
+        if not (steep and _in_one_way_slope(grid, left, right, feet + drop - 1)):
+            return drop
     return limit
 
 
@@ -158,13 +110,6 @@ def belt_under(grid: Grid, left: i64, right: i64, feet: i64, floors: i64) -> flo
         column += 1
         x += grid.tile_width
     return speed
-
-
-def _fall(parts: list[Part], left: i64, right: i64, edge: i64, limit: i64) -> i64:
-    for part in parts:
-        if part.left < right and left < part.right and part.top >= edge:
-            limit = min(limit, part.top - edge)
-    return limit
 
 
 def _in_one_way_slope(grid: Grid, left: i64, right: i64, y: i64) -> bool:
