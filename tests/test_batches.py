@@ -126,6 +126,8 @@ def test_json_lines_hold_no_bare_infinity(tmp_path):
     ("arguments", "cause"),
     [
         ({"seeds": 3}, "seeds must be integers"),
+        ({"seeds": range(10**12)}, "more than 2,000,000 runs"),
+        ({"seeds": range(2000), "grid": {"scale": range(2000)}}, "more than 2,000,000 runs"),
         ({"grid": {"seed": [1]}}, "cannot be named 'seed'"),
         ({"grid": {"scale": "12"}}, "must be a list"),
         ({"grid": {"scale": []}}, "no values"),

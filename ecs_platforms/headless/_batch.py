@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 import json
+import math
 import operator
 import os
 import re
@@ -21,6 +22,7 @@ from ._workers import Jobs, Outcomes, run_locally, run_on
 
 Simulate = Callable[..., Mapping[str, Any]]
 
+MAX_RUNS = 2_000_000  # every row is held in memory
 _ONE_AT_A_TIME = threading.RLock()  # esper's current world is global, so threads must take turns
 
 
@@ -79,7 +81,7 @@ def _outcomes(jobs: Jobs, executor: Executor | None, workers: int | None) -> Out
 
 def _points(seeds: Iterable[int], grid: Mapping[str, Iterable[Any]]) -> list[Row]:
     try:
-        numbers = [operator.index(seed) for seed in seeds]
+        numbers = [operator.index(seed) for seed in itertools.islice(seeds, MAX_RUNS + 1)]
     except TypeError:
         raise TypeError(f"seeds must be integers, such as range(10), got {seeds!r}") from None
     axes = []
@@ -88,10 +90,12 @@ def _points(seeds: Iterable[int], grid: Mapping[str, Iterable[Any]]) -> list[Row
             raise ValueError(f"a parameter cannot be named {name!r}")
         if isinstance(values, str) or not isinstance(values, Iterable):
             raise TypeError(f"grid[{name!r}] must be a list of values, got {values!r}")
-        axes.append(list(values))
+        axes.append(list(itertools.islice(values, MAX_RUNS + 1)))
         if not axes[-1]:
             raise ValueError(f"grid[{name!r}] has no values")
         _plain(name, axes[-1])
+    if len(numbers) * math.prod(map(len, axes)) > MAX_RUNS:
+        raise ValueError(f"the seeds and the grid make more than {MAX_RUNS:,} runs, the most in one batch")
     return [
         {"seed": seed, **dict(zip(grid, values, strict=True))}
         for values in itertools.product(*axes)
