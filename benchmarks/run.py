@@ -1,6 +1,7 @@
 """Run every benchmark, or those that are named, and write the tables and the chart of docs/performance.md."""
 
 import math
+import os
 import re
 import subprocess
 import sys
@@ -10,22 +11,15 @@ from pathlib import Path
 HERE = Path(__file__).parent
 PAGE, CHART = HERE.parent / "docs" / "performance.md", HERE.parent / "docs" / "performance.svg"
 SECTION = r"(<!-- (\w+) -->\n).*?(<!-- end -->)"
-PEERS = (
-    "pymunk",
-    "w9",
-    "cKDTree",
-    "numba",
-    "Mesa",
-    "fblits",
-    "PyTMX",
-)  # rows against others, not against itself
+PEERS = ("pymunk", "w9", "cKDTree", "numba", "Mesa", "fblits", "PyTMX")  # the chart's: not we ourselves
+QUIET = {**os.environ, "PYGAME_HIDE_SUPPORT_PROMPT": "1"}  # or pygame's greeting lands in a table
 
 
 def measure(name):
     """Each benchmark gets a fresh process, so that none pays for another's heap."""
     print(f"== {name}", flush=True)
     output = subprocess.run(
-        [sys.executable, HERE / f"{name}.py"], stdout=subprocess.PIPE, text=True, check=True
+        [sys.executable, HERE / f"{name}.py"], stdout=subprocess.PIPE, text=True, check=True, env=QUIET
     ).stdout
     print(output)
     return output

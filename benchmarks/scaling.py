@@ -42,19 +42,35 @@ def row(length):
     return timed(world.step)
 
 
+def jam(length):
+    world = World()
+    world.spawn(Position(0, 16), AABB(16 * length, 8), Kinematic(conveyor=60))
+    world.spawn(Position(16 * length, 0), AABB(16, 16), Kinematic())
+    for index in range(length):
+        world.spawn(Position(16 * index, 0), AABB(16, 16), Body(pushable=True))
+    return timed(world.step)
+
+
 def busy(bodies):
     world, drive = our_rooms(bodies)
     return timed(world.step, drive)
 
 
-def bytes_a_body():
+def bytes_a_body(make):
     tracemalloc.start()
-    world, _ = scenes.rooms(10_000)
-    world.step()
+    world = make(100_000)
+    world.step(10)
     gc.collect()
     size = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
-    return size / 10_000
+    return size / 100_000
+
+
+def crowd(bodies):
+    world = World()
+    for index in range(bodies):
+        world.spawn(Position(index % 300 * 28, index // 300 * 128), AABB(*scenes.BOX), Body())
+    return world
 
 
 def rows():
@@ -69,12 +85,15 @@ def rows():
     small, large, far = race(drifting(200, 80), drifting(3000, 80), drifting(200, 1_000_000), calls=50)
     yield Row("On a map of 9,000,000 cells", large, "40,000", small)
     yield Row("1,000,000 px apart", far, "80 px apart", small)
-    for name, make in (("A stack of 1,000 on a lift", stack), ("A pushed row of 1,000", row)):
+    lines = {"A stack of 1,000 on a lift": stack, "A pushed row of 1,000": row, "A jammed row of 1,000": jam}
+    for name, make in lines.items():
         long, short = race(make(1000), make(100), calls=20)
         yield Row(name, long, "ten times that of 100", 10 * short)
     many, few = race(busy(100_000), busy(10_000), calls=10, rounds=3)
     yield Row("100,000 bodies", many, "ten times 10,000", 10 * few)
-    yield Row("Memory for each body, with its share of the room", bytes_a_body(), "2 KB", 2048, 1, "B")
+    yield Row("Memory for each of 100,000 bodies", bytes_a_body(crowd), "2 KB", 2048, 1, "B")
+    housed = bytes_a_body(lambda bodies: scenes.rooms(bodies)[0])
+    yield Row("With its share of a room's map and platform", housed, "2 KB", 2048, 1, "B")
 
 
 if __name__ == "__main__":

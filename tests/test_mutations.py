@@ -16,8 +16,8 @@ MUTATIONS = [
     (
         "test_apart",
         "placing",
-        "        if best is None:\n            return False",
-        "        if best is None:\n            return True",
+        "return shift is not None",
+        "return True",
     ),
     (
         "test_swept_bodies_stop_where_the_oracle_does",

@@ -27,6 +27,7 @@ class Convoy:
         self.debtors: list[Box] = []  # riders that are owed some carry
         self.jam: list[Box] = []  # after a move fell short: the members that had no room
         self.met_body = False  # after a move fell short: whether it met a body that may yet move on
+        self.pinned: set[int] = set()
         self._mark: i64 = 0
         self._pixel: i64 = 0
 
@@ -34,6 +35,13 @@ class Convoy:
         """Move up to `distance` px along `way`, following the ground, and return how far it went."""
         moved = self._move_plainly(lead, way, distance, force)
         return moved if moved >= 0 else self._move_together(lead, way, distance, force)
+
+    def pin(self, box: Box, way: i64) -> None:
+        """Note that a body could shove no further, so that each one behind it need not try the whole row."""
+        self.pinned.add(_pin(box, way))
+
+    def _is_pinned(self, box: Box, way: i64) -> bool:
+        return len(self.pinned) > 0 and _pin(box, way) in self.pinned
 
     def _move_plainly(self, lead: Box, way: i64, distance: i64, force: i64) -> i64:
         """The common case: level ground, nothing to shove or step onto, no rider held up. Else return -1."""
@@ -97,7 +105,7 @@ class Convoy:
         members: list[Box] = []
         self._enlist(members, lead, True)
         for box in members:  # grows as it goes
-            if force >= SHOVE or way == UP:
+            if (force >= SHOVE or way == UP) and not self._is_pinned(box, way):
                 for other in box.near:
                     if other.mark != self._mark and gap(box, other, way) == 0 and _yields(other, box, force):
                         self._enlist(members, other, True)
@@ -149,7 +157,7 @@ class Convoy:
 
     def _can_step(self, box: Box, way: i64) -> bool:
         standing = box.grounded or self.space.floor_below(box, 0, 1) == 0
-        return standing and self.space.rise_ahead(box, way, self._mark) > 0
+        return standing and not self._is_pinned(box, way) and self.space.rise_ahead(box, way, self._mark) > 0
 
     def _climb(self, climbers: list[Box], way: i64, force: i64, pixel: i64) -> None:
         goals = [(box, int(box.y - self.space.rise_ahead(box, way, self._mark))) for box in climbers]
@@ -226,6 +234,10 @@ class Convoy:
             rider.owed_x += signed
         else:
             rider.owed_y += signed
+
+
+def _pin(box: Box, way: i64) -> int:
+    return int(box.entity * 4 + way)
 
 
 def _yields(other: Box, box: Box, force: i64) -> bool:

@@ -15,6 +15,8 @@ from .space import Space
 def glide(space: Space, lead: Box, across: float, down: float) -> bool:
     """Move a body and the tower of riders on it by whole pixels, if the way is plainly free and level."""
     dx, dy = i64(across), i64(down)
+    if dx == 0 and dy == 0:
+        return True
     if (lead.grounded and not _stays_supported(lead, dx)) or not _is_free(space, lead, dx, dy, lead):
         return False
     if len(lead.riders) > 0 and not _carry_tower(space, lead, dx, dy):

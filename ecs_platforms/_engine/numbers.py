@@ -11,6 +11,7 @@ from mypy_extensions import i64
 PI: Final = 3.141592653589793
 LN_2: Final = 0.6931471805599453
 TOLERANCE: Final = 1e-9
+HASH_MASK: Final[i64] = (1 << 40) - 1
 WHOLE: Final = 6755399441055744.0  # floats of this size have no fraction, so adding it rounds
 
 
@@ -40,6 +41,11 @@ def share(total: i64, part: i64, parts: i64) -> i64:
     size = magnitude(total)
     result = size * (part + 1) // parts - size * part // parts
     return result if total >= 0 else -result
+
+
+def mix(key: i64, value: i64) -> i64:
+    """Fold a number into a hash, without ever leaving the range of an i64."""
+    return (key * 1000003 + (value & HASH_MASK)) & HASH_MASK
 
 
 def length(x: float, y: float) -> float:

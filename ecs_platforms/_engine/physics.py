@@ -79,6 +79,7 @@ class Physics(Watcher):
                 held_up.sort(key=_queue_place)
             for body in held_up:
                 self._travel(body, SHOVE)
+            self.convoy.pinned.clear()
         self.carrying.carry()
         self.carrying.forgive()
         update_contacts(self.space, True)
@@ -114,11 +115,10 @@ class Physics(Watcher):
         exact_y = body.remainder_y + body.velocity.y / rate
         dx, dy = rounded(exact_x), rounded(exact_y)
         body.remainder_x, body.remainder_y = exact_x - dx, exact_y - dy
+        body.stale |= body.rising != (body.velocity.y < 0.0)  # which decides whether a one-way floor holds it
         if glide(self.space, body, dx, dy):
-            body.rising = body.velocity.y < 0.0
             return
         body.due_x, body.due_y = i64(dx), i64(dy)
-        body.stale = True  # even without a move, its direction decides whether a one-way floor holds it
         if not self._travel(body, STROLL):
             self._held_up.append(body)
 
@@ -178,10 +178,14 @@ class Physics(Watcher):
             body.due_x -= signed
         else:
             body.due_y -= signed
+        if force == SHOVE and moved > 0:
+            self.convoy.pinned.clear()  # it may have made room
         if moved == distance:
             return True
         if force == STROLL and self.convoy.met_body:
             return False
+        if force == SHOVE and body.pushable:
+            self.convoy.pin(body, way)
         note_obstacle(body)
         if way < DOWN:
             body.due_x = 0

@@ -4,13 +4,12 @@ from typing import final
 
 from mypy_extensions import i64
 
-from ..components._shapes import Part
 from ..components.events import Stuck
-from .box import CRUSHED, STUCK, Box, collide, intersect, overlaps, stir
+from .box import CRUSHED, STUCK, Box, collide, intersect, stir
 from .contacts import set_touch
-from .numbers import magnitude, nearest, rounded
+from .escaping import is_clear, surroundings, way_out
+from .numbers import nearest, rounded
 from .space import Space
-from .terrain import solid_parts
 from .trails import begin_trail
 
 
@@ -20,6 +19,7 @@ class Placing:
         self.space = space
         self.stuck: list[Box] = []
         self.unsettled: list[Box] = []
+        self._hopeless: dict[int, int] = {}  # the surroundings in which each found no way out
 
     def put(self, box: Box, x: float, y: float) -> None:
         """Teleport a box to the nearest pixel; it keeps the remainder."""
@@ -75,6 +75,7 @@ class Placing:
             self.unsettled.append(body)
 
     def forget(self, body: Box) -> None:
+        self._hopeless.pop(int(body.entity), None)
         if body.unsettled:
             self.unsettled.remove(body)
         if body.touch & STUCK:
@@ -91,10 +92,8 @@ class Placing:
             body.y += old_height - height
         body.set_size(width, height)
         trapped = body.placed or body.touch & (CRUSHED | STUCK) != 0  # no size would make that worse
-        if (
-            not self._way_out(body, left - body.x, top - body.y, right - body.x, bottom - body.y)
-            and not trapped
-        ):
+        fits = self._shift_clear(body, left - body.x, top - body.y, right - body.x, bottom - body.y)
+        if not fits and not trapped:
             body.set_size(old_width, old_height)
             self._jump(body, x, y)
             return False
@@ -113,21 +112,15 @@ class Placing:
             queue.sort(key=_newcomers_first)
         trapped: list[Box] = []
         for body in queue:  # grows as it goes
-            if len(body.presses) == 0 and not self._way_out(
-                body, -body.width, -body.height, body.width, body.height
-            ):
+            if len(body.presses) == 0 and not self._escape(body):
                 trapped.append(body)
                 for other in body.near:
-                    if (
-                        other.is_body
-                        and not other.unsettled
-                        and intersect(body, other)
-                        and collide(body, other)
-                    ):
+                    waiting = other.unsettled or not other.is_body
+                    if not waiting and intersect(body, other) and collide(body, other):
                         other.unsettled = True
                         queue.append(other)
         # One that went later may have freed one that went earlier.
-        self.stuck = [body for body in trapped if not self._way_out(body, 0, 0, 0, 0)]
+        self.stuck = [body for body in trapped if not is_clear(self.space, body)]
         self.stuck.sort(key=_by_id)
         for body in self.stuck:
             body.unsettled = False
@@ -140,71 +133,23 @@ class Placing:
             body.unsettled = False
         return True
 
-    def _way_out(self, body: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:
-        """Shift a body the least, within those bounds, that leaves it overlapping nothing."""
-        if len(self._obstacles(body, 0, 0, 0, 0)) == 0:
+    def _escape(self, body: Box) -> bool:
+        """Free a body within its own size. One that could not is not tried again until something changes."""
+        if is_clear(self.space, body):
             return True
-        obstacles = self._obstacles(body, left, top, right, bottom)
-        # A shortest shift puts the body flush with some obstacle, on each axis along which it moves.
-        across = {0}
-        for part in obstacles:
-            across.add(int(part.left - body.width - body.x))
-            across.add(int(part.right - body.x))
-        best: tuple[int, int, int, int] | None = None
-        for dx in sorted(across, key=abs):
-            if best is not None and abs(dx) > best[0]:
-                break
-            if left <= dx <= right:
-                column = [
-                    one
-                    for one in obstacles
-                    if one.left < body.x + dx + body.width and body.x + dx < one.right
-                ]
-                for dy in (_clear_above(column, body), _clear_below(column, body)):
-                    # Among equals: along one axis, then upward, then leftward.
-                    option = (abs(dx) + int(magnitude(dy)), int(dx != 0 and dy != 0), int(dy), dx)
-                    if top <= dy <= bottom and (best is None or option < best):
-                        best = option
-        if best is None:
+        key = int(surroundings(self.space, body))
+        if self._hopeless.get(int(body.entity)) == key:
             return False
-        self._jump(body, body.x + best[3], body.y + best[2])
-        return True
+        if self._shift_clear(body, -body.width, -body.height, body.width, body.height):
+            return True
+        self._hopeless[int(body.entity)] = key
+        return False
 
-    def _obstacles(self, body: Box, left: i64, top: i64, right: i64, bottom: i64) -> list[Part]:
-        left += body.x
-        top += body.y
-        right += body.x + body.width
-        bottom += body.y + body.height
-        self.space.broad.cover(body, left, top, right, bottom)
-        parts = solid_parts(self.space.grid, left, top, right, bottom)
-        for other in body.near:
-            if not other.one_way and collide(body, other) and overlaps(other, left, top, right, bottom):
-                parts.append(Part(other.x, other.y, other.x + other.width, other.y + other.height))
-        return parts
-
-
-def _clear_above(column: list[Part], body: Box) -> i64:
-    y = body.y
-    for part in sorted(column, key=_bottom, reverse=True):
-        if part.top < y + body.height and y < part.bottom:
-            y = part.top - body.height
-    return y - body.y
-
-
-def _clear_below(column: list[Part], body: Box) -> i64:
-    y = body.y
-    for part in sorted(column, key=_top):
-        if part.top < y + body.height and y < part.bottom:
-            y = part.bottom
-    return y - body.y
-
-
-def _top(part: Part) -> int:
-    return int(part.top)
-
-
-def _bottom(part: Part) -> int:
-    return int(part.bottom)
+    def _shift_clear(self, body: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:
+        shift = way_out(self.space, body, left, top, right, bottom)
+        if shift is not None:
+            self._jump(body, body.x + shift[0], body.y + shift[1])
+        return shift is not None
 
 
 def _by_id(body: Box) -> int:

@@ -44,7 +44,7 @@ class Entities:
         """Let go of every entity and system now. A world that is collected does so by itself."""
         if not self._closed:
             with self:
-                for entity in list(self._simulation.bound):
+                for entity in sorted(self._simulation.bound, reverse=True):  # lists shrink best from the end
                     self._simulation.unbind(entity)
                 esper.clear_database()
                 self._context.processors.clear()

@@ -10,11 +10,11 @@ from ...components.character import Character, Controls
 from ...components.paths import PathFollow
 from ..box import BELOW_MAP, CRUSHED, DOWN, ENTITY, LEFT, RIGHT, STUCK, Box, gap, overlaps
 from ..memos import Memo
-from ..numbers import nearest
+from ..numbers import mix, nearest
 from ..trails import begin_trail, crossed_hazard
 from .guide import Goal
 from .origins import stage
-from .tracks import Timeline, Track, mix
+from .tracks import Timeline, Track
 
 # A move is a set of these.
 GO_LEFT: Final[i64] = 1

@@ -11,12 +11,11 @@ from mypy_extensions import i64
 
 from ..box import DOWN, NOBODY
 from ..holds import at_ladder
-from ..numbers import nearest
+from ..numbers import mix, nearest
 from ..space import ALONE
 from ..terrain import SOLIDS
 from .guide import Goal, Guide
 from .rehearsal import ARRIVED, GO_DOWN, GO_LEFT, GO_RIGHT, GO_UP, JUMP, SAFE, Moment, Rehearsal
-from .tracks import mix
 
 SEARCHING: Final[i64] = 0
 FOUND: Final[i64] = 1

@@ -1,6 +1,6 @@
 """Where the platforms will be. They ignore bodies, so one run of them serves every branch of a search."""
 
-from typing import Final, final
+from typing import final
 
 from mypy_extensions import i64
 
@@ -8,15 +8,8 @@ from ...components.bodies import WallFollow
 from ...components.paths import PathFollow
 from ...components.walking import Walk
 from ..box import Box
-from ..numbers import magnitude, nearest
+from ..numbers import magnitude, mix, nearest
 from ..simulation import Simulation
-
-MASK: Final[i64] = (1 << 40) - 1
-
-
-def mix(key: i64, value: i64) -> i64:
-    """Fold a number into a hash, without ever leaving the range of an i64."""
-    return (key * 1000003 + (value & MASK)) & MASK
 
 
 @final
