@@ -22,6 +22,7 @@ MODULES = ["ecs_platforms", *(f"ecs_platforms.{part}" for part in (*PARTS, "test
 HANDED_OUT = {
     "Frame": "ecs_platforms.display",
     "Level": "ecs_platforms.levels",
+    "Plan": "ecs_platforms.testing.strategies",
     "Route": "ecs_platforms.pathfinding",
     "Scenery": "ecs_platforms.components.scenery",
 }

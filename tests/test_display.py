@@ -200,7 +200,7 @@ def test_an_edit_to_the_map_shows_at_once(other_edits):
 
 def test_an_edit_replaces_the_walls_art_and_leaves_the_backdrop(quarters):
     world, renderer = stage(TileMap.from_text("#..", 8))
-    world.scenery.layers += [
+    world.scenery._layers += [
         tile_layer([1, 1, 1], 3, Picture(quarters, (0, 4, 4, 4), (8, 8)), z=-2),
         tile_layer([1, 0, 0], 3, Picture(quarters, (0, 0, 4, 4), (8, 8)), z=-1),
     ]
@@ -223,29 +223,29 @@ def test_an_edit_replaces_the_walls_art_and_leaves_the_backdrop(quarters):
 )
 def test_tile_images_flip(quarters, flips, green):
     world, renderer = stage()
-    world.scenery.layers.append(tile_layer([1], 1, Picture(quarters, None, (8, 8), **flips)))
+    world.scenery._layers.append(tile_layer([1], 1, Picture(quarters, None, (8, 8), **flips)))
     assert extent(renderer, GREEN) == (*green, 4, 4)
 
 
 def test_a_picture_may_reach_far_out_of_its_cell(quarters):
     world, renderer = stage(size=(600, 20))
-    world.scenery.layers.append(tile_layer([1], 1, Picture(quarters, (0, 0, 4, 4), (500, 8), (30, 2))))
+    world.scenery._layers.append(tile_layer([1], 1, Picture(quarters, (0, 0, 4, 4), (500, 8), (30, 2))))
     assert extent(renderer) == (30, 2, 500, 8)
 
 
 def test_decals_turn_clockwise_and_layers_fade(quarters):
     world, renderer = stage()
     layer = DecalLayer(name="", z=0, decals=[Decal(Picture(quarters, None, (8, 8)), 50, 50, 90)])
-    world.scenery.layers.append(layer)
+    world.scenery._layers.append(layer)
     assert extent(renderer) == (46, 50, 4, 4)
-    world.scenery.layers[0] = dataclasses.replace(layer, opacity=0.5)
+    world.scenery._layers[0] = dataclasses.replace(layer, opacity=0.5)
     assert pixel(renderer, 47, 51).r == pytest.approx(128, abs=2)
 
 
 @pytest.mark.parametrize("zoom", [0.37, 1.3, 3])
 def test_tiles_leave_no_seams_at_any_zoom(quarters, zoom):
     world, renderer = stage(size=(300, 300), camera=Camera(zoom=zoom, center=(500, 500)))
-    world.scenery.layers.append(tile_layer([1] * 40_000, 200, Picture(quarters, (0, 0, 4, 4), (8, 8))))
+    world.scenery._layers.append(tile_layer([1] * 40_000, 200, Picture(quarters, (0, 0, 4, 4), (8, 8))))
     renderer.process()
     assert pygame.mask.from_threshold(renderer.surface, RED, (9, 9, 9, 255)).count() == 300 * 300
 
@@ -260,7 +260,7 @@ def test_a_frame_reads_only_the_cells_near_the_view(quarters):
 
     world, renderer = stage()
     cells = Counted([1] * 1_000_000)
-    world.scenery.layers.append(tile_layer(cells, 1000, Picture(quarters, None, (8, 8))))
+    world.scenery._layers.append(tile_layer(cells, 1000, Picture(quarters, None, (8, 8))))
     for _ in range(3):
         renderer.process()
     assert 0 < cells.reads < 2000

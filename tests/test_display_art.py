@@ -111,7 +111,7 @@ def test_a_far_sprite_scrolls_less():
 def test_a_far_layer_repeats_without_end(sheet):
     world, renderer = stage(camera=Camera(zoom=1, center=(50 - 8004, 50)))
     decal = Decal(Picture(sheet, (0, 0, 8, 8), (8, 8)), 0, 20)
-    world.scenery.layers = [
+    world.scenery._layers = [
         DecalLayer(name="far", z=-1, decals=[decal], parallax=(0.5, 1), repeat=(True, False))
     ]
     assert extent(renderer) == (2, 20, 98, 8)
@@ -176,7 +176,7 @@ def test_an_animated_picture_plays_by_the_worlds_clock(sheet):
     world, renderer = stage()
     stills = tuple((sheet, (8 * number, 0, 8, 8), 100) for number in range(3))
     picture = Picture(sheet, None, (8, 8), animation=stills)
-    world.scenery.layers = [DecalLayer(name="", z=0, decals=[Decal(picture, 0, 0)])]
+    world.scenery._layers = [DecalLayer(name="", z=0, decals=[Decal(picture, 0, 0)])]
     frames = []
     for _ in range(4):
         frames.append(pixel(renderer, 1, 1).g)

@@ -69,9 +69,9 @@ def test_huge_tiles_and_letters_are_refused():
 def test_huge_scenery_is_drawn_unless_it_is_turned(size):
     world, renderer = stage()
     picture = Picture("halves.png", None, size)
-    world.scenery.layers = [DecalLayer(name="", z=0, decals=[Decal(picture, 50 - size[0] / 2, 0)])]
+    world.scenery._layers = [DecalLayer(name="", z=0, decals=[Decal(picture, 50 - size[0] / 2, 0)])]
     assert (pixel(renderer, 49, 5), pixel(renderer, 50, 5)) == (RED, BLUE)
-    world.scenery.layers = [DecalLayer(name="", z=0, decals=[Decal(picture, 0, 0, 45)])]
+    world.scenery._layers = [DecalLayer(name="", z=0, decals=[Decal(picture, 0, 0, 45)])]
     with pytest.raises(ValueError, match=r"halves\.png: .* too large"):
         renderer.process()
 

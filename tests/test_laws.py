@@ -58,8 +58,8 @@ def test_apart(plan):
 
 @given(strategies.plans())
 def test_contacts_and_mounts_say_what_is_there(plan):
-    plan.cells = [(cell, tile) for cell, tile in plan.cells if tile.solid]
-    plan.platforms = [one for one in plan.platforms if not one[2]]
+    plan._cells = [(cell, tile) for cell, tile in plan._cells if tile.solid]
+    plan._platforms = [one for one in plan._platforms if not one[2]]
     world = plan.build()
     solid = oracle.solid_pixels(world.tiles)
     for _ in range(15):

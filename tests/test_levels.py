@@ -63,7 +63,7 @@ def test_a_flip_turns_the_collision_and_the_picture(load):
     world = load(cells("Ground", [0, 0, 5, 2147483653])).build()
     assert set(world.tiles[0, 1].solid[0]) == set(Tile.SLOPE_UP.solid[0])
     assert set(world.tiles[1, 1].solid[0]) == set(Tile.SLOPE_DOWN.solid[0])
-    picture = world.scenery.layers[0].pictures[2147483653]
+    picture = world.scenery._layers[0].pictures[2147483653]
     assert (picture.area, picture.flip_x) == ((19, 19, 16, 16), True)
 
 

@@ -55,11 +55,11 @@ def test_a_grid_without_auto_tiles_is_drawn_in_its_colors_beside_other_art(save)
     assert surface.get_at((12, 4)) == pygame.Color("#c08040")
     assert surface.get_at((4, 4)) == surface.get_at((40, 120)) == pygame.Color("#102030")
     del layers(data)[2]["autoLayerTiles"]
-    assert load_level(save(data)).build().scenery.layers == []
+    assert load_level(save(data)).build().scenery._layers == []
 
 
 def test_stacked_tiles_are_drawn_in_order(save):
-    drawn = load_level(save(project())).build().scenery.layers
+    drawn = load_level(save(project())).build().scenery._layers
     pictures = [picture for layer in drawn for picture in layer.pictures.values() if picture.path]
     assert [(one.area[0], one.flip_x) for one in pictures] == [(0, False), (16, True)]
 
@@ -94,7 +94,7 @@ def test_the_background_and_an_entitys_tile_are_drawn(save):
     data["levels"][0] |= {"bgRelPath": "art.png", "__bgPos": place}
     layers(data)[0]["entityInstances"][2]["__tile"] = {"tilesetUid": 9, "x": 16, "y": 0, "w": 16, "h": 16}
     world = load_level(save(data)).build()
-    [decal] = world.scenery.layers[0].decals
+    [decal] = world.scenery._layers[0].decals
     assert (decal.x, decal.y, decal.picture.size) == (4, 8, (64, 48))
     assert [one.area for _, (one,) in world.query(Sprite) if one.image] == [(16, 0, 16, 16)]
 
@@ -199,7 +199,7 @@ def test_a_missing_image_warns_at_load_and_one_in_another_case_is_found(save, tm
         load_level(path)
     (tmp_path / "Art.PNG").touch()
     recwarn.clear()
-    [picture] = load_level(path).build().scenery.layers[0].pictures.values()
+    [picture] = load_level(path).build().scenery._layers[0].pictures.values()
     assert (tmp_path / picture.path).is_file()
     assert not recwarn
 

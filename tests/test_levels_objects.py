@@ -58,7 +58,7 @@ def test_references_lead_to_objects_even_in_a_loop(path):
 
 def test_a_claimed_object_is_not_scenery_terrain_or_a_platform(path):
     def traces(world):
-        drawn = "things" in [layer.name for layer in world.scenery.layers]
+        drawn = "things" in [layer.name for layer in world.scenery._layers]
         return drawn, world.tiles[3, 0] != Tile.EMPTY, bool(world.query(Kinematic))
 
     assert traces(build(path)[0]) == (True, True, True)
@@ -107,5 +107,5 @@ def test_a_reference_to_a_deleted_object_matters_only_when_it_is_used(path):
 
 
 def test_parallax_multiplies_through_groups_and_images_repeat(path):
-    sky, ground, _ = build(path)[0].scenery.layers
+    sky, ground, _ = build(path)[0].scenery._layers
     assert (sky.parallax, sky.repeat, ground.parallax) == ((0.25, 0), (True, False), (1, 1))

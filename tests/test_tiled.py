@@ -187,7 +187,7 @@ def test_layers_line_up_when_the_view_is_centered_on_the_parallax_origin(save, c
 def test_a_tile_may_be_fitted_to_the_grid(save, fill, flip, size, offset):
     art = tileset(tilerendersize="grid", fillmode=fill)
     path = save(tmx(art, layer(csv(*[1 | flip] * 8)), tilewidth=64, tileheight=16))
-    [picture] = art_only(path).scenery.layers[0].pictures.values()
+    [picture] = art_only(path).scenery._layers[0].pictures.values()
     assert (picture.size, picture.offset) == (size, offset)
 
 
@@ -212,7 +212,7 @@ def test_a_turned_coin_looks_as_it_would_in_the_scenery(save, coins):
     sprite, scenery = (
         load_level(path, spawn=(-99, 0), solid=[], **more).build() for more in ({}, {"coin": []})
     )
-    assert not sprite.scenery.layers
+    assert not sprite.scenery._layers
     sprite.scenery.background = scenery.scenery.background = (*GREY, 255)
     assert draw(RenderSystem(sprite), (128, 64)) == draw(RenderSystem(scenery), (128, 64))
 

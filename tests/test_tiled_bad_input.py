@@ -50,13 +50,13 @@ def test_paths_are_followed_as_on_the_authors_computer(load, tmp_path, source):
     (tmp_path / "sets" / "été.tsx").write_text(tileset(image=SHEET.replace("ground", "..\\GROUND")))
     shutil.copy(DATA / "ground.tsx", tmp_path)
     world = load(tmx(tag("tileset", firstgid=1, source=source), layer(FLOOR))).build()
-    assert world.scenery.layers[0].pictures[1].path == "ground.png"
+    assert world.scenery._layers[0].pictures[1].path == "ground.png"
 
 
 def test_a_missing_image_is_one_warning_and_keeps_its_place(load):
     with pytest.warns(UserWarning, match=r"lost\.png is missing") as caught:
         level = load(tmx(tileset(image=tag("image", source="lost.png")), layer(FLOOR)))
-    assert (len(caught), level.build().scenery.layers[0].pictures[1].path) == (1, "lost.png")
+    assert (len(caught), level.build().scenery._layers[0].pictures[1].path) == (1, "lost.png")
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="this system has no named pipes")
@@ -81,7 +81,7 @@ def test_an_image_is_found_past_a_link(load, tmp_path):
     shutil.copy(DATA / "ground.png", tmp_path / "far" / "art.png")
     (tmp_path / "link").symlink_to(tmp_path / "far" / "sets")
     scenery = load(tmx(tag("tileset", firstgid=1, source="link/a.tsx"), layer(FLOOR))).build().scenery
-    assert (scenery.folder / scenery.layers[0].pictures[1].path).samefile(tmp_path / "far" / "art.png")
+    assert (scenery.folder / scenery._layers[0].pictures[1].path).samefile(tmp_path / "far" / "art.png")
 
 
 def test_a_template_cycle_is_refused(load, tmp_path):

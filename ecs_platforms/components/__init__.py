@@ -1,1 +1,3 @@
-"""Plain data: components, events and the tile map."""
+"""Plain data: components, events and the tile map. Import them from `ecs_platforms`."""
+
+__all__: list[str] = []  # which file holds what is not public

@@ -11,7 +11,7 @@ REST_TICKS: Final = 20  # longer than a thrown or rocking item pauses at its tur
 
 @dataclass(slots=True)
 class Rigid:
-    """An item with mass, which turns about the center of its `AABB`. All fields may be written."""
+    """An item with mass, turned by `angle` about the center of its `AABB`. All fields may be written."""
 
     angle: float = field(default=0.0, kw_only=True)  # degrees clockwise
     spin: float = field(default=0.0, kw_only=True)  # degrees a second

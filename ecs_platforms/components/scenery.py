@@ -72,4 +72,4 @@ class Scenery:
 
     folder: Path | None = None  # where relative image paths start, sprites' too
     background: Rgba | None = None
-    layers: list[Layer] = field(default_factory=list)
+    _layers: list[Layer] = field(default_factory=list, repr=False)

@@ -48,7 +48,7 @@ class Layers:
 
     def at(self, images: Images, zoom: float) -> list[ChunkedLayer]:
         """Return the layers as they look on this tick."""
-        made_of = images, zoom, list(self._world.scenery.layers)
+        made_of = images, zoom, list(self._world.scenery._layers)
         if made_of != self._made_of:
             self._layers, self._made_of = self._make(*made_of), made_of
         for layer in self._layers:
@@ -70,7 +70,7 @@ class Layers:
     def _relief(self) -> Heights | None:
         """Return the map's heights, if it has any and no art of its own to show them."""
         heights = self._heights
-        return heights if heights is not None and heights.hilly and not self._world.scenery.layers else None
+        return heights if heights is not None and heights.hilly and not self._world.scenery._layers else None
 
     def _make(self, images: Images, zoom: float, scenery: list[Layer]) -> list[ChunkedLayer]:
         layers: list[ChunkedLayer] = []

@@ -77,24 +77,24 @@ def body_components(body: tuple[Any, ...]) -> list[object]:
 class Plan:
     """A world as plain data."""
 
-    cells: list[Any]
-    bodies: list[Any]
-    platforms: list[Any]
-    pokes: list[Any]
+    _cells: list[Any]
+    _bodies: list[Any]
+    _platforms: list[Any]
+    _pokes: list[Any]
 
     def build(self) -> World:
-        world = World(room(self.cells))
-        for width, height, one_way, nodes, speed, repeat in self.platforms:
+        world = World(room(self._cells))
+        for width, height, one_way, nodes, speed, repeat in self._platforms:
             world.spawn(AABB(width, height), Kinematic(one_way=one_way), PathFollow(nodes, speed, repeat))
-        for body in self.bodies:
+        for body in self._bodies:
             world.spawn(*body_components(body))
         return world
 
     def poke(self, world: World) -> None:
         """Do what a game might do between two ticks."""
-        if not self.pokes:
+        if not self._pokes:
             return
-        action, index, a, b = self.pokes[world.tick % len(self.pokes)]
+        action, index, a, b = self._pokes[world.tick % len(self._pokes)]
         bodies = world.query(Body, Velocity)
         entity, (_, velocity) = bodies[index % len(bodies)]
         if action == "steer" and world.has(entity, Controls):
