@@ -26,6 +26,7 @@ from .box import (
     overlaps,
 )
 from .convoy import CARRY, PRESS, Convoy
+from .gliding import glide
 from .numbers import magnitude, share
 from .space import Space, slices_for
 
@@ -69,6 +70,9 @@ class Carrying:
 
     def _advance(self, platform: Box, move: i64, axis: i64) -> None:
         if move == 0:
+            return
+        across, down = (float(move), 0.0) if axis == RIGHT else (0.0, float(move))
+        if len(platform.riders) == 0 and glide(self.space, platform, across, down):
             return
         way = axis if move > 0 else axis ^ 1
         distance = magnitude(move)

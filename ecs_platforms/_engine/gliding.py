@@ -13,7 +13,7 @@ from .space import Space
 
 
 def glide(space: Space, lead: Box, across: float, down: float) -> bool:
-    """Move a body and the tower of riders on it by whole pixels, if the way is plainly free and level."""
+    """Move a box and the tower of riders on it by whole pixels, if the way is plainly free and level."""
     dx, dy = i64(across), i64(down)
     if dx == 0 and dy == 0:
         return True
@@ -76,7 +76,7 @@ def _carry_tower(space: Space, lead: Box, dx: i64, dy: i64) -> bool:
 
 
 def _note_tiles(space: Space, box: Box) -> None:
-    """After a move, mark a body unless it plainly touches the same tiles as before."""
+    """After a move, mark a box unless it plainly touches the same tiles as before."""
     flush = flush_sides(box)
     changed = (flush ^ box.touch & (TILES | BELOW_MAP)) | flush & ~box.walls
     if changed != 0 or box.delicate or space.grid.has_conveyors or box.y >= space.grid.bottom:

@@ -51,6 +51,7 @@ class World(History):
             for system in TICK:
                 esper.add_processor(system(self._simulation, pilots))
         self._built_in = list(self._context.processors)
+        self._built_in_calls = [processor.process for processor in self._built_in]
 
     @property
     def tiles(self) -> TileMap | None:
@@ -166,20 +167,22 @@ class World(History):
     def _run_systems(self) -> None:
         self._take_in_structure()
         self._simulation.begin_tick()
+        dt = 1.0 / self._space.tick_rate
         self._mid_tick = True
         try:
             if self._context.processors == self._built_in and not self._observers:
-                esper.process(1.0 / self._space.tick_rate)
+                for process in self._built_in_calls:  # `esper.process` takes twice as long to call them
+                    process(dt)
             else:
-                self._process_one_by_one(1.0 / self._space.tick_rate)
+                self._process_with_care(dt)
         finally:
             self._mid_tick = False
             self._space.now += 1  # followers' clocks have run, even if a user's system then raised
             if self._space.spent:
                 self._remove_spent()
 
-    def _process_one_by_one(self, dt: float) -> None:
-        """As `esper.process`, but a system of ours that follows a user's first takes in what that changed."""
+    def _process_with_care(self, dt: float) -> None:
+        """Run each system past the observers. One of ours first takes in what a user's before it changed."""
         after_user = False
         for processor in self._context.processors:
             ours = type(processor) in TICK
