@@ -134,6 +134,7 @@ class Box(Record):
         self.halo_top: i64 = 0
         self.halo_right: i64 = 0
         self.halo_bottom: i64 = 0
+        self.seen: i64 = 0
         self.remainder_x = 0.0
         self.remainder_y = 0.0
         self.own_gravity = math.nan  # a character's, in place of the world's
@@ -147,7 +148,6 @@ class Box(Record):
         self.contacts = contacts
         self.mount: Mount = NO_MOUNT
         self.kinematic: Kinematic = NO_KINEMATIC
-        self.seen: i64 = 0  # by the broad phase
         self.visited: i64 = 0  # by the walk from riders to parents
         self.climbed: i64 = 0
         self.jammed_by: i64 = NOBODY

@@ -10,17 +10,15 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from .box import Box, insert, remove
+from .buckets import SQUARE_SHIFT, Buckets, is_giant, squares
 
 MARGIN: Final = 12  # px; more means fewer refits but longer lists
-BUCKET_SHIFT: Final = 7  # buckets are 128 px square
-MAX_BUCKETS: Final = 256  # a halo over more than this is compared with everything instead
 
 
 @final
 class BroadPhase:
     def __init__(self) -> None:
-        self._buckets: dict[int, list[Box]] = {}
-        self._giants: list[Box] = []
+        self._buckets: Final = Buckets()
         self._visit: i64 = 0
 
     def cover(self, box: Box, left: i64, top: i64, right: i64, bottom: i64) -> None:
@@ -44,7 +42,7 @@ class BroadPhase:
             other.stale = True
             remove(other.near, box)
         box.near.clear()
-        self._leave_buckets(box)
+        self._buckets.remove(box)
 
     def _refit(self, box: Box, left: i64, top: i64, right: i64, bottom: i64) -> None:
         crossed = (
@@ -53,16 +51,18 @@ class BroadPhase:
             | (right ^ box.halo_right)
             | (bottom ^ box.halo_bottom)
         )
-        rehash = crossed >> BUCKET_SHIFT != 0 or not box.listed
+        rehash = crossed >> SQUARE_SHIFT != 0 or not box.listed
         if rehash:
-            self._leave_buckets(box)
+            self._buckets.remove(box)
         box.halo_left = left
         box.halo_top = top
         box.halo_right = right
         box.halo_bottom = bottom
         if rehash:
-            self._enter_buckets(box)
+            self._buckets.add(box)
+        self._find_neighbors(box)
 
+    def _find_neighbors(self, box: Box) -> None:
         self._visit += 1
         box.seen = self._visit
         index: i64 = len(box.near)
@@ -73,60 +73,22 @@ class BroadPhase:
             if not _halos_overlap(box, other):
                 del box.near[index]
                 remove(other.near, box)
-        if _is_giant(box):
-            for bucket in self._buckets.values():
+        if is_giant(box):
+            for bucket in self._buckets.table:
                 self._meet(box, bucket)
         else:
-            for row in range(top >> BUCKET_SHIFT, (bottom >> BUCKET_SHIFT) + 1):
-                for column in range(left >> BUCKET_SHIFT, (right >> BUCKET_SHIFT) + 1):
-                    self._meet(box, self._buckets[cell_key(column, row)])
-        self._meet(box, self._giants)
+            left, top, right, bottom = squares(box)
+            for row in range(top, bottom):
+                for column in range(left, right):
+                    self._meet(box, self._buckets.at(column, row))
+        self._meet(box, self._buckets.giants)
 
     def _meet(self, box: Box, bucket: list[Box]) -> None:
         for other in bucket:
-            if other.seen != self._visit and _halos_overlap(box, other):
+            if _halos_overlap(box, other) and other.seen != self._visit:
                 other.seen = self._visit
                 insert(box.near, other)
                 insert(other.near, box)
-
-    def _enter_buckets(self, box: Box) -> None:
-        box.listed = True
-        if _is_giant(box):
-            insert(self._giants, box)
-            return
-        for key in _keys(box):
-            bucket = self._buckets.get(key)
-            if bucket is None:
-                self._buckets[key] = [box]
-            else:
-                insert(bucket, box)
-
-    def _leave_buckets(self, box: Box) -> None:
-        if not box.listed:
-            return
-        box.listed = False
-        if _is_giant(box):
-            remove(self._giants, box)
-            return
-        for key in _keys(box):
-            bucket = self._buckets[key]
-            remove(bucket, box)
-            if len(bucket) == 0:
-                del self._buckets[key]
-
-
-def _is_giant(box: Box) -> bool:
-    columns = (box.halo_right >> BUCKET_SHIFT) - (box.halo_left >> BUCKET_SHIFT) + 1
-    return columns * ((box.halo_bottom >> BUCKET_SHIFT) - (box.halo_top >> BUCKET_SHIFT) + 1) > MAX_BUCKETS
-
-
-def _keys(box: Box) -> list[int]:
-    """Return those of the buckets that a box's halo is in."""
-    return [
-        cell_key(column, row)
-        for row in range(box.halo_top >> BUCKET_SHIFT, (box.halo_bottom >> BUCKET_SHIFT) + 1)
-        for column in range(box.halo_left >> BUCKET_SHIFT, (box.halo_right >> BUCKET_SHIFT) + 1)
-    ]
 
 
 def in_halo(box: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:

@@ -14,7 +14,7 @@ from .terrain import BURIED, LADDER_TOPS, ONE_WAYS, SOLIDS, sweep
 
 ALONE: Final[i64] = -1  # the mark of no convoy
 PREFETCH: Final[i64] = 32
-CACHED_BODIES: Final[i64] = 1000  # fewer stay in the cache by themselves
+CACHED_BODIES: Final[i64] = 2000  # fewer stay in the cache by themselves
 SLICE: Final[i64] = 2  # px that a diagonal move may stray from its line
 MAX_SLICES: Final[i64] = 4096  # longer moves stray further, but are swept all the same
 
