@@ -75,84 +75,86 @@ class Box(Record):
     def __init__(
         self, entity: i64, is_body: bool, position: Position, size: AABB, contacts: Contacts
     ) -> None:
-        # Fields are laid out in this order, so those that every tick reads come first and together.
+        # Fields are laid out in this order, and each group up to the last fills one cache line.
         self.entity = entity
+        self.is_body = is_body
+        self.active = False  # a body that is not at rest, or a platform that is aimed somewhere
+        self.restless = True  # a platform that may be about to move, or has yet to show that it stopped
+        self.driven = False  # a platform that a path moves, whatever its velocity says
+        self.stale = True  # its contacts need working out
+        self.delicate = True  # its contacts depend on more than which boxes it touches
+        self.grounded = False
+        self.placed = True  # put here since the last tick, so it gives way to what was there
+        self.unsettled = False  # it may overlap something
+        self.dropping = False  # asked to drop through the one-way floor under it
+        self.sinking = False  # passing that floor right now
+        self.rising = False  # as its last move ended; it does not stand on one-way floors then
+        self.one_way = False
+        self.pushable = False
+        self.climbs = False  # a character: the tops of ladders hold it
+        self.sensed = is_body  # sensors notice it
+        self.shoved = False  # in its convoy by force rather than as a rider
+        self.listed = False  # by the broad phase
+        self.near: Final[list[Box]] = []  # whose halos overlap this one's, in id order
+
+        self.position = position
+        self.size = size
+        self.velocity = Velocity()
+        self.body: Body = NO_BODY
+        self.shown_x = 0.0  # `x`, `y`, `width` and `height` as floats, since mypyc converts slowly
+        self.shown_y = 0.0
+        self.shown_width = 0.0
+        self.shown_height = 0.0
+
+        self.kinematic: Kinematic = NO_KINEMATIC
+        self.read_layer: Any = None  # the users' own values that `layer` and `mask` came from,
+        self.read_mask: Any = None
+        self.read_flag: Any = None  # and `pushable` or `one_way`,
+        self.read_step = -1.0  # and `step`
+        self.belt = 0.0  # px/s: of the conveyor that a body stands on, or that a platform is
+        self.remainder_x = 0.0
+        self.remainder_y = 0.0
+
         self.x: i64 = 0
         self.y: i64 = 0
         self.width: i64 = 0
         self.height: i64 = 0
         self.step: i64 = 0
-        self.is_body = is_body
-        self.active = False  # a body that is not at rest, or a platform that is aimed somewhere
-        self.stale = True  # its contacts need working out
-        self.grounded = False
-        self.placed = True  # put here since the last tick, so it gives way to what was there
-        self.dropping = False  # asked to drop through the one-way floor under it
-        self.sinking = False  # passing that floor right now
-        self.rising = False  # as its last move ended; it does not stand on one-way floors then
-        self.one_way = False
-        self.climbs = False  # a character: the tops of ladders hold it
-        self.sensed = is_body  # sensors notice it
-        self.delicate = True  # its contacts depend on more than which boxes it touches
-        self.restless = True  # a platform that may be about to move, or has yet to show that it stopped
-        self.pushable = False
-        self.driven = False  # a platform that a path moves, whatever its velocity says
-        self.unsettled = False
-        self.shoved = False  # in its convoy by force rather than as a rider
-        self.listed = False  # by the broad phase
-        self.position = position
-        self.velocity = Velocity()
-        self.body: Body = NO_BODY
-        self.size = size
-        # `x`, `y`, `width` and `height` as its components show them, since mypyc converts slowly.
-        self.shown_x = 0.0
-        self.shown_y = 0.0
-        self.shown_width = 0.0
-        self.shown_height = 0.0
-
-        # The users' own values that `layer`, `mask`, `pushable` or `one_way`, and `step` came from.
-        self.read_layer: Any = None
-        self.read_mask: Any = None
-        self.read_flag: Any = None
-        self.read_step = -1.0
-        self.belt = 0.0  # px/s: of the conveyor that a body stands on, or that a platform is
-
-        self.near: Final[list[Box]] = []  # whose halos overlap this one's, in id order
-        self.riders: list[Box] = NO_RIDERS
         self.layer: i64 = 0
         self.mask: i64 = 0
-        self.touch: i64 = 0
         self.parent: Box | None = None
-        self.mounted: i64 = NOBODY  # the parent that was last reported
-        self.dropped_from: i64 = NOBODY  # a one-way platform that it is still falling through
+
         self.clear_left: i64 = 0  # see clearing.py
         self.clear_top: i64 = 0
         self.clear_right: i64 = 0
         self.clear_bottom: i64 = 0
         self.walls: i64 = 0  # `1 << way` for each side of the clearing that is all solid
+        self.touch: i64 = 0
+        self.riders: list[Box] = NO_RIDERS
+        self.own_gravity = math.nan  # a character's, in place of the world's
+
         self.halo_left: i64 = 0  # see broadphase.py
         self.halo_top: i64 = 0
         self.halo_right: i64 = 0
         self.halo_bottom: i64 = 0
         self.seen: i64 = 0
-        self.remainder_x = 0.0
-        self.remainder_y = 0.0
-        self.own_gravity = math.nan  # a character's, in place of the world's
+        self.dropped_from: i64 = NOBODY  # a one-way platform that it is still falling through
+        self.mounted: i64 = NOBODY  # the parent that was last reported
+        self.grip: i64 = NOBODY  # the platform that a character hangs from or slides on
+
+        # Two more fields would pass 512 bytes, the most that Python's own allocator packs.
+        self.contacts = contacts
+        self.presses: list[Press] = NO_PRESSES
+        self.mark: i64 = 0  # which convoy it is in
+        self.visited: i64 = 0  # by the walk from riders to parents
         self.due_x: i64 = 0  # what is left of this tick's move
         self.due_y: i64 = 0
-        self.grip: i64 = NOBODY  # the platform that a character hangs from or slides on
-        self.trail: Trail = NO_TRAIL
-        self.presses: list[Press] = NO_PRESSES
-
-        self.mark: i64 = 0  # which convoy it is in
-        self.contacts = contacts
-        self.mount: Mount = NO_MOUNT
-        self.kinematic: Kinematic = NO_KINEMATIC
-        self.visited: i64 = 0  # by the walk from riders to parents
-        self.climbed: i64 = 0
-        self.jammed_by: i64 = NOBODY
         self.owed_x: i64 = 0  # carry that it has yet to get
         self.owed_y: i64 = 0
+        self.climbed: i64 = 0  # the pixel of its convoy's move at which it last stepped up
+        self.jammed_by: i64 = NOBODY
+        self.mount: Mount = NO_MOUNT
+        self.trail: Trail = NO_TRAIL
         self.course: Course = NO_COURSE
 
     def put(self, x: i64, y: i64) -> None:

@@ -78,6 +78,7 @@ def _carry_tower(space: Space, lead: Box, dx: i64, dy: i64) -> bool:
 def _note_tiles(space: Space, box: Box) -> None:
     """After a move, mark a box unless it plainly touches the same tiles as before."""
     flush = flush_sides(box)
-    changed = (flush ^ box.touch & (TILES | BELOW_MAP)) | flush & ~box.walls
-    if changed != 0 or box.delicate or space.grid.has_conveyors or box.y >= space.grid.bottom:
+    fallen = BELOW_MAP * i64(box.y >= space.grid.bottom)
+    changed = (flush | fallen) ^ box.touch & (TILES | BELOW_MAP)
+    if changed | flush & ~box.walls != 0 or box.delicate or (flush != 0 and space.grid.has_conveyors):
         box.stale = True

@@ -77,7 +77,7 @@ class Intake(Watcher):
         if self.grid_version != space.grid.version:
             self._read_tiles()
         for platform in space.platforms.items:
-            if not _stands_still(platform):
+            if platform.restless or _is_roused(platform):
                 self._read_platform(platform)
         for body in reversed(self._look_over_bodies()):
             self._read_body(body)
@@ -228,12 +228,10 @@ def _is_relayered(box: Box) -> bool:
     return not (same and box.kinematic.one_way is box.read_flag)
 
 
-def _stands_still(box: Box) -> bool:
-    """Whether a platform is at rest, and nothing of it has been written."""
-    if box.restless:
-        return False
+def _is_roused(box: Box) -> bool:
+    """Whether anything of a platform that stood still has been written."""
     motion = abs(box.velocity.x) + abs(box.velocity.y) + abs(box.kinematic.conveyor - box.belt)
-    return _drift(box) + motion == 0.0 and not _is_relayered(box)
+    return _drift(box) + motion != 0.0 or _is_relayered(box)
 
 
 def named(entity: i64, field: str) -> str:
