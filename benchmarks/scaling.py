@@ -89,7 +89,8 @@ def rows():
     for name, make in lines.items():
         long, short = race(make(1000), make(100), calls=20)
         yield Row(name, long, "ten times that of 100", 10 * short)
-    many, few = race(busy(100_000), busy(10_000), calls=10, rounds=3)
+    many, half, few = race(busy(100_000), busy(50_000), busy(10_000), calls=10, rounds=3)
+    yield Row("100,000 bodies", many, "twice 50,000", 2 * half)
     yield Row("100,000 bodies", many, "ten times 10,000", 10 * few)
     yield Row("Memory for each of 100,000 bodies", bytes_a_body(crowd), "2 KB", 2048, 1, "B")
     housed = bytes_a_body(lambda bodies: scenes.rooms(bodies)[0])

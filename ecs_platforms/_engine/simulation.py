@@ -58,9 +58,9 @@ class Simulation:
         space.watchers += [self.intake, self.characters, self.following, self.platforms, self.crushing]
         space.watchers += [self.physics, self.timers, self.sensing, self.walking, self.flocks]
 
-    def bind(self, entity: int) -> None:
+    def bind(self, entity: Any) -> None:
         """Tell every stage of an entity that is new in `entities`, or has other components there."""
-        components = self.entities[entity]
+        components = self.entities[entity]  # as `Any`, the id stays the object that esper holds already
         if self.rigids is None and Rigid in components:
             self.rigids = self.make_rigids(self.space)
             self.space.watchers.append(self.rigids)

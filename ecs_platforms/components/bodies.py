@@ -11,6 +11,7 @@ from . import _checks
 # Flags and bit sets are `Any`, because a compiled `bool` refuses 0 and an `int` refuses NumPy's.
 
 
+@mypyc_attr(acyclic=True)
 @dataclass(slots=True, kw_only=True)
 class Body:
     """Falls, and collides with tiles, and with boxes where each one's layer meets the other's mask."""
