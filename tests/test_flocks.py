@@ -109,6 +109,22 @@ def test_neighbors_match_brute_force(states, radius, wrap, view):
 
 
 @pytest.mark.parametrize("crowd", [32, 2])
+@pytest.mark.parametrize("wrap", [None, (61, 61), (130.3, 90), (4000, 70)])
+def test_visiting_each_pair_once_gives_what_each_boid_sees_for_itself(wrap, crowd):
+    def steered(partitions):
+        world = World(tick_rate=60 * partitions)
+        flock = world.spawn(Flock(20, 60, wrap=wrap, partitions=partitions, max_crowd=crowd))
+        boids = spawn_boids(world, flock, 160, area=(-60, -40, 120, 80), seed=1)
+        before = {(one, velocity(world, one)) for one in boids}
+        world.step()
+        return {(one, velocity(world, one)) for one in boids} - before
+
+    alone = steered(partitions=2)  # only half steer, so each looks for itself
+    assert len(alone) == 80
+    assert alone < steered(partitions=1)
+
+
+@pytest.mark.parametrize("crowd", [32, 2])
 def test_creation_order_does_not_matter(crowd):
     rng = random.Random(0)
     states = [
@@ -302,6 +318,33 @@ def test_settings_are_checked_while_it_runs():
     world.get(flock, Flock).rules[0].weight = math.nan
     with pytest.raises(ValueError, match=r"entity 1: Cohesion\.weight"):
         world.step()
+
+
+@pytest.mark.parametrize(
+    ("kind", "field", "value"),
+    [
+        (Position, "x", math.nan),
+        (Position, "y", 2.0**31),
+        (Velocity, "y", math.inf),
+        (AABB, "width", math.nan),
+        (AABB, "height", -4),
+    ],
+)
+def test_a_bad_value_written_to_a_boid_is_named(kind, field, value):
+    world = World()
+    entity = boid(world, world.spawn(Flock(20, 60)), 0, 0, 5, 0, AABB(4, 4))
+    setattr(world.get(entity, kind), field, value)
+    with pytest.raises(ValueError, match=rf"entity {entity}: {kind.__name__}\.{field}"):
+        world.step()
+
+
+@pytest.mark.parametrize("radius", [1e-160, 1e-200])
+def test_a_radius_too_small_to_square_sees_nobody(radius):
+    world = World()
+    flock = world.spawn(Flock(radius, 60))
+    first, _ = boid(world, flock, 0, 0, 5, 0), boid(world, flock, 1, 0, 0, 5)
+    world.step(2)
+    assert velocity(world, first) == (5, 0)
 
 
 def test_slips_in_spawning_boids_are_explained():

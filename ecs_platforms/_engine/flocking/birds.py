@@ -1,7 +1,6 @@
 """The engine's side of one boid."""
 
-import math
-from typing import Any, final
+from typing import Any, Final, final
 
 from mypy_extensions import i64
 
@@ -9,16 +8,17 @@ from ...components.flocks import Boid
 from ...components.motion import AABB, Position, Velocity
 from ..box import POINT
 from ..roster import Record
+from .coordinates import floor
 
 
 @final
 class Bird(Record):
     def __init__(self, entity: i64, components: dict[type, Any]) -> None:
         self.entity = entity
-        self.position: Position = components[Position]
-        self.velocity: Velocity = components[Velocity]
-        self.boid: Boid = components[Boid]
-        self.size: AABB = components.get(AABB, POINT)
+        self.position: Final[Position] = components[Position]
+        self.velocity: Final[Velocity] = components[Velocity]
+        self.boid: Final[Boid] = components[Boid]
+        self.size: Final[AABB] = components.get(AABB, POINT)
         self.read_flock: Any = None
         self.x = 0.0  # its center as the tick began
         self.y = 0.0
@@ -40,22 +40,3 @@ class Bird(Record):
         if self.size is POINT:
             return left, top, left + 1, top + 1
         return left, top, -floor(-x - self.size.width), -floor(-y - self.size.height)
-
-
-def floor(value: float) -> i64:
-    whole = i64(value)  # `math.floor` is a slow call
-    return whole - 1 if float(whole) > value else whole
-
-
-def wrapped(value: float, period: float) -> float:
-    if 0.0 <= value < period:
-        return value
-    value -= math.floor(value / period) * period
-    return value if 0.0 <= value < period else 0.0  # a tiny negative value rounds up to the period
-
-
-def shortest(offset: float, period: float) -> float:
-    """Return the offset to the nearest copy on a torus; a period of 0 means that there is none."""
-    if period == 0.0 or abs(offset) <= period / 2.0:
-        return offset
-    return wrapped(offset + period / 2.0, period) - period / 2.0

@@ -2,7 +2,8 @@
 
 from ...components.events import Stuck
 from ..box import DOWN, LEFT, RIGHT, UP
-from .birds import Bird, wrapped
+from .birds import Bird
+from .coordinates import wrapped
 from .obstacles import Obstacles
 
 

@@ -1,19 +1,23 @@
 """The stage of the tick that runs every flock."""
 
 import math
-from typing import Any, final
+from typing import Any, Final, final
 
 from mypy_extensions import i64
 
 from ...components import _checks
+from ...components._checks import LIMIT
 from ...components.flocks import Boid, Flock
 from ...components.motion import AABB, Position
-from ..intake import check_position, check_velocity, named
+from ..box import POINT
+from ..intake import check_position, check_size, check_velocity, named
+from ..numbers import INTERPRETED
 from ..roster import Record, Roster, Watcher
 from ..search.field import Field
 from ..space import Space
 from .birds import Bird
 from .flight import escape, fly
+from .neighbors import neighbors_of
 from .obstacles import Obstacles
 from .steering import Steering
 from .votes import ARRIVE, FIELD, FLEE, OBSTACLES, SEEK, STRANGERS, Vote
@@ -30,9 +34,9 @@ class Group(Record):
 @final
 class Flocks(Watcher):
     def __init__(self, space: Space, entities: dict[int, dict[type, Any]]) -> None:
-        self.space = space
+        self.space: Final = space
         self.entities = entities
-        self.obstacles = Obstacles(space)
+        self.obstacles: Final = Obstacles(space)
         self.groups: Roster[Group] = Roster()
         self.birds: Roster[Bird] = Roster()
         self._strays: list[Bird] = []  # whose flock is gone
@@ -67,12 +71,16 @@ class Flocks(Watcher):
                 group.flock._check()
             except ValueError as error:
                 raise ValueError(named(group.entity, str(error))) from None
-        speed = size = 0.0
+        speed, size = 0.0, POINT.width
+        fastest = LIMIT * self.space.tick_rate
         for bird in self.birds.items:
-            check_position(bird.entity, bird.position)
-            check_velocity(bird.entity, bird.velocity, self.space.tick_rate)
+            if INTERPRETED or not _is_tame(bird, fastest):
+                check_position(bird.entity, bird.position)
+                check_velocity(bird.entity, bird.velocity, self.space.tick_rate)
             speed = max(speed, max(abs(bird.velocity.x), abs(bird.velocity.y)))
-            size = max(size, max(bird.size.width, bird.size.height))
+            if bird.size is not POINT:
+                check_size(bird.entity, bird.size)
+                size = max(size, max(bird.size.width, bird.size.height))
             if bird.boid.flock is not bird.read_flock:
                 join(bird.entity, bird.boid, self.groups)
                 bird.read_flock = bird.boid.flock
@@ -86,16 +94,7 @@ class Flocks(Watcher):
             return
         groups = self._survey()
         for group in groups:
-            steering = group.steering
-            steering.table.sum_neighbors(len(steering.birds))
-            for index in range(i64(len(steering.birds))):
-                steering.table.prefetch(steering.birds, index)
-                bird = steering.birds[index]
-                slot = steering.table.slots[bird.slot]
-                if slot.steers:
-                    steering.steer(bird, slot)
-                else:
-                    bird.new_vx, bird.new_vy = bird.velocity.x, bird.velocity.y
+            group.steering.run()
         for group in groups:
             table = group.steering.table
             for bird in group.steering.birds:
@@ -126,9 +125,8 @@ class Flocks(Watcher):
                     if vote.kind == OBSTACLES:
                         steering.avoid(vote, bird, slot)
                 steering.casts = None
-                return sorted(
-                    [int(steering.birds[one.bird].entity) for one in steering.table.neighbors(slot)]
-                ), casts
+                others = [steering.birds[other.bird] for other in neighbors_of(steering.table, slot)]
+                return sorted([int(other.entity) for other in others]), casts
         return [], casts
 
     def _survey(self) -> list[Group]:
@@ -141,8 +139,9 @@ class Flocks(Watcher):
         for group in groups:
             steering, flock = group.steering, group.flock
             steering.read(flock, self.space.tick_rate, self.space.now)
-            steering.table.fill(steering.birds, i64(flock.max_crowd), self.space.now, i64(flock.partitions))
-            steering.votes = [vote for vote in map(Vote, flock.rules) if self._resolve(vote, flock, known)]
+            steering.table.fill(steering.birds, i64(flock.max_crowd), self.space.now)
+            votes = [Vote(rule, steering.interval) for rule in flock.rules]
+            steering.votes = [vote for vote in votes if self._resolve(vote, flock, known)]
             for vote in steering.votes:
                 if vote.kind == OBSTACLES:
                     reach = max(reach, vote.amount + vote.radius)
@@ -190,6 +189,12 @@ class Flocks(Watcher):
             vote.x += components[AABB].width / 2.0
             vote.y += components[AABB].height / 2.0
         return True
+
+
+def _is_tame(bird: Bird, fastest: float) -> bool:
+    """Whether its place and velocity are plainly within the limits."""
+    near = abs(bird.position.x) + abs(bird.position.y) <= LIMIT
+    return near and abs(bird.velocity.x) + abs(bird.velocity.y) <= fastest
 
 
 def join(entity: i64, boid: Boid, groups: Roster[Group]) -> None:

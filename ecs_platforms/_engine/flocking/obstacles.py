@@ -11,7 +11,7 @@ from ..broadphase import cell_key
 from ..geometry import MISS, entry_time
 from ..space import Space
 from ..terrain import SOLIDS, first_cell, solid_parts, sweep
-from .birds import floor
+from .coordinates import floor
 
 HORIZON: Final[i64] = 8  # cells: a clearance is known up to here
 ZONE_SHIFT: Final[i64] = 6  # platforms are listed in zones of 64 px
@@ -22,8 +22,8 @@ NO_PLATFORMS: Final[list[Box]] = []
 @final
 class Obstacles:
     def __init__(self, space: Space) -> None:
-        self.space = space
-        self.grid = space.grid
+        self.space: Final = space
+        self.grid: Final = space.grid
         self.none = True  # there are no tiles and no platforms
         self._version: i64 = -1
         self._clearances = bytearray()  # for each cell: 1 + the rings of open cells round it; 0 if not known

@@ -10,9 +10,11 @@ from ...components.flocks import Flock
 from ...components.rules import Neighbor
 from ..box import Box
 from ..numbers import PI, cosine, length, sine
-from .birds import Bird, floor, shortest
+from .birds import Bird
+from .coordinates import GRAIN, floor, shortest
+from .neighbors import neighbors_of, sum_neighbors
 from .obstacles import Obstacles
-from .table import GRAIN, Slot, Table
+from .table import Slot, Table
 from .votes import (
     ALIGNMENT,
     ARRIVE,
@@ -28,6 +30,7 @@ from .votes import (
     Vote,
 )
 
+LEAST_RADIUS: Final = 1e-9  # px: any less sees the same, and its square could round to 0
 FAN_STEPS: Final = 12  # casts to each side, the last straight back
 BRAKING: Final = 4.0  # how much harder `Arrive` corrects its velocity than `Seek`, so as not to overshoot
 
@@ -47,9 +50,9 @@ class Steering:
     """One flock's boids, its table of neighbors, and its settings for this tick."""
 
     def __init__(self, obstacles: Obstacles) -> None:
-        self.obstacles = obstacles
+        self.obstacles: Final = obstacles
         self.birds: list[Bird] = []
-        self.table = Table()
+        self.table: Final = Table()
         self.votes: list[Vote] = []
         self.max_speed = 1.0
         self.interval = 1.0  # s between two steerings of one boid
@@ -60,18 +63,29 @@ class Steering:
 
     def read(self, flock: Flock, tick_rate: float, now: i64) -> None:
         table = self.table
-        table.radius = float(flock.radius)
+        table.radius = max(float(flock.radius), LEAST_RADIUS)
         table.view = -1.0 if flock.field_of_view >= 360.0 else cosine(float(flock.field_of_view) * PI / 360.0)
         table.wrap_x = 0.0 if flock.wrap is None else float(flock.wrap[0])
         table.wrap_y = 0.0 if flock.wrap is None else float(flock.wrap[1])
+        table.partitions = i64(flock.partitions)
         self.max_speed = float(flock.max_speed)
         self.interval = float(flock.partitions) / tick_rate
         self.gain = float(flock.drive) * self.max_speed * self.interval
         self.turn = Turn(min(float(flock.max_turn) * self.interval, 180.0) * PI / 180.0)
         self.now = now
 
-    def steer(self, bird: Bird, slot: Slot) -> None:
-        """Set `bird.new_vx` and `new_vy`. Velocities stay as they were until every boid has steered."""
+    def run(self) -> None:
+        """Set each bird's `new_vx` and `new_vy`. Velocities stay as they were until every flock has run."""
+        sum_neighbors(self.table, len(self.birds))
+        for index, bird in enumerate(self.birds):
+            self.table.prefetch(self.birds, index)
+            slot = self.table.slots[bird.slot]
+            if slot.steers:
+                self._steer(bird, slot)
+            else:
+                bird.new_vx, bird.new_vy = bird.velocity.x, bird.velocity.y
+
+    def _steer(self, bird: Bird, slot: Slot) -> None:
         total_x = total_y = 0.0
         for vote in self.votes:
             x, y = self._ask(vote, bird, slot)
@@ -94,7 +108,8 @@ class Steering:
         if kind == COHESION:
             return self._cohere(vote, bird, slot)
         if kind == ALIGNMENT:
-            return slot.along_x / max(slot.count, 1.0), slot.along_y / max(slot.count, 1.0)
+            count = max(slot.count, 1.0)
+            return slot.along_x / count, slot.along_y / count
         if kind == SEPARATION:
             return self._separate(bird, slot)
         if kind == OBSTACLES:
@@ -104,9 +119,8 @@ class Steering:
         if kind == WANDER:
             return self._wander(vote, bird, slot)
         if kind == BOUNDS:
-            return _inward(bird.x - vote.x, vote.width, vote.amount), _inward(
-                bird.y - vote.y, vote.height, vote.amount
-            )
+            x = _inward(bird.x - vote.x, vote.width, vote.amount)
+            return x, _inward(bird.y - vote.y, vote.height, vote.amount)
         if kind == FIELD:
             return self._follow_field(vote, bird)
         if kind == STRANGERS:
@@ -116,16 +130,15 @@ class Steering:
     def _cohere(self, vote: Vote, bird: Bird, slot: Slot) -> tuple[float, float]:
         scale = 1.0 / (max(slot.count, 1.0) * self.table.radius)
         x, y = slot.offset_x * scale, slot.offset_y * scale
-        if vote.amount < 1e-9:
+        if not vote.smooth:
             return x, y
-        # A critically damped spring, stepped implicitly so that it is stable for any interval.
-        boid, pace = bird.boid, 2.0 * self.interval / vote.amount
-        damping = 1.0 / ((1.0 + pace) * (1.0 + pace))
-        boid._rate_x = (boid._rate_x + pace * pace * (x - boid._pull_x)) * damping
-        boid._rate_y = (boid._rate_y + pace * pace * (y - boid._pull_y)) * damping
-        boid._pull_x += boid._rate_x
-        boid._pull_y += boid._rate_y
-        return boid._pull_x, boid._pull_y
+        boid, stiffness, damping = bird.boid, vote.stiffness, vote.damping
+        pull_x, pull_y = boid._pull_x, boid._pull_y
+        rate_x = boid._rate_x = (boid._rate_x + stiffness * (x - pull_x)) * damping
+        rate_y = boid._rate_y = (boid._rate_y + stiffness * (y - pull_y)) * damping
+        x = boid._pull_x = pull_x + rate_x
+        y = boid._pull_y = pull_y + rate_y
+        return x, y
 
     def _separate(self, bird: Bird, slot: Slot) -> tuple[float, float]:
         if slot.offset_x == 0.0 and slot.offset_y == 0.0 and slot.count > 0.0 and self._shares_its_spot(slot):
@@ -135,7 +148,7 @@ class Steering:
         return slot.push_x * scale, slot.push_y * scale
 
     def _shares_its_spot(self, slot: Slot) -> bool:
-        cell = self.table.cells[slot.row * self.table.columns + slot.column]
+        cell = self.table.cells[slot.cell]
         for index in range(cell.start, cell.end):
             other = self.table.slots[index]
             if other is not slot and other.x == slot.x and other.y == slot.y:
@@ -222,7 +235,7 @@ class Steering:
 
     def _ask_user(self, vote: Vote, bird: Bird, slot: Slot) -> tuple[float, float]:
         neighbors = sorted(
-            [self._as_seen(bird, other) for other in self.table.neighbors(slot)], key=_by_state
+            [self._as_seen(bird, other) for other in neighbors_of(self.table, slot)], key=_by_state
         )
         answer = vote.rule.steer(self._as_seen(bird, slot), neighbors)
         name = f"entity {bird.entity}: what {type(vote.rule).__name__}.steer returns"

@@ -40,20 +40,25 @@ KINDS: Final[dict[type, int]] = {
 class Vote:
     """One rule. Each kind uses the fields that it has a meaning for."""
 
-    def __init__(self, rule: Any) -> None:
+    def __init__(self, rule: Any, interval: float) -> None:
         self.rule = rule
         self.kind: i64 = _kind_of(type(rule))
         self.weight = float(rule.weight)
         self.radius = 0.0
-        self.amount = 0.0  # a smoothing time, a distance ahead, a jitter or a margin
+        self.amount = 0.0  # a distance ahead, a jitter or a margin
         self.x = 0.0  # a target, or an area
         self.y = 0.0
         self.width = 0.0
         self.height = 0.0
+        self.smooth = False
+        self.stiffness = 0.0
+        self.damping = 0.0
         self.field: Field | None = None
         self.strangers: Table | None = None
-        if self.kind == COHESION:
-            self.amount = float(rule.smooth_time)
+        if self.kind == COHESION and float(rule.smooth_time) >= 1e-9:
+            # A critically damped spring, stepped implicitly so that it is stable for any interval.
+            pace = 2.0 * interval / float(rule.smooth_time)
+            self.smooth, self.stiffness, self.damping = True, pace * pace, 1.0 / ((1.0 + pace) * (1.0 + pace))
         elif self.kind == OBSTACLES:
             self.amount, self.radius = float(rule.distance), float(rule.radius)
         elif self.kind in (ARRIVE, FLEE, STRANGERS):
