@@ -64,6 +64,24 @@ def test_a_plain_shape_fills_its_box_and_follows_changes():
     assert extent(renderer, BLUE) is None
 
 
+def test_a_plain_shape_follows_the_loss_and_gain_of_its_box():
+    world, renderer = stage()
+    entity = world.spawn(Position(10, 20), AABB(30, 5), Sprite(color="red"))
+    assert extent(renderer) == (10, 20, 30, 5)
+    world.remove(entity, AABB)
+    assert extent(renderer) == (7, 17, 6, 6)
+    world.add(entity, AABB(2, 3))
+    assert extent(renderer) == (10, 20, 2, 3)
+
+
+def test_a_position_in_single_precision_is_drawn_in_its_place():
+    single = pytest.importorskip("numpy").float32
+    world, renderer = stage()
+    entity = world.spawn(Position(0, 20), AABB(3, 4), Sprite(color="red"))
+    world.get(entity, Position).x = single(10)
+    assert extent(renderer) == (10, 20, 3, 4)
+
+
 def test_a_shape_far_larger_than_the_view_ends_where_its_box_does():
     world, renderer = stage()
     world.spawn(Position(-999_960, -999_930), AABB(1_000_000, 1_000_000), Sprite(color="red"))

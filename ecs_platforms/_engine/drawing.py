@@ -16,11 +16,11 @@ from ..components.rigid import Rigid
 from ..components.walking import Elevation
 from .animating import Playback
 from .figures import Art, Figure, Look
+from .numbers import WHOLE
 from .roster import Roster, Watcher
 from .space import Space
 
 PREFETCH: Final[i64] = 64
-WHOLE: Final = 6755399441055744.0  # 1.5 * 2**52: adding it to a float leaves no room for a fraction
 
 
 @final
@@ -43,11 +43,11 @@ class Figures(Watcher):
     """One world's figures. It holds no state of the simulation, and all its renderers share it."""
 
     def __init__(self, space: Space) -> None:
-        self.space = space
+        self.space: Final = space
         self.roster: Roster[Figure] = Roster()
-        self.sprites: list[Figure] = []  # by z, then id
+        self.sprites: Final[list[Figure]] = []  # by z, then id
         self.texts: dict[int, tuple[Figure, Text]] = {}
-        self.prefetched = 0.0
+        self._prefetched = 0.0
         self.painter: object = None
         self.painters: i64 = 0  # how often it has changed
         self.no_sprite = Sprite()
@@ -64,7 +64,10 @@ class Figures(Watcher):
         elif figure.position is not position:
             figure.position = position
             figure.jumped = True
-        figure.size = components.get(AABB)
+        size: AABB | None = components.get(AABB)
+        if size is not figure.size:
+            figure.size = size
+            figure.art = None
         figure.box = self.space.box_of(entity)
         figure.sprite = components.get(Sprite, self.no_sprite)
         self._bind_animation(figure, components)
@@ -101,13 +104,11 @@ class Figures(Watcher):
 
     def before_tick(self) -> None:
         for figure in self.roster.items:
-            box = figure.box
             # A platform whose position was written has yet to go there, together with its riders.
-            figure.last_x = figure.position.x if box is None else float(box.x)
-            figure.last_y = figure.position.y if box is None else float(box.y)
-            elevation = figure.elevation
-            if elevation is not None:
-                figure.last_height = elevation.height
+            figure.last_x = figure.position.x if figure.box is None else float(figure.box.x)
+            figure.last_y = figure.position.y if figure.box is None else float(figure.box.y)
+            if figure.elevation is not None:
+                figure.last_height = figure.elevation.height
             figure.jumped = False
             if figure.playback is not None:
                 figure.playback.follow(self.space.now - 1)
@@ -160,13 +161,14 @@ class Figures(Watcher):
             self.painters += 1
         zoom, width, height = view.zoom, float(view.width), float(view.height)
         view_left, view_top = float(view.left), float(view.top)
-        band: list[Any] = []
+        band: list[Figure] = []
         bands = [band]
         limit = depths[0] if depths else math.inf
-        for index in range(i64(len(self.sprites))):
+        index: i64 = 0
+        for figure in self.sprites:
             if index & (PREFETCH - 1) == 0:
                 self._prefetch(index)
-            figure = self.sprites[index]
+            index += 1
             if figure.sprite.z != figure.z:
                 self._sort()
                 return self.blits(view, alpha, depths, painter, paint)
@@ -180,29 +182,15 @@ class Figures(Watcher):
                     continue
                 art = self._repaint(figure, paint)
             figure.locate(alpha)
-            share = figure.sprite.parallax
-            x = (
-                _snapped(figure.x * zoom)
-                + art.left
-                - (view_left if share == 1.0 else _snapped(view_left * share))
-            )
-            y = (
-                _snapped(figure.y * zoom)
-                + art.top
-                - (view_top if share == 1.0 else _snapped(view_top * share))
-            )
+            left, top, share = view_left, view_top, figure.sprite.parallax
+            if share != 1.0:
+                left, top = _snapped(left * share), _snapped(top * share)
+            x, y = _snapped(figure.x * zoom) + art.left - left, _snapped(figure.y * zoom) + art.top - top
             if -art.width < x < width and -art.height < y < height and figure.sprite.visible:  # never NaN
                 if not figure.same_face(self.space):
-                    art = self._repaint(figure, paint)
-                shadow = art.shadow
-                if shadow is not None:
-                    band.append(shadow)
-                    band.append(int(x - art.left + shadow.left))
-                    band.append(int(y - art.top + shadow.top))
-                flight = figure.flight
-                band.append(art if flight is None else art.along(flight))
-                band.append(int(min(x + art.slack_x, 0.0) if x < 0.0 else x))
-                band.append(int(min(y + art.slack_y, 0.0) if y < 0.0 else y))
+                    self._repaint(figure, paint)
+                figure.screen_x, figure.screen_y = x, y
+                band.append(figure)
         while len(bands) <= len(depths):
             bands.append([])
         return [_one_by_one(band) for band in bands]
@@ -213,10 +201,9 @@ class Figures(Watcher):
         for index in range(start, min(start + PREFETCH, i64(len(self.sprites)))):
             figure = self.sprites[index]
             total += figure.position.x + figure.sprite.parallax + figure.sprite.z + figure.read_height
-            size = figure.size
-            if size is not None:
-                total += size.width + figure.z
-        self.prefetched = total  # kept, or the compiler would drop the loop
+            if figure.size is not None:
+                total += figure.size.width + figure.z
+        self._prefetched = total  # kept, or the compiler would drop the loop
 
     def _bind_animation(self, figure: Figure, components: dict[type, Any]) -> None:
         animation: Animation | None = components.get(Animation)
@@ -269,19 +256,18 @@ def snap(value: float) -> i64:
 
 
 def _snapped(value: float) -> float:
-    """`snap` in floats alone, which compiles to no call at all."""
-    shifted = value + 0.5
+    """`snap` in floats alone, which compiles to neither a call nor a branch."""
+    shifted = float(value) + 0.5  # interpreted, it may be one of NumPy's narrower floats
     result = (shifted + WHOLE) - WHOLE
-    return result - 1.0 if result > shifted else result
+    return result - (0.5 - math.copysign(0.5, shifted - result))  # 1 less if it was rounded up
 
 
-def _one_by_one(band: list[Any]) -> Iterator[Any]:
-    """Turn art, x, y, art, x, y, ... into blits, each of which holds only until the next."""
-    for index in range(0, len(band), 3):
-        art: Art = band[index]
-        art.corner[0] = band[index + 1]
-        art.corner[1] = band[index + 2]
-        yield art.blit
+def _one_by_one(band: list[Figure]) -> Iterator[Any]:
+    """Yield the figures' blits, each of which holds only until the next."""
+    for figure in band:
+        if figure.elevation is not None:
+            yield figure.shadow_blit()
+        yield figure.blit()
 
 
 def _depth(figure: Figure) -> tuple[float, int]:

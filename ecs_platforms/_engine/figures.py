@@ -42,10 +42,16 @@ class Art:
         self.slack_x: float = self.width - float(surface.get_width())
         self.slack_y: float = self.height - float(surface.get_height())
         # One pair serves every blit, because making thousands a frame wakes the garbage collector.
-        self.corner: list[Any] = [0, 0]
-        self.blit: object = (surface, self.corner)
+        self._corner: Final = [0.0, 0.0]
+        self._blit: Final[object] = (surface, self._corner)
         self.shadow: Art | None = None
         self.headings: list[Art] | None = None  # an arrowhead's, clockwise from the right, all of one size
+
+    def at(self, x: float, y: float) -> object:
+        """Return a blit that holds until the next call. Floats are quicker to make than ints."""
+        self._corner[0] = x
+        self._corner[1] = y
+        return self._blit
 
     def along(self, velocity: Velocity) -> "Art":
         """Return the art that points the nearest way."""
@@ -133,6 +139,8 @@ class Figure(Record):
         self.listed = False
         self.z = 0.0
         self.art: Art | None = None
+        self.screen_x = 0.0  # of the top-left of `art`, in the latest frame that showed it
+        self.screen_y = 0.0
         self.painter: i64 = 0  # the number of the painter that made `art`
         # The values that `art` was made from. Comparing identities is all that a frame can afford.
         self.read_image: object = UNREAD
@@ -154,28 +162,29 @@ class Figure(Record):
 
     def same_outline(self) -> bool:
         """Whether nothing has changed that decides which pixels `art` covers."""
-        size, playback, rigid = self.size, self.playback, self.rigid
-        if rigid is not None and not (
-            rigid.shape is self.read_shape and abs(rigid.angle - self.read_turn) <= 0.5
+        if self.size is not None and (
+            self.size.width != self.read_width or self.size.height != self.read_height
         ):
             return False
+        if self.rigid is not None and not (
+            self.rigid.shape is self.read_shape and abs(self.rigid.angle - self.read_turn) <= 0.5
+        ):
+            return False
+        # Compiled, `is None` is the one test of identity that counts no references.
         return (
-            self.sprite.image is self.read_image
-            and self.sprite.area is self.read_area
-            and self.sprite.size is self.read_size
+            (self.sprite.image is None if self.read_image is None else self.sprite.image is self.read_image)
+            and (self.sprite.area is None if self.read_area is None else self.sprite.area is self.read_area)
+            and (self.sprite.size is None if self.read_size is None else self.sprite.size is self.read_size)
             and self.sprite.offset is self.read_offset
             and self.sprite.angle == self.read_angle
-            and (0.0 if size is None else size.width) == self.read_width
-            and (0.0 if size is None else size.height) == self.read_height
-            and (playback is None or playback.animation.frame_size is self.read_frame_size)
+            and (self.playback is None or self.playback.animation.frame_size is self.read_frame_size)
         )
 
     def same_face(self, space: Space) -> bool:
         """Whether nothing else has changed that `art` was made from."""
-        playback = self.playback
-        if playback is not None and (
-            playback.frame(space.now - 1, space.tick_rate) != self.read_frame
-            or playback.mirrored() != self.read_mirrored
+        if self.playback is not None and (
+            self.playback.frame(space.now - 1, space.tick_rate) != self.read_frame
+            or self.playback.mirrored() != self.read_mirrored
         ):
             return False
         return (
@@ -183,6 +192,22 @@ class Figure(Record):
             and self.sprite.flip_x is self.read_flip_x
             and self.sprite.flip_y is self.read_flip_y
         )
+
+    def blit(self) -> object:
+        art, x, y = self.art, self.screen_x, self.screen_y
+        assert art is not None
+        if x < 0.0:
+            x = min(x + art.slack_x, 0.0)
+        if y < 0.0:
+            y = min(y + art.slack_y, 0.0)
+        return (art if self.flight is None else art.along(self.flight)).at(x, y)
+
+    def shadow_blit(self) -> object:
+        art = self.art
+        assert art is not None
+        shadow = art.shadow
+        assert shadow is not None
+        return shadow.at(self.screen_x - art.left + shadow.left, self.screen_y - art.top + shadow.top)
 
     def read_look(self, space: Space) -> Look:
         sprite, size, playback = self.sprite, self.size, self.playback
@@ -233,18 +258,17 @@ class Figure(Record):
         """Set `x` and `y` to the place at fraction `alpha` of the latest tick, raised by its elevation."""
         x = self.position.x
         y = self.position.y
-        box = self.box
-        written = box is not None and (x != float(box.x) or y != float(box.y))  # since the tick
+        # Whether its position has been written since the tick.
+        written = self.box is not None and (x != float(self.box.x) or y != float(self.box.y))
         if self.jumped or written:
             self.x, self.y = x, y
         else:
             self.x = x - (x - self.last_x) * (1.0 - alpha)
             self.y = y - (y - self.last_y) * (1.0 - alpha)
-        elevation = self.elevation
-        if elevation is not None:
-            self.y -= elevation.height
+        if self.elevation is not None:
+            self.y -= self.elevation.height
             if not (self.jumped or written):
-                self.y += (elevation.height - self.last_height) * (1.0 - alpha)
+                self.y += (self.elevation.height - self.last_height) * (1.0 - alpha)
 
 
 def _if_immutable(value: object) -> object:
