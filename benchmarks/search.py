@@ -5,6 +5,7 @@ import os
 import random
 import statistics
 import sys
+from collections import deque
 from itertools import pairwise
 from pathlib import Path
 
@@ -100,10 +101,10 @@ def edit_rows():
         tiles[100, 100] = Tile.EMPTY if tiles[100, 100] == Tile.SOLID else Tile.SOLID
         find_path(tiles, (10, 10), (18, 14))
 
-    fresh = []
+    fresh = deque(maxlen=1)
     first_search = timed(
         lambda: find_path(fresh[0], (10, 10), (18, 14)),
-        prepare=lambda: fresh.__setitem__(slice(None), [movingai.tile_map(costs)]),
+        prepare=lambda: fresh.append(movingai.tile_map(costs)),
     )
     repair, build = race(timed(toggle_and_search), first_search, calls=4, rounds=ROUNDS)
     yield Row("An edit, then a short path", repair, "our first search of the map", build)
