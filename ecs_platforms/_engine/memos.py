@@ -2,7 +2,7 @@
 
 from typing import Any, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from ..components.bodies import Body, Contacts, Kinematic, Mount
 from ..components.motion import AABB, Position, Velocity
@@ -16,6 +16,7 @@ PLATFORM_KINDS: tuple[type, ...] = (Position, AABB, Velocity, Kinematic, Contact
 
 
 @final
+@mypyc_attr(acyclic=True)  # there are very many, for the garbage collector to pass over
 class Memo:
     def __init__(self, box: Box) -> None:
         self.entity = box.entity

@@ -2,7 +2,7 @@
 
 from typing import Any, Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from ...components._grid import Grid
 from ...components.bodies import Body
@@ -36,8 +36,9 @@ def press(controls: Controls, move: i64) -> None:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Moment:
-    """All that can differ between two branches of a search, and the way back to its root."""
+    """All that can differ between two branches of a search."""
 
     def __init__(self, time: i64, box: Box, character: Character) -> None:
         self.time = time
@@ -55,8 +56,8 @@ class Moment:
         self.support_y = character._support_y
         self.drift_x = character._drift_x
         self.drift_y = character._drift_y
-        self.before: Moment | None = None
-        self.move: i64 = 0  # held since then
+        self.link: i64 = -1  # the last of those that lead here, in its search's list
+        self.move: i64 = 0  # held along that
         self.waited = False  # that was standing or riding, doing nothing
         self.cost: i64 = 0
 

@@ -43,6 +43,8 @@ class Search:
         self._grains = list(GRAINS)
         self._grain: i64 = 1
         self._open: list[tuple[int, int, Moment]] = []
+        # Three numbers a link: the one before it, a move and its ticks. Moments need not be kept for that.
+        self._links: list[int] = []
         self._seen: set[int] = set()
         self._crowds: dict[int, int] = {}
 
@@ -63,11 +65,10 @@ class Search:
         """Return the moves of what was found, one for each tick."""
         moves: list[int] = []
         moment, self.found = self.found, None
-        while moment is not None:
-            before = moment.before
-            if before is not None:
-                moves += [int(moment.move)] * int(moment.time - before.time)
-            moment = before
+        link = -1 if moment is None else int(moment.link)
+        while link >= 0:
+            link, move, ticks = self._links[3 * link : 3 * link + 3]
+            moves += [move] * ticks
         moves.reverse()
         return moves
 
@@ -124,9 +125,10 @@ class Search:
 
     def _follow_on(self, start: Moment, move: i64, waited: bool) -> Moment:
         moment = self.rehearsal.moment()
-        moment.before, moment.move, moment.waited = start, move, waited
+        moment.link, moment.move, moment.waited = len(self._links) // 3, move, waited
         fuss = i64(move != start.move) + 2 * i64(move & JUMP != 0 and start.move & JUMP == 0)
         ticks = moment.time - start.time
+        self._links += [int(start.link), int(move), int(ticks)]
         moment.cost = (
             start.cost + (ticks // IDLE_DISCOUNT if waited else ticks) + fuss * self.rehearsal.beat // 2
         )

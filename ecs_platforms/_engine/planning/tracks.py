@@ -2,7 +2,7 @@
 
 from typing import final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from ...components.bodies import WallFollow
 from ...components.paths import PathFollow
@@ -13,6 +13,7 @@ from ..simulation import Simulation
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Frame:
     """A platform's move in one tick."""
 
