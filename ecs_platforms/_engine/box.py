@@ -221,6 +221,11 @@ def is_brushed(box: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:
     return overlaps(box, left - 1, top - 1, right + 1, bottom + 1 + box.step)
 
 
+def offset(way: i64, distance: i64) -> tuple[i64, i64]:
+    signed = -distance if way & 1 else distance
+    return (signed, i64(0)) if way < DOWN else (i64(0), signed)
+
+
 def collide(a: Box, b: Box) -> bool:
     return a.layer & b.mask != 0 and b.layer & a.mask != 0
 

@@ -23,6 +23,7 @@ from .box import (
     gap,
     in_line,
     intersect,
+    offset,
     overlaps,
 )
 from .convoy import CARRY, PRESS, Convoy
@@ -116,11 +117,9 @@ class Carrying:
         if owed == 0:
             return False
         paid = self.convoy.move(rider, way, owed, CARRY)
-        signed = -paid if way & 1 else paid
-        if way < DOWN:
-            rider.owed_x -= signed
-        else:
-            rider.owed_y -= signed
+        dx, dy = offset(way, paid)
+        rider.owed_x -= dx
+        rider.owed_y -= dy
         if paid < owed and not self.convoy.met_body:
             rider.owed_x = rider.owed_y = 0
         if rider.owed_x != 0 or rider.owed_y != 0:

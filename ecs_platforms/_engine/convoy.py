@@ -8,7 +8,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from .box import DOWN, LEFT, NO_RIDERS, NOBODY, RIGHT, STUCK, UP, Box, collide, gap
+from .box import DOWN, LEFT, NO_RIDERS, NOBODY, RIGHT, STUCK, UP, Box, collide, gap, offset
 from .clearing import in_clearing
 from .space import ALONE, Space
 from .terrain import SOLIDS
@@ -229,11 +229,9 @@ class Convoy:
     def owe(self, rider: Box, way: i64, distance: i64) -> None:
         if rider.owed_x == 0 and rider.owed_y == 0:
             self.debtors.append(rider)
-        signed = -distance if way & 1 else distance
-        if way < DOWN:
-            rider.owed_x += signed
-        else:
-            rider.owed_y += signed
+        dx, dy = offset(way, distance)
+        rider.owed_x += dx
+        rider.owed_y += dy
 
 
 def _pin(box: Box, way: i64) -> int:

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 from ..components._checks import LIMIT
 from ..components.bodies import Body, Kinematic
 from ..components.motion import Position, Velocity
-from .box import CRUSHED, DOWN, LEFT, NOBODY, RIGHT, STUCK, UP, Box, in_line
+from .box import CRUSHED, DOWN, LEFT, NOBODY, RIGHT, STUCK, UP, Box, in_line, offset
 from .carrying import Carrying
 from .contacts import update_contacts
 from .convoy import SHOVE, STROLL, Convoy
@@ -173,11 +173,9 @@ class Physics(Watcher):
 
     def _leg(self, body: Box, way: i64, distance: i64, force: i64) -> bool:
         moved = self.convoy.move(body, way, distance, force)
-        signed = -moved if way & 1 else moved
-        if way < DOWN:
-            body.due_x -= signed
-        else:
-            body.due_y -= signed
+        dx, dy = offset(way, moved)
+        body.due_x -= dx
+        body.due_y -= dy
         if force == SHOVE and moved > 0:
             self.convoy.pinned.clear()  # it may have made room
         if moved == distance:

@@ -133,25 +133,25 @@ def _in_one_way_slope(grid: Grid, left: i64, right: i64, y: i64) -> bool:
 def solid_parts(grid: Grid, left: i64, top: i64, right: i64, bottom: i64) -> list[Part]:
     """Return the solid rectangles that overlap one, in world pixels."""
     found: list[Part] = []
-    row = first_cell(top - grid.top, grid.tile_height)
-    y = grid.top + row * grid.tile_height
-    while y < bottom and row < grid.rows:
-        column = first_cell(left - grid.left, grid.tile_width)
-        x = grid.left + column * grid.tile_width
-        while x < right and column < grid.columns:
+    first_column, first_row, end_column, end_row = cells_under(grid, left, top, right, bottom)
+    for row in range(first_row, end_row):
+        for column in range(first_column, end_column):
+            x, y = grid.left + column * grid.tile_width, grid.top + row * grid.tile_height
             for part in grid.cells[row * grid.columns + column].solid:
-                if (
-                    x + part.left < right
-                    and left < x + part.right
-                    and y + part.top < bottom
-                    and top < y + part.bottom
-                ):
+                across = x + part.left < right and left < x + part.right
+                if across and y + part.top < bottom and top < y + part.bottom:
                     found.append(Part(x + part.left, y + part.top, x + part.right, y + part.bottom))
-            column += 1
-            x += grid.tile_width
-        row += 1
-        y += grid.tile_height
     return found
+
+
+def cells_under(grid: Grid, left: i64, top: i64, right: i64, bottom: i64) -> tuple[i64, i64, i64, i64]:
+    """Return the half-open range of the map's columns and rows that a rectangle overlaps."""
+    return (
+        first_cell(left - grid.left, grid.tile_width),
+        first_cell(top - grid.top, grid.tile_height),
+        min((right - 1 - grid.left) // grid.tile_width + 1, grid.columns),
+        min((bottom - 1 - grid.top) // grid.tile_height + 1, grid.rows),
+    )
 
 
 def first_cell(pixel: i64, size: i64) -> i64:

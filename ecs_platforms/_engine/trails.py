@@ -8,7 +8,7 @@ from mypy_extensions import i64
 from ..components._grid import Grid
 from .box import NO_TRAIL, Box, Trail
 from .geometry import MISS, entry_time
-from .terrain import first_cell
+from .terrain import cells_under
 
 
 def begin_trail(box: Box) -> None:
@@ -52,27 +52,18 @@ def trails_met(box: Box, sensor: Box) -> bool:
 
 def crossed_hazard(grid: Grid, box: Box) -> bool:
     left, top, right, bottom = trail_bounds(box)
-    row = first_cell(top - 1 - grid.top, grid.tile_height)
-    y = grid.top + row * grid.tile_height
-    while y <= bottom and row < grid.rows:
-        column = first_cell(left - 1 - grid.left, grid.tile_width)
-        x = grid.left + column * grid.tile_width
-        while x <= right and column < grid.columns:
+    first_column, first_row, end_column, end_row = cells_under(grid, left - 1, top - 1, right + 1, bottom + 1)
+    for row in range(first_row, end_row):
+        for column in range(first_column, end_column):
             shape = grid.cells[row * grid.columns + column]
+            x, y = grid.left + column * grid.tile_width, grid.top + row * grid.tile_height
             reach: i64 = 1 if shape.blocks else 0  # a solid hazard can only be touched
             for part in shape.hazard:
-                if _crossed(
-                    box, x + part.left - reach, y + part.top, x + part.right + reach, y + part.bottom
-                ):
+                left, top, right, bottom = x + part.left, y + part.top, x + part.right, y + part.bottom
+                if _crossed(box, left - reach, top, right + reach, bottom):
                     return True
-                if _crossed(
-                    box, x + part.left, y + part.top - reach, x + part.right, y + part.bottom + reach
-                ):
+                if _crossed(box, left, top - reach, right, bottom + reach):
                     return True
-            column += 1
-            x += grid.tile_width
-        row += 1
-        y += grid.tile_height
     return False
 
 

@@ -40,6 +40,16 @@ def not_negative(field: str, value: Any) -> float:
     return result
 
 
+def length(field: str, value: Any) -> float:
+    """More than zero, and no more than a coordinate."""
+    return coordinate(field, positive(field, value))
+
+
+def amount(field: str, value: Any) -> float:
+    """Zero or more, and no more than a coordinate."""
+    return coordinate(field, not_negative(field, value))
+
+
 def speed_limit(field: str, value: Any) -> float:
     """Zero or more, where infinity means no limit."""
     result = number(field, value)

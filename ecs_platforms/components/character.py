@@ -7,6 +7,8 @@ from typing import Any
 from . import _checks
 from .choices import CharacterState, Inherit
 
+LENGTHS: tuple[str, ...] = ("run_speed", "jump_height", "corner_correction", "climb_speed")  # in px
+
 
 @dataclass(slots=True)
 class Controls:
@@ -63,8 +65,7 @@ class Character:
         """Return a character that crosses `tile_size` tiles as the default one crosses 16 px ones."""
         scale = _checks.positive("tile_size", tile_size) / 16.0
         plain = Character()
-        lengths = ("run_speed", "jump_height", "corner_correction", "climb_speed")
-        scaled = {name: getattr(plain, name) * scale for name in lengths}
+        scaled = {name: getattr(plain, name) * scale for name in LENGTHS}
         return Character(**{**scaled, "time_to_peak": 0.35, **tuning})
 
     def _looks_sound(self) -> bool:
@@ -79,10 +80,8 @@ class Character:
         return least >= 0.0 and total <= _checks.LIMIT and self.extra_jumps >= 0.0 and optional
 
     def _check(self) -> None:
-        lengths = ("run_speed", "jump_height", "corner_correction", "climb_speed")
-        for name in (*lengths, "time_to_run", "air_control", "short_hop", "coyote_time", "jump_buffer"):
-            _checks.not_negative(f"Character.{name}", getattr(self, name))
-            _checks.coordinate(f"Character.{name}", getattr(self, name))
+        for name in (*LENGTHS, "time_to_run", "air_control", "short_hop", "coyote_time", "jump_buffer"):
+            _checks.amount(f"Character.{name}", getattr(self, name))
         _checks.speed_limit("Character.extra_jumps", self.extra_jumps)
         if self.time_to_peak is not None:
             _checks.positive("Character.time_to_peak", self.time_to_peak)

@@ -32,16 +32,16 @@ class Flock:
 
     def _check(self) -> None:
         for name in ("radius", "max_speed"):
-            _checks.coordinate(f"Flock.{name}", _checks.positive(f"Flock.{name}", getattr(self, name)))
+            _checks.length(f"Flock.{name}", getattr(self, name))
         _checks.whole("Flock.partitions", self.partitions, 1)
         _checks.whole("Flock.max_crowd", self.max_crowd, 1)
-        _checks.coordinate("Flock.drive", _checks.not_negative("Flock.drive", self.drive))
+        _checks.amount("Flock.drive", self.drive)
         _checks.speed_limit("Flock.max_turn", self.max_turn)
         _checks.positive("Flock.field_of_view", self.field_of_view)
         check_target("Flock.target", self.target)
         if self.wrap is not None:
             for side in _checks.pair("Flock.wrap", self.wrap):
-                _checks.coordinate("Flock.wrap", _checks.positive("Flock.wrap", side))
+                _checks.length("Flock.wrap", side)
         rules: Any = self.rules
         for rule in rules:
             if not isinstance(rule, Rule):

@@ -33,7 +33,7 @@ class Rule:
         raise NotImplementedError(f"{type(self).__name__} must define steer(boid, neighbors)")
 
     def _check(self) -> None:
-        _checks.coordinate(self._named("weight"), _checks.not_negative(self._named("weight"), self.weight))
+        _checks.amount(self._named("weight"), self.weight)
 
     def _named(self, field: str) -> str:
         return f"{type(self).__name__}.{field}"
@@ -75,7 +75,7 @@ class AvoidObstacles(Rule):
     def _check(self) -> None:
         super()._check()
         for name in ("distance", "radius"):
-            _checks.coordinate(self._named(name), _checks.positive(self._named(name), getattr(self, name)))
+            _checks.length(self._named(name), getattr(self, name))
 
 
 @dataclass
@@ -122,7 +122,7 @@ class Wander(Rule):
 
     def _check(self) -> None:
         super()._check()
-        _checks.coordinate(self._named("jitter"), _checks.not_negative(self._named("jitter"), self.jitter))
+        _checks.amount(self._named("jitter"), self.jitter)
 
 
 @dataclass
@@ -165,7 +165,7 @@ class AvoidFlock(Rule):
     def _check(self) -> None:
         super()._check()
         _checks.whole(self._named("flock"), self.flock, 1)
-        _checks.coordinate(self._named("radius"), _checks.positive(self._named("radius"), self.radius))
+        _checks.length(self._named("radius"), self.radius)
 
 
 def check_target(field: str, target: Any) -> None:
