@@ -124,6 +124,17 @@ def test_visiting_each_pair_once_gives_what_each_boid_sees_for_itself(wrap, crow
     assert alone < steered(partitions=1)
 
 
+def test_a_crowd_in_one_column_is_sampled_whatever_the_order_of_creation():
+    results = []
+    for heights in (range(9), reversed(range(9))):
+        world = World()
+        flock = world.spawn(Flock(20, 60, max_crowd=2))
+        boids = {y: boid(world, flock, 5, y, y, 9) for y in heights}
+        world.step()
+        results.append({y: velocity(world, one) for y, one in boids.items()})
+    assert results[0] == results[1]
+
+
 @pytest.mark.parametrize("crowd", [32, 2])
 def test_creation_order_does_not_matter(crowd):
     rng = random.Random(0)

@@ -71,17 +71,15 @@ def _look_around(table: Table, slot: Slot) -> None:
 def _add(table: Table, slot: Slot, start: i64, end: i64, wraps: bool, mutual: bool) -> None:
     """Add a run of slots to one slot's sums and, if `mutual`, that slot to each of theirs."""
     slots, reach, closeness = table.slots, table.reach, table.closeness
-    plain = not wraps and table.view <= -1.0
+    narrow = table.view > -1.0
     for index in range(start, end):
         other = slots[index]
         dx, dy = other.x - slot.x, other.y - slot.y
-        if not plain:
-            if wraps:
-                dx = shortest(dx, table.wrap_x) + GRAIN - GRAIN
-                dy = shortest(dy, table.wrap_y) + GRAIN - GRAIN
-            if not _in_view(table, slot, dx, dy):
-                continue
+        if wraps:
+            dx, dy = shortest(dx, table.wrap_x) + GRAIN - GRAIN, shortest(dy, table.wrap_y) + GRAIN - GRAIN
         square = dx * dx + dy * dy
+        if narrow and not (square < reach and _in_view(table, slot, dx, dy)):
+            continue
         # 1 or 0 without a branch: a third of them are near, unpredictably.
         near = 0.5 - math.copysign(0.5, square - reach)
         slot.offset_x += dx * near

@@ -4,6 +4,7 @@ The table wraps round at its edges. On a torus that is the world; elsewhere it b
 however far boids stray, and the test of distance sorts out those that merely share a cell.
 """
 
+import math
 from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
@@ -55,6 +56,7 @@ class Cell:
         self.count: i64 = 0
         self.start: i64 = 0
         self.end: i64 = 0
+        self.rank: i64 = 0  # of the next bird, while a crowd is thinned
         self.inland = False  # not on the table's edge
 
 
@@ -153,23 +155,23 @@ class Table:
             for column in range(self.columns):
                 cell = self.cells[row * self.columns + column]
                 cell.inland = 0 < column < self.columns - 1 and 0 < row < self.rows - 1
+                cell.rank = 0
                 cell.start = cell.end = self.noticed
                 self.noticed += min(cell.count, crowd)
 
     def _thin(self, crowded: list[Bird], crowd: i64, tick: i64) -> None:
         """Choose who is noticed in each crowded cell: an even sample, and another in the next tick."""
-        crowded.sort(key=_by_cell_and_state)
+        _sort_by_state(crowded)
         hidden = self.noticed
-        rank: i64 = 0
         for bird in crowded:
             cell = self.cells[bird.cell]
-            if (rank + tick) % cell.count * crowd % cell.count < crowd:
+            if (cell.rank + tick) % cell.count * crowd % cell.count < crowd:
                 bird.slot = cell.end
                 cell.end += 1
             else:
                 bird.slot = hidden
                 hidden += 1
-            rank = (rank + 1) % cell.count
+            cell.rank += 1
 
     def around(self, x: float, y: float, radius: float) -> list[Slot]:
         """Return the noticed boids within any radius of a point."""
@@ -203,5 +205,19 @@ def _cell_size(period: float, least: float, cells: i64) -> float:
     return period / float(max(i64(period / least) // cells, 1) * cells)
 
 
-def _by_cell_and_state(bird: Bird) -> tuple[int, float, float, float, float]:
-    return int(bird.cell), bird.x, bird.y, bird.velocity.x, bird.velocity.y
+def _sort_by_state(birds: list[Bird]) -> None:
+    birds.sort(key=_x_of)  # as a rule enough, and a tuple for each would wake the garbage collector
+    previous = -math.inf
+    for bird in birds:
+        if bird.x == previous:
+            birds.sort(key=_state_of)
+            return
+        previous = bird.x
+
+
+def _x_of(bird: Bird) -> float:
+    return bird.x
+
+
+def _state_of(bird: Bird) -> tuple[float, float, float, float]:
+    return bird.x, bird.y, bird.velocity.x, bird.velocity.y
