@@ -5,7 +5,6 @@ not. Turning those shapes into pixels and placing the player wait for `build`, w
 """
 
 import base64
-import os
 import random
 import shutil
 import struct
@@ -16,7 +15,7 @@ from functools import partial
 from pathlib import Path
 
 import pytmx
-from timing import Row, race, report, timed
+from timing import LEVELS, Row, race, report, timed
 
 from ecs_platforms import load_level
 
@@ -60,8 +59,7 @@ def peak_megabytes(path):
 def real_maps():
     """Yield the game's map, and those under ECS_PLATFORMS_LEVELS that both sides read."""
     yield ROOT / "demos" / "assets" / "game.tmx"
-    folder = os.environ.get("ECS_PLATFORMS_LEVELS")
-    for path in sorted(Path(folder).rglob("*.tmx")) if folder else ():
+    for path in sorted(LEVELS.rglob("*.tmx")):
         try:
             pytmx.TiledMap(str(path))
             load_level(path)

@@ -1,6 +1,5 @@
 """Routes under gravity. No other engine plans them, so each figure stands beside its limit."""
 
-import os
 import resource
 import statistics
 import sys
@@ -9,7 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-from timing import Row, race, report, timed
+from timing import LEVELS, Row, race, report, timed
 
 from ecs_platforms import AABB, Character, Position, Walk, demos, load_level
 from ecs_platforms.headless import solve
@@ -17,7 +16,6 @@ from ecs_platforms.headless import solve
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import skills
 
-LEVELS = Path(os.environ.get("ECS_PLATFORMS_LEVELS", Path(__file__).parents[2] / "shared" / "levels"))
 ARCADE, FLAG = "arcade/tiled_maps/map_with_ladders.json", (1344, 2020)
 PLATFORMERS = [
     "arcade/tiled_maps/level_1.json",

@@ -1,23 +1,20 @@
 """`find_path` beside w9-pathfinding's A*, in C++, on the same maps and queries."""
 
 import math
-import os
 import random
 import statistics
 import sys
 from collections import deque
 from itertools import pairwise
-from pathlib import Path
 
 import movingai
-from timing import Row, race, report, timed
+from timing import LEVELS, Row, race, report, timed
 from w9_pathfinding.envs import DiagonalMovement, Grid
 from w9_pathfinding.pf import AStar
 
 from ecs_platforms import Tile
 from ecs_platforms.pathfinding import find_path, reachable
 
-LEVELS = Path(os.environ.get("ECS_PLATFORMS_LEVELS", Path(__file__).parents[2] / "shared" / "levels"))
 PEER = "w9-pathfinding A*"
 QUERIES = 40  # timed on each map
 ROUNDS = 3

@@ -1,11 +1,15 @@
 """Timing contenders side by side, and printing the ratios."""
 
+import os
 import statistics
 import sys
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 import ecs_platforms
+
+LEVELS = Path(os.environ.get("ECS_PLATFORMS_LEVELS", "third-party-levels"))  # they are not shipped
 
 
 @dataclass
