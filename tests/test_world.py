@@ -271,6 +271,9 @@ def test_numpy_numbers_run_as_the_same_floats_would():
             *hero(number(1.3), 144, Character(jump_height=number(40.1), run_speed=number(99.9)))
         )
         world.get(player, Controls).x, world.get(player, Controls).jump = number(0.3), numpy.True_
+        lift = world.spawn(AABB(8, 8), Kinematic(), PathFollow([PathNode(99, 0), PathNode(300, 70)], 50))
+        world.step(20)
+        world.get(player, Character).run_speed = world.get(lift, PathFollow).speed = number(77.7)
         world.step(20)
         digests.append(world.digest())
     assert digests[0] == digests[1]

@@ -9,7 +9,7 @@ from ..components.events import Signal, TimerFinished
 from ..components.nodes import Action
 from ..components.paths import PathFollow
 from ..components.triggers import Timer
-from .intake import named
+from .checking import named
 from .numbers import TOLERANCE
 from .roster import Record, Roster, Watcher
 from .space import Space

@@ -96,10 +96,6 @@ def in_halo(box: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:
     return across & (box.halo_top - top) & (bottom - box.halo_bottom) < 0  # as in `overlaps`
 
 
-def cell_key(column: i64, row: i64) -> int:
-    return int(row * 1073741827 + column)  # an odd factor spreads rows over the dict's slots
-
-
 def _halos_overlap(a: Box, b: Box) -> bool:
     across = (a.halo_left - b.halo_right) & (b.halo_left - a.halo_right)
     return across & (a.halo_top - b.halo_bottom) & (b.halo_top - a.halo_bottom) < 0  # as in `overlaps`

@@ -9,9 +9,9 @@ from ..components import _checks
 from ..components.character import Character, Controls
 from ..components.choices import CharacterState, Inherit
 from .box import CRUSHED, DOWN, ENTITY, LEFT, NOBODY, RIGHT, STUCK, TILE, UP, Box
+from .checking import named
 from .convoy import STROLL, Convoy
 from .holds import at_ladder, at_wall, ledge_above, platform_beside, way_round_corner
-from .intake import named
 from .numbers import magnitude, nearest
 from .roster import Record, Roster, Watcher
 from .space import ALONE, Space
@@ -111,7 +111,7 @@ class Characters(Watcher):
 
     def _drive(self, actor: Actor, box: Box, character: Character, controls: Controls) -> None:
         jump, down = bool(controls.jump), controls.y > PRESSED
-        lean = max(-1.0, min(float(controls.x), 1.0))
+        lean = max(-1.0, min(controls.x, 1.0))
         pressed = jump and not character._jump_held
         character._coyote = max(character._coyote - 1.0, 0.0)
         character._buffer = max(character._buffer - 1.0, 0.0)
@@ -187,7 +187,7 @@ class Characters(Watcher):
             return False
         if was != CLIMBING and character._cuttable and box.velocity.y < -character.climb_speed:
             return False  # or a jump from a ladder would end at once
-        box.velocity.y = max(-1.0, min(float(controls.y), 1.0)) * character.climb_speed
+        box.velocity.y = max(-1.0, min(controls.y, 1.0)) * character.climb_speed
         return True
 
     def _center_on_ladder(self, box: Box, character: Character) -> None:

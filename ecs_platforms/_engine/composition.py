@@ -2,7 +2,6 @@
 
 from typing import Any, Final
 
-from ..components import _checks
 from ..components.bodies import Body, Contacts, Kinematic, Mount, WallFollow
 from ..components.character import Character, Controls
 from ..components.flocks import Boid, Flock
@@ -11,10 +10,9 @@ from ..components.paths import PathFollow
 from ..components.rigid import Grab, Rigid
 from ..components.triggers import Sensor
 from ..components.walking import Elevation, Walk
-from .copying import float_fields
+from .checking import check_position, check_size, check_velocity, make_floats
 from .flocking.flocks import join
 from .following import check_path
-from .intake import check_position, check_size, check_velocity
 from .numbers import INTERPRETED
 from .simulation import PERSONAL, Simulation
 from .walking import check_weightless
@@ -94,13 +92,7 @@ def complete(entity: int, components: dict[type, Any], simulation: Simulation, l
 
 def _check_values(entity: int, components: dict[type, Any], tick_rate: float) -> None:
     if INTERPRETED:
-        for kind, component in components.items():
-            for name in float_fields(kind):
-                value = getattr(component, name)
-                if value is not None:
-                    setattr(
-                        component, name, _checks.number(f"entity {entity}: {kind.__name__}.{name}", value)
-                    )
+        make_floats(entity, components)
     if Position in components:
         check_position(entity, components[Position])
     if Velocity in components:

@@ -7,8 +7,8 @@ from ..components.bodies import Respawn
 from ..components.events import Crushed
 from .box import CRUSHED, IN_HAZARD, NOBODY, Box
 from .carrying import Carrying
+from .checking import named
 from .contacts import set_touch
-from .intake import named
 from .placing import Placing
 from .roster import Watcher
 from .space import Space

@@ -16,7 +16,7 @@ from ..components.rigid import Rigid
 from ..components.walking import Elevation
 from .animating import Playback
 from .figures import Art, Figure, Look
-from .numbers import WHOLE
+from .numbers import floored
 from .roster import Roster, Watcher
 from .space import Space
 
@@ -256,10 +256,7 @@ def snap(value: float) -> i64:
 
 
 def _snapped(value: float) -> float:
-    """`snap` in floats alone, which compiles to neither a call nor a branch."""
-    shifted = float(value) + 0.5  # interpreted, it may be one of NumPy's narrower floats
-    result = (shifted + WHOLE) - WHOLE
-    return result - (0.5 - math.copysign(0.5, shifted - result))  # 1 less if it was rounded up
+    return floored(float(value) + 0.5)  # interpreted, it may be one of NumPy's narrower floats
 
 
 def _one_by_one(band: list[Figure]) -> Iterator[Any]:

@@ -10,9 +10,9 @@ from ..components._checks import LIMIT
 from ..components.bodies import Body, Contacts, Kinematic, Mount
 from ..components.motion import AABB, Position, Velocity
 from .box import Box, Course, overlaps, stir
+from .checking import check_position, check_size, check_velocity, named
 from .clearing import forget_clearing
 from .contacts import set_touch, show_mount, update_contacts
-from .numbers import INTERPRETED
 from .placing import Placing
 from .roster import Watcher
 from .space import Space
@@ -99,7 +99,7 @@ class Intake(Watcher):
                 box.active = box.dropping or box.rising
             elif sound:
                 bounded = speed + abs(pull) <= fastest and abs(box.shown_x) + abs(box.shown_y) <= LIMIT
-                sound = bounded and box.body.max_fall_speed >= 0.0 and not INTERPRETED
+                sound = bounded and box.body.max_fall_speed >= 0.0
             if not sound:
                 doubtful.append(box)
         return doubtful
@@ -113,7 +113,7 @@ class Intake(Watcher):
             self._resize(box)
         if _is_retuned(box) or body.step_height != box.read_step:
             self._read_layers(box, "Body", body.layer, body.mask)
-            step = float(body.step_height)
+            step = body.step_height
             if not 0.0 <= step <= LIMIT:
                 _checks.not_negative(named(box.entity, "Body.step_height"), step)
             box.step = i64(min(step, LIMIT))
@@ -232,36 +232,3 @@ def _is_roused(box: Box) -> bool:
     """Whether anything of a platform that stood still has been written."""
     motion = abs(box.velocity.x) + abs(box.velocity.y) + abs(box.kinematic.conveyor - box.belt)
     return _drift(box) + motion != 0.0 or _is_relayered(box)
-
-
-def named(entity: i64, field: str) -> str:
-    return f"entity {entity}: {field}"
-
-
-def check_position(entity: i64, position: Position) -> None:
-    # Compiled fields are floats already. Interpreted, NumPy's narrower ones would leak into the state.
-    position.x, position.y = float(position.x), float(position.y)
-    if not (abs(position.x) <= LIMIT and abs(position.y) <= LIMIT):
-        _checks.coordinate(named(entity, "Position.x"), position.x)
-        _checks.coordinate(named(entity, "Position.y"), position.y)
-
-
-def check_size(entity: i64, size: AABB) -> None:
-    width, height = float(size.width), float(size.height)
-    if not (1.0 <= width <= LIMIT and 1.0 <= height <= LIMIT and width % 1.0 == 0.0 and height % 1.0 == 0.0):
-        _checks.whole(named(entity, "AABB.width"), size.width, 1)
-        _checks.whole(named(entity, "AABB.height"), size.height, 1)
-    size.width, size.height = width, height
-
-
-def check_velocity(entity: i64, velocity: Velocity, tick_rate: float) -> None:
-    velocity.x, velocity.y = float(velocity.x), float(velocity.y)
-    fastest = LIMIT * tick_rate
-    if not abs(velocity.x) <= fastest:
-        raise ValueError(
-            f"{named(entity, 'Velocity.x')} must move it at most 2**30 px a tick, got {velocity.x!r}"
-        )
-    if not abs(velocity.y) <= fastest:
-        raise ValueError(
-            f"{named(entity, 'Velocity.y')} must move it at most 2**30 px a tick, got {velocity.y!r}"
-        )

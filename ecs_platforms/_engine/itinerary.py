@@ -11,7 +11,8 @@ from mypy_extensions import i64
 from ..components._grid import Grid
 from ..components.choices import Blocked
 from ..components.walking import Walk
-from .search.routes import can_step, route, route_toward
+from .search.routes import route, route_toward
+from .search.rules import can_step
 
 
 def center_of(grid: Grid, walk: Walk, cell: Any) -> tuple[float, float]:

@@ -17,16 +17,22 @@ WHOLE: Final = 6755399441055744.0  # floats of this size have no fraction, so ad
 
 def rounded(value: float) -> float:
     """Round to a whole number, halves toward zero, so that left and right are alike."""
-    whole = value + WHOLE - WHOLE
+    whole = float(value) + WHOLE - WHOLE
     overshot = abs(whole) - abs(value) >= 1.0 - (0.5 + TOLERANCE)
     return whole - math.copysign(1.0 if overshot else 0.0, value)
+
+
+def floored(value: float) -> float:
+    """`math.floor` with neither a call nor a branch."""
+    whole = value + WHOLE - WHOLE
+    rest = value - whole + 0.0  # adding 0 takes the sign off a zero
+    return whole - (0.5 - math.copysign(0.5, rest))
 
 
 def nearest(value: float) -> i64:
     return i64(rounded(value))
 
 
-# Compiled, a float field makes a float of what it is given. The other build must do so itself.
 INTERPRETED: Final = type(nearest).__name__ == "function"
 
 

@@ -10,10 +10,10 @@ from ..components.bodies import Body, Kinematic
 from ..components.motion import Position, Velocity
 from .box import CRUSHED, DOWN, LEFT, NOBODY, RIGHT, STUCK, UP, Box, in_line, offset
 from .carrying import Carrying
+from .checking import check_position, check_velocity
 from .contacts import update_contacts
 from .convoy import SHOVE, STROLL, Convoy
 from .gliding import glide
-from .intake import check_position, check_velocity
 from .numbers import magnitude, rounded, share
 from .roster import Record, Roster, Watcher, is_driven
 from .space import PREFETCH, Space, slices_for
@@ -125,12 +125,12 @@ class Physics(Watcher):
     def _accelerate(self, body: Box) -> None:
         velocity = body.velocity
         gravity = self.space.gravity if math.isnan(body.own_gravity) else body.own_gravity
-        gain = gravity * float(body.body.gravity_scale) / self.space.tick_rate
+        gain = gravity * body.body.gravity_scale / self.space.tick_rate
         speed = velocity.y
         if gain > 0.0:
-            speed = min(speed + gain, max(speed, float(body.body.max_fall_speed)))
+            speed = min(speed + gain, max(speed, body.body.max_fall_speed))
         elif gain < 0.0:
-            speed = max(speed + gain, min(speed, -float(body.body.max_fall_speed)))
+            speed = max(speed + gain, min(speed, -body.body.max_fall_speed))
         if body.grounded and speed > 0.0:
             speed = body.remainder_y = 0.0
         elif body.grounded and speed < 0.0:

@@ -8,7 +8,7 @@ from ..components import _checks
 from ..components._checks import LIMIT
 from ..components.bodies import WallFollow
 from .box import DOWN, LEFT, RIGHT, UP, Box
-from .intake import check_velocity, named
+from .checking import check_velocity, named
 from .numbers import TOLERANCE, magnitude, nearest, rounded, share
 from .roster import Record, Roster, Watcher, is_driven
 from .space import Space, slices_for

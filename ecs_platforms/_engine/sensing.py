@@ -10,9 +10,9 @@ from ..components.events import Entered, Exited, FellOut, HazardTouched
 from ..components.motion import AABB, Position, Velocity
 from ..components.triggers import Sensor
 from .box import FELL, IN_HAZARD, Box, intersect
+from .checking import check_position, check_size, named
 from .contacts import update_contacts
 from .crushing import Crushing
-from .intake import check_position, check_size, named
 from .numbers import nearest
 from .roster import Record, Roster, Watcher, is_driven
 from .space import Space

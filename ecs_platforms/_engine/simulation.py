@@ -11,11 +11,13 @@ from ..components.walking import Walk
 from .actions import Timers
 from .carrying import Carrying
 from .characters import Characters
+from .checking import make_floats
 from .convoy import Convoy
 from .crushing import Crushing
 from .flocking.flocks import Flocks
 from .following import Following
 from .intake import Intake
+from .numbers import INTERPRETED
 from .physics import Physics
 from .placing import Placing
 from .platforms import Platforms
@@ -96,6 +98,9 @@ class Simulation:
 
     def take_in(self) -> None:
         """Check and apply all that users' code has written to components and tiles."""
+        if INTERPRETED:
+            for entity, components in self.entities.items():
+                make_floats(entity, components)
         self.characters.check()
         self.physics.check()
         self.following.check()

@@ -12,8 +12,8 @@ from ..components.motion import AABB, Position
 from ..components.walking import Elevation, Facing, Walk
 from . import itinerary
 from .box import CRUSHED, DOWN, LEFT, POINT, RIGHT, STUCK, UP, Box
+from .checking import check_position, named
 from .convoy import SHOVE, Convoy
-from .intake import check_position, named
 from .numbers import TOLERANCE, length, magnitude, nearest, share
 from .platforms import aim
 from .roster import Record, Roster, Watcher
@@ -160,7 +160,7 @@ class Walking(Watcher):
 
     def _advance(self, walker: Walker) -> None:
         walk = walker.walk
-        budget = float(walk.speed) / self.space.tick_rate
+        budget = walk.speed / self.space.tick_rate
         left = budget
         while walk._next < walk._open:
             rest = walker.length - walk._along

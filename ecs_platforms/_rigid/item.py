@@ -4,7 +4,7 @@ import math
 
 import pymunk
 
-from .._engine.intake import check_position, check_size, check_velocity
+from .._engine.checking import check_position, check_size, check_velocity
 from .._engine.mirrors import Mirror
 from ..components._outlines import BOX, Point
 from ..components.rigid import Grab, Rigid

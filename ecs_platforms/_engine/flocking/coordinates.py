@@ -1,11 +1,10 @@
 """Rounding coordinates, and wrapping them round a torus."""
 
-import math
 from typing import Final
 
 from mypy_extensions import i64
 
-from ..numbers import WHOLE
+from ..numbers import floored
 
 # Adding and taking away this rounds to 2**-20. Sums of such numbers are exact, and so the same in any order.
 GRAIN: Final = 6442450944.0
@@ -13,13 +12,6 @@ GRAIN: Final = 6442450944.0
 
 def floor(value: float) -> i64:
     return i64(floored(value))
-
-
-def floored(value: float) -> float:
-    """`math.floor` with neither a call nor a branch."""
-    whole = value + WHOLE - WHOLE
-    rest = value - whole + 0.0  # adding 0 takes the sign off a zero
-    return whole - (0.5 - math.copysign(0.5, rest))
 
 
 def wrapped(value: float, period: float) -> float:

@@ -10,7 +10,7 @@ from ...components._checks import LIMIT
 from ...components.flocks import Boid, Flock
 from ...components.motion import AABB, Position
 from ..box import POINT
-from ..intake import check_position, check_size, check_velocity, named
+from ..checking import check_position, check_size, check_velocity, named
 from ..numbers import INTERPRETED
 from ..roster import Record, Roster, Watcher
 from ..search.field import Field

@@ -7,7 +7,6 @@ from mypy_extensions import i64
 
 from ...components._shapes import Part
 from ..box import DOWN, FAR, LEFT, RIGHT, UP, Box, overlaps
-from ..broadphase import cell_key
 from ..geometry import MISS, entry_time
 from ..space import Space
 from ..terrain import SOLIDS, first_cell, solid_parts, sweep
@@ -49,7 +48,7 @@ class Obstacles:
                 continue
             for row in range(top, bottom + 1):
                 for column in range(left, right + 1):
-                    self._zones.setdefault(cell_key(column, row), []).append(box)
+                    self._zones.setdefault(_zone_key(column, row), []).append(box)
         if len(self._everywhere) > 0:
             for boxes in self._zones.values():
                 boxes += self._everywhere
@@ -57,7 +56,7 @@ class Obstacles:
     def platforms_near(self, x: i64, y: i64) -> list[Box]:
         if len(self._zones) == 0:
             return self._everywhere
-        return self._zones.get(cell_key(x >> ZONE_SHIFT, y >> ZONE_SHIFT), self._everywhere)
+        return self._zones.get(_zone_key(x >> ZONE_SHIFT, y >> ZONE_SHIFT), self._everywhere)
 
     def clearance(self, x: i64, y: i64) -> i64:
         """Return a distance within which a pixel has no solid tile on either axis."""
@@ -172,6 +171,10 @@ class Obstacles:
             else:
                 depth = max(depth, part.bottom - top if way == DOWN else bottom - part.top)
         return depth
+
+
+def _zone_key(column: i64, row: i64) -> int:
+    return int(row * 1073741827 + column)  # an odd factor spreads rows over the dict's slots
 
 
 def _meet(

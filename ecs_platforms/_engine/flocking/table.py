@@ -9,10 +9,10 @@ from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from ..numbers import length
+from ..numbers import floored, length
 from ..space import CACHED_BODIES, PREFETCH
 from .birds import Bird
-from .coordinates import GRAIN, floor, floored, shortest, wrapped
+from .coordinates import GRAIN, floor, shortest, wrapped
 
 
 @final

@@ -9,10 +9,7 @@ from ...components._grid import Grid
 from .cells import Cell
 from .graph import LOCK, Graph, graph_of, name_of
 from .jumping import can_jump, jump_search
-from .rules import can_step
 from .stepping import flood, step_search
-
-__all__ = ["can_step", "costs_within", "named_route", "route", "route_toward"]
 
 ROUNDING: Final = 1e-9  # relative: three steps of 0.1 fit a budget of 0.3
 
