@@ -32,6 +32,8 @@ def encode(world: History) -> dict[str, Any]:
     entities, events, entity = [], [], 0
     try:
         for entity in sorted(simulation.bound):
+            # What a load would refuse must not replace a good file.
+            complete(entity, dict(simulation.entities[entity]), simulation, loading=True)
             record = {
                 "id": entity,
                 "components": [encoder.component(one) for one in simulation.entities[entity].values()],
