@@ -7,7 +7,7 @@ from pathlib import Path
 from setuptools import Extension, find_packages, setup
 
 # Immutable or subclassed by users, and never read in a per-entity loop.
-INTERPRETED = {"choices.py", "events.py", "nodes.py", "rules.py", "scenery.py", "tile.py", "tilemap.py"}
+INTERPRETED = {"choices", "events", "nodes", "route", "rules", "scenery", "tile", "tilemap"}
 GCC_AND_CLANG_FLAGS = [
     "-ffp-contract=off",  # a fused multiply-add rounds differently from the interpreter
     "-fvisibility=hidden",  # lets calls between the engine's functions be inlined
@@ -24,7 +24,7 @@ def extensions() -> list[Extension]:
         path.as_posix()
         for package in ("components", "_engine")
         for path in sorted(Path("ecs_platforms", package).rglob("*.py"))
-        if path.name != "__init__.py" and not (package == "components" and path.name in INTERPRETED)
+        if path.name != "__init__.py" and not (package == "components" and path.stem in INTERPRETED)
     ]
     # The parent package imports esper and pygame, which a build environment lacks.
     options = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]

@@ -38,6 +38,7 @@ from .components.motion import AABB, Position, Velocity
 from .components.nodes import Action, Easing, PathNode, Repeat
 from .components.paths import PathFollow
 from .components.rigid import Grab, Rigid
+from .components.route import Route
 from .components.tile import Tile
 from .components.tilemap import TileMap
 from .components.triggers import Sensor, Timer
@@ -99,6 +100,7 @@ __all__ = [
     "Repeat",
     "Respawn",
     "Rigid",
+    "Route",
     "SaveError",
     "Sensor",
     "Signal",

@@ -2,24 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import cast
 
 from ._engine.search.field import Field
 from ._engine.search.routes import costs_within, named_route
 from .components import _checks
 from .components._grid import Grid
+from .components.route import Route
 from .components.tilemap import TileMap
 
 __all__ = ["DistanceField", "find_path", "reachable"]
-
-
-class Route(list[tuple[int, int]]):
-    """A list of cells, both ends included."""
-
-    __slots__ = ("cost", "partial")
-
-    cost: float
-    partial: bool  # whether it ends short of the goal
 
 
 def find_path(
@@ -44,7 +36,7 @@ def find_path(
     column, row = _checks.cell("goal", goal)
     diagonal, size, max_climb = _agent(diagonal, size, max_climb)
     cells, cost = named_route(grid, first, column, row, diagonal, size, max_climb, bool(nearest))
-    return _route(cells, cost, cells[-1] != (column, row)) if cells else None
+    return Route._of(cells, cost, cells[-1] != (column, row)) if cells else None
 
 
 def reachable(
@@ -104,7 +96,7 @@ class DistanceField:
         while index >= 0:
             cells.append(self._cell(index))
             index = self._field.next_index(index)
-        return _route(cells, cost, False)
+        return Route._of(cells, cost, False)
 
     def _index(self, cell: Sequence[int]) -> int:
         return self._field.grid.index_of(*_checks.cell("cell", cell))
@@ -122,10 +114,3 @@ def _grid_of(tiles: TileMap) -> Grid:
 
 def _agent(diagonal: bool, size: int, max_climb: float) -> tuple[bool, int, float]:
     return bool(diagonal), _checks.whole("size", size, 1), _checks.speed_limit("max_climb", max_climb)
-
-
-def _route(cells: list[Any], cost: float, partial: bool) -> Route:
-    route = Route(cells)
-    route.cost = cost
-    route.partial = partial
-    return route

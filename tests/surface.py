@@ -23,7 +23,7 @@ HANDED_OUT = {
     "Frame": "ecs_platforms.display",
     "Level": "ecs_platforms.levels",
     "Plan": "ecs_platforms.testing.strategies",
-    "Route": "ecs_platforms.pathfinding",
+    "Route": "ecs_platforms",
     "Scenery": "ecs_platforms.components.scenery",
 }
 

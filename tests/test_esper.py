@@ -43,6 +43,15 @@ def test_plain_deletion_takes_effect_at_once(stage, immediate):
     assert world.get(rider, Mount).parent is None
 
 
+def test_esper_process_is_refused_before_anything_moves():
+    world = World()
+    faller = world.spawn(*hero(0, 0, Velocity(60, 0)))
+    world.step()
+    with world, pytest.raises(RuntimeError, match=r"call world\.step"):
+        esper.process(1 / 60)
+    assert place(world, faller) == (1, 0)
+
+
 def test_a_faulty_plain_entity_can_be_mended():
     world = World()
     with world:

@@ -4,6 +4,8 @@ import pytest
 
 from ecs_platforms import Character, Kinematic, LevelError, Position, Respawn, Sprite, Tile, load_level
 
+pytestmark = pytest.mark.filterwarnings("ignore:the image .* is missing")  # nothing is drawn here
+
 MAP = """<map width="4" height="4" tilewidth="16" tileheight="16">
  <tileset firstgid="1" tilewidth="16" tileheight="16" tilecount="2" columns="2">
   <image source="art.png" width="32" height="16"/>

@@ -40,6 +40,7 @@ from ecs_platforms import (
     Walk,
     World,
     _documents,
+    find_path,
 )
 
 ROOT = Path(__file__).parent.parent
@@ -334,3 +335,29 @@ def test_a_pile_goes_on_alike(copy):
     twin = copy(world)
     for _ in range(100):
         assert (twin.step(), twin.digest()) == (world.step(), world.digest())
+
+
+def test_a_save_that_would_not_load_replaces_nothing(tmp_path):
+    world = World()
+    label = world.spawn(Position(0, 0))
+    world.save(tmp_path / "slot")
+    world.get(label, Position).x = float("nan")
+    with pytest.raises(ValueError, match=r"entity 1: Position\.x"):
+        world.save(tmp_path / "slot")
+    assert World.load(tmp_path / "slot").get(label, Position).x == 0
+
+
+def test_a_route_can_be_kept_in_a_component(tmp_path):
+    @dataclass
+    class Errand:
+        route: list
+
+    world = World(TileMap(4, 1))
+    courier = world.spawn(Errand(find_path(world.tiles, (0, 0), (2, 0))))
+    snapshot = world.snapshot()
+    world.save(tmp_path / "slot")
+    world.get(courier, Errand).route.pop()
+    world.restore(snapshot)
+    for one in (world, World.load(tmp_path / "slot", components=[Errand])):
+        route = one.get(courier, Errand).route
+        assert (route, route.cost, route.partial) == ([(0, 0), (1, 0), (2, 0)], 2, False)

@@ -1,3 +1,4 @@
+import copy
 import gc
 import math
 import pickle
@@ -16,17 +17,22 @@ from cast import hero, place, platform
 from ecs_platforms import (
     AABB,
     Body,
+    Boid,
     Character,
     Contacts,
     Controls,
+    Entered,
     Event,
+    Flock,
     Kinematic,
     Landed,
     Mount,
     PathFollow,
     PathNode,
     Position,
+    Sensor,
     Tile,
+    TileMap,
     Velocity,
     World,
 )
@@ -260,6 +266,46 @@ def test_a_running_component_belongs_to_one_entity():
         world.spawn(follow)
     world.despawn(first)
     assert world.has(world.spawn(follow), PathFollow)
+
+
+def test_a_shared_sensor_or_boid_is_copied():
+    world = World(gravity=0)
+    sensor, boid = Sensor(mask=1), Boid(world.spawn(Flock(20, 50)))
+    visitor = world.spawn(*hero(0, 0))
+    near, far = (world.spawn(Position(x, 0), AABB(8, 8), sensor) for x in (0, 90))
+    first, second = (world.spawn(Position(x, 500), boid) for x in (0, 5))
+    assert world.step(3) == [Entered(near, visitor, tick=1)]
+    assert world.get(far, Sensor) == Sensor(mask=1)
+    assert world.get(first, Boid) is boid is not world.get(second, Boid)
+
+
+def test_handlers_that_emit_for_ever_are_stopped(monkeypatch):
+    monkeypatch.setattr("ecs_platforms.world._world.MAX_EMITTED", 100)
+    world = World()
+    for _ in range(2):
+        world.on(Event, lambda event: world.emit(Event(1)))
+    world.emit(Event(1))
+    with pytest.raises(RuntimeError, match="does a handler of Event emit another"):
+        world.step()
+    assert (world.step(), world.tick) == ([], 2)
+
+
+@pytest.mark.parametrize(
+    ("slip", "message"),
+    [
+        (lambda world: world.step(1 / 60), "a count, not seconds"),
+        (lambda world: world.spawn(None), "cannot be None"),
+        (lambda world: world.raycast((0, 0), (9, 9), ignore=3), r"such as \[3\]"),
+        (lambda world: world.add_system(esper.Processor(), before="PhysicsSystem"), "take a class"),
+        (lambda world: TileMap.from_text(["..", "##"]), "one string"),
+        (lambda world: Tile(solid=True), "Tile.solid must be a list of polygons"),
+        (copy.copy, "cannot be copied"),
+        (pickle.dumps, "cannot be copied"),
+    ],
+)
+def test_a_likely_slip_is_explained(slip, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        slip(World())
 
 
 def test_numpy_numbers_run_as_the_same_floats_would():

@@ -1,5 +1,6 @@
 """Which components go together, and which come along."""
 
+import dataclasses
 from typing import Any, Final
 
 from ..components.bodies import Body, Contacts, Kinematic, Mount, WallFollow
@@ -14,7 +15,7 @@ from .checking import check_position, check_size, check_velocity, make_floats
 from .flocking.flocks import join
 from .following import check_path
 from .numbers import INTERPRETED
-from .simulation import PERSONAL, Simulation
+from .simulation import PERSONAL, TAGS, Simulation
 from .walking import check_weightless
 
 # In this order, so that what is brought along brings its own needs.
@@ -78,7 +79,9 @@ def complete(entity: int, components: dict[type, Any], simulation: Simulation, l
                     )
     for kind in PERSONAL:
         owner = simulation.owners.get(id(components[kind]), entity) if kind in components else entity
-        if owner != entity:
+        if owner != entity and kind in TAGS:
+            components[kind] = dataclasses.replace(components[kind])
+        elif owner != entity:
             raise ValueError(f"entity {entity}: this {kind.__name__} is entity {owner}'s; each needs its own")
     if Boid in components and Flock not in components and not loading:
         join(entity, components[Boid], simulation.flocks.groups)

@@ -8,6 +8,8 @@ from fractions import Fraction
 from pathlib import PurePath
 from typing import Any, Final, Optional, final
 
+from ..components.route import Route
+
 ATOMS: Final[set[type]] = {type(None), bool, int, float, str, bytes, complex, Fraction, range}
 FLOATS: Final[list[Any]] = [float, Optional[float]]  # noqa: UP045 - mypyc has no `|` of types
 
@@ -142,6 +144,8 @@ def _copy_rare(value: Any, kind: Any) -> Any:
         return twin
     if kind is set or kind is frozenset:
         return kind([copy_value(item) for item in value])
+    if kind is Route:
+        return Route._of([copy_value(cell) for cell in value], value.cost, value.partial)
     if kind is deque:
         return deque([copy_value(item) for item in value], value.maxlen)
     if isinstance(value, tuple) and hasattr(kind, "_make"):

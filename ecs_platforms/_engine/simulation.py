@@ -3,10 +3,12 @@
 from typing import Any, Final, final
 
 from ..components._grid import Grid
+from ..components.bodies import WallFollow
 from ..components.character import Character
+from ..components.flocks import Boid
 from ..components.paths import PathFollow
 from ..components.rigid import Rigid
-from ..components.triggers import Timer
+from ..components.triggers import Sensor, Timer
 from ..components.walking import Walk
 from .actions import Timers
 from .carrying import Carrying
@@ -25,8 +27,9 @@ from .sensing import Sensing
 from .space import Space
 from .walking import Walking
 
-# Two entities that shared one of these would run its clock twice.
-PERSONAL: Final[tuple[type, ...]] = (PathFollow, Walk, Character, Timer)
+# These hold an entity's running state, so no two may share one. A mere tag, to look at, is copied instead.
+TAGS: Final[tuple[type, ...]] = (Sensor, Boid)
+PERSONAL: Final[tuple[type, ...]] = (PathFollow, Walk, Character, Timer, WallFollow, Rigid, Sensor, Boid)
 
 
 @final
@@ -41,6 +44,7 @@ class Simulation:
         self.bound: dict[int, tuple[Any, ...]] = {}  # each entity's components, as the stages know them
         self.owners: dict[int, int] = {}  # of personal components, by their identity
         self.cast: object = None  # what snapshots have worked out from `bound`, until that changes
+        self.begun = False  # a tick has taken in what users wrote, and its first system has yet to run
         self.placing = Placing(space)
         self.carrying = Carrying(space, convoy)
         self.intake = Intake(space, self.placing)
@@ -117,6 +121,7 @@ class Simulation:
         for watcher in self.space.watchers:
             watcher.before_tick()
         self.take_in()
+        self.begun = True
 
     def move_platforms(self) -> None:
         moving = self.platforms.departures()

@@ -1,7 +1,7 @@
 """What fills one cell of a tile map."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
@@ -67,6 +67,8 @@ class Tile:
 
 
 def _frozen(field: str, polygons: Polygons) -> Polygons:
+    if not isinstance(polygons, Iterable):
+        raise TypeError(f"{field} must be a list of polygons, such as Tile.SOLID.solid, got {polygons!r}")
     result = []
     for polygon in polygons:
         if not hasattr(polygon, "__len__") or len(polygon) < 3:

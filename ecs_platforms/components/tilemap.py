@@ -73,6 +73,8 @@ class TileMap:
         `legend` adds or replaces characters. Common indentation and blank first and last lines
         are ignored.
         """
+        if not isinstance(text, str):
+            raise TypeError(f"text must be one string with a line for each row, got a {type(text).__name__}")
         known = {**_LEGEND, **(legend or {})}
         plain = "\n".join(line.rstrip() for line in text.splitlines())
         lines = textwrap.dedent(plain).strip("\n").splitlines()

@@ -207,6 +207,8 @@ class Entities:
 def _kind(component: object) -> type:
     if isinstance(component, type):
         raise TypeError(f"a component is an instance: write {component.__name__}(), not {component.__name__}")
+    if component is None:
+        raise TypeError("a component cannot be None")
     if type(component) in (list, tuple):
         raise TypeError("give components one by one, as in spawn(*components)")
     return type(component)

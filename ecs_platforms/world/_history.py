@@ -38,6 +38,11 @@ class History(Places):
         self._tiles = tiles
         self._mid_tick = False
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        raise TypeError(
+            "a World cannot be copied or pickled: restore its snapshot() into another, or save() it"
+        )
+
     def digest(self) -> str:
         """Return a hash of all state. Equal digests mean equal futures."""
         with self:

@@ -80,6 +80,8 @@ class Places(Entities):
         """
         x, y = (_checks.coordinate("start", part) for part in _checks.pair("start", start))
         to_x, to_y = (_checks.coordinate("end", part) for part in _checks.pair("end", end))
+        if not isinstance(ignore, Iterable):
+            raise TypeError(f"ignore takes a list of entities, such as [{ignore!r}]")
         self._refresh()
         space = self._simulation.space
         ray = Ray(x, y, to_x - x, to_y - y)

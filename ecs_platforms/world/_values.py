@@ -11,6 +11,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from .._engine.copying import Unstorable, blank, has_attributes, is_ours, layout_of
+from ..components.route import Route
 
 _OUR_MODULES = (
     "appearance bodies character choices events flocks motion nodes paths rigid rules tile triggers walking"
@@ -32,6 +33,7 @@ class Encoder:
 
     def __init__(self) -> None:
         self._classes: dict[str, type] = {}
+        self._lenient = False  # in our own components an array is only a pair, and need not come back as one
 
     def component(self, component: Any) -> Any:
         kind = type(component)
@@ -60,6 +62,8 @@ class Encoder:
                 "is": kind.__name__,
                 "value": [[self.value(key), self.value(item)] for key, item in value.items()],
             }
+        if kind is Route:
+            return {"is": "route", "value": self.value([list(value), value.cost, value.partial])}
         if kind is deque:
             return {"is": "deque", "value": self.value(list(value)), "maxlen": value.maxlen}
         if isinstance(value, tuple) and hasattr(kind, "_make"):
@@ -73,8 +77,6 @@ class Encoder:
         if kind.__module__ == "numpy" and self._lenient:
             return self.value(value.tolist())
         raise Unstorable(f"holds a {kind.__name__}")
-
-    _lenient = False  # in our own components an array is only a pair or a list, and need not come back as one
 
     def _fields(self, value: Any, names: list[str]) -> Any:
         kind = type(value)
@@ -139,6 +141,8 @@ class Decoder:
             return _SEQUENCES[tag](self.value(value))
         if tag in _MAPPINGS:
             return _MAPPINGS[tag](dict(self.value(value)))
+        if tag == "route":
+            return Route._of(*self.value(value))
         if tag == "deque":
             return deque(self.value(value), data["maxlen"])
         simple: dict[str, Any] = {

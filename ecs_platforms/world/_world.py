@@ -17,6 +17,9 @@ from ..systems import TICK
 from . import _saving
 from ._history import History
 
+MAX_EMITTED = 1_000_000  # more, in answer to one tick's events, would look like a hang
+MAX_NOTES = 20
+
 E = TypeVar("E", bound=Event)
 # Is given each system in turn, and the call that runs it: to time it, or to judge it.
 Observer = Callable[[esper.Processor, Callable[[], None]], None]
@@ -45,6 +48,7 @@ class World(History):
         self._observers: list[Observer] = []
         self._stepping = False
         self._delivering: list[Event] | None = None  # while handlers run
+        self._emitted = 0  # by handlers, in this tick
         self._placed_after: dict[int, type | None] = {}  # by the processor's id
         pilots = self._watch(Pilots(self._simulation))
         with self:
@@ -54,7 +58,8 @@ class World(History):
         self._built_in_calls = [processor.process for processor in self._built_in]
 
     @property
-    def tiles(self) -> TileMap | None:
+    def tiles(self) -> TileMap | Any:
+        """The map, or None in a world without one, which type checkers need not ask you to rule out."""
         return self._tiles
 
     @property
@@ -81,7 +86,7 @@ class World(History):
         tick, and after every other handler has run.
         """
         if type(ticks) is not int or ticks < 0:
-            ticks = _checks.whole("ticks", ticks, 0)
+            ticks = _checks.whole("ticks (a count, not seconds)", ticks, 0)
         events: list[Event] = []
         if self._closed:
             self._check_open()
@@ -113,6 +118,12 @@ class World(History):
         if not isinstance(event, Event):
             raise TypeError(f"emit() takes an instance of an Event subclass, got {event!r}")
         if self._delivering is not None:
+            self._emitted += 1
+            if self._emitted > MAX_EMITTED:
+                raise RuntimeError(
+                    f"handlers emitted over {MAX_EMITTED:,} events in one tick: "
+                    f"does a handler of {type(event).__name__} emit another?"
+                )
             event.tick = self.tick
             self._delivering.append(event)
         else:
@@ -139,12 +150,12 @@ class World(History):
         if processor in processors:
             raise ValueError(f"this {type(processor).__name__} is in the world already")
         neighbor = before or after
+        if neighbor is not None and not isinstance(neighbor, type):
+            raise TypeError(f"before and after take a class, such as systems.PhysicsSystem, got {neighbor!r}")
         kinds = [type(known) for known in processors]
         if neighbor is not None and neighbor not in kinds:
             names = ", ".join(kind.__name__ for kind in kinds)
-            raise ValueError(
-                f"{getattr(neighbor, '__name__', neighbor)} is not one of this world's systems: {names}"
-            )
+            raise ValueError(f"{neighbor.__name__} is not one of this world's systems: {names}")
         place = len(processors) if neighbor is None else kinds.index(neighbor) + (after is not None)
         if after is not None:  # those placed after the same system run in the order given
             place += sum(self._placed_after.get(id(known)) is after for known in processors[place:])
@@ -200,7 +211,7 @@ class World(History):
 
     def _run_handlers(self, delivered: list[Event]) -> None:
         events = self._delivering = self._space.events
-        self._space.events = []
+        self._space.events, self._emitted = [], 0
         failure: Exception | None = None
         try:
             for event in events if self._handlers else ():  # grows as handlers emit
@@ -209,8 +220,9 @@ class World(History):
                         try:
                             handler(event)
                         except Exception as error:
-                            (failure or error).add_note(f"{error!r} in the handler {handler!r} of {event!r}")
                             failure = failure or error
+                            if len(getattr(failure, "__notes__", ())) < MAX_NOTES:
+                                failure.add_note(f"{error!r} in the handler {handler!r} of {event!r}")
         finally:
             self._delivering = None
             delivered += events

@@ -1,7 +1,7 @@
 """Cheapest routes between cells, which are given as `Grid.index_of` gives them."""
 
 import math
-from typing import Final
+from typing import Any, Final
 
 from mypy_extensions import i64
 
@@ -32,7 +32,7 @@ def route_toward(
 
 def named_route(
     grid: Grid, start: i64, column: i64, row: i64, diagonal: bool, size: i64, max_climb: float, nearest: bool
-) -> tuple[list[object], float]:
+) -> tuple[list[Any], float]:
     """Return a route as (column, row) pairs, empty if there is none, and its cost."""
     with LOCK:
         graph = graph_of(grid, diagonal, size, max_climb)
