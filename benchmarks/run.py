@@ -26,14 +26,17 @@ def measure(name):
 
 
 def chart(page):
-    """Return an SVG with one bar for each ratio to another library, on a log scale."""
+    """Return an SVG with one bar for each ratio to another library that has a target, on a log scale."""
     rows = [
         [cell.strip() for cell in line.split("|")[1:-1]] for line in page.splitlines() if line.startswith("|")
     ]
     bars = [
         (f"{row[0]}, against {row[2]}", float(row[4].removesuffix("x")))
         for row in rows
-        if len(row) == 6 and re.fullmatch(r"[\d.e+-]+x", row[4]) and any(peer in row[2] for peer in PEERS)
+        if len(row) == 6
+        and row[5]
+        and re.fullmatch(r"[\d.e+-]+x", row[4])
+        and any(peer in row[2] for peer in PEERS)
     ]
     middle, decade, height = 840, 110, 18 * len(bars) + 40
     parts = [

@@ -27,7 +27,9 @@ class Row:
             "" if self.target is None else f"{self.target:g}x{'' if ratio <= self.target else ', missed'}"
         )
         ours, peer = self._figure(self.ours), self._figure(self.peer)
-        return f"| {self.what} | {ours} | {self.peer_name} | {peer} | {ratio:.2g}x | {target} |"
+        close = self.target is not None and abs(ratio / self.target - 1) < 0.05
+        shown = f"{ratio:.{3 if close else 2}g}x"
+        return f"| {self.what} | {ours} | {self.peer_name} | {peer} | {shown} | {target} |"
 
     def _figure(self, value):
         return f"{value:,.0f} {self.unit}" if value >= 1000 else f"{value:.3g} {self.unit}"
