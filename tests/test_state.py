@@ -356,6 +356,9 @@ def test_a_route_can_be_kept_in_a_component(tmp_path):
     courier = world.spawn(Errand(find_path(world.tiles, (0, 0), (2, 0))))
     snapshot = world.snapshot()
     world.save(tmp_path / "slot")
+    [errand] = json.loads((tmp_path / "slot").read_text())["content"]["entities"][0]["components"]
+    cells = [{"is": "tuple", "value": [column, 0]} for column in range(3)]
+    assert errand["value"]["route"] == {"is": "route", "value": [cells, 2, False]}  # as version 1 has it
     world.get(courier, Errand).route.pop()
     world.restore(snapshot)
     for one in (world, World.load(tmp_path / "slot", components=[Errand])):
