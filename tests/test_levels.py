@@ -11,6 +11,8 @@ import pytest
 from ecs_platforms import AABB, Character, Contacts, Controls, Kinematic, PathFollow, Position, Repeat, Tile
 from ecs_platforms.levels import LevelError, load_level
 
+pytestmark = pytest.mark.filterwarnings("ignore:the image .* is missing")  # these maps have no art
+
 DATA = Path(__file__).parent / "data"
 RAMP = {"objectgroup": {"objects": [{"polygon": [{"x": 0, "y": 16}, {"x": 16, "y": 0}, {"x": 16, "y": 16}]}]}}
 TILESET = {
