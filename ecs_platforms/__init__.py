@@ -9,7 +9,7 @@ if not (_Path(__file__).parent / "systems").is_dir():
 
 from . import steering
 from ._documents import SaveError
-from ._engine import box as _box
+from ._engine.numbers import INTERPRETED as _INTERPRETED
 from .components.appearance import Animation, Clip, Sprite, Text
 from .components.bodies import Body, Contacts, Kinematic, Mount, Respawn, WallFollow
 from .components.character import Character, Controls
@@ -53,7 +53,7 @@ if _TYPE_CHECKING:
 
 __version__ = "0.1.0"
 
-COMPILED = not str(_box.__file__).endswith(".py")
+COMPILED = not _INTERPRETED
 """Whether the compiled engine is running, rather than the same source interpreted."""
 
 __all__ = [

@@ -226,6 +226,12 @@ def offset(way: i64, distance: i64) -> tuple[i64, i64]:
     return (signed, i64(0)) if way < DOWN else (i64(0), signed)
 
 
+def swept(box: Box, dx: i64, dy: i64) -> tuple[i64, i64, i64, i64]:
+    """Return the left, top, right and bottom of all that a box covers in a move."""
+    left, top = box.x + min(dx, i64(0)), box.y + min(dy, i64(0))
+    return left, top, box.x + box.width + max(dx, i64(0)), box.y + box.height + max(dy, i64(0))
+
+
 def collide(a: Box, b: Box) -> bool:
     return a.layer & b.mask != 0 and b.layer & a.mask != 0
 

@@ -25,6 +25,7 @@ from .box import (
     intersect,
     offset,
     overlaps,
+    swept,
 )
 from .convoy import CARRY, PRESS, Convoy
 from .gliding import glide
@@ -59,9 +60,7 @@ class Carrying:
                     press.bit = press.bit or intersect(press.platform, body)
 
     def _may_meet_a_body(self, platform: Box) -> bool:
-        left, top = platform.x + min(platform.due_x, 0), platform.y + min(platform.due_y, 0)
-        right = platform.x + platform.width + max(platform.due_x, 0)
-        bottom = platform.y + platform.height + max(platform.due_y, 0)
+        left, top, right, bottom = swept(platform, platform.due_x, platform.due_y)
         self.space.broad.cover(platform, left, top, right, bottom)
         # By the boxes themselves, not their halos, which depend on history.
         for other in platform.near:
@@ -80,8 +79,8 @@ class Carrying:
         left, top, right, bottom = self.space.look_ahead(platform, way, distance)
         if way == UP or not platform.one_way:
             for body in platform.near:
-                swept = overlaps(body, left, top, right, bottom)
-                if swept and gap(platform, body, way) < distance and _in_the_way(body, platform):
+                reached = overlaps(body, left, top, right, bottom)
+                if reached and gap(platform, body, way) < distance and _in_the_way(body, platform):
                     if len(body.presses) == 0:
                         self.space.pressed.append(body)
                     body.presses = [*body.presses, Press(platform, body, way)]

@@ -105,8 +105,8 @@ class Figures(Watcher):
     def before_tick(self) -> None:
         for figure in self.roster.items:
             # A platform whose position was written has yet to go there, together with its riders.
-            figure.last_x = figure.position.x if figure.box is None else float(figure.box.x)
-            figure.last_y = figure.position.y if figure.box is None else float(figure.box.y)
+            figure.last_x = figure.position.x if figure.box is None else figure.box.shown_x
+            figure.last_y = figure.position.y if figure.box is None else figure.box.shown_y
             if figure.elevation is not None:
                 figure.last_height = figure.elevation.height
             figure.jumped = False

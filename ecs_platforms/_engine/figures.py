@@ -259,7 +259,7 @@ class Figure(Record):
         x = self.position.x
         y = self.position.y
         # Whether its position has been written since the tick.
-        written = self.box is not None and (x != float(self.box.x) or y != float(self.box.y))
+        written = self.box is not None and (x != self.box.shown_x or y != self.box.shown_y)
         if self.jumped or written:
             self.x, self.y = x, y
         else:

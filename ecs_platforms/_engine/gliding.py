@@ -5,7 +5,7 @@ It ends just as a convoy's move would, and leaves to that whatever it is not sur
 
 from mypy_extensions import i64
 
-from .box import BELOW_MAP, CRUSHED, STUCK, TILES, Box, collide, is_brushed, overlaps, side
+from .box import BELOW_MAP, CRUSHED, STUCK, TILES, Box, collide, is_brushed, overlaps, side, swept
 from .broadphase import in_halo
 from .clearing import flush_sides, holds, on_floor
 from .numbers import magnitude
@@ -42,8 +42,7 @@ def _stays_supported(box: Box, dx: i64) -> bool:
 
 def _is_free(space: Space, box: Box, dx: i64, dy: i64, carrier: Box) -> bool:
     """Whether a move meets nothing, and if so, mark the boxes whose contacts it changes."""
-    left, top = box.x + min(dx, i64(0)), box.y + min(dy, i64(0))
-    right, bottom = box.x + box.width + max(dx, i64(0)), box.y + box.height + max(dy, i64(0))
+    left, top, right, bottom = swept(box, dx, dy)
     if not holds(box, left, top, right, bottom):
         return False
     if not in_halo(box, left, top, right, bottom):

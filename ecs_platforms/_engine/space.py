@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from ..components._grid import Grid
 from ..components.events import Event
-from .box import DOWN, LEFT, RIGHT, UP, Box, collide, gap, is_brushed, overlaps
+from .box import DOWN, LEFT, Box, collide, gap, is_brushed, offset, overlaps, swept
 from .broadphase import BroadPhase
 from .clearing import tile_room
 from .roster import Roster, Watcher
@@ -101,26 +101,28 @@ class Space:
 
     def look_ahead(self, box: Box, way: i64, distance: i64) -> tuple[i64, i64, i64, i64]:
         """Return the rectangle that a move sweeps, and make `box.near` hold everything in it."""
-        left, top, right, bottom = _swept(box, way, distance)
+        dx, dy = offset(way, distance)
+        left, top, right, bottom = swept(box, dx, dy)
         self.broad.cover(box, left, top, right, bottom)
         return left, top, right, bottom
 
     def shift(self, box: Box, way: i64, distance: i64) -> None:
         """Move a box by a distance that `room` or `look_ahead` has covered."""
-        left, top, right, bottom = _swept(box, way, distance)
+        dx, dy = offset(way, distance)
+        left, top, right, bottom = swept(box, dx, dy)
         box.stale = True
         for other in box.near:
             other.stale |= is_brushed(other, left, top, right, bottom)
-        box.put(right - box.width if way == RIGHT else left, bottom - box.height if way == DOWN else top)
+        box.put(box.x + dx, box.y + dy)
 
     def stays_level(self, box: Box, way: i64, distance: i64) -> bool:
         """Whether a body would stand at the same height after going sideways."""
-        offset = distance if way == RIGHT else -distance
-        return self.floor_below(box, offset, 1) == 0 and self.one_way_rise(box, way, distance) == 0
+        dx, _ = offset(way, distance)
+        return self.floor_below(box, dx, 1) == 0 and self.one_way_rise(box, way, distance) == 0
 
-    def floor_below(self, box: Box, offset: i64, limit: i64) -> i64:
-        """Return the drop under a body if it stood `offset` px to the right, up to `limit`."""
-        left, bottom, floors = box.x + offset, box.y + box.height, self.floors(box)
+    def floor_below(self, box: Box, dx: i64, limit: i64) -> i64:
+        """Return the drop under a body if it stood `dx` px to the right, up to `limit`."""
+        left, bottom, floors = box.x + dx, box.y + box.height, self.floors(box)
         limit = sweep(self.grid, left, box.y, left + box.width, bottom, DOWN, limit, floors)
         if limit > 0:
             self.broad.cover(box, min(left, box.x), box.y, max(left, box.x) + box.width, bottom + limit)
@@ -173,12 +175,6 @@ class Space:
                 return rise
             rise = needed
         return 0
-
-
-def _swept(box: Box, way: i64, distance: i64) -> tuple[i64, i64, i64, i64]:
-    left, top = box.x - distance * i64(way == LEFT), box.y - distance * i64(way == UP)
-    right = box.x + box.width + distance * i64(way == RIGHT)
-    return left, top, right, box.y + box.height + distance * i64(way == DOWN)
 
 
 def blocks(other: Box, box: Box, way: i64, floors: i64) -> bool:

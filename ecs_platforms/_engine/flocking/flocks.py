@@ -11,7 +11,6 @@ from ...components.flocks import Boid, Flock
 from ...components.motion import AABB, Position
 from ..box import POINT
 from ..checking import check_position, check_size, check_velocity, named
-from ..numbers import INTERPRETED
 from ..roster import Record, Roster, Watcher
 from ..search.field import Field
 from ..space import Space
@@ -74,7 +73,7 @@ class Flocks(Watcher):
         speed, size = 0.0, POINT.width
         fastest = LIMIT * self.space.tick_rate
         for bird in self.birds.items:
-            if INTERPRETED or not _is_tame(bird, fastest):
+            if not _is_tame(bird, fastest):
                 check_position(bird.entity, bird.position)
                 check_velocity(bird.entity, bird.velocity, self.space.tick_rate)
             speed = max(speed, max(abs(bird.velocity.x), abs(bird.velocity.y)))

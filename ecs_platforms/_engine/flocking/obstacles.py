@@ -9,7 +9,7 @@ from ...components._shapes import Part
 from ..box import DOWN, FAR, LEFT, RIGHT, UP, Box, overlaps
 from ..geometry import MISS, entry_time
 from ..space import Space
-from ..terrain import SOLIDS, first_cell, solid_parts, sweep
+from ..terrain import SOLIDS, cells_under, solid_parts, sweep
 from .coordinates import floor
 
 HORIZON: Final[i64] = 8  # cells: a clearance is known up to here
@@ -89,31 +89,15 @@ class Obstacles:
         for box in platforms:
             free = min(free, _meet(x, y, dx, dy, radius, box.x, box.y, box.x + box.width, box.y + box.height))
         grid = self.grid
-        right, bottom = floor(max(x, x + dx) + radius), floor(max(y, y + dy) + radius)
-        first = first_cell(floor(min(x, x + dx) - radius) - grid.left, grid.tile_width)
-        row = first_cell(floor(min(y, y + dy) - radius) - grid.top, grid.tile_height)
-        top = grid.top + row * grid.tile_height
-        while top <= bottom and row < grid.rows:
-            column = first
-            left = grid.left + column * grid.tile_width
-            while left <= right and column < grid.columns:
+        left, top = floor(min(x, x + dx) - radius), floor(min(y, y + dy) - radius)
+        right, bottom = floor(max(x, x + dx) + radius) + 1, floor(max(y, y + dy) + radius) + 1
+        first_column, first_row, end_column, end_row = cells_under(grid, left, top, right, bottom)
+        for row in range(first_row, end_row):
+            for column in range(first_column, end_column):
+                left, top = grid.left + column * grid.tile_width, grid.top + row * grid.tile_height
                 for part in grid.cells[row * grid.columns + column].solid:
-                    time = _meet(
-                        x,
-                        y,
-                        dx,
-                        dy,
-                        radius,
-                        left + part.left,
-                        top + part.top,
-                        left + part.right,
-                        top + part.bottom,
-                    )
-                    free = min(free, time)
-                column += 1
-                left += grid.tile_width
-            row += 1
-            top += grid.tile_height
+                    x0, y0, x1, y1 = left + part.left, top + part.top, left + part.right, top + part.bottom
+                    free = min(free, _meet(x, y, dx, dy, radius, x0, y0, x1, y1))
         return free
 
     def room(
