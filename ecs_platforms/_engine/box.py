@@ -270,6 +270,15 @@ def gap(box: Box, other: Box, way: i64) -> i64:
     return distance if distance >= 0 else FAR
 
 
+def standing_order(box: Box) -> tuple[int, int, int]:
+    """A key to sort by: the lowest feet first, then from the left. Only boxes on one spot go by id."""
+    return int(-box.y - box.height), int(box.x), int(box.entity)
+
+
+def lowest_first(boxes: list[Box]) -> list[Box]:
+    return boxes if len(boxes) < 2 else sorted(boxes, key=standing_order)
+
+
 def insert(boxes: list[Box], box: Box) -> None:
     """Add to a list in id order, so that no result depends on who came near first."""
     boxes.insert(int(place_of(boxes, box.entity)), box)

@@ -25,6 +25,7 @@ from .box import (
     intersect,
     offset,
     overlaps,
+    standing_order,
     swept,
 )
 from .convoy import CARRY, PRESS, Convoy
@@ -198,5 +199,5 @@ def _queue_place(rider: Box) -> tuple[int, int]:
     return int(-rider.edge(_owed_way(rider))), int(rider.entity)
 
 
-def _lowest_first(press: Press) -> tuple[int, int, int]:
-    return int(-press.body.edge(DOWN)), int(press.body.entity), int(press.platform.entity)
+def _lowest_first(press: Press) -> tuple[tuple[int, int, int], tuple[int, int, int]]:
+    return standing_order(press.body), standing_order(press.platform)

@@ -8,9 +8,9 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from .box import DOWN, LEFT, NO_RIDERS, NOBODY, RIGHT, STUCK, UP, Box, collide, gap, offset
+from .box import DOWN, LEFT, NO_RIDERS, NOBODY, RIGHT, STUCK, UP, Box, collide, gap, lowest_first, offset
 from .clearing import in_clearing
-from .space import ALONE, Space
+from .space import ALONE, LEAVING, STANDING, Space, mobility
 from .terrain import SOLIDS
 
 # What moves the lead, and so which bodies it shoves.
@@ -137,7 +137,7 @@ class Convoy:
         for box in blocked:
             self._room(box, way, 1, force)
             patient = _worth_waiting_for(self.space.blocker, way, force if box.shoved else CARRY)
-            if way < DOWN and not patient and box.climbed != pixel and self._can_step(box, way):
+            if way < DOWN and not patient and box.climbed != pixel and self._can_step(box, way, force):
                 climbers.append(box)
             else:
                 halted.append(box)
@@ -155,12 +155,20 @@ class Convoy:
                     halted.append(rider)
         return [box for box in climbers if box.mark == self._mark]
 
-    def _can_step(self, box: Box, way: i64) -> bool:
-        standing = box.grounded or self.space.floor_below(box, 0, 1) == 0
-        return standing and not self._is_pinned(box, way) and self.space.rise_ahead(box, way, self._mark) > 0
+    def _can_step(self, box: Box, way: i64, force: i64) -> bool:
+        # One that is pushed may have just slid off a neighbor, and hang less than a step above the ground.
+        reach = box.step if force == PRESS and box.shoved else i64(0)
+        standing = box.grounded or self.space.floor_below(box, 0, reach + 1) <= reach
+        return standing and not self._is_pinned(box, way) and self._rise(box, way, force) > 0
+
+    def _rise(self, box: Box, way: i64, force: i64) -> i64:
+        rise = self.space.rise_ahead(box, way, self._mark)
+        if rise == 0 and force == PRESS and box.shoved:  # a body at the higher level is pushed along too
+            return self.space.rise_ahead(box, way, self._mark, True)
+        return rise
 
     def _climb(self, climbers: list[Box], way: i64, force: i64, pixel: i64) -> None:
-        goals = [(box, int(box.y - self.space.rise_ahead(box, way, self._mark))) for box in climbers]
+        goals = [(box, int(box.y - self._rise(box, way, force))) for box in lowest_first(climbers)]
         for box, goal in goals:
             box.climbed = pixel
             if box.y > goal:  # else one beneath has lifted it already
@@ -170,7 +178,7 @@ class Convoy:
     def _give_up(self, members: list[Box], lifted: list[Box]) -> None:
         jam = [box for box in members if box.shoved and box.mark != self._mark]
         met_body = self.met_body
-        for box in lifted:
+        for box in lowest_first(lifted):
             self._settle(box)
         self.jam = jam
         self.met_body = met_body
@@ -185,9 +193,8 @@ class Convoy:
         if way < DOWN:
             walkers = [box for box in moving if self._walks(box, box is members[0] and force == CARRY)]
             limit = self._level_stretch(walkers, way, limit)
-            for box in walkers:
-                if not self.space.stays_level(box, way, limit):
-                    uneven.append((box, int(self.space.one_way_rise(box, way, limit))))
+            off_level = [box for box in walkers if not self.space.stays_level(box, way, limit)]
+            uneven = [(box, int(self.space.one_way_rise(box, way, limit))) for box in lowest_first(off_level)]
 
         for box in members:
             parent = box.parent
@@ -247,13 +254,9 @@ def _yields(other: Box, box: Box, force: i64) -> bool:
 
 def _worth_waiting_for(blocker: Box | None, way: i64, force: i64) -> bool:
     """Whether what is in the way is a body that may yet move on, or be shoved, in this tick."""
-    if blocker is None or not blocker.is_body or force >= SHOVE:
+    if blocker is None or force >= SHOVE:
         return False
-    parent = blocker.parent
-    if force == CARRY or blocker.pushable or (parent is not None and parent.is_body):
-        return True
-    speed = blocker.velocity.x if way < DOWN else blocker.velocity.y
-    return (speed < 0.0 if way & 1 else speed > 0.0) or (way == DOWN and not blocker.grounded)
+    return mobility(blocker, way) >= (STANDING if force == CARRY else LEAVING)
 
 
 def _is_wall(blocker: Box | None, box: Box, way: i64, distance: i64) -> bool:

@@ -33,11 +33,14 @@ class Crushing(Watcher):
         self._respawns.pop(entity, None)
 
     def run(self) -> None:
+        if len(self.crushed) > 0:  # one that has respawned or gone must leave no trace, as after a restore
+            bodies = self.space.bodies
+            self.crushed = [b for b in self.crushed if b.touch & CRUSHED and bodies.get(int(b.entity)) is b]
         if len(self.space.pressed) == 0 and len(self.crushed) == 0:
             return
         jammed = sorted(self.carrying.judge(), key=lambda body: body.entity)
         for body in self.crushed:
-            if body.jammed_by == NOBODY and self.space.bodies.get(int(body.entity)) is body:
+            if body.jammed_by == NOBODY:
                 set_touch(body, body.touch & ~CRUSHED)
                 self.placing.unsettle(body)  # a tile may have been put on it meanwhile
         self.crushed = jammed

@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from ..components._grid import Grid
 from ..components.events import Event
-from .box import DOWN, LEFT, Box, collide, gap, is_brushed, offset, overlaps, swept
+from .box import DOWN, LEFT, STUCK, Box, collide, gap, is_brushed, offset, overlaps, swept
 from .broadphase import BroadPhase
 from .clearing import tile_room
 from .roster import Roster, Watcher
@@ -17,6 +17,12 @@ PREFETCH: Final[i64] = 32
 CACHED_BODIES: Final[i64] = 2000  # fewer stay in the cache by themselves
 SLICE: Final[i64] = 2  # px that a diagonal move may stray from its line
 MAX_SLICES: Final[i64] = 4096  # longer moves stray further, but are swept all the same
+
+# How ready an obstacle is to give way.
+FIXED: Final[i64] = 0
+STANDING: Final[i64] = 1
+LEAVING: Final[i64] = 2  # it may yet move on in this tick, by itself or on another body
+PUSHABLE: Final[i64] = 3
 
 ALLOCATE: Final[Any] = object.__new__
 E = TypeVar("E", bound=Event)
@@ -97,7 +103,18 @@ class Space:
                 if distance < limit and blocks(other, box, way, floors):
                     limit = distance
                     self.blocker = other
+        if self.blocker is not None:
+            self._prefer_yielding_blocker(box, way, limit, floors, convoy)
         return limit
+
+    def _prefer_yielding_blocker(self, box: Box, way: i64, distance: i64, floors: i64, convoy: i64) -> None:
+        """Of the boxes that are met at once, name the one most likely to give way, whatever its id."""
+        best: i64 = -1
+        for other in box.near:
+            if other.mark != convoy and gap(box, other, way) == distance and blocks(other, box, way, floors):
+                rank = mobility(other, way)
+                if rank > best:
+                    best, self.blocker = rank, other
 
     def look_ahead(self, box: Box, way: i64, distance: i64) -> tuple[i64, i64, i64, i64]:
         """Return the rectangle that a move sweeps, and make `box.near` hold everything in it."""
@@ -150,8 +167,11 @@ class Space:
                     drop = other.y - knee
         return box.step - drop
 
-    def rise_ahead(self, box: Box, way: i64, convoy: i64) -> i64:
-        """Return the least rise, within a step, that frees a blocked body to go on; else 0."""
+    def rise_ahead(self, box: Box, way: i64, convoy: i64, shoving: bool = False) -> i64:
+        """Return the least rise, within a step, that frees a blocked body to go on; else 0.
+
+        If it is `shoving`, the bodies that it would then meet are no obstacle.
+        """
         if len(box.presses) > 0 and _pressed(box, way ^ 1):
             return 0
         self.broad.cover(box, box.x, box.y - box.step, box.x + box.width, box.y + box.height)
@@ -168,6 +188,7 @@ class Space:
                     beside
                     and top < other.y + other.height
                     and other.mark != convoy
+                    and not (shoving and other.is_body and other.touch & STUCK == 0)
                     and blocks(other, box, way, SOLIDS)
                 ):
                     needed = max(needed, box.y + box.height - other.y)
@@ -188,6 +209,18 @@ def blocks(other: Box, box: Box, way: i64, floors: i64) -> bool:
             if press.platform is other and press.way == way:
                 return False  # it overtook the body in one move, and is pushing from behind
     return True
+
+
+def mobility(box: Box, way: i64) -> i64:
+    """Return how ready a box is to give way, from FIXED to PUSHABLE."""
+    if not box.is_body:
+        return FIXED
+    if box.pushable:
+        return PUSHABLE
+    parent = box.parent
+    speed = box.velocity.x if way < DOWN else box.velocity.y
+    leaving = (speed < 0.0 if way & 1 else speed > 0.0) or (way == DOWN and not box.grounded)
+    return LEAVING if leaving or (parent is not None and parent.is_body) else STANDING
 
 
 def _pressed(box: Box, way: i64) -> bool:
