@@ -7,11 +7,13 @@ The lines must be equal on every Python and in both builds.
 
 import random
 import sys
+from dataclasses import dataclass
 
 import scenes
 
 from ecs_platforms import (
     AABB,
+    Body,
     Character,
     Easing,
     Grab,
@@ -19,9 +21,13 @@ from ecs_platforms import (
     PathFollow,
     PathNode,
     Position,
+    Repeat,
+    Respawn,
     Rigid,
     Tile,
+    Velocity,
     Walk,
+    World,
 )
 from ecs_platforms.testing import LawBroken, check_laws
 
@@ -37,9 +43,14 @@ TILES = [Tile.EMPTY] * 5 + [
 ]
 
 
+@dataclass
+class Row:
+    """Marks what `line_up` made."""
+
+
 def meddle(world, rng):
     """Do one of the things that a game might do."""
-    x, y, choice = rng.randrange(16, 350), rng.randrange(16, 130), rng.randrange(12)
+    x, y, choice = rng.randrange(16, 350), rng.randrange(16, 130), rng.randrange(13)
     if choice < 4:
         world.tiles[x // 16, y // 16] = rng.choice(TILES)
     elif choice == 4 and len(world.query(Kinematic)) < 8:
@@ -62,10 +73,34 @@ def meddle(world, rng):
         character.ledge_grab, character.wall_jump, character.wall_slide_speed = True, True, 40
     elif choice == 9 and rng.random() < 0.1:
         world.add(rng.choice(world.query(Character))[0], Walk((x // 16, 8), 1))
+    elif choice == 10 and rng.random() < 0.3:
+        line_up(world, rng)
+    elif choice == 11 and (platforms := world.query(Kinematic, Position)):
+        place = rng.choice(platforms)[1][1]
+        world.add(rng.choice(world.query(Character))[0], Respawn(place.x, place.y))
+
+
+def line_up(world, rng):
+    """Put a row of unequal boxes, some with loads, before the hill, and push it with a wall or a character."""
+    for entity, _ in world.query(Row):
+        world.despawn(entity)
+    x = 100
+    if rng.random() < 0.5:
+        sweep = PathFollow([PathNode(x - 4, 64), PathNode(190, 64)], rng.choice([60, 200, 900]), Repeat.ONCE)
+        world.spawn(AABB(4, 80), Kinematic(), sweep, Row())
+    else:
+        world.spawn(Position(x - 12, 120), AABB(12, 24), Body(), Velocity(120, 0), Row())
+    for _ in range(3):
+        width, height = rng.randrange(4, 16), rng.randrange(4, 16)
+        world.spawn(Position(x, 144 - height), AABB(width, height), Body(pushable=True), Row())
+        if rng.random() < 0.3:
+            world.spawn(Position(x, 136 - height), AABB(width, 8), Body(), Row())
+        x += width
 
 
 def soak(seed, judged):
     world, rng = scenes.mixed(seed, bodies=8), random.Random(seed)
+    twin = World()
     if seed % 10 == 0:
         world.spawn(Position(100, 40), AABB(12, 12), Rigid(angle=20))
         world.spawn(Position(200, 40), AABB(12, 12), Rigid(), Grab(100, 140))
@@ -73,10 +108,13 @@ def soak(seed, judged):
         meddle(world, rng)
         for _ in range(TICKS):
             scenes.stir(world)
-        if judged:
-            check_laws(world, TICKS, repeatable=False)
-        else:
+        snapshot = world.snapshot()  # judged or not, since it is an input to rigid items
+        if not judged:
             world.step(TICKS)
+            continue
+        twin.restore(snapshot)
+        if check_laws(world, TICKS, repeatable=False) != twin.step(TICKS) or world.digest() != twin.digest():
+            raise LawBroken("Repeatable", world.tick, [], "a restored world did not keep pace")
     return world.digest()
 
 

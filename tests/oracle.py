@@ -5,7 +5,7 @@ import itertools
 from fractions import Fraction
 from typing import NamedTuple
 
-from ecs_platforms import AABB, Position
+from ecs_platforms import AABB, Body, Character, Contacts, Position, Respawn, Velocity
 
 
 class Rect(NamedTuple):
@@ -140,3 +140,46 @@ def timetable(nodes, speed, repeat, reverse):
         yield time, "leave", here, there
         time += Fraction(abs(nodes[there].x - node.x)) / Fraction(speed) * Fraction(node.duration_scale)
         yield time, "arrive", there, there
+
+
+def placed_in_something(world):
+    rects = {entity: rect_of(world, entity) for entity, _ in world.query(Contacts)}
+    solid = solid_pixels(world.tiles)
+    return any(
+        not fits(rects[body], solid)
+        or any(rects[body].overlaps(rects[other]) for other in rects if other != body)
+        for body, _ in world.query(Body)
+    )
+
+
+def may_have_respawned(world):
+    return any(
+        abs(place.x - respawn.x) <= size.width and abs(place.y - respawn.y) <= size.height
+        for _, (respawn, place, size) in world.query(Respawn, Position, AABB)
+        if len(world.query(Body)) > 1
+    )
+
+
+def has_a_tie(world):
+    """Whether ids may decide the coming tick, in one of the ways that docs/laws.md lists."""
+    rects = {entity: rect_of(world, entity) for entity, _ in world.query(Contacts)}
+    reaches = []
+    for entity, (velocity, contacts, body) in world.query(Velocity, Contacts, Body):
+        rect = rects[entity]
+        feet = Rect(rect.x, rect.y + rect.height, rect.width, 1)
+        footings = [feet.shared(other, 0) for other in rects.values() if feet.overlaps(other)]
+        if len(footings) > 1 and footings.count(max(footings)) > 1:
+            return True
+        held = contacts.bottom if world.tick else footings or not fits(feet, solid_pixels(world.tiles))
+        resting = held and body.gravity_scale >= 0 and not (velocity.x or velocity.y)
+        if not resting or world.has(entity, Character) or _on_a_belt(world, feet):
+            reach = int((abs(velocity.x) + abs(velocity.y)) / world.tick_rate) + 3
+            reaches.append((entity, reach))
+    return any(
+        max(-rects[a].shared(rects[b], 0), -rects[a].shared(rects[b], 1)) <= near + far
+        for (a, near), (b, far) in itertools.combinations(reaches, 2)
+    )
+
+
+def _on_a_belt(world, feet):
+    return any(world.tiles[world.tiles.cell_at(x, y)].conveyor for x, y in feet.pixels())

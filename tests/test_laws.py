@@ -24,6 +24,8 @@ from ecs_platforms import (
     PathNode,
     Position,
     Repeat,
+    Tile,
+    TileMap,
     Velocity,
     World,
 )
@@ -315,3 +317,75 @@ def test_repeatable(plan):
             box.stale = True
         assert first.step() == second.step()
         assert first.digest() == second.digest()
+
+
+@given(strategies.plans(), st.integers(0, 24))
+def test_repeatable_in_a_new_world_from_any_tick(plan, start):
+    original = plan.build()
+    for tick in range(start + 12):
+        plan.poke(original)
+        if tick >= start:
+            restored = World()
+            restored.restore(original.snapshot())
+            assert (restored.step(), restored.digest()) == (original.step(), original.digest())
+        else:
+            original.step()
+
+
+GROUND = {
+    "flat": [None],
+    "slope": [Tile.SLOPE_UP],
+    "steep": [Tile(solid=[[(0, 1), (0.5, 0), (1, 0), (1, 1)]])],
+    "gentle": [Tile(solid=[[(0, 1), (1, 0.5), (1, 1)]]), Tile(solid=[[(0, 0.5), (1, 0), (1, 1), (0, 1)]])],
+}
+
+
+@given(
+    st.lists(st.sampled_from(list(GROUND)), min_size=1, max_size=5),
+    st.lists(st.tuples(st.integers(2, 16), st.integers(2, 18)), min_size=2, max_size=5),
+    st.sampled_from([133, 480, 3000]),
+    st.randoms(use_true_random=False),
+)
+def test_crushed_never_under_open_sky(hill, sizes, speed, order):
+    """No rise is higher than a step, and nothing is overhead, so there is always room."""
+    tiles, column, floor = TileMap(40, 12, 8), 0, 11
+    for kind in ["flat"] * 11 + hill + ["flat"] * 19:
+        for tile in GROUND[kind]:
+            tiles[column, floor - 1] = tile or Tile.EMPTY
+            tiles[column, floor] = Tile.SOLID
+            column += 1
+        floor -= kind != "flat"
+    world = World(tiles)
+    lefts = itertools.accumulate([width for width, _ in sizes], initial=6)
+    boxes = [Rect(x, 88 - height, width, height) for x, (width, height) in zip(lefts, sizes, strict=False)]
+    order.shuffle(boxes)
+    world.spawn(
+        AABB(4, 400), Kinematic(), PathFollow([PathNode(0, -200), PathNode(160, -200)], speed, Repeat.ONCE)
+    )
+    entities = [spawn(world, rect, Body()) for rect in boxes]
+    assert not any(isinstance(event, Crushed) for event in world.step(160 * 60 // speed + 2))
+    assert min(rect_of(world, entity).x for entity in entities) >= 164
+
+
+@pytest.mark.parametrize(
+    "plans", [_plans.shoves(), _plans.ramps(), _plans.scatters], ids=["shoves", "ramps", "all"]
+)
+@given(st.data(), st.randoms(use_true_random=False))
+def test_any_creation_order_gives_the_same_places(plans, data, chance):
+    plan = data.draw(plans)
+    first, second = plan.build(), World(_plans.room(plan._cells))
+    shuffled = list(enumerate(plan._entities(), 1))
+    chance.shuffle(shuffled)
+    twins = {entity: second.spawn(*components) for entity, components in shuffled}
+    assume(not oracle.placed_in_something(first))
+    for _ in range(25):
+        if oracle.has_a_tie(first):
+            break
+        first.step()
+        second.step()
+        if any(contacts.stuck for _, (contacts,) in first.query(Contacts)) or oracle.may_have_respawned(
+            first
+        ):
+            break  # of two bodies that are put on one spot, the newer gives way
+        places = {entity: rect_of(second, twin) for entity, twin in twins.items()}
+        assert {entity: rect_of(first, entity) for entity in twins} == places

@@ -115,6 +115,9 @@ class _Referee:
         self.failures += [*_motion.platforms_swept(moves), *_motion.carried(moves)]
 
     def crushes(self, advance: Run) -> None:
+        if not self.world._space.pressed:
+            advance()
+            return
         before = survey(self.world)
         self.failures += _overlaps.crushed(self.world, before, self._events_of(advance))
 

@@ -21,20 +21,16 @@ class Moves:
         self.world, self.before, self.after = world, before, survey(world)
         self.tick = world.tick + 1
         self.bodies_move = bodies_move
-        self.reach = Index({entity: self._reach(entity) for entity in before})
-
-    def of(self, entity: int) -> tuple[int, int]:
-        start, end = self.before[entity].rect, self.after[entity].rect
-        return end.left - start.left, end.top - start.top
-
-    def _reach(self, entity: int) -> Rect:
-        return self.before[entity].rect.joined(self.after[entity].rect).grown(1)
+        ends = [(entity, thing.rect, self.after[entity].rect) for entity, thing in before.items()]
+        self.reach = Index({entity: start.joined(end).grown(1) for entity, start, end in ends})
+        self.of = {entity: (end[0] - start[0], end[1] - start[1]) for entity, start, end in ends}.__getitem__
 
     def neighbors(self, entity: int) -> list[int]:
         return [other for other in self.reach.within(self.reach.rects[entity]) if other != entity]
 
     def is_free(self, entity: int) -> bool:
-        return not any(one.excused or one.pressed for one in (self.before[entity], self.after[entity]))
+        before, after = self.before[entity], self.after[entity]
+        return not (before.excused or before.pressed or after.excused or after.pressed)
 
 
 def platforms_swept(moves: Moves) -> Iterator[LawBroken]:

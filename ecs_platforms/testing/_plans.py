@@ -84,11 +84,16 @@ class Plan:
 
     def build(self) -> World:
         world = World(room(self._cells))
-        for width, height, one_way, nodes, speed, repeat in self._platforms:
-            world.spawn(AABB(width, height), Kinematic(one_way=one_way), PathFollow(nodes, speed, repeat))
-        for body in self._bodies:
-            world.spawn(*body_components(body))
+        for components in self._entities():
+            world.spawn(*components)
         return world
+
+    def _entities(self) -> list[list[object]]:
+        platforms: list[list[object]] = [
+            [AABB(width, height), Kinematic(one_way=one_way), PathFollow(nodes, speed, repeat)]
+            for width, height, one_way, nodes, speed, repeat in self._platforms
+        ]
+        return platforms + [body_components(body) for body in self._bodies]
 
     def poke(self, world: World) -> None:
         """Do what a game might do between two ticks."""
@@ -128,10 +133,67 @@ body_options = st.fixed_dictionaries(
 extras = st.sampled_from([None, None, "character", "respawn"])
 bodies = st.tuples(xs, ys, st.integers(1, 14), st.integers(1, 14), speeds, speeds, body_options, extras)
 pokes = st.tuples(st.sampled_from(["steer", "steer", "drop"]), st.integers(0, 9), speeds, speeds)
-plans = st.builds(
+scatters = st.builds(
     Plan,
     cells(),
     st.lists(bodies, min_size=1, max_size=10),
     st.lists(platforms, max_size=4),
     st.lists(pokes, max_size=7),
 )
+
+# Things that are scattered at random seldom line up, so these scenes line them up.
+
+FLOOR = SIZE * (ROWS - 1)
+seldom = st.sampled_from([False, False, False, True])
+sizes = st.tuples(st.integers(2, 14), st.integers(2, 14))
+
+
+@st.composite
+def _stacks(draw: st.DrawFn, left: int, most: int) -> list[Any]:
+    """Unequal boxes side by side on the floor, some with a load on top."""
+    row = []
+    for width, height in draw(st.lists(sizes, min_size=1, max_size=most)):
+        row.append((left, FLOOR - height, width, height, 0, 0, {"pushable": not draw(seldom)}, None))
+        if load := draw(st.sampled_from([3, 0, 0, 8])):
+            row.append((left, FLOOR - height - load, width, load, 0, 0, {"pushable": draw(seldom)}, None))
+        left += width + draw(st.sampled_from([0, 0, 2]))
+    return row
+
+
+@st.composite
+def ramps(draw: st.DrawFn) -> Plan:
+    """A wall pushes a row up a slope."""
+    row = draw(_stacks(SIZE + 2, 3))
+    foot, height = max(x + width for x, _, width, *_ in row) // SIZE + 1, draw(st.integers(1, 3))
+    hill = [
+        ((column, ROWS - 2 - level), Tile.SLOPE_UP if column == foot + level else Tile.SOLID)
+        for level in range(height)
+        for column in range(foot + level, COLUMNS - 1)
+    ]
+    sweep = [PathNode(SIZE, SIZE), PathNode(SIZE * (COLUMNS - 4), SIZE)]
+    wall = (2, FLOOR - SIZE, False, sweep, draw(st.sampled_from([170, 240, 600])), Repeat.ONCE)
+    return Plan(hill, row, [wall], [])
+
+
+@st.composite
+def shoves(draw: st.DrawFn) -> Plan:
+    """One body walks into crates that carry loads, and may be tall enough to meet both."""
+    row = draw(_stacks(3 * SIZE, 4))
+    height, speed = draw(st.sampled_from([24, 12, 4])), draw(st.sampled_from([60, 133, 480]))
+    walker = (2 * SIZE - 2, FLOOR - height, SIZE, height, speed, 0, {}, None)
+    return Plan([], [walker, *row], draw(st.lists(platforms, max_size=1)), [("steer", 0, speed, 0)])
+
+
+@st.composite
+def traps(draw: st.DrawFn) -> Plan:
+    """A press crushes a body, which respawns where other platforms come and go."""
+    x, (width, height) = draw(st.integers(2 * SIZE, SIZE * (COLUMNS - 4))), draw(sizes)
+    victim = (x, FLOOR - height, width, height, 0, 0, {}, "respawn")
+    stroke = [PathNode(x - SIZE, 2 * SIZE), PathNode(x - SIZE, FLOOR - 4 * SIZE, delay=0.02)]
+    press = (4 * SIZE, 4 * SIZE, False, stroke, draw(st.sampled_from([170, 600, 5000])), Repeat.PING_PONG)
+    return Plan(
+        [], [victim, *draw(st.lists(bodies, max_size=3))], [press, *draw(st.lists(platforms, max_size=3))], []
+    )
+
+
+plans = st.one_of(scatters, scatters, scatters, ramps(), shoves(), traps())

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 from .._engine.terrain import solid_parts
 from ..world import World
 
 BUCKET = 64  # px
+FEW = 48  # rectangles that are quicker to scan than to sort into buckets
 MAX_BUCKETS = 64  # a larger rectangle is compared with everything
 
 
@@ -25,7 +27,10 @@ class Rect(NamedTuple):
         return Rect(self.left - by, self.top - by, self.right + by, self.bottom + by)
 
     def joined(self, other: "Rect") -> "Rect":
-        return Rect(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+        if self == other:
+            return self
+        (a, b, c, d), (e, f, g, h) = self, other
+        return Rect(a if a < e else e, b if b < f else f, c if c > g else g, d if d > h else h)
 
     def overlaps(self, other: "Rect") -> bool:
         across = self.left < other.right and other.left < self.right
@@ -40,6 +45,7 @@ class Thing:
     layer: int
     mask: int
     excused: bool  # crushed or stuck
+    stuck: bool
     pressed: bool
     grounded: bool
     parent: int | None
@@ -65,6 +71,7 @@ def survey(world: World) -> Survey:
             box.layer,
             box.mask,
             box.contacts.crushed or box.contacts.stuck,
+            box.contacts.stuck,
             bool(box.presses),
             box.grounded,
             None if box.parent is None else box.parent.entity,
@@ -99,17 +106,20 @@ class Index:
     def __init__(self, rects: Mapping[int, Rect]) -> None:
         self.rects = rects
         self._buckets: dict[tuple[int, int], list[int]] = defaultdict(list)
-        self._large = [entity for entity, rect in rects.items() if _is_large(rect)]
-        for entity, rect in rects.items():
+        self._large: list[int] = []
+        for entity, rect in rects.items() if len(rects) > FEW else ():
+            if _is_large(rect):
+                self._large.append(entity)
             for bucket in () if _is_large(rect) else _buckets(rect):
                 self._buckets[bucket].append(entity)
 
     def within(self, area: Rect) -> list[int]:
-        if _is_large(area):
-            near = set(self.rects)
-        else:
-            near = set(self._large).union(*(self._buckets.get(bucket, ()) for bucket in _buckets(area)))
-        return sorted(entity for entity in near if self.rects[entity].overlaps(area))
+        near = self.rects
+        if len(near) > FEW and not _is_large(area):
+            listed = chain(self._large, *(self._buckets.get(bucket, ()) for bucket in _buckets(area)))
+            near = {entity: self.rects[entity] for entity in listed}
+        x0, y0, x1, y1 = area
+        return sorted([e for e, (a, b, c, d) in near.items() if a < x1 and x0 < c and b < y1 and y0 < d])
 
 
 def _is_large(rect: Rect) -> bool:
