@@ -26,7 +26,7 @@ from ecs_platforms import (
     display,
 )
 from ecs_platforms.demos import cave, sandbox, stacking
-from ecs_platforms.display import _game
+from ecs_platforms.display.window import loop
 
 
 class EachTick(esper.Processor):
@@ -53,7 +53,7 @@ def mouse(kind, x, y, button=0):
 def play(monkeypatch):
     """Run a world at `rate` frames a second, with `events` by frame, and return the number of frames."""
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    monkeypatch.setattr(_game, "FRAME_RATE_MARGIN", 0)
+    monkeypatch.setattr(loop, "FRAME_RATE_MARGIN", 0)
 
     def play(world, rate=60, events=None, run=display.run, **options):
         frames = itertools.count(1)
@@ -65,7 +65,7 @@ def play(monkeypatch):
             return (events or {}).get(frame, [])
 
         monkeypatch.setattr(pygame.event, "get", next_frame)
-        monkeypatch.setattr(_game, "perf_counter", lambda: now[0])
+        monkeypatch.setattr(loop, "perf_counter", lambda: now[0])
         run(world, **{"size": (64, 36), **options})
         return next(frames) - 1
 

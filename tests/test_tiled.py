@@ -15,10 +15,10 @@ from PIL import Image, ImageChops
 from ecs_platforms import Tile, World, load_level
 from ecs_platforms.components.scenery import Scenery
 from ecs_platforms.display import Camera, RenderSystem
-from ecs_platforms.levels._art import art_layers
+from ecs_platforms.levels.build.art import art_layers
 from ecs_platforms.levels._model import CellSheet, Reference, ThingSheet
-from ecs_platforms.levels._tiled import read_tiled
-from ecs_platforms.levels._tiled_cells import zstd
+from ecs_platforms.levels.tiled.maps import read_tiled
+from ecs_platforms.levels.tiled.cells import zstd
 
 FLIPS = [2 | bits << 29 for bits in range(8)]
 ALL_FLIPS, FULL = csv(*FLIPS), csv(1, 2, 3, 4, 5, 6, 1, 2)

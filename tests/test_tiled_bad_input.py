@@ -13,8 +13,8 @@ import pytest
 from maps import SHEET, csv, layer, objects, packed, tag, tileset, tmx
 
 from ecs_platforms import LevelError, load_level
-from ecs_platforms.levels._tiled_cells import zstd
-from ecs_platforms.levels._tiled_files import read_record
+from ecs_platforms.levels.tiled.cells import zstd
+from ecs_platforms.levels.tiled.files import read_record
 
 DATA = Path(__file__).parent / "data"
 FLOOR = csv(0, 0, 0, 0, 1, 1, 1, 1)

@@ -28,7 +28,7 @@ def demo(name: str | None, only_list: bool, ticks: int | None, screenshot: Path 
         module = demos.load(name)
     with drawing():
         from .. import display
-        from ..display._window import unattended
+        from ..display.window.running import unattended
 
         world = module.build()
         if display.has_display():

@@ -97,7 +97,7 @@ class _Window:
     def play(self, world: World, prizes: dict[int, str], step: Callable[[], object]) -> None:
         from .. import display
         from ..display._arguments import DEFAULT_SIZE
-        from ..display._video import screen, video
+        from ..display.window.video import screen, video
 
         size: tuple[int, int] = DEFAULT_SIZE
         with video():  # so that the window stays open between worlds

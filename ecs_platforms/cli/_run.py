@@ -48,7 +48,7 @@ def run(
 @contextmanager
 def _drawing_trails(world: World, path: Path) -> Iterator[None]:
     with drawing():
-        from ..display._trails import Trails
+        from ..display.pictures.trails import Trails
 
         trails = Trails(world)
         with each_tick(world, lambda tick: trails.note()):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 import click
 
 from .. import Entered, Sprite, World
-from ..levels._words import COIN, GOAL
+from ..levels.roles.words import COIN, GOAL
 
 
 class Score:

@@ -59,7 +59,7 @@ def solve(
         _film(level.build(), recording, picture)
     elif picture:
         with drawing():
-            from ..display._routes import save_route
+            from ..display.pictures.routes import save_route
 
             explored = [] if solution.solved else solution.explored
             save_route(level.build(), picture, target, solution.trail, explored)

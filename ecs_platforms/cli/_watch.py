@@ -11,7 +11,7 @@ import click
 
 from .. import AABB, Character, Position, World
 from ..levels import Level
-from ..levels._player import has_room
+from ..levels.build.player import has_room
 from ..levels._values import locate, read_text
 from ._errors import Refusal
 

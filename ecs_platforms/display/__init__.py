@@ -4,9 +4,9 @@ from ._camera import Camera
 from ._frame import Frame
 from ._pygame import DisplayError
 from ._renderer import RenderSystem
-from ._screenshots import save_animation, save_picture
-from ._video import has_display
-from ._window import run
+from .pictures.screenshots import save_animation, save_picture
+from .window.video import has_display
+from .window.running import run
 
 __all__ = [
     "Camera",

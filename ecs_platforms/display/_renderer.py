@@ -7,13 +7,13 @@ from ..components import _checks
 from ..world import World
 from ._arguments import check_world
 from ._camera import Camera
-from ._chunks import ChunkedLayer
-from ._debug import draw_debug
+from .tiles.chunks import ChunkedLayer
+from .debug.overlay import draw_debug
 from ._images import Images
-from ._layers import Layers
+from .tiles.layers import Layers
 from ._pygame import pygame
-from ._sprites import SpritePainter
-from ._text import Label
+from .sprites.painter import SpritePainter
+from .sprites.text import Label
 
 
 class RenderSystem(esper.Processor):

@@ -13,7 +13,7 @@ except ImportError:
 from .. import AABB, Character, Contacts, Controls, Entered, Event, Kinematic, Position, Velocity, World
 from ..components import _checks
 from ..levels import Level, load_level
-from ..levels._words import GOAL
+from ..levels.roles.words import GOAL
 from ._solver import DEATHS
 
 __all__ = ["LevelEnv"]

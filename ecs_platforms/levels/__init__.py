@@ -2,6 +2,6 @@
 
 from ._errors import LevelError
 from ._level import Level, load_level
-from ._objects import LevelObject
+from .build.objects import LevelObject
 
 __all__ = ["Level", "LevelError", "LevelObject", "load_level"]

@@ -8,19 +8,19 @@ from typing import Any
 from ..components.scenery import Scenery
 from ..components.tilemap import TileMap
 from ..world import World
-from ._art import art_layers, depths
-from ._description import describe_contents, describe_roles
+from .build.art import art_layers, depths
+from .build.description import describe_contents, describe_roles
 from ._errors import within
-from ._ldtk import is_ldtk, read_ldtk
+from .ldtk.projects import is_ldtk, read_ldtk
 from ._model import CellSheet, Layout, place_of
-from ._objects import Hook, Hooks
-from ._platforms import find_platforms
-from ._player import Player
-from ._prizes import find_prizes
-from ._roles import Roles
-from ._terrain import build_terrain
-from ._tiled import read_tiled
-from ._words import COIN, GOAL, HAZARD, LADDER, MOVING, ONE_WAY, SOLID, SPAWN, TERRAIN
+from .build.objects import Hook, Hooks
+from .build.platforms import find_platforms
+from .build.player import Player
+from .build.prizes import find_prizes
+from .roles.assignment import Roles
+from .build.terrain import build_terrain
+from .tiled.maps import read_tiled
+from .roles.words import COIN, GOAL, HAZARD, LADDER, MOVING, ONE_WAY, SOLID, SPAWN, TERRAIN
 
 _GRAVITY = 900.0  # px/s² where tiles are 16 px tall
 

@@ -1,0 +1,3 @@
+"""What the debug keys show."""
+
+__all__: list[str] = []

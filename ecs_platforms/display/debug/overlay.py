@@ -1,0 +1,99 @@
+"""The overlay that shows boxes, sensors, contacts, mounts, paths and routes."""
+
+from itertools import pairwise
+
+from ..._engine.drawing import Figures, View
+from ..._engine.figures import Figure
+from ...components.bodies import Body, Contacts, Kinematic, Mount
+from ...components.nodes import Repeat
+from ...components.paths import PathFollow
+from ...components.tilemap import TileMap
+from ...components.triggers import Sensor
+from ...components.walking import Walk
+from ...world import World
+from .._pygame import pygame
+
+BODY, PLATFORM, OTHER, TROUBLE = "#39ff88", "#3ad7ff", "#ffffff", "#ff2a2a"
+CONTACT, MOUNT, PATH = "#ffe600", "#ff5cf0", "#ff9d2e"
+SENSOR, ROUTE = "#b388ff", "#00ffe1"
+
+
+def draw_debug(surface: pygame.Surface, world: World, figures: Figures, view: View, alpha: float) -> None:
+    for entity, (path,) in world.query(PathFollow):
+        _draw_path(surface, view, path, figures.roster.get(entity))
+    for entity, (walk,) in world.query(Walk):
+        walker = figures.roster.get(entity)
+        if walker is not None and world.tiles is not None:
+            walker.locate(alpha)
+            _draw_route(surface, view, world.tiles, walk, walker)
+    for figure in figures.boxes_in(view, alpha):
+        _draw_box(surface, world, figure.entity, *_corners(view, figure))
+        parent = world.get(figure.entity, Mount).parent if world.has(figure.entity, Mount) else None
+        support = None if parent is None else figures.roster.get(parent)
+        if support is not None:
+            support.locate(alpha)
+            start, end = _middle(view, figure), _middle(view, support)
+            _line(surface, MOUNT, start, end, 2)
+            pygame.draw.circle(surface, MOUNT, start, 3)
+
+
+def _draw_path(surface: pygame.Surface, view: View, path: PathFollow, follower: Figure | None) -> None:
+    size = follower.size if follower else None
+    x, y = (size.width / 2, size.height / 2) if size else (0.0, 0.0)  # the line that its middle takes
+    points = [view.to_screen(node.x + x, node.y + y) for node in path.nodes]
+    for start, end in pairwise([*points, points[0]] if path.repeat is Repeat.LOOP else points):
+        _line(surface, PATH, start, end, 1)
+    for point in points:
+        if 0 <= point[0] < view.width and 0 <= point[1] < view.height:
+            pygame.draw.circle(surface, PATH, point, 4)
+
+
+def _draw_route(surface: pygame.Surface, view: View, tiles: TileMap, walk: Walk, walker: Figure) -> None:
+    start = _middle(view, walker) if walker.size else view.to_screen(walker.x, walker.y)
+    for column, row in walk.route:
+        x, y = (column + walk.size / 2) * tiles.tile_width, (row + walk.size / 2) * tiles.tile_height
+        end = view.to_screen(x, y if walker.elevation is None else y - tiles.height_at(x, y))
+        _line(surface, ROUTE, start, end, 1)
+        if 0 <= end[0] < view.width and 0 <= end[1] < view.height:
+            pygame.draw.circle(surface, ROUTE, end, 3)
+        start = end
+
+
+def _draw_box(
+    surface: pygame.Surface, world: World, entity: int, left: int, top: int, right: int, bottom: int
+) -> None:
+    contacts = world.get(entity, Contacts) if world.has(entity, Contacts) else Contacts()
+    color = BODY if world.has(entity, Body) else PLATFORM if world.has(entity, Kinematic) else OTHER
+    if world.has(entity, Sensor):
+        color = SENSOR
+        _line(surface, SENSOR, (left, top), (right, bottom), 1)
+        _line(surface, SENSOR, (left, bottom), (right, top), 1)
+    if contacts.crushed or contacts.stuck:
+        color = TROUBLE
+    for touching, start, end in (
+        (contacts.left, (left, top), (left, bottom)),
+        (contacts.right, (right, top), (right, bottom)),
+        (contacts.top, (left, top), (right, top)),
+        (contacts.bottom, (left, bottom), (right, bottom)),
+    ):
+        _line(surface, CONTACT if touching else color, start, end, 3 if touching else 1)
+
+
+def _corners(view: View, figure: Figure) -> tuple[int, int, int, int]:
+    width, height = (figure.size.width, figure.size.height) if figure.size else (0.0, 0.0)
+    right, bottom = view.to_screen(figure.x + width, figure.y + height)
+    return *view.to_screen(figure.x, figure.y), right - 1, bottom - 1
+
+
+def _middle(view: View, figure: Figure) -> tuple[int, int]:
+    left, top, right, bottom = _corners(view, figure)
+    return (left + right) // 2, (top + bottom) // 2
+
+
+def _line(
+    surface: pygame.Surface, color: str, start: tuple[int, int], end: tuple[int, int], width: int
+) -> None:
+    # pygame walks a line's whole length, on the surface or not.
+    visible = pygame.FRect(surface.get_rect()).clipline(start, end)
+    if visible:
+        pygame.draw.line(surface, color, visible[0], visible[1], width)

@@ -1,0 +1,3 @@
+"""Keys and gamepads."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Drawing entities: their sprites and their text."""
+
+__all__: list[str] = []

@@ -1,0 +1,168 @@
+"""Turning a sprite's look into pixels."""
+
+from ..._engine.drawing import snap
+from ..._engine.figures import HEADINGS, Art, Look
+from ...components import _checks
+from ...components._outlines import BOX
+from .._images import Images
+from .._pygame import pygame
+from .._surfaces import (
+    PLACEHOLDER_SIZE,
+    Cache,
+    check_pixels,
+    parse_color,
+    pixels_in,
+    placeholder,
+    scaled,
+    transparent,
+    turned,
+)
+
+DOT_SIZE = 6.0  # of a plain shape with neither a box nor a size
+ARROWHEAD = ((4.0, 0.0), (-3.0, 2.6), (-1.6, 0.0), (-3.0, -2.6))  # pointing right
+ARROWHEAD_SIZE, ARROWHEAD_DETAIL = 9.0, 4  # it is painted this much larger, and shrunk to smooth its edges
+RIM_SHADE = 0.35
+SHADOW, MAX_SHADOW = (12, 14, 32, 90), 1024
+
+
+class SpritePainter:
+    """Paints looks for one zoom and one surface size."""
+
+    def __init__(self, images: Images, zoom: float, size: tuple[int, int]) -> None:
+        self.zoom = zoom
+        self.size = size
+        self._images = images
+        self._painted = Cache(_pixels_of)
+
+    def paint(self, look: Look) -> Art:
+        return self._painted.fetch(look.key, lambda: self._paint(look))
+
+    def _paint(self, look: Look) -> Art:
+        art = self._shape(look) if look.image is None else self._image(look)
+        if look.shadowed:
+            art.shadow = _shadow_of(art)
+        return art
+
+    def _image(self, look: Look) -> Art:
+        image = self._images.cut(look.image, look.area)
+        if image is not None and look.frame_size is not None:
+            image = self._images.frame(look.image, image, look.frame_size, int(look.frame))
+        if image is None:
+            width, height = self._zoomed(look.size or _box_or(look, PLACEHOLDER_SIZE))
+            return self._anchored(look, placeholder(*self._clipped(look, width, height)), width, height)
+        width, height = self._zoomed(look.size or image.size)
+        image = pygame.transform.flip(image, look.flip_x, look.flip_y)
+        return self._anchored(look, scaled(image, width, height), width, height)
+
+    def _shape(self, look: Look) -> Art:
+        color = parse_color(look.color, "Sprite.color")
+        if look.flying and not look.width and look.size is None:
+            return self._arrowhead(look, color)
+        width, height = self._zoomed(look.size or _box_or(look, DOT_SIZE))
+        if look.shape is not None:
+            return self._item(look, color, width, height)
+        if not look.width and look.size is None:
+            surface = transparent(width, height)
+            pygame.draw.ellipse(surface, color, surface.get_rect())
+        else:
+            flags = pygame.SRCALPHA if color.a < 255 or look.angle else 0  # an opaque surface blits faster
+            size = self._clipped(look, width, height)
+            check_pixels(*size)
+            surface = pygame.Surface(size, flags, 32)
+            surface.fill(color)
+        return self._anchored(look, surface, width, height)
+
+    def _item(self, look: Look, color: pygame.Color, width: int, height: int) -> Art:
+        """An item's outline, with a darker rim that sets it off from its neighbors in a pile."""
+        rim = color.lerp((0, 0, 0, color.a), RIM_SHADE)
+        line = max(1, round(self.zoom / 2))
+        if look.shape == "circle":
+            side = min(width, height)
+            surface, middle = transparent(side, side), pygame.Vector2(side / 2)
+            pygame.draw.ellipse(surface, color, surface.get_rect())
+            pygame.draw.ellipse(surface, rim, surface.get_rect(), line)
+            spoke = pygame.Vector2(side / 2 - 1, 0).rotate(look.angle)  # shows it rolling
+            pygame.draw.line(surface, rim, middle, middle + spoke, line)
+        else:
+            corners = [
+                pygame.Vector2((x - 0.5) * (width - 1), (y - 0.5) * (height - 1)).rotate(look.angle)
+                for x, y in (BOX if look.shape == "box" else look.shape)
+            ]
+            middle = pygame.Vector2([max(abs(corner[axis]) for corner in corners) for axis in (0, 1)])
+            surface = transparent(round(2 * middle.x) + 1, round(2 * middle.y) + 1)
+            points = [round(corner + middle) for corner in corners]
+            pygame.draw.polygon(surface, color, points)
+            pygame.draw.polygon(surface, rim, points, line)
+        return self._centered(look, surface)
+
+    def _centered(self, look: Look, surface: pygame.Surface) -> Art:
+        box_width, box_height = self._zoomed((look.width, look.height))
+        left = (box_width - surface.width) // 2 + snap(look.offset[0] * self.zoom)
+        top = (box_height - surface.height) // 2 + snap(look.offset[1] * self.zoom)
+        return Art(surface, left, top, surface.width, surface.height)
+
+    def _arrowhead(self, look: Look, color: pygame.Color) -> Art:
+        side, _ = self._zoomed((ARROWHEAD_SIZE, ARROWHEAD_SIZE))
+        large = transparent(side * ARROWHEAD_DETAIL, side * ARROWHEAD_DETAIL)
+        corners = [pygame.Vector2(corner) * large.width / ARROWHEAD_SIZE for corner in ARROWHEAD]
+        headings = []
+        for heading in range(int(HEADINGS)):
+            large.fill((color.r, color.g, color.b, 0))  # or the edges would fade to black
+            points = [
+                corner.rotate(360 * heading / int(HEADINGS)) + large.get_rect().center for corner in corners
+            ]
+            pygame.draw.polygon(large, color, points)
+            headings.append(
+                self._anchored(look, pygame.transform.smoothscale(large, (side, side)), side, side)
+            )
+        headings[0].headings = headings
+        return headings[0]
+
+    def _anchored(self, look: Look, surface: pygame.Surface, width: int, height: int) -> Art:
+        if look.shape is not None:
+            clear = transparent(*surface.size)  # or an opaque image's corners would be filled in
+            clear.blit(surface, (0, 0))
+            return self._centered(look, turned(clear, look.angle))
+        left, top = -(width // 2), -(height // 2)
+        if look.width:
+            box_width, box_height = self._zoomed((look.width, look.height))
+            left, top = (box_width - width) // 2, box_height - height
+        if look.angle:
+            surface = turned(surface, look.angle)
+            left, top = left + (width - surface.width) // 2, top + (height - surface.height) // 2
+            width, height = surface.size
+        left, top = left + snap(look.offset[0] * self.zoom), top + snap(look.offset[1] * self.zoom)
+        return Art(surface, left, top, width, height)
+
+    def _zoomed(self, size: tuple[float, float]) -> tuple[int, int]:
+        width, height = (_checks.coordinate("Sprite.size", side) * self.zoom for side in size)
+        return max(1, snap(width)), max(1, snap(height))
+
+    def _clipped(self, look: Look, width: int, height: int) -> tuple[int, int]:
+        """A plain shape needs no more pixels than the view has: see `Art.slack_x`."""
+        if look.angle:
+            return width, height
+        return min(width, self.size[0]), min(height, self.size[1])
+
+
+def _pixels_of(art: Art) -> int:
+    return sum(pixels_in(one.surface) for one in [*(art.headings or [art]), art.shadow] if one is not None)
+
+
+def _shadow_of(art: Art) -> Art:
+    """An oval at the picture's foot, which shows what ground it stands on."""
+    width = min(round(art.width * 1.2), MAX_SHADOW)
+    height = max(2, width // 3)
+    surface = transparent(width, height)
+    pygame.draw.ellipse(surface, SHADOW, surface.get_rect())
+    return Art(
+        surface,
+        int(art.left + (art.width - width) // 2),
+        int(art.top + art.height) - height // 2,
+        width,
+        height,
+    )
+
+
+def _box_or(look: Look, side: float) -> tuple[float, float]:
+    return (look.width, look.height) if look.width else (side, side)

@@ -1,0 +1,3 @@
+"""Drawing the tile map and the scenery."""
+
+__all__: list[str] = []

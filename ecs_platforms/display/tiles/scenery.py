@@ -1,0 +1,211 @@
+"""Drawing a level's tile images and decals."""
+
+import math
+from collections import defaultdict
+from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise, product
+
+from ..._engine.drawing import View, snap
+from ...components.scenery import Decal, DecalLayer, Layer, Picture, TileLayer
+from .chunks import CHUNK, Blit, ChunkedLayer, cells_between
+from .edits import Edits
+from .._images import Images
+from .._pygame import pygame
+from .._surfaces import LONGEST_SCALED, Cache, covering, pixels_in, turned
+
+MAX_CHUNKS_INDEXED = 256  # a decal that covers more is tried on every chunk
+MAX_ENLARGED = 1 << 24  # screen pixels: a larger decal is enlarged a chunk at a time
+
+
+class PictureLayer(ChunkedLayer):
+    """What layers of pictures share: parallax, tint, opacity and animation."""
+
+    blend = pygame.BLEND_PREMULTIPLIED  # the plain blend is wrong where translucent pictures overlap
+
+    def __init__(self, layer: Layer, images: Images, zoom: float) -> None:
+        super().__init__(layer.z, zoom)
+        self._images = images
+        self._parallax, self._origin = layer.parallax, layer.parallax_origin
+        self._tint = (*layer.tint[:3], max(0, min(round(layer.tint[3] * layer.opacity), 255)))
+        self._surfaces = Cache(pixels_in)
+        self._milliseconds = 0
+        # For each animated picture in a painted chunk: the still that it shows, and in which chunks.
+        self._playing: dict[Picture, tuple[int, set[tuple[int, int]]]] = {}
+
+    def animate(self, milliseconds: int) -> None:
+        self._milliseconds = milliseconds
+        for picture, (shown, chunks) in list(self._playing.items()):
+            if _still_at(picture, milliseconds) != shown:
+                del self._playing[picture]
+                for chunk in chunks:
+                    self._chunks.pop(chunk, None)
+
+    def corner(self, view: View) -> tuple[int, int]:
+        x, y = int(view.left) * self._parallax[0], int(view.top) * self._parallax[1]
+        if self._origin is not None:
+            x += (1 - self._parallax[0]) * (self._origin[0] * self.zoom - int(view.width) / 2)
+            y += (1 - self._parallax[1]) * (self._origin[1] * self.zoom - int(view.height) / 2)
+        return math.floor(x + 0.5), math.floor(y + 0.5)
+
+    def surface(
+        self, picture: Picture, left: int, top: int, angle: float = 0.0, *, scale: bool = True
+    ) -> pygame.Surface:
+        """Return a picture as it looks now, for the chunk with this top-left."""
+        still = 0
+        if picture.animation:
+            still = _still_at(picture, self._milliseconds)
+            self._playing.setdefault(picture, (still, set()))[1].add((left // CHUNK, top // CHUNK))
+        key = picture, still, angle, scale
+        return self._surfaces.fetch(key, lambda: self._render(picture, still, angle, scale))
+
+    def _render(self, picture: Picture, still: int, angle: float, scale: bool) -> pygame.Surface:
+        if picture.animation:
+            picture = replace(picture, path=picture.animation[still][0], area=picture.animation[still][1])
+        try:
+            image = self._images.render(picture, self._size_of(picture) if scale else None)
+            if min(self._tint) < 255:
+                image.fill(self._tint, special_flags=pygame.BLEND_RGBA_MULT)
+            return turned(image.premul_alpha(), angle)
+        except ValueError as error:
+            raise ValueError(f"the image {picture.path}: {error}") from None
+
+    def _size_of(self, picture: Picture) -> tuple[int, int]:
+        return covering(picture.size[0] * self.zoom), covering(picture.size[1] * self.zoom)
+
+
+class TileImages(PictureLayer):
+    def __init__(self, layer: TileLayer, images: Images, edits: Edits | None, zoom: float) -> None:
+        super().__init__(layer, images, zoom)
+        self._layer = layer
+        self._edits = edits
+        # How far any picture reaches from its cell's top-left.
+        pictures = layer.pictures.values()
+        self._near = [min((one.offset[axis] for one in pictures), default=0.0) for axis in (0, 1)]
+        self._far = [
+            max((one.offset[axis] + one.size[axis] for one in pictures), default=0.0) for axis in (0, 1)
+        ]
+
+    def pieces(self, left: int, top: int) -> list[Blit]:
+        layer, zoom = self._layer, self.zoom
+        hidden = self._edits.cells if self._edits and self._edits.cells and self._depicts_tiles else ()
+        columns = self._reaching(left, 0, layer.columns)
+        rendered: dict[int, pygame.Surface] = {}
+        pieces: list[Blit] = []
+        for row in self._reaching(top, 1, layer.rows):
+            start = (row - layer.origin[1]) * layer.columns - layer.origin[0]
+            for column in columns:
+                key = layer.cells[start + column]
+                if key and (column, row) not in hidden:
+                    picture = layer.pictures[key]
+                    if key not in rendered:
+                        rendered[key] = self.surface(picture, left, top)
+                    x = column * layer.tile_size[0] + layer.offset[0] + picture.offset[0]
+                    y = row * layer.tile_size[1] + layer.offset[1] + picture.offset[1]
+                    pieces.append((rendered[key], (snap(x * zoom) - left, snap(y * zoom) - top)))
+        return pieces
+
+    def forget(self, left: float, top: float, right: float, bottom: float) -> None:
+        x, y = self._layer.offset
+        super().forget(
+            left + x + self._near[0],
+            top + y + self._near[1],
+            right + x + self._far[0],
+            bottom + y + self._far[1],
+        )
+
+    @cached_property
+    def _depicts_tiles(self) -> bool:
+        fixed = tuple(self._layer.parallax) == (1, 1)
+        return self._edits is not None and fixed and self._edits.depicts_tiles(self._layer)
+
+    def _reaching(self, start: int, axis: int, count: int) -> range:
+        layer = self._layer
+        low = (start - 1) / self.zoom - layer.offset[axis] - self._far[axis]
+        high = (start + CHUNK) / self.zoom - layer.offset[axis] - self._near[axis]
+        cells = cells_between(low, high, layer.tile_size[axis], layer.origin[axis], count)
+        return cells[::-1] if layer.backward[axis] else cells
+
+
+class Decals(PictureLayer):
+    def __init__(self, layer: DecalLayer, images: Images, zoom: float) -> None:
+        super().__init__(layer, images, zoom)
+        self._layer = layer
+        self._by_chunk: dict[tuple[int, int], list[int]] = defaultdict(list)
+        self._large: list[int] = []
+        for index, decal in enumerate(layer.decals):
+            x, y = self._center(decal)
+            reach = math.hypot(*decal.picture.size) * zoom / 2  # at any angle
+            columns = range(int((x - reach - 2) // CHUNK), int((x + reach + 2) // CHUNK) + 1)
+            rows = range(int((y - reach - 2) // CHUNK), int((y + reach + 2) // CHUNK) + 1)
+            if any(layer.repeat) or len(columns) * len(rows) > MAX_CHUNKS_INDEXED:
+                self._large.append(index)
+                continue
+            for row in rows:
+                for column in columns:
+                    self._by_chunk[column, row].append(index)
+
+    def pieces(self, left: int, top: int) -> list[Blit]:
+        pieces: list[Blit] = []
+        for index in sorted(self._by_chunk.get((left // CHUNK, top // CHUNK), []) + self._large):
+            decal = self._layer.decals[index]
+            width, height = self._size_of(decal.picture)
+            if (width * height > MAX_ENLARGED or max(width, height) > LONGEST_SCALED) and not decal.angle:
+                pieces += self._parts(decal, width, height, left, top)
+                continue
+            image = self.surface(decal.picture, left, top, decal.angle)
+            x, y = self._center(decal)
+            columns = self._copies(decal, 0, x - image.width / 2, image.width, left)
+            rows = self._copies(decal, 1, y - image.height / 2, image.height, top)
+            pieces += [(image, (column, row)) for row in rows for column in columns]
+        return pieces
+
+    def _parts(self, decal: Decal, width: int, height: int, left: int, top: int) -> list[Blit]:
+        """Enlarge only what lies in one chunk."""
+        image = self.surface(decal.picture, left, top, scale=False)
+        x, y = self._center(decal)
+        parts: list[Blit] = []
+        for row in self._copies(decal, 1, y - height / 2, height, top):
+            for column in self._copies(decal, 0, x - width / 2, width, left):
+                spans = product(_in_chunk(column, width, image.width), _in_chunk(row, height, image.height))
+                for (u, across, start_x, wide), (v, down, start_y, tall) in spans:
+                    part = pygame.transform.scale(image.subsurface(u, v, across, down), (wide, tall))
+                    parts.append((part, (start_x, start_y)))
+        return parts
+
+    def _copies(self, decal: Decal, axis: int, start: float, length: int, chunk: int) -> list[int]:
+        """Return where along one axis a decal's copies begin, from the chunk's edge."""
+        if not self._layer.repeat[axis]:
+            return [snap(start) - chunk]
+        period = max(1.0, decal.picture.size[axis] * self.zoom)
+        first, last = int((chunk - length - start) // period), int((chunk + CHUNK - start) // period)
+        return [snap(start + copy * period) - chunk for copy in range(first, last + 2)]
+
+    def _center(self, decal: Decal) -> tuple[float, float]:
+        picture, (x, y) = decal.picture, self._layer.offset
+        arm = (pygame.Vector2(picture.offset) + pygame.Vector2(picture.size) / 2).rotate(decal.angle)
+        return (x + decal.x + arm.x) * self.zoom, (y + decal.y + arm.y) * self.zoom
+
+
+def _in_chunk(start: int, length: int, pixels: int) -> list[tuple[int, int, int, int]]:
+    """Return the runs of a stretched line that lie in a chunk: first pixel, pixels, start and length."""
+    first = max(0, -start * pixels // length)
+    end = min(pixels, (CHUNK - 1 - start) * pixels // length + 1)
+    if first >= end:
+        return []
+    if length <= CHUNK * pixels:
+        low, high = start + first * length // pixels, start - (-end * length // pixels)
+        return [(first, end - first, low, high - low)]
+    edges = (max(0, min(start + edge * length // pixels, CHUNK)) for edge in range(first, end + 1))
+    return [(pixel, 1, low, high - low) for pixel, (low, high) in enumerate(pairwise(edges), first)]
+
+
+def _still_at(picture: Picture, milliseconds: int) -> int:
+    durations = [duration for _, _, duration in picture.animation]
+    if all(durations):  # as in Tiled, an animation stops at a frame with no duration
+        milliseconds %= sum(durations)
+    for index, duration in enumerate(durations):
+        milliseconds -= duration
+        if milliseconds < 0 or not duration:
+            return index
+    return 0

@@ -1,0 +1,3 @@
+"""The window and its loop."""
+
+__all__: list[str] = []

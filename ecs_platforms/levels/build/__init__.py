@@ -1,0 +1,3 @@
+"""Turning a layout and its roles into tiles, entities and scenery."""
+
+__all__: list[str] = []

@@ -1,0 +1,107 @@
+"""A level's objects as a game sees them, and the game's functions that make entities of them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from types import MappingProxyType
+from typing import Any
+
+from ...components.appearance import Sprite
+from ...world import World
+from .art import sprite_of
+from .._errors import within
+from .._geometry import bounds, side_lengths
+from .._model import Layout, Reference, Sheet, Thing
+from ..roles.words import plain, sources
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class LevelObject:
+    """An object as it was placed in the editor, in world pixels."""
+
+    id: int
+    name: str
+    class_name: str
+    box: tuple[float, float, float, float]  # x, y, width and height, from the top-left
+    points: tuple[tuple[float, float], ...]
+    properties: Mapping[str, Any] = field(repr=False)  # a reference is a `LevelObject`, or None if unset
+    sprite: Sprite | None = field(repr=False)  # a tile object's picture, at its layer's z
+
+
+Hook = Callable[[World, LevelObject], object]
+
+
+class Hooks:
+    """Pairs a layout's objects with the functions that claim them."""
+
+    def __init__(self, layout: Layout, functions: Mapping[str, Hook]) -> None:
+        if not isinstance(functions, Mapping):
+            raise ValueError(f"objects must map classes or names to functions, got {functions!r}")
+        by_key: dict[str, Hook] = {}
+        for key, function in functions.items():
+            if not (isinstance(key, str) and plain(key) and callable(function)):
+                raise ValueError(f"objects must map classes or names to functions, got {key!r}: {function!r}")
+            if by_key.setdefault(plain(key), function) != function:
+                raise ValueError(f"objects has two keys that both match {key!r}")
+        self._sheets = {thing: sheet for sheet, thing in layout.things()} if by_key else {}
+        self._by_id = {thing.id: thing for thing in self._sheets}
+        self.claimed = {
+            thing: hook
+            for thing in sorted(self._sheets, key=lambda thing: thing.id)
+            if (hook := by_key.get(plain(thing.name)) or by_key.get(plain(_class_name(thing))))
+        }
+        self._objects(dict.fromkeys(layout.sheets, 0.0))  # a broken reference is an error when loading
+
+    def call(self, world: World, z: Mapping[Sheet, float]) -> None:
+        objects = self._objects(z)
+        for thing, function in self.claimed.items():
+            try:
+                function(world, objects[thing])
+            except Exception as error:
+                error.add_note(f"while building object {thing.id} of layer {self._sheets[thing].name!r}")
+                raise
+
+    def _objects(self, z: Mapping[Sheet, float]) -> dict[Thing, LevelObject]:
+        """Return the claimed objects and all that they refer to: new ones, as worlds share no sprites."""
+        made: dict[Thing, LevelObject] = {}
+        unfilled: list[tuple[Thing, dict[str, Any]]] = []  # properties come last, as references may loop
+
+        def make(thing: Thing) -> LevelObject:
+            if thing not in made:
+                properties: dict[str, Any] = {}
+                unfilled.append((thing, properties))
+                made[thing] = LevelObject(
+                    id=thing.id,
+                    name=thing.name,
+                    class_name=_class_name(thing),
+                    box=bounds(thing.outline),
+                    points=thing.outline,
+                    properties=MappingProxyType(properties),
+                    sprite=sprite_of(
+                        thing.stamp, side_lengths(thing), z[self._sheets[thing]], thing.angle, thing.visible
+                    ),
+                )
+            return made[thing]
+
+        def resolve(name: str, value: object) -> object:
+            if isinstance(value, dict):
+                return {key: resolve(key, member) for key, member in value.items()}
+            if isinstance(value, list):
+                return [resolve(name, member) for member in value]
+            if not isinstance(value, Reference):
+                return value
+            if value and value not in self._by_id:
+                raise ValueError(f"{name} refers to object {value}, which is not in the level")
+            return make(self._by_id[value]) if value else None
+
+        for thing in self.claimed:
+            make(thing)
+        while unfilled:
+            thing, properties = unfilled.pop()
+            with within(f"layer {self._sheets[thing].name!r}: object {thing.id}"):
+                for source in reversed(sources(thing)):
+                    properties.update({key: resolve(key, value) for key, value in source.properties.items()})
+        return made
+
+
+def _class_name(thing: Thing) -> str:
+    return next((source.kind for source in sources(thing) if source.kind), "")

@@ -1,0 +1,3 @@
+"""Reading LDtk's projects into a `Layout`."""
+
+__all__: list[str] = []

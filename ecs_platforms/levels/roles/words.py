@@ -1,0 +1,130 @@
+"""The words that authors use, and what a name, a class or a property says with them."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from itertools import pairwise
+
+from .._model import Labeled, Thing
+from .._values import flag
+
+SOLID, ONE_WAY, LADDER, HAZARD, MOVING = "solid", "one_way", "ladder", "hazard", "moving_platform"
+COIN, GOAL, SPAWN, NONE = "coin", "goal", "spawn", "none"
+TERRAIN = (SOLID, ONE_WAY, LADDER, HAZARD)
+PRIZES = (COIN, GOAL)
+
+
+def _set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+MARKS = {  # the first role to match wins
+    LADDER: _set("ladder climbable"),
+    HAZARD: _set(
+        "hazard spike lava lethal deadly death kill killzone deathzone donttouch danger acid saw bomb"
+    ),
+    ONE_WAY: _set("oneway onewayplatform semisolid jumpthrough jumpthru passthrough dropthrough"),
+    COIN: _set("coin gem collectible collectable pickup"),
+    GOAL: _set("goal exit finish levelend endlevel nextlevel endzone victory"),
+}
+HINTS = {  # these name scenery too, so they count only for an object that has no other role
+    HAZARD: _set("trap"),
+    COIN: _set("diamond gold silver star cherry fruit loot treasure"),
+    GOAL: _set("flag flagpole"),
+}
+GROUND = _set("ground terrain collision collider solid wall floor")
+MATERIALS = GROUND | _set("dirt stone rock brick block earth")
+FLUIDS = _set("water air empty sky void liquid trigger zone nonsolid nocollision")
+ART = _set("background backdrop bg decor decoration deco detail parallax shadow")
+MOVERS = _set("moving movingplatform lift elevator")
+_SPAWN = _set("player spawn start hero spawnpoint playerstart playerspawn startpoint startposition")
+_NOT_SPAWN = _set("enemy enemie mob monster npc boss item coin zone camera platform path patrol")
+_NOT_PRIZE = _set("sign block box spawner counter checkpoint start")
+_SOLID_FLAGS = ("solid", "issolid", "collides", "collide", "collidable", "collision")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+
+
+@lru_cache(maxsize=4096)
+def plain(text: str) -> str:
+    """Drop case, accents and punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFD", text.casefold())))
+
+
+@lru_cache(maxsize=4096)
+def words(text: str) -> frozenset[str]:
+    """Return the singular words in a name, and each pair of neighbors joined, as in "one-way"."""
+    letters = (one for one in unicodedata.normalize("NFD", text) if not unicodedata.combining(one))
+    parts = [part.lower() for part in _WORD.findall("".join(letters).replace("'", "").replace("\u2019", ""))]
+    found = (*parts, *map("".join, pairwise(parts)), plain(text))
+    return frozenset(word if word == "boss" else word.removesuffix("s") for word in found) - {""}
+
+
+_ROLES = {plain(role): role for role in (*TERRAIN, *PRIZES, MOVING, SPAWN, NONE)}
+
+
+def settings(*labels: Labeled) -> dict[str, object]:
+    """Return properties by their plain names. Earlier labels win."""
+    found = {}
+    for label in labels[::-1]:
+        for name, value in label.properties.items():
+            found[plain(name)] = value
+    return found
+
+
+def sources(thing: Thing) -> list[Labeled]:
+    """A tile object inherits its tile's class and properties."""
+    return [thing, thing.stamp.tile] if thing.stamp else [thing]
+
+
+def title(*labels: Labeled) -> frozenset[str]:
+    """Return the words in names and classes."""
+    found: frozenset[str] = frozenset()
+    for label in labels:
+        if label.name or label.kind:
+            found |= words(label.name) | words(label.kind)
+    return found
+
+
+def stated_role(*labels: Labeled) -> str | None:
+    """Return what a `role` property says outright, which may be `NONE`."""
+    value = settings(*labels).get("role")
+    return _ROLES.get(plain(value)) if isinstance(value, str) else None
+
+
+def marked_role(*labels: Labeled, marks: dict[str, frozenset[str]] = MARKS) -> str | None:
+    """Return the role, other than solid, that a name, a class or a true property gives."""
+    found, denied = title(*labels), set()
+    for label in labels:
+        for name, value in label.properties.items():
+            text = str(value).lower() if isinstance(value, str | int) else ""
+            if plain(name) in ("type", "class", "role") and isinstance(value, str):
+                found |= words(value)
+            elif value == {} or text == "true":
+                found |= words(name)
+            elif text == "1":  # `coins=1` is a count
+                found |= words(name) - marks[COIN]
+            elif text == "false":
+                denied.add(plain(name).removeprefix("is"))
+    if not found:
+        return None
+    if found & _NOT_PRIZE:
+        denied.update(PRIZES)
+    return next((role for role, known in marks.items() if found & known and plain(role) not in denied), None)
+
+
+def stated_solid(*labels: Labeled) -> bool | None:
+    """Return what the properties say outright, if anything."""
+    if not (stated := settings(*labels)):
+        return None
+    if "bodytype" in stated:
+        return plain(str(stated["bodytype"])) == "static"
+    return next((flag(stated[name]) for name in _SOLID_FLAGS if name in stated), None)
+
+
+def is_spawn(*labels: Labeled) -> bool:
+    if role := stated_role(*labels):
+        return role == SPAWN
+    if isinstance(stated := settings(*labels).get("spawn"), bool):
+        return stated
+    named = title(*labels)
+    return bool(named & _SPAWN) and not named & (_NOT_SPAWN | MARKS[HAZARD] | MARKS[GOAL])

@@ -1,0 +1,151 @@
+"""Reading a Tiled map and its layers into a `Layout`."""
+
+from collections.abc import Iterator
+from operator import itemgetter
+from pathlib import Path
+from typing import Any
+
+from .._errors import within
+from .._geometry import placed
+from .._images import Images
+from .._limits import MAX_NESTING, Contents, cell_side, check_cell_count, check_picture
+from .._model import CellSheet, ImageSheet, Layout, Sheet, Size, Stamp, ThingSheet
+from .cells import cells_needed, read_cells
+from .files import read_record
+from .objects import ObjectReader
+from .records import color_of, image_size_of, labels_of, point_of
+from .shapes import fitted
+from .tilesets import ID_BITS, stamp_of
+from .._values import Record, flag, fraction, label, number, whole
+
+_NO_GROUP = Sheet()
+
+
+def read_tiled(path: Path) -> Layout:
+    record = read_record(path, "map")
+    orientation = label(record.get("orientation") or "orthogonal").strip().lower()
+    if orientation != "orthogonal":
+        raise ValueError(f"{orientation:.60} maps are not supported, only orthogonal ones")
+    if "layers" not in record:
+        raise ValueError("not a Tiled map: it has no layers")
+    infinite = flag(record.get("infinite"))
+    grid = cell_side("tilewidth", record["tilewidth"]), cell_side("tileheight", record["tileheight"])
+    columns, rows = whole("width", record["width"], 0), whole("height", record["height"], 0)
+    if not infinite:
+        check_cell_count(columns, rows)
+    _size_up(record, infinite, Contents())
+    order = record.get("renderorder") or "right-down"
+    return Layout(
+        **labels_of(record),
+        columns=columns,
+        rows=rows,
+        tile_size=grid,
+        bounded=not infinite,
+        background=color_of(record, "backgroundcolor"),
+        sheets=list(_LayerReader(record, path.parent, infinite, grid).sheets(record, _NO_GROUP)),
+        parallax_origin=point_of(record, "parallaxoriginx", "parallaxoriginy"),
+        backward=(order.startswith("left"), order.endswith("up")),
+    )
+
+
+def _size_up(parent: Record, infinite: bool, contents: Contents, depth: int = 0) -> None:
+    """Hold every layer to the limits before any is read."""
+    for record in parent.get("layers", []):
+        contents.layers.spend(1)
+        if record.get("type") == "group":
+            if depth == MAX_NESTING:
+                raise ValueError(f"group {record.get('name', '')!r} is nested more than {MAX_NESTING} deep")
+            _size_up(record, infinite, contents, depth + 1)
+            continue
+        with within(f"layer {record.get('name', '')!r}"):
+            contents.objects.spend(len(record.get("objects", ())))
+            if record.get("type") == "tilelayer":
+                contents.cells.spend(cells_needed(record, infinite))
+
+
+class _LayerReader:
+    def __init__(self, record: Record, folder: Path, infinite: bool, grid: Size) -> None:
+        self._folder, self._infinite, self._grid = folder, infinite, grid
+        self._images = Images(folder)
+        self._objects = ObjectReader(self._images)
+        tilesets = [self._objects.tileset(entry, folder) for entry in record.get("tilesets", [])]
+        self._tilesets = sorted(tilesets, key=itemgetter(0))
+        self._stamps: dict[int, Stamp] = {}
+
+    def sheets(self, parent: Record, group: Sheet) -> Iterator[Sheet]:
+        for record in parent.get("layers", []):
+            with within(f"layer {record.get('name', '')!r}"):
+                common = _inherited(record, group)
+                if record["type"] == "group":
+                    yield from self.sheets(record, Sheet(**common))
+                elif record["type"] == "tilelayer":
+                    yield self._cell_sheet(record, common)
+                elif record["type"] == "objectgroup":
+                    yield self._thing_sheet(record, common)
+                elif record["type"] == "imagelayer":
+                    yield self._image_sheet(record, common)
+
+    def _cell_sheet(self, record: Record, common: dict[str, Any]) -> CellSheet:
+        origin, columns, rows, cells = read_cells(record, self._infinite)
+        stamps, keys = {}, set(cells) - {0}
+        if blanks := {key for key in keys if not key & ID_BITS}:  # flips of no tile
+            cells = [0 if key in blanks else key for key in cells]
+        for key in sorted(keys - blanks):
+            try:
+                stamps[key] = self._cell_stamp(key)
+            except ValueError as error:
+                row, column = divmod(cells.index(key), columns)
+                raise ValueError(f"column {origin[0] + column}, row {origin[1] + row}: {error}") from None
+        return CellSheet(**common, columns=columns, rows=rows, origin=origin, cells=cells, stamps=stamps)
+
+    def _cell_stamp(self, key: int) -> Stamp:
+        if key not in self._stamps:
+            stamp, tileset = stamp_of(key, self._tilesets)
+            self._stamps[key] = (
+                fitted(stamp, self._grid, tileset.keeps_aspect) if tileset.fits_grid else stamp
+            )
+        return self._stamps[key]
+
+    def _thing_sheet(self, record: Record, common: dict[str, Any]) -> ThingSheet:
+        objects = record.get("objects", [])
+        things = [self._objects.thing(one, self._folder, common["offset"], self._tilesets) for one in objects]
+        if record.get("draworder", "topdown") == "topdown":
+            order = sorted(range(len(things)), key=lambda index: float(objects[index].get("y", 0)))
+            things = [things[index] for index in order]
+        return ThingSheet(**common, things=things)
+
+    def _image_sheet(self, record: Record, common: dict[str, Any]) -> ImageSheet:
+        image, size = self._images.find(record.get("image")), None
+        if image:
+            stated = image_size_of(record)
+            size = self._images.size(image) or (stated if min(stated) else self._grid)
+            check_picture(*size)
+        if "offsetx" not in record and "offsety" not in record:  # as early maps place an image
+            common["offset"] = placed((common["offset"],), *point_of(record))[0]
+        repeat = flag(record.get("repeatx")), flag(record.get("repeaty"))
+        key = color_of(record, "transparentcolor")
+        return ImageSheet(**common, image=image, size=size, repeat=repeat, color_key=key)
+
+
+def _inherited(record: Record, group: Sheet) -> dict[str, Any]:
+    """Return what every layer has, combined with its group's."""
+    x, y = point_of(record, "offsetx", "offsety")
+    across, down = (
+        number("parallaxx", record.get("parallaxx", 1)),
+        number("parallaxy", record.get("parallaxy", 1)),
+    )
+    tint = color_of(record, "tintcolor")
+    return {
+        **labels_of(record),
+        "groups": () if group is _NO_GROUP else (group, *group.groups),
+        "offset": (group.offset[0] + x, group.offset[1] + y),
+        "opacity": group.opacity * fraction("opacity", record.get("opacity", 1)),
+        "parallax": (
+            number("parallax", group.parallax[0] * across),
+            number("parallax", group.parallax[1] * down),
+        ),
+        "tint": tuple(round(a * b / 255) for a, b in zip(group.tint, tint, strict=True))
+        if tint
+        else group.tint,
+        "visible": group.visible and flag(record.get("visible", True)),
+    }
