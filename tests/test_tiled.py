@@ -15,10 +15,10 @@ from PIL import Image, ImageChops
 from ecs_platforms import Tile, World, load_level
 from ecs_platforms.components.scenery import Scenery
 from ecs_platforms.display import Camera, RenderSystem
+from ecs_platforms.levels._model import CellLayer, ObjectLayer, Reference
 from ecs_platforms.levels.build.art import art_layers
-from ecs_platforms.levels._model import CellSheet, Reference, ThingSheet
-from ecs_platforms.levels.tiled.maps import read_tiled
 from ecs_platforms.levels.tiled.cells import zstd
+from ecs_platforms.levels.tiled.maps import read_tiled
 
 FLIPS = [2 | bits << 29 for bits in range(8)]
 ALL_FLIPS, FULL = csv(*FLIPS), csv(1, 2, 3, 4, 5, 6, 1, 2)
@@ -42,7 +42,7 @@ def save(tmp_path):
 def art_only(path):
     world = World()
     layout = read_tiled(path)
-    world.scenery = Scenery(path.parent, None, art_layers(layout, dict.fromkeys(layout.sheets, 0), ()))
+    world.scenery = Scenery(path.parent, None, art_layers(layout, dict.fromkeys(layout.layers, 0), ()))
     return world
 
 
@@ -58,9 +58,11 @@ def difference_from_tiled(path, folder):
     if not shutil.which("tmxrasterizer"):
         pytest.skip("tmxrasterizer is absent: install Tiled")
     markers = [
-        s for s in read_tiled(path).sheets if isinstance(s, ThingSheet) and not all(t.stamp for t in s.things)
+        s
+        for s in read_tiled(path).layers
+        if isinstance(s, ObjectLayer) and not all(t.placed_tile for t in s.objects)
     ]
-    hidden = [f"--hide-layer={sheet.name}" for sheet in markers]  # the editor outlines them
+    hidden = [f"--hide-layer={found.name}" for found in markers]  # the editor outlines them
     command = ["tmxrasterizer", "--no-smoothing", *hidden, path, folder / "tiled.png"]
     subprocess.run(
         command, env=os.environ | {"QT_QPA_PLATFORM": "offscreen"}, check=True, capture_output=True
@@ -136,22 +138,22 @@ def test_cells_and_objects_agree_with_pytiled_parser(levels):
             theirs = list(flat(peer.parse_map(levels / "tiled" / name).layers))
         except (ValueError, KeyError, AttributeError, TypeError, NotImplementedError):
             continue  # it reads only some
-        sheets = read_tiled(levels / "tiled" / name).sheets
+        layers = read_tiled(levels / "tiled" / name).layers
         for other in theirs:
-            named = [sheet for sheet in sheets if sheet.name == other.name]
+            named = [found for found in layers if found.name == other.name]
             if isinstance(other, peer.TileLayer) and other.data:
                 cells = [key for row in other.data for key in row]
-                assert cells in [list(s.cells) for s in named if isinstance(s, CellSheet)], name
+                assert cells in [list(s.cells) for s in named if isinstance(s, CellLayer)], name
             elif isinstance(other, peer.ObjectLayer):
-                ours = [Counter(t.id for t in s.things) for s in named if isinstance(s, ThingSheet)]
+                ours = [Counter(t.id for t in s.objects) for s in named if isinstance(s, ObjectLayer)]
                 assert Counter(one.id for one in other.tiled_objects) in ours, name
         compared += 1
     assert compared >= 10
 
 
 def test_zstd_cells(save):
-    [sheet] = read_tiled(save(tmx(tileset(), layer(packed(FLIPS, "zstd", zstd.compress))))).sheets
-    assert list(sheet.cells) == FLIPS
+    [found] = read_tiled(save(tmx(tileset(), layer(packed(FLIPS, "zstd", zstd.compress))))).layers
+    assert list(found.cells) == FLIPS
 
 
 def test_an_animation_follows_the_worlds_clock(save):
@@ -219,8 +221,8 @@ def test_a_turned_coin_looks_as_it_would_in_the_scenery(save, coins):
 
 def test_a_tile_object_may_keep_its_aspect(save):
     thing = tag("object", gid=1, y=16, width=64, height=16)
-    [sheet] = read_tiled(save(tmx(tileset(fillmode="preserve-aspect-fit"), objects(thing)))).sheets
-    assert sheet.things[0].outline == ((24, 0), (40, 0), (40, 16), (24, 16))
+    [found] = read_tiled(save(tmx(tileset(fillmode="preserve-aspect-fit"), objects(thing)))).layers
+    assert found.objects[0].outline == ((24, 0), (40, 0), (40, 16), (24, 16))
 
 
 def test_an_instance_overrides_its_template(save):
@@ -234,10 +236,10 @@ def test_an_instance_overrides_its_template(save):
     save(tag("template", tag("tileset", firstgid=1, source="art.tsx") + base), "crate.tx")
     plain = tag("object", id=1, template="crate.tx")
     changed = tag("object", properties(b=3), id=2, template="crate.tx", gid=12, **{"class": "box"})
-    [sheet] = read_tiled(
+    [found] = read_tiled(
         save(tmx(tag("tileset", firstgid=10, source="art.tsx"), objects(plain, changed)))
-    ).sheets
-    assert [(t.kind, t.properties, t.stamp.tile.area[0]) for t in sheet.things] == [
+    ).layers
+    assert [(t.kind, t.properties, t.placed_tile.tile.area[0]) for t in found.objects] == [
         ("crate", {"a": 1, "b": 2}, 35),
         ("box", {"a": 1, "b": 3}, 69),
     ]
@@ -259,7 +261,7 @@ def test_json_from_tiled_1_0(save):
     size = {"width": 1, "height": 1}
     layers = [{"type": "tilelayer", "name": "a", "data": [1], **size}]
     path = save(json.dumps({**size, "tilewidth": 32, "tileheight": 32, "tilesets": [art], "layers": layers}))
-    tile = read_tiled(path).sheets[0].stamps[1].tile
+    tile = read_tiled(path).layers[0].placed_tiles[1].tile
     assert (tile.size, tile.properties) == ((102, 68), {"solid": True})
 
 

@@ -11,8 +11,8 @@ import click
 
 from .. import AABB, Character, Position, World
 from ..levels import Level
-from ..levels.build.player import has_room
 from ..levels._values import locate, read_text
+from ..levels.build.player import has_room
 from ._errors import Refusal
 
 _DOCUMENTS = "tsx|tsj|tx|tj|json|xml|ldtkl"

@@ -5,8 +5,8 @@ from ._frame import Frame
 from ._pygame import DisplayError
 from ._renderer import RenderSystem
 from .pictures.screenshots import save_animation, save_picture
-from .window.video import has_display
 from .window.running import run
+from .window.video import has_display
 
 __all__ = [
     "Camera",

@@ -7,13 +7,13 @@ from ..components import _checks
 from ..world import World
 from ._arguments import check_world
 from ._camera import Camera
-from .tiles.chunks import ChunkedLayer
-from .debug.overlay import draw_debug
 from ._images import Images
-from .tiles.layers import Layers
 from ._pygame import pygame
+from .debug.overlay import draw_debug
 from .sprites.painter import SpritePainter
 from .sprites.text import Label
+from .tiles.chunks import ChunkedLayer
+from .tiles.layers import Layers
 
 
 class RenderSystem(esper.Processor):

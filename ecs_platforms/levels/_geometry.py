@@ -3,7 +3,7 @@
 import math
 from itertools import pairwise
 
-from ._model import Box, Outline, Point, Size, Stamp, Thing
+from ._model import Box, MapObject, Outline, PlacedTile, Point, Size
 
 UNIT: Outline = (0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)
 _OVAL_POINTS = 24
@@ -50,24 +50,24 @@ def mapped(unit: Outline, frame: Outline) -> Outline:
     )
 
 
-def flipped(unit: Outline, stamp: Stamp) -> Outline:
-    swapped = ((v, u) if stamp.flip_diagonal else (u, v) for u, v in unit)
-    return tuple((1 - u if stamp.flip_x else u, 1 - v if stamp.flip_y else v) for u, v in swapped)
+def flipped(unit: Outline, placed_tile: PlacedTile) -> Outline:
+    swapped = ((v, u) if placed_tile.flip_diagonal else (u, v) for u, v in unit)
+    return tuple((1 - u if placed_tile.flip_x else u, 1 - v if placed_tile.flip_y else v) for u, v in swapped)
 
 
-def cell_box(stamp: Stamp, tile_size: Size) -> Box:
+def cell_box(placed_tile: PlacedTile, tile_size: Size) -> Box:
     """Return where a tile lies, from its cell's top-left: one of another size stands on the bottom-left."""
-    width, height = stamp.tile.size[::-1] if stamp.flip_diagonal else stamp.tile.size
-    return stamp.tile.offset[0], stamp.tile.offset[1] + tile_size[1] - height, width, height
+    width, height = placed_tile.tile.size[::-1] if placed_tile.flip_diagonal else placed_tile.tile.size
+    return placed_tile.tile.offset[0], placed_tile.tile.offset[1] + tile_size[1] - height, width, height
 
 
 def in_pixels(width: float, height: float) -> Size:
     return max(1, round(width)), max(1, round(height))
 
 
-def side_lengths(thing: Thing) -> tuple[float, float]:
+def side_lengths(obj: MapObject) -> tuple[float, float]:
     """Return a tile object's width and height before it was turned."""
-    return bounds(placed(thing.outline, 0, 0, -thing.angle))[2:]
+    return bounds(placed(obj.outline, 0, 0, -obj.angle))[2:]
 
 
 def bands(line: Outline, thickness: float) -> list[Outline]:

@@ -8,19 +8,19 @@ from typing import Any
 from ..components.scenery import Scenery
 from ..components.tilemap import TileMap
 from ..world import World
+from ._errors import within
+from ._model import CellLayer, Layout, place_of
 from .build.art import art_layers, depths
 from .build.description import describe_contents, describe_roles
-from ._errors import within
-from .ldtk.projects import is_ldtk, read_ldtk
-from ._model import CellSheet, Layout, place_of
 from .build.objects import Hook, Hooks
 from .build.platforms import find_platforms
 from .build.player import Player
 from .build.prizes import find_prizes
-from .roles.assignment import Roles
 from .build.terrain import build_terrain
-from .tiled.maps import read_tiled
+from .ldtk.projects import is_ldtk, read_ldtk
+from .roles.assignment import Roles
 from .roles.words import COIN, GOAL, HAZARD, LADDER, MOVING, ONE_WAY, SOLID, SPAWN, TERRAIN
+from .tiled.maps import read_tiled
 
 _GRAVITY = 900.0  # px/s² where tiles are 16 px tall
 
@@ -101,7 +101,7 @@ class Level:
         (x, y), source = self._find_start()
         roles = describe_roles(self._layout, self._roles, self._prizes) | {
             "player_scale": self._player.scale,
-            "moving_platforms": [place_of(platform.sheet, platform.thing) for platform in self._platforms],
+            "moving_platforms": [place_of(platform.layer, platform.obj) for platform in self._platforms],
             "spawn": {"x": x, "y": y, "source": source},
         }
         return describe_contents(self._layout) | {"roles": roles}
@@ -114,9 +114,9 @@ class Level:
             art = art_layers(self._layout, z, self._not_scenery())
             world.scenery = Scenery(self._folder, self._layout.background, art)
             for platform in self._platforms:
-                world.spawn(*platform.components(z[platform.sheet]))
+                world.spawn(*platform.components(z[platform.layer]))
             world.spawn(*self._player.components(tiles, *self._find_start(tiles)[0]))
-            prizes = {world.spawn(*one.components(z[one.sheet])): one.role for one in self._prizes}
+            prizes = {world.spawn(*one.components(z[one.layer])): one.role for one in self._prizes}
         self._hooks.call(world, z)  # outside `within`, as the game's own errors are not the file's
         return world, prizes
 
@@ -125,13 +125,17 @@ class Level:
         hidden: set[object] = {
             self._player.marker,
             *self._hooks.claimed,
-            *(platform.thing for platform in self._platforms),
-            *(prize.thing or (prize.sheet, prize.stamp) for prize in self._prizes),
+            *(platform.obj for platform in self._platforms),
+            *(prize.obj or (prize.layer, prize.placed_tile) for prize in self._prizes),
         }
-        for sheet in self._layout.sheets:
-            if isinstance(sheet, CellSheet) and sheet.named_values:  # a value that is not terrain is a marker
-                terrain = self._roles.of_tiles(sheet, TERRAIN)
-                hidden.update((sheet, stamp) for key, stamp in sheet.stamps.items() if key not in terrain)
+        for layer in self._layout.layers:
+            if isinstance(layer, CellLayer) and layer.named_values:  # a value that is not terrain is a marker
+                terrain = self._roles.of_tiles(layer, TERRAIN)
+                hidden.update(
+                    (layer, placed_tile)
+                    for key, placed_tile in layer.placed_tiles.items()
+                    if key not in terrain
+                )
         return hidden
 
     def _find_start(self, tiles: TileMap | None = None) -> tuple[tuple[int, int], str]:

@@ -37,14 +37,14 @@ class TileKind(Labeled):
     size: Size
     offset: Point = (0.0, 0.0)
     anchor: Point = (0.0, 1.0)  # the point of a unit square by which an object holds it
-    shapes: Sequence["Thing"] = ()  # in its own pixels
+    shapes: Sequence["MapObject"] = ()  # in its own pixels
     color_key: Rgba | None = None
     animation: tuple[Still, ...] = ()
     fill: Rgba | None = None  # the editor's color for a value that no tiles depict
 
 
 @dataclass(frozen=True, slots=True)
-class Stamp:
+class PlacedTile:
     """A tile as it is placed."""
 
     tile: TileKind
@@ -54,20 +54,20 @@ class Stamp:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
-class Thing(Labeled):
+class MapObject(Labeled):
     """A freely placed object, with every offset and rotation already applied."""
 
     id: int = 0
     form: Form
     outline: Outline  # a rectangle's or a tile's runs clockwise from its own top-left
     angle: float = 0.0  # degrees clockwise
-    stamp: Stamp | None = None
+    placed_tile: PlacedTile | None = None
     route: Outline = ()  # the stops of its path, each from where it stands
     visible: bool = True
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
-class Sheet(Labeled):
+class Layer(Labeled):
     """A layer, with what it inherits from its groups already applied."""
 
     groups: Sequence[Labeled] = ()  # innermost first
@@ -80,12 +80,12 @@ class Sheet(Labeled):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
-class CellSheet(Sheet):
+class CellLayer(Layer):
     columns: int
     rows: int
     origin: tuple[int, int]
-    cells: Sequence[int]  # in row order: keys of `stamps`, or 0 for nothing
-    stamps: Mapping[int, Stamp]
+    cells: Sequence[int]  # in row order: keys of `placed_tiles`, or 0 for nothing
+    placed_tiles: Mapping[int, PlacedTile]
     cell_size: Size | None = None  # None for the level's tile size
     named_values: bool = False  # an IntGrid, whose tiles are names without pictures
 
@@ -98,12 +98,12 @@ class CellSheet(Sheet):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
-class ThingSheet(Sheet):
-    things: Sequence[Thing]  # in drawing order
+class ObjectLayer(Layer):
+    objects: Sequence[MapObject]  # in drawing order
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
-class ImageSheet(Sheet):
+class ImageLayer(Layer):
     image: str | None
     size: Size | None
     repeat: tuple[bool, bool] = (False, False)
@@ -119,20 +119,20 @@ class Layout(Labeled):
     tile_size: Size
     bounded: bool  # whether `columns` and `rows` are its real extent
     background: Rgba | None
-    sheets: Sequence[Sheet]  # back to front
+    layers: Sequence[Layer]  # back to front
     parallax_origin: Point | None = None  # where the view's center is when layers line up
     backward: tuple[bool, bool] = (False, False)  # whether cells are drawn from the right, and the bottom
     levels: Sequence[str] = ()  # the names of all in its project
 
-    def grid_of(self, sheet: CellSheet) -> Size:
-        return sheet.cell_size or self.tile_size
+    def grid_of(self, layer: CellLayer) -> Size:
+        return layer.cell_size or self.tile_size
 
-    def things(self) -> list[tuple[ThingSheet, Thing]]:
+    def objects(self) -> list[tuple[ObjectLayer, MapObject]]:
         return [
-            (sheet, thing) for sheet in self.sheets if isinstance(sheet, ThingSheet) for thing in sheet.things
+            (layer, obj) for layer in self.layers if isinstance(layer, ObjectLayer) for obj in layer.objects
         ]
 
 
-def place_of(sheet: Sheet, thing: Thing | None) -> str:
+def place_of(layer: Layer, obj: MapObject | None) -> str:
     """Say where something is in the editor."""
-    return f"{sheet.name}/{thing.name or thing.kind or thing.id}" if thing else sheet.name
+    return f"{layer.name}/{obj.name or obj.kind or obj.id}" if obj else layer.name

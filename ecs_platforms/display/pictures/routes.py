@@ -4,8 +4,8 @@ import os
 from collections.abc import Sequence
 
 from ...world import World
-from .overview import draw_overview
 from .._pygame import pygame
+from .overview import draw_overview
 from .screenshots import save_still
 
 Points = Sequence[tuple[float, float]]

@@ -10,9 +10,9 @@ from ...components.events import Event
 from ...world import World
 from .._arguments import DEFAULT_SIZE, check_output, check_world, checked_player, checked_size, choose_player
 from .._camera import Camera
-from .gif import Film, is_gif
 from .._pygame import pygame
 from .._renderer import RenderSystem
+from .gif import Film, is_gif
 
 ANIMATION_SIZE = (640, 360)
 

@@ -5,8 +5,8 @@ import os
 
 from ...components.motion import AABB, Position
 from ...world import World
-from .overview import draw_overview
 from .._pygame import pygame
+from .overview import draw_overview
 from .screenshots import save_still
 
 _COLORS = ("gold", "cyan", "magenta", "springgreen", "orange", "white")

@@ -2,11 +2,11 @@
 
 from ...components.scenery import DecalLayer, Layer, TileLayer
 from ...world import World
+from .._images import Images
+from .._pygame import pygame
 from .chunks import ChunkedLayer
 from .edits import Edits
-from .._images import Images
 from .plain import PlainTiles
-from .._pygame import pygame
 from .relief import Heights, Relief
 from .scenery import Decals, PictureLayer, TileImages
 

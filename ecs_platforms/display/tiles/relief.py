@@ -7,9 +7,9 @@ from ..._engine.drawing import snap
 from ...components._grid import Grid
 from ...components._shapes import Shape
 from ...components.tile import Tile
-from .chunks import CHUNK, Blit, ChunkedLayer, cells_between
 from .._pygame import pygame
 from .._surfaces import transparent
+from .chunks import CHUNK, Blit, ChunkedLayer, cells_between
 from .painter import TilePainter, cost_tint
 
 LOWLAND, UPLAND, CLIFF = map(pygame.Color, ("#4f9652", "#c3dc7c", "#8a6248"))

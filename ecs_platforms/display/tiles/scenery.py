@@ -8,11 +8,11 @@ from itertools import pairwise, product
 
 from ..._engine.drawing import View, snap
 from ...components.scenery import Decal, DecalLayer, Layer, Picture, TileLayer
-from .chunks import CHUNK, Blit, ChunkedLayer, cells_between
-from .edits import Edits
 from .._images import Images
 from .._pygame import pygame
 from .._surfaces import LONGEST_SCALED, Cache, covering, pixels_in, turned
+from .chunks import CHUNK, Blit, ChunkedLayer, cells_between
+from .edits import Edits
 
 MAX_CHUNKS_INDEXED = 256  # a decal that covers more is tried on every chunk
 MAX_ENLARGED = 1 << 24  # screen pixels: a larger decal is enlarged a chunk at a time

@@ -7,13 +7,13 @@ from ...components.character import Controls
 from ...world import World
 from .._arguments import choose_player
 from .._camera import Camera
-from ..debug.costs import Costs
-from ..input.devices import Devices
 from .._frame import Frame
-from ..pictures.gif import Film
-from .pacing import MAX_FRAME, Pacer
 from .._pygame import pygame
 from .._renderer import RenderSystem
+from ..debug.costs import Costs
+from ..input.devices import Devices
+from ..pictures.gif import Film
+from .pacing import MAX_FRAME, Pacer
 from .rewind import Past
 from .video import screen
 

@@ -10,11 +10,11 @@ from ...components import _checks
 from ...world import World
 from .._arguments import DEFAULT_SIZE, check_output, check_world, checked_player, checked_size
 from .._camera import Camera
-from ..input.devices import Devices, Keys
 from .._frame import Frame
-from .loop import Game
+from ..input.devices import Devices, Keys
 from ..pictures.gif import Film, is_gif
 from ..pictures.screenshots import save_still
+from .loop import Game
 from .video import open_window, screen, video
 
 SECONDS_FILMED = 20  # a window may stay open for hours

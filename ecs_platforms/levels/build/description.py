@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 from typing import Any
 
-from .._model import CellSheet, Layout, Sheet, place_of
-from .prizes import Prize
+from .._model import CellLayer, Layer, Layout, place_of
 from ..roles.assignment import Roles
 from ..roles.words import COIN, GOAL, PRIZES, TERRAIN
+from .prizes import Prize
 
 _LISTED = (*TERRAIN, *PRIZES)
 
 
 def describe_contents(layout: Layout) -> dict[str, Any]:
-    sheets = [sheet for sheet in layout.sheets if isinstance(sheet, CellSheet)]
-    grids = {sheet.name for sheet in sheets if sheet.named_values}
+    layers = [layer for layer in layout.layers if isinstance(layer, CellLayer)]
+    grids = {layer.name for layer in layers if layer.named_values}
     filled: dict[str, int] = {}
-    for sheet in sheets:
-        if not (sheet.derived and sheet.name in grids):  # an IntGrid counts its values, not its auto-tiles
-            filled[sheet.name] = filled.get(sheet.name, 0) + len(sheet.cells) - sheet.cells.count(0)
+    for layer in layers:
+        if not (layer.derived and layer.name in grids):  # an IntGrid counts its values, not its auto-tiles
+            filled[layer.name] = filled.get(layer.name, 0) + len(layer.cells) - layer.cells.count(0)
     return {
         **({"level": layout.name, "levels": list(layout.levels)} if layout.levels else {}),
         "width": layout.columns,
@@ -25,27 +25,27 @@ def describe_contents(layout: Layout) -> dict[str, Any]:
         "tile_width": layout.tile_size[0],
         "tile_height": layout.tile_size[1],
         "layers": filled,
-        "objects": sum(not sheet.derived for sheet, _ in layout.things()),
+        "objects": sum(not layer.derived for layer, _ in layout.objects()),
     }
 
 
 def describe_roles(layout: Layout, roles: Roles, prizes: Sequence[Prize]) -> dict[str, Any]:
-    held: set[tuple[Sheet, str]] = {(sheet, role) for sheet, _, role in roles.things(_LISTED)}
-    sheets = [sheet for sheet in layout.sheets if isinstance(sheet, CellSheet)]
-    held.update((sheet, role) for sheet in sheets for role in roles.of_tiles(sheet, _LISTED).values())
+    held: set[tuple[Layer, str]] = {(layer, role) for layer, _, role in roles.objects(_LISTED)}
+    layers = [layer for layer in layout.layers if isinstance(layer, CellLayer)]
+    held.update((layer, role) for layer in layers for role in roles.of_tiles(layer, _LISTED).values())
     facts: dict[str, Any] = {
-        role: list(dict.fromkeys(sheet.name for sheet in layout.sheets if (sheet, role) in held))
+        role: list(dict.fromkeys(layer.name for layer in layout.layers if (layer, role) in held))
         for role in _LISTED
     }
-    for grid in (sheet for sheet in sheets if sheet.named_values):
+    for grid in (layer for layer in layers if layer.named_values):
         values, found = facts.setdefault("values", {}), roles.of_tiles(grid, _LISTED)
-        for key, stamp in sorted(grid.stamps.items()):
-            values[f"{grid.name}/{stamp.tile.name}"] = found.get(key)
+        for key, placed_tile in sorted(grid.placed_tiles.items()):
+            values[f"{grid.name}/{placed_tile.tile.name}"] = found.get(key)
     facts["coins"] = sum(prize.role == COIN for prize in prizes)
     facts["goals"] = [
         dict(
             zip(("x", "y", "width", "height"), prize.box, strict=True),
-            source=place_of(prize.sheet, prize.thing),
+            source=place_of(prize.layer, prize.obj),
         )
         for prize in prizes
         if prize.role == GOAL

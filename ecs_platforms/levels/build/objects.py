@@ -7,11 +7,11 @@ from typing import Any
 
 from ...components.appearance import Sprite
 from ...world import World
-from .art import sprite_of
 from .._errors import within
 from .._geometry import bounds, side_lengths
-from .._model import Layout, Reference, Sheet, Thing
+from .._model import Layer, Layout, MapObject, Reference
 from ..roles.words import plain, sources
+from .art import sprite_of
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -42,45 +42,45 @@ class Hooks:
                 raise ValueError(f"objects must map classes or names to functions, got {key!r}: {function!r}")
             if by_key.setdefault(plain(key), function) != function:
                 raise ValueError(f"objects has two keys that both match {key!r}")
-        self._sheets = {thing: sheet for sheet, thing in layout.things()} if by_key else {}
-        self._by_id = {thing.id: thing for thing in self._sheets}
+        self._layers = {obj: layer for layer, obj in layout.objects()} if by_key else {}
+        self._by_id = {obj.id: obj for obj in self._layers}
         self.claimed = {
-            thing: hook
-            for thing in sorted(self._sheets, key=lambda thing: thing.id)
-            if (hook := by_key.get(plain(thing.name)) or by_key.get(plain(_class_name(thing))))
+            obj: hook
+            for obj in sorted(self._layers, key=lambda obj: obj.id)
+            if (hook := by_key.get(plain(obj.name)) or by_key.get(plain(_class_name(obj))))
         }
-        self._objects(dict.fromkeys(layout.sheets, 0.0))  # a broken reference is an error when loading
+        self._objects(dict.fromkeys(layout.layers, 0.0))  # a broken reference is an error when loading
 
-    def call(self, world: World, z: Mapping[Sheet, float]) -> None:
+    def call(self, world: World, z: Mapping[Layer, float]) -> None:
         objects = self._objects(z)
-        for thing, function in self.claimed.items():
+        for obj, function in self.claimed.items():
             try:
-                function(world, objects[thing])
+                function(world, objects[obj])
             except Exception as error:
-                error.add_note(f"while building object {thing.id} of layer {self._sheets[thing].name!r}")
+                error.add_note(f"while building object {obj.id} of layer {self._layers[obj].name!r}")
                 raise
 
-    def _objects(self, z: Mapping[Sheet, float]) -> dict[Thing, LevelObject]:
+    def _objects(self, z: Mapping[Layer, float]) -> dict[MapObject, LevelObject]:
         """Return the claimed objects and all that they refer to: new ones, as worlds share no sprites."""
-        made: dict[Thing, LevelObject] = {}
-        unfilled: list[tuple[Thing, dict[str, Any]]] = []  # properties come last, as references may loop
+        made: dict[MapObject, LevelObject] = {}
+        unfilled: list[tuple[MapObject, dict[str, Any]]] = []  # properties come last, as references may loop
 
-        def make(thing: Thing) -> LevelObject:
-            if thing not in made:
+        def make(obj: MapObject) -> LevelObject:
+            if obj not in made:
                 properties: dict[str, Any] = {}
-                unfilled.append((thing, properties))
-                made[thing] = LevelObject(
-                    id=thing.id,
-                    name=thing.name,
-                    class_name=_class_name(thing),
-                    box=bounds(thing.outline),
-                    points=thing.outline,
+                unfilled.append((obj, properties))
+                made[obj] = LevelObject(
+                    id=obj.id,
+                    name=obj.name,
+                    class_name=_class_name(obj),
+                    box=bounds(obj.outline),
+                    points=obj.outline,
                     properties=MappingProxyType(properties),
                     sprite=sprite_of(
-                        thing.stamp, side_lengths(thing), z[self._sheets[thing]], thing.angle, thing.visible
+                        obj.placed_tile, side_lengths(obj), z[self._layers[obj]], obj.angle, obj.visible
                     ),
                 )
-            return made[thing]
+            return made[obj]
 
         def resolve(name: str, value: object) -> object:
             if isinstance(value, dict):
@@ -93,15 +93,15 @@ class Hooks:
                 raise ValueError(f"{name} refers to object {value}, which is not in the level")
             return make(self._by_id[value]) if value else None
 
-        for thing in self.claimed:
-            make(thing)
+        for obj in self.claimed:
+            make(obj)
         while unfilled:
-            thing, properties = unfilled.pop()
-            with within(f"layer {self._sheets[thing].name!r}: object {thing.id}"):
-                for source in reversed(sources(thing)):
+            obj, properties = unfilled.pop()
+            with within(f"layer {self._layers[obj].name!r}: object {obj.id}"):
+                for source in reversed(sources(obj)):
                     properties.update({key: resolve(key, value) for key, value in source.properties.items()})
         return made
 
 
-def _class_name(thing: Thing) -> str:
-    return next((source.kind for source in sources(thing) if source.kind), "")
+def _class_name(obj: MapObject) -> str:
+    return next((source.kind for source in sources(obj) if source.kind), "")

@@ -11,14 +11,14 @@ from ...components.bodies import Kinematic
 from ...components.motion import AABB, Position
 from ...components.nodes import Easing, PathNode, Repeat
 from ...components.paths import PathFollow
-from .art import sprite_of
-from .collision import thing_outlines
 from .._errors import within
 from .._geometry import bounds, in_pixels
-from .._model import Box, Layout, Point, Thing, ThingSheet
-from ..roles.assignment import Roles
+from .._model import Box, Layout, MapObject, ObjectLayer, Point
 from .._values import flag, number
+from ..roles.assignment import Roles
 from ..roles.words import MOVING, ONE_WAY, marked_role, plain, settings, sources
+from .art import sprite_of
+from .collision import object_outlines
 
 E = TypeVar("E", bound=Enum)
 
@@ -28,8 +28,8 @@ _TILES_A_SECOND = 2
 
 @dataclass(frozen=True, slots=True)
 class Platform:
-    sheet: ThingSheet
-    thing: Thing
+    layer: ObjectLayer
+    obj: MapObject
     box: Box
     nodes: tuple[PathNode, ...]
     speed: float
@@ -45,16 +45,16 @@ class Platform:
         return [*parts, self._sprite(z)]
 
     def _sprite(self, z: float) -> Sprite:
-        stamp = self.thing.stamp
-        if stamp is None or (sprite := sprite_of(stamp, self.box[2:], z)) is None:
+        placed_tile = self.obj.placed_tile
+        if placed_tile is None or (sprite := sprite_of(placed_tile, self.box[2:], z)) is None:
             return Sprite(color="tan", z=z)
         # Only the part of the image that lies in the box is drawn, so that the two line up.
-        x, y, width, height = bounds(self.thing.outline)
+        x, y, width, height = bounds(self.obj.outline)
         width, height = max(width, 1), max(height, 1)
-        left, top, across, down = stamp.tile.area or (0, 0, *stamp.tile.size)
+        left, top, across, down = placed_tile.tile.area or (0, 0, *placed_tile.tile.size)
         u, v = (self.box[0] - x) / width, (self.box[1] - y) / height
         wide, tall = self.box[2] / width, self.box[3] / height
-        u, v = 1 - u - wide if stamp.flip_x else u, 1 - v - tall if stamp.flip_y else v
+        u, v = 1 - u - wide if placed_tile.flip_x else u, 1 - v - tall if placed_tile.flip_y else v
         area = left + u * across, top + v * down, max(1, wide * across), max(1, tall * down)
         sprite.area = tuple(max(0, round(value)) for value in area)
         return sprite
@@ -62,40 +62,40 @@ class Platform:
 
 def find_platforms(layout: Layout, roles: Roles) -> list[Platform]:
     platforms = []
-    for sheet, thing, _ in roles.things((MOVING,)):
-        with within(f"layer {sheet.name!r}: object {thing.id}"):
-            platforms.append(_read_platform(layout, sheet, thing))
+    for layer, obj, _ in roles.objects((MOVING,)):
+        with within(f"layer {layer.name!r}: object {obj.id}"):
+            platforms.append(_read_platform(layout, layer, obj))
     return platforms
 
 
-def _read_platform(layout: Layout, sheet: ThingSheet, thing: Thing) -> Platform:
-    stated = settings(*sources(thing), sheet)
+def _read_platform(layout: Layout, layer: ObjectLayer, obj: MapObject) -> Platform:
+    stated = settings(*sources(obj), layer)
     tile_width, tile_height = layout.tile_size
     speed, repeat = float(_TILES_A_SECOND * tile_width), Repeat.PING_PONG
-    one_way = ONE_WAY in (marked_role(*sources(thing)), marked_role(sheet))
-    if thing.route:
-        box = bounds(thing.outline)
-        stops = [(box[0] + right, box[1] + down) for right, down in thing.route]
-        stops = stops if thing.route[0] == (0, 0) else [box[:2], *stops]
+    one_way = ONE_WAY in (marked_role(*sources(obj)), marked_role(layer))
+    if obj.route:
+        box = bounds(obj.outline)
+        stops = [(box[0] + right, box[1] + down) for right, down in obj.route]
+        stops = stops if obj.route[0] == (0, 0) else [box[:2], *stops]
         if len(stops) > 2 and stops[-1] == stops[0]:
             stops, repeat = stops[:-1], Repeat.LOOP
     elif "changex" in stated or "changey" in stated:
-        box = bounds(sum(thing_outlines(thing, tile_height), ()) or thing.outline)
+        box = bounds(sum(object_outlines(obj, tile_height), ()) or obj.outline)
         stops, speed = _bounce(box, stated, layout.rows * tile_height)
         repeat = Repeat.LOOP
-    elif thing.form == "tile":  # it was given the role, but nowhere to go
-        box = bounds(thing.outline)
+    elif obj.form == "tile":  # it was given the role, but nowhere to go
+        box = bounds(obj.outline)
         stops = [box[:2]]
     else:
         width = number("width", stated.get("width", 2 * tile_width))
         height = number("height", stated.get("height", tile_height / 4))
         if min(width, height) <= 0:
             raise ValueError(f"width and height must be positive, got {width} and {height}")
-        if thing.form in ("polyline", "polygon"):
-            centers = list(thing.outline)
-            repeat = Repeat.LOOP if thing.form == "polygon" else repeat
+        if obj.form in ("polyline", "polygon"):
+            centers = list(obj.outline)
+            repeat = Repeat.LOOP if obj.form == "polygon" else repeat
         else:
-            centers = _center_line(bounds(thing.outline))
+            centers = _center_line(bounds(obj.outline))
             one_way = flag(stated.get("oneway", True))  # the author gave it no size to block with
         stops = [(x - width / 2, y - height / 2) for x, y in centers]
         box = (*stops[0], width, height)
@@ -107,7 +107,7 @@ def _read_platform(layout: Layout, sheet: ThingSheet, thing: Thing) -> Platform:
     if isinstance(wanted, bool):  # a tick box
         wanted = (repeat if wanted else Repeat.ONCE).value
     repeat = _member(Repeat, "repeat", wanted)
-    return Platform(sheet, thing, box, tuple(nodes), speed, repeat, one_way)
+    return Platform(layer, obj, box, tuple(nodes), speed, repeat, one_way)
 
 
 def _center_line(box: Box) -> list[Point]:

@@ -10,9 +10,9 @@ from ...components.character import Character
 from ...components.motion import AABB, Position
 from ...components.tilemap import TileMap
 from .._geometry import bounds
-from .._model import Layout, Point, Size, Thing, place_of
-from ..roles.assignment import Roles
+from .._model import Layout, MapObject, Point, Size, place_of
 from .._values import number
+from ..roles.assignment import Roles
 from ..roles.words import settings, sources, title
 
 
@@ -46,10 +46,10 @@ class Player:
             x, y, width, height = bounds(self._marked[1].outline)
             return _start_at(tiles, size, (x + width / 2, y + height)), place_of(*self._marked)
         if painted := self._roles.spawn_cell():
-            sheet, column, row = painted
-            width, height = self._layout.grid_of(sheet)
-            feet = sheet.offset[0] + (column + 0.5) * width, sheet.offset[1] + (row + 1) * height
-            return _start_at(tiles, size, feet), sheet.name
+            layer, column, row = painted
+            width, height = self._layout.grid_of(layer)
+            feet = layer.offset[0] + (column + 0.5) * width, layer.offset[1] + (row + 1) * height
+            return _start_at(tiles, size, feet), layer.name
         if ground := _leftmost_ground(tiles, size):
             return ground, "leftmost ground"
         return (tiles.bounds[0] + size[0], tiles.bounds[1]), "no ground"
@@ -71,7 +71,7 @@ def _point(spawn: Sequence[float]) -> Point:
     return number("spawn", spawn[0]), number("spawn", spawn[1])
 
 
-def _scale(given: object, marker: Thing | None, layout: Layout) -> float:
+def _scale(given: object, marker: MapObject | None, layout: Layout) -> float:
     if given is None:
         stated = settings(marker, layout) if marker else settings(layout)
         given = stated.get("playerscale", _guess_scale(marker, layout.tile_size[1]))
@@ -81,7 +81,7 @@ def _scale(given: object, marker: Thing | None, layout: Layout) -> float:
     return scale
 
 
-def _guess_scale(marker: Thing | None, tile_height: int) -> int:
+def _guess_scale(marker: MapObject | None, tile_height: int) -> int:
     """A hero drawn several tiles tall shows that the grid is finer than the level's steps and gaps."""
     if marker is None or not title(*sources(marker)) & {"player", "hero"}:
         return 1

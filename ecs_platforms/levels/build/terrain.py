@@ -9,14 +9,14 @@ from itertools import islice, product, repeat
 
 from ...components.tile import Tile
 from ...components.tilemap import TileMap
-from .collision import Piece, thing_outlines, tile_pieces
-from .cutting import cut
 from .._errors import within
 from .._geometry import UNIT, bounds, cell_box, clipped, corners, mapped, placed
 from .._limits import MAX_COVERED, MAX_CUTS, MAX_OFF_GRID, Allowance, check_cell_count
-from .._model import Box, CellSheet, Layout, Outline, Size
+from .._model import Box, CellLayer, Layout, Outline, Size
 from ..roles.assignment import Roles
 from ..roles.words import HAZARD, LADDER, ONE_WAY, SOLID, TERRAIN
+from .collision import Piece, object_outlines, tile_pieces
+from .cutting import cut
 
 Cell = tuple[int, int]
 Pattern = list[tuple[Cell, int]]  # the pieces of one tile, each in a cell counted from the tile's own
@@ -51,15 +51,15 @@ class Terrain:
 
 def build_terrain(layout: Layout, roles: Roles) -> Terrain:
     gatherer = _Gatherer(layout)
-    for sheet in layout.sheets:
-        if isinstance(sheet, CellSheet):
-            with within(f"layer {sheet.name!r}"):
-                gatherer.add_cells(sheet, roles.of_tiles(sheet, TERRAIN))
+    for layer in layout.layers:
+        if isinstance(layer, CellLayer):
+            with within(f"layer {layer.name!r}"):
+                gatherer.add_cells(layer, roles.of_tiles(layer, TERRAIN))
     shapes: list[tuple[str, str, Outline]] = []
-    for sheet, thing, role in roles.things(TERRAIN):
-        place = f"layer {sheet.name!r}: object {thing.id}"
+    for layer, obj, role in roles.objects(TERRAIN):
+        place = f"layer {layer.name!r}: object {obj.id}"
         with within(place):
-            shapes += [(place, role, outline) for outline in thing_outlines(thing, layout.tile_size[1])]
+            shapes += [(place, role, outline) for outline in object_outlines(obj, layout.tile_size[1])]
     gatherer.add_shapes(shapes)
     return gatherer.merge()
 
@@ -70,7 +70,7 @@ class _Gatherer:
     def __init__(self, layout: Layout) -> None:
         self._size = layout.tile_size
         self._extent = [(0, 0), (layout.columns, layout.rows)] if layout.bounded else []
-        self._sheets: list[tuple[CellSheet, dict[int, Mix]]] = []  # with the tiles that keep to their cells
+        self._layers: list[tuple[CellLayer, dict[int, Mix]]] = []  # with the tiles that keep to their cells
         self._loose: defaultdict[int, dict[int, Mix]] = defaultdict(dict)  # all else, by row and column
         self._pieces: dict[Piece, int] = {}
         self._patterns: dict[tuple[object, ...], Pattern] = {}
@@ -79,21 +79,21 @@ class _Gatherer:
         self._off_grid = Allowance(MAX_OFF_GRID, "cells touched by tiles that are off the grid")
         self._cuts = Allowance(MAX_CUTS, "cuts in the ground's shapes")
 
-    def add_cells(self, sheet: CellSheet, roles: Mapping[int, str]) -> None:
-        if sheet.cells and sheet.cell_size is None:
-            self._extent += [sheet.origin, (sheet.origin[0] + sheet.columns, sheet.origin[1] + sheet.rows)]
-        patterns = {key: self._pattern(sheet, key, role, 0, 0) for key, role in roles.items()}
+    def add_cells(self, layer: CellLayer, roles: Mapping[int, str]) -> None:
+        if layer.cells and layer.cell_size is None:
+            self._extent += [layer.origin, (layer.origin[0] + layer.columns, layer.origin[1] + layer.rows)]
+        patterns = {key: self._pattern(layer, key, role, 0, 0) for key, role in roles.items()}
         mixes: dict[int, Mix] = {}
-        if self._is_on_grid(sheet):
+        if self._is_on_grid(layer):
             for key, pattern in patterns.items():
                 if len(pattern) <= _CROWDED and all(cell == (0, 0) for cell, _ in pattern):
                     mixes[key] = frozenset(piece for _, piece in pattern)
         if mixes:
-            self._sheets.append((sheet, mixes))
+            self._layers.append((layer, mixes))
         if others := {key: role for key, role in roles.items() if key not in mixes}:
-            counts = Counter(islice(filter(others.__contains__, sheet.cells), MAX_OFF_GRID + 1))
+            counts = Counter(islice(filter(others.__contains__, layer.cells), MAX_OFF_GRID + 1))
             self._off_grid.spend(sum(count * max(len(patterns[key]), 1) for key, count in counts.items()))
-            self._scatter(sheet, others)
+            self._scatter(layer, others)
 
     def add_shapes(self, shapes: Sequence[tuple[str, str, Outline]]) -> None:
         """Add each place's role and outline, less what lies far beyond the level."""
@@ -124,39 +124,39 @@ class _Gatherer:
         for row, mixes in self._loose.items():
             for column, mix in mixes.items():
                 terrain.rows[row - top][column - left] = mix
-        for sheet, mixes in self._sheets:
-            self._merge_sheet(terrain, sheet, mixes)
+        for layer, mixes in self._layers:
+            self._merge_layer(terrain, layer, mixes)
         return terrain
 
-    def _merge_sheet(self, terrain: Terrain, sheet: CellSheet, mixes: Mapping[int, Mix]) -> None:
+    def _merge_layer(self, terrain: Terrain, layer: CellLayer, mixes: Mapping[int, Mix]) -> None:
         @cache  # few pairs differ, so whole rows are merged without running any Python
         def joined(mix: Mix, key: int) -> Mix:
             return self._union(mix, mixes[key]) if key in mixes else mix
 
-        left, top = sheet.origin[0] - terrain.origin[0], sheet.origin[1] - terrain.origin[1]
-        span = slice(left, left + sheet.columns)
-        for index, row in enumerate(terrain.rows[top : top + sheet.rows]):
-            keys = sheet.cells[index * sheet.columns : (index + 1) * sheet.columns]
+        left, top = layer.origin[0] - terrain.origin[0], layer.origin[1] - terrain.origin[1]
+        span = slice(left, left + layer.columns)
+        for index, row in enumerate(terrain.rows[top : top + layer.rows]):
+            keys = layer.cells[index * layer.columns : (index + 1) * layer.columns]
             row[span] = map(joined, row[span], keys)
 
-    def _is_on_grid(self, sheet: CellSheet) -> bool:
+    def _is_on_grid(self, layer: CellLayer) -> bool:
         """Tell whether a layer's cells are the level's own, and lie within it."""
-        if sheet.cell_size is None:
+        if layer.cell_size is None:
             return True  # it is part of the extent
         level = tuple(self._extent[:2])
-        end = sheet.origin[0] + sheet.columns, sheet.origin[1] + sheet.rows
-        inside = bool(level) and bounds((*level, sheet.origin, end)) == bounds(level)
-        return inside and sheet.cell_size == self._size
+        end = layer.origin[0] + layer.columns, layer.origin[1] + layer.rows
+        inside = bool(level) and bounds((*level, layer.origin, end)) == bounds(level)
+        return inside and layer.cell_size == self._size
 
-    def _scatter(self, sheet: CellSheet, roles: Mapping[int, str]) -> None:
+    def _scatter(self, layer: CellLayer, roles: Mapping[int, str]) -> None:
         """Add tiles one by one. On another grid, they start at several places within our cells."""
 
         @cache
         def pattern(key: int, x: int, y: int) -> Pattern:
-            return self._pattern(sheet, key, roles[key], x, y)
+            return self._pattern(layer, key, roles[key], x, y)
 
-        width, height = sheet.cell_size or self._size
-        for across, down, key in sheet.places(roles):
+        width, height = layer.cell_size or self._size
+        for across, down, key in layer.places(roles):
             (column, x), (row, y) = (
                 divmod(across * width, self._size[0]),
                 divmod(down * height, self._size[1]),
@@ -164,12 +164,12 @@ class _Gatherer:
             for (right, below), piece in pattern(key, x, y):
                 self._put(column + right, row + below, piece)
 
-    def _pattern(self, sheet: CellSheet, key: int, role: str, x: int, y: int) -> Pattern:
-        stamp = sheet.stamps[key]
-        box, own = cell_box(stamp, sheet.cell_size or self._size), tile_pieces(stamp, role)
-        look = (box, sheet.offset, x, y, *own)  # most tiles are the same full box
+    def _pattern(self, layer: CellLayer, key: int, role: str, x: int, y: int) -> Pattern:
+        placed_tile = layer.placed_tiles[key]
+        box, own = cell_box(placed_tile, layer.cell_size or self._size), tile_pieces(placed_tile, role)
+        look = (box, layer.offset, x, y, *own)  # most tiles are the same full box
         if look not in self._patterns:
-            frame = placed(corners(box), sheet.offset[0] + x, sheet.offset[1] + y)
+            frame = placed(corners(box), layer.offset[0] + x, layer.offset[1] + y)
             shapes = [(kind, self._in_cells(mapped(one, frame))) for kind, one in own]
             self._covered.spend(sum(_cell_count(bounds(outline)) for _, outline in shapes))
             self._patterns[look] = [part for shape in shapes for part in self._cut(*shape)]

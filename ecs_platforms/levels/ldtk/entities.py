@@ -6,9 +6,9 @@ from typing import Any
 
 from .._errors import within
 from .._geometry import corners
-from .tiles import Tilesets
-from .._model import Outline, Point, Reference, Stamp, Thing
+from .._model import MapObject, Outline, PlacedTile, Point, Reference
 from .._values import Record, number, whole
+from .tiles import Tilesets
 
 
 def fields_of(record: Record, convert: Callable[[str, Any], object]) -> dict[str, object]:
@@ -34,15 +34,15 @@ class Entities:
         self._ids = {entity.get("iid"): index for index, entity in enumerate(placed, 1)}
         self._next_id = count(1)
 
-    def things(self, layer: Record, grid: int, offset: Point) -> list[Thing]:
-        things = []
+    def objects(self, layer: Record, grid: int, offset: Point) -> list[MapObject]:
+        objects = []
         for entity in _instances(layer):
             index = next(self._next_id)
             with within(f"entity {index} ({entity['__identifier']})"):
-                things.append(self._thing(index, entity, grid, offset))
-        return things
+                objects.append(self._map_object(index, entity, grid, offset))
+        return objects
 
-    def _thing(self, index: int, entity: Record, grid: int, offset: Point) -> Thing:
+    def _map_object(self, index: int, entity: Record, grid: int, offset: Point) -> MapObject:
         def convert(kind: str, value: Any) -> object:
             if kind == "Point":
                 column, row = _cell(value)
@@ -62,14 +62,14 @@ class Entities:
         tags = dict.fromkeys(map(str, entity.get("__tags") or definition.get("tags") or ()), True)
         picture = entity.get("__tile")
         tile = self._tilesets.cut_out(picture) if picture and "w" in picture and width and height else None
-        stamp = Stamp(tile) if tile and tile.image else None
-        return Thing(
+        placed_tile = PlacedTile(tile) if tile and tile.image else None
+        return MapObject(
             id=index,
             kind=str(entity["__identifier"]),
             properties={**tags, **fields_of(entity, convert)},
-            form="tile" if stamp else "rectangle",
+            form="tile" if placed_tile else "rectangle",
             outline=corners((left, top, width, height)),
-            stamp=stamp,
+            placed_tile=placed_tile,
             route=_route(entity, entity.get("__grid") or (x // grid, y // grid), grid),
         )
 

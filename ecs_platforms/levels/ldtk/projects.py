@@ -6,12 +6,12 @@ from typing import Any
 from .._errors import within
 from .._geometry import corners
 from .._images import Images
-from .entities import Entities, fields_of
-from .tiles import Tilesets, cell_counts, tile_sheets, value_sheet
 from .._limits import Contents, cell_side, check_cell_count
-from .._model import Layout, Sheet, Stamp, Thing, ThingSheet, TileKind
+from .._model import Layer, Layout, MapObject, ObjectLayer, PlacedTile, TileKind
 from .._values import Record, color, fraction, locate, number, parse_json, read_text, whole
 from ..roles.words import plain
+from .entities import Entities, fields_of
+from .tiles import Tilesets, cell_counts, tile_layers, value_layer
 
 
 def is_ldtk(path: Path) -> bool:
@@ -83,23 +83,23 @@ def _choose(levels: list[tuple[str, Record]], wanted: str | int | None) -> tuple
 
 
 def _layout(project: Record, level: Record, folder: Path, name: str, names: list[str]) -> Layout:
-    layers = level["layerInstances"]
-    if not isinstance(layers, list):
+    instances = level["layerInstances"]
+    if not isinstance(instances, list):
         raise ValueError("layerInstances must be a list")
-    grid = _main_grid(project, layers)
+    grid = _main_grid(project, instances)
     width, height = whole("pxWid", level["pxWid"], 1), whole("pxHei", level["pxHei"], 1)
     columns, rows = -(-width // grid), -(-height // grid)
     check_cell_count(columns, rows)
-    contents, images = _size_up(layers), Images(folder)
+    contents, images = _size_up(instances), Images(folder)
     tilesets = Tilesets(project["defs"].get("tilesets") or [], images)
-    entities = Entities(project["defs"].get("entities") or [], layers, tilesets)
+    entities = Entities(project["defs"].get("entities") or [], instances, tilesets)
     definitions = {layer["uid"]: layer for layer in project["defs"]["layers"]}
-    sheets = _background(level, images)
-    for layer in reversed(layers):  # the file lists the top one first
+    layers = _background(level, images)
+    for layer in reversed(instances):  # the file lists the top one first
         with within(f"layer {layer['__identifier']!r}"):
             if layer["layerDefUid"] not in definitions:
                 raise ValueError(f"the project defines no layer with uid {layer['layerDefUid']!r:.60}")
-            sheets += _sheets(layer, definitions[layer["layerDefUid"]], tilesets, entities, contents)
+            layers += _layers(layer, definitions[layer["layerDefUid"]], tilesets, entities, contents)
     background = level.get("__bgColor") or level.get("bgColor") or project.get("defaultLevelBgColor")
     return Layout(
         name=name,
@@ -109,7 +109,7 @@ def _layout(project: Record, level: Record, folder: Path, name: str, names: list
         tile_size=(grid, grid),
         bounded=True,
         background=color(background) if background else None,
-        sheets=sheets,
+        layers=layers,
         levels=names,
     )
 
@@ -135,9 +135,9 @@ def _main_grid(project: Record, layers: list[Record]) -> int:
     return cell_side("the grid size", default if default in sizes or not sizes else sizes[0])
 
 
-def _sheets(
+def _layers(
     layer: Record, definition: Record, tilesets: Tilesets, entities: Entities, contents: Contents
-) -> list[Sheet]:
+) -> list[Layer]:
     grid = cell_side("the grid size", layer["__gridSize"])
     x, y = (number("the offset", layer.get(f"__pxTotalOffset{axis}", 0)) for axis in "XY")
     lag_x, lag_y = (number("parallax", definition.get(f"parallaxFactor{axis}", 0)) for axis in "XY")
@@ -151,15 +151,15 @@ def _sheets(
     }
     kind = layer["__type"]
     if kind == "Entities":
-        return [ThingSheet(things=entities.things(layer, grid, (x, y)), **common)]
+        return [ObjectLayer(objects=entities.objects(layer, grid, (x, y)), **common)]
     if kind not in ("IntGrid", "Tiles", "AutoLayer"):
         raise ValueError(f"unknown layer type {kind!r:.60}")
     common["cell_size"] = grid, grid
-    values = [value_sheet(layer, definition, common)] if kind == "IntGrid" else []
-    return [*values, *tile_sheets(layer, definition, tilesets, common, contents)]
+    values = [value_layer(layer, definition, common)] if kind == "IntGrid" else []
+    return [*values, *tile_layers(layer, definition, tilesets, common, contents)]
 
 
-def _background(level: Record, images: Images) -> list[Sheet]:
+def _background(level: Record, images: Images) -> list[Layer]:
     place = level.get("__bgPos")
     if not (level.get("bgRelPath") and place):
         return []
@@ -170,5 +170,5 @@ def _background(level: Record, images: Images) -> list[Sheet]:
         size = max(across, 1), max(down, 1)
         tile = TileKind(image=images.find(level["bgRelPath"]), area=(left, top, *size), size=size)
         outline = corners((x, y, number("the width", across * scale_x), number("the height", down * scale_y)))
-    picture = Thing(id=-1, form="tile", outline=outline, stamp=Stamp(tile))
-    return [ThingSheet(name="Background image", things=[picture], derived=True)]
+    picture = MapObject(id=-1, form="tile", outline=outline, placed_tile=PlacedTile(tile))
+    return [ObjectLayer(name="Background image", objects=[picture], derived=True)]

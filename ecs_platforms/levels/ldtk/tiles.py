@@ -7,7 +7,7 @@ from typing import Any
 
 from .._images import Images
 from .._limits import Contents, check_cell_count
-from .._model import CellSheet, Size, Stamp, TileKind
+from .._model import CellLayer, PlacedTile, Size, TileKind
 from .._values import Record, color, fraction, number, whole
 
 Cells = dict[tuple[int, int], int]
@@ -63,7 +63,7 @@ def cell_counts(layer: Record) -> Size:
     return columns, rows
 
 
-def value_sheet(layer: Record, definition: Record, common: Mapping[str, Any]) -> CellSheet:
+def value_layer(layer: Record, definition: Record, common: Mapping[str, Any]) -> CellLayer:
     """Return an IntGrid's values as tiles that have names, and colors unless it has auto-tiles."""
     depicted = bool(layer.get("autoLayerTiles"))
     columns, rows = cell_counts(layer)
@@ -80,7 +80,7 @@ def value_sheet(layer: Record, definition: Record, common: Mapping[str, Any]) ->
         raise ValueError(f"expected {columns * rows} values ({columns} by {rows}), found {len(cells)}")
     groups = {group["uid"]: group.get("identifier") for group in definition.get("intGridValuesGroups") or ()}
     known = {one.get("value", index): one for index, one in enumerate(definition["intGridValues"], 1)}
-    stamps = {}
+    placed_tiles = {}
     for value in dict.fromkeys(cells):
         if type(value) is not int or (value and value not in known):
             row, column = divmod(cells.index(value), columns)
@@ -91,26 +91,32 @@ def value_sheet(layer: Record, definition: Record, common: Mapping[str, Any]) ->
             tile = TileKind(
                 name=str(name or value), kind=str(group or ""), image=None, area=None, size=size, fill=fill
             )
-            stamps[value] = Stamp(tile)
-    return CellSheet(
-        columns=columns, rows=rows, origin=(0, 0), cells=cells, stamps=stamps, named_values=True, **common
+            placed_tiles[value] = PlacedTile(tile)
+    return CellLayer(
+        columns=columns,
+        rows=rows,
+        origin=(0, 0),
+        cells=cells,
+        placed_tiles=placed_tiles,
+        named_values=True,
+        **common,
     )
 
 
-def tile_sheets(
+def tile_layers(
     layer: Record, definition: Record, tilesets: Tilesets, common: Mapping[str, Any], contents: Contents
-) -> list[CellSheet]:
-    """Return a layer's tiles as several sheets, since a cell may hold a stack and each tile has an alpha."""
+) -> list[CellLayer]:
+    """Return a layer's tiles as several layers, since a cell may hold a stack and each tile has an alpha."""
     derived = layer["__type"] != "Tiles"
     tiles = layer.get("autoLayerTiles" if derived else "gridTiles") or []
     uid = layer.get("overrideTilesetUid") or layer.get("__tilesetDefUid")
     if not tiles or uid is None:
-        return [] if layer["__type"] == "IntGrid" else [_sheet({}, {}, derived, common)]
+        return [] if layer["__type"] == "IntGrid" else [_layer({}, {}, derived, common)]
     tileset, grid = tilesets.definition(uid), common["cell_size"][0]
     image, size = tilesets.image(uid), whole("tileGridSize", tileset["tileGridSize"], 1)
     shift_x, shift_y = (number("tilePivot", definition.get(f"tilePivot{a}", 0)) * (grid - size) for a in "XY")
     keys: dict[tuple[object, ...], int] = {}
-    stamps: dict[int, Stamp] = {}
+    placed_tiles: dict[int, PlacedTile] = {}
     heights: Counter[tuple[int, int]] = Counter()
     planes: dict[tuple[int, float], Cells] = {}
     for tile in tiles:
@@ -130,7 +136,7 @@ def tile_sheets(
             )
             flips = whole("f", tile.get("f", 0), 0)
             keys[look] = len(keys) + 1
-            stamps[keys[look]] = Stamp(kind, False, bool(flips & 1), bool(flips & 2))
+            placed_tiles[keys[look]] = PlacedTile(kind, False, bool(flips & 1), bool(flips & 2))
         alpha = fraction("a", tile.get("a", 1))
         planes.setdefault((heights[column, row], alpha), {})[column, row] = keys[look]
         heights[column, row] += 1
@@ -139,7 +145,7 @@ def tile_sheets(
         _, _, columns, rows = _extent(cells)
         contents.cells.spend(columns * rows)
     return [
-        _sheet(planes[height, alpha], stamps, derived, {**common, "opacity": common["opacity"] * alpha})
+        _layer(planes[height, alpha], placed_tiles, derived, {**common, "opacity": common["opacity"] * alpha})
         for height, alpha in sorted(planes)
     ]
 
@@ -151,12 +157,20 @@ def _extent(cells: Cells) -> tuple[int, int, int, int]:
     return min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1
 
 
-def _sheet(filled: Cells, stamps: Mapping[int, Stamp], derived: bool, common: Mapping[str, Any]) -> CellSheet:
+def _layer(
+    filled: Cells, placed_tiles: Mapping[int, PlacedTile], derived: bool, common: Mapping[str, Any]
+) -> CellLayer:
     left, top, columns, rows = _extent(filled)
     cells = [0] * (columns * rows)
     for (column, row), key in filled.items():
         cells[(row - top) * columns + column - left] = key
-    used = {key: stamps[key] for key in filled.values()}
-    return CellSheet(
-        columns=columns, rows=rows, origin=(left, top), cells=cells, stamps=used, derived=derived, **common
+    used = {key: placed_tiles[key] for key in filled.values()}
+    return CellLayer(
+        columns=columns,
+        rows=rows,
+        origin=(left, top),
+        cells=cells,
+        placed_tiles=used,
+        derived=derived,
+        **common,
     )

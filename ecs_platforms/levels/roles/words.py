@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from itertools import pairwise
 
-from .._model import Labeled, Thing
+from .._model import Labeled, MapObject
 from .._values import flag
 
 SOLID, ONE_WAY, LADDER, HAZARD, MOVING = "solid", "one_way", "ladder", "hazard", "moving_platform"
@@ -71,9 +71,9 @@ def settings(*labels: Labeled) -> dict[str, object]:
     return found
 
 
-def sources(thing: Thing) -> list[Labeled]:
+def sources(obj: MapObject) -> list[Labeled]:
     """A tile object inherits its tile's class and properties."""
-    return [thing, thing.stamp.tile] if thing.stamp else [thing]
+    return [obj, obj.placed_tile.tile] if obj.placed_tile else [obj]
 
 
 def title(*labels: Labeled) -> frozenset[str]:

@@ -5,8 +5,8 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from .._limits import MAX_NESTING, MAX_OBJECTS, Allowance
-from .records import typed
 from .._values import MAX_FILE_BYTES, Record, check_element_count, parse_json, read_text
+from .records import typed
 
 _MAX_XML_DEPTH = 4 * MAX_NESTING
 _PORTION = 1 << 18  # characters that are parsed between two looks at the depth

@@ -9,16 +9,16 @@ from .._errors import within
 from .._geometry import placed
 from .._images import Images
 from .._limits import MAX_NESTING, Contents, cell_side, check_cell_count, check_picture
-from .._model import CellSheet, ImageSheet, Layout, Sheet, Size, Stamp, ThingSheet
+from .._model import CellLayer, ImageLayer, Layer, Layout, ObjectLayer, PlacedTile, Size
+from .._values import Record, flag, fraction, label, number, whole
 from .cells import cells_needed, read_cells
 from .files import read_record
 from .objects import ObjectReader
 from .records import color_of, image_size_of, labels_of, point_of
 from .shapes import fitted
-from .tilesets import ID_BITS, stamp_of
-from .._values import Record, flag, fraction, label, number, whole
+from .tilesets import ID_BITS, placed_tile_of
 
-_NO_GROUP = Sheet()
+_NO_GROUP = Layer()
 
 
 def read_tiled(path: Path) -> Layout:
@@ -42,7 +42,7 @@ def read_tiled(path: Path) -> Layout:
         tile_size=grid,
         bounded=not infinite,
         background=color_of(record, "backgroundcolor"),
-        sheets=list(_LayerReader(record, path.parent, infinite, grid).sheets(record, _NO_GROUP)),
+        layers=list(_LayerReader(record, path.parent, infinite, grid).layers(record, _NO_GROUP)),
         parallax_origin=point_of(record, "parallaxoriginx", "parallaxoriginy"),
         backward=(order.startswith("left"), order.endswith("up")),
     )
@@ -70,51 +70,53 @@ class _LayerReader:
         self._objects = ObjectReader(self._images)
         tilesets = [self._objects.tileset(entry, folder) for entry in record.get("tilesets", [])]
         self._tilesets = sorted(tilesets, key=itemgetter(0))
-        self._stamps: dict[int, Stamp] = {}
+        self._placed_tiles: dict[int, PlacedTile] = {}
 
-    def sheets(self, parent: Record, group: Sheet) -> Iterator[Sheet]:
+    def layers(self, parent: Record, group: Layer) -> Iterator[Layer]:
         for record in parent.get("layers", []):
             with within(f"layer {record.get('name', '')!r}"):
                 common = _inherited(record, group)
                 if record["type"] == "group":
-                    yield from self.sheets(record, Sheet(**common))
+                    yield from self.layers(record, Layer(**common))
                 elif record["type"] == "tilelayer":
-                    yield self._cell_sheet(record, common)
+                    yield self._cell_layer(record, common)
                 elif record["type"] == "objectgroup":
-                    yield self._thing_sheet(record, common)
+                    yield self._object_layer(record, common)
                 elif record["type"] == "imagelayer":
-                    yield self._image_sheet(record, common)
+                    yield self._image_layer(record, common)
 
-    def _cell_sheet(self, record: Record, common: dict[str, Any]) -> CellSheet:
+    def _cell_layer(self, record: Record, common: dict[str, Any]) -> CellLayer:
         origin, columns, rows, cells = read_cells(record, self._infinite)
-        stamps, keys = {}, set(cells) - {0}
+        placed_tiles, keys = {}, set(cells) - {0}
         if blanks := {key for key in keys if not key & ID_BITS}:  # flips of no tile
             cells = [0 if key in blanks else key for key in cells]
         for key in sorted(keys - blanks):
             try:
-                stamps[key] = self._cell_stamp(key)
+                placed_tiles[key] = self._cell_placed_tile(key)
             except ValueError as error:
                 row, column = divmod(cells.index(key), columns)
                 raise ValueError(f"column {origin[0] + column}, row {origin[1] + row}: {error}") from None
-        return CellSheet(**common, columns=columns, rows=rows, origin=origin, cells=cells, stamps=stamps)
+        return CellLayer(
+            **common, columns=columns, rows=rows, origin=origin, cells=cells, placed_tiles=placed_tiles
+        )
 
-    def _cell_stamp(self, key: int) -> Stamp:
-        if key not in self._stamps:
-            stamp, tileset = stamp_of(key, self._tilesets)
-            self._stamps[key] = (
-                fitted(stamp, self._grid, tileset.keeps_aspect) if tileset.fits_grid else stamp
+    def _cell_placed_tile(self, key: int) -> PlacedTile:
+        if key not in self._placed_tiles:
+            placed_tile, tileset = placed_tile_of(key, self._tilesets)
+            self._placed_tiles[key] = (
+                fitted(placed_tile, self._grid, tileset.keeps_aspect) if tileset.fits_grid else placed_tile
             )
-        return self._stamps[key]
+        return self._placed_tiles[key]
 
-    def _thing_sheet(self, record: Record, common: dict[str, Any]) -> ThingSheet:
-        objects = record.get("objects", [])
-        things = [self._objects.thing(one, self._folder, common["offset"], self._tilesets) for one in objects]
+    def _object_layer(self, record: Record, common: dict[str, Any]) -> ObjectLayer:
+        entries = record.get("objects", [])
+        objects = [self._objects.read(one, self._folder, common["offset"], self._tilesets) for one in entries]
         if record.get("draworder", "topdown") == "topdown":
-            order = sorted(range(len(things)), key=lambda index: float(objects[index].get("y", 0)))
-            things = [things[index] for index in order]
-        return ThingSheet(**common, things=things)
+            order = sorted(range(len(objects)), key=lambda index: float(entries[index].get("y", 0)))
+            objects = [objects[index] for index in order]
+        return ObjectLayer(**common, objects=objects)
 
-    def _image_sheet(self, record: Record, common: dict[str, Any]) -> ImageSheet:
+    def _image_layer(self, record: Record, common: dict[str, Any]) -> ImageLayer:
         image, size = self._images.find(record.get("image")), None
         if image:
             stated = image_size_of(record)
@@ -124,10 +126,10 @@ class _LayerReader:
             common["offset"] = placed((common["offset"],), *point_of(record))[0]
         repeat = flag(record.get("repeatx")), flag(record.get("repeaty"))
         key = color_of(record, "transparentcolor")
-        return ImageSheet(**common, image=image, size=size, repeat=repeat, color_key=key)
+        return ImageLayer(**common, image=image, size=size, repeat=repeat, color_key=key)
 
 
-def _inherited(record: Record, group: Sheet) -> dict[str, Any]:
+def _inherited(record: Record, group: Layer) -> dict[str, Any]:
     """Return what every layer has, combined with its group's."""
     x, y = point_of(record, "offsetx", "offsety")
     across, down = (

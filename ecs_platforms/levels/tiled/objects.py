@@ -10,12 +10,12 @@ from .._errors import within
 from .._geometry import placed
 from .._images import Images
 from .._limits import MAX_COPIED, Allowance
-from .._model import Point, Thing
+from .._model import MapObject, Point
+from .._values import Record, flag, label, locate, number, whole
 from .files import LinkedFiles
 from .records import class_of, labels_of, point_of, properties_of
 from .shapes import SHAPES, outline_of
-from .tilesets import Tileset, Tilesets, stamp_of
-from .._values import Record, flag, label, locate, number, whole
+from .tilesets import Tileset, Tilesets, placed_tile_of
 
 
 class ObjectReader:
@@ -38,7 +38,7 @@ class ObjectReader:
                 self._tilesets[id(linked)] = Tileset(linked, path.parent, self._images, self._shape)
             return first_id, self._tilesets[id(linked)]
 
-    def thing(self, record: Record, folder: Path, offset: Point, tilesets: Tilesets) -> Thing:
+    def read(self, record: Record, folder: Path, offset: Point, tilesets: Tilesets) -> MapObject:
         with within(f"object {label(record.get('id', record.get('name')))}"):
             if record.get("template"):
                 base, base_tilesets = self._template(folder, record["template"])
@@ -46,23 +46,23 @@ class ObjectReader:
                 tilesets = tilesets if "gid" in record else base_tilesets
                 record = _overridden(base, record)
             key = int(record.get("gid", 0))
-            stamp, tileset = stamp_of(key, tilesets) if key else (None, None)
-            form, outline = outline_of(record, stamp, tileset is not None and tileset.keeps_aspect)
+            placed_tile, tileset = placed_tile_of(key, tilesets) if key else (None, None)
+            form, outline = outline_of(record, placed_tile, tileset is not None and tileset.keeps_aspect)
             x, y = point_of(record)
             angle = number("rotation", record.get("rotation", 0))
-            return Thing(
+            return MapObject(
                 **labels_of(record, "type"),
                 id=whole("id", record.get("id", 0)),
                 form=form,
                 outline=placed(outline, x + offset[0], y + offset[1], angle),
                 angle=angle,
-                stamp=stamp,
+                placed_tile=placed_tile,
                 visible=flag(record.get("visible", True)),
             )
 
-    def _shape(self, record: Record, folder: Path) -> Thing:
+    def _shape(self, record: Record, folder: Path) -> MapObject:
         """A collision shape is no picture, so a tile cannot come to hold itself."""
-        return self.thing({**record, "gid": 0}, folder, (0.0, 0.0), ())
+        return self.read({**record, "gid": 0}, folder, (0.0, 0.0), ())
 
     def _template(self, folder: Path, reference: str) -> tuple[Record, Tilesets]:
         if (folder, reference) not in self._templates:

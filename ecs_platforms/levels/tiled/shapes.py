@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from .._geometry import bounds, corners, in_pixels, oval
 from .._limits import check_picture
-from .._model import Box, Form, Outline, Point, Size, Stamp
-from .records import point_of
+from .._model import Box, Form, Outline, PlacedTile, Point, Size
 from .._values import Record
+from .records import point_of
 
 SHAPES = ("polygon", "polyline", "point", "ellipse", "capsule", "text")
 
@@ -18,14 +18,14 @@ def anchor_of(alignment: str) -> Point:
     return x, 0.0 if "top" in alignment else 1.0 if "bottom" in alignment else 0.5
 
 
-def outline_of(record: Record, stamp: Stamp | None, keep_aspect: bool) -> tuple[Form, Outline]:
+def outline_of(record: Record, placed_tile: PlacedTile | None, keep_aspect: bool) -> tuple[Form, Outline]:
     """Return an object's shape about the point that places it."""
     width, height = point_of(record, "width", "height")
-    if stamp:
-        tile = stamp.tile
+    if placed_tile:
+        tile = placed_tile.tile
         width, height = width or tile.size[0], height or tile.size[1]
         check_picture(width, height)
-        x, y, across, down = _filling(stamp, width, height, keep_aspect)
+        x, y, across, down = _filling(placed_tile, width, height, keep_aspect)
         return "tile", corners((x - width * tile.anchor[0], y - height * tile.anchor[1], across, down))
     if record.get("polygon"):
         return "polygon", tuple(map(point_of, record["polygon"]))
@@ -41,21 +41,23 @@ def outline_of(record: Record, stamp: Stamp | None, keep_aspect: bool) -> tuple[
     return "text" if record.get("text") else "rectangle", corners(box)
 
 
-def fitted(stamp: Stamp, cell: Size, keep_aspect: bool) -> Stamp:
-    """Return a stamp whose tile has the size and the offset at which it fills a cell."""
-    tile = stamp.tile
-    x, y, width, height = _filling(stamp, *cell, keep_aspect)
+def fitted(placed_tile: PlacedTile, cell: Size, keep_aspect: bool) -> PlacedTile:
+    """Return a placed tile with the size and the offset at which it fills a cell."""
+    tile = placed_tile.tile
+    x, y, width, height = _filling(placed_tile, *cell, keep_aspect)
     across, down = width / tile.size[0], height / tile.size[1]
     spare_x, spare_y = (cell[0] - width) / 2, (cell[1] - height) / 2
-    left, below = (spare_y, spare_x) if stamp.flip_diagonal else (spare_x, spare_y)
+    left, below = (spare_y, spare_x) if placed_tile.flip_diagonal else (spare_x, spare_y)
     shapes = [replace(s, outline=tuple((u * across, v * down) for u, v in s.outline)) for s in tile.shapes]
     offset = x - spare_x + left, y - spare_y - below
-    return replace(stamp, tile=replace(tile, size=in_pixels(width, height), offset=offset, shapes=shapes))
+    return replace(
+        placed_tile, tile=replace(tile, size=in_pixels(width, height), offset=offset, shapes=shapes)
+    )
 
 
-def _filling(stamp: Stamp, width: float, height: float, keep_aspect: bool) -> Box:
+def _filling(placed_tile: PlacedTile, width: float, height: float, keep_aspect: bool) -> Box:
     """Return where a tile lies in a box that it fills. Its offset is scaled with it."""
-    size, offset = stamp.tile.size, stamp.tile.offset
+    size, offset = placed_tile.tile.size, placed_tile.tile.offset
     across, down = width / size[0], height / size[1]
     wide, tall = width, height
     if keep_aspect:

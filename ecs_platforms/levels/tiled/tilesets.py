@@ -11,10 +11,10 @@ from ...components.scenery import Still
 from .._errors import within
 from .._images import Images
 from .._limits import check_picture
-from .._model import Size, Stamp, Thing, TileKind
+from .._model import MapObject, PlacedTile, Size, TileKind
+from .._values import Record, whole
 from .records import color_of, count_of, image_size_of, labels_of, point_of
 from .shapes import anchor_of
-from .._values import Record, whole
 
 ID_BITS = (1 << 28) - 1
 _FLIP_X, _FLIP_Y, _FLIP_DIAGONAL = 1 << 31, 1 << 30, 1 << 29
@@ -26,7 +26,7 @@ class Tileset:
     """One sheet of tiles, or a collection of images."""
 
     def __init__(
-        self, record: Record, folder: Path, images: Images, read_shape: Callable[[Record, Path], Thing]
+        self, record: Record, folder: Path, images: Images, read_shape: Callable[[Record, Path], MapObject]
     ) -> None:
         self.fits_grid = record.get("tilerendersize") == "grid"
         self.keeps_aspect = record.get("fillmode") == "preserve-aspect-fit"
@@ -123,7 +123,7 @@ class Tileset:
 Tilesets = Sequence[tuple[int, Tileset]]  # in order of their first ids
 
 
-def stamp_of(key: int, tilesets: Tilesets) -> tuple[Stamp, Tileset]:
+def placed_tile_of(key: int, tilesets: Tilesets) -> tuple[PlacedTile, Tileset]:
     """Look up a global tile id with its flips."""
     tile_id = key & ID_BITS
     place = bisect_right(tilesets, tile_id, key=itemgetter(0))
@@ -131,7 +131,7 @@ def stamp_of(key: int, tilesets: Tilesets) -> tuple[Stamp, Tileset]:
         raise ValueError(f"tile id {tile_id} is in no tileset")
     first_id, tileset = tilesets[place - 1]
     flips = bool(key & _FLIP_DIAGONAL), bool(key & _FLIP_X), bool(key & _FLIP_Y)
-    return Stamp(tileset.tile(tile_id, first_id), *flips), tileset
+    return PlacedTile(tileset.tile(tile_id, first_id), *flips), tileset
 
 
 def _entries(tileset: Record) -> dict[int, Record]:
