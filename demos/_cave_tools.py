@@ -8,7 +8,6 @@ from ecs_platforms import Boid, Flock, Position, World, steering
 from ecs_platforms.display import Frame
 
 from ._widgets import Slider
-from .cave import HEIGHT, WIDTH
 
 LABELS = {"Cohesion": "Cohere", "Alignment": "Align", "Separation": "Separate", "AvoidObstacles": "Avoid"}
 PANEL = pygame.Rect(8, 6, 310, 146)
@@ -16,8 +15,9 @@ BAT = ((0, -3), (4, -9), (5, -2), (14, -9), (24, 2), (16, 0), (13, 6), (7, 4), (
 
 
 class Tools:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, size: tuple[int, int]) -> None:
         self.world = world
+        self.width, self.height = size  # of the cave
         [(_, (self.flock,))] = world.query(Flock)
         self.sliders = []
         for index, rule in enumerate(self.flock.rules):
@@ -41,7 +41,7 @@ class Tools:
                 rule.weight = slider.value
         hint = "watch the nearest boid" if self.watched is None else "stop watching"
         frame.write(f"Right button: {hint}", 14, frame.surface.height - 24)
-        frame.camera.zoom = min(frame.surface.width / WIDTH, frame.surface.height / HEIGHT)
+        frame.camera.zoom = min(frame.surface.width / self.width, frame.surface.height / self.height)
 
     def _nearest(self, point: tuple[float, float]) -> int | None:
         boids = self.world.query(Boid, Position)

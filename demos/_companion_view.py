@@ -5,7 +5,7 @@ import pygame
 from ecs_platforms import Character, Walk, WalkFinished, World
 from ecs_platforms.display import Frame
 
-from .companion import Cell, perch, send
+from ._companion_orders import Cell, perch, send
 
 CREAM, GOLD, INK = "#fff4d6", "#ffd453", "#1d1530"
 TICKS_A_DOT = 3

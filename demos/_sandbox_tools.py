@@ -5,8 +5,8 @@ import pygame
 from ecs_platforms import AABB, Tile, World
 from ecs_platforms.display import Frame
 
+from ._sandbox_pieces import MIDDLE, add_clone, add_platform
 from ._widgets import Slider
-from .sandbox import MIDDLE, add_clone, add_platform
 
 BRUSHES = {
     "solid": Tile.SOLID,

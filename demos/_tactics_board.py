@@ -5,7 +5,7 @@ import pygame
 from ecs_platforms import Elevation, Position, TileMap, Walk, World
 from ecs_platforms.display import Frame
 
-from .tactics import COINS, MOVE, Cell, Scout, board, cell_of, center, move_range, path_to, send, set_wall
+from ._tactics_moves import MOVE, Cell, Scout, board, cell_of, center, move_range, path_to, send, set_wall
 
 RANGE, RIM, CLEAR = (70, 150, 255, 85), (170, 220, 255, 200), (0, 0, 0, 0)
 GOLD, CREAM, INK, RED = "#ffd453", "#fff4d6", "#1d2238", "#ff7a6b"
@@ -36,8 +36,9 @@ def pick(tiles: TileMap, x: float, y: float) -> Cell | None:
 
 
 class Board:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, coins: int) -> None:
         self._world = world
+        self._coins = coins  # how many there are to find
         self._tiles = board(world)
         [(self._scout, _)] = world.query(Scout)
         self._selected = False
@@ -109,7 +110,7 @@ class Board:
 
     def _draw_panel(self, frame: Frame, costs: dict[Cell, float]) -> None:
         scout = self._world.get(self._scout, Scout)
-        if scout.coins == len(COINS):
+        if scout.coins == self._coins:
             prompt = "You have every coin!"
         elif self._world.has(self._scout, Walk):
             prompt = "Try a wall in its way"
@@ -119,7 +120,7 @@ class Board:
             prompt = (
                 "Click a blue cell to walk there" if self._selected else "Click the scout to see its range"
             )
-        coins = frame.write(f"Coins {scout.coins}/{len(COINS)}", 64, 16, size=24, color=GOLD)
+        coins = frame.write(f"Coins {scout.coins}/{self._coins}", 64, 16, size=24, color=GOLD)
         mines = frame.write(f"Mines hit {scout.blasts}", coins.right + 40, 16, size=24, color=RED)
         frame.write(prompt, mines.right + 40, 16, size=24, color=CREAM)
         frame.write(HELP, 64, 54, color="#9aa3c7")

@@ -101,5 +101,5 @@ def play(world: World, **options: Any) -> None:
     from ._cave_tools import Tools
 
     camera = display.Camera(center=(WIDTH / 2, HEIGHT / 2), zoom=1)
-    usual = {"title": "Cave", "camera": camera, "on_frame": Tools(world).update}
+    usual = {"title": "Cave", "camera": camera, "on_frame": Tools(world, (WIDTH, HEIGHT)).update}
     display.run(world, **{**usual, **options})

@@ -1,6 +1,7 @@
 """Click anywhere, and a companion finds its way there by lift, ladder and jump.
 
-All of the planning is the one `Walk` in `send`. The mouse and the drawn plan are in `_companion_view.py`.
+All of the planning is the one `Walk` in `_companion_orders.py`. The mouse and the drawn plan are in
+`_companion_view.py`.
 """
 
 from pathlib import Path
@@ -21,12 +22,11 @@ from ecs_platforms import (
     Sprite,
     Tile,
     TileMap,
-    Walk,
     World,
     load_level,
 )
 
-Cell = tuple[int, int]
+from ._companion_orders import send
 
 LEVEL = """
     ........................................
@@ -90,25 +90,6 @@ def build() -> World:
     hero = world.spawn(Position(*START), AABB(12, 16), Character(), Respawn(*START, on_hazard=True), *looks)
     send(world, hero, FIRST_GOAL)
     return world
-
-
-def perch(tiles: TileMap, x: float, y: float) -> Cell:
-    """Return the cell nearest to a point in which one can stand, so that a click need not be exact."""
-    cells = [
-        (column, row)
-        for column in range(tiles.columns)
-        for row in range(tiles.rows - 1)
-        if tiles[column, row] in (Tile.EMPTY, Tile.LADDER)
-        and tiles[column, row + 1] in (Tile.SOLID, Tile.ONE_WAY)
-    ]
-    return min(cells, key=lambda cell: (16 * cell[0] + 8 - x) ** 2 + (16 * cell[1] + 8 - y) ** 2)
-
-
-def send(world: World, companion: int, goal: Cell) -> None:
-    if world.has(companion, Walk):
-        world.get(companion, Walk).goal = goal  # it keeps to the old plan until it has the new one
-    else:
-        world.add(companion, Walk(goal, speed=1))
 
 
 def play(world: World, **options: Any) -> None:

@@ -1,6 +1,6 @@
 """A tactics board with hills: see how far a move reaches, walk there, and mind the mines.
 
-These are the rules. The mouse and the markers are in `_tactics_board.py`.
+The path search is in `_tactics_moves.py`. The mouse and the markers are in `_tactics_board.py`.
 """
 
 from dataclasses import dataclass, replace
@@ -24,11 +24,9 @@ from ecs_platforms import (
     TimerFinished,
     Walk,
     World,
-    find_path,
-    reachable,
 )
 
-Cell = tuple[int, int]
+from ._tactics_moves import STOREY, Cell, Scout, board, cell_of, center, send
 
 LEVEL = """
     11122222211..111
@@ -42,7 +40,6 @@ LEVEL = """
     .##....=====.>11
     .#...~~.......11
 """
-STOREY = 10  # px
 LEGEND = {
     "1": Tile(height=STOREY),
     "2": Tile(height=2 * STOREY),
@@ -56,17 +53,8 @@ LEGEND = {
 START = (2, 6)
 COINS = ((5, 0), (14, 0), (15, 8), (10, 6), (0, 9))
 MINES = ((8, 8), (6, 1), (12, 3), (3, 4))
-MOVE = 6.0  # the cost that one move may have
-CLIMB = STOREY / 2  # a ramp, but no cliff
-SPEED = 70.0  # px/s
 CRATER_COST = 6.0
 SOLE = (0, -5)  # lifts a picture so that its feet are near the cell's center
-
-
-@dataclass(slots=True)
-class Scout:
-    coins: int = 0
-    blasts: int = 0
 
 
 @dataclass(slots=True)
@@ -107,42 +95,9 @@ def build() -> World:
     return world
 
 
-def board(world: World) -> TileMap:
-    assert world.tiles is not None
-    return world.tiles
-
-
-def center(tiles: TileMap, cell: Cell) -> tuple[float, float]:
-    return (cell[0] + 0.5) * tiles.tile_width, (cell[1] + 0.5) * tiles.tile_height
-
-
 def place(world: World, cell: Cell, *components: object) -> int:
     x, y = center(board(world), cell)
     return world.spawn(Position(x, y), Elevation(board(world).height_at(x, y)), *components)
-
-
-def cell_of(world: World, entity: int) -> Cell:
-    position = world.get(entity, Position)
-    return board(world).cell_at(position.x, position.y)
-
-
-def move_range(world: World, scout: int) -> dict[Cell, float]:
-    return reachable(board(world), cell_of(world, scout), MOVE, max_climb=CLIMB)
-
-
-def path_to(world: World, scout: int, goal: Cell) -> list[Cell]:
-    return list(find_path(board(world), cell_of(world, scout), goal, max_climb=CLIMB) or ())
-
-
-def send(world: World, scout: int, goal: Cell) -> None:
-    world.add(scout, Walk(goal, SPEED, max_climb=CLIMB))
-
-
-def set_wall(world: World, cell: Cell, standing: bool) -> None:
-    """Build or clear a wall. The ground under it keeps its height and cost."""
-    if not any(cell_of(world, entity) == cell for entity, _ in world.query(Sprite)):
-        tiles = board(world)
-        tiles[cell] = replace(tiles[cell], solid=Tile.SOLID.solid if standing else ())
 
 
 def on_visit(world: World, event: TileVisited) -> None:
@@ -175,5 +130,5 @@ def play(world: World, **options: Any) -> None:
 
     x, y, width, height = board(world).bounds
     camera = display.Camera(bounds=(x, y - 3 * STOREY, width, height + 4 * STOREY))
-    usual = {"title": "Tactics", "camera": camera, "on_frame": Board(world).update}
+    usual = {"title": "Tactics", "camera": camera, "on_frame": Board(world, len(COINS)).update}
     display.run(world, **{**usual, **options})

@@ -15,7 +15,7 @@ class Table:
         [(self.scout, (self.score,))] = self.world.query(tactics.Scout)
         self.camera, self.surface = Camera(zoom=2), pygame.Surface((800, 640))
         self.renderer = RenderSystem(self.world, self.surface, camera=self.camera)
-        self.board = Board(self.world)
+        self.board = Board(self.world, len(tactics.COINS))
         self.show()
 
     def show(self, *events):
