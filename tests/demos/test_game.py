@@ -8,7 +8,7 @@ import ecs_platforms
 from ecs_platforms import Body, Character, Crushed, HazardTouched, Position, Respawn, Stuck, Text, demos
 from ecs_platforms.demos import game
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 
 
 def play(world, moves):

@@ -15,7 +15,7 @@ from PIL import Image, ImageSequence
 import ecs_platforms
 from ecs_platforms.cli import main
 
-HILL = str(Path(__file__).parent / "data" / "hill.tmx")
+HILL = str(Path(__file__).parents[1] / "data" / "hill.tmx")
 
 
 @pytest.fixture

@@ -24,7 +24,7 @@ from ecs_platforms.display.pictures.trails import Trails
 from ecs_platforms.headless import run_batch, trace
 from ecs_platforms.levels import load_level
 
-HILL = Path(__file__).parent / "data" / "hill.tmx"
+HILL = Path(__file__).parents[1] / "data" / "hill.tmx"
 SWEEP = ["--seeds", "2", "--ticks", "90", "--set", "gravity=900,2000"]
 
 

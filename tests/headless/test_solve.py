@@ -10,7 +10,7 @@ from ecs_platforms import load_level
 from ecs_platforms.cli import main
 from ecs_platforms.testing import assert_reachable
 
-HILL = str(Path(__file__).parent / "data" / "hill.tmx")
+HILL = str(Path(__file__).parents[1] / "data" / "hill.tmx")
 IN_THE_HILL = "140,120"
 
 

@@ -16,7 +16,7 @@ from ecs_platforms import LevelError, load_level
 from ecs_platforms.levels.tiled.cells import zstd
 from ecs_platforms.levels.tiled.files import read_record
 
-DATA = Path(__file__).parent / "data"
+DATA = Path(__file__).parents[1] / "data"
 FLOOR = csv(0, 0, 0, 0, 1, 1, 1, 1)
 SIZES = {"width": 4, "height": 2, "tilewidth": 32, "tileheight": 32}
 ENTITY = '<!DOCTYPE map [<!ENTITY a "b">]>' + tmx()

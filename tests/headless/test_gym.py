@@ -8,7 +8,7 @@ from skills import hill_with_goal
 
 from ecs_platforms.headless.gym import LevelEnv
 
-HILL = Path(__file__).parent / "data" / "hill.tmx"
+HILL = Path(__file__).parents[1] / "data" / "hill.tmx"
 NAME = "ecs_platforms/Level-v0"
 
 

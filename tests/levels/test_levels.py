@@ -13,7 +13,7 @@ from ecs_platforms.levels import LevelError, load_level
 
 pytestmark = pytest.mark.filterwarnings("ignore:the image .* is missing")  # these maps have no art
 
-DATA = Path(__file__).parent / "data"
+DATA = Path(__file__).parents[1] / "data"
 RAMP = {"objectgroup": {"objects": [{"polygon": [{"x": 0, "y": 16}, {"x": 16, "y": 0}, {"x": 16, "y": 16}]}]}}
 TILESET = {
     **{"firstgid": 1, "name": "art", "image": "art.png", "tilewidth": 16, "tileheight": 16},
