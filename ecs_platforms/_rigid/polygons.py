@@ -5,7 +5,9 @@ pymunk's own `convex_decomposition` can abort the process on an outline that it 
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 
+from .._clipping import clip
 from ..components._outlines import Point, area, turn
 
 FLAT = 1e-9
@@ -75,16 +77,16 @@ def thickness(piece: list[Point]) -> float:
 
 
 def clipped(polygon: Sequence[Point], width: float, height: float) -> list[Point]:
-    """Return the part of a convex polygon inside a cell, after Sutherland and Hodgman."""
+    """Return the part of a convex polygon inside a cell."""
     points = list(polygon)
-    for start, end in edges([(0.0, 0.0), (width, 0.0), (width, height), (0.0, height)]):
-        kept = []
-        for a, b in edges(points) if points else ():
-            before, after = turn(start, end, a), turn(start, end, b)
-            if before >= 0:
-                kept.append(a)
-            if before * after < 0:
-                share = before / (before - after)
-                kept.append((a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share))
-        points = list(dict.fromkeys(kept))
+    for side in edges([(0.0, 0.0), (width, 0.0), (width, height), (0.0, height)]):
+        points = list(dict.fromkeys(clip(points, partial(turn, *side), partial(_crossing, *side))))
     return points if area(points) > FLAT else []
+
+
+def _crossing(start: Point, end: Point, a: Point, b: Point) -> Point:
+    before, after = turn(start, end, a), turn(start, end, b)
+    if after == 0:  # rounding would put a second corner a hair from this one
+        return b
+    share = before / (before - after)
+    return a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share

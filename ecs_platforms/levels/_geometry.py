@@ -3,6 +3,7 @@
 import math
 from itertools import pairwise
 
+from .._clipping import clip
 from ._model import Box, MapObject, Outline, PlacedTile, Point, Size
 
 UNIT: Outline = (0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)
@@ -81,19 +82,19 @@ def bands(line: Outline, thickness: float) -> list[Outline]:
     return result
 
 
-def clipped(outline: Outline, axis: int, low: float, high: float) -> Outline:
-    """Return the part between two lines, by Sutherland and Hodgman's method."""
+def between(outline: Outline, axis: int, low: float, high: float) -> Outline:
+    """Return the part between two lines across an axis."""
     along = [point[axis] for point in outline]
-    for limit, sign in ((low, 1), (high, -1)):
-        if not outline or (min(along) >= low if sign > 0 else max(along) <= high):
-            continue
-        kept: list[Point] = []
-        for a, b in pairwise(outline + outline[:1]):
-            a_inside, b_inside = sign * (a[axis] - limit) >= 0, sign * (b[axis] - limit) >= 0
-            if a_inside:
-                kept.append(a)
-            if a_inside != b_inside:
-                other = a[1 - axis] + (b[1 - axis] - a[1 - axis]) * (limit - a[axis]) / (b[axis] - a[axis])
-                kept.append((other, limit) if axis else (limit, other))
-        outline = tuple(kept)
+    if outline and min(along) < low:
+        outline = _beyond(outline, axis, low, 1)
+    if outline and max(along) > high:
+        outline = _beyond(outline, axis, high, -1)
     return outline
+
+
+def _beyond(outline: Outline, axis: int, limit: float, sign: int) -> Outline:
+    def crossing(a: Point, b: Point) -> Point:
+        other = a[1 - axis] + (b[1 - axis] - a[1 - axis]) * (limit - a[axis]) / (b[axis] - a[axis])
+        return (other, limit) if axis else (limit, other)
+
+    return tuple(clip(outline, lambda point: sign * (point[axis] - limit), crossing))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from itertools import pairwise
 
-from .._geometry import UNIT, area, bounds, clipped
+from .._geometry import UNIT, area, bounds, between
 from .._limits import Allowance
 from .._model import Outline
 
@@ -14,12 +14,12 @@ _SLIVER = 1e-6  # of a cell's area
 def cut(outline: Outline, one_way: bool, cuts: Allowance) -> Iterator[tuple[range, range, Outline]]:
     """Yield blocks of columns and rows, each with the polygon that all of its cells hold."""
     for columns in _alike(outline, 0, cuts):
-        if not (strip := clipped(outline, 0, columns.start, columns.start + 1)):
+        if not (strip := between(outline, 0, columns.start, columns.start + 1)):
             continue
         for rows in _alike(strip, 1, cuts):
             column, row = columns.start, rows.start
             part = tuple(
-                [(round(u - column, 9), round(v - row, 9)) for u, v in clipped(strip, 1, row, row + 1)]
+                [(round(u - column, 9), round(v - row, 9)) for u, v in between(strip, 1, row, row + 1)]
             )
             covered = area(part)
             if covered > _SLIVER and not (one_way and _continues_above(strip, part, row)):
@@ -46,5 +46,5 @@ def _alike(outline: Outline, axis: int, cuts: Allowance) -> list[range]:
 def _continues_above(strip: Outline, part: Outline, row: int) -> bool:
     """Tell whether a part only lies under more of its shape, where a one-way floor must not form."""
     top = [u for u, v in part if v == 0]
-    above = clipped(strip, 1, row - 1, row)
+    above = between(strip, 1, row - 1, row)
     return bool(top) and max(top) - min(top) >= bounds(part)[2] - _SLIVER and area(above) > _SLIVER

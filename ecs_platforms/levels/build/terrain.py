@@ -10,7 +10,7 @@ from itertools import islice, product, repeat
 from ...components.tile import Tile
 from ...components.tilemap import TileMap
 from .._errors import within
-from .._geometry import UNIT, bounds, cell_box, clipped, corners, mapped, placed
+from .._geometry import UNIT, bounds, cell_box, between, corners, mapped, placed
 from .._limits import MAX_COVERED, MAX_CUTS, MAX_OFF_GRID, Allowance, check_cell_count
 from .._model import Box, CellLayer, Layout, Outline, Size
 from ..roles.assignment import Roles
@@ -103,7 +103,7 @@ class _Gatherer:
         x, y, width, height = _window(tuple(self._extent), [outline for _, _, outline in shapes])
         kept = []
         for place, role, outline in shapes:
-            if inside := clipped(clipped(outline, 0, x, x + width), 1, y, y + height):
+            if inside := between(between(outline, 0, x, x + width), 1, y, y + height):
                 with within(place):
                     self._covered.spend(_cell_count(bounds(inside)))
                 kept.append((place, role, inside))
