@@ -1,7 +1,6 @@
 """Finding a level's images and their sizes, without decoding them."""
 
 import os
-import struct
 import warnings
 from contextlib import suppress
 from pathlib import Path
@@ -9,7 +8,6 @@ from pathlib import Path
 from ._values import label, locate
 
 _OTHER_FORMATS = ("BMP", "GIF", "JPEG", "TGA", "WEBP")
-_PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
 
 class Images:
@@ -38,19 +36,21 @@ class Images:
 
     def size(self, image: str) -> tuple[int, int] | None:
         """Read the size from an image's header, for files that do not record it."""
+        from PIL import Image, PngImagePlugin  # slow to import, and seldom needed
+
         path = self._folder / image
-        with suppress(OSError, ValueError):  # drawing it gives the warning
+        # Nothing is decoded here, so Pillow's warnings do not apply. Drawing a bad image gives ours.
+        with (
+            suppress(OSError, ValueError, Image.DecompressionBombError),
+            warnings.catch_warnings(action="ignore"),
+        ):
             if not path.is_file():
                 return None
-            with path.open("rb") as file:
-                header = file.read(24)
-            if len(header) == 24 and header.startswith(_PNG_SIGNATURE):
-                width, height = struct.unpack(">II", header[16:])
-                return width, height
-            from PIL import Image  # slow to import, and seldom needed
-
-            with suppress(Image.DecompressionBombError), Image.open(path, formats=_OTHER_FORMATS) as opened:
-                return opened.size
+            # `Image.open` takes a PNG for a bomb at a size that a level's own limits allow.
+            with suppress(SyntaxError), PngImagePlugin.PngImageFile(path) as png:
+                return png.size
+            with Image.open(path, formats=_OTHER_FORMATS) as other:
+                return other.size
         return None
 
     def _route(self, folder: Path) -> str:

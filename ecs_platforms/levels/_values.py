@@ -10,15 +10,17 @@ from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+import charset_normalizer
+
 from ..components.scenery import Rgba
 
 MAX_COORDINATE = 1 << 30
 MAX_FILE_BYTES = 1 << 26
 MAX_ELEMENTS = 1 << 21  # XML tags, or JSON objects and arrays, in one file
 MAX_JSON_VALUES = 1 << 24
-_OTHER_ENCODING = re.compile(
-    rb"""\s*<\?xml[^>]{0,80}encoding=["'](?!utf|punycode|idna)([\w-]+)""", re.IGNORECASE
-)
+_UNICODE = ("utf_8", "utf_16", "utf_16_be", "utf_16_le", "utf_32", "utf_32_be", "utf_32_le")
+_WINDOWS = ("cp1252", "latin_1")  # the second has the five bytes that the first lacks
+_DECLARED_CODE_PAGE = re.compile(rb"""\s*<\?xml[^>]{0,80}encoding=["'](?!utf)([\w-]+)""", re.IGNORECASE)
 
 Record = dict[str, Any]  # a JSON object, or an XML element in the shape of one
 
@@ -101,18 +103,20 @@ def read_file(path: Path) -> bytes:
 def read_text(path: Path) -> str:
     """Read Unicode in any form, or else the encoding that XML declares, or else that of Windows."""
     data = read_file(path)
-    encoding = json.detect_encoding(data)  # by the byte-order mark or the zero bytes, so it suits XML too
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        if encoding != "utf-8":
-            raise ValueError(f"byte {error.start}: invalid {encoding} text") from None
-        declared = _OTHER_ENCODING.match(data)
-        try:
-            text = data.decode(declared[1].decode() if declared else "cp1252", errors="replace")
-        except LookupError as unknown:
-            raise ValueError(str(unknown)) from None
-    return text.lstrip("\ufeff").rstrip("\0\x1a")
+    declared = _DECLARED_CODE_PAGE.match(data)
+    found = charset_normalizer.from_bytes(
+        data,
+        # A few accents cannot tell one code page from another, so it gets no choice among them.
+        cp_isolation=[*_UNICODE, *([declared[1].decode()] if declared else _WINDOWS)],
+        preemptive_behaviour=False,  # editors save as UTF-8 and leave an old declaration in place
+        # Only the opening markup is judged: cells, base64 and names need not look like prose.
+        steps=1,
+        chunk_size=16,
+        threshold=math.inf,
+    ).best()
+    if found is None:
+        raise ValueError("the text is not in the encoding that it declares: save it as UTF-8")
+    return str(found).lstrip("\ufeff").rstrip("\0\x1a")
 
 
 def parse_json(text: str) -> Any:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 from maps import SHEET, csv, layer, objects, packed, tag, tileset, tmx
+from PIL import Image
 
 from ecs_platforms import LevelError, load_level
 from ecs_platforms.levels.tiled.cells import zstd
@@ -41,6 +42,57 @@ def test_the_encoding_makes_no_difference(load, tmp_path, encoding, form):
         load(text)
         text = json.dumps(read_record(tmp_path / "map.tmx", "map"), ensure_ascii=False)
     assert load(f"\r\n{text}\r\n".encode(encoding)).describe()["layers"] == {"Forêt": 4}
+
+
+@pytest.mark.parametrize(
+    ("declared", "actual", "name"),
+    [
+        ("UTF-8", "cp1252", "crème"),  # as good a word in cp1250, with other letters
+        ("UTF-8", "cp1252", "Niño €"),
+        ("UTF-8", "utf-8", "★█🌲" * 300),
+        ("ISO-8859-1", "utf-8", "crème"),
+        ("ISO-8859-15", "iso8859-15", "€"),
+        ("windows-1250", "cp1250", "Łódź"),
+        ("windows-1251", "cp1251", "Земля"),
+        ("Shift_JIS", "shift_jis", "地面"),
+    ],
+    ids=lambda value: value[:12],
+)
+@pytest.mark.parametrize("padding", ["", " "])  # an even number of bytes could be UTF-16
+def test_a_name_keeps_its_letters(load, declared, actual, name, padding):
+    text = f'<?xml version="1.0" encoding="{declared}"?>' + tmx(tileset(), layer(FLOOR, name=name)) + padding
+    assert load(text.encode(actual)).describe()["layers"] == {name: 4}
+
+
+def test_an_unknown_encoding_is_refused(load):
+    data = ('<?xml version="1.0" encoding="runes"?>' + tmx(layer(FLOOR, name="Forêt"))).encode("cp1252")
+    for padding in (b"", b" "):
+        with pytest.raises(LevelError, match=r"not in the encoding that it declares|expected a Tiled map"):
+            load(data + padding)
+
+
+def backdrop_size(load, source):
+    level = load(tmx(tag("imagelayer", tag("image", source=source, width=7, height=7))))
+    return tuple(level.build().scenery._layers[0].decals[0].picture.size)
+
+
+@pytest.mark.parametrize("suffix", ["png", "bmp", "gif", "jpg", "tga", "webp"])
+def test_an_image_gives_its_own_size(load, tmp_path, suffix):
+    Image.new("RGB", (30, 20)).save(tmp_path / f"sky.{suffix}")
+    assert backdrop_size(load, f"sky.{suffix}") == (30, 20)
+    (tmp_path / f"sky.{suffix}").write_bytes((tmp_path / f"sky.{suffix}").read_bytes()[:10])
+    assert backdrop_size(load, f"sky.{suffix}") == (7, 7)
+
+
+@pytest.mark.filterwarnings("error")
+def test_our_limit_on_an_image_holds_and_not_pillows(load, tmp_path, monkeypatch):
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 10_000)  # it warns above this, and refuses twice as many
+    for name, size in (("sky.png", (16_384, 2)), ("sky.bmp", (16_384, 1))):
+        Image.new("1", size).save(tmp_path / name)
+        assert backdrop_size(load, name) == size
+    Image.new("1", (16_385, 2)).save(tmp_path / "sky.png")
+    with pytest.raises(LevelError, match="past the limit of 16,384 px"):
+        backdrop_size(load, "sky.png")
 
 
 @pytest.mark.filterwarnings("error")

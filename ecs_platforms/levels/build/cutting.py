@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from itertools import pairwise
 
-from .._geometry import UNIT, area, bounds, between
+from .._geometry import UNIT, area, between, bounds
 from .._limits import Allowance
 from .._model import Outline
 

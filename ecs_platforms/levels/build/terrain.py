@@ -10,7 +10,7 @@ from itertools import islice, product, repeat
 from ...components.tile import Tile
 from ...components.tilemap import TileMap
 from .._errors import within
-from .._geometry import UNIT, bounds, cell_box, between, corners, mapped, placed
+from .._geometry import UNIT, between, bounds, cell_box, corners, mapped, placed
 from .._limits import MAX_COVERED, MAX_CUTS, MAX_OFF_GRID, Allowance, check_cell_count
 from .._model import Box, CellLayer, Layout, Outline, Size
 from ..roles.assignment import Roles
