@@ -2,6 +2,7 @@
 
 import os
 import time
+from pathlib import Path
 
 
 def moody(seed, scale=1):
@@ -19,3 +20,10 @@ def fatal(seed):
 def slow(seed):
     time.sleep(0.15)
     return {"value": seed}
+
+
+def endless(seed, pipe):
+    """Keep a named pipe open, so that its reader sees when this process ends."""
+    with Path(pipe).open("w") as file:
+        print("running", file=file, flush=True)
+        time.sleep(60)

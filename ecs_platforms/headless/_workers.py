@@ -12,6 +12,8 @@ from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from functools import partial
+from typing import Any
 
 from ._tables import Row
 
@@ -34,7 +36,7 @@ def run_locally(jobs: Jobs, workers: int | None) -> Outcomes:
         while waiting or running:
             while waiting and idle:
                 lane, index = idle.pop(), waiting.popleft()
-                running[_submit(pools[lane], jobs[index])] = lane, index
+                running[_submit(pools[lane], partial(_load_and_run, pickle.dumps(jobs[index])))] = lane, index
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 lane, index = running.pop(future)
                 idle.append(lane)
@@ -50,10 +52,7 @@ def run_locally(jobs: Jobs, workers: int | None) -> Outcomes:
                     waiting.appendleft(index)
     finally:
         for lane, pool in enumerate(pools):
-            if lane not in idle:
-                for process in list(pool._processes.values()):  # `kill_workers` needs Python 3.14
-                    process.kill()
-            pool.shutdown(cancel_futures=True)
+            pool.shutdown(kill_workers=lane not in idle)
 
 
 def run_on(executor: Executor, jobs: Jobs) -> Outcomes:
@@ -117,8 +116,23 @@ def _died(future: Future[Row]) -> bool:
     return isinstance(error, BrokenProcessPool) or type(error).__name__ == "KilledWorker"
 
 
-def _new_pool() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start_worker)
+def _new_pool() -> Any:
+    import loky  # slow to import
+
+    # Python's own way to start a worker: it tells the worker of its parent, and suits a frozen program.
+    return loky.ProcessPoolExecutor(
+        1, context=multiprocessing.get_context("spawn"), initializer=_start_worker
+    )
+
+
+def _load_and_run(job: bytes) -> Row:
+    """Jobs come as plain pickles, since loky would send a copy of a script's globals with each one."""
+    row: Row = pickle.loads(job)()
+    return row
+
+
+def _load(job: bytes) -> None:
+    pickle.loads(job)
 
 
 def _start_worker() -> None:
@@ -132,13 +146,13 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _check_reach(pools: list[ProcessPoolExecutor], job: Callable[[], Row] | None) -> None:
+def _check_reach(pools: list[Executor], job: Callable[[], Row] | None) -> None:
     """Refuse a function that workers cannot import, rather than blame each run for it."""
     try:
-        pickle.dumps(job)
-        for future in [pool.submit(callable, job) for pool in pools]:
+        pickled = pickle.dumps(job)
+        for future in [pool.submit(_load, pickled) for pool in pools]:
             future.result()
-    except (AttributeError, BrokenProcessPool, pickle.PicklingError, TypeError) as error:
+    except Exception as error:  # loading it runs its module, which may raise anything
         raise TypeError(
             "worker processes cannot load the function: define it at the top of a module, and call "
             f"run_batch under `if __name__ == '__main__':`, or pass workers=0 ({error})"

@@ -2,6 +2,7 @@ import csv
 import json
 import math
 import os
+import select
 import shutil
 import signal
 import subprocess
@@ -84,6 +85,35 @@ def test_a_stopped_batch_resumes(tmp_path, how):
     assert [row["value"] for row in run_batch(slow, seeds=range(10), workers=0, out=out)] == list(range(10))
     assert journal.read_text().startswith(before)
     assert len(journal.read_text().splitlines()) == 1 + len(table(out)) == 11
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends signals")
+@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
+def test_a_busy_worker_ends_with_its_batch(tmp_path, how):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    code = "import signal, batch_jobs; from ecs_platforms.headless import run_batch\n"
+    code += "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+    code += f"run_batch(batch_jobs.endless, grid={{'pipe': [{str(pipe)!r}]}}, workers=1)"
+    with (
+        subprocess.Popen([sys.executable, "-c", code], stderr=subprocess.DEVNULL) as process,
+        pipe.open() as worker,
+    ):
+        assert worker.readline() == "running\n"
+        process.send_signal(getattr(signal, how))
+        assert select.select([worker], [], [], 20)[0]
+        assert worker.read() == ""
+
+
+def test_a_script_runs_with_globals_that_cannot_be_sent(tmp_path):
+    (tmp_path / "script.py").write_text(
+        "import threading\n"
+        "from ecs_platforms.headless import run_batch\n"
+        "LOCK = threading.Lock()\n"
+        "def simulate(seed): return {'held': LOCK.locked()}\n"
+        "if __name__ == '__main__': print(run_batch(simulate))\n"
+    )
+    output = subprocess.check_output([sys.executable, tmp_path / "script.py"], text=True)
+    assert output == "[{'seed': 0, 'held': False, 'error': None}]\n"
 
 
 def test_another_sweeps_file_is_left_alone(tmp_path):
