@@ -1,21 +1,19 @@
 """Many runs of one function, over seeds and a grid of parameters."""
 
-import hashlib
 import itertools
 import json
 import math
 import operator
 import os
-import re
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing
 from functools import partial
-from types import MethodType
 from typing import Any
 
 from ..components import _checks
+from ._identity import BatchIdentity
 from ._results import ResultFile, tidy
 from ._tables import Row
 from ._workers import Jobs, Outcomes, run_locally, run_on
@@ -53,11 +51,12 @@ def run_batch(
             raise ValueError("give either executor or workers, not both")
     points = _points(seeds, grid or {})
     inputs = ["seed", *(grid or {})]
-    file = None if out is None else ResultFile(out, _fingerprint(simulate, points), inputs)
+    file = None if out is None else ResultFile(out, BatchIdentity(simulate, points), inputs)
     rows = {} if file is None else file.rows
     jobs: Jobs = {i: partial(_run, simulate, point) for i, point in enumerate(points) if i not in rows}
     with ExitStack() as stack:
         if file is not None:
+            stack.callback(file.batch.note_changes)
             stack.callback(file.rewrite)  # in order, after Ctrl-C too
         hidden = None if progress else True  # None leaves it to whether there is a terminal
         bar = stack.enter_context(tqdm(total=len(points), initial=len(rows), unit="run", disable=hidden))
@@ -123,26 +122,3 @@ def _plain(name: str, value: Any) -> Any:
         return json.loads(json.dumps(value, default=lambda array: array.tolist()))
     except (AttributeError, TypeError, ValueError):
         raise TypeError(f"{name!r} must hold numbers, text, None or lists of them, got {value!r}") from None
-
-
-def _fingerprint(simulate: Simulate, points: list[Row]) -> str:
-    return hashlib.sha256(json.dumps([_describe(simulate), points], default=_describe).encode()).hexdigest()
-
-
-def _describe(value: Any) -> Any:
-    """Say what a function or its bound argument is, in the same words in every process."""
-    if isinstance(value, partial):
-        return _describe([value.func, value.args, value.keywords])
-    if isinstance(value, MethodType):
-        return _describe([value.__func__, value.__self__])
-    if isinstance(value, dict):  # JSON takes only some keys
-        return _describe(list(value.items()))
-    if isinstance(value, list | tuple):
-        return list(map(_describe, value))
-    if isinstance(value, set | frozenset):
-        return sorted(map(repr, value))
-    if hasattr(value, "__qualname__"):
-        return f"{value.__module__}.{value.__qualname__}"
-    if hasattr(value, "tolist"):
-        return _describe(value.tolist())
-    return value if isinstance(value, str | float | int) else re.sub(r" at 0x\w+", "", repr(value))

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .._files import write_atomically
+from ._identity import BatchIdentity
 from ._tables import Row, TableFormat
 
 _HEADER = {"format": "ecs-platforms batch", "version": 1}
@@ -22,17 +23,17 @@ def tidy(rows: dict[int, Row], inputs: Sequence[str]) -> tuple[list[str], list[R
 
 
 class ResultFile:
-    def __init__(self, path: str | os.PathLike[str], fingerprint: str, inputs: Sequence[str]) -> None:
+    def __init__(self, path: str | os.PathLike[str], batch: BatchIdentity, inputs: Sequence[str]) -> None:
         self._format, self._path, self._inputs = TableFormat(path), Path(path), inputs
         self._journal = self._path.with_name(f"{self._path.name}.journal")
         self.rows: dict[int, Row] = {}
-        header = json.dumps({**_HEADER, "batch": fingerprint}).encode()
+        self.batch = batch
         if self._path.exists() and (self._journal.exists() or self._path.stat().st_size):
-            self._resume(header)
+            self._resume()
         elif not self._path.parent.is_dir():
             raise FileNotFoundError(f"cannot write {path}: the folder {self._path.parent} does not exist")
         else:
-            write_atomically(self._journal, header + b"\n")
+            write_atomically(self._journal, self._header() + b"\n")
         self.rewrite()
 
     def add(self, index: int, row: Row) -> None:
@@ -52,19 +53,33 @@ class ResultFile:
         lines = (self._format.line(self._columns, row) for row in rows)
         write_atomically(self._path, self._format.header(self._columns) + b"".join(lines))
 
-    def _resume(self, header: bytes) -> None:
+    def _header(self) -> bytes:
+        return json.dumps({**_HEADER, "batch": self.batch.key}).encode()
+
+    def _is_ours(self, line: bytes) -> bool:
+        try:
+            header = json.loads(line)
+            key = header["batch"]
+        except (KeyError, TypeError, ValueError):
+            return False
+        return header == {**_HEADER, "batch": key} and self.batch.claim(key)
+
+    def _resume(self) -> None:
         advice = "choose another name, or delete it to start again"
         if not self._journal.exists():
             raise ValueError(f"{self._path} exists, and has no {self._journal.name} to resume from: {advice}")
         data = self._journal.read_bytes()
         *lines, unfinished = data.split(b"\n")
-        if lines[:1] != [header]:
-            raise ValueError(f"{self._path} is from a different sweep: {advice}")
+        if not (lines and self._is_ours(lines[0])):
+            causes = "the function's code, a value that it uses, the seeds or the grid"
+            raise ValueError(f"{self._path} is from a different sweep ({causes}): {advice}")
         for number, line in enumerate(lines[1:], 2):
             try:
                 index, row = json.loads(line)
                 self.rows[int(index)] = dict(row)
             except (TypeError, ValueError):
                 raise ValueError(f"{self._journal}: line {number} is corrupt: delete that line") from None
-        if unfinished:
+        if lines[0] != self._header():  # the older kind of key, which would not notice an edit
+            write_atomically(self._journal, b"\n".join([self._header(), *lines[1:], b""]))
+        elif unfinished:
             os.truncate(self._journal, len(data) - len(unfinished))
