@@ -1,12 +1,14 @@
 """Writing files so that a failure leaves the old one whole."""
 
 import os
-import secrets
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+from ._drafts import clear_abandoned, is_at, new_draft
 
 
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
@@ -22,19 +24,32 @@ def open_atomically(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             yield file
         return
     target = Path(path).resolve()  # through a link, so that the link survives
-    draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
+    clear_abandoned(target)
+    draft = None
     try:
-        with draft.open("xb") as file:
-            with suppress(OSError):  # there is no old file, or the disk keeps no permissions
-                shutil.copymode(target, draft)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
+        with new_draft(target) as file:
+            draft, status = Path(file.name), os.fstat(file.fileno())
+            try:
+                with suppress(OSError):  # there is no old file, or the disk keeps no permissions
+                    shutil.copymode(target, draft)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+                _let_go(file)
+                draft.replace(target)
+            except BaseException:
+                with suppress(OSError):
+                    _let_go(file)
+                if is_at(status, draft):
+                    draft.unlink()
+                raise
     except OSError as error:
-        if error.errno is None or error.filename not in (None, os.fspath(draft)):
+        if error.errno is None or (draft and error.filename not in (None, os.fspath(draft))):
             raise  # about some other file
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None  # name theirs, not the draft
-    finally:
-        if draft.exists():
-            draft.unlink()
+
+
+def _let_go(file: BinaryIO) -> None:
+    """Windows cannot rename or remove an open file. Elsewhere a draft stays open, and so locked."""
+    if sys.platform == "win32":
+        file.close()
