@@ -3,7 +3,8 @@
 import math
 from itertools import pairwise
 
-from ._model import Box, Outline, Point, Size, Stamp, Thing
+from .._clipping import clip
+from ._model import Box, MapObject, Outline, PlacedTile, Point, Size
 
 UNIT: Outline = (0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)
 _OVAL_POINTS = 24
@@ -50,24 +51,24 @@ def mapped(unit: Outline, frame: Outline) -> Outline:
     )
 
 
-def flipped(unit: Outline, stamp: Stamp) -> Outline:
-    swapped = ((v, u) if stamp.flip_diagonal else (u, v) for u, v in unit)
-    return tuple((1 - u if stamp.flip_x else u, 1 - v if stamp.flip_y else v) for u, v in swapped)
+def flipped(unit: Outline, placed_tile: PlacedTile) -> Outline:
+    swapped = ((v, u) if placed_tile.flip_diagonal else (u, v) for u, v in unit)
+    return tuple((1 - u if placed_tile.flip_x else u, 1 - v if placed_tile.flip_y else v) for u, v in swapped)
 
 
-def cell_box(stamp: Stamp, tile_size: Size) -> Box:
+def cell_box(placed_tile: PlacedTile, tile_size: Size) -> Box:
     """Return where a tile lies, from its cell's top-left: one of another size stands on the bottom-left."""
-    width, height = stamp.tile.size[::-1] if stamp.flip_diagonal else stamp.tile.size
-    return stamp.tile.offset[0], stamp.tile.offset[1] + tile_size[1] - height, width, height
+    width, height = placed_tile.tile.size[::-1] if placed_tile.flip_diagonal else placed_tile.tile.size
+    return placed_tile.tile.offset[0], placed_tile.tile.offset[1] + tile_size[1] - height, width, height
 
 
 def in_pixels(width: float, height: float) -> Size:
     return max(1, round(width)), max(1, round(height))
 
 
-def side_lengths(thing: Thing) -> tuple[float, float]:
+def side_lengths(obj: MapObject) -> tuple[float, float]:
     """Return a tile object's width and height before it was turned."""
-    return bounds(placed(thing.outline, 0, 0, -thing.angle))[2:]
+    return bounds(placed(obj.outline, 0, 0, -obj.angle))[2:]
 
 
 def bands(line: Outline, thickness: float) -> list[Outline]:
@@ -81,19 +82,19 @@ def bands(line: Outline, thickness: float) -> list[Outline]:
     return result
 
 
-def clipped(outline: Outline, axis: int, low: float, high: float) -> Outline:
-    """Return the part between two lines, by Sutherland and Hodgman's method."""
+def between(outline: Outline, axis: int, low: float, high: float) -> Outline:
+    """Return the part between two lines across an axis."""
     along = [point[axis] for point in outline]
-    for limit, sign in ((low, 1), (high, -1)):
-        if not outline or (min(along) >= low if sign > 0 else max(along) <= high):
-            continue
-        kept: list[Point] = []
-        for a, b in pairwise(outline + outline[:1]):
-            a_inside, b_inside = sign * (a[axis] - limit) >= 0, sign * (b[axis] - limit) >= 0
-            if a_inside:
-                kept.append(a)
-            if a_inside != b_inside:
-                other = a[1 - axis] + (b[1 - axis] - a[1 - axis]) * (limit - a[axis]) / (b[axis] - a[axis])
-                kept.append((other, limit) if axis else (limit, other))
-        outline = tuple(kept)
+    if outline and min(along) < low:
+        outline = _beyond(outline, axis, low, 1)
+    if outline and max(along) > high:
+        outline = _beyond(outline, axis, high, -1)
     return outline
+
+
+def _beyond(outline: Outline, axis: int, limit: float, sign: int) -> Outline:
+    def crossing(a: Point, b: Point) -> Point:
+        other = a[1 - axis] + (b[1 - axis] - a[1 - axis]) * (limit - a[axis]) / (b[axis] - a[axis])
+        return (other, limit) if axis else (limit, other)
+
+    return tuple(clip(outline, lambda point: sign * (point[axis] - limit), crossing))
