@@ -9,7 +9,7 @@ from make_recording import CONTROLS, FIXTURE, scene
 from ecs_platforms import Controls, Landed, SaveError, display
 from ecs_platforms._documents import read_document, write_document
 from ecs_platforms.cli import main
-from ecs_platforms.display._window import unattended
+from ecs_platforms.display.window.running import unattended
 from ecs_platforms.headless import Recording
 
 HILL = FIXTURE.with_name("hill.tmx")
