@@ -81,7 +81,7 @@ def meddle(world, rng):
 
 
 def line_up(world, rng):
-    """Put a row of unequal boxes, some with loads, before the hill, and push it with a wall or a character."""
+    """Put a row of unequal boxes, some with loads, before the hill, and push it with a wall or a body."""
     for entity, _ in world.query(Row):
         world.despawn(entity)
     x = 100
