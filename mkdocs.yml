@@ -40,6 +40,7 @@ nav:
   - Look up:
       - reference.md
       - command-line.md
+      - upgrading.md
       - performance.md
   - For contributors:
       - architecture.md

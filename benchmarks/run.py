@@ -11,7 +11,16 @@ from pathlib import Path
 HERE = Path(__file__).parent
 PAGE, CHART = HERE.parent / "docs" / "performance.md", HERE.parent / "docs" / "performance.svg"
 SECTION = r"(<!-- (\w+) -->\n).*?(<!-- end -->)"
-PEERS = ("pymunk", "w9", "cKDTree", "numba", "Mesa", "fblits", "PyTMX")  # the chart's: not we ourselves
+PEERS = (
+    "Box2D",
+    "pymunk",
+    "w9",
+    "cKDTree",
+    "numba",
+    "Mesa",
+    "fblits",
+    "PyTMX",
+)  # the chart's: not we ourselves
 QUIET = {**os.environ, "PYGAME_HIDE_SUPPORT_PROMPT": "1"}  # or pygame's greeting lands in a table
 
 

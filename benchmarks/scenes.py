@@ -1,6 +1,9 @@
 """Scenes that the benchmarks and the tests share."""
 
 import random
+from dataclasses import dataclass
+
+import esper
 
 from ecs_platforms import (
     AABB,
@@ -8,6 +11,7 @@ from ecs_platforms import (
     Blocked,
     Body,
     Character,
+    Contacts,
     Controls,
     Easing,
     Elevation,
@@ -31,6 +35,7 @@ from ecs_platforms import (
     spawn_boids,
     steering,
 )
+from ecs_platforms.systems import PhysicsSystem
 
 ROOM_COLUMNS, ROOM_ROWS, TILE = 20, 8, 16
 ROOM_WIDTH, ROOM_HEIGHT = ROOM_COLUMNS * TILE, ROOM_ROWS * TILE
@@ -151,3 +156,41 @@ def stir(world):
             controls.x = world.random.random() * 3 - 1.5
             controls.y = world.random.random() * 1.6 - 0.8
             controls.jump = world.random.random() < 0.5
+
+
+@dataclass
+class Health:
+    points: int = 3
+    shield: float = 0.0
+
+
+@dataclass
+class Loot:
+    kind: str = "coin"
+    worth: int = 1
+
+
+def game():
+    """Return 200 entities as a level of a game has them, with sprites, sensors and code of its own."""
+    world = World(TileMap.from_text("\n".join([*["#" + "." * 198 + "#"] * 11, "#" * 200])))
+    world.spawn(Position(24, 160), AABB(12, 16), Character(), Sprite(color="tomato"), Health())
+    for index in range(9):
+        nodes = [PathNode(100 + 320 * index, 60), PathNode(220 + 320 * index, 90)]
+        world.spawn(AABB(48, 8), Kinematic(), PathFollow(nodes, 40), Sprite(color="tan"))
+    for index in range(40):
+        world.spawn(Position(60 + 76 * index, 160), AABB(14, 16), Body(), Sprite(color="plum"), Health())
+    for index in range(30):
+        world.spawn(
+            Position(98 + 76 * index, 160), AABB(16, 16), Body(pushable=True), Sprite(), Loot("crate")
+        )
+    for index in range(120):
+        world.spawn(Position(40 + 26 * index, 120), AABB(8, 8), Sensor(), Sprite(color="gold"), Loot())
+    world.add_system(Patrol(), before=PhysicsSystem)
+    return world
+
+
+class Patrol(esper.Processor):
+    def process(self, dt):
+        for _, (_, velocity, contacts) in esper.get_components(Health, Velocity, Contacts):
+            if velocity.x == 0:
+                velocity.x = -30 if contacts.right else 30

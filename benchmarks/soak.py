@@ -48,7 +48,7 @@ class Row:
     """Marks what `line_up` made."""
 
 
-def meddle(world, rng):
+def meddle(world, rng, plans):
     """Do one of the things that a game might do."""
     x, y, choice = rng.randrange(16, 350), rng.randrange(16, 130), rng.randrange(13)
     if choice < 4:
@@ -71,7 +71,7 @@ def meddle(world, rng):
     elif choice == 8:
         character = rng.choice(world.query(Character))[1][0]
         character.ledge_grab, character.wall_jump, character.wall_slide_speed = True, True, 40
-    elif choice == 9 and rng.random() < 0.1:
+    elif choice == 9 and plans and rng.random() < 0.1:
         world.add(rng.choice(world.query(Character))[0], Walk((x // 16, 8), 1))
     elif choice == 10 and rng.random() < 0.3:
         line_up(world, rng)
@@ -101,20 +101,24 @@ def line_up(world, rng):
 def soak(seed, judged):
     world, rng = scenes.mixed(seed, bodies=8), random.Random(seed)
     twin = World()
-    if seed % 10 == 0:
+    if seed % 40 == 0:
         world.spawn(Position(100, 40), AABB(12, 12), Rigid(angle=20))
         world.spawn(Position(200, 40), AABB(12, 12), Rigid(), Grab(100, 140))
-    for _ in range(ROUNDS):
-        meddle(world, rng)
+    for number in range(ROUNDS):
+        meddle(world, rng, plans=seed % 20 == 1)  # a planner costs more than all else together
         for _ in range(TICKS):
             scenes.stir(world)
-        snapshot = world.snapshot()  # judged or not, since it is an input to rigid items
+        # A restore makes a planning character search again, which is dear, so then it is seldom done.
+        compared = number % (25 if world.query(Character, Walk) else 4) == seed % 4
+        snapshot = world.snapshot() if compared else None  # judged or not, as it is an input to rigid items
         if not judged:
             world.step(TICKS)
             continue
-        twin.restore(snapshot)
-        if check_laws(world, TICKS, repeatable=False) != twin.step(TICKS) or world.digest() != twin.digest():
-            raise LawBroken("Repeatable", world.tick, [], "a restored world did not keep pace")
+        events = check_laws(world, TICKS, repeatable=False)
+        if compared:
+            twin.restore(snapshot)
+            if twin.step(TICKS) != events or twin.digest() != world.digest():
+                raise LawBroken("Repeatable", world.tick, [], "a restored world did not keep pace")
     return world.digest()
 
 

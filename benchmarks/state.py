@@ -45,6 +45,13 @@ def rows():
         )
         yield Row(f"Snapshot and restore, {bodies:,} bodies", ours, "a tick", tick, 5)
     del world, twin, drive, drive_twin
+    world, hashed, twin = scenes.game(), scenes.game(), scenes.game()
+    ours, digest, tick = race(
+        round_trip(world, lambda: None), timed(hashed.digest, hashed.step), timed(twin.step), calls=200
+    )
+    yield Row("Snapshot and restore, a game of 200 entities", ours, "its tick", tick, 6)
+    yield Row("Its `digest()` after each tick", digest, "its tick", tick, 12)
+    del world, hashed, twin
     large, small = race(edited_map(2000), edited_map(20), calls=200)
     yield Row("The same on an edited 2,000 by 2,000 map", large, "20 by 20", small, 1.1)
 

@@ -9,10 +9,9 @@ if not (_Path(__file__).parent / "systems").is_dir():
 
 from . import steering
 from ._documents import SaveError
-from ._engine.numbers import INTERPRETED as _INTERPRETED
-from .components.appearance import Animation, Clip, Sprite, Text
-from .components.bodies import Body, Contacts, Kinematic, Mount, Respawn, WallFollow
-from .components.character import Character, Controls
+from .components._notices import INTERPRETED as _INTERPRETED
+from .components.bodies import Body, Contacts, Mount, Respawn
+from .components.characters import Character, Controls
 from .components.choices import Blocked, CharacterState, Inherit
 from .components.events import (
     Crushed,
@@ -34,18 +33,21 @@ from .components.events import (
     WalkFinished,
 )
 from .components.flocks import Boid, Flock
+from .components.items import Grab, Rigid
 from .components.motion import AABB, Position, Velocity
 from .components.nodes import Action, Easing, PathNode, Repeat
 from .components.paths import PathFollow
-from .components.rigid import Grab, Rigid
+from .components.platforms import Kinematic, WallFollow
 from .components.route import Route
+from .components.sensors import Sensor
+from .components.sprites import Animation, Clip, Sprite, Text
 from .components.tile import Tile
 from .components.tilemap import TileMap
-from .components.triggers import Sensor, Timer
+from .components.timers import Timer
 from .components.walking import Elevation, Facing, Walk
 from .pathfinding import DistanceField, find_path, reachable
 from .steering import spawn_boids
-from .world import Hit, Snapshot, World
+from .world import Difference, Hit, Snapshot, World
 
 if _TYPE_CHECKING:
     from . import display as display
@@ -70,6 +72,7 @@ __all__ = [
     "Contacts",
     "Controls",
     "Crushed",
+    "Difference",
     "Dismounted",
     "DistanceField",
     "Easing",

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -16,16 +17,21 @@ class SaveError(ValueError):
 
 
 def write_document(path: str | os.PathLike[str], kind: str, version: int, content: Any) -> None:
-    body = _text(content)
-    head = _text({"format": f"ecs-platforms {kind}", "version": version, "checksum": _checksum(body)})
+    body = _text(content, version > 1)
+    head = _text({"format": f"ecs-platforms {kind}", "version": version, "checksum": _checksum(body)}, False)
     data = f'{head[:-1]},\n"content":{body}}}\n'.encode("ascii")
     if len(data) > MAX_BYTES:
         raise SaveError(f"{path}: this {kind} would be {len(data):,} bytes, over the limit of {MAX_BYTES:,}")
     write_atomically(path, data)
 
 
-def read_document(path: str | os.PathLike[str], kind: str, newest: int) -> tuple[int, Any]:
-    """Return a file's version and content. A file that cannot be opened raises `OSError`."""
+def read_document(
+    path: str | os.PathLike[str], kind: str, newest: int, as_first_written: Callable[[Any], Any] | None = None
+) -> tuple[int, Any]:
+    """Return a file's version and content. A file that cannot be opened raises `OSError`.
+
+    The checksum of version 1 depends on the order of keys, which `as_first_written` puts back.
+    """
     with Path(path).open("rb") as file:
         too_large = os.fstat(file.fileno()).st_size > MAX_BYTES
         data = b"" if too_large else file.read(MAX_BYTES + 1)
@@ -49,16 +55,19 @@ def read_document(path: str | os.PathLike[str], kind: str, newest: int) -> tuple
             f"{path}: version {version} is newer than this release reads ({newest}); upgrade ecs-platforms"
         )
     try:
-        sound = _checksum(_text(document["content"])) == document["checksum"]
-    except (KeyError, ValueError, RecursionError):
+        content, checksum = document["content"], document["checksum"]
+        sound = _checksum(_text(content, version > 1)) == checksum
+        if not sound and version == 1 and as_first_written is not None:
+            sound = _checksum(_text(as_first_written(content), False)) == checksum
+    except (KeyError, TypeError, ValueError, RecursionError):
         sound = False
     if not sound:
         raise SaveError(f"{path}: corrupt: its content does not match its checksum")
     return version, document["content"]
 
 
-def _text(content: Any) -> str:
-    return json.dumps(content, separators=(",", ":"), allow_nan=False)
+def _text(content: Any, sort_keys: bool) -> str:
+    return json.dumps(content, separators=(",", ":"), allow_nan=False, sort_keys=sort_keys)
 
 
 def _checksum(body: str) -> str:

@@ -5,8 +5,9 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from ._engine.flocking.obstacles import Obstacles
-from ._engine.numbers import PI, cosine, sine
+from ._engine.core.numbers import PI, cosine, sine
+from ._engine.flocks.flocking import Flocks
+from ._engine.flocks.obstacles import Obstacles
 from .components import _checks
 from .components.flocks import Boid, Flock
 from .components.motion import AABB, Position, Velocity
@@ -27,6 +28,7 @@ from .components.rules import (
     check_area,
 )
 from .world import World
+from .world._world import internals
 
 __all__ = [
     "Alignment",
@@ -60,9 +62,10 @@ class Senses(NamedTuple):
 def senses(world: World, boid: int) -> Senses:
     """Return what a boid would steer by now, for a debug view."""
     world.get(boid, Boid)
-    world._refresh()
-    world._simulation.flocks.check()
-    return Senses(*world._simulation.flocks.senses(int(boid)))
+    internals(world).entities.sync()
+    flocks: Flocks = internals(world).space.part(Flocks)
+    flocks.check()
+    return Senses(*flocks.senses(int(boid)))
 
 
 def spawn_boids(
@@ -90,8 +93,8 @@ def spawn_boids(
         "area", _usual_area(world, settings, count) if area is None else area
     )
     rng = world.random if seed is None else random.Random(seed)
-    world._refresh()
-    obstacles = Obstacles(world._space)
+    internals(world).entities.sync()
+    obstacles = Obstacles(internals(world).space)
     extras = [list(components()) for _ in range(count)]
     sizes = [next((part for part in parts if isinstance(part, AABB)), AABB(1, 1)) for parts in extras]
     obstacles.prepare(max((max(size.width, size.height) for size in sizes), default=0.0))

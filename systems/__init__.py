@@ -1,15 +1,16 @@
-"""The built-in systems, and the order of a tick. Name them in `World.add_system` to place your own."""
+"""The built-in systems. Name them in `World.add_system` to place your own."""
 
-from .control import ControlSystem
-from .crush import CrushSystem
-from .flock import FlockSystem
-from .kinematic import KinematicSystem
-from .mount import MountSystem
-from .path import PathSystem
-from .physics import PhysicsSystem
-from .rigid import RigidSystem
-from .sensor import SensorSystem
-from .walk import WalkSystem
+from ecs_platforms._engine.tick import ORDER as _ORDER
+
+from ._base import System as _System
+from .bodies import PhysicsSystem
+from .characters import ControlSystem
+from .flocks import FlockSystem
+from .items import RigidSystem
+from .paths import PathSystem
+from .platforms import CrushSystem, KinematicSystem, MountSystem
+from .sensors import SensorSystem
+from .walking import WalkSystem
 
 __all__ = [
     "TICK",
@@ -25,15 +26,6 @@ __all__ = [
     "WalkSystem",
 ]
 
-TICK = (
-    ControlSystem,
-    PathSystem,
-    WalkSystem,
-    FlockSystem,
-    KinematicSystem,
-    MountSystem,  # after all that aims platforms, so that a rider moves in the same tick as its platform
-    CrushSystem,  # once every platform has moved and every way out has been tried
-    PhysicsSystem,  # a body's own move comes on top of its carry
-    SensorSystem,  # on where everything ended up, and how it got there
-    RigidSystem,  # items move nothing else, and need the platforms' whole move
-)
+_BY_STEP = {system._step: system for system in _System.__subclasses__()}
+TICK = tuple(_BY_STEP[step] for step in _ORDER.steps)
+"""The built-in systems, in the order of a tick."""

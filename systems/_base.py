@@ -1,14 +1,19 @@
 """What the built-in systems share."""
 
+from typing import ClassVar
+
 import esper
 
-from ecs_platforms._engine.planning.pilots import Pilots
-from ecs_platforms._engine.simulation import Simulation
+from ecs_platforms._engine.simulation import Step
 
 
 class System(esper.Processor):
-    """A thin processor over one stage of the engine."""
+    """Runs one step of the tick, and is given nothing else of the engine."""
 
-    def __init__(self, simulation: Simulation, pilots: Pilots) -> None:
-        self._simulation = simulation
-        self._pilots = pilots  # apart, because each of them plans in a simulation of its own
+    _step: ClassVar[str]  # its name in _engine/tick.py
+
+    def __init__(self, step: Step) -> None:
+        self._run = step.run
+
+    def process(self, dt: float, *_: object, **__: object) -> None:
+        self._run()

@@ -2,12 +2,13 @@
 
 from ecs_platforms import World
 from ecs_platforms.testing._checking import watching
+from ecs_platforms.world._world import internals
 
 plain_step = World.step
 
 
 def step(world, ticks=1):
-    if "_run_systems" in vars(world):
+    if internals(world).schedule.referee is not None:
         return plain_step(world, ticks)
     with watching(world):
         return plain_step(world, ticks)

@@ -118,7 +118,16 @@ def members(module, cls):
 
 
 def is_public(name):
-    if name in ("__slots__", "__post_init__", "__del__", "__repr__", "__reduce__"):
+    if name in (
+        "__slots__",
+        "__post_init__",
+        "__del__",
+        "__repr__",
+        "__reduce__",
+        "__setattr__",
+        "__copy__",
+        "__deepcopy__",
+    ):
         return False
     return name == "_" or not name.startswith("_") or name.endswith("__")
 

@@ -1,139 +1,199 @@
-"""The engine of one world: its stages, and the entities that they know."""
+"""The engine of one world: its stages, in the order that it is given, and the entities that they know."""
 
+import dataclasses
 from typing import Any, Final, final
 
 from ..components._grid import Grid
-from ..components.bodies import WallFollow
-from ..components.character import Character
-from ..components.flocks import Boid
-from ..components.paths import PathFollow
-from ..components.rigid import Rigid
-from ..components.triggers import Sensor, Timer
-from ..components.walking import Walk
-from .actions import Timers
-from .carrying import Carrying
-from .characters import Characters
-from .checking import make_floats
-from .convoy import Convoy
-from .crushing import Crushing
-from .flocking.flocks import Flocks
-from .following import Following
-from .intake import Intake
-from .numbers import INTERPRETED
-from .physics import Physics
-from .placing import Placing
-from .platforms import Platforms
-from .sensing import Sensing
-from .space import Space
-from .walking import Walking
+from ..components._notices import INTERPRETED, holders
+from ..components.motion import Position, Vector, Velocity
+from .collision.intake import Intake
+from .collision.space import Space
+from .core.changes import Changes
+from .core.composition import Catalog
+from .core.floats import Floats
+from .core.stage import Components, Feature, Stage
 
-# These hold an entity's running state, so no two may share one. A mere tag, to look at, is copied instead.
-TAGS: Final[tuple[type, ...]] = (Sensor, Boid)
-PERSONAL: Final[tuple[type, ...]] = (PathFollow, Walk, Character, Timer, WallFollow, Rigid, Sensor, Boid)
+
+@final
+class Order:
+    """The steps of a tick, each with the classes of its stages, and the sum of their features' records."""
+
+    def __init__(self, steps: dict[str, tuple[Any, ...]], others: tuple[Feature, ...]) -> None:
+        self.steps: Final = steps
+        kinds = [Intake, *[kind for step in steps.values() for kind in step]]
+        self.catalog: Final = Catalog(
+            [*[kind.feature for kind in kinds if kind.feature is not None], *others]
+        )
+
+
+@final
+class Step:
+    """Stages that run one after another, with no user's code between them."""
+
+    def __init__(self, changes: Changes, stages: list[Stage]) -> None:
+        self.stages: Final = stages
+        self._changes: Final = changes
+
+    def run(self) -> None:
+        for stage in self.stages:
+            stage.run()
+            self._changes.epoch += 1
+
+    def replace(self, old: Stage, new: Stage) -> None:
+        self.stages[self.stages.index(old)] = new
 
 
 @final
 class Simulation:
     def __init__(
-        self, entities: dict[int, dict[type, Any]], grid: Grid, gravity: float, tick_rate: float
+        self, entities: dict[int, Components], order: Order, grid: Grid, gravity: float, tick_rate: float
     ) -> None:
-        space = Space(grid, gravity, tick_rate)
-        convoy = Convoy(space)
-        self.space = space
-        self.entities: dict[int, dict[type, Any]] = entities  # in a world, this is esper's own table
-        self.bound: dict[int, tuple[Any, ...]] = {}  # each entity's components, as the stages know them
-        self.owners: dict[int, int] = {}  # of personal components, by their identity
-        self.cast: object = None  # what snapshots have worked out from `bound`, until that changes
-        self.begun = False  # a tick has taken in what users wrote, and its first system has yet to run
-        self.placing = Placing(space)
-        self.carrying = Carrying(space, convoy)
-        self.intake = Intake(space, self.placing)
-        self.characters = Characters(space, convoy)
-        self.following = Following(space, self.placing)
-        self.platforms = Platforms(space)
-        self.crushing = Crushing(space, self.carrying, self.placing)
-        self.physics = Physics(space, convoy, self.carrying)
-        self.timers = Timers(space)
-        self.sensing = Sensing(space, self.crushing)
-        self.walking = Walking(space, convoy)
-        self.flocks = Flocks(space, entities)
-        # The stage for items needs pymunk, so its system says how to make it, and the first `Rigid` does.
-        self.make_rigids: Any = None
-        self.rigids: Any = None
-        # The intake is first, because it makes the boxes that the others look up.
-        space.watchers += [self.intake, self.characters, self.following, self.platforms, self.crushing]
-        space.watchers += [self.physics, self.timers, self.sensing, self.walking, self.flocks]
+        space = Space(entities, order.catalog, grid, gravity, tick_rate)
+        space.order = order
+        self.space: Final = space
+        if INTERPRETED:
+            space.stages.append(Floats(space.changes))
+        self.intake: Final[Intake] = space.part(Intake)  # before the stages that look up its boxes
+        self.placing: Final = self.intake.placing
+        self.steps: Final = {
+            name: Step(space.changes, [space.part(kind) for kind in kinds])
+            for name, kinds in order.steps.items()
+        }
+        self.whole_tick: Final = Step(
+            space.changes, [one for step in self.steps.values() for one in step.stages]
+        )
+        self.layout: object = None  # what snapshots have worked out about the entities, until those change
+        self._owners: Final[dict[int, int]] = {}  # of personal components, by their identity
+
+    def only(self, kinds: list[type]) -> Step:
+        """Return some of the tick's stages, in its order."""
+        return Step(self.space.changes, [stage for stage in self.whole_tick.stages if type(stage) in kinds])
+
+    def admit(self, entity: int, components: Components) -> None:
+        """Add to `components` what they bring along, or raise if they cannot make an entity of this world."""
+        catalog = self.space.catalog
+        catalog.complete(entity, components, self.space.tick_rate)
+        if len(self._owners) > 0:
+            for kind in catalog.personal:
+                owner = self._owners.get(id(components[kind]), entity) if kind in components else entity
+                if owner != entity and kind in catalog.tags:
+                    components[kind] = dataclasses.replace(components[kind])
+                elif owner != entity:
+                    raise ValueError(
+                        f"entity {entity}: this {kind.__name__} is entity {owner}'s; each needs its own"
+                    )
+        for kind in (Position, Velocity):
+            vector = components.get(kind)
+            if isinstance(vector, Vector) and vector._link is not None and catalog.moves(components):
+                self._refuse_sharing(entity, vector)
+        for stage in self.space.stages:
+            stage.admit(entity, components)
+
+    def _refuse_sharing(self, entity: int, vector: Vector) -> None:
+        kind = type(vector)
+        for other in holders(vector, self.space.changes.inbox):
+            theirs = self.space.entities.get(other, {})
+            if other != entity and theirs.get(kind) is vector and self.space.catalog.moves(theirs):
+                raise ValueError(
+                    f"entity {entity}: this {kind.__name__} is entity {other}'s too, and both move; "
+                    "give each its own"
+                )
 
     def bind(self, entity: Any) -> None:
-        """Tell every stage of an entity that is new in `entities`, or has other components there."""
-        components = self.entities[entity]  # as `Any`, the id stays the object that esper holds already
-        if self.rigids is None and Rigid in components:
-            self.rigids = self.make_rigids(self.space)
-            self.space.watchers.append(self.rigids)
+        """Tell every stage of an entity that is new, or has other components."""
+        space = self.space
+        components = space.entities[entity]
         self._disown(entity)
-        self.bound[entity] = tuple(components.values())
-        for kind in PERSONAL:
+        entry = space.changes.enter(entity, components)
+        entry.roams = space.catalog.is_driven(components)
+        for kind in space.catalog.personal:
             if kind in components:
-                self.owners[id(components[kind])] = entity
-        self.cast = None
-        for watcher in self.space.watchers:
-            watcher.bind(entity, components)
+                self._owners[id(components[kind])] = entity
+        self.layout = None
+        for stage in space.stages:
+            stage.bind(entity, components)
 
     def unbind(self, entity: int) -> None:
         self._disown(entity)
-        del self.bound[entity]
-        self.cast = None
-        for watcher in self.space.watchers:
-            watcher.unbind(entity)
+        self.space.changes.leave(entity)
+        self.layout = None
+        for stage in self.space.stages:
+            stage.unbind(entity)
+
+    def is_bound(self, entity: int) -> bool:
+        """Whether the stages know an entity by just the components that it has."""
+        entry, components = self.space.changes.entries.get(entity), self.space.entities[entity]
+        if entry is None or len(entry.parts) != len(components):
+            return False
+        index = 0
+        for kind, component in components.items():
+            if entry.kinds[index] is not kind or entry.parts[index] is not component:
+                return False
+            index += 1  # noqa: SIM113 - `enumerate` of pairs is slow
+        return True
 
     def _disown(self, entity: int) -> None:
-        if len(self.owners) > 0:
-            for component in self.bound.get(entity, ()):
-                self.owners.pop(id(component), None)
+        entry = self.space.changes.entries.get(entity) if len(self._owners) > 0 else None
+        if entry is not None:
+            for component in entry.parts:
+                if self._owners.get(id(component)) == entity:
+                    del self._owners[id(component)]
 
-    def differing(self) -> list[int]:
-        """Return, in id order, the entities that are new, gone or made of other components."""
-        found = [entity for entity in self.bound if entity not in self.entities]
-        for entity, components in self.entities.items():
-            known = self.bound.get(entity)
-            if known is None or not _same(known, components):
-                found.append(entity)
-        return sorted(found)
+    def catch_up(self) -> None:
+        """Take in what users' code has written to boxes and tiles, at a cost that follows its amount."""
+        self._read_notices()
+        self.intake.read_writes()
+        self.intake.settle()
 
-    def take_in(self) -> None:
+    def take_in(self, may_sleep: bool = False) -> None:
         """Check and apply all that users' code has written to components and tiles."""
-        if INTERPRETED:
-            for entity, components in self.entities.items():
-                make_floats(entity, components)
-        self.characters.check()
-        self.physics.check()
-        self.following.check()
-        self.timers.check()
-        self.walking.check()
-        self.flocks.check()
-        self.sensing.check()
-        if self.rigids is not None:
-            self.rigids.check()
-        self.intake.run()
-        self.sensing.begin()
+        self._read_notices()
+        for stage in self.space.stages:
+            stage.check()
+        self.intake.read_writes()
+        self.intake.look_over(may_sleep)
+        self.intake.settle()
+        self.space.changes.deliver()
+        for stage in self.space.stages:
+            stage.begin()
+
+    def _read_notices(self) -> None:
+        self.space.changes.deliver()
+        for stage in self.space.stages:
+            stage.catch_up()
 
     def begin_tick(self) -> None:
-        for watcher in self.space.watchers:
-            watcher.before_tick()
-        self.take_in()
-        self.begun = True
+        self.space.changes.deliver()
+        for stage in self.space.stages:
+            stage.before_tick()
+        self.take_in(True)
+        self.space.agenda.horizon += 1
 
-    def move_platforms(self) -> None:
-        moving = self.platforms.departures()
-        if len(moving) > 0:
-            self.carrying.run(moving)
-            self.flocks.make_way()
-
-
-def _same(known: tuple[Any, ...], components: dict[type, Any]) -> bool:
-    if len(known) != len(components):
+    def is_late(self) -> bool:
+        """Whether the users' systems that ran last have left the world unlawful."""
+        self.space.changes.deliver()
+        for stage in self.whole_tick.stages:  # noqa: SIM110 - a generator would cost an allocation
+            if stage.is_late():
+                return True
         return False
-    for index, component in enumerate(components.values()):  # noqa: SIM110 - a generator would allocate
-        if known[index] is not component:
-            return False
-    return True
+
+    def run_late(self) -> None:
+        self.take_in()
+        for stage in self.whole_tick.stages:
+            stage.run_late()
+            self.space.changes.epoch += 1
+
+    def before_copy(self) -> None:
+        for stage in self.space.stages:
+            stage.before_copy()
+
+    def replace_grid(self, grid: Grid) -> None:
+        """Take a new grid. Its version passes the old one's with an empty log, so caches start afresh."""
+        grid.version, grid.log = self.space.grid.version + 1, []
+        self.space.grid = grid
+
+    def validate(self) -> None:
+        """Work out every cache from scratch, and raise `CacheError` at one that differs. For tests."""
+        self.space.changes.deliver()
+        for stage in self.space.stages:
+            stage.validate()

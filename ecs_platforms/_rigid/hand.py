@@ -12,7 +12,7 @@ from typing import NamedTuple
 import pymunk
 from pymunk import Vec2d
 
-from ..components.rigid import Grab
+from ..components.items import Grab
 from .ground import Ground
 from .item import Item
 from .pile import Pile

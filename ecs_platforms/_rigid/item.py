@@ -4,29 +4,21 @@ import math
 
 import pymunk
 
-from .._engine.checking import check_position, check_size, check_velocity
-from .._engine.mirrors import Mirror
+from .._engine.items.links import PymunkLink
 from ..components._outlines import BOX, Point
-from ..components.rigid import Grab, Rigid
 from .polygons import convex_pieces, thickness
 
 STRIDE_SHARE = 0.4  # of its thickness: under a half, an overlap is undone on the side that it came from
 LEAST_STRIDE = 0.4
 
 
-class Item(Mirror):
+class Item(PymunkLink):
     def forget(self) -> None:
         super().forget()
         self.body: pymunk.Body | None = None
         self.shapes: list[pymunk.Shape] = []
         self.feelers: list[pymunk.Shape] = []  # a ghost's shapes, grown by its look-ahead
         self.is_ghost = False  # what `body` was built as
-
-    def check(self, tick_rate: float) -> None:
-        check_position(self.entity, self.position)
-        check_velocity(self.entity, self.velocity, tick_rate)
-        check_size(self.entity, self.size)
-        check_named(self.entity, self.rigid)
 
     def build(self) -> pymunk.Body:
         rigid = self.rigid
@@ -66,10 +58,3 @@ class Item(Mirror):
         body.position = (x + self.half_width, y + self.half_height)
         body.velocity = (speed_x, speed_y)
         body.angular_velocity = math.radians(spin)
-
-
-def check_named(entity: int, component: Rigid | Grab) -> None:
-    try:
-        component._check()
-    except (ValueError, TypeError) as error:
-        raise type(error)(f"entity {entity}: {error}") from None

@@ -6,9 +6,9 @@ from typing import Any
 import pymunk
 from pymunk import batch
 
-from .._engine.box import Box
-from .._engine.mirrors import SLACK, show
-from .._engine.space import Space
+from .._engine.collision.space import Space
+from .._engine.items.links import SLACK, show
+from .._engine.platforms.carrying import exact_place
 from .ground import Ground
 from .item import Item
 from .surfaces import MOVING, ONE_WAY, RESTING, TILE, Surface, hold_from_above, skip_seams
@@ -26,11 +26,6 @@ FIELDS = (
     | batch.BodyFields.VELOCITY
     | batch.BodyFields.ANGULAR_VELOCITY
 )
-
-
-def exact_place(box: Box) -> tuple[float, float]:
-    """With the remainder, because friction cannot follow a platform that moves in jerks of a pixel."""
-    return int(box.x) + box.remainder_x, int(box.y) + box.remainder_y
 
 
 class Deck:

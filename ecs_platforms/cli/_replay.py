@@ -8,6 +8,7 @@ import click
 from .. import AABB, Contacts, World
 from ..headless import Recording
 from ..levels import load_level
+from ..world._differences import listed
 from ._errors import Refusal, drawing, reporting
 from ._options import json_option
 from ._stepping import count_by_name, report
@@ -26,16 +27,19 @@ def replay(file: Path, window: bool, as_json: bool) -> None:
             raise Refusal(f"{file}: its player, entity {recording.player}, is not a body")
     events: Counter[str] = Counter()
     differs_at: int | None = None
+    compared_at: int | None = None
     furthest = world.tick
 
     def step() -> None:
-        nonlocal differs_at, furthest
+        nonlocal differs_at, compared_at, furthest
         happened, same = recording._play(world)
         if world.tick > furthest:  # else it was counted before a rewind
             furthest = world.tick
             events.update(count_by_name(happened))
         if not same and differs_at is None:
             differs_at = world.tick
+        if recording.differences and compared_at is None:
+            compared_at = world.tick
 
     if window:
         with drawing():
@@ -54,6 +58,9 @@ def replay(file: Path, window: bool, as_json: bool) -> None:
     report(world, recording.player, events, as_json, differs_at=differs_at)
     if differs_at is not None:
         click.echo(f"The replay first differs from the recording at tick {differs_at}.", err=True)
+        if recording.differences:
+            click.echo(f"At tick {compared_at}, the replay's value comes first:", err=True)
+            click.echo(listed(recording.differences), err=True)
         raise SystemExit(1)
 
 

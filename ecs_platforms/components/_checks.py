@@ -4,9 +4,12 @@ import operator
 from typing import Any, Final
 
 LIMIT: Final = 1073741824.0  # 2**30: sums and products of two coordinates stay inside an i64
+SMALL: Final = 1 << 60
 
 
 def number(field: str, value: Any) -> float:
+    if type(value) is float:
+        return value
     if not hasattr(value, "__float__"):
         raise TypeError(f"{field} must be a number, got {value!r}")
     return float(value)
@@ -65,8 +68,26 @@ def whole(field: str, value: Any, least: int) -> int:
     return int(result)
 
 
+def is_flag(value: Any) -> bool:
+    """Whether this is Python's or NumPy's True or False."""
+    return type(value) is not int and type(value).__name__ in ("bool", "bool_")
+
+
+def not_a_flag(field: str, entity: Any) -> None:
+    """True equals 1, so a flag that is mistaken for an id would name the first entity."""
+    if is_flag(entity):
+        raise TypeError(f"{field} must be an entity's id, got {entity!r}")
+
+
+def entity_id(field: str, value: Any, least: int = 1) -> int:
+    not_a_flag(field, value)
+    return whole(field, value, least)
+
+
 def bits(field: str, value: Any) -> int:
     """A set of up to 64 collision layers, as a signed 64-bit number."""
+    if type(value) is int and -SMALL <= value <= SMALL:
+        return value
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if not hasattr(value, "__index__") or not -(1 << 63) <= operator.index(value) < 1 << 64:
@@ -81,7 +102,8 @@ def member(field: str, value: Any, kind: Any) -> None:
 
 
 def pair(field: str, value: Any) -> tuple[Any, Any]:
-    if isinstance(value, str) or not hasattr(value, "__len__") or len(value) != 2:
+    sized = type(value) is tuple or (not isinstance(value, str) and hasattr(value, "__len__"))
+    if not sized or len(value) != 2:
         raise ValueError(f"{field} must be a pair of numbers, got {value!r}")
     return value[0], value[1]
 

@@ -9,18 +9,22 @@ from ._shapes import Shape
 from .tile import Tile
 
 LOG_LENGTH: Final = 1024  # a reader that is further behind than this starts afresh
-FIELDS: Final = """columns rows tile_width tile_height first_column first_row left top width height bottom
-    empty shapes cells has_hazards has_conveyors log searches _base _edits _copy _row_hashes _hash"""
 
 
 @final
 class Cells:
     """A grid's contents at one time: a base that many copies share, and the edits made since."""
 
-    def __init__(self, layout: tuple[int, ...], base: list[Shape], edits: dict[int, Shape]) -> None:
+    def __init__(
+        self, identity: object, layout: tuple[int, ...], base: list[Shape], edits: dict[int, Shape]
+    ) -> None:
+        self.identity = identity  # of the map
         self.layout = layout
         self.base = base
         self.edits = edits
+
+    def at(self, index: int) -> Shape:
+        return self.base[index] if len(self.edits) == 0 else self.edits.get(index, self.base[index])
 
 
 @final
@@ -30,6 +34,7 @@ class Grid:
     def __init__(
         self, columns: i64, rows: i64, tile_width: i64, tile_height: i64, first_column: i64, first_row: i64
     ) -> None:
+        self.identity = object()
         self.version: i64 = 0
         self.columns = columns
         self.rows = rows
@@ -48,9 +53,11 @@ class Grid:
         # Once true these stay true; they only spare work.
         self.has_hazards = False
         self.has_conveyors = False
+        self.has_own_tiles = False  # of users' subclasses
         self._base: list[Shape] | None = None  # kept, with the edits since, from the first copy on
         self._edits: dict[int, Shape] = {}
         self._copy: Cells | None = None
+        self._equal: Cells | None = None  # a copy of another map that this one was last found to match
         self.log: list[int] = []
         self.searches: object = None  # what path search keeps, from its first use
         self._row_hashes: list[bytes | None] = [None] * int(rows)
@@ -59,10 +66,17 @@ class Grid:
     def shape_of(self, tile: Tile) -> Shape:
         shape = self.shapes.get(tile)
         if shape is None:
-            shape = self.shapes[tile] = Shape(tile, self.tile_width, self.tile_height)
-            self.has_hazards = self.has_hazards or len(shape.hazard) > 0
-            self.has_conveyors = self.has_conveyors or shape.conveyor != 0.0
+            shape = Shape(tile, self.tile_width, self.tile_height)
+            self.adopt(shape)
         return shape
+
+    def adopt(self, shape: Shape) -> None:
+        self.shapes[shape.tile] = shape
+        self.has_hazards = self.has_hazards or len(shape.hazard) > 0
+        self.has_conveyors = self.has_conveyors or shape.conveyor != 0.0
+        self.has_own_tiles = self.has_own_tiles or type(shape.tile) is not Tile
+        if shape.is_like(self.empty):
+            self.empty = shape
 
     def fill(self, tiles: list[Tile]) -> None:
         """Set every cell of a new grid."""
@@ -99,7 +113,7 @@ class Grid:
             return
         self.cells[index] = shape
         self._hash = self._row_hashes[index // self.columns] = None
-        self._copy = None
+        self._copy = self._equal = None
         if self._base is not None:
             if self._base[index] is shape:
                 del self._edits[int(index)]
@@ -134,26 +148,27 @@ class Grid:
             if base is None or len(self._edits) > LOG_LENGTH + len(base) // 64:
                 base = self._base = list(self.cells)
                 self._edits = {}
-            cells = self._copy = Cells(self.layout(), base, dict(self._edits))
+            cells = self._copy = Cells(self.identity, self.layout(), base, dict(self._edits))
         return cells
 
     def paste_cells(self, cells: Cells) -> None:
+        """Go back to a copy of this same map."""
         if cells is self._copy:
             return
-        if cells.layout != self.layout():
-            self._become(Grid(*cells.layout))
         same_base = cells.base is self._base
         for index in sorted({**self._edits, **cells.edits}) if same_base else range(len(cells.base)):
-            shape = cells.edits.get(index, cells.base[index])
-            if shape.key != self.cells[index].key:
+            shape = cells.at(index)
+            if not shape.is_like(self.cells[index]):
                 self.put(index, self.shape_of(shape.tile))
 
-    def _become(self, other: "Grid") -> None:
-        """Take another grid's size and cells in place, since the engine's stages hold this one."""
-        version = self.version
-        for name in FIELDS.split():
-            setattr(self, name, getattr(other, name))
-        self.version = version + 1  # with an empty log, so that every cache starts afresh
+    def holds(self, cells: Cells) -> bool:
+        """Whether a copy of some other map has just what this one has."""
+        if self._equal is not cells and cells.layout == self.layout():
+            for index, shape in enumerate(self.cells):
+                if not shape.is_like(cells.at(index)):
+                    return False
+            self._equal = cells
+        return self._equal is cells
 
     def content_hash(self) -> bytes:
         """Hash the cells, reading only the rows that changed since the last time."""
@@ -167,3 +182,21 @@ class Grid:
                 whole.update(row_hash)
             self._hash = whole.digest()
         return self._hash
+
+
+def grid_of(cells: Cells) -> Grid:
+    """Make a grid of a copy. It is the same map to later restores, though nobody else holds it."""
+    grid = Grid(*cells.layout)
+    grid.identity = cells.identity
+    # Shapes never change, so the two can share them, and the base too.
+    for shape in {id(one): one for one in cells.base + list(cells.edits.values())}.values():
+        grid.adopt(shape)
+    grid.cells = list(cells.base)
+    grid._base = cells.base
+    grid.paste_cells(cells)
+    return grid
+
+
+def no_grid() -> Grid:
+    """Stands in for the map of a world that has none."""
+    return Grid(0, 0, 16, 16, 0, 0)

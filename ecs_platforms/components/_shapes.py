@@ -45,6 +45,9 @@ class Shape:
         self.sloped: bool = len({part.top for part in self.one_way}) > 1
         self.full: bool = len(self.solid) == 1 and _covers(self.solid[0], width, height)
 
+    def is_like(self, other: "Shape") -> bool:
+        return self is other or (self.key == other.key and self.tile == other.tile)
+
     def height_at(self, x: float, y: float) -> float:
         """Return the ground's height at an offset from the center, measured in cells."""
         return self.height + self.ramp_x * x + self.ramp_y * y

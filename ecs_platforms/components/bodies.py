@@ -1,4 +1,4 @@
-"""Things that collide: bodies, platforms, and what the library reports about them."""
+"""Things that fall and collide, and what the library reports about them."""
 
 import math
 from dataclasses import dataclass, field
@@ -7,13 +7,14 @@ from typing import Any
 from mypy_extensions import mypyc_attr
 
 from . import _checks
+from ._notices import Linked, Watched
 
 # Flags and bit sets are `Any`, because a compiled `bool` refuses 0 and an `int` refuses NumPy's.
 
 
 @mypyc_attr(acyclic=True)
 @dataclass(slots=True, kw_only=True)
-class Body:
+class Body(Watched):
     """Falls, and collides with tiles, and with boxes where each one's layer meets the other's mask."""
 
     gravity_scale: float = 1.0
@@ -31,35 +32,30 @@ class Body:
         _checks.bits("Body.mask", self.mask)
 
 
-@dataclass(slots=True, kw_only=True)
-class Kinematic:
-    """A platform: it carries and pushes bodies, and they cannot move it."""
+@mypyc_attr(acyclic=True)
+class ContactFlags(Linked):
+    """`Contacts` as the engine knows it: its own writes give no notice."""
 
-    one_way: Any = False  # only its top is there, and only for what comes from above
-    conveyor: float = 0.0  # px/s at which its top moves what stands on it, rightward
-    layer: Any = 1
-    mask: Any = -1
-
-    def __post_init__(self) -> None:
-        _checks.coordinate("Kinematic.conveyor", self.conveyor)
-        _checks.bits("Kinematic.layer", self.layer)
-        _checks.bits("Kinematic.mask", self.mask)
-
-
-@dataclass(slots=True)
-class WallFollow:
-    """A platform that sets off to the right and turns clockwise at each tile in its way."""
-
-    speed: float = 60.0  # px/s
-    _turns: int = field(default=0, init=False, repr=False)
-
-    def __post_init__(self) -> None:
-        _checks.positive("WallFollow.speed", self.speed)
+    left: bool
+    right: bool
+    top: bool
+    bottom: bool
+    left_tile: bool
+    right_tile: bool
+    top_tile: bool
+    bottom_tile: bool
+    left_entity: bool
+    right_entity: bool
+    top_entity: bool
+    bottom_entity: bool
+    crushed: bool
+    stuck: bool
+    _shown: int = -1  # the engine's bits that the flags stand for, unless someone else has written them
 
 
 @mypyc_attr(acyclic=True)
 @dataclass(slots=True)
-class Contacts:
+class Contacts(ContactFlags):
     """What a box touches after the tick, moving or not. Kept by the library."""
 
     left: bool = False
@@ -77,17 +73,24 @@ class Contacts:
     crushed: bool = False
     stuck: bool = False
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        object.__setattr__(self, name, value)
+        if name[0] != "_":
+            flags: ContactFlags = self
+            flags._shown = -1
+        self._written(name)
+
 
 @mypyc_attr(acyclic=True)
 @dataclass(slots=True)
-class Mount:
+class Mount(Watched):
     """The platform or body under most of a body's feet; `None` on tiles or in the air."""
 
     parent: int | None = None
 
 
 @dataclass(slots=True)
-class Respawn:
+class Respawn(Watched):
     """Where a crushed body reappears, at rest."""
 
     x: float

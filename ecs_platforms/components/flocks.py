@@ -65,4 +65,9 @@ class Boid:
     _wander: float = field(default=0.0, init=False, repr=False)  # radians off its heading
 
     def __post_init__(self) -> None:
-        self.flock = _checks.whole("Boid.flock", self.flock, 1)
+        self.flock = _checks.entity_id("Boid.flock", self.flock)
+
+    def _check_progress(self) -> None:
+        _checks.whole("Boid._joined", self._joined, 0)
+        for name in ("_pull_x", "_pull_y", "_rate_x", "_rate_y", "_wander"):
+            _checks.coordinate(f"Boid.{name}", getattr(self, name))

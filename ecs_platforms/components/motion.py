@@ -1,17 +1,28 @@
 """Where a thing is, how big it is and how fast it goes."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from mypy_extensions import mypyc_attr
 
 from . import _checks
+from ._notices import INTERPRETED, Linked, Watched
 
 # `acyclic` says that a class holds only numbers, so the garbage collector need not track it.
 
 
 @mypyc_attr(acyclic=True)
+class Vector(Linked):
+    """A `Position` or a `Velocity`, as the engine knows it: its own writes give no notice."""
+
+    x: float
+    y: float
+    _polled: bool = False  # the engine reads it on every tick for now, and so needs no notice
+
+
+@mypyc_attr(acyclic=True)
 @dataclass(slots=True)
-class Position:
+class Position(Vector):
     """The top-left of the entity's `AABB`, or the point itself without one.
 
     Writing a body's teleports it. Writing a platform's moves it there at the coming carry.
@@ -20,19 +31,28 @@ class Position:
     x: float
     y: float
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        object.__setattr__(self, name, value)
+        self._written(name)
+
 
 @mypyc_attr(acyclic=True)
 @dataclass(slots=True)
-class Velocity:
+class Velocity(Vector):
     """Pixels a second; a rider's is relative to its parent. A collision zeroes that axis."""
 
     x: float = 0.0
     y: float = 0.0
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        object.__setattr__(self, name, value)
+        if INTERPRETED or not self._polled:
+            self._written(name)
+
 
 @mypyc_attr(acyclic=True)
 @dataclass(slots=True)
-class AABB:
+class AABB(Watched):
     """The size of a box, in whole pixels. Boxes that only touch do not overlap."""
 
     width: float

@@ -70,6 +70,7 @@ class Action:
             raise ValueError(f"Action.verb must be signal, start, stop, reset or go_to, got {self.verb!r}")
         if not isinstance(self.name, str):
             raise TypeError(f"Action.name must be a string, got {self.name!r}")
+        _checks.not_a_flag("Action.entity", self.entity)
         for field in ("entity", "node"):
             object.__setattr__(self, field, _checks.whole(f"Action.{field}", getattr(self, field), 0))
         for field in ("before", "after"):

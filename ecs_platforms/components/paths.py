@@ -5,11 +5,22 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from . import _checks
-from .nodes import PathNode, Repeat
+from ._notices import Linked
+from .nodes import Action, PathNode, Repeat
+
+
+class PathClock(Linked):
+    """The one field of a `PathFollow` that the engine writes on every tick, and so without notice."""
+
+    _ticks: float
+
+    def _count_tick(self) -> None:
+        self._ticks += 1.0
+        self._changed_silently()
 
 
 @dataclass(slots=True)
-class PathFollow:
+class PathFollow(PathClock):
     """Moves any entity but a body along `nodes`, after teleporting it to the starting one.
 
     Reversed, `ONCE` starts on the last node, `LOOP` runs backwards from the first, and `PING_PONG`
@@ -40,6 +51,10 @@ class PathFollow:
     def __post_init__(self) -> None:
         self._check()
         self.stopped = self.stopped or bool(self.start_when_ridden)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        object.__setattr__(self, name, value)
+        self._written(name)
 
     def go_to(self, node: Any) -> None:
         """Travel along the path to a node, and stop there. A leg that is under way is finished first."""
@@ -75,3 +90,18 @@ class PathFollow:
                 f"PathFollow.nodes are all at {places.pop()} with no delay, so a cycle takes no time"
             )
         self.nodes = nodes  # a tuple, so that an edit in place cannot go unnoticed
+
+    def _check_progress(self) -> None:
+        """Check what only a file could have got wrong."""
+        for name, least in (("node", 0), ("_next", -1), ("_goal", -1)):
+            _checks.whole(f"PathFollow.{name}", getattr(self, name), least)
+        if self._heading not in (1, -1):
+            raise ValueError(f"PathFollow._heading must be 1 or -1, got {self._heading!r}")
+        spent, span = self._ticks + self._left_over, _checks.speed_limit("PathFollow._span", self._span)
+        most = span * (1.0 + 1e-9) if self._next != -1 else span + 2.0
+        if not (abs(spent) <= most and abs(self._left_over) <= most + 1.0):
+            raise ValueError(f"PathFollow._ticks is {spent!r}, in a leg or a wait of {span!r}")
+        for wait, action in self._pending:
+            _checks.number("PathFollow._pending", wait)
+            if not isinstance(action, Action):
+                raise TypeError(f"PathFollow._pending must hold actions, got {action!r}")

@@ -164,7 +164,7 @@ class AvoidFlock(Rule):
 
     def _check(self) -> None:
         super()._check()
-        _checks.whole(self._named("flock"), self.flock, 1)
+        _checks.entity_id(self._named("flock"), self.flock)
         _checks.length(self._named("radius"), self.radius)
 
 
@@ -173,7 +173,7 @@ def check_target(field: str, target: Any) -> None:
         for part in _checks.pair(field, target):
             _checks.coordinate(field, part)
     elif target is not None:
-        _checks.whole(field, target, 1)
+        _checks.entity_id(field, target)
 
 
 def check_area(field: str, area: Any) -> tuple[float, float, float, float]:

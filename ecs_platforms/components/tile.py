@@ -63,7 +63,8 @@ class Tile:
 
     def _settings(self) -> dict[str, object]:
         """Return the fields that differ from an empty tile's."""
-        return {name: value for name, value in vars(self).items() if value != getattr(Tile.EMPTY, name)}
+        usual = vars(Tile.EMPTY)
+        return {name: value for name, value in vars(self).items() if name in usual and value != usual[name]}
 
 
 def _frozen(field: str, polygons: Polygons) -> Polygons:

@@ -59,8 +59,9 @@ class TileMap:
         for row in rows:
             cells += row
             cells += [Tile.EMPTY] * (columns - len(row))
-        for kind in set(map(type, cells)) - {Tile}:
-            raise TypeError(f"rows must hold Tile values, got a {kind.__name__}")
+        for kind in set(map(type, cells)):
+            if not issubclass(kind, Tile):
+                raise TypeError(f"rows must hold Tile values, got a {kind.__name__}")
         tiles._grid.fill(cells)
         return tiles
 
@@ -155,4 +156,10 @@ def _rebuilt(
 ) -> TileMap:
     tiles = TileMap(columns, rows, size, origin=origin)
     tiles._grid.fill(cells)
+    return tiles
+
+
+def map_of(grid: Grid) -> TileMap:
+    tiles = TileMap.__new__(TileMap)
+    tiles._grid = grid
     return tiles

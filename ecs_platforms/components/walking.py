@@ -39,7 +39,7 @@ class Walk:
     _along: float = field(default=0.0, init=False, repr=False)
     _x: float = field(default=0.0, init=False, repr=False)
     _y: float = field(default=0.0, init=False, repr=False)
-    # On a character, where `_next` counts through `_moves`; see _engine/planning/pilots.py.
+    # On a character, where `_next` counts through `_moves`; see _engine/planning/route_followers.py.
     _moves: tuple[Any, ...] = field(default=(), init=False, repr=False)  # (move, x, y) for each tick
     _origin: tuple[Any, ...] = field(default=(), init=False, repr=False)  # of the search under way
     _lead: int = field(default=0, init=False, repr=False)
@@ -82,6 +82,24 @@ class Walk:
         _checks.whole("Walk.size", self.size, 1)
         _checks.speed_limit("Walk.max_climb", self.max_climb)
         _checks.member("Walk.when_blocked", self.when_blocked, Blocked)
+
+    def _check_progress(self) -> None:
+        """Check what only a file could have got wrong."""
+        for cell in self._given + self._cells + (() if self._planned is None else (self._planned,)):
+            if type(cell) is not tuple or [type(part) for part in cell] != [int, int]:
+                raise ValueError(f"Walk.route must hold (column, row) cells, got {cell!r}")
+            _checks.cell("Walk.route", cell)
+        for move, x, y in self._moves:
+            for number in (move, x, y):
+                if type(number) is not int or abs(number) > 4 * _checks.LIMIT:
+                    raise ValueError(f"Walk.plan must hold whole numbers, got {number!r}")
+        for name, most in (("_next", 1 << 30), ("_open", 1 << 30), ("_lead", 1 << 10), ("_steps", 1 << 21)):
+            if not 0 <= getattr(self, name) <= most:
+                raise ValueError(f"Walk.{name} must be from 0 to {most}, got {getattr(self, name)!r}")
+        if self._lead == 0 and 0 < len(self._cells) < max(self._open, self._next):
+            raise ValueError(f"Walk._next must be within its route, got {self._next!r}")
+        for name in ("_from_x", "_from_y", "_along", "_x", "_y"):
+            _checks.coordinate(f"Walk.{name}", getattr(self, name) / 4.0)
 
 
 @dataclass(slots=True)

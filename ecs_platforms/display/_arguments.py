@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..components import _checks
-from ..components.character import Controls
+from ..components.characters import Controls
 from ..world import World
+from ..world._world import internals
 
 DEFAULT_SIZE = (1280, 720)
 MAX_SIDE = 16384
@@ -21,11 +22,11 @@ def checked_player(world: World, player: int | None) -> int | None:
     """A player may have been despawned, but an id that was never given out is a mistake."""
     if player is None:
         return None
-    if not hasattr(player, "__index__"):
+    if not hasattr(player, "__index__") or isinstance(player, bool):
         raise TypeError(f"player must be an entity's id, got {player!r}")
-    with world:
-        if not (world.exists(player) or 0 < player < world._context.next_id()):
-            raise ValueError(f"player: this world has never had an entity {player}")
+    internals(world).entities.check_open()
+    if not (world.exists(player) or 0 < player < internals(world).context.ids.coming):
+        raise ValueError(f"player: this world has never had an entity {player}")
     return int(player)
 
 

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
 
-from .._engine.drawing import View, snap
-from .._engine.figures import Figure
+from .._engine.sprites.drawables import Drawable
+from .._engine.sprites.view import View, snap
 from ..components import _checks
 from ..components.tilemap import TileMap
 
@@ -53,6 +53,7 @@ class Camera:
     def _check(self) -> None:
         if self.target is not None and not hasattr(self.target, "__index__"):
             raise TypeError(f"Camera.target must be an entity's id, got a {type(self.target).__name__}")
+        _checks.not_a_flag("Camera.target", self.target)
         least, most = ZOOM_RANGE
         if self.zoom is not None and not least <= _checks.number("Camera.zoom", self.zoom) <= most:
             raise ValueError(f"Camera.zoom must be from 1/1024 to 64, got {self.zoom!r}")
@@ -70,7 +71,7 @@ class Camera:
     def _frame(
         self,
         tiles: TileMap | None,
-        target: Figure | None,
+        target: Drawable | None,
         size: tuple[int, int],
         reach: tuple[float, float],
         top_down: bool,

@@ -2,9 +2,11 @@
 
 import esper
 
-from .._engine.drawing import Figures, View
+from .._engine.sprites.listing import Drawables
+from .._engine.sprites.view import View
 from ..components import _checks
 from ..world import World
+from ..world._world import internals
 from ._arguments import check_world
 from ._camera import Camera
 from ._images import Images
@@ -40,8 +42,9 @@ class RenderSystem(esper.Processor):
         self.debug = debug
         self.clear = clear
         self._world = world
-        self._figures = world._watch(Figures(world._space))
-        self._layers = Layers(world)
+        internals(world).entities.sync()
+        self._drawables: Drawables = internals(world).space.part(Drawables)
+        self._tiles, self._layers = world.tiles, Layers(world)
         self._images = Images(world.scenery.folder)
         self._painter: SpritePainter | None = None
 
@@ -56,17 +59,19 @@ class RenderSystem(esper.Processor):
         if not isinstance(surface, pygame.Surface):
             raise TypeError(f"surface must be a pygame.Surface, got a {type(surface).__name__}")
         alpha = max(0.0, min(_checks.finite("alpha", alpha), 1.0))
-        self._world._refresh()
+        internals(self._world).entities.sync()
+        if self._world.tiles is not self._tiles:  # a restore has brought another map
+            self._tiles, self._layers = self._world.tiles, Layers(self._world)
         self._layers.catch_up()
         view = self._view(surface, alpha)
         painter = self._painter_for(view)
-        labels = [Label(figure, text) for figure, text in self._figures.texts_in(view, alpha)]
+        labels = [Label(drawable, text) for drawable, text in self._drawables.texts_in(view, alpha)]
         labels.sort(key=lambda label: label.z)
         layers: list[ChunkedLayer | Label] = [*self._layers.at(self._images, view.zoom)]
         layers += [label for label in labels if not label.on_screen]
         layers.sort(key=lambda layer: layer.z)
         depths = [float(layer.z) for layer in layers]
-        behind, *in_front = self._figures.blits(view, alpha, depths, painter, painter.paint)
+        behind, *in_front = self._drawables.blits(view, alpha, depths, painter, painter.paint)
         if self.clear:
             self._layers.draw_background(surface)
         surface.fblits(behind)
@@ -74,7 +79,7 @@ class RenderSystem(esper.Processor):
             layer.draw(surface, view)
             surface.fblits(sprites)
         if self.debug:
-            draw_debug(surface, self._world, self._figures, view, alpha)
+            draw_debug(surface, self._world, self._drawables, view, alpha)
         for label in labels:
             if label.on_screen:
                 label.draw(surface, view)
@@ -83,7 +88,7 @@ class RenderSystem(esper.Processor):
         camera = self.camera
         if camera is None:
             return View(0, 0, surface.width, surface.height, 1.0)
-        target = None if camera.target is None else self._figures.roster.get(int(camera.target))
+        target = None if camera.target is None else self._drawables.roster.get(int(camera.target))
         if target is not None:
             target.locate(alpha)
         layers = self._layers

@@ -3,17 +3,24 @@
 import json
 import os
 from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
-from .._documents import SaveError, read_document, write_document
+from .._documents import read_document, write_document
+from .._engine.state.schemas import note_fields
+from .._engine.state.world_state import State
 from ..components import _checks
-from ..components.character import Controls
+from ..components.characters import Controls
 from ..components.events import Event
-from ..world import World, _saving
+from ..world import Difference, World
+from ..world._world import internals, world_of
+from ..world.saving.decoding import Decoder
+from ..world.saving.files import as_first_written, content_of, migrated, refusing, state_from
+from ..world.saving.names import Directory
+from ._verifying import DIGEST_LENGTH, Fields, Keyframes, fields_in
 
-VERSION = 1
-DIGEST_LENGTH = 8  # hex digits: a difference goes unseen for a tick once in four billion
+VERSION = 2
 
 
 class Recording:
@@ -35,7 +42,13 @@ class Recording:
         self.player = find_player(world, player)
         self.level = None if level is None else Path(level).absolute()
         self.options = _storable(options or {})
-        self._start = _saving.encode(world)
+        self.differences: list[Difference] = []
+        self._last: State | None = internals(world).history.state_to_keep("save")
+        self._start = content_of(self._last)
+        self._fields, self._keyframes = Fields({}, True), Keyframes([])
+        note_fields(self._last, None, self._fields.by_class)
+        self._classes: list[type] = []
+        self._differs = False  # in the replay under way
         self._source = "recording"
         self._ticks: list[tuple[float, float, bool, str | None]] = []
         for one in controls:
@@ -64,24 +77,35 @@ class Recording:
         except Exception:
             self._ticks.append((x, y, jump, None))  # so that a replay meets the same crash
             raise
-        self._ticks.append((x, y, jump, world.digest()[:DIGEST_LENGTH]))
+        history = internals(world).history
+        state = history.state()
+        self._ticks.append((x, y, jump, history.digest(state)[:DIGEST_LENGTH]))
+        self._keyframes.add(state)
+        note_fields(state, self._last, self._fields.by_class)
+        self._last = state
         return events
 
     def cut(self, world: World) -> None:
         """Forget the ticks that come after the world's."""
         del self._ticks[self._done(world, len(self)) :]
+        self._keyframes.cut(world.tick)
 
     def build(self, *, components: Iterable[type] = ()) -> World:
         """Return a new world in the starting state. `components` lists your own classes in it."""
-        return _saving.decode(World, self._start, components, self._source)
+        self._classes = list(components)
+        decoder = Decoder(self._classes)
+        with refusing(self._source):
+            state = state_from(self._start, decoder)
+        return world_of(World, state, self._source)
 
     def replay(self, world: World | None = None) -> int | None:
         """Run the remaining ticks, and return the first that differs from the recording, or None.
 
         Give a world from `build` to add your systems and handlers first, or to look at it afterwards.
+        `differences` then says what differed at the next tick whose whole state the recording holds.
         """
         world = self.build() if world is None else world
-        first = None
+        first, self.differences, self._differs = None, [], False
         for _ in range(self._done(world, len(self)), len(self)):
             if not self._play(world)[1] and first is None:
                 first = world.tick
@@ -95,16 +119,24 @@ class Recording:
             "player": self.player,
             "start": self._start,
             "ticks": self._ticks,
+            "fields": self._fields.by_class,
+            "fields_complete": self._fields.complete,
+            "keyframes": self._keyframes.stored(self._start),
         }
         write_document(path, "recording", VERSION, content)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Return the recording that a file holds, or raise `SaveError`."""
-        _, content = read_document(path, "recording", VERSION)
+        version, content = read_document(path, "recording", VERSION, partial(as_first_written, Directory(())))
         self = cls.__new__(cls)
-        self._source = os.fspath(path)
-        try:
+        self._source, self.differences = os.fspath(path), []
+        self._last, self._classes, self._differs = None, [], False
+        with refusing(path):
+            content = _migrated(content) if version == 1 else content
+            fields = {str(name): list(map(str, names)) for name, names in content["fields"].items()}
+            self._fields = Fields(fields, bool(content["fields_complete"]))
+            self._keyframes = Keyframes(content["keyframes"])
             self.level = None if content["level"] is None else Path(content["level"])
             self.options = dict(content["options"])
             self.player = _checks.whole("player", content["player"], 1)
@@ -112,8 +144,6 @@ class Recording:
             if type(self._start["tick"]) is not int:
                 raise TypeError("the starting tick is not a whole number")
             self._ticks = [_read_tick(*tick) for tick in content["ticks"]]
-        except (ArithmeticError, LookupError, TypeError, ValueError) as error:
-            raise SaveError(f"{path}: corrupt: {type(error).__name__}: {error!s:.200}") from None
         return self
 
     def _play(self, world: World) -> tuple[list[Event], bool]:
@@ -121,7 +151,13 @@ class Recording:
         x, y, jump, digest = self._ticks[self._done(world, len(self) - 1)]
         steer(world, self.player, Controls(x, y, jump))
         events = world.step()
-        return events, digest is None or world.digest()[:DIGEST_LENGTH] == digest
+        same = digest is None or self._fields.match(world, digest, not self._differs)
+        if not same and not self.differences:
+            self._differs = True
+            self.differences = self._keyframes.compare(
+                world, self._start, self._classes, self._fields.wording()
+            )
+        return events, same
 
     def _done(self, world: World, most: int) -> int:
         first: int = self._start["tick"]
@@ -132,7 +168,14 @@ class Recording:
         return world.tick - first
 
 
+def _migrated(content: Any) -> Any:
+    """Return the content of version 1 as version 2 has it."""
+    start = migrated(content["start"], 1)
+    return {**content, "start": start, "fields": fields_in(start), "fields_complete": False, "keyframes": []}
+
+
 def find_player(world: World, player: int | None) -> int:
+    _checks.not_a_flag("player", player)
     found = [entity for entity, _ in world.query(Controls) if player is None or entity == player]
     if not found:
         raise ValueError(f"{'no entity has' if player is None else f'entity {player!r} has no'} Controls")

@@ -7,15 +7,16 @@ from typing import Literal
 
 from .._engine.planning.guide import Goal
 from .._engine.planning.origins import capture
-from .._engine.planning.rehearsal import Rehearsal, press
 from .._engine.planning.search import EXHAUSTED, FOUND, Search
+from .._engine.planning.trial import PlanningSimulation, press
 from ..components import _checks
-from ..components.character import Character, Controls
+from ..components.characters import Character, Controls
 from ..components.events import Crushed, FellOut, HazardTouched
 from ..components.motion import AABB, Position
 from ..components.rules import check_area
 from ..components.walking import Walk
 from ..world import Snapshot, World
+from ..world._world import internals
 from ._recording import steer
 
 BUDGET = 10_000_000
@@ -61,13 +62,13 @@ def solve(
             raise ValueError("the world has no entity with a Character to plan for")
     world.get(player, Character)  # raises if it has none
     player = int(player)
-    start = world._copy_state()
+    start = internals(world).history.peek()
     copy = World()
     copy.restore(start)
-    simulation = copy._simulation
+    simulation = internals(copy).simulation
     simulation.take_in()
-    rehearsal = Rehearsal(copy._space.grid, copy.gravity, copy.tick_rate, capture(simulation, player), player)
-    search = Search(rehearsal, goal)
+    trial = PlanningSimulation(simulation.space, copy.gravity, capture(simulation.space, player), player)
+    search = Search(trial, goal)
 
     state = search.run(0)
     while state != EXHAUSTED:
@@ -75,14 +76,14 @@ def solve(
             controls = [_controls(move) for move in search.take_route()]
             trail = _play(start, player, controls, goal)
             if trail is not None:
-                return Solution("solved", rehearsal.steps, controls, trail, list(search.places.values()))
-            rehearsal.steps += len(controls) * (_WORLD_TICK_COST + len(simulation.bound))
-        if rehearsal.steps >= budget:
-            return Solution("out of budget", rehearsal.steps, [], [], list(search.places.values()))
+                return Solution("solved", trial.steps, controls, trail, list(search.places.values()))
+            trial.steps += len(controls) * (_WORLD_TICK_COST + len(simulation.space.entities))
+        if trial.steps >= budget:
+            return Solution("out of budget", trial.steps, [], [], list(search.places.values()))
         if progress is not None:
-            progress(rehearsal.steps)
-        state = search.run(min(rehearsal.steps + _STEPS_A_REPORT, budget))
-    return Solution("out of states", rehearsal.steps, [], [], list(search.places.values()))
+            progress(trial.steps)
+        state = search.run(min(trial.steps + _STEPS_A_REPORT, budget))
+    return Solution("out of states", trial.steps, [], [], list(search.places.values()))
 
 
 def describe_failure(solution: Solution) -> str:
@@ -122,5 +123,5 @@ def _play(
             if event.entity == player and isinstance(event, DEATHS):
                 return None
         trail.append((position.x + size.width / 2, position.y + size.height / 2))
-    box = world._space.box_of(player)
+    box = internals(world).space.box_of(player)
     return trail if box is not None and goal.holds(box) else None

@@ -5,12 +5,11 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-import esper
-
 from .._files import open_atomically
 from ..components.events import Event
 from ..components.motion import Position
 from ..world import World
+from ..world._world import internals
 from ._tables import TableFormat
 
 COLUMNS = ("tick", "kind", "entity", "x", "y", "name", "details")
@@ -20,18 +19,16 @@ COLUMNS = ("tick", "kind", "entity", "x", "y", "name", "details")
 def each_tick(world: World, watch: Callable[[int], None]) -> Iterator[None]:
     """Call `watch(tick)` now and at the end of every tick in the block, whoever does the stepping."""
 
-    class Watcher(esper.Processor):  # a class for each use, as esper removes systems by class
-        def process(self, dt: float) -> None:
-            watch(world.tick + 1)
+    def watcher() -> None:
+        watch(world.tick + 1)
 
     watch(world.tick)
-    world.add_system(Watcher())
+    world.add_system(watcher)
     try:
         yield
     finally:
-        if not world._closed:
-            with world:
-                esper.remove_processor(Watcher)
+        if not internals(world).entities.closed:
+            world.remove_system(watcher)
 
 
 @contextmanager
@@ -59,4 +56,4 @@ def trace(world: World, path: str | os.PathLike[str]) -> Iterator[None]:
             with each_tick(world, write_positions):
                 yield
         finally:
-            world._handlers = [pair for pair in world._handlers if pair[1] is not write_event]
+            world.off(Event, write_event)

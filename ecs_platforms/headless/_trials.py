@@ -8,9 +8,13 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from ..components.character import Character, Controls
+from ..components.characters import Character, Controls
 from ..components.motion import Position
-from ..world import World, _saving
+from ..world import World
+from ..world._world import internals, world_of
+from ..world.saving.content import decode
+from ..world.saving.decoding import Decoder
+from ..world.saving.files import content_of
 from ._batch import Simulate
 from ._tables import Row
 
@@ -23,11 +27,11 @@ _COUNTED = {"landings": "Landed", "crushes": "Crushed", "hazards": "HazardTouche
 
 def trial_of(world: World, ticks: int) -> Simulate:
     """Return a function for `run_batch` that holds the whole world, so that workers need no file."""
-    return partial(_trial, json.dumps(_saving.encode(world)), ticks)
+    return partial(_trial, json.dumps(content_of(internals(world).history.state_to_keep("save"))), ticks)
 
 
 def _trial(content: str, ticks: int, seed: int, **parameters: Any) -> Row:
-    with _saving.decode(World, json.loads(content), (), "the level") as world:
+    with world_of(World, decode(json.loads(content), Decoder(())), "the level") as world:
         world.random.seed(seed)
         player, (character, controls, place) = world.query(Character, Controls, Position)[0]
         _tune(world, character, parameters)

@@ -3,5 +3,6 @@
 from ._checking import check_laws
 from ._failure import LawBroken
 from ._reaching import assert_reachable
+from ._repeating import check_repeatable
 
-__all__ = ["LawBroken", "assert_reachable", "check_laws"]
+__all__ = ["LawBroken", "assert_reachable", "check_laws", "check_repeatable"]

@@ -1,21 +1,28 @@
 """Stepping a world while the laws are watched."""
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
 
 import esper
 
+from .._engine.laws.motion import Moves, bodies_swept, carried, platforms_swept
+from .._engine.laws.overlaps import apart, crushed
+from .._engine.laws.survey import Breach, take_survey
+from .._engine.state.world_state import State
 from ..components import _checks
-from ..components.character import Controls
+from ..components.characters import Controls
 from ..components.events import Event
+from ..components.items import Rigid
 from ..headless._recording import find_player, steer
 from ..systems import CrushSystem, MountSystem, PathSystem, PhysicsSystem
 from ..world import World
-from . import _motion, _overlaps, _timing
-from ._failure import LawBroken
-from ._rehearsal import describe, rehearse
-from ._survey import survey
+from ..world._differences import differences
+from ..world._schedule import Run
+from ..world._world import internals
+from . import _timing
+from ._failure import LawBroken, unrepeated
+from ._rewinding import Irreversible, Rewinder
 
 
 def check_laws(
@@ -34,44 +41,54 @@ def check_laws(
     if not isinstance(world, World):
         raise TypeError(f"check_laws() takes a World, got a {type(world).__name__}")
     ticks = _checks.whole("ticks", ticks, 0)
+    steer_once = steering(world, controls, player)
+    events: list[Event] = []
+    with watching(world, repeatable):
+        for _ in range(ticks):
+            steer_once()
+            events += world.step()
+            if internals(world).entities.closed:
+                break
+    return events
+
+
+def steering(world: World, controls: Iterable[Controls] | None, player: int | None, done: int = 0) -> Run:
+    """Return a call that gives the player its controls for one more tick."""
     if isinstance(controls, Controls):
         raise TypeError(
             "controls must be a list with one Controls a tick; to hold one, write [Controls(...)]"
         )
-    player = None if controls is None else find_player(world, player)
-    coming = iter(() if controls is None else controls)
-    events: list[Event] = []
-    with watching(world, repeatable):
-        for _ in range(ticks):
-            if player is not None and (one := next(coming, None)) is not None:
-                steer(world, player, one)
-            events += world.step()
-            if world._closed:
-                break
-    return events
+    if controls is None:
+        return lambda: None
+    entity, coming = find_player(world, player), itertools.islice(controls, done, None)
+
+    def steer_once() -> None:
+        if (one := next(coming, None)) is not None:
+            steer(world, entity, one)
+
+    return steer_once
 
 
 @contextmanager
 def watching(world: World, repeatable: bool = True) -> Iterator[None]:
     """Observe the world's systems. Adding systems of our own would change when it takes in users' writes."""
-    referee = _Referee(world, repeatable)
-    world._observers.append(referee.observe)
-    vars(world)["_run_systems"] = partial(referee.tick, world._run_systems)
+    schedule, referee = internals(world).schedule, _Referee(world, repeatable)
+    outer, schedule.referee = schedule.referee, referee.tick
+    schedule.observers.append(referee.observe)
     try:
         yield
     finally:
-        del vars(world)["_run_systems"]
-        world._observers.remove(referee.observe)
-
-
-Run = Callable[[], None]
+        schedule.referee = outer
+        schedule.observers.remove(referee.observe)
 
 
 class _Referee:
     def __init__(self, world: World, repeatable: bool) -> None:
         self.world, self.repeatable = world, repeatable
-        self.rehearsing = False
-        self.failures: list[LawBroken] = []
+        self.parts = internals(world)
+        self.space = self.parts.space
+        self.on_trial = False
+        self.breaches: list[Breach] = []
         self.judges: dict[type, Callable[[Run], None]] = {
             PathSystem: self.paths,
             MountSystem: self.platforms,
@@ -81,24 +98,52 @@ class _Referee:
 
     def tick(self, run_systems: Run) -> None:
         world = self.world
-        self.rehearsing = True
-        trial = rehearse(world, run_systems) if self.repeatable else None
-        self.rehearsing, self.failures = False, []
+        self.on_trial = True
+        trial = self._try(run_systems) if self.repeatable else None
+        self.on_trial, self.breaches = False, []
         run_systems()
-        if world._closed:
+        if self.parts.entities.closed:
             return
-        if trial is not None and trial[0] != world.digest():
-            first, second = trial[1], describe(world)
-            differing = sorted(entity for entity in first | second if first.get(entity) != second.get(entity))
-            detail = "the tick came out differently when run again; does a system read a clock or `random`?"
-            self.failures.append(LawBroken("Repeatable", world.tick, differing, detail))
-        self.failures += _overlaps.apart(world)
-        if self.failures:
-            self.failures[0].world = world
-            raise self.failures[0]
+        self.parts.entities.sync_quietly()
+        if not self.breaches and trial is not None and trial[0] != world.digest():
+            cause = "the tick came out differently when run again; does a system read a clock or `random`?"
+            raise unrepeated(world, differences(self.parts.history.state(), trial[1]), cause)
+        for breach in self.breaches or apart(self.space):
+            failure = LawBroken(breach.law, world.tick, breach.entities, breach.detail)
+            failure.world = world
+            raise failure
+
+    def _try(self, run_systems: Run) -> tuple[str, State] | None:
+        """Return how the coming tick's systems leave the world, unless running them twice would show."""
+        parts = self.parts
+        if self.world.query(Rigid):  # to which a snapshot is an input
+            return None
+        try:
+            rewinder = Rewinder(parts.schedule.users_systems())
+        except Irreversible:
+            return None
+        before, handlers, systems = (
+            parts.history.state(),
+            parts.events.handlers,
+            parts.context.processors.copy(),
+        )
+        for box in self.space.bodies.items:
+            box.mark_stale()  # what is cached must make no difference
+        try:
+            run_systems()
+            if parts.entities.closed:
+                return None
+            state = parts.history.state()
+            return parts.history.digest(state), state
+        finally:
+            if not parts.entities.closed:
+                rewinder.rewind()
+                parts.events.handlers = handlers
+                parts.schedule.put_back(systems)
+                parts.history.restore(before)
 
     def observe(self, system: esper.Processor, advance: Run) -> None:
-        judge = None if self.rehearsing else self.judges.get(type(system))
+        judge = None if self.on_trial else self.judges.get(type(system))
         if judge is None:
             advance()
         else:
@@ -106,28 +151,25 @@ class _Referee:
 
     def paths(self, advance: Run) -> None:
         before = _timing.clocks(self.world)
-        self.failures += _timing.on_time(self.world, before, self._events_of(advance))
+        self.breaches += _timing.on_time(self.world, before, self._events_of(advance))
 
     def platforms(self, advance: Run) -> None:
-        before = survey(self.world)
+        before = take_survey(self.space)
         advance()
-        moves = _motion.Moves(self.world, before, bodies_move=False)
-        self.failures += [*_motion.platforms_swept(moves), *_motion.carried(moves)]
+        moves = Moves(self.space, before, False)
+        self.breaches += platforms_swept(moves) + carried(moves)
 
     def crushes(self, advance: Run) -> None:
-        if not self.world._space.pressed:
-            advance()
-            return
-        before = survey(self.world)
-        self.failures += _overlaps.crushed(self.world, before, self._events_of(advance))
+        before = take_survey(self.space)
+        self.breaches += crushed(self.space, before, self._events_of(advance))
 
     def bodies(self, advance: Run) -> None:
-        before = survey(self.world)
+        before = take_survey(self.space)
         advance()
-        moves = _motion.Moves(self.world, before, bodies_move=True)
-        self.failures += [*_motion.bodies_swept(moves), *_motion.carried(moves)]
+        moves = Moves(self.space, before, True)
+        self.breaches += bodies_swept(moves) + carried(moves)
 
     def _events_of(self, advance: Run) -> list[Event]:
-        known = len(self.world._space.events)
+        known = len(self.space.events)
         advance()
-        return self.world._space.events[known:]
+        return self.space.events[known:]

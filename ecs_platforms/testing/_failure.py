@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 
 from ..world import World
+from ..world._differences import Difference, listed
 
 
 class LawBroken(AssertionError):
@@ -12,6 +13,7 @@ class LawBroken(AssertionError):
     def __init__(self, law: str, tick: int, entities: Iterable[int], detail: str) -> None:
         self.law, self.tick, self.entities = law, tick, tuple(entities)
         self.world: World | None = None
+        self.differences: list[Difference] = []  # for Repeatable
         self._detail = detail
         super().__init__(f"{law} is broken at tick {tick} (entities {list(self.entities)}): {detail}")
 
@@ -25,3 +27,10 @@ class LawBroken(AssertionError):
         if self.world is None:
             raise ValueError("this failure has no world to draw: draw it in the process that raised it")
         save_picture(self.world, path, player=next(iter(self.entities), None), debug=True)
+
+
+def unrepeated(world: World, found: list[Difference], cause: str) -> LawBroken:
+    entities = sorted({one.entity for one in found if one.entity is not None})
+    failure = LawBroken("Repeatable", world.tick, entities, f"{cause}\n{listed(found)}")
+    failure.world, failure.differences = world, found
+    return failure

@@ -180,7 +180,7 @@ def shoves(draw: st.DrawFn) -> Plan:
     """One body walks into crates that carry loads, and may be tall enough to meet both."""
     row = draw(_stacks(3 * SIZE, 4))
     height, speed = draw(st.sampled_from([24, 12, 4])), draw(st.sampled_from([60, 133, 480]))
-    walker = (2 * SIZE - 2, FLOOR - height, SIZE, height, speed, 0, {}, None)
+    walker: Any = (2 * SIZE - 2, FLOOR - height, SIZE, height, speed, 0, {}, None)
     return Plan([], [walker, *row], draw(st.lists(platforms, max_size=1)), [("steer", 0, speed, 0)])
 
 
@@ -188,7 +188,7 @@ def shoves(draw: st.DrawFn) -> Plan:
 def traps(draw: st.DrawFn) -> Plan:
     """A press crushes a body, which respawns where other platforms come and go."""
     x, (width, height) = draw(st.integers(2 * SIZE, SIZE * (COLUMNS - 4))), draw(sizes)
-    victim = (x, FLOOR - height, width, height, 0, 0, {}, "respawn")
+    victim: Any = (x, FLOOR - height, width, height, 0, 0, {}, "respawn")
     stroke = [PathNode(x - SIZE, 2 * SIZE), PathNode(x - SIZE, FLOOR - 4 * SIZE, delay=0.02)]
     press = (4 * SIZE, 4 * SIZE, False, stroke, draw(st.sampled_from([170, 600, 5000])), Repeat.PING_PONG)
     return Plan(

@@ -3,29 +3,33 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from .._engine.easing import CURVES
+from .._engine.laws.survey import Breach
+from .._engine.paths.easing import CURVES
 from ..components.events import Event, NodeArrived, NodeLeft
 from ..components.motion import Position
 from ..components.paths import PathFollow
+from ..components.platforms import Kinematic
 from ..world import World
-from ._failure import LawBroken
 
 Clocks = dict[int, tuple[PathFollow, float, float]]  # the ticks spent in a wait or leg, and its length
 
 
 def clocks(world: World) -> Clocks:
-    follows = {one.entity: one.follow for one in world._simulation.following.followers.items}
-    return {e: (one, one._ticks + one._left_over, one._span) for e, one in follows.items() if _runs(one)}
+    return {
+        e: (one, one._ticks + one._left_over, one._span)
+        for e, (one,) in world.query(PathFollow)
+        if _runs(one)
+    }
 
 
-def on_time(world: World, before: Clocks, events: Sequence[Event]) -> Iterator[LawBroken]:
+def on_time(world: World, before: Clocks, events: Sequence[Event]) -> Iterator[Breach]:
     passed: dict[int, list[NodeArrived | NodeLeft]] = {entity: [] for entity in before}
     for event in events:
         if isinstance(event, NodeArrived | NodeLeft) and event.entity in passed:
             passed[event.entity].append(event)
     for entity, (follow, spent, span) in before.items():
         if _runs(follow) and (fault := _fault(world, entity, follow, spent + 1, span, passed[entity])):
-            yield LawBroken("On time", world.tick + 1, [entity], fault)
+            yield Breach("On time", [entity], fault)
 
 
 def _runs(follow: PathFollow) -> bool:
@@ -59,7 +63,7 @@ def _fault(
     done = CURVES[start.easing].at((follow._ticks + follow._left_over) / span) if span > 0 else 0.0
     due = (start.x + (end.x - start.x) * done, start.y + (end.y - start.y) * done)
     place = world.get(entity, Position)
-    rounding = 0.0 if world._space.platforms.get(entity) is None else 0.5
+    rounding = 0.5 if world.has(entity, Kinematic) else 0.0
     if max(abs(place.x - due[0]), abs(place.y - due[1])) > rounding + 1e-3:
         return f"it is at {place.x, place.y}, but its time says {due}"
     return None

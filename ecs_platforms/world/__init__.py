@@ -1,7 +1,8 @@
 """One esper world: its tick, its events and its state."""
 
+from ._differences import Difference
 from ._history import Snapshot
 from ._places import Hit
 from ._world import World
 
-__all__ = ["Hit", "Snapshot", "World"]
+__all__ = ["Difference", "Hit", "Snapshot", "World"]

@@ -1,4 +1,4 @@
-"""One esper world. This is the only file that knows esper's internals; tests/test_esper.py pins them."""
+"""One esper world. Only this file and _tables.py know esper's internals; tests pin them."""
 
 import itertools
 import threading
@@ -6,12 +6,10 @@ from typing import Any
 
 import esper
 
+from ._tables import Dead, Ids, ListenersByName, MembersByClass, Processors
+
 _LOCK = threading.RLock()  # esper's current world is global, so threads take turns
 _NUMBERS = itertools.count(1)
-
-
-class _Probe:
-    """A component that nothing has. esper caches the empty query for it until anything changes."""
 
 
 class Context:
@@ -22,15 +20,20 @@ class Context:
     """
 
     def __init__(self) -> None:
+        self.touched: set[int] = set()  # by plain esper calls, since the engine last looked
+        self.ids = Ids(self.touched)
+        self.entities: dict[int, dict[type, Any]] = {}
+        self.dead = Dead(self.touched, self.entities)
+        self.processors = Processors()
+        self.processors_by_class: dict[type, esper.Processor] = {}
+        self._members = MembersByClass(self.ids, self.entities)
+        self._caches: tuple[dict[Any, Any], dict[Any, Any]] = ({}, {})
         self._name = f"ecs_platforms.{next(_NUMBERS)}"
-        self._parked: Any = None
         self._callers: list[str] = []
-        self._probe: object = None
-        self.enter()
-        self.entities: dict[int, dict[type, Any]] = esper._entities
-        self.dead: set[int] = esper._dead_entities
-        self.processors: list[esper.Processor] = esper._processors
-        self.leave()
+        self._parked: Any = (
+            *(self.ids, self._members, self.entities, self.dead, *self._caches),
+            *(self.processors, self.processors_by_class, False, {}, ListenersByName()),
+        )
 
     def enter(self) -> None:
         _LOCK.acquire()
@@ -46,22 +49,35 @@ class Context:
             self._parked = esper._context_map.pop(self._name)
         _LOCK.release()
 
-    # The rest is for use between `enter` and `leave`.
+    # These write esper's tables as its own calls would, but need not have the world current.
 
-    def changed(self) -> bool:
-        """Whether an entity or a component has come or gone since `accept`."""
-        if self.dead:
-            self.dead.intersection_update(self.entities)  # esper would trip over a missing one for good
-            esper.clear_dead_entities()
-        return esper.get_component(_Probe) is not self._probe
+    def put(self, entity: int, parts: dict[type, Any]) -> None:
+        """Make these an entity's components, in this order."""
+        own = self.entities.setdefault(entity, {})
+        self._leave_members(entity, own)
+        own.clear()
+        own.update(parts)
+        members = self._members
+        for kind in parts:
+            if kind not in members:
+                members[kind] = None
+            set.add(members[kind], entity)
 
-    def accept(self) -> None:
-        self._probe = esper.get_component(_Probe)
+    def delete(self, entity: int) -> None:
+        self._leave_members(entity, self.entities.pop(entity))
+        self.dead.discard(entity)
 
-    def next_id(self) -> int:
-        entity = next(esper._entity_count)
-        self.set_next_id(entity)
-        return entity
+    def sort(self) -> None:
+        """Put the entities in id order, in which `esper.get_entities` gives them."""
+        rows = sorted(self.entities.items())
+        self.entities.clear()
+        self.entities.update(rows)
 
-    def set_next_id(self, entity: int) -> None:
-        esper._entity_count = itertools.count(entity)
+    def _leave_members(self, entity: int, parts: dict[type, Any]) -> None:
+        for kind in parts:
+            members = self._members[kind]
+            set.discard(members, entity)
+            if not members:
+                del self._members[kind]
+        for cache in self._caches:
+            cache.clear()

@@ -1,21 +1,13 @@
-"""The half of a `World` that keeps entities, and keeps esper and the engine agreed about them."""
+"""The part of a world that keeps entities, and keeps esper and the engine agreed about them."""
 
 import contextlib
-from typing import Any, Self, TypeVar, overload
+from collections.abc import Iterable
+from typing import Any
 
-import esper
-
-from .._engine.composition import complete
-from .._engine.roster import Watcher
+from .._engine.core.selections import Selections
 from .._engine.simulation import Simulation
-from ..components._grid import Grid
+from ..components import _checks
 from ._context import Context
-
-A = TypeVar("A")
-B = TypeVar("B")
-C = TypeVar("C")
-D = TypeVar("D")
-W = TypeVar("W", bound=Watcher)
 
 
 class Missing(KeyError):
@@ -26,182 +18,161 @@ class Missing(KeyError):
 
 
 class Entities:
-    def __init__(self, grid: Grid, gravity: float, tick_rate: float) -> None:
-        self._context = Context()
-        self._simulation = Simulation(self._context.entities, grid, gravity, tick_rate)
-        self._closed = False
+    def __init__(self, context: Context, simulation: Simulation) -> None:
+        self.closed = False
+        self._context, self._simulation = context, simulation
+        self._table, self._dead, self._touched = context.entities, context.dead, context.touched
+        self._changes = simulation.space.changes
+        self._selections = Selections(self._table, self._changes)
+        simulation.space.stages.append(self._selections)
 
-    def __enter__(self) -> Self:
-        """Make this esper's current world, so that plain esper calls work on it."""
-        self._check_open()
-        self._context.enter()
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self._context.leave()
+    def check_open(self) -> None:
+        if self.closed:
+            raise RuntimeError("this world is closed")
 
     def close(self) -> None:
-        """Let go of every entity and system now. A world that is collected does so by itself."""
-        if not self._closed:
-            with self:
-                for entity in sorted(self._simulation.bound, reverse=True):  # lists shrink best from the end
-                    self._simulation.unbind(entity)
-                esper.clear_database()
-                self._context.processors.clear()
-            self._closed = True
+        for entity in sorted({*self._table, *self._changes.entries}, reverse=True):  # lists shrink best so
+            self.uninstall(entity)
+        self.closed = True
 
-    def spawn(self, *components: object) -> int:
-        """Make an entity of these components and those that they bring along, and return its id."""
-        with self:
-            self._take_in_structure()
-            parts: dict[type, Any] = {}
-            for component in components:
-                if _kind(component) in parts:
-                    raise ValueError(f"an entity holds one {type(component).__name__}, got two")
-                parts[type(component)] = component
-            complete(self._context.next_id(), parts, self._simulation)
-            entity = esper.create_entity(*parts.values())
-            self._simulation.bind(entity)
-            self._context.accept()
+    def spawn(self, components: tuple[object, ...]) -> int:
+        self.sync()
+        parts: dict[type, Any] = {}
+        for component in components:
+            kind = _kind(component)
+            if kind in parts:
+                raise ValueError(f"an entity holds one {kind.__name__}, got two")
+            parts[kind] = component
+        ids = self._context.ids
+        entity = ids.coming
+        self._simulation.admit(entity, parts)
+        ids.coming += 1
+        self.install(entity, parts)
         return entity
 
     def despawn(self, entity: int) -> None:
-        """Remove an entity at once. Doing it twice is harmless."""
-        with self:
-            in_step = not self._context.changed()
-            if entity in self._context.entities:
-                esper.delete_entity(entity, immediate=True)
-            if entity in self._simulation.bound:
-                self._simulation.unbind(int(entity))
-            if in_step:
-                self._context.accept()
+        self.check_open()
+        _checks.not_a_flag("entity", entity)
+        if entity in self._table or entity in self._changes.entries:
+            self.uninstall(int(entity))
 
     def exists(self, entity: int) -> bool:
-        return entity in self._context.entities and entity not in self._context.dead
+        return entity in self._table and entity not in self._dead and not _checks.is_flag(entity)
 
     def has(self, entity: int, kind: type) -> bool:
-        """Whether the entity exists and has a component of this class."""
-        return self.exists(entity) and (
-            kind in self._context.entities[entity] or kind in self._components(entity)
-        )
+        return self.exists(entity) and (kind in self._table[entity] or kind in self.components(entity))
 
-    def get(self, entity: int, kind: type[A]) -> A:
-        """Return the live component, or raise a `KeyError` that says what is missing."""
-        components = self._context.entities.get(entity)
-        if components is None or kind not in components or entity in self._context.dead:
-            components = self._components(entity)
-            if kind not in components:
-                raise Missing(f"entity {entity} has no {getattr(kind, '__name__', kind)}")
-        component: A = components[kind]
-        return component
+    def components(self, entity: int) -> dict[type, Any]:
+        """Return an entity's components, with all that those added by plain esper calls bring along."""
+        self.check_open()
+        _checks.not_a_flag("entity", entity)
+        if not self.exists(entity):
+            raise Missing(f"entity {entity!r} does not exist")
+        if self._touched:
+            self.sync_quietly()
+        return self._table[entity]
+
+    def get(self, entity: int, kind: type) -> Any:
+        components = self.components(entity)
+        if kind not in components:
+            raise Missing(f"entity {entity} has no {getattr(kind, '__name__', kind)}")
+        return components[kind]
 
     def add(self, entity: int, component: object) -> None:
-        """Give an entity a component, in place of any of the same class."""
-        self._recompose(entity, {**self._components(entity), _kind(component): component})
+        self._recompose(entity, {**self.components(entity), _kind(component): component})
 
-    def remove(self, entity: int, kind: type[A]) -> A:
-        """Take a component from an entity, and return it. One that another needs is a `ValueError`."""
+    def remove(self, entity: int, kind: type) -> Any:
         component = self.get(entity, kind)
-        rest = {other: part for other, part in self._components(entity).items() if other is not kind}
-        completed = dict(rest)
-        complete(int(entity), completed, self._simulation)
-        if kind in completed:
+        rest = {other: part for other, part in self._table[entity].items() if other is not kind}
+        self._simulation.admit(int(entity), rest)
+        if kind in rest:
             raise ValueError(
                 f"entity {entity}: its other components need {kind.__name__}, so remove those first"
             )
-        self._recompose(entity, rest)
+        self.install(int(entity), rest)
         return component
 
-    @overload
-    def query(self, a: type[A], /) -> list[tuple[int, tuple[A]]]: ...
-    @overload
-    def query(self, a: type[A], b: type[B], /) -> list[tuple[int, tuple[A, B]]]: ...
-    @overload
-    def query(self, a: type[A], b: type[B], c: type[C], /) -> list[tuple[int, tuple[A, B, C]]]: ...
-    @overload
-    def query(
-        self, a: type[A], b: type[B], c: type[C], d: type[D], /
-    ) -> list[tuple[int, tuple[A, B, C, D]]]: ...
-    @overload
-    def query(self, *kinds: type) -> list[tuple[int, tuple[Any, ...]]]: ...
-    def query(self, *kinds: type) -> list[Any]:
-        """Return a new list of `(entity, (a, b, ...))` for the entities that have them all, in id order."""
-        with self:
-            self._take_in_structure()
-            if not kinds:
-                return [(entity, ()) for entity in sorted(self._context.entities)]
-            return sorted(esper.get_components(*kinds))  # ids differ, so components are never compared
+    def query(self, kinds: tuple[type, ...], without: Any) -> list[Any]:
+        self.sync()
+        return self._selections.rows(kinds, () if without == () else classes("without", without))
 
-    def _components(self, entity: int) -> dict[type, Any]:
-        """Return an entity's components, with all that those added by plain esper calls bring along."""
-        self._check_open()
-        if not self.exists(entity):
-            raise Missing(f"entity {entity!r} does not exist")
-        # A faulty entity is reported by the next step, and must stay within reach to be mended.
-        with contextlib.suppress(ValueError):
-            self._refresh()
-        return self._context.entities[entity]
+    def single(self, kind: type) -> int:
+        found: list[int] = [entity for entity, _ in self.query((kind,), ())]
+        name = getattr(kind, "__name__", kind)
+        if not found:
+            raise Missing(f"no entity has {name}")
+        if len(found) > 1:
+            raise ValueError(f"{len(found)} entities have {name}, not one: the first are {found[:5]}")
+        return found[0]
 
-    def _recompose(self, entity: int, parts: dict[type, Any]) -> None:
-        entity = int(entity)
-        complete(entity, parts, self._simulation)
-        with self:
-            in_step = not self._context.changed()
-            self._install(entity, parts)
-            if in_step:
-                self._context.accept()
-
-    def _install(self, entity: int, parts: dict[type, Any]) -> None:
+    def install(self, entity: int, parts: dict[type, Any]) -> None:
         """Make these an entity's components, in this order, in esper and in the engine."""
-        for kind in list(self._context.entities.setdefault(entity, {})):
-            esper.remove_component(entity, kind)
-        for kind, component in parts.items():
-            esper.add_component(entity, component, kind)
+        self._context.put(entity, parts)
         self._simulation.bind(entity)
 
-    def _remove_spent(self) -> None:
-        spent, self._simulation.space.spent = self._simulation.space.spent, []
+    def uninstall(self, entity: int) -> None:
+        if entity in self._table:
+            self._context.delete(entity)
+        if entity in self._changes.entries:
+            self._simulation.unbind(entity)
+
+    def remove_spent(self) -> None:
+        space = self._simulation.space
+        spent, space.spent = space.spent, []
         for entity, component in spent:
-            if self.exists(entity) and self._context.entities[entity].get(type(component)) is component:
+            if self.exists(entity) and self._table[entity].get(type(component)) is component:
                 self.remove(entity, type(component))
 
-    def _refresh(self) -> None:
-        with self:
-            self._take_in_structure()
+    def sync(self) -> None:
+        """Tell the engine of whatever plain esper calls have added or removed.
 
-    def _take_in_structure(self) -> None:
-        """Tell the engine of whatever plain esper calls have added or removed."""
-        if not self._context.changed():
-            return
-        entities = self._context.entities
+        An entity that awaits deletion leaves the engine at once, and esper's tables as the next tick begins.
+        """
+        if self.closed:
+            self.check_open()
+        if self._touched:
+            self._sync_touched()
+        if len(self._table) != len(self._changes.entries) + len(self._dead):
+            # Only one without components can go unnoticed.
+            self._touched.update((self._changes.entries.keys() | set.copy(self._dead)) - self._table.keys())
+            self._sync_touched()
+
+    def sync_quietly(self) -> bool:
+        """A faulty entity is reported by the next step, and must stay within reach to be mended."""
+        with contextlib.suppress(ValueError):
+            self.sync()
+        return not self._touched
+
+    def _sync_touched(self) -> None:
         faults: list[ValueError] = []
-        for entity in self._simulation.differing():
-            if entity not in entities:
-                self._simulation.unbind(entity)
-                continue
+        for entity in sorted(self._touched):
             try:
-                self._recompose(entity, dict(entities[entity]))
+                self._sync_one(entity)
+                self._touched.discard(entity)
             except ValueError as fault:
                 faults.append(fault)
         if faults:
             raise faults[0]
-        self._context.accept()
 
-    def _watch(self, watcher: W) -> W:
-        """Return this world's watcher of that class, taking on the given one if there is none."""
-        watchers = self._simulation.space.watchers
-        for known in watchers:
-            if type(known) is type(watcher):
-                return known
-        self._refresh()
-        for entity, components in self._simulation.entities.items():
-            watcher.bind(entity, components)
-        watchers.append(watcher)
-        return watcher
+    def _sync_one(self, entity: int) -> None:
+        if entity not in self._table:
+            self._dead.discard(entity)
+        if not self.exists(entity):
+            if entity in self._changes.entries:
+                self._simulation.unbind(entity)
+        elif not self._simulation.is_bound(entity):
+            self._recompose(entity, dict(self._table[entity]))
 
-    def _check_open(self) -> None:
-        if self._closed:
-            raise RuntimeError("this world is closed")
+    def _recompose(self, entity: int, parts: dict[type, Any]) -> None:
+        self._simulation.admit(int(entity), parts)
+        self.install(int(entity), parts)
+
+
+def classes(option: str, given: Any) -> tuple[type, ...]:
+    kinds = tuple(given) if isinstance(given, Iterable) and not isinstance(given, type) else (given,)
+    if not all(isinstance(kind, type) for kind in kinds):
+        raise TypeError(f"{option} takes a class or a list of classes, got {given!r}")
+    return kinds
 
 
 def _kind(component: object) -> type:

@@ -1,128 +1,175 @@
-"""The part of a `World` that hashes, copies and restores its state."""
+"""The part of a world that hashes, copies and restores its state."""
 
+import json
 import random
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
-import esper
-
-from .._engine.copying import duplicate, overwrite
-from .._engine.state import State
-from ..components._grid import Grid
-from ..components.motion import AABB, Position
-from ..components.tilemap import TileMap
-from . import _digest
-from ._places import Places
+from .._engine.simulation import Simulation
+from .._engine.state.digests import digest
+from .._engine.state.entity_state import EntityState
+from .._engine.state.freezing import class_of
+from .._engine.state.thawing import restore_into, thaw
+from .._engine.state.wording import WHOLE_TRUTH, Wording
+from .._engine.state.world_state import State, capture_state, differing, sharing, write_boxes, write_entities
+from ..components._grid import Cells, grid_of, no_grid
+from ..components.tilemap import TileMap, map_of
+from ._context import Context
+from ._entities import Entities
+from ._events import Dispatcher
+from ._schedule import Schedule
+from .saving.content import decode, encode
+from .saving.decoding import Decoder
+from .saving.encoding import Encoder
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Snapshot:
-    """A world's state, in memory. It can be restored many times, into any world."""
+    """A world's state, in memory. It can be restored many times, into any world, and can be pickled."""
 
     tick: int
     _state: State = field(repr=False)
-    _next_id: int = field(repr=False)
-    _random: tuple[Any, ...] = field(repr=False)
-    _has_tiles: bool = field(repr=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        raise TypeError(
-            "a Snapshot lives in this process only and needs no copying; use World.save for a file"
-        )
+        """As the text of a save, which nests no deeper for pickle however deep the data."""
+        encoder = Encoder()
+        text = json.dumps(encode(self._state, encoder))
+        return _unpickled, (text, encoder.classes())
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
 
-class History(Places):
-    def __init__(self, tiles: TileMap | None, gravity: float, tick_rate: float, seed: int) -> None:
-        super().__init__(Grid(0, 0, 16, 16, 0, 0) if tiles is None else tiles._grid, gravity, tick_rate)
+def snapshot_of(state: State) -> Snapshot:
+    return Snapshot(state.now - 1, state)
+
+
+def state_of(snapshot: Snapshot) -> State:
+    return snapshot._state
+
+
+def _unpickled(text: str, classes: list[type]) -> Snapshot:
+    return snapshot_of(decode(json.loads(text), Decoder(classes)))
+
+
+class History:
+    def __init__(
+        self,
+        context: Context,
+        simulation: Simulation,
+        entities: Entities,
+        events: Dispatcher,
+        schedule: Schedule,
+        tiles: TileMap | None,
+        seed: int,
+    ) -> None:
         self.random = random.Random(seed)
-        self._tiles = tiles
-        self._mid_tick = False
+        self.tiles = tiles
+        self._context, self._simulation, self._entities = context, simulation, entities
+        self._events, self._schedule = events, schedule
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        raise TypeError(
-            "a World cannot be copied or pickled: restore its snapshot() into another, or save() it"
-        )
+    def state(self) -> State:
+        """Copy all state. This is no input even to rigid items, and so may not match their future."""
+        self._entities.sync()
+        state = capture_state(self._simulation, self.tiles is not None)
+        state.next_id, state.random = self._context.ids.coming, self.random.getstate()
+        return state
 
-    def digest(self) -> str:
-        """Return a hash of all state. Equal digests mean equal futures."""
-        with self:
-            self._take_in_structure()
-            return _digest.digest(self._simulation, self._context.next_id(), self.random)
+    def peek(self) -> Snapshot:
+        return snapshot_of(self.state())
 
-    def snapshot(self) -> Snapshot:
-        """Copy all state. Handlers and added systems are code, not state."""
-        with self:
-            self._prepare_to_copy("snapshot")
-            return self._copy_state()
+    def state_to_keep(self, action: str) -> State:
+        """Copy all state, and make this run go on exactly as a restored one would."""
+        self._schedule.check_between_ticks(action)
+        self._entities.sync()
+        self._simulation.before_copy()
+        return self.state()
 
-    def _copy_state(self) -> Snapshot:
-        """A snapshot that is not an input even to rigid items, and so may not match their future."""
-        with self:
-            self._take_in_structure()
-            state = State(self._simulation)
-            return Snapshot(
-                state.now - 1, state, self._context.next_id(), self.random.getstate(), self._tiles is not None
-            )
+    def digest(self, state: State, wording: Wording = WHOLE_TRUTH) -> str:
+        """Hash the state that the world is in."""
+        return digest(state, self._simulation.space.grid, wording)
 
-    def restore(self, snapshot: Snapshot) -> None:
-        """Go back to a snapshot. A component that exists both now and then stays the same object."""
-        if not isinstance(snapshot, Snapshot):
-            raise TypeError(f"restore() takes what snapshot() returned, got {type(snapshot).__name__}")
-        simulation, state = self._simulation, snapshot._state
-        with self:
-            self._check_between_ticks("restore")
-            state.write_setting(simulation)
-            if self._context.changed() or simulation.cast is not state.cast:
-                self._recast(state)
-            for entity, component in state.write_entities(simulation):
-                self._install(entity, {**simulation.entities[entity], type(component): component})
-            simulation.cast = state.cast
-            self._context.set_next_id(snapshot._next_id)
-            self._context.accept()
-        self.random.setstate(snapshot._random)
-        if not snapshot._has_tiles:
-            self._tiles = None
-        elif self._tiles is None:
-            self._tiles = TileMap(0, 0)
-            self._tiles._grid = simulation.space.grid
+    def restore(self, state: State, own_map: bool = False) -> None:
+        """With `own_map`, the world's map is known to stand for the snapshot's, and is written in place."""
+        self._entities.check_open()
+        self._schedule.check_between_ticks("restore")
+        simulation, space = self._simulation, self._simulation.space
+        self._events.drop_undelivered()
+        space.now, space.gravity, space.tick_rate = state.now, state.gravity, state.tick_rate
+        self._restore_tiles(state.cells, own_map)
+        self._restore_entities(state)
+        replacements = write_entities(state, simulation)
+        if replacements:
+            for entity, kind, component in replacements:
+                self._entities.install(entity, {**space.entities[entity], kind: component})
+            write_entities(state, simulation)  # binding has placed and started things
+        write_boxes(state, simulation)
+        self._context.ids.coming = state.next_id
+        self.random.setstate(state.random)
 
-    def _prepare_to_copy(self, action: str) -> None:
-        self._check_between_ticks(action)
-        self._take_in_structure()
-        for watcher in self._simulation.space.watchers:
-            watcher.before_copy()
+    def _restore_tiles(self, cells: Cells | None, own_map: bool) -> None:
+        """Write into the map that the snapshot was taken of, and no other: someone may hold that."""
+        grid = self._simulation.space.grid
+        if cells is None:
+            if self.tiles is not None:
+                self.tiles = None
+                self._simulation.replace_grid(no_grid())
+        elif self.tiles is not None and (
+            cells.identity is grid.identity or (own_map and cells.layout == grid.layout())
+        ):
+            grid.paste_cells(cells)
+        elif self.tiles is None or not grid.holds(cells):
+            self.tiles = map_of(grid_of(cells))
+            self._simulation.replace_grid(self.tiles._grid)
 
-    def _check_between_ticks(self, action: str) -> None:
-        if self._mid_tick:
-            raise RuntimeError(f"{action}() cannot be called from a system; call it from a handler")
+    def _restore_entities(self, state: State) -> None:
+        """Make the entities and their classes of components those of a snapshot. The values follow."""
+        context, entities, simulation = self._context, self._entities, self._simulation
+        for entity in list(context.dead):
+            entities.uninstall(entity)
+        bound = simulation.space.changes.entries
+        unsure = set(context.touched)  # by plain esper calls, and perhaps faulty
+        changed = differing(state, simulation)
+        shared = sharing(simulation)
+        resharing = state.shared != shared
+        if not (unsure or changed or resharing) and len(context.entities) == len(bound) == len(
+            state.entities
+        ):
+            return
+        wanted = {saved.id: saved for saved in state.entities}
+        for entity in sorted((bound.keys() | context.entities.keys()) - wanted.keys(), reverse=True):
+            entities.uninstall(entity)
+        unsure |= {saved.id for saved in changed} | (wanted.keys() - context.entities.keys())
+        if resharing or state.shared:
+            unsure |= {entity for pair in (*state.shared.items(), *shared.items()) for entity, _ in pair}
+        revived = not wanted.keys() <= context.entities.keys()
+        taken: set[int] = set()
+        for entity in sorted(unsure & wanted.keys()):
+            entities.install(entity, self._components(wanted[entity], state, taken))
+        if revived:
+            context.sort()
+        context.touched.clear()
+        context.dead.clear()
 
-    def _recast(self, state: State) -> None:
-        """Make the entities and their sets of components those of a snapshot. The values follow."""
-        simulation, live, wanted = self._simulation, self._context.entities, state.cast.kinds
-        self._context.changed()  # which clears out those that await deletion
-        for entity in [entity for entity in {**simulation.bound, **live} if entity not in wanted]:
-            self._uninstall(entity)
-        unsure = set(simulation.differing())
-        sources = None
-        for entity, kinds in wanted.items():
-            parts = live.get(entity, {})
-            if entity in unsure or entity not in live or tuple(parts) != kinds:
-                sources = sources or dict(zip(state.cast.loose, state.loose, strict=True))
-                self._install(entity, {kind: _part(parts, sources, entity, kind) for kind in kinds})
-
-    def _uninstall(self, entity: int) -> None:
-        if entity in self._context.entities:
-            esper.delete_entity(entity, immediate=True)
-        if entity in self._simulation.bound:
-            self._simulation.unbind(entity)
-
-
-def _part(live: dict[type, Any], sources: dict[tuple[int, type], Any], entity: int, kind: type) -> Any:
-    source = sources.get((entity, kind))
-    if kind in live:
-        if source is not None:
-            overwrite(live[kind], source)  # binding reads it
-        return live[kind]
-    if (entity, kind) in sources:
-        return duplicate(source)
-    return kind(1, 1) if kind in (Position, AABB) else kind()  # a memo fills it in
+    def _components(self, saved: EntityState, state: State, taken: set[int]) -> dict[type, Any]:
+        """Return what an entity is to have: where possible, the very objects that it has now."""
+        table = self._context.entities
+        live = table.get(saved.id, {})
+        parts: dict[type, Any] = {}
+        for index, (kind, frozen) in enumerate(zip(saved.kinds, saved.parts(), strict=True)):
+            part = live.get(kind)
+            if (saved.id, index) in state.shared:
+                first, place = state.shared[saved.id, index]
+                part = list((parts if first == saved.id else table[first]).values())[place]
+            elif (
+                type(part) is not class_of(frozen)
+                or id(part) in taken
+                or not restore_into(part, frozen, table)
+            ):
+                part = thaw(frozen, table)
+            taken.add(id(part))
+            parts[kind] = part
+        return parts

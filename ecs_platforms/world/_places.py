@@ -1,10 +1,11 @@
-"""The part of a `World` that asks what is where, and puts things elsewhere."""
+"""The part of a world that asks what is where, and puts things elsewhere."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from .._engine.numbers import length
-from .._engine.queries import Areas, Ray
+from .._engine.collision.queries import cast_ray, find_overlapping
+from .._engine.simulation import Simulation
 from ..components import _checks
 from ..components.bodies import Body
 from ..components.motion import AABB, Position
@@ -23,71 +24,64 @@ class Hit:
     cell: tuple[int, int] | None
 
 
-class Places(Entities):
-    def teleport(self, entity: int, x: float, y: float, *, riders: bool = False) -> None:
-        """Put an entity somewhere without sweeping, carrying or pushing. `riders` takes its stack too."""
-        position = self.get(entity, Position)
+class _HitDraft:
+    """Is filled in, and then made a `Hit`: a frozen class's own constructor takes as long as the ray."""
+
+    __slots__ = Hit.__slots__
+
+
+class Places:
+    def __init__(self, simulation: Simulation, entities: Entities) -> None:
+        self._simulation, self._entities, self._space = simulation, entities, simulation.space
+
+    def teleport(self, entity: int, x: float, y: float, riders: bool) -> None:
+        position = self._entities.get(entity, Position)
         x = _checks.coordinate(f"entity {entity}: x", x)
         y = _checks.coordinate(f"entity {entity}: y", y)
-        self._refresh()
-        simulation = self._simulation
-        box = simulation.space.box_of(int(entity))
+        self._entities.sync()
+        box = self._space.box_of(int(entity))
         if box is None:
             position.x, position.y = x, y
-            simulation.space.announce_teleport(int(entity))
+            self._space.announce_teleport(int(entity))
         elif riders:
-            simulation.take_in()
-            simulation.placing.put_stack(box, x, y)
+            self._simulation.catch_up()
+            self._simulation.placing.put_stack(box, x, y)
         else:
-            simulation.placing.put(box, x, y)
+            self._simulation.placing.put(box, x, y)
 
     def resize(self, entity: int, width: float, height: float) -> bool:
-        """Resize a body about its feet. Where it has no room for that, change nothing and return False."""
-        size = self.get(entity, AABB)
-        self.get(entity, Body)
+        size = self._entities.get(entity, AABB)
+        self._entities.get(entity, Body)
         width = _checks.whole(f"entity {entity}: width", width, 1)
         height = _checks.whole(f"entity {entity}: height", height, 1)
-        self._refresh()
-        self._simulation.take_in()
-        box = self._simulation.space.bodies.get(int(entity))
+        self._entities.sync()
+        self._simulation.catch_up()
+        box = self._space.bodies.get(int(entity))
         if box is None or not self._simulation.placing.resize(box, width, height, True):
             return False
         size.width, size.height = float(width), float(height)
         return True
 
     def drop_through(self, entity: int) -> None:
-        """Let one body fall through the one-way floor that it stands on, at the coming tick."""
-        self.get(entity, Body)
-        self._refresh()
-        box = self._simulation.space.bodies.get(int(entity))
+        self._entities.get(entity, Body)
+        self._entities.sync()
+        box = self._space.bodies.get(int(entity))
         if box is not None:
+            box.wake()
             box.dropping = True
 
     def overlapping(self, x: float, y: float, width: float, height: float) -> list[int]:
-        """Return, in id order, the entities whose `AABB` overlaps a rectangle. Touching does not count."""
-        x, y = _checks.finite("x", x), _checks.finite("y", y)
-        width, height = _checks.not_negative("width", width), _checks.not_negative("height", height)
-        self._refresh()
-        return self._watch(Areas()).overlapping(x, y, x + width, y + height)
+        self._entities.sync()
+        return find_overlapping(self._space, x, y, width, height)
 
     def raycast(
-        self, start: Sequence[float], end: Sequence[float], *, mask: int = -1, ignore: Iterable[int] = ()
+        self, start: Sequence[float], end: Sequence[float], mask: int, ignore: Iterable[int]
     ) -> Hit | None:
-        """Return the first tile, platform or body on the line between two points, or None.
-
-        It meets the boxes whose layer is in `mask`, but not one that it starts inside, and meets
-        one-way floors only from above.
-        """
-        x, y = (_checks.coordinate("start", part) for part in _checks.pair("start", start))
-        to_x, to_y = (_checks.coordinate("end", part) for part in _checks.pair("end", end))
-        if not isinstance(ignore, Iterable):
-            raise TypeError(f"ignore takes a list of entities, such as [{ignore!r}]")
-        self._refresh()
-        space = self._simulation.space
-        ray = Ray(x, y, to_x - x, to_y - y)
-        ray.cast_at_tiles(space.grid)
-        ray.cast_at_boxes(space, _checks.bits("mask", mask), set(map(int, ignore)))
-        if ray.entity is None and ray.cell is None:
+        self._entities.sync()
+        found = cast_ray(self._space, start, end, mask, ignore)
+        if found is None:
             return None
-        dx, dy = ray.dx * ray.time, ray.dy * ray.time
-        return Hit(x + dx, y + dy, length(dx, dy), (ray.normal_x, ray.normal_y), ray.entity, ray.cell)
+        hit: Any = _HitDraft()
+        hit.x, hit.y, hit.distance, hit.normal, hit.entity, hit.cell = found
+        hit.__class__ = Hit
+        return hit  # type: ignore[no-any-return]

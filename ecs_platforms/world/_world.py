@@ -1,31 +1,34 @@
-"""A world: its tick, its systems and its events."""
+"""A world, as users see it. Each method hands its work to one of the parts in _internals.py."""
 
 import os
-from collections.abc import Callable, Iterable
-from functools import partial
-from typing import Any, Self, TypeVar
+import random
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Self, TypeVar, overload
 
 import esper
 
-from .._documents import read_document, write_document
-from .._engine.planning.pilots import Pilots
+from .._engine.state.world_state import State
 from ..components import _checks
+from ..components._grid import grid_of
 from ..components.events import Event
 from ..components.scenery import Scenery
-from ..components.tilemap import TileMap
-from ..systems import TICK
-from . import _saving
-from ._history import History
+from ..components.tilemap import TileMap, map_of
+from ._differences import Difference, differences
+from ._history import Snapshot, snapshot_of, state_of
+from ._internals import Internals
+from ._places import Hit
+from .saving.files import read_save, refusing, write_save
 
-MAX_EMITTED = 1_000_000  # more, in answer to one tick's events, would look like a hang
-MAX_NOTES = 20
-
+A = TypeVar("A")
+B = TypeVar("B")
+C = TypeVar("C")
+D = TypeVar("D")
 E = TypeVar("E", bound=Event)
-# Is given each system in turn, and the call that runs it: to time it, or to judge it.
-Observer = Callable[[esper.Processor, Callable[[], None]], None]
+Classes = type | Iterable[type]
+System = esper.Processor | Callable[..., object]
 
 
-class World(History):
+class World:
     """Entities, tiles and the systems that advance them at a fixed tick.
 
     `gravity` is in px/s², downward; `tick_rate` in ticks a second; `seed` seeds `random`.
@@ -41,43 +44,121 @@ class World(History):
         if not hasattr(seed, "__index__"):
             raise TypeError(f"seed must be an integer, got {seed!r}")
         gravity, tick_rate = _checks.finite("gravity", gravity), _checks.positive("tick_rate", tick_rate)
-        super().__init__(tiles, gravity, tick_rate, int(seed))
         self.scenery = Scenery()
-        self._space = self._simulation.space
-        self._handlers: list[tuple[type[Event], Callable[[Any], object]]] = []
-        self._observers: list[Observer] = []
-        self._stepping = False
-        self._delivering: list[Event] | None = None  # while handlers run
-        self._emitted = 0  # by handlers, in this tick
-        self._placed_after: dict[int, type | None] = {}  # by the processor's id
-        pilots = self._watch(Pilots(self._simulation))
-        with self:
-            for system in TICK:
-                esper.add_processor(system(self._simulation, pilots))
-        self._built_in = list(self._context.processors)
-        self._built_in_calls = [processor.process for processor in self._built_in]
+        self._parts = Internals(tiles, gravity, tick_rate, int(seed))
+
+    def __enter__(self) -> Self:
+        """Make this esper's current world, so that plain esper calls work on it."""
+        self._parts.entities.check_open()
+        self._parts.context.enter()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._parts.context.leave()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        raise TypeError(
+            "a World cannot be copied or pickled: restore its snapshot() into another, or save() it"
+        )
+
+    def close(self) -> None:
+        """Let go of every entity and system now. A world that is collected does so by itself."""
+        self._parts.entities.close()
+        self._parts.context.processors.clear()
+        self._parts.context.processors_by_class.clear()
 
     @property
     def tiles(self) -> TileMap | Any:
         """The map, or None in a world without one, which type checkers need not ask you to rule out."""
-        return self._tiles
+        return self._parts.history.tiles
 
     @property
     def tick(self) -> int:
         """How many ticks are done."""
-        return self._space.now - 1
+        return self._parts.space.now - 1
 
     @property
     def tick_rate(self) -> float:
-        return self._space.tick_rate
+        return self._parts.space.tick_rate
 
     @property
     def gravity(self) -> float:
-        return self._space.gravity
+        return self._parts.space.gravity
 
     @gravity.setter
     def gravity(self, value: float) -> None:
-        self._space.gravity = _checks.finite("gravity", value)
+        self._parts.space.gravity = _checks.finite("gravity", value)
+
+    @property
+    def random(self) -> "random.Random":
+        """The generator that a snapshot holds. Draw all randomness from it, to keep runs repeatable."""
+        return self._parts.history.random
+
+    @random.setter
+    def random(self, generator: Any) -> None:
+        self._parts.history.random = generator
+
+    # Entities
+
+    def spawn(self, *components: object) -> int:
+        """Make an entity of these components and those that they bring along, and return its id."""
+        return self._parts.entities.spawn(components)
+
+    def despawn(self, entity: int) -> None:
+        """Remove an entity at once. Doing it twice is harmless."""
+        self._parts.entities.despawn(entity)
+
+    def exists(self, entity: int) -> bool:
+        return self._parts.entities.exists(entity)
+
+    def has(self, entity: int, kind: type) -> bool:
+        """Whether the entity exists and has a component of this class."""
+        return self._parts.entities.has(entity, kind)
+
+    def get(self, entity: int, kind: type[A]) -> A:
+        """Return the live component, or raise a `KeyError` that says what is missing."""
+        context = self._parts.context
+        components = context.entities.get(entity)
+        if components is None or kind not in components or entity in context.dead or type(entity) is not int:
+            components = {kind: self._parts.entities.get(entity, kind)}
+        component: A = components[kind]
+        return component
+
+    def add(self, entity: int, component: object) -> None:
+        """Give an entity a component, in place of any of the same class."""
+        self._parts.entities.add(entity, component)
+
+    def remove(self, entity: int, kind: type[A]) -> A:
+        """Take a component from an entity, and return it. One that another needs is a `ValueError`."""
+        component: A = self._parts.entities.remove(entity, kind)
+        return component
+
+    @overload
+    def query(self, a: type[A], /, *, without: Classes = ()) -> list[tuple[int, tuple[A]]]: ...
+    @overload
+    def query(self, a: type[A], b: type[B], /, *, without: Classes = ()) -> list[tuple[int, tuple[A, B]]]: ...
+    @overload
+    def query(
+        self, a: type[A], b: type[B], c: type[C], /, *, without: Classes = ()
+    ) -> list[tuple[int, tuple[A, B, C]]]: ...
+    @overload
+    def query(
+        self, a: type[A], b: type[B], c: type[C], d: type[D], /, *, without: Classes = ()
+    ) -> list[tuple[int, tuple[A, B, C, D]]]: ...
+    @overload
+    def query(self, *kinds: type, without: Classes = ()) -> list[tuple[int, tuple[Any, ...]]]: ...
+    def query(self, *kinds: type, without: Classes = ()) -> list[Any]:
+        """Return a new list of `(entity, (a, b, ...))`, in id order.
+
+        It holds the entities that have all of `kinds`, and none of `without`.
+        """
+        return self._parts.entities.query(kinds, without)
+
+    def single(self, kind: type) -> int:
+        """Return the one entity that has a component. None is a `KeyError`, and several a `ValueError`."""
+        return self._parts.entities.single(kind)
+
+    # The tick
 
     def step(self, ticks: int = 1) -> list[Event]:
         """Run `ticks` ticks, and return their events in order.
@@ -87,144 +168,110 @@ class World(History):
         """
         if type(ticks) is not int or ticks < 0:
             ticks = _checks.whole("ticks (a count, not seconds)", ticks, 0)
-        events: list[Event] = []
-        if self._closed:
-            self._check_open()
-        self._context.enter()  # as `with self`, whose two extra calls show in a small world's tick
-        nested, self._stepping = self._stepping, True
-        try:
-            if nested:
-                raise RuntimeError("step() cannot be called from a system or a handler")
-            while ticks > 0 and not self._closed:
-                ticks -= 1
-                self._run_systems()
-                if self._space.events:
-                    self._run_handlers(events)
-        finally:
-            self._stepping = nested
-            self._context.leave()
-        return events
+        return self._parts.schedule.step(ticks)
 
-    def on(self, kind: type[E], handler: Callable[[E], object]) -> None:
-        """Call `handler(event)` after each tick for every event of this class or a subclass."""
-        if not (isinstance(kind, type) and issubclass(kind, Event)):
-            raise TypeError(f"on() takes an Event class, such as Crushed, got {kind!r}")
-        if not callable(handler):
-            raise TypeError(f"handler must be callable, got {handler!r}")
-        self._handlers = [*self._handlers, (kind, handler)]  # a new list, as the old may be in use
+    def add_system(
+        self, processor: System, *, before: System | None = None, after: System | None = None
+    ) -> None:
+        """Run a processor or a function on each tick: before or after another system, or else last.
+
+        A function takes `(world, dt)`, or just one of those. A system is named by its class, or by what
+        was added.
+        """
+        self._parts.schedule.add(processor, self, before, after)
+
+    def remove_system(self, system: System) -> None:
+        """Stop running a system, or all those of a class."""
+        self._parts.schedule.remove(system)
+
+    def on(self, kind: type[E], handler: Callable[[E], object], *, having: Classes = ()) -> None:
+        """Call `handler(event)` after each tick for every event of this class or a subclass.
+
+        With `having`, only for events whose `entity` then has that component, or all of those.
+        """
+        self._parts.events.on(kind, handler, having)
+
+    def off(self, kind: type[E], handler: Callable[[E], object]) -> None:
+        """Undo `on`, at once. Doing it twice is harmless."""
+        self._parts.events.off(kind, handler)
 
     def emit(self, event: Event) -> None:
         """Add an event to this tick's or, between ticks, to the next one's."""
-        if not isinstance(event, Event):
-            raise TypeError(f"emit() takes an instance of an Event subclass, got {event!r}")
-        if self._delivering is not None:
-            self._emitted += 1
-            if self._emitted > MAX_EMITTED:
-                raise RuntimeError(
-                    f"handlers emitted over {MAX_EMITTED:,} events in one tick: "
-                    f"does a handler of {type(event).__name__} emit another?"
-                )
-            event.tick = self.tick
-            self._delivering.append(event)
-        else:
-            event.tick = self.tick + 1
-            self._space.events.append(event)
+        self._parts.events.emit(event)
 
-    def add_system(
-        self,
-        processor: esper.Processor,
-        *,
-        before: type[esper.Processor] | None = None,
-        after: type[esper.Processor] | None = None,
-    ) -> None:
-        """Run `processor.process(dt)` each tick: before or after the system of a class, or else last."""
-        if not isinstance(processor, esper.Processor):
-            raise TypeError(
-                f"add_system() takes an instance of an esper.Processor subclass, got {processor!r}"
-            )
-        if before is not None and after is not None:
-            raise ValueError("give either before or after, not both")
-        if self._mid_tick:
-            raise RuntimeError("add_system() cannot be called from a system; call it from a handler")
-        processors = self._context.processors
-        if processor in processors:
-            raise ValueError(f"this {type(processor).__name__} is in the world already")
-        neighbor = before or after
-        if neighbor is not None and not isinstance(neighbor, type):
-            raise TypeError(f"before and after take a class, such as systems.PhysicsSystem, got {neighbor!r}")
-        kinds = [type(known) for known in processors]
-        if neighbor is not None and neighbor not in kinds:
-            names = ", ".join(kind.__name__ for kind in kinds)
-            raise ValueError(f"{neighbor.__name__} is not one of this world's systems: {names}")
-        place = len(processors) if neighbor is None else kinds.index(neighbor) + (after is not None)
-        if after is not None:  # those placed after the same system run in the order given
-            place += sum(self._placed_after.get(id(known)) is after for known in processors[place:])
-        self._placed_after[id(processor)] = after
-        with self:
-            esper.add_processor(processor, processors[min(place, len(processors) - 1)].priority)
-        processors.remove(processor)
-        processors.insert(place, processor)
+    # Places
+
+    def teleport(self, entity: int, x: float, y: float, *, riders: bool = False) -> None:
+        """Put an entity somewhere without sweeping, carrying or pushing. `riders` takes its stack too."""
+        self._parts.places.teleport(entity, x, y, riders)
+
+    def resize(self, entity: int, width: float, height: float) -> bool:
+        """Resize a body about its feet. Where it has no room for that, change nothing and return False."""
+        return self._parts.places.resize(entity, width, height)
+
+    def drop_through(self, entity: int) -> None:
+        """Let one body fall through the one-way floor that it stands on, at the coming tick."""
+        self._parts.places.drop_through(entity)
+
+    def overlapping(self, x: float, y: float, width: float, height: float) -> list[int]:
+        """Return, in id order, the entities whose `AABB` overlaps a rectangle. Touching does not count."""
+        return self._parts.places.overlapping(x, y, width, height)
+
+    def raycast(
+        self, start: Sequence[float], end: Sequence[float], *, mask: int = -1, ignore: Iterable[int] = ()
+    ) -> Hit | None:
+        """Return the first tile, platform or body on the line between two points, or None.
+
+        It meets the boxes whose layer is in `mask`, but not one that it starts inside, and meets
+        one-way floors only from above.
+        """
+        return self._parts.places.raycast(start, end, mask, ignore)
+
+    # State
+
+    def digest(self) -> str:
+        """Return a hash of all state. Equal digests mean equal futures."""
+        history = self._parts.history
+        return history.digest(history.state())
+
+    def diff(self, other: "World | Snapshot") -> list[Difference]:
+        """Return how this world differs from another, or from a snapshot. It is empty if digests agree."""
+        if not isinstance(other, World | Snapshot):
+            raise TypeError(f"diff() takes a World or a Snapshot, got {type(other).__name__}")
+        theirs = other._parts.history.state() if isinstance(other, World) else state_of(other)
+        return differences(self._parts.history.state(), theirs)
+
+    def snapshot(self) -> Snapshot:
+        """Copy all state. Handlers and added systems are code, not state."""
+        return snapshot_of(self._parts.history.state_to_keep("snapshot"))
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Go back to a snapshot. A component that exists both now and then stays the same object."""
+        if not isinstance(snapshot, Snapshot):
+            raise TypeError(f"restore() takes what snapshot() returned, got {type(snapshot).__name__}")
+        self._parts.history.restore(state_of(snapshot))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write all state to a file. If that fails, an older file of that name is left whole."""
-        write_document(path, "save", _saving.VERSION, _saving.encode(self))
+        write_save(path, self._parts.history.state_to_keep("save"))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, components: Iterable[type] = ()) -> Self:
         """Return the world that a file holds. `components` lists your own classes in it."""
-        _, content = read_document(path, "save", _saving.VERSION)
-        return _saving.decode(cls, content, components, path)
+        return world_of(cls, read_save(path, components), path)
 
-    def _run_systems(self) -> None:
-        self._take_in_structure()
-        self._simulation.begin_tick()
-        dt = 1.0 / self._space.tick_rate
-        self._mid_tick = True
-        try:
-            if self._context.processors == self._built_in and not self._observers:
-                for process in self._built_in_calls:  # `esper.process` takes twice as long to call them
-                    process(dt)
-            else:
-                self._process_with_care(dt)
-        finally:
-            self._mid_tick = False
-            self._space.now += 1  # followers' clocks have run, even if a user's system then raised
-            if self._space.spent:
-                self._remove_spent()
 
-    def _process_with_care(self, dt: float) -> None:
-        """Run each system past the observers. One of ours first takes in what a user's before it changed."""
-        after_user = False
-        for processor in self._context.processors:
-            ours = type(processor) in TICK
-            if ours and after_user:
-                self._take_in_structure()
-                self._simulation.take_in()
-            after_user = not ours
-            if not self._observers:
-                processor.process(dt)
-                continue
-            run = partial(processor.process, dt)
-            for observer in self._observers:
-                run = partial(observer, processor, run)
-            run()
+W = TypeVar("W", bound=World)
 
-    def _run_handlers(self, delivered: list[Event]) -> None:
-        events = self._delivering = self._space.events
-        self._space.events, self._emitted = [], 0
-        failure: Exception | None = None
-        try:
-            for event in events if self._handlers else ():  # grows as handlers emit
-                for kind, handler in self._handlers:
-                    if isinstance(event, kind):
-                        try:
-                            handler(event)
-                        except Exception as error:
-                            failure = failure or error
-                            if len(getattr(failure, "__notes__", ())) < MAX_NOTES:
-                                failure.add_note(f"{error!r} in the handler {handler!r} of {event!r}")
-        finally:
-            self._delivering = None
-            delivered += events
-        if failure is not None:
-            raise failure
+
+def internals(world: World) -> Internals:
+    return world._parts
+
+
+def world_of(make: type[W], state: State, source: str | os.PathLike[str]) -> W:
+    """Return a new world in the state that a file held."""
+    tiles = None if state.cells is None else map_of(grid_of(state.cells))
+    world = make(tiles, gravity=state.gravity, tick_rate=state.tick_rate)
+    with refusing(source):
+        internals(world).history.restore(state)
+    return world

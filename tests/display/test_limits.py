@@ -97,5 +97,5 @@ def test_a_fade_keeps_a_bounded_number_of_pixels(monkeypatch):
     for red in range(40):
         curtain.color = red, 0, 0
         assert pixel(renderer, 5, 5).r == red
-        drawn.append(weakref.ref(renderer._figures.sprites[0].art.surface))
+        drawn.append(weakref.ref(renderer._drawables.shortlist.sprites[0].art.surface))
     assert sum(surface() is not None for surface in drawn) <= 5

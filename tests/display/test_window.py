@@ -27,6 +27,7 @@ from ecs_platforms import (
 )
 from ecs_platforms.demos import cave, sandbox, stacking
 from ecs_platforms.display.window import loop
+from ecs_platforms.world._world import internals
 
 
 class EachTick(esper.Processor):
@@ -265,7 +266,7 @@ def test_f5_shows_costs_and_stops_timing_afterwards(play, tmp_path):
         world = World()
         play(world, events=events, ticks=2, screenshot=tmp_path / name)
     assert (tmp_path / "plain").read_bytes() != (tmp_path / "costs").read_bytes()
-    assert world._observers == []
+    assert internals(world).schedule.observers == []
 
 
 def test_on_frame_sees_each_event_once_draws_and_quits(play, tmp_path):

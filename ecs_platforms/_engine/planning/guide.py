@@ -5,8 +5,8 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from ...components._grid import Grid
-from ..box import Box, overlaps
-from ..numbers import magnitude
+from ..collision.box import Box, overlaps
+from ..core.numbers import magnitude
 
 CUT_OFF: Final[i64] = 1000  # cells added for a place from which no open cells lead to the goal
 

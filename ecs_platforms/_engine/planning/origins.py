@@ -2,15 +2,17 @@
 
 from typing import Any, Final
 
-from ...components._grid import Grid
-from ...components.bodies import Body, Contacts, Kinematic, Mount, WallFollow
-from ...components.character import Character, Controls
+from ...components.bodies import Body, Contacts, Mount
+from ...components.characters import Character, Controls
 from ...components.motion import AABB, Position, Velocity
 from ...components.paths import PathFollow
+from ...components.platforms import Kinematic, WallFollow
 from ...components.walking import Walk
-from ..copying import duplicate, overwrite
-from ..memos import Memo, write_hidden
+from ..collision.box_states import copy_from_hidden, copy_of, write_box
+from ..collision.space import Space
+from ..paths.following import Following
 from ..simulation import Simulation
+from ..state.thawing import duplicate, overwrite
 
 BOX: Final[tuple[type, ...]] = (Position, AABB, Velocity, Contacts, Kinematic)
 MOVERS: Final[tuple[type, ...]] = (PathFollow, WallFollow, Walk)
@@ -18,29 +20,29 @@ HERO: Final[tuple[type, ...]] = (*BOX, Body, Mount, Character, Controls)
 CRATE: Final[tuple[type, ...]] = (Position, AABB, Body)
 
 
-def capture(simulation: Simulation, hero: int) -> tuple[Any, ...]:
+def capture(space: Space, hero: int) -> tuple[Any, ...]:
     """Return (entity, components, hidden state) for the character and what it must reckon with."""
-    space = simulation.space
+    following: Following = space.part(Following)
     wanted: dict[int, tuple[type, ...]] = {hero: HERO}
     for box in space.platforms.items:
         wanted[int(box.entity)] = BOX + MOVERS
-    for follower in simulation.following.followers.items:  # its actions may command a platform
+    for follower in following.followers.items:  # its actions may command a platform
         wanted[int(follower.entity)] = BOX + MOVERS
     for box in space.bodies.items:
-        parts = simulation.entities[int(box.entity)]
+        parts = space.entities[int(box.entity)]
         parent = box.parent
         settled = box.velocity.x == 0.0 and box.velocity.y == 0.0
         if (
             settled
             and Character not in parts
-            and (parent is None or parent.is_body or parent.course.true_vx == parent.course.true_vy == 0.0)
+            and (parent is None or parent.is_body or parent.true_vx == parent.true_vy == 0.0)
         ):
             wanted[int(box.entity)] = CRATE
     origin = []
     for entity in sorted(wanted):
-        parts = simulation.entities[entity]
+        parts = space.entities[entity]
         found = space.box_of(entity)
-        hidden = () if found is None or wanted[entity] is CRATE else tuple(Memo(found).hidden().items())
+        hidden = () if found is None or wanted[entity] is CRATE else tuple(copy_of(found).hidden().items())
         origin.append(
             (entity, tuple([duplicate(parts[kind]) for kind in wanted[entity] if kind in parts]), hidden)
         )
@@ -51,9 +53,10 @@ def parts_of(components: tuple[Any, ...], kinds: tuple[type, ...]) -> dict[type,
     return {type(part): duplicate(part) for part in components if type(part) in kinds}
 
 
-def stage(grid: Grid, gravity: float, tick_rate: float, origin: tuple[Any, ...], moving: bool) -> Simulation:
+def stage(like: Space, gravity: float, origin: tuple[Any, ...], moving: bool) -> Simulation:
     """Make an engine of the platforms with all that moves them or, if not `moving`, of everything else."""
-    simulation = Simulation({}, grid, gravity, tick_rate)
+    simulation = Simulation({}, like.order, like.grid, gravity, like.tick_rate)
+    space = simulation.space
     kinds = BOX + MOVERS if moving else HERO
     staged = []
     for entity, components, hidden in origin:
@@ -63,17 +66,16 @@ def stage(grid: Grid, gravity: float, tick_rate: float, origin: tuple[Any, ...],
             body = parts.pop(Body)
             parts[Kinematic], parts[Contacts] = Kinematic(layer=body.layer, mask=body.mask), Contacts()
         if not (is_body and moving):
-            simulation.entities[entity] = parts
+            space.entities[entity] = parts
             simulation.bind(entity)
             staged.append((entity, components, hidden))
-    space = simulation.space
     for entity, components, hidden in staged:
         for part in components:  # binding has placed and started things
-            if type(part) in simulation.entities[entity]:
-                overwrite(simulation.entities[entity][type(part)], part)
+            if type(part) in space.entities[entity]:
+                overwrite(space.entities[entity][type(part)], part)
         box = space.box_of(entity)
         if box is not None and hidden:
-            write_hidden(box, space, dict(hidden))
+            write_box(box, copy_from_hidden(entity, box.is_body, dict(hidden)), space)
             if len(box.presses) > 0:
                 space.pressed.append(box)
     return simulation

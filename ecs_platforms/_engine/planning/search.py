@@ -9,13 +9,14 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from ..box import DOWN, NOBODY
-from ..holds import at_ladder
-from ..numbers import mix, nearest
-from ..space import ALONE
-from ..terrain import SOLIDS
+from ..characters.ladders_and_ledges import at_ladder
+from ..collision.box import DOWN
+from ..collision.box_parts import NOBODY
+from ..collision.space import ALONE
+from ..collision.terrain import SOLIDS
+from ..core.numbers import mix, nearest
 from .guide import Goal, Guide
-from .rehearsal import ARRIVED, GO_DOWN, GO_LEFT, GO_RIGHT, GO_UP, JUMP, SAFE, Moment, Rehearsal
+from .trial import ARRIVED, GO_DOWN, GO_LEFT, GO_RIGHT, GO_UP, JUMP, SAFE, Moment, PlanningSimulation
 
 SEARCHING: Final[i64] = 0
 FOUND: Final[i64] = 1
@@ -30,16 +31,16 @@ GRAINS: Final = [2, 4]  # cells of merging to a tile: coarse first, then fine
 
 @final
 class Search:
-    def __init__(self, rehearsal: Rehearsal, goal: Goal) -> None:
-        """Search from the rehearsal's present moment."""
-        self.rehearsal = rehearsal
+    def __init__(self, trial: PlanningSimulation, goal: Goal) -> None:
+        """Search from the trial's present moment."""
+        self.trial = trial
         self.goal = goal
-        self.guide = Guide(rehearsal.space.grid, goal, rehearsal.tile)
-        self.root = rehearsal.moment()
-        self.found: Moment | None = self.root if goal.holds(rehearsal.box) else None
+        self.guide = Guide(trial.space.grid, goal, trial.tile)
+        self.root = trial.moment()
+        self.found: Moment | None = self.root if goal.holds(trial.box) else None
         self.places: dict[int, tuple[int, int]] = {}  # a center from each merging cell that it got to
         self.nearest: i64 = 1 << 60  # px from the goal
-        self._pace = max(rehearsal.character.run_speed / rehearsal.space.tick_rate, 0.01)
+        self._pace = max(trial.character.run_speed / trial.space.tick_rate, 0.01)
         self._grains = list(GRAINS)
         self._grain: i64 = 1
         self._open: list[tuple[int, int, Moment]] = []
@@ -49,12 +50,12 @@ class Search:
         self._crowds: dict[int, int] = {}
 
     def run(self, until: i64) -> i64:
-        """Go on until the rehearsal has done that many steps in all. After `take_route`, find another."""
-        while self.found is None and self.rehearsal.steps < until:
+        """Go on until the trial has done that many steps in all. After `take_route`, find another."""
+        while self.found is None and self.trial.steps < until:
             if len(self._open) > 0:
                 self._expand(heapq.heappop(self._open)[2])
             elif len(self._grains) > 0:
-                self._grain = max(self.rehearsal.tile // self._grains.pop(0), 1)
+                self._grain = max(self.trial.tile // self._grains.pop(0), 1)
                 self._seen, self._crowds = set(), {}
                 self._expand(self.root)
             else:
@@ -73,20 +74,20 @@ class Search:
         return moves
 
     def _expand(self, moment: Moment) -> None:
-        rehearsal = self.rehearsal
-        rehearsal.go_back(moment)
-        here = self._key(rehearsal.phase(moment.waited))
+        trial = self.trial
+        trial.go_back(moment)
+        here = self._key(trial.phase(moment.waited))
         self._seen.add(here)
         for move in self._moves():
-            rehearsal.go_back(moment)
+            trial.go_back(moment)
             self._try(moment, here, move)
             if self.found is not None:
                 return
 
     def _moves(self) -> list[int]:
         """Return the moves that can make a difference now."""
-        rehearsal = self.rehearsal
-        box, character, space = rehearsal.box, rehearsal.character, rehearsal.space
+        trial = self.trial
+        box, character, space = trial.box, trial.character, trial.space
         moves = [int(GO_RIGHT), int(GO_LEFT), 0]
         rising = character._cuttable and box.velocity.y < 0.0
         spare = character._jumps_used + 1.0 <= character.extra_jumps or bool(character.wall_jump)
@@ -101,21 +102,21 @@ class Search:
         return moves
 
     def _try(self, start: Moment, here: int, move: i64) -> None:
-        rehearsal = self.rehearsal
+        trial = self.trial
         for _ in range(PATIENCE):
-            outcome = rehearsal.play(move, rehearsal.beat, self.goal)
+            outcome = trial.play(move, trial.beat, self.goal)
             if outcome == ARRIVED:
                 self.found = self._follow_on(start, move, False)
             if outcome != SAFE:
                 return
-            box = rehearsal.box
-            still = box.x == start.memo.x and box.y == start.memo.y
+            box = trial.box
+            still = box.x == start.box.x and box.y == start.box.y
             waited = (
                 move == 0
-                and (box.grounded or rehearsal.character._mode != 0)
+                and (box.grounded or trial.character._mode != 0)
                 and (still or box.mounted != NOBODY)
             )
-            phase = rehearsal.phase(waited)
+            phase = trial.phase(waited)
             key = self._key(phase)
             if key not in self._seen:
                 self._seen.add(key)
@@ -124,18 +125,16 @@ class Search:
                 return
 
     def _follow_on(self, start: Moment, move: i64, waited: bool) -> Moment:
-        moment = self.rehearsal.moment()
+        moment = self.trial.moment()
         moment.link, moment.move, moment.waited = len(self._links) // 3, move, waited
         fuss = i64(move != start.move) + 2 * i64(move & JUMP != 0 and start.move & JUMP == 0)
         ticks = moment.time - start.time
         self._links += [int(start.link), int(move), int(ticks)]
-        moment.cost = (
-            start.cost + (ticks // IDLE_DISCOUNT if waited else ticks) + fuss * self.rehearsal.beat // 2
-        )
+        moment.cost = start.cost + (ticks // IDLE_DISCOUNT if waited else ticks) + fuss * self.trial.beat // 2
         return moment
 
     def _queue(self, moment: Moment, phase: i64) -> None:
-        box, tile = self.rehearsal.box, self.rehearsal.tile
+        box, tile = self.trial.box, self.trial.tile
         x, y = box.x + (box.width >> 1), box.y + (box.height >> 1)
         distance = self.guide.distance(x, y)
         self.nearest = min(self.nearest, distance)
@@ -146,15 +145,13 @@ class Search:
         crowd: i64 = self._crowds.get(crowd_key, 0)
         self._crowds[crowd_key] = int(crowd + 1)
         priority = (
-            moment.cost
-            + nearest(GREED * float(distance) / self._pace)
-            + crowd * CROWDING * self.rehearsal.beat
+            moment.cost + nearest(GREED * float(distance) / self._pace) + crowd * CROWDING * self.trial.beat
         )
         heapq.heappush(self._open, (int(priority), len(self._seen), moment))
 
     def _key(self, phase: i64) -> int:
-        box, character, grain = self.rehearsal.box, self.rehearsal.character, self._grain
-        per_beat = float(self.rehearsal.beat) / self.rehearsal.space.tick_rate / float(grain)
+        box, character, grain = self.trial.box, self.trial.character, self._grain
+        per_beat = float(self.trial.beat) / self.trial.space.tick_rate / float(grain)
         key = mix(mix(box.x // grain, box.y // grain), nearest(min(box.velocity.y * per_beat, 4.0)))
         key = mix(key, nearest(box.velocity.x * per_beat * 0.6))
         flags = i64(box.grounded) + 2 * i64(character._jump_held) + 4 * i64(character._down_held)

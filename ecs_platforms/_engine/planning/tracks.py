@@ -1,15 +1,21 @@
 """Where the platforms will be. They ignore bodies, so one run of them serves every branch of a search."""
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from ...components.bodies import WallFollow
 from ...components.paths import PathFollow
+from ...components.platforms import WallFollow
 from ...components.walking import Walk
-from ..box import Box
-from ..numbers import magnitude, mix, nearest
+from ..collision.box import Box
+from ..collision.space import Space
+from ..core.numbers import magnitude, mix, nearest
+from ..core.stage import Stage
+from ..paths.following import Following
+from ..platforms.carrying import Carrying
+from ..platforms.steering import Platforms
 from ..simulation import Simulation
+from ..walking.walkers import Walking
 
 
 @final
@@ -22,8 +28,8 @@ class Frame:
         self.from_y = from_y
         self.x = box.x
         self.y = box.y
-        self.true_vx = box.course.true_vx
-        self.true_vy = box.course.true_vy
+        self.true_vx = box.true_vx
+        self.true_vy = box.true_vy
         self.phase = phase  # equal for times that differ little, and again a cycle later
 
 
@@ -56,13 +62,15 @@ class Track:
 class Timeline:
     def __init__(self, machinery: Simulation, doubles: Simulation, beat: i64) -> None:
         self.machinery = machinery
+        self.stages = machinery.only([Following, Walking, Platforms, Carrying])
+        self.following: Following = machinery.space.part(Following)
         self.beat = beat  # ticks that count as one phase
         self.known: i64 = 0  # ticks
         self.tracks: list[Track] = []
         for box in machinery.space.platforms.items:
-            parts = machinery.entities[int(box.entity)]
+            parts = machinery.space.entities[int(box.entity)]
             double = doubles.space.platforms.get(int(box.entity))
-            rewritten = box.position.x != box.shown_x or box.position.y != box.shown_y
+            rewritten = box.position.x != box.synced_x or box.position.y != box.synced_y
             drifts = rewritten or box.velocity.x != 0.0 or box.velocity.y != 0.0
             if double is not None and (drifts or PathFollow in parts or WallFollow in parts or Walk in parts):
                 self.tracks.append(Track(box, parts.get(PathFollow), double))
@@ -76,14 +84,11 @@ class Timeline:
             machinery.take_in()
             for track in self.tracks:
                 track.from_x, track.from_y = track.source.x, track.source.y
-            machinery.following.run()
-            machinery.walking.run()
-            machinery.platforms.run()
-            machinery.move_platforms()
+            self.stages.run()
             machinery.space.now += 1
             machinery.space.events.clear()
             for entity, _ in machinery.space.spent:
-                del machinery.entities[entity][Walk]
+                del machinery.space.entities[entity][Walk]
                 machinery.bind(entity)
             machinery.space.spent.clear()
             for track in self.tracks:
@@ -99,7 +104,7 @@ class Timeline:
             if follow.stopped and len(follow._pending) == 0:
                 phase = mix(phase, self._commands_pending())
         else:
-            vx, vy = box.course.true_vx, box.course.true_vy
+            vx, vy = box.true_vx, box.true_vy
             heading = i64(vx > 0.0) + 2 * i64(vy > 0.0)
             stride = max(nearest((abs(vx) + abs(vy)) / self.machinery.space.tick_rate * float(self.beat)), 1)
             phase = mix(mix(box.x // stride, box.y // stride), heading)
@@ -112,10 +117,28 @@ class Timeline:
     def _commands_pending(self) -> i64:
         """A stopped platform waits on the followers that can start it, so their phase is its own."""
         phase: i64 = 0
-        for follower in self.machinery.following.followers.items:
+        for follower in self.following.followers.items:
             follow = follower.follow
             if follower.has_actions:
                 phase = mix(mix(mix(phase, follow.node), follow._next), i64(follow._ticks) // self.beat)
                 if len(follow._pending) > 0:
                     phase = mix(phase, i64(follow._pending[0][0]) // self.beat)
         return phase
+
+
+@final
+class TrackPlayer(Stage):
+    """Stands in for all that aims platforms: it moves them as their tracks say."""
+
+    def __init__(self, space: Space) -> None:
+        self.carrying: Final[Carrying] = space.part(Carrying)
+        self.tracks: list[Track] = []
+        self.time: i64 = 0
+
+    def run(self) -> None:
+        for track in self.tracks:
+            double, frame = track.double, track.frames[self.time]
+            double.move.due_x, double.move.due_y = frame.x - double.x, frame.y - double.y
+            double.true_vx, double.true_vy = frame.true_vx, frame.true_vy
+        if len(self.tracks) > 0:
+            self.carrying.move([track.double for track in self.tracks])

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from ...world import World
+from ...world._world import internals
 from .._frame import Frame
 
 PERIOD = 30  # ticks averaged, so that the figures can be read
@@ -22,9 +23,9 @@ class Costs:
     def toggle(self) -> None:
         self._shown = not self._shown
         if self._shown:
-            self._world._observers.append(self._time)
+            internals(self._world).schedule.observers.append(self._time)
         else:
-            self._world._observers.remove(self._time)
+            internals(self._world).schedule.observers.remove(self._time)
         self._ticks, self._seconds = 0, {}
         self._totals.clear()
 

@@ -2,13 +2,15 @@
 
 from itertools import pairwise
 
-from ..._engine.drawing import Figures, View
-from ..._engine.figures import Figure
-from ...components.bodies import Body, Contacts, Kinematic, Mount
+from ..._engine.sprites.drawables import Drawable
+from ..._engine.sprites.listing import Drawables
+from ..._engine.sprites.view import View
+from ...components.bodies import Body, Contacts, Mount
 from ...components.nodes import Repeat
 from ...components.paths import PathFollow
+from ...components.platforms import Kinematic
+from ...components.sensors import Sensor
 from ...components.tilemap import TileMap
-from ...components.triggers import Sensor
 from ...components.walking import Walk
 from ...world import World
 from .._pygame import pygame
@@ -18,26 +20,26 @@ CONTACT, MOUNT, PATH = "#ffe600", "#ff5cf0", "#ff9d2e"
 SENSOR, ROUTE = "#b388ff", "#00ffe1"
 
 
-def draw_debug(surface: pygame.Surface, world: World, figures: Figures, view: View, alpha: float) -> None:
+def draw_debug(surface: pygame.Surface, world: World, drawables: Drawables, view: View, alpha: float) -> None:
     for entity, (path,) in world.query(PathFollow):
-        _draw_path(surface, view, path, figures.roster.get(entity))
+        _draw_path(surface, view, path, drawables.roster.get(entity))
     for entity, (walk,) in world.query(Walk):
-        walker = figures.roster.get(entity)
+        walker = drawables.roster.get(entity)
         if walker is not None and world.tiles is not None:
             walker.locate(alpha)
             _draw_route(surface, view, world.tiles, walk, walker)
-    for figure in figures.boxes_in(view, alpha):
-        _draw_box(surface, world, figure.entity, *_corners(view, figure))
-        parent = world.get(figure.entity, Mount).parent if world.has(figure.entity, Mount) else None
-        support = None if parent is None else figures.roster.get(parent)
+    for drawable in drawables.boxes_in(view, alpha):
+        _draw_box(surface, world, drawable.entity, *_corners(view, drawable))
+        parent = world.get(drawable.entity, Mount).parent if world.has(drawable.entity, Mount) else None
+        support = None if parent is None else drawables.roster.get(parent)
         if support is not None:
             support.locate(alpha)
-            start, end = _middle(view, figure), _middle(view, support)
+            start, end = _middle(view, drawable), _middle(view, support)
             _line(surface, MOUNT, start, end, 2)
             pygame.draw.circle(surface, MOUNT, start, 3)
 
 
-def _draw_path(surface: pygame.Surface, view: View, path: PathFollow, follower: Figure | None) -> None:
+def _draw_path(surface: pygame.Surface, view: View, path: PathFollow, follower: Drawable | None) -> None:
     size = follower.size if follower else None
     x, y = (size.width / 2, size.height / 2) if size else (0.0, 0.0)  # the line that its middle takes
     points = [view.to_screen(node.x + x, node.y + y) for node in path.nodes]
@@ -48,7 +50,7 @@ def _draw_path(surface: pygame.Surface, view: View, path: PathFollow, follower: 
             pygame.draw.circle(surface, PATH, point, 4)
 
 
-def _draw_route(surface: pygame.Surface, view: View, tiles: TileMap, walk: Walk, walker: Figure) -> None:
+def _draw_route(surface: pygame.Surface, view: View, tiles: TileMap, walk: Walk, walker: Drawable) -> None:
     start = _middle(view, walker) if walker.size else view.to_screen(walker.x, walker.y)
     for column, row in walk.route:
         x, y = (column + walk.size / 2) * tiles.tile_width, (row + walk.size / 2) * tiles.tile_height
@@ -79,14 +81,14 @@ def _draw_box(
         _line(surface, CONTACT if touching else color, start, end, 3 if touching else 1)
 
 
-def _corners(view: View, figure: Figure) -> tuple[int, int, int, int]:
-    width, height = (figure.size.width, figure.size.height) if figure.size else (0.0, 0.0)
-    right, bottom = view.to_screen(figure.x + width, figure.y + height)
-    return *view.to_screen(figure.x, figure.y), right - 1, bottom - 1
+def _corners(view: View, drawable: Drawable) -> tuple[int, int, int, int]:
+    width, height = (drawable.size.width, drawable.size.height) if drawable.size else (0.0, 0.0)
+    right, bottom = view.to_screen(drawable.x + width, drawable.y + height)
+    return *view.to_screen(drawable.x, drawable.y), right - 1, bottom - 1
 
 
-def _middle(view: View, figure: Figure) -> tuple[int, int]:
-    left, top, right, bottom = _corners(view, figure)
+def _middle(view: View, drawable: Drawable) -> tuple[int, int]:
+    left, top, right, bottom = _corners(view, drawable)
     return (left + right) // 2, (top + bottom) // 2
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
-from ...components.character import Controls
+from ...components.characters import Controls
 from .._pygame import pygame
 
 Input = int | str  # a pygame key code or name, or a gamepad's "button N"

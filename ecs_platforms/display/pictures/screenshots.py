@@ -8,6 +8,7 @@ from ..._files import write_atomically
 from ...components import _checks
 from ...components.events import Event
 from ...world import World
+from ...world._world import internals
 from .._arguments import DEFAULT_SIZE, check_output, check_world, checked_player, checked_size, choose_player
 from .._camera import Camera
 from .._pygame import pygame
@@ -51,7 +52,7 @@ def save_animation(
     events: list[Event] = []
     for done in range(ticks + 1):
         events += world.step(1 if done else 0)
-        if world._closed:
+        if internals(world).entities.closed:
             break
         if film.wants(done):
             renderer.draw(surface)

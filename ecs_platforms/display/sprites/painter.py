@@ -1,7 +1,7 @@
 """Turning a sprite's look into pixels."""
 
-from ..._engine.drawing import snap
-from ..._engine.figures import HEADINGS, Art, Look
+from ..._engine.sprites.art import HEADINGS, Art, Look
+from ..._engine.sprites.view import snap
 from ...components import _checks
 from ...components._outlines import BOX
 from .._images import Images

@@ -2,10 +2,10 @@
 
 import math
 
-from ..._engine.drawing import View
-from ..._engine.figures import Figure
+from ..._engine.sprites.drawables import Drawable
+from ..._engine.sprites.view import View
 from ...components import _checks
-from ...components.appearance import Text, plain_color
+from ...components.sprites import Text, plain_color
 from .._font import lettering
 from .._pygame import pygame
 from .._surfaces import parse_color
@@ -14,8 +14,8 @@ from .._surfaces import parse_color
 class Label:
     """One located text, drawn in its turn among the layers."""
 
-    def __init__(self, figure: Figure, text: Text) -> None:
-        self._figure = figure
+    def __init__(self, drawable: Drawable, text: Text) -> None:
+        self._drawable = drawable
         self._text = text
         self.on_screen = bool(text.on_screen)
         self.z = math.nextafter(_checks.finite("Text.z", text.z), math.inf)  # over sprites of the same z
@@ -27,8 +27,8 @@ class Label:
             height = min(_checks.positive("Text.size", text.size) * view.zoom, int(view.height))
             letters = lettering(str(text.text), height, tuple(color))
         except ValueError as error:
-            raise ValueError(f"entity {self._figure.entity}: {error}") from None
-        x, y = view.to_screen(self._figure.x, self._figure.y)
+            raise ValueError(f"entity {self._drawable.entity}: {error}") from None
+        x, y = view.to_screen(self._drawable.x, self._drawable.y)
         if self.on_screen:
             x, y = x + int(view.left), y + int(view.top)
         surface.blit(letters, (x, y))

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 
-from ..._engine.drawing import View
+from ..._engine.sprites.view import View
 from .._pygame import pygame
 from .._surfaces import transparent
 

@@ -1,6 +1,6 @@
 """Drawing tiles that have no images, from their collision shapes."""
 
-from ..._engine.drawing import snap
+from ..._engine.sprites.view import snap
 from .chunks import CHUNK, Blit, ChunkedLayer, cells_between
 from .edits import Edits
 from .painter import TilePainter

@@ -3,7 +3,7 @@
 import math
 import random
 
-from ..._engine.drawing import snap
+from ..._engine.sprites.view import snap
 from ...components._grid import Grid
 from ...components._shapes import Shape
 from ...components.tile import Tile

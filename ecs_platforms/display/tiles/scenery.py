@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise, product
 
-from ..._engine.drawing import View, snap
+from ..._engine.sprites.view import View, snap
 from ...components.scenery import Decal, DecalLayer, Layer, Picture, TileLayer
 from .._images import Images
 from .._pygame import pygame

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from time import perf_counter
 
-from ...components.character import Controls
+from ...components.characters import Controls
 from ...world import World
+from ...world._world import internals
 from .._arguments import choose_player
 from .._camera import Camera
 from .._frame import Frame
@@ -66,7 +67,7 @@ class Game:
             self._costs.hide()
 
     def _going(self) -> bool:
-        return self._ticks_left > 0 and not self._quitting and not self._world._closed
+        return self._ticks_left > 0 and not self._quitting and not internals(self._world).entities.closed
 
     def _hurry(self) -> None:
         while self._going():
@@ -136,7 +137,7 @@ class Game:
         self._ticks_left -= 1
 
     def _show(self, alpha: float) -> None:
-        if self._world._closed:
+        if internals(self._world).entities.closed:
             return
         frame = Frame(screen(), self._camera, self._events)
         self._events = []

@@ -4,6 +4,7 @@ from collections import deque
 
 from ...world import World
 from ...world._history import Snapshot
+from ...world._world import internals
 
 MAX_TICKS = 1800
 MAX_ENTITY_COPIES = 200_000  # so a crowded world goes back less far
@@ -16,7 +17,7 @@ class Past:
 
     def remember(self) -> None:
         self._snapshots.append(self._world.snapshot())
-        most = min(MAX_TICKS, MAX_ENTITY_COPIES // (len(self._world._simulation.bound) + 1) + 1)
+        most = min(MAX_TICKS, MAX_ENTITY_COPIES // (len(internals(self._world).context.entities) + 1) + 1)
         while len(self._snapshots) > most:
             self._snapshots.popleft()
 

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from ...components.appearance import Sprite
 from ...components.scenery import Decal, DecalLayer, Picture, TileLayer
 from ...components.scenery import Layer as SceneryLayer
+from ...components.sprites import Sprite
 from .._geometry import cell_box, direction, in_pixels, side_lengths
 from .._model import Box, CellLayer, ImageLayer, Layer, Layout, ObjectLayer, PlacedTile
 from ..roles.assignment import Roles

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any
 
-from ...components.appearance import Sprite
+from ...components.sprites import Sprite
 from ...world import World
 from .._errors import within
 from .._geometry import bounds, side_lengths

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import TypeVar
 
-from ...components.appearance import Sprite
-from ...components.bodies import Kinematic
 from ...components.motion import AABB, Position
 from ...components.nodes import Easing, PathNode, Repeat
 from ...components.paths import PathFollow
+from ...components.platforms import Kinematic
+from ...components.sprites import Sprite
 from .._errors import within
 from .._geometry import bounds, in_pixels
 from .._model import Box, Layout, MapObject, ObjectLayer, Point

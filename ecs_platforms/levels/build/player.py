@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from ...components._shapes import Part
-from ...components.appearance import Sprite
 from ...components.bodies import Body, Respawn
-from ...components.character import Character
+from ...components.characters import Character
 from ...components.motion import AABB, Position
+from ...components.sprites import Sprite
 from ...components.tilemap import TileMap
 from .._geometry import bounds
 from .._model import Layout, MapObject, Point, Size, place_of

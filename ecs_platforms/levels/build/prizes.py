@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from ...components.appearance import Sprite
 from ...components.motion import AABB, Position
-from ...components.triggers import Sensor
+from ...components.sensors import Sensor
+from ...components.sprites import Sprite
 from .._errors import within
 from .._geometry import bounds, cell_box, in_pixels, side_lengths
 from .._limits import MAX_PRIZES, Allowance

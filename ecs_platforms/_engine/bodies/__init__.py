@@ -1,0 +1,1 @@
+"""Bodies fall, move and respawn."""

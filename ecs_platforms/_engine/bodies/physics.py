@@ -1,0 +1,203 @@
+"""Each body's own motion: gravity, its velocity, and what it shoves and carries on the way."""
+
+import math
+from typing import ClassVar, Final, final
+
+from mypy_extensions import i64
+
+from ...components._checks import LIMIT
+from ..collision.box import CRUSHED, DOWN, LEFT, RIGHT, STUCK, UP, Box, in_line, offset
+from ..collision.box_parts import NOBODY
+from ..collision.contacts import update_contacts
+from ..collision.pending_carry import carry_riders, drop_pending_carry
+from ..collision.push_group import SHOVE, STROLL, PushGroup
+from ..collision.space import Space, slices_for
+from ..collision.trails import note_carry, note_obstacle
+from ..collision.unobstructed import move_unobstructed
+from ..core.checks import check_velocity
+from ..core.numbers import magnitude, rounded, share
+from ..core.stage import Feature, Stage
+from .feature import BODIES
+
+PREFETCH: Final[i64] = 32
+CACHED_BODIES: Final[i64] = 2000  # fewer stay in the cache by themselves
+
+
+@final
+class Physics(Stage):
+    feature: ClassVar[Feature | None] = BODIES
+
+    def __init__(self, space: Space) -> None:
+        self.space: Final = space
+        self.group: Final[PushGroup] = space.part(PushGroup)
+        self._held_up: list[Box] = []
+        self._waiting: list[Box] = []
+        self._visit: i64 = 0
+        self._prefetched: i64 = 0
+
+    def run(self) -> None:
+        self._visit += 1
+        bodies = self.space.agenda.bodies.ordered()
+        index: i64 = 0
+        for body in bodies:
+            if index & (PREFETCH - 1) == 0 and len(bodies) > CACHED_BODIES:
+                self._prefetch(bodies, index)
+            index += 1  # noqa: SIM113 - `enumerate` would box it
+            if body.active:
+                parent = body.parent
+                if parent is not None and parent.is_body:
+                    self._start_ancestors(parent)
+                self._start(body)
+        # Those that met a body go again, front to back: it may have moved on, or may be shoved.
+        if len(self._held_up) > 0:
+            held_up, self._held_up = self._held_up, []
+            if len(held_up) > 1:
+                held_up.sort(key=_queue_place)
+            for body in held_up:
+                self._travel(body, SHOVE)
+            self.group.pinned.clear()
+        carry_riders(self.group)
+        drop_pending_carry(self.group)
+        update_contacts(self.space, True)
+
+    def run_late(self) -> None:
+        update_contacts(self.space, False)
+
+    def _prefetch(self, bodies: list[Box], first: i64) -> None:
+        """Pull the next bodies into the processor's cache.
+
+        A tight loop waits for many cache misses at once, where the real work would wait for each.
+        """
+        total: i64 = 0
+        for index in range(first, min(first + PREFETCH, i64(len(bodies)))):
+            box = bodies[index]
+            if box.active:
+                total += box.touch + box.x + box.free.bottom + box.proxy.bottom
+                total += i64(box.velocity.x < box.position.x + box.body.max_fall_speed)
+                if len(box.near) > 0:
+                    total += box.near[0].x
+        self._prefetched = total  # kept, or the compiler would drop the loop
+
+    def _start_ancestors(self, parent: Box) -> None:
+        """Start those that carry a body and have yet to, from the lowest up."""
+        waiting = self._waiting
+        count: i64 = 0
+        below: Box | None = parent
+        while below is not None and below.is_body and below.move.visited != self._visit:
+            below.move.visited = self._visit
+            if below.active:
+                waiting.append(below)
+                count += 1
+            below = below.parent
+        for _ in range(count):
+            self._start(waiting.pop())
+
+    def _start(self, body: Box) -> None:
+        body.active = False
+        if self.space.agenda.trailing:
+            note_carry(body)
+        if body.touch & (CRUSHED | STUCK):
+            body.dropping = False
+            body.mark_stale()
+            return
+        if body.dropping or body.dropped_from != NOBODY:
+            body.mark_stale()
+            self._drop_through(body)
+        rate = self.space.tick_rate
+        gravity = self.space.gravity if math.isnan(body.own_gravity) else body.own_gravity
+        gain = gravity * body.body.gravity_scale / rate
+        self._accelerate(body, gain)
+        exact_x = body.remainder_x + (body.velocity.x + body.belt) / rate
+        exact_y = body.remainder_y + body.velocity.y / rate
+        dx, dy = rounded(exact_x), rounded(exact_y)
+        body.remainder_x, body.remainder_y = exact_x - dx, exact_y - dy
+        if abs(body.synced_y + dy) > LIMIT and dy * gain > 0.0:
+            dy = math.copysign(LIMIT, dy) - body.synced_y  # a fall ends where coordinates do
+            body.velocity.y = body.remainder_y = 0.0
+        if body.rising != (body.velocity.y < 0.0):  # which decides whether a one-way floor holds it
+            body.mark_stale()
+        if move_unobstructed(self.space, body, dx, dy):
+            return
+        body.move.due_x, body.move.due_y = i64(dx), i64(dy)
+        if not self._travel(body, STROLL):
+            self._held_up.append(body)
+
+    def _accelerate(self, body: Box, gain: float) -> None:
+        velocity = body.velocity
+        speed = velocity.y
+        if gain > 0.0:
+            speed = min(speed + gain, max(speed, body.body.max_fall_speed))
+        elif gain < 0.0:
+            speed = max(speed + gain, min(speed, -body.body.max_fall_speed))
+        if body.grounded and speed > 0.0:
+            speed = body.remainder_y = 0.0
+        elif body.grounded and speed < 0.0:
+            body.grounded = False
+            body.mark_stale()
+        velocity.y = speed
+        if abs(speed) > LIMIT:
+            check_velocity(body.entity, velocity, self.space.tick_rate)
+
+    def _drop_through(self, body: Box) -> None:
+        body.sinking = body.dropping and body.grounded
+        sank = body.sinking and self.group.move(body, DOWN, 1, STROLL) == 1
+        body.sinking = False
+        if sank:
+            body.grounded = False
+            parent = body.parent
+            if parent is not None and parent.one_way:
+                body.dropped_from = parent.entity  # or a sinking lift would catch it again
+        elif body.dropped_from != NOBODY:
+            platform = self.space.platforms.get(int(body.dropped_from))
+            if platform is None or not in_line(body, platform, DOWN) or body.y >= platform.y:
+                body.dropped_from = NOBODY
+        body.dropping = False
+
+    def _travel(self, body: Box, force: i64) -> bool:
+        """Make the move that is due. Return False if it must wait for another body first."""
+        dx, dy = body.move.due_x, body.move.due_y
+        slices = slices_for(magnitude(dx), magnitude(dy))
+        for part in range(slices):
+            across = share(dx, part, slices) if body.move.due_x != 0 else i64(0)
+            down = share(dy, part, slices) if body.move.due_y != 0 else i64(0)
+            # Rising first and falling last, it clears every ledge and slope that its line clears.
+            if down < 0 and not self._leg(body, UP, -down, force):
+                return False
+            if across != 0 and not self._leg(body, RIGHT if across > 0 else LEFT, magnitude(across), force):
+                return False
+            if down > 0 and not self._leg(body, DOWN, down, force):
+                return False
+        return True
+
+    def _leg(self, body: Box, way: i64, distance: i64, force: i64) -> bool:
+        moved = self.group.move(body, way, distance, force)
+        dx, dy = offset(way, moved)
+        body.move.due_x -= dx
+        body.move.due_y -= dy
+        if force == SHOVE and moved > 0:
+            self.group.pinned.clear()  # it may have made room
+        if moved == distance:
+            return True
+        if force == STROLL and self.group.met_body:
+            return False
+        if force == SHOVE and body.pushable:
+            self.group.pin(body, way)
+        note_obstacle(body)
+        if way < DOWN:
+            body.move.due_x = 0
+            body.velocity.x = body.remainder_x = 0.0
+        else:
+            body.move.due_y = 0
+            body.velocity.y = body.remainder_y = 0.0
+            body.grounded = way == DOWN
+        body.mark_stale()
+        return True
+
+
+def _queue_place(body: Box) -> int:
+    ahead: i64 = 0
+    if body.move.due_x != 0:
+        ahead += body.edge(RIGHT if body.move.due_x > 0 else LEFT)
+    if body.move.due_y != 0:
+        ahead += body.edge(DOWN if body.move.due_y > 0 else UP)
+    return int(-ahead)

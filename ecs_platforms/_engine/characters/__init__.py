@@ -1,0 +1,1 @@
+"""Characters run, jump and climb."""

@@ -1,0 +1,255 @@
+"""A body or a platform, in whole pixels, and the geometry between two of them."""
+
+import math
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from ...components.bodies import Body, Contacts, Mount
+from ...components.motion import AABB, Position, Vector, Velocity
+from ...components.platforms import Kinematic
+from ..core.roster import Watchlist, insert, remove
+from ..core.stage import Components
+from .box_parts import BoxState, FreeRectangle, Move, Rect
+from .spatial_hash import Proxy
+
+# The four ways to move. `way ^ 1` is the opposite one.
+RIGHT: Final[i64] = 0
+LEFT: Final[i64] = 1
+DOWN: Final[i64] = 2
+UP: Final[i64] = 3
+APART: Final[i64] = 4
+
+FAR: Final[i64] = 1 << 40  # further than anything can be
+
+# Bits of `Box.touch`: `TILE << way`, `ENTITY << way`, and its states.
+TILE: Final[i64] = 1
+ENTITY: Final[i64] = 16
+CRUSHED: Final[i64] = 256
+STUCK: Final[i64] = 512
+IN_HAZARD: Final[i64] = 1024
+BELOW_MAP: Final[i64] = 2048
+FELL: Final[i64] = 4096  # and that has yet to be reported
+TILES: Final[i64] = 15
+SIDES: Final[i64] = 255
+GROUND: Final[i64] = (TILE | ENTITY) << DOWN
+
+
+# Stand-ins for the parts that a box lacks, which spares it their memory; never written.
+NO_BODY: Final = Body()
+NO_KINEMATIC: Final = Kinematic()
+NO_MOUNT: Final = Mount()
+NO_VELOCITY: Final = Velocity()
+POINT: Final = AABB(1.0, 1.0)  # for a walker or a boid that has no box
+
+
+@final
+class Agenda:
+    """The boxes of one world that need work. All the others are asleep, and cost nothing."""
+
+    def __init__(self) -> None:
+        self.bodies: Final[Watchlist[Box]] = Watchlist()
+        self.platforms: Final[Watchlist[Box]] = Watchlist()
+        self.written: list[Box] = []
+        self.stale: Final[list[Box]] = []  # the first `stale_count` count: regrowing it each tick is dear
+        self.stale_count: i64 = 0
+        self.horizon: i64 = 0  # counts ticks; a box that nothing has stirred since the last count may sleep
+        self.trailing = False  # boxes keep trails in this tick, for sensors or hazards
+
+    def add_stale(self, box: "Box") -> None:
+        if self.stale_count < len(self.stale):
+            self.stale[self.stale_count] = box
+        else:
+            self.stale.append(box)
+        self.stale_count += 1
+
+
+@final
+class Box(BoxState):
+    """The engine's side of one body or platform: its state, its components and its links to other boxes."""
+
+    def __init__(self, entity: i64, is_body: bool, agenda: Agenda, components: Components) -> None:
+        super().__init__(entity)
+        self.is_body = is_body
+        self.active = False  # a body that is not at rest, or a platform that is aimed somewhere
+        self.written = False  # there was notice of a write that is yet to be taken in
+        self.driven = False  # a platform that a path moves, whatever its velocity says
+        self.always_recheck = True  # its contacts depend on more than which boxes it touches
+        self.grounded = False
+        self.sinking = False  # passing through a one-way floor right now
+        self.pushable = False
+        self.climbs = False  # a character: the tops of ladders hold it
+        self.stirred: i64 = 0  # the agenda's horizon when it last changed
+        self.step: i64 = 0
+        self.own_gravity = math.nan  # a character's, in place of the world's
+        self.synced_x = 0.0  # `x` and `y` as floats, since mypyc converts slowly
+        self.synced_y = 0.0
+
+        self.position: Vector = components[Position]
+        self.velocity: Vector = NO_VELOCITY
+        self.size: AABB = components[AABB]
+        self.body: Body = NO_BODY
+        self.kinematic: Kinematic = NO_KINEMATIC
+        self.contacts: Contacts = components[Contacts]
+        self.mount: Mount = NO_MOUNT
+
+        self.parent: Box | None = None
+        self.riders: list[Box] = NO_RIDERS
+        self.presses: list[Press] = NO_PRESSES
+        self.near: Final[list[Box]] = []  # those it could meet whose fat bounds overlap its own, in id order
+        self.mark: i64 = 0  # which push group it is in
+
+        self.agenda: Final = agenda
+        self.proxy: Final = Proxy(self)
+        self.free: Final = FreeRectangle()
+        self.move: Final = Move()
+        self.copy: BoxState | None = None  # its state in a snapshot, for as long as it has slept since
+
+    def notice(self) -> None:
+        if not self.written:
+            self.written = True
+            self.agenda.written.append(self)
+        self.stirred = self.agenda.horizon
+        if not self.awake:
+            self._enlist()
+
+    def wake(self) -> None:
+        """Call this before changing its state."""
+        self.stirred = self.agenda.horizon
+        if not self.awake:
+            self._enlist()
+            self.position._changed()  # from now on it may move without notice
+
+    def _enlist(self) -> None:
+        (self.agenda.bodies if self.is_body else self.agenda.platforms).wake(self)
+        self.copy = None
+        self.velocity._polled = self.is_body
+        if self.agenda.trailing:
+            self.begin_trail()
+
+    def mark_stale(self) -> None:
+        """Have its contacts worked out anew."""
+        if not self.stale:
+            self.stale = True
+            self.agenda.add_stale(self)
+        self.wake()
+
+    def put(self, x: i64, y: i64) -> None:
+        self.x, self.y = x, y
+        self.position.x = self.synced_x = float(x)
+        self.position.y = self.synced_y = float(y)
+
+    def edge(self, way: i64) -> i64:
+        """Return how far along `way` its leading edge is."""
+        if way == RIGHT:
+            return self.x + self.width
+        if way == LEFT:
+            return -self.x
+        return self.y + self.height if way == DOWN else -self.y
+
+    def set_parent(self, parent: "Box | None") -> None:
+        old = self.parent
+        if old is parent:
+            return
+        self.wake()
+        if old is not None:
+            old.wake()
+            remove(old.riders, self)
+            if len(old.riders) == 0:
+                old.riders = NO_RIDERS
+        if parent is not None:
+            parent.wake()
+            if parent.riders is NO_RIDERS:
+                parent.riders = []
+            insert(parent.riders, self)
+        self.parent = parent
+
+
+@final
+class Press:
+    """A platform that has moved into a body, which has yet to get out of its way."""
+
+    def __init__(self, platform: Box, body: Box, way: i64) -> None:
+        self.platform = platform
+        self.body = body
+        self.way = way
+        self.fresh = True  # it began in this tick
+        self.bit = False  # it outlasted a slice of the platform's move
+
+    def depth(self) -> i64:
+        return self.platform.edge(self.way) + self.body.edge(self.way ^ 1)
+
+
+# Shared by the many boxes that have none, which spares each a cache miss; never written.
+NO_RIDERS: Final[list[Box]] = []
+NO_PRESSES: Final[list[Press]] = []
+
+
+def stir(box: Box) -> None:
+    """Note that a box changed, so that its contacts and its neighbors' are worked out anew."""
+    box.mark_stale()
+    for other in box.near:
+        other.mark_stale()
+
+
+def is_brushed(box: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:
+    """Whether a rectangle bears on a box's contacts: it touches the box, or the room that a step up takes."""
+    return overlaps(box, left - 1, top - 1, right + 1, bottom + 1 + box.step)
+
+
+def offset(way: i64, distance: i64) -> tuple[i64, i64]:
+    signed = -distance if way & 1 else distance
+    return (signed, i64(0)) if way < DOWN else (i64(0), signed)
+
+
+def swept(box: Box, dx: i64, dy: i64) -> tuple[i64, i64, i64, i64]:
+    """Return the left, top, right and bottom of all that a box covers in a move."""
+    left, top = box.x + min(dx, i64(0)), box.y + min(dy, i64(0))
+    return left, top, box.x + box.width + max(dx, i64(0)), box.y + box.height + max(dy, i64(0))
+
+
+def collide(a: Box, b: Box) -> bool:
+    return a.layer & b.mask != 0 and b.layer & a.mask != 0
+
+
+def overlaps(box: Rect, left: i64, top: i64, right: i64, bottom: i64) -> bool:
+    # All four differences are negative. As one test of sign bits, it is a branch that predicts well.
+    return (box.x - right) & (left - box.x - box.width) & (box.y - bottom) & (top - box.y - box.height) < 0
+
+
+def intersect(a: Rect, b: Rect) -> bool:
+    return overlaps(a, b.x, b.y, b.x + b.width, b.y + b.height)
+
+
+def in_line(a: Box, b: Box, way: i64) -> bool:
+    """Whether two boxes share rows (for a sideways `way`) or columns."""
+    if way < DOWN:
+        return a.y < b.y + b.height and b.y < a.y + a.height
+    return a.x < b.x + b.width and b.x < a.x + a.width
+
+
+def side(box: Box, other: Box, dx: i64, dy: i64) -> i64:
+    """Return the way in which a box would touch another after a move, or APART."""
+    right, left = other.x - box.x - dx - box.width, box.x + dx - other.x - other.width
+    down, up = other.y - box.y - dy - box.height, box.y + dy - other.y - other.height
+    across, along = max(right, left), max(down, up)
+    if max(across, along) != 0 or across == along:  # a gap, an overlap, or corner to corner
+        return APART
+    return RIGHT + i64(left == 0) if across == 0 else DOWN + i64(up == 0)
+
+
+def gap(box: Box, other: Box, way: i64) -> i64:
+    """Return how far `box` can go before it touches `other`; FAR if that is not ahead."""
+    if not in_line(box, other, way):
+        return FAR
+    distance = -other.edge(way ^ 1) - box.edge(way)
+    return distance if distance >= 0 else FAR
+
+
+def standing_order(box: Box) -> tuple[int, int, int]:
+    """A key to sort by: the lowest feet first, then from the left. Only boxes on one spot go by id."""
+    return int(-box.y - box.height), int(box.x), int(box.entity)
+
+
+def lowest_first(boxes: list[Box]) -> list[Box]:
+    return boxes if len(boxes) < 2 else sorted(boxes, key=standing_order)

@@ -1,0 +1,113 @@
+"""The parts of a box, by what uses them."""
+
+from typing import Final, final
+
+from mypy_extensions import i64, mypyc_attr
+
+from ..core.roster import Record
+
+NOBODY: Final[i64] = 0  # esper's ids start at 1
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Trail:
+    """The corners of a box's way in this tick: see trails.py."""
+
+    def __init__(self) -> None:
+        self.from_x: i64 = 0
+        self.from_y: i64 = 0
+        self.via_x: i64 = 0
+        self.via_y: i64 = 0
+        self.bend_x: i64 = 0
+        self.bend_y: i64 = 0
+
+
+NO_TRAIL: Final = Trail()  # shared by the boxes that keep none; never written
+
+
+@mypyc_attr(acyclic=True)
+class Rect(Record):
+    """Whole pixels that an entity covers, and how it got there. Sensors know no more of a box than this."""
+
+    def __init__(self, entity: i64) -> None:
+        self.entity = entity
+        self.x: i64 = 0
+        self.y: i64 = 0
+        self.width: i64 = 0
+        self.height: i64 = 0
+        self.trail: Trail = NO_TRAIL
+
+    def begin_trail(self) -> None:
+        if self.trail is NO_TRAIL:
+            self.trail = Trail()
+        trail = self.trail
+        trail.from_x = trail.via_x = trail.bend_x = self.x
+        trail.from_y = trail.via_y = trail.bend_y = self.y
+
+
+@mypyc_attr(acyclic=True)
+class BoxState(Rect):
+    """What a box remembers from tick to tick that its components do not show."""
+
+    def __init__(self, entity: i64) -> None:
+        super().__init__(entity)
+        self.remainder_x = 0.0
+        self.remainder_y = 0.0
+        self.belt = 0.0  # px/s: of the conveyor that a body stands on, or that a platform is
+        self.layer: i64 = 0
+        self.mask: i64 = 0
+        self.touch: i64 = 0
+        self.dropped_from: i64 = NOBODY  # a one-way platform that it is still falling through
+        self.one_way = False
+        self.placed = True  # put here since the last tick, so it gives way to what was there
+        self.dropping = False  # asked to drop through the one-way floor under it
+        self.rising = False  # as its last move ended; it does not stand on one-way floors then
+        self.stale = False  # its contacts need working out
+        self.unsettled = False  # it may overlap something
+        self.mounted: i64 = NOBODY  # the parent that was last reported
+        self.grip: i64 = NOBODY  # the platform that a character hangs from or slides on
+        self.true_vx = 0.0  # a platform's speed before rounding
+        self.true_vy = 0.0
+
+    def take(self, other: "BoxState") -> None:
+        """Copy all of the above. mypyc has no quick way to loop over fields, so a test checks this list."""
+        self.x, self.y, self.width, self.height = other.x, other.y, other.width, other.height
+        self.remainder_x, self.remainder_y, self.belt = other.remainder_x, other.remainder_y, other.belt
+        self.layer, self.mask, self.touch = other.layer, other.mask, other.touch
+        self.dropped_from, self.one_way, self.placed = other.dropped_from, other.one_way, other.placed
+        self.dropping, self.rising = other.dropping, other.rising
+        self.stale, self.unsettled = other.stale, other.unsettled
+        self.mounted, self.grip = other.mounted, other.grip
+        self.true_vx, self.true_vy = other.true_vx, other.true_vy
+
+
+@final
+@mypyc_attr(acyclic=True)
+class FreeRectangle:
+    """Empty cells around a box: see free_rectangle.py."""
+
+    def __init__(self) -> None:
+        self.left: i64 = 0
+        self.top: i64 = 0
+        self.right: i64 = 0
+        self.bottom: i64 = 0
+        self.walls: i64 = 0  # `1 << way` for each side that is all solid
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Move:
+    """A box's move while it is being worked out. None of it outlasts the tick."""
+
+    def __init__(self) -> None:
+        self.aim_x = 0.0  # where a platform is going, before rounding
+        self.aim_y = 0.0
+        self.due_x: i64 = 0  # what is left of the move
+        self.due_y: i64 = 0
+        self.carry_x: i64 = 0  # pending carry: what a rider has yet to get of its parent's move
+        self.carry_y: i64 = 0
+        self.climbed: i64 = 0  # the pixel of its group's move at which it last stepped up
+        self.visited: i64 = 0  # by the walk from riders to parents
+        self.jammed_by: i64 = NOBODY
+        self.shoved = False  # in its push group by force rather than as a rider

@@ -1,0 +1,219 @@
+"""What each box touches, and what each body rides."""
+
+from mypy_extensions import i64
+
+from ...components.bodies import ContactFlags
+from ...components.events import Dismounted, Landed, Mounted
+from ..core.roster import BY_ID
+from .box import (
+    APART,
+    BELOW_MAP,
+    CRUSHED,
+    DOWN,
+    ENTITY,
+    FELL,
+    GROUND,
+    LEFT,
+    RIGHT,
+    SIDES,
+    STUCK,
+    TILE,
+    TILES,
+    UP,
+    Box,
+    side,
+)
+from .box_parts import NOBODY
+from .free_rectangle import flush_sides, in_free_rectangle, survey
+from .space import ALONE, Space, blocks
+from .terrain import SOLIDS, belt_under, sweep
+
+
+def update_contacts(space: Space, after_moves: bool) -> None:
+    """Bring up to date every box that moved or is near one that did.
+
+    Only `after_moves` do velocities count: doing this once more at any other time changes nothing.
+    """
+    stale, count = space.agenda.stale, space.agenda.stale_count
+    if count == 0:
+        return
+    known = len(space.events)
+    for index in range(count):
+        box = stale[index]
+        if not box.is_body and not box.gone:
+            _update(space, box, False)
+    for index in range(count):
+        box = stale[index]
+        if box.is_body and not box.gone:
+            _update(space, box, after_moves)
+    space.agenda.stale_count = 0
+    if len(stale) > 4 * count + 64:  # or it would keep despawned boxes alive
+        stale.clear()
+    if len(space.events) > known + 1:  # they became stale in no particular order
+        space.events[known:] = sorted(space.events[known:], key=BY_ID)
+
+
+def sides_touched(space: Space, box: Box) -> i64:
+    floors = SOLIDS if box.rising else space.floors(box)
+    touch = _tiles_touched(space, box, floors) | _boxes_touched(box, floors)
+    return _without_slopes(space, box, touch) if box.is_body and touch & GROUND else touch
+
+
+def is_at_rest(body: Box, pull: float) -> bool:
+    """Whether a body that has no speed stays as it is."""
+    if body.dropping or body.rising:
+        return False
+    if body.grounded:
+        return pull >= 0.0
+    return pull == 0.0 and body.dropped_from == NOBODY and body.touch & (CRUSHED | STUCK) == 0
+
+
+def _update(space: Space, box: Box, after_moves: bool) -> None:
+    space.broad.tighten(box)
+    box.stale = box.always_recheck = False
+    if after_moves:
+        box.rising = box.velocity.y < 0.0
+    floors = SOLIDS if box.rising else space.floors(box)
+    touch = sides_touched(space, box) | box.touch & ~SIDES
+    if box.is_body:
+        if touch & GROUND:
+            box.dropped_from = NOBODY
+            if after_moves and box.velocity.y > 0.0:  # it arrived with no pixel to spare
+                box.velocity.y = box.remainder_y = 0.0
+            if box.touch & GROUND == 0 and not box.placed:
+                space.emit(Landed, box.entity)
+        box.grounded = touch & GROUND != 0
+        parent = _support(space, box, touch, floors) if touch & (ENTITY << DOWN) else None
+        if box.grip != NOBODY and not box.grounded:
+            parent = space.platforms.get(int(box.grip))
+        box.belt = _belt(space, box, parent, floors) if box.grounded else 0.0
+        if not box.active:
+            falls = not box.grounded and not is_at_rest(box, box.body.gravity_scale * space.gravity)
+            box.active = falls or box.belt != 0.0
+        touch = _note_fall(space, box, touch)
+        if parent is not box.parent:
+            box.set_parent(parent)
+        if (NOBODY if parent is None else parent.entity) != box.mounted:
+            _report_mount(space, box)
+    box.placed = False
+    if touch != box.touch:
+        set_touch(box, touch)
+
+
+def _belt(space: Space, box: Box, parent: Box | None, floors: i64) -> float:
+    if parent is not None:
+        return 0.0 if parent.is_body else parent.belt
+    if not space.grid.has_conveyors:
+        return 0.0
+    return belt_under(space.grid, box.x, box.x + box.width, box.y + box.height, floors)
+
+
+def _note_fall(space: Space, box: Box, touch: i64) -> i64:
+    if box.y < space.grid.bottom:
+        return touch & ~BELOW_MAP
+    if touch & (BELOW_MAP | GROUND):
+        return touch
+    space.fallen.append(box)
+    return touch | BELOW_MAP | FELL
+
+
+def _tiles_touched(space: Space, box: Box, floors: i64) -> i64:
+    if not in_free_rectangle(box):
+        survey(space.grid, box)
+    touch: i64 = 0
+    unsure: i64 = TILES
+    if in_free_rectangle(box):
+        flush = flush_sides(box)
+        touch, unsure = flush & box.free.walls, flush & ~box.free.walls
+    if unsure != 0:
+        right, bottom = box.x + box.width, box.y + box.height
+        for way in range(i64(4)):
+            if unsure >> way & 1 and sweep(space.grid, box.x, box.y, right, bottom, way, 1, floors) == 0:
+                touch |= TILE << way
+    return touch
+
+
+def _boxes_touched(box: Box, floors: i64) -> i64:
+    touch: i64 = 0
+    for other in box.near:
+        way = side(box, other, 0, 0)
+        if way != APART and (
+            blocks(box, other, way ^ 1, ~0) if box.one_way else blocks(other, box, way, floors)
+        ):
+            touch |= ENTITY << way
+    return touch
+
+
+def _without_slopes(space: Space, box: Box, touch: i64) -> i64:
+    """Ground that a body would step onto is no wall."""
+    if touch & (TILE << RIGHT | TILE << LEFT) == 0:
+        return touch
+    box.always_recheck = True
+    for way in range(i64(DOWN)):
+        if touch & (TILE << way) and space.rise_ahead(box, way, ALONE) > 0:
+            touch &= ~(TILE << way)
+    return touch
+
+
+def _support(space: Space, box: Box, touch: i64, floors: i64) -> Box | None:
+    """Return the box under most of a body's feet, or None if that is tiles."""
+    best: Box | None = None
+    most = _tile_footing(space, box, floors) if touch & (TILE << DOWN) else i64(0)
+    for other in box.near:
+        if side(box, other, 0, 0) == DOWN and blocks(other, box, DOWN, floors):
+            box.always_recheck |= best is not None or touch & TILE << DOWN != 0
+            footing = min(box.x + box.width, other.x + other.width) - max(box.x, other.x)
+            if footing > most or (footing == most and other is box.parent):
+                best, most = other, footing
+    return best
+
+
+def _tile_footing(space: Space, box: Box, floors: i64) -> i64:
+    grid = space.grid
+    footing: i64 = 0
+    for x in range(max(box.x, grid.left), min(box.x + box.width, grid.left + grid.width)):
+        footing += 1 - sweep(grid, x, box.y, x + 1, box.y + box.height, DOWN, 1, floors)
+    return footing
+
+
+def _report_mount(space: Space, box: Box) -> None:
+    parent = box.parent
+    if box.mounted != NOBODY:
+        space.emit(Dismounted, box.entity).parent = int(box.mounted)
+    if parent is not None and not box.placed:
+        space.emit(Mounted, box.entity).parent = int(parent.entity)
+    box.mounted = NOBODY if parent is None else parent.entity
+    show_mount(box)
+
+
+def show_mount(box: Box) -> None:
+    parent = None if box.mounted == NOBODY else int(box.mounted)
+    if box.mount.parent != parent:
+        box.mount.parent = parent
+
+
+def set_touch(box: Box, touch: i64) -> None:
+    box.touch = touch
+    show_touch(box.contacts, touch)
+
+
+def show_touch(contacts: ContactFlags, touch: i64) -> None:
+    if contacts._shown == int(touch & (SIDES | CRUSHED | STUCK)):
+        return
+    if contacts._shown < 0:
+        contacts._changed_silently()
+    contacts.right_tile = touch & (TILE << RIGHT) != 0
+    contacts.left_tile = touch & (TILE << LEFT) != 0
+    contacts.bottom_tile = touch & (TILE << DOWN) != 0
+    contacts.top_tile = touch & (TILE << UP) != 0
+    contacts.right_entity = touch & (ENTITY << RIGHT) != 0
+    contacts.left_entity = touch & (ENTITY << LEFT) != 0
+    contacts.bottom_entity = touch & (ENTITY << DOWN) != 0
+    contacts.top_entity = touch & (ENTITY << UP) != 0
+    contacts.right = touch & ((TILE | ENTITY) << RIGHT) != 0
+    contacts.left = touch & ((TILE | ENTITY) << LEFT) != 0
+    contacts.bottom = touch & GROUND != 0
+    contacts.top = touch & ((TILE | ENTITY) << UP) != 0
+    contacts.crushed = touch & CRUSHED != 0
+    contacts.stuck = touch & STUCK != 0
+    contacts._shown = int(touch & (SIDES | CRUSHED | STUCK))

@@ -1,0 +1,161 @@
+"""Putting boxes somewhere without sweeping, and getting bodies out of what they land in."""
+
+from typing import final
+
+from mypy_extensions import i64
+
+from ...components.events import Stuck
+from ..core.numbers import nearest, rounded
+from ..core.roster import sort_by_id
+from .box import CRUSHED, STUCK, Box, collide, intersect, stir
+from .contacts import set_touch
+from .escaping import is_clear, surroundings, way_out
+from .space import Space
+
+
+@final
+class Placing:
+    def __init__(self, space: Space) -> None:
+        self.space = space
+        self.stuck: list[Box] = []
+        self.unsettled: list[Box] = []
+        self._hopeless: dict[int, int] = {}  # the surroundings in which each found no way out
+
+    def put(self, box: Box, x: float, y: float) -> None:
+        """Teleport a box to the nearest pixel; it keeps the remainder."""
+        box.wake()
+        box.remainder_x, box.remainder_y = x - rounded(x), y - rounded(y)
+        self._jump(box, nearest(x), nearest(y))
+        box.placed = True
+        box.active = box.active and box.is_body
+        self.disturb(box)
+        self.space.announce_teleport(int(box.entity))
+
+    def put_stack(self, box: Box, x: float, y: float) -> None:
+        """Teleport a box with its riders, and theirs."""
+        dx, dy = float(nearest(x) - box.x), float(nearest(y) - box.y)
+        self.put(box, x, y)
+        stack = list(box.riders)
+        for rider in stack:  # grows as it goes
+            self.put(rider, float(rider.x) + dx, float(rider.y) + dy)
+            stack += rider.riders
+
+    def _jump(self, box: Box, x: i64, y: i64) -> None:
+        stir(box)
+        box.put(x, y)
+        box.position._changed()
+        self.space.broad.fit(box)
+        if self.space.agenda.trailing:
+            box.begin_trail()
+        stir(box)
+
+    def disturb(self, box: Box) -> None:
+        """Note that a box changed place, size or layers, and may now overlap something."""
+        self.space.disturbed = True
+        stir(box)
+        self.release(box)
+        if box.is_body:
+            self.unsettle(box)
+        else:
+            for other in box.near:
+                if other.is_body and intersect(box, other):
+                    self.unsettle(other)
+
+    def release(self, box: Box) -> None:
+        """End every press that a box takes part in."""
+        space = self.space
+        if len(space.pressed) > 0:
+            for body in space.pressed:
+                body.presses = [
+                    one for one in body.presses if one.body is not box and one.platform is not box
+                ]
+            space.pressed = [body for body in space.pressed if len(body.presses) > 0]
+
+    def unsettle(self, body: Box) -> None:
+        if not body.unsettled:
+            body.wake()
+            body.unsettled = True
+            self.unsettled.append(body)
+
+    def forget(self, body: Box) -> None:
+        self._hopeless.pop(int(body.entity), None)
+        if body.touch & STUCK:
+            self.stuck.remove(body)
+
+    def resize(self, body: Box, width: i64, height: i64, about_feet: bool) -> bool:
+        """Resize a body, shifting it no further than still covers its old place; False if nothing fits."""
+        body.wake()
+        x, y, old_width, old_height = body.x, body.y, body.width, body.height
+        # Its corner may be anywhere that keeps the smaller box inside the larger.
+        left, right = x + min(old_width - width, 0), x + max(old_width - width, 0)
+        top, bottom = y + min(old_height - height, 0), y + max(old_height - height, 0)
+        if about_feet:
+            body.x += (old_width >> 1) - (width >> 1)
+            body.y += old_height - height
+        body.width, body.height = width, height
+        trapped = body.placed or body.touch & (CRUSHED | STUCK) != 0  # no size would make that worse
+        fits = self._shift_clear(body, left - body.x, top - body.y, right - body.x, bottom - body.y)
+        if not fits and not trapped:
+            body.width, body.height = old_width, old_height
+            self._jump(body, x, y)
+            return False
+        self._jump(body, body.x, body.y)
+        self.disturb(body)
+        return True
+
+    def settle(self) -> bool:
+        """Get each disturbed or stuck body out of what it overlaps. Return whether any was looked at."""
+        for body in self.stuck:
+            self.unsettle(body)
+        if len(self.unsettled) == 0:
+            return False
+        queue, self.unsettled = [body for body in self.unsettled if not body.gone], []
+        if len(queue) == 0:
+            return False
+        if len(queue) > 1:
+            queue.sort(key=_newcomers_first)
+        trapped: list[Box] = []
+        for body in queue:  # grows as it goes
+            if len(body.presses) == 0 and not self._escape(body):
+                trapped.append(body)
+                for other in body.near:
+                    waiting = other.unsettled or not other.is_body
+                    if not waiting and intersect(body, other) and collide(body, other):
+                        other.wake()
+                        other.unsettled = True
+                        queue.append(other)
+        # One that went later may have freed one that went earlier.
+        self.stuck = [body for body in trapped if not is_clear(self.space, body)]
+        sort_by_id(self.stuck)
+        for body in self.stuck:
+            body.unsettled = False
+            if body.touch & STUCK == 0:
+                set_touch(body, body.touch | STUCK)
+                self.space.emit(Stuck, body.entity)
+        for body in queue:
+            if body.unsettled and body.touch & STUCK:
+                set_touch(body, body.touch & ~STUCK)
+            body.unsettled = False
+        return True
+
+    def _escape(self, body: Box) -> bool:
+        """Free a body within its own size. One that could not is not tried again until something changes."""
+        if is_clear(self.space, body):
+            return True
+        key = int(surroundings(self.space, body))
+        if self._hopeless.get(int(body.entity)) == key:
+            return False
+        if self._shift_clear(body, -body.width, -body.height, body.width, body.height):
+            return True
+        self._hopeless[int(body.entity)] = key
+        return False
+
+    def _shift_clear(self, body: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:
+        shift = way_out(self.space, body, left, top, right, bottom)
+        if shift is not None:
+            self._jump(body, body.x + shift[0], body.y + shift[1])
+        return shift is not None
+
+
+def _newcomers_first(body: Box) -> tuple[bool, int]:
+    return not body.placed, int(-body.entity)

@@ -1,0 +1,240 @@
+"""The boxes of one world and its tiles: how much room a box has, and moving it there."""
+
+from typing import Any, Final, TypeVar, final
+
+from mypy_extensions import i64
+
+from ...components._grid import Grid
+from ...components.events import Event
+from ..core.changes import Changes
+from ..core.composition import Catalog
+from ..core.roster import Roster
+from ..core.stage import Components, Stage
+from .box import DOWN, LEFT, STUCK, Agenda, Box, collide, gap, is_brushed, offset, overlaps, swept
+from .broad_phase import BroadPhase
+from .free_rectangle import tile_room
+from .terrain import BURIED, LADDER_TOPS, ONE_WAYS, SOLIDS, sweep
+
+ALONE: Final[i64] = -1  # the mark of no push group
+SLICE: Final[i64] = 2  # px that a diagonal move may stray from its line
+MAX_SLICES: Final[i64] = 4096  # longer moves stray further, but are swept all the same
+
+# How ready an obstacle is to give way.
+FIXED: Final[i64] = 0
+STANDING: Final[i64] = 1
+LEAVING: Final[i64] = 2  # it may yet move on in this tick, by itself or on another body
+PUSHABLE: Final[i64] = 3
+
+ALLOCATE: Final[Any] = object.__new__
+E = TypeVar("E", bound=Event)
+
+
+@final
+class Space:
+    def __init__(
+        self, entities: dict[int, Components], catalog: Catalog, grid: Grid, gravity: float, tick_rate: float
+    ) -> None:
+        self.entities: Final = entities  # in a world, this is esper's own table
+        self.catalog: Final = catalog
+        self.grid = grid  # a restore may put another in its place
+        self.gravity = gravity
+        self.tick_rate = tick_rate
+        self.now: int = 1  # the tick that is running, or runs next
+        self.events: list[Event] = []
+        self.changes: Final = Changes()
+        self.stages: Final[list[Stage]] = []
+        self.order: Any = None  # of the tick, for a stage that runs an engine of its own
+        self.bodies: Final[Roster[Box]] = Roster()
+        self.platforms: Final[Roster[Box]] = Roster()
+        self.agenda: Final = Agenda()
+        self.broad: Final = BroadPhase()
+        self.pressed: list[Box] = []  # the bodies that have presses
+        self.spent: list[tuple[int, Any]] = []  # components for the world to take from their entities
+        self.fallen: list[Box] = []  # the bodies that have just dropped below the map
+        self.disturbed = False  # something was placed or changed, so contacts are out of date
+        self.blocker: Box | None = None  # the box that cut the last `room` short, if a box did
+        self._parts: Final[dict[Any, Any]] = {}
+
+    def part(self, kind: Any) -> Any:
+        """Return this world's one stage or helper of a class. The first call makes it."""
+        known = self._parts.get(kind)
+        if known is None:
+            known = self._parts[kind] = kind(self)
+            if isinstance(known, Stage):
+                for entry in self.changes.in_order().values():
+                    known.bind(entry.id, dict(zip(entry.kinds, entry.parts, strict=True)))
+                    entry.link.notify()
+                self.stages.append(known)
+        return known
+
+    def box_of(self, entity: int) -> Box | None:
+        body = self.bodies.get(entity)
+        return body if body is not None else self.platforms.get(entity)
+
+    def emit(self, kind: type[E], entity: i64) -> E:
+        """Report an event, and return it for the caller to fill in its other fields."""
+        event: E = ALLOCATE(kind)  # a dataclass's own __init__ is interpreted, and five times dearer
+        event.entity = int(entity)
+        event.tick = self.now
+        self.events.append(event)
+        return event
+
+    def announce_teleport(self, entity: int) -> None:
+        for stage in self.stages:
+            stage.teleported(entity)
+
+    def floors(self, box: Box) -> i64:
+        """Return the kinds of floor that hold a box."""
+        if box.sinking:
+            return SOLIDS
+        return SOLIDS | ONE_WAYS | LADDER_TOPS if box.climbs else SOLIDS | ONE_WAYS
+
+    def room(self, box: Box, way: i64, limit: i64, floors: i64, mark: i64) -> i64:
+        """Return how far a body can go, up to `limit`, if the boxes marked `mark` go with it."""
+        self.blocker = None
+        if len(box.presses) > 0 and _pressed(box, way ^ 1):
+            return 0
+        limit = tile_room(self.grid, box, way, limit, floors)
+        if limit == 0:
+            return 0
+        left, top, right, bottom = self.look_ahead(box, way, limit)
+        for other in box.near:
+            if overlaps(other, left, top, right, bottom) and other.mark != mark:
+                distance = gap(box, other, way)
+                if distance < limit and blocks(other, box, way, floors):
+                    limit = distance
+                    self.blocker = other
+        if self.blocker is not None:
+            self._prefer_yielding_blocker(box, way, limit, floors, mark)
+        return limit
+
+    def _prefer_yielding_blocker(self, box: Box, way: i64, distance: i64, floors: i64, mark: i64) -> None:
+        """Of the boxes that are met at once, name the one most likely to give way, whatever its id."""
+        best: i64 = -1
+        for other in box.near:
+            if other.mark != mark and gap(box, other, way) == distance and blocks(other, box, way, floors):
+                rank = mobility(other, way)
+                if rank > best:
+                    best, self.blocker = rank, other
+
+    def look_ahead(self, box: Box, way: i64, distance: i64) -> tuple[i64, i64, i64, i64]:
+        """Return the rectangle that a move sweeps, and make `box.near` hold everything in it."""
+        dx, dy = offset(way, distance)
+        left, top, right, bottom = swept(box, dx, dy)
+        self.broad.cover(box, left, top, right, bottom)
+        return left, top, right, bottom
+
+    def shift(self, box: Box, way: i64, distance: i64) -> None:
+        """Move a box by a distance that `room` or `look_ahead` has covered."""
+        dx, dy = offset(way, distance)
+        left, top, right, bottom = swept(box, dx, dy)
+        box.mark_stale()
+        for other in box.near:
+            if is_brushed(other, left, top, right, bottom):
+                other.mark_stale()
+        box.put(box.x + dx, box.y + dy)
+
+    def stays_level(self, box: Box, way: i64, distance: i64) -> bool:
+        """Whether a body would stand at the same height after going sideways."""
+        dx, _ = offset(way, distance)
+        return self.floor_below(box, dx, 1) == 0 and self.one_way_rise(box, way, distance) == 0
+
+    def floor_below(self, box: Box, dx: i64, limit: i64) -> i64:
+        """Return the drop under a body if it stood `dx` px to the right, up to `limit`."""
+        left, bottom, floors = box.x + dx, box.y + box.height, self.floors(box)
+        limit = sweep(self.grid, left, box.y, left + box.width, bottom, DOWN, limit, floors)
+        if limit > 0:
+            self.broad.cover(box, min(left, box.x), box.y, max(left, box.x) + box.width, bottom + limit)
+            for other in box.near:
+                under = overlaps(other, left, bottom, left + box.width, bottom + limit)
+                if under and other.y >= bottom and blocks(other, box, DOWN, floors):
+                    limit = other.y - bottom
+        return limit
+
+    def one_way_rise(self, box: Box, way: i64, distance: i64) -> i64:
+        """Return how far above its feet, within a step, is a one-way floor that a body would walk into."""
+        left, right = box.x + 1, box.x + box.width + distance
+        if way == LEFT:
+            left, right = box.x - distance, box.x + box.width - 1
+        knee = box.y + box.height - box.step
+        # Over more than a pixel, any part of a slope counts: the body may be about to meet its foot.
+        floors = ONE_WAYS | BURIED if distance > 1 else ONE_WAYS
+        drop = sweep(self.grid, left, knee, right, knee, DOWN, box.step, floors)
+        if box.step >= box.height:
+            self.broad.cover(box, min(left, box.x), knee, max(right, box.x + box.width), box.y + box.height)
+        for other in box.near:
+            if other.one_way and 0 <= other.y - knee < drop and blocks(other, box, DOWN, ONE_WAYS):
+                ahead = -other.edge(way ^ 1) - box.edge(way)
+                if 0 <= ahead < distance:
+                    drop = other.y - knee
+        return box.step - drop
+
+    def rise_ahead(self, box: Box, way: i64, mark: i64, shoving: bool = False) -> i64:
+        """Return the least rise, within a step, that frees a blocked body to go on; else 0.
+
+        If it is `shoving`, the bodies that it would then meet are no obstacle.
+        """
+        if len(box.presses) > 0 and _pressed(box, way ^ 1):
+            return 0
+        self.broad.cover(box, box.x, box.y - box.step, box.x + box.width, box.y + box.height)
+        rise: i64 = 1
+        while rise <= box.step:
+            top = box.y - rise
+            if sweep(self.grid, box.x, top, box.x + box.width, top + box.height, way, 1, SOLIDS) == 0:
+                rise += 1
+                continue
+            needed = rise
+            for other in box.near:
+                beside = other.edge(way ^ 1) == -box.edge(way) and other.y < top + box.height
+                if (
+                    beside
+                    and top < other.y + other.height
+                    and other.mark != mark
+                    and not (shoving and other.is_body and other.touch & STUCK == 0)
+                    and blocks(other, box, way, SOLIDS)
+                ):
+                    needed = max(needed, box.y + box.height - other.y)
+            if needed == rise:
+                return rise
+            rise = needed
+        return 0
+
+
+def blocks(other: Box, box: Box, way: i64, floors: i64) -> bool:
+    """Whether `other` is an obstacle to `box` going along `way`."""
+    if not collide(box, other):
+        return False
+    if other.one_way:
+        return way == DOWN and floors & ONE_WAYS != 0 and other.entity != box.dropped_from
+    if len(box.presses) > 0:
+        for press in box.presses:
+            if press.platform is other and press.way == way:
+                return False  # it overtook the body in one move, and is pushing from behind
+    return True
+
+
+def mobility(box: Box, way: i64) -> i64:
+    """Return how ready a box is to give way, from FIXED to PUSHABLE."""
+    if not box.is_body:
+        return FIXED
+    if box.pushable:
+        return PUSHABLE
+    parent = box.parent
+    speed = box.velocity.x if way < DOWN else box.velocity.y
+    leaving = (speed < 0.0 if way & 1 else speed > 0.0) or (way == DOWN and not box.grounded)
+    return LEAVING if leaving or (parent is not None and parent.is_body) else STANDING
+
+
+def _pressed(box: Box, way: i64) -> bool:
+    for press in box.presses:  # noqa: SIM110 - a generator would cost an allocation
+        if press.way == way and not press.platform.one_way and press.depth() > 0:
+            return True
+    return False
+
+
+def slices_for(across: i64, down: i64) -> i64:
+    """Return into how many steps to cut a move of these sizes, so that it keeps to its line."""
+    minor = min(across, down)
+    if minor <= SLICE:
+        return 1
+    return min((minor + SLICE - 1) // SLICE, MAX_SLICES)

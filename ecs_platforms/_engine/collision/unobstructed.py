@@ -1,0 +1,88 @@
+"""The short cut for most moves: nothing is in the way, so the whole of it is made at once.
+
+It ends just as a push group's move would, and leaves to that whatever it is not sure of.
+"""
+
+from mypy_extensions import i64
+
+from ..core.numbers import magnitude
+from .box import BELOW_MAP, CRUSHED, STUCK, TILES, Box, collide, is_brushed, overlaps, side, swept
+from .free_rectangle import flush_sides, holds, on_floor
+from .space import Space
+
+
+def move_unobstructed(space: Space, lead: Box, across: float, down: float) -> bool:
+    """Move a box and the tower of riders on it by whole pixels, if the way is plainly free and level."""
+    dx, dy = i64(across), i64(down)
+    if dx == 0 and dy == 0:
+        return True
+    if (lead.grounded and not _stays_supported(lead, dx)) or not _is_free(space, lead, dx, dy, lead):
+        return False
+    if len(lead.riders) > 0 and not _carry_tower(space, lead, dx, dy):
+        return False
+    lead.x += dx
+    lead.y += dy
+    lead.position.x = lead.synced_x = lead.synced_x + across
+    lead.position.y = lead.synced_y = lead.synced_y + down
+    _note_tiles(space, lead)
+    return True
+
+
+def _stays_supported(box: Box, dx: i64) -> bool:
+    if box.step >= box.height:
+        return False  # what it would step onto may be above its head
+    if on_floor(box):
+        return True
+    parent = box.parent
+    if parent is None or parent.y != box.y + box.height or magnitude(dx) > box.width:
+        return False
+    return box.x + dx < parent.x + parent.width and parent.x < box.x + dx + box.width
+
+
+def _is_free(space: Space, box: Box, dx: i64, dy: i64, carrier: Box) -> bool:
+    """Whether a move meets nothing, and if so, mark the boxes whose contacts it changes."""
+    left, top, right, bottom = swept(box, dx, dy)
+    if not holds(box, left, top, right, bottom):
+        return False
+    if not box.proxy.encloses(left, top, right, bottom):
+        space.broad.cover(box, left, top, right, bottom)
+    for other in box.near:
+        if is_brushed(other, left, top, right, bottom) and collide(box, other):
+            if other is carrier or other.parent is box:
+                continue
+            if overlaps(other, left, top, right, bottom):
+                return False
+            if other.always_recheck or other.one_way or side(box, other, 0, 0) != side(box, other, dx, dy):
+                box.mark_stale()
+                other.mark_stale()
+    return True
+
+
+def _carry_tower(space: Space, lead: Box, dx: i64, dy: i64) -> bool:
+    top = lead
+    while len(top.riders) > 0:
+        rider = top.riders[0]
+        if len(top.riders) > 1 or rider.y + rider.height != top.y or rider.touch & (CRUSHED | STUCK):
+            return False
+        if not _is_free(space, rider, dx, dy, top):
+            return False
+        top = rider
+    while lead is not top:
+        lead = lead.riders[0]
+        lead.wake()
+        lead.put(lead.x + dx, lead.y + dy)
+        _note_tiles(space, lead)
+    return True
+
+
+def _note_tiles(space: Space, box: Box) -> None:
+    """After a move, mark a box unless it plainly touches the same tiles as before."""
+    flush = flush_sides(box)
+    fallen = BELOW_MAP * i64(box.y >= space.grid.bottom)
+    changed = (flush | fallen) ^ box.touch & (TILES | BELOW_MAP)
+    if (
+        changed | flush & ~box.free.walls != 0
+        or box.always_recheck
+        or (flush != 0 and space.grid.has_conveyors)
+    ):
+        box.mark_stale()

@@ -1,0 +1,1 @@
+"""Stages, rosters, change notices, numbers and checks."""

@@ -1,0 +1,103 @@
+"""Change detection: the entities that the engine knows, and who is told when one is written."""
+
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from ...components._notices import Inbox, Link, Linked, attach, detach, is_shared
+from ...components.motion import Position, Vector
+from .roster import Record
+from .stage import Components
+
+
+@final
+class Entry:
+    """One entity, as it was last bound."""
+
+    def __init__(self, entity: Any, inbox: Inbox) -> None:
+        self.id = entity  # as `Any`, it stays the object that esper holds already
+        self.link: Final = Link(entity, inbox)
+        self.kinds: tuple[type, ...] = ()
+        self.parts: tuple[Any, ...] = ()
+        self.subscribers: list[Record] = []
+        self.box: Record | None = None
+        self.position: Vector | None = None
+        self.drift: Vector | None = None  # its velocity, if nothing else moves it
+        self.roams = False  # something other than a box or a velocity moves it
+        self.copy: object = None  # its state in the latest snapshot
+
+    def is_restless(self) -> bool:
+        """Whether the engine may move it without further notice."""
+        if self.box is not None:
+            return self.box.awake
+        if self.roams or (self.position is not None and is_shared(self.position)):
+            return True
+        return self.drift is not None and (self.drift.x != 0.0 or self.drift.y != 0.0)
+
+
+@final
+class Changes:
+    def __init__(self) -> None:
+        self.inbox: Final = Inbox()
+        self.entries: dict[Any, Entry] = {}
+        self.epoch: i64 = 0  # counts the times that the engine may have moved what is restless
+        self._highest = 0
+        self._sorted = True
+
+    def __del__(self) -> None:
+        self.inbox.closed = True
+        self.inbox.links = []
+
+    def enter(self, entity: Any, components: Components) -> Entry:
+        """Link an entity's present components. Its subscribers must subscribe anew."""
+        entry = self.entries.get(entity)
+        if entry is None:
+            entry = self.entries[entity] = Entry(entity, self.inbox)
+            self._sorted = self._sorted and entity > self._highest
+            self._highest = max(self._highest, entity)
+        else:
+            self._unlink(entry)
+        entry.kinds, entry.parts = tuple(components), tuple(components.values())
+        for part in entry.parts:
+            if isinstance(part, Linked):
+                attach(part, entry.link)
+            if isinstance(part, Vector):
+                part._polled = False
+        entry.position = components.get(Position)
+        entry.link.notify()
+        return entry
+
+    def leave(self, entity: int) -> None:
+        self._unlink(self.entries.pop(entity))
+
+    def _unlink(self, entry: Entry) -> None:
+        for part in entry.parts:
+            if isinstance(part, Linked):
+                detach(part, entry.link)
+        entry.subscribers = []
+        entry.box = entry.drift = None
+
+    def subscribe(self, entity: int, record: Record) -> Entry:
+        """Have a record told of every write to an entity, until that is bound again."""
+        entry = self.entries[entity]
+        entry.subscribers.append(record)
+        return entry
+
+    def deliver(self) -> None:
+        """Pass the notices on to the subscribers."""
+        inbox = self.inbox
+        if len(inbox.links) == 0:
+            return
+        links, inbox.links = inbox.links, []
+        for link in links:
+            link.noticed = False
+            entry = self.entries.get(link.entity)
+            if entry is not None:
+                for record in entry.subscribers:
+                    record.notice()
+
+    def in_order(self) -> dict[Any, Entry]:
+        if not self._sorted:  # a restore has brought some back
+            self.entries = {entity: self.entries[entity] for entity in sorted(self.entries)}
+            self._sorted = True
+        return self.entries

@@ -1,0 +1,225 @@
+"""A copy of one flock's state, counting-sorted into cells a radius wide.
+
+The table wraps round at its edges. On a torus that is the world; elsewhere it bounds the table's size
+however far boids stray, and the test of distance sorts out those that merely share a cell.
+"""
+
+import math
+from typing import Final, final
+
+from mypy_extensions import i64, mypyc_attr
+
+from ..core.numbers import floored, length
+from .birds import Bird
+from .coordinates import GRAIN, floor, shortest, wrapped
+
+PREFETCH: Final[i64] = 32
+CACHED_BIRDS: Final[i64] = 2000  # fewer stay in the cache by themselves
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Slot:
+    """A boid as the tick began, and what it sees."""
+
+    def __init__(self) -> None:
+        self.x = 0.0
+        self.y = 0.0
+        self.heading_x = 0.0
+        self.heading_y = 0.0
+        self.bird: i64 = 0  # its place in the flock's list
+        self.cell: i64 = 0
+        self.steers = False
+        # Sums over its neighbors.
+        self.offset_x = 0.0
+        self.offset_y = 0.0
+        self.along_x = 0.0  # of their headings
+        self.along_y = 0.0
+        self.push_x = 0.0
+        self.push_y = 0.0
+        self.count = 0.0
+
+    def take(self, bird: Bird) -> None:
+        vx, vy = bird.velocity.x, bird.velocity.y
+        speed = max(length(vx, vy), 1e-300)
+        self.x = bird.x + GRAIN - GRAIN
+        self.y = bird.y + GRAIN - GRAIN
+        self.heading_x = vx / speed + GRAIN - GRAIN
+        self.heading_y = vy / speed + GRAIN - GRAIN
+        self.cell = bird.cell
+        self.count = self.offset_x = self.offset_y = 0.0
+        self.along_x = self.along_y = self.push_x = self.push_y = 0.0
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Cell:
+    def __init__(self) -> None:
+        self.count: i64 = 0
+        self.start: i64 = 0
+        self.end: i64 = 0
+        self.rank: i64 = 0  # of the next bird, while a crowd is thinned
+        self.inland = False  # not on the table's edge
+
+
+@final
+class Table:
+    def __init__(self) -> None:
+        self.slots: tuple[Slot, ...] = ()  # compiled, a tuple's items are read without a call
+        self.cells: Final[list[Cell]] = []
+        self.columns: i64 = 1
+        self.rows: i64 = 1
+        self.cell_width = 1.0
+        self.cell_height = 1.0
+        self.radius = 1.0
+        self.reach = 1.0  # its square
+        self.closeness = 4.0  # one over the square of the distance within which boids push
+        self.wrap_x = 0.0
+        self.wrap_y = 0.0
+        self.view = -1.0  # the cosine of half the field of view
+        self.partitions: i64 = 1
+        self.noticed: i64 = 0  # the slots after these are of boids that a crowd hides
+        self._prefetched = 0.0
+
+    def fill(self, birds: list[Bird], crowd: i64, tick: i64) -> None:
+        self.reach = self.radius * self.radius
+        self.closeness = 4.0 / self.reach
+        self._lay_out(birds)
+        self._count(birds)
+        self._share_out(crowd)
+        crowded: list[Bird] = []
+        for bird in birds:
+            cell = self.cells[bird.cell]
+            if cell.count > crowd:
+                crowded.append(bird)
+            else:
+                bird.slot = cell.end
+                cell.end += 1
+        if len(crowded) > 0:
+            self._thin(crowded, crowd, tick)
+        for index, bird in enumerate(birds):
+            self.prefetch(birds, index)
+            slot = self.slots[bird.slot]
+            slot.take(bird)
+            slot.bird = index
+            slot.steers = self.partitions == 1 or (bird.entity + tick) % self.partitions == 0
+
+    def cell_at(self, column: i64, row: i64) -> Cell:
+        return self.cells[row % self.rows * self.columns + column % self.columns]
+
+    def prefetch(self, birds: list[Bird], index: i64) -> None:
+        """Slots are in the order of places, so each is a cache miss. This loop waits for many at once."""
+        if index & (PREFETCH - 1) == 0 and len(birds) > CACHED_BIRDS:
+            total = 0.0
+            for ahead in range(index, min(index + PREFETCH, i64(len(birds)))):
+                slot = self.slots[birds[ahead].slot]
+                total += slot.offset_x + slot.count
+            self._prefetched = total
+
+    def _lay_out(self, birds: list[Bird]) -> None:
+        """Choose the cells' size and number: at most about two for each bird."""
+        self.cell_width = self.cell_height = side = max(self.radius, 1e-3) + 4e-6  # over any rounding
+        if self.wrap_x > 0.0:
+            across, down = self.wrap_x / side, self.wrap_y / side
+        else:
+            width, height = _extent(birds)
+            across, down = width / side + 4.0, height / side + 4.0
+        while max(across, 1.0) * max(down, 1.0) > float(2 * len(birds) + 64):
+            across, down = (across / 2.0, down) if across > down else (across, down / 2.0)
+        self.columns, self.rows = i64(max(across, 1.0)), i64(max(down, 1.0))
+        if self.wrap_x > 0.0:  # as many whole turns of the table as fit, so that cells stay small
+            self.cell_width = _cell_size(self.wrap_x, side, self.columns)
+            self.cell_height = _cell_size(self.wrap_y, side, self.rows)
+        while len(self.cells) < self.columns * self.rows:
+            self.cells.append(Cell())
+        if len(self.slots) < len(birds):
+            self.slots += tuple([Slot() for _ in range(len(birds) - len(self.slots))])
+
+    def _count(self, birds: list[Bird]) -> None:
+        """Locate the birds, and count each in its cell."""
+        for index in range(self.columns * self.rows):
+            self.cells[index].count = 0
+        columns, rows = float(self.columns), float(self.rows)
+        for bird in birds:
+            bird.locate()
+            if self.wrap_x > 0.0 and not (0.0 <= bird.x < self.wrap_x and 0.0 <= bird.y < self.wrap_y):
+                bird.x, bird.y = wrapped(bird.x, self.wrap_x), wrapped(bird.y, self.wrap_y)
+            column = wrapped(floored(bird.x / self.cell_width), columns)
+            row = wrapped(floored(bird.y / self.cell_height), rows)
+            bird.cell = i64(row * columns + column)
+        for bird in birds:  # a loop of its own, so that its cache misses overlap
+            self.cells[bird.cell].count += 1
+
+    def _share_out(self, crowd: i64) -> None:
+        """Give each cell its run of slots, empty as yet."""
+        self.noticed = 0
+        for row in range(self.rows):
+            for column in range(self.columns):
+                cell = self.cells[row * self.columns + column]
+                cell.inland = 0 < column < self.columns - 1 and 0 < row < self.rows - 1
+                cell.rank = 0
+                cell.start = cell.end = self.noticed
+                self.noticed += min(cell.count, crowd)
+
+    def _thin(self, crowded: list[Bird], crowd: i64, tick: i64) -> None:
+        """Choose who is noticed in each crowded cell: an even sample, and another in the next tick."""
+        _sort_by_state(crowded)
+        hidden = self.noticed
+        for bird in crowded:
+            cell = self.cells[bird.cell]
+            if (cell.rank + tick) % cell.count * crowd % cell.count < crowd:
+                bird.slot = cell.end
+                cell.end += 1
+            else:
+                bird.slot = hidden
+                hidden += 1
+            cell.rank += 1
+
+    def around(self, x: float, y: float, radius: float) -> list[Slot]:
+        """Return the noticed boids within any radius of a point."""
+        found: list[Slot] = []
+        first_column = floor((x - radius) / self.cell_width)
+        first_row = floor((y - radius) / self.cell_height)
+        columns = min(floor((x + radius) / self.cell_width) - first_column + 1, self.columns)
+        rows = min(floor((y + radius) / self.cell_height) - first_row + 1, self.rows)
+        for row in range(first_row, first_row + rows):
+            for column in range(first_column, first_column + columns):
+                cell = self.cell_at(column, row)
+                for index in range(cell.start, cell.end):
+                    other = self.slots[index]
+                    dx, dy = shortest(other.x - x, self.wrap_x), shortest(other.y - y, self.wrap_y)
+                    if dx * dx + dy * dy < radius * radius:
+                        found.append(other)
+        return found
+
+
+def _extent(birds: list[Bird]) -> tuple[float, float]:
+    left = top = 1e300
+    right = bottom = -1e300
+    for bird in birds:
+        bird.locate()
+        left, right = min(left, bird.x), max(right, bird.x)
+        top, bottom = min(top, bird.y), max(bottom, bird.y)
+    return right - left, bottom - top
+
+
+def _cell_size(period: float, least: float, cells: i64) -> float:
+    return period / float(max(i64(period / least) // cells, 1) * cells)
+
+
+def _sort_by_state(birds: list[Bird]) -> None:
+    birds.sort(key=_x_of)  # as a rule enough, and a tuple for each would wake the garbage collector
+    previous = -math.inf
+    for bird in birds:
+        if bird.x == previous:
+            birds.sort(key=_state_of)
+            return
+        previous = bird.x
+
+
+def _x_of(bird: Bird) -> float:
+    return bird.x
+
+
+def _state_of(bird: Bird) -> tuple[float, float, float, float]:
+    return bird.x, bird.y, bird.velocity.x, bird.velocity.y

@@ -1,0 +1,1 @@
+"""Rigid items tumble."""

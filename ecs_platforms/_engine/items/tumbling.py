@@ -1,0 +1,107 @@
+"""The stage of rigid items. Their solver needs pymunk, so it is handed in, and made at the first item."""
+
+from typing import Any, ClassVar, Final, final
+
+from mypy_extensions import i64
+
+from ...components.items import Rigid
+from ..collision.space import Space
+from ..core.checks import check_named, check_position, check_size, check_velocity
+from ..core.roster import Record, Roster, Watchlist
+from ..core.stage import Components, Feature, Stage
+from ..platforms.carrying import Carrying, exact_place
+from .feature import ITEMS
+from .links import PymunkLink, is_written
+
+
+@final
+class Tumbler(Record):
+    def __init__(self, entity: i64, link: PymunkLink, noticed: "Watchlist[Tumbler]") -> None:
+        self.entity = entity
+        self.link: Final = link
+        self.noticed: Final = noticed
+
+    def notice(self) -> None:
+        self.noticed.wake(self)
+
+
+@final
+class Items(Stage):
+    feature: ClassVar[Feature | None] = ITEMS
+
+    def __init__(self, space: Space) -> None:
+        self.space: Final = space
+        self.carrying: Final[Carrying] = space.part(Carrying)
+        self.make_solver: Any = None
+        self._solver: Any = None
+        self._items: Final[Roster[Tumbler]] = Roster()
+        self._noticed: Final[Watchlist[Tumbler]] = Watchlist()
+        self._starts: dict[int, tuple[float, float]] = {}  # where the platforms began this tick
+
+    def bind(self, entity: int, components: Components) -> None:
+        if Rigid not in components:
+            self.unbind(entity)
+            return
+        if self._solver is None:
+            self._solver = self.make_solver(self.space)
+        item = Tumbler(entity, self._solver.add(entity, components), self._noticed)
+        self._noticed.drop(self._items.get(entity))
+        self._items.put(item)
+        self.space.changes.subscribe(entity, item)
+
+    def unbind(self, entity: int) -> None:
+        item = self._items.drop(entity)
+        if item is not None:
+            self._noticed.drop(item)
+            self._solver.remove(entity)
+
+    def restored(self) -> None:
+        self._starts, self.carrying.late_starts = {}, {}
+        if self._solver is not None:
+            self._solver.start_afresh()
+            for item in self._items.items:
+                item.notice()
+
+    def before_copy(self) -> None:
+        """Make this run go on exactly as a copy of its components would."""
+        self.restored()
+
+    def before_tick(self) -> None:
+        if len(self._items.items) > 0:
+            self._starts = {int(box.entity): exact_place(box) for box in self.space.platforms.items}
+            self._starts.update(self.carrying.late_starts)
+        if len(self.carrying.late_starts) > 0:
+            self.carrying.late_starts = {}
+
+    def teleported(self, entity: int) -> None:
+        if len(self._items.items) == 0:
+            return
+        item, box = self._items.get(entity), self.space.platforms.get(entity)
+        if item is not None:
+            self._solver.update_later(item.link)
+        if box is not None:
+            self._starts[entity] = exact_place(box)
+            self.carrying.late_starts.pop(entity, None)
+
+    def check(self) -> None:
+        """Check what users' code has written, changing nothing."""
+        noticed = self._noticed.ordered()
+        if len(noticed) == 0:
+            return
+        for item in noticed:
+            link = item.link
+            if is_written(link):
+                check_position(item.entity, link.position)
+                check_velocity(item.entity, link.velocity, self.space.tick_rate)
+                check_size(item.entity, link.size)
+                check_named(item.entity, link.rigid)
+                self._solver.update_later(link)
+            if link.grab is not None:
+                check_named(item.entity, link.grab)
+        for item in noticed:
+            item.awake = False
+        self._noticed.keep([])
+
+    def run(self) -> None:
+        if self._solver is not None:
+            self._solver.step(self._starts)

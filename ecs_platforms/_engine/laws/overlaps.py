@@ -1,0 +1,99 @@
+"""Apart and Crushed."""
+
+from mypy_extensions import i64
+
+from ...components.events import Crushed, Event
+from ..collision.box import Press, in_line, offset
+from ..collision.space import Space
+from ..collision.spatial_hash import pixel
+from ..core.numbers import rounded
+from .survey import Breach, Extent, Index, Survey, solids, take_survey
+
+
+def apart(space: Space) -> list[Breach]:
+    found = []
+    things, index = take_survey(space), Index()
+    arriving = set()  # spawned or teleported just now: they make way for others as the next tick begins
+    for box in space.platforms.items + space.bodies.items:
+        thing = things[int(box.entity)]
+        thing.rect = thing.rect.moved(
+            pixel(rounded(box.position.x)) - box.x, pixel(rounded(box.position.y)) - box.y
+        )
+        if box.unsettled:
+            arriving.add(thing.id)
+        else:
+            index.add(thing, thing.rect)
+    for entity, body in things.items():
+        if not body.is_body or body.excused:
+            continue
+        if solids(space, body.rect):
+            found.append(Breach("Apart", [entity], f"the body at {body.rect.corner()} is in a solid tile"))
+        if entity not in arriving:
+            for other in index.within(body.rect):
+                if other != entity and things[other].blocks(body) and not things[other].excused:
+                    found.append(Breach("Apart", [entity, other], f"they overlap at {body.rect.corner()}"))
+    return found
+
+
+def crushed(space: Space, before: Survey, events: list[Event]) -> list[Breach]:
+    """Each crush is reported, and is a solid platform's doing. One that is missed breaks Apart."""
+    found = []
+    by = {event.entity: event.by for event in events if isinstance(event, Crushed)}
+    for entity, platform in by.items():
+        if before[platform].is_body or before[platform].one_way:
+            found.append(Breach("Crushed", [entity, platform], "only a solid platform can crush"))
+    still_there = 0  # the others have respawned
+    for box in space.bodies.items:
+        entity = int(box.entity)
+        still_there += box.contacts.crushed and entity in by
+        if box.contacts.crushed and not before[entity].excused and entity not in by:
+            found.append(Breach("Crushed", [entity], "a crush began without a Crushed event"))
+    presses = [press for box in space.pressed for press in box.presses]
+    if by and len({(int(press.platform.entity), int(press.way)) for press in presses}) == 1:
+        detail = _fault(space, presses, list(by), still_there == len(by))
+        if detail:
+            found.append(Breach("Crushed", [*by, int(presses[0].platform.entity)], detail))
+    return found
+
+
+def _fault(space: Space, presses: list[Press], row: list[int], all_there: bool) -> str:
+    """Say what is wrong with a crush that one platform made, if anything plainly is."""
+    press, things = presses[0], take_survey(space)
+    platform, (dx, dy) = int(press.platform.entity), offset(press.way, 1)
+    alone = len(presses) == 1 and row == [int(press.body.entity)]
+    if alone and press.depth() <= 0:
+        return "an exact fit is no crush"
+    if not all(in_line(one.platform, one.body, one.way) for one in presses):
+        return ""  # it cut through on a long diagonal, and whatever jammed the body may have moved since
+    if alone:
+        body = things[row[0]]
+        ahead = body.rect.moved(dx, dy)
+        others = [
+            one for one in things.values() if one.id != platform and one is not body and one.blocks(body)
+        ]
+        if not solids(space, ahead) and not any(one.rect.overlaps(ahead) for one in others):
+            return "it was crushed with room ahead of it"
+    if dx != 0 and all_there and _can_go_on(space, things, row, platform, dx):
+        return "the row had room to step up and go on"
+    return ""
+
+
+def _can_go_on(space: Space, things: Survey, row: list[int], platform: int, dx: i64) -> bool:
+    """Whether these bodies, and all that are near them, have plain room to go one pixel further."""
+    index = Index()
+    headroom: i64 = 1
+    for thing in things.values():
+        headroom = max(headroom, 1 + 2 * thing.step)
+        if thing.id != platform:
+            index.add(thing, thing.rect)
+    for entity in row:  # grows as it goes
+        body = things[entity]
+        rect = body.rect
+        above = Extent(rect.left - 1, rect.top - headroom, rect.right + 1, rect.top)
+        if not body.is_body or body.stuck or solids(space, above):
+            return False
+        highest = body.step if solids(space, rect.moved(0, 1)) else i64(0)
+        if all(solids(space, rect.moved(dx, -rise)) for rise in range(int(highest) + 1)):
+            return False
+        row.extend([other for other in index.within(rect.grown(1).joined(above)) if other not in row])
+    return True

@@ -1,0 +1,1 @@
+"""Followers keep time along their paths."""

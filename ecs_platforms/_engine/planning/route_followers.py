@@ -1,0 +1,205 @@
+"""`Walk` on a `Character`: planning a little in each tick, and playing the plan into its controls.
+
+A plan starts some ticks ahead, from where the present one will have left the character. If the search
+is not done by then, it starts again with twice the lead. The search itself is no state: it follows from
+its origin and its count of steps, and is redone from those after a restore.
+"""
+
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from ...components.characters import Character, Controls
+from ...components.choices import Blocked
+from ...components.events import TileVisited, WalkFinished
+from ...components.walking import Walk
+from ..collision.box import DOWN, Box
+from ..collision.space import Space
+from ..collision.terrain import LADDER_TOPS, ONE_WAYS, SOLIDS, sweep
+from ..core.checks import check_named
+from ..core.roster import Record, Roster
+from ..core.stage import Stage
+from .guide import Goal
+from .origins import capture
+from .search import EXHAUSTED, FOUND, Search
+from .trial import PlanningSimulation, press
+
+STEPS_A_TICK: Final[i64] = 1500  # shared by all that are planning
+FIRST_LEAD: Final = 4  # ticks
+LAST_LEAD: Final = 512
+
+
+@final
+class RouteFollower(Record):
+    def __init__(self, box: Box, walk: Walk, controls: Controls) -> None:
+        self.entity = box.entity
+        self.box = box
+        self.walk = walk
+        self.controls = controls
+        self.search: Search | None = None
+        self.origin: Any = None  # what that search began from
+
+
+@final
+class RouteFollowers(Stage):
+    def __init__(self, space: Space) -> None:
+        self.space = space
+        self.followers: Roster[RouteFollower] = Roster()
+
+    def bind(self, entity: int, components: dict[type, Any]) -> None:
+        box, known = self.space.bodies.get(entity), self.followers.get(entity)
+        if box is None or Walk not in components or Character not in components:
+            if known is not None and Controls in components:
+                press(components[Controls], 0)  # or a cancelled walk would run on for ever
+            self.followers.drop(entity)
+        elif known is not None and known.walk is components[Walk]:
+            known.controls = components[Controls]
+        else:
+            self.followers.put(RouteFollower(box, components[Walk], components[Controls]))
+
+    def unbind(self, entity: int) -> None:
+        self.followers.drop(entity)
+
+    def restored(self) -> None:
+        for follower in self.followers.items:
+            follower.search = None
+
+    def before_tick(self) -> None:
+        for follower in self.followers.items:
+            check_named(follower.entity, follower.walk)
+
+    def run(self) -> None:
+        """Before the characters act: plan, and set their controls."""
+        if len(self.followers.items) == 0:
+            return
+        tiles = self.space.grid.content_hash()
+        followers = self.followers.items
+        # Setting a search up is dear, so one starts in a tick. They take turns to be asked first.
+        first = self.space.now % len(followers)
+        started = False
+        for follower in followers[first:] + followers[:first]:
+            if follower.walk._tiles != tiles:
+                _forget(follower.walk)
+                follower.walk._tiles = tiles
+            started = started or self._decide(follower)
+        planning = [one for one in followers if len(one.walk._origin) > 0 and one.walk._next < one.walk._lead]
+        for follower in planning:
+            self._think(follower, max(STEPS_A_TICK // len(planning), 1))
+        for follower in self.followers.items:
+            walk = follower.walk
+            press(follower.controls, walk._moves[walk._next][0] if walk._next < len(walk._moves) else 0)
+
+    def report(self) -> None:
+        """After they have moved: report, and notice who is off course."""
+        grid = self.space.grid
+        for follower in self.followers.items:
+            box, walk = follower.box, follower.walk
+            cell = (
+                int((box.x + (box.width >> 1)) // grid.tile_width),
+                int((box.y + (box.height >> 1)) // grid.tile_height),
+            )
+            if len(walk._cells) > 0 and cell != walk._cells[0]:
+                self.space.emit(TileVisited, follower.entity).cell = cell
+            walk._cells = (cell,)
+            walk.current_speed = abs(box.velocity.x)
+            if walk._next < len(walk._moves):
+                _, x, y = walk._moves[walk._next]
+                walk._next += 1
+                if x != box.x or y != box.y:
+                    _forget(walk)
+            reached = self._goal(walk.goal).holds(box)
+            if reached or walk._given_up:
+                _forget(walk)
+                walk._cells, walk._given_up, walk.current_speed = (), False, 0.0
+                self.space.emit(WalkFinished, follower.entity).reached = reached
+                self.space.spent.append((int(follower.entity), walk))
+
+    def _decide(self, follower: RouteFollower) -> bool:
+        """Start a search if one is due, and return whether it was."""
+        walk = follower.walk
+        # A new goal waits for the search under way, or one that keeps moving would starve it.
+        if len(walk._origin) > 0:
+            if walk._next < walk._lead:
+                return False
+            self._fail(follower, walk._lead < LAST_LEAD)
+        elif walk.goal != walk._planned or walk._next >= len(walk._moves):
+            self._begin(follower, FIRST_LEAD)
+        else:
+            return False
+        return True
+
+    def _fail(self, follower: RouteFollower, retry: bool) -> None:
+        walk = follower.walk
+        if retry:
+            self._begin(follower, 2 * walk._lead)
+        elif walk.goal != walk._planned:
+            self._begin(follower, FIRST_LEAD)
+        elif walk.when_blocked is Blocked.WAIT:
+            walk._origin = ()
+            walk._moves, walk._next = tuple([(0, int(follower.box.x), int(follower.box.y))] * LAST_LEAD), 0
+        else:
+            walk._origin, walk._given_up = (), True
+
+    def _begin(self, follower: RouteFollower, lead: int) -> None:
+        walk = follower.walk
+        walk._origin = (self.space.gravity, capture(self.space, int(follower.entity)))
+        walk._planned, walk._lead, walk._steps = walk.goal, lead, 0
+        walk._moves, walk._next = walk._moves[walk._next :], 0
+        follower.search = None
+
+    def _think(self, follower: RouteFollower, steps: i64) -> None:
+        walk, search = follower.walk, follower.search
+        if search is None or follower.origin is not walk._origin:
+            gravity, origin = walk._origin
+            trial = PlanningSimulation(self.space, gravity, origin, int(follower.entity))
+            moves = [move for move, _, _ in walk._moves[: walk._lead]]
+            lead_in = _try_out(trial, moves + [0] * (walk._lead - len(moves)))
+            walk._moves = lead_in + walk._moves[walk._lead :]
+            search = follower.search = Search(trial, self._goal(walk._planned))
+            follower.origin = walk._origin
+        walk._steps += int(steps)
+        outcome = search.run(walk._steps)
+        if outcome == FOUND:
+            route = search.take_route()
+            search.trial.go_back(search.root)
+            walk._moves = walk._moves[: walk._lead] + _try_out(search.trial, route)
+            walk._origin, follower.search = (), None
+        elif outcome == EXHAUSTED:
+            follower.search = None
+            # From the air, or on the move, there may be no way that there is once it stands.
+            self._fail(
+                follower,
+                walk._lead < LAST_LEAD and (len(walk._moves) > walk._lead or not follower.box.grounded),
+            )
+
+    def _goal(self, cell: Any) -> Goal:
+        """The middle of a cell; where that has a floor, to stand on it."""
+        grid = self.space.grid
+        column: i64 = cell[0]
+        row: i64 = cell[1]
+        x, top = column * grid.tile_width + (grid.tile_width >> 1), row * grid.tile_height
+        drop = sweep(grid, x, top, x + 1, top + 1, DOWN, grid.tile_height, SOLIDS | ONE_WAYS | LADDER_TOPS)
+        return Goal(x - 1, top, x + 1, top + grid.tile_height, drop < grid.tile_height)
+
+
+@final
+class RouteReports(Stage):
+    def __init__(self, space: Space) -> None:
+        self.followers: Final[RouteFollowers] = space.part(RouteFollowers)
+
+    def run(self) -> None:
+        self.followers.report()
+
+
+def _forget(walk: Walk) -> None:
+    walk._moves = walk._origin = ()
+    walk._next = 0
+
+
+def _try_out(trial: PlanningSimulation, moves: list[int]) -> tuple[Any, ...]:
+    """Return each move with the place that it should leave the character in."""
+    steps = []
+    for move in moves:
+        trial.play(move, 1, None)
+        steps.append((move, int(trial.box.x), int(trial.box.y)))
+    return tuple(steps)

@@ -1,0 +1,1 @@
+"""Platforms move, carry and crush."""

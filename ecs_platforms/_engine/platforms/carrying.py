@@ -1,0 +1,182 @@
+"""Moving the platforms, carrying their riders, pushing what is in their way, and judging crushes.
+
+One axis at a time, every platform moves at once, and notes a press on each body that it has moved
+into. Riders then get their carry, and pressed bodies are pushed clear. A press that remains after
+all platforms have moved is a crush.
+"""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from ..collision.box import (
+    DOWN,
+    NO_PRESSES,
+    RIGHT,
+    STUCK,
+    UP,
+    Box,
+    Press,
+    collide,
+    gap,
+    in_line,
+    intersect,
+    overlaps,
+    standing_order,
+    swept,
+)
+from ..collision.box_parts import NOBODY
+from ..collision.pending_carry import carry_riders, drop_pending_carry
+from ..collision.push_group import PRESS, PushGroup
+from ..collision.space import Space, slices_for
+from ..collision.unobstructed import move_unobstructed
+from ..core.numbers import magnitude, share
+from ..core.stage import Stage
+from .aiming import departures, has_trespassed
+
+
+@final
+class Carrying(Stage):
+    def __init__(self, space: Space) -> None:
+        self.space: Final = space
+        self.group: Final[PushGroup] = space.part(PushGroup)
+        self.moved = False  # whether any platform did, the last time
+        self.late_starts: dict[int, tuple[float, float]] = {}  # whence those came that moved after all else
+
+    def run(self) -> None:
+        self.move(departures(self.space, False))
+
+    def is_late(self) -> bool:
+        return has_trespassed(self.space)
+
+    def run_late(self) -> None:
+        starts = {int(box.entity): exact_place(box) for box in self.space.agenda.platforms.ordered()}
+        moving = departures(self.space, True)
+        self.late_starts = {int(box.entity): starts[int(box.entity)] for box in moving}
+        self.move(moving)
+
+    def move(self, platforms: list[Box]) -> None:
+        """Move each of `platforms` by what is due."""
+        self.moved = len(platforms) > 0
+        if not self.moved:
+            return
+        slices: i64 = 1
+        for platform in platforms:
+            wanted = slices_for(magnitude(platform.move.due_x), magnitude(platform.move.due_y))
+            if wanted > slices and self._may_meet_a_body(platform):
+                slices = wanted
+        for part in range(slices):
+            for platform in platforms:
+                if platform.move.due_x != 0:
+                    self._advance(platform, share(platform.move.due_x, part, slices), RIGHT)
+            self._make_way()
+            for platform in platforms:
+                if platform.move.due_y != 0:
+                    self._advance(platform, share(platform.move.due_y, part, slices), DOWN)
+            self._make_way()
+            for body in self.space.pressed:
+                for press in body.presses:
+                    press.bit = press.bit or intersect(press.platform, body)
+
+    def _may_meet_a_body(self, platform: Box) -> bool:
+        left, top, right, bottom = swept(platform, platform.move.due_x, platform.move.due_y)
+        # By the boxes themselves, not their fat bounds, which depend on history.
+        for other in self.space.broad.bodies_in(left - 1, top - 1, right + 1, bottom + 1):
+            if overlaps(other, left - 1, top - 1, right + 1, bottom + 1):
+                return True
+        return False
+
+    def _advance(self, platform: Box, move: i64, axis: i64) -> None:
+        if move == 0:
+            return
+        across, down = (float(move), 0.0) if axis == RIGHT else (0.0, float(move))
+        if len(platform.riders) == 0 and move_unobstructed(self.space, platform, across, down):
+            return
+        way = axis if move > 0 else axis ^ 1
+        distance = magnitude(move)
+        left, top, right, bottom = self.space.look_ahead(platform, way, distance)
+        if way == UP or not platform.one_way:
+            for body in platform.near:
+                reached = overlaps(body, left, top, right, bottom)
+                if reached and gap(platform, body, way) < distance and _in_the_way(body, platform):
+                    body.wake()
+                    if len(body.presses) == 0:
+                        self.space.pressed.append(body)
+                    body.presses = [*body.presses, Press(platform, body, way)]
+        for rider in platform.riders:
+            # A rising platform presses those that stand on it instead.
+            if rider.touch & STUCK == 0 and (way != UP or rider.y + rider.height != platform.y):
+                self.group.add_carry(rider, way, distance)
+        self.space.shift(platform, way, distance)
+
+    def _make_way(self) -> None:
+        carry_riders(self.group)
+        if len(self.space.pressed) > 0:
+            self._push(False)
+            carry_riders(self.group)  # for riders that a pressed body had been holding up
+        drop_pending_carry(self.group)
+
+    def judge(self) -> list[Box]:
+        """Try every way out once more, and return the bodies that are crushed, with `jammed_by` set."""
+        if len(self.space.pressed) == 0:
+            return []
+        crushed = self._push(True)
+        carry_riders(self.group)
+        drop_pending_carry(self.group)
+        return crushed
+
+    def _push(self, final: bool) -> list[Box]:
+        presses: list[Press] = []
+        for body in self.space.pressed:
+            presses += body.presses
+        if len(presses) > 1:
+            presses.sort(key=_lowest_first)  # parents first, so that a rider's carry counts as its push
+        crushed: list[Box] = []
+        for press in presses:
+            jam = self._push_clear(press, final)
+            if len(jam) == 0:
+                press.body.mark_stale()
+                press.body.presses = [
+                    other for other in press.body.presses if other is not press
+                ] or NO_PRESSES
+            elif final:
+                press.fresh = False
+                for body in jam:
+                    if body.move.jammed_by == NOBODY:
+                        body.wake()
+                        body.move.jammed_by = press.platform.entity
+                        crushed.append(body)
+        self.space.pressed = [body for body in self.space.pressed if len(body.presses) > 0]
+        return crushed
+
+    def _push_clear(self, press: Press, final: bool) -> list[Box]:
+        """Push a body out of a platform's way, and return the bodies that have no room for that."""
+        body, platform = press.body, press.platform
+        depth = press.depth()
+        if depth <= 0 or not (press.fresh or intersect(platform, body)):
+            return []
+        if not in_line(platform, body, press.way):
+            return [body] if press.fresh and press.bit else []  # it cut through on a long diagonal
+        if final and body.move.jammed_by == platform.entity:
+            return [body]
+        if self.group.move(body, press.way, depth, PRESS) == depth or platform.one_way:
+            return []
+        return self.group.jam
+
+
+def _in_the_way(body: Box, platform: Box) -> bool:
+    if not body.is_body or body.touch & STUCK or not collide(platform, body):
+        return False
+    for press in body.presses:
+        if press.platform is platform:
+            return False
+    return body.dropped_from != platform.entity
+
+
+def _lowest_first(press: Press) -> tuple[tuple[int, int, int], tuple[int, int, int]]:
+    return standing_order(press.body), standing_order(press.platform)
+
+
+def exact_place(box: Box) -> tuple[float, float]:
+    """With the remainder, because friction cannot follow a platform that moves in jerks of a pixel."""
+    return box.synced_x + box.remainder_x, box.synced_y + box.remainder_y

@@ -1,0 +1,52 @@
+"""Reporting crushes."""
+
+from typing import Final, final
+
+from ...components.events import Crushed
+from ..bodies.respawning import Respawning
+from ..collision.box import CRUSHED, Box
+from ..collision.box_parts import NOBODY
+from ..collision.contacts import set_touch
+from ..collision.placing import Placing
+from ..collision.space import Space
+from ..core.roster import sort_by_id
+from ..core.stage import Stage
+from .carrying import Carrying
+
+
+@final
+class Crushing(Stage):
+    def __init__(self, space: Space) -> None:
+        self.space: Final = space
+        self.carrying: Final[Carrying] = space.part(Carrying)
+        self.placing: Final[Placing] = space.part(Placing)
+        self.respawning: Final[Respawning] = space.part(Respawning)
+        self.crushed: list[Box] = []
+
+    def restored(self) -> None:
+        self.crushed = [body for body in self.space.agenda.bodies.ordered() if body.touch & CRUSHED]
+
+    def run(self) -> None:
+        if len(self.crushed) > 0:  # one that has respawned or gone must leave no trace, as after a restore
+            self.crushed = [body for body in self.crushed if body.touch & CRUSHED and not body.gone]
+        if len(self.space.pressed) == 0 and len(self.crushed) == 0:
+            return
+        jammed = self.carrying.judge()
+        sort_by_id(jammed)
+        for body in self.crushed:
+            if body.move.jammed_by == NOBODY:
+                set_touch(body, body.touch & ~CRUSHED)
+                self.placing.unsettle(body)  # a tile may have been put on it meanwhile
+        self.crushed = jammed
+        for body in jammed:
+            if body.touch & CRUSHED == 0:
+                self.space.emit(Crushed, body.entity).by = int(body.move.jammed_by)
+                set_touch(body, body.touch | CRUSHED)
+            body.move.jammed_by = NOBODY
+            body.velocity.x = body.velocity.y = body.remainder_x = body.remainder_y = 0.0
+            body.active = False
+            body.mark_stale()
+        self.respawning.after_crush(jammed)
+
+    def run_late(self) -> None:
+        self.run()

@@ -1,0 +1,99 @@
+"""Where a velocity takes a platform in this tick."""
+
+from typing import Any, ClassVar, Final, final
+
+from mypy_extensions import i64
+
+from ...components import _checks
+from ...components._checks import LIMIT
+from ...components.platforms import WallFollow
+from ..collision.box import DOWN, LEFT, RIGHT, UP, Box
+from ..collision.space import Space, slices_for
+from ..collision.terrain import ONE_WAYS, SOLIDS, sweep
+from ..core.checks import check_velocity, named
+from ..core.numbers import magnitude, nearest, share
+from ..core.roster import Record, Roster
+from ..core.stage import Feature, Stage
+from .aiming import aim
+from .feature import PLATFORMS
+
+CLOCKWISE: Final = [RIGHT, DOWN, LEFT, UP]
+
+
+@final
+class WallFollower(Record):
+    def __init__(self, box: Box, follow: WallFollow) -> None:
+        self.entity = box.entity
+        self.box = box
+        self.follow = follow
+
+
+@final
+class Platforms(Stage):
+    feature: ClassVar[Feature | None] = PLATFORMS
+
+    def __init__(self, space: Space) -> None:
+        self.space = space
+        self.wall_followers: Roster[WallFollower] = Roster()
+
+    def bind(self, entity: int, components: dict[type, Any]) -> None:
+        box = self.space.platforms.get(entity)
+        if box is not None and WallFollow in components and not box.driven:
+            self.wall_followers.put(WallFollower(box, components[WallFollow]))
+        else:
+            self.wall_followers.drop(entity)
+
+    def unbind(self, entity: int) -> None:
+        self.wall_followers.drop(entity)
+
+    def run(self) -> None:
+        """Turn velocities into positions. The platforms move there at the coming carry."""
+        for follower in self.wall_followers.items:
+            self._steer(follower.box, follower.follow)
+        for box in self.space.agenda.platforms.ordered():
+            if not box.driven and (box.velocity.x != 0.0 or box.velocity.y != 0.0):
+                self._sweep(box)
+
+    def _steer(self, box: Box, follow: WallFollow) -> None:
+        speed = follow.speed
+        if not 0.0 < speed <= LIMIT:
+            _checks.positive(named(box.entity, "WallFollow.speed"), speed)
+        box.wake()
+        way: i64 = RIGHT
+        for _ in range(4):
+            way = CLOCKWISE[follow._turns]
+            if self._room(box, box.x, box.y, way, 1) > 0:
+                break
+            follow._turns = (follow._turns + 1) % 4
+        box.velocity.x = speed if way == RIGHT else -speed if way == LEFT else 0.0
+        box.velocity.y = speed if way == DOWN else -speed if way == UP else 0.0
+        check_velocity(box.entity, box.velocity, self.space.tick_rate)
+
+    def _sweep(self, box: Box) -> None:
+        """Sweep a platform along its velocity, against tiles only."""
+        velocity, position = box.velocity, box.position
+        x = box.x + nearest(position.x - box.synced_x)
+        y = box.y + nearest(position.y - box.synced_y)
+        exact_x = box.remainder_x + velocity.x / self.space.tick_rate
+        exact_y = box.remainder_y + velocity.y / self.space.tick_rate
+        dx, dy = nearest(exact_x), nearest(exact_y)
+        exact_x -= float(dx)
+        exact_y -= float(dy)
+        slices = slices_for(magnitude(dx), magnitude(dy))
+        for part in range(slices):
+            wanted = magnitude(share(dx, part, slices))
+            free = self._room(box, x, y, RIGHT if dx > 0 else LEFT, wanted)
+            x += free if dx > 0 else -free
+            if free < wanted:
+                dx = 0
+                velocity.x = exact_x = 0.0
+            wanted = magnitude(share(dy, part, slices))
+            free = self._room(box, x, y, DOWN if dy > 0 else UP, wanted)
+            y += free if dy > 0 else -free
+            if free < wanted:
+                dy = 0
+                velocity.y = exact_y = 0.0
+        aim(box, float(x) + exact_x, float(y) + exact_y, float(x), float(y))
+
+    def _room(self, box: Box, x: i64, y: i64, way: i64, limit: i64) -> i64:
+        return sweep(self.space.grid, x, y, x + box.width, y + box.height, way, limit, SOLIDS | ONE_WAYS)

@@ -1,0 +1,1 @@
+"""Sensors and hazards report."""

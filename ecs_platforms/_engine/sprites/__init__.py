@@ -1,0 +1,1 @@
+"""Sprites are culled, ordered and animated."""

@@ -1,0 +1,208 @@
+"""What the renderer remembers of one entity: where it was, and what its picture was made from."""
+
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from ...components import _checks
+from ...components._outlines import plain_shape
+from ...components.items import Rigid
+from ...components.motion import AABB, Position, Velocity
+from ...components.sprites import (
+    Sprite,
+)
+from ...components.walking import Elevation
+from ..collision.box import Box
+from ..collision.space import Space
+from ..collision.spatial_hash import Proxy
+from ..core.changes import Entry
+from ..core.roster import Record
+from .art import Art, Look
+from .playback import Playback
+
+UNREAD: Final = object()
+
+
+class Lists:
+    """What a drawable tells when it gets notice."""
+
+    def recall(self, drawable: "Drawable") -> None:
+        raise NotImplementedError
+
+
+@final
+class Drawable(Record):
+    """An entity with a position, and where it was a tick ago."""
+
+    def __init__(self, entity: i64, position: Position, sprite: Sprite, lists: Lists) -> None:
+        self.entity = entity
+        self.position = position
+        self.sprite = sprite
+        self.size: AABB | None = None
+        self.box: Box | None = None
+        self.playback: Playback | None = None
+        self.elevation: Elevation | None = None
+        self.flight: Velocity | None = None  # a boid's
+        self.rigid: Rigid | None = None
+        self.last_height = 0.0
+        self.last_x = position.x
+        self.last_y = position.y
+        self.jumped = True  # there is no earlier place to come from
+        self.x = position.x  # where `locate` put it
+        self.y = position.y
+        self.listed = False  # on the shortlist
+        self.restless = False  # as the latest tick began
+        self.z = 0.0
+        self.art: Art | None = None
+        self.screen_x = 0.0  # of the top-left of `art`, in the latest frame that showed it
+        self.screen_y = 0.0
+        self.painter: i64 = 0  # the number of the painter that made `art`
+        # The values that `art` was made from. Comparing identities is all that a frame can afford.
+        self.read_image: object = UNREAD
+        self.read_area: object = UNREAD
+        self.read_size: object = UNREAD
+        self.read_flip_x: object = UNREAD
+        self.read_flip_y: object = UNREAD
+        self.read_color: object = UNREAD
+        self.read_offset: object = UNREAD
+        self.read_frame_size: object = UNREAD
+        self.read_shape: object = UNREAD
+        self.shape: object = None  # `read_shape`, checked
+        self.read_turn = 0.0
+        self.read_angle = 0.0
+        self.read_width = 0.0
+        self.read_height = 0.0
+        self.read_frame: i64 = 0
+        self.read_mirrored = False
+        self.has_sprite = False
+        self.entry: Entry | None = None
+        self.proxy: Final = Proxy(self)
+        self.lists: Final = lists
+
+    def notice(self) -> None:
+        if not (self.awake and self.listed):
+            self.lists.recall(self)
+
+    def is_restless(self) -> bool:
+        return self.elevation is not None or self.entry is None or self.entry.is_restless()
+
+    def is_still(self) -> bool:
+        """Whether it covers the same pixels until further notice."""
+        if self.sprite.parallax != 1.0 or self.is_restless() or not self.same_outline():
+            return False
+        return self.jumped or (self.last_x == self.position.x and self.last_y == self.position.y)
+
+    def same_outline(self) -> bool:
+        """Whether nothing has changed that decides which pixels `art` covers."""
+        if self.size is not None and (
+            self.size.width != self.read_width or self.size.height != self.read_height
+        ):
+            return False
+        if self.rigid is not None and not (
+            self.rigid.shape is self.read_shape and abs(self.rigid.angle - self.read_turn) <= 0.5
+        ):
+            return False
+        # Compiled, `is None` is the one test of identity that counts no references.
+        return (
+            (self.sprite.image is None if self.read_image is None else self.sprite.image is self.read_image)
+            and (self.sprite.area is None if self.read_area is None else self.sprite.area is self.read_area)
+            and (self.sprite.size is None if self.read_size is None else self.sprite.size is self.read_size)
+            and self.sprite.offset is self.read_offset
+            and self.sprite.angle == self.read_angle
+            and (self.playback is None or self.playback.animation.frame_size is self.read_frame_size)
+        )
+
+    def same_face(self, space: Space) -> bool:
+        """Whether nothing else has changed that `art` was made from."""
+        if self.playback is not None and (
+            self.playback.frame(space.now - 1, space.tick_rate) != self.read_frame
+            or self.playback.mirrored() != self.read_mirrored
+        ):
+            return False
+        return (
+            self.sprite.color is self.read_color
+            and self.sprite.flip_x is self.read_flip_x
+            and self.sprite.flip_y is self.read_flip_y
+        )
+
+    def blit(self) -> object:
+        art, x, y = self.art, self.screen_x, self.screen_y
+        assert art is not None
+        if x < 0.0:
+            x = min(x + art.slack_x, 0.0)
+        if y < 0.0:
+            y = min(y + art.slack_y, 0.0)
+        return (art if self.flight is None else art.along(self.flight)).at(x, y)
+
+    def shadow_blit(self) -> object:
+        art = self.art
+        assert art is not None
+        shadow = art.shadow
+        assert shadow is not None
+        return shadow.at(self.screen_x - art.left + shadow.left, self.screen_y - art.top + shadow.top)
+
+    def read_look(self, space: Space) -> Look:
+        sprite, size, playback = self.sprite, self.size, self.playback
+        self.art = None
+        self.read_image = sprite.image
+        self.read_area = _if_immutable(sprite.area)
+        self.read_size = _if_immutable(sprite.size)
+        self.read_offset = _if_immutable(sprite.offset)
+        self.read_color = _if_immutable(sprite.color)
+        self.read_flip_x = sprite.flip_x
+        self.read_flip_y = sprite.flip_y
+        self.read_angle = sprite.angle
+        self.read_width = 0.0 if size is None else float(_checks.whole("AABB.width", size.width, 1))
+        self.read_height = 0.0 if size is None else float(_checks.whole("AABB.height", size.height, 1))
+        self._read_rigid()
+        frame_size: Any = None
+        self.read_frame = 0
+        self.read_mirrored = False
+        if playback is not None:
+            frame_size = playback.animation.frame_size
+            self.read_frame_size = _if_immutable(frame_size)
+            self.read_frame = playback.frame(space.now - 1, space.tick_rate)
+            self.read_mirrored = playback.mirrored()
+        return Look(
+            sprite,
+            self.read_width,
+            self.read_height,
+            frame_size,
+            self.read_frame,
+            self.read_mirrored,
+            shadowed=self.elevation is not None,
+            flying=self.flight is not None,
+            turn=self.read_turn,
+            shape=self.shape,
+        )
+
+    def _read_rigid(self) -> None:
+        rigid = self.rigid
+        if rigid is None:
+            self.read_turn, self.read_shape, self.shape = 0.0, UNREAD, None
+            return
+        self.read_turn = float(round(_checks.finite("Rigid.angle", rigid.angle)))
+        if rigid.shape is not self.read_shape:
+            self.shape = plain_shape(rigid.shape)
+            self.read_shape = _if_immutable(rigid.shape)
+
+    def locate(self, alpha: float) -> None:
+        """Set `x` and `y` to the place at fraction `alpha` of the latest tick, raised by its elevation."""
+        x = self.position.x
+        y = self.position.y
+        # Whether its position has been written since the tick.
+        written = self.box is not None and (x != self.box.synced_x or y != self.box.synced_y)
+        if self.jumped or written:
+            self.x, self.y = x, y
+        else:
+            self.x = x - (x - self.last_x) * (1.0 - alpha)
+            self.y = y - (y - self.last_y) * (1.0 - alpha)
+        if self.elevation is not None:
+            self.y -= self.elevation.height
+            if not (self.jumped or written):
+                self.y += (self.elevation.height - self.last_height) * (1.0 - alpha)
+
+
+def _if_immutable(value: object) -> object:
+    """A list, a `Rect` or a `Color` may be edited in place, so it is read anew on every frame."""
+    return value if value is None or isinstance(value, (str, tuple)) else UNREAD

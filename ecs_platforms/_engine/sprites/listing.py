@@ -1,0 +1,234 @@
+"""The renderer's per-sprite loops: remembering places, ordering, culling and listing blits."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from ...components.characters import Character
+from ...components.flocks import Boid
+from ...components.items import Rigid
+from ...components.motion import AABB, Position, Velocity
+from ...components.sprites import Animation, Sprite, Text
+from ...components.walking import Elevation
+from ..collision.space import Space
+from ..core.roster import Roster
+from ..core.stage import Stage, require
+from .art import Art, Look
+from .drawables import Drawable
+from .playback import Playback
+from .shortlist import Shortlist
+from .view import View, snapped
+
+
+@final
+class Drawables(Stage):
+    """One world's drawables. It holds no state of the simulation, and all its renderers share it."""
+
+    def __init__(self, space: Space) -> None:
+        self.space: Final = space
+        self.roster: Roster[Drawable] = Roster()
+        self.shortlist: Final = Shortlist()
+        self.texts: dict[int, tuple[Drawable, Text]] = {}
+        self.painter: object = None
+        self.painters: i64 = 0  # how often it has changed
+        self.no_sprite = Sprite()
+
+    def bind(self, entity: int, components: dict[type, Any]) -> None:
+        if Position not in components:
+            self.unbind(entity)
+            return
+        position: Position = components[Position]
+        drawable = self.roster.get(entity)
+        if drawable is None:
+            drawable = Drawable(entity, position, self.no_sprite, self.shortlist)
+            self.roster.put(drawable)
+        elif drawable.position is not position:
+            drawable.position = position
+            drawable.jumped = True
+        size: AABB | None = components.get(AABB)
+        if size is not drawable.size:
+            drawable.size = size
+            drawable.art = None
+        drawable.box = self.space.box_of(entity)
+        drawable.sprite = components.get(Sprite, self.no_sprite)
+        self._bind_animation(drawable, components)
+        elevation: Elevation | None = components.get(Elevation)
+        if elevation is not drawable.elevation:
+            drawable.elevation = elevation
+            drawable.last_height = 0.0 if elevation is None else elevation.height
+            drawable.art = None
+        flight: Velocity | None = components.get(Velocity) if Boid in components else None
+        if flight is not drawable.flight:
+            drawable.flight = flight
+            drawable.art = None
+        rigid: Rigid | None = components.get(Rigid)
+        if rigid is not drawable.rigid:
+            drawable.rigid = rigid
+            drawable.art = None
+        if Text in components:
+            self.texts[entity] = (drawable, components[Text])
+        else:
+            self.texts.pop(entity, None)
+        drawable.has_sprite = Sprite in components
+        if not drawable.has_sprite:
+            self.shortlist.remove(drawable)
+        drawable.entry = self.space.changes.subscribe(entity, drawable)
+
+    def unbind(self, entity: int) -> None:
+        drawable = self.roster.drop(entity)
+        if drawable is not None:
+            self.shortlist.remove(drawable)
+            self.shortlist.moving.drop(drawable)
+            self.texts.pop(entity, None)
+
+    def before_tick(self) -> None:
+        moving, stopped = self.shortlist.moving.ordered(), False
+        for drawable in moving:
+            # A platform whose position was written has yet to go there, together with its riders.
+            drawable.last_x = drawable.position.x if drawable.box is None else drawable.box.synced_x
+            drawable.last_y = drawable.position.y if drawable.box is None else drawable.box.synced_y
+            if drawable.elevation is not None:
+                drawable.last_height = drawable.elevation.height
+            drawable.jumped = False
+            if drawable.playback is not None:
+                drawable.playback.follow(self.space.now - 1)
+            drawable.restless = drawable.is_restless()
+            if not drawable.restless:
+                drawable.awake, stopped = False, True
+        if stopped:
+            self.shortlist.moving.keep([drawable for drawable in moving if drawable.awake])
+
+    def restored(self) -> None:
+        for drawable in self.shortlist.moving.ordered():
+            drawable.jumped = True
+
+    def teleported(self, entity: int) -> None:
+        drawable = self.roster.get(entity)
+        if drawable is not None:
+            drawable.jumped = True
+            drawable.notice()
+
+    def validate(self) -> None:
+        for drawable in self.roster.items:
+            still = drawable.last_x == drawable.position.x and drawable.last_y == drawable.position.y
+            require(drawable.awake or still, drawable.entity, "its sprite moved in its sleep")
+            if drawable.has_sprite and not drawable.listed and drawable.sprite.visible:
+                filed = drawable.proxy.home is not None and drawable.same_outline()
+                require(filed, drawable.entity, "its sprite changed while it was put away")
+
+    def boxes_in(self, view: View, alpha: float) -> list[Drawable]:
+        """Return the located drawables whose box is in view."""
+        found: list[Drawable] = []
+        for drawable in self.roster.items:
+            size = drawable.size
+            if size is not None:
+                drawable.locate(alpha)
+                x = drawable.x * view.zoom - float(view.left)
+                y = drawable.y * view.zoom - float(view.top)
+                across = -size.width * view.zoom < x < float(view.width)
+                if across and -size.height * view.zoom < y < float(view.height):
+                    found.append(drawable)
+        return found
+
+    def texts_in(self, view: View, alpha: float) -> list[tuple[Drawable, Text]]:
+        """Return the located texts that may be in view, in id order."""
+        found: list[tuple[Drawable, Text]] = []
+        for drawable, text in self.texts.values():
+            drawable.locate(alpha)
+            x = drawable.x * view.zoom - (0.0 if text.on_screen else float(view.left))
+            y = drawable.y * view.zoom - (0.0 if text.on_screen else float(view.top))
+            # More than any letters take.
+            reach = float(len(str(text.text))) * (text.size * view.zoom + 8.0) * 2.0
+            if -reach < x < float(view.width) and -reach < y < float(view.height):
+                found.append((drawable, text))
+        return sorted(found, key=_text_order)
+
+    def blits(
+        self, view: View, alpha: float, depths: list[float], painter: object, paint: Callable[[Look], Art]
+    ) -> list[Iterator[Any]]:
+        """Return the visible sprites' blits: those behind each of `depths`, and then the rest.
+
+        `depths` ascend. What `paint` returns is kept for as long as `painter` is the same object.
+        """
+        shortlist = self.shortlist
+        self.space.changes.deliver()
+        if painter is not self.painter:
+            self.painter = painter
+            self.painters += 1
+            shortlist.recall_all()
+        shortlist.look_at(view)
+        idle: list[Drawable] = []
+        zoom, width, height = view.zoom, float(view.width), float(view.height)
+        view_left, view_top = float(view.left), float(view.top)
+        band: list[Drawable] = []
+        bands = [band]
+        limit = depths[0] if depths else math.inf
+        for drawable in shortlist.sprites:
+            if drawable.sprite.z != drawable.z:
+                shortlist.sort()
+                return self.blits(view, alpha, depths, painter, paint)
+            while drawable.z >= limit and len(bands) <= len(depths):
+                limit = depths[len(bands)] if len(bands) < len(depths) else math.inf
+                band = []
+                bands.append(band)
+            art = drawable.art
+            if art is None or drawable.painter != self.painters or not drawable.same_outline():
+                if not drawable.sprite.visible:
+                    idle.append(drawable)
+                    continue
+                art = self._repaint(drawable, paint)
+            drawable.locate(alpha)
+            left, top, share = view_left, view_top, drawable.sprite.parallax
+            if share != 1.0:
+                left, top = snapped(left * share), snapped(top * share)
+            x, y = snapped(drawable.x * zoom) + art.left - left, snapped(drawable.y * zoom) + art.top - top
+            if -art.width < x < width and -art.height < y < height and drawable.sprite.visible:  # never NaN
+                if not drawable.same_face(self.space):
+                    self._repaint(drawable, paint)
+                drawable.screen_x, drawable.screen_y = x, y
+                band.append(drawable)
+            elif not drawable.restless and drawable.is_still() and not shortlist.is_near(drawable, art, zoom):
+                idle.append(drawable)
+        shortlist.put_away(idle, zoom)
+        while len(bands) <= len(depths):
+            bands.append([])
+        return [_one_by_one(band) for band in bands]
+
+    def _bind_animation(self, drawable: Drawable, components: dict[type, Any]) -> None:
+        animation: Animation | None = components.get(Animation)
+        if animation is None:
+            if drawable.playback is not None:
+                drawable.playback = None
+                drawable.art = None
+        elif drawable.playback is not None and drawable.playback.animation is animation:
+            drawable.playback.character = components.get(Character)
+        else:
+            # What was there before the first frame is taken to have played from the start.
+            start = self.space.now - 1 if self in self.space.stages else i64(0)
+            drawable.playback = Playback(animation, components.get(Character), start)
+            drawable.art = None
+
+    def _repaint(self, drawable: Drawable, paint: Callable[[Look], Art]) -> Art:
+        try:
+            art = paint(drawable.read_look(self.space))
+        except ValueError as error:
+            raise ValueError(f"entity {drawable.entity}: {error}") from None
+        except TypeError as error:
+            raise TypeError(f"entity {drawable.entity}: {error}") from None
+        drawable.art = art
+        drawable.painter = self.painters
+        return art
+
+
+def _one_by_one(band: list[Drawable]) -> Iterator[Any]:
+    """Yield the drawables' blits, each of which holds only until the next."""
+    for drawable in band:
+        if drawable.elevation is not None:
+            yield drawable.shadow_blit()
+        yield drawable.blit()
+
+
+def _text_order(pair: tuple[Drawable, Text]) -> int:
+    return int(pair[0].entity)

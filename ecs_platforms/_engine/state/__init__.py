@@ -1,0 +1,1 @@
+"""One walk over values, for copying, comparing, hashing and storing."""

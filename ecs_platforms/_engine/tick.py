@@ -1,0 +1,37 @@
+"""The order of a tick. Each step is one public system, and the planner runs parts of the same list."""
+
+from typing import Final
+
+from .bodies.drifting import Drifting
+from .bodies.physics import Physics
+from .characters.control import Characters, CharacterStates
+from .flocks.flocking import BoidEviction, Flocks
+from .items.tumbling import Items
+from .paths.following import Following
+from .planning.route_followers import RouteFollowers, RouteReports
+from .platforms.carrying import Carrying
+from .platforms.crushing import Crushing
+from .platforms.steering import Platforms
+from .sensors.sensing import Sensing
+from .simulation import Order
+from .sprites.feature import SPRITES
+from .timers.counting import Timers
+from .walking.elevations import Elevations
+from .walking.walkers import Walking
+
+ORDER: Final = Order(
+    {
+        "control": (RouteFollowers, Characters),  # a planned route fills in the controls
+        "path": (Following, Timers),
+        "walk": (Walking,),
+        "flock": (Flocks,),
+        "kinematic": (Platforms,),
+        # After all that aims platforms, so that a rider moves in the same tick as its platform.
+        "mount": (Carrying, BoidEviction),
+        "crush": (Crushing,),  # once every platform has moved and every way out has been tried
+        "physics": (Drifting, Physics, CharacterStates, RouteReports),  # a body's own move comes on top
+        "sensor": (Sensing, Elevations),  # on where everything ended up, and how it got there
+        "rigid": (Items,),  # items move nothing else, and need the platforms' whole move
+    },
+    (SPRITES,),  # which are drawn between ticks
+)

@@ -1,0 +1,1 @@
+"""Walkers go from cell to cell."""

@@ -1,0 +1,101 @@
+"""A platformer's hero, and the controls that drive it."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+from . import _checks
+from .choices import CharacterState, Inherit
+
+LENGTHS: tuple[str, ...] = ("run_speed", "jump_height", "corner_correction", "climb_speed")  # in px
+
+
+@dataclass(slots=True)
+class Controls:
+    """What a player asks for this tick. A keyboard, a replay or a planner fills it in."""
+
+    x: float = 0.0  # -1 left to 1 right
+    y: float = 0.0  # -1 up to 1 down: climbs ladders, and down drops through a one-way floor
+    jump: Any = False  # true for as long as the button is held
+
+
+@dataclass(slots=True, kw_only=True)
+class Character:
+    """Runs, jumps and climbs as its `Controls` ask. The defaults suit 16 px tiles."""
+
+    run_speed: float = 120.0  # px/s
+    time_to_run: float = 0.08  # s from rest to `run_speed`, and back
+    air_control: float = 0.7  # the share of that acceleration that it has in the air
+    jump_height: float = 56.0  # px: over a wall of three tiles, not four
+    time_to_peak: float | None = None  # s; gives it a gravity of its own, in place of the world's
+    short_hop: float = 0.25  # about the share of the height that a tap gives; 1 for a fixed jump
+    coyote_time: float = 0.1  # s after leaving a ledge in which a jump still counts
+    jump_buffer: float = 0.1  # s before landing in which a jump is remembered
+    corner_correction: float = 4.0  # px that it slips aside rather than bump its head
+    climb_speed: float = 70.0  # px/s; 0 ignores ladders
+    inherit: Inherit = Inherit.NOT_DOWNWARD
+    extra_jumps: float = 0.0  # in the air
+    wall_slide_speed: float | None = None  # px/s at which it sinks while pushing a wall
+    wall_jump: Any = False
+    ledge_grab: Any = False
+
+    state: CharacterState = field(default=CharacterState.IDLE, init=False)
+    facing: int = field(default=1, init=False)  # 1 right, -1 left
+
+    _mode: int = field(default=0, init=False, repr=False)
+    _jump_held: bool = field(default=False, init=False, repr=False)
+    _down_held: bool = field(default=False, init=False, repr=False)
+    _cuttable: bool = field(default=False, init=False, repr=False)  # rising from a jump that is held
+    _jumps_used: float = field(default=0.0, init=False, repr=False)
+    # Ticks left.
+    _coyote: float = field(default=0.0, init=False, repr=False)
+    _buffer: float = field(default=0.0, init=False, repr=False)
+    _kick: float = field(default=0.0, init=False, repr=False)  # without steering, after a wall jump
+    # The velocity of what it last stood on or held, and the part of that in its own.
+    _support_x: float = field(default=0.0, init=False, repr=False)
+    _support_y: float = field(default=0.0, init=False, repr=False)
+    _drift_x: float = field(default=0.0, init=False, repr=False)
+    _drift_y: float = field(default=0.0, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        self._check()
+
+    @staticmethod
+    def for_tiles(tile_size: float, **tuning: Any) -> "Character":
+        """Return a character that crosses `tile_size` tiles as the default one crosses 16 px ones."""
+        scale = _checks.positive("tile_size", tile_size) / 16.0
+        plain = Character()
+        scaled = {name: getattr(plain, name) * scale for name in LENGTHS}
+        return Character(**{**scaled, "time_to_peak": 0.35, **tuning})
+
+    def _looks_sound(self) -> bool:
+        """The same as `_check`, quick enough for every tick."""
+        least = min(min(self.run_speed, self.time_to_run), min(self.air_control, self.jump_height))
+        least = min(min(least, self.short_hop), min(self.coyote_time, self.jump_buffer))
+        least = min(min(least, self.corner_correction), min(self.climb_speed, self.extra_jumps))
+        total = self.run_speed + self.time_to_run + self.air_control + self.jump_height + self.short_hop
+        total += self.coyote_time + self.jump_buffer + self.corner_correction + self.climb_speed
+        peak, slide = self.time_to_peak, self.wall_slide_speed
+        optional = (peak is None or 0.0 < peak < math.inf) and (slide is None or slide >= 0.0)
+        return least >= 0.0 and total <= _checks.LIMIT and self.extra_jumps >= 0.0 and optional
+
+    def _check(self) -> None:
+        for name in (*LENGTHS, "time_to_run", "air_control", "short_hop", "coyote_time", "jump_buffer"):
+            _checks.amount(f"Character.{name}", getattr(self, name))
+        _checks.speed_limit("Character.extra_jumps", self.extra_jumps)
+        if self.time_to_peak is not None:
+            _checks.positive("Character.time_to_peak", self.time_to_peak)
+        if self.wall_slide_speed is not None:
+            _checks.speed_limit("Character.wall_slide_speed", self.wall_slide_speed)
+        _checks.member("Character.inherit", self.inherit, Inherit)
+
+    def _check_progress(self) -> None:
+        """Check what only a file could have got wrong."""
+        _checks.member("Character.state", self.state, CharacterState)
+        if not 0 <= self._mode <= 3:
+            raise ValueError(f"Character._mode must be from 0 to 3, got {self._mode!r}")
+        _checks.coordinate("Character.facing", self.facing)
+        for name in ("_jumps_used", "_coyote", "_buffer", "_kick"):
+            _checks.not_negative(f"Character.{name}", getattr(self, name))
+        for name in ("_support_x", "_support_y", "_drift_x", "_drift_y"):
+            _checks.finite(f"Character.{name}", getattr(self, name))

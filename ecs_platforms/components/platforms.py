@@ -1,0 +1,37 @@
+"""Things that carry and push bodies."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from . import _checks
+from ._notices import Watched
+
+
+@dataclass(slots=True, kw_only=True)
+class Kinematic(Watched):
+    """A platform: it carries and pushes bodies, and they cannot move it."""
+
+    one_way: Any = False  # only its top is there, and only for what comes from above
+    conveyor: float = 0.0  # px/s at which its top moves what stands on it, rightward
+    layer: Any = 1
+    mask: Any = -1
+
+    def __post_init__(self) -> None:
+        _checks.coordinate("Kinematic.conveyor", self.conveyor)
+        _checks.bits("Kinematic.layer", self.layer)
+        _checks.bits("Kinematic.mask", self.mask)
+
+
+@dataclass(slots=True)
+class WallFollow:
+    """A platform that sets off to the right and turns clockwise at each tile in its way."""
+
+    speed: float = 60.0  # px/s
+    _turns: int = field(default=0, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        _checks.positive("WallFollow.speed", self.speed)
+
+    def _check_progress(self) -> None:
+        if not 0 <= self._turns <= 3:
+            raise ValueError(f"WallFollow._turns must be from 0 to 3, got {self._turns!r}")

@@ -1,0 +1,23 @@
+"""Boxes that only report."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from . import _checks
+from ._notices import Watched
+
+
+@dataclass(slots=True, kw_only=True)
+class Sensor(Watched):
+    """A box that stops nothing, and reports who enters and leaves it."""
+
+    mask: Any = -1  # the layers that it notices
+    inside: tuple[int, ...] = field(default=(), init=False)  # who is in it now, in id order
+
+    def __post_init__(self) -> None:
+        _checks.bits("Sensor.mask", self.mask)
+
+    def _check_progress(self) -> None:
+        for entity in self.inside:
+            if type(entity) is not int or not 0 < entity < _checks.SMALL:
+                raise ValueError(f"Sensor.inside must hold entities' ids, got {entity!r}")

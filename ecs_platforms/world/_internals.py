@@ -1,0 +1,25 @@
+"""The parts that a `World` is composed of. The library's own tools work with these, and users never do."""
+
+from .._engine.simulation import Simulation
+from .._engine.tick import ORDER
+from ..components._grid import no_grid
+from ..components.tilemap import TileMap
+from ._context import Context
+from ._entities import Entities
+from ._events import Dispatcher
+from ._history import History
+from ._places import Places
+from ._schedule import Schedule
+
+
+class Internals:
+    def __init__(self, tiles: TileMap | None, gravity: float, tick_rate: float, seed: int) -> None:
+        context = self.context = Context()
+        grid = no_grid() if tiles is None else tiles._grid
+        simulation = self.simulation = Simulation(context.entities, ORDER, grid, gravity, tick_rate)
+        self.space = simulation.space
+        entities = self.entities = Entities(context, simulation)
+        self.events = Dispatcher(self.space, entities)
+        self.schedule = Schedule(context, simulation, entities, self.events)
+        self.history = History(context, simulation, entities, self.events, self.schedule, tiles, seed)
+        self.places = Places(simulation, entities)

@@ -1,0 +1,229 @@
+"""The part of a world that runs its systems, in order."""
+
+import inspect
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import esper
+
+from .._engine.simulation import Simulation
+from ..components.events import Event
+from ..systems import TICK
+from ._context import Context
+from ._entities import Entities
+from ._events import Dispatcher
+
+Run = Callable[[], None]
+# Is given each system in turn, and the call that runs it: to time it, or to judge it.
+Observer = Callable[[esper.Processor, Run], None]
+
+
+class FunctionSystem(esper.Processor):
+    """Stands in for a plain function. Each has its own class, since esper tells systems apart by that."""
+
+    def __init__(self, function: Callable[..., object], process: Callable[[float], object]) -> None:
+        self.function = function
+        vars(self)["process"] = process
+
+
+class TickStart(esper.Processor):
+    """The first thing that `esper.process` calls, and so the one to judge its arguments."""
+
+    def __init__(self, dt: float) -> None:
+        self.dt = dt
+
+    def process(self, dt: object = None, *_: object, **__: object) -> None:
+        if not (isinstance(dt, float | int) and math.isclose(dt, self.dt, rel_tol=1e-6)):
+            raise ValueError(
+                f"a World runs at a fixed tick, so esper.process takes 1 / world.tick_rate, not {dt!r}; "
+                "or call world.step()"
+            )
+
+
+class Schedule:
+    def __init__(
+        self, context: Context, simulation: Simulation, entities: Entities, events: Dispatcher
+    ) -> None:
+        self.observers: list[Observer] = []
+        self.referee: Callable[[Run], None] | None = None  # is handed each tick's systems to run
+        self.mid_tick = False
+        self._context, self._simulation, self._entities, self._events = context, simulation, entities, events
+        self._space = simulation.space
+        self._stepping = False
+        self._placed_after: dict[int, object] = {}  # by the processor's id
+        self._built_in: list[esper.Processor] = [system(simulation.steps[system._step]) for system in TICK]
+        context.processors.extend(self._built_in)
+        context.processors.whole_tick = self._tick_for_esper
+        context.processors_by_class.update({type(system): system for system in self._built_in})
+
+    def users_systems(self) -> list[esper.Processor]:
+        return [system for system in self._context.processors.copy() if type(system) not in TICK]
+
+    def add(self, system: Any, world: object, before: Any, after: Any) -> None:
+        if isinstance(system, type) or not (isinstance(system, esper.Processor) or callable(system)):
+            raise TypeError(
+                f"add_system() takes a function or an instance of an esper.Processor subclass, got {system!r}"
+            )
+        if before is not None and after is not None:
+            raise ValueError("give either before or after, not both")
+        self.check_between_ticks("add_system")
+        if self._find(system):
+            raise ValueError(f"this {_name(system)} is in the world already")
+        processors = self._context.processors
+        place = len(processors)
+        if before is not None or after is not None:
+            place = processors.index(self._named(after if before is None else before)[0]) + (before is None)
+        if after is not None:  # those placed after the same system run in the order given
+            place += sum(self._placed_after.get(id(known)) == after for known in processors[place:])
+        processor = system if isinstance(system, esper.Processor) else _wrapped(system, world)
+        self._placed_after[id(processor)] = after
+        processor.priority = processors[min(place, len(processors) - 1)].priority if processors else 0
+        processors.insert(place, processor)
+        self._context.processors_by_class[type(processor)] = processor
+
+    def remove(self, system: Any) -> None:
+        removed = {id(processor) for processor in self._named(system)}
+        self._placed_after = {key: one for key, one in self._placed_after.items() if key not in removed}
+        self.put_back([one for one in self._context.processors.copy() if id(one) not in removed])
+
+    def put_back(self, systems: list[esper.Processor]) -> None:
+        if self._context.processors != systems:
+            self._context.processors[:] = systems
+            self._context.processors_by_class.clear()
+            self._context.processors_by_class.update({type(one): one for one in systems})
+
+    def check_between_ticks(self, action: str) -> None:
+        if self.mid_tick:
+            raise RuntimeError(f"{action}() cannot be called from a system; call it from a handler")
+
+    def step(self, ticks: int) -> list[Event]:
+        events: list[Event] = []
+        entities = self._entities
+        if entities.closed:
+            entities.check_open()
+        self._context.enter()
+        nested, self._stepping = self._stepping, True
+        try:
+            if nested:
+                raise RuntimeError("step() cannot be called from a system or a handler")
+            while ticks > 0 and not entities.closed:
+                ticks -= 1
+                if self.referee is None:
+                    self._run_systems()
+                else:
+                    self.referee(self._run_systems)
+                if self._space.events:
+                    self._events.deliver(events)
+        finally:
+            self._stepping = nested
+            self._context.leave()
+        return events
+
+    def _run_systems(self) -> None:
+        self._begin_tick()
+        try:
+            if self._context.processors == self._built_in and not self.observers:
+                self._simulation.whole_tick.run()
+                return
+            dt = 1.0 / self._space.tick_rate
+            for processor in self._in_turn():
+                if not self.observers:
+                    processor.process(dt)
+                    continue
+                run = partial(processor.process, dt)
+                for observer in self.observers:
+                    run = partial(observer, processor, run)
+                run()
+        finally:
+            self._end_tick()
+
+    def _tick_for_esper(self) -> Iterator[esper.Processor]:
+        """Yield the systems to `esper.process`, and do the rest of a tick around them."""
+        if self._stepping:
+            raise RuntimeError("esper.process() cannot be called from a system or a handler")
+        yield TickStart(1.0 / self._space.tick_rate)
+        self._stepping = True
+        try:
+            self._begin_tick()
+            try:
+                yield from self._in_turn()
+            finally:  # if a system raises, esper lets go of this generator, which closes it
+                self._end_tick()
+            self._events.deliver([])
+        finally:
+            self._stepping = False
+
+    def _begin_tick(self) -> None:
+        if self._context.dead:
+            esper.clear_dead_entities()
+        self._entities.sync()
+        self._simulation.begin_tick()
+        self.mid_tick = True
+
+    def _end_tick(self) -> None:
+        self.mid_tick = False
+        self._space.now += 1  # followers' clocks have run, even if a user's system then raised
+        if self._space.spent:
+            self._entities.remove_spent()
+
+    def _in_turn(self) -> Iterator[esper.Processor]:
+        """Yield each system. Before one of ours, and at the end, take in what the users' have changed."""
+        processors, entities, simulation = self._context.processors, self._entities, self._simulation
+        planned, after_user, any_user = processors.copy(), False, False
+        for processor in planned:
+            if len(processors) != len(planned) and processor not in processors:
+                continue
+            ours = type(processor) in TICK
+            if ours and after_user:
+                entities.sync()
+                simulation.take_in()
+            after_user, any_user = not ours, any_user or not ours
+            yield processor
+        if any_user and not entities.closed and entities.sync_quietly() and simulation.is_late():
+            simulation.run_late()
+
+    def _find(self, system: Any) -> list[esper.Processor]:
+        """Return the systems that are this instance, this function, or of this class."""
+        return [
+            known
+            for known in self._context.processors.copy()
+            if known is system
+            or type(known) is system
+            or (isinstance(known, FunctionSystem) and known.function == system)
+        ]
+
+    def _named(self, system: Any) -> list[esper.Processor]:
+        if not (callable(system) or isinstance(system, esper.Processor)):
+            raise TypeError(
+                f"to name a system, take a class such as systems.PhysicsSystem, or one added; got {system!r}"
+            )
+        found = self._find(system)
+        if not found:
+            names = ", ".join(type(known).__name__ for known in self._context.processors.copy())
+            raise ValueError(f"{_name(system)} is not one of this world's systems: {names}")
+        return found
+
+
+def _name(system: Any) -> str:
+    return str(getattr(system, "__name__", type(system).__name__))
+
+
+def _wrapped(function: Callable[..., object], world: object) -> esper.Processor:
+    """A function takes `dt`, or `world`, or both in that order, or nothing."""
+    parameters = inspect.signature(function).parameters.values()
+    positional = [one for one in parameters if one.kind <= one.VAR_POSITIONAL]
+    names = [one.name for one in positional if one.default is one.empty] or [
+        one.name for one in positional[:1] if one.name == "dt"
+    ]
+    if len(names) > 2 or any(one.kind == one.KEYWORD_ONLY and one.default is one.empty for one in parameters):
+        raise TypeError(
+            f"a system takes (world, dt), (world), (dt) or nothing, but {_name(function)} takes more"
+        )
+
+    def process(dt: float) -> None:
+        function(*((world,) if names == ["world"] else (world, dt)[2 - len(names) :]))
+
+    system: esper.Processor = type(_name(function), (FunctionSystem,), {})(function, process)
+    return system

@@ -1,0 +1,115 @@
+import json
+import random
+import subprocess
+import sys
+
+import esper
+import pytest
+from click.testing import CliRunner
+from hypothesis import given, settings
+from make_recording import FIXTURE, scene
+
+from ecs_platforms import AABB, Body, Controls, Landed, Position, TileMap, Velocity, World, demos
+from ecs_platforms.cli import main
+from ecs_platforms.headless import Recording
+from ecs_platforms.testing import LawBroken, check_laws, strategies
+from ecs_platforms.testing._fuzzing import explore
+
+
+class Each(esper.Processor):
+    def __init__(self, action):
+        self.action, self.count = action, 0
+
+    def process(self, dt):
+        self.count += 1
+        self.action(self.count)
+
+
+def test_a_shove_into_a_wall_is_named_and_drawn(tmp_path):
+    with pytest.raises(LawBroken, match="Apart") as caught:
+        check_laws(demos.load("laws").build(), 600)
+    assert (caught.value.tick, caught.value.entities) == (147, (2,))
+    caught.value.draw(tmp_path / "a.png")
+    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("chance", [random.random, lambda: random.Random().random()])
+def test_unseeded_randomness_is_caught(chance):
+    world = scene()
+    point = world.spawn(Position(0, 0))
+    world.add_system(Each(lambda _: world.add(point, Velocity(chance(), 0))))
+    with pytest.raises(LawBroken, match="Repeatable") as caught:
+        check_laws(world, 5)
+    assert caught.value.entities == (point,)
+
+
+def test_lawful_systems_and_handlers_act_once():
+    def run(step):
+        world, log = scene(), []
+
+        def meddle(count):
+            log.append(count)
+            if count % 20 == 0:
+                world.teleport(2, 20 + world.random.randrange(30), 16)
+                world.despawn(count // 20 * 2 - 1)
+                world.spawn(Position(20, 20), AABB(2, 2), Body())
+
+        world.add_system(Each(meddle))
+        world.on(Landed, lambda event: (log.append(event), world.teleport(2, 40, 20)))
+        return step(world, 70), log, world.digest()
+
+    assert run(check_laws) == run(World.step)
+
+
+@pytest.mark.parametrize("name", ["game", "platforms", "sandbox", "tactics"])
+def test_demos_are_lawful(name):
+    checked, plain = demos.load(name).build(), demos.load(name).build()
+    assert check_laws(checked, 40) == plain.step(40)
+    assert checked.digest() == plain.digest()
+
+
+@settings(max_examples=15)
+@given(strategies.bodies(), strategies.paths(), strategies.control_sequences(max_ticks=20))
+def test_strategies_combine(body, path, controls):
+    world = scene()
+    world.spawn(*body)
+    world.spawn(path)
+    check_laws(world, 20, controls=controls)
+    assert world.tick == 20
+
+
+def test_only_strategies_need_hypothesis():
+    code = "import sys; sys.modules['hypothesis'] = None; import ecs_platforms.testing; print('fine')\n"
+    code += "from ecs_platforms.testing import strategies"
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
+    assert result.stdout == "fine\n"
+    assert "ecs-platforms[testing]" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "kinds"), [("#..#\n#..#\n#..#\n####", []), ("\n".join(["####"] * 5), ["stuck"])]
+)
+def test_the_fuzzer_tells_a_room_from_a_trap(text, kinds):
+    def build():
+        world = scene()
+        room = World(TileMap.from_text("####\n" + text))
+        with world:
+            room.spawn(*esper.components_for_entity(2))
+        return room
+
+    assert [finding.kind for finding in explore(build, 2, 60, 0, False)] == kinds
+
+
+def test_fuzz_writes_recordings_that_replay(tmp_path):
+    level = str(FIXTURE.with_name("hill.tmx"))
+    options = ["--spawn", "2,0", "--runs", "4", "--ticks", "80", "--out", str(tmp_path), "--json"]
+    result = CliRunner().invoke(main, ["fuzz", level, *options])
+    assert result.exit_code == 1
+    finding = json.loads(result.stdout)["findings"][0]
+    recording = Recording.load(finding["file"])
+    assert (len(recording), recording.replay()) == (finding["tick"], None)
+
+
+def test_one_controls_in_place_of_a_list_is_explained():
+    with pytest.raises(TypeError, match=r"write \[Controls"):
+        check_laws(World(), 1, controls=Controls(x=1))
