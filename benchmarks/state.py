@@ -53,7 +53,7 @@ def rows():
     yield Row("Its `digest()` after each tick", digest, "its tick", tick, 12)
     del world, hashed, twin
     large, small = race(edited_map(2000), edited_map(20), calls=200)
-    yield Row("The same on an edited 2,000 by 2,000 map", large, "20 by 20", small, 1.1)
+    yield Row("Snapshot and restore on an edited 2,000 by 2,000 map", large, "20 by 20", small, 1.1)
 
     world, drive = our_rooms(10)
     marks = []

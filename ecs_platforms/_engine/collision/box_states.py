@@ -27,6 +27,7 @@ class BoxCopy(BoxState):
         super().__init__(entity)
         self.parent: i64 = NOBODY
         self.presses: Any = ()  # (platform, way)
+        self.behind = True  # its components may hold writes that it has yet to take in
 
     def hidden(self) -> dict[str, Any]:
         return dict(zip(HIDDEN, READ_HIDDEN(self), strict=True))
@@ -35,6 +36,7 @@ class BoxCopy(BoxState):
 def copy_of(box: Box) -> BoxCopy:
     copy = BoxCopy(box.entity)
     copy.take(box)
+    copy.behind = box.written
     if box.parent is not None:
         copy.parent = box.parent.entity
     if len(box.presses) > 0:

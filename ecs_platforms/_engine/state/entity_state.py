@@ -4,7 +4,7 @@ from typing import Any, Final, cast, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from ...components._notices import INTERPRETED, Linked
+from ...components._notices import INTERPRETED, Linked, is_shared
 from ...components.bodies import ContactFlags, Contacts
 from ...components.motion import Position, Vector, Velocity
 from ..collision.box import Box
@@ -28,6 +28,7 @@ class Makeup:
         self.velocity_at: i64 = -1
         self.contacts_at: i64 = -1
         self.polled: list[int] | None = None  # the places of those that give no notice; None if not known
+        self.watched = False  # all give notice, so the two lists need not even be fetched
 
 
 @mypyc_attr(acyclic=True)  # there are very many, for the garbage collector to pass over
@@ -85,8 +86,11 @@ def capture_entity(entry: Entry, freezer: Freezer) -> EntityState:
     freezer.entity, freezer.holds_references = entry.id, False
     if INTERPRETED and entry.link.dirty:
         make_floats(entry.id, {type(part): part for part in entry.parts})
-    makeup = _makeup(entry, None if last is None else last.makeup, freezer)
-    entry.link.dirty = False
+    if last is not None and last.makeup.watched and not entry.link.dirty:
+        makeup = last.makeup
+    else:
+        makeup = _makeup(entry, None if last is None else last.makeup, freezer)
+        entry.link.dirty = False
     x = y = vx = vy = 0.0
     if makeup.position_at >= 0:
         position: Vector = entry.parts[makeup.position_at]
@@ -143,7 +147,7 @@ def _makeup(entry: Entry, last: Makeup | None, freezer: Freezer) -> Makeup:
                 polled.append(int(place))
         same = same and last is not None and part is last.frozen[place]
         makeup.frozen.append(part)
-    makeup.polled = polled
+    makeup.polled, makeup.watched = polled, len(polled) == 0
     return last if same and last is not None and last.polled == polled else makeup
 
 
@@ -160,14 +164,20 @@ def write_entity(
     saved: EntityState, entry: Entry, entities: dict[int, Components], immutable: list[tuple[int, type, Any]]
 ) -> None:
     """Write into components of the same classes, and list those that must be replaced instead."""
-    makeup, copy = saved.makeup, entry.copy
+    makeup, copy, box = saved.makeup, entry.copy, entry.box
     untouched = isinstance(copy, EntityState) and copy.makeup is makeup and not entry.link.dirty
     if makeup.position_at >= 0:
-        move_to(entry.parts[makeup.position_at], saved.x, saved.y)
+        position: Vector = entry.parts[makeup.position_at]
+        if box is not None and box.awake and not is_shared(position):  # it is read in any case
+            position.x, position.y = saved.x, saved.y
+        else:
+            move_to(position, saved.x, saved.y)
     if makeup.velocity_at >= 0:
         move_to(entry.parts[makeup.velocity_at], saved.vx, saved.vy)
     if makeup.contacts_at >= 0:
         show_touch(entry.parts[makeup.contacts_at], saved.touch)
+    if untouched and makeup.watched:
+        return
     polled = makeup.polled
     for index in range(i64(len(polled) if untouched and polled is not None else len(makeup.frozen))):
         place = i64(polled[index]) if untouched and polled is not None else index

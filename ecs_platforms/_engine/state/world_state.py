@@ -115,7 +115,7 @@ def write_boxes(state: State, simulation: Simulation) -> None:
             box = cast(Box, entry.box)
             if box.copy is not saved.box:
                 write_box(box, saved.box, space)
-                if not box.written:
+                if saved.box.behind and not box.written:
                     box.position._changed()
         if saved.is_made_from(entry):
             entry.copy, entry.link.dirty = saved, False
