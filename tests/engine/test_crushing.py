@@ -4,12 +4,15 @@ from cast import crate, field, hero, only, place, platform
 
 from ecs_platforms import (
     AABB,
+    Body,
     Contacts,
     Crushed,
     Kinematic,
     PathFollow,
     PathNode,
+    Position,
     Respawn,
+    Stuck,
     Tile,
     Velocity,
     World,
@@ -128,3 +131,24 @@ def test_a_platform_that_cuts_through_a_jammed_body_has_crushed_it_though_the_ja
     world, victim = scene()
     assert only(Crushed, world.step()) == [Crushed(victim, 2, tick=1)]
     check_laws(scene()[0], 3)
+
+
+def test_a_stuck_body_that_has_a_way_out_by_now_crushes_nobody():
+    world = field()
+    world.spawn(*platform(96, 134, 26, 19, -2700, -540))  # it pins the middle one, and then leaves
+    world.spawn(*platform(96, 80, 4, 80, 900))
+    sizes = [(100, 154, 7, 6), (107, 149, 9, 11), (116, 153, 15, 7)]
+    world.spawn(*platform(96, 112, 16, 16))
+    row = [world.spawn(Position(x, y), AABB(width, height), Body()) for x, y, width, height in sizes]
+    events = check_laws(world, 1)
+    assert only(Stuck, events) == [Stuck(row[1], tick=1)]
+    assert only(Crushed, events) == []
+
+
+def test_a_fast_platform_is_no_ceiling_to_the_row_that_it_pushes():
+    world = field(cells={(4, 9): Tile.SLOPE_UP, **{(column, 9): Tile.SOLID for column in range(5, 12)}})
+    world.spawn(*platform(20, 134, 16, 10, 2700))
+    tall = world.spawn(Position(36, 130), AABB(8, 30), Body())
+    short = world.spawn(Position(44, 148), AABB(10, 12), Body())
+    assert only(Crushed, check_laws(world, 1)) == []
+    assert (place(world, tall), place(world, short)) == ((81, 114), (89, 132))

@@ -239,3 +239,10 @@ def test_a_rider_that_a_lower_neighbor_lifts_first_is_not_carried_twice(stage):
     *_, rider = stage(world, platform(0, 160, vy=-240), short, crate(10, 144), crate(6, 128))
     world.step()
     assert place(world, rider) == (6, 124)
+
+
+def test_a_one_way_platform_that_sinks_past_a_riders_feet_does_not_catch_it(stage):
+    world = World()
+    *_, rider = stage(world, platform(0, 0, vy=360), platform(0, -3, vy=360, one_way=True), hero(8, -16))
+    world.step(5)
+    assert place(world, rider) == (8, 14)

@@ -410,3 +410,19 @@ def test_diff_names_the_entity_and_the_field():
     assert [(one.entity, one.component, one.field) for one in world.diff(checkpoint)] == [
         (1, "Body", "_dropping")
     ]
+
+
+@pytest.mark.parametrize("how", ["restore", "load"])
+def test_the_same_body_gives_way_in_a_copy_of_the_world(how, tmp_path):
+    world = World(TileMap.from_text("....\n....\n####"))
+    older = world.spawn(Position(16, 16), AABB(16, 16), Body(mask=0))
+    newer = world.spawn(Position(20, 16), AABB(16, 16), Body())
+    world.step()
+    world.get(older, Body).mask = -1
+    world.save(tmp_path / "save.json")
+    twin = World.load(tmp_path / "save.json") if how == "load" else World()
+    if how == "restore":
+        twin.restore(world.snapshot())
+    assert twin.step() == world.step()
+    assert twin.diff(world) == []
+    assert world.get(newer, Position) == Position(20, 16)

@@ -110,4 +110,5 @@ class Move:
         self.climbed: i64 = 0  # the pixel of its group's move at which it last stepped up
         self.visited: i64 = 0  # by the walk from riders to parents
         self.jammed_by: i64 = NOBODY
+        self.passed_by: i64 = NOBODY  # a one-way platform that sank past its feet before it got its carry
         self.shoved = False  # in its push group by force rather than as a rider

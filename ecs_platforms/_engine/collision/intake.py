@@ -21,6 +21,7 @@ from .contacts import is_at_rest, set_touch, show_mount, update_contacts
 from .free_rectangle import forget_free_rectangle
 from .placing import Placing
 from .space import Space
+from .terrain import solid_parts
 from .validation import validate_boxes
 
 MAX_LOCAL_CHANGES: Final = 16  # with more changed cells than this, every box is looked at
@@ -251,7 +252,8 @@ class Intake(Stage):
             if changes is None or len(changes) > MAX_LOCAL_CHANGES or self._concern(changes, box):
                 forget_free_rectangle(box)
                 box.mark_stale()
-                if box.is_body:
+                # Who is unsettled decides who gives way, so that must not depend on which cells are new.
+                if box.is_body and solid_parts(grid, box.x, box.y, box.x + box.width, box.y + box.height):
                     self.placing.unsettle(box)
 
     def _concern(self, cells: list[int], box: Box) -> bool:

@@ -205,7 +205,8 @@ def blocks(other: Box, box: Box, way: i64, floors: i64) -> bool:
     if not collide(box, other):
         return False
     if other.one_way:
-        return way == DOWN and floors & ONE_WAYS != 0 and other.entity != box.dropped_from
+        passing = other.entity == box.dropped_from or other.entity == box.move.passed_by
+        return way == DOWN and floors & ONE_WAYS != 0 and not passing
     if len(box.presses) > 0:
         for press in box.presses:
             if press.platform is other and press.way == way:

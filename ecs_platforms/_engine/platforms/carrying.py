@@ -11,6 +11,7 @@ from mypy_extensions import i64
 
 from ..collision.box import (
     DOWN,
+    GROUND,
     NO_PRESSES,
     RIGHT,
     STUCK,
@@ -42,6 +43,7 @@ class Carrying(Stage):
         self.group: Final[PushGroup] = space.part(PushGroup)
         self.moved = False  # whether any platform did, the last time
         self.late_starts: dict[int, tuple[float, float]] = {}  # whence those came that moved after all else
+        self._passed: Final[list[Box]] = []
 
     def run(self) -> None:
         self.move(departures(self.space, False))
@@ -99,15 +101,27 @@ class Carrying(Stage):
             for body in platform.near:
                 reached = overlaps(body, left, top, right, bottom)
                 if reached and gap(platform, body, way) < distance and _in_the_way(body, platform):
-                    body.wake()
-                    if len(body.presses) == 0:
-                        self.space.pressed.append(body)
-                    body.presses = [*body.presses, Press(platform, body, way)]
+                    self._press(platform, body, way)
+        elif way == DOWN:
+            for body in platform.near:
+                passes = platform.y < body.y + body.height <= platform.y + distance
+                if passes and body.is_body and in_line(platform, body, DOWN) and collide(platform, body):
+                    body.move.passed_by = platform.entity
+                    self._passed.append(body)
         for rider in platform.riders:
             # A rising platform presses those that stand on it instead.
-            if rider.touch & STUCK == 0 and (way != UP or rider.y + rider.height != platform.y):
+            stands = rider.touch & GROUND != 0 and rider.y + rider.height == platform.y
+            if rider.touch & STUCK == 0 and not (way == UP and stands):
                 self.group.add_carry(rider, way, distance)
         self.space.shift(platform, way, distance)
+
+    def _press(self, platform: Box, body: Box, way: i64) -> Press:
+        press = Press(platform, body, way)
+        body.wake()
+        if len(body.presses) == 0:
+            self.space.pressed.append(body)
+        body.presses = [*body.presses, press]
+        return press
 
     def _make_way(self) -> None:
         carry_riders(self.group)
@@ -115,6 +129,10 @@ class Carrying(Stage):
             self._push(False)
             carry_riders(self.group)  # for riders that a pressed body had been holding up
         drop_pending_carry(self.group)
+        if len(self._passed) > 0:
+            for body in self._passed:
+                body.move.passed_by = NOBODY
+            self._passed.clear()
 
     def judge(self) -> list[Box]:
         """Try every way out once more, and return the bodies that are crushed, with `jammed_by` set."""
@@ -132,8 +150,10 @@ class Carrying(Stage):
         if len(presses) > 1:
             presses.sort(key=_lowest_first)  # parents first, so that a rider's carry counts as its push
         crushed: list[Box] = []
-        for press in presses:
+        for press in presses:  # grows as it goes
             jam = self._push_clear(press, final)
+            if final and len(jam) > 0 and _has_overtaken(press):
+                jam = self._push_from_behind(press, presses)
             if len(jam) == 0:
                 press.body.mark_stale()
                 press.body.presses = [
@@ -162,6 +182,22 @@ class Carrying(Stage):
         if self.group.move(body, press.way, depth, PRESS) == depth or platform.one_way:
             return []
         return self.group.jam
+
+    def _push_from_behind(self, press: Press, presses: list[Press]) -> list[Box]:
+        """Push as if the platform had yet to get there, or it may be the ceiling that stops a step up."""
+        platform = press.platform
+        mask, platform.mask = platform.mask, 0
+        jam = self._push_clear(press, False)
+        platform.mask = mask
+        for body in platform.near:
+            if intersect(platform, body) and _in_the_way(body, platform):
+                presses.append(self._press(platform, body, press.way))
+        return jam
+
+
+def _has_overtaken(press: Press) -> bool:
+    first = press.fresh and press.body.move.jammed_by == NOBODY
+    return first and press.way < DOWN and press.depth() > press.body.width
 
 
 def _in_the_way(body: Box, platform: Box) -> bool:

@@ -31,6 +31,8 @@ class Crushing(Stage):
             self.crushed = [body for body in self.crushed if body.touch & CRUSHED and not body.gone]
         if len(self.space.pressed) == 0 and len(self.crushed) == 0:
             return
+        if len(self.space.pressed) > 0:
+            self.placing.settle()  # a stuck body that has a way out by now must jam nobody
         jammed = self.carrying.judge()
         sort_by_id(jammed)
         for body in self.crushed:

@@ -68,6 +68,7 @@ def _encode_entity(entity: EntityState, encoder: Encoder) -> dict[str, Any]:
     record = {"id": entity.id, "components": components}
     if entity.box is not None:
         record["box"] = {name: encoder.value(value) for name, value in entity.box.hidden().items()}
+        record["unsettled"] = entity.box.unsettled
     return record
 
 
@@ -83,6 +84,7 @@ def _decode_entity(record: Any, decoder: Decoder) -> EntityState:
     if Body in parts or Kinematic in parts:
         hidden = {name: thaw(decoder.value(record["box"][name]), {}) for name in HIDDEN}
         box = copy_from_hidden(entity, Body in parts, hidden)
+        box.unsettled = box.unsettled and bool(record.get("unsettled", True))  # version 1 did not say
     return ReferringEntityState(entity, Makeup(tuple(parts), list(parts.values())), box)
 
 
