@@ -71,7 +71,7 @@ class Linked:
 
     def _written(self, name: str) -> None:
         if INTERPRETED:
-            if name in ("_link", "_frozen", "_polled", "_shown"):
+            if name in ("_link", "_frozen", "_polled", "_shown", "_earlier"):
                 return
             if not hasattr(type(self), name):  # a compiled class has no place for a misspelled field
                 delattr(self, name)

@@ -13,6 +13,7 @@ from mypy_extensions import i64, mypyc_attr
 from ...components._notices import Linked
 from ...components.bodies import ContactFlags
 from ...components.motion import Vector
+from ...components.paths import PathClock
 from .forms import (
     ARRAY,
     CONSTANT,
@@ -99,6 +100,8 @@ class Freezer:
         """Freeze a component or an event. If it is as `last` was, return that."""
         if isinstance(component, Linked):
             if component._frozen is not None:
+                return component._frozen
+            if isinstance(component, PathClock) and catch_up_clock(component):
                 return component._frozen
         elif isinstance(last, Node) and last.flat and is_unchanged(component, last):
             return last
@@ -310,6 +313,17 @@ def remember(value: Any, node: Node) -> Node:
     if node.flat and isinstance(value, Linked) and not isinstance(value, (Vector, ContactFlags)):
         value._frozen = node
     return node
+
+
+def catch_up_clock(clock: PathClock) -> bool:
+    """Freeze a follower of which only the clock has run, as is so for most in most ticks."""
+    earlier = clock._earlier
+    if not isinstance(earlier, Node):
+        return False
+    node = Node(earlier.form, earlier.items.copy())
+    node.items[earlier.form.fields.index("_ticks")], node.flat = clock._ticks, True
+    clock._frozen = node
+    return True
 
 
 def _explain(entity: Any, component: Any, error: Unstorable) -> str:

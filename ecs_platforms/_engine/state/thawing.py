@@ -10,6 +10,7 @@ from mypy_extensions import i64
 
 from ...components._notices import Linked
 from ...components.motion import Vector
+from ...components.paths import PathClock
 from ..core.stage import Components
 from .forms import ARRAY, DICT, REFERENCE, SET, UNSET, WRAPPER, Form
 from .freezing import (
@@ -19,6 +20,7 @@ from .freezing import (
     Pair,
     Unstorable,
     attributes_of,
+    catch_up_clock,
     is_same,
     is_same_pair,
     is_unchanged,
@@ -68,6 +70,8 @@ def restore_into(live: Any, frozen: Any, entities: dict[int, Components]) -> boo
         return live is frozen
     form = frozen.form
     if isinstance(live, Linked):
+        if live._frozen is None and isinstance(live, PathClock):
+            catch_up_clock(live)
         if live._frozen is frozen:
             return True
         if frozen.flat and isinstance(live._frozen, Node):
