@@ -32,7 +32,7 @@ class Crushing(Stage):
         if len(self.space.pressed) == 0 and len(self.crushed) == 0:
             return
         if len(self.space.pressed) > 0:
-            self.placing.settle()  # a stuck body that has a way out by now must jam nobody
+            self._free_the_stuck()
         jammed = self.carrying.judge()
         sort_by_id(jammed)
         for body in self.crushed:
@@ -49,6 +49,13 @@ class Crushing(Stage):
             body.active = False
             body.mark_stale()
         self.respawning.after_crush(jammed)
+
+    def _free_the_stuck(self) -> None:
+        """One that has a way out by now must jam nobody, and its leaving may open a way for the next."""
+        stuck = len(self.placing.stuck) + 1
+        while 0 < len(self.placing.stuck) < stuck:
+            stuck = len(self.placing.stuck)
+            self.placing.settle()
 
     def run_late(self) -> None:
         self.run()
