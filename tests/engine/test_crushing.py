@@ -152,3 +152,11 @@ def test_a_fast_platform_is_no_ceiling_to_the_row_that_it_pushes():
     short = world.spawn(Position(44, 148), AABB(10, 12), Body())
     assert only(Crushed, check_laws(world, 1)) == []
     assert (place(world, tall), place(world, short)) == ((81, 114), (89, 132))
+
+
+def test_a_thin_platform_that_leaps_over_a_jammed_body_on_a_diagonal_has_crushed_it():
+    world = World(gravity=0)
+    world.spawn(*platform(36, -10, 8, 18))
+    blade = world.spawn(*platform(0, 0, 4, 18, 12000, 1200))
+    victim = world.spawn(Position(30, -10), AABB(6, 18), Body())
+    assert only(Crushed, check_laws(world, 1)) == [Crushed(victim, blade, tick=1)]

@@ -78,7 +78,7 @@ class Carrying(Stage):
             self._make_way()
             for body in self.space.pressed:
                 for press in body.presses:
-                    press.bit = press.bit or intersect(press.platform, body)
+                    press.bit = press.bit or (in_line(press.platform, body, press.way) and press.depth() > 0)
 
     def _may_meet_a_body(self, platform: Box) -> bool:
         left, top, right, bottom = swept(platform, platform.move.due_x, platform.move.due_y)
