@@ -6,17 +6,9 @@ from typing import Any
 
 from . import _checks
 from .choices import CharacterState, Inherit
+from .controls import Controls as Controls
 
 LENGTHS: tuple[str, ...] = ("run_speed", "jump_height", "corner_correction", "climb_speed")  # in px
-
-
-@dataclass(slots=True)
-class Controls:
-    """What a player asks for this tick. A keyboard, a replay or a planner fills it in."""
-
-    x: float = 0.0  # -1 left to 1 right
-    y: float = 0.0  # -1 up to 1 down: climbs ladders, and down drops through a one-way floor
-    jump: Any = False  # true for as long as the button is held
 
 
 @dataclass(slots=True, kw_only=True)
