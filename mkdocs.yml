@@ -31,6 +31,7 @@ nav:
       - rigid.md
   - Games:
       - display.md
+      - input.md
       - levels.md
       - saving.md
       - recordings.md

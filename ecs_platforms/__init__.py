@@ -11,8 +11,9 @@ from . import steering
 from ._documents import SaveError
 from .components._notices import INTERPRETED as _INTERPRETED
 from .components.bodies import Body, Contacts, Mount, Respawn
-from .components.characters import Character, Controls
+from .components.characters import Character
 from .components.choices import Blocked, CharacterState, Inherit
+from .components.controls import Controls
 from .components.events import (
     Crushed,
     Dismounted,
@@ -26,6 +27,8 @@ from .components.events import (
     NodeArrived,
     NodeLeft,
     PathFinished,
+    Pressed,
+    Released,
     Signal,
     Stuck,
     TileVisited,
@@ -100,6 +103,8 @@ __all__ = [
     "PathFollow",
     "PathNode",
     "Position",
+    "Pressed",
+    "Released",
     "Repeat",
     "Respawn",
     "Rigid",

@@ -5,6 +5,7 @@ from typing import Final
 from .bodies.drifting import Drifting
 from .bodies.physics import Physics
 from .characters.control import Characters, CharacterStates
+from .controls.pressing import Pressing
 from .flocks.flocking import BoidEviction, Flocks
 from .items.tumbling import Items
 from .paths.following import Following
@@ -21,7 +22,7 @@ from .walking.walkers import Walking
 
 ORDER: Final = Order(
     {
-        "control": (RouteFollowers, Characters),  # a planned route fills in the controls
+        "control": (Pressing, RouteFollowers, Characters),  # a planned route fills in the controls
         "path": (Following, Timers),
         "walk": (Walking,),
         "flock": (Flocks,),

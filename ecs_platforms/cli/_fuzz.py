@@ -38,7 +38,7 @@ def fuzz(
             )
             out.mkdir(parents=True, exist_ok=True)
             # Named by its outcome, so that another finding never replaces it.
-            path = out / f"{level.path.stem}-{finding.kind}-{recording._ticks[-1][3]}.json"
+            path = out / f"{level.path.stem}-{finding.kind}-{recording._ticks[-1].digest}.json"
             recording.save(path)
             found.append(
                 {"kind": finding.kind, "tick": len(recording), "message": finding.message, "file": str(path)}

@@ -109,3 +109,17 @@ class WalkFinished(Event):
     """A walk ended, at its goal if `reached`. Its `Walk` is gone already."""
 
     reached: bool
+
+
+@dataclass(slots=True)
+class Pressed(Event):
+    """`action` is in the entity's `Controls.held`, and was not in the tick before."""
+
+    action: str
+
+
+@dataclass(slots=True)
+class Released(Event):
+    """`action` has left the entity's `Controls.held`."""
+
+    action: str

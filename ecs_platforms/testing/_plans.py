@@ -103,7 +103,7 @@ class Plan:
         bodies = world.query(Body, Velocity)
         entity, (_, velocity) = bodies[index % len(bodies)]
         if action == "steer" and world.has(entity, Controls):
-            world.add(entity, Controls(a, b, a > b))
+            world.add(entity, Controls(a, b, a > b, held=["act"] * (a > 0)))
         elif action == "steer":
             velocity.x, velocity.y = a, b
         elif action == "drop":

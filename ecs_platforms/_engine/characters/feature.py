@@ -8,7 +8,7 @@ from ...components.choices import CharacterState, Inherit
 from ..core.stage import Feature
 
 CHARACTERS: Final = Feature(
-    components=(Character, Controls),
+    components=(Character,),
     values=(CharacterState, Inherit),
     brings={Character: (Controls, Body)},
     personal=(Character,),

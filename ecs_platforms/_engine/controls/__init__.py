@@ -1,0 +1,1 @@
+"""Controls report the actions that are pressed and released."""
