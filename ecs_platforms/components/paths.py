@@ -21,6 +21,9 @@ class PathClock(Linked):
         self._changed_silently()
         self._earlier = earlier
 
+    def _forget_earlier(self) -> None:
+        self._earlier = None
+
 
 @dataclass(slots=True)
 class PathFollow(PathClock):
@@ -58,7 +61,7 @@ class PathFollow(PathClock):
     def __setattr__(self, name: str, value: Any) -> None:
         object.__setattr__(self, name, value)
         if name != "_earlier" and name != "_frozen":
-            object.__setattr__(self, "_earlier", None)
+            self._forget_earlier()
         self._written(name)
 
     def go_to(self, node: Any) -> None:
