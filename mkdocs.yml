@@ -31,6 +31,7 @@ nav:
       - rigid.md
   - Games:
       - display.md
+      - animation.md
       - input.md
       - levels.md
       - saving.md

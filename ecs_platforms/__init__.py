@@ -10,11 +10,13 @@ if not (_Path(__file__).parent / "systems").is_dir():
 from . import steering
 from ._documents import SaveError
 from .components._notices import INTERPRETED as _INTERPRETED
+from .components.animations import Animation, Clip
 from .components.bodies import Body, Contacts, Mount, Respawn
 from .components.characters import Character
 from .components.choices import Blocked, CharacterState, Inherit
 from .components.controls import Controls
 from .components.events import (
+    ClipFinished,
     Crushed,
     Dismounted,
     Entered,
@@ -43,7 +45,7 @@ from .components.paths import PathFollow
 from .components.platforms import Kinematic, WallFollow
 from .components.route import Route
 from .components.sensors import Sensor
-from .components.sprites import Animation, Clip, Sprite, Text
+from .components.sprites import Sprite, Text
 from .components.tile import Tile
 from .components.tilemap import TileMap
 from .components.timers import Timer
@@ -72,6 +74,7 @@ __all__ = [
     "Character",
     "CharacterState",
     "Clip",
+    "ClipFinished",
     "Contacts",
     "Controls",
     "Crushed",

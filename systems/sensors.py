@@ -4,10 +4,10 @@ from ._base import System
 
 
 class SensorSystem(System):
-    """Reports on sensors, hazards and falls out of the map, and then sets each `Elevation`.
+    """Reports on sensors, hazards and falls out of the map, sets each `Elevation`, and reports on clips.
 
-    Reads: Sensor, Position, AABB, Respawn, the tiles.
-    Writes: Sensor, Elevation, and all that a respawn does.
+    Reads: Sensor, Position, AABB, Respawn, Animation, the tiles.
+    Writes: Sensor, Elevation, Animation, and all that a respawn does.
     """
 
     _step = "sensor"

@@ -15,7 +15,7 @@ from .platforms.crushing import Crushing
 from .platforms.steering import Platforms
 from .sensors.sensing import Sensing
 from .simulation import Order
-from .sprites.feature import SPRITES
+from .sprites.playback import Animating
 from .timers.counting import Timers
 from .walking.elevations import Elevations
 from .walking.walkers import Walking
@@ -31,8 +31,8 @@ ORDER: Final = Order(
         "mount": (Carrying, BoidEviction),
         "crush": (Crushing,),  # once every platform has moved and every way out has been tried
         "physics": (Drifting, Physics, CharacterStates, RouteReports),  # a body's own move comes on top
-        "sensor": (Sensing, Elevations),  # on where everything ended up, and how it got there
+        "sensor": (Sensing, Elevations, Animating),  # on where everything ended up, and how it got there
         "rigid": (Items,),  # items move nothing else, and need the platforms' whole move
     },
-    (SPRITES,),  # which are drawn between ticks
+    (),
 )

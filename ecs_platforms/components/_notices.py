@@ -24,6 +24,8 @@ class Inbox:
     def __init__(self) -> None:
         self.links: list[Link] = []
         self.closed = False
+        self.tick = 0  # the world's time, for the components that tell it
+        self.tick_rate = 60.0
 
 
 @final
@@ -130,6 +132,14 @@ def detach(component: Linked, link: Link) -> None:
 def is_shared(component: Linked) -> bool:
     link = component._link
     return link is not None and link.sharers is not None
+
+
+def latest_inbox(component: Linked) -> Inbox | None:
+    """Return that of the world which was last given a component, if any has it."""
+    link = component._link
+    if link is not None and link.sharers is not None:
+        link = next(reversed(link.sharers))
+    return None if link is None else link.inbox
 
 
 def holders(component: Linked, inbox: Inbox) -> list[int]:

@@ -87,7 +87,14 @@ class FellOut(Event):
 
 @dataclass(slots=True)
 class Signal(Event):
-    """The time came for an `Action.signal` on a follower's path."""
+    """The time came for an `Action.signal` on a follower's path, or for one of a `Clip`'s `signals`."""
+
+    name: str
+
+
+@dataclass(slots=True)
+class ClipFinished(Event):
+    """An `Animation` with `report` played the clip `name` to its end."""
 
     name: str
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from . import _checks
-from ._notices import Watched
+from ._notices import Watched, latest_inbox
 
 _NO_OFFSET: Any = (0.0, 0.0)  # shared, so that a frame has one object less to fetch for each sprite
 
@@ -25,6 +25,13 @@ class Sprite(Watched):
     offset: Any = (0.0, 0.0)  # world pixels to shift the picture by
     parallax: float = 1.0  # the share of the camera's scrolling that it follows
     visible: Any = True
+    tint: Any = None  # a color to multiply the picture by
+    alpha: float = 1.0  # from 0, unseen, to 1
+    scale: Any = 1.0  # a factor, or one for each axis
+    y_sort: Any = None  # whether lower on the screen is in front; None: only in a top-down world
+
+    # (color, first tick, last tick). Only drawing depends on it, so digests leave it out.
+    _flash: Any = field(default=(), init=False, repr=False, compare=False, metadata={"digest": False})
 
     def __post_init__(self) -> None:
         self.image = plain_path(self.image)
@@ -35,45 +42,24 @@ class Sprite(Watched):
         self.angle = _checks.finite("Sprite.angle", self.angle)
         self.offset = plain_offset(self.offset)
         self.parallax = _checks.finite("Sprite.parallax", self.parallax)
+        if self.tint is not None:
+            self.tint = plain_color(self.tint, "Sprite.tint")
+        self.alpha = plain_alpha(self.alpha)
+        self.scale = plain_scale(self.scale)
 
+    def flash(self, color: Any = "white", seconds: float = 0.1) -> None:
+        """Draw the picture's shape in one color for a moment of its world's time."""
+        color, seconds = plain_color(color, "a flash's color"), _checks.amount("a flash's seconds", seconds)
+        inbox = latest_inbox(self)
+        if inbox is not None:
+            self._flash = (color, inbox.tick, inbox.tick + seconds * inbox.tick_rate - 1e-9)
 
-@dataclass(slots=True)
-class Clip(Watched):
-    """Frames of a sheet, numbered from 0 in row order. Without `loop` it stays on the last."""
-
-    frames: Any
-    fps: float = 8.0
-    loop: Any = field(default=True, kw_only=True)
-
-    def __post_init__(self) -> None:
-        if isinstance(self.frames, str) or not hasattr(self.frames, "__len__") or not len(self.frames):
-            raise ValueError(f"Clip.frames must list one or more frame numbers, got {self.frames!r}")
-        self.frames = tuple([_checks.whole("Clip.frames", frame, 0) for frame in self.frames])
-        self.fps = _checks.positive("Clip.fps", self.fps)
-
-
-@dataclass(slots=True)
-class Animation(Watched):
-    """Shows the `Sprite`'s image, a sheet, one frame at a time."""
-
-    frame_size: Any  # (width, height)
-    clips: Any  # each name's Clip
-    playing: Any = field(default=None, kw_only=True)  # None: the Character's state, or else the first clip
-
-    def __post_init__(self) -> None:
-        self.frame_size = plain_frame_size(self.frame_size)
-        clips = self.clips
-        if not (hasattr(clips, "items") and clips and all(isinstance(one, Clip) for one in clips.values())):
-            raise ValueError(f"Animation.clips must map one or more names to Clips, got {clips!r}")
-        self.clips = {str(name): clip for name, clip in clips.items()}
-        if self.playing is not None:
-            self._clip(self.playing)
-
-    def _clip(self, name: Any) -> Clip:
-        clip: Clip | None = self.clips.get(name)
-        if clip is None:
-            raise ValueError(f"Animation.playing must be one of {', '.join(self.clips)}, got {name!r}")
-        return clip
+    def _check_progress(self) -> None:
+        """Check what only a file could have got wrong."""
+        if type(self._flash) is not tuple or len(self._flash) not in (0, 3):
+            raise ValueError(f"Sprite._flash cannot be {self._flash!r}")
+        for tick in self._flash[1:]:
+            _checks.finite("Sprite._flash", tick)
 
 
 @dataclass(slots=True)
@@ -85,11 +71,23 @@ class Text(Watched):
     color: Any = field(default="white", kw_only=True)
     z: float = field(default=0.0, kw_only=True)
     on_screen: Any = field(default=False, kw_only=True)  # placed from the view's top-left, over all else
+    font: Any = field(default=None, kw_only=True)  # a font file's path or a system font's name
 
     def __post_init__(self) -> None:
         self.size = _checks.positive("Text.size", self.size)
         self.color = plain_color(self.color, "Text.color")
         self.z = _checks.finite("Text.z", self.z)
+        self.font = plain_font(self.font)
+
+
+def plain_font(font: Any) -> Any:
+    if font is None or isinstance(font, str):
+        return font
+    if not hasattr(font, "__fspath__"):
+        raise TypeError(
+            f"font must be the path of a font file or the name of a font, got a {type(font).__name__}"
+        )
+    return os.fsdecode(font)
 
 
 def plain_path(image: Any) -> Any:
@@ -103,12 +101,12 @@ def plain_path(image: Any) -> Any:
     return os.fsdecode(image)
 
 
-def plain_area(area: Any) -> Any:
+def plain_area(area: Any, name: str = "Sprite.area") -> Any:
     if area is None:
         return None
     if not _has_length(area, 4, 4):
-        raise ValueError(f"Sprite.area must be (x, y, width, height), got {area!r}")
-    return tuple([_checks.whole("Sprite.area", area[index], index // 2) for index in range(4)])
+        raise ValueError(f"{name} must be (x, y, width, height), got {area!r}")
+    return tuple([_checks.whole(name, area[index], index // 2) for index in range(4)])
 
 
 def plain_size(size: Any) -> Any:
@@ -125,9 +123,19 @@ def plain_offset(offset: Any) -> Any:
     return _checks.coordinate("Sprite.offset", x), _checks.coordinate("Sprite.offset", y)
 
 
-def plain_frame_size(size: Any) -> Any:
-    width, height = _checks.pair("Animation.frame_size", size)
-    return _checks.whole("Animation.frame_size", width, 1), _checks.whole("Animation.frame_size", height, 1)
+def plain_scale(scale: Any) -> Any:
+    """Return a number, or a pair of them."""
+    if not hasattr(scale, "__len__"):
+        return _checks.amount("Sprite.scale", scale)
+    across, down = _checks.pair("Sprite.scale", scale)
+    return _checks.amount("Sprite.scale", across), _checks.amount("Sprite.scale", down)
+
+
+def plain_alpha(alpha: Any) -> float:
+    result = _checks.number("Sprite.alpha", alpha)
+    if not 0.0 <= result <= 1.0:
+        raise ValueError(f"Sprite.alpha must be from 0 (unseen) to 1 (opaque), got {alpha!r}")
+    return result
 
 
 def plain_color(color: Any, name: str = "Sprite.color") -> Any:

@@ -6,18 +6,24 @@ from typing import Any, Final, final
 from mypy_extensions import i64
 
 from ...components import _checks
+from ...components.animations import plain_frame, plain_frame_size
 from ...components.motion import Velocity
 from ...components.sprites import (
     Sprite,
     plain_area,
     plain_color,
-    plain_frame_size,
     plain_offset,
     plain_path,
+    plain_scale,
     plain_size,
 )
 
 HEADINGS: Final[i64] = 32  # that an arrowhead is painted in; a power of two
+
+# The ways in which an entity mirrors its sprite, as bits.
+FACING_LEFT: Final[i64] = 1  # a character: all but its angle, by which games lean it into its run
+TURNED: Final[i64] = 2  # an attachment, with its parent
+UPSIDE_DOWN: Final[i64] = 4
 
 
 @final
@@ -60,49 +66,72 @@ class Art:
 class Look:
     """All that decides a sprite's pixels. Sprites with equal keys share their art."""
 
-    def __init__(
-        self,
-        sprite: Sprite,
-        width: float,
-        height: float,
-        frame_size: Any,
-        frame: i64,
-        mirrored: bool,
-        shadowed: bool,
-        flying: bool,
-        turn: float,
-        shape: Any,
-    ) -> None:
+    def __init__(self, sprite: Sprite, mirror: i64) -> None:
         self.image: Any = plain_path(sprite.image)
         self.area: Any = plain_area(sprite.area)
+        self.canvas: Any = None  # for a trimmed frame: its (x, y) in the whole, and that's width and height
+        self.frame_size: Any = None
+        self.frame = 0
         self.size: Any = plain_size(sprite.size)
-        self.flip_x = bool(sprite.flip_x) != mirrored
-        self.flip_y = bool(sprite.flip_y)
+        scale = plain_scale(sprite.scale)
+        self.scale_x: float = scale[0] if isinstance(scale, tuple) else scale
+        self.scale_y: float = scale[1] if isinstance(scale, tuple) else scale
+        self.mirrored = mirror & (FACING_LEFT | TURNED) != 0
+        self.upside_down = mirror & UPSIDE_DOWN != 0
+        self.flip_x = bool(sprite.flip_x) != self.mirrored
+        self.flip_y = bool(sprite.flip_y) != self.upside_down
         self.color: Any = plain_color(sprite.color)
-        # Whole degrees, so that a spinning sprite comes back to looks that are painted already.
-        self.angle = round(_checks.finite("Sprite.angle", sprite.angle) + turn) % 360
-        self.shape = shape  # an item's; None for all else
+        self.tint: Any = None if sprite.tint is None else plain_color(sprite.tint, "Sprite.tint")
+        self.flash: Any = None
+        # A fade may overshoot its ends.
+        self.opacity = round(255.0 * max(0.0, min(_checks.finite("Sprite.alpha", sprite.alpha), 1.0)))
+        angle = _checks.finite("Sprite.angle", sprite.angle)
+        self.exact_angle = -angle if (mirror & TURNED != 0) != self.upside_down else angle
         self.offset: Any = plain_offset(sprite.offset)
-        self.frame_size: Any = None if frame_size is None else plain_frame_size(frame_size)
-        self.frame = frame
-        self.width = width  # of the box; 0 without one
-        self.height = height
-        self.shadowed = shadowed
-        self.flying = flying
-        self.key: object = (
+        self.shape: Any = None  # an item's
+        self.width = 0.0  # of the box; 0 without one
+        self.height = 0.0
+        self.shadowed = False
+        self.flying = False
+
+    @property
+    def angle(self) -> int:
+        """Whole degrees, so that a spinning sprite comes back to looks that are painted already."""
+        return round(self.exact_angle) % 360
+
+    def show(self, frame: Any, frame_size: Any) -> None:
+        """Take the picture from one of a clip's frames."""
+        frame = plain_frame(frame)
+        if isinstance(frame, int):
+            self.frame, self.frame_size = frame, plain_frame_size(frame_size)
+        elif isinstance(frame, str):
+            self.image, self.area = frame, None
+        else:
+            self.image, self.area, self.canvas = frame[0], frame[1], frame[2] if len(frame) > 2 else None
+
+    def key(self) -> object:
+        return (
             self.image,
             self.area,
+            self.canvas,
+            self.frame_size,
+            self.frame,
             self.size,
+            self.scale_x,
+            self.scale_y,
+            self.mirrored,
+            self.upside_down,
             self.flip_x,
             self.flip_y,
             self.color,
+            self.tint,
+            self.flash,
+            self.opacity,
             self.angle,
             self.offset,
-            self.frame_size,
-            frame,
-            width,
-            height,
-            shadowed,
-            flying,
-            shape,
+            self.shape,
+            self.width,
+            self.height,
+            self.shadowed,
+            self.flying,
         )

@@ -1,6 +1,6 @@
 """What the renderer remembers of one entity: where it was, and what its picture was made from."""
 
-from typing import Any, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -8,19 +8,20 @@ from ...components import _checks
 from ...components._outlines import plain_shape
 from ...components.items import Rigid
 from ...components.motion import AABB, Position, Velocity
-from ...components.sprites import (
-    Sprite,
-)
+from ...components.sprites import Sprite, plain_color
 from ...components.walking import Elevation
 from ..collision.box import Box
 from ..collision.space import Space
 from ..collision.spatial_hash import Proxy
 from ..core.changes import Entry
 from ..core.roster import Record
-from .art import Art, Look
+from .art import FACING_LEFT, Art, Look
 from .playback import Playback
+from .view import snapped
 
 UNREAD: Final = object()
+FRAME_SLACK: Final = 256.0  # world pixels by which a frame's file may be larger than the one before
+FINE: Final = 1024.0  # parts of a pixel: coarser than the rounding errors of interpolation
 
 
 class Lists:
@@ -72,14 +73,24 @@ class Drawable(Record):
         self.read_angle = 0.0
         self.read_width = 0.0
         self.read_height = 0.0
-        self.read_frame: i64 = 0
-        self.read_mirrored = False
+        self.read_frame: object = None
+        self.read_mirror: i64 = 0
+        self.read_scale: object = UNREAD
+        self.read_tint: object = UNREAD
+        self.read_flash: object = None
+        self.read_alpha = 1.0
+        self.settled = False  # `art` stays right until the next notice
+        self.y_sorted = False
+        self.foot = 0.0  # by which it is sorted
+        self.slack = 0.0  # world pixels beyond `art` that a turn or another frame may cover
+        self.carrier: Drawable | None = None  # what it was last seen to ride, at the bottom of its stack
         self.has_sprite = False
         self.entry: Entry | None = None
         self.proxy: Final = Proxy(self)
         self.lists: Final = lists
 
     def notice(self) -> None:
+        self.settled = False
         if not (self.awake and self.listed):
             self.lists.recall(self)
 
@@ -109,21 +120,35 @@ class Drawable(Record):
             and (self.sprite.size is None if self.read_size is None else self.sprite.size is self.read_size)
             and self.sprite.offset is self.read_offset
             and self.sprite.angle == self.read_angle
+            and self.sprite.scale is self.read_scale
             and (self.playback is None or self.playback.animation.frame_size is self.read_frame_size)
         )
 
     def same_face(self, space: Space) -> bool:
         """Whether nothing else has changed that `art` was made from."""
-        if self.playback is not None and (
-            self.playback.frame(space.now - 1, space.tick_rate) != self.read_frame
-            or self.playback.mirrored() != self.read_mirrored
-        ):
+        if self.playback is not None and self.playback.frame() != self.read_frame:
             return False
         return (
             self.sprite.color is self.read_color
             and self.sprite.flip_x is self.read_flip_x
             and self.sprite.flip_y is self.read_flip_y
+            and self.sprite.tint is self.read_tint
+            and self.sprite.alpha == self.read_alpha
+            and self.flash(space) is self.read_flash
+            and self.mirror() == self.read_mirror
         )
+
+    def gives_notice(self) -> bool:
+        """Whether its look, which is as it was read, can change only by a write."""
+        return self.playback is None and self.rigid is None and len(self.sprite._flash) == 0
+
+    def mirror(self) -> i64:
+        character = None if self.playback is None else self.playback.character
+        return FACING_LEFT if character is not None and character.facing < 0 else i64(0)
+
+    def flash(self, space: Space) -> object:
+        flash = self.sprite._flash
+        return flash if len(flash) > 0 and flash[1] <= space.now - 1 < flash[2] else None
 
     def blit(self) -> object:
         art, x, y = self.art, self.screen_x, self.screen_y
@@ -152,29 +177,30 @@ class Drawable(Record):
         self.read_flip_x = sprite.flip_x
         self.read_flip_y = sprite.flip_y
         self.read_angle = sprite.angle
+        self.read_scale = sprite.scale if isinstance(sprite.scale, (float, int, tuple)) else UNREAD
+        self.read_tint = _if_immutable(sprite.tint)
+        self.read_alpha = sprite.alpha
+        self.read_flash = self.flash(space)
+        self.read_mirror = self.mirror()
         self.read_width = 0.0 if size is None else float(_checks.whole("AABB.width", size.width, 1))
         self.read_height = 0.0 if size is None else float(_checks.whole("AABB.height", size.height, 1))
         self._read_rigid()
-        frame_size: Any = None
-        self.read_frame = 0
-        self.read_mirrored = False
+        look = Look(sprite, self.read_mirror)
+        look.width, look.height, look.shape = self.read_width, self.read_height, self.shape
+        look.shadowed, look.flying = self.elevation is not None, self.flight is not None
+        look.exact_angle += self.read_turn
+        if self.read_flash is not None:
+            look.flash = plain_color(sprite._flash[0], "a flash's color")
+        self.slack = 0.0
         if playback is not None:
-            frame_size = playback.animation.frame_size
-            self.read_frame_size = _if_immutable(frame_size)
-            self.read_frame = playback.frame(space.now - 1, space.tick_rate)
-            self.read_mirrored = playback.mirrored()
-        return Look(
-            sprite,
-            self.read_width,
-            self.read_height,
-            frame_size,
-            self.read_frame,
-            self.read_mirrored,
-            shadowed=self.elevation is not None,
-            flying=self.flight is not None,
-            turn=self.read_turn,
-            shape=self.shape,
-        )
+            self.read_frame_size = _if_immutable(playback.animation.frame_size)
+            self.read_frame = playback.frame()
+            look.show(self.read_frame, playback.animation.frame_size)
+            if playback.character is not None:
+                self.slack = 2.0 * abs(float(look.offset[0])) * look.scale_x + 1.0
+            if look.frame_size is None:
+                self.slack += FRAME_SLACK * max(look.scale_x, look.scale_y)
+        return look
 
     def _read_rigid(self) -> None:
         rigid = self.rigid
@@ -201,6 +227,16 @@ class Drawable(Record):
             self.y -= self.elevation.height
             if not (self.jumped or written):
                 self.y += (self.elevation.height - self.last_height) * (1.0 - alpha)
+
+    def ride(self, carrier: "Drawable", alpha: float, zoom: float) -> None:
+        """Once located, round its place as two parts, so that it stays on one pixel of its carrier."""
+        carrier.locate(alpha)
+        self.x = _beside(self.x, carrier.x, zoom)
+        self.y = _beside(self.y, carrier.y, zoom)
+
+
+def _beside(place: float, base: float, zoom: float) -> float:
+    return (snapped(base * zoom) + snapped(snapped((place - base) * FINE) / FINE * zoom)) / zoom
 
 
 def _if_immutable(value: object) -> object:

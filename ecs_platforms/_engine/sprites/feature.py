@@ -2,10 +2,13 @@
 
 from typing import Final
 
-from ...components.sprites import Animation, Clip, Sprite, Text
+from ...components.animations import Animation, Clip
+from ...components.events import ClipFinished
+from ...components.sprites import Sprite, Text
 from ..core.stage import Feature
 
 SPRITES: Final = Feature(
     components=(Sprite, Animation, Text),
+    events=(ClipFinished,),
     values=(Clip,),
 )

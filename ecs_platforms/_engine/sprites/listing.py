@@ -6,20 +6,21 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from ...components.characters import Character
 from ...components.flocks import Boid
 from ...components.items import Rigid
 from ...components.motion import AABB, Position, Velocity
-from ...components.sprites import Animation, Sprite, Text
+from ...components.sprites import Sprite, Text
 from ...components.walking import Elevation
 from ..collision.space import Space
 from ..core.roster import Roster
 from ..core.stage import Stage, require
 from .art import Art, Look
 from .drawables import Drawable
-from .playback import Playback
+from .playback import Animating
 from .shortlist import Shortlist
 from .view import View, snapped
+
+TALLEST: Final = 64  # riders on riders that are rounded as one
 
 
 @final
@@ -34,6 +35,7 @@ class Drawables(Stage):
         self.painter: object = None
         self.painters: i64 = 0  # how often it has changed
         self.no_sprite = Sprite()
+        self.animating: Final[Animating] = space.part(Animating)
 
     def bind(self, entity: int, components: dict[type, Any]) -> None:
         if Position not in components:
@@ -53,7 +55,10 @@ class Drawables(Stage):
             drawable.art = None
         drawable.box = self.space.box_of(entity)
         drawable.sprite = components.get(Sprite, self.no_sprite)
-        self._bind_animation(drawable, components)
+        playback = self.animating.playbacks.get(entity)
+        if playback is not drawable.playback:
+            drawable.playback = playback
+            drawable.art = None
         elevation: Elevation | None = components.get(Elevation)
         if elevation is not drawable.elevation:
             drawable.elevation = elevation
@@ -71,7 +76,9 @@ class Drawables(Stage):
             self.texts[entity] = (drawable, components[Text])
         else:
             self.texts.pop(entity, None)
-        drawable.has_sprite = Sprite in components
+        has_files = playback is not None and playback.animation.frame_size is None
+        drawable.has_sprite = Sprite in components or has_files
+        drawable.settled = False
         if not drawable.has_sprite:
             self.shortlist.remove(drawable)
         drawable.entry = self.space.changes.subscribe(entity, drawable)
@@ -82,6 +89,7 @@ class Drawables(Stage):
             self.shortlist.remove(drawable)
             self.shortlist.moving.drop(drawable)
             self.texts.pop(entity, None)
+            drawable.carrier = None
 
     def before_tick(self) -> None:
         moving, stopped = self.shortlist.moving.ordered(), False
@@ -92,8 +100,6 @@ class Drawables(Stage):
             if drawable.elevation is not None:
                 drawable.last_height = drawable.elevation.height
             drawable.jumped = False
-            if drawable.playback is not None:
-                drawable.playback.follow(self.space.now - 1)
             drawable.restless = drawable.is_restless()
             if not drawable.restless:
                 drawable.awake, stopped = False, True
@@ -118,13 +124,32 @@ class Drawables(Stage):
                 filed = drawable.proxy.home is not None and drawable.same_outline()
                 require(filed, drawable.entity, "its sprite changed while it was put away")
 
+    def locate(self, drawable: Drawable, alpha: float, zoom: float) -> None:
+        """Set a drawable's `x` and `y` to where a frame shows it."""
+        drawable.locate(alpha)
+        if drawable.box is not None and drawable.box.parent is not None:
+            carrier = self._carrier_of(drawable)
+            if carrier is not None:
+                drawable.ride(carrier, alpha, zoom)
+
+    def _carrier_of(self, drawable: Drawable) -> Drawable | None:
+        box = drawable.box
+        assert box is not None
+        height = 0
+        while box.parent is not None and height < TALLEST:
+            box, height = box.parent, height + 1
+        known = drawable.carrier
+        if known is None or known.gone or known.entity != box.entity:
+            known = drawable.carrier = self.roster.get(box.entity)
+        return known
+
     def boxes_in(self, view: View, alpha: float) -> list[Drawable]:
         """Return the located drawables whose box is in view."""
         found: list[Drawable] = []
         for drawable in self.roster.items:
             size = drawable.size
             if size is not None:
-                drawable.locate(alpha)
+                self.locate(drawable, alpha, view.zoom)
                 x = drawable.x * view.zoom - float(view.left)
                 y = drawable.y * view.zoom - float(view.top)
                 across = -size.width * view.zoom < x < float(view.width)
@@ -136,7 +161,7 @@ class Drawables(Stage):
         """Return the located texts that may be in view, in id order."""
         found: list[tuple[Drawable, Text]] = []
         for drawable, text in self.texts.values():
-            drawable.locate(alpha)
+            self.locate(drawable, alpha, view.zoom)
             x = drawable.x * view.zoom - (0.0 if text.on_screen else float(view.left))
             y = drawable.y * view.zoom - (0.0 if text.on_screen else float(view.top))
             # More than any letters take.
@@ -160,6 +185,7 @@ class Drawables(Stage):
             shortlist.recall_all()
         shortlist.look_at(view)
         idle: list[Drawable] = []
+        by_foot = False
         zoom, width, height = view.zoom, float(view.width), float(view.height)
         view_left, view_top = float(view.left), float(view.top)
         band: list[Drawable] = []
@@ -174,41 +200,51 @@ class Drawables(Stage):
                 band = []
                 bands.append(band)
             art = drawable.art
-            if art is None or drawable.painter != self.painters or not drawable.same_outline():
+            settled = drawable.settled and drawable.painter == self.painters
+            if art is None or not (
+                settled or (drawable.painter == self.painters and drawable.same_outline())
+            ):
                 if not drawable.sprite.visible:
                     idle.append(drawable)
                     continue
                 art = self._repaint(drawable, paint)
-            drawable.locate(alpha)
+            self.locate(drawable, alpha, zoom)
             left, top, share = view_left, view_top, drawable.sprite.parallax
             if share != 1.0:
                 left, top = snapped(left * share), snapped(top * share)
-            x, y = snapped(drawable.x * zoom) + art.left - left, snapped(drawable.y * zoom) + art.top - top
-            if -art.width < x < width and -art.height < y < height and drawable.sprite.visible:  # never NaN
-                if not drawable.same_face(self.space):
-                    self._repaint(drawable, paint)
-                drawable.screen_x, drawable.screen_y = x, y
+            x, y = snapped(drawable.x * zoom) - left, snapped(drawable.y * zoom) - top
+            slack = drawable.slack * zoom
+            across = -art.width - slack < x + art.left < width + slack  # never NaN
+            if (
+                across
+                and -art.height - slack < y + art.top < height + slack
+                and (settled or drawable.sprite.visible)
+            ):
+                if not settled:
+                    art = self._refresh(drawable, art, paint)
+                if drawable.y_sorted:
+                    drawable.foot, by_foot = _foot(drawable, art, alpha, zoom), True
+                drawable.screen_x, drawable.screen_y = x + art.left, y + art.top
                 band.append(drawable)
             elif not drawable.restless and drawable.is_still() and not shortlist.is_near(drawable, art, zoom):
                 idle.append(drawable)
         shortlist.put_away(idle, zoom)
         while len(bands) <= len(depths):
             bands.append([])
+        if by_foot:
+            for band in bands:
+                band.sort(key=_by_foot)
         return [_one_by_one(band) for band in bands]
 
-    def _bind_animation(self, drawable: Drawable, components: dict[type, Any]) -> None:
-        animation: Animation | None = components.get(Animation)
-        if animation is None:
-            if drawable.playback is not None:
-                drawable.playback = None
-                drawable.art = None
-        elif drawable.playback is not None and drawable.playback.animation is animation:
-            drawable.playback.character = components.get(Character)
-        else:
-            # What was there before the first frame is taken to have played from the start.
-            start = self.space.now - 1 if self in self.space.stages else i64(0)
-            drawable.playback = Playback(animation, components.get(Character), start)
-            drawable.art = None
+    def _refresh(self, drawable: Drawable, art: Art, paint: Callable[[Look], Art]) -> Art:
+        """Bring a sprite that is in view up to date."""
+        if not drawable.same_face(self.space):
+            art = self._repaint(drawable, paint)
+        elif drawable.gives_notice() and drawable.same_outline():
+            drawable.settled = True
+        y_sort = drawable.sprite.y_sort
+        drawable.y_sorted = bool(y_sort)
+        return art
 
     def _repaint(self, drawable: Drawable, paint: Callable[[Look], Art]) -> Art:
         try:
@@ -217,7 +253,7 @@ class Drawables(Stage):
             raise ValueError(f"entity {drawable.entity}: {error}") from None
         except TypeError as error:
             raise TypeError(f"entity {drawable.entity}: {error}") from None
-        drawable.art = art
+        drawable.art, drawable.settled = art, False
         drawable.painter = self.painters
         return art
 
@@ -228,6 +264,20 @@ def _one_by_one(band: list[Drawable]) -> Iterator[Any]:
         if drawable.elevation is not None:
             yield drawable.shadow_blit()
         yield drawable.blit()
+
+
+def _foot(drawable: Drawable, art: Art, alpha: float, zoom: float) -> float:
+    """Return the y of the ground that it stands on: its box's bottom, or else its picture's."""
+    y = drawable.y
+    if drawable.elevation is not None:
+        y = drawable.position.y
+        if not drawable.jumped:
+            y -= (y - drawable.last_y) * (1.0 - alpha)
+    return y + ((art.top + art.height) / zoom if drawable.size is None else drawable.size.height)
+
+
+def _by_foot(drawable: Drawable) -> tuple[float, float]:
+    return drawable.z, drawable.foot if drawable.y_sorted else -math.inf
 
 
 def _text_order(pair: tuple[Drawable, Text]) -> int:

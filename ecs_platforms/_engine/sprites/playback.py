@@ -1,61 +1,205 @@
-"""Working out which frame of a sheet an animation shows. None of this is state."""
+"""Keeping animations' clocks, and reporting their frames. A clock is written only as a clip begins."""
 
-from typing import Any, Final, final
+import dataclasses
+from typing import Any, ClassVar, Final, final
 
 from mypy_extensions import i64
 
 from ...components import _checks
+from ...components.animations import Animation
 from ...components.characters import Character
-from ...components.sprites import Animation, Clip
-
-TOLERANCE: Final = 1e-9  # frames
-STAND_INS: Final = {
-    "slide": "fall",
-    "hang": "climb",
-    "climb": "jump",
-    "fall": "jump",
-    "jump": "idle",
-    "run": "idle",
-}
+from ...components.events import ClipFinished, Signal
+from ..collision.space import Space
+from ..core.checks import named
+from ..core.roster import Record, Roster, Watchlist
+from ..core.stage import Components, Feature, Stage, require
+from .feature import SPRITES
 
 
 @final
-class Playback:
-    """Remembers the tick on which an entity's clip began."""
+class Playback(Record):
+    """One entity's animation. Of those that share one, the first keeps the component's clock."""
 
-    def __init__(self, animation: Animation, character: Character | None, tick: i64) -> None:
-        self.animation = animation
-        self.character = character
-        self.cue: object = self._cue()
-        self.start = tick
+    def __init__(self, entity: i64, animation: Animation, stage: "Animating") -> None:
+        self.entity = entity
+        self.animation: Final = animation
+        self.character: Character | None = None
+        self.stage: Final = stage
+        self.own_clock: Any = ()  # for when it does not keep the component's; only drawing depends on it
+        self.restarts = animation._restarts
 
-    def follow(self, tick: i64) -> None:
-        """Start over if another clip is called for."""
-        cue = self._cue()
-        if cue is not self.cue:
-            if self._name(cue) != self._name(self.cue):
-                self.start = tick
-            self.cue = cue
+    def notice(self) -> None:
+        self.stage.awake.wake(self)
 
-    def frame(self, tick: i64, tick_rate: float) -> i64:
-        self.follow(tick)
-        clip: Clip = self.animation._clip(self._name(self.cue))
-        seconds = float(max(tick - self.start, i64(0))) / tick_rate
-        passed, count = int(seconds * _checks.positive("Clip.fps", clip.fps) + TOLERANCE), len(clip.frames)
-        return i64(int(clip.frames[passed % count if clip.loop else min(passed, count - 1)]))
+    def is_keeper(self) -> bool:
+        clock = self.animation._clock
+        here = self.animation._inbox is self.stage.space.changes.inbox
+        return here and (len(clock) == 0 or clock[0] == int(self.entity))
 
-    def mirrored(self) -> bool:
-        return self.character is not None and self.character.facing < 0
+    def clock(self) -> Any:
+        if self.is_keeper():
+            return self.animation._clock
+        return self.own_clock if self.restarts == self.animation._restarts else ()
 
-    def _cue(self) -> object:
-        if self.animation.playing is None and self.character is not None:
-            return self.character.state
-        return self.animation.playing
+    def frame(self) -> object:
+        """Return the item of its clip's `frames` that shows between ticks."""
+        animation, space = self.animation, self.stage.space
+        cue = animation._cue(self.character)
+        clip = animation._clip(animation._current(cue))
+        seconds = animation._played(self.clock(), cue, space.now - 1) / space.tick_rate
+        frame: object = clip.frames[clip._place(seconds)]
+        return frame
 
-    def _name(self, cue: Any) -> Any:
-        if self.animation.playing is not None:
-            return cue
-        clips = self.animation.clips
-        while cue is not None and cue not in clips:
-            cue = STAND_INS.get(cue)
-        return next(iter(clips), None) if cue is None else cue
+    def follow(self, tick: int) -> None:
+        """Set the clock, if another clip or speed is called for."""
+        animation, clock = self.animation, self.clock()
+        cue = animation._cue(self.character)
+        runs_on = animation._runs_on(clock, cue)
+        keeper = self.is_keeper()
+        if not (runs_on and clock[1] == cue and clock[4] == animation.speed):
+            speed = _checks.amount(named(self.entity, "Animation.speed"), animation.speed)
+            played = animation._played(clock, cue, tick)
+            clock = (int(self.entity), None if cue is None else str(cue), tick, played, speed)
+            if keeper or self.stage.is_orphan(animation):
+                animation._clock, keeper = clock, True
+        self.own_clock, self.restarts = clock, animation._restarts
+        if keeper:
+            self.lend_character()
+            if not animation.report:
+                if animation._reported is not None:
+                    animation._reported = None
+            elif not runs_on:
+                animation._reported = -1.0
+            elif animation._reported is None:
+                animation._reported = animation._played(clock, cue, tick)
+
+    def lend_character(self) -> None:
+        if self.animation._character is not self.character and self.is_keeper():
+            self.animation._character = self.character
+
+    def report(self, space: Space) -> None:
+        """Emit what the frames that began in this tick ask for."""
+        animation = self.animation
+        reported, cue = animation._reported, animation._cue(self.character)
+        if reported is None:
+            return
+        name = animation._current(cue)
+        clip, played = animation._clip(name), animation._played(animation._clock, cue, space.now)
+        count, last = len(clip.frames), clip._passed(played / space.tick_rate)
+        known = -1 if reported < 0.0 else clip._passed(reported / space.tick_rate)
+        if not clip.loop and known == count:
+            return
+        animation._reported = played
+        for passed in range(max(known + 1, last - count), last + 1):  # one lap at most, however fast it is
+            if passed > 0 and passed % count == 0:
+                space.emit(ClipFinished, self.entity).name = name
+            if clip.signals and (clip.loop or passed < count) and passed % count in clip.signals:
+                space.emit(Signal, self.entity).name = clip.signals[passed % count]
+
+
+@final
+class Animating(Stage):
+    feature: ClassVar[Feature | None] = SPRITES
+
+    def __init__(self, space: Space) -> None:
+        self.space: Final = space
+        self.playbacks: Final[Roster[Playback]] = Roster()
+        self.awake: Final[Watchlist[Playback]] = Watchlist()  # written, reporting, or led by a character
+        self._uses: Final[dict[int, int]] = {}  # of each animation, by its identity
+        self._tell_time(space.now - 1)
+
+    def admit(self, entity: int, components: Components) -> None:
+        if Animation not in components:
+            return
+        animation: Animation = components[Animation]
+        playback = self.playbacks.get(entity)
+        if playback is not None and playback.animation is animation:
+            return
+        if id(animation) not in self._uses:
+            animation._clock, animation._reported = (), None  # it may have played for another entity
+        elif animation.report:
+            components[Animation] = dataclasses.replace(animation)
+
+    def bind(self, entity: int, components: Components) -> None:
+        animation: Animation | None = components.get(Animation)
+        playback = self.playbacks.get(entity)
+        if playback is not None and playback.animation is not animation:
+            self.unbind(entity)
+            playback = None
+        if animation is None:
+            return
+        first = id(animation) not in self._uses
+        if playback is None:
+            playback = Playback(entity, animation, self)
+            self.playbacks.put(playback)
+            self._uses[id(animation)] = self._uses.get(id(animation), 0) + 1
+        playback.character = components.get(Character)
+        if first:
+            animation._inbox = self.space.changes.inbox
+        if self._uses[id(animation)] == 1:
+            playback.lend_character()
+        self.space.changes.subscribe(entity, playback)
+
+    def unbind(self, entity: int) -> None:
+        playback = self.playbacks.drop(entity)
+        if playback is not None:
+            self.awake.drop(playback)
+            key = id(playback.animation)
+            self._uses[key] -= 1
+            if self._uses[key] == 0:
+                del self._uses[key]
+
+    def is_orphan(self, animation: Animation) -> bool:
+        """Whether the entity that kept a shared animation's clock has gone."""
+        if animation._inbox is not self.space.changes.inbox:
+            return False
+        keeper = self.playbacks.get(int(animation._clock[0]))
+        return keeper is None or keeper.animation is not animation
+
+    def before_tick(self) -> None:
+        self._tell_time(self.space.now - 1)
+        awake, slept = self.awake.ordered(), False
+        for playback in awake:
+            playback.follow(self.space.now - 1)
+        for playback in awake:
+            if playback.character is None and not playback.animation.report:
+                playback.awake, slept = False, True
+        if slept:
+            self.awake.keep([playback for playback in awake if playback.awake])
+
+    def check(self) -> None:
+        for playback in self.awake.ordered():
+            if playback.animation.report:
+                self._check_reporter(playback)
+
+    def run(self) -> None:
+        self._tell_time(self.space.now)
+        for playback in self.awake.ordered():
+            if playback.animation.report:
+                playback.follow(self.space.now)
+                if playback.is_keeper():
+                    playback.report(self.space)
+
+    def restored(self) -> None:
+        self._tell_time(self.space.now - 1)
+        for playback in self.playbacks.items:
+            self.awake.wake(playback)
+
+    def validate(self) -> None:
+        for playback in self.playbacks.items:
+            animation = playback.animation
+            current = animation._runs_on(playback.clock(), animation._cue(playback.character))
+            require(playback.awake or current, playback.entity, "its clip changed in its sleep")
+
+    def _tell_time(self, tick: int) -> None:
+        inbox = self.space.changes.inbox
+        inbox.tick, inbox.tick_rate = tick, self.space.tick_rate
+
+    def _check_reporter(self, playback: Playback) -> None:
+        animation = playback.animation
+        try:
+            if self._uses[id(animation)] > 1:
+                raise ValueError("an Animation with report=True cannot be shared; give each entity its own")
+            animation._clip(animation._current(animation._cue(playback.character)))._passed(0.0)
+        except (ValueError, TypeError) as error:
+            raise type(error)(named(playback.entity, str(error))) from None

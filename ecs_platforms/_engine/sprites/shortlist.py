@@ -97,11 +97,12 @@ class Shortlist(Lists):
 def _bounds(drawable: Drawable, art: Art, zoom: float) -> tuple[i64, i64, i64, i64]:
     """Return the world pixels that a sprite may cover, however it is rounded."""
     x, y = drawable.position.x + (art.left - 1.0) / zoom, drawable.position.y + (art.top - 1.0) / zoom
+    slack = drawable.slack
     return (
-        pixel(x) - 1,
-        pixel(y) - 1,
-        pixel(x + (art.width + 2.0) / zoom) + 1,
-        pixel(y + (art.height + 2.0) / zoom) + 1,
+        pixel(x - slack) - 1,
+        pixel(y - slack) - 1,
+        pixel(x + slack + (art.width + 2.0) / zoom) + 1,
+        pixel(y + slack + (art.height + 2.0) / zoom) + 1,
     )
 
 

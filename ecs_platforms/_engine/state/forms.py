@@ -64,6 +64,10 @@ class Form:
         fields = dataclasses.fields(kind) if self.shape == RECORD or self.shape == CONSTANT else ()
         self.fields: Final[list[str]] = [one.name for one in fields if one.metadata.get("state", True)]
         self.others: Final[list[Any]] = [one for one in fields if one.name not in self.fields]
+        # Copied and saved, but left out of digests.
+        self.unhashed: Final[list[str]] = [
+            one.name for one in fields if self.ours and not one.metadata.get("digest", True)
+        ]
         # What is no attribute of its own: fields, and caches that looking would fill.
         self.caches: Final[list[str]] = [
             name

@@ -85,7 +85,7 @@ class Wording:
 
     def knows(self, form: Form, field: str) -> bool:
         known = None if self.known_fields is None or form.ours else self.known_fields.get(form.name)
-        return known is None or field in known
+        return (known is None or field in known) and field not in form.unhashed
 
     def _node(self, node: Node) -> str:
         form, parts = node.form, []
@@ -188,7 +188,9 @@ def _fields_of(form: Form) -> list[FieldWording]:
     if fields is None:
         by_name = {field.name: field for field in dataclasses.fields(form.kind)}
         fields = form.wording = [
-            FieldWording(by_name[name], form.fields.index(name)) for name in sorted(form.fields)
+            FieldWording(by_name[name], form.fields.index(name))
+            for name in sorted(form.fields)
+            if name not in form.unhashed
         ]
     result: list[FieldWording] = fields
     return result

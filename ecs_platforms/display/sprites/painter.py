@@ -35,9 +35,13 @@ class SpritePainter:
         self._painted = Cache(_pixels_of)
 
     def paint(self, look: Look) -> Art:
-        return self._painted.fetch(look.key, lambda: self._paint(look))
+        return self._painted.fetch(look.key(), lambda: self._paint(look))
 
     def _paint(self, look: Look) -> Art:
+        if not (look.opacity and look.scale_x and look.scale_y):
+            art = Art(transparent(1, 1), 0, 0, 1, 1)
+            art.shadow = art
+            return art
         art = self._shape(look) if look.image is None else self._image(look)
         if look.shadowed:
             art.shadow = _shadow_of(art)
@@ -45,20 +49,22 @@ class SpritePainter:
 
     def _image(self, look: Look) -> Art:
         image = self._images.cut(look.image, look.area)
+        if image is not None and look.canvas is not None:
+            image = _untrimmed(image, look.canvas)
         if image is not None and look.frame_size is not None:
             image = self._images.frame(look.image, image, look.frame_size, int(look.frame))
         if image is None:
-            width, height = self._zoomed(look.size or _box_or(look, PLACEHOLDER_SIZE))
+            width, height = self._scaled(look, _box_or(look, PLACEHOLDER_SIZE))
             return self._anchored(look, placeholder(*self._clipped(look, width, height)), width, height)
-        width, height = self._zoomed(look.size or image.size)
-        image = pygame.transform.flip(image, look.flip_x, look.flip_y)
+        width, height = self._scaled(look, image.size)
+        image = _colored(pygame.transform.flip(image, look.flip_x, look.flip_y), look)
         return self._anchored(look, scaled(image, width, height), width, height)
 
     def _shape(self, look: Look) -> Art:
-        color = parse_color(look.color, "Sprite.color")
+        color = _plain_color(look)
         if look.flying and not look.width and look.size is None:
             return self._arrowhead(look, color)
-        width, height = self._zoomed(look.size or _box_or(look, DOT_SIZE))
+        width, height = self._scaled(look, _box_or(look, DOT_SIZE))
         if look.shape is not None:
             return self._item(look, color, width, height)
         if not look.width and look.size is None:
@@ -97,12 +103,12 @@ class SpritePainter:
 
     def _centered(self, look: Look, surface: pygame.Surface) -> Art:
         box_width, box_height = self._zoomed((look.width, look.height))
-        left = (box_width - surface.width) // 2 + snap(look.offset[0] * self.zoom)
-        top = (box_height - surface.height) // 2 + snap(look.offset[1] * self.zoom)
+        left = (box_width - surface.width) // 2 + snap(look.offset[0] * look.scale_x * self.zoom)
+        top = (box_height - surface.height) // 2 + snap(look.offset[1] * look.scale_y * self.zoom)
         return Art(surface, left, top, surface.width, surface.height)
 
     def _arrowhead(self, look: Look, color: pygame.Color) -> Art:
-        side, _ = self._zoomed((ARROWHEAD_SIZE, ARROWHEAD_SIZE))
+        side, _ = self._scaled(look, (ARROWHEAD_SIZE, ARROWHEAD_SIZE))
         large = transparent(side * ARROWHEAD_DETAIL, side * ARROWHEAD_DETAIL)
         corners = [pygame.Vector2(corner) * large.width / ARROWHEAD_SIZE for corner in ARROWHEAD]
         headings = []
@@ -124,6 +130,7 @@ class SpritePainter:
             clear.blit(surface, (0, 0))
             return self._centered(look, turned(clear, look.angle))
         left, top = -(width // 2), -(height // 2)
+        box_width = box_height = 0
         if look.width:
             box_width, box_height = self._zoomed((look.width, look.height))
             left, top = (box_width - width) // 2, box_height - height
@@ -131,8 +138,17 @@ class SpritePainter:
             surface = turned(surface, look.angle)
             left, top = left + (width - surface.width) // 2, top + (height - surface.height) // 2
             width, height = surface.size
-        left, top = left + snap(look.offset[0] * self.zoom), top + snap(look.offset[1] * self.zoom)
+        left += snap(look.offset[0] * look.scale_x * self.zoom)
+        top += snap(look.offset[1] * look.scale_y * self.zoom)
+        if look.mirrored and look.offset[0]:
+            left = box_width - left - width
+        if look.upside_down:
+            top = box_height - top - height
         return Art(surface, left, top, width, height)
+
+    def _scaled(self, look: Look, natural: tuple[float, float]) -> tuple[int, int]:
+        width, height = look.size or natural
+        return self._zoomed((width * look.scale_x, height * look.scale_y))
 
     def _zoomed(self, size: tuple[float, float]) -> tuple[int, int]:
         width, height = (_checks.coordinate("Sprite.size", side) * self.zoom for side in size)
@@ -143,6 +159,32 @@ class SpritePainter:
         if look.angle:
             return width, height
         return min(width, self.size[0]), min(height, self.size[1])
+
+
+def _untrimmed(part: pygame.Surface, canvas: tuple[int, int, int, int]) -> pygame.Surface:
+    whole = transparent(*canvas[2:])
+    whole.blit(part, canvas[:2])
+    return whole
+
+
+def _colored(image: pygame.Surface, look: Look) -> pygame.Surface:
+    """Paint tint, flash and alpha into an image, so that they cost a frame nothing."""
+    if look.tint is not None:
+        image.fill(parse_color(look.tint, "Sprite.tint"), special_flags=pygame.BLEND_RGBA_MULT)
+    if look.flash is not None:
+        red, green, blue, strength = parse_color(look.flash, "a flash's color")
+        image.fill((255 - strength,) * 3, special_flags=pygame.BLEND_RGB_MULT)
+        added = [round(channel * strength / 255) for channel in (red, green, blue)]
+        image.fill(added, special_flags=pygame.BLEND_RGB_ADD)
+    if look.opacity < 255:
+        image.fill((255, 255, 255, look.opacity), special_flags=pygame.BLEND_RGBA_MULT)
+    return image
+
+
+def _plain_color(look: Look) -> pygame.Color:
+    dot = transparent(1, 1)
+    dot.fill(parse_color(look.color, "Sprite.color"))
+    return _colored(dot, look).get_at((0, 0))
 
 
 def _pixels_of(art: Art) -> int:
