@@ -32,6 +32,8 @@ nav:
   - Games:
       - display.md
       - animation.md
+      - effects.md
+      - camera.md
       - input.md
       - levels.md
       - saving.md

@@ -1,18 +1,24 @@
 """Choosing what part of a world a surface shows."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
 
 from .._engine.sprites.drawables import Drawable
+from .._engine.sprites.listing import Drawables
 from .._engine.sprites.view import View, snap
 from ..components import _checks
 from ..components.tilemap import TileMap
+from ._camera_motion import Motion, Point
 
 COLUMNS_IN_VIEW = 24
 ROWS_IN_VIEW = 16
 SMALLEST_FIT = 0.6  # of the usual zoom: a map that fits whole at this or more is shown whole
 ZOOM_RANGE = (1 / 1024, 64.0)
+FARTHEST_LEAD = 1 / 3  # of the view
+
+Box = tuple[float, float, float, float]
 
 
 @dataclass(slots=True)
@@ -23,14 +29,22 @@ class Camera:
     the middle of the map. `zoom` is screen pixels for each world pixel; `None` suits it to the
     tile size and the surface. The target roams a `dead_zone` of (width, height) before the view
     follows, and `bounds`, as (x, y, width, height), stand in for the map's edges.
+
+    The view lags `smoothing` seconds behind, and looks `look_ahead` seconds of the target's motion
+    ahead. With a list of targets it zooms out, as far as `min_zoom`, to show all with a `margin`.
     """
 
-    target: int | None = None
+    target: int | Sequence[int] | None = None
     _: KW_ONLY
     zoom: float | None = None
     center: Sequence[float] | None = None
     dead_zone: Sequence[float] = (0.0, 0.0)
     bounds: Sequence[float] | None = None
+    smoothing: float = 0.0
+    look_ahead: float | Sequence[float] = 0.0
+    margin: float = 32.0
+    min_zoom: float | None = None
+    _motion: Motion = field(default_factory=Motion, init=False, repr=False, compare=False)
     _latest: View | None = field(default=None, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -45,18 +59,48 @@ class Camera:
         view = self._shown()
         return (x + int(view.left)) / view.zoom, (y + int(view.top)) / view.zoom
 
+    def shake(self, pixels: float = 4.0, seconds: float = 0.3) -> None:
+        """Shake the view by up to this many world pixels, dying away over this much of the world's time."""
+        self._motion.add_shake(_checks.amount("pixels", pixels), _checks.amount("seconds", seconds))
+
+    def cut(self) -> None:
+        """Show the target at once in the next frame, with no smoothing on the way there."""
+        self._motion.cut()
+
     def _shown(self) -> View:
         if self._latest is None:
             raise RuntimeError("this camera has not drawn a frame yet")
         return self._latest
 
+    def _targets(self) -> list[int]:
+        given: Any = self.target
+        several = isinstance(given, Collection) and not isinstance(given, str | bytes)
+        targets = [] if given is None else list(given) if several else [given]
+        for target in targets:
+            if not hasattr(target, "__index__"):
+                raise TypeError(
+                    f"Camera.target must be an entity's id or a list of ids, got a {type(target).__name__}"
+                )
+            _checks.not_a_flag("Camera.target", target)
+        return [int(target) for target in targets]
+
+    def _lead_seconds(self, top_down: bool) -> Point:
+        """Seen from the side, one number leads only sideways, or each jump would toss the view."""
+        given = self.look_ahead
+        x, y = given, given if top_down else 0.0
+        if hasattr(given, "__len__"):
+            x, y = _checks.pair("Camera.look_ahead", given)
+        return _checks.amount("Camera.look_ahead", x), _checks.amount("Camera.look_ahead", y)
+
     def _check(self) -> None:
-        if self.target is not None and not hasattr(self.target, "__index__"):
-            raise TypeError(f"Camera.target must be an entity's id, got a {type(self.target).__name__}")
-        _checks.not_a_flag("Camera.target", self.target)
+        self._targets()
+        self._lead_seconds(False)
+        _checks.amount("Camera.smoothing", self.smoothing)
+        _checks.amount("Camera.margin", self.margin)
         least, most = ZOOM_RANGE
-        if self.zoom is not None and not least <= _checks.number("Camera.zoom", self.zoom) <= most:
-            raise ValueError(f"Camera.zoom must be from 1/1024 to 64, got {self.zoom!r}")
+        for name, zoom in (("Camera.zoom", self.zoom), ("Camera.min_zoom", self.min_zoom)):
+            if zoom is not None and not least <= _checks.number(name, zoom) <= most:
+                raise ValueError(f"{name} must be from 1/1024 to 64, got {zoom!r}")
         if self.center is not None:
             for value in _checks.pair("Camera.center", self.center):
                 _checks.coordinate("Camera.center", value)
@@ -71,7 +115,8 @@ class Camera:
     def _frame(
         self,
         tiles: TileMap | None,
-        target: Drawable | None,
+        drawables: Drawables,
+        alpha: float,
         size: tuple[int, int],
         reach: tuple[float, float],
         top_down: bool,
@@ -82,13 +127,15 @@ class Camera:
         if tiles is not None and not (tiles.columns and tiles.rows):
             tiles = None
         zoom = float(self.zoom or (1.0 if tiles is None else _suitable_zoom(tiles, width, height)))
+        space = drawables.space
+        self._motion.advance(space.changes.inbox, (space.now + alpha) / space.tick_rate)
+        targets = _located(drawables, self._targets(), alpha, zoom)
+        if len(self._targets()) > 1 and targets:
+            zoom = self._zoom_for(_around(targets), size, zoom)
+            targets = _located(drawables, self._targets(), alpha, zoom)
         left = top = 0
-        if target is not None and abs(target.x) + abs(target.y) <= 2 * _checks.LIMIT:
-            box = (target.size.width, target.size.height) if target.size else (0.0, 0.0)
-            left, center_x = self._follow(0, target.x, box[0], zoom)
-            top, center_y = self._follow(1, target.y, box[1], zoom)
-            self.center = (center_x, center_y)
-            left, top = left - width // 2, top - height // 2
+        if targets:
+            left, top = self._aim(targets, size, zoom, top_down)
         elif self.center is not None:
             left = snap(self.center[0] * zoom) - width // 2
             top = snap(self.center[1] * zoom) - height // 2
@@ -103,8 +150,39 @@ class Camera:
             left = _kept_within(left, width, x, across)
             # Seen from the side, a low map stands on the bottom, under more sky.
             top = _kept_within(top, height, y, down) if top_down else min(max(y, top), y + down - height)
+        middle = (int(left) + width // 2) / zoom, (int(top) + height // 2) / zoom
+        middle, shake = self._motion.follow(middle, self.smoothing), self._motion.shake()
+        left = snap(middle[0] * zoom) + snap(shake[0] * zoom) - width // 2
+        top = snap(middle[1] * zoom) + snap(shake[1] * zoom) - height // 2
         self._latest = View(left, top, width, height, zoom)
         return self._latest
+
+    def _zoom_for(self, box: Box, size: tuple[int, int], usual: float) -> float:
+        least = max(ZOOM_RANGE[0], min(usual, self.min_zoom or usual / 2))
+        fit = min(size[axis] / max(box[2 + axis] + 2 * self.margin, 1.0) for axis in (0, 1))
+        return self._motion.zoom(max(least, min(fit, usual * 1.1)), least, usual, self.smoothing)
+
+    def _aim(
+        self, targets: list[Drawable], size: tuple[int, int], zoom: float, top_down: bool
+    ) -> tuple[int, int]:
+        """Return the top-left of the view that the targets call for."""
+        box, first = _around(targets), _around(targets[:1])
+        (x, center_x), (y, center_y) = (self._follow(axis, box[axis], box[2 + axis], zoom) for axis in (0, 1))
+        self.center = (center_x, center_y)
+        lead = self._motion.lead(
+            [int(target.entity) for target in targets],
+            (box[0] + box[2] / 2, box[1] + box[3] / 2),
+            any(target.jumped for target in targets),
+            self._lead_seconds(top_down),
+            (size[0] / zoom * FARTHEST_LEAD, size[1] / zoom * FARTHEST_LEAD),
+        )
+        corner = [x + snap(lead[0] * zoom) - size[0] // 2, y + snap(lead[1] * zoom) - size[1] // 2]
+        if len(targets) > 1:  # all stay in view if they fit, and the first in any case
+            for kept in (box, first):
+                for axis in (0, 1):
+                    start, length = kept[axis] - self.margin, kept[2 + axis] + 2 * self.margin
+                    corner[axis] = _showing(corner[axis], size[axis], snap(start * zoom), snap(length * zoom))
+        return corner[0], corner[1]
 
     def _follow(self, axis: int, start: float, side: float, zoom: float) -> tuple[int, float]:
         """Return the view's middle on one axis, in zoomed pixels and in the world's."""
@@ -115,6 +193,27 @@ class Camera:
             return aim, start + side / 2
         middle = max(aim - slack, min(int(snap(self.center[axis] * zoom)), aim + slack))
         return middle, float(middle) / zoom
+
+
+def _located(drawables: Drawables, entities: list[int], alpha: float, zoom: float) -> list[Drawable]:
+    found = [target for entity in entities if (target := drawables.roster.get(entity)) is not None]
+    for target in found:
+        drawables.locate(target, alpha, zoom)
+    return [target for target in found if abs(target.x) + abs(target.y) <= 2 * _checks.LIMIT]
+
+
+def _around(targets: list[Drawable]) -> Box:
+    x, y = min(target.x for target in targets), min(target.y for target in targets)
+    width = max(target.x - x + (target.size.width if target.size else 0.0) for target in targets)
+    height = max(target.y - y + (target.size.height if target.size else 0.0) for target in targets)
+    return x, y, width, height
+
+
+def _showing(start: int, length: int, first: int, extent: int) -> int:
+    """Return where a view starts on one axis so that it holds a span, or else is centered on it."""
+    if extent > length:
+        return first + (extent - length) // 2
+    return max(first + extent - length, min(start, first))
 
 
 def _kept_within(start: int, length: int, first: int, room: int) -> int:

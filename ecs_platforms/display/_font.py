@@ -1,4 +1,9 @@
-"""A pixel font for ASCII, and pygame's own for all else."""
+"""A pixel font for ASCII, pygame's own for all else, and fonts of the user's choice."""
+
+import functools
+import unicodedata
+import warnings
+from pathlib import Path
 
 from ._pygame import pygame
 from ._surfaces import Cache, check_pixels, pixels_in, transparent
@@ -24,16 +29,66 @@ _letterings = Cache(pixels_in)
 _glyphs = Cache(pixels_in)
 
 
-def lettering(text: str, height: float, color: tuple[int, ...]) -> pygame.Surface:
+def lettering(
+    text: str, height: float, color: tuple[int, ...], font: str | None = None, folder: Path | None = None
+) -> pygame.Surface:
     """Return lines of text whose letters are `height` pixels high, or the nearest that keeps them crisp."""
+    file = None if font is None else _font_file(font, Path(folder or "").absolute())
+    if file is not None:
+        size = max(1, round(height))
+        return _letterings.fetch((text, size, color, file), lambda: _typeset(text, size, color, file))
     scale = max(1, round(round(height) / HEIGHT))
     return _letterings.fetch((text, scale, color), lambda: _set_lines(text, scale, color))
 
 
+@functools.lru_cache(maxsize=256)
+def _font_file(font: str, folder: Path) -> Path | None:
+    """Return the file that a path or a system font's name stands for; or, after one warning, None."""
+    pygame.font.init()
+    file = folder / font
+    try:
+        if not file.is_file() and not file.suffix and (installed := pygame.font.match_font(font)):
+            file = Path(installed)
+        if not file.is_file():
+            raise ValueError("there is no such file, and no such font is installed")
+        pygame.Font(file, HEIGHT).size("a")
+    except (OSError, ValueError, pygame.error) as error:
+        warnings.warn(f"drawing the pixel font in place of {file}: {error}", stacklevel=1)
+        return None
+    return file
+
+
+def _lines_of(text: str) -> list[str]:
+    """Accents are joined to their letters, and control characters become spaces."""
+    lines = unicodedata.normalize("NFC", text).replace("\r\n", "\n").expandtabs(4).split("\n")
+    return [
+        "".join(" " if unicodedata.category(one) in ("Cc", "Cs") else one for one in line) for line in lines
+    ]
+
+
+def _typeset(text: str, size: int, color: tuple[int, ...], file: Path) -> pygame.Surface:
+    lines = _lines_of(text)
+    check_pixels(max(size, max(map(len, lines)) * size // 2), len(lines) * size)  # before any glyph is made
+    pygame.font.init()
+    font = pygame.Font(file, size)  # not kept, since it would not outlive `pygame.quit`
+    widths, spacing = [font.size(line)[0] for line in lines], font.get_linesize()
+    surface = transparent(max(widths), (len(lines) - 1) * spacing + max(spacing, font.get_height()))
+    for number, line in enumerate(lines):
+        if widths[number]:  # SDL_ttf refuses text of no width
+            surface.blit(font.render(line, True, "white"), (0, number * spacing))
+    surface.fill(color, special_flags=pygame.BLEND_RGBA_MULT)
+    return surface
+
+
+def _takes_room(character: str) -> bool:
+    """A joiner or a variation selector has no picture, and an accent that is left over has no letter."""
+    return unicodedata.category(character) not in ("Cf", "Mn", "Me")
+
+
 def _set_lines(text: str, scale: int, color: tuple[int, ...]) -> pygame.Surface:
-    texts = text.expandtabs(4).split("\n")
+    texts = _lines_of(text)
     check_pixels(max(map(len, texts)) * WIDTH * scale, len(texts) * LINE * scale)  # before any glyph is made
-    lines = [[_glyph(character, scale) for character in line] for line in texts]
+    lines = [[_glyph(character, scale) for character in line if _takes_room(character)] for line in texts]
     width = max(sum(glyph.width + scale for glyph in line) for line in lines)
     surface = transparent(width, len(lines) * LINE * scale)
     for number, line in enumerate(lines):
@@ -54,7 +109,8 @@ def _draw_glyph(character: str, scale: int) -> pygame.Surface:
         return transparent(SPACE * scale, 1)
     if character not in _ROWS:
         pygame.font.init()
-        return pygame.Font(None, 13 * scale).render(character, False, "white")
+        font = pygame.Font(None, 13 * scale)
+        return font.render(character, False, "white") if font.size(character)[0] else transparent(0, 1)
     glyph = transparent(WIDTH * scale, HEIGHT * scale)
     for y, row in enumerate(_ROWS[character]):
         for x in range(WIDTH):

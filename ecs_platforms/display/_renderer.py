@@ -12,6 +12,7 @@ from ._camera import Camera
 from ._images import Images
 from ._pygame import pygame
 from .debug.overlay import draw_debug
+from .sprites.emitter import Cloud, clouds_in
 from .sprites.painter import SpritePainter
 from .sprites.text import Label
 from .tiles.chunks import ChunkedLayer
@@ -65,9 +66,10 @@ class RenderSystem(esper.Processor):
         self._layers.catch_up()
         view = self._view(surface, alpha)
         painter = self._painter_for(view)
-        labels = [Label(drawable, text) for drawable, text in self._drawables.texts_in(view, alpha)]
+        labels = [Label(*pair, self._images.folder) for pair in self._drawables.texts_in(view, alpha)]
         labels.sort(key=lambda label: label.z)
-        layers: list[ChunkedLayer | Label] = [*self._layers.at(self._images, view.zoom)]
+        layers: list[ChunkedLayer | Cloud | Label] = [*self._layers.at(self._images, view.zoom)]
+        layers += clouds_in(self._world, alpha, painter)
         layers += [label for label in labels if not label.on_screen]
         layers.sort(key=lambda layer: layer.z)
         depths = [float(layer.z) for layer in layers]
@@ -88,11 +90,10 @@ class RenderSystem(esper.Processor):
         camera = self.camera
         if camera is None:
             return View(0, 0, surface.width, surface.height, 1.0)
-        target = None if camera.target is None else self._drawables.roster.get(int(camera.target))
-        if target is not None:
-            target.locate(alpha)
         layers = self._layers
-        return camera._frame(self._world.tiles, target, surface.size, layers.reach(), layers.top_down)
+        return camera._frame(
+            self._world.tiles, self._drawables, alpha, surface.size, layers.reach(), layers.top_down
+        )
 
     def _painter_for(self, view: View) -> SpritePainter:
         """Drop whatever was painted for another zoom or size, or from another folder."""

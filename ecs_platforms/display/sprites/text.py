@@ -1,11 +1,12 @@
 """Drawing `Text` components."""
 
 import math
+from pathlib import Path
 
 from ..._engine.sprites.drawables import Drawable
 from ..._engine.sprites.view import View
 from ...components import _checks
-from ...components.sprites import Text, plain_color
+from ...components.sprites import Text, plain_color, plain_font
 from .._font import lettering
 from .._pygame import pygame
 from .._surfaces import parse_color
@@ -14,7 +15,8 @@ from .._surfaces import parse_color
 class Label:
     """One located text, drawn in its turn among the layers."""
 
-    def __init__(self, drawable: Drawable, text: Text) -> None:
+    def __init__(self, drawable: Drawable, text: Text, folder: Path | None) -> None:
+        self._folder = folder
         self._drawable = drawable
         self._text = text
         self.on_screen = bool(text.on_screen)
@@ -25,7 +27,7 @@ class Label:
         try:
             color = parse_color(plain_color(text.color, "Text.color"), "Text.color")
             height = min(_checks.positive("Text.size", text.size) * view.zoom, int(view.height))
-            letters = lettering(str(text.text), height, tuple(color))
+            letters = lettering(str(text.text), height, tuple(color), plain_font(text.font), self._folder)
         except ValueError as error:
             raise ValueError(f"entity {self._drawable.entity}: {error}") from None
         x, y = view.to_screen(self._drawable.x, self._drawable.y)

@@ -1,0 +1,128 @@
+"""Smoothing, look-ahead, shake, several targets, and riders that keep still."""
+
+import math
+
+import pytest
+from screens import BLUE, extent, stage
+
+from ecs_platforms import (
+    AABB,
+    Body,
+    Easing,
+    Kinematic,
+    PathFollow,
+    PathNode,
+    Position,
+    Sprite,
+    Text,
+    Velocity,
+)
+from ecs_platforms.display import Camera, RenderSystem
+
+
+def run(world, renderer, ticks, frames=1):
+    """Return the world point in the middle of the last frame."""
+    for _ in range(ticks):
+        world.step()
+        for frame in range(frames):
+            renderer.process((frame + 1) / frames)
+    renderer.process()
+    return renderer.camera.to_world(50, 50)
+
+
+@pytest.mark.parametrize("frames", [1, 3])
+def test_smoothing_takes_the_same_time_at_any_frame_rate_and_arrives(frames):
+    world, renderer = stage(camera=Camera(1, zoom=1, smoothing=0.1))
+    world.spawn(Position(0, 0))
+    assert run(world, renderer, 0) == (0, 0)
+    world.teleport(1, 1000, 0)
+    assert run(world, renderer, 6, frames) == (round(1000 * (1 - 1 / math.e)), 0)
+    assert run(world, renderer, 60) == (1000, 0)
+    world.teleport(1, 0, 70)
+    assert run(world, renderer, 0) == (1000, 0)
+    renderer.camera.cut()
+    assert run(world, renderer, 0) == (0, 70)
+
+
+def test_a_camera_cuts_to_another_world():
+    camera = Camera(1, zoom=1, smoothing=5)
+    for x in (0, 500):
+        world, renderer = stage(camera=camera)
+        world.spawn(Position(x, 0))
+        assert run(world, RenderSystem(world, renderer.surface, camera=camera), 0) == (x, 0)
+
+
+@pytest.mark.parametrize(("look_ahead", "lead"), [(0.5, (10, 0)), ((0, 0.5), (0, -15)), (60, (33, 0))])
+def test_the_view_leads_its_target_and_comes_back(look_ahead, lead):
+    world, renderer = stage(camera=Camera(1, zoom=1, look_ahead=look_ahead))
+    velocity = Velocity(20, -30)
+    world.spawn(Position(0, 0), velocity)
+    assert run(world, renderer, 180) == (60 + lead[0], -90 + lead[1])
+    velocity.x = velocity.y = 0
+    assert run(world, renderer, 150) == (60, -90)
+
+
+def test_a_shake_dies_away_even_at_the_edges_and_spares_text_on_the_screen():
+    world, renderer = stage(camera=Camera(zoom=1, bounds=(0, 0, 100, 100)))
+    world.spawn(Position(4, 4), Text("H", color="red", on_screen=True))
+    text, random = extent(renderer), world.random.getstate()
+    renderer.camera.shake(8, 0.5)
+    sizes = []
+    for _ in range(32):
+        x, y = run(world, renderer, 1)
+        sizes.append(max(abs(x - 50), abs(y - 50)))
+        assert extent(renderer) == text
+    assert (sizes[0], sizes[-2:], world.random.getstate()) == (8, [0, 0], random)
+    assert 0 < max(sizes[15:]) <= 4
+
+
+def test_several_targets_stay_in_view_and_else_the_first():
+    camera = Camera([1, 2], zoom=2, min_zoom=0.5, margin=5)
+    world, renderer = stage(camera=camera)
+    world.spawn(Position(0, 0), AABB(10, 10))
+    other = world.spawn(Position(10, 0), AABB(10, 10))
+    assert (run(world, renderer, 0), camera._latest.zoom) == ((10, 5), 2)
+    zooms = set()
+    for x in range(10, 181):
+        world.teleport(other, x, 0)
+        renderer.process()
+        zooms.add(camera._latest.zoom)
+        assert 0 <= camera.to_screen(-4, 0)[0] < camera.to_screen(x + 14, 0)[0] <= 100
+    assert (min(zooms), len(zooms)) == (0.5, 33)
+    world.teleport(other, 900, -900)
+    renderer.process()
+    assert all(0 <= side <= 100 for corner in (0, 10) for side in camera.to_screen(corner, corner))
+    world.despawn(other)
+    assert (run(world, renderer, 0), camera._latest.zoom) == ((5, 5), 2)
+
+
+@pytest.mark.parametrize("zoom", [2.5, 1.3, 3])
+@pytest.mark.parametrize("followed", [1, 2, 3])
+def test_riders_and_their_platform_keep_their_pixels(zoom, followed):
+    world, renderer = stage(size=(160, 120), camera=Camera(followed, zoom=zoom), gravity=900)
+    path = PathFollow([PathNode(0, 20, easing=Easing.COSINE), PathNode(40, 5, easing=Easing.COSINE)], 37)
+    world.spawn(AABB(24, 4), Kinematic(), path, Sprite(color="blue"))
+    world.spawn(Position(7, 13), AABB(7, 7), Body(), Sprite(color="white"))
+    world.spawn(Position(8, 8), AABB(5, 5), Body(), Sprite(color="red"))
+    world.step(5)
+    seen = set()
+    for frame in range(12, 120):  # at 144 a second
+        ticks, alpha = divmod(frame * 60 / 144, 1)
+        world.step(int(ticks) - world.tick)
+        seen.add((extent(renderer, alpha=alpha), extent(renderer, BLUE, alpha)))
+    assert len(seen) == 1
+    assert None not in seen.pop()
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"smoothing": -1}, "smoothing"),
+        ({"look_ahead": (1, 2, 3)}, "look_ahead"),
+        ({"min_zoom": 0}, "min_zoom"),
+        ({"target": [1, "two"]}, "list of ids"),
+    ],
+)
+def test_bad_values_are_named(options, cause):
+    with pytest.raises((ValueError, TypeError), match=cause):
+        Camera(**options)
