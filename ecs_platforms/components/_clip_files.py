@@ -46,7 +46,7 @@ def clips_in(folder: Any, root: Any) -> dict[str, list[str]]:
 
 def aseprite_clips(path: Any, root: Any) -> dict[str, Tagged]:
     file = _located(path, root)
-    if file.suffix.lower() in (".ase", ".aseprite", *IMAGES):
+    if file.suffix.lower() in (".ase", ".aseprite") or file.suffix.lower() in IMAGES:
         raise ValueError(f"{file}: give the JSON data that Aseprite's File > Export Sprite Sheet writes")
     if file.exists() and not file.is_file():
         raise ValueError(f"{file} is not a regular file")
