@@ -7,8 +7,9 @@ import pygame
 from ecs_platforms import Boid, Flock, Position, World, steering
 from ecs_platforms.display import Frame
 
-from ._widgets import Slider
+from ._widgets import Slider, caption
 
+ABOUT = "A flock steers round rock and moving platforms, and flees the bat. The sliders weigh its rules."
 LABELS = {"Cohesion": "Cohere", "Alignment": "Align", "Separation": "Separate", "AvoidObstacles": "Avoid"}
 PANEL = pygame.Rect(8, 6, 310, 146)
 BAT = ((0, -3), (4, -9), (5, -2), (14, -9), (24, 2), (16, 0), (13, 6), (7, 4), (0, 11))  # its right half
@@ -40,7 +41,7 @@ class Tools:
             if slider.update(frame):
                 rule.weight = slider.value
         hint = "watch the nearest boid" if self.watched is None else "stop watching"
-        frame.write(f"Right button: {hint}", 14, frame.surface.height - 24)
+        caption(frame, ABOUT, f"Mouse: move the bat   Right button: {hint}")
         frame.camera.zoom = min(frame.surface.width / self.width, frame.surface.height / self.height)
 
     def _nearest(self, point: tuple[float, float]) -> int | None:

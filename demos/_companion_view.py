@@ -6,9 +6,11 @@ from ecs_platforms import Character, Walk, WalkFinished, World
 from ecs_platforms.display import Frame
 
 from ._companion_orders import Cell, perch, send
+from ._widgets import caption
 
 CREAM, GOLD, INK = "#fff4d6", "#ffd453", "#1d1530"
 TICKS_A_DOT = 3
+ABOUT = "The companion plans its own way by lift, ladder and jump. The dots are its plan."
 
 
 class View:
@@ -39,6 +41,7 @@ class View:
         for drop, heading, small in ((2, INK, INK), (0, GOLD, CREAM)):  # the shadow first
             frame.write("Click anywhere", 200 + drop, 16 + drop, size=32, color=heading)
             frame.write(status, 200 + drop, 56 + drop, color=small)
+        caption(frame, ABOUT, "Click: send it there")
 
     def _draw_plan(self, frame: Frame, plan: list[tuple[int, int]]) -> None:
         """Count from the end, so that the dots stay where they are as the plan is used up."""

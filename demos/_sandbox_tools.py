@@ -6,7 +6,7 @@ from ecs_platforms import AABB, Tile, World
 from ecs_platforms.display import Frame
 
 from ._sandbox_pieces import MIDDLE, add_clone, add_platform
-from ._widgets import Slider
+from ._widgets import Slider, caption
 
 BRUSHES = {
     "solid": Tile.SOLID,
@@ -18,7 +18,8 @@ BRUSHES = {
 }
 BRUSH_KEYS = {pygame.K_LEFT: -1, pygame.K_UP: -1, pygame.K_RIGHT: 1, pygame.K_DOWN: 1}
 HELP = """A D: run    W: jump    S: drop    Space: clone    P: platform
-Right button: paint    Wheel or arrows: choose a tile    F1-F5: debug"""
+Right button: paint    Wheel or arrows: choose a tile"""
+ABOUT = "Add clones and platforms, paint tiles and change your size, all while the world runs."
 PANEL_HEIGHT = 88
 
 
@@ -41,6 +42,7 @@ class Tools:
         self._draw_cursor(frame)
         self._draw_panel(frame)
         self._resize(frame)
+        caption(frame, ABOUT)
 
     def _handle(self, frame: Frame, event: pygame.Event) -> None:
         match event.type:

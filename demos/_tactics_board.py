@@ -6,10 +6,12 @@ from ecs_platforms import Elevation, Position, TileMap, Walk, World
 from ecs_platforms.display import Frame
 
 from ._tactics_moves import MOVE, Cell, Scout, board, cell_of, center, move_range, path_to, send, set_wall
+from ._widgets import caption
 
 RANGE, RIM, CLEAR = (70, 150, 255, 85), (170, 220, 255, 200), (0, 0, 0, 0)
 GOLD, CREAM, INK, RED = "#ffd453", "#fff4d6", "#1d2238", "#ff7a6b"
-HELP = "Right button: build or clear walls, even during a walk.   Mud costs 3, road 0.5.   F1: route"
+ABOUT = "Path search over hills: mud costs 3 and road 0.5. Fetch the coins, and mind the hidden mines."
+KEYS = "Left button: select and move   Right button: build or clear walls"
 
 
 def outline(tiles: TileMap, cell: Cell, inset: float = 0.0) -> list[tuple[float, float]]:
@@ -123,4 +125,4 @@ class Board:
         coins = frame.write(f"Coins {scout.coins}/{self._coins}", 64, 16, size=24, color=GOLD)
         mines = frame.write(f"Mines hit {scout.blasts}", coins.right + 40, 16, size=24, color=RED)
         frame.write(prompt, mines.right + 40, 16, size=24, color=CREAM)
-        frame.write(HELP, 64, 54, color="#9aa3c7")
+        caption(frame, ABOUT, KEYS)

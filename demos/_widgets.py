@@ -1,5 +1,6 @@
-"""Controls that demos draw over a frame."""
+"""Captions and controls that demos draw over a frame."""
 
+import textwrap
 from dataclasses import dataclass, field
 
 import pygame
@@ -7,6 +8,24 @@ import pygame
 from ecs_platforms.display import Frame
 
 LABEL_WIDTH, TRACK_WIDTH, HEIGHT = 130, 160, 20
+USUAL_KEYS = "F1: boxes   F2: pause   Esc: quit"
+LETTER_WIDTH = 0.68  # of the text's size: a little more than the average
+
+
+def caption(frame: Frame, about: str, keys: str = "") -> None:
+    """Say what a demo shows and which keys work, along the bottom of the window."""
+    width, height = frame.surface.size
+    size = 16 if width >= 900 else 8
+    parts = ((about, "#fff4d6"), (f"{keys}   {USUAL_KEYS}".strip(), "#ffd453"))
+    letters = max(1, int((width - size) / (size * LETTER_WIDTH)))
+    lines = [(line, color) for text, color in parts for line in textwrap.wrap(text, letters)]
+    spacing = size * 11 // 8
+    band = pygame.Surface((width, len(lines) * spacing + size // 2), pygame.SRCALPHA)
+    band.fill((20, 18, 31, 200))
+    top = height - band.height
+    frame.surface.blit(band, (0, top))
+    for number, (line, color) in enumerate(lines):
+        frame.write(line, size // 2, top + size // 2 + number * spacing, size=size, color=color)
 
 
 @dataclass

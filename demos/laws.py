@@ -18,6 +18,7 @@ LEVEL = """
     #.............#....#
     ####################
 """
+ABOUT = "A faulty system blows the crate into the wall. The property test that caught it reports above."
 
 
 class Gust(esper.Processor):
@@ -48,13 +49,16 @@ def verdict() -> str:
 def play(world: World, **options: Any) -> None:
     from ecs_platforms import display
 
+    from ._widgets import caption
+
     text = verdict()
 
     def show(frame: display.Frame) -> None:
         frame.write(text, 16, 16)
+        caption(frame, ABOUT, "Arrows: run   Space: jump   Backspace: rewind")
 
     usual: dict[str, Any] = {
-        "title": "Laws: Backspace rewinds",
+        "title": "Laws",
         "debug": True,
         "rewind": True,
         "on_frame": show,

@@ -50,6 +50,7 @@ LEVEL = r"""
     ########################################
     ########################################
 """
+ABOUT = "A crusher and a lift follow eased paths, and carry whatever stands on them. Push the crates aboard."
 
 # Relative to `world.scenery.folder`, so that the digest is the same wherever this is installed.
 SHEET = "platforms.png"
@@ -112,4 +113,10 @@ def build() -> World:
 def play(world: World, **options: Any) -> None:
     from ecs_platforms import display
 
-    display.run(world, **{"title": "Platforms: arrows or WASD, Space to jump, F1 for boxes", **options})
+    from ._widgets import caption
+
+    def explain(frame: display.Frame) -> None:
+        caption(frame, ABOUT, "Arrows or WASD: run   Space: jump   Down: drop through")
+
+    usual: dict[str, Any] = {"title": "Platforms", "on_frame": explain}
+    display.run(world, **{**usual, **options})

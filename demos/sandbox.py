@@ -48,5 +48,6 @@ def play(world: World, **options: Any) -> None:
     from ._sandbox_tools import Tools
 
     [(player, _)] = world.query(Character)
-    usual = {"title": "Sandbox", "keys": KEYS, "on_frame": Tools(world, player).update}
+    camera = display.Camera(player, bounds=(0, -42, 640, 360))  # with room for the panel and the caption
+    usual = {"title": "Sandbox", "camera": camera, "keys": KEYS, "on_frame": Tools(world, player).update}
     display.run(world, **{**usual, **options})

@@ -29,7 +29,7 @@ ITEMS: tuple[tuple[int, int, Any, str], ...] = (
 CORNERS = ((0, 0), (1, 0), (1, 1), (0, 1))
 NOTCH = 15  # degrees for each step of the wheel
 HEADROOM = 140  # px above the pile at which the next item appears
-CAMERA_EASING = 0.04
+ABOUT = "Build a tower of rigid items. Its height counts once it has settled."
 
 
 def build() -> World:
@@ -70,10 +70,12 @@ class Game:
     def __init__(self, world: World) -> None:
         self.world = world
         self.held = world.query(Grab)[0][0]
-        self.height = self.best = self.view = 0.0
+        self.height = self.best = 0.0
         self.pointing = False  # until the mouse first moves, its place is unknown
 
     def update(self, frame: "Frame") -> None:
+        from ._widgets import caption
+
         world = self.world
         self._obey(frame)
         for entity, (position, _) in world.query(Position, Rigid):
@@ -82,10 +84,9 @@ class Game:
         height = settled_height(world)
         if height is not None:
             self.height, self.best = height, max(self.best, height)
-        self.view += (self.height - self.view) * CAMERA_EASING
-        frame.camera.center = (MIDDLE, GROUND - 60 - max(self.view - 30, 0))
+        frame.camera.center = (MIDDLE, GROUND - 60 - max(self.height - 30, 0))
         frame.write(f"Height {self.height:.0f}   Best {self.best:.0f}", 12, 12, size=24)
-        frame.write("Wheel: turn   Click: let go", 12, 44)
+        caption(frame, ABOUT, "Mouse: carry   Wheel: turn   Click: let go")
 
     def _obey(self, frame: "Frame") -> None:
         import pygame
@@ -108,6 +109,7 @@ class Game:
 def play(world: World, **options: Any) -> None:
     from ecs_platforms import display
 
-    camera = display.Camera(zoom=2, center=(MIDDLE, GROUND - 60), bounds=(0, -100_000, 2 * MIDDLE, 100_064))
+    bounds = (0, -100_000, 2 * MIDDLE, 100_064)
+    camera = display.Camera(zoom=2, center=(MIDDLE, GROUND - 60), bounds=bounds, smoothing=0.4)
     usual = {"title": "Stacking", "camera": camera, "on_frame": Game(world).update}
     display.run(world, **{**usual, **options})

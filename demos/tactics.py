@@ -129,6 +129,6 @@ def play(world: World, **options: Any) -> None:
     from ._tactics_board import Board
 
     x, y, width, height = board(world).bounds
-    camera = display.Camera(bounds=(x, y - 3 * STOREY, width, height + 4 * STOREY))
+    camera = display.Camera(bounds=(x, y - 2 * STOREY, width, height + 4 * STOREY))
     usual = {"title": "Tactics", "camera": camera, "on_frame": Board(world, len(COINS)).update}
     display.run(world, **{**usual, **options})

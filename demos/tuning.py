@@ -14,6 +14,7 @@ from ecs_platforms.systems import ControlSystem
 LANE = ["#......................#"] * 3 + ["#...........#..........#"] * 3 + ["#" * 24]
 WALL_X = 12 * 16
 HEIGHTS = (24, 40, 56)
+ABOUT = "Three jump heights were tried in a batch without a window. Green is the one that cleared the wall."
 
 
 class RunnerSystem(esper.Processor):
@@ -54,5 +55,14 @@ def build() -> World:
 def play(world: World, **options: Any) -> None:
     from ecs_platforms import display
 
-    title = "Tuning: green is the jump that cleared the wall in the batch"
-    display.run(world, **{"title": title, "camera": display.Camera(), **options})
+    from ._widgets import caption
+
+    def explain(frame: display.Frame) -> None:
+        for _, (character, position) in world.query(Character, Position):
+            x, y = frame.camera.to_screen(position.x, position.y)
+            frame.write(f"{character.jump_height:g} px", x - 14, y - 22)
+        caption(frame, ABOUT)
+
+    camera = display.Camera(bounds=(0, 0, 384, 350))  # with room for the caption
+    usual: dict[str, Any] = {"title": "Tuning", "camera": camera, "on_frame": explain}
+    display.run(world, **{**usual, **options})

@@ -1,4 +1,5 @@
 import ast
+import itertools
 import re
 import subprocess
 import sys
@@ -7,7 +8,7 @@ from pathlib import Path
 import pytest
 from surface import MODULES, public_names
 
-from ecs_platforms import Body, Controls, Crushed, Mount, Position, Respawn, Stuck, demos
+from ecs_platforms import Body, Controls, Crushed, Mount, Position, Respawn, Stuck, demos, display
 
 
 @pytest.mark.filterwarnings("error:drawing a placeholder")
@@ -39,6 +40,22 @@ def test_a_demo_uses_public_names_only(file):
             assert {name for name in names if name.startswith("ecs_platforms")} <= public
         elif isinstance(node, ast.Attribute) and re.match("_[a-z]", node.attr):
             assert ast.unparse(node.value) == "self"
+
+
+@pytest.mark.parametrize("name", [name for name in demos.NAMES if name != "game"])
+def test_a_demo_says_what_it_shows_and_which_keys_work(name, monkeypatch):
+    written, write = [], display.Frame.write
+
+    def spy(frame, text, *place, **options):
+        written.append(text)
+        return write(frame, text, *place, **options)
+
+    monkeypatch.setattr(display.Frame, "write", spy)
+    demo = demos.load(name)
+    demo.play(demo.build(), ticks=0)
+    about, keys = next(pair for pair in itertools.pairwise(written) if "Esc: quit" in pair[1])
+    assert about.endswith(".")
+    assert "F2: pause" in keys
 
 
 def test_an_unknown_name_lists_the_demos():
