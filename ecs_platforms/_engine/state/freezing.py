@@ -101,8 +101,8 @@ class Freezer:
         if isinstance(component, Linked):
             if component._frozen is not None:
                 return component._frozen
-            if isinstance(component, PathClock) and catch_up_clock(component):
-                return component._frozen
+            if isinstance(component, PathClock) and (caught_up := catch_up_clock(component)) is not None:
+                return caught_up
         elif isinstance(last, Node) and last.flat and is_unchanged(component, last):
             return last
         self._containers = 0
@@ -315,15 +315,15 @@ def remember(value: Any, node: Node) -> Node:
     return node
 
 
-def catch_up_clock(clock: PathClock) -> bool:
+def catch_up_clock(clock: PathClock) -> Node | None:
     """Freeze a follower of which only the clock has run, as is so for most in most ticks."""
     earlier = clock._earlier
     if not isinstance(earlier, Node):
-        return False
+        return None
     node = Node(earlier.form, earlier.items.copy())
     node.items[earlier.form.fields.index("_ticks")], node.flat = clock._ticks, True
     clock._frozen = node
-    return True
+    return node
 
 
 def _explain(entity: Any, component: Any, error: Unstorable) -> str:
