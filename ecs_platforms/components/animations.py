@@ -48,7 +48,7 @@ class Clip(Watched):
             self.signals = self._plain_signals()
 
     @staticmethod
-    def from_folder(folder: Any, fps: float = 8.0, *, root: Any = None, **options: Any) -> "Clip":
+    def from_folder(folder: Any, fps: Any = 8.0, *, root: Any = None, **options: Any) -> "Clip":
         """Return a clip of a folder's images, in the order of the numbers in their names."""
         return Clip(_clip_files.frames_in(folder, root), fps, **options)
 
@@ -142,7 +142,7 @@ class Animation(Played):
             self.report = True
 
     @staticmethod
-    def from_folder(folder: Any, fps: float = 8.0, *, root: Any = None, **options: Any) -> "Animation":
+    def from_folder(folder: Any, fps: Any = 8.0, *, root: Any = None, **options: Any) -> "Animation":
         """Return a clip for each subfolder of images, and for each run of files such as `run_1.png`."""
         found = _clip_files.clips_in(folder, root)
         return Animation(None, {name: Clip(frames, fps) for name, frames in found.items()}, **options)
