@@ -5,16 +5,24 @@ from ._frame import Frame
 from ._pygame import DisplayError
 from ._renderer import RenderSystem
 from .pictures.screenshots import save_animation, save_picture
+from .sound.audio import Audio
 from .sprites.emitter import Emitter
+from .window.loop import Window
+from .window.menu import Menu
 from .window.running import run
+from .window.scene import Scene
 from .window.video import has_display
 
 __all__ = [
+    "Audio",
     "Camera",
     "DisplayError",
     "Emitter",
     "Frame",
+    "Menu",
     "RenderSystem",
+    "Scene",
+    "Window",
     "has_display",
     "run",
     "save_animation",

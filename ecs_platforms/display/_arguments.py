@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..components import _checks
-from ..components.characters import Controls
+from ..components.controls import Controls
 from ..world import World
 from ..world._world import internals
 
@@ -43,8 +43,8 @@ def check_output(path: str | os.PathLike[str]) -> None:
         raise IsADirectoryError(f"cannot write {path}: it is a folder")
 
 
-def checked_size(size: Sequence[int]) -> tuple[int, int]:
-    width, height = (_checks.whole("size", side, 1) for side in _checks.pair("size", size))
+def checked_size(size: Sequence[int], name: str = "size") -> tuple[int, int]:
+    width, height = (_checks.whole(name, side, 1) for side in _checks.pair(name, size))
     if max(width, height) > MAX_SIDE:
-        raise ValueError(f"size must be at most {MAX_SIDE} pixels a side, got {size!r}")
+        raise ValueError(f"{name} must be at most {MAX_SIDE} pixels a side, got {size!r}")
     return width, height

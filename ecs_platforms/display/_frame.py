@@ -1,5 +1,7 @@
 """What a program sees of each frame in a window."""
 
+from collections.abc import Callable
+
 from ..components import _checks
 from ._camera import Camera
 from ._font import lettering
@@ -8,18 +10,20 @@ from ._surfaces import parse_color
 
 
 class Frame:
-    """Handed to `run`'s `on_frame` once the world is drawn, and before it is shown."""
+    """A picture that is drawn and not yet shown. `Window.frame` returns it, and `on_frame` is handed it."""
 
     def __init__(self, surface: pygame.Surface, camera: Camera, events: list[pygame.Event]) -> None:
         self.surface = surface
         self.camera = camera
         self.events = events  # pygame's, since the previous frame
+        self.pressed: set[str] = set()  # the actions whose keys went down in those events
+        self._pointer: Callable[[], tuple[int, int]] = pygame.mouse.get_pos
         self._quitting = False
 
     @property
     def mouse(self) -> tuple[float, float]:
         """The world point under the mouse."""
-        return self.camera.to_world(*pygame.mouse.get_pos())
+        return self.camera.to_world(*self._pointer())
 
     def write(
         self, text: str, x: float, y: float, *, size: float = 16, color: str | tuple[int, ...] = "white"
@@ -29,5 +33,5 @@ class Frame:
         return self.surface.blit(letters, (x, y))
 
     def quit(self) -> None:
-        """End `run` after this frame."""
+        """End `run`, or make `Window.running` false."""
         self._quitting = True

@@ -228,7 +228,7 @@ def test_a_rebound_key_loses_its_usual_action(play):
     assert seen == [(0, False), (0, True)]
 
 
-@pytest.mark.parametrize(("keys", "cause"), [({"fly": "f"}, "'fly'"), ({"jump": "spacebar"}, "'spacebar'")])
+@pytest.mark.parametrize(("keys", "cause"), [({"jmup": "f"}, "'jmup'"), ({"jump": "spacebar"}, "'spacebar'")])
 def test_a_bad_binding_is_named(play, keys, cause):
     with pytest.raises(ValueError, match=cause):
         play(World(), keys=keys, ticks=1)

@@ -1,161 +1,161 @@
 """Turning key and gamepad events, which come by the frame, into controls, which are read by the tick."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from ...components.characters import Controls
+from ...components.controls import Controls, action_names
 from .._pygame import pygame
+from .bindings import COMMANDS, MOUSE_INPUTS, MOVES, Bindings, Input, Keys, Table, position_of
+from .pads import Pads, Switch
 
-Input = int | str  # a pygame key code or name, or a gamepad's "button N"
-Source = tuple[int | None, Input]  # the gamepad, or None for the keyboard, and its input
-Keys = Mapping[str, Input | Sequence[Input]]
+Source = tuple[int | None, Input]  # the gamepad, or None for the keyboard and mouse, and its input
+IN_MENUS = {"up": "up", "down": "down", "jump": "choose"}
 
-BINDINGS: Keys = {
-    "left": ("left", "a"),
-    "right": ("right", "d"),
-    "up": ("up", "w"),
-    "down": ("down", "s"),
-    "jump": ("space", "button 0"),
-    "quit": "escape",
-    "debug": "f1",
-    "pause": "f2",
-    "step": "f3",
-    "slow": "f4",
-    "costs": "f5",
-    "rewind": "backspace",
-}
-HELD = ("left", "right", "up", "down", "jump")
-DEAD_ZONES = (0.25, 0.5)  # wider up and down, or a thumb that runs would drop through floors
-FULL_TILT = 0.9  # worn sticks never reach 1
+
+class Press(NamedTuple):
+    source: Source
+    actions: list[str]
+    in_menus: str | None  # what it means there
 
 
 class Button:
     """An action that several keys may hold. Each press lasts at least a tick, however short."""
 
     def __init__(self) -> None:
-        self._holders: set[Source] = set()
-        self._pressed = False  # and not yet seen by a tick
+        self.holders: set[Source] = set()
+        self.tapped = False  # and not yet seen by a tick
         self._was_down = False
-
-    def hold(self, source: Source, down: bool) -> None:
-        if down:
-            self._pressed = self._pressed or not self._holders
-            self._holders.add(source)
-        else:
-            self._holders.discard(source)
-
-    def release_pad(self, pad: int) -> None:
-        self._holders = {source for source in self._holders if source[0] != pad}
 
     def sample(self) -> bool:
         """Return whether it is down for the coming tick."""
-        if self._pressed and self._was_down:
+        if self.tapped and self._was_down:
             self._was_down = False  # let go and pressed again within a tick: show the release first
         else:
-            self._was_down = self._pressed or bool(self._holders)
-            self._pressed = False
+            self._was_down = self.tapped or bool(self.holders)
+            self.tapped = False
         return self._was_down
 
 
-class Devices:
-    """The keyboard and every gamepad, which may be plugged in and pulled out at any time."""
+class Player:
+    def __init__(self, own: Table, usual: Table) -> None:
+        self.own, self.usual = own, usual
+        self.buttons: defaultdict[str, Button] = defaultdict(Button)
+        bound = {action for table in (own, usual) for actions in table.values() for action in actions}
+        self.actions = bound - {*MOVES, *COMMANDS}
 
-    def __init__(self, keys: Keys) -> None:
-        self._actions = _actions_by_input(keys)
-        self._buttons = {action: Button() for action in (*HELD, "rewind")}
-        self._pads: dict[int, pygame.joystick.JoystickType] = {}  # a pad reports only while it is open
-        self._sticks: dict[tuple[int, int], float] = {}  # by pad and axis
-        self._started_pads = not pygame.joystick.get_init()
-        with suppress(pygame.error):  # the keyboard is enough
-            pygame.joystick.init()
-            for index in range(pygame.joystick.get_count()):
-                self._plug(index)
+
+class Devices:
+    """The keyboard, the mouse's buttons and every gamepad, shared out among the players."""
+
+    def __init__(self, keys: Keys | Sequence[Keys] | None) -> None:
+        self._bindings = Bindings(keys)
+        self._pads = Pads()
+        self._down: dict[Source, Switch] = {}
+        self._spent: set[Source] = set()  # down, but used up by a menu
+        self._players: list[Player] = []
+        self.share_among(1)
 
     def close(self) -> None:
-        if self._started_pads:
-            pygame.joystick.quit()
+        self._pads.close()
 
-    def handle(self, event: pygame.Event) -> list[str]:
-        """Take in an event, and return the actions that it presses."""
-        match event.type:
-            case pygame.KEYDOWN | pygame.KEYUP:
-                return self._switch(None, event.key, event.type == pygame.KEYDOWN)
-            case pygame.JOYBUTTONDOWN | pygame.JOYBUTTONUP:
-                return self._switch(
-                    event.instance_id, f"button {event.button}", event.type == pygame.JOYBUTTONDOWN
-                )
-            case pygame.JOYHATMOTION:
-                x, y = event.value
-                for action, down in (("left", x < 0), ("right", x > 0), ("up", y > 0), ("down", y < 0)):
-                    self._buttons[action].hold((event.instance_id, "hat"), down)
-            case pygame.JOYAXISMOTION if event.axis < len(DEAD_ZONES):
-                dead = DEAD_ZONES[event.axis]
-                tilt = min(max(abs(event.value) - dead, 0.0) / (FULL_TILT - dead), 1.0)
-                self._sticks[event.instance_id, event.axis] = tilt if event.value > 0 else -tilt
-            case pygame.JOYDEVICEADDED:
-                self._plug(event.device_index)
-            case pygame.JOYDEVICEREMOVED:
-                self._unplug(event.instance_id)
-        return []
+    def rebind(self, keys: Keys | Sequence[Keys] | None) -> None:
+        self._bindings = Bindings(keys)
+        self._deal(len(self._players))
 
-    def fill(self, controls: Controls) -> None:
-        """Write the coming tick's controls."""
-        down = {action: self._buttons[action].sample() for action in HELD}
-        controls.x = float(down["right"] - down["left"]) or self._tilt(0)
-        controls.y = float(down["down"] - down["up"]) or self._tilt(1)
+    def share_among(self, players: int) -> None:
+        if players != len(self._players):
+            self._deal(players)
+
+    def handle(self, event: pygame.Event) -> list[Press]:
+        """Take in an event, and return what it presses."""
+        presses = []
+        for switch in self._switches(event):
+            source = switch.pad, switch.names[-1]
+            if not switch.down:
+                self._let_go(source)
+                self._down.pop(source, None)
+                self._spent.discard(source)
+            elif source not in self._down or switch.pad is None:  # only a pad tells of one press twice
+                self._down[source] = switch
+                actions = [] if source in self._spent else self._hold(source, switch)
+                meanings = _look_up(self._bindings.menu, switch) or [
+                    IN_MENUS[one] for one in actions if one in IN_MENUS
+                ]
+                presses.append(Press(source, actions, meanings[0] if meanings else None))
+        return presses
+
+    def spend(self, press: Press) -> None:
+        """Have a key count for nothing until it is let go, so that choosing "Go on" is no jump."""
+        self._spent.add(press.source)
+        self._let_go(press.source)
+        self.forget_taps()
+
+    def forget_taps(self) -> None:
+        """Drop the presses that no tick has seen, but not what is still held."""
+        for player in self._players:
+            for button in player.buttons.values():
+                button.tapped = False
+
+    def fill(self, index: int, controls: Controls) -> None:
+        """Write one player's controls for the coming tick."""
+        player = self._players[index]
+        down = {action: player.buttons[action].sample() for action in (*MOVES, *player.actions)}
+        controls.x = float(down["right"] - down["left"]) or self._tilt(index, 0)
+        controls.y = float(down["down"] - down["up"]) or self._tilt(index, 1)
         controls.jump = down["jump"]
+        if player.actions:  # those that no key is bound to are the program's to hold
+            others = set(action_names("Controls.held", controls.held)) - player.actions
+            controls.held = action_names("keys", others | {one for one in player.actions if down[one]})
 
     def rewinding(self) -> bool:
-        return self._buttons["rewind"].sample()
+        return sum(player.buttons["rewind"].sample() for player in self._players) > 0
 
-    def _tilt(self, axis: int) -> float:
-        return next((tilt for (_, one), tilt in self._sticks.items() if one == axis and tilt), 0.0)
+    def _deal(self, count: int) -> None:
+        """What is down stays down, for whoever has it now."""
+        self._players = [Player(*self._bindings.of_player(index, count)) for index in range(count)]
+        for source, switch in self._down.items():
+            if source not in self._spent:
+                self._hold(source, switch)
+        self.forget_taps()
 
-    def _switch(self, pad: int | None, code: Input, down: bool) -> list[str]:
-        actions = self._actions.get(code, [])
-        for action in actions:
-            if action in self._buttons:
-                self._buttons[action].hold((pad, code), down)
-        return actions if down else []
+    def _switches(self, event: pygame.Event) -> list[Switch]:
+        match event.type:
+            case pygame.KEYDOWN | pygame.KEYUP:
+                return [Switch(None, (event.key, position_of(event)), event.type == pygame.KEYDOWN)]
+            case pygame.MOUSEBUTTONDOWN | pygame.MOUSEBUTTONUP if event.button in MOUSE_INPUTS:
+                return [Switch(None, (MOUSE_INPUTS[event.button],), event.type == pygame.MOUSEBUTTONDOWN)]
+            case pygame.JOYDEVICEREMOVED:
+                self._pads.handle(event)
+                return [
+                    one._replace(down=False) for one in self._down.values() if one.pad == event.instance_id
+                ]
+        return self._pads.handle(event)
 
-    def _plug(self, index: int) -> None:
-        with suppress(pygame.error):  # pulled out again already
-            pad = pygame.joystick.Joystick(index)
-            self._pads[pad.get_instance_id()] = pad
+    def _hold(self, source: Source, switch: Switch) -> list[str]:
+        """An input that the user has bound loses its usual action, for every player who shares the device."""
+        players = self._players
+        if switch.pad is not None:
+            players = [players[self._pads.by_id[switch.pad].number % len(players)]]
+        rebound = any(_look_up(player.own, switch) for player in players)
+        pressed: list[str] = []
+        for player in players:
+            for action in _look_up(player.own if rebound else player.usual, switch):
+                button = player.buttons[action]
+                button.tapped = button.tapped or not button.holders
+                button.holders.add(source)
+                pressed += [action] * (action not in pressed)
+        return pressed
 
-    def _unplug(self, pad: int) -> None:
-        self._pads.pop(pad, None)
-        self._sticks = {key: tilt for key, tilt in self._sticks.items() if key[0] != pad}
-        for button in self._buttons.values():
-            button.release_pad(pad)
+    def _let_go(self, source: Source) -> None:
+        for player in self._players:
+            for button in player.buttons.values():
+                button.holders.discard(source)
 
-
-def _actions_by_input(keys: Keys) -> dict[Input, list[str]]:
-    """An action in `keys` loses its usual inputs, and an input in `keys` its usual action."""
-    if not isinstance(keys, Mapping):
-        raise TypeError(f"keys must map actions to keys, such as {{'jump': 'z'}}, got {keys!r}")
-    for action in keys:
-        if action not in BINDINGS:
-            raise ValueError(f"keys: there is no action {action!r}; choose from {', '.join(BINDINGS)}")
-    usual = {action: inputs for action, inputs in BINDINGS.items() if action not in keys}
-    return _inverted(usual) | _inverted(keys)
-
-
-def _inverted(keys: Keys) -> dict[Input, list[str]]:
-    actions: dict[Input, list[str]] = {}
-    for action, inputs in keys.items():
-        for one in [inputs] if isinstance(inputs, str) or not isinstance(inputs, Iterable) else inputs:
-            actions.setdefault(_code(one), []).append(action)
-    return actions
+    def _tilt(self, index: int, axis: int) -> float:
+        pads = [pad for pad in self._pads.by_id.values() if pad.number % len(self._players) == index]
+        return next((pad.tilt[axis] for pad in pads if pad.tilt[axis]), 0.0)
 
 
-def _code(name: Input) -> Input:
-    if isinstance(name, int) or (isinstance(name, str) and re.fullmatch(r"button \d+", name)):
-        return name
-    try:
-        return pygame.key.key_code(name)
-    except (TypeError, ValueError):
-        raise ValueError(
-            f"keys: {name!r} is not a key, such as 'z' or pygame.K_z, or a gamepad's 'button 0'"
-        ) from None
+def _look_up(table: Table, switch: Switch) -> list[str]:
+    return [action for name in switch.names for action in table.get(name, ())]

@@ -1,156 +1,411 @@
-"""The window's loop: events, then ticks, then a frame."""
+"""The window and its loop: events, then ticks, then a frame."""
 
-from collections.abc import Callable
+import math
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from contextvars import ContextVar
 from time import perf_counter
+from typing import Self, Unpack
 
-from ...components.characters import Controls
+from ..._engine.sprites.view import View
+from ...components import _checks
 from ...world import World
-from ...world._world import internals
-from .._arguments import choose_player
+from .._arguments import DEFAULT_SIZE, check_output, checked_size
 from .._camera import Camera
 from .._frame import Frame
-from .._pygame import pygame
-from .._renderer import RenderSystem
-from ..debug.costs import Costs
-from ..input.devices import Devices
-from ..pictures.gif import Film
-from .pacing import MAX_FRAME, Pacer
-from .rewind import Past
-from .video import screen
+from .._pygame import DisplayError, pygame
+from ..input.bindings import Keys
+from ..input.devices import Devices, Press
+from ..pictures.gif import Film, is_gif
+from ..pictures.screenshots import save_still
+from ..sound.audio import Audio
+from .canvas import Canvas
+from .menu import Menu
+from .pacing import MAX_FRAME
+from .scene import TICK_RATE_WITHOUT_A_WORLD, Scene, SceneOptions
+from .stack import Stack
+from .tools import Tools
+from .video import is_seen, open_window, screen, set_fullscreen, video
 
 FRAME_RATE_MARGIN = 1.25  # over the screen's rate, so that the limit acts only where vsync does not wait
-SLOW_MOTION = 0.2
+SECONDS_FILMED = 20  # a window may stay open for hours
+
+UNATTENDED = ContextVar("unattended", default=False)
 
 
-class Game:
+class Window:
+    """One window for many worlds. It keeps its size, the keys that are held, the gamepads and the music.
+
+    With a `resolution`, everything is drawn at that size, and enlarged by a whole number. `keys` binds
+    actions, in one mapping or in a list with one for each player. Use it in a `with` block, or `close` it.
+    """
+
     def __init__(
         self,
-        world: World,
-        devices: Devices,
         *,
-        player: int | None,
-        camera: Camera | None,
-        debug: bool,
-        ticks: float,
-        step: Callable[[], object],
-        on_frame: Callable[[Frame], object] | None,
-        rewind: bool,
-        film: Film | None,
+        size: Sequence[int] = DEFAULT_SIZE,
+        title: str = "ecs_platforms",
+        resolution: Sequence[int] | None = None,
+        fullscreen: bool = False,
+        keys: Keys | Sequence[Keys] | None = None,
     ) -> None:
-        self._world = world
-        self._own_camera = Camera()
-        self._camera = camera or self._own_camera
-        self._renderer = RenderSystem(world, camera=self._camera, debug=debug)
-        self._devices = devices
-        self._step = step
-        self._on_frame = on_frame
-        self._past = Past(world) if rewind else None
-        self._film = film
-        self._costs = Costs(world)
-        self._wanted = player
-        self._player = self._own_camera.target = choose_player(world, player)
-        self._ticks_left = ticks
-        self._ticks_shown = 0  # forward or back
-        self._events: list[pygame.Event] = []  # that `on_frame` has yet to see
-        self._paused = self._slow = self._quitting = self._rewinding = False
+        size = checked_size(size)
+        self._resolution = None if resolution is None else checked_size(resolution, "resolution")
+        self._stack, self._tools, self._limiter = Stack(), Tools(), pygame.time.Clock()
+        self._closed = self._quitting = self._fullscreen = self._rewinding = False
+        self._unshown: Frame | None = None
+        self._previous: float | None = None  # when the last frame began, unless a change of scene came since
+        self._ticks_left = math.inf
+        self._ticks_shown = 0.0  # forward or back
+        self._film: Film | None = None
+        with ExitStack() as cleanup:
+            cleanup.enter_context(video())
+            self._devices = cleanup.enter_context(closing(Devices(keys)))
+            open_window(size, title)
+            self._canvas = Canvas(self._resolution)
+            self._audio = Audio(audible=is_seen() and not UNATTENDED.get())
+            cleanup.callback(self._audio._close)
+            self.fullscreen = fullscreen
+            self._cleanup = cleanup.pop_all()
 
-    def play(self, *, hurry: bool) -> None:
-        """Play to the end: in real time or, in a `hurry`, drawing only what the film needs."""
+    def __enter__(self) -> Self:
+        self._check_open()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Close the window now. Doing it twice is harmless."""
+        self._closed, self._unshown = True, None
+        self._tools.watch(None)
+        self._stack.clear()
+        self._cleanup.close()
+
+    def quit(self) -> None:
+        """Make `running` false, as Esc and the window's close button do."""
+        self._quitting = True
+
+    @property
+    def running(self) -> bool:
+        """False once someone has asked to quit, or has closed the world that is shown. Set it to go on."""
+        asked = self._quitting or (self._unshown is not None and self._unshown._quitting)
+        return not (asked or self._closed or (self.scene is not None and self.scene._closed))
+
+    @running.setter
+    def running(self, value: bool) -> None:
+        self._quitting = not value
+        if self._unshown is not None:
+            self._unshown._quitting = False
+
+    @property
+    def audio(self) -> Audio:
+        return self._audio
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The window's size now, in the screen's pixels."""
+        self._check_open()
+        return screen().size
+
+    @property
+    def fullscreen(self) -> bool:
+        return self._fullscreen
+
+    @fullscreen.setter
+    def fullscreen(self, value: bool) -> None:
+        self._check_open()
+        if bool(value) != self._fullscreen:
+            set_fullscreen(bool(value))
+            self._fullscreen = bool(value)
+
+    def rebind(self, keys: Keys | Sequence[Keys] | None) -> None:
+        """Replace the `keys` that the window was given."""
+        self._check_open()
+        self._devices.rebind(keys)
+
+    # Scenes
+
+    @property
+    def scene(self) -> Scene | None:
+        """The scene on top, which is the only one that runs."""
+        return self._stack.top
+
+    @property
+    def world(self) -> World | None:
+        """The world of the topmost scene that has one."""
+        return next((one.world for one in reversed(self._stack.scenes) if one.world is not None), None)
+
+    def show(
+        self,
+        world: World | Scene,
+        *,
+        player: int | None = None,
+        fade: float = 0.0,
+        **options: Unpack[SceneOptions],
+    ) -> Scene:
+        """Show a world or a scene in place of all others, after a `fade` of so many seconds through black.
+
+        `player` and the other options are those of `Scene`.
+        """
+        scene = _scene_of(world, player, options)
+        self._change([scene], fade)
+        return scene
+
+    def push(
+        self,
+        world: World | Scene,
+        *,
+        player: int | None = None,
+        fade: float = 0.0,
+        **options: Unpack[SceneOptions],
+    ) -> Scene:
+        """Show a world or a scene over the present one, which waits until `pop`."""
+        scene = _scene_of(world, player, options)
+        if scene in self._stack.scenes:
+            raise ValueError("this scene is in the window already")
+        self._change([*self._stack.scenes, scene], fade)
+        return scene
+
+    def pop(self, *, fade: float = 0.0) -> None:
+        """Go back to the scene beneath. If there is none, quit."""
+        if len(self._stack.scenes) > 1:
+            self._change(self._stack.scenes[:-1], fade)
+        else:
+            self.quit()
+
+    def prepare(self, scene: Scene) -> None:
+        """Paint a scene's art now, so that its first frame takes no longer than any other."""
+        self._check_open()
+        if not isinstance(scene, Scene):
+            raise TypeError(f"prepare() takes a Scene, such as Scene(world), got a {type(scene).__name__}")
+        self._fit(scene)
+        scene._draw_world(self._canvas.surface.copy(), whole_tick=True, other_debug=False)
+
+    def _change(self, scenes: list[Scene], fade: float) -> None:
+        self._check_open()
+        fade, top = _checks.not_negative("fade", fade), scenes[-1]
+        if isinstance(top, Menu) and top not in self._stack.scenes:
+            top._selected, top._rows = 0, {}
+        self._fit(top)
+        self._stack.change(scenes, fade)
+
+    def _fit(self, scene: Scene) -> None:
+        if self._resolution is not None and scene.camera.zoom is None:
+            scene.camera.zoom = 1
+
+    # The loop
+
+    def frame(self, *, wait: bool = True, seconds: float | None = None) -> Frame:
+        """Show the previous frame, take in the input, run the ticks that are due, draw, and return the frame.
+
+        It sleeps to keep to the screen's rate, unless `wait` is false. With `seconds`, just that much time
+        passes, whatever the clock says, and it does not sleep.
+        """
+        self._check_open()
+        seconds = None if seconds is None else _checks.not_negative("seconds", seconds)
+        self._present()
+        if wait and seconds is None:
+            self._limiter.tick(max(pygame.display.get_current_refresh_rate(), 60) * FRAME_RATE_MARGIN)
+        self._settle()
+        events = [self._canvas.translated(event) for event in pygame.event.get()]
+        pressed = {action for event in events for action in self._handle(event)}
+        self._settle()
+        now, previous = perf_counter(), self._previous
+        self._previous = now
+        if seconds is None:
+            # A world too slow for real time runs slowly, and the window still answers.
+            self._advance(0.0 if previous is None else min(now - previous, MAX_FRAME), now + MAX_FRAME)
+        else:
+            self._advance(seconds)
+        return self._draw(events, pressed)
+
+    def play(self, *, ticks: int | None = None, screenshot: str | os.PathLike[str] | None = None) -> None:
+        """Call `frame` for as long as the window is `running`, or for `ticks` more ticks.
+
+        `screenshot` gets the last frame or, if it ends in .gif, the last 20 seconds.
+        """
+        self._check_open()
+        self._ticks_left = check_ending(ticks, screenshot)
+        hurry, film = UNATTENDED.get(), None
+        if screenshot is not None and is_gif(screenshot):
+            film = Film(self._tick_rate(), math.inf if hurry else SECONDS_FILMED)
+        self._film, self._ticks_shown = film, 0.0
         try:
-            self._show(1.0)  # before the clock starts, because the first frame loads the art
-            if hurry:
-                self._hurry()
-            else:
-                self._keep_time()
-            self._show(1.0)
+            self._draw_whole_tick()
+            while self._going():
+                if not hurry:
+                    self.frame()
+                    continue
+                self._advance(1 / self._tick_rate())
+                if film is not None and film.wants(int(self._ticks_shown)):
+                    self._draw_whole_tick()
+            self._draw_whole_tick()
         finally:
-            self._costs.hide()
+            self._film, self._ticks_left = None, math.inf
+        if screenshot is not None and film is not None:
+            film.save(screenshot)
+        elif screenshot is not None and not self._closed:
+            save_still(self._canvas.surface, screenshot)
+
+    def _check_open(self) -> None:
+        if self._closed:
+            raise DisplayError("this window is closed")
 
     def _going(self) -> bool:
-        return self._ticks_left > 0 and not self._quitting and not internals(self._world).entities.closed
+        return self._ticks_left > 0 and self.running
 
-    def _hurry(self) -> None:
-        while self._going():
-            self._tick()
-            if self._film and self._film.wants(self._ticks_shown):
-                self._show(1.0)
+    def _tick_rate(self) -> float:
+        return TICK_RATE_WITHOUT_A_WORLD if self.scene is None else self.scene._tick_rate
 
-    def _keep_time(self) -> None:
-        pacer = Pacer(self._world.tick_rate)
-        limiter = pygame.time.Clock()
-        frame_rate = max(pygame.display.get_current_refresh_rate(), 60) * FRAME_RATE_MARGIN
-        previous = perf_counter()
-        while self._going():
-            self._handle_events()
-            now = perf_counter()
-            speed = 0.0 if self._paused else SLOW_MOTION if self._slow else 1.0
-            for _ in range(pacer.ticks_due((now - previous) * speed)):
-                # A world too slow for real time runs slowly, and the window still answers.
-                if self._going() and perf_counter() - now <= MAX_FRAME:
-                    self._tick()
-            previous = now
-            self._show(1.0 if self._paused or self._rewinding else pacer.alpha)
-            limiter.tick(frame_rate)
+    def _settle(self) -> None:
+        """Take in a change of scene."""
+        scene = self.scene
+        if self._stack.changed and scene is not None:
+            self._stack.settle(self._canvas.surface)
+            self._devices.share_among(max(1, len(scene._players)))
+            self._tools.watch(scene.world)
+            self._previous, self._rewinding = None, False  # the time spent on loading is not caught up with
 
-    def _handle_events(self) -> None:
-        self._events = pygame.event.get()
-        for event in self._events:
-            self._quitting |= event.type == pygame.QUIT
-            for action in self._devices.handle(event):
-                self._obey(action)
+    def _handle(self, event: pygame.Event) -> list[str]:
+        """Act on an event, and return the actions that it presses."""
+        if self._closed:  # by a menu's choice
+            return []
+        self._quitting |= event.type == pygame.QUIT
+        scene, pressed = self.scene, []
+        menu = scene if isinstance(scene, Menu) and not self._stack.leaving else None
+        for press in self._devices.handle(event):
+            pressed += press.actions
+            if menu is not None and self._steer(menu, press):
+                continue
+            if "menu" in press.actions and scene is not None and scene._menu is not None:
+                self._devices.spend(press)
+                if not self._stack.leaving and scene._menu not in self._stack.scenes:
+                    self.push(scene._menu)
+            elif not (self._stack.leaving and isinstance(scene, Menu) and press.in_menus):
+                for action in press.actions:
+                    self._obey(action)
+        if menu is not None and event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
+            menu._follow_mouse(event, self._audio)
+        self._settle()
+        if self._tools.paused or self._stack.leaving or not (self.scene and self.scene._players):
+            self._devices.forget_taps()
+        return pressed
 
     def _obey(self, action: str) -> None:
-        match action:
-            case "quit":
-                self._quitting = True
-            case "debug":
-                self._renderer.debug = not self._renderer.debug
-            case "pause":
-                self._paused = not self._paused
-            case "step" if self._going():
-                self._paused = True
-                self._tick()
-            case "slow":
-                self._slow = not self._slow
-            case "costs":
-                self._costs.toggle()
-
-    def _tick(self) -> None:
-        world = self._world
-        self._rewinding = self._past is not None and self._devices.rewinding()
-        if self._past is not None:
-            if self._rewinding:
-                undone = self._past.go_back()
-                self._ticks_left += undone
-                self._ticks_shown += undone
-                return
-            self._past.remember()
-        if self._player is None or not world.exists(self._player):
-            self._player = self._own_camera.target = choose_player(world, self._wanted)
-        if self._player is not None and world.has(self._player, Controls):
-            self._devices.fill(world.get(self._player, Controls))
+        if action == "quit":
+            self.quit()
+        elif action == "fullscreen":
+            self.fullscreen = not self.fullscreen
+        elif action == "step" and self.scene is not None and self._going():
+            self._tools.paused = True
+            self._tick(self.scene)
         else:
-            self._devices.fill(Controls())  # or old presses would wait for the next player
-        self._step()
-        self._costs.count_tick()
+            self._tools.obey(action)
+
+    def _steer(self, menu: Menu, press: Press) -> bool:
+        """Return whether the press meant something to the menu."""
+        can_pop = len(self._stack.scenes) > 1
+        if press.in_menus in ("up", "down"):
+            menu._select(menu.selected + (1 if press.in_menus == "down" else -1), self._audio)
+        elif (press.in_menus == "back" or "menu" in press.actions) and (menu._on_back or can_pop):
+            self._devices.spend(press)
+            (menu._on_back or self.pop)()
+        elif press.in_menus == "choose":
+            self._devices.spend(press)
+            menu._choose(self._audio)
+        elif press.source == (None, "mouse left"):
+            self._devices.spend(press)
+        else:
+            return False
+        return True
+
+    def _advance(self, seconds: float, deadline: float = math.inf) -> None:
+        self._settle()
+        scene, leaving = self.scene, self._stack.leaving
+        self._stack.pass_time(seconds)
+        self._audio._pass_time(seconds)
+        if scene is None or leaving:
+            self._ticks_shown += seconds * self._tick_rate()
+            self._ticks_left -= seconds * self._tick_rate() if scene is None else 0
+            return
+        for _ in range(scene._pacer.ticks_due(seconds * self._tools.speed, scene._tick_rate)):
+            if not self._going() or self._stack.changed or perf_counter() > deadline:
+                break
+            self._tick(scene)
+
+    def _tick(self, scene: Scene) -> None:
+        self._rewinding = self._devices.rewinding() and scene._past is not None
+        self._audio._hush(self._rewinding)
+        if self._rewinding:
+            self._devices.forget_taps()
+            undone = scene._go_back()
+            self._ticks_left += undone
+            self._ticks_shown += undone
+            return
+        with self._audio._listening(scene.world, scene.camera):
+            scene._tick(self._devices)
+        self._tools.count_tick()
         self._ticks_shown += 1
         self._ticks_left -= 1
 
-    def _show(self, alpha: float) -> None:
-        if internals(self._world).entities.closed:
-            return
-        frame = Frame(screen(), self._camera, self._events)
-        self._events = []
+    def _draw_whole_tick(self) -> None:
+        self._present()
+        if not self._closed and not (self.scene is not None and self.scene._closed):
+            self._draw([], set(), whole_tick=True)
+            self._present()
+            self._previous = (
+                perf_counter()
+            )  # the first frame loads the art, which is no time to catch up with
+
+    def _draw(self, events: list[pygame.Event], pressed: set[str], *, whole_tick: bool = False) -> Frame:
+        if self._closed:  # by a handler or a menu's choice, in this very frame
+            return Frame(pygame.Surface((1, 1)), Camera(), events)
+        self._settle()
+        surface, tools = self._canvas.surface, self._tools
+        scene = None if self._stack.leaving else self.scene
+        frame = self._unshown = Frame(surface, Camera() if self.scene is None else self.scene.camera, events)
+        frame.pressed, frame._pointer = pressed, self._canvas.pointer
         start = perf_counter()
-        self._renderer.draw(frame.surface, alpha)
+        if scene is None or scene.world is None:
+            self._stack.draw_beneath(surface, tools.other_debug)
+        else:
+            scene._draw_world(surface, whole_tick=whole_tick or tools.paused, other_debug=tools.other_debug)
+        if frame.camera._latest is None:  # so that `mouse` has an answer
+            frame.camera._latest = View(0, 0, surface.width, surface.height, 1.0)
         drawing_seconds = perf_counter() - start
-        if self._on_frame is not None:
-            self._on_frame(frame)
+        if isinstance(scene, Menu):
+            scene._draw(surface)
+        if scene is not None and scene._on_frame is not None and not scene._closed:
+            scene._on_frame(frame)
+        if not self._closed:
+            tools.draw(frame, drawing_seconds)
+            self._stack.finish(surface, scene)
+        return frame
+
+    def _present(self) -> None:
+        frame, self._unshown = self._unshown, None
+        if frame is not None:
             self._quitting |= frame._quitting
-        self._costs.draw(frame, drawing_seconds)
-        if self._paused or self._slow:
-            note = f"{'paused' if self._paused else 'slow motion'}, tick {self._world.tick}"
-            frame.write(note, frame.surface.width // 2 - 100, frame.surface.height - 28, color="#ffe600")
-        if self._film and self._film.wants(self._ticks_shown):
-            self._film.take(frame.surface, self._ticks_shown)
-        pygame.display.flip()
+            if self._film is not None and self._film.wants(int(self._ticks_shown)):
+                self._film.take(frame.surface, int(self._ticks_shown))
+            self._canvas.present()
+
+
+def check_ending(ticks: int | None, screenshot: str | os.PathLike[str] | None) -> float:
+    """Refuse before a game rather than after it, and return the most ticks that it may last."""
+    limit = math.inf if ticks is None else _checks.whole("ticks", ticks, 0)
+    if screenshot is not None:
+        check_output(screenshot)
+    return limit
+
+
+def _scene_of(world: World | Scene, player: int | None, options: SceneOptions) -> Scene:
+    if not isinstance(world, World | Scene):
+        raise TypeError(f"a window shows a World, a Scene or a Menu, got a {type(world).__name__}")
+    if isinstance(world, World):
+        return Scene(world, player=player, **options)
+    if options or player is not None:
+        raise TypeError(f"give {', '.join(options) or 'player'} to the scene, as it is made")
+    return world

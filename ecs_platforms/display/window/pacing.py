@@ -5,13 +5,12 @@ TOLERANCE = 1e-9  # ticks
 
 
 class Pacer:
-    def __init__(self, tick_rate: float) -> None:
-        self._tick_rate = tick_rate
+    def __init__(self) -> None:
         self.alpha = 0.0  # the part of a tick that is left over
 
-    def ticks_due(self, seconds: float) -> int:
+    def ticks_due(self, seconds: float, tick_rate: float) -> int:
         """Return how many ticks to run for a frame that took this long."""
-        owed = self.alpha + min(seconds, MAX_FRAME) * self._tick_rate
+        owed = self.alpha + seconds * tick_rate
         ticks = int(owed + TOLERANCE)
         self.alpha = max(0.0, owed - ticks)
         return ticks

@@ -13,11 +13,15 @@ INVISIBLE_DRIVERS = ("dummy", "offscreen", "evdev")
 DRIVERS_BUT_WAYLAND = "x11,kmsdrm,offscreen,dummy"
 
 
+def is_seen() -> bool:
+    return pygame.display.get_driver() not in INVISIBLE_DRIVERS
+
+
 def has_display() -> bool:
     """Whether a window would be seen by anyone."""
     try:
         with video():
-            return pygame.display.get_driver() not in INVISIBLE_DRIVERS
+            return is_seen()
     except DisplayError:
         return False
 
@@ -56,12 +60,24 @@ def open_window(size: tuple[int, int], title: str) -> None:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # "no fast renderer available"
+            if pygame.display.get_surface() is not None:
+                # pygame-ce 2.5.8 writes to freed memory if a window changes its size as it gets vsync.
+                pygame.display.set_mode(size, pygame.RESIZABLE)
             pygame.display.set_mode(size, pygame.RESIZABLE, vsync=1)
     except pygame.error:
         try:
             pygame.display.set_mode(size, pygame.RESIZABLE)
         except pygame.error as error:
             raise DisplayError(f"cannot open a window: {error}") from None
+
+
+def set_fullscreen(wanted: bool) -> None:
+    """Where the system refuses, the game goes on as it was."""
+    try:
+        if is_seen() and pygame.display.is_fullscreen() != wanted:
+            pygame.display.toggle_fullscreen()
+    except pygame.error as error:
+        warnings.warn(f"cannot {'enter' if wanted else 'leave'} fullscreen: {error}", stacklevel=1)
 
 
 def screen() -> pygame.Surface:

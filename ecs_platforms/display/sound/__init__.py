@@ -1,0 +1,3 @@
+"""Sound effects and music."""
+
+__all__: list[str] = []
