@@ -34,7 +34,10 @@ nav:
       - animation.md
       - effects.md
       - camera.md
+      - window.md
       - input.md
+      - scenes.md
+      - sound.md
       - levels.md
       - saving.md
       - recordings.md
