@@ -44,12 +44,18 @@ def replay(file: Path, window: bool, as_json: bool) -> None:
     if window:
         with drawing():
             from .. import display
+            from ..display.input.bindings import MAX_PLAYERS
 
             if not display.has_display():
                 raise Refusal("there is no display to watch on; leave out --window to run headless")
             _add_art(world, recording)
             display.run(
-                world, player=recording.player, title=file.name, ticks=len(recording), rewind=True, step=step
+                world,
+                players=recording.players[:MAX_PLAYERS],
+                title=file.name,
+                ticks=len(recording),
+                rewind=True,
+                step=step,
             )
     else:
         with reporting(ValueError):

@@ -1,5 +1,6 @@
 """What a program sees of each frame in a window."""
 
+import os
 from collections.abc import Callable
 
 from ..components import _checks
@@ -26,10 +27,18 @@ class Frame:
         return self.camera.to_world(*self._pointer())
 
     def write(
-        self, text: str, x: float, y: float, *, size: float = 16, color: str | tuple[int, ...] = "white"
+        self,
+        text: str,
+        x: float,
+        y: float,
+        *,
+        size: float = 16,
+        color: str | tuple[int, ...] = "white",
+        font: str | os.PathLike[str] | None = None,
     ) -> pygame.Rect:
-        """Draw text in the pixel font, measured in the surface's pixels, and return where it went."""
-        letters = lettering(str(text), _checks.positive("size", size), tuple(parse_color(color, "color")))
+        """Draw text, measured in the surface's pixels, and return where it went. `font` is as for `Text`."""
+        size, color = _checks.positive("size", size), tuple(parse_color(color, "color"))
+        letters = lettering(str(text), size, color, None if font is None else os.fspath(font))
         return self.surface.blit(letters, (x, y))
 
     def quit(self) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import weakref
+from pathlib import Path
 
 import pygame
 import pytest
@@ -203,6 +204,25 @@ def test_a_fixed_resolution_is_enlarged_by_whole_numbers(size, place):
         assert (frame.surface.size, lit.get_bounding_rects()) == ((32, 18), [place])
         [(x, y)] = [event.pos for event in frame.events if event.type == pygame.MOUSEMOTION]
         assert (x, abs(y - 9) <= 1) == (16, True)
+
+
+def test_the_camera_frames_every_player(window):
+    world = World()
+    players = [world.spawn(Position(x, 0), AABB(8, 8), Controls()) for x in (1000, 1400)]
+    window.show(world, players=players)
+    camera = window.frame(seconds=0).camera
+    assert 0 <= camera.to_screen(1000, 0)[0] < camera.to_screen(1408, 0)[0] <= 320
+
+
+def test_a_menu_and_a_frame_write_in_a_chosen_font(window):
+    font = Path(pygame.__file__).with_name(pygame.font.get_default_font())
+    pictures = set()
+    for in_menu, on_frame in ((None, None), (font, None), (None, font)):
+        window.show(Menu("Title", {"Play": print}, font=in_menu))
+        frame = window.frame(seconds=0)
+        frame.write("Score", 0, 0, font=on_frame)
+        pictures.add(pixels(frame))
+    assert len(pictures) == 3
 
 
 def test_worlds_that_were_shown_are_let_go(window, keyboard):

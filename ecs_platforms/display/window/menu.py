@@ -39,6 +39,7 @@ class Menu(Scene):
         on_frame: Callable[[Frame], object] | None = None,
         color: str | tuple[int, ...] = "white",
         accent: str | tuple[int, ...] = "gold",
+        font: str | os.PathLike[str] | None = None,
         move_sound: str | os.PathLike[str] | None = None,
         choose_sound: str | os.PathLike[str] | None = None,
     ) -> None:
@@ -53,6 +54,7 @@ class Menu(Scene):
             raise TypeError(f"on_back must be callable, got {on_back!r}")
         self._title, self._text, self._on_back = title, text, on_back
         self._color, self._accent = tuple(parse_color(color, "color")), tuple(parse_color(accent, "accent"))
+        self._font = None if font is None else os.fspath(font)
         self._move_sound, self._choose_sound = move_sound, choose_sound
         self._selected = 0
         self._first = 0  # of the items that fit on the screen
@@ -87,13 +89,13 @@ class Menu(Scene):
             surface.fill(SHADE, special_flags=pygame.BLEND_RGB_MULT)
         title, text = _words(self._title).splitlines(), _words(self._text).splitlines()
         labels = [_words(label) for label, _ in self._items]
-        widest = max(lettering(f"> {line} <", HEIGHT, self._color).width for line in (*labels, *text))
+        widest = max(self._letters(f"> {line} <", 1, self._color).width for line in (*labels, *text))
         unit = max(
             1, min(surface.width // max(SMALLEST_SCREEN[0], widest), surface.height // SMALLEST_SCREEN[1])
         )
         large = 2 * unit
         while large > 1 and any(
-            lettering(line, HEIGHT * large, self._accent).width > surface.width for line in title
+            self._letters(line, large, self._accent).width > surface.width for line in title
         ):
             large -= 1
         heading = len(title) * LINE * large + (len(text) * LINE + GAP * (bool(title) + bool(text))) * unit
@@ -104,14 +106,14 @@ class Menu(Scene):
         y = max(0, (surface.height - heading - fitting * ROW * unit) // 2)
         for lines, size, color in ((title, large, self._accent), (text, unit, self._color)):
             for line in lines:
-                _write(surface, line, y, size, color)
+                self._write(surface, line, y, size, color)
                 y += LINE * size
             y += GAP * unit * bool(lines)
         self._rows = {}
         for index in range(self._first, self._first + fitting):
             chosen = index == self._selected
             label = f"> {labels[index]} <" if chosen else labels[index]
-            _write(
+            self._write(
                 surface, label, y + (ROW - HEIGHT) // 2 * unit, unit, self._accent if chosen else self._color
             )
             self._rows[index] = pygame.Rect(
@@ -119,14 +121,16 @@ class Menu(Scene):
             )
             y += ROW * unit
 
+    def _letters(self, line: str, unit: int, color: tuple[int, ...]) -> pygame.Surface:
+        return lettering(line, HEIGHT * unit, color, self._font)
+
+    def _write(self, surface: pygame.Surface, line: str, y: int, unit: int, color: tuple[int, ...]) -> None:
+        """Centered, and with a shadow, so that it can be read on any picture."""
+        letters = self._letters(line, unit, color)
+        x = (surface.width - letters.width) // 2
+        surface.blit(self._letters(line, unit, INK), (x + unit, y + unit))
+        surface.blit(letters, (x, y))
+
 
 def _words(label: Label) -> str:
     return str(label() if callable(label) else label)
-
-
-def _write(surface: pygame.Surface, line: str, y: int, unit: int, color: tuple[int, ...]) -> None:
-    """Centered, and with a shadow, so that it can be read on any picture."""
-    letters = lettering(line, HEIGHT * unit, color)
-    x = (surface.width - letters.width) // 2
-    surface.blit(lettering(line, HEIGHT * unit, INK), (x + unit, y + unit))
-    surface.blit(letters, (x, y))

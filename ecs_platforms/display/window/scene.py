@@ -106,10 +106,8 @@ class Scene:
         self._moving = world.tick > before
 
     def _aim(self) -> None:
-        world = self._world
-        if world is not None:
-            living = [one for one in self._players if one is not None and world.exists(one)]
-            self._own_camera.target = next(iter(living or self._players), None)
+        players = [one for one in self._players if one is not None]
+        self._own_camera.target = players if len(players) > 1 else next(iter(players), None)
 
     def _draw_world(self, surface: pygame.Surface, *, whole_tick: bool, other_debug: bool) -> None:
         if self._renderer is not None and not self._closed:
