@@ -24,6 +24,8 @@ nav:
       - paths.md
       - character.md
       - triggers.md
+      - collisions.md
+      - materials.md
       - path-search.md
       - walking.md
       - planning.md

@@ -17,6 +17,7 @@ from .components.choices import Blocked, CharacterState, Inherit
 from .components.controls import Controls
 from .components.events import (
     ClipFinished,
+    Collided,
     Crushed,
     Dismounted,
     Entered,
@@ -50,6 +51,7 @@ from .components.tile import Tile
 from .components.tilemap import TileMap
 from .components.timers import Timer
 from .components.walking import Elevation, Facing, Walk
+from .components.zones import Zone
 from .pathfinding import DistanceField, find_path, reachable
 from .steering import spawn_boids
 from .world import Difference, Hit, Snapshot, World
@@ -75,6 +77,7 @@ __all__ = [
     "CharacterState",
     "Clip",
     "ClipFinished",
+    "Collided",
     "Contacts",
     "Controls",
     "Crushed",
@@ -129,6 +132,7 @@ __all__ = [
     "WalkFinished",
     "WallFollow",
     "World",
+    "Zone",
     "find_path",
     "load_level",
     "reachable",

@@ -5,7 +5,7 @@ import itertools
 from fractions import Fraction
 from typing import NamedTuple
 
-from ecs_platforms import AABB, Body, Character, Contacts, Position, Respawn, Velocity
+from ecs_platforms import AABB, Body, Character, Contacts, Position, Respawn, Velocity, Zone
 
 
 class Rect(NamedTuple):
@@ -33,6 +33,15 @@ def rect_of(world, entity):
     assert position.x == int(position.x)
     assert position.y == int(position.y)
     return Rect(int(position.x), int(position.y), int(size.width), int(size.height))
+
+
+def feet_of(rect, body):
+    return Rect(rect.x, rect.y - 1 if body.upside_down else rect.y + rect.height, rect.width, 1)
+
+
+def can_ride(world, entity, support):
+    ways = {bool(world.get(one, Body).upside_down) for one in (entity, support) if world.has(one, Body)}
+    return len(ways) == 1
 
 
 @functools.cache
@@ -166,13 +175,14 @@ def has_a_tie(world):
     reaches = []
     for entity, (velocity, contacts, body) in world.query(Velocity, Contacts, Body):
         rect = rects[entity]
-        feet = Rect(rect.x, rect.y + rect.height, rect.width, 1)
+        feet = feet_of(rect, body)
         footings = [feet.shared(other, 0) for other in rects.values() if feet.overlaps(other)]
         if len(footings) > 1 and footings.count(max(footings)) > 1:
             return True
-        held = contacts.bottom if world.tick else footings or not fits(feet, solid_pixels(world.tiles))
+        standing = contacts.top if body.upside_down else contacts.bottom
+        held = standing if world.tick else footings or not fits(feet, solid_pixels(world.tiles))
         resting = held and body.gravity_scale >= 0 and not (velocity.x or velocity.y)
-        if not resting or world.has(entity, Character) or _on_a_belt(world, feet):
+        if not resting or world.has(entity, Character) or _on_a_belt(world, feet) or world.query(Zone):
             reach = int((abs(velocity.x) + abs(velocity.y)) / world.tick_rate) + 3
             reaches.append((entity, reach))
     return any(

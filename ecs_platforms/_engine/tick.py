@@ -4,7 +4,8 @@ from typing import Final
 
 from .bodies.drifting import Drifting
 from .bodies.physics import Physics
-from .characters.control import Characters, CharacterStates
+from .bodies.surfaces import Friction, Springs
+from .characters.control import Characters, CharacterStates, CharacterWrites
 from .controls.pressing import Pressing
 from .flocks.flocking import BoidEviction, Flocks
 from .items.tumbling import Items
@@ -19,10 +20,11 @@ from .sprites.playback import Animating
 from .timers.counting import Timers
 from .walking.elevations import Elevations
 from .walking.walkers import Walking
+from .zones.forces import Forces, Zones
 
 ORDER: Final = Order(
     {
-        "control": (Pressing, RouteFollowers, Characters),  # a planned route fills in the controls
+        "control": (Pressing, RouteFollowers, Zones, Characters),  # a planned route fills in the controls
         "path": (Following, Timers),
         "walk": (Walking,),
         "flock": (Flocks,),
@@ -30,7 +32,17 @@ ORDER: Final = Order(
         # After all that aims platforms, so that a rider moves in the same tick as its platform.
         "mount": (Carrying, BoidEviction),
         "crush": (Crushing,),  # once every platform has moved and every way out has been tried
-        "physics": (Drifting, Physics, CharacterStates, RouteReports),  # a body's own move comes on top
+        # A body's own move comes on top of its carry.
+        "physics": (
+            Drifting,
+            CharacterWrites,
+            Forces,
+            Friction,
+            Physics,
+            Springs,
+            CharacterStates,
+            RouteReports,
+        ),
         "sensor": (Sensing, Elevations, Animating),  # on where everything ended up, and how it got there
         "rigid": (Items,),  # items move nothing else, and need the platforms' whole move
     },

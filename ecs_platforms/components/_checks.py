@@ -5,6 +5,8 @@ from typing import Any, Final
 
 LIMIT: Final = 1073741824.0  # 2**30: sums and products of two coordinates stay inside an i64
 SMALL: Final = 1 << 60
+# For a field that release 0.1.0 lacked, but whose value changes in worlds that it could run.
+UNHASHED: Final = {"digest": False}
 
 
 def number(field: str, value: Any) -> float:
@@ -51,6 +53,13 @@ def length(field: str, value: Any) -> float:
 def amount(field: str, value: Any) -> float:
     """Zero or more, and no more than a coordinate."""
     return coordinate(field, not_negative(field, value))
+
+
+def share(field: str, value: Any) -> float:
+    result = number(field, value)
+    if not 0.0 <= result <= 1.0:
+        raise ValueError(f"{field} must be from 0 to 1, got {value!r}")
+    return result
 
 
 def speed_limit(field: str, value: Any) -> float:

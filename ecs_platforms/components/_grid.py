@@ -47,12 +47,15 @@ class Grid:
         self.width: i64 = columns * tile_width
         self.height: i64 = rows * tile_height
         self.bottom: i64 = self.top + self.height if rows > 0 else 1 << 62  # nothing falls out of no map
+        self.ceiling: i64 = self.top if rows > 0 else -(1 << 62)
         self.empty = Shape(Tile.EMPTY, tile_width, tile_height)
         self.shapes: dict[Tile, Shape] = {Tile.EMPTY: self.empty}
         self.cells: list[Shape] = [self.empty] * int(columns * rows)
         # Once true these stay true; they only spare work.
         self.has_hazards = False
         self.has_conveyors = False
+        self.has_materials = False
+        self.has_ramps = False  # one-way slopes
         self.has_own_tiles = False  # of users' subclasses
         self._base: list[Shape] | None = None  # kept, with the edits since, from the first copy on
         self._edits: dict[int, Shape] = {}
@@ -74,6 +77,8 @@ class Grid:
         self.shapes[shape.tile] = shape
         self.has_hazards = self.has_hazards or len(shape.hazard) > 0
         self.has_conveyors = self.has_conveyors or shape.conveyor != 0.0
+        self.has_materials = self.has_materials or not shape.material.is_plain()
+        self.has_ramps = self.has_ramps or shape.sloped or shape.sloped_below
         self.has_own_tiles = self.has_own_tiles or type(shape.tile) is not Tile
         if shape.is_like(self.empty):
             self.empty = shape
@@ -97,6 +102,9 @@ class Grid:
         if 0 <= column < self.columns and 0 <= row < self.rows:
             return row * self.columns + column
         return -1
+
+    def cell_of(self, index: i64) -> tuple[int, int]:
+        return int(index % self.columns + self.first_column), int(index // self.columns + self.first_row)
 
     def height_at(self, x: float, y: float) -> float:
         """Return the ground's height under a point, or 0 outside the map."""

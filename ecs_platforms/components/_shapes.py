@@ -6,9 +6,11 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from ._outlines import area
 from .tile import Polygons, Tile
 
 EDGE: Final = 1e-9  # a pixel whose center lies on the outline is inside, whichever way it slopes
+STAIR: Final = 1.0  # px: no stair of pixels is this far from its slope
 
 
 @final
@@ -20,6 +22,41 @@ class Part:
         self.top = top
         self.right = right
         self.bottom = bottom
+
+
+@final
+class Material:
+    """What a tile or a platform feels like."""
+
+    def __init__(self, bounce: float, friction: float, spring: float) -> None:
+        self.bounce: Final = bounce
+        self.friction: Final = friction
+        self.spring: Final = spring
+
+    def is_plain(self) -> bool:
+        return self.bounce == 0.0 and self.friction == 1.0 and self.spring == 0.0
+
+
+PLAIN: Final = Material(0.0, 1.0, 0.0)
+
+
+@final
+class Face:
+    """An edge of a polygon, in pixels from its cell's corner, and the direction that points out of it."""
+
+    def __init__(self, x: float, y: float, dx: float, dy: float, winding: float) -> None:
+        self.x: Final = x
+        self.y: Final = y
+        self.length: Final = math.sqrt(dx * dx + dy * dy)
+        self.along_x: Final = dx / self.length
+        self.along_y: Final = dy / self.length
+        self.normal_x: Final = winding * self.along_y + 0.0  # adding 0 takes the sign off a zero
+        self.normal_y: Final = -winding * self.along_x + 0.0
+
+    def distance_squared(self, x: float, y: float) -> float:
+        along = max(0.0, min((x - self.x) * self.along_x + (y - self.y) * self.along_y, self.length))
+        x, y = x - self.x - along * self.along_x, y - self.y - along * self.along_y
+        return x * x + y * y
 
 
 @final
@@ -43,14 +80,43 @@ class Shape:
         self.walkable: bool = not self.blocks and self.cost != math.inf
         self.holds: bool = self.blocks or self.ladder or len(self.one_way) > 0  # may bear a weight
         self.sloped: bool = len({part.top for part in self.one_way}) > 1
+        self.sloped_below: bool = len({part.bottom for part in self.one_way}) > 1
+        self.material = Material(tile.bounce, tile.friction, tile.spring)
+        self.faces = faces_of([*tile.solid, *tile.one_way], width, height)
         self.full: bool = len(self.solid) == 1 and _covers(self.solid[0], width, height)
 
     def is_like(self, other: "Shape") -> bool:
         return self is other or (self.key == other.key and self.tile == other.tile)
 
+    def true_normal(self, x: float, y: float, normal_x: float, normal_y: float) -> tuple[float, float]:
+        """Return the normal of the slope that a pixel's face at this point of the cell is a stair of."""
+        best_x, best_y, nearest = normal_x, normal_y, STAIR
+        for face in NO_FACES if self.full else self.faces:
+            if face.normal_x * normal_x + face.normal_y * normal_y > 0.0:
+                distance = face.distance_squared(x, y)
+                if distance < nearest:
+                    best_x, best_y, nearest = face.normal_x, face.normal_y, distance
+        return best_x, best_y
+
     def height_at(self, x: float, y: float) -> float:
         """Return the ground's height at an offset from the center, measured in cells."""
         return self.height + self.ramp_x * x + self.ramp_y * y
+
+
+NO_FACES: Final[list[Face]] = []
+
+
+def faces_of(polygons: Polygons, width: i64, height: i64) -> list[Face]:
+    faces: list[Face] = []
+    for polygon in polygons:
+        points = [(float(point[0]) * float(width), float(point[1]) * float(height)) for point in polygon]
+        winding = 1.0 if area(points) >= 0.0 else -1.0
+        x, y = points[-1]
+        for next_x, next_y in points:
+            if abs(next_x - x) + abs(next_y - y) > EDGE:
+                faces.append(Face(x, y, next_x - x, next_y - y, winding))
+            x, y = next_x, next_y
+    return faces
 
 
 def _covers(part: Part, width: i64, height: i64) -> bool:

@@ -23,8 +23,14 @@ class Body(Watched):
     pushable: Any = False  # whether other bodies shove it; platforms always do
     layer: Any = 1
     mask: Any = -1
+    report: Any = False  # whether it reports `Collided`
+    bounce: float = 0.0  # the share of its speed that a collision gives back
+    friction: float = 0.0  # on the ground, it slows by this many times gravity
+    upside_down: Any = False  # it falls upward, and stands on ceilings
 
     def __post_init__(self) -> None:
+        _checks.share("Body.bounce", self.bounce)
+        _checks.amount("Body.friction", self.friction)
         _checks.finite("Body.gravity_scale", self.gravity_scale)
         _checks.speed_limit("Body.max_fall_speed", self.max_fall_speed)
         _checks.not_negative("Body.step_height", self.step_height)
@@ -50,6 +56,7 @@ class ContactFlags(Linked):
     bottom_entity: bool
     crushed: bool
     stuck: bool
+    hazard: bool
     _shown: int = -1  # the engine's bits that the flags stand for, unless someone else has written them
 
 
@@ -72,6 +79,7 @@ class Contacts(ContactFlags):
     bottom_entity: bool = False
     crushed: bool = False
     stuck: bool = False
+    hazard: bool = field(default=False, kw_only=True, compare=False, metadata=_checks.UNHASHED)
 
     def __setattr__(self, name: str, value: Any) -> None:
         object.__setattr__(self, name, value)
@@ -96,7 +104,7 @@ class Respawn(Watched):
     x: float
     y: float
     on_fall: Any = field(default=True, kw_only=True)  # also after falling out of the map
-    on_hazard: Any = field(default=False, kw_only=True)  # also after touching a hazard tile
+    on_hazard: Any = field(default=False, kw_only=True)  # also after touching a hazard
 
     def __post_init__(self) -> None:
         _checks.coordinate("Respawn.x", self.x)

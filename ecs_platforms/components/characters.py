@@ -2,13 +2,20 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Final
 
 from . import _checks
 from .choices import CharacterState, Inherit
 from .controls import Controls as Controls
 
 LENGTHS: tuple[str, ...] = ("run_speed", "jump_height", "corner_correction", "climb_speed")  # in px
+
+# What a character holds on to, or is in.
+FREE: Final = 0
+CLIMBING: Final = 1
+SLIDING: Final = 2
+HANGING: Final = 3
+SWIMMING: Final = 4
 
 
 @dataclass(slots=True, kw_only=True)
@@ -30,6 +37,7 @@ class Character:
     wall_slide_speed: float | None = None  # px/s at which it sinks while pushing a wall
     wall_jump: Any = False
     ledge_grab: Any = False
+    swim_speed: float | None = None  # px/s; None is 0.6 of `run_speed`, and 0 cannot swim
 
     state: CharacterState = field(default=CharacterState.IDLE, init=False)
     facing: int = field(default=1, init=False)  # 1 right, -1 left
@@ -48,6 +56,12 @@ class Character:
     _support_y: float = field(default=0.0, init=False, repr=False)
     _drift_x: float = field(default=0.0, init=False, repr=False)
     _drift_y: float = field(default=0.0, init=False, repr=False)
+    # A dash or a knockback: whether it is a dash, its velocity, the seconds left, and whether it has begun.
+    _move: tuple[Any, ...] = field(default=(), init=False, repr=False)
+    # For telling a jump from a velocity that users' code gave it: see _engine/characters/jumping.py.
+    _left_vy: float | None = field(default=None, init=False, repr=False, metadata=_checks.UNHASHED)
+    _spare: float = field(default=math.inf, init=False, repr=False, metadata=_checks.UNHASHED)
+    _nudges: int = field(default=0, init=False, repr=False, metadata=_checks.UNHASHED)
 
     def __post_init__(self) -> None:
         self._check()
@@ -60,6 +74,14 @@ class Character:
         scaled = {name: getattr(plain, name) * scale for name in LENGTHS}
         return Character(**{**scaled, "time_to_peak": 0.35, **tuning})
 
+    def knock_back(self, x: float, y: float = 0.0, *, time: float = 0.25) -> None:
+        """Throw it at this velocity from the coming tick, and ignore its controls for `time` seconds."""
+        self._move = _planned("knock_back", False, x, y, time)
+
+    def dash(self, x: float, y: float = 0.0, *, time: float = 0.15) -> None:
+        """Hold this velocity for `time` seconds from the coming tick, free of gravity and its controls."""
+        self._move = _planned("dash", True, x, y, time)
+
     def _looks_sound(self) -> bool:
         """The same as `_check`, quick enough for every tick."""
         least = min(min(self.run_speed, self.time_to_run), min(self.air_control, self.jump_height))
@@ -69,6 +91,8 @@ class Character:
         total += self.coyote_time + self.jump_buffer + self.corner_correction + self.climb_speed
         peak, slide = self.time_to_peak, self.wall_slide_speed
         optional = (peak is None or 0.0 < peak < math.inf) and (slide is None or slide >= 0.0)
+        swim = self.swim_speed
+        optional = optional and (swim is None or 0.0 <= swim <= _checks.LIMIT)
         return least >= 0.0 and total <= _checks.LIMIT and self.extra_jumps >= 0.0 and optional
 
     def _check(self) -> None:
@@ -79,15 +103,27 @@ class Character:
             _checks.positive("Character.time_to_peak", self.time_to_peak)
         if self.wall_slide_speed is not None:
             _checks.speed_limit("Character.wall_slide_speed", self.wall_slide_speed)
+        if self.swim_speed is not None:
+            _checks.amount("Character.swim_speed", self.swim_speed)
         _checks.member("Character.inherit", self.inherit, Inherit)
 
     def _check_progress(self) -> None:
         """Check what only a file could have got wrong."""
         _checks.member("Character.state", self.state, CharacterState)
-        if not 0 <= self._mode <= 3:
-            raise ValueError(f"Character._mode must be from 0 to 3, got {self._mode!r}")
+        if not 0 <= self._mode <= SWIMMING:
+            raise ValueError(f"Character._mode must be from 0 to {SWIMMING}, got {self._mode!r}")
         _checks.coordinate("Character.facing", self.facing)
         for name in ("_jumps_used", "_coyote", "_buffer", "_kick"):
             _checks.not_negative(f"Character.{name}", getattr(self, name))
         for name in ("_support_x", "_support_y", "_drift_x", "_drift_y"):
             _checks.finite(f"Character.{name}", getattr(self, name))
+        _checks.speed_limit("Character._spare", self._spare)
+        if len(self._move) > 0:
+            is_dash, x, y, seconds, _ = self._move
+            _planned("Character._move", is_dash, x, y, abs(_checks.finite("Character._move", seconds)))
+
+
+def _planned(name: str, is_dash: Any, x: Any, y: Any, time: Any) -> tuple[Any, ...]:
+    speed_x, speed_y = _checks.coordinate(f"{name}: x", x), _checks.coordinate(f"{name}: y", y)
+    move: Any = (is_dash, speed_x, speed_y, _checks.amount(f"{name}: time", time), False)
+    return tuple(move)

@@ -13,6 +13,9 @@ class CharacterState(StrEnum):
     CLIMB = "climb"
     SLIDE = "slide"
     HANG = "hang"
+    SWIM = "swim"
+    DASH = "dash"
+    KNOCKED = "knocked"
 
 
 class Inherit(Enum):

@@ -36,6 +36,24 @@ class Landed(Event):
 
 
 @dataclass(slots=True)
+class Collided(Event):
+    """A body with `report` began to touch the box `other`, or else the tile in `cell`."""
+
+    other: int | None
+    cell: tuple[int, int] | None
+    normal: tuple[float, float]  # along an axis, from that thing to the body
+    speed: float  # px/s at which they closed
+    true_normal: tuple[float, float] = field(default=(0.0, 0.0), kw_only=True, compare=False)  # of a slope
+
+
+@dataclass(slots=True)
+class Halted(Event):
+    """A platform with `halt` stopped, because the body `by` had no room to give way."""
+
+    by: int
+
+
+@dataclass(slots=True)
 class Mounted(Event):
     """A body began to ride `parent`. Being spawned on it does not count."""
 
@@ -77,7 +95,9 @@ class Exited(Event):
 
 @dataclass(slots=True)
 class HazardTouched(Event):
-    """A body began to touch hazard tiles, or passed through them."""
+    """A body began to touch hazards, or passed through them. `by` is the `Hazard`, or None for tiles."""
+
+    by: int | None = field(default=None, kw_only=True)
 
 
 @dataclass(slots=True)

@@ -15,8 +15,18 @@ class Kinematic(Watched):
     conveyor: float = 0.0  # px/s at which its top moves what stands on it, rightward
     layer: Any = 1
     mask: Any = -1
+    halt: Any = False  # it stops where room runs out, instead of crushing
+    bounce: float = 0.0  # these three are as for a `Tile`
+    friction: float = 1.0
+    spring: float = 0.0
 
     def __post_init__(self) -> None:
+        self._check()
+
+    def _check(self) -> None:
+        _checks.share("Kinematic.bounce", self.bounce)
+        _checks.amount("Kinematic.friction", self.friction)
+        _checks.amount("Kinematic.spring", self.spring)
         _checks.coordinate("Kinematic.conveyor", self.conveyor)
         _checks.bits("Kinematic.layer", self.layer)
         _checks.bits("Kinematic.mask", self.mask)

@@ -29,6 +29,9 @@ class Tile:
     cost: float = 1.0  # of entering it, for path search; infinity blocks the search but no body
     height: float = 0.0  # px, of the ground at the cell's center, seen from above
     ramp: Sequence[float] = (0.0, 0.0)  # px that the ground rises across the cell, in x and in y
+    bounce: float = 0.0  # the share of its speed that a body gets back from it, at the least
+    friction: float = 1.0  # its grip: about 0.1 for ice, and 3 for mud
+    spring: float = 0.0  # px/s at which it throws what stands on it
 
     if TYPE_CHECKING:  # as run-time pseudo-fields they would send pretty-printers round in circles
         EMPTY: ClassVar["Tile"]
@@ -47,6 +50,9 @@ class Tile:
             object.__setattr__(self, name, _frozen(f"Tile.{name}", getattr(self, name)))
         object.__setattr__(self, "ladder", bool(self.ladder))
         object.__setattr__(self, "conveyor", _checks.coordinate("Tile.conveyor", self.conveyor))
+        object.__setattr__(self, "bounce", _checks.share("Tile.bounce", self.bounce))
+        for name in ("friction", "spring"):
+            object.__setattr__(self, name, _checks.amount(f"Tile.{name}", getattr(self, name)))
         cost = _checks.number("Tile.cost", self.cost)
         if not (0.0 < cost <= _checks.LIMIT or cost == math.inf):
             raise ValueError(f"Tile.cost must be positive and at most 2**30, or infinite, got {self.cost!r}")

@@ -22,6 +22,7 @@ from .. import (
     TileMap,
     Velocity,
     World,
+    Zone,
 )
 
 SIZE = 8  # px a tile: small, so that the pixel oracle is quick
@@ -43,6 +44,8 @@ ALL_TILES = [
     Tile.LADDER,
     Tile.HAZARD,
     Tile(solid=Tile.SOLID.solid, conveyor=90),
+    Tile(solid=Tile.SOLID.solid, friction=0.1, bounce=0.5),
+    Tile(solid=Tile.HALF.solid, spring=200),
 ]
 
 xs = st.integers(SIZE, SIZE * (COLUMNS - 2))
@@ -81,6 +84,7 @@ class Plan:
     _bodies: list[Any]
     _platforms: list[Any]
     _pokes: list[Any]
+    _zones: Sequence[Any] = ()
 
     def build(self) -> World:
         world = World(room(self._cells))
@@ -90,10 +94,14 @@ class Plan:
 
     def _entities(self) -> list[list[object]]:
         platforms: list[list[object]] = [
-            [AABB(width, height), Kinematic(one_way=one_way), PathFollow(nodes, speed, repeat)]
-            for width, height, one_way, nodes, speed, repeat in self._platforms
+            [AABB(width, height), Kinematic(**options), PathFollow(nodes, speed, repeat)]
+            for width, height, options, nodes, speed, repeat in self._platforms
         ]
-        return platforms + [body_components(body) for body in self._bodies]
+        zones: list[list[object]] = [
+            [Position(x, y), AABB(width, height), Zone(**options)]
+            for x, y, width, height, options in self._zones
+        ]
+        return platforms + [body_components(body) for body in self._bodies] + zones
 
     def poke(self, world: World) -> None:
         """Do what a game might do between two ticks."""
@@ -101,13 +109,18 @@ class Plan:
             return
         action, index, a, b = self._pokes[world.tick % len(self._pokes)]
         bodies = world.query(Body, Velocity)
-        entity, (_, velocity) = bodies[index % len(bodies)]
+        entity, (body, velocity) = bodies[index % len(bodies)]
         if action == "steer" and world.has(entity, Controls):
             world.add(entity, Controls(a, b, a > b, held=["act"] * (a > 0)))
         elif action == "steer":
             velocity.x, velocity.y = a, b
         elif action == "drop":
             world.drop_through(entity)
+        elif action == "flip" and a > b:
+            body.upside_down = not body.upside_down
+        elif action == "throw" and world.has(entity, Character):
+            character = world.get(entity, Character)
+            (character.dash if index % 2 else character.knock_back)(a, b, time=0.05)
 
 
 nodes = st.builds(PathNode, xs, ys, delay=st.sampled_from([0.02, 0.1]), easing=st.sampled_from(Easing))
@@ -116,7 +129,7 @@ path_speeds = st.sampled_from([20, 60, 170, 600, 5000])
 platforms = st.tuples(
     st.integers(2, 40),
     st.integers(1, 16),
-    st.sampled_from([False, False, True]),
+    st.sampled_from([{}, {}, {}, {"one_way": True}, {"one_way": True}, {"bounce": 0.8, "friction": 3}]),
     routes,
     path_speeds,
     st.sampled_from(Repeat),
@@ -128,17 +141,28 @@ body_options = st.fixed_dictionaries(
         "gravity_scale": st.sampled_from([1, 1, 4, 0, -1]),
         "layer": st.sampled_from([1, 1, 1, 2]),
         "mask": st.sampled_from([-1, -1, -1, 1]),
+        "report": st.booleans(),
+        "bounce": st.sampled_from([0, 0, 0, 0.5, 1]),
+        "friction": st.sampled_from([0, 0, 0.5]),
+        "upside_down": st.sampled_from([False, False, False, True]),
     }
 )
 extras = st.sampled_from([None, None, "character", "respawn"])
 bodies = st.tuples(xs, ys, st.integers(1, 14), st.integers(1, 14), speeds, speeds, body_options, extras)
-pokes = st.tuples(st.sampled_from(["steer", "steer", "drop"]), st.integers(0, 9), speeds, speeds)
+pokes = st.tuples(
+    st.sampled_from(["steer", "steer", "steer", "drop", "flip", "throw"]), st.integers(0, 9), speeds, speeds
+)
+media = st.sampled_from(
+    [{"gravity_scale": 0.3, "drag": 3, "swim": True}, {"push_x": 400}, {"gravity_scale": -1}]
+)
+zones = st.tuples(xs, ys, st.integers(8, 60), st.integers(8, 60), media)
 scatters = st.builds(
     Plan,
     cells(),
     st.lists(bodies, min_size=1, max_size=10),
     st.lists(platforms, max_size=4),
     st.lists(pokes, max_size=7),
+    st.lists(zones, max_size=1),
 )
 
 # Things that are scattered at random seldom line up, so these scenes line them up.
@@ -171,7 +195,7 @@ def ramps(draw: st.DrawFn) -> Plan:
         for column in range(foot + level, COLUMNS - 1)
     ]
     sweep = [PathNode(SIZE, SIZE), PathNode(SIZE * (COLUMNS - 4), SIZE)]
-    wall = (2, FLOOR - SIZE, False, sweep, draw(st.sampled_from([170, 240, 600])), Repeat.ONCE)
+    wall: Any = (2, FLOOR - SIZE, {}, sweep, draw(st.sampled_from([170, 240, 600])), Repeat.ONCE)
     return Plan(hill, row, [wall], [])
 
 
@@ -190,7 +214,7 @@ def traps(draw: st.DrawFn) -> Plan:
     x, (width, height) = draw(st.integers(2 * SIZE, SIZE * (COLUMNS - 4))), draw(sizes)
     victim: Any = (x, FLOOR - height, width, height, 0, 0, {}, "respawn")
     stroke = [PathNode(x - SIZE, 2 * SIZE), PathNode(x - SIZE, FLOOR - 4 * SIZE, delay=0.02)]
-    press = (4 * SIZE, 4 * SIZE, False, stroke, draw(st.sampled_from([170, 600, 5000])), Repeat.PING_PONG)
+    press: Any = (4 * SIZE, 4 * SIZE, {}, stroke, draw(st.sampled_from([170, 600, 5000])), Repeat.PING_PONG)
     return Plan(
         [], [victim, *draw(st.lists(bodies, max_size=3))], [press, *draw(st.lists(platforms, max_size=3))], []
     )

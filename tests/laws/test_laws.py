@@ -63,7 +63,7 @@ def test_apart(plan):
 @given(strategies.plans())
 def test_contacts_and_mounts_say_what_is_there(plan):
     plan._cells = [(cell, tile) for cell, tile in plan._cells if tile.solid]
-    plan._platforms = [one for one in plan._platforms if not one[2]]
+    plan._platforms = [one for one in plan._platforms if "one_way" not in one[2]]
     world = plan.build()
     solid = oracle.solid_pixels(world.tiles)
     for _ in range(15):
@@ -78,9 +78,12 @@ def test_contacts_and_mounts_say_what_is_there(plan):
             for side, step in {"left": (-1, 0), "right": (1, 0), "top": (0, -1), "bottom": (0, 1)}.items():
                 probe = rect.moved(*step)
                 assert getattr(contacts, f"{side}_entity") == any(probe.overlaps(other) for _, other in near)
-                if step[1] or not contacts.bottom:  # on the ground, a step is no wall
+                if step[1] or not (
+                    contacts.top if body.upside_down else contacts.bottom
+                ):  # on the ground, a step is no wall
                     assert getattr(contacts, f"{side}_tile") == (not oracle.fits(probe, solid))
-            feet = Rect(rect.x, rect.y + rect.height, rect.width, 1).pixels()
+            feet = oracle.feet_of(rect, body).pixels()
+            near = [(e, other) for e, other in near if oracle.can_ride(world, entity, e)]
             footing = {None: len(feet & solid)} | {e: len(feet & other.pixels()) for e, other in near}
             assert footing[mount.parent] == max(footing.values())
 

@@ -117,6 +117,7 @@ def test_the_names_that_saves_hold_are_pinned():
         "IN_HAZARD",
         "BELOW_MAP",
         "FELL",
+        "HALTED",
     )
     table["touch"] = [f"{name}={getattr(box, name)}" for name in bits]
     pinned = dict(line.split(":") for line in (DATA / "save-names.txt").read_text().splitlines())

@@ -9,8 +9,11 @@ from ...components._checks import LIMIT
 from ..collision.box import CRUSHED, DOWN, LEFT, RIGHT, STUCK, UP, Box, in_line, offset
 from ..collision.box_parts import NOBODY
 from ..collision.contacts import update_contacts
+from ..collision.impacts import gravity_on, stop
 from ..collision.pending_carry import carry_riders, drop_pending_carry
 from ..collision.push_group import SHOVE, STROLL, PushGroup
+from ..collision.ramps import travel
+from ..collision.reporting import after_moves, before_moves, deliver_reports
 from ..collision.space import Space, slices_for
 from ..collision.trails import note_carry, note_obstacle
 from ..collision.unobstructed import move_unobstructed
@@ -37,6 +40,7 @@ class Physics(Stage):
 
     def run(self) -> None:
         self._visit += 1
+        before_moves(self.space)
         bodies = self.space.agenda.bodies.ordered()
         index: i64 = 0
         for body in bodies:
@@ -59,9 +63,16 @@ class Physics(Stage):
         carry_riders(self.group)
         drop_pending_carry(self.group)
         update_contacts(self.space, True)
+        after_moves(self.space)
+        deliver_reports(self.space)
+
+    def before_tick(self) -> None:
+        self.space.reports.round += 1
+        self.space.reports.events.clear()  # a system that raised may have cut the last tick short
 
     def run_late(self) -> None:
         update_contacts(self.space, False)
+        deliver_reports(self.space)
 
     def _prefetch(self, bodies: list[Box], first: i64) -> None:
         """Pull the next bodies into the processor's cache.
@@ -93,7 +104,7 @@ class Physics(Stage):
             self._start(waiting.pop())
 
     def _start(self, body: Box) -> None:
-        body.active = False
+        body.active = body.move.rebounded = False
         if self.space.agenda.trailing:
             note_carry(body)
         if body.touch & (CRUSHED | STUCK):
@@ -104,17 +115,16 @@ class Physics(Stage):
             body.mark_stale()
             self._drop_through(body)
         rate = self.space.tick_rate
-        gravity = self.space.gravity if math.isnan(body.own_gravity) else body.own_gravity
-        gain = gravity * body.body.gravity_scale / rate
+        gain = gravity_on(self.space, body) / rate
         self._accelerate(body, gain)
         exact_x = body.remainder_x + (body.velocity.x + body.belt) / rate
         exact_y = body.remainder_y + body.velocity.y / rate
         dx, dy = rounded(exact_x), rounded(exact_y)
         body.remainder_x, body.remainder_y = exact_x - dx, exact_y - dy
-        if abs(body.synced_y + dy) > LIMIT and dy * gain > 0.0:
+        if abs(body.synced_y + dy) > LIMIT and dy * gain * body.sign > 0.0:
             dy = math.copysign(LIMIT, dy) - body.synced_y  # a fall ends where coordinates do
             body.velocity.y = body.remainder_y = 0.0
-        if body.rising != (body.velocity.y < 0.0):  # which decides whether a one-way floor holds it
+        if body.rising != (body.fall_speed() < 0.0):  # which decides whether a one-way floor holds it
             body.mark_stale()
         if move_unobstructed(self.space, body, dx, dy):
             return
@@ -124,7 +134,7 @@ class Physics(Stage):
 
     def _accelerate(self, body: Box, gain: float) -> None:
         velocity = body.velocity
-        speed = velocity.y
+        speed = body.fall_speed()
         if gain > 0.0:
             speed = min(speed + gain, max(speed, body.body.max_fall_speed))
         elif gain < 0.0:
@@ -134,13 +144,13 @@ class Physics(Stage):
         elif body.grounded and speed < 0.0:
             body.grounded = False
             body.mark_stale()
-        velocity.y = speed
+        velocity.y = speed * body.sign + 0.0  # adding 0 takes the sign off a zero
         if abs(speed) > LIMIT:
             check_velocity(body.entity, velocity, self.space.tick_rate)
 
     def _drop_through(self, body: Box) -> None:
         body.sinking = body.dropping and body.grounded
-        sank = body.sinking and self.group.move(body, DOWN, 1, STROLL) == 1
+        sank = body.sinking and self.group.move(body, body.down, 1, STROLL) == 1
         body.sinking = False
         if sank:
             body.grounded = False
@@ -149,7 +159,8 @@ class Physics(Stage):
                 body.dropped_from = parent.entity  # or a sinking lift would catch it again
         elif body.dropped_from != NOBODY:
             platform = self.space.platforms.get(int(body.dropped_from))
-            if platform is None or not in_line(body, platform, DOWN) or body.y >= platform.y:
+            up = body.down ^ 1
+            if platform is None or not in_line(body, platform, DOWN) or body.edge(up) <= platform.edge(up):
                 body.dropped_from = NOBODY
         body.dropping = False
 
@@ -161,19 +172,24 @@ class Physics(Stage):
             across = share(dx, part, slices) if body.move.due_x != 0 else i64(0)
             down = share(dy, part, slices) if body.move.due_y != 0 else i64(0)
             # Rising first and falling last, it clears every ledge and slope that its line clears.
-            if down < 0 and not self._leg(body, UP, -down, force):
+            if body.upside_down:
+                down = -down
+            if down < 0 and not self._leg(body, body.down ^ 1, -down, force):
                 return False
             if across != 0 and not self._leg(body, RIGHT if across > 0 else LEFT, magnitude(across), force):
                 return False
-            if down > 0 and not self._leg(body, DOWN, down, force):
+            if down > 0 and not self._leg(body, body.down, down, force):
                 return False
         return True
 
     def _leg(self, body: Box, way: i64, distance: i64, force: i64) -> bool:
-        moved = self.group.move(body, way, distance, force)
+        move = body.move
+        if (move.due_x if way < DOWN else move.due_y) == 0:
+            return True  # a bounce off a slope has ended the whole move
+        moved = travel(self.group, body, way, distance, force)
         dx, dy = offset(way, moved)
-        body.move.due_x -= dx
-        body.move.due_y -= dy
+        move.due_x -= dx
+        move.due_y -= dy
         if force == SHOVE and moved > 0:
             self.group.pinned.clear()  # it may have made room
         if moved == distance:
@@ -183,13 +199,12 @@ class Physics(Stage):
         if force == SHOVE and body.pushable:
             self.group.pin(body, way)
         note_obstacle(body)
+        bounced = stop(self.space, body, way, magnitude(move.due_x if way < DOWN else move.due_y))
         if way < DOWN:
-            body.move.due_x = 0
-            body.velocity.x = body.remainder_x = 0.0
+            move.due_x = 0
         else:
-            body.move.due_y = 0
-            body.velocity.y = body.remainder_y = 0.0
-            body.grounded = way == DOWN
+            move.due_y = 0
+            body.grounded = way == body.down and not bounced
         body.mark_stale()
         return True
 

@@ -6,10 +6,10 @@ from typing import Any, ClassVar, Final, final
 from mypy_extensions import i64
 
 from ...components import _checks
-from ...components.characters import Character, Controls
-from ...components.choices import CharacterState, Inherit
-from ..collision.box import CRUSHED, DOWN, ENTITY, LEFT, RIGHT, STUCK, TILE, UP, Box
-from ..collision.box_parts import NOBODY
+from ...components.characters import CLIMBING, FREE, HANGING, SLIDING, SWIMMING, Character, Controls
+from ...components.choices import CharacterState
+from ..collision.box import CRUSHED, LEFT, RIGHT, STUCK, Box, rows_below
+from ..collision.box_parts import NOBODY, Medium
 from ..collision.push_group import STROLL, PushGroup
 from ..collision.space import ALONE, Space
 from ..collision.terrain import SOLIDS
@@ -18,13 +18,25 @@ from ..core.numbers import magnitude, nearest
 from ..core.roster import Record, Roster
 from ..core.stage import Feature, Stage
 from .feature import CHARACTERS
-from .ladders_and_ledges import at_ladder, at_wall, ledge_above, platform_beside, way_round_corner
-
-# What a character holds on to.
-FREE: Final = 0
-CLIMBING: Final = 1
-SLIDING: Final = 2
-HANGING: Final = 3
+from .jumping import (
+    cut_short,
+    inherit,
+    is_thrown,
+    note_support,
+    note_writes,
+    own_gravity,
+    set_fall_speed,
+    take_off,
+)
+from .ladders_and_ledges import (
+    at_ladder,
+    at_wall,
+    ledge_above,
+    platform_beside,
+    thin_ledge_below,
+    way_round_corner,
+)
+from .running import go_on_with_move, is_dashing, steer, stroke, swim_speed
 
 PRESSED: Final = 0.5  # how far a stick is tilted before up or down counts
 KICK_TIME: Final = 0.15  # s after a wall jump in which it cannot steer back
@@ -33,7 +45,9 @@ STATES: Final[list[Any]] = list(CharacterState)  # indexed, because an enum's at
 IDLE: Final = 0
 RUN: Final = 1
 JUMP: Final = 2
-FALL: Final = 3  # and after it, one for each hold
+FALL: Final = 3  # and after it, one for each mode
+DASH: Final = 8
+KNOCKED: Final = 9
 
 
 @final
@@ -44,6 +58,9 @@ class Actor(Record):
         self.character = character
         self.controls = controls
         self.launched = False  # it jumped in this tick, and has yet to get its support's velocity
+        self.paddling = False  # it swims up or down in this tick, and gravity is off
+        self.driven_vy = 0.0  # as its controls left it
+        self.given_vy = 0.0  # what was added to that before it moved
 
 
 @final
@@ -58,7 +75,10 @@ class Characters(Stage):
     def bind(self, entity: int, components: dict[type, Any]) -> None:
         box = self.space.bodies.get(entity)
         if box is not None and Character in components:
-            self.actors.put(Actor(box, components[Character], components[Controls]))
+            actor, known = Actor(box, components[Character], components[Controls]), self.actors.get(entity)
+            actor.driven_vy = box.velocity.y if known is None else known.driven_vy
+            box.steered = True
+            self.actors.put(actor)
         else:
             self.unbind(entity)
 
@@ -66,7 +86,7 @@ class Characters(Stage):
         actor = self.actors.get(entity)
         if actor is not None:
             actor.box.own_gravity = math.nan
-            actor.box.climbs = False
+            actor.box.climbs = actor.box.steered = False
             _grip(actor.box, None)
             self.actors.drop(entity)
 
@@ -76,6 +96,8 @@ class Characters(Stage):
             character = actor.character
             character._mode = FREE
             character._coyote = character._kick = character._drift_x = character._drift_y = 0.0
+            if len(character._move) > 0 and character._move[4]:
+                character._move = ()
             actor.launched = False
             _grip(actor.box, None)
 
@@ -96,39 +118,61 @@ class Characters(Stage):
         for actor in self.actors.items:
             box, character = actor.box, actor.character
             box.wake()
+            actor.paddling = False
             if box.touch & (CRUSHED | STUCK) == 0:
                 self._drive(actor, box, character, actor.controls)
             # For a trapped one too: it may be freed later in this tick, and no snapshot holds this.
-            holding_still = character._mode == CLIMBING or character._mode == HANGING
-            box.own_gravity = 0.0 if holding_still else self._gravity(character)
+            weightless = character._mode in (CLIMBING, HANGING) or actor.paddling or is_dashing(character)
+            box.own_gravity = 0.0 if weightless else own_gravity(self.space, character)
+            actor.driven_vy = box.velocity.y
 
     def _drive(self, actor: Actor, box: Box, character: Character, controls: Controls) -> None:
         jump, down = bool(controls.jump), controls.y > PRESSED
         lean = max(-1.0, min(controls.x, 1.0))
-        pressed = jump and not character._jump_held
+        pressed, ducked = jump and not character._jump_held, down and not character._down_held
+        character._jump_held, character._down_held = jump, down
         character._coyote = max(character._coyote - 1.0, 0.0)
         character._buffer = max(character._buffer - 1.0, 0.0)
         if pressed:
             character._buffer = character.jump_buffer * self.space.tick_rate + 1.0
-        if box.grounded and box.velocity.y >= 0.0:
+        thrown = note_writes(self.space, box, character)
+        standing = box.grounded and box.fall_speed() >= 0.0
+        if standing:
             self._stand(box, character)
-            if down and (pressed or not character._down_held or self._over_ladder(box)):
-                self._drop(box, character)
-        character._jump_held, character._down_held = jump, down
+        box.active = True
+        if len(character._move) > 0 and go_on_with_move(self.space, box, character, thrown):
+            _grip(box, None)
+            return
+        if standing and down and (pressed or ducked or self._over_ladder(box)):
+            self._drop(box, character)
 
         self._hold_on(box, character, controls, lean)
-        self._steer(box, character, lean)
+        if box.move.medium is not None and character._mode == FREE:
+            self._swim(actor, box.move.medium, -1.0 if jump else max(-1.0, min(controls.y, 1.0)))
+        steer(self.space, box, character, lean)
         if character._mode == CLIMBING and lean == 0.0 and controls.y != 0.0:
             self._center_on_ladder(box, character)
         if character._buffer > PRESSED:
             self._try_jump(actor, pressed, lean)
-        if box.velocity.y < 0.0 and character._mode == FREE:
+        if box.fall_speed() < 0.0 and character._mode == FREE:
             self._rise(box, character, jump, lean)
-        box.active = True
 
-    def _gravity(self, character: Character) -> float:
-        peak = character.time_to_peak
-        return self.space.gravity if peak is None else 2.0 * character.jump_height / (peak * peak)
+    def _swim(self, actor: Actor, medium: Medium, downward: float) -> None:
+        box, character = actor.box, actor.character
+        speed = swim_speed(character)
+        leaping = character._cuttable and box.fall_speed() < -speed
+        if not medium.swim or speed == 0.0 or leaping or is_thrown(box, character, speed):
+            return
+        character._mode = SWIMMING
+        self._stand(box, character)
+        if medium.submerged:
+            character._buffer = 0.0
+        elif character._jump_held:  # with its head above water, it can jump out
+            character._buffer = 1.0
+            return
+        if downward != 0.0:
+            actor.paddling = True
+            stroke(self.space, box, character, downward)
 
     def _stand(self, box: Box, character: Character) -> None:
         """Note firm footing, on the ground or on a hold."""
@@ -136,14 +180,14 @@ class Characters(Stage):
         character._drift_x = character._drift_y = character._jumps_used = character._kick = 0.0
         character._cuttable = False
         character._coyote = character.coyote_time * self.space.tick_rate + 1.0 + PRESSED
-        _note_support(box, character, box.parent)
+        note_support(box, character, box.parent)
 
     def _over_ladder(self, box: Box) -> bool:
-        feet = box.y + box.height
-        return box.climbs and at_ladder(self.space, box, feet, feet + 1)
+        top, bottom = rows_below(box, 0, 1)
+        return box.climbs and at_ladder(self.space, box, top, bottom)
 
     def _drop(self, box: Box, character: Character) -> None:
-        if self.space.room(box, DOWN, 1, SOLIDS, ALONE) > 0:
+        if self.space.room(box, box.down, 1, SOLIDS, ALONE) > 0:
             box.dropping = True
             character._buffer = character._coyote = 0.0
 
@@ -158,13 +202,13 @@ class Characters(Stage):
             and self._climbs(box, character, controls, was)
         ):
             character._mode = CLIMBING
-        elif not box.grounded and box.velocity.y >= 0.0:
+        elif not box.grounded and box.fall_speed() >= 0.0:
             way = RIGHT if character.facing > 0 else LEFT
             toward = lean * float(character.facing)
-            if (toward > 0.0 or (was == HANGING and toward == 0.0)) and at_wall(box, way):
+            if toward > 0.0 or (was == HANGING and toward == 0.0):
                 character._mode = self._clings(box, character, way, controls.y > PRESSED)
                 wall = platform_beside(box, way) if character._mode != FREE else None
-        if was == CLIMBING and character._mode != CLIMBING:
+        if was == CLIMBING and character._mode != CLIMBING and not is_thrown(box, character, 0.0):
             box.velocity.y = box.remainder_y = 0.0  # no hop off the top
         if box.grip != NOBODY or wall is not None:
             _grip(box, wall)
@@ -176,9 +220,12 @@ class Characters(Stage):
             return False
         if box.grounded and controls.y >= 0.0 and not box.dropping:
             return False
-        if was != CLIMBING and character._cuttable and box.velocity.y < -character.climb_speed:
+        if was != CLIMBING and character._cuttable and box.fall_speed() < -character.climb_speed:
             return False  # or a jump from a ladder would end at once
-        box.velocity.y = max(-1.0, min(controls.y, 1.0)) * character.climb_speed
+        if is_thrown(box, character, character.climb_speed):
+            return False
+        set_fall_speed(box, max(-1.0, min(controls.y, 1.0)) * character.climb_speed)
+        character._spare = math.inf
         return True
 
     def _center_on_ladder(self, box: Box, character: Character) -> None:
@@ -190,45 +237,35 @@ class Characters(Stage):
             self.group.move(box, RIGHT if offset > 0 else LEFT, min(magnitude(offset), pace), STROLL)
 
     def _clings(self, box: Box, character: Character, way: i64, down: bool) -> int:
+        pull = own_gravity(self.space, character) * box.body.gravity_scale / self.space.tick_rate
+        touching, slide = at_wall(box, way), character.wall_slide_speed
         if character.ledge_grab and not down:
-            # As far as it can have fallen past in one tick, and a little more for a wall that rises.
-            fallen = nearest(box.velocity.y / self.space.tick_rate)
-            wall = platform_beside(box, way)
-            if wall is not None:
-                fallen += nearest(max(-wall.true_vy, 0.0) / self.space.tick_rate)
-            rise = ledge_above(self.space, box, way, min(fallen + 2, 4 * box.height))
-            if rise == 0 or (rise > 0 and self.group.move(box, UP, rise, STROLL) == rise):
+            speed = box.fall_speed()
+            speed = min(speed + pull, max(speed, box.body.max_fall_speed))
+            speed = min(speed, slide) if touching and slide is not None else speed
+            if (touching and self._catches_ledge(box, way)) or self._reaches_ledge(box, way, speed):
                 box.velocity.y = box.remainder_y = 0.0
                 return HANGING
-        slide = character.wall_slide_speed
-        if slide is None:
+        if slide is None or not touching:
             return FREE
-        pull = self._gravity(character) * box.body.gravity_scale / self.space.tick_rate
-        box.velocity.y = max(min(box.velocity.y, slide - pull), 0.0)
+        set_fall_speed(box, max(min(box.fall_speed(), slide - pull), 0.0))
         return SLIDING
 
-    def _steer(self, box: Box, character: Character, lean: float) -> None:
-        velocity = box.velocity
-        if character._kick > 0.0:
-            character._kick = max(character._kick - 1.0, 0.0)
-            return
-        if lean != 0.0:
-            character.facing = 1 if lean > 0.0 else -1
-        if character._mode == SLIDING or character._mode == HANGING:
-            velocity.x = box.remainder_x = character._drift_x = 0.0
-            return
-        if velocity.x == 0.0 and box.touch & (TILE | ENTITY) << (RIGHT if character._drift_x > 0.0 else LEFT):
-            character._drift_x = 0.0  # a wall took it
-        speed = character.climb_speed if character._mode == CLIMBING else character.run_speed
-        change = lean * speed + character._drift_x - velocity.x
-        if character.time_to_run > 0.0:
-            most = character.run_speed / (character.time_to_run * self.space.tick_rate)
-            if not box.grounded and character._mode == FREE:
-                most *= character.air_control
-            if abs(change) > most:
-                velocity.x += most if change > 0.0 else -most
-                return
-        velocity.x = lean * speed + character._drift_x
+    def _catches_ledge(self, box: Box, way: i64) -> bool:
+        """Pull up to a ledge that its hands have passed in the last tick."""
+        fallen = nearest(box.fall_speed() / self.space.tick_rate) + self._wall_rise(box, way)
+        rise = ledge_above(self.space, box, way, min(fallen + 2, 4 * box.height))
+        return rise == 0 or (rise > 0 and self.group.move(box, box.down ^ 1, rise, STROLL) == rise)
+
+    def _reaches_ledge(self, box: Box, way: i64, speed: float) -> bool:
+        """Drop to a ledge that is so thin that by the next tick its hands would be beneath it."""
+        fall = nearest(box.remainder_y * box.sign + speed / self.space.tick_rate) + self._wall_rise(box, way)
+        drop = thin_ledge_below(self.space, box, way, fall)
+        return drop == 0 or (drop > 0 and self.group.move(box, box.down, drop, STROLL) == drop)
+
+    def _wall_rise(self, box: Box, way: i64) -> i64:
+        wall = platform_beside(box, way)
+        return i64(0) if wall is None else nearest(max(-wall.true_vy * box.sign, 0.0) / self.space.tick_rate)
 
     def _try_jump(self, actor: Actor, pressed: bool, lean: float) -> None:
         box, character = actor.box, actor.character
@@ -238,7 +275,7 @@ class Characters(Stage):
         facing = RIGHT if character.facing > 0 else LEFT
         way = facing if at_wall(box, facing) else facing ^ 1
         if character.wall_jump and at_wall(box, way):
-            _note_support(box, character, platform_beside(box, way))
+            note_support(box, character, platform_beside(box, way))
             character.facing = -1 if way == RIGHT else 1
             character._kick = KICK_TIME * self.space.tick_rate
             character._drift_x = 0.0
@@ -250,34 +287,36 @@ class Characters(Stage):
             self._jump(actor)
 
     def _jump(self, actor: Actor) -> None:
-        box, character = actor.box, actor.character
-        box.velocity.y = -self._launch_speed(box, character, 1.0)
-        box.remainder_y = character._buffer = character._coyote = character._drift_y = 0.0
-        character._mode = FREE
-        character._cuttable = True
+        box = actor.box
+        take_off(self.space, box, actor.character)
         _grip(box, None)
         if box.parent is None:
-            _inherit(box, character)
+            inherit(box, actor.character)
         else:
             actor.launched = True  # it is still carried in this tick, which must not count twice
 
-    def _launch_speed(self, box: Box, character: Character, share: float) -> float:
-        gravity = max(self._gravity(character) * box.body.gravity_scale, 0.0)
-        # Half a tick of gravity more, which the first step takes off, puts the peak at the height.
-        return math.sqrt(2.0 * gravity * character.jump_height * share) + gravity / self.space.tick_rate / 2.0
-
     def _rise(self, box: Box, character: Character, jump: bool, lean: float) -> None:
         if character._cuttable and not jump:
-            character._cuttable = False
-            slowed = character._drift_y - self._launch_speed(box, character, character.short_hop)
-            box.velocity.y = max(box.velocity.y, slowed)
-        rise = nearest(-box.velocity.y / self.space.tick_rate) + 1
-        if character.corner_correction >= 1.0 and self.space.room(box, UP, rise, SOLIDS, ALONE) < rise:
+            cut_short(self.space, box, character)
+        rise, up = nearest(-box.fall_speed() / self.space.tick_rate) + 1, box.down ^ 1
+        if character.corner_correction >= 1.0 and self.space.room(box, up, rise, SOLIDS, ALONE) < rise:
             blocker = self.space.blocker
             if blocker is None or not blocker.is_body:
                 shift = way_round_corner(self.space, box, rise, i64(character.corner_correction), lean)
                 if shift != 0:
                     self.group.move(box, RIGHT if shift > 0 else LEFT, magnitude(shift), STROLL)
+
+
+@final
+class CharacterWrites(Stage):
+    def __init__(self, space: Space) -> None:
+        characters: Characters = space.part(Characters)
+        self.actors: Final = characters.actors
+
+    def run(self) -> None:
+        """Before the bodies move: note what users' systems have added since the controls were read."""
+        for actor in self.actors.items:
+            actor.given_vy = actor.box.velocity.y - actor.driven_vy
 
 
 @final
@@ -292,13 +331,19 @@ class CharacterStates(Stage):
             box, character = actor.box, actor.character
             if actor.launched:
                 actor.launched = False
-                _inherit(box, character)
-            if character._mode != FREE:
+                inherit(box, character)
+            rebounded = box.move.rebounded and box.fall_speed() < 0.0
+            character._left_vy = 0.0 if rebounded else box.velocity.y - actor.given_vy
+            if rebounded:
+                character._jumps_used = character._coyote = 0.0
+            if len(character._move) > 0:
+                state = DASH if is_dashing(character) else KNOCKED
+            elif character._mode != FREE:
                 state = FALL + character._mode
-            elif box.grounded:
+            elif box.grounded and not rebounded:
                 state = IDLE if box.velocity.x == 0.0 else RUN
             else:
-                state = JUMP if box.velocity.y < 0.0 else FALL
+                state = JUMP if box.fall_speed() < 0.0 else FALL
             character.state = STATES[state]
 
 
@@ -311,21 +356,3 @@ def _grip(box: Box, wall: Box | None) -> None:
     elif box.grip != NOBODY:
         box.grip = NOBODY
         box.mark_stale()
-
-
-def _note_support(box: Box, character: Character, support: Box | None) -> None:
-    x, y = box.belt, 0.0
-    while support is not None:
-        x += support.velocity.x + support.belt if support.is_body else support.true_vx
-        y += support.velocity.y if support.is_body else support.true_vy
-        support = support.parent
-    character._support_x, character._support_y = x, y
-
-
-def _inherit(box: Box, character: Character) -> None:
-    x, y = character._support_x, character._support_y
-    if (x != 0.0 or y != 0.0) and character.inherit is not Inherit.NONE:
-        character._drift_x += x
-        character._drift_y = y if character.inherit is Inherit.ALL else min(y, 0.0)
-        box.velocity.x += x
-        box.velocity.y += character._drift_y

@@ -1,10 +1,14 @@
 """What a character can hold on to or slip past: ladders, walls, ledges and corners."""
 
+from typing import Final
+
 from mypy_extensions import i64
 
-from ..collision.box import DOWN, ENTITY, LEFT, RIGHT, TILE, UP, Box, collide, gap, overlaps
+from ..collision.box import DOWN, ENTITY, LEFT, RIGHT, TILE, Box, collide, gap, overlaps, rows_below
 from ..collision.space import Space
 from ..collision.terrain import SOLIDS, has_ladder, solid_parts, sweep
+
+MAX_FALL: Final[i64] = 4096  # px of one tick's fall in which a ledge is looked for
 
 
 def at_ladder(space: Space, box: Box, top: i64, bottom: i64) -> bool:
@@ -15,8 +19,13 @@ def at_ladder(space: Space, box: Box, top: i64, bottom: i64) -> bool:
 def platform_beside(box: Box, way: i64) -> Box | None:
     """Return the highest solid platform that touches a side of a body."""
     best: Box | None = None
+    up = box.down ^ 1
     for other in box.near:
-        if _is_wall(other, box) and gap(box, other, way) == 0 and (best is None or other.y < best.y):
+        if (
+            _is_wall(other, box)
+            and gap(box, other, way) == 0
+            and (best is None or other.edge(up) > best.edge(up))
+        ):
             best = other
     return best
 
@@ -29,13 +38,36 @@ def at_wall(box: Box, way: i64) -> bool:
 
 def ledge_above(space: Space, box: Box, way: i64, reach: i64) -> i64:
     """Return how far above a body's top, up to `reach`, the wall beside it ends; -1 if it does not."""
-    x = box.x + box.width if way == RIGHT else box.x - 1
-    if _is_free(space, box, x, box.y, x + 1, box.y + 1):
+    if _is_free_beside(space, box, way, 0, 1):
         return -1
     for rise in range(reach + 1):
-        if _is_free(space, box, x, box.y - rise - 1, x + 1, box.y - rise):
+        if _is_free_beside(space, box, way, -rise - 1, -rise):
             return rise
     return -1
+
+
+def thin_ledge_below(space: Space, box: Box, way: i64, fall: i64) -> i64:
+    """Return how far below a body's top is the first ledge that this fall takes it wholly past; else -1."""
+    fall = min(fall, MAX_FALL)
+    if (
+        fall < 1
+        or _is_free_beside(space, box, way, 0, fall)
+        or not _is_free_beside(space, box, way, fall, fall + 1)
+    ):
+        return -1
+    for drop in range(fall):
+        if _is_free_beside(space, box, way, drop - 1, drop) and not _is_free_beside(
+            space, box, way, drop, drop + 1
+        ):
+            return drop
+    return -1
+
+
+def _is_free_beside(space: Space, box: Box, way: i64, near: i64, far: i64) -> bool:
+    """Whether the column beside a body is free, between two distances below its top."""
+    x = box.x + box.width if way == RIGHT else box.x - 1
+    top, bottom = rows_below(box, near - box.height, far - box.height)
+    return _is_free(space, box, x, top, x + 1, bottom)
 
 
 def way_round_corner(space: Space, box: Box, rise: i64, most: i64, lean: float) -> i64:
@@ -50,9 +82,13 @@ def way_round_corner(space: Space, box: Box, rise: i64, most: i64, lean: float) 
 
 def _can_rise(space: Space, box: Box, way: i64, shift: i64, rise: i64) -> bool:
     left = box.x + (shift if way == RIGHT else -shift)
-    if sweep(space.grid, left, box.y, left + box.width, box.y + box.height, UP, rise, SOLIDS) < rise:
+    if (
+        sweep(space.grid, left, box.y, left + box.width, box.y + box.height, box.down ^ 1, rise, SOLIDS)
+        < rise
+    ):
         return False
-    return _is_free(space, box, left, box.y - rise, left + box.width, box.y + box.height)
+    top, bottom = rows_below(box, -box.height - rise, 0)
+    return _is_free(space, box, left, top, left + box.width, bottom)
 
 
 def _is_free(space: Space, box: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:

@@ -10,7 +10,7 @@ from ...components.motion import AABB, Position, Vector, Velocity
 from ...components.platforms import Kinematic
 from ..core.roster import Watchlist, insert, remove
 from ..core.stage import Components
-from .box_parts import BoxState, FreeRectangle, Move, Rect
+from .box_parts import BoxState, FreeRectangle, Move, Rect, Touches
 from .spatial_hash import Proxy
 
 # The four ways to move. `way ^ 1` is the opposite one.
@@ -30,9 +30,9 @@ STUCK: Final[i64] = 512
 IN_HAZARD: Final[i64] = 1024
 BELOW_MAP: Final[i64] = 2048
 FELL: Final[i64] = 4096  # and that has yet to be reported
+HALTED: Final[i64] = 8192
 TILES: Final[i64] = 15
 SIDES: Final[i64] = 255
-GROUND: Final[i64] = (TILE | ENTITY) << DOWN
 
 
 # Stand-ins for the parts that a box lacks, which spares it their memory; never written.
@@ -79,8 +79,11 @@ class Box(BoxState):
         self.sinking = False  # passing through a one-way floor right now
         self.pushable = False
         self.climbs = False  # a character: the tops of ladders hold it
+        self.steered = False  # a character, which has its own grip on the ground
         self.stirred: i64 = 0  # the agenda's horizon when it last changed
         self.step: i64 = 0
+        self.down: i64 = DOWN  # the way in which its feet point
+        self.sign = 1.0  # turns a speed along `down` into one along y, and back
         self.own_gravity = math.nan  # a character's, in place of the world's
         self.synced_x = 0.0  # `x` and `y` as floats, since mypyc converts slowly
         self.synced_y = 0.0
@@ -103,6 +106,7 @@ class Box(BoxState):
         self.proxy: Final = Proxy(self)
         self.free: Final = FreeRectangle()
         self.move: Final = Move()
+        self.touches: Touches | None = None  # for a body that reports
         self.copy: BoxState | None = None  # its state in a snapshot, for as long as it has slept since
 
     def notice(self) -> None:
@@ -146,6 +150,16 @@ class Box(BoxState):
         if way == LEFT:
             return -self.x
         return self.y + self.height if way == DOWN else -self.y
+
+    def orient(self) -> None:
+        self.down, self.sign = (UP, -1.0) if self.upside_down else (DOWN, 1.0)
+
+    def ground(self) -> i64:
+        """Return the bits of `touch` that say that something is under its feet."""
+        return (TILE | ENTITY) << self.down
+
+    def fall_speed(self) -> float:
+        return self.velocity.y * self.sign
 
     def set_parent(self, parent: "Box | None") -> None:
         old = self.parent
@@ -194,7 +208,34 @@ def stir(box: Box) -> None:
 
 def is_brushed(box: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:
     """Whether a rectangle bears on a box's contacts: it touches the box, or the room that a step up takes."""
+    if box.upside_down:
+        return overlaps(box, left - 1, top - 1 - box.step, right + 1, bottom + 1)
     return overlaps(box, left - 1, top - 1, right + 1, bottom + 1 + box.step)
+
+
+def is_level_with(rider: Box, support: Box) -> bool:
+    """Whether a body's feet are at the height of another box's top."""
+    if rider.upside_down:
+        return rider.y == support.y + support.height
+    return rider.y + rider.height == support.y
+
+
+def rows_below(box: Box, near: i64, far: i64) -> tuple[i64, i64]:
+    """Return the top and bottom of the rows that are between two distances past a body's feet."""
+    if box.upside_down:
+        return box.y - far, box.y - near
+    return box.y + box.height + near, box.y + box.height + far
+
+
+def true_velocity(box: Box) -> tuple[float, float]:
+    """Return a box's velocity in the world, with that of all that carries it."""
+    x = y = 0.0
+    part: Box | None = box
+    while part is not None:
+        x += part.velocity.x + part.belt if part.is_body else part.true_vx
+        y += part.velocity.y if part.is_body else part.true_vy
+        part = part.parent
+    return x, y
 
 
 def offset(way: i64, distance: i64) -> tuple[i64, i64]:
@@ -248,7 +289,7 @@ def gap(box: Box, other: Box, way: i64) -> i64:
 
 def standing_order(box: Box) -> tuple[int, int, int]:
     """A key to sort by: the lowest feet first, then from the left. Only boxes on one spot go by id."""
-    return int(-box.y - box.height), int(box.x), int(box.entity)
+    return int(-box.edge(box.down)), int(box.x), int(box.entity)
 
 
 def lowest_first(boxes: list[Box]) -> list[Box]:

@@ -1,6 +1,6 @@
 """The parts of a box, by what uses them."""
 
-from typing import Final, final
+from typing import Any, Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
@@ -69,6 +69,7 @@ class BoxState(Rect):
         self.grip: i64 = NOBODY  # the platform that a character hangs from or slides on
         self.true_vx = 0.0  # a platform's speed before rounding
         self.true_vy = 0.0
+        self.upside_down = False
 
     def take(self, other: "BoxState") -> None:
         """Copy all of the above. mypyc has no quick way to loop over fields, so a test checks this list."""
@@ -79,7 +80,7 @@ class BoxState(Rect):
         self.dropping, self.rising = other.dropping, other.rising
         self.stale, self.unsettled = other.stale, other.unsettled
         self.mounted, self.grip = other.mounted, other.grip
-        self.true_vx, self.true_vy = other.true_vx, other.true_vy
+        self.true_vx, self.true_vy, self.upside_down = other.true_vx, other.true_vy, other.upside_down
 
 
 @final
@@ -93,6 +94,20 @@ class FreeRectangle:
         self.right: i64 = 0
         self.bottom: i64 = 0
         self.walls: i64 = 0  # `1 << way` for each side that is all solid
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Medium:
+    """The sum of the zones that a body is in."""
+
+    def __init__(self) -> None:
+        self.gravity_scale = 1.0
+        self.drag = 0.0
+        self.push_x = 0.0
+        self.push_y = 0.0
+        self.swim = False
+        self.submerged = False  # its head is under water too
 
 
 @final
@@ -112,3 +127,39 @@ class Move:
         self.jammed_by: i64 = NOBODY
         self.passed_by: i64 = NOBODY  # a one-way platform that sank past its feet before it got its carry
         self.shoved = False  # in its push group by force rather than as a rider
+        self.medium: Medium | None = None
+        self.rebounded = False  # its velocity points away from the ground because it bounced
+        self.halted = False  # a platform that found no room for all of its move
+
+
+NOTHING_TOUCHED: Final[dict[int, int]] = {}  # never written
+
+
+@final
+class Touches:
+    """What a body that reports collisions is touching: see reporting.py. It is a cache, and no state."""
+
+    def __init__(self) -> None:
+        self.known = NOTHING_TOUCHED  # the way to each entity, and to each cell by -1 less its index
+        self.outdated = True
+        self.x: i64 = 0  # where the body was then
+        self.y: i64 = 0
+        self.seen: Final[set[int]] = set()  # all that it has touched in the round below
+        self.round: i64 = -1
+
+    def remember(self, round_now: i64) -> None:
+        if self.round != round_now:
+            self.round = round_now
+            self.seen.clear()
+        for key in self.known:
+            self.seen.add(key)
+
+
+@final
+class Reports:
+    """The collisions of one world that are yet to be reported."""
+
+    def __init__(self) -> None:
+        self.wanted = False  # some body reports, or once did: this only spares work
+        self.round: i64 = 0  # counts ticks, and moves between them; a thing is reported once in each
+        self.events: list[Any] = []

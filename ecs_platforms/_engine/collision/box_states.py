@@ -5,7 +5,7 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from .box import GROUND, NO_PRESSES, Box, Press
+from .box import NO_PRESSES, Box, Press
 from .box_parts import NOBODY, BoxState
 from .space import Space
 
@@ -13,8 +13,9 @@ from .space import Space
 HIDDEN: Final[tuple[str, ...]] = (
     *("x", "y", "width", "height", "remainder_x", "remainder_y", "true_vx", "true_vy", "belt"),
     *("layer", "mask", "one_way", "touch", "mounted", "grip", "dropped_from", "parent", "presses"),
-    *("placed", "dropping", "rising"),
+    *("placed", "dropping", "rising", "upside_down"),
 )
+ADDED: Final[dict[str, Any]] = {"upside_down": False}  # what older files lack, and what it then is
 READ_HIDDEN: Final[Any] = attrgetter(*HIDDEN)
 
 
@@ -48,7 +49,7 @@ def copy_from_hidden(entity: int, is_body: bool, hidden: dict[str, Any]) -> BoxC
     """Undo `hidden`. What that leaves out is work to be done, and doing it once more changes nothing."""
     copy = BoxCopy(entity)
     for name in HIDDEN:
-        setattr(copy, name, hidden[name])
+        setattr(copy, name, hidden[name] if name in hidden else ADDED[name])
     copy.stale, copy.unsettled = True, is_body
     return copy
 
@@ -57,12 +58,15 @@ def write_box(box: Box, copy: BoxCopy, space: Space) -> None:
     box.wake()
     stale, refilter = box.stale, box.layer != copy.layer or box.mask != copy.mask or box.proxy.home is None
     box.take(copy)
+    box.orient()
+    if box.touches is not None:
+        box.touches.outdated = True
     box.stale = stale
     if copy.stale:
         box.mark_stale()
     box.synced_x, box.synced_y = float(box.x), float(box.y)
     box.active, box.always_recheck = False, True
-    box.grounded = box.is_body and box.touch & GROUND != 0
+    box.grounded = box.is_body and box.touch & box.ground() != 0
     if copy.parent != (NOBODY if box.parent is None else box.parent.entity):
         box.set_parent(space.box_of(int(copy.parent)))
     if len(box.presses) > 0 or len(copy.presses) > 0:

@@ -1,5 +1,7 @@
 """What each box touches, and what each body rides."""
 
+from typing import Final
+
 from mypy_extensions import i64
 
 from ...components.bodies import ContactFlags
@@ -12,7 +14,7 @@ from .box import (
     DOWN,
     ENTITY,
     FELL,
-    GROUND,
+    IN_HAZARD,
     LEFT,
     RIGHT,
     SIDES,
@@ -25,8 +27,11 @@ from .box import (
 )
 from .box_parts import NOBODY
 from .free_rectangle import flush_sides, in_free_rectangle, survey
+from .impacts import stop
 from .space import ALONE, Space, blocks
-from .terrain import SOLIDS, belt_under, sweep
+from .terrain import ONE_WAYS, SOLIDS, cell_beyond, sweep
+
+SHOWN: Final[i64] = SIDES | CRUSHED | STUCK | IN_HAZARD
 
 
 def update_contacts(space: Space, after_moves: bool) -> None:
@@ -56,7 +61,7 @@ def update_contacts(space: Space, after_moves: bool) -> None:
 def sides_touched(space: Space, box: Box) -> i64:
     floors = SOLIDS if box.rising else space.floors(box)
     touch = _tiles_touched(space, box, floors) | _boxes_touched(box, floors)
-    return _without_slopes(space, box, touch) if box.is_body and touch & GROUND else touch
+    return _without_slopes(space, box, touch) if box.is_body and touch & box.ground() else touch
 
 
 def is_at_rest(body: Box, pull: float) -> bool:
@@ -71,19 +76,22 @@ def is_at_rest(body: Box, pull: float) -> bool:
 def _update(space: Space, box: Box, after_moves: bool) -> None:
     space.broad.tighten(box)
     box.stale = box.always_recheck = False
+    if box.touches is not None:
+        box.touches.outdated = True
     if after_moves:
-        box.rising = box.velocity.y < 0.0
+        box.rising = box.fall_speed() < 0.0 and not box.move.rebounded
     floors = SOLIDS if box.rising else space.floors(box)
     touch = sides_touched(space, box) | box.touch & ~SIDES
     if box.is_body:
-        if touch & GROUND:
+        ground = box.ground()
+        if touch & ground:
             box.dropped_from = NOBODY
-            if after_moves and box.velocity.y > 0.0:  # it arrived with no pixel to spare
-                box.velocity.y = box.remainder_y = 0.0
-            if box.touch & GROUND == 0 and not box.placed:
+            if after_moves and box.fall_speed() > 0.0:  # it arrived with no pixel to spare
+                stop(space, box, box.down, 0)
+            if box.touch & ground == 0 and not box.placed:
                 space.emit(Landed, box.entity)
-        box.grounded = touch & GROUND != 0
-        parent = _support(space, box, touch, floors) if touch & (ENTITY << DOWN) else None
+        box.grounded = touch & ground != 0
+        parent = _support(space, box, touch, floors) if touch & (ENTITY << box.down) else None
         if box.grip != NOBODY and not box.grounded:
             parent = space.platforms.get(int(box.grip))
         box.belt = _belt(space, box, parent, floors) if box.grounded else 0.0
@@ -105,13 +113,18 @@ def _belt(space: Space, box: Box, parent: Box | None, floors: i64) -> float:
         return 0.0 if parent.is_body else parent.belt
     if not space.grid.has_conveyors:
         return 0.0
-    return belt_under(space.grid, box.x, box.x + box.width, box.y + box.height, floors)
+    cell = cell_beyond(space.grid, box.x, box.y, box.edge(RIGHT), box.edge(DOWN), box.down, floors, None)
+    return 0.0 if cell < 0 else space.grid.cells[cell].conveyor
+
+
+def has_left_map(space: Space, box: Box) -> bool:
+    return box.y + box.height <= space.grid.ceiling if box.upside_down else box.y >= space.grid.bottom
 
 
 def _note_fall(space: Space, box: Box, touch: i64) -> i64:
-    if box.y < space.grid.bottom:
+    if not has_left_map(space, box):
         return touch & ~BELOW_MAP
-    if touch & (BELOW_MAP | GROUND):
+    if touch & (BELOW_MAP | box.ground()):
         return touch
     space.fallen.append(box)
     return touch | BELOW_MAP | FELL
@@ -138,7 +151,7 @@ def _boxes_touched(box: Box, floors: i64) -> i64:
     for other in box.near:
         way = side(box, other, 0, 0)
         if way != APART and (
-            blocks(box, other, way ^ 1, ~0) if box.one_way else blocks(other, box, way, floors)
+            blocks(box, other, way ^ 1, ONE_WAYS) if box.one_way else blocks(other, box, way, floors)
         ):
             touch |= ENTITY << way
     return touch
@@ -158,10 +171,12 @@ def _without_slopes(space: Space, box: Box, touch: i64) -> i64:
 def _support(space: Space, box: Box, touch: i64, floors: i64) -> Box | None:
     """Return the box under most of a body's feet, or None if that is tiles."""
     best: Box | None = None
-    most = _tile_footing(space, box, floors) if touch & (TILE << DOWN) else i64(0)
+    most = _tile_footing(space, box, floors) if touch & (TILE << box.down) else i64(0)
     for other in box.near:
-        if side(box, other, 0, 0) == DOWN and blocks(other, box, DOWN, floors):
-            box.always_recheck |= best is not None or touch & TILE << DOWN != 0
+        # Two bodies that stand on each other's feet would each carry the other.
+        alike = not other.is_body or other.down == box.down
+        if side(box, other, 0, 0) == box.down and blocks(other, box, box.down, floors) and alike:
+            box.always_recheck |= best is not None or touch & TILE << box.down != 0
             footing = min(box.x + box.width, other.x + other.width) - max(box.x, other.x)
             if footing > most or (footing == most and other is box.parent):
                 best, most = other, footing
@@ -172,7 +187,7 @@ def _tile_footing(space: Space, box: Box, floors: i64) -> i64:
     grid = space.grid
     footing: i64 = 0
     for x in range(max(box.x, grid.left), min(box.x + box.width, grid.left + grid.width)):
-        footing += 1 - sweep(grid, x, box.y, x + 1, box.y + box.height, DOWN, 1, floors)
+        footing += 1 - sweep(grid, x, box.y, x + 1, box.y + box.height, box.down, 1, floors)
     return footing
 
 
@@ -198,7 +213,7 @@ def set_touch(box: Box, touch: i64) -> None:
 
 
 def show_touch(contacts: ContactFlags, touch: i64) -> None:
-    if contacts._shown == int(touch & (SIDES | CRUSHED | STUCK)):
+    if contacts._shown == int(touch & SHOWN):
         return
     if contacts._shown < 0:
         contacts._changed_silently()
@@ -212,8 +227,9 @@ def show_touch(contacts: ContactFlags, touch: i64) -> None:
     contacts.top_entity = touch & (ENTITY << UP) != 0
     contacts.right = touch & ((TILE | ENTITY) << RIGHT) != 0
     contacts.left = touch & ((TILE | ENTITY) << LEFT) != 0
-    contacts.bottom = touch & GROUND != 0
+    contacts.bottom = touch & ((TILE | ENTITY) << DOWN) != 0
     contacts.top = touch & ((TILE | ENTITY) << UP) != 0
     contacts.crushed = touch & CRUSHED != 0
     contacts.stuck = touch & STUCK != 0
-    contacts._shown = int(touch & (SIDES | CRUSHED | STUCK))
+    contacts.hazard = touch & IN_HAZARD != 0
+    contacts._shown = int(touch & SHOWN)

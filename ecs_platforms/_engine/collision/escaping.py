@@ -25,7 +25,7 @@ def way_out(space: Space, body: Box, left: i64, top: i64, right: i64, bottom: i6
     """Return the least shift within those bounds that leaves a body overlapping nothing, if there is one."""
     obstacles = _obstacles(space, body, left, top, right, bottom)
     # A shortest shift puts the body flush with some obstacle, on each axis along which it moves.
-    across = {0}
+    across, flip = {0}, -1 if body.upside_down else 1
     for part in obstacles:
         across.add(int(part.left - body.width - body.x))
         across.add(int(part.right - body.x))
@@ -38,10 +38,10 @@ def way_out(space: Space, body: Box, left: i64, top: i64, right: i64, bottom: i6
             column = [part for part in obstacles if part.left < x + body.width and x < part.right]
             for dy in (_clear_above(column, body), _clear_below(column, body)):
                 # Among equals: along one axis, then upward, then leftward.
-                option = (abs(dx) + int(magnitude(dy)), int(dx != 0 and dy != 0), int(dy), dx)
+                option = (abs(dx) + int(magnitude(dy)), int(dx != 0 and dy != 0), flip * int(dy), dx)
                 if top <= dy <= bottom and (best is None or option < best):
                     best = option
-    return None if best is None else (best[3], best[2])
+    return None if best is None else (best[3], flip * best[2])
 
 
 def surroundings(space: Space, body: Box) -> i64:

@@ -44,6 +44,8 @@ def holds(box: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:
 
 def on_floor(box: Box) -> bool:
     """Whether a box's feet are on its free rectangle's floor, and that is solid from end to end."""
+    if box.upside_down:
+        return box.y == box.free.top and box.free.walls & 1 << UP != 0
     return box.y + box.height == box.free.bottom and box.free.walls & 1 << DOWN != 0
 
 

@@ -13,10 +13,11 @@ from ...components.motion import AABB, Position, Velocity
 from ...components.platforms import Kinematic
 from ...components.route import Route
 from ...components.tile import Tile
-from ..core.checks import check_position, check_size, check_velocity, named
+from ..core.checks import check_named, check_position, check_size, check_velocity, named
 from ..core.roster import sort_by_id
 from ..core.stage import Components, Feature, Stage, require
-from .box import CRUSHED, FELL, NO_VELOCITY, STUCK, Box, overlaps, stir
+from .box import CRUSHED, FELL, IN_HAZARD, NO_VELOCITY, STUCK, Box, overlaps, stir
+from .box_parts import Touches
 from .contacts import is_at_rest, set_touch, show_mount, update_contacts
 from .free_rectangle import forget_free_rectangle
 from .placing import Placing
@@ -191,8 +192,17 @@ class Intake(Stage):
         if position.x != box.synced_x or position.y != box.synced_y:
             check_position(box.entity, position)
             self.placing.put(box, position.x, position.y)
+        if box.upside_down != bool(body.upside_down):
+            self.placing.turn_over(box)
         if _is_resized(box):
             self._resize(box)
+        if body.bounce != 0.0 or body.friction != 0.0:
+            _checks.share(named(box.entity, "Body.bounce"), body.bounce)
+            _checks.amount(named(box.entity, "Body.friction"), body.friction)
+            self.space.has_materials = True
+        if (box.touches is None) == bool(body.report):
+            box.touches = Touches() if body.report else None
+            self.space.reports.wanted = True
         self._read_layers(box, "Body", body.layer, body.mask)
         if not 0.0 <= body.step_height <= LIMIT:
             _checks.not_negative(named(box.entity, "Body.step_height"), body.step_height)
@@ -212,6 +222,11 @@ class Intake(Stage):
             box.belt = _checks.coordinate(named(box.entity, "Kinematic.conveyor"), kinematic.conveyor)
             self.space.disturbed = True
             stir(box)
+        if kinematic.bounce != 0.0 or kinematic.friction != 1.0 or kinematic.spring != 0.0:
+            check_named(box.entity, kinematic)
+            self.space.has_materials = True
+            for rider in box.riders:
+                rider.wake()
         if box.one_way != bool(kinematic.one_way):
             box.one_way = not box.one_way
             self.placing.disturb(box)
@@ -266,7 +281,7 @@ class Intake(Stage):
             right, bottom = left + grid.tile_width + 2, top + grid.tile_height + 2
             if free.left < right and left < free.right and free.top < bottom and top < free.bottom:
                 return True
-            if overlaps(box, left, top, right, bottom + box.step):
+            if overlaps(box, left, top - box.step, right, bottom + box.step):
                 return True
         return False
 
@@ -276,7 +291,7 @@ def _is_resized(box: Box) -> bool:
 
 
 def _is_settled(body: Box) -> bool:
-    troubled = body.touch & (CRUSHED | STUCK | FELL) != 0 or len(body.presses) > 0
+    troubled = body.touch & (CRUSHED | STUCK | FELL | IN_HAZARD) != 0 or len(body.presses) > 0
     return not (troubled or body.stale or body.unsettled)
 
 

@@ -4,10 +4,12 @@ from typing import final
 
 from mypy_extensions import i64
 
+from ...components.characters import HANGING, SLIDING, Character
 from ...components.events import Stuck
 from ..core.numbers import nearest, rounded
 from ..core.roster import sort_by_id
-from .box import CRUSHED, STUCK, Box, collide, intersect, stir
+from .box import APART, CRUSHED, LEFT, RIGHT, STUCK, Box, collide, intersect, stir
+from .box_parts import NOBODY
 from .contacts import set_touch
 from .escaping import is_clear, surroundings, way_out
 from .space import Space
@@ -39,6 +41,20 @@ class Placing:
         for rider in stack:  # grows as it goes
             self.put(rider, float(rider.x) + dx, float(rider.y) + dy)
             stack += rider.riders
+
+    def turn_over(self, body: Box) -> None:
+        """Swap a body's head and feet. It lets go of its support, and its riders of it."""
+        body.wake()
+        for rider in list(body.riders):
+            rider.set_parent(None)
+        body.set_parent(None)
+        body.upside_down = not body.upside_down
+        body.orient()
+        body.grounded = body.dropping = body.rising = False
+        body.dropped_from = NOBODY
+        stir(body)
+        self.space.disturbed = True
+        self.space.announce_teleport(int(body.entity))
 
     def _jump(self, box: Box, x: i64, y: i64) -> None:
         stir(box)
@@ -89,8 +105,12 @@ class Placing:
         # Its corner may be anywhere that keeps the smaller box inside the larger.
         left, right = x + min(old_width - width, 0), x + max(old_width - width, 0)
         top, bottom = y + min(old_height - height, 0), y + max(old_height - height, 0)
-        if about_feet:
+        wall, hangs = _held_wall(self.space, body)
+        if wall != APART:
+            body.x += old_width - width if wall == RIGHT else i64(0)
+        elif about_feet:
             body.x += (old_width >> 1) - (width >> 1)
+        if body.upside_down if hangs else about_feet and not body.upside_down:
             body.y += old_height - height
         body.width, body.height = width, height
         trapped = body.placed or body.touch & (CRUSHED | STUCK) != 0  # no size would make that worse
@@ -155,6 +175,14 @@ class Placing:
         if shift is not None:
             self._jump(body, body.x + shift[0], body.y + shift[1])
         return shift is not None
+
+
+def _held_wall(space: Space, body: Box) -> tuple[i64, bool]:
+    """Return the way to the wall that a character holds, or APART, and whether it hangs by its hands."""
+    character = space.entities[int(body.entity)].get(Character)
+    if not isinstance(character, Character) or character._mode not in (SLIDING, HANGING):
+        return APART, False
+    return (RIGHT if character.facing > 0 else LEFT), character._mode == HANGING
 
 
 def _newcomers_first(body: Box) -> tuple[bool, int]:

@@ -8,7 +8,20 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from .box import DOWN, LEFT, NO_RIDERS, RIGHT, STUCK, UP, Box, collide, gap, lowest_first, offset
+from .box import (
+    DOWN,
+    LEFT,
+    NO_RIDERS,
+    RIGHT,
+    STUCK,
+    UP,
+    Box,
+    collide,
+    gap,
+    is_level_with,
+    lowest_first,
+    offset,
+)
 from .box_parts import NOBODY
 from .free_rectangle import in_free_rectangle
 from .space import ALONE, LEAVING, STANDING, Space, mobility
@@ -36,6 +49,18 @@ class PushGroup:
         """Move up to `distance` px along `way`, following the ground, and return how far it went."""
         moved = self._move_plainly(lead, way, distance, force)
         return moved if moved >= 0 else self._move_together(lead, way, distance, force)
+
+    def leeway(self, lead: Box, way: i64, limit: i64) -> i64:
+        """Return how far a platform could push a body before that meets anything new. Nothing moves."""
+        members = self._gather(lead, way, PRESS)
+        blocked = [box for box in members if self._room(box, way, 1, PRESS) == 0]
+        if len(blocked) > 0:
+            self._pixel += 1
+            self._halt(blocked, way, PRESS, self._pixel)
+            return i64(lead.mark == self._mark)
+        for box in members:
+            limit = self._room(box, way, limit, PRESS)
+        return limit
 
     def pin(self, box: Box, way: i64) -> None:
         """Note that a body could shove no further, so that each one behind it need not try the whole row."""
@@ -106,13 +131,13 @@ class PushGroup:
         members: list[Box] = []
         self._enlist(members, lead, True)
         for box in members:  # grows as it goes
-            if (force >= SHOVE or way == UP) and not self._is_pinned(box, way):
+            if (force >= SHOVE or way == box.down ^ 1) and not self._is_pinned(box, way):
                 for other in box.near:
                     if other.mark != self._mark and gap(box, other, way) == 0 and _yields(other, box, force):
                         self._enlist(members, other, True)
-        if way == UP and force == PRESS:
-            return members  # a rider that a neighbor has lifted waits for its parent to catch up
         for box in members:
+            if force == PRESS and way == box.down ^ 1:
+                continue  # a rider that a neighbor has lifted waits for its parent to catch up
             for rider in box.riders:
                 if rider.mark != self._mark and rider.touch & STUCK == 0:
                     self._enlist(members, rider, False)
@@ -161,7 +186,8 @@ class PushGroup:
     def _can_step(self, box: Box, way: i64, force: i64) -> bool:
         # One that is pushed may have just slid off a neighbor, and hang less than a step above the ground.
         reach = box.step if force == PRESS and box.move.shoved else i64(0)
-        standing = box.grounded or self.space.floor_below(box, 0, reach + 1) <= reach
+        flying = force != PRESS and box.body.bounce > 0.0  # it bounces off a slope, and does not roll up it
+        standing = box.grounded or (not flying and self.space.floor_below(box, 0, reach + 1) <= reach)
         return standing and not self._is_pinned(box, way) and self._rise(box, way, force) > 0
 
     def _rise(self, box: Box, way: i64, force: i64) -> i64:
@@ -171,13 +197,15 @@ class PushGroup:
         return rise
 
     def _climb(self, climbers: list[Box], way: i64, force: i64, pixel: i64) -> None:
-        goals = [(box, int(box.y - self._rise(box, way, force))) for box in lowest_first(climbers)]
+        order = lowest_first(climbers)
+        goals = [(box, int(box.edge(box.down) - self._rise(box, way, force))) for box in order]
         for box, goal in goals:
             box.move.climbed = pixel
             box.wake()
-            if box.y > goal:  # else one beneath has lifted it already
-                self.move(box, UP, box.y - goal, STROLL if force == CARRY else force)
-            box.grounded = box.grounded or box.velocity.y >= 0.0
+            rise = box.edge(box.down) - goal
+            if rise > 0:  # else one beneath has lifted it already
+                self.move(box, box.down ^ 1, rise, STROLL if force == CARRY else force)
+            box.grounded = box.grounded or box.fall_speed() >= 0.0
 
     def _give_up(self, members: list[Box], lifted: list[Box]) -> None:
         jam = [box for box in members if box.move.shoved and box.mark != self._mark]
@@ -211,7 +239,7 @@ class PushGroup:
 
         for box, rise in uneven:
             if rise > 0:
-                self.move(box, UP, rise, STROLL)
+                self.move(box, box.down ^ 1, rise, STROLL)
             self._settle(box)
         return limit
 
@@ -236,7 +264,7 @@ class PushGroup:
             box.wake()
             box.grounded = False
         elif drop > 0:
-            self.move(box, DOWN, drop, STROLL)
+            self.move(box, box.down, drop, STROLL)
 
     def add_carry(self, rider: Box, way: i64, distance: i64) -> None:
         if rider.move.carry_x == 0 and rider.move.carry_y == 0:
@@ -253,7 +281,7 @@ def _pin(box: Box, way: i64) -> int:
 def _yields(other: Box, box: Box, force: i64) -> bool:
     if not other.is_body or other.touch & STUCK or not collide(box, other):
         return False
-    rides = other.parent is box and other.y + other.height == box.y
+    rides = other.parent is box and is_level_with(other, box)
     return rides or force == PRESS or (force == SHOVE and other.pushable)
 
 
@@ -266,21 +294,20 @@ def _worth_waiting_for(blocker: Box | None, way: i64, force: i64) -> bool:
 
 def _is_wall(blocker: Box | None, box: Box, way: i64, distance: i64) -> bool:
     """Whether what a body meets after `distance` is surely too high to step onto."""
-    knee = box.y + box.height - box.step
     if blocker is not None:
-        return blocker.y < knee
+        return box.edge(box.down) + blocker.edge(box.down ^ 1) > box.step
     side = box.free.right if way == RIGHT else -box.free.left
     return (
         box.free.walls >> way & 1 != 0
         and in_free_rectangle(box)
         and box.edge(way) + distance == side
-        and box.y < knee
+        and box.height > box.step
     )
 
 
 def _level_with_parent(box: Box) -> bool:
     parent = box.parent
-    return parent is not None and parent.y == box.y + box.height
+    return parent is not None and is_level_with(box, parent)
 
 
 def _count_as_carry(box: Box, way: i64, distance: i64) -> None:

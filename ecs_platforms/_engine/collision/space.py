@@ -10,10 +10,11 @@ from ..core.changes import Changes
 from ..core.composition import Catalog
 from ..core.roster import Roster
 from ..core.stage import Components, Stage
-from .box import DOWN, LEFT, STUCK, Agenda, Box, collide, gap, is_brushed, offset, overlaps, swept
+from .box import DOWN, LEFT, STUCK, Agenda, Box, collide, gap, is_brushed, offset, overlaps, rows_below, swept
+from .box_parts import Reports
 from .broad_phase import BroadPhase
 from .free_rectangle import tile_room
-from .terrain import BURIED, LADDER_TOPS, ONE_WAYS, SOLIDS, sweep
+from .terrain import BURIED, LADDER_TOPS, ONE_WAYS, OVERHEAD, SOLIDS, sweep
 
 ALONE: Final[i64] = -1  # the mark of no push group
 SLICE: Final[i64] = 2  # px that a diagonal move may stray from its line
@@ -52,6 +53,8 @@ class Space:
         self.spent: list[tuple[int, Any]] = []  # components for the world to take from their entities
         self.fallen: list[Box] = []  # the bodies that have just dropped below the map
         self.disturbed = False  # something was placed or changed, so contacts are out of date
+        self.reports: Final = Reports()
+        self.has_materials = False  # some box has, or once had: this only spares work
         self.blocker: Box | None = None  # the box that cut the last `room` short, if a box did
         self._parts: Final[dict[Any, Any]] = {}
 
@@ -87,7 +90,7 @@ class Space:
         """Return the kinds of floor that hold a box."""
         if box.sinking:
             return SOLIDS
-        return SOLIDS | ONE_WAYS | LADDER_TOPS if box.climbs else SOLIDS | ONE_WAYS
+        return SOLIDS | one_ways(box) | LADDER_TOPS * i64(box.climbs)
 
     def room(self, box: Box, way: i64, limit: i64, floors: i64, mark: i64) -> i64:
         """Return how far a body can go, up to `limit`, if the boxes marked `mark` go with it."""
@@ -141,14 +144,16 @@ class Space:
 
     def floor_below(self, box: Box, dx: i64, limit: i64) -> i64:
         """Return the drop under a body if it stood `dx` px to the right, up to `limit`."""
-        left, bottom, floors = box.x + dx, box.y + box.height, self.floors(box)
-        limit = sweep(self.grid, left, box.y, left + box.width, bottom, DOWN, limit, floors)
+        left, down, floors = box.x + dx, box.down, self.floors(box)
+        limit = sweep(self.grid, left, box.y, left + box.width, box.y + box.height, down, limit, floors)
         if limit > 0:
-            self.broad.cover(box, min(left, box.x), box.y, max(left, box.x) + box.width, bottom + limit)
+            top, bottom = rows_below(box, -box.height, limit)
+            self.broad.cover(box, min(left, box.x), top, max(left, box.x) + box.width, bottom)
             for other in box.near:
-                under = overlaps(other, left, bottom, left + box.width, bottom + limit)
-                if under and other.y >= bottom and blocks(other, box, DOWN, floors):
-                    limit = other.y - bottom
+                if overlaps(other, left, top, left + box.width, bottom):
+                    drop = -other.edge(down ^ 1) - box.edge(down)
+                    if 0 <= drop < limit and blocks(other, box, down, floors):
+                        limit = drop
         return limit
 
     def one_way_rise(self, box: Box, way: i64, distance: i64) -> i64:
@@ -156,17 +161,19 @@ class Space:
         left, right = box.x + 1, box.x + box.width + distance
         if way == LEFT:
             left, right = box.x - distance, box.x + box.width - 1
-        knee = box.y + box.height - box.step
+        down, floors = box.down, one_ways(box)
+        knee, _ = rows_below(box, -box.step, -box.step)
         # Over more than a pixel, any part of a slope counts: the body may be about to meet its foot.
-        floors = ONE_WAYS | BURIED if distance > 1 else ONE_WAYS
-        drop = sweep(self.grid, left, knee, right, knee, DOWN, box.step, floors)
+        drop = sweep(self.grid, left, knee, right, knee, down, box.step, floors | BURIED * i64(distance > 1))
         if box.step >= box.height:
-            self.broad.cover(box, min(left, box.x), knee, max(right, box.x + box.width), box.y + box.height)
+            top, bottom = rows_below(box, -box.step, 0)
+            self.broad.cover(box, min(left, box.x), top, max(right, box.x + box.width), bottom)
         for other in box.near:
-            if other.one_way and 0 <= other.y - knee < drop and blocks(other, box, DOWN, ONE_WAYS):
+            if other.one_way:
+                below_knee = box.step - box.edge(down) - other.edge(down ^ 1)
                 ahead = -other.edge(way ^ 1) - box.edge(way)
-                if 0 <= ahead < distance:
-                    drop = other.y - knee
+                if 0 <= below_knee < drop and 0 <= ahead < distance and blocks(other, box, down, floors):
+                    drop = below_knee
         return box.step - drop
 
     def rise_ahead(self, box: Box, way: i64, mark: i64, shoving: bool = False) -> i64:
@@ -176,16 +183,17 @@ class Space:
         """
         if len(box.presses) > 0 and _pressed(box, way ^ 1):
             return 0
-        self.broad.cover(box, box.x, box.y - box.step, box.x + box.width, box.y + box.height)
+        top, bottom = rows_below(box, -box.height - box.step, 0)
+        self.broad.cover(box, box.x, top, box.x + box.width, bottom)
         rise: i64 = 1
         while rise <= box.step:
-            top = box.y - rise
-            if sweep(self.grid, box.x, top, box.x + box.width, top + box.height, way, 1, SOLIDS) == 0:
+            top, bottom = rows_below(box, -box.height - rise, -rise)
+            if sweep(self.grid, box.x, top, box.x + box.width, bottom, way, 1, SOLIDS) == 0:
                 rise += 1
                 continue
             needed = rise
             for other in box.near:
-                beside = other.edge(way ^ 1) == -box.edge(way) and other.y < top + box.height
+                beside = other.edge(way ^ 1) == -box.edge(way) and other.y < bottom
                 if (
                     beside
                     and top < other.y + other.height
@@ -193,11 +201,16 @@ class Space:
                     and not (shoving and other.is_body and other.touch & STUCK == 0)
                     and blocks(other, box, way, SOLIDS)
                 ):
-                    needed = max(needed, box.y + box.height - other.y)
+                    needed = max(needed, box.edge(box.down) + other.edge(box.down ^ 1))
             if needed == rise:
                 return rise
             rise = needed
         return 0
+
+
+def one_ways(box: Box) -> i64:
+    """Return the floors that are one-way, from the side that a box stands on."""
+    return ONE_WAYS | OVERHEAD if box.upside_down else ONE_WAYS
 
 
 def blocks(other: Box, box: Box, way: i64, floors: i64) -> bool:
@@ -206,7 +219,7 @@ def blocks(other: Box, box: Box, way: i64, floors: i64) -> bool:
         return False
     if other.one_way:
         passing = other.entity == box.dropped_from or other.entity == box.move.passed_by
-        return way == DOWN and floors & ONE_WAYS != 0 and not passing
+        return way == box.down and floors & ONE_WAYS != 0 and not passing
     if len(box.presses) > 0:
         for press in box.presses:
             if press.platform is other and press.way == way:
@@ -222,7 +235,7 @@ def mobility(box: Box, way: i64) -> i64:
         return PUSHABLE
     parent = box.parent
     speed = box.velocity.x if way < DOWN else box.velocity.y
-    leaving = (speed < 0.0 if way & 1 else speed > 0.0) or (way == DOWN and not box.grounded)
+    leaving = (speed < 0.0 if way & 1 else speed > 0.0) or (way == box.down and not box.grounded)
     return LEAVING if leaving or (parent is not None and parent.is_body) else STANDING
 
 

@@ -8,14 +8,19 @@ from typing import Final
 from mypy_extensions import i64
 
 from ...components._grid import Grid
-from ...components._shapes import Part
-from .box import DOWN, RIGHT
+from ...components._shapes import Part, Shape
+from .box import DOWN, RIGHT, UP
 
 # What stops a downward sweep.
 SOLIDS: Final[i64] = 1
 ONE_WAYS: Final[i64] = 2
 BURIED: Final[i64] = 4  # one-way slopes too where a higher part of them is in the way
 LADDER_TOPS: Final[i64] = 8
+OVERHEAD: Final[i64] = 16  # all of those stop an upward sweep instead, for a body that is upside down
+
+
+def way_to_floors(floors: i64) -> i64:
+    return UP if floors & OVERHEAD else DOWN
 
 
 def sweep(grid: Grid, left: i64, top: i64, right: i64, bottom: i64, way: i64, limit: i64, floors: i64) -> i64:
@@ -28,7 +33,7 @@ def sweep(grid: Grid, left: i64, top: i64, right: i64, bottom: i64, way: i64, li
     else:
         edge, size, lines = (bottom if way == DOWN else top), grid.tile_height, grid.rows
         low, high, cell_size, cells = left, right, grid.tile_width, grid.columns
-    backward = way & 1 != 0
+    backward, falling = way & 1 != 0, way == way_to_floors(floors)
     if backward and edge <= 0:
         return limit
     line = min((edge - 1) // size, lines - 1) if backward else first_cell(edge, size)
@@ -41,10 +46,10 @@ def sweep(grid: Grid, left: i64, top: i64, right: i64, bottom: i64, way: i64, li
             shape = grid.cells[row * grid.columns + column]
             if shape.holds:
                 x, y = column * grid.tile_width, row * grid.tile_height
-                if way != DOWN or floors & SOLIDS:
+                if not falling or floors & SOLIDS:
                     limit = _nearest(shape.solid, left - x, top - y, right - x, bottom - y, way, limit)
-                if way == DOWN and (shape.ladder or not shape.full):
-                    limit = _soft_floor(grid, column, row, left, right, bottom, limit, floors)
+                if falling and (shape.ladder or not shape.full):
+                    limit = _soft_floor(grid, column, row, left, right, edge, limit, floors)
             cell += 1
         line += i64(-1) if backward else i64(1)
     return limit
@@ -70,18 +75,26 @@ def _soft_floor(
     """Return how far feet can fall before a cell holds them as a ladder's top or a one-way floor."""
     shape = grid.cells[row * grid.columns + column]
     x, y = column * grid.tile_width, row * grid.tile_height
-    if shape.ladder and floors & LADDER_TOPS and y >= feet and not _is_ladder(grid, column, row - 1):
-        limit = min(limit, y - feet)
+    down = way_to_floors(floors)
+    if shape.ladder and floors & LADDER_TOPS:
+        drop = y - feet if down == DOWN else feet - y - grid.tile_height
+        if drop >= 0 and not _is_ladder(grid, column, row - 1 if down == DOWN else row + 1):
+            limit = min(limit, drop)
     if floors & ONE_WAYS and not shape.full:
-        drop = _nearest(shape.one_way, left - x, feet - y, right - x, feet - y, DOWN, limit)
-        steep = drop < limit and shape.sloped and floors & BURIED == 0
-        if not (steep and _in_one_way_slope(grid, left, right, feet + drop - 1)):
+        drop = _nearest(shape.one_way, left - x, feet - y, right - x, feet - y, down, limit)
+        steep = drop < limit and is_ramp(shape, down) and floors & BURIED == 0
+        soles = feet + drop - 1 if down == DOWN else feet - drop
+        if not (steep and in_ramp(grid, left + grid.left, right + grid.left, soles + grid.top, down)):
             return drop
     return limit
 
 
+def is_ramp(shape: Shape, down: i64) -> bool:
+    return shape.sloped if down == DOWN else shape.sloped_below
+
+
 def _is_ladder(grid: Grid, column: i64, row: i64) -> bool:
-    return row >= 0 and grid.cells[row * grid.columns + column].ladder
+    return 0 <= row < grid.rows and grid.cells[row * grid.columns + column].ladder
 
 
 def has_ladder(grid: Grid, x: i64, top: i64, bottom: i64) -> bool:
@@ -96,37 +109,73 @@ def has_ladder(grid: Grid, x: i64, top: i64, bottom: i64) -> bool:
     return False
 
 
-def belt_under(grid: Grid, left: i64, right: i64, feet: i64, floors: i64) -> float:
-    """Return the conveyor speed of the cell that bears most of a row of feet."""
-    speed = 0.0
+def cell_beyond(
+    grid: Grid, left: i64, top: i64, right: i64, bottom: i64, way: i64, floors: i64, found: list[int] | None
+) -> i64:
+    """Return the index of the cell that stops most of a rectangle's side, or -1. Add all such to `found`."""
+    best: i64 = -1
     most: i64 = 0
-    row = (feet - grid.top) // grid.tile_height
-    column = first_cell(left - grid.left, grid.tile_width)
-    x = grid.left + column * grid.tile_width
-    while x < right and column < grid.columns:
-        start, end = max(x, left), min(x + grid.tile_width, right)
-        if end - start > most and sweep(grid, start, feet, end, feet, DOWN, 1, floors) == 0:
-            speed, most = grid.cells[row * grid.columns + column].conveyor, end - start
-        column += 1
-        x += grid.tile_width
-    return speed
+    if way < DOWN:
+        edge = right if way == RIGHT else left - 1
+        first_column, first_row, end_column, end_row = cells_under(grid, edge, top, edge + 1, bottom)
+    else:
+        edge = bottom if way == DOWN else top - 1
+        first_column, first_row, end_column, end_row = cells_under(grid, left, edge, right, edge + 1)
+    for row in range(first_row, end_row):
+        for column in range(first_column, end_column):
+            x, y = grid.left + column * grid.tile_width, grid.top + row * grid.tile_height
+            index = row * grid.columns + column
+            shape = grid.cells[index]
+            if way < DOWN:
+                start, end = max(y, top), min(y + grid.tile_height, bottom)
+                stops = shape.holds and sweep(grid, left, start, right, end, way, 1, floors) == 0
+            else:
+                start, end = max(x, left), min(x + grid.tile_width, right)
+                stops = shape.holds and sweep(grid, start, top, end, bottom, way, 1, floors) == 0
+            if stops and found is not None:
+                found.append(int(index))
+            if stops and end - start > most:
+                best, most = index, end - start
+    return best
 
 
-def _in_one_way_slope(grid: Grid, left: i64, right: i64, y: i64) -> bool:
+def true_normal(
+    grid: Grid, cell: i64, left: float, top: float, right: float, bottom: float, way: i64
+) -> tuple[float, float]:
+    """Return the normal of the slope in a cell that a rectangle, or a point, has met going along `way`."""
+    shape = grid.cells[cell]
+    x = float(grid.left + cell % grid.columns * grid.tile_width)
+    y = float(grid.top + cell // grid.columns * grid.tile_height)
+    sideways, sign = way < DOWN, 1.0 if way & 1 else -1.0
+    edge = (right if way == RIGHT else left) - x if sideways else (bottom if way == DOWN else top) - y
+    low, high = (top - y, bottom - y) if sideways else (left - x, right - x)
+    middle, most = (low + high) / 2.0, -1.0  # of the longest stretch along which they touch
+    for part in shape.solid + shape.one_way:
+        face = (
+            (part.left if way == RIGHT else part.right)
+            if sideways
+            else (part.top if way == DOWN else part.bottom)
+        )
+        start = max(low, float(part.top if sideways else part.left))
+        end = min(high, float(part.bottom if sideways else part.right))
+        if abs(float(face) - edge) < 0.5 and end >= start and end - start > most:
+            middle, most = (start + end) / 2.0, end - start
+    if sideways:
+        return shape.true_normal(edge, middle, sign, 0.0)
+    return shape.true_normal(middle, edge, 0.0, sign)
+
+
+def in_ramp(grid: Grid, left: i64, right: i64, y: i64, down: i64) -> bool:
     """Whether a row of pixels cuts a one-way slope, which holds only feet that are clear above it."""
-    if y < 0:
-        return False
-    row = y // grid.tile_height
-    y -= row * grid.tile_height
-    for column in range(
-        first_cell(left, grid.tile_width), first_cell(min(right, grid.width) - 1, grid.tile_width) + 1
-    ):
-        shape = grid.cells[row * grid.columns + column]
-        if shape.sloped:
-            x = column * grid.tile_width
-            for part in shape.one_way:
-                if x + part.left < right and left < x + part.right and part.top <= y < part.bottom:
-                    return True
+    first_column, first_row, end_column, end_row = cells_under(grid, left, y, right, y + 1)
+    for row in range(first_row, end_row):
+        for column in range(first_column, end_column):
+            shape = grid.cells[row * grid.columns + column]
+            if is_ramp(shape, down):
+                x, top = grid.left + column * grid.tile_width, grid.top + row * grid.tile_height
+                for part in shape.one_way:
+                    if x + part.left < right and left < x + part.right and part.top <= y - top < part.bottom:
+                        return True
     return False
 
 

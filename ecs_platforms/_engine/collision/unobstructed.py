@@ -6,7 +6,20 @@ It ends just as a push group's move would, and leaves to that whatever it is not
 from mypy_extensions import i64
 
 from ..core.numbers import magnitude
-from .box import BELOW_MAP, CRUSHED, STUCK, TILES, Box, collide, is_brushed, overlaps, side, swept
+from .box import (
+    BELOW_MAP,
+    CRUSHED,
+    STUCK,
+    TILES,
+    Box,
+    collide,
+    is_brushed,
+    is_level_with,
+    overlaps,
+    side,
+    swept,
+)
+from .contacts import has_left_map
 from .free_rectangle import flush_sides, holds, on_floor
 from .space import Space
 
@@ -34,7 +47,7 @@ def _stays_supported(box: Box, dx: i64) -> bool:
     if on_floor(box):
         return True
     parent = box.parent
-    if parent is None or parent.y != box.y + box.height or magnitude(dx) > box.width:
+    if parent is None or not is_level_with(box, parent) or magnitude(dx) > box.width:
         return False
     return box.x + dx < parent.x + parent.width and parent.x < box.x + dx + box.width
 
@@ -62,7 +75,7 @@ def _carry_tower(space: Space, lead: Box, dx: i64, dy: i64) -> bool:
     top = lead
     while len(top.riders) > 0:
         rider = top.riders[0]
-        if len(top.riders) > 1 or rider.y + rider.height != top.y or rider.touch & (CRUSHED | STUCK):
+        if len(top.riders) > 1 or not is_level_with(rider, top) or rider.touch & (CRUSHED | STUCK):
             return False
         if not _is_free(space, rider, dx, dy, top):
             return False
@@ -78,7 +91,7 @@ def _carry_tower(space: Space, lead: Box, dx: i64, dy: i64) -> bool:
 def _note_tiles(space: Space, box: Box) -> None:
     """After a move, mark a box unless it plainly touches the same tiles as before."""
     flush = flush_sides(box)
-    fallen = BELOW_MAP * i64(box.y >= space.grid.bottom)
+    fallen = BELOW_MAP * i64(has_left_map(space, box))
     changed = (flush | fallen) ^ box.touch & (TILES | BELOW_MAP)
     if (
         changed | flush & ~box.free.walls != 0

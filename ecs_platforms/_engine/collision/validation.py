@@ -8,6 +8,7 @@ from .box import SIDES, Box, collide
 from .box_states import BoxCopy, copy_of
 from .contacts import sides_touched
 from .free_rectangle import NOTHING, WALL, contents
+from .reporting import is_current
 from .space import Space
 
 
@@ -32,6 +33,7 @@ def validate_boxes(space: Space, boxes: list[Box], tiles_read: bool) -> None:
         if tiles_read:
             _validate_free_rectangle(space, box)
             if not box.stale and not box.written:
+                require(is_current(space, box), entity, "its list of what it touches is out of date")
                 require(
                     sides_touched(space, box) == box.touch & SIDES, entity, "its contacts are out of date"
                 )

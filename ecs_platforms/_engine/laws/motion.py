@@ -85,9 +85,9 @@ def _judge_alone(moves: Moves, body: Sighting, end: Sighting, near: list[int], f
     flew = not (body.grounded or end.grounded) and (end.vy != 0.0 or level)
     straight = (flew and as_fast) or (dx == 0 and body.vx == 0.0 and body.belt == 0.0)
     # Level through the air until something stopped it, with nothing to stand on and step up from.
-    glided = flew and level and all(one.top != body.rect.bottom for one in obstacles)
+    glided = flew and level and all(body.rise_to(one) != 0 for one in obstacles)
     for index, rect in enumerate(obstacles):
-        too_high = rect.top < body.rect.bottom - body.step
+        too_high = body.rise_to(rect) > body.step
         cut = (straight or (glided and too_high)) and _cuts(body.rect, dx, dy, rect)
         if cut or (level and _walls_off(body, dx, rect, obstacles)):
             owner = owners[index : index + 1]
@@ -127,7 +127,7 @@ def carried(moves: Moves) -> list[Breach]:
 
 def _has_way(moves: Moves, rider: int, base: int, stack: set[int]) -> bool:
     thing, move = moves.before[rider], moves.of(base)
-    if thing.parent is None or moves.before[thing.parent].rect.top != thing.rect.bottom:
+    if thing.parent is None or thing.rise_to(moves.before[thing.parent].rect) != 0:
         return False  # it hangs from a ledge
     area = thing.rect.joined(thing.rect.moved(move[0], move[1])).grown(1)
     if moves.bodies_move:
@@ -171,12 +171,12 @@ def _cuts(mover: Extent, dx: i64, dy: i64, still: Extent) -> bool:
 def _walls_off(body: Sighting, dx: i64, wall: Extent, obstacles: list[Extent]) -> bool:
     """Whether a level floor led a walker straight to something too high to step onto, and it went on."""
     start = body.rect
-    if not _cuts(start, dx, 0, wall) or wall.top >= start.bottom - body.step:
+    if not _cuts(start, dx, 0, wall) or body.rise_to(wall) <= body.step:
         return False
     approach = start.joined(start.moved(wall.left - start.right if dx > 0 else wall.right - start.left, 0))
     floored = int(approach.left)
     for left, right in sorted(
-        [(int(one.left), int(one.right)) for one in obstacles if one.top == start.bottom]
+        [(int(one.left), int(one.right)) for one in obstacles if body.rise_to(one) == 0]
     ):
         if left <= floored:
             floored = max(floored, right)

@@ -90,10 +90,12 @@ def _can_go_on(space: Space, things: Survey, row: list[int], platform: int, dx: 
         body = things[entity]
         rect = body.rect
         above = Extent(rect.left - 1, rect.top - headroom, rect.right + 1, rect.top)
+        if body.down < 0:
+            above = above.moved(0, headroom + rect.bottom - rect.top)
         if not body.is_body or body.stuck or solids(space, above):
             return False
-        highest = body.step if solids(space, rect.moved(0, 1)) else i64(0)
-        if all(solids(space, rect.moved(dx, -rise)) for rise in range(int(highest) + 1)):
+        highest = body.step if solids(space, rect.moved(0, body.down)) else i64(0)
+        if all(solids(space, rect.moved(dx, -rise * body.down)) for rise in range(int(highest) + 1)):
             return False
         row.extend([other for other in index.within(rect.grown(1).joined(above)) if other not in row])
     return True

@@ -66,9 +66,14 @@ class Sighting(Record):
         self.grounded: Final = box.grounded
         self.parent: Final = None if box.parent is None else int(box.parent.entity)
         self.step: Final = box.step
+        self.down: Final = i64(-1) if box.upside_down else i64(1)  # along y
         self.belt: Final = box.belt
         self.vx: Final = box.velocity.x / tick_rate  # px a tick
         self.vy: Final = box.velocity.y / tick_rate
+
+    def rise_to(self, other: Extent) -> i64:
+        """Return how far above its feet the top of something is."""
+        return self.rect.bottom - other.top if self.down > 0 else other.bottom - self.rect.top
 
     def blocks(self, other: "Sighting") -> bool:
         return self.layer & other.mask != 0 and other.layer & self.mask != 0 and not self.one_way

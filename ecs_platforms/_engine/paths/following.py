@@ -24,6 +24,7 @@ from .easing import CURVES, Curve
 from .feature import PATHS, check_path
 
 WAITING: Final = -1
+FOR_EVER: Final = 1e300  # ticks: no share can be taken of an infinite leg
 
 
 @final
@@ -240,12 +241,8 @@ class Following(Stage):
     def _leg_ticks(self, follower: Follower) -> float:
         follow = follower.follow
         start, end = follower.stops[follow.node], follower.stops[follow._next]
-        return (
-            length(end.x - start.x, end.y - start.y)
-            * self.space.tick_rate
-            / follow.speed
-            * start.duration_scale
-        )
+        ticks = length(end.x - start.x, end.y - start.y) * self.space.tick_rate / follow.speed
+        return min(ticks * start.duration_scale, FOR_EVER)
 
     def _place(self, follower: Follower) -> None:
         follow = follower.follow

@@ -8,13 +8,16 @@ from ...components.motion import AABB, Position, Velocity
 from ...components.paths import PathFollow
 from ...components.platforms import Kinematic, WallFollow
 from ...components.walking import Walk
-from ..collision.box_states import copy_from_hidden, copy_of, write_box
+from ...components.zones import Zone
+from ..collision.box import Box
+from ..collision.box_states import ADDED, copy_from_hidden, copy_of, write_box
 from ..collision.space import Space
 from ..paths.following import Following
 from ..simulation import Simulation
 from ..state.thawing import duplicate, overwrite
+from ..zones.forces import Zones
 
-BOX: Final[tuple[type, ...]] = (Position, AABB, Velocity, Contacts, Kinematic)
+BOX: Final[tuple[type, ...]] = (Position, AABB, Velocity, Contacts, Kinematic, Zone)
 MOVERS: Final[tuple[type, ...]] = (PathFollow, WallFollow, Walk)
 HERO: Final[tuple[type, ...]] = (*BOX, Body, Mount, Character, Controls)
 CRATE: Final[tuple[type, ...]] = (Position, AABB, Body)
@@ -24,6 +27,9 @@ def capture(space: Space, hero: int) -> tuple[Any, ...]:
     """Return (entity, components, hidden state) for the character and what it must reckon with."""
     following: Following = space.part(Following)
     wanted: dict[int, tuple[type, ...]] = {hero: HERO}
+    zones: Zones = space.part(Zones)
+    for region in zones.regions.items:  # which are taken to stay where they are
+        wanted.setdefault(int(region.entity), (Position, AABB, Zone))
     for box in space.platforms.items:
         wanted[int(box.entity)] = BOX + MOVERS
     for follower in following.followers.items:  # its actions may command a platform
@@ -42,11 +48,18 @@ def capture(space: Space, hero: int) -> tuple[Any, ...]:
     for entity in sorted(wanted):
         parts = space.entities[entity]
         found = space.box_of(entity)
-        hidden = () if found is None or wanted[entity] is CRATE else tuple(copy_of(found).hidden().items())
+        hidden = () if found is None or Contacts not in wanted[entity] else _hidden(found)
         origin.append(
             (entity, tuple([duplicate(parts[kind]) for kind in wanted[entity] if kind in parts]), hidden)
         )
     return tuple(origin)
+
+
+def _hidden(box: Box) -> tuple[Any, ...]:
+    """Without what 0.1.0 lacked, unless that is in use, as a plan under way is part of the digest."""
+    return tuple(
+        [(name, value) for name, value in copy_of(box).hidden().items() if value or name not in ADDED]
+    )
 
 
 def parts_of(components: tuple[Any, ...], kinds: tuple[type, ...]) -> dict[type, Any]:

@@ -10,7 +10,8 @@ from ...components.bodies import Body
 from ...components.characters import Character, Controls
 from ...components.paths import PathFollow
 from ..bodies.physics import Physics
-from ..characters.control import Characters, CharacterStates
+from ..bodies.surfaces import Springs
+from ..characters.control import Characters, CharacterStates, CharacterWrites
 from ..collision.box import BELOW_MAP, CRUSHED, DOWN, ENTITY, LEFT, RIGHT, STUCK, Box, gap, overlaps
 from ..collision.box_states import copy_of, write_box
 from ..collision.space import Space
@@ -19,9 +20,15 @@ from ..core.numbers import mix, nearest
 from ..platforms.carrying import Carrying
 from ..platforms.crushing import Crushing
 from ..state.freezing import is_same
+from ..zones.forces import Forces, Zones
 from .guide import Goal
 from .origins import stage
 from .tracks import Timeline, Track, TrackPlayer
+
+STAGES: Final[list[type]] = [
+    *(Zones, Characters, Carrying, Crushing, CharacterWrites),
+    *(Forces, Physics, Springs, CharacterStates),
+]
 
 # A move is a set of these.
 GO_LEFT: Final[i64] = 1
@@ -74,7 +81,7 @@ class PlanningSimulation:
         self.space = self.simulation.space
         self.crushing: Final[Crushing] = self.space.part(Crushing)
         self.player: Final = TrackPlayer(self.space)
-        self.stages: Final = self.simulation.only([Characters, Carrying, Crushing, Physics, CharacterStates])
+        self.stages: Final = self.simulation.only(STAGES)
         self.stages.replace(self.player.carrying, self.player)
         box = self.space.bodies.get(hero)
         if box is None:
@@ -177,7 +184,7 @@ class PlanningSimulation:
         if (
             box.touch & (CRUSHED | STUCK)
             or (box.touch & BELOW_MAP and not box.grounded)
-            or box.y > self.floor
+            or (box.y > self.floor and not box.upside_down)
         ):
             return False
         return (
@@ -200,7 +207,7 @@ class PlanningSimulation:
                 gap(box, other, LEFT) == 0 or gap(box, other, RIGHT) == 0
             ):
                 return True
-            if int(other.entity) in self._triggered and gap(box, other, DOWN) == 0:
+            if int(other.entity) in self._triggered and gap(box, other, box.down) == 0:
                 return True
         return False
 

@@ -55,12 +55,16 @@ def has_trespassed(space: Space) -> bool:
         if moved and len(box.riders) > 0:
             return True
         changed = moved or box.placed or i64(width) != box.width or i64(height) != box.height
-        if changed and (dy < 0 or not box.kinematic.one_way):
+        if changed and (dy != 0 or not box.kinematic.one_way):
             left, top, right, bottom = swept(box, dx, dy)
             right, bottom = right + i64(width) - box.width, bottom + i64(height) - box.height
             for body in space.broad.bodies_in(left, top, right, bottom):
-                if overlaps(body, left, top, right, bottom) and (
-                    collide(box, body) or box.proxy.home is None
+                meets = collide(box, body) or box.proxy.home is None
+                lifts = (dy > 0) == body.upside_down
+                if (
+                    overlaps(body, left, top, right, bottom)
+                    and meets
+                    and (lifts or not box.kinematic.one_way)
                 ):
                     return True
     return False

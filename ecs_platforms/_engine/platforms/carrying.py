@@ -11,24 +11,25 @@ from mypy_extensions import i64
 
 from ..collision.box import (
     DOWN,
-    GROUND,
     NO_PRESSES,
     RIGHT,
     STUCK,
-    UP,
     Box,
     Press,
     collide,
     gap,
     in_line,
     intersect,
+    is_level_with,
     overlaps,
     standing_order,
     swept,
 )
 from ..collision.box_parts import NOBODY
+from ..collision.impacts import strike
 from ..collision.pending_carry import carry_riders, drop_pending_carry
 from ..collision.push_group import PRESS, PushGroup
+from ..collision.reporting import after_moves, before_moves
 from ..collision.space import Space, slices_for
 from ..collision.unobstructed import move_unobstructed
 from ..core.numbers import magnitude, share
@@ -62,6 +63,11 @@ class Carrying(Stage):
         self.moved = len(platforms) > 0
         if not self.moved:
             return
+        before_moves(self.space)
+        self._move_together(platforms)
+        after_moves(self.space)
+
+    def _move_together(self, platforms: list[Box]) -> None:
         slices: i64 = 1
         for platform in platforms:
             wanted = slices_for(magnitude(platform.move.due_x), magnitude(platform.move.due_y))
@@ -97,21 +103,20 @@ class Carrying(Stage):
         way = axis if move > 0 else axis ^ 1
         distance = magnitude(move)
         left, top, right, bottom = self.space.look_ahead(platform, way, distance)
-        if way == UP or not platform.one_way:
-            for body in platform.near:
-                reached = overlaps(body, left, top, right, bottom)
-                if reached and gap(platform, body, way) < distance and _in_the_way(body, platform):
-                    self._press(platform, body, way)
-        elif way == DOWN:
-            for body in platform.near:
-                passes = platform.y < body.y + body.height <= platform.y + distance
-                if passes and body.is_body and in_line(platform, body, DOWN) and collide(platform, body):
+        for body in platform.near:
+            if platform.one_way and way != body.down ^ 1:
+                if way == body.down and _sinks_past(platform, body, distance):
                     body.move.passed_by = platform.entity
                     self._passed.append(body)
+                continue
+            reached = overlaps(body, left, top, right, bottom)
+            if reached and gap(platform, body, way) < distance and in_the_way(body, platform):
+                self._press(platform, body, way)
+                strike(self.space, platform, body, way)
         for rider in platform.riders:
             # A rising platform presses those that stand on it instead.
-            stands = rider.touch & GROUND != 0 and rider.y + rider.height == platform.y
-            if rider.touch & STUCK == 0 and not (way == UP and stands):
+            stands = rider.touch & rider.ground() != 0 and is_level_with(rider, platform)
+            if rider.touch & STUCK == 0 and not (way == rider.down ^ 1 and stands):
                 self.group.add_carry(rider, way, distance)
         self.space.shift(platform, way, distance)
 
@@ -138,9 +143,11 @@ class Carrying(Stage):
         """Try every way out once more, and return the bodies that are crushed, with `jammed_by` set."""
         if len(self.space.pressed) == 0:
             return []
+        before_moves(self.space)
         crushed = self._push(True)
         carry_riders(self.group)
         drop_pending_carry(self.group)
+        after_moves(self.space)
         return crushed
 
     def _push(self, final: bool) -> list[Box]:
@@ -190,7 +197,7 @@ class Carrying(Stage):
         jam = self._push_clear(press, False)
         platform.mask = mask
         for body in platform.near:
-            if intersect(platform, body) and _in_the_way(body, platform):
+            if intersect(platform, body) and in_the_way(body, platform):
                 presses.append(self._press(platform, body, press.way))
         return jam
 
@@ -200,7 +207,17 @@ def _has_overtaken(press: Press) -> bool:
     return first and press.way < DOWN and press.depth() > press.body.width
 
 
-def _in_the_way(body: Box, platform: Box) -> bool:
+def _sinks_past(platform: Box, body: Box, distance: i64) -> bool:
+    above_feet = body.edge(body.down) + platform.edge(body.down ^ 1)
+    return (
+        body.is_body
+        and 0 < above_feet <= distance
+        and in_line(platform, body, DOWN)
+        and collide(platform, body)
+    )
+
+
+def in_the_way(body: Box, platform: Box) -> bool:
     if not body.is_body or body.touch & STUCK or not collide(platform, body):
         return False
     for press in body.presses:
@@ -210,7 +227,8 @@ def _in_the_way(body: Box, platform: Box) -> bool:
 
 
 def _lowest_first(press: Press) -> tuple[tuple[int, int, int], tuple[int, int, int]]:
-    return standing_order(press.body), standing_order(press.platform)
+    body, platform = press.body, press.platform
+    return standing_order(body), (int(-platform.edge(body.down)), int(platform.x), int(platform.entity))
 
 
 def exact_place(box: Box) -> tuple[float, float]:

@@ -122,7 +122,7 @@ class Sensing(Stage):
         if space.grid.has_hazards:
             for body in space.agenda.bodies.ordered():
                 if self._meets_hazard(body):
-                    space.emit(HazardTouched, body.entity)
+                    space.emit(HazardTouched, body.entity).by = None
                     victims.append(body)
         if len(victims) > 0 or len(space.fallen) > 0:
             fallen = [body for body in space.fallen if not body.gone]

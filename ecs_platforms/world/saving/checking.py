@@ -6,8 +6,9 @@ import typing
 from types import NoneType, UnionType
 from typing import Any
 
-from ..._engine.collision.box import FELL
+from ..._engine.collision.box import HALTED
 from ..._engine.collision.box_parts import NOBODY
+from ..._engine.collision.box_states import ADDED
 from ..._engine.core.checks import is_ours, named
 from ..._engine.core.stage import Components
 from ..._engine.state.freezing import class_of
@@ -24,7 +25,7 @@ from ...components.motion import Position, Velocity
 from ...components.platforms import Kinematic
 from ...components.walking import Walk
 
-ALL_TOUCH_BITS = 2 * FELL - 1
+ALL_TOUCH_BITS = 2 * HALTED - 1
 
 
 def check_state(state: State) -> None:
@@ -106,7 +107,7 @@ def _check_box(entity: int, box: dict[str, Any]) -> None:
         **dict.fromkeys(("true_vx", "true_vy"), (float | int, -1e300, 1e300)),
         **dict.fromkeys(("layer", "mask"), (int, -(1 << 63), (1 << 63) - 1)),
         **dict.fromkeys(("mounted", "grip", "dropped_from", "parent"), (int, 0, ids)),
-        **dict.fromkeys(("one_way", "placed", "dropping", "rising"), (bool, 0, 1)),
+        **dict.fromkeys(("one_way", "placed", "dropping", "rising", "upside_down"), (bool, 0, 1)),
         "belt": (float | int, -LIMIT, LIMIT),
         "touch": (int, 0, ALL_TOUCH_BITS),
     }
@@ -128,7 +129,7 @@ def _check_origin(walker: int, origin: tuple[Any, ...], tick_rate: float) -> Non
             parts |= {kind: kind() for kind in ORDER.catalog.brings[Body]}
         _check_components(entity, parts, tick_rate)
         if hidden:
-            boxes[entity] = dict(hidden)
+            boxes[entity] = {**ADDED, **dict(hidden)}
     if Character not in entities.get(walker, ()):
         raise ValueError(named(walker, "it is not in its own plan"))
     _check_boxes(boxes, entities)

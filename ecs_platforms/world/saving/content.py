@@ -3,7 +3,7 @@
 import itertools
 from typing import Any
 
-from ..._engine.collision.box_states import HIDDEN, copy_from_hidden
+from ..._engine.collision.box_states import copy_from_hidden
 from ..._engine.state.entity_state import EntityState, Makeup, ReferringEntityState
 from ..._engine.state.freezing import NO_HOMES, Freezer, class_of
 from ..._engine.state.thawing import thaw
@@ -82,7 +82,7 @@ def _decode_entity(record: Any, decoder: Decoder) -> EntityState:
         parts[decoder.directory.find(data, class_of(part).__mro__) if aliased else class_of(part)] = part
     box = None
     if Body in parts or Kinematic in parts:
-        hidden = {name: thaw(decoder.value(record["box"][name]), {}) for name in HIDDEN}
+        hidden = {name: thaw(decoder.value(data), {}) for name, data in record["box"].items()}
         box = copy_from_hidden(entity, Body in parts, hidden)
         box.unsettled = box.unsettled and bool(record.get("unsettled", True))  # version 1 did not say
     return ReferringEntityState(entity, Makeup(tuple(parts), list(parts.values())), box)

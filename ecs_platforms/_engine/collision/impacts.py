@@ -1,0 +1,209 @@
+"""What happens as a body meets something: it stops or bounces, and may report that."""
+
+import math
+from typing import Final
+
+from mypy_extensions import i64
+
+from ...components._shapes import Shape
+from ...components.events import Collided
+from .box import DOWN, LEFT, RIGHT, UP, Box, collide, gap, true_velocity
+from .space import ALLOCATE, Space, blocks
+from .terrain import cell_beyond, true_normal
+
+LEAST_HOP: Final = 1.0  # px: a bounce that would rise less than this comes to rest
+LEAST_SPEED: Final = 1.0  # px/s: so does a slower one, where there is no gravity to measure it by
+NORMALS: Final[list[object]] = [(-1.0, 0.0), (1.0, 0.0), (0.0, -1.0), (0.0, 1.0)]  # by the way to the thing
+
+
+def gravity_on(space: Space, body: Box) -> float:
+    """Return a body's acceleration toward its feet."""
+    return (space.gravity if math.isnan(body.own_gravity) else body.own_gravity) * body.body.gravity_scale
+
+
+def along(way: i64, x: float, y: float) -> float:
+    part = x if way < DOWN else y
+    return -part if way & 1 else part
+
+
+def speed_along(box: Box, way: i64) -> float:
+    x, y = true_velocity(box)
+    return along(way, x, y)
+
+
+def stop(space: Space, body: Box, way: i64, unspent: i64) -> bool:
+    """End a body's motion along `way`, with `unspent` px of it still to go. Return whether it bounced."""
+    if space.reports.wanted:
+        _report_stop(space, body, way)
+    bounced = (space.has_materials or space.grid.has_materials) and _bounce(space, body, way, unspent)
+    if not bounced:
+        _set_speed(body, way, 0.0)
+    if way < DOWN:
+        body.remainder_x = 0.0
+    else:
+        body.remainder_y = 0.0
+    return bounced
+
+
+def strike(space: Space, platform: Box, body: Box, way: i64) -> None:
+    """A platform has moved into a body along `way`."""
+    speed = speed_along(platform, way)
+    if body.touches is not None:
+        report(space, body, int(platform.entity), way ^ 1, speed - speed_along(body, way))
+    if space.has_materials and body.parent is not platform:
+        share = max(body.body.bounce, platform.kinematic.bounce)
+        rebound = share * (speed - along(way, body.velocity.x, body.velocity.y))
+        if _is_lively(rebound, _pull_along(space, body, way ^ 1)):
+            _set_speed(body, way, speed + rebound)
+            body.active = True
+
+
+def cell_met(space: Space, body: Box, way: i64, found: list[int] | None) -> i64:
+    right, bottom = body.x + body.width, body.y + body.height
+    return cell_beyond(space.grid, body.x, body.y, right, bottom, way, space.floors(body), found)
+
+
+def normal_met(space: Space, body: Box, cell: i64, way: i64) -> tuple[float, float]:
+    left, top = float(body.x), float(body.y)
+    return true_normal(space.grid, cell, left, top, left + float(body.width), top + float(body.height), way)
+
+
+def report(space: Space, body: Box, key: int, way: i64, speed: float) -> None:
+    """Queue a `Collided` with a box, or with the cell `-1 - key`, unless that is no news in this round."""
+    touches = body.touches
+    if touches is None or key in touches.known:
+        return
+    touches.remember(space.reports.round)
+    if key in touches.seen:
+        return
+    touches.seen.add(key)
+    event: Collided = ALLOCATE(Collided)
+    event.entity, event.tick, event.speed = int(body.entity), space.now, max(speed, 0.0)
+    event.normal = event.true_normal = NORMALS[way]  # type: ignore[assignment]
+    if key > 0:
+        event.other, event.cell = key, None
+    else:
+        event.other, event.cell = None, space.grid.cell_of(-1 - key)
+        if not space.grid.cells[-1 - key].full:
+            event.true_normal = normal_met(space, body, -1 - key, way)
+    space.reports.events.append(event)
+
+
+def _report_stop(space: Space, body: Box, way: i64) -> None:
+    """Report now, while the speed is known: by the end of the tick it may have slid past."""
+    speed = speed_along(body, way)
+    row, members = [body], {int(body.entity)}
+    for box in row:  # grows as it goes, by the bodies that it was shoving
+        if box.touches is not None:
+            cells: list[int] = []
+            cell_met(space, box, way, cells)
+            for cell in cells:
+                report(space, box, -1 - cell, way, speed)
+        for other in box.near:
+            if gap(box, other, way) == 0 and blocks(other, box, way, space.floors(box)):
+                closing = speed - speed_along(other, way)
+                report(space, box, int(other.entity), way, closing)
+                report(space, other, int(box.entity), way ^ 1, closing)
+                if other.pushable and int(other.entity) not in members:
+                    members.add(int(other.entity))
+                    row.append(other)
+
+
+def closing_speed(box: Box, other: Box | None, way: i64) -> float:
+    """Return how fast a body and the box or tile that is along `way` from it come together."""
+    if other is None:
+        return _pace(box, way)
+    return max(_pace(box, way) - speed_along(other, way), _pace(other, way ^ 1) - speed_along(box, way ^ 1))
+
+
+def _pace(box: Box, way: i64) -> float:
+    """Return a box's speed along `way`, or that of what pushes it from behind."""
+    speed = speed_along(box, way)
+    if not box.is_body or len(box.near) == 0:
+        return speed
+    row, members = [(box, box.pushable)], {int(box.entity)}
+    for front, pushable in row:  # grows as it goes
+        for other in front.near:
+            if gap(other, front, way) == 0 and collide(other, front) and int(other.entity) not in members:
+                if pushable if other.is_body else not other.one_way:
+                    speed = max(speed, speed_along(other, way))
+                if other.is_body:
+                    members.add(int(other.entity))
+                    row.append((other, pushable and other.pushable))
+    return speed
+
+
+def _bounce(space: Space, body: Box, way: i64, unspent: i64) -> bool:
+    share, cell = body.body.bounce, cell_met(space, body, way, None)
+    shape: Shape | None = None if cell < 0 else space.grid.cells[cell]
+    retreat = math.inf  # the speed of the surface, along the way
+    if shape is not None:
+        share, retreat = max(share, shape.material.bounce), 0.0
+    for other in body.near:
+        if gap(body, other, way) == 0 and blocks(other, body, way, space.floors(body)):
+            share = max(share, other.kinematic.bounce)
+            # Bodies have no mass to trade, and a rider's velocity is not the world's.
+            retreat = min(
+                retreat, 0.0 if other.is_body or body.parent is not None else speed_along(other, way)
+            )
+    if share == 0.0 or retreat == math.inf:
+        return False
+    if shape is not None and not shape.full:
+        normal_x, normal_y = normal_met(space, body, cell, way)
+        if normal_x != 0.0 and normal_y != 0.0:
+            return _glance(space, body, share, normal_x, normal_y)
+    closing, pull = along(way, body.velocity.x, body.velocity.y) - retreat, _pull_along(space, body, way)
+    # A velocity lags its place by half a tick, and the body stopped short of where the tick would have
+    # ended. Allowing for both, a bounce of 1 neither gains nor loses height.
+    lag = pull / space.tick_rate / 2.0
+    short = float(unspent) + along(way, body.remainder_x, body.remainder_y)
+    rebound = share * math.sqrt(max((closing + lag) * (closing + lag) - 2.0 * pull * short, 0.0))
+    if closing <= 0.0 or not _is_lively(rebound, pull):
+        return False
+    _set_speed(body, way, retreat - max(rebound + lag, 0.0))
+    body.move.rebounded |= way == body.down
+    return True
+
+
+def _glance(space: Space, body: Box, share: float, normal_x: float, normal_y: float) -> bool:
+    """Bounce off a slope, rather than off the stair of pixels that stands for it."""
+    velocity = body.velocity
+    closing = -velocity.x * normal_x - velocity.y * normal_y
+    if closing <= 0.0:
+        return not body.grounded  # it is leaving the slope, and has only caught on a stair
+    if not _is_lively(share * closing, -gravity_on(space, body) * body.sign * normal_y):
+        return False
+    velocity.x += (1.0 + share) * closing * normal_x
+    velocity.y += (1.0 + share) * closing * normal_y
+    body.move.due_x = body.move.due_y = 0
+    body.move.rebounded = True
+    return True
+
+
+def _is_lively(rebound: float, pull: float) -> bool:
+    return rebound >= LEAST_SPEED and rebound * rebound >= 2.0 * pull * LEAST_HOP
+
+
+def _pull_along(space: Space, body: Box, way: i64) -> float:
+    return along(way, 0.0, gravity_on(space, body) * body.sign)
+
+
+def _set_speed(body: Box, way: i64, speed: float) -> None:
+    if way == RIGHT:
+        body.velocity.x = speed
+    elif way == LEFT:
+        body.velocity.x = 0.0 - speed
+    else:
+        body.velocity.y = 0.0 - speed if way == UP else speed
+
+
+def ground_feel(space: Space, body: Box) -> tuple[float, float]:
+    """Return the friction and the spring of what is under most of a body's feet."""
+    parent = body.parent
+    if parent is not None:
+        return parent.kinematic.friction, parent.kinematic.spring
+    cell = cell_met(space, body, body.down, None) if space.grid.has_materials else i64(-1)
+    if cell < 0:
+        return 1.0, 0.0
+    material = space.grid.cells[cell].material
+    return material.friction, material.spring

@@ -1,0 +1,88 @@
+"""Finding what each reporting body has begun to touch.
+
+Only moves count. So what it touches is noted in silence before each stage that moves things, and compared
+afterward.
+"""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from ..core.roster import BY_ID
+from .box import APART, ENTITY, SIDES, TILE, TILES, Box, side
+from .box_parts import NOTHING_TOUCHED, Touches
+from .contacts import sides_touched
+from .impacts import cell_met, closing_speed, report
+from .space import Space, blocks
+from .terrain import SOLIDS
+
+ENTITIES: Final[i64] = ENTITY * TILES
+
+
+def before_moves(space: Space) -> None:
+    if space.reports.wanted:
+        for body in space.agenda.bodies.ordered():
+            touches = body.touches
+            if touches is not None and _may_differ(body, touches):
+                touches.known = things_touched(space, body)
+                touches.outdated, touches.x, touches.y = False, body.x, body.y
+
+
+def after_moves(space: Space) -> None:
+    if space.reports.wanted:
+        for body in space.agenda.bodies.ordered():
+            touches = body.touches
+            if touches is not None and _may_differ(body, touches):
+                _compare(space, body, touches)
+
+
+def deliver_reports(space: Space) -> None:
+    events = space.reports.events
+    if len(events) > 0:
+        events.sort(key=BY_ID)
+        space.events += events
+        events.clear()
+
+
+def is_current(space: Space, body: Box) -> bool:
+    touches = body.touches
+    return touches is None or _may_differ(body, touches) or touches.known == things_touched(space, body)
+
+
+def _may_differ(body: Box, touches: Touches) -> bool:
+    if touches.outdated or body.stale:
+        return True
+    return body.touch & TILES != 0 and (body.x != touches.x or body.y != touches.y)
+
+
+def _compare(space: Space, body: Box, touches: Touches) -> None:
+    now = things_touched(space, body)
+    if now is not touches.known and now != touches.known:
+        for key, way in now.items():
+            if key not in touches.known:
+                report(space, body, key, way, closing_speed(body, space.box_of(key), way))
+        touches.remember(space.reports.round)
+        touches.known = now
+    touches.outdated, touches.x, touches.y = False, body.x, body.y
+
+
+def things_touched(space: Space, body: Box) -> dict[int, int]:
+    """Return the way to each box and cell that counts in a body's contacts."""
+    touch = sides_touched(space, body) if body.stale else body.touch
+    if touch & SIDES == 0:
+        return NOTHING_TOUCHED
+    found: dict[int, int] = {}
+    for turn in range(i64(4)):
+        way = body.down ^ turn  # the feet first, so that a slope counts as ground
+        if touch & (TILE << way):
+            cells: list[int] = []
+            cell_met(space, body, way, cells)
+            for cell in cells:
+                found.setdefault(-1 - cell, int(way))
+    if touch & ENTITIES:
+        floors = SOLIDS if body.rising else space.floors(body)
+        for other in body.near:
+            way = side(body, other, 0, 0)
+            if way != APART and blocks(other, body, way, floors):
+                found[int(other.entity)] = int(way)
+    return found

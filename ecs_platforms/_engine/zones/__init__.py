@@ -1,0 +1,1 @@
+"""Zones change how bodies move."""

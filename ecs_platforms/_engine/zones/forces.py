@@ -1,0 +1,124 @@
+"""Finding the bodies that are in zones as a tick begins, and acting on them for that tick."""
+
+import math
+from typing import ClassVar, Final, final
+
+from mypy_extensions import i64
+
+from ...components import _checks
+from ...components.motion import AABB, Position, Vector
+from ...components.zones import Zone
+from ..collision.box import CRUSHED, STUCK, Box
+from ..collision.box_parts import Medium
+from ..collision.space import Space
+from ..collision.spatial_hash import pixel
+from ..core.checks import check_named, check_position, check_size
+from ..core.roster import Record, Roster
+from ..core.stage import Components, Feature, Stage
+from .feature import ZONES
+
+STILL: Final = 0.01  # px/s below which drag stops a body, rather than slowing it for ever
+
+
+@final
+class Region(Record):
+    def __init__(self, entity: i64, components: Components) -> None:
+        self.entity = entity
+        self.zone: Final[Zone] = components[Zone]
+        self.position: Final[Vector] = components[Position]
+        self.size: Final[AABB] = components[AABB]
+        self.mask: i64 = 0
+        self.written = True
+
+    def notice(self) -> None:
+        self.written = True
+
+    def holds(self, x: float, y: float) -> bool:
+        return 0.0 <= x - self.position.x < self.size.width and 0.0 <= y - self.position.y < self.size.height
+
+
+@final
+class Zones(Stage):
+    feature: ClassVar[Feature | None] = ZONES
+
+    def __init__(self, space: Space) -> None:
+        self.space: Final = space
+        self.regions: Final[Roster[Region]] = Roster()
+        self.occupants: Final[list[Box]] = []
+
+    def bind(self, entity: int, components: Components) -> None:
+        if Zone in components:
+            region = Region(entity, components)
+            self.regions.put(region)
+            self.space.changes.subscribe(entity, region)
+        else:
+            self.regions.drop(entity)
+
+    def unbind(self, entity: int) -> None:
+        self.regions.drop(entity)
+
+    def check(self) -> None:
+        for region in self.regions.items:
+            if region.written:
+                check_position(region.entity, region.position)
+                check_size(region.entity, region.size)
+                check_named(region.entity, region.zone)
+                region.mask, region.written = _checks.bits("mask", region.zone.mask), False
+
+    def run(self) -> None:
+        if len(self.occupants) > 0:
+            for body in self.occupants:
+                body.move.medium, body.own_gravity = None, math.nan
+            self.occupants.clear()
+        for region in self.regions.items:
+            left, top = pixel(region.position.x) - 2, pixel(region.position.y) - 2
+            right, bottom = left + pixel(region.size.width) + 4, top + pixel(region.size.height) + 4
+            for body in self.space.broad.bodies_in(left, top, right, bottom):
+                if body.layer & region.mask != 0 and body.entity != region.entity:
+                    self._immerse(body, region)
+
+    def _immerse(self, body: Box, region: Region) -> None:
+        zone, x = region.zone, body.synced_x + float(body.width) / 2.0
+        # A hair toward the feet, so that on a seam a body is in one zone, and its mirror image in the other.
+        hair = body.sign / 1024.0
+        inside = region.holds(x, body.synced_y + float(body.height) / 2.0 + hair)
+        submerged = bool(zone.swim) and region.holds(x, hair - float(body.edge(body.down ^ 1)) * body.sign)
+        if not (inside or submerged):
+            return
+        medium = body.move.medium
+        if medium is None:
+            medium = body.move.medium = Medium()
+            self.occupants.append(body)
+        medium.submerged = medium.submerged or submerged
+        if inside:
+            medium.gravity_scale *= zone.gravity_scale
+            medium.drag += zone.drag
+            medium.push_x += zone.push_x
+            medium.push_y += zone.push_y
+            medium.swim = medium.swim or bool(zone.swim)
+
+
+@final
+class Forces(Stage):
+    def __init__(self, space: Space) -> None:
+        self.space: Final = space
+        zones: Zones = space.part(Zones)
+        self.occupants: Final = zones.occupants
+
+    def run(self) -> None:
+        rate = self.space.tick_rate
+        for body in self.occupants:
+            medium = body.move.medium
+            if medium is not None and not body.gone and body.touch & (CRUSHED | STUCK) == 0:
+                body.wake()
+                body.active = True
+                gravity = self.space.gravity if math.isnan(body.own_gravity) else body.own_gravity
+                body.own_gravity = gravity * medium.gravity_scale
+                body.velocity.x = _driven(body.velocity.x, medium.push_x / rate, medium.drag / rate)
+                body.velocity.y = _driven(body.velocity.y, medium.push_y / rate, medium.drag / rate)
+
+
+def _driven(speed: float, gain: float, drag: float) -> float:
+    if drag > 0.0 and gain == 0.0 and abs(speed) < STILL:
+        return 0.0
+    return (speed + gain) / (1.0 + drag)
