@@ -41,7 +41,11 @@ def extensions() -> list[Extension]:
 setup(
     packages=[*find_packages(include=["ecs_platforms*"]), "ecs_platforms.systems", "ecs_platforms.demos"],
     package_dir={"ecs_platforms.systems": "systems", "ecs_platforms.demos": "demos"},
-    package_data={"ecs_platforms": ["py.typed"], "ecs_platforms.demos": ["assets/*"]},
+    package_data={
+        "ecs_platforms": ["py.typed"],
+        "ecs_platforms.cli": ["template/*.*"],
+        "ecs_platforms.demos": ["assets/*"],
+    },
     exclude_package_data={"ecs_platforms": ["systems.pyi", "demos.pyi"]},
     ext_modules=extensions(),
 )

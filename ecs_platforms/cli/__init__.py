@@ -7,6 +7,7 @@ from ._demo import demo
 from ._errors import plain_warnings
 from ._fuzz import fuzz
 from ._info import info
+from ._new import new
 from ._play import play
 from ._replay import replay
 from ._run import run
@@ -23,7 +24,7 @@ _BUILD = (
 
 
 @click.group(
-    commands=[demo, play, replay, solve, fuzz, run, sweep, info],
+    commands=[demo, new, play, replay, solve, fuzz, run, sweep, info],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, message=f"ecs-platforms %(version)s ({_BUILD}")
