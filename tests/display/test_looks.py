@@ -10,6 +10,7 @@ from screens import BLACK, BLUE, RED, WHITE, extent, pixel, stage
 from ecs_platforms import (
     AABB,
     Animation,
+    Body,
     Character,
     Clip,
     Elevation,
@@ -76,6 +77,33 @@ def test_an_offset_is_mirrored_with_its_character(tmp_path, zoom, scale):
     character.facing = -1
     assert extent(renderer) == right
     assert (right[0], right[2]) == (150 - 6 * zoom * scale, 12 * zoom * scale)
+
+
+def test_an_upside_down_body_is_the_mirror_image(tmp_path):
+    world, renderer = stage()
+    body, image = Body(), picture(tmp_path / "a.png", (10, 20), area=(0, 0, 4, 3))
+    world.spawn(Position(40, 45), AABB(10, 10), body, Sprite(image=image, offset=(0, 2)))
+    assert extent(renderer) == extent(renderer) == (40, 37, 4, 3)
+    body.upside_down = True
+    assert extent(renderer) == (40, 60, 4, 3)
+
+
+def test_a_sprite_that_was_at_rest_shows_every_kind_of_write():
+    world, renderer = stage(camera=Camera(zoom=1, center=(60, 50)))
+    sprite, box = Sprite(color="blue"), AABB(4, 4)
+    world.spawn(Position(20, 20), box, sprite)
+    for component, field, value, expected in [
+        (sprite, "color", "red", (10, 20, 4, 4)),
+        (box, "width", 6, (10, 20, 6, 4)),
+        (sprite, "parallax", 0, (20, 20, 6, 4)),
+        (sprite, "visible", False, None),
+        (sprite, "visible", True, (20, 20, 6, 4)),
+        (renderer.camera, "zoom", 2, (40, 40, 12, 8)),
+    ]:
+        renderer.process()
+        renderer.process()
+        setattr(component, field, value)
+        assert extent(renderer) == expected
 
 
 def test_the_lower_sprite_is_in_front_but_z_comes_first():

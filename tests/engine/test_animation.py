@@ -130,6 +130,13 @@ def test_a_used_animation_starts_over_and_one_that_reports_is_copied():
     assert world.step(9) == [ClipFinished(third, "one", tick=15)]
 
 
+def test_another_world_does_not_take_over_an_animation_that_reports():
+    world, animation = playing(Clip([0, 1], 30, loop=False), report=True)
+    other = World()
+    other.spawn(animation)
+    assert world.step(9) == other.step(9) == [ClipFinished(1, "one", tick=4)]
+
+
 def test_a_shared_animation_cannot_begin_to_report():
     world, animation = playing(Clip([0]))
     assert world.get(world.spawn(animation), Animation) is animation

@@ -1,11 +1,13 @@
 """What the renderer remembers of one entity: where it was, and what its picture was made from."""
 
+import math
 from typing import Final, final
 
 from mypy_extensions import i64
 
 from ...components import _checks
 from ...components._outlines import plain_shape
+from ...components.bodies import Body
 from ...components.items import Rigid
 from ...components.motion import AABB, Position, Velocity
 from ...components.sprites import Sprite, plain_color
@@ -15,7 +17,7 @@ from ..collision.space import Space
 from ..collision.spatial_hash import Proxy
 from ..core.changes import Entry
 from ..core.roster import Record
-from .art import FACING_LEFT, Art, Look
+from .art import FACING_LEFT, UPSIDE_DOWN, Art, Look
 from .playback import Playback
 from .view import snapped
 
@@ -37,26 +39,34 @@ class Drawable(Record):
 
     def __init__(self, entity: i64, position: Position, sprite: Sprite, lists: Lists) -> None:
         self.entity = entity
+        # What every frame reads comes first, so that it lies in as little memory as can be.
         self.position = position
-        self.sprite = sprite
-        self.size: AABB | None = None
         self.box: Box | None = None
-        self.playback: Playback | None = None
         self.elevation: Elevation | None = None
         self.flight: Velocity | None = None  # a boid's
-        self.rigid: Rigid | None = None
-        self.last_height = 0.0
+        self.art: Art | None = None
+        self.settled = False  # `art` stays right, and the sprite need not be read, until the next notice
+        self.jumped = True  # there is no earlier place to come from
+        self.restless = False  # as the latest tick began
+        self.listed = False  # on the shortlist
+        self.y_sorted = False
+        self.z = 0.0
+        self.parallax = 1.0
+        self.slack = 0.0  # world pixels beyond `art` that a turn or another frame may cover
         self.last_x = position.x
         self.last_y = position.y
-        self.jumped = True  # there is no earlier place to come from
         self.x = position.x  # where `locate` put it
         self.y = position.y
-        self.listed = False  # on the shortlist
-        self.restless = False  # as the latest tick began
-        self.z = 0.0
-        self.art: Art | None = None
         self.screen_x = 0.0  # of the top-left of `art`, in the latest frame that showed it
         self.screen_y = 0.0
+        self.sprite = sprite
+        self.size: AABB | None = None
+        self.body: Body | None = None
+        self.playback: Playback | None = None
+        self.rigid: Rigid | None = None
+        self.carrier: Drawable | None = None  # what it was last seen to ride, at the bottom of its stack
+        self.last_height = 0.0
+        self.foot = -math.inf  # by which it is sorted
         self.painter: i64 = 0  # the number of the painter that made `art`
         # The values that `art` was made from. Comparing identities is all that a frame can afford.
         self.read_image: object = UNREAD
@@ -79,11 +89,6 @@ class Drawable(Record):
         self.read_tint: object = UNREAD
         self.read_flash: object = None
         self.read_alpha = 1.0
-        self.settled = False  # `art` stays right until the next notice
-        self.y_sorted = False
-        self.foot = 0.0  # by which it is sorted
-        self.slack = 0.0  # world pixels beyond `art` that a turn or another frame may cover
-        self.carrier: Drawable | None = None  # what it was last seen to ride, at the bottom of its stack
         self.has_sprite = False
         self.entry: Entry | None = None
         self.proxy: Final = Proxy(self)
@@ -108,6 +113,8 @@ class Drawable(Record):
         if self.size is not None and (
             self.size.width != self.read_width or self.size.height != self.read_height
         ):
+            return False
+        if self.is_upside_down() != (self.read_mirror & UPSIDE_DOWN != 0):
             return False
         if self.rigid is not None and not (
             self.rigid.shape is self.read_shape and abs(self.rigid.angle - self.read_turn) <= 0.5
@@ -144,7 +151,11 @@ class Drawable(Record):
 
     def mirror(self) -> i64:
         character = None if self.playback is None else self.playback.character
-        return FACING_LEFT if character is not None and character.facing < 0 else i64(0)
+        bits = FACING_LEFT if character is not None and character.facing < 0 else i64(0)
+        return bits | UPSIDE_DOWN if self.is_upside_down() else bits
+
+    def is_upside_down(self) -> bool:
+        return self.body is not None and bool(self.body.upside_down)
 
     def flash(self, space: Space) -> object:
         flash = self.sprite._flash

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterator
+from operator import attrgetter
 from typing import Any, Final, final
 
 from mypy_extensions import i64
 
+from ...components.bodies import Body
 from ...components.flocks import Boid
 from ...components.items import Rigid
 from ...components.motion import AABB, Position, Velocity
@@ -21,6 +23,8 @@ from .shortlist import Shortlist
 from .view import View, snapped
 
 TALLEST: Final = 64  # riders on riders that are rounded as one
+BY_FOOT: Final[Any] = attrgetter("foot")
+BY_Z: Final[Any] = attrgetter("z")
 
 
 @final
@@ -54,6 +58,7 @@ class Drawables(Stage):
             drawable.size = size
             drawable.art = None
         drawable.box = self.space.box_of(entity)
+        drawable.body = components.get(Body)
         drawable.sprite = components.get(Sprite, self.no_sprite)
         playback = self.animating.playbacks.get(entity)
         if playback is not drawable.playback:
@@ -120,6 +125,9 @@ class Drawables(Stage):
         for drawable in self.roster.items:
             still = drawable.last_x == drawable.position.x and drawable.last_y == drawable.position.y
             require(drawable.awake or still, drawable.entity, "its sprite moved in its sleep")
+            if drawable.settled:
+                same = drawable.same_outline() and drawable.same_face(self.space)
+                require(same, drawable.entity, "its sprite changed without notice")
             if drawable.has_sprite and not drawable.listed and drawable.sprite.visible:
                 filed = drawable.proxy.home is not None and drawable.same_outline()
                 require(filed, drawable.entity, "its sprite changed while it was put away")
@@ -183,6 +191,8 @@ class Drawables(Stage):
             self.painter = painter
             self.painters += 1
             shortlist.recall_all()
+            for drawable in self.roster.items:
+                drawable.settled = False
         shortlist.look_at(view)
         idle: list[Drawable] = []
         by_foot = False
@@ -192,58 +202,61 @@ class Drawables(Stage):
         bands = [band]
         limit = depths[0] if depths else math.inf
         for drawable in shortlist.sprites:
-            if drawable.sprite.z != drawable.z:
+            settled = drawable.settled
+            if not settled and drawable.sprite.z != drawable.z:
                 shortlist.sort()
                 return self.blits(view, alpha, depths, painter, paint)
             while drawable.z >= limit and len(bands) <= len(depths):
                 limit = depths[len(bands)] if len(bands) < len(depths) else math.inf
                 band = []
                 bands.append(band)
-            art = drawable.art
-            settled = drawable.settled and drawable.painter == self.painters
-            if art is None or not (
-                settled or (drawable.painter == self.painters and drawable.same_outline())
-            ):
-                if not drawable.sprite.visible:
-                    idle.append(drawable)
-                    continue
-                art = self._repaint(drawable, paint)
+            art = drawable.art if settled else self._outlined(drawable, paint)
+            if art is None:
+                idle.append(drawable)
+                continue
             self.locate(drawable, alpha, zoom)
-            left, top, share = view_left, view_top, drawable.sprite.parallax
-            if share != 1.0:
-                left, top = snapped(left * share), snapped(top * share)
+            left, top = view_left, view_top
+            if drawable.parallax != 1.0:
+                left, top = snapped(left * drawable.parallax), snapped(top * drawable.parallax)
             x, y = snapped(drawable.x * zoom) - left, snapped(drawable.y * zoom) - top
             slack = drawable.slack * zoom
             across = -art.width - slack < x + art.left < width + slack  # never NaN
-            if (
-                across
-                and -art.height - slack < y + art.top < height + slack
-                and (settled or drawable.sprite.visible)
-            ):
+            if across and -art.height - slack < y + art.top < height + slack:
                 if not settled:
-                    art = self._refresh(drawable, art, paint)
+                    if not drawable.sprite.visible:
+                        continue
+                    art = self._faced(drawable, art, paint)
                 if drawable.y_sorted:
                     drawable.foot, by_foot = _foot(drawable, art, alpha, zoom), True
                 drawable.screen_x, drawable.screen_y = x + art.left, y + art.top
                 band.append(drawable)
             elif not drawable.restless and drawable.is_still() and not shortlist.is_near(drawable, art, zoom):
                 idle.append(drawable)
+            elif not settled and drawable.gives_notice() and drawable.same_face(self.space):
+                self._faced(drawable, art, paint)  # which settles it, and paints nothing
         shortlist.put_away(idle, zoom)
         while len(bands) <= len(depths):
             bands.append([])
         if by_foot:
             for band in bands:
-                band.sort(key=_by_foot)
+                band.sort(key=BY_FOOT)
+                band.sort(key=BY_Z)  # two sorts by floats are quicker than one by pairs
         return [_one_by_one(band) for band in bands]
 
-    def _refresh(self, drawable: Drawable, art: Art, paint: Callable[[Look], Art]) -> Art:
-        """Bring a sprite that is in view up to date."""
+    def _outlined(self, drawable: Drawable, paint: Callable[[Look], Art]) -> Art | None:
+        """Return art that covers the right pixels, or None for a hidden sprite that would need new art."""
+        drawable.parallax = drawable.sprite.parallax
+        if drawable.art is not None and drawable.painter == self.painters and drawable.same_outline():
+            return drawable.art
+        return self._repaint(drawable, paint) if drawable.sprite.visible else None
+
+    def _faced(self, drawable: Drawable, art: Art, paint: Callable[[Look], Art]) -> Art:
+        """Return art that is right in all else too."""
         if not drawable.same_face(self.space):
             art = self._repaint(drawable, paint)
         elif drawable.gives_notice() and drawable.same_outline():
-            drawable.settled = True
-        y_sort = drawable.sprite.y_sort
-        drawable.y_sorted = bool(y_sort)
+            drawable.settled = bool(drawable.sprite.visible)
+        drawable.y_sorted, drawable.foot = bool(drawable.sprite.y_sort), -math.inf
         return art
 
     def _repaint(self, drawable: Drawable, paint: Callable[[Look], Art]) -> Art:
@@ -274,10 +287,6 @@ def _foot(drawable: Drawable, art: Art, alpha: float, zoom: float) -> float:
         if not drawable.jumped:
             y -= (y - drawable.last_y) * (1.0 - alpha)
     return y + ((art.top + art.height) / zoom if drawable.size is None else drawable.size.height)
-
-
-def _by_foot(drawable: Drawable) -> tuple[float, float]:
-    return drawable.z, drawable.foot if drawable.y_sorted else -math.inf
 
 
 def _text_order(pair: tuple[Drawable, Text]) -> int:

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Final, final
 from mypy_extensions import i64
 
 from ...components import _checks
+from ...components._notices import latest_inbox
 from ...components.animations import Animation
 from ...components.characters import Character
 from ...components.events import ClipFinished, Signal
@@ -115,10 +116,11 @@ class Animating(Stage):
         playback = self.playbacks.get(entity)
         if playback is not None and playback.animation is animation:
             return
-        if id(animation) not in self._uses:
-            animation._clock, animation._reported = (), None  # it may have played for another entity
-        elif animation.report:
+        user = latest_inbox(animation)
+        if animation.report and user is not None and not user.closed:
             components[Animation] = dataclasses.replace(animation)
+        elif id(animation) not in self._uses:
+            animation._clock, animation._reported = (), None  # it may have played for another entity
 
     def bind(self, entity: int, components: Components) -> None:
         animation: Animation | None = components.get(Animation)
