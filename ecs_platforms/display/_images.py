@@ -3,12 +3,16 @@
 import stat
 import warnings
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 from ..components.scenery import Picture
 from ._pygame import pygame
 from ._surfaces import PLACEHOLDER_SIZE, check_pixels, placeholder, scaled, transparent
 
 COMMON_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "TGA")
+
+# The next level mostly has the same files, so it borrows them from the last.
+_in_use: WeakValueDictionary[object, pygame.Surface] = WeakValueDictionary()
 
 
 class Images:
@@ -82,12 +86,17 @@ class Images:
 
 
 def _read(file: Path) -> pygame.Surface:
-    if not stat.S_ISREG(file.stat().st_mode):  # a pipe or a device may never end
+    status = file.stat()
+    if not stat.S_ISREG(status.st_mode):  # a pipe or a device may never end
         raise ValueError("it is not a regular file")
+    version = file.absolute(), status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    if (known := _in_use.get(version)) is not None:
+        return known
     _check_header(file)
     loaded = pygame.image.load(file)
     image = transparent(*loaded.size)  # one pixel format, whatever the file's
     image.blit(loaded, (0, 0))
+    _in_use[version] = image
     return image
 
 

@@ -1,8 +1,9 @@
 """Making surfaces, and keeping them, in bounded memory."""
 
 import math
+import sys
 from collections.abc import Callable, Hashable
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from ._pygame import pygame
 
@@ -46,6 +47,21 @@ def check_pixels(width: int, height: int, *, longest: float = math.inf) -> None:
 def transparent(width: int, height: int) -> pygame.Surface:
     check_pixels(width, height)
     return pygame.Surface((width, height), pygame.SRCALPHA, 32)
+
+
+def used_area(image: pygame.Surface) -> pygame.Rect:
+    """Return the box around all that shows on a surface from `transparent`. pygame's way is far slower."""
+    from PIL import Image
+
+    order = "RGBA" if sys.byteorder == "little" else "ARGB"  # only the alpha's place matters
+    pixels: Any = image.get_buffer()
+    left, top, right, bottom = Image.frombuffer("RGBA", image.size, pixels, "raw", order, 0, 1).getbbox() or (
+        0,
+        0,
+        0,
+        0,
+    )
+    return pygame.Rect(left, top, right - left, bottom - top)
 
 
 def scaled(image: pygame.Surface, width: int, height: int) -> pygame.Surface:

@@ -22,4 +22,5 @@ class Internals:
         self.events = Dispatcher(self.space, entities)
         self.schedule = Schedule(context, simulation, entities, self.events)
         self.history = History(context, simulation, entities, self.events, self.schedule, tiles, seed)
+        self.painted: object = None  # what a window keeps of its art, so that it goes when the world does
         self.places = Places(simulation, entities)

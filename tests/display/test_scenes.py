@@ -10,6 +10,7 @@ import pytest
 
 from ecs_platforms import AABB, Body, Controls, Position, Pressed, Sprite, TileMap, Velocity, World, display
 from ecs_platforms.display import Menu, Scene
+from ecs_platforms.display.tiles.painter import TilePainter
 from ecs_platforms.display.window.running import unattended
 from ecs_platforms.world._world import internals
 
@@ -140,6 +141,28 @@ def test_the_key_that_leaves_a_menu_is_no_jump(window, keyboard):
     assert world.get(1, Controls).jump
 
 
+def test_one_key_opens_and_closes_a_scene_of_ones_own(window, keyboard):
+    level = window.show(plain())
+    bag = Scene(on_frame=lambda frame: "attack" in frame.pressed and window.pop())
+    level.world.on(Pressed, lambda event: window.push(bag))
+    for strokes, top in (("x", bag), ("+x", level), ("-x +x", bag), ("escape", level)):
+        keyboard(*strokes.split())
+        for _ in range(3):
+            window.frame(seconds=TICK)
+        assert (window.scene, window.running) == (top, True)
+
+
+def test_the_tools_are_drawn_at_the_windows_own_resolution(keyboard):
+    with display.Window(size=(640, 360), resolution=(64, 36)) as window:
+        window.show(plain())
+        before = pixels(window.frame(seconds=0))
+        keyboard("f5")
+        assert pixels(window.frame(seconds=0)) == before
+        window.frame(seconds=0)
+        shown = pygame.display.get_surface()
+        assert shown.get_at((639, 0)) != shown.get_at((0, 0)) == (200, 100, 0)
+
+
 def test_a_menu_works_by_keys_pad_and_mouse(window, keyboard):
     chosen = []
     window.rebind({"jump": "up"})
@@ -237,6 +260,37 @@ def test_worlds_that_were_shown_are_let_go(window, keyboard):
     assert internals(world).schedule.observers == []
     gc.collect()
     assert [one() for one in worlds] == [None, None, world]
+
+
+def test_art_is_kept_for_recent_worlds_and_for_scenes_that_are_held(window, monkeypatch):
+    painted, paint = [], TilePainter._paint
+    monkeypatch.setattr(TilePainter, "_paint", lambda *given: painted.append(1) or paint(*given))
+
+    def paints(world):
+        painted.clear()
+        window.show(world)
+        window.frame(seconds=0)
+        return bool(painted)
+
+    ready, *worlds = (World(TileMap.from_text("..\n##")) for _ in range(6))
+    ready = window.prepare(ready)
+    assert [paints(world) for world in worlds] == [True] * 5
+    assert [paints(one) for one in (worlds[1], ready, worlds[0])] == [False, False, True]
+
+
+def test_the_next_world_borrows_images_unless_they_were_edited(window, tmp_path, monkeypatch):
+    loads, load, seen = [], pygame.image.load, []
+    monkeypatch.setattr(pygame.image, "load", lambda file: loads.append(file) or load(file))
+    for color, side in (("red", 8), (None, 0), ("blue", 40)):
+        if color:
+            image = pygame.Surface((side, side))
+            image.fill(color)
+            pygame.image.save(image, tmp_path / "a.png")
+        world = World()
+        world.spawn(Position(0, 0), Sprite(image=str(tmp_path / "a.png")))
+        window.show(world)
+        seen.append((corner(window.frame(seconds=0)), len(loads), world))
+    assert [one[:2] for one in seen] == [((255, 0, 0), 1), ((255, 0, 0), 1), ((0, 0, 255), 2)]
 
 
 def test_an_unattended_menu_ends_and_leaves_a_picture(tmp_path):

@@ -123,7 +123,7 @@ class Devices:
         match event.type:
             case pygame.KEYDOWN | pygame.KEYUP:
                 return [Switch(None, (event.key, position_of(event)), event.type == pygame.KEYDOWN)]
-            case pygame.MOUSEBUTTONDOWN | pygame.MOUSEBUTTONUP if event.button in MOUSE_INPUTS:
+            case pygame.MOUSEBUTTONDOWN | pygame.MOUSEBUTTONUP if getattr(event, "button", 0) in MOUSE_INPUTS:
                 return [Switch(None, (MOUSE_INPUTS[event.button],), event.type == pygame.MOUSEBUTTONDOWN)]
             case pygame.JOYDEVICEREMOVED:
                 self._pads.handle(event)

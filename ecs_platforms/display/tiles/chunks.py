@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 
 from ..._engine.sprites.view import View
 from .._pygame import pygame
-from .._surfaces import transparent
+from .._surfaces import transparent, used_area
 
 CHUNK = 256  # screen pixels
 VIEWS_KEPT = 3  # memory is bounded by the surface's size, not the map's
@@ -62,7 +62,7 @@ class ChunkedLayer(ABC):
             return None
         image = transparent(CHUNK, CHUNK)
         image.fblits(pieces, self.blend)
-        used = image.get_bounding_rect()
+        used = used_area(image)
         image = image.subsurface(used)
         return image, (column * CHUNK + used.x, row * CHUNK + used.y)
 

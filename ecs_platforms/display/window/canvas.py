@@ -14,7 +14,8 @@ class Canvas:
     def surface(self) -> pygame.Surface:
         return screen() if self._fixed is None else self._fixed
 
-    def present(self) -> None:
+    def enlarge(self) -> None:
+        """Put a picture of a fixed resolution on the window's own surface."""
         if self._fixed is not None:
             window, place = screen(), self._place()
             window.fill("black", (0, 0, window.width, place.top))
@@ -22,7 +23,6 @@ class Canvas:
             window.fill("black", (0, 0, place.left, window.height))
             window.fill("black", (place.right, 0, window.width, window.height))
             pygame.transform.scale(self._fixed, place.size, window.subsurface(place))
-        pygame.display.flip()
 
     def pointer(self) -> tuple[int, int]:
         return self._from_window(*pygame.mouse.get_pos())

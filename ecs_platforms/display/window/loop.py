@@ -23,6 +23,7 @@ from ..sound.audio import Audio
 from .canvas import Canvas
 from .menu import Menu
 from .pacing import MAX_FRAME
+from .recent import Recent
 from .scene import TICK_RATE_WITHOUT_A_WORLD, Scene, SceneOptions
 from .stack import Stack
 from .tools import Tools
@@ -30,6 +31,7 @@ from .video import is_seen, open_window, screen, set_fullscreen, video
 
 FRAME_RATE_MARGIN = 1.25  # over the screen's rate, so that the limit acts only where vsync does not wait
 SECONDS_FILMED = 20  # a window may stay open for hours
+DIRECTIONS = {"left", "right", "up", "down"}  # held in a menu, these count in the game afterwards
 
 UNATTENDED = ContextVar("unattended", default=False)
 
@@ -53,6 +55,7 @@ class Window:
         size = checked_size(size)
         self._resolution = None if resolution is None else checked_size(resolution, "resolution")
         self._stack, self._tools, self._limiter = Stack(), Tools(), pygame.time.Clock()
+        self._recent = Recent()
         self._closed = self._quitting = self._fullscreen = self._rewinding = False
         self._unshown: Frame | None = None
         self._previous: float | None = None  # when the last frame began, unless a change of scene came since
@@ -81,6 +84,7 @@ class Window:
         self._closed, self._unshown = True, None
         self._tools.watch(None)
         self._stack.clear()
+        self._recent.clear()
         self._cleanup.close()
 
     def quit(self) -> None:
@@ -175,23 +179,27 @@ class Window:
         else:
             self.quit()
 
-    def prepare(self, scene: Scene) -> None:
-        """Paint a scene's art now, so that its first frame takes no longer than any other."""
+    def prepare(
+        self, world: World | Scene, *, player: int | None = None, **options: Unpack[SceneOptions]
+    ) -> Scene:
+        """Paint a world's art now, and return a scene whose first frame takes no longer than any other."""
         self._check_open()
-        if not isinstance(scene, Scene):
-            raise TypeError(f"prepare() takes a Scene, such as Scene(world), got a {type(scene).__name__}")
-        self._fit(scene)
+        scene = _scene_of(world, player, options)
+        self._take_in(scene)
         scene._draw_world(self._canvas.surface.copy(), whole_tick=True, other_debug=False)
+        return scene
 
     def _change(self, scenes: list[Scene], fade: float) -> None:
         self._check_open()
         fade, top = _checks.not_negative("fade", fade), scenes[-1]
         if isinstance(top, Menu) and top not in self._stack.scenes:
             top._selected, top._rows = 0, {}
-        self._fit(top)
+        self._take_in(top)
         self._stack.change(scenes, fade)
 
-    def _fit(self, scene: Scene) -> None:
+    def _take_in(self, scene: Scene) -> None:
+        if scene.world is not None and scene._renderer is not None:
+            self._recent.keep(scene.world, scene._renderer)
         if self._resolution is not None and scene.camera.zoom is None:
             scene.camera.zoom = 1
 
@@ -210,7 +218,7 @@ class Window:
             self._limiter.tick(max(pygame.display.get_current_refresh_rate(), 60) * FRAME_RATE_MARGIN)
         self._settle()
         events = [self._canvas.translated(event) for event in pygame.event.get()]
-        pressed = {action for event in events for action in self._handle(event)}
+        presses = [(self.scene, self._handle(event)) for event in events]
         self._settle()
         now, previous = perf_counter(), self._previous
         self._previous = now
@@ -219,7 +227,10 @@ class Window:
             self._advance(0.0 if previous is None else min(now - previous, MAX_FRAME), now + MAX_FRAME)
         else:
             self._advance(seconds)
-        return self._draw(events, pressed)
+        # The key that opened a scene must not count in it, or it would close it again.
+        return self._draw(
+            events, {one for scene, actions in presses if scene is self.scene for one in actions}
+        )
 
     def play(self, *, ticks: int | None = None, screenshot: str | os.PathLike[str] | None = None) -> None:
         """Call `frame` for as long as the window is `running`, or for `ticks` more ticks.
@@ -277,13 +288,7 @@ class Window:
         menu = scene if isinstance(scene, Menu) and not self._stack.leaving else None
         for press in self._devices.handle(event):
             pressed += press.actions
-            if menu is not None and self._steer(menu, press):
-                continue
-            if "menu" in press.actions and scene is not None and scene._menu is not None:
-                self._devices.spend(press)
-                if not self._stack.leaving and scene._menu not in self._stack.scenes:
-                    self.push(scene._menu)
-            elif not (self._stack.leaving and isinstance(scene, Menu) and press.in_menus):
+            if scene is None or not self._steer(scene, press):
                 for action in press.actions:
                     self._obey(action)
         if menu is not None and event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
@@ -304,19 +309,25 @@ class Window:
         else:
             self._tools.obey(action)
 
-    def _steer(self, menu: Menu, press: Press) -> bool:
-        """Return whether the press meant something to the menu."""
-        can_pop = len(self._stack.scenes) > 1
-        if press.in_menus in ("up", "down"):
-            menu._select(menu.selected + (1 if press.in_menus == "down" else -1), self._audio)
-        elif (press.in_menus == "back" or "menu" in press.actions) and (menu._on_back or can_pop):
+    def _steer(self, scene: Scene, press: Press) -> bool:
+        """Move in a menu, or open or leave one. Return whether the press meant any of that."""
+        menu = scene if isinstance(scene, Menu) else None
+        opens = scene._menu is not None and "menu" in press.actions
+        if not (opens or menu is not None or scene.world is None):
+            return False
+        if opens or press.in_menus == "choose" or not set(press.actions) & DIRECTIONS:
             self._devices.spend(press)
-            (menu._on_back or self.pop)()
-        elif press.in_menus == "choose":
-            self._devices.spend(press)
+        back = None if menu is None else menu._on_back
+        if self._stack.leaving:
+            return opens or press.in_menus is not None
+        if opens and scene._menu is not None:
+            self._change([*(one for one in self._stack.scenes if one is not scene._menu), scene._menu], 0.0)
+        elif (press.in_menus == "back" or "menu" in press.actions) and (back or len(self._stack.scenes) > 1):
+            (back or self.pop)()
+        elif menu is not None and press.in_menus == "choose":
             menu._choose(self._audio)
-        elif press.source == (None, "mouse left"):
-            self._devices.spend(press)
+        elif menu is not None and press.in_menus in ("up", "down"):
+            menu._select(menu.selected + (1 if press.in_menus == "down" else -1), self._audio)
         else:
             return False
         return True
@@ -374,13 +385,14 @@ class Window:
             scene._draw_world(surface, whole_tick=whole_tick or tools.paused, other_debug=tools.other_debug)
         if frame.camera._latest is None:  # so that `mouse` has an answer
             frame.camera._latest = View(0, 0, surface.width, surface.height, 1.0)
-        drawing_seconds = perf_counter() - start
+        tools.drawing_seconds = perf_counter() - start
         if isinstance(scene, Menu):
             scene._draw(surface)
         if scene is not None and scene._on_frame is not None and not scene._closed:
             scene._on_frame(frame)
         if not self._closed:
-            tools.draw(frame, drawing_seconds)
+            if self._resolution is None:
+                tools.draw(frame)
             self._stack.finish(surface, scene)
         return frame
 
@@ -390,7 +402,10 @@ class Window:
             self._quitting |= frame._quitting
             if self._film is not None and self._film.wants(int(self._ticks_shown)):
                 self._film.take(frame.surface, int(self._ticks_shown))
-            self._canvas.present()
+            if self._resolution is not None:  # the tools' text needs more pixels than that
+                self._canvas.enlarge()
+                self._tools.draw(Frame(screen(), frame.camera, []))
+            pygame.display.flip()
 
 
 def check_ending(ticks: int | None, screenshot: str | os.PathLike[str] | None) -> float:

@@ -10,10 +10,10 @@ from .._arguments import check_world, checked_player, choose_player
 from .._camera import Camera
 from .._frame import Frame
 from .._pygame import pygame
-from .._renderer import RenderSystem
 from ..input.bindings import MAX_PLAYERS
 from ..input.devices import Devices
 from .pacing import Pacer
+from .recent import renderer_of
 from .rewind import Past
 
 TICK_RATE_WITHOUT_A_WORLD = 60.0
@@ -54,6 +54,8 @@ class Scene:
         for name, function in (("on_frame", on_frame), ("step", step)):
             if function is not None and not callable(function):
                 raise TypeError(f"{name} must be callable, got {function!r}")
+        if camera is not None and not isinstance(camera, Camera):
+            raise TypeError(f"camera must be a Camera, such as Camera(player), got {camera!r}")
         if menu is not None and not isinstance(menu, Scene):
             raise TypeError(f"menu must be a Menu or a Scene, got {menu!r}")
         self._world = world
@@ -61,7 +63,7 @@ class Scene:
         self._players = [] if world is None else [choose_player(world, one) for one in self._wanted]
         self._own_camera = Camera()
         self._camera = camera or self._own_camera
-        self._renderer = None if world is None else RenderSystem(world, camera=self._camera)
+        self._renderer = None if world is None else renderer_of(world)
         self._debug, self._step, self._on_frame, self._menu = debug, step, on_frame, menu
         self._past = Past(world) if rewind and world is not None else None
         self._pacer = Pacer()
@@ -111,6 +113,7 @@ class Scene:
 
     def _draw_world(self, surface: pygame.Surface, *, whole_tick: bool, other_debug: bool) -> None:
         if self._renderer is not None and not self._closed:
+            self._renderer.camera = self._camera
             self._renderer.debug = bool(self._debug) != other_debug
             self._renderer.draw(surface, self._pacer.alpha if self._moving and not whole_tick else 1.0)
 

@@ -13,6 +13,7 @@ class Tools:
     def __init__(self) -> None:
         self.other_debug = False  # the overlay is the other way from what the scene asked for
         self.paused = False
+        self.drawing_seconds = 0.0
         self._slow = self._timing = False
         self._world: World | None = None
         self._costs: Costs | None = None
@@ -44,9 +45,9 @@ class Tools:
         if self._costs is not None:
             self._costs.count_tick()
 
-    def draw(self, frame: Frame, drawing_seconds: float) -> None:
+    def draw(self, frame: Frame) -> None:
         if self._costs is not None:
-            self._costs.draw(frame, drawing_seconds)
+            self._costs.draw(frame, self.drawing_seconds)
         if self._world is not None and (self.paused or self._slow):
             note = f"{'paused' if self.paused else 'slow motion'}, tick {self._world.tick}"
             frame.write(note, frame.surface.width // 2 - 100, frame.surface.height - 28, color="#ffe600")
