@@ -187,6 +187,16 @@ class Simulation:
         for stage in self.space.stages:
             stage.before_copy()
 
+    def set_top_down(self, top_down: bool) -> None:
+        """Choose the view. Only a restore changes it, and that goes on to write every box's state."""
+        space = self.space
+        if top_down != space.top_down:
+            space.top_down = top_down
+            for entry in list(space.changes.in_order().values()):
+                self.bind(entry.id)
+            for box in space.platforms.items + space.bodies.items:
+                box.notice()
+
     def replace_grid(self, grid: Grid) -> None:
         """Take a new grid. Its version passes the old one's with an empty log, so caches start afresh."""
         grid.version, grid.log = self.space.grid.version + 1, []

@@ -6,6 +6,7 @@ from .bodies.drifting import Drifting
 from .bodies.physics import Physics
 from .bodies.surfaces import Friction, Springs
 from .characters.control import Characters, CharacterStates, CharacterWrites
+from .characters.top_down import Runners, RunnerStates
 from .controls.pressing import Pressing
 from .flocks.flocking import BoidEviction, Flocks
 from .items.tumbling import Items
@@ -24,7 +25,7 @@ from .zones.forces import Forces, Zones
 
 ORDER: Final = Order(
     {
-        "control": (Pressing, RouteFollowers, Zones, Characters),  # a planned route fills in the controls
+        "control": (Pressing, RouteFollowers, Zones, Characters, Runners),  # a route fills in the controls
         "path": (Following, Timers),
         "walk": (Walking,),
         "flock": (Flocks,),
@@ -41,6 +42,7 @@ ORDER: Final = Order(
             Physics,
             Springs,
             CharacterStates,
+            RunnerStates,
             RouteReports,
         ),
         "sensor": (Sensing, Elevations, Animating),  # on where everything ended up, and how it got there

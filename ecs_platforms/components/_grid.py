@@ -76,7 +76,7 @@ class Grid:
     def adopt(self, shape: Shape) -> None:
         self.shapes[shape.tile] = shape
         self.has_hazards = self.has_hazards or len(shape.hazard) > 0
-        self.has_conveyors = self.has_conveyors or shape.conveyor != 0.0
+        self.has_conveyors = self.has_conveyors or shape.conveyor != 0.0 or shape.conveyor_y != 0.0
         self.has_materials = self.has_materials or not shape.material.is_plain()
         self.has_ramps = self.has_ramps or shape.sloped or shape.sloped_below
         self.has_own_tiles = self.has_own_tiles or type(shape.tile) is not Tile

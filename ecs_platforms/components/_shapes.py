@@ -72,6 +72,7 @@ class Shape:
         self.hazard = rasterize(tile.hazard, width, height)
         self.ladder: bool = tile.ladder
         self.conveyor: float = tile.conveyor
+        self.conveyor_y: float = tile.conveyor_y
         self.blocks: bool = len(self.solid) > 0
         self.cost: float = tile.cost
         self.height: float = tile.height

@@ -19,6 +19,7 @@ class Kinematic(Watched):
     bounce: float = 0.0  # these three are as for a `Tile`
     friction: float = 1.0
     spring: float = 0.0
+    conveyor_y: float = 0.0  # as `conveyor`, but downward; only in a top-down world
 
     def __post_init__(self) -> None:
         self._check()
@@ -28,6 +29,7 @@ class Kinematic(Watched):
         _checks.amount("Kinematic.friction", self.friction)
         _checks.amount("Kinematic.spring", self.spring)
         _checks.coordinate("Kinematic.conveyor", self.conveyor)
+        _checks.coordinate("Kinematic.conveyor_y", self.conveyor_y)
         _checks.bits("Kinematic.layer", self.layer)
         _checks.bits("Kinematic.mask", self.mask)
 

@@ -32,6 +32,7 @@ class Tile:
     bounce: float = 0.0  # the share of its speed that a body gets back from it, at the least
     friction: float = 1.0  # its grip: about 0.1 for ice, and 3 for mud
     spring: float = 0.0  # px/s at which it throws what stands on it
+    conveyor_y: float = 0.0  # as `conveyor`, but downward; only in a top-down world
 
     if TYPE_CHECKING:  # as run-time pseudo-fields they would send pretty-printers round in circles
         EMPTY: ClassVar["Tile"]
@@ -50,6 +51,7 @@ class Tile:
             object.__setattr__(self, name, _frozen(f"Tile.{name}", getattr(self, name)))
         object.__setattr__(self, "ladder", bool(self.ladder))
         object.__setattr__(self, "conveyor", _checks.coordinate("Tile.conveyor", self.conveyor))
+        object.__setattr__(self, "conveyor_y", _checks.coordinate("Tile.conveyor_y", self.conveyor_y))
         object.__setattr__(self, "bounce", _checks.share("Tile.bounce", self.bounce))
         for name in ("friction", "spring"):
             object.__setattr__(self, name, _checks.amount(f"Tile.{name}", getattr(self, name)))

@@ -125,6 +125,7 @@ def _of_world(ours: State, theirs: State, wording: Wording) -> Iterator[Differen
     for field, one, other in (
         ("tick", ours.now - 1, theirs.now - 1),
         ("gravity", ours.gravity, theirs.gravity),
+        ("top_down", ours.top_down, theirs.top_down),
         ("tick_rate", ours.tick_rate, theirs.tick_rate),
         ("next_id", ours.next_id, theirs.next_id),
         ("random", ours.random, theirs.random),

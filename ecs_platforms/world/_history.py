@@ -101,6 +101,7 @@ class History:
         space.now, space.gravity, space.tick_rate = state.now, state.gravity, state.tick_rate
         self._restore_tiles(state.cells, own_map)
         self._restore_entities(state)
+        simulation.set_top_down(state.top_down)
         replacements = write_entities(state, simulation)
         if replacements:
             for entity, kind, component in replacements:

@@ -32,10 +32,17 @@ class World:
     """Entities, tiles and the systems that advance them at a fixed tick.
 
     `gravity` is in px/s², downward; `tick_rate` in ticks a second; `seed` seeds `random`.
+    A `top_down` world is seen from above: its gravity is 0, and no direction is special.
     """
 
     def __init__(
-        self, tiles: TileMap | None = None, *, gravity: float = 900.0, tick_rate: float = 60, seed: int = 0
+        self,
+        tiles: TileMap | None = None,
+        *,
+        gravity: float = 900.0,
+        tick_rate: float = 60,
+        seed: int = 0,
+        top_down: bool = False,
     ) -> None:
         if tiles is not None and not isinstance(tiles, TileMap):
             raise TypeError(
@@ -45,7 +52,8 @@ class World:
             raise TypeError(f"seed must be an integer, got {seed!r}")
         gravity, tick_rate = _checks.finite("gravity", gravity), _checks.positive("tick_rate", tick_rate)
         self.scenery = Scenery()
-        self._parts = Internals(tiles, gravity, tick_rate, int(seed))
+        self._parts = Internals(tiles, 0.0 if top_down else gravity, tick_rate, int(seed))
+        self._parts.simulation.set_top_down(bool(top_down))
 
     def __enter__(self) -> Self:
         """Make this esper's current world, so that plain esper calls work on it."""
@@ -82,12 +90,20 @@ class World:
         return self._parts.space.tick_rate
 
     @property
+    def top_down(self) -> bool:
+        """Whether the world is seen from above."""
+        return self._parts.space.top_down
+
+    @property
     def gravity(self) -> float:
         return self._parts.space.gravity
 
     @gravity.setter
     def gravity(self, value: float) -> None:
-        self._parts.space.gravity = _checks.finite("gravity", value)
+        gravity = _checks.finite("gravity", value)
+        if self.top_down and gravity != 0.0:
+            raise ValueError(f"a top-down world has no gravity, got {value!r}; a Zone can push bodies")
+        self._parts.space.gravity = gravity
 
     @property
     def random(self) -> "random.Random":

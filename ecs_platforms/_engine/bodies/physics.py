@@ -21,6 +21,7 @@ from ..core.checks import check_velocity
 from ..core.numbers import magnitude, rounded, share
 from ..core.stage import Feature, Stage
 from .feature import BODIES
+from .gliding import Gliding
 
 PREFETCH: Final[i64] = 32
 CACHED_BODIES: Final[i64] = 2000  # fewer stay in the cache by themselves
@@ -33,14 +34,24 @@ class Physics(Stage):
     def __init__(self, space: Space) -> None:
         self.space: Final = space
         self.group: Final[PushGroup] = space.part(PushGroup)
+        self.gliding: Final[Gliding] = space.part(Gliding)
         self._held_up: list[Box] = []
         self._waiting: list[Box] = []
         self._visit: i64 = 0
         self._prefetched: i64 = 0
 
     def run(self) -> None:
-        self._visit += 1
         before_moves(self.space)
+        if self.space.top_down:
+            self.gliding.move_all()
+        else:
+            self._move_all()
+        update_contacts(self.space, True)
+        after_moves(self.space)
+        deliver_reports(self.space)
+
+    def _move_all(self) -> None:
+        self._visit += 1
         bodies = self.space.agenda.bodies.ordered()
         index: i64 = 0
         for body in bodies:
@@ -62,9 +73,6 @@ class Physics(Stage):
             self.group.pinned.clear()
         carry_riders(self.group)
         drop_pending_carry(self.group)
-        update_contacts(self.space, True)
-        after_moves(self.space)
-        deliver_reports(self.space)
 
     def before_tick(self) -> None:
         self.space.reports.round += 1

@@ -7,6 +7,7 @@ from ..collision.box import CRUSHED, STUCK
 from ..collision.impacts import gravity_on, ground_feel, speed_along
 from ..collision.space import Space
 from ..core.stage import Stage
+from .floors import slow_on_floors, throw_from_springs
 
 
 @final
@@ -17,6 +18,9 @@ class Friction(Stage):
     def run(self) -> None:
         space = self.space
         if not (space.has_materials or space.grid.has_materials):
+            return
+        if space.top_down:
+            slow_on_floors(space)
             return
         for body in space.agenda.bodies.ordered():
             velocity = body.velocity
@@ -36,6 +40,9 @@ class Springs(Stage):
     def run(self) -> None:
         space = self.space
         if not (space.has_materials or space.grid.has_materials):
+            return
+        if space.top_down:
+            throw_from_springs(space)
             return
         for body in space.agenda.bodies.ordered():
             if body.grounded and body.touch & (CRUSHED | STUCK) == 0:

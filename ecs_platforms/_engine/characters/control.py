@@ -74,7 +74,7 @@ class Characters(Stage):
 
     def bind(self, entity: int, components: dict[type, Any]) -> None:
         box = self.space.bodies.get(entity)
-        if box is not None and Character in components:
+        if box is not None and Character in components and not self.space.top_down:
             actor, known = Actor(box, components[Character], components[Controls]), self.actors.get(entity)
             actor.driven_vy = box.velocity.y if known is None else known.driven_vy
             box.steered = True

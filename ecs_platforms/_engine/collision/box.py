@@ -19,6 +19,7 @@ LEFT: Final[i64] = 1
 DOWN: Final[i64] = 2
 UP: Final[i64] = 3
 APART: Final[i64] = 4
+NOWHERE: Final[i64] = 16  # where feet point in a top-down world: it is no way, and names no bit of `touch`
 
 FAR: Final[i64] = 1 << 40  # further than anything can be
 
@@ -80,6 +81,7 @@ class Box(BoxState):
         self.pushable = False
         self.climbs = False  # a character: the tops of ladders hold it
         self.steered = False  # a character, which has its own grip on the ground
+        self.top_down = False  # as its world is
         self.stirred: i64 = 0  # the agenda's horizon when it last changed
         self.step: i64 = 0
         self.down: i64 = DOWN  # the way in which its feet point
@@ -143,6 +145,16 @@ class Box(BoxState):
         self.position.x = self.synced_x = float(x)
         self.position.y = self.synced_y = float(y)
 
+    def begin_trail(self) -> None:
+        super().begin_trail()
+        self.trail.afloat = self.top_down and self.is_over_raft()
+
+    def is_over_raft(self) -> bool:
+        for other in self.near:  # noqa: SIM110 - a generator would cost an allocation
+            if other.one_way and intersect(self, other) and collide(other, self):
+                return True
+        return False
+
     def edge(self, way: i64) -> i64:
         """Return how far along `way` its leading edge is."""
         if way == RIGHT:
@@ -153,6 +165,8 @@ class Box(BoxState):
 
     def orient(self) -> None:
         self.down, self.sign = (UP, -1.0) if self.upside_down else (DOWN, 1.0)
+        if self.top_down:
+            self.down = NOWHERE
 
     def ground(self) -> i64:
         """Return the bits of `touch` that say that something is under its feet."""
@@ -233,7 +247,7 @@ def true_velocity(box: Box) -> tuple[float, float]:
     part: Box | None = box
     while part is not None:
         x += part.velocity.x + part.belt if part.is_body else part.true_vx
-        y += part.velocity.y if part.is_body else part.true_vy
+        y += part.velocity.y + part.belt_y if part.is_body else part.true_vy
         part = part.parent
     return x, y
 

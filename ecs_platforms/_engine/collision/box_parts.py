@@ -17,6 +17,7 @@ class Trail:
     def __init__(self) -> None:
         self.from_x: i64 = 0
         self.from_y: i64 = 0
+        self.afloat = False  # some of it was over a raft as it began
         self.via_x: i64 = 0
         self.via_y: i64 = 0
         self.bend_x: i64 = 0
@@ -70,6 +71,7 @@ class BoxState(Rect):
         self.true_vx = 0.0  # a platform's speed before rounding
         self.true_vy = 0.0
         self.upside_down = False
+        self.belt_y = 0.0  # as `belt`, in a top-down world
 
     def take(self, other: "BoxState") -> None:
         """Copy all of the above. mypyc has no quick way to loop over fields, so a test checks this list."""
@@ -81,6 +83,7 @@ class BoxState(Rect):
         self.stale, self.unsettled = other.stale, other.unsettled
         self.mounted, self.grip = other.mounted, other.grip
         self.true_vx, self.true_vy, self.upside_down = other.true_vx, other.true_vy, other.upside_down
+        self.belt_y = other.belt_y
 
 
 @final
@@ -126,6 +129,7 @@ class Move:
         self.visited: i64 = 0  # by the walk from riders to parents
         self.jammed_by: i64 = NOBODY
         self.passed_by: i64 = NOBODY  # a one-way platform that sank past its feet before it got its carry
+        self.waiting = False  # in a top-down world: it met a body, and has yet to go again
         self.shoved = False  # in its push group by force rather than as a rider
         self.medium: Medium | None = None
         self.rebounded = False  # its velocity points away from the ground because it bounced

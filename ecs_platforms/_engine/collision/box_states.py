@@ -13,9 +13,10 @@ from .space import Space
 HIDDEN: Final[tuple[str, ...]] = (
     *("x", "y", "width", "height", "remainder_x", "remainder_y", "true_vx", "true_vy", "belt"),
     *("layer", "mask", "one_way", "touch", "mounted", "grip", "dropped_from", "parent", "presses"),
-    *("placed", "dropping", "rising", "upside_down"),
+    *("placed", "dropping", "rising", "upside_down", "belt_y"),
 )
-ADDED: Final[dict[str, Any]] = {"upside_down": False}  # what older files lack, and what it then is
+# What older files lack, and what it then is.
+ADDED: Final[dict[str, Any]] = {"upside_down": False, "belt_y": 0.0}
 READ_HIDDEN: Final[Any] = attrgetter(*HIDDEN)
 
 

@@ -30,6 +30,7 @@ from .free_rectangle import flush_sides, in_free_rectangle, survey
 from .impacts import stop
 from .space import ALONE, Space, blocks
 from .terrain import ONE_WAYS, SOLIDS, cell_beyond, sweep
+from .underfoot import floor_belt, is_off_map, raft_under
 
 SHOWN: Final[i64] = SIDES | CRUSHED | STUCK | IN_HAZARD
 
@@ -79,10 +80,12 @@ def _update(space: Space, box: Box, after_moves: bool) -> None:
     if box.touches is not None:
         box.touches.outdated = True
     if after_moves:
-        box.rising = box.fall_speed() < 0.0 and not box.move.rebounded
+        box.rising = box.fall_speed() < 0.0 and not (box.move.rebounded or box.top_down)
     floors = SOLIDS if box.rising else space.floors(box)
     touch = sides_touched(space, box) | box.touch & ~SIDES
-    if box.is_body:
+    if box.is_body and box.top_down:
+        touch = _update_underfoot(space, box, touch)
+    elif box.is_body:
         ground = box.ground()
         if touch & ground:
             box.dropped_from = NOBODY
@@ -108,6 +111,19 @@ def _update(space: Space, box: Box, after_moves: bool) -> None:
         set_touch(box, touch)
 
 
+def _update_underfoot(space: Space, box: Box, touch: i64) -> i64:
+    raft = raft_under(box)
+    if raft is not None:
+        box.belt, box.belt_y = raft.belt, raft.belt_y
+    else:
+        box.belt, box.belt_y = floor_belt(space.grid, box) if space.grid.has_conveyors else (0.0, 0.0)
+    box.active = box.active or box.belt != 0.0 or box.belt_y != 0.0
+    box.set_parent(raft)
+    if (NOBODY if raft is None else raft.entity) != box.mounted:
+        _report_mount(space, box)
+    return touch & ~BELOW_MAP if raft is not None else _note_fall(space, box, touch)
+
+
 def _belt(space: Space, box: Box, parent: Box | None, floors: i64) -> float:
     if parent is not None:
         return 0.0 if parent.is_body else parent.belt
@@ -118,6 +134,8 @@ def _belt(space: Space, box: Box, parent: Box | None, floors: i64) -> float:
 
 
 def has_left_map(space: Space, box: Box) -> bool:
+    if box.top_down:
+        return is_off_map(space.grid, box)
     return box.y + box.height <= space.grid.ceiling if box.upside_down else box.y >= space.grid.bottom
 
 

@@ -34,10 +34,10 @@ def speed_along(box: Box, way: i64) -> float:
 def stop(space: Space, body: Box, way: i64, unspent: i64) -> bool:
     """End a body's motion along `way`, with `unspent` px of it still to go. Return whether it bounced."""
     if space.reports.wanted:
-        _report_stop(space, body, way)
+        report_stop(space, body, way)
     bounced = (space.has_materials or space.grid.has_materials) and _bounce(space, body, way, unspent)
     if not bounced:
-        _set_speed(body, way, 0.0)
+        set_speed(body, way, 0.0)
     if way < DOWN:
         body.remainder_x = 0.0
     else:
@@ -54,7 +54,7 @@ def strike(space: Space, platform: Box, body: Box, way: i64) -> None:
         share = max(body.body.bounce, platform.kinematic.bounce)
         rebound = share * (speed - along(way, body.velocity.x, body.velocity.y))
         if _is_lively(rebound, _pull_along(space, body, way ^ 1)):
-            _set_speed(body, way, speed + rebound)
+            set_speed(body, way, speed + rebound)
             body.active = True
 
 
@@ -89,7 +89,7 @@ def report(space: Space, body: Box, key: int, way: i64, speed: float) -> None:
     space.reports.events.append(event)
 
 
-def _report_stop(space: Space, body: Box, way: i64) -> None:
+def report_stop(space: Space, body: Box, way: i64) -> None:
     """Report now, while the speed is known: by the end of the tick it may have slid past."""
     speed = speed_along(body, way)
     row, members = [body], {int(body.entity)}
@@ -160,7 +160,7 @@ def _bounce(space: Space, body: Box, way: i64, unspent: i64) -> bool:
     rebound = share * math.sqrt(max((closing + lag) * (closing + lag) - 2.0 * pull * short, 0.0))
     if closing <= 0.0 or not _is_lively(rebound, pull):
         return False
-    _set_speed(body, way, retreat - max(rebound + lag, 0.0))
+    set_speed(body, way, retreat - max(rebound + lag, 0.0))
     body.move.rebounded |= way == body.down
     return True
 
@@ -188,7 +188,7 @@ def _pull_along(space: Space, body: Box, way: i64) -> float:
     return along(way, 0.0, gravity_on(space, body) * body.sign)
 
 
-def _set_speed(body: Box, way: i64, speed: float) -> None:
+def set_speed(body: Box, way: i64, speed: float) -> None:
     if way == RIGHT:
         body.velocity.x = speed
     elif way == LEFT:

@@ -63,6 +63,8 @@ class Intake(Stage):
         new = box is None
         if box is None:
             box = Box(entity, is_body, self.space.agenda, components)
+        box.top_down = self.space.top_down
+        box.orient()
         box.position = components[Position]
         box.size = components[AABB]
         box.contacts = components[Contacts]
@@ -140,7 +142,7 @@ class Intake(Stage):
         for box in reversed(bodies):
             speed = abs(box.velocity.x) + abs(box.velocity.y)
             pull = box.body.gravity_scale * gravity
-            if speed + abs(box.belt) == 0.0 and is_at_rest(box, pull):
+            if speed + abs(box.belt) == 0.0 and box.belt_y == 0.0 and is_at_rest(box, pull):
                 box.active = False
                 if box.stirred < horizon and _is_settled(box):
                     drowsy += 1
@@ -183,7 +185,9 @@ class Intake(Stage):
         validate_boxes(self.space, boxes, self.grid_version == self.space.grid.version)
         for box in boxes:
             pull = box.body.gravity_scale * self._gravity
-            still = box.velocity.x == box.velocity.y == box.belt == 0.0 and is_at_rest(box, pull)
+            still = box.velocity.x == box.velocity.y == box.belt == box.belt_y == 0.0 and is_at_rest(
+                box, pull
+            )
             may_sleep = (still and _is_settled(box)) if box.is_body else _platform_is_still(box)
             require(box.awake or may_sleep, box.entity, "it sleeps, but is not at rest")
 
@@ -192,7 +196,7 @@ class Intake(Stage):
         if position.x != box.synced_x or position.y != box.synced_y:
             check_position(box.entity, position)
             self.placing.put(box, position.x, position.y)
-        if box.upside_down != bool(body.upside_down):
+        if box.upside_down != bool(body.upside_down) and not box.top_down:
             self.placing.turn_over(box)
         if _is_resized(box):
             self._resize(box)
@@ -206,7 +210,7 @@ class Intake(Stage):
         self._read_layers(box, "Body", body.layer, body.mask)
         if not 0.0 <= body.step_height <= LIMIT:
             _checks.not_negative(named(box.entity, "Body.step_height"), body.step_height)
-        step = i64(min(body.step_height, LIMIT))
+        step = i64(0) if box.top_down else i64(min(body.step_height, LIMIT))
         box.pushable = bool(body.pushable)
         if step != box.step:
             box.step = step
@@ -222,11 +226,15 @@ class Intake(Stage):
             box.belt = _checks.coordinate(named(box.entity, "Kinematic.conveyor"), kinematic.conveyor)
             self.space.disturbed = True
             stir(box)
+        if kinematic.conveyor_y != box.belt_y:
+            box.belt_y = _checks.coordinate(named(box.entity, "Kinematic.conveyor_y"), kinematic.conveyor_y)
+            self.space.disturbed = True
+            stir(box)
         if kinematic.bounce != 0.0 or kinematic.friction != 1.0 or kinematic.spring != 0.0:
             check_named(box.entity, kinematic)
             self.space.has_materials = True
-            for rider in box.riders:
-                rider.wake()
+            for body in box.near if box.top_down else box.riders:
+                body.wake()
         if box.one_way != bool(kinematic.one_way):
             box.one_way = not box.one_way
             self.placing.disturb(box)

@@ -50,5 +50,7 @@ def _way_of(rider: Box) -> i64:
     return DOWN if rider.move.carry_y > 0 else UP
 
 
-def _queue_place(rider: Box) -> tuple[int, int]:
-    return int(-rider.edge(_way_of(rider))), int(rider.entity)
+def _queue_place(rider: Box) -> tuple[int, int, int]:
+    # From above, rafts go different ways at once, and places along different ways do not compare.
+    raft = rider.parent if rider.top_down else None
+    return 0 if raft is None else int(raft.entity), int(-rider.edge(_way_of(rider))), int(rider.entity)

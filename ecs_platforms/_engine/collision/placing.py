@@ -110,7 +110,9 @@ class Placing:
             body.x += old_width - width if wall == RIGHT else i64(0)
         elif about_feet:
             body.x += (old_width >> 1) - (width >> 1)
-        if body.upside_down if hangs else about_feet and not body.upside_down:
+        if body.top_down:
+            body.y += (old_height >> 1) - (height >> 1) if about_feet else i64(0)
+        elif body.upside_down if hangs else about_feet and not body.upside_down:
             body.y += old_height - height
         body.width, body.height = width, height
         trapped = body.placed or body.touch & (CRUSHED | STUCK) != 0  # no size would make that worse

@@ -184,6 +184,8 @@ class PushGroup:
         return [box for box in climbers if box.mark == self._mark]
 
     def _can_step(self, box: Box, way: i64, force: i64) -> bool:
+        if box.top_down:
+            return False
         # One that is pushed may have just slid off a neighbor, and hang less than a step above the ground.
         reach = box.step if force == PRESS and box.move.shoved else i64(0)
         flying = force != PRESS and box.body.bounce > 0.0  # it bounces off a slope, and does not roll up it

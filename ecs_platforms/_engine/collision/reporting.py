@@ -73,7 +73,7 @@ def things_touched(space: Space, body: Box) -> dict[int, int]:
         return NOTHING_TOUCHED
     found: dict[int, int] = {}
     for turn in range(i64(4)):
-        way = body.down ^ turn  # the feet first, so that a slope counts as ground
+        way = (body.down & 3) ^ turn  # the feet first, so that a slope counts as ground
         if touch & (TILE << way):
             cells: list[int] = []
             cell_met(space, body, way, cells)

@@ -39,6 +39,7 @@ class Space:
         self.catalog: Final = catalog
         self.grid = grid  # a restore may put another in its place
         self.gravity = gravity
+        self.top_down = False  # set by `Simulation.set_top_down`
         self.tick_rate = tick_rate
         self.now: int = 1  # the tick that is running, or runs next
         self.events: list[Event] = []
@@ -88,7 +89,7 @@ class Space:
 
     def floors(self, box: Box) -> i64:
         """Return the kinds of floor that hold a box."""
-        if box.sinking:
+        if box.sinking or box.top_down:
             return SOLIDS
         return SOLIDS | one_ways(box) | LADDER_TOPS * i64(box.climbs)
 

@@ -7,6 +7,7 @@ from mypy_extensions import i64
 
 from ...components._grid import Grid
 from ..core.geometry import MISS, entry_time
+from .box import Box, overlaps
 from .box_parts import NO_TRAIL, Rect
 from .terrain import cells_under
 
@@ -55,11 +56,20 @@ def crossed_hazard(grid: Grid, box: Rect) -> bool:
             reach: i64 = 1 if shape.blocks else 0  # a solid hazard can only be touched
             for part in shape.hazard:
                 left, top, right, bottom = x + part.left, y + part.top, x + part.right, y + part.bottom
-                if _crossed(box, left - reach, top, right + reach, bottom):
-                    return True
-                if _crossed(box, left, top - reach, right, bottom + reach):
+                met = _crossed(box, left - reach, top, right + reach, bottom)
+                met = met or _crossed(box, left, top - reach, right, bottom + reach)
+                if met and (shape.blocks or not _is_afloat(box, left, top, right, bottom)):
                     return True
     return False
+
+
+def _is_afloat(box: Rect, left: i64, top: i64, right: i64, bottom: i64) -> bool:
+    """Whether a raft keeps a body out of a hazard: any of it is over one, or it has just stepped ashore."""
+    if not isinstance(box, Box) or not box.top_down:
+        return False
+    if box.is_over_raft():
+        return True
+    return box.trail.afloat and not overlaps(box, left, top, right, bottom)
 
 
 def in_hazard(grid: Grid, box: Rect) -> bool:

@@ -69,6 +69,7 @@ def parts_of(components: tuple[Any, ...], kinds: tuple[type, ...]) -> dict[type,
 def stage(like: Space, gravity: float, origin: tuple[Any, ...], moving: bool) -> Simulation:
     """Make an engine of the platforms with all that moves them or, if not `moving`, of everything else."""
     simulation = Simulation({}, like.order, like.grid, gravity, like.tick_rate)
+    simulation.set_top_down(like.top_down)
     space = simulation.space
     kinds = BOX + MOVERS if moving else HERO
     staged = []

@@ -48,7 +48,7 @@ class RouteFollowers(Stage):
 
     def bind(self, entity: int, components: dict[type, Any]) -> None:
         box, known = self.space.bodies.get(entity), self.followers.get(entity)
-        if box is None or Walk not in components or Character not in components:
+        if box is None or Walk not in components or Character not in components or self.space.top_down:
             if known is not None and Controls in components:
                 press(components[Controls], 0)  # or a cancelled walk would run on for ever
             self.followers.drop(entity)

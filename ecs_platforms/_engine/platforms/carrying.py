@@ -9,6 +9,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from ..collision.axes import leads_with_y
 from ..collision.box import (
     DOWN,
     NO_PRESSES,
@@ -74,17 +75,19 @@ class Carrying(Stage):
             if wanted > slices and self._may_meet_a_body(platform):
                 slices = wanted
         for part in range(slices):
-            for platform in platforms:
-                if platform.move.due_x != 0:
-                    self._advance(platform, share(platform.move.due_x, part, slices), RIGHT)
-            self._make_way()
-            for platform in platforms:
-                if platform.move.due_y != 0:
-                    self._advance(platform, share(platform.move.due_y, part, slices), DOWN)
-            self._make_way()
+            self._advance_all(platforms, part, slices, False)
+            self._advance_all(platforms, part, slices, True)
             for body in self.space.pressed:
                 for press in body.presses:
                     press.bit = press.bit or (in_line(press.platform, body, press.way) and press.depth() > 0)
+
+    def _advance_all(self, platforms: list[Box], part: i64, slices: i64, second: bool) -> None:
+        for platform in platforms:
+            axis = RIGHT if leads_with_y(platform) == second else DOWN
+            due = platform.move.due_x if axis == RIGHT else platform.move.due_y
+            if due != 0:
+                self._advance(platform, share(due, part, slices), axis)
+        self._make_way()
 
     def _may_meet_a_body(self, platform: Box) -> bool:
         left, top, right, bottom = swept(platform, platform.move.due_x, platform.move.due_y)
@@ -204,7 +207,7 @@ class Carrying(Stage):
 
 def _has_overtaken(press: Press) -> bool:
     first = press.fresh and press.body.move.jammed_by == NOBODY
-    return first and press.way < DOWN and press.depth() > press.body.width
+    return first and press.way < DOWN and not press.body.top_down and press.depth() > press.body.width
 
 
 def _sinks_past(platform: Box, body: Box, distance: i64) -> bool:
@@ -228,6 +231,8 @@ def in_the_way(body: Box, platform: Box) -> bool:
 
 def _lowest_first(press: Press) -> tuple[tuple[int, int, int], tuple[int, int, int]]:
     body, platform = press.body, press.platform
+    if body.top_down:  # nothing is lowest, so the deepest goes first
+        return (int(-press.depth()), 0, int(body.entity)), (0, 0, int(platform.entity))
     return standing_order(body), (int(-platform.edge(body.down)), int(platform.x), int(platform.entity))
 
 

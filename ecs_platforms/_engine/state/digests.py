@@ -24,6 +24,8 @@ def digest(state: State, grid: Grid, wording: Wording) -> str:
     ]
     layout = ",".join([str(size) for size in grid.layout()])
     lines = [f"[{','.join(setting)},[{layout}],b{grid.content_hash().hex()}]"]
+    if state.top_down:
+        lines.append("top_down")
     for entity in state.entities:
         if not wording.whole:
             lines.append(entity_line(entity, wording))

@@ -52,6 +52,7 @@ class State:
         self.gravity: Final = gravity
         self.tick_rate: Final = tick_rate
         self.cells: Final = cells  # None in a world without a map
+        self.top_down = False
         self.next_id = 1
         self.random: Any = None
         self.entities: list[EntityState] = []  # in id order
@@ -68,6 +69,7 @@ def capture_state(simulation: Simulation, has_tiles: bool) -> State:
     layout = _layout_of(simulation)
     state = State(space.now, space.gravity, space.tick_rate, space.grid.copy_cells() if has_tiles else None)
     state.shared, state.disturbed = layout.shared, space.disturbed
+    state.top_down = space.top_down
     state.tiles_unread = simulation.intake.grid_version != space.grid.version
     freezer = Freezer(layout)
     for entry in entries.values():

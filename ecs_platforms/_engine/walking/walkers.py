@@ -64,7 +64,7 @@ class Walking(Stage):
                 check_weightless(entity, components[Body].gravity_scale * self.space.gravity)
 
     def bind(self, entity: int, components: dict[type, Any]) -> None:
-        if Walk in components and Character not in components:
+        if Walk in components and (Character not in components or self.space.top_down):
             self.walkers.put(Walker(entity, components, self.space.box_of(entity)))
         else:
             self.walkers.drop(entity)

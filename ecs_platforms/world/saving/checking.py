@@ -108,7 +108,7 @@ def _check_box(entity: int, box: dict[str, Any]) -> None:
         **dict.fromkeys(("layer", "mask"), (int, -(1 << 63), (1 << 63) - 1)),
         **dict.fromkeys(("mounted", "grip", "dropped_from", "parent"), (int, 0, ids)),
         **dict.fromkeys(("one_way", "placed", "dropping", "rising", "upside_down"), (bool, 0, 1)),
-        "belt": (float | int, -LIMIT, LIMIT),
+        **dict.fromkeys(("belt", "belt_y"), (float | int, -LIMIT, LIMIT)),
         "touch": (int, 0, ALL_TOUCH_BITS),
     }
     for name, (kind, least, most) in typing.cast(dict[str, tuple[Any, float, float]], ranges).items():

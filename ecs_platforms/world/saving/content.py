@@ -32,6 +32,8 @@ def encode(state: State, encoder: Encoder) -> dict[str, Any]:
         "shared": [[*later, *first] for later, first in state.shared.items()],
         "events": [encoder.value(event) for event in state.events],
     }
+    if state.top_down:
+        content["top_down"] = True
     encoder.finish()
     return content
 
@@ -44,6 +46,10 @@ def decode(content: Any, decoder: Decoder) -> State:
         _checks.positive("tick_rate", content["tick_rate"]),
         None if content["tiles"] is None else _decode_tiles(content["tiles"], decoder),
     )
+    top_down = content.get("top_down", False)
+    if type(top_down) is not bool or (top_down and state.gravity != 0.0):
+        raise ValueError(f"top_down is {top_down!r:.80}, with a gravity of {state.gravity}")
+    state.top_down = top_down
     state.next_id = _count("next_id", content["next_id"], 1)
     gaussian = content["random"]["gaussian"]
     state.random = (3, tuple(content["random"]["words"]), gaussian and _checks.finite("gaussian", gaussian))

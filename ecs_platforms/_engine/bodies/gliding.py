@@ -1,0 +1,164 @@
+"""Each body's own motion in a top-down world, where no direction is special."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from ...components.characters import Character
+from ..collision.axes import lead_of, way_across, way_down
+from ..collision.box import CRUSHED, DOWN, STUCK, Box, collide, offset, overlaps, swept
+from ..collision.impacts import along, report_stop, set_speed
+from ..collision.push_group import SHOVE, PushGroup
+from ..collision.rebounds import forget_remainder, rebound
+from ..collision.slipping import way_round
+from ..collision.space import ALONE, MAX_SLICES, Space, slices_for
+from ..collision.terrain import SOLIDS
+from ..collision.trails import note_carry, note_obstacle
+from ..collision.unobstructed import move_unobstructed
+from ..core.numbers import magnitude, rounded, share
+
+
+@final
+class Gliding:
+    def __init__(self, space: Space) -> None:
+        self.space: Final = space
+        self.group: Final[PushGroup] = space.part(PushGroup)
+
+    def move_all(self) -> None:
+        held_up: list[Box] = []
+        for body in self.space.agenda.bodies.ordered():
+            if body.active and not self._start(body):
+                body.move.waiting = True
+                held_up.append(body)
+        if len(held_up) > 0:
+            for body in held_up:
+                self._resume(body)
+            self.group.pinned.clear()
+
+    def _start(self, body: Box) -> bool:
+        space = self.space
+        body.active = body.dropping = False
+        if space.agenda.trailing:
+            note_carry(body)
+        if body.touch & (CRUSHED | STUCK):
+            body.mark_stale()
+            return True
+        exact_x = body.remainder_x + (body.velocity.x + body.belt) / space.tick_rate
+        exact_y = body.remainder_y + (body.velocity.y + body.belt_y) / space.tick_rate
+        dx, dy = rounded(exact_x), rounded(exact_y)
+        body.remainder_x, body.remainder_y = exact_x - dx, exact_y - dy
+        if space.grid.has_conveyors:
+            body.mark_stale()
+        if move_unobstructed(space, body, dx, dy):
+            return True
+        body.move.due_x, body.move.due_y = i64(dx), i64(dy)
+        return self._travel(body, False)
+
+    def _resume(self, first: Box) -> None:
+        """Finish the move of a body that met another, after the moves of those that wait ahead of it."""
+        if not first.move.waiting:
+            return
+        first.move.waiting = False
+        queue = [first]
+        while len(queue) > 0:
+            ahead = self._waiting_ahead(queue[-1])
+            if ahead is None:
+                self._travel(queue.pop(), True)
+            else:
+                ahead.move.waiting = False
+                queue.append(ahead)
+
+    def _waiting_ahead(self, body: Box) -> Box | None:
+        left, top, right, bottom = swept(body, body.move.due_x, body.move.due_y)
+        self.space.broad.cover(body, left, top, right, bottom)
+        for other in body.near:
+            if other.move.waiting and overlaps(other, left, top, right, bottom) and collide(body, other):
+                return other
+        return None
+
+    def _travel(self, body: Box, shoving: bool) -> bool:
+        """Make the move that is due. Return False if it must wait for another body first."""
+        dx, dy = body.move.due_x, body.move.due_y
+        across, down = way_across(dx), way_down(dy)
+        lead = lead_of(dx, dy, body.velocity.x + body.belt, body.velocity.y + body.belt_y)
+        dx, dy = magnitude(dx), magnitude(dy)
+        # With no longer axis it goes a pixel at a time, so that what is in its way decides, not the order.
+        slices = slices_for(dx, dy) if lead != 0 else min(dx, MAX_SLICES)
+        for part in range(slices):
+            x_first = lead > 0 or (lead == 0 and self.space.room(body, across, 1, SOLIDS, ALONE) > 0)
+            if x_first and not self._leg(body, across, share(dx, part, slices), shoving):
+                return False
+            if not self._leg(body, down, share(dy, part, slices), shoving):
+                return False
+            if not x_first and not self._leg(body, across, share(dx, part, slices), shoving):
+                return False
+        return True
+
+    def _leg(self, body: Box, way: i64, distance: i64, shoving: bool) -> bool:
+        space = self.space
+        left = min(distance, _due(body, way))
+        while left > 0:
+            moved = space.room(body, way, left, SOLIDS, ALONE)
+            blocker = space.blocker
+            if shoving and blocker is not None and blocker.pushable:
+                moved = self.group.move(body, way, left, SHOVE)
+            elif moved > 0:
+                space.shift(body, way, moved)
+            if shoving and moved > 0 and len(self.group.pinned) > 0:
+                self.group.pinned.clear()  # it may have made room
+            _spend(body, way, moved)
+            left -= moved
+            if left > 0:
+                if not shoving and blocker is not None and blocker.is_body:
+                    return False
+                left = self._meet(body, way, left, shoving)
+        return True
+
+    def _meet(self, body: Box, way: i64, left: i64, shoving: bool) -> i64:
+        """Bounce off what is in the way, slip round it, or stop. Return what is then left of the leg."""
+        space, velocity = self.space, body.velocity
+        note_obstacle(body)
+        body.mark_stale()
+        if space.reports.wanted:
+            report_stop(space, body, way)
+        if not ((space.has_materials or space.grid.has_materials) and rebound(space, body, way)):
+            x, y = velocity.x + body.belt, velocity.y + body.belt_y
+            aside = y if way < DOWN else x
+            side, needed = way_round(space, body, way, self._reach(body), along(way, x, y), aside)
+            if needed > 0:
+                return self._slip(body, way, left, side, needed)
+            if along(way, velocity.x, velocity.y) > 0.0:  # else only a belt drove it there
+                set_speed(body, way, 0.0)
+        if shoving and body.pushable:
+            self.group.pin(body, way)
+        forget_remainder(body, way)
+        _spend(body, way, _due(body, way))
+        return 0
+
+    def _slip(self, body: Box, way: i64, left: i64, side: i64, needed: i64) -> i64:
+        """A sidestep comes out of the body's own move, so that it goes no faster for it."""
+        early = min(needed, _due(body, side))
+        extra = min(needed - early, left)
+        self.space.shift(body, side, early + extra)
+        self.group.pinned.clear()
+        _spend(body, side, early)
+        _spend(body, way, extra)
+        return left - extra
+
+    def _reach(self, body: Box) -> i64:
+        if body.steered:
+            character: Character = self.space.entities[int(body.entity)][Character]
+            return i64(character.corner_correction)
+        return i64(body.body.step_height)
+
+
+def _due(body: Box, way: i64) -> i64:
+    """Return how far a body has yet to go along `way`."""
+    due = body.move.due_x if way < DOWN else body.move.due_y
+    return max(-due if way & 1 else due, 0)
+
+
+def _spend(body: Box, way: i64, distance: i64) -> None:
+    dx, dy = offset(way, distance)
+    body.move.due_x -= dx
+    body.move.due_y -= dy
