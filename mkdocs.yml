@@ -46,6 +46,7 @@ nav:
   - Without a window:
       - headless.md
       - testing.md
+      - exploring.md
   - Look up:
       - reference.md
       - command-line.md

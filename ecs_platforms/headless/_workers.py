@@ -28,7 +28,7 @@ def run_locally(jobs: Jobs, workers: int | None) -> Outcomes:
     """Each worker is a pool of its own, so that a death has one suspect and spoils no other run."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     waiting, retried = deque(jobs), set[int]()
-    pools = [_new_pool() for _ in range(min(workers or cores, len(jobs)))]
+    pools = [new_pool() for _ in range(min(workers or cores, len(jobs)))]
     idle = list(range(len(pools)))
     running: dict[Future[Row], tuple[int, int]] = {}
     try:
@@ -44,7 +44,7 @@ def run_locally(jobs: Jobs, workers: int | None) -> Outcomes:
                     yield index, future.result()
                     continue
                 pools[lane].shutdown()
-                pools[lane] = _new_pool()
+                pools[lane] = new_pool()
                 if index in retried:
                     yield index, {"error": _DIED}
                 else:  # something else may have killed it
@@ -116,7 +116,7 @@ def _died(future: Future[Row]) -> bool:
     return isinstance(error, BrokenProcessPool) or type(error).__name__ == "KilledWorker"
 
 
-def _new_pool() -> Any:
+def new_pool() -> Any:
     import loky  # slow to import
 
     # Python's own way to start a worker: it tells the worker of its parent, and suits a frozen program.

@@ -15,6 +15,7 @@ from ..components.characters import Controls
 from ..components.events import Event
 from ..components.items import Rigid
 from ..headless._recording import find_player, steer
+from ..headless._rewinding import Irreversible, Rewinder
 from ..systems import CrushSystem, MountSystem, PathSystem, PhysicsSystem
 from ..world import World
 from ..world._differences import differences
@@ -22,7 +23,6 @@ from ..world._schedule import Run
 from ..world._world import internals
 from . import _timing
 from ._failure import LawBroken, unrepeated
-from ._rewinding import Irreversible, Rewinder
 
 
 def check_laws(

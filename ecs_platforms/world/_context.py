@@ -26,12 +26,12 @@ class Context:
         self.dead = Dead(self.touched, self.entities)
         self.processors = Processors()
         self.processors_by_class: dict[type, esper.Processor] = {}
-        self._members = MembersByClass(self.ids, self.entities)
+        self.members = MembersByClass(self.ids, self.entities)
         self._caches: tuple[dict[Any, Any], dict[Any, Any]] = ({}, {})
         self._name = f"ecs_platforms.{next(_NUMBERS)}"
         self._callers: list[str] = []
         self._parked: Any = (
-            *(self.ids, self._members, self.entities, self.dead, *self._caches),
+            *(self.ids, self.members, self.entities, self.dead, *self._caches),
             *(self.processors, self.processors_by_class, False, {}, ListenersByName()),
         )
 
@@ -57,7 +57,7 @@ class Context:
         self._leave_members(entity, own)
         own.clear()
         own.update(parts)
-        members = self._members
+        members = self.members
         for kind in parts:
             if kind not in members:
                 members[kind] = None
@@ -75,9 +75,9 @@ class Context:
 
     def _leave_members(self, entity: int, parts: dict[type, Any]) -> None:
         for kind in parts:
-            members = self._members[kind]
+            members = self.members[kind]
             set.discard(members, entity)
             if not members:
-                del self._members[kind]
+                del self.members[kind]
         for cache in self._caches:
             cache.clear()

@@ -1,11 +1,11 @@
-"""Putting back what users' systems hold, after a tick that was only a trial."""
+"""Putting back what users' systems and handlers hold, after ticks that were only a trial."""
 
 import random
 import sys
 import sysconfig
 from array import array
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from io import IOBase
@@ -16,6 +16,7 @@ from .._engine.core.checks import is_ours
 from .._engine.state.forms import form_of
 from ..world import World
 from ..world._schedule import FunctionSystem
+from ..world._world import internals
 
 Undo = Callable[[], object]
 GLOBAL_GENERATOR = getattr(random.random, "__self__", None)  # whose use is the very fault to find
@@ -29,9 +30,13 @@ class Irreversible(Exception):
 class Rewinder:
     """Remembers the counters, logs and the like that systems can reach, to put them back in place."""
 
-    def __init__(self, systems: list[Any]) -> None:
+    def __init__(self, systems: list[Any], handlers: Sequence[Any] = (), strict: bool = True) -> None:
+        """Unless it is `strict`, it passes over what cannot be put back."""
         self._undo: list[Undo] = []
+        self._strict = strict
         roots = [system.function if isinstance(system, FunctionSystem) else system for system in systems]
+        roots += handlers
+        roots += [root.func for root in roots if isinstance(root, partial)]
         self._packages = {_package(root) for root in roots} - {"ecs_platforms", "functools", "builtins"}
         self._queue: list[Any] = [*roots, *(system.process for system in systems)]
         seen = set()
@@ -39,6 +44,17 @@ class Rewinder:
             if id(value) not in seen and not isinstance(value, World | int | float | str):
                 seen.add(id(value))
                 self._keep(value)
+
+    @classmethod
+    def of(cls, world: World) -> "Rewinder":
+        """Return one for a world's handlers as well as its systems."""
+        parts = internals(world)
+        return cls(parts.schedule.users_systems(), [one.call for one in parts.events.handlers], strict=False)
+
+    def functions(self) -> list[FunctionType]:
+        """Return the users' functions that it came across."""
+        found = {id(one): one for one in self._queue if isinstance(one, FunctionType)}
+        return [function for function in found.values() if self._is_users(function)]
 
     def rewind(self) -> None:
         for undo in self._undo:
@@ -62,7 +78,8 @@ class Rewinder:
                 )
                 self._queue += getattr(value, "__bases__", ())
         elif isinstance(value, Iterator) and not isinstance(value, IOBase):
-            raise Irreversible
+            if self._strict:
+                raise Irreversible
         else:
             self._keep_contents(value)
             self._keep_attributes(value)
@@ -132,7 +149,7 @@ class Rewinder:
         module = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__ or ""
         if module.startswith("ecs_platforms."):
             return module.startswith("ecs_platforms.demos")
-        return module.partition(".")[0] in self._packages or _is_loose(module)
+        return module.partition(".")[0] in self._packages or is_loose(module)
 
 
 def _package(thing: Any) -> str:
@@ -140,7 +157,7 @@ def _package(thing: Any) -> str:
 
 
 @cache
-def _is_loose(module: str) -> bool:
+def is_loose(module: str) -> bool:
     """Whether a module is a file of the user's project, rather than something installed."""
     file = getattr(sys.modules.get(module), "__file__", None)
     return file is not None and not file.startswith(LIBRARIES) and module != "ecs_platforms"

@@ -1,0 +1,1 @@
+"""A search over the snapshots of a real game, with its own systems and handlers."""

@@ -1,0 +1,87 @@
+"""Inputs as plain tuples, and making them up at random."""
+
+import random
+from collections.abc import Iterable, Iterator, Sequence
+
+from ...components.controls import Controls
+
+Input = tuple[float, float, bool, tuple[str, ...]]  # the fields of one player's `Controls`
+Move = tuple[Input, ...]  # one for each player
+Hold = tuple[Move, int]  # and for how many ticks
+Route = list[Hold]
+
+IDLE: Input = (0.0, 0.0, False, ())
+LONGEST_HOLD = 16  # ticks between two looks at the state
+
+
+def length(route: Iterable[Hold]) -> int:
+    return sum(ticks for _, ticks in route)
+
+
+def controls_of(route: Iterable[Hold], player: int = 0) -> list[Controls]:
+    """Return a `Controls` for each tick. `player` counts from 0."""
+    inputs = (move[player] for move, ticks in route for _ in range(ticks))
+    return [Controls(x, y, jump, held=held) for x, y, jump, held in inputs]
+
+
+def route_of(moves: Iterable[Move]) -> Route:
+    """Return moves, one a tick, as holds."""
+    route: Route = []
+    for move in moves:
+        if route and route[-1][0] == move and route[-1][1] < LONGEST_HOLD:
+            route[-1] = move, route[-1][1] + 1
+        else:
+            route.append((move, 1))
+    return route
+
+
+def input_of(controls: Controls) -> Input:
+    return controls.x, controls.y, bool(controls.jump), controls.held
+
+
+class RandomPlayer:
+    """Holds keys for a while, and leans one way in each run, or it would never leave the spot."""
+
+    def __init__(self, chance: random.Random, side_on: Sequence[bool], actions: Sequence[str]) -> None:
+        """`side_on` says of each player whether it runs and jumps, rather than moves every way alike."""
+        self._random, self._side_on, self._actions = chance.random, side_on, actions
+
+    def run(self) -> Iterator[Hold]:
+        """Yield holds without end."""
+        dice, count = self._random, len(self._side_on)
+        styles = [self._style(side_on) for side_on in self._side_on]
+        if count > 1 and dice() < 0.6:  # one plays while the others keep their places
+            active = int(dice() * count)
+            styles = [style if index == active else _idle() for index, style in enumerate(styles)]
+        while True:
+            move, roll = tuple([next(style) for style in styles]), dice()
+            if roll < 0.08:
+                yield move, 1 + int(dice() * 4)
+            elif roll < 0.92:
+                yield move, 5 + int(dice() * (LONGEST_HOLD - 4))
+            else:  # a wait for a lift, a long push or a climb
+                if roll > 0.97:
+                    move = (IDLE,) * count
+                for _ in range(2 + int(dice() * 4)):
+                    yield move, LONGEST_HOLD
+
+    def _style(self, side_on: bool) -> Iterator[Input]:
+        dice, actions = self._random, self._actions
+        lean_x, lean_y = (-1.0, 1.0)[dice() < 0.5], (-1.0, 1.0)[dice() < 0.5]
+        jumping = (0.0, 0.3, 0.5, 0.7)[int(dice() * 4)] if side_on else 0.2
+        climbing, acting = (0.05, 0.2, 0.7)[int(dice() * 3)], (0.05, 0.3, 0.5)[int(dice() * 3)]
+        while True:
+            roll = dice()
+            x = lean_x if roll < 0.65 else 0.0 if roll < 0.83 else -lean_x
+            y = lean_y if dice() < 0.75 else -lean_y
+            if side_on:
+                y = y if dice() < climbing else 0.0
+            elif (roll := dice()) < 0.7:
+                x, y = (x, 0.0) if roll < 0.35 else (0.0, y)
+            held = tuple([action for action in actions if dice() < acting]) if actions else ()
+            yield x, y, dice() < jumping, held
+
+
+def _idle() -> Iterator[Input]:
+    while True:
+        yield IDLE

@@ -1,0 +1,168 @@
+"""The course of one exploration: search, look for traps, and confirm."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..._engine.core.checks import is_ours
+from ..._engine.state.world_state import State
+from ...components.bodies import Body
+from ...components.motion import AABB, Position
+from ...components.platforms import Kinematic
+from ...components.sensors import Sensor
+from ...headless._searching.archive import Node
+from ...headless._searching.driver import GONE, WIN, Incident, Place
+from ...headless._searching.moves import controls_of
+from ...headless._searching.search import Search, Session
+from .confirming import Confirmer, Replay
+from .playthroughs import Source
+from .referee import Referee
+from .results import Area, Chart, Exploration, Finding
+from .traps import Trap, TrapFinder
+
+SEARCH_SHARE = 0.5  # of the budget, after which a game that is won is looked over for traps
+SHORTENING_SHARE = 0.08  # of the budget, on top of it, for each win or finding
+LEAST_FOR_TRAPS = 0.25  # of the budget, however late the win came
+OVERTIME = 0.4  # of the budget, on top of it, to follow up a state that looks like a trap
+LULL = 0.08  # of the budget without a new state, after which a search with nothing left to win ends
+MOST_FINDINGS = 10  # besides soft locks
+
+
+@dataclass(frozen=True)
+class Effort:
+    seed: int
+    budget: int
+    escape: int  # ticks without news, for a soft lock
+    memory: float
+    thorough: bool
+
+
+class Explorer:
+    def __init__(
+        self, referee: Referee, source: Source, effort: Effort, report: Callable[[int], object]
+    ) -> None:
+        self._referee, self._source, self._effort = referee, source, effort
+        self._shortening = max(int(effort.budget * SHORTENING_SHARE), 2000)
+        referee.check_start()
+        at_start, over = referee.incidents, referee.over
+        referee.over, referee.judge, judge = False, None, referee.judge
+        self.session = Session(referee, effort.memory)
+        referee.judge, referee.reported = judge, {one.topic for one in at_start}
+        self.session.report = lambda: report(referee.ticks)
+        self.search = Search(self.session, self.session.store.root, f"{effort.seed}")
+        for incident in at_start:
+            self.session.note(incident, self.session.store.root)
+        self._won_at_start = over
+        self._confirmer = Confirmer(referee.game, referee, self._shortening)
+        self._traps: list[Trap] = []
+
+    def is_searched(self) -> bool:
+        referee, effort = self._referee, self._effort
+        won = WIN in self.session.leads
+        if self._won_at_start or (won and not effort.thorough) or referee.ticks >= self.limit():
+            return True
+        lull = referee.ticks - self.search.last_new >= max(LULL * effort.budget, referee.ticks / 3)
+        return lull and (won or referee.rules.goal is None)
+
+    def limit(self) -> int:
+        """Return the tick at which the search ends, as things stand."""
+        return int(self._effort.budget * (SEARCH_SHARE if WIN in self.session.leads else 1))
+
+    def look_for_traps(self) -> None:
+        effort = self._effort
+        if WIN in self.session.leads and effort.thorough and effort.escape and not self._won_at_start:
+            finder = TrapFinder(self.search, self._referee, effort.escape, f"{effort.seed}")
+            end = max(effort.budget, self._referee.ticks + int(LEAST_FOR_TRAPS * effort.budget))
+            finder.run(end, end + int(OVERTIME * effort.budget), self._shortening)
+            self._traps = finder.traps
+
+    def conclude(self) -> Exploration:
+        leads, confirmer, referee = self.session.leads, self._confirmer, self._referee
+        deaths = {referee.middle(cell): count for cell, count in sorted(referee.deaths.items())}
+        win = confirmer.confirm(leads[WIN]) if WIN in leads else None
+        for lead in win.others if win else ():
+            leads.setdefault(lead.incident.topic, lead)
+        findings = []
+        for lead in [lead for topic, lead in leads.items() if topic != WIN][:MOST_FINDINGS]:
+            if (replay := confirmer.confirm(lead)) is not None and replay.incident is not None:
+                findings.append(self._finding(replay.incident, replay, lead.found_at))
+        locks = [self._soft_lock(trap) for trap in self._traps]
+        deepest = max((entry.node for entry in self.search.archive), key=lambda node: node.depth)
+        confirmer.retrace(deepest, self._state_of(deepest))
+        if confirmer.hidden_state is None:
+            findings += locks
+        else:  # what snapshots said of traps is worth nothing then
+            findings.insert(0, self._finding(*confirmer.hidden_state, referee.ticks))
+            self._traps = []
+        unreached = self._unreached()
+        return Exploration(
+            solved=win is not None,
+            findings=findings,
+            ticks=referee.ticks,
+            states=len(self.search.archive.entries),
+            controls=controls_of(win.route) if win else [],
+            solved_at=leads[WIN].found_at if win else None,
+            unreached=list(unreached),
+            deaths=deaths,
+            actions=referee.rules.actions,
+            ignored=sorted(facet.removesuffix("#") for facet in self.session.facts.muted),
+            _has_goal=referee.rules.goal is not None,
+            _route=win.route if win else [],
+            _source=self._source,
+            _chart=Chart(
+                self._areas({place for _, place in self.search.archive.spots}),
+                self._areas({place for trap in self._traps for place in trap.places}),
+                win.trail if win else [],
+                list(unreached.values()),
+            ),
+        )
+
+    def _state_of(self, node: Node) -> State | None:
+        self.session.store.visit(node)
+        return self._referee.state()
+
+    def _soft_lock(self, trap: Trap) -> Finding:
+        cells = len({place[:2] for place in trap.places})
+        message = (
+            f"from here, {trap.search.spent:,} ticks of search found no way to the goal, nor to a death that"
+            f" restarts the player. They got to {cells} cell{'s' * (cells != 1)}."
+            " That is evidence of a trap, and not proof"
+        )
+        replay = self._confirmer.retrace(trap.search.start, self._state_of(trap.search.start))
+        return self._finding(Incident("soft_lock", "", message), replay, trap.found_at)
+
+    def _finding(self, incident: Incident, replay: Replay, found_at: int) -> Finding:
+        return Finding(
+            kind=incident.kind,
+            message=incident.message,
+            position=replay.trail[-1],
+            controls=controls_of(replay.route),
+            details=incident.details,
+            differences=replay.differences,
+            found_at=found_at,
+            _route=replay.route,
+            _source=self._source,
+        )
+
+    def _areas(self, places: set[Place]) -> list[Area]:
+        width, height = self._referee.cell_size
+        cells = sorted({(column, row) for column, row, support in places if support != GONE})
+        return [(column * width, row * height, width, height) for column, row in cells]
+
+    def _unreached(self) -> dict[int, Area]:
+        """A pickup without a sensor is any box of the game's own that is not solid. To get near counts."""
+        referee, found = self._referee, {}
+        referee.go_back(referee.start)
+        (width, height), table = referee.cell_size, referee.parts.context.entities
+        cells = {place[:2] for _, place in self.search.archive.spots}
+        changed = {subject for _, subject, value in self.session.facts.listed if value is False}
+        for entity, (place, size) in referee.world.query(Position, AABB, without=(Body, Kinematic)):
+            columns = range(int(place.x // width), int((place.x + size.width) // width) + 1)
+            rows = range(int(place.y // height), int((place.y + size.height) // height) + 1)
+            if Sensor in table[entity]:
+                reached = entity in referee.entered
+            else:
+                ours = entity in referee.players or all(map(is_ours, table[entity]))
+                reached = ours or entity in changed or any(x in columns and y in rows for x, y in cells)
+            if not reached:
+                found[entity] = place.x, place.y, size.width, size.height
+        return found

@@ -1,0 +1,199 @@
+"""Looking for soft locks: states from which a search of their own finds no way out."""
+
+from collections import Counter
+from collections.abc import Callable, Container, Iterator
+from dataclasses import dataclass
+
+from ...headless._searching.archive import Entry, Key, Node
+from ...headless._searching.driver import Place
+from ...headless._searching.moves import length
+from ...headless._searching.search import EXIT, RUN_TICKS, Search, Session
+from .referee import Referee
+from .shortening import Shortener
+
+MOST_TRAPS = 5
+LONGEST_WAIT = 60.0  # s
+FIRST_LOOK = 4  # the share of the effort that comes before a route is shortened
+UNHEARD_OF = 8  # the weight of a place or a fact from which no way out has ever been seen
+
+
+@dataclass
+class Trap:
+    search: Search  # that found no way out
+    found_at: int
+
+    @property
+    def places(self) -> set[Place]:
+        return _places(self.search)
+
+
+class Sign:
+    """What the states of a trap seem to have in common. It only picks suspects, and convicts none."""
+
+    def __init__(self, search: Search, good_cells: Container[tuple[int, int]], good_facts: int) -> None:
+        self._search = search
+        grounded = {entry.places[0] for entry in search.archive if not entry.airborne}
+        self._places = grounded or _places(search)
+        self._dead_ends = {place for place in self._places if place[:2] not in good_cells}
+        self._facts = search.archive.first_situation & ~good_facts & ~search.session.facts.minor
+
+    def __call__(self, key: Key, places: tuple[Place, ...]) -> bool:
+        if places[0] not in self._places:
+            return False
+        if self._dead_ends == self._places or key in self._search.archive.entries:
+            return True
+        return bool(self._facts) and key.situation & self._facts == self._facts
+
+
+class TrapFinder:
+    """A search that is cut short by the budget says nothing. Only one that runs dry is evidence."""
+
+    def __init__(self, search: Search, referee: Referee, escape: int, seed: str) -> None:
+        self._main, self._session, self._referee, self._seed = search, search.session, referee, seed
+        self._patience = max(escape, 2 * search.longest_drought)  # a game that was hard to win gets longer
+        self._settled: set[Key] = set()
+        self._signs: list[Sign] = []
+        self._good: set[Key] = set()
+        self._good_facts = 0
+        self._distances: dict[tuple[int, int], int] = {}
+        self._trials = 0
+        self.traps: list[Trap] = []
+
+    def run(self, end: int, last_end: int, shortening: int) -> None:
+        """Try the likeliest suspects until the referee's ticks come to `end`.
+
+        A state that looks like a trap by then is followed up until `last_end`.
+        """
+        while len(self.traps) < MOST_TRAPS and self._referee.ticks < end:
+            self._survey()
+            suspect = self._likeliest()
+            if suspect is None:
+                return
+            self._settled.add(suspect.key)
+            first = self._search_from(suspect.node)
+            if self._runs_dry(first, 1 / FIRST_LOOK, end):
+                self._follow_up(first, last_end, shortening)
+
+    def _follow_up(self, first: Search, end: int, shortening: int) -> None:
+        found_at, sign = self._referee.ticks, Sign(first, self._distances, self._good_facts)
+        if self._is_known(first):
+            self._signs.append(sign)
+            return
+        left = end - found_at
+        for search in (self._search_from(self._shortest_way_into(first, sign, shortening)), first):
+            if left <= 0:
+                return
+            search.wait(round(LONGEST_WAIT * self._referee.world.tick_rate))
+            end = self._referee.ticks + left
+            dry = self._runs_dry(search, 1, end)
+            left = end - self._referee.ticks
+            if dry:
+                self._signs.append(sign)
+                if not self._is_known(search):
+                    self.traps.append(Trap(search, found_at))
+                return
+
+    def _search_from(self, node: Node) -> Search:
+        self._trials += 1
+        farthest = max(self._distances.values(), default=0)
+        search = Search(
+            self._session,
+            node,
+            f"{self._seed} trap {self._trials}",
+            lambda place: self._distances.get(place[:2], farthest),
+        )
+        search.exits = self._good | {EXIT}
+        return search
+
+    def _runs_dry(self, search: Search, share: float, end: int) -> bool:
+        referee = self._referee
+
+        def dry() -> bool:
+            wanted = max(self._patience, RUN_TICKS * len(search.archive.spots))
+            return referee.ticks - search.last_news >= share * wanted
+
+        search.run(lambda: dry() or referee.ticks >= end)
+        if search.escaped:
+            self._session.sources.setdefault(EXIT, set()).add(next(iter(search.archive)).key)
+            return False
+        return dry()
+
+    def _is_known(self, search: Search) -> bool:
+        places = _places(search)
+        return any(2 * len(places & trap.places) > len(places | trap.places) for trap in self.traps)
+
+    def _shortest_way_into(self, search: Search, sign: Sign, ticks: int) -> Node:
+        session, referee = self._session, self._referee
+
+        def arrived() -> bool:
+            found = session.try_key()
+            return found is not None and found[0] not in self._good and sign(*found)
+
+        alike = [one for one in self._main.archive if one.key not in self._good and sign(one.key, one.places)]
+        alike += [one for one in search.archive if sign(one.key, one.places)]
+        soonest = min((entry.node for entry in alike), key=lambda node: node.depth)
+        reported = set(referee.reported)
+        route = Shortener(referee, arrived, ticks).shorten(soonest.route())
+        referee.reported = reported
+        return Node(session.store.root, tuple(route), length(route))
+
+    def _survey(self) -> None:
+        """Work out which states are known to have a way out, and how far each cell is from one."""
+        self._good, self._good_facts, self._distances = set(), 0, {}
+        entries = self._main.archive.entries
+        for distance, layer in enumerate(_layers(self._session)):
+            self._good |= layer
+            for key in layer:
+                self._good_facts |= key.situation
+                if key in entries:
+                    self._distances.setdefault(entries[key].places[0][:2], distance)
+
+    def _likeliest(self) -> Entry | None:
+        """Return a state from the group that has had the most tries without showing a way out."""
+        good, sources, archive = self._good, self._session.sources, self._main.archive
+        landed = set().union(*sources.values())
+        suspects = {
+            entry.key: entry
+            for entry in archive
+            if entry.key not in good
+            and entry.key not in self._settled
+            and not (entry.airborne and (entry.key in landed or entry.tries == 0))
+            and not any(sign(entry.key, entry.places) for sign in self._signs)
+        }
+        group_of = _groups(suspects, lambda key: sources.get(key, ()))
+        tries = Counter[int]()
+        for key, entry in suspects.items():
+            strange = key.situation & ~self._good_facts or entry.places[0][:2] not in self._distances
+            tries[group_of[key]] += (1 + entry.tries) * (UNHEARD_OF if strange else 1)
+        # A late find lies downstream, so a way out of it is one for much of its group.
+        return max(reversed(suspects.values()), key=lambda entry: tries[group_of[entry.key]], default=None)
+
+
+def _layers(session: Session) -> Iterator[set[Key]]:
+    """Yield the states that are one link from a way out, then two, and so on."""
+    seen, layer = {EXIT}, {EXIT}
+    while layer := set().union(*(session.sources.get(key, ()) for key in layer)) - seen:
+        seen |= layer
+        yield layer
+
+
+def _groups(members: dict[Key, Entry], linked: Callable[[Key], "set[Key] | tuple[()]"]) -> dict[Key, int]:
+    """Number the groups of states that are linked in either direction, and alike but for their places."""
+    neighbors: dict[Key, list[Key]] = {key: [] for key in members}
+    for key in members:
+        for other in linked(key):
+            if other in members and other.situation == key.situation:
+                neighbors[key].append(other)
+                neighbors[other].append(key)
+    group_of: dict[Key, int] = {}
+    for number, first in enumerate(members):
+        queue = [first]
+        for key in queue:  # grows as it goes
+            if key not in group_of:
+                group_of[key] = number
+                queue += neighbors[key]
+    return group_of
+
+
+def _places(search: Search) -> set[Place]:
+    return {entry.places[0] for entry in search.archive}

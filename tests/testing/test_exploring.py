@@ -1,0 +1,306 @@
+import itertools
+import random
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+
+import pytest
+from corridors import DOOR, FLAT, PIT, Pocket, after, empty_handed, locked, pit, pocket, spiked_pit, won
+from PIL import Image
+
+from ecs_platforms import (
+    AABB,
+    Character,
+    Controls,
+    Entered,
+    Position,
+    Pressed,
+    Sensor,
+    Tile,
+    TileMap,
+    Timer,
+    TimerFinished,
+    World,
+    testing,
+)
+from ecs_platforms.headless import Recording
+
+explore = partial(testing.explore, budget=3000, escape=600)
+win = partial(explore, goal=won, thorough=False, budget=20_000)
+
+
+def kinds(result):
+    return [finding.kind for finding in result.findings]
+
+
+@pytest.fixture(scope="module")
+def trapped():
+    def build():
+        world = pit()
+        world.spawn(Position(100, 100), AABB(8, 8), Sensor())  # in the rock
+        return world
+
+    return explore(build, goal=won, budget=8000)
+
+
+def test_a_fair_game_is_won_the_same_way_for_a_seed_and_has_no_finding():
+    result = explore(locked, goal=won)
+    assert (result.solved, result.findings, result.unreached) == (True, [], [])
+    assert won(after(locked(), result.controls))
+    assert not won(after(locked(), result.controls[:-1]))
+    assert len(result.controls) < 120  # the quickest way takes 77
+    assert explore(locked, goal=won) == result
+    result.check()
+
+
+def test_a_goal_that_is_not_reached_is_no_win(tmp_path):
+    spent = []
+    result = explore(locked, goal=(500, 20), budget=1000, progress=spent.append)
+    assert (result.solved, result.controls, result.findings) == (False, [], [])
+    assert spent == sorted(spent)
+    assert 1000 <= spent[-1] < 2000
+    with pytest.raises(AssertionError, match="not reached"):
+        result.check()
+    with pytest.raises(ValueError, match="no win"):
+        result.save(tmp_path / "win.json")
+
+
+def test_a_broken_invariant_is_shortened_and_hides_nothing_behind_it():
+    result = win(locked, invariant=empty_handed)
+    assert (result.solved, kinds(result)) == (True, ["invariant"])
+    controls = result.findings[0].controls
+    assert len(controls) < 20
+    assert (empty_handed(after(locked(), controls[:-1])), empty_handed(after(locked(), controls))) == (
+        True,
+        False,
+    )
+
+
+def test_each_assertion_of_an_invariant_is_a_finding():
+    def sound(world):
+        assert world.get(1, Position).x < 80, "too far"
+        assert world.tick > 0, "at the start"
+
+    found = {one.message.split(": ")[1].split("\n")[0]: one for one in win(locked, invariant=sound).findings}
+    assert found.keys() == {"too far", "at the start"}
+    assert found["at the start"].controls == []
+
+
+def test_an_error_comes_with_its_traceback_and_its_recording_meets_it_again(tmp_path):
+    build = partial(locked, on_key=lambda world: {}["lamp"])
+    [finding] = explore(build, budget=1000).findings
+    assert (finding.kind, finding.message) == ("error", "KeyError: 'lamp'")
+    assert "test_exploring.py" in finding.details
+    finding.save(tmp_path / "error.json")
+    finding.save(tmp_path / "error.gif")
+    with pytest.raises(KeyError, match="lamp"):
+        Recording.load(tmp_path / "error.json").replay(build())
+
+
+def test_a_system_that_breaks_a_law_behind_the_door_is_found():
+    def build():
+        world = locked()
+
+        def sink():
+            if world.get(1, Position).x > 130:
+                world.get(1, Position).y += 5
+
+        world.add_system(sink)
+        return world
+
+    [finding] = win(build).findings
+    with pytest.raises(testing.LawBroken, match="Apart"):
+        testing.check_laws(build(), len(finding.controls), controls=finding.controls)
+    assert win(build, laws=False).findings == []
+
+
+def test_a_pit_is_a_soft_lock_and_is_worded_as_evidence(trapped):
+    assert (trapped.solved, kinds(trapped)) == (True, ["soft_lock"])
+    assert after(pit(), trapped.findings[0].controls).get(1, Position).y == 114
+    assert "not proof" in trapped.findings[0].message
+
+
+def test_a_pit_that_restarts_the_player_or_ends_the_game_is_fair():
+    result = explore(spiked_pit, goal=won, budget=6000)
+    assert (result.solved, result.findings) == (True, [])
+    assert {x for x, _ in result.deaths} == {72}
+    result = explore(pit, goal=won, budget=6000, lost=lambda world: world.get(1, Position).y > 100)
+    assert (result.solved, result.findings) == (True, [])
+
+
+def test_a_trap_that_opens_in_time_is_fair():
+    def build():
+        world = World(TileMap.from_text(PIT))
+        world.spawn(Position(40, 34), AABB(12, 14), Character())
+        world.spawn(Position(66, 112), AABB(12, 16), Sensor())
+        world.tiles[DOOR, 2] = Tile.EMPTY
+        world.on(Entered, lambda event: world.has(2, Timer) or world.add(2, Timer(30)))
+        world.on(TimerFinished, lambda event: world.teleport(1, 100, 34))
+        return world
+
+    result = explore(build, goal=won, budget=6000)
+    assert (result.solved, result.findings) == (True, [])
+
+
+def test_the_picture_shows_the_trap_the_win_and_what_was_never_reached(trapped, tmp_path):
+    assert trapped.unreached == [3]
+    trapped.draw(tmp_path / "chart.png")
+    picture = Image.open(tmp_path / "chart.png").convert("RGB")
+    level = picture.crop((0, 0, picture.width, picture.height - 28))  # without the legend
+    assert {(255, 0, 255), (255, 215, 0)} <= {color for _, color in level.getcolors(1 << 24)}
+    (red, _, blue), (open_red, _, open_blue) = (
+        level.getpixel((4 * 66, 4 * 90)),
+        level.getpixel((4 * 100, 4 * 18)),
+    )
+    assert red > blue
+    assert open_blue > open_red
+
+
+def test_a_failed_check_leaves_a_recording_and_names_the_command(trapped, tmp_path):
+    with pytest.raises(AssertionError, match=r"Watch it with: ecs-platforms replay \S+soft_lock\S+ --game"):
+        trapped.check(folder=tmp_path)
+    [path] = tmp_path.iterdir()
+    assert Recording.load(path).controls == trapped.findings[0].controls
+
+
+def keeping_the_key_in_a_closure():
+    world, keys = World(TileMap.from_text(FLAT)), []
+    world.spawn(Position(40, 18), AABB(12, 14), Character(), Pocket())
+    world.spawn(Position(18, 20), AABB(4, 8), Sensor())
+    world.on(Entered, keys.append)
+    world.add_system(lambda: setattr(pocket(world), "keys", len(keys)))
+    return world
+
+
+def drawing_from_the_global_generator():
+    world = locked()
+    world.add_system(lambda: setattr(pocket(world), "ticks", random.random()))
+    return world
+
+
+@pytest.mark.parametrize(
+    ("build", "field"), [(keeping_the_key_in_a_closure, "keys"), (drawing_from_the_global_generator, "ticks")]
+)
+def test_hidden_state_is_reported_with_what_differs(build, field):
+    [finding] = explore(build, budget=1500).findings
+    assert (finding.kind, finding.differences[0].component, finding.differences[0].field) == (
+        "law",
+        "Pocket",
+        field,
+    )
+
+
+def test_a_win_that_only_hidden_state_allowed_is_no_win():
+    result = win(keeping_the_key_in_a_closure, goal=lambda world: pocket(world).keys > 3 and world.tick < 30)
+    assert (result.solved, kinds(result)) == (False, ["law"])
+
+
+@dataclass
+class Spark:
+    size: float
+
+
+def test_counters_timers_and_particles_do_not_drown_it():
+    def build():
+        world = locked()
+
+        def fuss():
+            pocket(world).ticks += 1
+            if world.random.random() < 0.1:
+                world.spawn(Spark(world.random.random()), Timer(0.2))
+
+        world.add_system(fuss)
+        world.on(TimerFinished, lambda event: world.despawn(event.entity))
+        return world
+
+    result = explore(build, goal=won)
+    assert (result.solved, result.findings) == (True, [])
+    assert {"Pocket.ticks", "Spark.size"} <= set(result.ignored)
+    assert result.states < 200
+
+
+def test_a_key_decides_what_is_a_new_state():
+    assert explore(locked, key=lambda world: pocket(world).keys, budget=1000).states == 2
+
+
+def test_it_finds_a_games_own_actions_in_its_code():
+    def build():
+        world = locked()
+        world.despawn(2)
+
+        def on_pressed(event):
+            match event.action:
+                case "knock":
+                    pocket(world).keys = 1
+
+        def push():
+            if "push" in world.get(1, Controls).held and pocket(world).keys:
+                world.tiles[DOOR, 1] = Tile.EMPTY
+
+        world.on(Pressed, on_pressed)
+        world.add_system(push)
+        return world
+
+    result = win(build)
+    assert (result.solved, result.actions) == (True, ("knock", "push"))
+    assert not win(build, actions=["knock"], budget=1000).solved
+
+
+def test_two_players_help_each_other(tmp_path):
+    def build():
+        world = World(TileMap.from_text("###########\n#...#...#.#\n###########"))
+        for x in (100, 40):
+            world.spawn(Position(x, 18), AABB(12, 14), Character())
+        plate = world.spawn(Position(18, 20), AABB(4, 8), Sensor())
+
+        def hold_the_door():
+            if world.get(plate, Sensor).inside:
+                world.tiles[DOOR, 1] = Tile.EMPTY
+
+        world.add_system(hold_the_door)
+        return world
+
+    assert not win(build, budget=500).solved
+    result = win(build, players=[1, 2])
+    assert any(controls.x < 0 for controls in result.controls_of(2))
+    result.save(tmp_path / "win.json")
+    world = build()
+    assert Recording.load(tmp_path / "win.json").replay(world) is None
+    assert won(world)
+
+
+def test_dropping_snapshots_changes_no_result(monkeypatch):
+    plenty = win(locked)
+    monkeypatch.setattr("ecs_platforms.headless._searching.store.SLACK", 50_000)  # room for a few
+    assert win(locked) == plenty
+
+
+def test_workers_find_the_same_on_any_executor(monkeypatch):
+    monkeypatch.setattr("ecs_platforms.testing._exploring.crew.HEAD_START", 0)
+    monkeypatch.setattr("ecs_platforms.testing._exploring.crew.SHORTEST_ROUND", 300)
+    search = partial(explore, pit, goal=won, invariant=empty_handed, budget=6000, workers=2)
+    with ThreadPoolExecutor(1) as threads:
+        result = search(executor=threads)
+    assert (result.solved, kinds(result)) == (True, ["invariant", "soft_lock"])
+    assert search() == result
+
+
+@pytest.mark.parametrize(
+    ("build", "options", "error", "cause"),
+    [
+        (locked(), {}, TypeError, "function that returns a new World"),
+        (dict, {}, TypeError, "must return a World"),
+        (itertools.repeat(locked()).__next__, {}, TypeError, "a new World each time"),
+        (World, {}, ValueError, "no entity has Controls"),
+        (locked, {"goal": True}, TypeError, "goal must be"),
+        (locked, {"invariant": True}, TypeError, "invariant must be"),
+        (locked, {"key": lambda world: []}, TypeError, "key must return"),
+        (locked, {"budget": 0}, ValueError, "budget"),
+        (locked, {"players": [2]}, ValueError, "entity 2 has no Controls"),
+        (locked, {"actions": "fire"}, TypeError, "actions must be"),
+        (locked, {"executor": 4}, TypeError, "executor must be"),
+    ],
+)
+def test_bad_arguments_are_refused(build, options, error, cause):
+    with pytest.raises(error, match=cause):
+        explore(build, **{"budget": 50, **options})
