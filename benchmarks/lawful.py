@@ -23,7 +23,7 @@ def failures_among(number, count):
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )
-    @given(strategies.plans())
+    @given(strategies.plans() | strategies.plans(top_down=True))
     def lawful(plan):
         world = plan.build()
         try:

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import math
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -104,6 +105,35 @@ def walk(rect, solid, dx, steps, step_height):
         if standing and lowered.y - rect.y <= step_height:
             rect = lowered
     return rect
+
+
+def glide(rect, solid, dx, dy, steps, slip):
+    """Seen from above: each step goes ahead or, if that is blocked, toward the nearer way round."""
+
+    def way_round(side):
+        for aside in range(1, min(slip, rect.height if dx else rect.width) + 1):
+            beside = rect.moved(side * aside * dy, side * aside * dx)
+            if not fits(beside, solid):
+                break
+            if fits(beside.moved(dx, dy), solid):
+                return aside
+        return math.inf
+
+    for _ in range(steps):
+        if fits(rect.moved(dx, dy), solid):
+            rect = rect.moved(dx, dy)
+        elif way_round(1) == way_round(-1):
+            break
+        else:
+            side = min(1, -1, key=way_round)
+            rect = rect.moved(side * dy, side * dx)
+    return rect
+
+
+def holds_center(area, rect):
+    return all(
+        area[axis] <= rect[axis] + rect[axis + 2] / 2 <= area[axis] + area[axis + 2] for axis in (0, 1)
+    )
 
 
 def squeeze(bodies, platforms, moves, axis):

@@ -85,9 +85,10 @@ class Plan:
     _platforms: list[Any]
     _pokes: list[Any]
     _zones: Sequence[Any] = ()
+    _top_down: bool = False
 
     def build(self) -> World:
-        world = World(room(self._cells))
+        world = World(room(self._cells), top_down=self._top_down)
         for components in self._entities():
             world.spawn(*components)
         return world

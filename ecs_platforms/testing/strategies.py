@@ -9,7 +9,7 @@ except ModuleNotFoundError as error:
     raise ImportError("strategies need Hypothesis: pip install 'ecs-platforms[testing]'") from error
 
 from .. import Controls, PathFollow, Repeat, Tile, TileMap, World
-from . import _plans
+from . import _plans, _top_down_plans
 from ._plans import Plan
 
 __all__ = ["Plan", "bodies", "control_sequences", "paths", "plans", "tile_maps", "worlds"]
@@ -29,15 +29,15 @@ def bodies() -> st.SearchStrategy[list[object]]:
     return _plans.bodies.map(_plans.body_components)
 
 
-def plans() -> st.SearchStrategy[Plan]:
+def plans(*, top_down: bool = False) -> st.SearchStrategy[Plan]:
     """Worlds as plain data, which `plan.build()` makes as often as you like."""
-    return _plans.plans
+    return _top_down_plans.plans if top_down else _plans.plans
 
 
 @st.composite
-def worlds(draw: st.DrawFn) -> World:
+def worlds(draw: st.DrawFn, *, top_down: bool = False) -> World:
     """The room, with up to ten bodies and four moving platforms. A failure prints its plan."""
-    plan = draw(plans())
+    plan = draw(plans(top_down=top_down))
     note(repr(plan))
     return plan.build()
 

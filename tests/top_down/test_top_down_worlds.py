@@ -5,7 +5,26 @@ import math
 
 import pytest
 
-from ecs_platforms import *
+from ecs_platforms import (
+    AABB,
+    Body,
+    Character,
+    Controls,
+    Crushed,
+    Dismounted,
+    Facing,
+    FellOut,
+    HazardTouched,
+    Kinematic,
+    Mount,
+    Mounted,
+    Position,
+    Respawn,
+    Tile,
+    TileMap,
+    Velocity,
+    World,
+)
 
 WAYS = [(1, 0), (-1, 0), (0, 1), (0, -1)]
 OPEN = "\n".join(["." * 12] * 12)

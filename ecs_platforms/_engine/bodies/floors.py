@@ -23,10 +23,8 @@ def slow_on_floors(space: Space) -> None:
             friction = max(body.body.friction * grip, grip - 1.0)  # mud slows even what has none
             if friction > 0.0:
                 kept = max(1.0 - friction * WEIGHT / space.tick_rate / speed, 0.0)
-                velocity.x, velocity.y = (
-                    velocity.x * kept + 0.0,
-                    velocity.y * kept + 0.0,
-                )  # no zero has a sign
+                velocity.x = velocity.x * kept + 0.0  # adding 0 takes the sign off a zero
+                velocity.y = velocity.y * kept + 0.0
 
 
 def throw_from_springs(space: Space) -> None:

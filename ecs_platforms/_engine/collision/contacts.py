@@ -29,7 +29,7 @@ from .box_parts import NOBODY
 from .free_rectangle import flush_sides, in_free_rectangle, survey
 from .impacts import stop
 from .space import ALONE, Space, blocks
-from .terrain import ONE_WAYS, SOLIDS, cell_beyond, sweep
+from .terrain import ONE_WAYS, SOLIDS, cell_beyond, solid_parts, sweep
 from .underfoot import floor_belt, is_off_map, raft_under
 
 SHOWN: Final[i64] = SIDES | CRUSHED | STUCK | IN_HAZARD
@@ -156,12 +156,23 @@ def _tiles_touched(space: Space, box: Box, floors: i64) -> i64:
     if in_free_rectangle(box):
         flush = flush_sides(box)
         touch, unsure = flush & box.free.walls, flush & ~box.free.walls
+    if unsure != 0 and box.top_down and not box.is_body:
+        return _tiles_beside(space, box)
     if unsure != 0:
         right, bottom = box.x + box.width, box.y + box.height
         for way in range(i64(4)):
             if unsure >> way & 1 and sweep(space.grid, box.x, box.y, right, bottom, way, 1, floors) == 0:
                 touch |= TILE << way
     return touch
+
+
+def _tiles_beside(space: Space, platform: Box) -> i64:
+    """A platform may lie in a slanted wall, where a sweep would meet the wall's columns but not its rows."""
+    left, top, right, bottom = platform.x, platform.y, platform.edge(RIGHT), platform.edge(DOWN)
+    touch = i64(len(solid_parts(space.grid, right, top, right + 1, bottom)) > 0) << RIGHT
+    touch |= i64(len(solid_parts(space.grid, left - 1, top, left, bottom)) > 0) << LEFT
+    touch |= i64(len(solid_parts(space.grid, left, bottom, right, bottom + 1)) > 0) << DOWN
+    return touch | i64(len(solid_parts(space.grid, left, top - 1, right, top)) > 0) << UP
 
 
 def _boxes_touched(box: Box, floors: i64) -> i64:

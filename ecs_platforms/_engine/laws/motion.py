@@ -10,12 +10,10 @@ from mypy_extensions import i64
 from ...components.characters import Character
 from ..collision.box import FAR
 from ..collision.space import Space
-from ..core.geometry import entry_time
 from ..core.numbers import magnitude
+from .lines import cuts
 from .survey import Breach, Extent, Index, Sighting, Survey, has_floors, solids, take_survey
-
-STRAY: Final[i64] = 3  # px that a diagonal move may be off its line
-LONGEST_DIAGONAL: Final[i64] = 8192  # px; longer moves stray further
+from .top_down import judge_from_above
 
 
 @final
@@ -54,7 +52,7 @@ def platforms_swept(moves: Moves) -> list[Breach]:
             movers = [other for other in moves.neighbors(entity) if moves.of(other) != (0, 0)]
             if len(movers) == 1:
                 mover, (dx, dy) = moves.before[movers[0]], moves.of(movers[0])
-                if not mover.is_body and mover.blocks(body) and _cuts(mover.rect, dx, dy, body.rect):
+                if not mover.is_body and mover.blocks(body) and cuts(mover.rect, dx, dy, body.rect):
                     found.append(Breach("Swept", [entity, *movers], "a platform passed through a body"))
     return found
 
@@ -71,7 +69,10 @@ def bodies_swept(moves: Moves) -> list[Breach]:
             continue
         near = moves.neighbors(entity)
         if not any(moves.before[other].is_body and not _rests(moves, other) for other in near):
-            _judge_alone(moves, body, end, near, found)
+            if moves.space.top_down:
+                found += judge_from_above(moves.space, body, end, [moves.before[one] for one in near])
+            else:
+                _judge_alone(moves, body, end, near, found)
     return found
 
 
@@ -88,7 +89,7 @@ def _judge_alone(moves: Moves, body: Sighting, end: Sighting, near: list[int], f
     glided = flew and level and all(body.rise_to(one) != 0 for one in obstacles)
     for index, rect in enumerate(obstacles):
         too_high = body.rise_to(rect) > body.step
-        cut = (straight or (glided and too_high)) and _cuts(body.rect, dx, dy, rect)
+        cut = (straight or (glided and too_high)) and cuts(body.rect, dx, dy, rect)
         if cut or (level and _walls_off(body, dx, rect, obstacles)):
             owner = owners[index : index + 1]
             what = f"entity {owner[0]}" if owner else f"a tile at {rect.corner()}"
@@ -127,7 +128,9 @@ def carried(moves: Moves) -> list[Breach]:
 
 def _has_way(moves: Moves, rider: int, base: int, stack: set[int]) -> bool:
     thing, move = moves.before[rider], moves.of(base)
-    if thing.parent is None or thing.rise_to(moves.before[thing.parent].rect) != 0:
+    if thing.parent is None or not (
+        moves.space.top_down or thing.rise_to(moves.before[thing.parent].rect) == 0
+    ):
         return False  # it hangs from a ledge
     area = thing.rect.joined(thing.rect.moved(move[0], move[1])).grown(1)
     if moves.bodies_move:
@@ -145,7 +148,8 @@ def _has_way(moves: Moves, rider: int, base: int, stack: set[int]) -> bool:
 def _is_passive(moves: Moves, entity: int) -> bool:
     """Whether a body had no motion of its own."""
     for one in [moves.before[entity], moves.after[entity]]:
-        if one.vx != 0.0 or one.vy != 0.0 or one.belt != 0.0 or not one.grounded:
+        held = not one.in_zone and one.drift_y == 0.0 if moves.space.top_down else one.grounded
+        if one.vx != 0.0 or one.vy != 0.0 or one.belt != 0.0 or not held:
             return False
     return not moves.is_character(entity)
 
@@ -154,24 +158,10 @@ def _rests(moves: Moves, entity: int) -> bool:
     return moves.of(entity) == (0, 0) and moves.is_free(entity) and _is_passive(moves, entity)
 
 
-def _cuts(mover: Extent, dx: i64, dy: i64, still: Extent) -> bool:
-    """Whether a box that goes along a line must overlap another on the way."""
-    if mover.overlaps(still) or min(magnitude(dx), magnitude(dy)) > LONGEST_DIAGONAL:
-        return False
-    slack = STRAY if dx != 0 and dy != 0 else i64(0)
-    left, right = still.left - mover.right + slack, still.right - mover.left - slack
-    top, bottom = still.top - mover.bottom + slack, still.bottom - mover.top - slack
-    if left >= right or top >= bottom:
-        return False
-    return (
-        entry_time(0.0, 0.0, float(dx), float(dy), float(left), float(top), float(right), float(bottom)) < 1.0
-    )
-
-
 def _walls_off(body: Sighting, dx: i64, wall: Extent, obstacles: list[Extent]) -> bool:
     """Whether a level floor led a walker straight to something too high to step onto, and it went on."""
     start = body.rect
-    if not _cuts(start, dx, 0, wall) or body.rise_to(wall) <= body.step:
+    if not cuts(start, dx, 0, wall) or body.rise_to(wall) <= body.step:
         return False
     approach = start.joined(start.moved(wall.left - start.right if dx > 0 else wall.right - start.left, 0))
     floored = int(approach.left)

@@ -73,9 +73,32 @@ def _fault(space: Space, presses: list[Press], row: list[int], all_there: bool) 
         ]
         if not solids(space, ahead) and not any(one.rect.overlaps(ahead) for one in others):
             return "it was crushed with room ahead of it"
+    if space.top_down:
+        return (
+            "the row had room to go on"
+            if all_there and _has_room(space, things, row, platform, dx, dy)
+            else ""
+        )
     if dx != 0 and all_there and _can_go_on(space, things, row, platform, dx):
         return "the row had room to step up and go on"
     return ""
+
+
+def _has_room(space: Space, things: Survey, row: list[int], platform: int, dx: i64, dy: i64) -> bool:
+    """Whether these bodies, seen from above, and all that they would shove, could go one pixel further."""
+    index = Index()
+    for thing in things.values():
+        if thing.id != platform:
+            index.add(thing, thing.rect)
+    for entity in row:  # grows as it goes
+        body = things[entity]
+        ahead = body.rect.moved(dx, dy)
+        if not body.is_body or body.stuck or solids(space, ahead):
+            return False
+        row.extend(
+            [other for other in index.within(ahead) if other not in row and things[other].blocks(body)]
+        )
+    return True
 
 
 def _can_go_on(space: Space, things: Survey, row: list[int], platform: int, dx: i64) -> bool:

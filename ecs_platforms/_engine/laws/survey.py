@@ -68,7 +68,10 @@ class Sighting(Record):
         self.step: Final = box.step
         self.down: Final = i64(-1) if box.upside_down else i64(1)  # along y
         self.belt: Final = box.belt
-        self.vx: Final = box.velocity.x / tick_rate  # px a tick
+        self.in_zone: Final = box.move.medium is not None
+        self.drift_x: Final = box.belt / tick_rate  # px a tick, as are the rest
+        self.drift_y: Final = box.belt_y / tick_rate
+        self.vx: Final = box.velocity.x / tick_rate
         self.vy: Final = box.velocity.y / tick_rate
 
     def rise_to(self, other: Extent) -> i64:

@@ -36,6 +36,14 @@ class Region(Record):
     def holds(self, x: float, y: float) -> bool:
         return 0.0 <= x - self.position.x < self.size.width and 0.0 <= y - self.position.y < self.size.height
 
+    def share_of(self, x: float, y: float) -> float:
+        """Return how much of a point is inside: half on an edge, so that no side differs from another."""
+        return _share(x - self.position.x, self.size.width) * _share(y - self.position.y, self.size.height)
+
+
+def _share(offset: float, size: float) -> float:
+    return 1.0 if 0.0 < offset < size else 0.5 if offset in (0.0, size) else 0.0
+
 
 @final
 class Zones(Stage):
@@ -79,16 +87,16 @@ class Zones(Stage):
 
     def _immerse(self, body: Box, region: Region) -> None:
         zone, x = region.zone, body.synced_x + float(body.width) / 2.0
+        if body.top_down:
+            self._cover(body, zone, region.share_of(x, body.synced_y + float(body.height) / 2.0))
+            return
         # A hair toward the feet, so that on a seam a body is in one zone, and its mirror image in the other.
         hair = body.sign / 1024.0
         inside = region.holds(x, body.synced_y + float(body.height) / 2.0 + hair)
         submerged = bool(zone.swim) and region.holds(x, hair - float(body.edge(body.down ^ 1)) * body.sign)
         if not (inside or submerged):
             return
-        medium = body.move.medium
-        if medium is None:
-            medium = body.move.medium = Medium()
-            self.occupants.append(body)
+        medium = self._medium_of(body)
         medium.submerged = medium.submerged or submerged
         if inside:
             medium.gravity_scale *= zone.gravity_scale
@@ -96,6 +104,21 @@ class Zones(Stage):
             medium.push_x += zone.push_x
             medium.push_y += zone.push_y
             medium.swim = medium.swim or bool(zone.swim)
+
+    def _cover(self, body: Box, zone: Zone, share: float) -> None:
+        if share > 0.0:
+            medium = self._medium_of(body)
+            medium.drag += zone.drag * share
+            medium.push_x += zone.push_x * share
+            medium.push_y += zone.push_y * share
+            medium.swim = medium.swim or bool(zone.swim)
+
+    def _medium_of(self, body: Box) -> Medium:
+        medium = body.move.medium
+        if medium is None:
+            medium = body.move.medium = Medium()
+            self.occupants.append(body)
+        return medium
 
 
 @final
