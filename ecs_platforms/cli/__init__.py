@@ -1,5 +1,8 @@
 """The `ecs-platforms` command."""
 
+import io
+import sys
+
 import click
 
 from .. import COMPILED, __version__
@@ -32,3 +35,5 @@ _BUILD = (
 def main(context: click.Context) -> None:
     """Play, run and inspect 2D platform levels."""
     context.with_resource(plain_warnings())
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a level's names may be outside the console's code page
+        sys.stdout.reconfigure(errors="backslashreplace")

@@ -48,11 +48,20 @@ def level_options(command: Callable[..., None]) -> Callable[..., None]:
         callback=_read_point_or_name,
         help="Put the player's feet here, or at a named object.",
     )(command)
+    command = click.option(
+        "--materials",
+        is_flag=True,
+        default=None,
+        help="Have water, ice, mud and springs act as they are named.",
+    )(command)
+    command = click.option(
+        "--decoration", metavar="NAME", multiple=True, help="Name what has no role, whatever the guess."
+    )(command)
     for role in reversed(_LAYER_ROLES):
-        text = f"Name a {role} layer, object or value, in place of the guess. Repeatable."
+        text = f"Name a {role} layer, object, value or tile:ID, in place of the guess; +NAME adds to it."
         command = click.option(f"--{role}", metavar="NAME", multiple=True, help=text)(command)
     command = click.option(
-        "--level", "level_name", metavar="NAME", help="Choose a level of an LDtk project."
+        "--level", "level_name", metavar="NAME", help="Choose a level of an LDtk project or a Tiled world."
     )(command)
     return click.argument("level", type=click.Path(path_type=Path))(command)
 

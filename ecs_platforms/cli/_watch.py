@@ -6,30 +6,32 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Generic, TypeVar
 
 import click
 
 from .. import AABB, Character, Position, World
-from ..levels import Level
+from ..levels._options import CHOICES_FILE
 from ..levels._values import locate, read_text
-from ..levels.build.player import has_room
+from ..levels.build.footing import Footing
 from ._errors import Refusal
 
-_DOCUMENTS = "tsx|tsj|tx|tj|json|xml|ldtkl"
+_DOCUMENTS = "tmx|tmj|tsx|tsj|tx|tj|json|xml|ldtkl"
 _MENTION = re.compile(rf'"([^"\n]{{1,300}}\.(?:({_DOCUMENTS})|png|jpe?g|gif|bmp|webp|tga))"', re.IGNORECASE)
 
+T = TypeVar("T")
 Stamps = dict[Path, tuple[int, int] | None]
 
 
-class Watcher:
+class Watcher(Generic[T]):
     """Watches a level and the files that it mentions, whether or not they exist or can be parsed."""
 
-    def __init__(self, path: Path, load: Callable[[], Level]) -> None:
+    def __init__(self, path: Path, load: Callable[[], T]) -> None:
         self.problem = ""
         self._path, self._load = path, load
         self._loaded = self._seen = _stamps(_files_of(path))
 
-    def poll(self) -> Level | None:
+    def poll(self) -> T | None:
         """Return the new level once its files have changed, have stopped changing, and can be used."""
         before, self._seen = self._seen, _stamps(set(self._seen))
         if self._seen != before or self._seen == self._loaded:
@@ -50,7 +52,7 @@ def keep_place(old: World, new: World) -> None:
     [(_, (_, was))] = old.query(Character, Position)
     [(_, (_, place, box))] = new.query(Character, Position, AABB)
     size = int(box.width), int(box.height)
-    if new.tiles is not None and has_room(new.tiles, round(was.x), round(was.y), size):
+    if new.tiles is not None and Footing(new.tiles, size).has_room(round(was.x), round(was.y)):
         place.x, place.y = round(was.x), round(was.y)
 
 
@@ -58,7 +60,7 @@ def _files_of(level: Path) -> set[Path]:
     unread = [level]
     if level.suffix.lower() == ".ldtkl":
         unread.append(Path(f"{level.absolute().parent}.ldtk"))
-    found = set(unread)
+    found = {*unread, unread[-1].parent / CHOICES_FILE, *level.parent.glob("*.tiled-project")}
     while unread:
         path = unread.pop()
         with suppress(OSError, ValueError, RuntimeError):

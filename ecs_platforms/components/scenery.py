@@ -1,14 +1,27 @@
 """A level's art, as plain data: the level readers write it and the renderer reads it.
 
-None of it is state: it is in no digest and no save.
+Only `CellPictures` is state. The rest is in no digest and no save.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from pathlib import Path
+from typing import Any
 
 Rgba = tuple[int, int, int, int]
 Still = tuple[str, tuple[int, int, int, int] | None, int]  # an animation's path, area and milliseconds
+
+
+def still_at(animation: Sequence[Still], milliseconds: int) -> int:
+    """Return the index of the still that shows."""
+    durations = [duration for _, _, duration in animation]
+    if all(durations):  # as in Tiled, an animation stops at a frame with no duration
+        milliseconds %= sum(durations)
+    for index, duration in enumerate(durations):
+        milliseconds -= duration
+        if milliseconds < 0 or not duration:
+            return index
+    return 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +39,42 @@ class Picture:
     animation: tuple[Still, ...] = ()  # shown in a loop, in place of `path` and `area`
     fill: Rgba | None = None  # a plain color, in place of a file
 
+    def as_data(self) -> tuple[Any, ...]:
+        """Return its fields, which `Picture(*fields)` takes."""
+        return astuple(self)
+
+
+@dataclass(slots=True)
+class CellPictures:
+    """The cells whose pictures game code has changed. `Level.set_picture` keeps one in a world."""
+
+    # By layer, column and row: a picture's fields, or None for no picture.
+    cells: dict[tuple[str, int, int], tuple[Any, ...] | None] = field(default_factory=dict)
+
+    def _check_progress(self) -> None:
+        """Check what only a file could have got wrong."""
+        for key, fields in self.cells.items():
+            if tuple(map(type, key)) != (str, int, int) or not (
+                fields is None or _is_sound(Picture(*fields))
+            ):
+                raise ValueError(f"CellPictures.cells cannot hold {key!r:.60}: {fields!r:.200}")
+
+
+def _is_sound(picture: Picture) -> bool:
+    def are(values: Any, count: int, least: float, most: float) -> bool:
+        return type(values) is tuple and len(values) == count and all(least <= one <= most for one in values)
+
+    stills = (picture.path, picture.area, 0), *picture.animation
+    return (
+        all(
+            type(path) is str and (area is None or are(area, 4, 0, 2**30)) and time >= 0
+            for path, area, time in stills
+        )
+        and are(picture.size, 2, 1, 2**14)
+        and are(picture.offset, 2, -(2**31), 2**31)
+        and all(color is None or are(color, 4, 0, 255) for color in (picture.color_key, picture.fill))
+    )
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Layer:
@@ -37,6 +86,7 @@ class Layer:
     # Layers line up when the view's center is here; if None, when its top-left is at (0, 0).
     parallax_origin: tuple[float, float] | None = None
     tint: Rgba = (255, 255, 255, 255)  # multiplies every pixel
+    scale: float = 1.0  # of all that it holds, about (0, 0)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -73,3 +123,6 @@ class Scenery:
     folder: Path | None = None  # where relative image paths start, sprites' too
     background: Rgba | None = None
     _layers: list[Layer] = field(default_factory=list, repr=False)
+    # The cells that have no art, with the fields of their tiles that are drawn as plain shapes.
+    _bare: Mapping[tuple[int, int], frozenset[str]] = field(default_factory=dict, repr=False)
+    _blanks: Mapping[str, TileLayer] = field(default_factory=dict, repr=False)  # for `CellPictures`

@@ -6,6 +6,7 @@ from typing import Any
 
 from . import _checks
 from ._notices import Watched, latest_inbox
+from .scenery import still_at
 
 _NO_OFFSET: Any = (0.0, 0.0)  # shared, so that a frame has one object less to fetch for each sprite
 
@@ -32,6 +33,8 @@ class Sprite(Watched):
 
     # (color, first tick, last tick). Only drawing depends on it, so digests leave it out.
     _flash: Any = field(default=(), init=False, repr=False, compare=False, metadata={"digest": False})
+    # (image, area, stills): a level's tile plays its stills for as long as the sprite has that picture.
+    _reel: Any = field(default=(), init=False, repr=False, compare=False, metadata={"digest": False})
 
     def __post_init__(self) -> None:
         self.image = plain_path(self.image)
@@ -54,8 +57,24 @@ class Sprite(Watched):
         if inbox is not None:
             self._flash = (color, inbox.tick, inbox.tick + seconds * inbox.tick_rate - 1e-9)
 
+    def _animate(self, stills: Any) -> None:
+        self._reel = (self.image, self.area, tuple(stills)) if stills else ()
+
+    def _still(self, milliseconds: int) -> Any:
+        """Return the (path, area, duration) that its tile shows then, or None."""
+        reel = self._reel
+        if len(reel) == 0 or reel[0] != self.image or reel[1] != self.area:
+            return None
+        return reel[2][still_at(reel[2], milliseconds)]
+
     def _check_progress(self) -> None:
         """Check what only a file could have got wrong."""
+        if type(self._reel) is not tuple or (self._reel and not (len(self._reel) == 3 and self._reel[2])):
+            raise ValueError(f"Sprite._reel cannot be {self._reel!r}")
+        for path, area, duration in self._reel[2] if self._reel else ():
+            plain_path(path)
+            plain_area(area)
+            _checks.whole("Sprite._reel", duration, 0)
         if type(self._flash) is not tuple or len(self._flash) not in (0, 3):
             raise ValueError(f"Sprite._flash cannot be {self._flash!r}")
         for tick in self._flash[1:]:

@@ -2,6 +2,8 @@
 
 from ._errors import LevelError
 from ._level import Level, load_level
+from ._rooms import Rooms
+from .build.cells import LevelCell
 from .build.objects import LevelObject
 
-__all__ = ["Level", "LevelError", "LevelObject", "load_level"]
+__all__ = ["Level", "LevelCell", "LevelError", "LevelObject", "Rooms", "load_level"]

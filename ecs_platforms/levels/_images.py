@@ -3,42 +3,95 @@
 import os
 import warnings
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from ._values import label, locate
 
 _OTHER_FORMATS = ("BMP", "GIF", "JPEG", "TGA", "WEBP")
+_ASEPRITE = (".aseprite", ".ase")
+_ART_FOLDERS = (
+    "tilesets",
+    "tileset",
+    "tiles",
+    "images",
+    "img",
+    "graphics",
+    "gfx",
+    "sprites",
+    "textures",
+    "art",
+)
+
+
+def stray(reference: str, *folders: Path) -> Path | None:
+    """Look for a file that has moved: by ever shorter ends of its path, and in the usual folders for art."""
+    parts = [
+        part
+        for part in PureWindowsPath(reference).parts[-4:]
+        if part != ".." and not PureWindowsPath(part).anchor
+    ]
+    ends = ["/".join(parts[start:]) for start in range(len(parts))]
+    ends += [f"{art}/{name}" for name in parts[-1:] for art in _ART_FOLDERS]
+    for folder in dict.fromkeys(folders):
+        for end in (*ends, *(f"../{end}" for end in ends if "/" in end)):
+            if _is_file(folder / end):
+                return folder / end
+    return None
+
+
+def _is_file(path: Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113 (unlike Path's, it takes any name)
 
 
 class Images:
     """Looks for each image once, and gives its path from the level's folder."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self.folder = folder
+        self.lost: set[str] = set()  # the paths given for those that cannot be drawn
         self._paths: dict[tuple[Path, str], str] = {}
-        self._routes: dict[str, str] = {}
+        self._routes: dict[Path, str] = {}
+        self._sizes: dict[str, tuple[int, int] | None] = {}
 
     def find(self, reference: str | None, folder: Path | None = None) -> str | None:
         """Follow a reference from a file in `folder`, by default the level's."""
         if not reference:
             return None
-        key = folder or self._folder, reference
+        key = folder or self.folder, reference
         if key not in self._paths:
-            path = locate(*key)
-            if not os.path.isfile(path):  # noqa: PTH113 (unlike Path's, it takes any name)
-                message = f"the image {label(path)} is missing: a placeholder stands in for it"
-                warnings.warn(message, stacklevel=1)
-            parent, name = os.path.split(path)
-            if parent not in self._routes:
-                self._routes[parent] = self._route(path.parent)
-            self._paths[key] = self._routes[parent] + name
+            self._paths[key] = self._follow(*key)
         return self._paths[key]
 
+    def path_to(self, path: Path) -> str:
+        if path.parent not in self._routes:
+            self._routes[path.parent] = self._route(path.parent)
+        return self._routes[path.parent] + path.name
+
+    def _follow(self, folder: Path, reference: str) -> str:
+        is_aseprite = reference.lower().endswith(_ASEPRITE)
+        wanted = f"{reference.rpartition('.')[0]}.png" if is_aseprite else reference
+        path = locate(folder, wanted)
+        if found := path if _is_file(path) else stray(wanted, folder, self.folder):
+            return self.path_to(found)
+        message = f"the image {label(path)} is missing: a placeholder stands in for it"
+        if is_aseprite:
+            source = label(locate(folder, reference))
+            command = f'aseprite -b "{source}" --save-as "{label(path)}"'
+            message += f". Aseprite's own files are not read, so export it as a PNG: {command}"
+        warnings.warn(message, stacklevel=1)
+        self.lost.add(self.path_to(path))
+        return self.path_to(path)
+
     def size(self, image: str) -> tuple[int, int] | None:
-        """Read the size from an image's header, for files that do not record it."""
+        """Read the size from an image's header."""
+        if image not in self._sizes:
+            self._sizes[image] = None if image in self.lost else self._read_size(image)
+        return self._sizes[image]
+
+    def _read_size(self, image: str) -> tuple[int, int] | None:
         from PIL import Image, PngImagePlugin  # slow to import, and seldom needed
 
-        path = self._folder / image
+        path = self.folder / image
         # Nothing is decoded here, so Pillow's warnings do not apply. Drawing a bad image gives ours.
         with (
             suppress(OSError, ValueError, Image.DecompressionBombError),
@@ -56,8 +109,8 @@ class Images:
     def _route(self, folder: Path) -> str:
         """Return what goes before the name of an image in `folder`."""
         with suppress(OSError, ValueError):
-            short = os.path.relpath(folder, self._folder).replace(os.sep, "/")
-            if not folder.is_dir() or folder.samefile(self._folder / short):
+            short = os.path.relpath(folder, self.folder).replace(os.sep, "/")
+            if not folder.is_dir() or folder.samefile(self.folder / short):
                 return "" if short == "." else f"{short}/"
         # It is on another drive, or past a link that ".." does not undo.
         return f"{folder.absolute().as_posix()}/"

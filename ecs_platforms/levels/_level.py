@@ -1,26 +1,39 @@
 """A loaded level, and the worlds built from it."""
 
 import os
+import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from ..components import _checks
 from ..components.scenery import Scenery
 from ..components.tilemap import TileMap
 from ..world import World
 from ._errors import within
-from ._model import CellLayer, Layout, place_of
-from .build.art import art_layers, depths
+from ._geometry import corners
+from ._model import Box, CellLayer, Layout, Outline, place_of
+from ._opening import Source
+from ._options import Options
+from .build import cells
+from .build.art import art_layers, blank_layers, depths
+from .build.bare import find_bare
+from .build.cells import LevelCell
 from .build.description import describe_contents, describe_roles
-from .build.objects import Hook, Hooks
+from .build.doubts import find_doubts
+from .build.footing import Footing
+from .build.materials import Materials, find_materials
+from .build.objects import Hooks, Maker
 from .build.platforms import find_platforms
 from .build.player import Player
 from .build.prizes import find_prizes
 from .build.terrain import build_terrain
-from .ldtk.projects import is_ldtk, read_ldtk
-from .roles.assignment import Roles
-from .roles.words import COIN, GOAL, HAZARD, LADDER, MOVING, ONE_WAY, SOLID, SPAWN, TERRAIN
-from .tiled.maps import read_tiled
+from .roles.judging import judge
+from .roles.materials import WATER
+from .roles.unclaimed import unclaimed_groups
+from .roles.words import GOAL, MOVING, SPAWN, TERRAIN
 
 _GRAVITY = 900.0  # px/s² where tiles are 16 px tall
 
@@ -38,50 +51,46 @@ def load_level(
     coin: LayerNames = None,
     goal: LayerNames = None,
     moving_platform: LayerNames = None,
+    decoration: LayerNames = None,
     spawn: str | Sequence[float] | None = None,
     player_scale: float | None = None,
-    objects: Mapping[str, Hook] | None = None,
+    objects: Mapping[str, Maker] | None = None,
+    materials: bool | None = None,
 ) -> "Level":
-    """Read a Tiled map or the `level` of an LDtk project, or raise `LevelError`.
+    """Read a Tiled map, or the `level` of an LDtk project or a Tiled world, or raise `LevelError`.
 
-    `solid` to `moving_platform` name the layers, objects or IntGrid values that have that role, in
-    place of the guess. `spawn` is the (x, y) of the player's feet, or an object's name.
-    `player_scale` multiplies the player's size and speeds. `objects` maps an object's class or name to
-    a `function(world, obj)`, which each build calls with a `LevelObject` to make what it stands for.
+    `solid` to `moving_platform` name the layers, objects, IntGrid values or tile ids that have that role,
+    in place of the guess or, with a + before the name, as well. `decoration` names what has no role.
+    `spawn` is the (x, y) of the player's feet, or an object's name. `player_scale` multiplies the player's
+    size and speeds. `objects` maps an object's class or name to a dataclass, which is filled from its
+    properties, or to a `function(world, obj)`, which each build calls with a `LevelObject`. With `materials`,
+    what is named as water, ice, mud or a spring acts as one.
     """
-    given = {SOLID: solid, ONE_WAY: one_way, LADDER: ladder, HAZARD: hazard, COIN: coin, GOAL: goal}
-    given |= {MOVING: moving_platform, SPAWN: spawn if isinstance(spawn, str) else None}
-    chosen = {
-        role: [names] if isinstance(names, str) else names
-        for role, names in given.items()
-        if names is not None
-    }
+    given: dict[str, Any] = {"solid": solid, "one_way": one_way, "ladder": ladder, "hazard": hazard}
+    given |= {"coin": coin, "goal": goal, "moving_platform": moving_platform, "decoration": decoration}
+    given |= {"spawn": spawn, "player_scale": player_scale, "objects": objects, "materials": materials}
     with within(os.fspath(path)):
-        file = Path(path)
-        if is_ldtk(file):
-            layout = read_ldtk(file, level)
-        elif level is not None:
-            raise ValueError(f"level={level!r} chooses from an LDtk project, but a Tiled map is one level")
-        else:
-            layout = read_tiled(file)
-        hooks = Hooks(layout, {} if objects is None else objects)
-        roles = Roles(layout, chosen, hooks.claimed)
-        player = Player(layout, roles, None if isinstance(spawn, str) else spawn, player_scale)
-        return Level(file, layout, roles, player, hooks)
+        source = Source(Path(path))
+        loaded = Level(source.path, *source.read(source.atlas.choose(level), given, shared=False))
+    for key in sorted(loaded._hooks.unmatched):
+        warnings.warn(f"{os.fspath(path)}: {loaded._hooks.warning(key)}", stacklevel=2)
+    return loaded
 
 
 class Level:
     """A level that has been read and understood. `load_level` makes one."""
 
-    def __init__(self, path: Path, layout: Layout, roles: Roles, player: Player, hooks: Hooks) -> None:
-        self.path = path
-        self._folder = path.absolute().parent
-        if path.suffix.lower() == ".ldtkl":  # its images are found from its project
-            self._folder = self._folder.parent
-        self._layout, self._roles, self._player, self._hooks = layout, roles, player, hooks
+    def __init__(self, path: Path, layout: Layout, options: Options) -> None:
+        self.path, self._layout, settings = path, layout, options.settings
+        self._hooks = Hooks(layout, settings.get("objects", {}))
+        self._roles = roles = judge(layout, options.choices, self._hooks.claimed)
+        self._player = Player(layout, roles, settings.get("spawn"), settings.get("player_scale"))
+        self._materials = (
+            find_materials(roles, self._player.scale) if settings.get("materials") else Materials()
+        )
         self._prizes = find_prizes(layout, roles)
-        self._platforms = find_platforms(layout, roles)
-        self._terrain = build_terrain(layout, roles)
+        self._platforms = find_platforms(layout, roles, self._materials.objects)
+        self._terrain = build_terrain(layout, roles, self._materials)
         self._start: tuple[tuple[int, int], str] | None = None
 
     def __repr__(self) -> str:
@@ -91,6 +100,49 @@ class Level:
     def goal(self) -> tuple[int, int, int, int] | None:
         """The (x, y, width, height) of the first goal, if there is one. `describe` lists them all."""
         return next((prize.box for prize in self._prizes if prize.role == GOAL), None)
+
+    @property
+    def name(self) -> str:
+        """Its name in its project or world, as `load_level(level=...)` takes it; or else its file's."""
+        return self._layout.name if self._layout.levels else self.path.name
+
+    @property
+    def neighbors(self) -> list[str]:
+        """The names of the levels that share an edge with this one."""
+        return list(self._layout.neighbors)
+
+    def cells(self, name: str) -> list[tuple[int, int]]:
+        """Return each (column, row) of a layer, an IntGrid value or a tile class, in row order."""
+        with within(self.path):
+            return cells.find_cells(self._layout, str(name))
+
+    def cell(self, column: int, row: int, *, layer: str | None = None) -> LevelCell:
+        """Return what the editor put in a cell, in one layer or in all of them together."""
+        column, row = _checks.cell("cell", (column, row))
+        with within(self.path):
+            return cells.read_cell(self._layout, column, row, layer)
+
+    def set_picture(
+        self,
+        world: World,
+        cell: Sequence[int],
+        tile: str | int | LevelCell | None,
+        *,
+        layer: str | None = None,
+    ) -> None:
+        """Show another tile in a cell of one of this level's worlds, or with None nothing. This is state.
+
+        `tile` is a class, an id or a `LevelCell`. The layer is by default the top one with a picture there.
+        """
+        column, row = _checks.cell("cell", cell)
+        with within(self.path):
+            cells.set_picture(self._layout, world, (column, row), tile, layer)
+
+    def reset_picture(self, world: World, cell: Sequence[int], *, layer: str | None = None) -> None:
+        """Undo `set_picture` for a cell, in one layer or in all."""
+        column, row = _checks.cell("cell", cell)
+        with within(self.path):
+            cells.reset_picture(self._layout, world, (column, row), layer)
 
     def build(self, seed: int = 0) -> World:
         """Return a new world. Its player is the only entity with a `Character`."""
@@ -103,22 +155,64 @@ class Level:
             "player_scale": self._player.scale,
             "moving_platforms": [place_of(platform.layer, platform.obj) for platform in self._platforms],
             "spawn": {"x": x, "y": y, "source": source},
+            "warnings": self._doubts(),
         }
         return describe_contents(self._layout) | {"roles": roles}
+
+    @property
+    def _player_entity(self) -> int:
+        """A build makes the platforms first, and then the player."""
+        return len(self._platforms) + 1
+
+    def _start_for(self, footing: Footing) -> tuple[int, int]:
+        """Return the start of a player that may have changed its size."""
+        (x, y), (width, height) = self._find_start()[0], self._player.footing(footing.tiles).size
+        return footing.with_feet_at((x + width / 2, y + height))
+
+    def _doubts(self) -> list[str]:
+        tiles = self._terrain.tile_map()
+        start, footing = self._find_start(tiles)[0], self._player.footing(tiles)
+        return find_doubts(self._roles, footing, start, self.goal is not None, bool(self._platforms))
+
+    def _marks(self) -> list[tuple[str, Outline]]:
+        """Return the role and the outline of all that is not in the tile map."""
+        (x, y), size = self._find_start()[0], self._player.footing(self._terrain.tile_map()).size
+        boxes: list[tuple[str, Box]] = [(prize.role, prize.box) for prize in self._prizes]
+        boxes += [(MOVING, platform.box) for platform in self._platforms]
+        boxes += [*((WATER, box) for box, _ in self._materials.pools), (SPAWN, (x, y, *size))]
+        unused = [obj for group in unclaimed_groups(self._roles).values() for obj in group]
+        return [*(("no role", obj.outline) for obj in unused), *((role, corners(box)) for role, box in boxes)]
 
     def _build(self, seed: int) -> tuple[World, dict[int, str]]:
         """Also return the role of each coin's and goal's entity."""
         with within(self.path):
             tiles, z = self._terrain.tile_map(), depths(self._layout, self._roles)
             world = World(tiles, gravity=_GRAVITY * tiles.tile_height * self._player.scale / 16, seed=seed)
-            art = art_layers(self._layout, z, self._not_scenery())
-            world.scenery = Scenery(self._folder, self._layout.background, art)
+            world.scenery = self._scenery()
             for platform in self._platforms:
                 world.spawn(*platform.components(z[platform.layer]))
             world.spawn(*self._player.components(tiles, *self._find_start(tiles)[0]))
             prizes = {world.spawn(*one.components(z[one.layer])): one.role for one in self._prizes}
+            for zone in self._materials.zones():
+                world.spawn(*zone)
         self._hooks.call(world, z)  # outside `within`, as the game's own errors are not the file's
         return world, prizes
+
+    def _scenery(self) -> Scenery:
+        return replace(self._art, _layers=list(self._art._layers))
+
+    @cached_property
+    def _art(self) -> Scenery:
+        layout, roles, z = self._layout, self._roles, depths(self._layout, self._roles)
+        ground = {layer.name for layer in roles.cell_layers() if roles.of_tiles(layer, TERRAIN)}
+        art = art_layers(layout, z, self._not_scenery(), [s for s in layout.layers if s.name in ground])
+        return Scenery(
+            layout.folder,
+            layout.background,
+            art,
+            find_bare(roles, self._materials.objects) if art else {},
+            blank_layers(layout, z),
+        )
 
     def _not_scenery(self) -> set[object]:
         """Return the objects, and the tiles of each layer, that are not scenery."""

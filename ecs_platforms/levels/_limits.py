@@ -5,6 +5,7 @@ from ._values import whole
 MAX_CELLS = 1 << 24
 MAX_LAYERS = 10_000
 MAX_OBJECTS = 100_000
+MAX_ROOMS = 10_000
 MAX_PRIZES = 100_000
 MAX_NESTING = 64  # of groups, and of properties
 MAX_COPIED = 1 << 18  # points and properties: a template repeats them at no cost in bytes
@@ -29,12 +30,14 @@ class Allowance:
 
 
 class Contents:
-    """What all of one level's layers may hold together."""
+    """What all of one level's layers may hold together, or all of a world's."""
 
     def __init__(self) -> None:
         self.layers = Allowance(MAX_LAYERS, "layers")
         self.cells = Allowance(MAX_CELLS, "cells in all layers")
         self.objects = Allowance(MAX_OBJECTS, "objects")
+        self.area = Allowance(MAX_CELLS, "cells in all rooms")
+        self.copies = Allowance(MAX_OBJECTS, "copies of repeated pictures")
 
 
 def check_cell_count(columns: int, rows: int) -> None:

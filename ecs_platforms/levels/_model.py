@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import compress, count
-from typing import Literal
+from pathlib import Path
+from typing import Literal, Protocol
 
 from ..components.scenery import Rgba, Still
 
@@ -19,6 +20,14 @@ class Reference(int):
     """A property's value that is the id of an object, or 0 for none."""
 
 
+class Members(dict[str, object]):
+    """A property's value that is of a class."""
+
+    kind = ""
+    bare = False  # whether the author set no member, and so uses it as a tag
+    has_types = False  # whether its members have theirs yet, which JSON leaves to the project
+
+
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class Labeled:
     """Anything that an author can name, class or give properties to."""
@@ -26,6 +35,7 @@ class Labeled:
     name: str = ""
     kind: str = ""
     properties: Properties = field(default_factory=dict)
+    tags: frozenset[str] = frozenset()  # LDtk's, which are true properties too
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -41,6 +51,9 @@ class TileKind(Labeled):
     color_key: Rgba | None = None
     animation: tuple[Still, ...] = ()
     fill: Rgba | None = None  # the editor's color for a value that no tiles depict
+    tileset: str = ""
+    id: int | None = None  # within its tileset, as the editor shows it
+    lost: bool = False  # whether its image is missing
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +77,7 @@ class MapObject(Labeled):
     placed_tile: PlacedTile | None = None
     route: Outline = ()  # the stops of its path, each from where it stands
     visible: bool = True
+    pictures: Sequence[tuple[PlacedTile, Box]] = ()  # what is drawn, unless its tile is stretched over it
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -72,9 +86,12 @@ class Layer(Labeled):
 
     groups: Sequence[Labeled] = ()  # innermost first
     derived: bool = False  # art that the editor made, such as from rules, and that has no meaning
+    shares_depth: bool = False  # with the layer before it
     offset: Point = (0.0, 0.0)
     opacity: float = 1.0
     parallax: Point = (1.0, 1.0)
+    parallax_origin: Point | None = None  # in place of the level's
+    scale: float = 1.0  # of its art, about the level's top-left
     tint: Rgba = (255, 255, 255, 255)
     visible: bool = True
 
@@ -96,6 +113,11 @@ class CellLayer(Layer):
             row, column = divmod(index, self.columns)
             yield left + column, top + row, self.cells[index]
 
+    def key_at(self, column: int, row: int) -> int:
+        across, down = column - self.origin[0], row - self.origin[1]
+        inside = 0 <= across < self.columns and 0 <= down < self.rows
+        return self.cells[down * self.columns + across] if inside else 0
+
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class ObjectLayer(Layer):
@@ -108,6 +130,17 @@ class ImageLayer(Layer):
     size: Size | None
     repeat: tuple[bool, bool] = (False, False)
     color_key: Rgba | None = None
+
+
+class Palette(Protocol):
+    """A tileset, with the tiles that the level does not place too."""
+
+    name: str
+
+    def with_id(self, number: int) -> TileKind | None: ...
+
+    def classes(self) -> Mapping[int, Collection[str]]:
+        """Return each tile's class or enum tags, by its id."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -123,6 +156,10 @@ class Layout(Labeled):
     parallax_origin: Point | None = None  # where the view's center is when layers line up
     backward: tuple[bool, bool] = (False, False)  # whether cells are drawn from the right, and the bottom
     levels: Sequence[str] = ()  # the names of all in its project
+    folder: Path = Path()  # where its images' paths start
+    palettes: Sequence[Palette] = ()
+    defined: Collection[str] = ()  # the classes and values that its project has, used here or not
+    neighbors: Sequence[str] = ()
 
     def grid_of(self, layer: CellLayer) -> Size:
         return layer.cell_size or self.tile_size

@@ -101,8 +101,11 @@ def read_file(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
+    return decode(read_file(path))
+
+
+def decode(data: bytes) -> str:
     """Read Unicode in any form, or else the encoding that XML declares, or else that of Windows."""
-    data = read_file(path)
     declared = _DECLARED_CODE_PAGE.match(data)
     found = charset_normalizer.from_bytes(
         data,

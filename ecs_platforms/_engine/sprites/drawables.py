@@ -1,7 +1,7 @@
 """What the renderer remembers of one entity: where it was, and what its picture was made from."""
 
 import math
-from typing import Final, final
+from typing import Any, Final, final
 
 from mypy_extensions import i64
 
@@ -135,6 +135,8 @@ class Drawable(Record):
         """Whether nothing else has changed that `art` was made from."""
         if self.playback is not None and self.playback.frame() != self.read_frame:
             return False
+        if self.playback is None and len(self.sprite._reel) > 0 and self.still(space) != self.read_frame:
+            return False
         return (
             self.sprite.color is self.read_color
             and self.sprite.flip_x is self.read_flip_x
@@ -147,7 +149,11 @@ class Drawable(Record):
 
     def gives_notice(self) -> bool:
         """Whether its look, which is as it was read, can change only by a write."""
-        return self.playback is None and self.rigid is None and len(self.sprite._flash) == 0
+        is_timed = len(self.sprite._flash) > 0 or len(self.sprite._reel) > 0
+        return self.playback is None and self.rigid is None and not is_timed
+
+    def still(self, space: Space) -> Any:
+        return self.sprite._still(int(float(space.now - 1) * 1000.0 / space.tick_rate))
 
     def mirror(self) -> i64:
         character = None if self.playback is None else self.playback.character
@@ -211,6 +217,11 @@ class Drawable(Record):
                 self.slack = 2.0 * abs(float(look.offset[0])) * look.scale_x + 1.0
             if look.frame_size is None:
                 self.slack += FRAME_SLACK * max(look.scale_x, look.scale_y)
+        elif len(sprite._reel) > 0:
+            still = self.still(space)
+            self.read_frame = still
+            if still is not None:
+                look.show((still[0], still[1]), None)
         return look
 
     def _read_rigid(self) -> None:

@@ -4,6 +4,7 @@ from ...components.scenery import DecalLayer, Layer, TileLayer
 from ...world import World
 from .._images import Images
 from .._pygame import pygame
+from .changed import Changes
 from .chunks import ChunkedLayer
 from .edits import Edits
 from .plain import PlainTiles
@@ -25,6 +26,7 @@ class Layers:
         # Settled now, so that a spell of weightlessness does not repaint a platformer.
         self.top_down = world.tiles is not None and world.gravity == 0
         self._layers: list[ChunkedLayer] = []
+        self._changes: Changes | None = None
         self._made_of: tuple[Images, float, list[Layer]] | None = None
 
     def catch_up(self) -> None:
@@ -51,10 +53,14 @@ class Layers:
         made_of = images, zoom, list(self._world.scenery._layers)
         if made_of != self._made_of:
             self._layers, self._made_of = self._make(*made_of), made_of
-        for layer in self._layers:
+            self._changes = None
+        if self._changes is None:
+            self._changes = Changes(self._world, self._layers, images, zoom)
+        layers = [*self._layers, *self._changes.catch_up()]
+        for layer in layers:
             if isinstance(layer, PictureLayer):
                 layer.animate(int(self._world.tick * 1000 / self._world.tick_rate))
-        return self._layers
+        return layers
 
     def draw_background(self, surface: pygame.Surface) -> None:
         background = self._world.scenery.background
@@ -82,5 +88,13 @@ class Layers:
         if (heights := self._relief()) is not None:
             layers.append(Relief(heights, zoom))
         elif self._edits is not None:
-            layers.append(PlainTiles(self._edits, zoom, only_edited=bool(layers), from_above=self.top_down))
+            layers.append(
+                PlainTiles(
+                    self._edits,
+                    zoom,
+                    only_edited=bool(layers),
+                    from_above=self.top_down,
+                    bare=self._world.scenery._bare,
+                )
+            )
         return layers

@@ -31,6 +31,14 @@ class TilePainter:
         key = shape, above, variant
         return self._painted.fetch(key, lambda: self._paint(shape.tile, above.tile, variant))
 
+    def paint_only(self, tile: Tile, kinds: frozenset[str]) -> pygame.Surface:
+        """Paint some of a tile's fields, such as its hazard."""
+
+        def paint() -> pygame.Surface:
+            return self._paint(Tile(**{kind: getattr(tile, kind) for kind in kinds}), Tile.SOLID, 0)
+
+        return self._painted.fetch((tile, kinds), paint)
+
     def _paint(self, tile: Tile, above: Tile, variant: int) -> pygame.Surface:
         width, height = self._detail
         image = transparent(width, height)

@@ -2,12 +2,13 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Container
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise, product
 
 from ..._engine.sprites.view import View, snap
-from ...components.scenery import Decal, DecalLayer, Layer, Picture, TileLayer
+from ...components.scenery import Decal, DecalLayer, Layer, Picture, TileLayer, still_at
 from .._images import Images
 from .._pygame import pygame
 from .._surfaces import LONGEST_SCALED, Cache, covering, pixels_in, turned
@@ -24,7 +25,8 @@ class PictureLayer(ChunkedLayer):
     blend = pygame.BLEND_PREMULTIPLIED  # the plain blend is wrong where translucent pictures overlap
 
     def __init__(self, layer: Layer, images: Images, zoom: float) -> None:
-        super().__init__(layer.z, zoom)
+        super().__init__(layer.z, zoom * layer.scale)
+        self.name, self._scale = layer.name, layer.scale
         self._images = images
         self._parallax, self._origin = layer.parallax, layer.parallax_origin
         self._tint = (*layer.tint[:3], max(0, min(round(layer.tint[3] * layer.opacity), 255)))
@@ -36,7 +38,7 @@ class PictureLayer(ChunkedLayer):
     def animate(self, milliseconds: int) -> None:
         self._milliseconds = milliseconds
         for picture, (shown, chunks) in list(self._playing.items()):
-            if _still_at(picture, milliseconds) != shown:
+            if still_at(picture.animation, milliseconds) != shown:
                 del self._playing[picture]
                 for chunk in chunks:
                     self._chunks.pop(chunk, None)
@@ -44,8 +46,8 @@ class PictureLayer(ChunkedLayer):
     def corner(self, view: View) -> tuple[int, int]:
         x, y = int(view.left) * self._parallax[0], int(view.top) * self._parallax[1]
         if self._origin is not None:
-            x += (1 - self._parallax[0]) * (self._origin[0] * self.zoom - int(view.width) / 2)
-            y += (1 - self._parallax[1]) * (self._origin[1] * self.zoom - int(view.height) / 2)
+            x += (1 - self._parallax[0]) * (self._origin[0] * self.zoom / self._scale - int(view.width) / 2)
+            y += (1 - self._parallax[1]) * (self._origin[1] * self.zoom / self._scale - int(view.height) / 2)
         return math.floor(x + 0.5), math.floor(y + 0.5)
 
     def surface(
@@ -54,7 +56,7 @@ class PictureLayer(ChunkedLayer):
         """Return a picture as it looks now, for the chunk with this top-left."""
         still = 0
         if picture.animation:
-            still = _still_at(picture, self._milliseconds)
+            still = still_at(picture.animation, self._milliseconds)
             self._playing.setdefault(picture, (still, set()))[1].add((left // CHUNK, top // CHUNK))
         key = picture, still, angle, scale
         return self._surfaces.fetch(key, lambda: self._render(picture, still, angle, scale))
@@ -79,6 +81,7 @@ class TileImages(PictureLayer):
         super().__init__(layer, images, zoom)
         self._layer = layer
         self._edits = edits
+        self.replaced: Container[tuple[int, int]] = ()  # the cells that show another picture
         # How far any picture reaches from its cell's top-left.
         pictures = layer.pictures.values()
         self._near = [min((one.offset[axis] for one in pictures), default=0.0) for axis in (0, 1)]
@@ -96,7 +99,7 @@ class TileImages(PictureLayer):
             start = (row - layer.origin[1]) * layer.columns - layer.origin[0]
             for column in columns:
                 key = layer.cells[start + column]
-                if key and (column, row) not in hidden:
+                if key and (column, row) not in hidden and (column, row) not in self.replaced:
                     picture = layer.pictures[key]
                     if key not in rendered:
                         rendered[key] = self.surface(picture, left, top)
@@ -135,7 +138,7 @@ class Decals(PictureLayer):
         self._large: list[int] = []
         for index, decal in enumerate(layer.decals):
             x, y = self._center(decal)
-            reach = math.hypot(*decal.picture.size) * zoom / 2  # at any angle
+            reach = math.hypot(*decal.picture.size) * self.zoom / 2  # at any angle
             columns = range(int((x - reach - 2) // CHUNK), int((x + reach + 2) // CHUNK) + 1)
             rows = range(int((y - reach - 2) // CHUNK), int((y + reach + 2) // CHUNK) + 1)
             if any(layer.repeat) or len(columns) * len(rows) > MAX_CHUNKS_INDEXED:
@@ -198,14 +201,3 @@ def _in_chunk(start: int, length: int, pixels: int) -> list[tuple[int, int, int,
         return [(first, end - first, low, high - low)]
     edges = (max(0, min(start + edge * length // pixels, CHUNK)) for edge in range(first, end + 1))
     return [(pixel, 1, low, high - low) for pixel, (low, high) in enumerate(pairwise(edges), first)]
-
-
-def _still_at(picture: Picture, milliseconds: int) -> int:
-    durations = [duration for _, _, duration in picture.animation]
-    if all(durations):  # as in Tiled, an animation stops at a frame with no duration
-        milliseconds %= sum(durations)
-    for index, duration in enumerate(durations):
-        milliseconds -= duration
-        if milliseconds < 0 or not duration:
-            return index
-    return 0

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import TypeVar
 
@@ -16,6 +16,7 @@ from .._geometry import bounds, in_pixels
 from .._model import Box, Layout, MapObject, ObjectLayer, Point
 from .._values import flag, number
 from ..roles.assignment import Roles
+from ..roles.materials import Material
 from ..roles.words import MOVING, ONE_WAY, marked_role, plain, settings, sources
 from .art import sprite_of
 from .collision import object_outlines
@@ -35,18 +36,23 @@ class Platform:
     speed: float
     repeat: Repeat
     one_way: bool
+    material: Material = ()
 
     def components(self, z: float) -> list[object]:
         x, y, width, height = self.box
         size = AABB(*in_pixels(width, height))
-        parts: list[object] = [Position(round(x), round(y)), size, Kinematic(one_way=self.one_way)]
+        parts: list[object] = [
+            Position(round(x), round(y)),
+            size,
+            Kinematic(one_way=self.one_way, **dict(self.material)),
+        ]
         if self.speed and len({(node.x, node.y) for node in self.nodes}) > 1:
             parts.append(PathFollow(self.nodes, self.speed, self.repeat))
         return [*parts, self._sprite(z)]
 
     def _sprite(self, z: float) -> Sprite:
         placed_tile = self.obj.placed_tile
-        if placed_tile is None or (sprite := sprite_of(placed_tile, self.box[2:], z)) is None:
+        if placed_tile is None or (sprite := sprite_of(self.layer, placed_tile, self.box[2:], z)) is None:
             return Sprite(color="tan", z=z)
         # Only the part of the image that lies in the box is drawn, so that the two line up.
         x, y, width, height = bounds(self.obj.outline)
@@ -56,15 +62,20 @@ class Platform:
         wide, tall = self.box[2] / width, self.box[3] / height
         u, v = 1 - u - wide if placed_tile.flip_x else u, 1 - v - tall if placed_tile.flip_y else v
         area = left + u * across, top + v * down, max(1, wide * across), max(1, tall * down)
-        sprite.area = tuple(max(0, round(value)) for value in area)
+        shown = sprite.area = tuple(max(0, round(value)) for value in area)
+        stills = []
+        for path, frame, milliseconds in placed_tile.tile.animation:
+            x, y = frame[:2] if frame else (0, 0)
+            stills.append((path, (x + shown[0] - left, y + shown[1] - top, *shown[2:]), milliseconds))
+        sprite._animate(stills)
         return sprite
 
 
-def find_platforms(layout: Layout, roles: Roles) -> list[Platform]:
+def find_platforms(layout: Layout, roles: Roles, made_of: Mapping[MapObject, Material]) -> list[Platform]:
     platforms = []
     for layer, obj, _ in roles.objects((MOVING,)):
         with within(f"layer {layer.name!r}: object {obj.id}"):
-            platforms.append(_read_platform(layout, layer, obj))
+            platforms.append(replace(_read_platform(layout, layer, obj), material=made_of.get(obj, ())))
     return platforms
 
 

@@ -6,12 +6,12 @@ from ...components.motion import AABB, Position
 from ...components.sensors import Sensor
 from ...components.sprites import Sprite
 from .._errors import within
-from .._geometry import bounds, cell_box, in_pixels, side_lengths
+from .._geometry import bounds, cell_box, in_pixels
 from .._limits import MAX_PRIZES, Allowance
 from .._model import Box, CellLayer, Layer, Layout, MapObject, PlacedTile
 from ..roles.assignment import Roles
 from ..roles.words import COIN, PRIZES
-from .art import sprite_of
+from .art import object_sprite, sprite_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,9 +29,9 @@ class Prize:
     def _sprite(self, z: float) -> Sprite:
         if self.obj:
             visible = self.layer.visible and self.obj.visible
-            sprite = sprite_of(self.placed_tile, side_lengths(self.obj), z, self.obj.angle, visible)
+            sprite = object_sprite(self.layer, self.obj, z, visible)
         else:
-            sprite = sprite_of(self.placed_tile, self.box[2:], z, 0.0, self.layer.visible)
+            sprite = sprite_of(self.layer, self.placed_tile, self.box[2:], z, 0.0, self.layer.visible)
         return sprite or Sprite(color=(255, 215, 0, 200) if self.role == COIN else (50, 205, 50, 110), z=z)
 
 

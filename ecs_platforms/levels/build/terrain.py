@@ -1,5 +1,6 @@
 """Turning the layers and objects that have a role into one tile map."""
 
+import json
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,9 +15,11 @@ from .._geometry import UNIT, between, bounds, cell_box, corners, mapped, placed
 from .._limits import MAX_COVERED, MAX_CUTS, MAX_OFF_GRID, Allowance, check_cell_count
 from .._model import Box, CellLayer, Layout, Outline, Size
 from ..roles.assignment import Roles
+from ..roles.materials import Material
 from ..roles.words import HAZARD, LADDER, ONE_WAY, SOLID, TERRAIN
 from .collision import Piece, object_outlines, tile_pieces
 from .cutting import cut
+from .materials import Materials
 
 Cell = tuple[int, int]
 Pattern = list[tuple[Cell, int]]  # the pieces of one tile, each in a cell counted from the tile's own
@@ -49,19 +52,27 @@ class Terrain:
         )
 
 
-def build_terrain(layout: Layout, roles: Roles) -> Terrain:
+def build_terrain(layout: Layout, roles: Roles, materials: Materials) -> Terrain:
     gatherer = _Gatherer(layout)
     for layer in layout.layers:
         if isinstance(layer, CellLayer):
             with within(f"layer {layer.name!r}"):
                 gatherer.add_cells(layer, roles.of_tiles(layer, TERRAIN))
+                if made_of := materials.tiles.get(layer):
+                    gatherer.add_cells(layer, {key: _as_role(one) for key, one in made_of.items()})
     shapes: list[tuple[str, str, Outline]] = []
     for layer, obj, role in roles.objects(TERRAIN):
         place = f"layer {layer.name!r}: object {obj.id}"
         with within(place):
-            shapes += [(place, role, outline) for outline in object_outlines(obj, layout.tile_size[1])]
+            kinds = [role, _as_role(materials.objects[obj])] if obj in materials.objects else [role]
+            shapes += product([place], kinds, object_outlines(obj, layout.tile_size[1]))
     gatherer.add_shapes(shapes)
     return gatherer.merge()
+
+
+def _as_role(material: Material) -> str:
+    """A material is cut into cells as if it were one more role."""
+    return json.dumps(dict(material))
 
 
 class _Gatherer:
@@ -226,4 +237,6 @@ def _tile(pieces: Sequence[Piece]) -> Tile:
         return [UNIT] if UNIT in outlines else outlines
 
     one_way = Tile.ONE_WAY.one_way if of(ONE_WAY) == [UNIT] else of(ONE_WAY)
-    return Tile(solid=of(SOLID), one_way=one_way, hazard=of(HAZARD), ladder=bool(of(LADDER)))
+    materials = sorted({role for role, _ in pieces if role not in TERRAIN})
+    made_of = {name: value for material in materials for name, value in json.loads(material).items()}
+    return Tile(solid=of(SOLID), one_way=one_way, hazard=of(HAZARD), ladder=bool(of(LADDER)), **made_of)

@@ -6,8 +6,10 @@ from typing import Any
 
 from .._errors import within
 from .._geometry import corners
+from .._limits import Allowance
 from .._model import MapObject, Outline, PlacedTile, Point, Reference
 from .._values import Record, number, whole
+from .pictures import fitted
 from .tiles import Tilesets
 
 
@@ -27,9 +29,11 @@ def fields_of(record: Record, convert: Callable[[str, Any], object]) -> dict[str
 class Entities:
     """Numbers a level's entities from 1, back to front, so that fields can refer to them."""
 
-    def __init__(self, definitions: list[Record], layers: list[Record], tilesets: Tilesets) -> None:
+    def __init__(
+        self, definitions: list[Record], layers: list[Record], tilesets: Tilesets, copies: Allowance
+    ) -> None:
         self._definitions = {definition["uid"]: definition for definition in definitions}
-        self._tilesets = tilesets
+        self._tilesets, self._copies = tilesets, copies
         placed = (entity for layer in reversed(layers) for entity in _instances(layer))
         self._ids = {entity.get("iid"): index for index, entity in enumerate(placed, 1)}
         self._next_id = count(1)
@@ -61,14 +65,23 @@ class Entities:
         left, top = number("x", offset[0] + x - across * width), number("y", offset[1] + y - down * height)
         tags = dict.fromkeys(map(str, entity.get("__tags") or definition.get("tags") or ()), True)
         picture = entity.get("__tile")
-        tile = self._tilesets.cut_out(picture) if picture and "w" in picture and width and height else None
+        tile = (
+            self._tilesets[picture["tilesetUid"]].cut_out(picture)
+            if picture and "w" in picture and width and height
+            else None
+        )
         placed_tile = PlacedTile(tile) if tile and tile.image else None
+        box = left, top, width, height
         return MapObject(
             id=index,
             kind=str(entity["__identifier"]),
             properties={**tags, **fields_of(entity, convert)},
             form="tile" if placed_tile else "rectangle",
-            outline=corners((left, top, width, height)),
+            outline=corners(box),
+            tags=frozenset(tags),
+            pictures=fitted(placed_tile.tile, box, (across, down), definition, self._copies)
+            if placed_tile
+            else (),
             placed_tile=placed_tile,
             route=_route(entity, entity.get("__grid") or (x // grid, y // grid), grid),
         )

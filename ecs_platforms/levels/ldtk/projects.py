@@ -1,108 +1,36 @@
 """Reading one level of an LDtk project."""
 
-from pathlib import Path
+import math
 from typing import Any
 
 from .._errors import within
 from .._geometry import corners
 from .._images import Images
 from .._limits import Contents, cell_side, check_cell_count
-from .._model import Layer, Layout, MapObject, ObjectLayer, PlacedTile, TileKind
-from .._values import Record, color, fraction, locate, number, parse_json, read_text, whole
-from ..roles.words import plain
+from .._model import ImageLayer, Layer, Layout, MapObject, ObjectLayer, PlacedTile, Point, TileKind
+from .._values import Record, color, fraction, label, number, whole
 from .entities import Entities, fields_of
+from .pictures import repeated
 from .tiles import Tilesets, cell_counts, tile_layers, value_layer
 
 
-def is_ldtk(path: Path) -> bool:
-    """A project may also be saved as .json, and then two of its keys tell."""
-    if path.suffix.lower() in (".ldtk", ".ldtkl"):
-        return True
-    text = read_text(path) if path.suffix.lower() == ".json" else ""
-    return '"jsonVersion"' in text and '"defs"' in text
-
-
-def read_ldtk(path: Path, wanted: str | int | None) -> Layout:
-    """Return the level with that name, "World/Level", iid or index; by default the first."""
-    if path.suffix.lower() == ".ldtkl":
-        path, wanted = _project_of(path), _read_json(path)["iid"] if wanted is None else wanted
-    project = _read_json(path)
-    if "defs" not in project:
-        raise ValueError("expected an LDtk project, which has 'defs'")
-    levels = _levels(project)
-    name, level = _choose(levels, wanted)
-    with within(f"level {name!r}"):
-        if level.get("layerInstances") is None and level.get("externalRelPath"):
-            with within(level["externalRelPath"]):
-                level = _read_json(locate(path.parent, level["externalRelPath"]))
-        return _layout(project, level, path.parent, name, [name for name, _ in levels])
-
-
-def _project_of(level_file: Path) -> Path:
-    """Separate level files lie in a folder that is named after their project."""
-    folder = level_file.absolute().parent
-    for suffix in (".ldtk", ".json"):
-        if (project := locate(folder.parent, folder.name + suffix)).is_file():
-            return project
-    raise ValueError(f"a level file needs its project, {folder.name}.ldtk, beside its folder")
-
-
-def _read_json(path: Path) -> Record:
-    text = read_text(path)
-    if not text.strip():
-        raise ValueError("the file is empty")
-    record = parse_json(text)
-    if not isinstance(record, dict):
-        raise ValueError("expected a JSON object")
-    return record
-
-
-def _levels(project: Record) -> list[tuple[str, Record]]:
-    worlds = project.get("worlds") or []
-    found = [(str(level["identifier"]), level) for level in project.get("levels") or []]
-    for world in worlds:
-        prefix = f"{world['identifier']}/" if len(worlds) > 1 else ""
-        found += [(f"{prefix}{level['identifier']}", level) for level in world["levels"]]
-    if not found:
-        raise ValueError("the project has no levels")
-    return found
-
-
-def _choose(levels: list[tuple[str, Record]], wanted: str | int | None) -> tuple[str, Record]:
-    if wanted is None:
-        return levels[0]
-    text = str(wanted)
-    if isinstance(wanted, str):
-        for simplified in (str, plain):
-            for name, level in levels:
-                if simplified(text) in map(simplified, (name, level["identifier"], level.get("iid") or name)):
-                    return name, level
-    if text.isdecimal() and int(text) < len(levels):
-        return levels[int(text)]
-    raise ValueError(f"there is no level {wanted!r}; the levels are {', '.join(name for name, _ in levels)}")
-
-
-def _layout(project: Record, level: Record, folder: Path, name: str, names: list[str]) -> Layout:
-    instances = level["layerInstances"]
-    if not isinstance(instances, list):
-        raise ValueError("layerInstances must be a list")
-    grid = _main_grid(project, instances)
-    width, height = whole("pxWid", level["pxWid"], 1), whole("pxHei", level["pxHei"], 1)
-    columns, rows = -(-width // grid), -(-height // grid)
-    check_cell_count(columns, rows)
-    contents, images = _size_up(instances), Images(folder)
-    tilesets = Tilesets(project["defs"].get("tilesets") or [], images)
-    entities = Entities(project["defs"].get("entities") or [], instances, tilesets)
-    definitions = {layer["uid"]: layer for layer in project["defs"]["layers"]}
-    layers = _background(level, images)
+def layout_of(project: Record, level: Record, images: Images) -> Layout:
+    contents, instances, defs = Contents(), level["layerInstances"], project["defs"]
+    grid, columns, rows = size_up(project, level, contents)
+    tilesets = Tilesets(defs.get("tilesets") or [], images)
+    entities = Entities(defs.get("entities") or [], instances, tilesets, contents.copies)
+    definitions = {layer["uid"]: layer for layer in defs["layers"]}
+    layers = _background(level, images, contents)
+    middle = whole("pxWid", level["pxWid"]) / 2, whole("pxHei", level["pxHei"]) / 2
     for layer in reversed(instances):  # the file lists the top one first
         with within(f"layer {layer['__identifier']!r}"):
             if layer["layerDefUid"] not in definitions:
                 raise ValueError(f"the project defines no layer with uid {layer['layerDefUid']!r:.60}")
-            layers += _layers(layer, definitions[layer["layerDefUid"]], tilesets, entities, contents)
+            definition = definitions[layer["layerDefUid"]]
+            layers += _layers(layer, definition, _parallax(definition, middle), tilesets, entities, contents)
     background = level.get("__bgColor") or level.get("bgColor") or project.get("defaultLevelBgColor")
+    values = [value for layer in defs["layers"] for value in layer.get("intGridValues") or ()]
     return Layout(
-        name=name,
         properties=fields_of(level, lambda kind, value: value),
         columns=columns,
         rows=rows,
@@ -110,21 +38,45 @@ def _layout(project: Record, level: Record, folder: Path, name: str, names: list
         bounded=True,
         background=color(background) if background else None,
         layers=layers,
-        levels=names,
+        folder=images.folder.absolute(),
+        palettes=list(tilesets.by_uid.values()),
+        defined=[label(one.get("identifier")) for one in (*values, *(defs.get("entities") or ()))],
     )
 
 
-def _size_up(layers: list[Record]) -> Contents:
-    """Hold every layer to the limits before any is read. Tiles spend what is left, once they are stacked."""
-    contents = Contents()
+def size_up(project: Record, level: Record, contents: Contents) -> tuple[int, int, int]:
+    """Return the grid size, the columns and the rows, having held every layer to the limits.
+
+    Tiles spend what is left, once they are stacked.
+    """
+    layers = level["layerInstances"]
+    if not isinstance(layers, list):
+        raise ValueError("layerInstances must be a list")
+    grid = _main_grid(project, layers)
+    columns, rows = (-(-whole(side, level[side], 1) // grid) for side in ("pxWid", "pxHei"))
+    check_cell_count(columns, rows)
+    contents.area.spend(columns * rows)
     for layer in layers:
         with within(f"layer {layer['__identifier']!r}"):
             contents.layers.spend(1)
             contents.objects.spend(len(layer.get("entityInstances") or ()))
             if layer["__type"] == "IntGrid":
-                columns, rows = cell_counts(layer)
-                contents.cells.spend(columns * rows)
-    return contents
+                contents.cells.spend(math.prod(cell_counts(layer)))
+    return grid, columns, rows
+
+
+def _parallax(definition: Record, middle: Point) -> dict[str, Any]:
+    """A layer that lags shrinks about the view's center, or else lines up at the level's middle."""
+    lag_x, lag_y = (number("parallax", definition.get(f"parallaxFactor{axis}", 0)) for axis in "XY")
+    if not (lag_x or lag_y):
+        return {}
+    shrinks = definition.get("parallaxScaling", True)
+    scale = max(0.01, 1 - lag_x) if shrinks else 1.0
+    return {
+        "parallax": (1 - lag_x, 1 - lag_y),
+        "parallax_origin": (0, 0) if shrinks else middle,
+        "scale": scale,
+    }
 
 
 def _main_grid(project: Record, layers: list[Record]) -> int:
@@ -136,17 +88,21 @@ def _main_grid(project: Record, layers: list[Record]) -> int:
 
 
 def _layers(
-    layer: Record, definition: Record, tilesets: Tilesets, entities: Entities, contents: Contents
+    layer: Record,
+    definition: Record,
+    parallax: dict[str, Any],
+    tilesets: Tilesets,
+    entities: Entities,
+    contents: Contents,
 ) -> list[Layer]:
     grid = cell_side("the grid size", layer["__gridSize"])
     x, y = (number("the offset", layer.get(f"__pxTotalOffset{axis}", 0)) for axis in "XY")
-    lag_x, lag_y = (number("parallax", definition.get(f"parallaxFactor{axis}", 0)) for axis in "XY")
     common: dict[str, Any] = {
         "name": str(layer["__identifier"]),
         "properties": dict.fromkeys(map(str, definition.get("uiFilterTags") or ()), True),
         "offset": (x, y),
         "opacity": fraction("__opacity", layer.get("__opacity", 1)),
-        "parallax": (1 - lag_x, 1 - lag_y),
+        **parallax,
         "visible": bool(layer.get("visible", True)),
     }
     kind = layer["__type"]
@@ -159,7 +115,7 @@ def _layers(
     return [*values, *tile_layers(layer, definition, tilesets, common, contents)]
 
 
-def _background(level: Record, images: Images) -> list[Layer]:
+def _background(level: Record, images: Images, contents: Contents) -> list[Layer]:
     place = level.get("__bgPos")
     if not (level.get("bgRelPath") and place):
         return []
@@ -170,5 +126,14 @@ def _background(level: Record, images: Images) -> list[Layer]:
         size = max(across, 1), max(down, 1)
         tile = TileKind(image=images.find(level["bgRelPath"]), area=(left, top, *size), size=size)
         outline = corners((x, y, number("the width", across * scale_x), number("the height", down * scale_y)))
-    picture = MapObject(id=-1, form="tile", outline=outline, placed_tile=PlacedTile(tile))
+        copies = []
+        if level.get("bgPos") == "Repeat":
+            pivot = (
+                fraction("bgPivotX", level.get("bgPivotX", 0)),
+                fraction("bgPivotY", level.get("bgPivotY", 0)),
+            )
+            copies = repeated(tile, (0, 0, int(level["pxWid"]), int(level["pxHei"])), pivot, contents.copies)
+            if not copies:  # too many to cut off at the level's edges
+                return [ImageLayer(name="Background image", image=tile.image, size=size, repeat=(True, True))]
+    picture = MapObject(id=-1, form="tile", outline=outline, placed_tile=PlacedTile(tile), pictures=copies)
     return [ObjectLayer(name="Background image", objects=[picture], derived=True)]

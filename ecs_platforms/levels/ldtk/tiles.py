@@ -1,50 +1,95 @@
 """LDtk's tilesets, and its layers of values and of tiles."""
 
 import json
-from collections import Counter
-from collections.abc import Mapping
+from collections import defaultdict, deque
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property, partial
+from itertools import product
 from typing import Any
 
 from .._images import Images
 from .._limits import Contents, check_cell_count
-from .._model import CellLayer, PlacedTile, Size, TileKind
-from .._values import Record, color, fraction, number, whole
+from .._model import CellLayer, PlacedTile, Point, Size, TileKind
+from .._values import MAX_COORDINATE, Record, color, fraction, label, number, whole
 
 Cells = dict[tuple[int, int], int]
+Laid = tuple[int, int, float, int]  # a tile's x, y, alpha and key
+Planes = dict[tuple[int, float], Cells]  # by height in the stack, and alpha
+
+_MOST_BENEATH = 32  # earlier tiles that a tile is compared with, in each square that it touches
 
 
-class Tilesets:
-    """A project's tilesets, and what its author has noted on their tiles."""
+class Tileset:
+    """One sheet, and what its author has noted on its tiles."""
 
-    def __init__(self, definitions: list[Record], images: Images) -> None:
-        self._definitions = {definition["uid"]: definition for definition in definitions}
-        self._images = images
-        self._notes: dict[int, dict[int, dict[str, object]]] = {}
+    def __init__(self, definition: Record, images: Images) -> None:
+        self.name = label(definition.get("identifier"))
+        self.definition, self._images = definition, images
 
-    def image(self, uid: int) -> str | None:
+    @cached_property
+    def image(self) -> str | None:
         """The editor's built-in icons have no file."""
-        return self._images.find(self.definition(uid).get("relPath"))
+        return self._images.find(self.definition.get("relPath"))
 
-    def definition(self, uid: int) -> Record:
-        if uid not in self._definitions:
-            raise ValueError(f"the project defines no tileset with uid {uid!r:.60}")
-        return self._definitions[uid]
+    @cached_property
+    def side(self) -> int:
+        return whole("tileGridSize", self.definition["tileGridSize"], 1)
 
     def cut_out(self, rectangle: Record) -> TileKind:
         x, y = whole("x", rectangle["x"], 0), whole("y", rectangle["y"], 0)
         size = whole("w", rectangle["w"], 1), whole("h", rectangle["h"], 1)
-        return TileKind(image=self.image(rectangle["tilesetUid"]), area=(x, y, *size), size=size)
+        return TileKind(image=self.image, area=(x, y, *size), size=size, lost=self.image in self._images.lost)
 
-    def notes(self, uid: int) -> dict[int, dict[str, object]]:
-        """Return each tile's enum tags and custom data, as properties."""
-        if uid not in self._notes:
-            notes = self._notes[uid] = {}
-            for tag in self.definition(uid).get("enumTags") or ():
-                for tile in tag["tileIds"]:
-                    notes.setdefault(tile, {})[str(tag["enumValueId"])] = True
-            for entry in self.definition(uid).get("customData") or ():
-                notes.setdefault(entry["tileId"], {}).update(_custom_data(entry["data"]))
-        return self._notes[uid]
+    def tile(self, number: int | None, left: int, top: int, offset: Point = (0.0, 0.0)) -> TileKind:
+        tags = self._tags.get(number, ())
+        return TileKind(
+            properties=dict.fromkeys(tags, True) | self._custom_data.get(number, {}),
+            tags=frozenset(tags),
+            image=self.image,
+            area=(left, top, self.side, self.side),
+            size=(self.side, self.side),
+            offset=offset,
+            tileset=self.name,
+            id=number,
+            lost=self.image in self._images.lost,
+        )
+
+    def with_id(self, number: int) -> TileKind | None:
+        padding, spacing = (whole(key, self.definition.get(key) or 0, 0) for key in ("padding", "spacing"))
+        step = self.side + spacing
+        columns, rows = (
+            -((2 * padding - whole(key, self.definition[key], 0)) // step) for key in ("pxWid", "pxHei")
+        )
+        if not (self.definition.get("relPath") and columns > 0 and 0 <= number < columns * rows):
+            return None
+        return self.tile(number, padding + number % columns * step, padding + number // columns * step)
+
+    def classes(self) -> Mapping[int, Collection[str]]:
+        return {number: tags for number, tags in self._tags.items() if number is not None}
+
+    @cached_property
+    def _tags(self) -> dict[int | None, list[str]]:
+        tags: dict[int | None, list[str]] = {}
+        for tag in self.definition.get("enumTags") or ():
+            for tile in tag["tileIds"]:
+                tags.setdefault(tile, []).append(str(tag["enumValueId"]))
+        return tags
+
+    @cached_property
+    def _custom_data(self) -> dict[int | None, dict[str, object]]:
+        return {
+            entry["tileId"]: _custom_data(entry["data"]) for entry in self.definition.get("customData") or ()
+        }
+
+
+class Tilesets:
+    def __init__(self, definitions: list[Record], images: Images) -> None:
+        self.by_uid = {definition["uid"]: Tileset(definition, images) for definition in definitions}
+
+    def __getitem__(self, uid: int) -> Tileset:
+        if uid not in self.by_uid:
+            raise ValueError(f"the project defines no tileset with uid {uid!r:.60}")
+        return self.by_uid[uid]
 
 
 def _custom_data(text: str) -> dict[str, object]:
@@ -112,42 +157,79 @@ def tile_layers(
     uid = layer.get("overrideTilesetUid") or layer.get("__tilesetDefUid")
     if not tiles or uid is None:
         return [] if layer["__type"] == "IntGrid" else [_layer({}, {}, derived, common)]
-    tileset, grid = tilesets.definition(uid), common["cell_size"][0]
-    image, size = tilesets.image(uid), whole("tileGridSize", tileset["tileGridSize"], 1)
+    tileset, grid = tilesets[uid], common["cell_size"][0]
+    size, sheet = tileset.side, tileset.definition
     shift_x, shift_y = (number("tilePivot", definition.get(f"tilePivot{a}", 0)) * (grid - size) for a in "XY")
     keys: dict[tuple[object, ...], int] = {}
     placed_tiles: dict[int, PlacedTile] = {}
-    heights: Counter[tuple[int, int]] = Counter()
-    planes: dict[tuple[int, float], Cells] = {}
+    laid: list[Laid] = []
     for tile in tiles:
         x, y = tile["px"]
-        (column, right), (row, down) = divmod(whole("px", x), grid), divmod(whole("px", y), grid)
-        look = (*tile["src"], tile.get("f", 0), right, down)
+        if not (type(x) is type(y) is int and abs(x) + abs(y) <= MAX_COORDINATE):
+            x, y = whole("px", x), whole("px", y)
+        look = (*tile["src"], tile.get("f", 0), x % grid, y % grid)
         if look not in keys:
             left, top = (whole("src", value, 0) for value in tile["src"])
-            if left >= tileset["pxWid"] > 0 or top >= tileset["pxHei"] > 0:
-                raise ValueError(f"column {column}, row {row}: the tileset has no tile at ({left}, {top})")
-            kind = TileKind(
-                properties=tilesets.notes(uid).get(tile.get("t"), {}),
-                image=image,
-                area=(left, top, size, size),
-                size=(size, size),
-                offset=(right + shift_x, down + shift_y + size - grid),  # it hangs from the top-left
-            )
+            if left >= sheet["pxWid"] > 0 or top >= sheet["pxHei"] > 0:
+                place = f"column {x // grid}, row {y // grid}"
+                raise ValueError(f"{place}: the tileset has no tile at ({left}, {top})")
+            offset = x % grid + shift_x, y % grid + shift_y + size - grid  # it hangs from the top-left
             flips = whole("f", tile.get("f", 0), 0)
             keys[look] = len(keys) + 1
+            kind = tileset.tile(tile.get("t"), left, top, offset)
             placed_tiles[keys[look]] = PlacedTile(kind, False, bool(flips & 1), bool(flips & 2))
-        alpha = fraction("a", tile.get("a", 1))
-        planes.setdefault((heights[column, row], alpha), {})[column, row] = keys[look]
-        heights[column, row] += 1
+        alpha = tile.get("a", 1)
+        laid.append((x, y, 1.0 if alpha == 1 else fraction("a", alpha), keys[look]))
+    planes = _stacked(laid, grid)
+    depths = len(planes)
+    if size > grid or any(look[-1] or look[-2] for look in keys):
+        planes = _stacked_by_overlap(laid, grid, size)
     contents.layers.spend(len(planes) - 1)
     for cells in planes.values():
         _, _, columns, rows = _extent(cells)
         contents.cells.spend(columns * rows)
     return [
-        _layer(planes[height, alpha], placed_tiles, derived, {**common, "opacity": common["opacity"] * alpha})
-        for height, alpha in sorted(planes)
+        _layer(
+            planes[height, alpha],
+            placed_tiles,
+            derived,
+            {**common, "opacity": common["opacity"] * alpha, "shares_depth": index >= depths},
+        )
+        for index, (height, alpha) in enumerate(sorted(planes))
     ]
+
+
+def _stacked(laid: Sequence[Laid], grid: int) -> Planes:
+    planes: Planes = defaultdict(dict)
+    heights: dict[tuple[int, int], int] = {}
+    for x, y, alpha, key in laid:
+        cell = x // grid, y // grid
+        height = heights[cell] = heights.get(cell, -1) + 1
+        planes[height, alpha][cell] = key
+    return planes
+
+
+def _stacked_by_overlap(laid: Sequence[Laid], grid: int, size: int) -> Planes:
+    """Put each tile over all the earlier ones that it overlaps. Within a plane, later cells are on top."""
+    planes: Planes = defaultdict(dict)
+    heights: dict[tuple[int, int], int] = {}
+    squares: defaultdict[tuple[int, int], deque[tuple[int, int, float, int]]]
+    squares = defaultdict(partial(deque, maxlen=_MOST_BENEATH))
+    for x, y, alpha, key in laid:
+        row, column = y // grid, x // grid
+        height = heights.get((column, row), -1) + 1
+        touched = [
+            squares[square] for square in product({x // size, -(-x // size)}, {y // size, -(-y // size)})
+        ]
+        for square in touched:
+            for u, v, other_alpha, other_height in square:
+                if other_height >= height and abs(u - x) < size and abs(v - y) < size:
+                    height = other_height + ((other_alpha, v // grid, u // grid) >= (alpha, row, column))
+        for square in touched:
+            square.append((x, y, alpha, height))
+        heights[column, row] = height
+        planes[height, alpha][column, row] = key
+    return planes
 
 
 def _extent(cells: Cells) -> tuple[int, int, int, int]:

@@ -1,315 +1,251 @@
-"""What an author meant: the roles that names, classes and properties give to layers, tiles and objects."""
+"""The role that choices, properties and names give to each layer, tile and object."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 
 from .._model import CellLayer, ImageLayer, Labeled, Layer, Layout, MapObject, ObjectLayer, TileKind
 from .._values import flag
+from .choices import Choice, match
+from .names import BESIDE_GROUND, hint, layer_verdict, marking, moves, stating, tile_solid
+from .starts import find_marker
+from .verdicts import UNKNOWN, Verdict, Weight
 from .words import (
+    AREAS,
     ART,
-    COIN,
     FLUIDS,
     GOAL,
     GROUND,
     HAZARD,
-    HINTS,
     MATERIALS,
-    MOVERS,
     MOVING,
     NONE,
     ONE_WAY,
     PRIZES,
     SOLID,
     SPAWN,
+    is_remark,
     is_spawn,
     marked_role,
-    plain,
     settings,
     sources,
     stated_role,
     stated_solid,
     title,
-    words,
 )
+
+_START = Verdict(None, "it is named as a start")
 
 
 class Roles:
-    """The role of each layer, tile and object of one layout."""
+    """The verdict on each part of one layout. `weighing.py` then overrules some by their shapes."""
 
-    def __init__(
-        self, layout: Layout, chosen: Mapping[str, Sequence[str]], claimed: Collection[MapObject]
-    ) -> None:
-        self._layout = layout
+    def __init__(self, layout: Layout, choices: Sequence[Choice], claimed: Collection[MapObject]) -> None:
+        self.layout = layout
+        self.chosen = match(layout, choices)
+        self.replaced = self.chosen.replaced
+        self.claimed = claimed  # the game gives these their meaning
         self._objects = layout.objects()
-        self._claimed = claimed  # the game gives these their meaning
-        self._replaced = set(chosen)  # roles that are no longer guessed
         layers = [layer for layer in layout.layers if not isinstance(layer, ImageLayer)]
-        has_terrain = any("terrain" in title(layer) and _guess(layer, False) == SOLID for layer in layers)
-        self.of_layer = {layer: None if layer.derived else _guess(layer, has_terrain) for layer in layers}
-        self.of_layer.update({layer: None for layer in layers if self.of_layer[layer] in chosen})
-        self._chosen: set[Layer] = set()  # layers that an argument names
-        self._named: dict[str, str] = {}  # roles chosen for objects, tiles and IntGrid values
-        for role, names in chosen.items():
-            for name in names:
-                self._choose(role, name)
+        has_terrain = any("terrain" in title(s) and layer_verdict(s, False).role == SOLID for s in layers)
+        self.of_layer: dict[Layer, Verdict] = {}
+        for layer in layers:
+            guess = (
+                Verdict(None, "the editor drew it") if layer.derived else layer_verdict(layer, has_terrain)
+            )
+            given = self.chosen.layers.get(layer, UNKNOWN if guess.role in self.replaced else guess)
+            self.of_layer[layer] = given._replace(role=None) if given.role == NONE else given
+        # The layers that look like ground, even if another collides in their place.
+        self.drawn_ground = {s for s, verdict in self.of_layer.items() if verdict.role in (SOLID, ONE_WAY)}
         # Where an author gives bodies to the pictures that are ground, the others are decoration.
         self._with_bodies = {
             s for s, t in self._objects if t.placed_tile and "bodytype" in settings(t) and stated_solid(t)
         }
-        self._of_object = self._object_roles()
-        self._of_tiles: dict[tuple[CellLayer, str | None], dict[int, str | None]] = {}
-        if SOLID not in chosen and not self._has_ground():
-            self._fall_back()
+        self.of_object: dict[MapObject, Verdict] = {}
+        self._of_tiles: dict[CellLayer, dict[int, Verdict]] = {}
+        for layer in layers:
+            self._judge_objects(layer)
+        self.marker = find_marker(self._objects, self._given if SPAWN in self.replaced else None)
+        self.doubts: list[tuple[str, str]] = []  # what weighing left open, and the flag for the other way
+
+    def overrule(self, layer: Layer, verdict: Verdict) -> None:
+        self.of_layer[layer] = verdict
+        if verdict.role == SOLID:
+            self.drawn_ground.add(layer)
+        if isinstance(layer, CellLayer):
+            self._of_tiles.pop(layer, None)
+        self._judge_objects(layer)
+
+    def tiles(self, layer: CellLayer) -> dict[int, Verdict]:
+        """Return the verdict on each of a layer's placed tiles, by its key."""
+        if layer not in self._of_tiles:
+            self._of_tiles[layer] = self._judge_tiles(layer)
+        return self._of_tiles[layer]
 
     def of_tiles(self, layer: CellLayer, among: Collection[str]) -> dict[int, str]:
         """Return the role of each of a layer's placed tiles that has one of these."""
-        cached = layer, self.of_layer[layer]  # falling back changes a layer's role
-        if cached not in self._of_tiles:
-            self._of_tiles[cached] = self._tile_roles(layer)
-        return {key: role for key, role in self._of_tiles[cached].items() if role and role in among}
+        return {key: role for key, (role, _, _) in self.tiles(layer).items() if role and role in among}
 
     def objects(self, among: Collection[str]) -> list[tuple[ObjectLayer, MapObject, str]]:
         """Return the objects that have one of these roles, back to front."""
-        found = ((layer, obj, self._of_object[obj]) for layer, obj in self._objects)
+        found = ((layer, obj, self.of_object[obj].role) for layer, obj in self._objects)
         return [(layer, obj, role) for layer, obj, role in found if role and role in among]
 
-    def _is_art(self, layer: Layer) -> bool:
-        return (layer.derived or stated_role(layer, *layer.groups) == NONE) and layer not in self._chosen
-
-    def _tile_roles(self, layer: CellLayer) -> dict[int, str | None]:
-        if self._is_art(layer):
-            return {}
-        inherited, chosen = self.of_layer[layer], layer in self._chosen
-        tiles = {placed_tile.tile for placed_tile in layer.placed_tiles.values()}
-        # Where an author marks the tiles that collide, the unmarked ones are decoration.
-        opt_in = not chosen and any(flag(settings(tile).get("collides")) for tile in tiles)
-        found = {}
-        for tile in tiles:
-            role = self._given(tile) or self._mark(tile)
-            if role == ONE_WAY and not (inherited or layer.named_values or self._given(tile)):
-                role = NONE
-            elif not role and layer.named_values:
-                role = self._value_role(layer, tile)
-            elif not role and is_spawn(tile):
-                role = NONE
-            found[tile] = role or _tile_role(tile, inherited, opt_in)
-        return {key: found[placed_tile.tile] for key, placed_tile in layer.placed_tiles.items()}
-
-    def spawn(self) -> tuple[ObjectLayer, MapObject] | None:
-        def rank(pair: tuple[ObjectLayer, MapObject]) -> tuple[bool, bool, int]:
-            labels = sources(pair[1])
-            stated = stated_role(*labels) == SPAWN or settings(*labels).get("spawn") is True
-            return not stated, not title(*labels) & {"player", "hero"}, pair[1].id
-
-        objects = [pair for pair in self._objects if pair[1].form != "text"]
-        if SPAWN in self._replaced:
-            return next((pair for pair in objects if self._given(*sources(pair[1])) == SPAWN), None)
-        named = [pair for pair in objects if is_spawn(*sources(pair[1]))]
-        unnamed = (pair for pair in objects if not title(pair[1]) and is_spawn(pair[0]))
-        return min(named, key=rank) if named else next(unnamed, None)
+    def cell_layers(self) -> list[CellLayer]:
+        return [layer for layer in self.of_layer if isinstance(layer, CellLayer)]
 
     def spawn_cell(self) -> tuple[CellLayer, int, int] | None:
         """Some authors paint the start: as an IntGrid value, a marked tile, or a layer of its own."""
-        for layer in self.of_layer:
-            if isinstance(layer, CellLayer) and not layer.derived:
-                whole = is_spawn(layer) and self.of_layer[layer] is None and len(layer.placed_tiles) == 1
-                keys = {
-                    key
-                    for key, placed_tile in layer.placed_tiles.items()
-                    if whole or is_spawn(placed_tile.tile)
-                }
+        for layer in self.cell_layers():
+            if not layer.derived:
+                whole = is_spawn(layer) and not self.of_layer[layer].role and len(layer.placed_tiles) == 1
+                keys = {key for key, placed in layer.placed_tiles.items() if whole or is_spawn(placed.tile)}
                 for column, row, _ in layer.places(keys):
                     return layer, column, row
         return None
 
-    def _given(self, *labels: Labeled) -> str | None:
-        """Return the role that an argument names, or else a `role` property."""
-        for label in labels if self._named else ():
-            if role := self._named.get(plain(label.name)) or self._named.get(plain(label.kind)):
-                return role
-        stated = stated_role(*labels)
-        return None if stated in self._replaced and stated != SOLID else stated
+    def is_art(self, layer: Layer) -> bool:
+        """Whether nothing in a layer can have a role, whatever it is called."""
+        if layer in self.chosen.layers:
+            return self.chosen.layers[layer].role == NONE
+        return layer.derived or stated_role(layer, *layer.groups) == NONE
 
-    def _mark(self, *labels: Labeled) -> str | None:
+    def _given(self, *labels: Labeled) -> Verdict | None:
+        """Return the role that a choice names, or else a `role` property."""
+        for label in labels:
+            if label in self.chosen.labels:
+                return self.chosen.labels[label]
+        stated = stated_role(*labels)
+        if stated is None or (stated in self.replaced and stated != SOLID):
+            return None
+        return Verdict(stated, "its role property says so", Weight.MARK)
+
+    def _mark(self, *labels: Labeled) -> Verdict | None:
         marked = marked_role(*labels)
         if marked in PRIZES and stated_solid(*labels) and marked not in settings(*labels):
             return None  # such as a block of gems
-        return None if marked in self._replaced else marked
+        return None if marked is None or marked in self.replaced else marking(marked, *labels)
 
-    def _value_role(self, layer: CellLayer, value: TileKind) -> str | None:
+    def _judge_tiles(self, layer: CellLayer) -> dict[int, Verdict]:
+        inherited, placed_tiles = self.of_layer[layer], layer.placed_tiles
+        if self.is_art(layer):
+            picked = self.chosen.labels if layer.derived else {}  # by their ids or tags
+            return {key: picked.get(placed.tile, inherited) for key, placed in placed_tiles.items()}
+        tiles = {placed.tile for placed in placed_tiles.values()}
+        # Where an author marks the tiles that collide, the unmarked ones are decoration.
+        opt_in = layer not in self.chosen.layers and any(flag(settings(one).get("collides")) for one in tiles)
+        if opt_in and inherited.role == SOLID:
+            unmarked = Verdict(None, "other tiles of its layer have collides, and it has not", Weight.MARK)
+        else:
+            unmarked = inherited
+        found = {}
+        for tile in tiles:
+            is_plain = not (tile.name or tile.kind or tile.properties or tile in self.chosen.labels)
+            verdict = None if is_plain else self._tile_verdict(layer, tile)
+            found[tile] = _settled(verdict or unmarked)
+        return {key: found[placed.tile] for key, placed in placed_tiles.items()}
+
+    def _tile_verdict(self, layer: CellLayer, tile: TileKind) -> Verdict | None:
+        inherited = self.of_layer[layer].role
+        if given := self._given(tile):
+            return given
+        if marked := self._mark(tile):
+            if marked.role == ONE_WAY and not (inherited or layer.named_values):
+                return Verdict(None, "it is one-way, but its layer is not ground")
+            return marked
+        if is_spawn(tile):
+            return _START
+        if layer.named_values and (verdict := self._value_verdict(layer, tile)):
+            return verdict
+        stated = tile_solid(tile, inherited)
+        if stated is not None and (inherited == SOLID or (stated and not inherited)):
+            return stating(stated)
+        return None
+
+    def _value_verdict(self, layer: CellLayer, value: TileKind) -> Verdict | None:
         """An IntGrid value's name says more than its layer's."""
-        named, inherited = title(value), self.of_layer[layer]
-        if named & (FLUIDS | ART) or is_spawn(value) or marked_role(value):
-            return NONE
+        named, inherited = title(value), self.of_layer[layer].role
+        if named & (FLUIDS | ART) or marked_role(value):
+            return Verdict(None, "its name is not that of ground")
         if inherited not in (None, SOLID) or title(layer) & ART:
             return None
-        others = (title(placed_tile.tile) for placed_tile in layer.placed_tiles.values())
-        if "platform" in named and ONE_WAY not in self._replaced and any(one & MATERIALS for one in others):
-            return ONE_WAY
-        return SOLID if named & (MATERIALS | {"platform"}) and SOLID not in self._replaced else None
+        others = (title(placed.tile) for placed in layer.placed_tiles.values())
+        if "platform" in named and ONE_WAY not in self.replaced and any(one & MATERIALS for one in others):
+            return BESIDE_GROUND
+        if named & (MATERIALS | {"platform"}) and SOLID not in self.replaced:
+            return Verdict(SOLID, "its name is that of ground")
+        return None
 
-    def _object_roles(self) -> dict[MapObject, str | None]:
-        roles: dict[MapObject, str | None] = {}
-        known: dict[tuple[object, ...], str | None] = {}  # most objects are copies, apart from their place
-        for layer, obj in self._objects:
-            if obj in self._claimed or layer.derived:
-                roles[obj] = None
+    def _judge_objects(self, layer: Layer) -> None:
+        known: dict[tuple[object, ...], Verdict] = {}  # most objects are copies, apart from their place
+        for obj in layer.objects if isinstance(layer, ObjectLayer) else ():
+            assert isinstance(layer, ObjectLayer)
+            if obj in self.claimed or layer.derived:
+                self.of_object[obj] = Verdict(None, "your code makes it", Weight.CHOICE)
                 continue
             tile = obj.placed_tile.tile if obj.placed_tile else None
-            look = layer, obj.name, obj.kind, repr(obj.properties), obj.form, tile, bool(obj.route)
+            picked = self.chosen.labels.get(obj)
+            look = obj.name, obj.kind, repr(obj.properties), obj.form, tile, bool(obj.route), picked
             if look not in known:
-                role = self._object_role(layer, obj)
-                is_spot = obj.form in ("point", "text") and role not in PRIZES
-                known[look] = None if is_spot or role in (NONE, SPAWN) else role
-            roles[obj] = known[look]
-        return roles
+                verdict = _settled(self._object_verdict(layer, obj))
+                is_spot = obj.form in ("point", "text") and verdict.role not in (None, *PRIZES)
+                known[look] = Verdict(None, "it has no area") if is_spot else verdict
+            self.of_object[obj] = known[look]
 
-    def _object_role(self, layer: ObjectLayer, obj: MapObject) -> str | None:
+    def _object_verdict(self, layer: ObjectLayer, obj: MapObject) -> Verdict:
         labels, inherited = sources(obj), self.of_layer[layer]
+        chosen = layer in self.chosen.layers
         if given := self._given(*labels):
             return given
-        if self._is_art(layer) or is_spawn(*labels) or obj.form == "text":
-            return None
-        may_move = MOVING not in self._replaced or (inherited == MOVING and layer in self._chosen)
-        if may_move and _moves(layer, obj, inherited):
-            return MOVING
-        if marked := self._mark(*labels):
-            is_range = (
-                marked == HAZARD
-                and not obj.placed_tile
-                and not obj.route
-                and flag(settings(obj).get("speed"))
+        if self.is_art(layer):
+            return inherited
+        if is_spawn(*labels):
+            return _START
+        if obj.form == "text":
+            return Verdict(None, "it is text")
+        may_move = MOVING not in self.replaced or (inherited.role == MOVING and chosen)
+        if may_move and moves(layer, obj, inherited.role):
+            return (
+                inherited
+                if inherited.role == MOVING
+                else Verdict(MOVING, "it is a platform with a way to go")
             )
-            return None if is_range else marked  # a moving saw is not everywhere along its way
+        marked = self._mark(*labels)
+        if marked and (marked.weight > Weight.NAME or not is_remark(layer)):
+            has_speed = not obj.placed_tile and not obj.route and flag(settings(obj).get("speed"))
+            if marked.role == HAZARD and has_speed:  # a moving saw is not everywhere along its way
+                return Verdict(None, "it has a speed, so its box is a range", Weight.MARK)
+            return marked
         stated = stated_solid(obj)
         if stated is None and obj.placed_tile:
-            stated = _tile_solid(obj.placed_tile.tile, inherited)
+            stated = tile_solid(obj.placed_tile.tile, inherited.role)
         if stated is not None:
-            return (ONE_WAY if inherited == ONE_WAY else SOLID) if stated else None
-        if inherited == SOLID and obj.form == "polyline" and "platform" in title(obj):
-            return ONE_WAY
-        if (
-            inherited == SOLID
-            and obj.placed_tile
-            and layer in self._with_bodies
-            and layer not in self._chosen
-        ):
-            return None
-        if inherited is None:
-            hinted = None if title(layer, *layer.groups) & ART else _hint(obj)
-            return None if hinted in self._replaced else hinted
-        return SOLID if inherited == MOVING and obj.form != "polyline" else inherited
+            return stating(stated, ONE_WAY if inherited.role == ONE_WAY else SOLID)
+        if is_remark(*labels) and not chosen and inherited.weight < Weight.MARK:
+            return Verdict(None, "it is named as a text, a sign or an effect")
+        if inherited.role is None:
+            hinted = None if title(layer, *layer.groups) & ART or is_remark(layer) else hint(obj)
+            return (
+                Verdict(hinted, "its name or class says so")
+                if hinted not in (None, *self.replaced)
+                else inherited
+            )
+        return self._in_layer(layer, obj, chosen)
 
-    def _choose(self, role: str, name: str) -> None:
-        key = plain(name)
-        found = [s for s in self.of_layer if any(plain(one.name) == key for one in (s, *s.groups))]
-        if found and role != SPAWN:
-            found = [layer for layer in found if not layer.derived] or found
-            self.of_layer.update(dict.fromkeys(found, role))
-            self._chosen.update(found)
-            return
-        labels = [label for _, obj in self._objects for label in sources(obj)]
-        if role != SPAWN:
-            labels += [
-                one.tile for s in self.of_layer if isinstance(s, CellLayer) for one in s.placed_tiles.values()
-            ]
-        if key and any(key in (plain(label.name), plain(label.kind)) for label in labels):
-            self._named[key] = role
-        elif role == SPAWN:
-            raise ValueError(f"spawn must be X,Y in pixels or an object's name or class, got {name!r}")
-        else:
-            known = ", ".join(dict.fromkeys(repr(layer.name) for layer in self.of_layer))
-            raise ValueError(f"{role}: no layer is named {name!r}; the layers are {known}")
-
-    def _has_ground(self) -> bool:
-        for layer, role in self.of_layer.items():
-            if role == SOLID or (role == ONE_WAY and "platform" in title(layer)):
-                return True
-            if isinstance(layer, CellLayer) and layer.named_values and self.of_tiles(layer, (SOLID,)):
-                return True
-        return SOLID in self._of_object.values()
-
-    def _fall_back(self) -> None:
-        """With no telling name, take the layers with colliding tiles, or else the fullest plain one."""
-        free = [
-            s for s, role in self.of_layer.items() if isinstance(s, CellLayer) and s.placed_tiles and not role
-        ]
-        free = [s for s in free if stated_solid(s, *s.groups) is None and not stated_role(s, *s.groups)]
-        free = [s for s in free if not title(s, *s.groups) & ART and not s.derived and s not in self._chosen]
-        free = [layer for layer in free if layer.named_values] or free
-        marked = [
-            s for s in free if any(stated_solid(placed_tile.tile) for placed_tile in s.placed_tiles.values())
-        ]
-        # A full one leaves no room to play.
-        area = self._layout.columns * self._layout.rows
-        partial = [s for s in free if 0 in s.cells or (s.cell_size and len(s.cells) < area)]
-        fullest = sorted(partial, key=lambda layer: layer.cells.count(0) - len(layer.cells))[:1]
-        self.of_layer.update(dict.fromkeys(marked or fullest, SOLID))
+    def _in_layer(self, layer: ObjectLayer, obj: MapObject, chosen: bool) -> Verdict:
+        """Return the verdict on an object that has no mark, in a layer that has a role."""
+        inherited, named = self.of_layer[layer], title(*sources(obj))
+        if inherited.role == SOLID and obj.form == "polyline" and "platform" in title(obj):
+            return BESIDE_GROUND
+        if inherited.role in (SOLID, ONE_WAY) and not chosen:
+            if named and not named & GROUND and hint(obj) == GOAL and GOAL not in self.replaced:
+                return Verdict(GOAL, "its name or class says so")
+            if named & AREAS and not named & (GROUND | {"platform"}):
+                return Verdict(None, "it is named as an area")
+            if inherited.role == SOLID and obj.placed_tile and layer in self._with_bodies:
+                return Verdict(None, "other pictures of its layer have bodies, and it has not", Weight.MARK)
+        if inherited.role == MOVING and obj.form != "polyline":
+            return Verdict(SOLID, "it is in a layer of platforms, with nowhere to go", Weight.MARK)
+        return inherited
 
 
-def _guess(layer: Layer, has_terrain: bool) -> str | None:
-    for label in (layer, *layer.groups):
-        named, stated = title(label), stated_solid(label)
-        if role := stated_role(label):
-            return None if role in (NONE, SPAWN) else role
-        if stated is None and named & ART:
-            return None
-        marked = marked_role(label)
-        if marked and not (stated is False and marked == ONE_WAY) and not (stated and marked in PRIZES):
-            return marked
-        if stated is not None:
-            return SOLID if stated else None
-        if named & MOVERS and isinstance(layer, ObjectLayer) and not named & {"object", "enemie", "enemy"}:
-            return MOVING
-        ground = named & (GROUND - {"ground"} if "foreground" in named else GROUND)
-        if ground and not named & {"nocollision", "nonsolid", "backwall"}:
-            return SOLID
-        if "platform" in named:
-            return ONE_WAY if has_terrain else SOLID
-    return None
-
-
-def _hint(obj: MapObject) -> str | None:
-    """Return what an object's name suggests, where its layer has no role."""
-    labels = sources(obj)
-    named, stated = title(*labels), settings(*labels)
-    if named & ART:
-        return None
-    if words(obj.kind) & GROUND and obj.placed_tile is None:
-        return SOLID
-    if plain(obj.kind) == "platform" and obj.form in ("rectangle", "tile") and "platform" not in stated:
-        return SOLID
-    if ("trigger" in named and "to" in stated) or plain(obj.name or obj.kind) in ("end", "win"):
-        return GOAL if flag(stated.get(GOAL, True)) else None  # the first is melonJS's way to the next level
-    hinted = marked_role(*labels, marks=HINTS)
-    return None if hinted == COIN and named & {"key", "door"} else hinted
-
-
-def _tile_role(tile: TileKind, inherited: str | None, opt_in: bool) -> str | None:
-    stated = _tile_solid(tile, inherited)
-    if inherited == SOLID:
-        return SOLID if stated or (stated is None and not opt_in) else None
-    return inherited or (SOLID if stated else None)
-
-
-def _tile_solid(tile: TileKind, inherited: str | None) -> bool | None:
-    """A tile's `collides` counts only in a solid layer, since the same tile also serves as decoration."""
-    counts = inherited == SOLID or settings(tile).keys() & {"solid", "bodytype"}
-    return stated_solid(tile) if counts else None
-
-
-def _moves(layer: ObjectLayer, obj: MapObject, inherited: str | None) -> bool:
-    labels = sources(obj)
-    stated, named = settings(*labels), title(*labels)
-    if marked_role(*labels) in (HAZARD, *PRIZES) or not flag(stated.get("platform", True)):
-        return False
-    is_platform = flag(stated.get("platform")) or "platform" in named | title(layer) or inherited == SOLID
-    is_mover = inherited == MOVING or bool(named & MOVERS and not named & {"enemy", "saw"})
-    if "changex" in stated or "changey" in stated or obj.route:
-        return is_platform or is_mover
-    if obj.form == "tile":
-        return False
-    return (
-        is_mover
-        or (is_platform and "speed" in stated)
-        or (obj.form == "rectangle" and inherited is None and flag(stated.get("platform")))
-    )
+def _settled(verdict: Verdict) -> Verdict:
+    return verdict._replace(role=None) if verdict.role in (NONE, SPAWN) else verdict

@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from itertools import pairwise
 
-from .._model import Labeled, MapObject
+from .._model import Labeled, MapObject, Members
 from .._values import flag
 
 SOLID, ONE_WAY, LADDER, HAZARD, MOVING = "solid", "one_way", "ladder", "hazard", "moving_platform"
@@ -32,13 +32,22 @@ HINTS = {  # these name scenery too, so they count only for an object that has n
     COIN: _set("diamond gold silver star cherry fruit loot treasure"),
     GOAL: _set("flag flagpole"),
 }
-GROUND = _set("ground terrain collision collider solid wall floor")
-MATERIALS = GROUND | _set("dirt stone rock brick block earth")
+WAYS_OUT = _set("door doorway portal flag flagpole trophy end")  # the goal, where nothing else is
+LOCKS = _set("lock locked key switch button lever activator activater entrance entry start")
+COLLIDERS = _set("collision collider collide collidable solid blocked blocking hitbox")
+GROUND = COLLIDERS - _set("collide collidable blocked blocking hitbox") | _set("ground terrain wall floor")
+OBSTACLES = _set("brick block obstacle barrier pipe boulder")
+MATERIALS = GROUND | _set("dirt stone rock brick block earth metal steel concrete")
+ACTORS = _set("enemy enemie mob monster npc boss ai")
+AREAS = _set("trigger sensor checkpoint camera water")  # these are passed through, wherever they are drawn
+UNSOLID = ACTORS | AREAS | _set("zone area region room bound spawn spawner item secret door path patrol")
+REMARKS = _set("text label sign hint dialog dialogue message tutorial note comment sound music light ui")
+LOOKS = _set("back behind fake secret visual graphic art prop scenery overlay")
 FLUIDS = _set("water air empty sky void liquid trigger zone nonsolid nocollision")
 ART = _set("background backdrop bg decor decoration deco detail parallax shadow")
 MOVERS = _set("moving movingplatform lift elevator")
 _SPAWN = _set("player spawn start hero spawnpoint playerstart playerspawn startpoint startposition")
-_NOT_SPAWN = _set("enemy enemie mob monster npc boss item coin zone camera platform path patrol")
+NOT_PLAYER = ACTORS | _set("item coin camera platform path patrol")
 _NOT_PRIZE = _set("sign block box spawner counter checkpoint start")
 _SOLID_FLAGS = ("solid", "issolid", "collides", "collide", "collidable", "collision")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
@@ -53,10 +62,24 @@ def plain(text: str) -> str:
 @lru_cache(maxsize=4096)
 def words(text: str) -> frozenset[str]:
     """Return the singular words in a name, and each pair of neighbors joined, as in "one-way"."""
-    letters = (one for one in unicodedata.normalize("NFD", text) if not unicodedata.combining(one))
-    parts = [part.lower() for part in _WORD.findall("".join(letters).replace("'", "").replace("\u2019", ""))]
+    parts = _split(text)
     found = (*parts, *map("".join, pairwise(parts)), plain(text))
     return frozenset(word if word == "boss" else word.removesuffix("s") for word in found) - {""}
+
+
+def _split(text: str) -> list[str]:
+    letters = (one for one in unicodedata.normalize("NFD", text) if not unicodedata.combining(one))
+    return [part.lower() for part in _WORD.findall("".join(letters).replace("'", "").replace("\u2019", ""))]
+
+
+@lru_cache(maxsize=4096)
+def _is_remark(text: str) -> bool:
+    return any(last.removesuffix("s") in REMARKS for last in _split(text)[-1:])
+
+
+def is_remark(*labels: Labeled) -> bool:
+    """The last word says what a thing is: a "spike hint" only speaks of spikes."""
+    return any(_is_remark(label.name) or _is_remark(label.kind) for label in labels)
 
 
 _ROLES = {plain(role): role for role in (*TERRAIN, *PRIZES, MOVING, SPAWN, NONE)}
@@ -85,6 +108,16 @@ def title(*labels: Labeled) -> frozenset[str]:
     return found
 
 
+def class_of(obj: MapObject) -> str:
+    return next((source.kind for source in sources(obj) if source.kind), "")
+
+
+def called(obj: MapObject) -> str:
+    """Return what kind of thing an object is. Old maps say so in a `type` property."""
+    stated = settings(*sources(obj)).get("type")
+    return class_of(obj) or obj.name or (stated if isinstance(stated, str) else "")
+
+
 def stated_role(*labels: Labeled) -> str | None:
     """Return what a `role` property says outright, which may be `NONE`."""
     value = settings(*labels).get("role")
@@ -93,13 +126,13 @@ def stated_role(*labels: Labeled) -> str | None:
 
 def marked_role(*labels: Labeled, marks: dict[str, frozenset[str]] = MARKS) -> str | None:
     """Return the role, other than solid, that a name, a class or a true property gives."""
-    found, denied = title(*labels), set()
+    found, denied = frozenset() if is_remark(*labels) else title(*labels), set()
     for label in labels:
         for name, value in label.properties.items():
             text = str(value).lower() if isinstance(value, str | int) else ""
             if plain(name) in ("type", "class", "role") and isinstance(value, str):
                 found |= words(value)
-            elif value == {} or text == "true":
+            elif value == {} or text == "true" or (isinstance(value, Members) and value.bare):
                 found |= words(name)
             elif text == "1":  # `coins=1` is a count
                 found |= words(name) - marks[COIN]
@@ -121,10 +154,13 @@ def stated_solid(*labels: Labeled) -> bool | None:
     return next((flag(stated[name]) for name in _SOLID_FLAGS if name in stated), None)
 
 
-def is_spawn(*labels: Labeled) -> bool:
+def is_spawn(*labels: Labeled, zones: bool = False) -> bool:
+    """A zone is more often where something happens than where the player starts."""
     if role := stated_role(*labels):
         return role == SPAWN
     if isinstance(stated := settings(*labels).get("spawn"), bool):
         return stated
     named = title(*labels)
-    return bool(named & _SPAWN) and not named & (_NOT_SPAWN | MARKS[HAZARD] | MARKS[GOAL])
+    if not named & _SPAWN or named & (NOT_PLAYER | MARKS[HAZARD] | MARKS[GOAL]) or is_remark(*labels):
+        return False
+    return "zone" not in named or (zones and bool(named & {"start", "spawn"}))

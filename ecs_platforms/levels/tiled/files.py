@@ -5,6 +5,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from .._limits import MAX_NESTING, MAX_OBJECTS, Allowance
+from .._model import Members
 from .._values import MAX_FILE_BYTES, Record, check_element_count, parse_json, read_text
 from .records import typed
 
@@ -136,7 +137,9 @@ def _value(entry: Element) -> object:
     kind = entry.get("type")
     if kind == "class":
         members = entry.find("properties")
-        return {} if members is None else _properties(members)
+        found = Members({} if members is None else _properties(members))
+        found.kind, found.bare, found.has_types = entry.get("propertytype", ""), not found, True
+        return found
     if kind == "list":
         return [_value(item) for item in entry]
     return typed(kind, entry.get("value", entry.text or ""))

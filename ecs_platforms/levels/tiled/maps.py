@@ -14,7 +14,8 @@ from .._values import Record, flag, fraction, label, number, whole
 from .cells import cells_needed, read_cells
 from .files import read_record
 from .objects import ObjectReader
-from .records import color_of, image_size_of, labels_of, point_of
+from .projects import Project
+from .records import color_of, image_size_of, point_of
 from .shapes import fitted
 from .tilesets import ID_BITS, placed_tile_of
 
@@ -22,34 +23,47 @@ _NO_GROUP = Layer()
 
 
 def read_tiled(path: Path) -> Layout:
-    record = read_record(path, "map")
+    return layout_of(read_record(path, "map"), path, Images(path.parent))
+
+
+def layout_of(record: Record, path: Path, images: Images) -> Layout:
+    size_up(record, Contents())
+    infinite = flag(record.get("infinite"))
+    grid = cell_side("tilewidth", record["tilewidth"]), cell_side("tileheight", record["tileheight"])
+    order = record.get("renderorder") or "right-down"
+    reader = _LayerReader(record, path.parent, images, infinite, grid)
+    return Layout(
+        **reader.project.labels(record, path.parent, "map"),
+        columns=whole("width", record["width"], 0),
+        rows=whole("height", record["height"], 0),
+        tile_size=grid,
+        bounded=not infinite,
+        background=color_of(record, "backgroundcolor"),
+        layers=list(reader.layers(record, _NO_GROUP)),
+        parallax_origin=point_of(record, "parallaxoriginx", "parallaxoriginy"),
+        backward=(order.startswith("left"), order.endswith("up")),
+        folder=images.folder.absolute(),
+        palettes=[tileset for _, tileset in reader.tilesets],
+        defined=reader.project.names(),
+    )
+
+
+def size_up(record: Record, contents: Contents) -> None:
+    """Refuse a map that is of another kind, or past the limits, before any layer is read."""
     orientation = label(record.get("orientation") or "orthogonal").strip().lower()
     if orientation != "orthogonal":
         raise ValueError(f"{orientation:.60} maps are not supported, only orthogonal ones")
     if "layers" not in record:
         raise ValueError("not a Tiled map: it has no layers")
     infinite = flag(record.get("infinite"))
-    grid = cell_side("tilewidth", record["tilewidth"]), cell_side("tileheight", record["tileheight"])
     columns, rows = whole("width", record["width"], 0), whole("height", record["height"], 0)
     if not infinite:
         check_cell_count(columns, rows)
-    _size_up(record, infinite, Contents())
-    order = record.get("renderorder") or "right-down"
-    return Layout(
-        **labels_of(record),
-        columns=columns,
-        rows=rows,
-        tile_size=grid,
-        bounded=not infinite,
-        background=color_of(record, "backgroundcolor"),
-        layers=list(_LayerReader(record, path.parent, infinite, grid).layers(record, _NO_GROUP)),
-        parallax_origin=point_of(record, "parallaxoriginx", "parallaxoriginy"),
-        backward=(order.startswith("left"), order.endswith("up")),
-    )
+        contents.area.spend(columns * rows)
+    _size_up(record, infinite, contents)
 
 
 def _size_up(parent: Record, infinite: bool, contents: Contents, depth: int = 0) -> None:
-    """Hold every layer to the limits before any is read."""
     for record in parent.get("layers", []):
         contents.layers.spend(1)
         if record.get("type") == "group":
@@ -64,18 +78,18 @@ def _size_up(parent: Record, infinite: bool, contents: Contents, depth: int = 0)
 
 
 class _LayerReader:
-    def __init__(self, record: Record, folder: Path, infinite: bool, grid: Size) -> None:
+    def __init__(self, record: Record, folder: Path, images: Images, infinite: bool, grid: Size) -> None:
         self._folder, self._infinite, self._grid = folder, infinite, grid
-        self._images = Images(folder)
-        self._objects = ObjectReader(self._images)
+        self._images, self.project = images, Project(folder, images)
+        self._objects = ObjectReader(images, self.project, grid)
         tilesets = [self._objects.tileset(entry, folder) for entry in record.get("tilesets", [])]
-        self._tilesets = sorted(tilesets, key=itemgetter(0))
+        self.tilesets = sorted(tilesets, key=itemgetter(0))
         self._placed_tiles: dict[int, PlacedTile] = {}
 
     def layers(self, parent: Record, group: Layer) -> Iterator[Layer]:
         for record in parent.get("layers", []):
             with within(f"layer {record.get('name', '')!r}"):
-                common = _inherited(record, group)
+                common = self.project.labels(record, self._folder, "layer") | _inherited(record, group)
                 if record["type"] == "group":
                     yield from self.layers(record, Layer(**common))
                 elif record["type"] == "tilelayer":
@@ -102,7 +116,7 @@ class _LayerReader:
 
     def _cell_placed_tile(self, key: int) -> PlacedTile:
         if key not in self._placed_tiles:
-            placed_tile, tileset = placed_tile_of(key, self._tilesets)
+            placed_tile, tileset = placed_tile_of(key, self.tilesets)
             self._placed_tiles[key] = (
                 fitted(placed_tile, self._grid, tileset.keeps_aspect) if tileset.fits_grid else placed_tile
             )
@@ -110,14 +124,14 @@ class _LayerReader:
 
     def _object_layer(self, record: Record, common: dict[str, Any]) -> ObjectLayer:
         entries = record.get("objects", [])
-        objects = [self._objects.read(one, self._folder, common["offset"], self._tilesets) for one in entries]
+        objects = [self._objects.read(one, self._folder, common["offset"], self.tilesets) for one in entries]
         if record.get("draworder", "topdown") == "topdown":
             order = sorted(range(len(objects)), key=lambda index: float(entries[index].get("y", 0)))
             objects = [objects[index] for index in order]
         return ObjectLayer(**common, objects=objects)
 
     def _image_layer(self, record: Record, common: dict[str, Any]) -> ImageLayer:
-        image, size = self._images.find(record.get("image")), None
+        image, size = self._images.find(record.get("image"), self._folder), None
         if image:
             stated = image_size_of(record)
             size = self._images.size(image) or (stated if min(stated) else self._grid)
@@ -138,7 +152,6 @@ def _inherited(record: Record, group: Layer) -> dict[str, Any]:
     )
     tint = color_of(record, "tintcolor")
     return {
-        **labels_of(record),
         "groups": () if group is _NO_GROUP else (group, *group.groups),
         "offset": (group.offset[0] + x, group.offset[1] + y),
         "opacity": group.opacity * fraction("opacity", record.get("opacity", 1)),

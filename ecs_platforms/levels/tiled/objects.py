@@ -4,23 +4,26 @@ These are read together because each may hold the other: a template has a tilese
 which are objects.
 """
 
+import os
+import warnings
 from pathlib import Path
 
 from .._errors import within
 from .._geometry import placed
-from .._images import Images
+from .._images import Images, stray
 from .._limits import MAX_COPIED, Allowance
-from .._model import MapObject, Point
+from .._model import MapObject, Point, Size
 from .._values import Record, flag, label, locate, number, whole
 from .files import LinkedFiles
-from .records import class_of, labels_of, point_of, properties_of
+from .projects import Project
+from .records import class_of, point_of, properties_of
 from .shapes import SHAPES, outline_of
-from .tilesets import Tileset, Tilesets, placed_tile_of
+from .tilesets import LostTileset, Tileset, Tilesets, placed_tile_of
 
 
 class ObjectReader:
-    def __init__(self, images: Images) -> None:
-        self._images = images
+    def __init__(self, images: Images, project: Project, grid: Size) -> None:
+        self._images, self._project, self._grid = images, project, grid
         self._files = LinkedFiles()
         self._tilesets: dict[int, Tileset] = {}  # by the identity of the record, which `_files` keeps
         self._templates: dict[tuple[Path, str], tuple[Record, Tilesets]] = {}
@@ -31,11 +34,19 @@ class ObjectReader:
         with within(f"tileset {record.get('source') or record.get('name', '')!r}"):
             first_id = whole("firstgid", record.get("firstgid", 1), 1)
             if not record.get("source"):
-                return first_id, Tileset(record, folder, self._images, self._shape)
+                return first_id, Tileset(record, folder, self._images, self._project, self._shape)
             path = locate(folder, record["source"])
+            if not os.path.lexists(path):
+                path = stray(record["source"], folder) or path
+            if not os.path.lexists(path):  # Tiled opens such a map too
+                message = "placeholders stand in for its tiles, which have no shapes or properties"
+                warnings.warn(f"the tileset {label(path)} is missing: {message}", stacklevel=1)
+                return first_id, LostTileset(path, self._images, self._grid)
             linked = self._files.read(path, "tileset")
             if id(linked) not in self._tilesets:
-                self._tilesets[id(linked)] = Tileset(linked, path.parent, self._images, self._shape)
+                self._tilesets[id(linked)] = Tileset(
+                    linked, path.parent, self._images, self._project, self._shape
+                )
             return first_id, self._tilesets[id(linked)]
 
     def read(self, record: Record, folder: Path, offset: Point, tilesets: Tilesets) -> MapObject:
@@ -51,7 +62,7 @@ class ObjectReader:
             x, y = point_of(record)
             angle = number("rotation", record.get("rotation", 0))
             return MapObject(
-                **labels_of(record, "type"),
+                **self._project.labels(record, folder, "object", placed_tile and placed_tile.tile),
                 id=whole("id", record.get("id", 0)),
                 form=form,
                 outline=placed(outline, x + offset[0], y + offset[1], angle),
@@ -72,7 +83,8 @@ class ObjectReader:
                 if record["object"].get("template"):
                     raise ValueError("a template cannot use a template, which could make a cycle")
                 tilesets = [self.tileset(record["tileset"], path.parent)] if "tileset" in record else []
-                self._templates[folder, reference] = record["object"], tilesets
+                properties = self._project.rebased(properties_of(record["object"]), path.parent)
+                self._templates[folder, reference] = {**record["object"], "properties": properties}, tilesets
         return self._templates[folder, reference]
 
 

@@ -1,7 +1,8 @@
 """Tiled's tilesets. A tile is read when a map first uses it."""
 
+import warnings
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from operator import itemgetter
 from pathlib import Path
@@ -12,8 +13,9 @@ from .._errors import within
 from .._images import Images
 from .._limits import check_picture
 from .._model import MapObject, PlacedTile, Size, TileKind
-from .._values import Record, whole
-from .records import color_of, count_of, image_size_of, labels_of, point_of
+from .._values import Record, label, whole
+from .projects import Project
+from .records import class_of, color_of, count_of, image_size_of, point_of
 from .shapes import anchor_of
 
 ID_BITS = (1 << 28) - 1
@@ -26,8 +28,14 @@ class Tileset:
     """One sheet of tiles, or a collection of images."""
 
     def __init__(
-        self, record: Record, folder: Path, images: Images, read_shape: Callable[[Record, Path], MapObject]
+        self,
+        record: Record,
+        folder: Path,
+        images: Images,
+        project: Project,
+        read_shape: Callable[[Record, Path], MapObject],
     ) -> None:
+        self.name, self._project = label(record.get("name")), project
         self.fits_grid = record.get("tilerendersize") == "grid"
         self.keeps_aspect = record.get("fillmode") == "preserve-aspect-fit"
         self._record, self._folder, self._images, self._read_shape = record, folder, images, read_shape
@@ -41,16 +49,26 @@ class Tileset:
                 self._tiles[index] = self._read_tile(index)
         return self._tiles[index]
 
+    def with_id(self, number: int) -> TileKind | None:
+        known = 0 <= number < self._sheet_layout[3] if self._sheet else number in self._entries
+        return self.tile(number, 0) if known else None
+
+    def classes(self) -> Mapping[int, Collection[str]]:
+        return {index: [class_of(entry, "type")] for index, entry in self._entries.items()}
+
     def _read_tile(self, index: int) -> TileKind:
         entry = self._entries.get(index, {})
         image, area, size = self._picture(index)
         shapes = (entry.get("objectgroup") or {}).get("objects", [])
         return TileKind(
-            **labels_of(entry, "type"),
+            **self._project.labels(entry, self._folder, "tile"),
             **self._placing,
             image=image,
             area=area,
             size=size,
+            tileset=self.name,
+            id=index,
+            lost=image in self._images.lost,
             shapes=[self._read_shape(shape, self._folder) for shape in shapes],
             color_key=color_of(self._record, "transparentcolor") or color_of(entry, "transparentcolor"),
             animation=self._animation(entry["animation"]) if entry.get("animation") else (),
@@ -70,7 +88,12 @@ class Tileset:
         if image := self._sheet:
             area, size = self._area_in_sheet(index), self._tile_size
         elif index not in self._entries and "image" not in self._record:
-            raise ValueError("no such tile")
+            if index > max(self._entries, default=0):
+                raise ValueError("no such tile")
+            message = f"the image of tile {index} has been removed from the tileset {self.name!r}"
+            warnings.warn(f"{message}: a placeholder stands in for it", stacklevel=1)
+            image, size = f"{self.name} tile {index}", self._tile_size
+            self._images.lost.add(image)
         else:
             entry = self._entries.get(index, {})
             image = self._images.find(entry.get("image"), self._folder)
@@ -109,15 +132,35 @@ class Tileset:
 
     @cached_property
     def _sheet_layout(self) -> tuple[int, int, int, int]:
-        """The margin, the spacing, the columns and the count. Old files leave the last two to the image."""
+        """The margin, the spacing, the columns and the count. As in Tiled, the image has the last word."""
         record, (width, height) = self._record, self._tile_size
         margin, spacing, columns, count = (
             count_of(record, key) for key in ("margin", "spacing", "columns", "tilecount")
         )
-        if size := self._image_size(record, self._sheet):
+        real = self._images.size(self._sheet) if self._sheet else None
+        if real and real[0] >= margin + width and real[1] >= margin + height:
+            columns = (real[0] - margin + spacing) // (width + spacing)
+            # A tile that a smaller image has lost is drawn as a placeholder.
+            count = max(count, columns * ((real[1] - margin + spacing) // (height + spacing)))
+        elif size := self._image_size(record, self._sheet):
             columns = columns or (size[0] - margin + spacing) // (width + spacing)
             count = count or columns * ((size[1] - margin + spacing) // (height + spacing))
         return margin, spacing, columns, count
+
+
+class LostTileset(Tileset):
+    """Stands in for a file that is not there, with a placeholder for any tile."""
+
+    def __init__(self, path: Path, images: Images, size: Size) -> None:
+        self.name, self.fits_grid, self.keeps_aspect = label(path.stem), False, False
+        self._image, self._size = images.path_to(path), size
+        self._record, self._entries, self._tiles = {}, {}, {}
+
+    def with_id(self, number: int) -> TileKind | None:
+        return self.tile(number, 0)
+
+    def _read_tile(self, index: int) -> TileKind:
+        return TileKind(image=self._image, area=None, size=self._size, tileset=self.name, id=index, lost=True)
 
 
 Tilesets = Sequence[tuple[int, Tileset]]  # in order of their first ids

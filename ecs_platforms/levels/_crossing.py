@@ -1,0 +1,90 @@
+"""What happens at a room's edge: the player goes through, or meets the wall of the room beyond."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ..components.bodies import Contacts
+from ..components.motion import AABB, Position, Velocity
+from ..components.tilemap import TileMap
+from ..world import World
+from ._atlas import Room
+from ._model import Point
+from .build.footing import Footing
+
+Arrival = tuple[Room, Point]  # and the player's top-left there
+
+_MOST_STEPS = 256  # px by which a player is moved back out of a wall
+
+
+@dataclass(slots=True)
+class Border:
+    """One room's edges. A world knows only its own tiles, so those beyond are looked up here."""
+
+    room: Room
+    near: Sequence[Room]
+    tiles_of: Callable[[Room], TileMap]
+
+    def arrival(self, world: World, player: int, before: Point) -> Arrival | None:
+        """Return where the player has got to in the latest tick, if that is another room."""
+        place, box = world.get(player, Position), world.get(player, AABB)
+        velocity = world.get(player, Velocity) if world.has(player, Velocity) else Velocity(0, 0)
+        _, _, width, height = self.room.box or (0, 0, 0, 0)
+        size, fall = (int(box.width), int(box.height)), max(velocity.y, 0) / world.tick_rate
+        if 0 <= place.x <= width - size[0] and 0 <= place.y <= height - size[1] - 2 * fall:
+            return None
+        if landing := self._meet_walls(world, player, size, before, velocity):
+            return landing
+        x, y = place.x + size[0] / 2, place.y + size[1] / 2
+        own = Footing(world.tiles, size)
+        if place.y + 1.5 * fall + 1 >= height and not own.has_floor_under(round(place.x), round(place.y)):
+            y = max(y, height)  # by the next tick it would have fallen out of the map
+        leaves = (x < 0 and velocity.x <= 0) or (x >= width and velocity.x >= 0)
+        if not (leaves or (y < 0 and velocity.y <= 0) or (y >= height and velocity.y >= 0)):
+            return None
+        for other in self.near:
+            (u, v), (_, _, across, down) = self._shift(other), other.box or (0, 0, 0, 0)
+            if 0 <= x + u < across and 0 <= y + v < down:
+                there = place.x + u, place.y + v
+                stands = world.has(player, Contacts) and world.get(player, Contacts).bottom_tile
+                beyond = Footing(self.tiles_of(other), size)
+                if stands and not beyond.hits(round(there[0]), round(there[1]) + 1, "solid", "one_way"):
+                    return None  # what holds it up is in this room
+                return other, there
+        return None
+
+    def _meet_walls(
+        self, world: World, player: int, size: tuple[int, int], before: Point, velocity: Velocity
+    ) -> Arrival | None:
+        """Stop the part of the player that is beyond the edge. To land there, it must go there."""
+        place = world.get(player, Position)
+        x, y, old_x, old_y = round(place.x), round(place.y), round(before[0]), round(before[1])
+        if max(abs(x - old_x), abs(y - old_y)) > _MOST_STEPS or not self._blocker(x, y, size):
+            return None
+        if self._blocker(old_x, old_y, size):
+            return None
+        while self._blocker(x, old_y, size):
+            x, velocity.x = x + (1 if x < old_x else -1), 0.0
+        floor = None
+        while blocker := self._blocker(x, y, size):
+            floor = blocker if y > old_y else None
+            y, velocity.y = y + (1 if y < old_y else -1), 0.0
+        if floor is not None:
+            u, v = self._shift(floor)
+            return floor, (x + u, y + v)
+        world.teleport(player, x, y)
+        return None
+
+    def _blocker(self, x: int, y: int, size: tuple[int, int]) -> Room | None:
+        for other in self.near:
+            (u, v), (_, _, across, down) = self._shift(other), other.box or (0, 0, 0, 0)
+            reaches = -size[0] < x + u < across and -size[1] < y + v < down
+            is_beside = reaches and not self.room.overlaps(other)
+            if is_beside and Footing(self.tiles_of(other), size).hits(x + u, y + v, "solid"):
+                return other
+        return None
+
+    def _shift(self, other: Room) -> tuple[int, int]:
+        """Return what to add to a point of this room, to have it in another's pixels."""
+        assert self.room.box is not None
+        assert other.box is not None
+        return self.room.box[0] - other.box[0], self.room.box[1] - other.box[1]

@@ -1,0 +1,279 @@
+"""A whole world of rooms: one `World` for each, and a player that goes from one to the next."""
+
+import hashlib
+import inspect
+import os
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from .._documents import read_document, write_document
+from ..components import _checks
+from ..components.animations import Animation
+from ..components.bodies import Contacts, Mount, Respawn
+from ..components.characters import Character
+from ..components.events import Event
+from ..components.motion import AABB, Position
+from ..components.sprites import Sprite
+from ..components.tilemap import TileMap
+from ..world import World
+from ..world._history import Snapshot, snapshot_of, state_of
+from ..world._world import internals
+from ..world.saving.decoding import Decoder
+from ..world.saving.files import VERSION, content_of, migrated, refusing, state_from
+from ..world.saving.names import Unfit
+from ._atlas import Room
+from ._carrying import carry
+from ._crossing import Border
+from ._errors import LevelError, within
+from ._level import Level, load_level
+from ._model import Point
+from ._opening import Source
+from .build.footing import Footing
+from .roles.choices import AN_OPTION
+
+_FORMAT, _VERSION = "save of rooms", 1
+_SEED_STEP = 1_000_003  # between rooms, so that each has its own random numbers
+
+
+@dataclass(slots=True)
+class _Visit:
+    world: World
+    player: int  # its id here, which waits for it while it is away
+    prizes: dict[int, str]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class RoomsSnapshot:
+    """The state of all the rooms that have been entered, in memory."""
+
+    name: str
+    _rooms: Mapping[str, tuple[int, Snapshot]] = field(repr=False)
+
+
+class Rooms:
+    """The levels of an LDtk project or a Tiled world, played as one. Only the player's room runs.
+
+    It starts in `level`. `setup(world, level)` is called for each room's world as it is built, to add
+    systems and handlers, and `on_enter(rooms)` each time that the player has come from another room.
+    The other options are those of `load_level`, and hold for every room.
+    """
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        level: str | int | None = None,
+        seed: int = 0,
+        setup: Callable[[World, Level], object] | None = None,
+        on_enter: Callable[["Rooms"], object] | None = None,
+        **options: Any,
+    ) -> None:
+        if unknown := options.keys() - inspect.signature(load_level).parameters.keys():
+            raise TypeError(f"Rooms() got an unexpected keyword argument {min(unknown)!r}")
+        for name, function in (("setup", setup), ("on_enter", on_enter)):
+            if function is not None and not callable(function):
+                raise TypeError(f"{name} must be callable, got {function!r}")
+        self._seed, self._setup, self._on_enter, self._options = seed, setup, on_enter, options
+        self._levels: dict[Room, Level] = {}
+        self._unvisited_tiles: dict[Room, TileMap] = {}
+        self._borders: dict[Room, Border] = {}
+        self._stepping = False
+        self._bound_for: tuple[Room, Point | None] | None = None
+        with within(os.fspath(path)):
+            self._source = Source(Path(path))
+            self._atlas = self._source.atlas
+            self._atlas.check_whole()
+            self._room = self._first = self._atlas.choose(level)
+        self._options = options | {"spawn": None, "player_scale": self._level(self._room)._player.scale}
+        self._check_options()
+        self._visits = {self._room: self._build(self._room)}
+
+    def __repr__(self) -> str:
+        return f"<Rooms {os.fspath(self._source.path)!r}, in {self.name!r}>"
+
+    @property
+    def name(self) -> str:
+        """The name of the room that the player is in."""
+        return self._room.name
+
+    @property
+    def names(self) -> list[str]:
+        """The names of all the rooms."""
+        return self._atlas.names()
+
+    @property
+    def level(self) -> Level:
+        """The level of the room that the player is in."""
+        return self._level(self._room)
+
+    @property
+    def world(self) -> World:
+        """The world of the room that the player is in."""
+        return self._visits[self._room].world
+
+    @property
+    def worlds(self) -> dict[str, World]:
+        """The world of each room that has been entered, by its name."""
+        return {room.name: visit.world for room, visit in self._visits.items()}
+
+    @property
+    def player(self) -> int:
+        """The player's entity in `world`. Set it if you replace the player with another entity."""
+        return self._visits[self._room].player
+
+    @player.setter
+    def player(self, entity: int) -> None:
+        self.world.get(entity, AABB)
+        self._visits[self._room].player = entity
+
+    def step(self, ticks: int = 1) -> list[Event]:
+        """Run `ticks` ticks of whichever room the player is in, and return their events."""
+        events: list[Event] = []
+        for _ in range(_checks.whole("ticks (a count, not seconds)", ticks, 0)):
+            world, player = self.world, self.player
+            place = world.get(player, Position) if world.has(player, AABB) else Position(0, 0)
+            before, self._bound_for, self._stepping = (place.x, place.y), None, True
+            try:
+                events += world.step()
+            finally:
+                self._stepping = False
+            if world.has(self.player, AABB) and (bound_for := self._bound_for or self._arrival(before)):
+                self._go(*bound_for)
+        return events
+
+    def enter(self, name: str | int, *, at: Sequence[float] | None = None) -> None:
+        """Take the player to a room, as a door does: its feet to `at`, or else to that room's start.
+
+        Called by a system or a handler, it takes effect as the tick ends.
+        """
+        with within(self._source.path):
+            room = self._atlas.choose(name)
+        box, corner = self.world.get(self.player, AABB), None
+        if at is not None:
+            x, y = (_checks.coordinate("at", one) for one in _checks.pair("at", at))
+            corner = Footing(self._tiles(room), (int(box.width), int(box.height))).with_feet_at((x, y))
+        if self._stepping:
+            self._bound_for = room, corner
+        else:
+            self._go(room, corner)
+
+    # State
+
+    def digest(self) -> str:
+        """Return a hash of the state of every room, and of which the player is in."""
+        rooms = sorted((room.name, one.player, one.world.digest()) for room, one in self._visits.items())
+        return hashlib.sha256(ascii((self.name, rooms)).encode()).hexdigest()
+
+    def snapshot(self) -> RoomsSnapshot:
+        """Copy the state of every room that has been entered."""
+        rooms = {room.name: (one.player, one.world.snapshot()) for room, one in self._visits.items()}
+        return RoomsSnapshot(self.name, rooms)
+
+    def restore(self, snapshot: RoomsSnapshot) -> None:
+        """Go back to a snapshot. Rooms that were first entered since then will be built anew."""
+        if not isinstance(snapshot, RoomsSnapshot):
+            raise TypeError(f"restore() takes what Rooms.snapshot() returned, got {type(snapshot).__name__}")
+        self._restore(snapshot, self._visits)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the state of every room to one file. If that fails, an older file is left whole."""
+        rooms = {
+            name: {"player": player, "world": content_of(state_of(snapshot))}
+            for name, (player, snapshot) in self.snapshot()._rooms.items()
+        }
+        write_document(path, _FORMAT, _VERSION, {"room": self.name, "rooms": rooms, "save": VERSION})
+
+    def load(self, path: str | os.PathLike[str], *, components: Iterable[type] = ()) -> None:
+        """Go to the state that a file holds, in new worlds. `components` lists your own classes in it."""
+        classes = [*components, *self.level._hooks.classes]
+        _, content = read_document(path, _FORMAT, _VERSION)
+        with refusing(path):
+            if content["save"] > VERSION:
+                raise Unfit("it is newer than this release reads; upgrade ecs-platforms")
+            rooms = {}
+            for name, saved in content["rooms"].items():
+                state = state_from(migrated(saved["world"], content["save"]), Decoder(classes))
+                rooms[name] = _checks.whole("player", saved["player"], 1), snapshot_of(state)
+            if missing := ({content["room"]} - rooms.keys()) | (rooms.keys() - set(self.names)):
+                raise Unfit(f"it holds the room {min(missing)!r:.80}, which {self._source.path} does not have")
+        fresh = {room: self._build(room) for room in self._atlas.rooms if room.name in rooms}
+        with refusing(path):
+            self._restore(RoomsSnapshot(content["room"], rooms), fresh)
+
+    def _restore(self, snapshot: RoomsSnapshot, built: Mapping[Room, _Visit]) -> None:
+        internals(self.world).schedule.check_between_ticks("restore")
+        with within(self._source.path):
+            rooms = {name: self._atlas.choose(name) for name in snapshot._rooms}
+        visits = {room: built.get(room) or self._build(room) for room in rooms.values()}
+        for name, (player, state) in snapshot._rooms.items():
+            visits[rooms[name]].world.restore(state)
+            visits[rooms[name]].player = player
+        self._visits, self._room = visits, rooms[snapshot.name]
+
+    # Rooms
+
+    @property
+    def _prizes(self) -> dict[int, str]:
+        return self._visits[self._room].prizes
+
+    def _level(self, room: Room) -> Level:
+        if room not in self._levels:
+            with within(self._source.path):
+                layout, options = self._source.read(room, self._options, shared=len(self._atlas.rooms) > 1)
+                with within(f"level {room.name!r}") if layout.levels else nullcontext():
+                    self._levels[room] = Level(self._source.path, layout, options)
+        return self._levels[room]
+
+    def _check_options(self) -> None:
+        """A name may be of any room, but one that no room has is a mistake."""
+        first = self._level(self._first)
+        keys = set(first._hooks.unmatched)
+        names = {name for source, name in first._roles.chosen.unmatched if source == AN_OPTION}
+        for room in self._atlas.rooms:
+            if keys or names:
+                keys &= self._level(room)._hooks.unmatched
+                names &= {name for _, name in self._level(room)._roles.chosen.unmatched}
+        if names:
+            raise LevelError(f"{self._source.path}: no layer, object or value of any room is named {min(names)!r}")
+        for key in sorted(keys):
+            warnings.warn(f"{self._source.path}: {first._hooks.warning(key)}", stacklevel=3)
+
+    def _build(self, room: Room) -> _Visit:
+        level, rooms = self._level(room), self._atlas.rooms
+        world, prizes = level._build(self._seed + _SEED_STEP * (rooms.index(room) - rooms.index(self._first)))
+        visit = _Visit(world, level._player_entity, prizes)
+        if self._setup is not None:
+            self._setup(world, level)
+        return visit
+
+    def _tiles(self, room: Room) -> TileMap:
+        if room in self._visits:
+            tiles: TileMap = self._visits[room].world.tiles
+            return tiles
+        if room not in self._unvisited_tiles:
+            self._unvisited_tiles[room] = self._level(room)._terrain.tile_map()
+        return self._unvisited_tiles[room]
+
+    def _arrival(self, before: Point) -> tuple[Room, Point] | None:
+        room = self._room
+        if room not in self._borders:
+            self._borders[room] = Border(room, [one for one in self._atlas.rooms if room.touches(one)], self._tiles)
+        border = self._borders[room]
+        return border.arrival(self.world, self.player, before) if border.near else None
+
+    def _go(self, room: Room, corner: Point | None) -> None:
+        source, target = self._visits[self._room], self._visits.get(room) or self._build(room)
+        box = source.world.get(source.player, AABB)
+        footing = Footing(target.world.tiles, (int(box.width), int(box.height)))
+        x, y = corner or self._level(room)._start_for(footing)
+        carry(source.world, source.player, target.world, target.player, (x, y))
+        if target.world.has(target.player, Respawn):
+            respawn = target.world.get(target.player, Respawn)
+            respawn.x, respawn.y = footing.ground_near(x + box.width / 2, y + box.height / 2) or (x, y)
+        self._visits[room], self._room = target, room
+        if self._on_enter is not None:
+            self._on_enter(self)

@@ -1,0 +1,22 @@
+"""The order in which evidence is weighed: choices and marks, then names, then shapes."""
+
+from collections.abc import Collection, Sequence
+
+from .._model import Layout, MapObject
+from .assignment import Roles
+from .choices import Choice
+from .unclaimed import Solids, find_goal
+from .weighing import drop_art, thin_platforms
+from .words import GOAL, ONE_WAY, SOLID
+
+
+def judge(layout: Layout, choices: Sequence[Choice], claimed: Collection[MapObject]) -> Roles:
+    roles = Roles(layout, choices, claimed)
+    if SOLID not in roles.replaced:
+        drop_art(roles)
+        Solids(roles).find()
+        if ONE_WAY not in roles.replaced:
+            thin_platforms(roles)
+    if GOAL not in roles.replaced:
+        find_goal(roles)
+    return roles
