@@ -58,7 +58,7 @@ from .world import Difference, Hit, Snapshot, World
 
 if _TYPE_CHECKING:
     from . import display as display
-    from .levels import Level, LevelError, LevelObject, load_level
+    from .levels import Level, LevelError, LevelObject, Rooms, load_level
 
 __version__ = "0.1.0"
 
@@ -114,6 +114,7 @@ __all__ = [
     "Repeat",
     "Respawn",
     "Rigid",
+    "Rooms",
     "Route",
     "SaveError",
     "Sensor",
@@ -148,6 +149,6 @@ if not _TYPE_CHECKING:  # a type checker would take any misspelled name for one 
 
         if name == "display":
             return importlib.import_module(".display", __name__)
-        if name in ("Level", "LevelError", "LevelObject", "load_level"):
+        if name in ("Level", "LevelError", "LevelObject", "Rooms", "load_level"):
             return getattr(importlib.import_module(".levels", __name__), name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

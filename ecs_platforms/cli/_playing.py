@@ -8,8 +8,7 @@ from time import monotonic
 import click
 
 from .. import World
-from ..display import Frame, Scene, Window
-from ..display.window.rewind import Past
+from ..display import Frame, Window
 from ..levels import Rooms
 from ._score import Score
 from ._watch import Watcher, keep_place
@@ -21,13 +20,10 @@ class Game:
     """With `step`, the player keeps to one room."""
 
     def __init__(
-        self,
-        rooms: Rooms,
-        step: Callable[[], object] | None,
-        watcher: Watcher[Rooms] | None
+        self, rooms: Rooms, step: Callable[[], object] | None, watcher: Watcher[Rooms] | None
     ) -> None:
         self._rooms, self._step, self._watcher = rooms, step, watcher
-        self._scenes: dict[World, Scene] = {}
+        self._scores: dict[World, Score] = {}
         self._next_poll = 0.0
 
     def play(self, title: str, ticks: int | None, screenshot: Path | None) -> None:
@@ -37,13 +33,13 @@ class Game:
 
     def _show(self) -> None:
         rooms, world = self._rooms, self._rooms.world
-        if world in self._scenes:
-            self._scenes[world]._past = Past(world)  # a rewind stops at the door
-        else:
-            score = Score(world, rooms._prizes)
-            step, on_frame = partial(self._tick, score), partial(self._on_frame, score)
-            self._scenes[world] = Scene(world, player=rooms.player, rewind=True, step=step, on_frame=on_frame)
-        self._window.show(self._scenes[world])
+        if world not in self._scores:
+            self._scores[world] = Score(world, rooms._prizes)
+        step, on_frame = (
+            partial(self._tick, self._scores[world]),
+            partial(self._on_frame, self._scores[world]),
+        )
+        self._window.show(world, player=rooms.player, rewind=True, step=step, on_frame=on_frame)
 
     def _tick(self, score: Score) -> None:
         world = self._rooms.world
@@ -68,6 +64,6 @@ class Game:
         if self._rooms.name != rooms.name and self._rooms.name in rooms.names:
             rooms.enter(self._rooms.name)
         keep_place(self._rooms.world, rooms.world)
-        self._rooms, self._scenes = rooms, {}
+        self._rooms, self._scores = rooms, {}
         click.echo(f"Reloaded {rooms.level.path}")
         self._show()

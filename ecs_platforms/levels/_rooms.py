@@ -12,12 +12,9 @@ from typing import Any
 
 from .._documents import read_document, write_document
 from ..components import _checks
-from ..components.animations import Animation
-from ..components.bodies import Contacts, Mount, Respawn
-from ..components.characters import Character
+from ..components.bodies import Respawn
 from ..components.events import Event
 from ..components.motion import AABB, Position
-from ..components.sprites import Sprite
 from ..components.tilemap import TileMap
 from ..world import World
 from ..world._history import Snapshot, snapshot_of, state_of
@@ -62,6 +59,8 @@ class Rooms:
     The other options are those of `load_level`, and hold for every room.
     """
 
+    _alone = False
+
     def __init__(
         self,
         path: str | os.PathLike[str],
@@ -86,7 +85,8 @@ class Rooms:
         with within(os.fspath(path)):
             self._source = Source(Path(path))
             self._atlas = self._source.atlas
-            self._atlas.check_whole()
+            if not self._alone:
+                self._atlas.check_whole()
             self._room = self._first = self._atlas.choose(level)
         self._options = options | {"spawn": None, "player_scale": self._level(self._room)._player.scale}
         self._check_options()
@@ -199,7 +199,9 @@ class Rooms:
                 state = state_from(migrated(saved["world"], content["save"]), Decoder(classes))
                 rooms[name] = _checks.whole("player", saved["player"], 1), snapshot_of(state)
             if missing := ({content["room"]} - rooms.keys()) | (rooms.keys() - set(self.names)):
-                raise Unfit(f"it holds the room {min(missing)!r:.80}, which {self._source.path} does not have")
+                raise Unfit(
+                    f"it holds the room {min(missing)!r:.80}, which {self._source.path} does not have"
+                )
         fresh = {room: self._build(room) for room in self._atlas.rooms if room.name in rooms}
         with refusing(path):
             self._restore(RoomsSnapshot(content["room"], rooms), fresh)
@@ -223,7 +225,9 @@ class Rooms:
     def _level(self, room: Room) -> Level:
         if room not in self._levels:
             with within(self._source.path):
-                layout, options = self._source.read(room, self._options, shared=len(self._atlas.rooms) > 1)
+                layout, options = self._source.read(
+                    room, self._options, shared=len(self._atlas.rooms) > 1 and not self._alone
+                )
                 with within(f"level {room.name!r}") if layout.levels else nullcontext():
                     self._levels[room] = Level(self._source.path, layout, options)
         return self._levels[room]
@@ -238,7 +242,9 @@ class Rooms:
                 keys &= self._level(room)._hooks.unmatched
                 names &= {name for _, name in self._level(room)._roles.chosen.unmatched}
         if names:
-            raise LevelError(f"{self._source.path}: no layer, object or value of any room is named {min(names)!r}")
+            raise LevelError(
+                f"{self._source.path}: no layer, object or value of any room is named {min(names)!r}"
+            )
         for key in sorted(keys):
             warnings.warn(f"{self._source.path}: {first._hooks.warning(key)}", stacklevel=3)
 
@@ -261,9 +267,11 @@ class Rooms:
     def _arrival(self, before: Point) -> tuple[Room, Point] | None:
         room = self._room
         if room not in self._borders:
-            self._borders[room] = Border(room, [one for one in self._atlas.rooms if room.touches(one)], self._tiles)
+            self._borders[room] = Border(
+                room, [one for one in self._atlas.rooms if room.touches(one)], self._tiles
+            )
         border = self._borders[room]
-        return border.arrival(self.world, self.player, before) if border.near else None
+        return border.arrival(self.world, self.player, before) if border.near and not self._alone else None
 
     def _go(self, room: Room, corner: Point | None) -> None:
         source, target = self._visits[self._room], self._visits.get(room) or self._build(room)
@@ -277,3 +285,9 @@ class Rooms:
         self._visits[room], self._room = target, room
         if self._on_enter is not None:
             self._on_enter(self)
+
+
+class OneRoom(Rooms):
+    """A level played without its neighbors, which need not even be sound."""
+
+    _alone = True

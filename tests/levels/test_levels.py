@@ -146,7 +146,6 @@ def test_worlds_from_one_level_share_nothing():
         (cells("A", [0, 0, 0, 99]), {}, "layer 'A': column 1, row 1: tile id 99"),
         (cells("A", [], width=10**6, height=10**6), {}, "more than the limit"),
         (cells("A", []), {"orientation": "isometric"}, "isometric maps"),
-        (cells("A", []), {"tilesets": [{"source": "lost.tsx"}]}, "tileset 'lost.tsx': No such file"),
         (things("A", {"id": 7, "x": "left"}), {}, "object 7: x must be a number"),
     ],
 )

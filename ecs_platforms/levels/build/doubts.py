@@ -30,13 +30,22 @@ def find_doubts(
     roles: Roles, footing: Footing, start: tuple[int, int], has_goal: bool, has_lifts: bool
 ) -> list[str]:
     groups = unclaimed_groups(roles)
-    found = [f"{source} names {name!r}, which this level does not have." for source, name in roles.chosen.unmatched if source != AN_OPTION]
+    found = [
+        f"{source} names {name!r}, which this level does not have."
+        for source, name in roles.chosen.unmatched
+        if source != AN_OPTION
+    ]
     found += [f"{text} To take another, use {flag('solid', name)}." for text, name in roles.doubts]
     if not solid_cover(roles) and not has_lifts:
         found.append(_no_ground(roles))
     else:
         found += _bad_start(roles, footing, *start, has_lifts)
-        found += [*_unused_objects(groups), *_unused_tiles(roles), *_coin_blocks(roles), *_other_start(roles, groups)]
+        found += [
+            *_unused_objects(groups),
+            *_unused_tiles(roles),
+            *_coin_blocks(roles),
+            *_other_start(roles, groups),
+        ]
     if not has_goal and GOAL not in roles.replaced and not roles.layout.neighbors:
         found.append(_no_goal(roles))
     return list(dict.fromkeys(found))
@@ -80,11 +89,18 @@ def _other_start(roles: Roles, groups: Groups) -> Iterator[str]:
 
 def _coin_blocks(roles: Roles) -> Iterator[str]:
     """Bare rectangles over art, in a row with solid ones, may be blocks that hold coins."""
-    coins = [(layer, obj) for layer, obj, _ in roles.objects((COIN,)) if obj.form == "rectangle" and not called(obj)]
+    coins = [
+        (layer, obj)
+        for layer, obj, _ in roles.objects((COIN,))
+        if obj.form == "rectangle" and not called(obj)
+    ]
     if coins:
         art, ground = art_cover(roles.layout), solid_cover(roles)
         boxes = [bounds(obj.outline) for _, obj in sample(coins, 12)]
-        beside = ((x - 2, y + height / 2) in ground or (x + width + 2, y + height / 2) in ground for x, y, width, height in boxes)
+        beside = (
+            (x - 2, y + height / 2) in ground or (x + width + 2, y + height / 2) in ground
+            for x, y, width, height in boxes
+        )
         if share(map(art.covers, boxes)) >= 0.75 and share(beside) >= 0.25:
             name = coins[0][0].name
             mend = flag("solid", f"+{name}")

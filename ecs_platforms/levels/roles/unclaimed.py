@@ -187,7 +187,11 @@ class Solids:
         for (layer, name), group in self._groups:
             group = [obj for obj in group if roles.of_object[obj] == UNKNOWN and not self._is_room(obj)]
             shapes = [obj for obj in group if obj.form in AREA_FORMS]
-            if not name and not title(layer) & (OBSTACLES | MATERIALS) and 2 * len(shapes) < len(layer.objects):
+            if (
+                not name
+                and not title(layer) & (OBSTACLES | MATERIALS)
+                and 2 * len(shapes) < len(layer.objects)
+            ):
                 shapes = []  # a stray shape among things of other kinds is no layer of ground
             tiles = [obj for obj in group if obj.placed_tile]
             said = words(name) or title(layer)
