@@ -15,6 +15,10 @@ def carry(source: World, entity: int, target: World, as_entity: int, corner: Poi
         source.teleport(entity, *corner)
         return
     parts = dict(internals(source).entities.components(entity))
+    was = internals(source).space.box_of(entity)
+    remainder = (
+        (was.remainder_x, was.remainder_y) if was else (0.0, 0.0)
+    )  # of a pixel, which it has yet to move
     source.despawn(entity)
     target.despawn(as_entity)
     parts[Position].x, parts[Position].y = corner
@@ -29,3 +33,5 @@ def carry(source: World, entity: int, target: World, as_entity: int, corner: Poi
     inside.simulation.admit(as_entity, parts)
     inside.entities.install(as_entity, parts)
     inside.context.sort()
+    if box := inside.space.box_of(as_entity):
+        box.remainder_x, box.remainder_y = remainder

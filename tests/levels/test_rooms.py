@@ -1,0 +1,241 @@
+"""Worlds of rooms."""
+
+import json
+from dataclasses import dataclass
+
+import pytest
+from click.testing import CliRunner
+from sketches import FLOOR, box, cells, entity, room, things, write_map, write_project
+
+from ecs_platforms import (
+    Body,
+    Character,
+    Contacts,
+    Controls,
+    Entered,
+    FellOut,
+    LevelError,
+    Position,
+    Rooms,
+    SaveError,
+    Sensor,
+    Tile,
+    Velocity,
+    load_level,
+)
+from ecs_platforms.cli import main
+from ecs_platforms.levels.ldtk import worlds
+
+HERO = entity("Player", 7, 4)
+PIT = {5: "111..11111"}
+
+
+@dataclass
+class Purse:
+    coins: int = 0
+
+
+@pytest.fixture
+def game(tmp_path):
+    rooms = (
+        room("Hall", 0, 0, PIT, HERO),
+        room("Yard", 160, 0, FLOOR, entity("Coin", 3, 4)),
+        room("Cellar", 0, 96, FLOOR),
+        room("Corner", -160, 96, FLOOR),
+        room("Attic", 0, 0, FLOOR, worldDepth=1),
+        room("Rock", -160, 0, dict.fromkeys(range(6), "1" * 10)),
+    )
+    return write_project(tmp_path / "game.ldtk", *rooms)
+
+
+def run(rooms, ticks, **controls):
+    for name, value in controls.items():
+        setattr(rooms.world.get(rooms.player, Controls), name, value)
+    return rooms.step(ticks)
+
+
+def test_neighbors_share_an_edge_at_one_depth(game):
+    assert load_level(game).neighbors == ["Yard", "Cellar", "Rock"]
+    assert load_level(game, level="Attic").neighbors == []
+
+
+def test_a_linear_layout_puts_each_level_after_the_last(tmp_path):
+    path = write_project(
+        tmp_path / "p.ldtk", *(room(n, -1, -1, FLOOR) for n in "ABC"), layout="LinearHorizontal"
+    )
+    assert [load_level(path, level=name).neighbors for name in "ABC"] == [["B"], ["A", "C"], ["B"]]
+
+
+def test_a_project_is_parsed_once_until_it_changes(game, monkeypatch):
+    parsed, parse = [], worlds.parse_json
+    monkeypatch.setattr(worlds, "parse_json", lambda text: parsed.append(1) or parse(text))
+    game.write_text(game.read_text().replace("Rock", "Crag"))
+    for name in load_level(game).neighbors:
+        load_level(game, level=name)
+    game.write_text(game.read_text().replace("Crag", "Peak"))
+    assert ("Peak" in load_level(game).neighbors, len(parsed)) == (True, 2)
+
+
+@pytest.mark.parametrize("jump_at", range(8, 24, 3))
+def test_the_player_moves_through_an_edge_as_if_there_were_none(game, tmp_path, jump_at):
+    wide = cells("Ground", {5: PIT[5] + FLOOR[5]}, width=20), things("A", box(7, 4, name="Player"))
+    whole, rooms = load_level(write_map(tmp_path / "wide.tmx", *wide, width=20)).build(), Rooms(game)
+    hero = whole.single(Character)
+    for tick in range(70):
+        controls = whole.get(hero, Controls)
+        controls.x, controls.jump = 1, jump_at <= tick < jump_at + 9
+        whole.step()
+        run(rooms, 1, x=1, jump=controls.jump)
+        here, there = rooms.world.get(rooms.player, Position), whole.get(hero, Position)
+        assert (here.x + 160 * (rooms.name == "Yard"), here.y) == pytest.approx((there.x, there.y)), tick
+    assert rooms.name == "Yard"
+
+
+@pytest.mark.parametrize("speed", [0, 480, 3000])
+def test_a_fall_goes_into_the_room_below_however_fast(game, speed):
+    rooms = Rooms(game, spawn=(64, 40))
+    rooms.world.get(rooms.player, Body).max_fall_speed = 3000
+    rooms.world.get(rooms.player, Velocity).y = speed
+    assert not any(isinstance(event, FellOut) for event in rooms.step(60))
+    assert (rooms.name, rooms.world.get(rooms.player, Position).y) == ("Cellar", 66)
+
+
+def test_a_wall_beyond_the_edge_stops_the_player(game):
+    rooms = Rooms(game, spawn=(24, 80))
+    run(rooms, 40, x=-1)
+    assert (rooms.name, rooms.world.get(rooms.player, Position).x) == ("Hall", 0)
+
+
+def test_the_player_stands_on_the_top_of_the_room_below(tmp_path):
+    rooms = Rooms(
+        write_project(
+            tmp_path / "p.ldtk", room("Up", 0, 0, {0: "1"}, HERO), room("Down", 0, 96, {0: "1" * 10})
+        )
+    )
+    rooms.step(40)
+    assert (rooms.name, rooms.world.get(rooms.player, Contacts).bottom) == ("Down", True)
+    run(rooms, 10, jump=True)
+    assert rooms.name == "Up"
+
+
+def test_a_ladder_leads_up_into_the_next_room(tmp_path):
+    shaft = dict.fromkeys(range(5), ".......2")
+    levels = room("Down", 0, 96, shaft | FLOOR, HERO), room("Up", 0, 0, shaft | {5: "1111111211"})
+    rooms = Rooms(write_project(tmp_path / "p.ldtk", *levels))
+    run(rooms, 110, y=-1)
+    assert (rooms.name, rooms.world.get(rooms.player, Character).state) == ("Up", "climb")
+
+
+def collect(world, level):
+    player = world.single(Character)  # which stays its id here
+
+    def take(event):
+        world.get(player, Purse).coins += 1
+        world.despawn(event.entity)
+
+    world.on(Entered, take)
+
+
+def test_rooms_keep_their_state_and_a_save_holds_them_all(game, tmp_path):
+    seen = []
+    rooms = Rooms(game, setup=collect, on_enter=lambda rooms: seen.append(rooms.name))
+    rooms.world.add(rooms.player, purse := Purse())
+    rooms.world.tiles[0, 0] = Tile.SOLID
+    start, digest = rooms.snapshot(), rooms.digest()
+    run(rooms, 60, x=1)
+    run(rooms, 50, x=-1)
+    assert (seen, rooms.world.get(rooms.player, Purse), rooms.world.tiles[0, 0]) == (
+        ["Yard", "Hall"],
+        Purse(1),
+        Tile.SOLID,
+    )
+    assert rooms.world.get(rooms.player, Purse) is purse
+    rooms.save(tmp_path / "slot")
+    other = Rooms(game, setup=collect)
+    with pytest.raises(SaveError, match="Purse"):
+        other.load(tmp_path / "slot")
+    other.load(tmp_path / "slot", components=[Purse])
+    for _ in range(70):
+        assert run(other, 1, x=1) == run(rooms, 1, x=1)
+        assert other.digest() == rooms.digest()
+    assert (other.name, other.world.query(Sensor), other.worlds["Hall"].query(Character)) == ("Yard", [], [])
+    rooms.restore(start)
+    assert (rooms.digest(), list(rooms.worlds)) == (digest, ["Hall"])
+    run(rooms, 60, x=1)
+    assert rooms.world.get(rooms.player, Purse) == Purse(1)
+
+
+def test_a_save_of_another_world_changes_nothing(game, tmp_path):
+    Rooms(write_project(tmp_path / "other.ldtk", room("Moon", 0, 0, FLOOR))).save(tmp_path / "slot")
+    rooms = Rooms(game)
+    with pytest.raises(SaveError, match="the room 'Moon'"):
+        rooms.load(tmp_path / "slot")
+    assert rooms.name == "Hall"
+
+
+def test_a_handler_can_send_the_player_through_a_door(game):
+    rooms = Rooms(game, level="Yard", spawn=(56, 80))
+    rooms.world.on(Entered, lambda _: rooms.enter("attic", at=(40, 80)))
+    rooms.step(2)
+    assert (rooms.name, rooms.world.get(rooms.player, Position)) == ("Attic", Position(35, 66))
+
+
+def test_an_option_may_name_what_only_another_room_has(game):
+    rooms = Rooms(game, goal="Coin")
+    rooms.enter("Yard")
+    assert rooms.level.goal == (48, 64, 16, 16)
+    with pytest.raises(LevelError, match="any room is named 'Cion'"):
+        Rooms(game, goal="Cion")
+
+
+@pytest.mark.parametrize(
+    "world",
+    [
+        {"maps": [{"fileName": "maps/m0_0.tmx", "x": 0, "y": 0}, {"fileName": "m1_0.tmx", "x": 160, "y": 0}]},
+        {"patterns": [{"regexp": r"m(\d+)_(\d+)\.tmx", "multiplierX": 160, "multiplierY": 96}]},
+    ],
+)
+def test_a_tiled_world_lays_its_maps_out(tmp_path, world):
+    (tmp_path / "maps").mkdir()
+    for name in ("maps/m0_0.tmx", "m0_0.tmx", "m1_0.tmx"):
+        write_map(tmp_path / name, cells("Ground", FLOOR))
+    (tmp_path / "a.world").write_text(json.dumps(world))
+    assert load_level(tmp_path / "a.world", level="m0_0").neighbors == ["m1_0.tmx"]
+    rooms = Rooms(tmp_path / "a.world")
+    [picture] = rooms.world.scenery._layers[0].pictures.values()
+    assert picture.path == ("maps/art.png" if "maps" in world else "art.png")
+    run(rooms, 100, x=1)
+    assert rooms.name == "m1_0.tmx"
+
+
+def test_the_limits_hold_for_a_whole_world(tmp_path):
+    huge = [room(f"R{n}", 64_000 * n, 0, FLOOR, pxWid=64_000, pxHei=64_000) for n in range(2)]
+    with pytest.raises(LevelError, match=r"level 'R1': .*cells in all rooms"):
+        Rooms(write_project(tmp_path / "p.ldtk", *huge))
+    for name in "ab":
+        write_map(tmp_path / name, width=4000, height=4000)
+    for content, cause in (
+        ({"maps": [{"fileName": "a"}, {"fileName": "b"}]}, "map 'b': .*cells in all rooms"),
+        ({"maps": [{}] * 10_001}, "10,000 rooms"),
+        ({"maps": [{"fileName": "a.world"}]}, "not a Tiled map"),
+        ({"patterns": [{"regexp": "(a+)+(b)"}]}, "repeats"),
+    ):
+        (tmp_path / "a.world").write_text(json.dumps(content))
+        with pytest.raises(LevelError, match=cause):
+            load_level(tmp_path / "a.world")
+
+
+@pytest.mark.parametrize("windowed", [False, True])
+def test_play_goes_from_room_to_room(game, monkeypatch, windowed):
+    monkeypatch.setattr("ecs_platforms.display.has_display", lambda: windowed)
+    result = CliRunner().invoke(main, ["play", str(game), "--spawn", "64,80", "--ticks", "25"])
+    assert (result.exit_code, result.stdout.splitlines()[-1]) == (0, "Entered Cellar")
+
+
+def test_gridvania_is_one_world(levels):
+    rooms = Rooms(levels / "ldtk/ldtk-samples/WorldMap_GridVania_layout.ldtk")
+    assert sorted(rooms.level.neighbors) == ["Cross_roads", "Garden", "Water_supply"]
+    for name in rooms.names:
+        rooms.enter(name)
+        rooms.step(2)
+        assert not rooms.world.get(rooms.player, Contacts).stuck, name
