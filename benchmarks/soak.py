@@ -13,8 +13,10 @@ import scenes
 
 from ecs_platforms import (
     AABB,
+    Animation,
     Body,
     Character,
+    Clip,
     Easing,
     Grab,
     Kinematic,
@@ -50,7 +52,7 @@ class Row:
 
 def meddle(world, rng, plans):
     """Do one of the things that a game might do."""
-    x, y, choice = rng.randrange(16, 350), rng.randrange(16, 130), rng.randrange(13)
+    x, y, choice = rng.randrange(16, 350), rng.randrange(16, 130), rng.randrange(14)
     if choice < 4:
         world.tiles[x // 16, y // 16] = rng.choice(TILES)
     elif choice == 4 and len(world.query(Kinematic)) < 8:
@@ -78,6 +80,18 @@ def meddle(world, rng, plans):
     elif choice == 11 and (platforms := world.query(Kinematic, Position)):
         place = rng.choice(platforms)[1][1]
         world.add(rng.choice(world.query(Character))[0], Respawn(place.x, place.y))
+    elif choice == 12:
+        animate(world, rng)
+
+
+def animate(world, rng):
+    """Give a character clips that report, or play one of them."""
+    entity = rng.choice(world.query(Character))[0]
+    if world.has(entity, Animation):
+        world.get(entity, Animation).play(rng.choice(["idle", "jump"]))
+    else:
+        jump = Clip([2, 3], durations=[0.05, rng.uniform(0.01, 0.2)], loop=False, signals={1: "peak"})
+        world.add(entity, Animation((8, 8), {"idle": Clip([0, 1], rng.choice([7, 200])), "jump": jump}))
 
 
 def line_up(world, rng):
