@@ -14,6 +14,7 @@ from ecs_platforms import (
     Character,
     Clip,
     Elevation,
+    Kinematic,
     Position,
     Sprite,
     Text,
@@ -120,6 +121,18 @@ def test_the_lower_sprite_is_in_front_but_z_comes_first():
     assert pixel(renderer, 5, 15) == BLUE
     tall.z = 1
     assert pixel(renderer, 5, 15) == RED
+
+
+def test_a_top_down_world_sorts_by_y_all_but_its_floors():
+    world, renderer = stage()
+    above = World(top_down=True)
+    for one in (world, above):
+        one.spawn(Position(0, 5), AABB(10, 10), Sprite(color="red"))
+        one.spawn(Position(0, 0), AABB(10, 10), Sprite(color="blue"))
+        one.spawn(Position(0, 0), AABB(30, 30), Kinematic(one_way=True), Sprite(color="white"))
+    assert pixel(renderer, 5, 7) == pixel(renderer, 5, 7) == WHITE
+    world.restore(above.snapshot())
+    assert (pixel(renderer, 5, 7), pixel(renderer, 5, 2)) == (RED, BLUE)
 
 
 def test_frame_files_may_differ_in_size_and_need_no_sprite(tmp_path):

@@ -10,6 +10,7 @@ from ...components._outlines import plain_shape
 from ...components.bodies import Body
 from ...components.items import Rigid
 from ...components.motion import AABB, Position, Velocity
+from ...components.platforms import Kinematic
 from ...components.sprites import Sprite, plain_color
 from ...components.walking import Elevation
 from ..collision.box import Box
@@ -61,7 +62,8 @@ class Drawable(Record):
         self.screen_y = 0.0
         self.sprite = sprite
         self.size: AABB | None = None
-        self.body: Body | None = None
+        self.body: Body | None = None  # where one can be upside down
+        self.kinematic: Kinematic | None = None
         self.playback: Playback | None = None
         self.rigid: Rigid | None = None
         self.carrier: Drawable | None = None  # what it was last seen to ride, at the bottom of its stack

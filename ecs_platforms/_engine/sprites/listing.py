@@ -11,6 +11,7 @@ from ...components.bodies import Body
 from ...components.flocks import Boid
 from ...components.items import Rigid
 from ...components.motion import AABB, Position, Velocity
+from ...components.platforms import Kinematic
 from ...components.sprites import Sprite, Text
 from ...components.walking import Elevation
 from ..collision.space import Space
@@ -58,7 +59,8 @@ class Drawables(Stage):
             drawable.size = size
             drawable.art = None
         drawable.box = self.space.box_of(entity)
-        drawable.body = components.get(Body)
+        drawable.body = None if self.space.top_down else components.get(Body)
+        drawable.kinematic = components.get(Kinematic)
         drawable.sprite = components.get(Sprite, self.no_sprite)
         playback = self.animating.playbacks.get(entity)
         if playback is not drawable.playback:
@@ -256,7 +258,10 @@ class Drawables(Stage):
             art = self._repaint(drawable, paint)
         elif drawable.gives_notice() and drawable.same_outline():
             drawable.settled = bool(drawable.sprite.visible)
-        drawable.y_sorted, drawable.foot = bool(drawable.sprite.y_sort), -math.inf
+        y_sort = drawable.sprite.y_sort
+        if y_sort is None:  # a platform that others pass over is part of the floor
+            y_sort = self.space.top_down and not (drawable.kinematic is not None and drawable.kinematic.one_way)
+        drawable.y_sorted, drawable.foot = bool(y_sort), -math.inf
         return art
 
     def _repaint(self, drawable: Drawable, paint: Callable[[Look], Art]) -> Art:
