@@ -23,6 +23,7 @@ nav:
   - Movement:
       - paths.md
       - character.md
+      - top-down.md
       - triggers.md
       - collisions.md
       - materials.md

@@ -58,14 +58,17 @@ def platform_track(left, top):
     return (left + 32, top + 48), (left + ROOM_WIDTH - 32 - PLATFORM[0], top + 48)
 
 
-def rooms(bodies, *extras):
+def rooms(bodies, *extras, top_down=False):
     """Return a world of walled rooms, each with ten boxes and a moving platform, and the boxes' ids."""
     corners = room_corners(bodies)
     columns = max(left for left, _ in corners) // TILE + ROOM_COLUMNS
     rows = max(top for _, top in corners) // TILE + ROOM_ROWS
     wall = [Tile.SOLID] * columns
     inside = [Tile.SOLID, *[Tile.EMPTY] * (ROOM_COLUMNS - 2), Tile.SOLID] * (columns // ROOM_COLUMNS)
-    world = World(TileMap.from_rows([wall, *[inside] * (ROOM_ROWS - 2), wall] * (rows // ROOM_ROWS), TILE))
+    world = World(
+        TileMap.from_rows([wall, *[inside] * (ROOM_ROWS - 2), wall] * (rows // ROOM_ROWS), TILE),
+        top_down=top_down,
+    )
     boxes = []
     for corner in corners:
         nodes = [PathNode(*end) for end in platform_track(*corner)]
@@ -100,9 +103,9 @@ YARD = r"""
 """
 
 
-def busy(seed=0, bodies=24):
+def busy(seed=0, bodies=24, top_down=False):
     """Return a world with a little of everything, driven by its own random generator."""
-    world = World(TileMap.from_text(YARD), seed=seed)
+    world = World(TileMap.from_text(YARD), seed=seed, top_down=top_down)
     rng = world.random
     loop = [
         PathNode(24, 100, delay=0.2),
@@ -130,9 +133,9 @@ def busy(seed=0, bodies=24):
     return world
 
 
-def mixed(seed=0, bodies=24):
+def mixed(seed=0, bodies=24, top_down=False):
     """Return the busy scene with triggers, actions, walkers and boids too, and gaps in its ids."""
-    world = busy(seed, bodies)
+    world = busy(seed, bodies, top_down)
     world.despawn(5)
     world.tiles[3, 8] = Tile.HAZARD
     world.tiles[6, 9] = Tile(solid=Tile.SOLID.solid, conveyor=-35)

@@ -43,6 +43,12 @@ TILES = [Tile.EMPTY] * 5 + [
     Tile.HALF,
     Tile.LADDER,
 ]
+FLOORS = [
+    Tile(conveyor=40),
+    Tile(conveyor_y=-70),
+    Tile(friction=0.1),
+    Tile(solid=Tile.SOLID.solid, spring=200),
+]
 
 
 @dataclass
@@ -54,7 +60,7 @@ def meddle(world, rng, plans):
     """Do one of the things that a game might do."""
     x, y, choice = rng.randrange(16, 350), rng.randrange(16, 130), rng.randrange(14)
     if choice < 4:
-        world.tiles[x // 16, y // 16] = rng.choice(TILES)
+        world.tiles[x // 16, y // 16] = rng.choice(TILES + FLOORS * world.top_down)
     elif choice == 4 and len(world.query(Kinematic)) < 8:
         nodes = [
             PathNode(x, y, delay=0.1, easing=rng.choice(list(Easing))),
@@ -113,7 +119,7 @@ def line_up(world, rng):
 
 
 def soak(seed, judged):
-    world, rng = scenes.mixed(seed, bodies=8), random.Random(seed)
+    world, rng = scenes.mixed(seed, bodies=8, top_down=seed % 3 == 2), random.Random(seed)
     twin = World()
     if seed % 40 == 0:
         world.spawn(Position(100, 40), AABB(12, 12), Rigid(angle=20))

@@ -27,8 +27,11 @@ def explore(
 ) -> Iterator[Finding]:
     known = set()
     for run in range(runs):
-        inputs = _random_controls(random.Random(f"{seed} {run}"), ticks)
-        finding = _play(build(), inputs, allow_falls, laws=True)
+        world = build()
+        inputs = (_roaming_controls if world.top_down else _random_controls)(
+            random.Random(f"{seed} {run}"), ticks
+        )
+        finding = _play(world, inputs, allow_falls, laws=True)
         if finding is not None and finding.topic not in known:
             known.add(finding.topic)
             yield _shorten(build, finding, allow_falls)
@@ -42,6 +45,21 @@ def _random_controls(chance: random.Random, ticks: int) -> list[Controls]:
         x, y = chance.choice([-1, 0, 1, lean, lean, lean]), chance.choice([-1, 0, 0, 0, 1])
         inputs += [Controls(x, y, chance.random() < 0.5)] * chance.randint(1, 30)
     return inputs[:ticks]
+
+
+def _roaming_controls(chance: random.Random, ticks: int) -> list[Controls]:
+    """Seen from above, a run may lean any way."""
+    xs, ys = ([-1, 0, 1, lean, lean] for lean in chance.choices([-1, 0, 1], k=2))
+    inputs: list[Controls] = []
+    while len(inputs) < ticks:
+        inputs += [Controls(chance.choice(xs), chance.choice(ys))] * chance.randint(1, 30)
+    return inputs[:ticks]
+
+
+def _tried_all(idle: list[Controls], top_down: bool) -> bool:
+    if top_down:
+        return {(-1, 0), (1, 0), (0, -1), (0, 1)} <= {(one.x, one.y) for one in idle}
+    return {(-1, True), (1, True)} <= {(one.x, one.jump) for one in idle}
 
 
 def _play(world: World, inputs: list[Controls], allow_falls: bool, laws: bool) -> Finding | None:
@@ -58,10 +76,10 @@ def _play(world: World, inputs: list[Controls], allow_falls: bool, laws: bool) -
             except LawBroken as broken:
                 return Finding("law", broken.law, str(broken), inputs[:tick])
             idle = [*idle, controls] if was == (place.x, place.y) else []
-            tried_all = len(idle) >= PATIENCE and {(-1, True), (1, True)} <= {(c.x, c.jump) for c in idle}
+            tried_all = len(idle) >= PATIENCE and _tried_all(idle, world.top_down)
             if world.get(player, Contacts).stuck or tried_all:
                 kind, what = "stuck", "cannot move"
-            elif place.x + size.width <= left or place.x >= left + width:
+            elif not world.top_down and (place.x + size.width <= left or place.x >= left + width):
                 kind, what = "escape", f"left the map on the {'left' if place.x < left else 'right'}"
             elif not allow_falls and FellOut(player, tick=world.tick) in events:
                 kind, what = "fall", "fell out of the map"

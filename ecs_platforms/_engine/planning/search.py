@@ -89,6 +89,8 @@ class Search:
         trial = self.trial
         box, character, space = trial.box, trial.character, trial.space
         moves = [int(GO_RIGHT), int(GO_LEFT), 0]
+        if box.top_down:
+            return [move | more for more in [0, int(GO_UP), int(GO_DOWN)] for move in moves]
         rising = character._cuttable and box.velocity.y < 0.0
         spare = character._jumps_used + 1.0 <= character.extra_jumps or bool(character.wall_jump)
         able = box.grounded or character._mode != 0 or character._coyote > 2.0 or spare
@@ -113,7 +115,7 @@ class Search:
             still = box.x == start.box.x and box.y == start.box.y
             waited = (
                 move == 0
-                and (box.grounded or trial.character._mode != 0)
+                and (box.grounded or box.top_down or trial.character._mode != 0)
                 and (still or box.mounted != NOBODY)
             )
             phase = trial.phase(waited)

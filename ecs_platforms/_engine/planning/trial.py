@@ -12,7 +12,21 @@ from ...components.paths import PathFollow
 from ..bodies.physics import Physics
 from ..bodies.surfaces import Springs
 from ..characters.control import Characters, CharacterStates, CharacterWrites
-from ..collision.box import BELOW_MAP, CRUSHED, DOWN, ENTITY, LEFT, RIGHT, STUCK, Box, gap, overlaps
+from ..characters.top_down import Runners
+from ..collision.box import (
+    APART,
+    BELOW_MAP,
+    CRUSHED,
+    DOWN,
+    ENTITY,
+    LEFT,
+    RIGHT,
+    STUCK,
+    Box,
+    gap,
+    overlaps,
+    side,
+)
 from ..collision.box_states import copy_of, write_box
 from ..collision.space import Space
 from ..collision.trails import crossed_hazard
@@ -26,7 +40,7 @@ from .origins import stage
 from .tracks import Timeline, Track, TrackPlayer
 
 STAGES: Final[list[type]] = [
-    *(Zones, Characters, Carrying, Crushing, CharacterWrites),
+    *(Zones, Characters, Runners, Carrying, Crushing, CharacterWrites),
     *(Forces, Physics, Springs, CharacterStates),
 ]
 
@@ -184,7 +198,7 @@ class PlanningSimulation:
         if (
             box.touch & (CRUSHED | STUCK)
             or (box.touch & BELOW_MAP and not box.grounded)
-            or (box.y > self.floor and not box.upside_down)
+            or (box.y > self.floor and box.down == DOWN)
         ):
             return False
         return (
@@ -200,6 +214,11 @@ class PlanningSimulation:
     def _meddles(self) -> bool:
         """Whether it is about to set something moving, after which the trial would be wrong."""
         box = self.box
+        if box.top_down:
+            touched = [other for other in box.near if side(box, other, 0, 0) != APART]
+            return int(box.mounted) in self._triggered or any(
+                int(one.entity) in self._pushable for one in touched
+            )
         if box.touch & (ENTITY * 15) == 0 or len(self._pushable) + len(self._triggered) == 0:
             return False
         for other in box.near:
@@ -218,7 +237,7 @@ class PlanningSimulation:
         """
         box = self.box
         up = nearest(self.character.jump_height) + (self.tile >> 1)
-        across, down = 2 * up, 3 * up
+        across, down = (up, up) if box.top_down else (2 * up, 3 * up)
         left, top, right, bottom = box.x - across, box.y - up, box.edge(RIGHT) + across, box.edge(DOWN) + down
         phase: i64 = 0
         for track in self.timeline.tracks:
