@@ -305,7 +305,7 @@ def test_the_sandbox_answers_its_keys_and_mouse(play):
             down(pygame.K_RIGHT),
             pygame.Event(pygame.MOUSEWHEEL, y=-1),
         ],
-        2: [mouse(press, 200, 304, 3), mouse(pygame.MOUSEMOTION, 0, 304, 0), mouse(release, 0, 304, 3)],
+        2: [mouse(press, 200, 196, 3), mouse(pygame.MOUSEMOTION, 0, 196, 0), mouse(release, 0, 196, 3)],
         3: [mouse(press, 200, 22, 1), mouse(pygame.MOUSEMOTION, 900, 22, 0), mouse(release, 900, 22, 1)],
     }
     play(world, 60, events, run=sandbox.play, size=(1280, 720), ticks=4)
