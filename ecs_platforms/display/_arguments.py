@@ -1,5 +1,6 @@
 """Checking the arguments that `run` and the pictures share."""
 
+import math
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -48,3 +49,11 @@ def checked_size(size: Sequence[int], name: str = "size") -> tuple[int, int]:
     if max(width, height) > MAX_SIDE:
         raise ValueError(f"{name} must be at most {MAX_SIDE} pixels a side, got {size!r}")
     return width, height
+
+
+def check_ending(ticks: int | None, screenshot: str | os.PathLike[str] | None) -> float:
+    """Refuse before a game rather than after it, and return the most ticks that it may last."""
+    limit = math.inf if ticks is None else _checks.whole("ticks", ticks, 0)
+    if screenshot is not None:
+        check_output(screenshot)
+    return limit

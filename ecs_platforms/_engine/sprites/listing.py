@@ -260,7 +260,9 @@ class Drawables(Stage):
             drawable.settled = bool(drawable.sprite.visible)
         y_sort = drawable.sprite.y_sort
         if y_sort is None:  # a platform that others pass over is part of the floor
-            y_sort = self.space.top_down and not (drawable.kinematic is not None and drawable.kinematic.one_way)
+            y_sort = self.space.top_down and not (
+                drawable.kinematic is not None and drawable.kinematic.one_way
+            )
         drawable.y_sorted, drawable.foot = bool(y_sort), -math.inf
         return art
 

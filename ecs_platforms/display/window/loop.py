@@ -11,7 +11,7 @@ from typing import Self, Unpack
 from ..._engine.sprites.view import View
 from ...components import _checks
 from ...world import World
-from .._arguments import DEFAULT_SIZE, check_output, checked_size
+from .._arguments import DEFAULT_SIZE, check_ending, checked_size
 from .._camera import Camera
 from .._frame import Frame
 from .._pygame import DisplayError, pygame
@@ -24,7 +24,7 @@ from .canvas import Canvas
 from .menu import Menu
 from .pacing import MAX_FRAME
 from .recent import Recent
-from .scene import TICK_RATE_WITHOUT_A_WORLD, Scene, SceneOptions
+from .scene import TICK_RATE_WITHOUT_A_WORLD, Scene, SceneOptions, scene_of
 from .stack import Stack
 from .tools import Tools
 from .video import is_seen, open_window, screen, set_fullscreen, video
@@ -153,7 +153,7 @@ class Window:
 
         `player` and the other options are those of `Scene`.
         """
-        scene = _scene_of(world, player, options)
+        scene = scene_of(world, player, options)
         self._change([scene], fade)
         return scene
 
@@ -166,7 +166,7 @@ class Window:
         **options: Unpack[SceneOptions],
     ) -> Scene:
         """Show a world or a scene over the present one, which waits until `pop`."""
-        scene = _scene_of(world, player, options)
+        scene = scene_of(world, player, options)
         if scene in self._stack.scenes:
             raise ValueError("this scene is in the window already")
         self._change([*self._stack.scenes, scene], fade)
@@ -184,7 +184,7 @@ class Window:
     ) -> Scene:
         """Paint a world's art now, and return a scene whose first frame takes no longer than any other."""
         self._check_open()
-        scene = _scene_of(world, player, options)
+        scene = scene_of(world, player, options)
         self._take_in(scene)
         scene._draw_world(self._canvas.surface.copy(), whole_tick=True, other_debug=False)
         return scene
@@ -406,21 +406,3 @@ class Window:
                 self._canvas.enlarge()
                 self._tools.draw(Frame(screen(), frame.camera, []))
             pygame.display.flip()
-
-
-def check_ending(ticks: int | None, screenshot: str | os.PathLike[str] | None) -> float:
-    """Refuse before a game rather than after it, and return the most ticks that it may last."""
-    limit = math.inf if ticks is None else _checks.whole("ticks", ticks, 0)
-    if screenshot is not None:
-        check_output(screenshot)
-    return limit
-
-
-def _scene_of(world: World | Scene, player: int | None, options: SceneOptions) -> Scene:
-    if not isinstance(world, World | Scene):
-        raise TypeError(f"a window shows a World, a Scene or a Menu, got a {type(world).__name__}")
-    if isinstance(world, World):
-        return Scene(world, player=player, **options)
-    if options or player is not None:
-        raise TypeError(f"give {', '.join(options) or 'player'} to the scene, as it is made")
-    return world

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from ...world import World
-from .._arguments import DEFAULT_SIZE, check_world
+from .._arguments import DEFAULT_SIZE, check_ending, check_world
 from .._camera import Camera
 from .._frame import Frame
 from ..input.bindings import Keys
-from .loop import UNATTENDED, Window, check_ending
+from .loop import UNATTENDED, Window
 from .scene import Scene
 
 

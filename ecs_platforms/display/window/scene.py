@@ -134,3 +134,13 @@ def _wanted_players(
     if len(wanted) > MAX_PLAYERS or len(set(wanted)) < len(wanted):
         raise ValueError(f"players must list {MAX_PLAYERS} entities at most, each once, got {players!r}")
     return wanted
+
+
+def scene_of(world: World | Scene, player: int | None, options: SceneOptions) -> Scene:
+    if not isinstance(world, World | Scene):
+        raise TypeError(f"a window shows a World, a Scene or a Menu, got a {type(world).__name__}")
+    if isinstance(world, World):
+        return Scene(world, player=player, **options)
+    if options or player is not None:
+        raise TypeError(f"give {', '.join(options) or 'player'} to the scene, as it is made")
+    return world
