@@ -54,7 +54,7 @@ from .components.walking import Elevation, Facing, Walk
 from .components.zones import Zone
 from .pathfinding import DistanceField, find_path, reachable
 from .steering import spawn_boids
-from .world import Difference, Hit, Snapshot, World
+from .world import Difference, Hit, Pairs, Snapshot, World
 
 if _TYPE_CHECKING:
     from . import display as display
@@ -105,6 +105,7 @@ __all__ = [
     "Mounted",
     "NodeArrived",
     "NodeLeft",
+    "Pairs",
     "PathFinished",
     "PathFollow",
     "PathNode",

@@ -29,14 +29,17 @@ from .components.rules import (
 )
 from .world import World
 from .world._world import internals
+from .world.arrays.flocks import ArrayRule, FlockArrays
 
 __all__ = [
     "Alignment",
+    "ArrayRule",
     "Arrive",
     "AvoidFlock",
     "AvoidObstacles",
     "Cohesion",
     "Flee",
+    "FlockArrays",
     "FollowField",
     "Neighbor",
     "Rule",

@@ -10,6 +10,7 @@ hiddenimports = [
     for package in ("_engine", "components", "demos")
     for module in collect_submodules(f"ecs_platforms.{package}")
 ]
+hiddenimports.append("librt.vecs")
 if COMPILED:
     hiddenimports.append("ecs_platforms._native__mypyc")  # the library that holds all the compiled code
 

@@ -4,5 +4,6 @@ from ._differences import Difference
 from ._history import Snapshot
 from ._places import Hit
 from ._world import World
+from .arrays.pairs import Pairs
 
-__all__ = ["Difference", "Hit", "Snapshot", "World"]
+__all__ = ["Difference", "Hit", "Pairs", "Snapshot", "World"]

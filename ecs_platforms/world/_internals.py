@@ -10,6 +10,7 @@ from ._events import Dispatcher
 from ._history import History
 from ._places import Places
 from ._schedule import Schedule
+from .arrays.part import Arrays
 
 
 class Internals:
@@ -23,4 +24,5 @@ class Internals:
         self.schedule = Schedule(context, simulation, entities, self.events)
         self.history = History(context, simulation, entities, self.events, self.schedule, tiles, seed)
         self.painted: object = None  # what a window keeps of its art, so that it goes when the world does
+        self.arrays = Arrays(context, simulation, entities)
         self.places = Places(simulation, entities)

@@ -48,6 +48,7 @@ class Schedule:
     ) -> None:
         self.observers: list[Observer] = []
         self.referee: Callable[[Run], None] | None = None  # is handed each tick's systems to run
+        self.after_tick: tuple[Run, ...] = ()  # these look at the world once the handlers have run
         self.mid_tick = False
         self._context, self._simulation, self._entities, self._events = context, simulation, entities, events
         self._space = simulation.space
@@ -116,6 +117,8 @@ class Schedule:
                     self.referee(self._run_systems)
                 if self._space.events:
                     self._events.deliver(events)
+                for look in self.after_tick:
+                    look()
         finally:
             self._stepping = nested
             self._context.leave()
@@ -152,6 +155,8 @@ class Schedule:
             finally:  # if a system raises, esper lets go of this generator, which closes it
                 self._end_tick()
             self._events.deliver([])
+            for look in self.after_tick:
+                look()
         finally:
             self._stepping = False
 

@@ -17,6 +17,7 @@ from ._differences import Difference, differences
 from ._history import Snapshot, snapshot_of, state_of
 from ._internals import Internals
 from ._places import Hit
+from .arrays.pairs import Pairs
 from .saving.files import read_save, refusing, write_save
 
 A = TypeVar("A")
@@ -173,6 +174,39 @@ class World:
     def single(self, kind: type) -> int:
         """Return the one entity that has a component. None is a `KeyError`, and several a `ValueError`."""
         return self._parts.entities.single(kind)
+
+    # Arrays
+
+    def arrays(self, *kinds: type, without: Classes = ()) -> tuple[Any, ...]:
+        """Return NumPy arrays of what `query` finds: the ids in order, then one of floats for each class.
+
+        Each is a copy, with a row for each entity and a column for each number field.
+        """
+        return self._parts.arrays.read(kinds, without)
+
+    def columns(self, kind: type) -> list[str]:
+        """Return the names of a class's columns in `arrays`."""
+        return self._parts.arrays.columns(kind)
+
+    def assign(self, ids: Any, kind: type, values: Any) -> None:
+        """Write an array, shaped as `arrays` gives it, into these entities. If it raises, none is written."""
+        self._parts.arrays.write(ids, kind, values)
+
+    def spawn_many(self, *components: object, count: int | None = None) -> Any:
+        """Spawn an entity for each row of some arrays, or `count` of them, and return an array of their ids.
+
+        Each argument is a pair such as `(Position, array)`, or a component of which each gets a copy.
+        """
+        return self._parts.arrays.spawn(components, count)
+
+    def pairs(
+        self, radius: float, *kinds: type, without: Classes = (), wrap: Sequence[float] | None = None
+    ) -> Pairs:
+        """Pair the entities that have all of `kinds`, and whose `Position`s are less than `radius` apart.
+
+        `wrap` is the (width, height) of a torus.
+        """
+        return self._parts.arrays.pairs(radius, kinds, without, wrap)
 
     # The tick
 

@@ -2,6 +2,7 @@
 
 from typing import Any, Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from ...components import rules
@@ -20,6 +21,7 @@ WANDER: Final[i64] = 8
 BOUNDS: Final[i64] = 9
 FIELD: Final[i64] = 10
 STRANGERS: Final[i64] = 11
+WHOLE_FLOCK: Final[i64] = -1  # a user's rule that answers for every boid at once
 
 KINDS: Final[dict[type, int]] = {
     rules.Cohesion: COHESION,
@@ -55,6 +57,7 @@ class CompiledRule:
         self.damping = 0.0
         self.field: Field | None = None
         self.strangers: Table | None = None
+        self.answers = vec[float]()  # an x and a y for each bird
         if self.kind == COHESION and float(rule.smooth_time) >= 1e-9:
             # A critically damped spring, stepped implicitly so that it is stable for any interval.
             pace = 2.0 * interval / float(rule.smooth_time)
@@ -72,6 +75,8 @@ class CompiledRule:
 
 def _kind_of(kind: Any) -> i64:
     """A subclass of one of ours is that rule, unless it steers by itself."""
+    if hasattr(kind, "_steer_columns"):
+        return WHOLE_FLOCK
     if kind.steer is rules.Rule.steer:
         for base in kind.__mro__:
             if base in KINDS:

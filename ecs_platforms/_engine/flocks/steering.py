@@ -23,12 +23,14 @@ from .compiled_rules import (
     SEPARATION,
     STRANGERS,
     WANDER,
+    WHOLE_FLOCK,
     CompiledRule,
 )
 from .coordinates import GRAIN, floor, shortest
 from .neighbors import neighbors_of, sum_neighbors
 from .obstacles import Obstacles
 from .table import Slot, Table
+from .whole_flock import FlockColumns
 
 LEAST_RADIUS: Final = 1e-9  # px: any less sees the same, and its square could round to 0
 FAN_STEPS: Final = 12  # casts to each side, the last straight back
@@ -77,6 +79,9 @@ class Steering:
     def run(self) -> None:
         """Set each bird's `new_vx` and `new_vy`. Velocities stay as they were until every flock has run."""
         sum_neighbors(self.table, len(self.birds))
+        for rule in self.rules:
+            if rule.kind == WHOLE_FLOCK:
+                rule.answers = FlockColumns(self.birds, self.table, self.now).ask(rule.source)
         for index, bird in enumerate(self.birds):
             self.table.prefetch(self.birds, index)
             slot = self.table.slots[bird.slot]
@@ -125,6 +130,8 @@ class Steering:
             return self._follow_field(rule, bird)
         if kind == STRANGERS:
             return _shun(rule, bird)
+        if kind == WHOLE_FLOCK:
+            return rule.answers[2 * slot.bird], rule.answers[2 * slot.bird + 1]
         return self._ask_user(rule, bird, slot)
 
     def _cohere(self, rule: CompiledRule, bird: Bird, slot: Slot) -> tuple[float, float]:

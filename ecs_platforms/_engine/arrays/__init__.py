@@ -1,0 +1,1 @@
+"""Components as columns of numbers, and the pairs of points that are near each other."""

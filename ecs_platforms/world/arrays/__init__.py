@@ -1,0 +1,1 @@
+"""A world as NumPy arrays. NumPy is imported at their first use."""
