@@ -46,6 +46,10 @@ nav:
       - recordings.md
   - Without a window:
       - headless.md
+      - arrays.md
+      - collecting.md
+      - environments.md
+      - studies.md
       - testing.md
       - exploring.md
   - Look up:

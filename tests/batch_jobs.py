@@ -27,3 +27,14 @@ def endless(seed, pipe):
     with Path(pipe).open("w") as file:
         print("running", file=file, flush=True)
         time.sleep(60)
+
+
+def drift(seed, speed):
+    from ecs_platforms import Position, Velocity, World
+    from ecs_platforms.headless import Collector
+
+    world = World(tick_rate=1)
+    world.spawn(Position(seed, 0), Velocity(speed, 0))
+    with Collector(world, (Position, "x")) as track:
+        world.step()
+    return {"track": track, "frame": track.frame(), "lap": 1 / speed}

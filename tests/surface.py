@@ -16,7 +16,16 @@ import ecs_platforms
 from ecs_platforms.cli import main
 
 RECORD = Path(__file__).with_name("public_api.txt")
-PARTS = ("steering", "systems", "levels", "display", "headless", "headless.gym", "testing")
+PARTS = (
+    "steering",
+    "systems",
+    "levels",
+    "display",
+    "headless",
+    "headless.gym",
+    "headless.pettingzoo",
+    "testing",
+)
 MODULES = ["ecs_platforms", *(f"ecs_platforms.{part}" for part in (*PARTS, "testing.strategies", "demos"))]
 # Users are handed these, and never make them, so only their members are promised.
 HANDED_OUT = {

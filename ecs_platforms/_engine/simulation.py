@@ -12,6 +12,7 @@ from .core.changes import Changes
 from .core.composition import Catalog
 from .core.floats import Floats
 from .core.stage import Components, Feature, Stage
+from .core.turns import Turns
 
 
 @final
@@ -33,14 +34,22 @@ class Step:
     def __init__(self, changes: Changes, stages: list[Stage]) -> None:
         self.stages: Final = stages
         self._changes: Final = changes
+        self._turns = Turns(stages, "run")
 
     def run(self) -> None:
-        for stage in self.stages:
-            stage.run()
+        turn = self._turns.first()
+        while turn is not None:
+            turn.stage.run()
             self._changes.epoch += 1
+            turn = turn.next
 
     def replace(self, old: Stage, new: Stage) -> None:
         self.stages[self.stages.index(old)] = new
+        self._turns = Turns(self.stages, "run")
+
+    def insert(self, new: Stage, before: Stage) -> None:
+        self.stages.insert(self.stages.index(before), new)
+        self._turns = Turns(self.stages, "run")
 
 
 @final
@@ -51,6 +60,10 @@ class Simulation:
         space = Space(entities, order.catalog, grid, gravity, tick_rate)
         space.order = order
         self.space: Final = space
+        self._before_tick: Final = Turns(space.stages, "before_tick")
+        self._catch_up: Final = Turns(space.stages, "catch_up")
+        self._check: Final = Turns(space.stages, "check")
+        self._begin: Final = Turns(space.stages, "begin")
         if INTERPRETED:
             space.stages.append(Floats(space.changes))
         self.intake: Final[Intake] = space.part(Intake)  # before the stages that look up its boxes
@@ -148,24 +161,32 @@ class Simulation:
     def take_in(self, may_sleep: bool = False) -> None:
         """Check and apply all that users' code has written to components and tiles."""
         self._read_notices()
-        for stage in self.space.stages:
-            stage.check()
+        turn = self._check.first()
+        while turn is not None:
+            turn.stage.check()
+            turn = self._check.after(turn)
         self.intake.read_writes()
         self.intake.look_over(may_sleep)
         self.intake.settle()
         self.space.changes.deliver()
-        for stage in self.space.stages:
-            stage.begin()
+        turn = self._begin.first()
+        while turn is not None:
+            turn.stage.begin()
+            turn = self._begin.after(turn)
 
     def _read_notices(self) -> None:
         self.space.changes.deliver()
-        for stage in self.space.stages:
-            stage.catch_up()
+        turn = self._catch_up.first()
+        while turn is not None:
+            turn.stage.catch_up()
+            turn = self._catch_up.after(turn)
 
     def begin_tick(self) -> None:
         self.space.changes.deliver()
-        for stage in self.space.stages:
-            stage.before_tick()
+        turn = self._before_tick.first()
+        while turn is not None:
+            turn.stage.before_tick()
+            turn = self._before_tick.after(turn)
         self.take_in(True)
         self.space.agenda.horizon += 1
 

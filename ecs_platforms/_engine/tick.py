@@ -8,6 +8,7 @@ from .bodies.surfaces import Friction, Springs
 from .characters.control import Characters, CharacterStates, CharacterWrites
 from .characters.top_down import Runners, RunnerStates
 from .controls.pressing import Pressing
+from .episodes.feature import EPISODES
 from .flocks.flocking import BoidEviction, Flocks
 from .items.tumbling import Items
 from .paths.following import Following
@@ -48,5 +49,5 @@ ORDER: Final = Order(
         "sensor": (Sensing, Elevations, Animating),  # on where everything ended up, and how it got there
         "rigid": (Items,),  # items move nothing else, and need the platforms' whole move
     },
-    (),
+    (EPISODES,),  # which an environment plays between ticks
 )

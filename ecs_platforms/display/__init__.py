@@ -4,6 +4,7 @@ from ._camera import Camera
 from ._frame import Frame
 from ._pygame import DisplayError
 from ._renderer import RenderSystem
+from .pictures.notebooks import Movie, animate
 from .pictures.screenshots import save_animation, save_picture
 from .sound.audio import Audio
 from .sprites.emitter import Emitter
@@ -20,9 +21,11 @@ __all__ = [
     "Emitter",
     "Frame",
     "Menu",
+    "Movie",
     "RenderSystem",
     "Scene",
     "Window",
+    "animate",
     "has_display",
     "run",
     "save_animation",

@@ -1,8 +1,9 @@
 """Running worlds without a window."""
 
 from ._batch import run_batch
+from ._collector import Collector, series_frame
 from ._recording import Recording
 from ._solver import Solution, solve
 from ._trace import trace
 
-__all__ = ["Recording", "Solution", "run_batch", "solve", "trace"]
+__all__ = ["Collector", "Recording", "Solution", "run_batch", "series_frame", "solve", "trace"]

@@ -13,6 +13,7 @@ from functools import partial
 from typing import Any
 
 from ..components import _checks
+from ._collector import Collector
 from ._identity import BatchIdentity
 from ._results import ResultFile, tidy
 from ._tables import Row
@@ -119,6 +120,14 @@ def _run(simulate: Simulate, point: Row) -> Row:
 def _plain(name: str, value: Any) -> Any:
     """Return a value as the journal gives it back, so that resumed rows equal fresh ones."""
     try:
-        return json.loads(json.dumps(value, default=lambda array: array.tolist()))
+        return json.loads(json.dumps(value, default=_as_data))
     except (AttributeError, TypeError, ValueError):
         raise TypeError(f"{name!r} must hold numbers, text, None or lists of them, got {value!r}") from None
+
+
+def _as_data(value: Any) -> Any:
+    if isinstance(value, Collector):
+        return value.series()
+    if hasattr(value, "columns"):  # a pandas frame, whose index is data too if it has a name
+        return (value.reset_index() if any(value.index.names) else value).to_dict("list")
+    return value.tolist()

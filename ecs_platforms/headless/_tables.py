@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 Row = dict[str, Any]
+_NUMBERS = {float, int, bool, type(None)}
 
 
 class TableFormat:
@@ -28,6 +29,18 @@ class TableFormat:
         if self.is_csv:
             return _csv_line(row.get(name) for name in columns)
         return json.dumps({name: _finite(row.get(name)) for name in columns}, default=str).encode() + b"\n"
+
+    def lines(self, names: Sequence[str], columns: Sequence[Any]) -> bytes:
+        """Many rows, from columns that are lists, or NumPy arrays of numbers."""
+        cells = [one if isinstance(one, list) else one.tolist() for one in columns]
+        if not self.is_csv:
+            return b"".join(
+                self.line(names, dict(zip(names, row, strict=True))) for row in zip(*cells, strict=True)
+            )
+        text = io.StringIO()
+        safe = [one if set(map(type, one)) <= _NUMBERS else map(_cell, one) for one in cells]
+        csv.writer(text).writerows(zip(*safe, strict=True))
+        return text.getvalue().encode(errors="backslashreplace")
 
 
 def _finite(value: Any) -> Any:

@@ -41,9 +41,10 @@ def trace(world: World, path: str | os.PathLike[str]) -> Iterator[None]:
     with open_atomically(path) as file:
 
         def write_positions(tick: int) -> None:
-            for entity, (place,) in world.query(Position):
-                row = {"tick": tick, "kind": "position", "entity": entity, "x": place.x, "y": place.y}
-                file.write(table.line(COLUMNS, row))
+            found = internals(world).arrays.table((Position,))
+            ids, places = list(found.ids), list(found.read_vectors(0))
+            same = [[value] * len(ids) for value in (tick, "position", None)]
+            file.write(table.lines(COLUMNS, [*same[:2], ids, places[::2], places[1::2], same[2], same[2]]))
 
         def write_event(event: Event) -> None:
             details = {field.name: getattr(event, field.name) for field in dataclasses.fields(event)}

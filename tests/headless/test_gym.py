@@ -6,6 +6,7 @@ from gymnasium.utils.env_checker import check_env
 from maps import tmx
 from skills import hill_with_goal
 
+from ecs_platforms import World
 from ecs_platforms.headless.gym import LevelEnv
 
 HILL = Path(__file__).parents[1] / "data" / "hill.tmx"
@@ -60,3 +61,26 @@ def test_a_level_without_cells_can_be_observed(tmp_path):
     (tmp_path / "new.tmx").write_text(tmx(infinite=1))
     env = LevelEnv(tmp_path / "new.tmx")
     assert env.reset()[0] in env.observation_space
+
+
+def test_the_reward_after_a_restore_is_the_same_again(tmp_path):
+    env = LevelEnv(HILL)
+    env.reset()
+    env.world.save(tmp_path / "slot")
+    starts = [env.world.snapshot(), World.load(tmp_path / "slot").snapshot(), env.level.build().snapshot()]
+    first = [env.step([2, 1, 0])[1] for _ in range(3)]
+    assert min(first) > 0
+    for start in starts:
+        env.world.restore(start)
+        assert [env.step([2, 1, 0])[1] for _ in range(3)] == first
+
+
+def test_the_last_observation_is_where_the_player_died():
+    env = LevelEnv(HILL)
+    start, _ = env.reset()
+    env.world.teleport(env.player, -64, 100)
+    while not (step := env.step([1, 1, 0]))[2]:
+        pass
+    assert step[0][:2].tolist() == pytest.approx([-0.2, 1])
+    assert step[0][3] > 0  # still falling
+    assert env.observe()[:2].tolist() == start[:2].tolist()  # the world has respawned it, as ever

@@ -142,7 +142,10 @@ class Arrays:
                 f"the values for {kind.__name__} must have the shape {shape}, with a row for each entity and "
                 f"a column for each number field ({names}), got {values.shape}"
             )
-        limits: dict[type, float] = {Position: _checks.LIMIT, Velocity: _checks.LIMIT * self._simulation.space.tick_rate}
+        limits: dict[type, float] = {
+            Position: _checks.LIMIT,
+            Velocity: _checks.LIMIT * self._simulation.space.tick_rate,
+        }
         limit = limits.get(kind, np.inf)
         if values.size and not -limit <= values.min() <= values.max() <= limit:
             row, column = np.argwhere(~(np.abs(values) <= limit))[0]

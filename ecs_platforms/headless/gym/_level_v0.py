@@ -1,28 +1,25 @@
-"""A level as a Gymnasium environment. Importing this registers `ecs_platforms/Level-v0`."""
+"""`Level-v0`: a level as an environment to subclass."""
 
 import os
 from typing import Any
 
-try:
-    import gymnasium
-    import numpy as np
-    from numpy.typing import NDArray
-except ImportError:
-    raise ImportError("the environment needs Gymnasium: pip install 'ecs-platforms[gym]'") from None
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
 
-from .. import AABB, Character, Contacts, Controls, Entered, Event, Kinematic, Position, Velocity, World
-from ..components import _checks
-from ..levels import Level, load_level
-from ..levels.roles.words import GOAL
-from ._solver import DEATHS
-
-__all__ = ["LevelEnv"]
+from ... import AABB, Character, Contacts, Controls, Entered, Event, Kinematic, Position, Velocity, World
+from ..._engine.episodes.deaths import DEATHS
+from ..._engine.episodes.playing import FINISH
+from ...components import _checks
+from ...components.episodes import LevelProgress
+from ...levels import Level, load_level
+from ...levels.roles.words import GOAL
+from ._deaths import watch_deaths, where_it_died
+from ._rendering import Screen
 
 _REACH = 4  # cells that the player sees in each direction
-_FINISH = 100.0  # the reward for a goal, in tiles
 _SIDE = 2 * _REACH + 1
 _FASTEST = 60  # tiles a second that read as 1
-_PICTURE = 640, 360  # px
 
 
 class LevelEnv(gymnasium.Env[NDArray[np.float32], Any]):
@@ -44,8 +41,7 @@ class LevelEnv(gymnasium.Env[NDArray[np.float32], Any]):
         max_ticks: int = 3600,
         render_mode: str | None = None,
     ) -> None:
-        if render_mode not in (None, "rgb_array"):
-            raise ValueError(f"render_mode must be None or 'rgb_array', got {render_mode!r}")
+        self._screen = Screen(render_mode)
         self.level = level if isinstance(level, Level) else load_level(level)
         self.ticks_per_step = _checks.whole("ticks_per_step", ticks_per_step, 1)
         self.max_ticks = _checks.whole("max_ticks", max_ticks, 1)
@@ -53,7 +49,6 @@ class LevelEnv(gymnasium.Env[NDArray[np.float32], Any]):
         self.metadata = {**self.metadata, "render_fps": 60 / self.ticks_per_step}
         self.action_space = gymnasium.spaces.MultiDiscrete([3, 3, 2])
         self.observation_space = gymnasium.spaces.Box(-1.0, 1.0, (8 + _SIDE * _SIDE,), np.float32)
-        self._renderer: Any = None
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -63,9 +58,9 @@ class LevelEnv(gymnasium.Env[NDArray[np.float32], Any]):
         seed = int(self.np_random.integers(1 << 31)) if seed is None else seed
         self.world, prizes = self.level._build(seed)
         self._goals = {entity for entity, role in prizes.items() if role == GOAL}
-        self.player, (_, self._place) = self.world.query(Character, Position)[0]
-        assert self.world.tiles is not None
-        self._tiles, self._rightmost, self._gain = self.world.tiles, self._place.x, 0.0
+        self.player, (_, place) = self.world.query(Character, Position)[0]
+        self.world.add(self.player, LevelProgress(place.x))
+        self._gain, self._watch = 0.0, watch_deaths(self.world, [self.player])
         return self.observe(), {"tick": 0}
 
     def step(self, action: Any) -> tuple[NDArray[np.float32], float, bool, bool, dict[str, Any]]:
@@ -74,15 +69,26 @@ class LevelEnv(gymnasium.Env[NDArray[np.float32], Any]):
             raise ValueError(f"an action is three integers, below 3, 3 and 2, got {action!r}")
         controls = self.world.get(self.player, Controls)
         controls.x, controls.y, controls.jump = float(action[0]) - 1, float(action[1]) - 1, bool(action[2])
+        place = self.world.get(self.player, Position)
+        if not self.world.has(self.player, LevelProgress):  # a snapshot from elsewhere was restored
+            self.world.add(self.player, LevelProgress(place.x))
+        progress = self.world.get(self.player, LevelProgress)
+        self._watch.deaths.clear()
         events = self.world.step(self.ticks_per_step)
-        self._gain = max(0.0, self._place.x - self._rightmost)
-        self._rightmost += self._gain
+        self._gain = max(0.0, place.x - progress.rightmost)
+        progress.rightmost += self._gain
         reward, ended, tick = float(self.reward(events)), bool(self.terminated(events)), self.world.tick
-        return self.observe(), reward, ended, tick >= self.max_ticks, {"tick": tick}
+        if ended:
+            with where_it_died(self._watch, self.player):
+                observation = self.observe()
+        else:
+            observation = self.observe()
+        return observation, reward, ended, tick >= self.max_ticks, {"tick": tick}
 
     def reward(self, events: list[Event]) -> float:
         """The tiles by which this step beat the rightmost place, less 1 for a death, plus 100 for a goal."""
-        return self._gain / self._tiles.tile_width - self._died(events) + _FINISH * self._finished(events)
+        tiles: float = self._gain / self.world.tiles.tile_width
+        return tiles - self._died(events) + FINISH * self._finished(events)
 
     def terminated(self, events: list[Event]) -> bool:
         """Whether the player reached a goal, was crushed, touched a hazard or fell out in this step."""
@@ -90,7 +96,7 @@ class LevelEnv(gymnasium.Env[NDArray[np.float32], Any]):
 
     def observe(self) -> NDArray[np.float32]:
         """The player's place, velocity and four contacts, then the 9 by 9 cells around it."""
-        world, tiles, place = self.world, self._tiles, self._place
+        world, tiles, place = self.world, self.world.tiles, self.world.get(self.player, Position)
         box, speed = world.get(self.player, AABB), world.get(self.player, Velocity)
         touch = world.get(self.player, Contacts)
         left, top, width, height = tiles.bounds
@@ -112,18 +118,10 @@ class LevelEnv(gymnasium.Env[NDArray[np.float32], Any]):
         if self.render_mode is None:
             return None
         self._require_reset("render")
-        from ..display import Camera, RenderSystem
-        from ..display._pygame import pygame
-
-        self._renderer = self._renderer or RenderSystem(self.world, camera=Camera(self.player))
-        surface = pygame.Surface(_PICTURE, 0, 32)
-        self._renderer.draw(surface)
-        return (
-            np.frombuffer(pygame.image.tobytes(surface, "RGB"), np.uint8).reshape(*_PICTURE[::-1], 3).copy()
-        )
+        return self._screen.draw(self.world, self.player)
 
     def close(self) -> None:
-        self._renderer = None
+        self._screen.close()
         if hasattr(self, "world"):
             self.world.close()
 
@@ -132,9 +130,9 @@ class LevelEnv(gymnasium.Env[NDArray[np.float32], Any]):
             raise gymnasium.error.ResetNeeded(f"call reset() before {method}()")
 
     def _cell(self, column: int, row: int) -> float:
-        if (column, row) not in self._tiles:
+        if (column, row) not in self.world.tiles:
             return 0.0
-        tile = self._tiles[column, row]
+        tile = self.world.tiles[column, row]
         return -1.0 if tile.hazard else 1.0 if tile.solid else 0.5 if tile.one_way else 0.25 * tile.ladder
 
     def _finished(self, events: list[Event]) -> bool:
@@ -145,6 +143,3 @@ class LevelEnv(gymnasium.Env[NDArray[np.float32], Any]):
 
     def _died(self, events: list[Event]) -> bool:
         return any(event.entity == self.player and isinstance(event, DEATHS) for event in events)
-
-
-gymnasium.register("ecs_platforms/Level-v0", entry_point=f"{__name__}:LevelEnv")

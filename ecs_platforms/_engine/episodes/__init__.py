@@ -1,0 +1,1 @@
+"""Playing a level for an environment: actions, rewards and endings."""

@@ -1,0 +1,125 @@
+"""One step of a level's episode: the action, the ticks, the reward and the ending."""
+
+from typing import Any, Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from ...components.controls import Controls
+from ...components.episodes import NOISE_MASK, LevelProgress
+from ...components.events import Entered, Event
+from ...components.motion import Position, Vector
+from ..simulation import Simulation
+from .deaths import DEATHS
+
+FINISH: Final = 100.0  # the reward for a goal, in tiles
+
+
+@final
+class Playthrough:
+    """One copy of a level. While no user's code takes part, it runs the ticks without leaving the engine."""
+
+    def __init__(self, parts: Any, player: int, goals: set[int], built_in: Any) -> None:
+        """`parts` are the world's own, and `built_in` lists its systems if none is a user's."""
+        self.simulation: Final[Simulation] = parts.simulation
+        self.player: Final[Any] = player
+        self.goals: Final = goals
+        self.ticks: i64 = 1  # in a step
+        self.sticky = 0.0
+        self.reward = 0.0
+        self.died = False
+        self.finished = False
+        self._schedule: Final[Any] = parts.schedule
+        self._entities: Final[Any] = parts.entities
+        self._dispatcher: Final[Any] = parts.events
+        self._processors: Final[Any] = parts.context.processors
+        self._built_in: Final[Any] = built_in
+        self._touched: Final[Any] = parts.context.touched
+        self._dead: Final[Any] = parts.context.dead
+
+    def step(self, action: i64) -> None:
+        """Hold an action, numbered from 0 to 17, until the step or the episode ends."""
+        space = self.simulation.space
+        self.reward, self.died, self.finished = 0.0, False, False
+        direct = self._is_plain()
+        if not direct:
+            self._entities.sync()
+        self._act(action)
+        for _ in range(self.ticks):
+            events: list[Event] = self._tick() if direct else self._schedule.step(1)
+            if len(events) > 0:
+                self._judge(events)
+                if self.died or self.finished:
+                    break
+        components = space.entities.get(self.player)
+        if components is None:
+            self.died = True
+        else:
+            progress: LevelProgress = components[LevelProgress]
+            place: Vector = components[Position]
+            if place.x > progress.rightmost:
+                self.reward = (place.x - progress.rightmost) / float(space.grid.tile_width)
+                progress.rightmost = place.x
+        self.reward += (FINISH if self.finished else 0.0) - (1.0 if self.died else 0.0)
+
+    def _is_plain(self) -> bool:
+        schedule = self._schedule
+        if self._touched or self._dead or self._entities.closed or self._dispatcher.handlers:
+            return False
+        watched = schedule.referee is not None or schedule.observers or schedule.after_tick
+        return not watched and bool(self._processors == self._built_in)
+
+    def _act(self, action: i64) -> None:
+        components = self.simulation.space.entities.get(self.player)
+        if components is None:
+            return
+        if self.sticky > 0.0 and self._draw(components[LevelProgress]) < self.sticky:
+            return
+        controls: Controls = components[Controls]
+        controls.x, controls.y = float(action // 6 - 1), float(action // 2 % 3 - 1)
+        controls.jump = action & 1 == 1
+
+    def _draw(self, progress: LevelProgress) -> float:
+        """Hash a counter into a number from 0 up to 1."""
+        noise: i64 = progress.noise
+        noise = (noise + 0x3C6EF35F) & NOISE_MASK
+        progress.noise = int(noise)
+        for _ in range(i64(3)):
+            noise = (noise ^ noise >> 15) * 0x2C1B3C6D & NOISE_MASK
+        return float(noise) / 2147483648.0
+
+    def _tick(self) -> list[Event]:
+        simulation = self.simulation
+        space = simulation.space
+        simulation.begin_tick()
+        try:
+            simulation.whole_tick.run()
+        finally:
+            space.now += 1
+            if len(space.spent) > 0:
+                self._entities.remove_spent()
+        events = space.events
+        if len(events) > 0:
+            space.events = []
+        return events
+
+    def _judge(self, events: list[Event]) -> None:
+        for event in events:
+            if isinstance(event, Entered):
+                self.finished = self.finished or (event.other == self.player and event.entity in self.goals)
+            elif event.entity == self.player and isinstance(event, DEATHS):
+                self.died = True
+
+
+def step_all(copies: list[Playthrough], actions: bytes, skipped: bytes) -> Any:
+    """Step each copy that is not skipped. Return a buffer of each one's reward, died, finished and tick."""
+    results = vec[float]([0.0] * (4 * len(copies)))
+    for index in range(i64(len(copies))):
+        copy = copies[index]
+        if skipped[index] == 0:
+            copy.step(actions[index])
+            results[4 * index] = copy.reward
+            results[4 * index + 1] = 1.0 if copy.died else 0.0
+            results[4 * index + 2] = 1.0 if copy.finished else 0.0
+        results[4 * index + 3] = float(copy.simulation.space.now - 1)
+    return results

@@ -1,0 +1,1 @@
+"""What an agent sees of a world: numbers, grids, rays and small pictures."""

@@ -1,0 +1,219 @@
+"""Collecting a run's data: entities' fields, measures of the whole world, and events."""
+
+import dataclasses
+import os
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack
+from operator import attrgetter
+from pathlib import Path
+from typing import Any, Self
+
+from .._extras import need
+from ..components import _checks
+from ..components.events import Event
+from ..world import World
+from ..world._entities import classes
+from ..world._world import internals
+from ..world.arrays.part import VECTORS
+from ._series import Columns, Series, as_list, kept, kept_column, open_table
+
+FileName = str | os.PathLike[str]
+
+
+class Collector:
+    """Samples a world now and after every `every` ticks, whoever steps it, until it is closed.
+
+    It fills up to three tables. "entities" has a row for each entity that has all of `fields`: each is a
+    class, for its number fields, or a tuple such as `(Character, "state")`. `per_entity` adds columns from
+    functions of `(world, entity)`. "measures" has a column for each function of the world in `measures`.
+    "events" has a row for every event of the classes in `events`.
+
+    With `out`, a file's name or a dict of them by table, rows are streamed and not kept.
+    """
+
+    def __init__(
+        self,
+        world: World,
+        *fields: type | tuple[Any, ...],
+        per_entity: Mapping[str, Callable[[World, int], Any]] | None = None,
+        without: type | Iterable[type] = (),
+        measures: Mapping[str, Callable[[World], Any]] | None = None,
+        events: type[Event] | Iterable[type[Event]] = (),
+        every: int = 1,
+        out: FileName | Mapping[str, FileName] | None = None,
+    ) -> None:
+        if not isinstance(world, World):
+            raise TypeError(f"world must be a World, got a {type(world).__name__}")
+        self._world, self._every, self._ticks = world, _checks.whole("every", every, 1), 0
+        self._fields = [_chosen_fields(world, one) for one in fields]
+        self._without = classes("without", without)
+        self._per_entity = _functions("per_entity", per_entity)
+        self._measures = _functions("measures", measures)
+        self._events = classes("events", events)
+        self._event_fields = _fields_of_events(self._events)
+        self._tables = self._new_tables()
+        with ExitStack() as stack:
+            for name, path in self._files(out).items():
+                table = self._tables[name]
+                table.write = stack.enter_context(open_table(path, table.names))
+                stack.callback(table.flush)
+            self._sample()
+            self._listen(stack)
+            self._stack = stack.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: Any) -> None:
+        """After an error, older files of the same names are left whole."""
+        self._stack.__exit__(*exception)
+
+    def close(self) -> None:
+        """Stop collecting, and finish the files."""
+        self._stack.close()
+
+    def frame(self, table: str | None = None) -> Any:
+        """Return a table so far as a pandas `DataFrame`. With only one, its name may be left out."""
+        pandas = need("pandas", "a frame")
+        return pandas.DataFrame(self._columns(table))
+
+    def series(self, table: str | None = None) -> dict[str, list[Any]]:
+        """Return a table so far as a dict of plain lists, such as a run of a batch may return."""
+        return {name: as_list(column) for name, column in self._columns(table).items()}
+
+    def _columns(self, name: str | None) -> dict[str, Any]:
+        table = self._tables[self._named(name)]
+        if table.write is not None:
+            raise ValueError(
+                "that table is streamed to a file, and not kept: read the file once it is closed"
+            )
+        return dict(zip(table.names, table.columns(), strict=True))
+
+    def _named(self, name: str | None) -> str:
+        if name is None and len(self._tables) == 1:
+            return next(iter(self._tables))
+        if name is None or name not in self._tables:
+            raise ValueError(f"name one of the tables that are collected, {list(self._tables)}; got {name!r}")
+        return name
+
+    def _new_tables(self) -> dict[str, Series]:
+        tables = {}
+        if self._fields or self._per_entity:
+            self._np = need("numpy", "collecting entities")
+            names = [f"{kind.__name__}.{name}" for kind, names in self._fields for name in names]
+            tables["entities"] = Series(["tick", "entity", *names, *self._per_entity])
+        if self._measures:
+            tables["measures"] = Series(["tick", *self._measures])
+        if self._events:
+            tables["events"] = Series(["tick", "kind", "entity", *self._event_fields, "details"])
+        if not tables:
+            raise ValueError("there is nothing to collect: give classes of components, measures= or events=")
+        return tables
+
+    def _files(self, out: FileName | Mapping[str, FileName] | None) -> dict[str, FileName]:
+        if out is None:
+            return {}
+        if not isinstance(out, Mapping):
+            if len(self._tables) > 1:
+                raise ValueError(f"out must be a dict that gives a file to each of {list(self._tables)}")
+            return {self._named(None): out}
+        if len({Path(path).resolve() for path in out.values()}) < len(out):
+            raise ValueError("out must give each table a file of its own")
+        return {self._named(name): path for name, path in out.items()}
+
+    def _listen(self, stack: ExitStack) -> None:
+        schedule = internals(self._world).schedule
+
+        def stop() -> None:
+            schedule.after_tick = tuple(one for one in schedule.after_tick if one != self._after_tick)
+
+        schedule.after_tick = (*schedule.after_tick, self._after_tick)
+        stack.callback(stop)
+        if self._events:
+            self._world.on(Event, self._note)
+            stack.callback(self._world.off, Event, self._note)
+
+    def _after_tick(self) -> None:
+        self._ticks += 1
+        if self._ticks % self._every == 0 and not internals(self._world).entities.closed:
+            self._sample()
+
+    def _sample(self) -> None:
+        row = [self._world.tick, *(kept(measure(self._world)) for measure in self._measures.values())]
+        if "entities" in self._tables:
+            self._tables["entities"].add(self._entity_columns())
+        if self._measures:
+            self._tables["measures"].add_row(row)
+
+    def _entity_columns(self) -> Columns:
+        np, world = self._np, self._world
+        table = internals(world).arrays.table(tuple(kind for kind, _ in self._fields), self._without)
+        ids = np.frombuffer(table.ids, np.int64)
+        columns = [np.broadcast_to(np.int64(world.tick), len(ids)), ids]
+        for index, (kind, names) in enumerate(self._fields):
+            if kind in VECTORS:
+                numbers = np.frombuffer(table.read_vectors(index))
+                columns += [numbers["xy".index(name) :: 2] for name in names]
+            else:
+                parts = table.columns[index]
+                columns += [kept_column(np, list(map(attrgetter(name), parts))) for name in names]
+        for function in self._per_entity.values():
+            columns.append(kept_column(np, [kept(function(world, entity)) for entity in ids.tolist()]))
+        return columns
+
+    def _note(self, event: Event) -> None:
+        if isinstance(event, self._events):
+            rest = {one.name: kept(getattr(event, one.name)) for one in dataclasses.fields(event)}
+            row = [rest.pop("tick"), type(event).__name__, rest.pop("entity")]
+            row += [rest.pop(name, None) for name in self._event_fields]
+            self._tables["events"].add_row([*row, rest or None])
+
+
+def _chosen_fields(world: World, given: Any) -> tuple[type, list[str]]:
+    kind, *names = given if isinstance(given, tuple) and given else (given,)
+    if not (isinstance(kind, type) and all(isinstance(name, str) for name in names)):
+        raise TypeError(f'each of fields is a class, or a tuple such as (Position, "x"), got {given!r:.80}')
+    if dataclasses.is_dataclass(kind):
+        known = [one.name for one in dataclasses.fields(kind) if not one.name.startswith("_")]
+        for name in names:
+            if name not in known and not isinstance(getattr(kind, name, None), property):
+                raise ValueError(f"{kind.__name__} has no field {name!r}: it has {', '.join(known)}")
+    return kind, names or world.columns(kind)
+
+
+def _functions(option: str, given: Any) -> dict[str, Any]:
+    if not (given is None or (isinstance(given, Mapping) and all(map(callable, given.values())))):
+        raise TypeError(f"{option} must map names of columns to functions, got {given!r:.80}")
+    return dict(given or {})
+
+
+def _fields_of_events(kinds: tuple[type, ...]) -> list[str]:
+    """Those of other subclasses, and those whose names are taken, go into "details"."""
+    if not all(issubclass(kind, Event) for kind in kinds):
+        raise TypeError(f"events takes Event classes, such as Landed, got {kinds!r}")
+    names = dict.fromkeys(one.name for kind in kinds for one in dataclasses.fields(kind))
+    return [name for name in names if name not in ("tick", "kind", "entity", "details")]
+
+
+def series_frame(rows: Iterable[Mapping[str, Any]], name: str) -> Any:
+    """Stack the series that each run of a batch returned as `name` into one pandas `DataFrame`.
+
+    Each row also has its run's seed, parameters and single results. Runs that failed have none.
+    """
+    pandas = need("pandas", "a frame")
+    frames, runs = [], list(rows)
+    if runs and not any(name in run for run in runs):
+        causes = "".join(f"; the first failed with {run['error']}" for run in runs[:1] if run.get("error"))
+        raise ValueError(f"no run returned {name!r}{causes}")
+    for run in runs:
+        series = run.get(name)
+        if series is None:
+            continue
+        if not isinstance(series, list | Mapping):
+            raise TypeError(f"{name!r} must be a series: a list, or a dict of lists; got {series!r:.80}")
+        frame = pandas.DataFrame({name: series} if isinstance(series, list) else series)
+        labels = [key for key, one in run.items() if key != "error" and not isinstance(one, list | dict)]
+        for place, key in enumerate(labels):
+            frame.insert(place, f"run.{key}" if key in frame else key, run[key])
+        frames.append(frame)
+    return pandas.concat(frames, ignore_index=True) if frames else pandas.DataFrame()

@@ -1,0 +1,34 @@
+"""Worlds and levels as Gymnasium environments. Importing this registers `Level-v0` and `Level-v1`."""
+
+try:
+    import gymnasium
+except ImportError:
+    raise ImportError("the environment needs Gymnasium: pip install 'ecs-platforms[gym]'") from None
+
+from ...components.episodes import LevelGoal
+from ._level_v0 import LevelEnv
+from ._level_v1 import LevelEnvV1
+from ._observers import BodyObserver, GridObserver, PictureObserver, RayObserver
+from ._snapshots import EnvSnapshot
+from ._vector import LevelVectorEnv
+from ._world_env import WorldEnv
+
+__all__ = [
+    "BodyObserver",
+    "EnvSnapshot",
+    "GridObserver",
+    "LevelEnv",
+    "LevelEnvV1",
+    "LevelGoal",
+    "LevelVectorEnv",
+    "PictureObserver",
+    "RayObserver",
+    "WorldEnv",
+]
+
+gymnasium.register("ecs_platforms/Level-v0", entry_point=f"{__name__}:LevelEnv")
+gymnasium.register(
+    "ecs_platforms/Level-v1",
+    entry_point=f"{__name__}:LevelEnvV1",
+    vector_entry_point=f"{__name__}:LevelVectorEnv",
+)
