@@ -163,7 +163,7 @@ def test_assign_is_the_same_as_writing_each_component(kind):
         ([1, 2], Velocity, [[7, 7], [7, np.nan]], ValueError, "entity 2.*Velocity.y.*NaN"),
         ([1, 2], Position, [[7, 7], [np.inf, 7]], ValueError, "entity 2.*Position.x"),
         ([1, 2], Animal, [[7, 7, 0], [np.nan, 7, 0]], ValueError, "Animal.energy.*NaN"),
-        ([1, 2], Animal, [[7, 7, 0], [7, 7.5, 0]], ValueError, "entity 2: Animal.age must be a whole"),
+        ([1, 2], Animal, [[7, 7, 0], [7, 7.5, 0]], ValueError, "entity 2.*Animal.age must be a whole"),
         ([1, 2], AABB, [[7, 7], [0, 7]], ValueError, "entity 2: AABB.width"),
         ([1, 9], Position, [[7, 7], [7, 7]], KeyError, "entity 9 does not exist"),
         ([2, 1], Tag, [[], []], KeyError, "entity 1 has no Tag"),

@@ -51,6 +51,8 @@ class Playthrough:
                 self._judge(events)
                 if self.died or self.finished:
                     break
+        if not direct:
+            self._entities.sync()
         components = space.entities.get(self.player)
         if components is None:
             self.died = True

@@ -1,10 +1,11 @@
-"""Which fields of a class are numbers, and turning a row of floats back into them."""
+"""Which fields of a class are numbers, and making a component anew with other values."""
 
 import dataclasses
 import enum
 import inspect
 import numbers
 import typing
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ..._engine.core.checks import is_ours
@@ -42,6 +43,7 @@ def number_fields(kind: type, example: object = None) -> list[NumberField]:
     return fields
 
 
+@lru_cache(maxsize=256)
 def _declared(kind: type) -> dict[str, tuple[Any, Any]]:
     """Return each field's annotation and default."""
     try:
@@ -69,24 +71,6 @@ def _number_type(hint: Any) -> type | None:
     if issubclass(hint, numbers.Real):
         return int if issubclass(hint, numbers.Integral) else float
     return None
-
-
-def changes_to(component: object, fields: list[NumberField], row: list[float]) -> dict[str, Any]:
-    """Return the values in a row that differ from a component's, each in its field's own type."""
-    changes = {}
-    for field, value in zip(fields, row, strict=True):
-        old = getattr(component, field.name, None)
-        if not (isinstance(old, numbers.Real) and float(old) == value):
-            changes[field.name] = typed(type(component), field, value)
-    return changes
-
-
-def typed(kind: type, field: NumberField, value: float) -> Any:
-    if field.kind is int and not value.is_integer():
-        raise ValueError(f"{kind.__name__}.{field.name} must be a whole number, got {value!r}")
-    if field.kind is bool and value not in (0.0, 1.0):
-        raise ValueError(f"{kind.__name__}.{field.name} must be 0 or 1, got {value!r}")
-    return field.kind(value)
 
 
 def is_immutable(kind: type) -> bool:

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import compress
 from operator import attrgetter
 from typing import Any
 
@@ -17,7 +18,7 @@ from ...components import _checks
 from ...components.motion import Position, Velocity
 from .._context import Context
 from .._entities import Entities, Missing, classes
-from .fields import NumberField, changes_to, is_immutable, number_fields, replaced, typed
+from .fields import NumberField, is_immutable, number_fields, replaced
 from .pairs import Pairs, pairs_of
 
 MAX_SPAWNED = 10_000_000
@@ -61,24 +62,35 @@ class Arrays:
         values = self._checked_values(np, kind, fields, values, ids)
         if kind in VECTORS:
             table.write_vectors(rows, values.reshape(-1))
-        else:
-            self._write_each(ids.tolist(), [parts[row] for row in places.tolist()], fields, values.tolist())
+            return
+        chosen = [parts[row] for row in places.tolist()]
+        # Only what differs is written, so that an integer too long for a float comes back whole.
+        changed = _numbers_of(np, kind, fields, chosen, ids) != values
+        if is_ours(kind) or is_immutable(kind):
+            self._write_checked(ids, chosen, fields, values, changed)
+            return
+        for column, field in enumerate(fields):
+            for part, value in compress(
+                zip(chosen, values[:, column].tolist(), strict=True), changed[:, column].tolist()
+            ):
+                setattr(part, field.name, field.kind(value))
 
-    def _write_each(
-        self, ids: list[int], parts: list[Any], fields: list[NumberField], rows: list[list[float]]
+    def _write_checked(
+        self, ids: Any, parts: list[Any], fields: list[NumberField], values: Any, changed: Any
     ) -> None:
+        """Make each component anew before any is written, so that its class checks the values."""
         plans = []
-        for entity, part, row in zip(ids, parts, rows, strict=True):
-            with _naming(f"entity {entity}"):
-                changes = changes_to(part, fields, row)
-                anew = changes and (is_immutable(type(part)) or is_ours(type(part)))  # ours, to be checked
-                plans.append((entity, part, changes, replaced(part, changes) if anew else None))
-        for entity, part, changes, new in plans:
-            if new is not None and is_immutable(type(part)):
-                self._entities.add(entity, new)
+        for row in changed.any(axis=1).nonzero()[0].tolist():
+            differing = compress(zip(fields, values[row].tolist(), strict=True), changed[row])
+            changes = {field.name: field.kind(value) for field, value in differing}
+            with _naming(f"entity {ids[row]}"):
+                plans.append((row, changes, replaced(parts[row], changes)))
+        for row, changes, new in plans:
+            if is_immutable(type(new)):
+                self._entities.add(int(ids[row]), new)
             else:
                 for name, value in changes.items():
-                    setattr(part, name, value)
+                    setattr(parts[row], name, value)
 
     def spawn(self, given: tuple[Any, ...], count: Any) -> Any:
         np = need("numpy", "world.spawn_many")
@@ -117,7 +129,7 @@ class Arrays:
         made = []
         for index, row in enumerate(rows):
             with _naming(f"row {index}"):
-                numbers = {one.name: typed(kind, one, value) for one, value in zip(fields, row, strict=True)}
+                numbers = {one.name: one.kind(value) for one, value in zip(fields, row, strict=True)}
                 made.append(_new(kind, numbers) if copies is None else _filled(copies[index], numbers))
         return made
 
@@ -147,12 +159,21 @@ class Arrays:
             Velocity: _checks.LIMIT * self._simulation.space.tick_rate,
         }
         limit = limits.get(kind, np.inf)
+
+        def refuse(wrong: Any, wanted: str) -> None:
+            for row, column in np.argwhere(wrong)[:1].tolist():
+                field = f"{kind.__name__}.{fields[column].name}"
+                raise ValueError(
+                    f"entity {ids[row]} (row {row}): {field} must be {wanted}, got {values[row, column]}"
+                )
+
         if values.size and not -limit <= values.min() <= values.max() <= limit:
-            row, column = np.argwhere(~(np.abs(values) <= limit))[0]
-            value = float(values[row, column])
-            wanted = "a number, and not NaN" if np.isnan(value) else f"within ±{limit:.0f}"
-            field = f"{kind.__name__}.{fields[column].name}"
-            raise ValueError(f"entity {ids[row]} (row {row}): {field} must be {wanted}, got {value!r}")
+            refuse(np.isnan(values), "a number, and not NaN")
+            refuse(np.abs(values) > limit, f"within ±{limit:.0f}")
+        if any(field.kind is not float for field in fields):
+            whole = np.isfinite(values) & (values == np.floor(values))
+            refuse(~whole & [field.kind is int for field in fields], "a whole number")
+            refuse((values != 0) & (values != 1) & [field.kind is bool for field in fields], "0 or 1")
         return values
 
     def pairs(self, radius: Any, kinds: tuple[type, ...], without: Any, wrap: Any) -> Pairs:
@@ -200,13 +221,16 @@ def _read_column(np: Any, table: EntityTable, index: int) -> Any:
     kind, parts = table.kinds[index], table.columns[index]
     if kind in VECTORS:
         return np.frombuffer(table.read_vectors(index)).reshape(-1, 2).copy()
-    fields = _fields(kind, parts)
+    return _numbers_of(np, kind, _fields(kind, parts), parts, table.ids)
+
+
+def _numbers_of(np: Any, kind: type, fields: list[NumberField], parts: list[Any], ids: Any) -> Any:
     values = np.empty((len(parts), len(fields)))
     for column, field in enumerate(fields):
         try:
             values[:, column] = np.fromiter(map(attrgetter(field.name), parts), np.float64, len(parts))
         except (TypeError, ValueError):
-            for entity, part in zip(table.ids, parts, strict=True):
+            for entity, part in zip(ids, parts, strict=True):
                 _checks.number(f"entity {entity}: {kind.__name__}.{field.name}", getattr(part, field.name))
             raise
     return values
