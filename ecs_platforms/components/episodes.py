@@ -19,7 +19,7 @@ class LevelProgress:
 
     def _check_progress(self) -> None:
         _checks.coordinate("LevelProgress.rightmost", self.rightmost)
-        if not 0 <= self.noise <= int(NOISE_MASK):
+        if not 0 <= self.noise < 1 << 31:
             raise ValueError(f"LevelProgress.noise must be from 0 to 2**31 - 1, got {self.noise!r}")
 
 

@@ -34,10 +34,10 @@ def number_fields(kind: type, example: object = None) -> list[NumberField]:
     fields = []
     for name, (hint, default) in declared.items():
         number = _number_type(hint)
-        if hint in (Any, object, "Any"):
-            number = _number_type(type(default))
-            if number is int:
-                number = None if is_ours(kind) else float  # ours are sets of bits, which no float holds
+        if is_ours(kind):  # our untyped fields are flags, or else sets of bits, which no float holds
+            number = bool if isinstance(default, bool) else number
+        elif hint in (Any, object, "Any"):
+            number = float if type(default) is int else _number_type(type(default))
         if number is not None and not name.startswith("_"):
             fields.append(NumberField(name, number))
     return fields
