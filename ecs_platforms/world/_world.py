@@ -70,12 +70,6 @@ class World:
             "a World cannot be copied or pickled: restore its snapshot() into another, or save() it"
         )
 
-    def _repr_png_(self) -> bytes | None:
-        """What a notebook shows."""
-        from ..display.pictures.notebooks import png_of
-
-        return None if self._parts.entities.closed else png_of(self)
-
     def close(self) -> None:
         """Let go of every entity and system now. A world that is collected does so by itself."""
         self._parts.entities.close()

@@ -12,6 +12,7 @@ from ..._files import write_atomically
 from ...components.events import Event
 from ...components.sprites import Sprite
 from ...world import World
+from ...world._world import internals
 from .._arguments import check_world
 from .._camera import Camera
 from .screenshots import ANIMATION_SIZE, save_animation, save_picture
@@ -51,7 +52,9 @@ def animate(
         return Movie(path.read_bytes(), events)
 
 
-def png_of(world: World) -> bytes:
+def png_of(world: World) -> bytes | None:
+    if internals(world).entities.closed:
+        return None
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "world.png")
         save_picture(world, path, size=ANIMATION_SIZE, debug=_shows_boxes(world, None))
