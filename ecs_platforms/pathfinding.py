@@ -75,7 +75,7 @@ class DistanceField:
     ) -> None:
         grid = _grid_of(tiles)
         last = grid.index_of(*_checks.cell("goal", goal))
-        self._field = Field(grid, last, *_agent(diagonal, size, max_climb))
+        self._field = Field(grid, [last], *_agent(diagonal, size, max_climb))
 
     def distance(self, cell: Sequence[int]) -> float:
         """Return the cost from a cell to the goal: infinity where there is no way."""

@@ -1,7 +1,6 @@
 """Walking from cell to cell."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
@@ -14,17 +13,20 @@ from .choices import Blocked
 class Walk:
     """Walks the entity's center from cell center to cell center, and is removed on finishing.
 
-    `goal` and `speed` may change at any time. Remove it to cancel. On a `Character` it plans a
-    route of runs, jumps and rides, at the character's own speeds.
+    Its fields may change at any time. Remove it to cancel. On a `Character` it plans a route of
+    runs, jumps and rides to one cell, at the character's own speeds.
     """
 
-    goal: Sequence[Any]  # (column, row)
+    goal: Any  # a (column, row); several, of which the nearest wins; or an entity to chase
     speed: float  # px/s
     diagonal: Any = field(default=True, kw_only=True)
     size: float = field(default=1.0, kw_only=True)  # in cells; they name its top-left
     nearest: Any = field(default=False, kw_only=True)  # with no way there, go as near as possible
     max_climb: float = field(default=math.inf, kw_only=True)
     when_blocked: Blocked = field(default=Blocked.REPLAN, kw_only=True)
+    any_angle: Any = field(default=False, kw_only=True)  # go straight wherever its box has a clear line
+    avoid: Any = field(default=False, kw_only=True)  # get past other walkers, and make way for them
+    patience: float = field(default=10.0, kw_only=True)  # s for which one that avoids bears a standstill
 
     current_speed: float = field(default=0.0, init=False)  # px/s in the last tick; 0 while it waits
 
@@ -46,6 +48,18 @@ class Walk:
     _steps: int = field(default=0, init=False, repr=False)
     _tiles: Any = field(default=None, init=False, repr=False)  # a hash of the map that was planned on
     _given_up: bool = field(default=False, init=False, repr=False)
+    # In a crowd; see _engine/walking/crowd/members.py.
+    _stance: int = field(default=0, init=False, repr=False)
+    _guide: int = field(default=0, init=False, repr=False)
+    _span: int = field(default=0, init=False, repr=False)  # the side of the square of cells that it holds
+    _seen: int = field(default=0, init=False, repr=False)  # the last tick in which it took part
+    _rank: int = field(default=0, init=False, repr=False)  # where two steps cross, the lower rank goes first
+    _left: float = field(default=0.0, init=False, repr=False)  # the cost of the rest of its way
+    _best: float = field(default=0.0, init=False, repr=False)  # the least that this has been
+    _hope: int = field(default=0, init=False, repr=False)  # when it, or one in its way, last beat its best
+    _idle: int = field(default=0, init=False, repr=False)  # ticks lost since then
+    _waited: int = field(default=0, init=False, repr=False)  # ticks since it last moved
+    _demoted: int = field(default=0, init=False, repr=False)  # how often it has given up its right of way
 
     def __post_init__(self) -> None:
         self._check()
@@ -77,15 +91,18 @@ class Walk:
         return [(x, y) for _, x, y in self._moves[self._next :]]
 
     def _check(self) -> None:
-        self.goal = _checks.cell("Walk.goal", self.goal)
+        self.goal = _checked_goal(self.goal)
         _checks.positive("Walk.speed", self.speed)
         _checks.whole("Walk.size", self.size, 1)
         _checks.speed_limit("Walk.max_climb", self.max_climb)
         _checks.member("Walk.when_blocked", self.when_blocked, Blocked)
+        _checks.speed_limit("Walk.patience", self.patience)
 
     def _check_progress(self) -> None:
         """Check what only a file could have got wrong."""
-        for cell in self._given + self._cells + (() if self._planned is None else (self._planned,)):
+        planned = self._planned
+        goals = () if planned is None else planned if is_several(planned) else (planned,)
+        for cell in self._given + self._cells + goals:
             if type(cell) is not tuple or [type(part) for part in cell] != [int, int]:
                 raise ValueError(f"Walk.route must hold (column, row) cells, got {cell!r}")
             _checks.cell("Walk.route", cell)
@@ -100,6 +117,36 @@ class Walk:
             raise ValueError(f"Walk._next must be within its route, got {self._next!r}")
         for name in ("_from_x", "_from_y", "_along", "_x", "_y"):
             _checks.coordinate(f"Walk.{name}", getattr(self, name) / 4.0)
+        self._check_crowd_progress()
+
+    def _check_crowd_progress(self) -> None:
+        for name in ("_stance", "_guide", "_span", "_seen", "_rank", "_hope", "_idle", "_waited"):
+            most = 2 if name in ("_stance", "_guide") else _checks.SMALL
+            if not 0 <= getattr(self, name) <= most:
+                raise ValueError(f"Walk.{name} must be from 0 to {most}, got {getattr(self, name)!r}")
+        _checks.coordinate("Walk._demoted", self._demoted)
+        _checks.finite("Walk._left", self._left)
+        _checks.finite("Walk._best", self._best)
+
+
+def is_several(goal: Any) -> bool:
+    """Whether a checked goal is a tuple of cells."""
+    return type(goal) is tuple and len(goal) > 0 and type(goal[0]) is tuple
+
+
+def _checked_goal(goal: Any) -> Any:
+    """Return a cell, a tuple of several cells, or an entity's id."""
+    if hasattr(goal, "__index__") and not hasattr(goal, "__len__"):
+        return _checks.entity_id("Walk.goal", goal)
+    if hasattr(goal, "__len__") and not isinstance(goal, str):
+        parts = list(goal)
+        if len(parts) == 0:
+            raise ValueError(f"Walk.goal must hold at least one (column, row), got {goal!r}")
+        if hasattr(parts[0], "__len__") and not isinstance(parts[0], str):
+            cells = sorted({_checks.cell("Walk.goal", part) for part in parts})  # a set's order is no state
+            several = tuple(cells)
+            return cells[0] if len(cells) == 1 else several
+    return _checks.cell("Walk.goal", goal)
 
 
 @dataclass(slots=True)

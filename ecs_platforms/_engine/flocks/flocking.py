@@ -174,7 +174,7 @@ class Flocks(Stage):
             column, row = _checks.cell("goal", rule.source.goal)
             goal = int(self.space.grid.index_of(column, row))
             if goal not in self._fields:
-                self._fields[goal] = fields.get(goal) or Field(self.space.grid, goal, True, 1, math.inf)
+                self._fields[goal] = fields.get(goal) or Field(self.space.grid, [goal], True, 1, math.inf)
             rule.field = self._fields[goal]
         elif rule.kind in (SEEK, ARRIVE, FLEE):
             return rule.weight > 0.0 and self._locate(

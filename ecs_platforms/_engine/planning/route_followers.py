@@ -19,6 +19,7 @@ from ..collision.terrain import LADDER_TOPS, ONE_WAYS, SOLIDS, sweep
 from ..core.checks import check_named
 from ..core.roster import Record, Roster
 from ..core.stage import Stage
+from ..walking.goals import check_for_character
 from .guide import Goal
 from .origins import capture
 from .search import EXHAUSTED, FOUND, Search
@@ -67,6 +68,7 @@ class RouteFollowers(Stage):
     def before_tick(self) -> None:
         for follower in self.followers.items:
             check_named(follower.entity, follower.walk)
+            check_for_character(follower.entity, follower.walk)
 
     def run(self) -> None:
         """Before the characters act: plan, and set their controls."""

@@ -25,6 +25,17 @@ def step_y(heading: i64) -> i64:
     return (_SOUTHWARD >> heading & 1) - (_NORTHWARD >> heading & 1)
 
 
+def heading_of(dx: i64, dy: i64) -> i64:
+    """Return the heading that goes by the signs of an offset, which is not (0, 0)."""
+    if dy == 0:
+        return i64(0) if dx > 0 else i64(2)
+    if dx == 0:
+        return i64(1) if dy > 0 else i64(3)
+    if dy > 0:
+        return i64(4) if dx > 0 else i64(5)
+    return i64(7) if dx > 0 else i64(6)
+
+
 def opposite(heading: i64) -> i64:
     return heading ^ 2
 

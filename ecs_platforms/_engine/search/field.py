@@ -1,4 +1,4 @@
-"""The way to one goal from everywhere."""
+"""The way to the nearest of some goals from everywhere."""
 
 import math
 from typing import Final, final
@@ -17,9 +17,9 @@ _NO_STEP: Final = 8
 class Field:
     """Each cell's cost to the goal and its next step, worked out at the first question after an edit."""
 
-    def __init__(self, grid: Grid, goal: i64, diagonal: bool, size: i64, max_climb: float) -> None:
+    def __init__(self, grid: Grid, goals: list[int], diagonal: bool, size: i64, max_climb: float) -> None:
         self.grid = grid
-        self.goal = goal
+        self.goals = goals
         self.diagonal = diagonal
         self.size = size
         self.max_climb = max_climb
@@ -34,13 +34,18 @@ class Field:
 
     def next_index(self, index: i64) -> i64:
         """Return the cell to step to, or -1 at the goal and where there is no way."""
+        heading = self.heading(index)
+        if heading < 0:
+            return -1
+        return index + step_y(heading) * self.grid.columns + step_x(heading)
+
+    def heading(self, index: i64) -> i64:
+        """Return the heading of that step, or -1."""
         self._catch_up()
         if index < 0:
             return -1
         heading: i64 = self._headings[index]
-        if heading == _NO_STEP:
-            return -1
-        return index + step_y(heading) * self.grid.columns + step_x(heading)
+        return i64(-1) if heading == _NO_STEP else heading
 
     def _catch_up(self) -> None:
         if self._version != self.grid.version:
@@ -52,8 +57,9 @@ class Field:
         graph = graph_of(self.grid, self.diagonal, self.size, self.max_climb)
         distances = [math.inf] * len(graph.cells)
         headings = bytearray([_NO_STEP]) * len(graph.cells)
-        if graph.is_free(self.goal):
-            for cell in flood(graph, graph.cells[self.goal], math.inf, True):
+        sources = [graph.cells[goal] for goal in self.goals if graph.is_free(goal)]
+        if len(sources) > 0:
+            for cell in flood(graph, sources, math.inf, True):
                 distances[graph.index(cell)] = cell.spent
                 if cell.parent >= 0:
                     headings[graph.index(cell)] = opposite(cell.heading)

@@ -51,7 +51,7 @@ def costs_within(
         graph = graph_of(grid, diagonal, size, max_climb)
         if not graph.is_free(start):
             return {}
-        cells = flood(graph, graph.cells[start], budget * (1.0 + ROUNDING), False)
+        cells = flood(graph, [graph.cells[start]], budget * (1.0 + ROUNDING), False)
         return {name_of(grid, cell): min(cell.spent, budget) for cell in cells}
 
 

@@ -17,10 +17,12 @@ def step_search(graph: Graph, start: Cell, goal: Cell) -> bool:
     return False
 
 
-def flood(graph: Graph, source: Cell, budget: float, inward: bool) -> list[Cell]:
-    """Return the cells within `budget` of the source, cheapest first. `inward` prices the way to it."""
+def flood(graph: Graph, sources: list[Cell], budget: float, inward: bool) -> list[Cell]:
+    """Return the cells within `budget` of a source, cheapest first. `inward` prices the way to it."""
     frontier = graph.frontier
-    frontier.begin(source, source, 0.0, graph.diagonal)
+    frontier.begin(sources[0], sources[0], 0.0, graph.diagonal)
+    for source in sources:
+        frontier.offer(source, 0.0, -1, 0)
     reached: list[Cell] = []
     while frontier.length > 0:
         cell = frontier.take()

@@ -11,101 +11,133 @@ from mypy_extensions import i64
 from ...components._grid import Grid
 from ...components.choices import Blocked
 from ...components.walking import Walk
-from ..search.routes import route, route_toward
 from ..search.rules import can_step
+from .goals import Router, is_goal
+from .legs import center_of, is_clear, straightened
+from .placed import Walker
 
 
-def center_of(grid: Grid, walk: Walk, cell: Any) -> tuple[float, float]:
-    half = walk.size / 2.0
-    return (float(cell[0]) + half) * float(grid.tile_width), (float(cell[1]) + half) * float(grid.tile_height)
-
-
-def begin(grid: Grid, walk: Walk) -> None:
-    """Plan from wherever the walker's center is."""
-    inset = (walk.size - 1.0) / 2.0
-    here = (
+def cell_under(grid: Grid, walk: Walk, size: float) -> Any:
+    """Return the cell whose center is nearest to the walker's."""
+    inset = (size - 1.0) / 2.0
+    return (
         math.floor(walk._x / float(grid.tile_width) - inset),
         math.floor(walk._y / float(grid.tile_height) - inset),
     )
+
+
+def first_route(router: Router, walker: Walker, size: i64, here: Any) -> tuple[Any, ...]:
+    """Return the way to the planned goal, by the path that the walk was given if it has yet to begin one."""
+    walk = walker.walk
     given, walk._given = walk._given, ()
     if len(given) > 0 and given[-1] == walk.goal:
-        cells = _search(grid, walk, here, given[0], False)
-        _set_out(walk, cells + given[1:] if cells[-1] == given[0] else cells)
-    else:
-        _set_out(walk, _search(grid, walk, here, walk.goal, walk.nearest))
-    walk._planned = walk.goal
-    review(grid, walk)
-    if walk._open > 1 and _is_on_first_step(grid, walk):
+        cells = router.search(walk, size, here, given[0], False)
+        return cells + given[1:] if cells[-1] == given[0] else cells
+    return router.search(walk, size, here, walk._planned, walker.settles())
+
+
+def begin(router: Router, walker: Walker) -> None:
+    """Plan from wherever the walker's center is."""
+    grid, walk = router.space.grid, walker.walk
+    walk._planned = walker.goal()
+    _set_out(grid, walker, first_route(router, walker, i64(walk.size), cell_under(grid, walk, walk.size)))
+    review(router, walker)
+    if walk._next == 0 and walk._open > 1 and _is_on_first_step(grid, walk):
         walk._next = 1  # no going back to the center of a cell that it is already leaving
 
 
-def retarget(grid: Grid, walk: Walk) -> None:
-    walk._planned = walk.goal
-    _go_on(grid, walk, True)
+def retarget(router: Router, walker: Walker) -> None:
+    walker.walk._planned = walker.goal()
+    _go_on(router, walker, True)
 
 
-def review(grid: Grid, walk: Walk) -> None:
+def review(router: Router, walker: Walker) -> None:
     """Deal with whatever has changed on the route. With no change it changes nothing."""
-    walk._open = _open_cells(grid, walk)
+    grid, walk = router.space.grid, walker.walk
+    walk._open = _open_cells(grid, walker)
     cut = walk._open < len(walk._cells)
     if walk.when_blocked is not Blocked.WAIT:
         if cut:
-            _go_on(grid, walk, walk.when_blocked is Blocked.REPLAN)
-    elif walk._cells[-1] != walk.goal and not walk.nearest:
-        if _search(grid, walk, walk._cells[-1], walk.goal, False)[-1] == walk.goal or cut:
-            _go_on(grid, walk, True)
-    elif walk._open <= walk._next and walk._next > 0 and walk._along > 0.0:
-        _set_out(walk, walk._cells[walk._next - 1 :])
-        walk._open = _open_cells(grid, walk)
+            _go_on(router, walker, walk.when_blocked is Blocked.REPLAN)
+    elif not is_goal(walk._planned, walk._cells[-1]) and not walk.nearest:
+        onward = router.search(walk, i64(walk.size), walk._cells[-1], walk._planned, False)
+        if is_goal(walk._planned, onward[-1]) or cut:
+            _go_on(router, walker, True)
+    elif walk._open <= walk._next and walk._next > 0 and walk._along > 0.0 and not _is_on_leg(walk):
+        _start_at(walk, walk._cells[walk._next - 1 :], 0)
+        walk._open = _open_cells(grid, walker)
 
 
-def _go_on(grid: Grid, walk: Walk, search: bool) -> None:
-    """Finish the present step, or turn back if that is closed; from there, search anew or stop."""
-    onward = walk._next > 0 and walk._along > 0.0 and _open_cells(grid, walk) > walk._next
-    origin = walk._cells[walk._next if onward else max(walk._next - 1, 0)]
-    cells = _search(grid, walk, origin, walk.goal, walk.nearest) if search else (origin,)
+def _go_on(router: Router, walker: Walker, search: bool) -> None:
+    """Finish the present step, or turn back if that is closed; from there, search anew or stop.
+
+    A leg may be long, so that is left at once.
+    """
+    grid, walk = router.space.grid, walker.walk
+    onward = False
+    if walk.any_angle or _is_on_leg(walk):
+        origin = cell_under(grid, walk, walk.size)
+    else:
+        onward = walk._next > 0 and walk._along > 0.0 and _open_cells(grid, walker) > walk._next
+        origin = walk._cells[walk._next if onward else max(walk._next - 1, 0)]
+    cells: tuple[Any, ...] = (origin,)
+    if search:
+        cells = router.search(walk, i64(walk.size), origin, walk._planned, walker.settles())
     if onward:
         walk._cells = (walk._cells[walk._next - 1], *cells)
         walk._next = 1
     else:
-        _set_out(walk, cells)
-    walk._open = _open_cells(grid, walk)
+        _set_out(grid, walker, cells)
+    walk._open = _open_cells(grid, walker)
 
 
-def _set_out(walk: Walk, cells: tuple[Any, ...]) -> None:
+def _set_out(grid: Grid, walker: Walker, cells: tuple[Any, ...]) -> None:
+    walk = walker.walk
+    direct = False
+    if walk.any_angle and len(cells) > 1:
+        cells = straightened(grid, walker, walk.size, cells)
+        direct = is_clear(grid, walker, walk.size, walk._x, walk._y, cells[1], True)
+    _start_at(walk, cells, int(direct))
+
+
+def _start_at(walk: Walk, cells: tuple[Any, ...], first: int) -> None:
     walk._cells = cells
-    walk._next = 0
+    walk._next = first
     walk._from_x, walk._from_y, walk._along = walk._x, walk._y, 0.0
 
 
-def _search(grid: Grid, walk: Walk, origin: Any, goal: Any, nearest: Any) -> tuple[Any, ...]:
-    """Return the cells from `origin` on; with no way, just that one."""
-    start, size, diagonal = _index(grid, origin), i64(walk.size), bool(walk.diagonal)
-    if nearest:
-        found = route_toward(grid, start, goal[0], goal[1], diagonal, size, walk.max_climb)
-    else:
-        found = route(grid, start, _index(grid, goal), diagonal, size, walk.max_climb)
-    if found is None:
-        return (origin,)
-    columns, first_column, first_row = int(grid.columns), int(grid.first_column), int(grid.first_row)
-    return tuple([(index % columns + first_column, index // columns + first_row) for index in found])
-
-
-def _open_cells(grid: Grid, walk: Walk) -> int:
+def _open_cells(grid: Grid, walker: Walker) -> int:
     """Return how far into its cells a walker can get."""
+    walk = walker.walk
     cells = walk._cells
-    last = _index(grid, cells[max(walk._next - 1, 0)])
+    last = cells[max(walk._next - 1, 0)]
     for number in range(walk._next, len(cells)):
-        index = _index(grid, cells[number])
-        if last < 0 or index < 0 or not can_step(grid, last, index, i64(walk.size), walk.max_climb):
+        cell = cells[number]
+        if _is_leg(last, cell):
+            x, y = center_of(grid, walk.size, last)
+            if number == walk._next:
+                x, y = walk._x, walk._y
+            if not is_clear(grid, walker, walk.size, x, y, cell, False):
+                return number
+        elif not can_step(grid, _index(grid, last), _index(grid, cell), i64(walk.size), walk.max_climb):
             return number
-        last = index
+        last = cell
     return len(cells)
 
 
+def _is_leg(a: Any, b: Any) -> bool:
+    """Whether two cells are further apart than neighbors."""
+    dx, dy = i64(a[0]) - i64(b[0]), i64(a[1]) - i64(b[1])
+    return not (-1 <= dx <= 1 and -1 <= dy <= 1)
+
+
+def _is_on_leg(walk: Walk) -> bool:
+    return 0 < walk._next < len(walk._cells) and _is_leg(walk._cells[walk._next - 1], walk._cells[walk._next])
+
+
 def _is_on_first_step(grid: Grid, walk: Walk) -> bool:
-    x, y = center_of(grid, walk, walk._cells[0])
-    to_x, to_y = center_of(grid, walk, walk._cells[1])
+    x, y = center_of(grid, walk.size, walk._cells[0])
+    to_x, to_y = center_of(grid, walk.size, walk._cells[1])
     in_line = abs((walk._x - x) * (to_y - y) - (walk._y - y) * (to_x - x)) < 1e-6
     return in_line and (walk._x - x) * (to_x - x) + (walk._y - y) * (to_y - y) > 0.0
 

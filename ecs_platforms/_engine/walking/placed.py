@@ -4,9 +4,14 @@ from typing import Any
 
 from mypy_extensions import i64
 
+from ...components._checks import LIMIT
 from ...components.motion import AABB, Position, Vector
-from ..collision.box import POINT
+from ...components.walking import Facing, Walk
+from ..collision.box import POINT, Box
+from ..core.checks import check_named, check_position
+from ..core.numbers import TOLERANCE
 from ..core.roster import Record
+from .goals import Quarry, is_chase
 
 
 class Placed(Record):
@@ -20,3 +25,80 @@ class Placed(Record):
 
     def half_height(self) -> float:
         return 0.0 if self.size is POINT else self.size.height / 2.0
+
+
+class Walker(Placed):
+    """An entity with a `Walk`, and what was last read of that."""
+
+    def __init__(self, entity: i64, components: dict[type, Any], box: Box | None) -> None:
+        super().__init__(entity, components)
+        self.walk: Walk = components[Walk]
+        self.facing: Facing | None = components.get(Facing)
+        self.box = box
+        self.reviewed = False  # its route has been checked against the map, and the step below is current
+        self.to_x = 0.0
+        self.to_y = 0.0
+        self.length = 0.0
+        self.chases = False
+        self.quarry: Quarry | None = None
+        self._goal: Any = None
+        self._size = 0.0
+        self._max_climb = 0.0
+        self._when_blocked: object = None
+        self._nearest: object = None
+        self._diagonal: object = None
+        self._any_angle: object = None
+        self._avoid: object = None
+
+    def check(self) -> bool:
+        """Check what users may have written, and return whether its goal or its rules have changed."""
+        walk = self.walk
+        check_position(self.entity, self.position)
+        if (
+            0.0 < walk.speed <= LIMIT
+            and walk.patience >= 0.0
+            and walk.goal is self._goal
+            and self._same_rules()
+        ):
+            return False
+        check_named(self.entity, walk)
+        self._goal, self._size, self._max_climb = walk.goal, walk.size, walk.max_climb
+        self._when_blocked, self._nearest, self._diagonal = walk.when_blocked, walk.nearest, walk.diagonal
+        self._any_angle, self._avoid = walk.any_angle, walk.avoid
+        self.chases, self.quarry = is_chase(walk), None
+        self.reviewed = False
+        return True
+
+    def _same_rules(self) -> bool:
+        walk = self.walk
+        return (
+            walk.size == self._size
+            and walk.max_climb == self._max_climb
+            and walk.when_blocked is self._when_blocked
+            and walk.nearest is self._nearest
+            and walk.diagonal is self._diagonal
+            and walk.any_angle is self._any_angle
+            and walk.avoid is self._avoid
+        )
+
+    def goal(self) -> Any:
+        """Return the cell or cells that it is to go to. With its quarry gone, that is as before."""
+        if not self.chases:
+            return self.walk.goal
+        return self.walk._planned if self.quarry is None else self.quarry.cell
+
+    def settles(self) -> bool:
+        """Whether it goes as near as it can to a goal that is out of reach."""
+        return self.chases or bool(self.walk.nearest)
+
+    def face_step(self) -> None:
+        facing, walk = self.facing, self.walk
+        if facing is not None and self.length > TOLERANCE:
+            dx, dy = self.to_x - walk._from_x, self.to_y - walk._from_y
+            # A leg at any angle counts as the nearest of the eight ways.
+            least = max(abs(dx), abs(dy)) * 0.4142 if walk.any_angle else TOLERANCE
+            facing.x, facing.y = _sign(dx, least), _sign(dy, least)
+
+
+def _sign(value: float, least: float) -> float:
+    return 0.0 if abs(value) <= least else 1.0 if value > 0.0 else -1.0

@@ -1,49 +1,28 @@
-"""Moving walkers along their cells."""
+"""The stage that runs every `Walk`, and moves those that do not avoid each other."""
 
 from typing import Any, ClassVar, Final, final
 
 from mypy_extensions import i64
 
-from ...components._checks import LIMIT
 from ...components.bodies import Body
 from ...components.characters import Character
 from ...components.choices import Blocked
-from ...components.events import TileVisited, WalkFinished
-from ...components.walking import Facing, Walk
+from ...components.events import TileVisited
+from ...components.walking import Walk
 from ..collision.box import CRUSHED, DOWN, LEFT, RIGHT, STUCK, UP, Box
 from ..collision.push_group import SHOVE, PushGroup
 from ..collision.space import Space, slices_for
-from ..core.checks import check_named, check_position
 from ..core.numbers import TOLERANCE, length, magnitude, nearest, share
-from ..core.roster import Roster
+from ..core.roster import BY_ID, Roster
 from ..core.stage import Components, Feature, Stage
 from ..platforms.aiming import aim
 from . import itinerary
+from .crowd.crowd import Crowd
+from .crowd.members import LOOSE, Member
 from .feature import WALKING
-from .placed import Placed
-
-
-@final
-class Walker(Placed):
-    def __init__(self, entity: i64, components: dict[type, Any], box: Box | None) -> None:
-        super().__init__(entity, components)
-        self.walk: Walk = components[Walk]
-        self.facing: Facing | None = components.get(Facing)
-        self.box = box
-        self.read_goal: Any = None
-        self.read_rules = (0.0, 0.0)
-        self.read_choices: tuple[Any, Any, Any] = (None, None, None)
-        self.reviewed = False  # its route has been checked against the map, and the step below is current
-        self.to_x = 0.0
-        self.to_y = 0.0
-        self.length = 0.0
-
-    def has_same_rules(self) -> bool:
-        walk = self.walk
-        size, max_climb = self.read_rules
-        when_blocked, nearest, diagonal = self.read_choices
-        same = walk.when_blocked is when_blocked and walk.nearest is nearest and walk.diagonal is diagonal
-        return same and walk.size == size and walk.max_climb == max_climb
+from .goals import Quarry, Router, check_for_character, finish, is_goal, locate_quarry
+from .legs import center_of
+from .placed import Walker
 
 
 @final
@@ -53,52 +32,119 @@ class Walking(Stage):
     def __init__(self, space: Space) -> None:
         self.space = space
         self.group: Final[PushGroup] = space.part(PushGroup)
-        self.walkers: Roster[Walker] = Roster()
+        self.router: Final = Router(space)
+        self.walkers: Final[Roster[Walker]] = Roster()
+        self.members: Final[Roster[Member]] = Roster()  # those that avoid each other
+        self.crowd: Crowd | None = None  # made when the first of them runs
         self.grid_version: i64 = space.grid.version
+        self._has_chasers = False
+        self._switched: Final[list[int]] = []  # whose `avoid` was written
 
     def admit(self, entity: int, components: Components) -> None:
         if Walk in components:
             if self.space.grid.columns == 0:
                 raise ValueError(f"entity {entity}: Walk needs a world with tiles")
-            if Body in components and Character not in components:
+            if self._is_planned(components):
+                check_for_character(entity, components[Walk])
+            elif Body in components:
                 check_weightless(entity, components[Body].gravity_scale * self.space.gravity)
 
+    def _is_planned(self, components: Components) -> bool:
+        """Whether a walk of this entity's would be one of runs and jumps, which is another stage's job."""
+        return Character in components and not self.space.top_down
+
     def bind(self, entity: int, components: dict[type, Any]) -> None:
-        if Walk in components and (Character not in components or self.space.top_down):
-            self.walkers.put(Walker(entity, components, self.space.box_of(entity)))
-        else:
-            self.walkers.drop(entity)
+        walk: Walk | None = None if self._is_planned(components) else components.get(Walk)
+        if walk is None and self.crowd is None and len(self.walkers.items) + len(self.members.items) == 0:
+            return
+        self.unbind(entity)
+        box = self.space.box_of(entity)
+        if walk is not None and walk.avoid:
+            self.members.put(Member(entity, components, box))
+            return
+        if walk is not None:
+            self.walkers.put(Walker(entity, components, box))
+        if box is not None and self.crowd is not None:
+            self.crowd.floor.add_thing(box)
 
     def unbind(self, entity: int) -> None:
         self.walkers.drop(entity)
+        member = self.members.drop(entity)
+        if self.crowd is not None:
+            self.crowd.floor.drop_thing(entity)
+            if member is not None:
+                self.crowd.release(member)
 
     def restored(self) -> None:
         for walker in self.walkers.items:
             walker.reviewed = False
+        crowd = self.crowd
+        if crowd is not None:
+            for member in self.members.items:
+                crowd.forget_place(member)
 
     def check(self) -> None:
+        self._has_chasers = False
         for walker in self.walkers.items:
-            walk, box = walker.walk, walker.box
-            check_position(walker.entity, walker.position)
-            sound = 0.0 < walk.speed <= LIMIT and 1.0 <= walk.size <= LIMIT and walk.max_climb >= 0.0
-            if not sound or walk.goal is not walker.read_goal:
-                check_named(walker.entity, walk)
-                walker.read_goal = walk.goal
-                walker.reviewed = False
-            if not walker.has_same_rules():
-                walker.read_rules = (walk.size, walk.max_climb)
-                walker.read_choices = (walk.when_blocked, walk.nearest, walk.diagonal)
-                walker.reviewed = False
-            if box is not None and box.is_body:
-                check_weightless(walker.entity, box.body.gravity_scale * self.space.gravity)
+            self._check(walker, False)
+        for member in self.members.items:
+            self._check(member, True)
+        while len(self._switched) > 0:
+            entity = self._switched.pop()
+            self.bind(entity, self.space.entities[entity])
+            other = self.walkers.get(entity) or self.members.get(entity)
+            if other is not None:
+                other.check()
+
+    def _check(self, walker: Walker, avoids: bool) -> None:
+        if walker.check() and bool(walker.walk.avoid) != avoids:
+            self._switched.append(int(walker.entity))
+        self._has_chasers = self._has_chasers or walker.chases
+        box = walker.box
+        if box is not None and box.is_body and self.space.gravity != 0.0:
+            check_weightless(walker.entity, box.body.gravity_scale * self.space.gravity)
 
     def run(self) -> None:
-        if len(self.walkers.items) == 0:
-            return
+        space, known = self.space, len(self.space.events)
+        if self._has_chasers:
+            self._locate_quarries()
+        if len(self.walkers.items) > 0:
+            self._run_walkers()
+        if len(self.members.items) > 0:
+            if self.crowd is None or self.crowd.floor.grid is not space.grid:
+                self.crowd = Crowd(space, self.router, self.members)
+            self.crowd.run()
+            space.events[known:] = sorted(space.events[known:], key=BY_ID)
+
+    def validate(self) -> None:
+        if self.crowd is not None:
+            self.crowd.validate()
+
+    def _locate_quarries(self) -> None:
+        """Note where each chased entity is before any walker moves."""
+        known: dict[int, Quarry | None] = {}
+        for walker in self.walkers.items:
+            self._locate_quarry(walker, known)
+        for member in self.members.items:
+            self._locate_quarry(member, known)
+
+    def _locate_quarry(self, walker: Walker, known: dict[int, Quarry | None]) -> None:
+        if walker.chases:
+            entity: int = walker.walk.goal
+            if entity not in known:
+                known[entity] = locate_quarry(self.space, entity)
+            quarry = walker.quarry = known[entity]
+            if quarry is None or quarry.cell != walker.walk._planned:
+                walker.reviewed = False
+
+    def _run_walkers(self) -> None:
         changed = self.grid_version != self.space.grid.version
         self.grid_version = self.space.grid.version
         for walker in self.walkers.items:
             walk = walker.walk
+            if walker.chases and (walker.quarry is None or _has_caught(walker)):
+                self._finish(walker, walker.quarry is not None)
+                continue
             x, y = walker.position.x + walker.half_width(), walker.position.y + walker.half_height()
             astray = max(abs(x - walk._x), abs(y - walk._y)) > self._leeway(walker)
             if astray or changed or not walker.reviewed:
@@ -115,21 +161,23 @@ class Walking(Stage):
         )
 
     def _plan(self, walker: Walker, x: float, y: float, astray: bool) -> None:
-        grid, walk = self.space.grid, walker.walk
+        walk = walker.walk
+        if walk._span != 0:  # it was of the crowd until now
+            walk._stance, walk._span, walk._cells = LOOSE, 0, ()
         if astray or len(walk._cells) == 0:
             walk._x, walk._y = x, y
-            itinerary.begin(grid, walk)
-        elif walk.goal != walk._planned:
-            itinerary.retarget(grid, walk)
+            itinerary.begin(self.router, walker)
+        elif walker.goal() != walk._planned:
+            itinerary.retarget(self.router, walker)
         else:
-            itinerary.review(grid, walk)
+            itinerary.review(self.router, walker)
         walker.reviewed = True
         self._measure_step(walker)
 
     def _measure_step(self, walker: Walker) -> None:
         walk = walker.walk
         if walk._next < walk._open:
-            walker.to_x, walker.to_y = itinerary.center_of(self.space.grid, walk, walk._cells[walk._next])
+            walker.to_x, walker.to_y = center_of(self.space.grid, walk.size, walk._cells[walk._next])
             walker.length = length(walker.to_x - walk._from_x, walker.to_y - walk._from_y)
 
     def _advance(self, walker: Walker) -> None:
@@ -138,9 +186,7 @@ class Walking(Stage):
         left = budget
         while walk._next < walk._open:
             rest = walker.length - walk._along
-            facing = walker.facing
-            if facing is not None and walker.length > TOLERANCE:
-                facing.x, facing.y = _sign(walker.to_x - walk._from_x), _sign(walker.to_y - walk._from_y)
+            walker.face_step()
             if left < rest - TOLERANCE:
                 done = (walk._along + left) / walker.length
                 x = walk._from_x + (walker.to_x - walk._from_x) * done
@@ -163,12 +209,13 @@ class Walking(Stage):
     def _halt(self, walker: Walker) -> None:
         walk = walker.walk
         at_end = walk._next == len(walk._cells)
-        reached = at_end and walk._cells[-1] == walk.goal
+        reached = at_end and is_goal(walk._planned, walk._cells[-1])
         if reached or walk.when_blocked is not Blocked.WAIT or (at_end and walk.nearest):
-            walk.current_speed = 0.0
-            walk._cells = ()  # so that the same component can be added again
-            self.space.emit(WalkFinished, walker.entity).reached = reached
-            self.space.spent.append((int(walker.entity), walk))
+            self._finish(walker, reached or _has_caught(walker))
+
+    def _finish(self, walker: Walker, reached: bool) -> None:
+        walker.walk._cells = ()  # so that the same component can be added again
+        finish(self.space, walker.entity, walker.walk, reached)
 
     def _go(self, walker: Walker, x: float, y: float) -> bool:
         """Put a walker's center somewhere. Return False for a body that was held up on the way."""
@@ -208,5 +255,7 @@ def check_weightless(entity: i64, pull: float) -> None:
         )
 
 
-def _sign(value: float) -> float:
-    return 0.0 if abs(value) <= TOLERANCE else 1.0 if value > 0.0 else -1.0
+def _has_caught(walker: Walker) -> bool:
+    quarry, x, y = walker.quarry, walker.position.x, walker.position.y
+    right, bottom = x + 2.0 * walker.half_width(), y + 2.0 * walker.half_height()
+    return quarry is not None and quarry.is_touched(x, y, right, bottom)

@@ -1,0 +1,279 @@
+"""One tick of all the walkers that avoid each other."""
+
+import math
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from ....components.choices import Blocked
+from ...collision.box import POINT
+from ...collision.space import Space
+from ...core.checks import check_size
+from ...core.numbers import mix
+from ...core.roster import Roster
+from ...core.stage import require
+from ...search.graph import LOCK, graph_of
+from ..goals import Router, field_to, finish, is_goal
+from .floor import Floor
+from .giving_way import GivingWay
+from .guidance import Guidance, has_route
+from .members import LOOSE, LOST, MOVING, NO_PARTY, ROUTE, SLACK, STANDING, Member, Party
+from .striding import Striding
+
+AIMLESS_ROUNDS: Final[i64] = 64  # steps in one tick, after which only those that bring progress go on
+
+
+@final
+class Crowd:
+    def __init__(self, space: Space, router: Router, members: Roster[Member]) -> None:
+        self.space: Final = space
+        self.members: Final = members
+        self.floor: Final = Floor(space.grid)
+        self.guidance: Final = Guidance(self.floor, router)
+        self.striding: Final = Striding(space, self.floor, self.guidance)
+        self.giving_way: Final = GivingWay(self.floor, self.guidance, self.striding)
+        self._parties: Final[dict[Any, Party]] = {}
+        self._finished: Final[list[Member]] = []
+        self._grid_version = space.grid.version
+        for member in members.items:
+            member.filed = member.reviewed = member.done = False
+            member.party, member.pressed, member.shoved = NO_PARTY, 0, 0
+        for box in space.bodies.items + space.platforms.items:
+            if members.get(int(box.entity)) is None:
+                self.floor.add_thing(box)
+
+    def release(self, member: Member) -> None:
+        """Forget all that was derived from a member's components."""
+        self.forget_place(member)
+        self._leave_party(member)
+
+    def forget_place(self, member: Member) -> None:
+        self.floor.unfile(member)
+        member.reviewed = member.done = False
+
+    def run(self) -> None:
+        self.floor.run += 1
+        self.floor.look_at_things()
+        self._take_in()
+        choosers: list[Member] = []
+        waiting: list[Member] = []
+        for member in self.members.items:
+            walk = member.walk
+            if member.done:
+                continue
+            if walk._stance == LOOSE:
+                self._join(member)
+            if walk._stance == MOVING:
+                if self._advance(member):
+                    choosers.append(member)
+            elif walk._stance == STANDING and not self._ends(member):
+                waiting.append(member)
+        choosers += [member for member in waiting if self.giving_way.has_a_chance(member)]
+        rounds: i64 = 0
+        while len(choosers) > 0 or len(self.giving_way.started) > 0:  # a fast walker takes many steps
+            rounds += 1
+            started, choosers = self.giving_way.settle(choosers), []
+            for member in started:
+                walk = member.walk
+                if (
+                    walk._stance == MOVING
+                    and self._advance(member)
+                    and (rounds < AIMLESS_ROUNDS or walk._idle == 0)
+                ):
+                    choosers.append(member)
+        for member in waiting:
+            if member.walk._stance == STANDING and member.walk.current_speed == 0.0 and not member.done:
+                self._wait(member)
+        for member in self._finished:
+            self.release(member)
+            member.walk._stance, member.walk._cells, member.walk._next = LOOSE, (), 0  # it may be added again
+            member.walk._seen = member.walk._span = member.walk._idle = 0
+        self._finished.clear()
+
+    def _take_in(self) -> None:
+        """Catch up with all that has happened to the members since the last tick."""
+        changed = self._grid_version != self.space.grid.version
+        self._grid_version = self.space.grid.version
+        now, rate = self.space.now, self.space.tick_rate
+        unsure: list[Member] = []
+        for member in self.members.items:
+            walk = member.walk
+            if (
+                walk._seen != now - 1 or walk._span == 0
+            ):  # it is new, or others may have taken its cells while it was away
+                walk._stance, walk._cells, walk._next, walk._open = LOOSE, (), 0, 0
+                walk._hope, walk._idle, walk._waited, walk._demoted = now, 0, 0, 0
+                member.reviewed = False
+            walk._seen, walk.current_speed = now, 0.0
+            member.budget = walk.speed / rate
+            if changed or not member.reviewed or walk._stance == LOOSE or not _is_as_left(member):
+                self._read(member, changed)
+                unsure.append(member)
+        for member in unsure:
+            self._file(member)
+        for member in unsure:  # only now are the parties counted
+            if member.chases and member.quarry is None:
+                self._finish(member, False)
+            elif member.walk._stance != LOOSE:
+                self.guidance.review(member)
+            member.reviewed = True
+
+    def _read(self, member: Member, map_changed: bool) -> None:
+        walk, floor = member.walk, self.floor
+        floor.unfile(member)
+        if member.size is POINT:
+            member.width, member.height = floor.tile_width / 2.0, floor.tile_height / 2.0
+            member.pad_x, member.pad_y = member.width / 2.0, member.height / 2.0
+        else:
+            check_size(member.entity, member.size)
+            member.width, member.height = member.size.width, member.size.height
+        member.half_x, member.half_y = member.half_width(), member.half_height()
+        span = math.ceil(
+            max(walk.size, max(member.width / floor.tile_width, member.height / floor.tile_height))
+        )
+        if span != walk._span:
+            walk._span, walk._stance, walk._cells, walk._next = span, LOOSE, (), 0
+        if map_changed or not member.reviewed or member.span != span:
+            member.span = span
+            with LOCK:
+                member.graph = graph_of(floor.grid, bool(walk.diagonal), member.span, walk.max_climb)
+            self._enter_party(member)
+
+    def _file(self, member: Member) -> None:
+        """Put a member back on the floor: on its cells if it can still have them, else loose."""
+        walk, striding, place = member.walk, self.striding, member.place_in_route()
+        if walk._stance != LOOSE and not 0 <= place < len(walk._cells):  # only a bad file says so
+            walk._stance, walk._cells, walk._next = LOOSE, (), 0
+        if walk._stance != LOOSE:
+            member.node = self.guidance.node_of(walk._cells[place])
+            if member.graph.is_free(member.node) and _is_as_left(member):
+                striding.measure(member)
+                if not striding.crosses_tiles(member, member.to_x, member.to_y) and self._wins_cells(member):
+                    self.floor.file(member)
+                    return
+        striding.loosen(member)
+
+    def _wins_cells(self, member: Member) -> bool:
+        """Settle claims to one cell, as a copy of a walker makes, in favor of the lower id."""
+        rival = self.floor.holder_at(member, member.node)
+        while rival is not None and rival.entity > member.entity:
+            self.striding.loosen(rival)
+            rival = self.floor.holder_at(member, member.node)
+        return rival is None
+
+    def _enter_party(self, member: Member) -> None:
+        walk, goal = member.walk, member.goal()
+        key: Any = (goal, int(member.span), bool(walk.diagonal), walk.max_climb)
+        if goal is None or key == member.party.key:
+            return
+        self._leave_party(member)
+        party = self._parties.get(key)
+        if party is None:
+            field = field_to(self.floor.grid, goal, bool(walk.diagonal), member.span, walk.max_climb)
+            party = self._parties[key] = Party(key, field)
+        party.count += 1
+        member.party = party
+
+    def _leave_party(self, member: Member) -> None:
+        party, member.party = member.party, NO_PARTY
+        if party is not NO_PARTY:
+            party.count -= 1
+            if party.count == 0:
+                del self._parties[party.key]
+
+    def _join(self, member: Member) -> None:
+        """Send a loose member to the first cell that it can have, or else ask for one."""
+        floor, nodes = self.floor, self.striding.nodes_near(member)
+        for node in nodes:
+            if self.striding.can_reach(member, node):
+                self.striding.join(member, node)
+                return
+        if len(nodes) == 0 and member.walk.when_blocked is not Blocked.WAIT:
+            self._finish(member, False)
+            return
+        for node in nodes:
+            holder = floor.holder_at(member, node)
+            if holder is not None and member.walk._waited > 0:
+                self.giving_way.make_room(member, holder)
+                break
+        left, top, right, bottom = member.room()
+        across, down = floor.tile_width, floor.tile_height
+        member.take_heart(
+            floor.hope_within(floor.cells_under((left - across, top - down, right + across, bottom + down)))
+        )
+        self._wait(member)
+
+    def _advance(self, member: Member) -> bool:
+        """Move a member on, and return whether it has a next step to choose."""
+        walk, budget = member.walk, member.budget
+        arrived = self.striding.advance(member)
+        if member.budget == 0.0:
+            walk.current_speed = walk.speed
+        else:
+            walk.current_speed += (budget - member.budget) * self.space.tick_rate
+        if arrived:
+            return not self._ends(member)
+        if walk._stance == LOOSE and self._is_fed_up(member):
+            self._finish(member, False)
+        return False
+
+    def _ends(self, member: Member) -> bool:
+        """End the walk of a standing member if it is over, and return whether it was."""
+        walk, quarry = member.walk, member.quarry
+        if quarry is not None and quarry.is_beside(walk._cells[walk._next - 1], member.span):
+            self._finish(member, True)
+        elif walk._guide == LOST:
+            if walk.when_blocked is not Blocked.WAIT:
+                self._finish(member, False)
+        elif not has_route(member) and (walk._guide == ROUTE or member.party.field.heading(member.node) < 0):
+            self._finish(member, is_goal(walk._planned, walk._cells[-1]))
+        elif self._is_fed_up(member):
+            self._finish(member, False)
+        return member.done
+
+    def _wait(self, member: Member) -> None:
+        walk = member.walk
+        walk._waited += 1
+        if walk._guide == LOST and walk._stance != LOOSE:
+            return
+        walk._idle += 1
+        if self._is_fed_up(member):
+            self._finish(member, False)
+        elif walk._idle % math.ceil(self.space.tick_rate) == 0 and _coin(member.entity, self.space.now):
+            walk._demoted += 1  # this order of going has led nowhere for a second, so try another
+
+    def _is_fed_up(self, member: Member) -> bool:
+        walk = member.walk
+        return walk._idle > 0 and float(walk._idle) >= walk.patience * self.space.tick_rate - SLACK
+
+    def _finish(self, member: Member, reached: bool) -> None:
+        member.done = True
+        self._finished.append(member)
+        finish(self.space, member.entity, member.walk, reached)
+
+    def validate(self) -> None:
+        floor = self.floor
+        listed = sum([len(spot.users) for spot in floor.spots])
+        for member in self.members.items:
+            if member.filed:
+                for row in range(member.top, member.bottom):
+                    for column in range(member.left, member.right):
+                        listed -= 1
+                        users = floor.spots[row * floor.columns + column].users
+                        require(member in users, member.entity, "a cell that it is on does not list it")
+                if member.walk._stance != LOOSE:
+                    alone = floor.holder_at(member, member.node) is None
+                    require(alone, member.entity, "another holds its cells")
+        require(listed == 0, 0, "the floor lists a walker that is not there")
+
+
+def _is_as_left(member: Member) -> bool:
+    """Whether it has the size that was last read, and is where its walk put it."""
+    walk, size = member.walk, member.size
+    if size is not POINT and (size.width != member.width or size.height != member.height):
+        return False
+    return member.position.x == member.x_at(walk._x) and member.position.y == member.y_at(walk._y)
+
+
+def _coin(entity: i64, now: i64) -> bool:
+    return mix(mix(mix(entity, now), entity * 7919), now) >> 20 & 1 == 1

@@ -1,0 +1,332 @@
+"""Who and what is on each cell.
+
+A walker holds the cells that it stands on or is stepping to. The cells that it is leaving or cutting across
+are free to be taken, so a queue moves as one: whoever takes them keeps out of the rest of the earlier step.
+Nobody waits for a later step, so such waits never form a ring.
+"""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from ....components._grid import Grid
+from ...collision.box import Box, collide
+from ...core.numbers import floored
+from ...core.roster import Record, Roster
+from ...search.cells import step_x, step_y
+from .members import LOOSE, MOVING, SLACK, Member, meet
+
+# What hinders a step.
+FREE: Final[i64] = 0
+SLOWED: Final[i64] = 1  # it may be taken, behind a slower walker
+WALKER: Final[i64] = 2
+THING: Final[i64] = 3
+
+SLOWER: Final = 0.8  # a walker is worth passing if it has less than this share of one's speed
+
+
+@final
+class Thing(Record):
+    """A body or a platform that is not of the crowd, and the cells on which the floor lists it."""
+
+    def __init__(self, box: Box) -> None:
+        self.entity = box.entity
+        self.box: Final = box
+        self.room = (0.0, 0.0, 0.0, 0.0)
+        self.cells: tuple[i64, i64, i64, i64] = (0, 0, 0, 0)
+
+    def stops(self, member: Member) -> bool:
+        box = self.box
+        if box.one_way:
+            return False
+        if member.box is None:  # it counts as having a `Body`'s usual layer and mask
+            return box.mask & 1 != 0 and box.layer != 0
+        return collide(member.box, box)
+
+
+NO_THINGS: Final[list[Thing]] = []  # shared by the many cells that have none; never written
+
+
+@final
+class Spot:
+    """One cell. The order of its lists depends on history, so no result may."""
+
+    def __init__(self) -> None:
+        self.holder: Member | None = None
+        self.users: Final[list[Member]] = []  # all whose place or step is on it
+        self.things: list[Thing] = NO_THINGS
+        self.lane: i64 = 0  # the last lane that was marked on it
+        self.wanted: i64 = 0  # the last run in which a large walker waited for it
+        self.wanted_for: Member | None = None
+        self.wanted_by: Member | None = None  # with whose right of way
+
+
+BARE: Final = Spot()  # stands for the cells that nobody has been on; never written
+
+
+@final
+class Floor:
+    def __init__(self, grid: Grid) -> None:
+        self.grid: Final = grid
+        self.columns: Final = grid.columns
+        self.tile_width: Final = float(grid.tile_width)
+        self.tile_height: Final = float(grid.tile_height)
+        self.spots: Final[list[Spot]] = [BARE] * len(grid.cells)
+        self.things: Final[Roster[Thing]] = Roster()
+        self.run: i64 = 1  # counts the ticks that it has seen
+        self.blocker: Member | None = None  # whom the last question found in the way
+
+    def spot(self, index: i64) -> Spot:
+        """Return a cell, to be written."""
+        spot = self.spots[index]
+        if spot is BARE:
+            spot = self.spots[index] = Spot()
+        return spot
+
+    def center(self, member: Member, column: i64, row: i64) -> tuple[float, float]:
+        half = float(member.span) / 2.0
+        x = (float(column + self.grid.first_column) + half) * self.tile_width
+        return x, (float(row + self.grid.first_row) + half) * self.tile_height
+
+    def cells_under(self, room: tuple[float, float, float, float]) -> tuple[i64, i64, i64, i64]:
+        """Return the half-open range of the map's cells that a rectangle is on."""
+        grid = self.grid
+        left = i64(floored((room[0] + SLACK) / self.tile_width)) - grid.first_column
+        top = i64(floored((room[1] + SLACK) / self.tile_height)) - grid.first_row
+        right = i64(floored((room[2] - SLACK) / self.tile_width)) + 1 - grid.first_column
+        bottom = i64(floored((room[3] - SLACK) / self.tile_height)) + 1 - grid.first_row
+        return max(left, i64(0)), max(top, i64(0)), min(right, grid.columns), min(bottom, grid.rows)
+
+    def cells_of_step(self, member: Member, node: i64, heading: i64) -> tuple[i64, i64, i64, i64]:
+        cell, dx, dy = member.graph.cells[node], step_x(heading), step_y(heading)
+        left, top = cell.x + min(dx, i64(0)), cell.y + min(dy, i64(0))
+        return left, top, cell.x + member.span + max(dx, i64(0)), cell.y + member.span + max(dy, i64(0))
+
+    # Keeping the lists.
+
+    def file(self, member: Member) -> None:
+        """List a member on the cells that its walk says it is on."""
+        self.unfile(member)
+        walk, loose = member.walk, member.walk._stance == LOOSE
+        if loose:
+            left, top, right, bottom = self.cells_under(member.room())
+        else:
+            left, top = member.node % self.columns, member.node // self.columns
+            right, bottom = left + member.span, top + member.span
+            for row in range(top, bottom):
+                for column in range(left, right):
+                    self.spot(row * self.columns + column).holder = member
+            if walk._stance == MOVING:
+                x, y = walk._from_x, walk._from_y
+                across, down = (
+                    float(member.span) * self.tile_width / 2.0,
+                    float(member.span) * self.tile_height / 2.0,
+                )
+                origin = self.cells_under((x - across, y - down, x + across, y + down))
+                left, top = min(left, origin[0]), min(top, origin[1])
+                right, bottom = max(right, origin[2]), max(bottom, origin[3])
+        member.left, member.top, member.right, member.bottom = left, top, right, bottom
+        member.filed, member.unhindered = True, False
+        for row in range(top, bottom):
+            for column in range(left, right):
+                users = self.spot(row * self.columns + column).users
+                for other in users:
+                    if loose or other.walk._rank > walk._rank:
+                        other.unhindered = False
+                users.append(member)
+
+    def unfile(self, member: Member) -> None:
+        if not member.filed:
+            return
+        member.filed = False
+        for row in range(member.top, member.bottom):
+            for column in range(member.left, member.right):
+                spot = self.spots[row * self.columns + column]
+                if spot.holder is member:
+                    spot.holder = None
+                users = spot.users
+                last = users.pop()
+                for place in range(i64(len(users))):
+                    if users[place] is member:
+                        users[place] = last
+
+    def reserve(self, member: Member, heading: i64, root: Member) -> None:
+        """Keep others from taking each cell as it comes free, or a large walker would never have them all."""
+        left, top, right, bottom = self.cells_of_step(member, member.node, heading)
+        for row in range(top, bottom):
+            for column in range(left, right):
+                spot = self.spot(row * self.columns + column)
+                if spot.wanted != self.run or spot.wanted_by is root:
+                    spot.wanted, spot.wanted_for, spot.wanted_by = self.run, member, root
+
+    def add_thing(self, box: Box) -> None:
+        self.drop_thing(int(box.entity))
+        self.things.put(Thing(box))
+
+    def drop_thing(self, entity: int) -> None:
+        thing = self.things.drop(entity)
+        if thing is not None:
+            self._list_thing(thing, (0, 0, 0, 0))
+
+    def look_at_things(self) -> None:
+        for thing in self.things.items:
+            box = thing.box
+            x, y = box.synced_x, box.synced_y
+            thing.room = (x, y, x + float(box.width), y + float(box.height))
+            cells, old = self.cells_under(thing.room), thing.cells
+            if cells[0] != old[0] or cells[1] != old[1] or cells[2] != old[2] or cells[3] != old[3]:
+                self._list_thing(thing, cells)
+
+    def _list_thing(self, thing: Thing, cells: tuple[i64, i64, i64, i64]) -> None:
+        left, top, right, bottom = thing.cells
+        for row in range(top, bottom):
+            for column in range(left, right):
+                self.spots[row * self.columns + column].things.remove(thing)
+        left, top, right, bottom = thing.cells = cells
+        for row in range(top, bottom):
+            for column in range(left, right):
+                spot = self.spot(row * self.columns + column)
+                spot.things = [*spot.things, thing]
+                for member in spot.users:
+                    member.unhindered = False
+
+    # Questions.
+
+    def holder_at(self, member: Member, node: i64) -> Member | None:
+        """Return another that holds some of the square that a member would have at a node."""
+        for row in range(member.span):
+            for column in range(member.span):
+                holder = self.spots[node + row * self.columns + column].holder
+                if holder is not None and holder is not member:
+                    return holder
+        return None
+
+    def hindrance(self, member: Member, node: i64, heading: i64, root: Member | None) -> i64:
+        """Return the worst that hinders a step which the tiles allow. For a `WALKER`, set `blocker`.
+
+        Cells that a large walker is waiting for hinder it too, unless `root` has the right of way or is None.
+        """
+        left, top, right, bottom = self.cells_of_step(member, node, heading)
+        blocker: Member | None = None
+        slowed = has_things = False
+        for row in range(top, bottom):
+            for column in range(left, right):
+                spot = self.spots[row * self.columns + column]
+                has_things = has_things or len(spot.things) > 0
+                if spot.holder is member:
+                    continue
+                if spot.holder is not None:
+                    blocker = spot.holder if blocker is None else blocker
+                    continue
+                for other in spot.users:
+                    if other.walk._stance == LOOSE:
+                        blocker = other if blocker is None or _is_looser(other, blocker) else blocker
+                    elif other.walk.speed < SLOWER * member.walk.speed:
+                        slowed = True
+                if spot.wanted == self.run and blocker is None and spot.wanted_for is not member:
+                    wanted_by = spot.wanted_by
+                    if root is not None and wanted_by is not None and not root.outranks(wanted_by):
+                        blocker = spot.wanted_for
+        if has_things and self.is_walled(member, node, heading):
+            return THING
+        self.blocker = blocker
+        return WALKER if blocker is not None else SLOWED if slowed else FREE
+
+    def holders_ahead(self, member: Member, heading: i64) -> list[Member]:
+        """Return the others that hold cells of a step."""
+        holders: list[Member] = []
+        left, top, right, bottom = self.cells_of_step(member, member.node, heading)
+        for row in range(top, bottom):
+            for column in range(left, right):
+                holder = self.spots[row * self.columns + column].holder
+                if holder is not None and holder is not member and holder not in holders:
+                    holders.append(holder)
+        return holders
+
+    def is_walled(self, member: Member, node: i64, heading: i64) -> bool:
+        """Whether a thing is in the way of a step."""
+        if len(self.things.items) == 0:
+            return False
+        left, top, right, bottom = self.cells_of_step(member, node, heading)
+        for row in range(top, bottom):
+            for column in range(left, right):
+                for thing in self.spots[row * self.columns + column].things:
+                    swept = self._room_within(member, left, top, right, bottom)
+                    if (
+                        meet(swept, thing.room)
+                        and thing.stops(member)
+                        and not meet(member.room(), thing.room)
+                    ):
+                        return True
+        return False
+
+    def is_covered(self, member: Member, node: i64) -> bool:
+        """Whether a thing is where a member would stand."""
+        left, top = node % self.columns, node // self.columns
+        room = self._room_within(member, left, top, left + member.span, top + member.span)
+        for row in range(member.span):
+            for column in range(member.span):
+                for thing in self.spots[node + row * self.columns + column].things:
+                    if meet(room, thing.room) and thing.stops(member):
+                        return True
+        return False
+
+    def _room_within(
+        self, member: Member, left: i64, top: i64, right: i64, bottom: i64
+    ) -> tuple[float, float, float, float]:
+        """Return the room that a member takes as it goes between the corners of a range of cells."""
+        x, y = self.center(member, left, top)
+        far_x, far_y = self.center(member, right - member.span, bottom - member.span)
+        return (
+            member.x_at(x) - member.pad_x,
+            member.y_at(y) - member.pad_y,
+            member.x_at(far_x) - member.pad_x + member.width,
+            member.y_at(far_y) - member.pad_y + member.height,
+        )
+
+    def holdup(self, member: Member, x: float, y: float) -> i64:
+        """Return what keeps a member from going on to a point of its step.
+
+        That is a `WALKER` whose step came first, or a `THING`, as which a loose walker counts.
+        """
+        room, swept = member.room(), member.sweep_to(x, y)
+        found, unhindered = FREE, True
+        for row in range(member.top, member.bottom):
+            for column in range(member.left, member.right):
+                spot = self.spots[row * self.columns + column]
+                for other in spot.users:
+                    loose = other.walk._stance == LOOSE
+                    if loose or other.walk._rank < member.walk._rank:
+                        unhindered = False
+                        if meet(swept, other.claim()) and not meet(room, other.room()):
+                            found = max(found, THING if loose or other.walk._stance != MOVING else WALKER)
+                for thing in spot.things:
+                    unhindered = False
+                    if meet(swept, thing.room) and thing.stops(member) and not meet(room, thing.room):
+                        found = THING
+        member.unhindered = unhindered
+        return found
+
+    def last_rank(self, member: Member) -> int:
+        """Return the highest rank among the others on a member's cells."""
+        rank = 0
+        for row in range(member.top, member.bottom):
+            for column in range(member.left, member.right):
+                for other in self.spots[row * self.columns + column].users:
+                    if other is not member:
+                        rank = max(rank, other.walk._rank)
+        return rank
+
+    def hope_within(self, cells: tuple[i64, i64, i64, i64]) -> int:
+        """Return the latest progress that anyone on a range of cells knows of."""
+        hope = 0
+        for row in range(cells[1], cells[3]):
+            for column in range(cells[0], cells[2]):
+                for other in self.spots[row * self.columns + column].users:
+                    hope = max(hope, other.walk._hope)
+        return hope
+
+
+def _is_looser(a: Member, b: Member) -> bool:
+    """Whether to name a loose member as the blocker in place of another, whatever the lists' order."""
+    return b.walk._stance != LOOSE or a.entity < b.entity

@@ -1,0 +1,242 @@
+"""How far a walker has to go from each cell near it.
+
+A large party shares a distance field, which knows that exactly. A field for each walker would cost a map's
+worth of memory, so the others have a route, and reckon by the cheapest way back onto it.
+"""
+
+import math
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from ....components.choices import Blocked
+from ....components.walking import is_several
+from ...search.cells import DIAGONAL, Cell, heading_of
+from ...search.graph import Graph, name_of
+from ...search.rules import can_step
+from ..goals import Router, is_goal
+from ..itinerary import first_route
+from .floor import Floor
+from .members import FIELD, LOST, ROUTE, SLACK, STANDING, Member
+
+WINDOW: Final[i64] = 6  # cells of a route, within which a walker that leaves it comes back
+FEWEST_SHARERS: Final[i64] = 8
+CELLS_A_SHARER: Final[i64] = 256  # a field is worth its memory to one walker for each so many cells
+
+
+def step_cost(graph: Graph, node: i64, heading: i64) -> float:
+    cost = graph.cells[node + graph.stride(heading)].cost
+    return cost if heading < 4 else cost * DIAGONAL
+
+
+def heading_between(graph: Graph, node: i64, other: i64) -> i64:
+    here, there = graph.cells[node], graph.cells[other]
+    return heading_of(there.x - here.x, there.y - here.y)
+
+
+def has_route(member: Member) -> bool:
+    """Whether its cells go on beyond its node."""
+    return member.place_in_route() + 1 < len(member.walk._cells)
+
+
+@final
+class Guidance:
+    def __init__(self, floor: Floor, router: Router) -> None:
+        self.floor: Final = floor
+        self.grid: Final = floor.grid
+        self.router: Final = router
+        # Of the way back that `remaining` last found: where it joins, and whether it turns early or late.
+        self._joint = 0
+        self._early = False
+
+    def node_of(self, cell: Any) -> i64:
+        return self.grid.index_of(cell[0], cell[1])
+
+    def name(self, member: Member, node: i64) -> Any:
+        return name_of(self.grid, member.graph.cells[node])
+
+    # Planning.
+
+    def plan(self, member: Member) -> None:
+        """Find a member's way from its node."""
+        walk, party = member.walk, member.party
+        here = walk._cells[member.place_in_route()]
+        walk._planned = member.goal()
+        large = party.count >= max(FEWEST_SHARERS, len(self.grid.cells) // CELLS_A_SHARER)
+        own = len(walk._given) > 0 or walk.when_blocked is Blocked.STOP
+        if (large or is_several(walk._planned)) and not own and party.field.distance(member.node) != math.inf:
+            walk._guide = FIELD
+            self._set_route(member, (here,))
+            walk._left = walk._best = party.field.distance(member.node)
+            return
+        given = len(walk._given) > 0
+        cells = first_route(self.router, member, member.span, here)
+        if given and (cells[-1] != walk._planned or self._is_cut(member, cells, 0)):
+            cells = self.router.search(walk, member.span, here, walk._planned, member.settles())
+        if not is_goal(walk._planned, cells[-1]) and not member.settles():
+            self._lose(member)
+            return
+        walk._guide = ROUTE
+        self._set_route(member, cells)
+        walk._left = walk._best = self.cost_of(member, cells, 0, len(cells) - 1)
+
+    def review(self, member: Member) -> None:
+        """Deal with a change of the goal or the map. With no change it changes nothing."""
+        walk = member.walk
+        if walk._planned != member.goal():
+            self.plan(member)
+        elif walk._guide == LOST:
+            if walk.when_blocked is Blocked.WAIT:
+                self.plan(member)
+        elif not self._is_cut(member, walk._cells, member.place_in_route()):
+            self.read_field(member)
+        elif walk.when_blocked is Blocked.STOP:
+            self._lose(member)
+        else:
+            self.plan(member)
+
+    def read_field(self, member: Member) -> None:
+        """Bring a member that goes by its field up to date with that."""
+        walk = member.walk
+        if walk._guide == FIELD and walk._stance == STANDING and not has_route(member):
+            left = member.party.field.distance(member.node)
+            if left == math.inf:
+                self.plan(member)
+            elif abs(left - walk._left) > SLACK:
+                walk._best += left - walk._left
+                walk._left = left
+
+    def _lose(self, member: Member) -> None:
+        walk = member.walk
+        if walk._guide != LOST or has_route(member):
+            walk._guide, walk._left, walk._best = LOST, 0.0, 0.0
+            self._set_route(member, (walk._cells[member.place_in_route()],))
+
+    def _set_route(self, member: Member, cells: tuple[Any, ...]) -> None:
+        """Take cells that begin with the member's node."""
+        walk = member.walk
+        if walk._stance == STANDING:
+            walk._cells, walk._next = cells, 1
+        elif walk._next == 0:
+            walk._cells = cells
+        else:
+            walk._cells, walk._next = (walk._cells[walk._next - 1], *cells), 1
+
+    def _is_cut(self, member: Member, cells: tuple[Any, ...], first: int) -> bool:
+        graph, last = member.graph, member.node
+        for place in range(first + 1, len(cells)):
+            node = self.node_of(cells[place])
+            if node == last or not graph.is_free(node):
+                return True
+            heading = heading_between(graph, last, node)
+            if node != last + graph.stride(heading):
+                return True
+            # A given path may go diagonally where a search would not.
+            if not graph.cells[last].leads(heading) and not can_step(
+                self.grid, last, node, member.span, graph.max_climb
+            ):
+                return True
+            last = node
+        return False
+
+    def cost_of(self, member: Member, cells: tuple[Any, ...], first: int, last: int) -> float:
+        graph, cost = member.graph, 0.0
+        before = graph.cells[self.node_of(cells[first])]
+        for place in range(first + 1, last + 1):
+            cell = graph.cells[self.node_of(cells[place])]
+            cost += _cost_between(before, cell)
+            before = cell
+        return cost
+
+    # For a member that stands.
+
+    def wish(self, member: Member) -> i64:
+        """Return the heading that it would take if it were alone, or -1."""
+        walk = member.walk
+        if walk._next < len(walk._cells):
+            here, there = walk._cells[walk._next - 1], walk._cells[walk._next]
+            return heading_of(i64(there[0]) - i64(here[0]), i64(there[1]) - i64(here[1]))
+        return member.party.field.heading(member.node) if walk._guide == FIELD else i64(-1)
+
+    def ahead(self, member: Member, node: i64, steps: int) -> i64:
+        """Return the node after one that is `steps` along its way, or -1 at the end."""
+        walk = member.walk
+        if walk._next + steps < len(walk._cells):
+            return self.node_of(walk._cells[walk._next + steps])
+        return member.party.field.next_index(node) if walk._guide == FIELD else i64(-1)
+
+    def remaining(self, member: Member, node: i64) -> float:
+        """Return the cost of its way from a node near it; infinity if that is not known."""
+        walk, graph = member.walk, member.graph
+        if walk._guide == LOST:
+            return 0.0
+        if walk._guide == FIELD and walk._next == len(walk._cells):
+            return member.party.field.distance(node)
+        last = min(walk._next - 1 + int(WINDOW), len(walk._cells) - 1)
+        rest = walk._left - self.cost_of(member, walk._cells, walk._next - 1, last)
+        start, least = graph.cells[node], math.inf
+        later: Cell | None = None
+        for place in range(last, walk._next - 2, -1):
+            cell = graph.cells[self.node_of(walk._cells[place])]
+            if later is not None:
+                rest += _cost_between(cell, later)
+            later = cell
+            for way in range(i64(2)):
+                if rest + _least_cost(graph, start, cell) < least - SLACK:
+                    cost = rest + self._connect(member, start, cell, way == 1, None)
+                    if cost < least - SLACK:
+                        least, self._joint, self._early = cost, place, way == 1
+        return least
+
+    def way_back(self, member: Member, node: i64) -> tuple[Any, ...]:
+        """Return the cells after a node, on the way that `remaining` has just priced."""
+        walk = member.walk
+        if walk._guide == LOST or (walk._guide == FIELD and walk._next == len(walk._cells)):
+            return ()
+        cells: list[Any] = []
+        joint = member.graph.cells[self.node_of(walk._cells[self._joint])]
+        self._connect(member, member.graph.cells[node], joint, self._early, cells)
+        return tuple(cells) + walk._cells[self._joint + 1 :]
+
+    def turn(self, member: Member, heading: i64) -> None:
+        """Make a neighbor the next of its cells."""
+        walk, node = member.walk, member.node + member.graph.stride(heading)
+        if walk._next < len(walk._cells) and self.node_of(walk._cells[walk._next]) == node:
+            walk._left -= step_cost(member.graph, member.node, heading)
+            return
+        left = self.remaining(member, node)
+        step: tuple[Any, ...] = (walk._cells[walk._next - 1], self.name(member, node))
+        if left == math.inf:  # a thing that it stood in bars the way back
+            walk._left += step_cost(member.graph, node, heading ^ 2)
+            walk._cells = step + walk._cells[walk._next - 1 :]
+        else:
+            walk._cells, walk._left = step + self.way_back(member, node), left
+        walk._next = 1
+
+    def _connect(self, member: Member, cell: Cell, end: Cell, early: bool, cells: list[Any] | None) -> float:
+        """Return the cost of a way with one bend, which goes aslant either early or late."""
+        graph, cost = member.graph, 0.0
+        while cell is not end:
+            dx, dy = end.x - cell.x, end.y - cell.y
+            if not graph.diagonal:
+                if dx != 0 and dy != 0:
+                    dx, dy = (dx, i64(0)) if early else (i64(0), dy)
+            elif not early and dx * dx != dy * dy:
+                dx, dy = (dx, i64(0)) if dx * dx > dy * dy else (i64(0), dy)
+            heading, node = heading_of(dx, dy), graph.index(cell)
+            if not cell.leads(heading) or self.floor.is_walled(member, node, heading):
+                return math.inf
+            cell = graph.cells[node + graph.stride(heading)]
+            cost += cell.cost if heading < 4 else cell.cost * DIAGONAL
+            if cells is not None:
+                cells.append(name_of(self.grid, cell))
+        return cost
+
+
+def _cost_between(before: Cell, cell: Cell) -> float:
+    return cell.cost if before.x == cell.x or before.y == cell.y else cell.cost * DIAGONAL
+
+
+def _least_cost(graph: Graph, a: Cell, b: Cell) -> float:
+    across, down = abs(float(a.x - b.x)), abs(float(a.y - b.y))
+    return (max(across, down) + min(across, down) * (DIAGONAL - 1.0)) * graph.least_cost

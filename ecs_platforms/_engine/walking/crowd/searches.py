@@ -1,0 +1,181 @@
+"""The searches round a walker that stands: for a way round what blocks it, and for a place to step aside."""
+
+import math
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from ...search.cells import Cell
+from ...search.graph import LOCK, Graph
+from .floor import FREE, Floor
+from .guidance import Guidance, step_cost
+from .members import FIELD, SLACK, Member
+
+NEARBY: Final[i64] = 32  # cells that a quick search looks at
+EVERYWHERE: Final[i64] = 1 << 30
+FIRST_LANE: Final = 8  # steps; a lane is marked further only if a refuge is far
+REFUGE_SEARCH: Final[i64] = 4096  # cells
+
+
+@final
+class Searches:
+    def __init__(self, floor: Floor, guidance: Guidance) -> None:
+        self.floor: Final = floor
+        self.guidance: Final = guidance
+        self._lane: i64 = 0
+
+    # Ways round.
+
+    def go_round(self, member: Member, walkers: bool, most: i64) -> bool:
+        """Route a member round things, or round `walkers` too, to some cell that is nearer its goal."""
+        walk, graph, floor = member.walk, member.graph, self.floor
+        later: dict[int, int] = {}  # the rest of its route, which a long way round may join anywhere
+        if not walkers:
+            for place in range(walk._next, len(walk._cells)):
+                later[int(self.guidance.node_of(walk._cells[place]))] = place
+        with LOCK:
+            frontier, start = graph.frontier, graph.cells[member.node]
+            frontier.begin(start, start, 0.0, graph.diagonal)
+            while frontier.length > 0 and most > 0:
+                most -= 1
+                cell = frontier.take()
+                node = graph.index(cell)
+                if cell is not start and self._take_way(member, cell, later, walkers):
+                    return True
+                for heading in range(i64(8)):
+                    if not cell.leads(heading):
+                        continue
+                    other = graph.cells[node + graph.stride(heading)]
+                    if other.search == frontier.search and other.spent <= cell.spent:
+                        continue
+                    if walkers:
+                        if floor.hindrance(member, node, heading, member) != FREE:
+                            continue
+                    elif floor.is_walled(member, node, heading):
+                        continue
+                    frontier.offer(other, cell.spent + step_cost(graph, node, heading), node, heading)
+        return False
+
+    def _take_way(self, member: Member, cell: Cell, later: dict[int, int], brief: bool) -> bool:
+        """If a cell that the search has reached is nearer the goal, make the way by it the member's route."""
+        walk, guidance, node = member.walk, self.guidance, member.graph.index(cell)
+        left = guidance.remaining(member, node)
+        rest: tuple[Any, ...]
+        if left < walk._left - SLACK:
+            rest = guidance.way_back(member, node)
+        elif len(later) > 0 and int(node) in later:
+            place = later[int(node)]
+            left = walk._left - guidance.cost_of(member, walk._cells, walk._next - 1, place)
+            rest = walk._cells[place + 1 :]
+        elif len(later) > 0 and walk._guide == FIELD and member.party.field.distance(node) == 0.0:
+            left, rest = 0.0, ()
+        else:
+            return False
+        left += cell.spent
+        if not brief:  # from now on, progress is measured along the longer way
+            walk._best += left - walk._left
+        way = [guidance.name(member, node) for node in _way_to(member.graph, cell)]
+        walk._cells, walk._next, walk._left = tuple(way) + rest, 1, left
+        return True
+
+    def is_goal_covered(self, member: Member) -> bool:
+        """Whether things stand on all of its goals, so that no way round can end there."""
+        if member.walk._guide != FIELD:
+            return self.floor.is_covered(member, self.guidance.node_of(member.walk._cells[-1]))
+        for goal in member.party.field.goals:
+            if member.graph.is_free(goal) and not self.floor.is_covered(member, goal):
+                return False
+        return True
+
+    # Stepping aside. A lane is the cells that one walker is about to need.
+
+    def mark_lane(self, member: Member, steps: int) -> i64:
+        """Mark a new lane along its way. Return the node where that ends, or -1 if it goes further."""
+        self._lane += 1
+        node = member.node
+        for step in range(steps):
+            onward = self.guidance.ahead(member, node, step)
+            if onward < 0:
+                return node
+            self.mark_step(member, node, onward)
+            node = onward
+        return -1
+
+    def mark_step(self, member: Member, node: i64, onward: i64) -> None:
+        here, there, floor = member.graph.cells[node], member.graph.cells[onward], self.floor
+        for row in range(min(here.y, there.y), max(here.y, there.y) + member.span):
+            for column in range(min(here.x, there.x), max(here.x, there.x) + member.span):
+                floor.spot(row * floor.columns + column).lane = self._lane
+
+    def is_on_lane(self, member: Member, node: i64) -> bool:
+        for row in range(member.span):
+            for column in range(member.span):
+                if self.floor.spots[node + row * self.floor.columns + column].lane == self._lane:
+                    return True
+        return False
+
+    def refuge(self, member: Member, passer: Member) -> i64:
+        """Return the first heading of a member's way to a free place off the passer's lane, or -1.
+
+        It does not go past the passer, nor past its goal in a passage, behind which it could be shut in.
+        """
+        steps = FIRST_LANE
+        with LOCK:
+            while True:
+                end = self.mark_lane(passer, steps)
+                if not self.is_on_lane(member, member.node):
+                    return -1
+                found = self._nearest_refuge(member, passer, end)
+                if found is None:
+                    return -1
+                if end >= 0 or found.spent + float(member.span + passer.span) < float(steps):
+                    break
+                steps *= 4
+            way = _way_to(member.graph, found)
+            if self.is_on_lane(member, way[1]):  # those that it shoves on the way must not take the refuge
+                for place in range(1, len(way)):
+                    self.mark_step(member, way[place - 1], way[place])
+            return member.graph.cells[way[1]].heading
+
+    def _nearest_refuge(self, member: Member, passer: Member, end: i64) -> Cell | None:
+        graph, floor = member.graph, self.floor
+        frontier, start = graph.frontier, graph.cells[member.node]
+        frontier.begin(start, start, 0.0, graph.diagonal)
+        best: Cell | None = None
+        least = math.inf
+        for _ in range(REFUGE_SEARCH):
+            if frontier.length == 0:
+                break
+            cell = frontier.take()
+            node = graph.index(cell)
+            if best is not None and cell.spent > best.spent:
+                break
+            if not self.is_on_lane(member, node) and floor.holder_at(member, node) is None:
+                left = self.guidance.remaining(member, node)
+                if best is None or left < least:
+                    best, least = cell, left
+            elif end < 0 or not (_is_narrow(cell) and _share_cells(member, cell, passer, end)):
+                for heading in range(i64(4)):
+                    if cell.leads(heading) and not floor.is_walled(member, node, heading):
+                        other = graph.cells[node + graph.stride(heading)]
+                        if not _share_cells(member, other, passer, passer.node):
+                            frontier.offer(other, cell.spent + 1.0, node, heading)
+        return best
+
+
+def _is_narrow(cell: Cell) -> bool:
+    return (cell.steps & 1) + (cell.steps >> 1 & 1) + (cell.steps >> 2 & 1) + (cell.steps >> 3 & 1) <= 2
+
+
+def _share_cells(member: Member, cell: Cell, other: Member, node: i64) -> bool:
+    theirs = other.graph.cells[node]
+    return -member.span < cell.x - theirs.x < other.span and -member.span < cell.y - theirs.y < other.span
+
+
+def _way_to(graph: Graph, cell: Cell) -> list[int]:
+    nodes = [int(graph.index(cell))]
+    while cell.parent >= 0:
+        nodes.append(int(cell.parent))
+        cell = graph.cells[cell.parent]
+    nodes.reverse()
+    return nodes

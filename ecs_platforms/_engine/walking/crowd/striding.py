@@ -1,0 +1,167 @@
+"""Moving a member through its step, and getting a loose one back onto the cells."""
+
+import math
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from ....components.events import TileVisited
+from ...collision.space import Space
+from ...core.numbers import TOLERANCE, length
+from ...platforms.aiming import aim
+from ...search.cells import step_x, step_y
+from ..itinerary import cell_under
+from .bodies import move_body
+from .floor import FREE, THING, Floor
+from .guidance import Guidance
+from .members import LOOSE, MOVING, SLACK, STANDING, Member, meet
+
+HELD: Final = 0.25  # s for which a thing may hold a walker between cells before it looks for another
+
+
+@final
+class Striding:
+    def __init__(self, space: Space, floor: Floor, guidance: Guidance) -> None:
+        self.space: Final = space
+        self.floor: Final = floor
+        self.guidance: Final = guidance
+
+    def set_off(self, member: Member, node: i64) -> None:
+        """Begin the step to a node, which is the next of its cells."""
+        walk = member.walk
+        member.node = node
+        walk._stance, walk._waited = MOVING, 0
+        walk._from_x, walk._from_y, walk._along = walk._x, walk._y, 0.0
+        self.measure(member)
+        self.floor.file(member)
+        walk._rank = self.floor.last_rank(member) + 1
+
+    def measure(self, member: Member) -> None:
+        cell, walk = member.graph.cells[member.node], member.walk
+        member.to_x, member.to_y = self.floor.center(member, cell.x, cell.y)
+        member.length = length(member.to_x - walk._from_x, member.to_y - walk._from_y)
+
+    def advance(self, member: Member) -> bool:
+        """Take a member as far along its step as its budget goes, and return whether it has arrived."""
+        walk = member.walk
+        rest = member.length - walk._along
+        arrives = member.budget >= rest - TOLERANCE
+        x, y = member.to_x, member.to_y
+        if not arrives:
+            if member.budget == 0.0:
+                return False
+            done = (walk._along + member.budget) / member.length
+            x, y = walk._from_x + (x - walk._from_x) * done, walk._from_y + (y - walk._from_y) * done
+        holdup = FREE if member.unhindered else self.floor.holdup(member, x, y)
+        if holdup != FREE or not self._put(member, x, y):
+            if holdup == FREE or holdup == THING:  # noqa: SIM109 - a tuple would be boxed
+                self._bear_holdup(member)
+            return False
+        member.face_step()
+        walk._x, walk._y, walk._waited = x, y, 0
+        if walk._left < walk._best - SLACK:
+            walk._hope, walk._idle = self.space.now, 0
+        if not arrives:
+            walk._along += member.budget
+            member.budget = 0.0
+            return False
+        member.budget = max(member.budget - rest, 0.0)
+        if walk._next > 0:
+            self.space.emit(TileVisited, member.entity).cell = walk._cells[walk._next]
+        walk._stance, walk._best = STANDING, min(walk._best, walk._left)
+        walk._next += 1
+        self.floor.file(member)
+        self.guidance.read_field(member)
+        return True
+
+    def _put(self, member: Member, center_x: float, center_y: float) -> bool:
+        box, x, y = member.box, member.x_at(center_x), member.y_at(center_y)
+        if box is None:
+            member.position.x, member.position.y = x, y
+        elif box.is_body:
+            return move_body(self.space, box, x, y)
+        else:
+            aim(box, x, y, x, y)
+        return True
+
+    def _bear_holdup(self, member: Member) -> None:
+        walk = member.walk
+        walk._waited += 1
+        walk._idle += 1
+        if float(walk._waited) > HELD * self.space.tick_rate:
+            self.loosen(member)
+
+    def loosen(self, member: Member) -> None:
+        """Take a member off the cells. The one that it held stays the next of its route."""
+        walk = member.walk
+        if walk._stance == STANDING:
+            walk._cells, walk._next = walk._cells[walk._next - 1 :], 0
+        walk._stance, walk._best = LOOSE, min(walk._best, walk._left)
+        walk._x, walk._y = member.position.x + member.half_x, member.position.y + member.half_y
+        self.floor.file(member)
+
+    def nodes_near(self, member: Member) -> list[int]:
+        """Return the nodes that a loose member could go to, in the order in which it should try them."""
+        walk, graph, grid = member.walk, member.graph, self.floor.grid
+        column, row = cell_under(grid, walk, float(member.span))
+        nearest = grid.index_of(column, row)
+        former = self.guidance.node_of(walk._cells[walk._next]) if walk._next < len(walk._cells) else i64(-1)
+        found: list[tuple[float, int]] = []
+        for heading in range(i64(9)):  # the last is no step at all
+            node = grid.index_of(column + step_x(heading), row + step_y(heading))
+            if not graph.is_free(node):
+                continue
+            by_ledge = graph.is_free(nearest) and graph.cells[nearest].by_ledge
+            if by_ledge and node != nearest and not graph.cells[nearest].leads(heading):
+                continue
+            x, y = self.floor.center(member, graph.cells[node].x, graph.cells[node].y)
+            if not self.crosses_tiles(member, x, y):
+                found.append((-math.inf if node == former else length(x - walk._x, y - walk._y), int(node)))
+        return [node for _, node in sorted(found)]
+
+    def crosses_tiles(self, member: Member, x: float, y: float) -> bool:
+        """Whether the way to a point is over a blocked cell that the member is not on already."""
+        floor = self.floor
+        left, top, right, bottom = floor.cells_under(member.sweep_to(x, y))
+        now = floor.cells_under(member.room())
+        for row in range(top, bottom):
+            for column in range(left, right):
+                is_on = now[0] <= column < now[2] and now[1] <= row < now[3]
+                if not is_on and not floor.grid.cells[row * floor.columns + column].walkable:
+                    return True
+        return False
+
+    def can_reach(self, member: Member, node: i64) -> bool:
+        """Whether a loose member can have a node, and go there without getting in anyone's way."""
+        floor, cell = self.floor, member.graph.cells[node]
+        if floor.holder_at(member, node) is not None:
+            return False
+        x, y = floor.center(member, cell.x, cell.y)
+        room, swept = member.room(), member.sweep_to(x, y)
+        left, top, right, bottom = floor.cells_under(swept)
+        for row in range(top, bottom):
+            for column in range(left, right):
+                spot = floor.spots[row * floor.columns + column]
+                for other in spot.users:
+                    if meet(swept, other.claim()) and not meet(room, other.room()):
+                        return False
+                for thing in spot.things:
+                    if meet(swept, thing.room) and thing.stops(member) and not meet(room, thing.room):
+                        return False
+        return True
+
+    def join(self, member: Member, node: i64) -> None:
+        """Send a loose member to a node. Unless that is the one that it was going to, it plans anew."""
+        walk, guidance = member.walk, self.guidance
+        former = guidance.node_of(walk._cells[walk._next]) if walk._next < len(walk._cells) else i64(-1)
+        best, same_goal = walk._best, walk._planned == member.goal()
+        nearby = former >= 0 and int(former) in self.nodes_near(member)
+        if node != former:
+            walk._cells, walk._next = (guidance.name(member, node),), 0
+        self.set_off(member, node)
+        if node == former:
+            guidance.review(member)
+            return
+        guidance.plan(member)
+        if nearby and same_goal:  # or being held up again and again would count as progress
+            walk._best = min(best, walk._left)
