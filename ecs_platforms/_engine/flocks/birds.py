@@ -6,15 +6,16 @@ from mypy_extensions import i64
 
 from ...components.flocks import Boid
 from ...components.motion import AABB, Position, Vector, Velocity
-from ..collision.box import POINT
+from ..collision.box import POINT, Box
 from ..core.roster import Record
 from .coordinates import floor
 
 
 @final
 class Bird(Record):
-    def __init__(self, entity: i64, components: dict[type, Any]) -> None:
+    def __init__(self, entity: i64, components: dict[type, Any], box: Box | None) -> None:
         self.entity = entity
+        self.box: Final = box
         self.position: Final[Vector] = components[Position]
         self.velocity: Final[Vector] = components[Velocity]
         self.boid: Final[Boid] = components[Boid]

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from ...components.bodies import Body
+from ...components.characters import Character
 from ...components.flocks import Boid, Flock
 from ...components.motion import Position, Velocity
 from ...components.paths import PathFollow
@@ -17,7 +17,7 @@ FLOCKS: Final = Feature(
     values=(Rule, Neighbor, *KINDS),
     brings={Boid: (Velocity,)},
     needs={Boid: (Position,)},
-    excludes={Boid: (Body, Kinematic, PathFollow, Walk)},
+    excludes={Boid: (Character, Kinematic, PathFollow, Walk)},
     tags=(Boid,),
     drivers=(Boid,),
 )

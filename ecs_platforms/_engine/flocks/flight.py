@@ -4,11 +4,16 @@ from ...components.events import Stuck
 from ..collision.box import DOWN, LEFT, RIGHT, UP
 from .birds import Bird
 from .coordinates import wrapped
+from .embodied import launch
 from .obstacles import Obstacles
 
 
 def fly(bird: Bird, obstacles: Obstacles, wrap_x: float, wrap_y: float) -> None:
     """Move a boid by its velocity. It bounces off what it hits, so that it cannot cling to a wall."""
+    box = bird.box
+    if box is not None:
+        launch(bird, box, obstacles, wrap_x, wrap_y)
+        return
     position, velocity, rate = bird.position, bird.velocity, obstacles.space.tick_rate
     dx, dy = velocity.x / rate, velocity.y / rate
     old_x, old_y = position.x, position.y

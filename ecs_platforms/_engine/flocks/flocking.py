@@ -62,7 +62,7 @@ class Flocks(Stage):
             self._sorted = False
             self.birds.drop(entity)
             if Boid in components:
-                self.birds.put(Bird(entity, components))
+                self.birds.put(Bird(entity, components, self.space.bodies.get(entity)))
 
     def unbind(self, entity: int) -> None:
         self.bind(entity, {})
@@ -115,7 +115,7 @@ class Flocks(Stage):
             self.obstacles.prepare(self._reach)
             for bird in self.birds.items:
                 left, top, _, _ = bird.pixels()
-                if len(self.obstacles.platforms_near(left, top)) > 0:
+                if bird.box is None and len(self.obstacles.platforms_near(left, top)) > 0:
                     escape(bird, self.obstacles)
 
     def senses(self, entity: int) -> tuple[list[int], list[tuple[float, float, bool]]]:

@@ -11,6 +11,7 @@ from ...components.events import TileVisited
 from ...components.walking import Walk
 from ..collision.box import CRUSHED, DOWN, LEFT, RIGHT, STUCK, UP, Box
 from ..collision.push_group import SHOVE, PushGroup
+from ..collision.reporting import after_moves, before_moves
 from ..collision.space import Space, slices_for
 from ..core.numbers import TOLERANCE, length, magnitude, nearest, share
 from ..core.roster import BY_ID, Roster
@@ -106,6 +107,9 @@ class Walking(Stage):
 
     def run(self) -> None:
         space, known = self.space, len(self.space.events)
+        if len(self.walkers.items) + len(self.members.items) == 0:
+            return
+        before_moves(space)
         if self._has_chasers:
             self._locate_quarries()
         if len(self.walkers.items) > 0:
@@ -115,6 +119,7 @@ class Walking(Stage):
                 self.crowd = Crowd(space, self.router, self.members)
             self.crowd.run()
             space.events[known:] = sorted(space.events[known:], key=BY_ID)
+        after_moves(space)
 
     def validate(self) -> None:
         if self.crowd is not None:

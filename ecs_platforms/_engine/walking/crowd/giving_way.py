@@ -227,18 +227,20 @@ class GivingWay:
         untried = graph.cells[node].steps & 15 & ~(i64(1) << first if first >= 0 else i64(0))
         while untried != 0:
             best: i64 = -1
-            best_class: i64 = 4
+            best_grade: i64 = 5
             least = math.inf
             for heading in range(i64(4)):
                 if untried >> heading & 1:
                     onward = node + graph.stride(heading)
                     held = self.floor.holder_at(member, onward) is not None
                     grade = 2 * i64(self.searches.is_on_lane(member, onward)) + i64(held)
-                    if grade <= best_class:
+                    if onward == self.searches.turning:
+                        grade = 4
+                    if grade <= best_grade:
                         left = self.guidance.remaining(member, onward)
-                        if grade < best_class or left < least:
-                            best, best_class, least = heading, grade, left
-            if best_class >= 2 and self._clearing > clearing:
+                        if grade < best_grade or left < least:
+                            best, best_grade, least = heading, grade, left
+            if best_grade >= 2 and self._clearing > clearing:
                 return False  # a better way may be open soon
             if self._force_step(member, best, root, depth):
                 return True

@@ -23,6 +23,7 @@ class Searches:
         self.floor: Final = floor
         self.guidance: Final = guidance
         self._lane: i64 = 0
+        self.turning: i64 = -1  # where the way to the last refuge leaves the lane
 
     # Ways round.
 
@@ -92,6 +93,7 @@ class Searches:
     def mark_lane(self, member: Member, steps: int) -> i64:
         """Mark a new lane along its way. Return the node where that ends, or -1 if it goes further."""
         self._lane += 1
+        self.turning = -1
         node = member.node
         for step in range(steps):
             onward = self.guidance.ahead(member, node, step)
@@ -133,6 +135,7 @@ class Searches:
                 steps *= 4
             way = _way_to(member.graph, found)
             if self.is_on_lane(member, way[1]):  # those that it shoves on the way must not take the refuge
+                self.turning = next(node for node in way if not self.is_on_lane(member, node))
                 for place in range(1, len(way)):
                     self.mark_step(member, way[place - 1], way[place])
             return member.graph.cells[way[1]].heading
