@@ -3,7 +3,20 @@
 import math
 import random
 
-from ecs_platforms import AABB, Body, Position, Tile, TileMap, Walk, WalkFinished, World, reachable
+from ecs_platforms import (
+    AABB,
+    Blocked,
+    Body,
+    Facing,
+    Position,
+    Tile,
+    TileMap,
+    Velocity,
+    Walk,
+    WalkFinished,
+    World,
+    reachable,
+)
 
 TILE = 16
 SIDES = ("east", "south", "west", "north")
@@ -104,6 +117,31 @@ def random_crowd(seed, share=0.25, *, large=False, make=World):
     diagonal = rng.random() < 0.8
     for cell in rng.sample([cell for cell in cells if cell not in taken], int(len(cells) * share)):
         speed, side = rng.uniform(60, 240), rng.randrange(4, 17)
-        walker(world, cell, rng.choice(goals), speed, side=side, body=rng.random() < 0.5, diagonal=diagonal)
+        options = {"body": rng.random() < 0.5, "diagonal": diagonal, "any_angle": rng.random() < 0.2}
+        walker(world, cell, rng.choice(goals), speed, side=side, **options)
     leave_on_arrival(world)
     return world
+
+
+def meddle(world, rng):
+    """Do one of the things that a game might do to a crowd."""
+    cell = rng.randrange(world.tiles.columns), rng.randrange(world.tiles.rows)
+    entity, (walk,) = rng.choice(world.query(Walk))
+    match rng.randrange(9):
+        case 0 | 1:
+            world.tiles[cell] = rng.choice([Tile.EMPTY, Tile.SOLID, Tile(cost=2.3)])
+        case 2:
+            world.teleport(entity, cell[0] * 16 + rng.randrange(16), cell[1] * 16 + rng.randrange(16))
+        case 3:
+            walk.goal = rng.choice([cell, [cell, (1, 1)], rng.choice(world.query(Walk))[0]])
+        case 4:
+            velocity = Velocity(rng.uniform(-60, 60), rng.uniform(-60, 60))
+            world.spawn(Position(cell[0] * 16 + 5, cell[1] * 16), AABB(10, 10), Body(), velocity)
+        case 5:
+            walk.avoid, walk.any_angle = rng.random() < 0.7, rng.random() < 0.5
+        case 6:
+            walk.when_blocked, walk.nearest = rng.choice(list(Blocked)), rng.random() < 0.3
+        case 7:
+            world.add(entity, Facing())
+        case 8:
+            world.resize(entity, rng.randrange(4, 24), rng.randrange(4, 17))

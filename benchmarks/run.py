@@ -18,6 +18,7 @@ PEERS = (
     "cKDTree",
     "numba",
     "Mesa",
+    "JuPedSim",
     "fblits",
     "PyTMX",
 )  # the chart's: not we ourselves

@@ -1,4 +1,8 @@
-"""`find_path` beside w9-pathfinding's A*, in C++, on the same maps and queries."""
+"""`find_path` beside w9-pathfinding's A*, in C++, on the same maps and queries.
+
+On even costs ours is jump point search, on a map that its first search has prepared. So there are also rows
+for that first search, and for our A* on the same maps.
+"""
 
 import math
 import random
@@ -15,23 +19,23 @@ from w9_pathfinding.pf import AStar
 from ecs_platforms import Tile
 from ecs_platforms.pathfinding import find_path, reachable
 
+JUMPING = "jump point search on a prepared map"
 PEER = "w9-pathfinding A*"
 QUERIES = 40  # timed on each map
 ROUNDS = 3
 
 
-def peer_for(costs, diagonal=True):
-    grid = Grid(
+def peer_grid(costs, diagonal=True):
+    return Grid(
         [[-1 if cost == math.inf else cost for cost in row] for row in costs],
         diagonal_movement=DiagonalMovement.only_when_no_obstacle if diagonal else DiagonalMovement.never,
         diagonal_movement_cost_multiplier=math.sqrt(2),
     )
-    return AStar(grid)
 
 
-def compare(what, costs, queries, target, diagonal=True):
+def compare(what, costs, queries, target, diagonal=True, rounds=ROUNDS):
     """Time both on the queries, once they agree on every cost."""
-    tiles, peer = movingai.tile_map(costs), peer_for(costs, diagonal)
+    tiles, peer = movingai.tile_map(costs), AStar(peer_grid(costs, diagonal))
     for start, goal in queries:
         ours, theirs = find_path(tiles, start, goal, diagonal=diagonal), peer.find_path(start, goal)
         cost = sum(math.dist(a, b) * costs[b[1]][b[0]] for a, b in pairwise(theirs))
@@ -41,9 +45,26 @@ def compare(what, costs, queries, target, diagonal=True):
         timed(lambda: [find_path(tiles, start, goal, diagonal=diagonal) for start, goal in queries]),
         timed(lambda: [peer.find_path(start, goal) for start, goal in queries]),
         calls=1,
-        rounds=ROUNDS,
+        rounds=rounds,
     )
     return Row(what, times[0] / len(queries), PEER, times[1] / len(queries), target)
+
+
+def first_search(costs, query):
+    """Time one search of a map that neither has seen, with all that each must build for it."""
+    fresh = deque(maxlen=1)
+    return race(
+        timed(lambda: find_path(fresh[0], *query), lambda: fresh.append(movingai.tile_map(costs))),
+        timed(lambda: AStar(fresh[0]).find_path(*query), lambda: fresh.append(peer_grid(costs))),
+        calls=1,
+        rounds=1,
+    )
+
+
+def without_jumps(costs):
+    """Return the map with one more row, whose walled-in dear cell rules jump point search out."""
+    walls = [math.inf] * len(costs[0])
+    return [*costs, walls, [2.0, *walls[1:]]]
 
 
 def random_costs(side, walls, ground=(1.0,)):
@@ -63,7 +84,7 @@ def connected_queries(costs):
     return [chance.sample(area, 2) for _ in range(QUERIES)]
 
 
-def published_rows():
+def published_maps():
     paths = sorted(LEVELS.glob("movingai/*.map"))
     if not paths:
         print("The Moving AI maps are skipped: set ECS_PLATFORMS_LEVELS to their folder.", file=sys.stderr)
@@ -75,13 +96,13 @@ def published_rows():
             if found is None or abs(found.cost - length) > movingai.TOLERANCE:
                 sys.exit(f"{path.name}: the path from {start} to {goal} is not {length} long")
         queries = [(start, goal) for start, goal, _ in scenarios[:: max(1, len(scenarios) // QUERIES)]]
-        yield compare(f"{path.stem} (all {len(scenarios):,} lengths match)", costs, queries, 1)
+        yield f"{path.stem} (all {len(scenarios):,} lengths match)", costs, queries
 
 
-def scattered_rows():
+def scattered_maps():
     for walls in (0.1, 0.25, 0.35):
         costs = random_costs(256, walls)
-        yield compare(f"256x256, {walls:.0%} scattered walls", costs, connected_queries(costs), 1)
+        yield f"256x256, {walls:.0%} scattered walls", costs, connected_queries(costs)
 
 
 def edit_rows():
@@ -99,27 +120,34 @@ def edit_rows():
         find_path(tiles, (10, 10), (18, 14))
 
     fresh = deque(maxlen=1)
-    first_search = timed(
+    from_scratch = timed(
         lambda: find_path(fresh[0], (10, 10), (18, 14)),
         prepare=lambda: fresh.append(movingai.tile_map(costs)),
     )
-    repair, build = race(timed(toggle_and_search), first_search, calls=4, rounds=ROUNDS)
+    repair, build = race(timed(toggle_and_search), from_scratch, calls=4, rounds=ROUNDS)
     yield Row("An edit, then a short path", repair, "our first search of the map", build)
 
 
 def rows():
-    even = []
-    for source in (published_rows, scattered_rows):
-        for row in source():
-            even.append(row)
-            yield row
-    ours = statistics.geometric_mean(row.ours for row in even)
-    theirs = statistics.geometric_mean(row.peer for row in even)
-    yield Row(f"Geometric mean of those {len(even)} maps", ours, PEER, theirs, 0.2)
+    prepared, first, stepping = [], [], []
+    for what, costs, queries in (*published_maps(), *scattered_maps()):
+        row = compare(what, costs, queries, 1, rounds=2)
+        yield row
+        prepared.append((row.ours, row.peer))
+        first.append(first_search(costs, queries[len(queries) // 2]))
+        row = compare(what, without_jumps(costs), queries[2::4], 1, rounds=2)
+        stepping.append((row.ours, row.peer))
+    for what, times, target in (
+        (JUMPING, prepared, 0.2),
+        ("the first search, with its preparing", first, None),
+        ("A* against A*", stepping, 1),
+    ):
+        ours, theirs = map(statistics.geometric_mean, zip(*times, strict=True))
+        yield Row(f"Geometric mean of those {len(times)} maps: {what}", ours, PEER, theirs, target)
     for what, ground, diagonal, target in (
-        ("costs of 1 to 5", (1.0, 2.0, 3.0, 5.0), True, 1.5),
-        ("costs of 0.5 to 1.3", (0.5, 1.0, 1.3), True, 1.5),
-        ("costs of 1 to 5, four directions", (1.0, 2.0, 3.0, 5.0), False, 1.5),
+        ("costs of 1 to 5", (1.0, 2.0, 3.0, 5.0), True, 1),
+        ("costs of 0.5 to 1.3", (0.5, 1.0, 1.3), True, 1),
+        ("costs of 1 to 5, four directions", (1.0, 2.0, 3.0, 5.0), False, 1),
         ("even costs, four directions", (1.0,), False, 1),
     ):
         costs = random_costs(256, 0.1, ground)

@@ -1,23 +1,66 @@
-"""10,000 walkers crossing an open map, beside the 10,000 bodies of the rooms."""
+"""Walkers with bodies that avoid each other, beside as many plain bodies that cross the same map."""
 
+import math
 import random
 
-from rooms import our_rooms
+from crowd_scenes import TILE, room_with_a_door, walker
 from timing import Row, race, report, timed
 
-from ecs_platforms import Position, TileMap, Walk, World
+from ecs_platforms import AABB, Body, Position, TileMap, Velocity, Walk, World
+
+DENSITY = 0.1  # the share of the cells that have someone on them
+TRIP = 40  # cells to each goal
+
+
+def trips(count):
+    """Return an open map, and a start, a goal and a speed for each traveler."""
+    rng, side = random.Random(0), round(math.sqrt(count / DENSITY))
+    found = []
+    for index in rng.sample(range(side * side), count):
+        start, goal = (index % side, index // side), (-1, -1)
+        while not (0 <= min(goal) <= max(goal) < side):
+            angle = rng.uniform(0, math.tau)
+            goal = round(start[0] + TRIP * math.cos(angle)), round(start[1] + TRIP * math.sin(angle))
+        found.append((start, goal, rng.uniform(40, 90)))
+    return TileMap(side, side), found
+
+
+def avoiding(count):
+    tiles, travelers = trips(count)
+    world = World(tiles, gravity=0)
+    for trip in travelers:
+        walker(world, *trip)
+    return world
+
+
+def plain(count):
+    """The same bodies head straight for their goals. Those that stop are set going again, off the clock."""
+    tiles, travelers = trips(count)
+    world, urges = World(tiles, gravity=0), []
+    for (x, y), (goal_x, goal_y), speed in travelers:
+        velocity = Velocity()
+        world.spawn(Position(x * TILE + 2, y * TILE + 2), AABB(12, 12), Body(), velocity)
+        urges.append((velocity, (goal_x - x) * speed / TRIP, (goal_y - y) * speed / TRIP))
+
+    def drive():
+        for velocity, x, y in urges:
+            velocity.x, velocity.y = x, y
+
+    return timed(world.step, drive)
 
 
 def rows():
-    rng = random.Random(0)
-    world = World(TileMap(128, 128))
-    for _ in range(10_000):
-        start = Position(8 + 16 * rng.randrange(32), 8 + 16 * rng.randrange(128))
-        world.spawn(start, Walk((96 + rng.randrange(32), rng.randrange(128)), rng.uniform(40, 90)))
-    bodies, drive = our_rooms(10_000)
-    ours, peer = race(timed(world.step), timed(bodies.step, drive), calls=30)
-    assert len(world.query(Walk)) == 10_000, "some walkers had finished"
-    yield Row("10,000 walkers", ours, "10,000 bodies", peer, 1)
+    many, few = avoiding(10_000), avoiding(1_000)
+    jam = room_with_a_door(10_000, 8, room=128)
+    ours, bodies, tenth, queued = race(
+        timed(many.step), plain(10_000), timed(few.step), timed(jam.step), calls=30
+    )
+    assert len(many.query(Walk)) == 10_000, "some walkers had finished"
+    yield Row(
+        "10,000 avoiding walkers with bodies, each with its own goal", ours, "10,000 plain bodies", bodies, 3
+    )
+    yield Row("The same", ours, "1,000 at that density", tenth, 13)
+    yield Row("10,000 that crowd toward one door", queued, "10,000 plain bodies", bodies, 3)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,18 @@ from types import ModuleType
 
 __all__ = ["NAMES", "load"]
 
-NAMES = ("game", "platforms", "companion", "sandbox", "tactics", "cave", "stacking", "tuning", "laws")
+NAMES = (
+    "game",
+    "platforms",
+    "companion",
+    "sandbox",
+    "tactics",
+    "cave",
+    "evacuation",
+    "stacking",
+    "tuning",
+    "laws",
+)
 """The demos' names, the default one first."""
 
 

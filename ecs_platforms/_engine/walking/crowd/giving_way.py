@@ -7,7 +7,7 @@ from mypy_extensions import i64
 
 from ...search.cells import step_x, step_y
 from .floor import FREE, SLOWED, THING, Floor
-from .guidance import Guidance, step_cost
+from .guidance import Guidance, has_route, step_cost
 from .members import LOST, MOVING, SLACK, STANDING, Member, by_right_of_way
 from .searches import EVERYWHERE, FIRST_LANE, NEARBY, Searches
 from .striding import Striding
@@ -87,7 +87,10 @@ class GivingWay:
         floor, wish = self.floor, self.guidance.wish(member)
         hindrance = floor.hindrance(member, member.node, wish, member)
         if hindrance == FREE:
-            self._step(member, wish)
+            if member.walk.any_angle and has_route(member):
+                self._set_off(member, self.guidance.skip_ahead(member))
+            else:
+                self._step(member, wish)
             return True
         blocker, waited = floor.blocker, member.walk._waited
         heading = self._best_free_heading(member)
@@ -280,7 +283,10 @@ class GivingWay:
         self.guidance.turn(member, heading)
         if walk._left >= left and walk._guide != LOST:
             self._set_back(member)
-        self.striding.set_off(member, member.node + member.graph.stride(heading))
+        self._set_off(member, member.node + member.graph.stride(heading))
+
+    def _set_off(self, member: Member, node: i64) -> None:
+        self.striding.set_off(member, node)
         self.started.append(member)
 
     def _set_back(self, member: Member) -> None:

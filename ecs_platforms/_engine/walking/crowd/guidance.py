@@ -17,6 +17,7 @@ from ...search.rules import can_step
 from ..goals import Router, is_goal
 from ..itinerary import first_route
 from .floor import Floor
+from .legs import along_lines, leg_end
 from .members import FIELD, LOST, ROUTE, SLACK, STANDING, Member
 
 WINDOW: Final[i64] = 6  # cells of a route, within which a walker that leaves it comes back
@@ -63,7 +64,7 @@ class Guidance:
         here = walk._cells[member.place_in_route()]
         walk._planned = member.goal()
         large = party.count >= max(FEWEST_SHARERS, len(self.grid.cells) // CELLS_A_SHARER)
-        own = len(walk._given) > 0 or walk.when_blocked is Blocked.STOP
+        own = len(walk._given) > 0 or walk.when_blocked is Blocked.STOP or bool(walk.any_angle)
         if (large or is_several(walk._planned)) and not own and party.field.distance(member.node) != math.inf:
             walk._guide = FIELD
             self._set_route(member, (here,))
@@ -76,6 +77,8 @@ class Guidance:
         if not is_goal(walk._planned, cells[-1]) and not member.settles():
             self._lose(member)
             return
+        if walk.any_angle and not given:
+            cells = along_lines(self.floor, member, cells)
         walk._guide = ROUTE
         self._set_route(member, cells)
         walk._left = walk._best = self.cost_of(member, cells, 0, len(cells) - 1)
@@ -212,6 +215,13 @@ class Guidance:
         else:
             walk._cells, walk._left = step + self.way_back(member, node), left
         walk._next = 1
+
+    def skip_ahead(self, member: Member) -> i64:
+        """Make the end of the longest free leg the next of its cells, and return that node."""
+        walk, end = member.walk, leg_end(self.floor, member)
+        walk._left -= self.cost_of(member, walk._cells, walk._next - 1, end)
+        walk._next = end
+        return self.node_of(walk._cells[end])
 
     def _connect(self, member: Member, cell: Cell, end: Cell, early: bool, cells: list[Any] | None) -> float:
         """Return the cost of a way with one bend, which goes aslant either early or late."""
