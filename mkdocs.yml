@@ -29,6 +29,7 @@ nav:
       - materials.md
       - path-search.md
       - walking.md
+      - crowds.md
       - planning.md
       - flocks.md
       - rigid.md

@@ -22,6 +22,10 @@ TILE = 16
 SIDES = ("east", "south", "west", "north")
 
 
+def top_down(tiles):
+    return World(tiles, top_down=True)
+
+
 def walker(world, cell, goal, speed=60, *, side=12, body=True, extras=(), **options):
     """Spawn a walker that avoids others, in the middle of the cells that it needs."""
     inset = (math.ceil(side / TILE) * TILE - side) // 2
@@ -49,7 +53,7 @@ def turned(cell, side, size):
     return cell
 
 
-def room_with_a_door(walkers, width, side="east", *, room=16, seed=0, make=World, **options):
+def room_with_a_door(walkers, width, side="east", *, room=16, seed=0, make=top_down, **options):
     """Return a world whose walkers fill a square room, and leave the world a little beyond its one door."""
     size, rng = room + 6, random.Random(seed)
     tiles, first = TileMap(size, size), 1 + (room - width) // 2
@@ -57,7 +61,7 @@ def room_with_a_door(walkers, width, side="east", *, room=16, seed=0, make=World
         for cell in ((along, 0), (along, room + 1), (0, along), (room + 1, along)):
             if not (cell[0] == room + 1 and first <= cell[1] < first + width):
                 tiles[turned(cell, side, size)] = Tile.SOLID
-    world = make(tiles, gravity=0) if make is World else make(tiles)
+    world = make(tiles)
     street = [turned((size - 1, row), side, size) for row in range(size)]
     inside = [(column, row) for column in range(1, room + 1) for row in range(1, room + 1)]
     for cell in rng.sample(inside, walkers):
@@ -100,11 +104,11 @@ def largest_area(tiles, size=1):
     return sorted(best)
 
 
-def random_crowd(seed, share=0.25, *, large=False, make=World):
+def random_crowd(seed, share=0.25, *, large=False, make=top_down):
     """Return random rooms with walkers of mixed speeds, sizes and kinds, which leave on arrival."""
     rng = random.Random(seed)
     tiles = random_rooms(rng, door=2 if large else 1)
-    world = make(tiles, gravity=0) if make is World else make(tiles)
+    world = make(tiles)
     cells, taken = largest_area(tiles), set()
     if large:
         roomy = largest_area(tiles, 2)
@@ -143,5 +147,5 @@ def meddle(world, rng):
             walk.when_blocked, walk.nearest = rng.choice(list(Blocked)), rng.random() < 0.3
         case 7:
             world.add(entity, Facing())
-        case 8:
+        case 8 if world.has(entity, Body):
             world.resize(entity, rng.randrange(4, 24), rng.randrange(4, 17))

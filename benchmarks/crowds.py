@@ -17,7 +17,7 @@ SPEED = 240  # px/s: a cell in four ticks
 
 def trial(tiles, starts, goals, leaving):
     """Return the share that arrive, and their mean delay as a share of the time that each takes alone."""
-    world, alone = World(tiles, gravity=0), {}
+    world, alone = World(tiles, top_down=True), {}
     for start, goal in zip(starts, goals, strict=True):
         ticks = math.ceil(find_path(tiles, start, goal).cost * TILE / SPEED * 60)
         alone[walker(world, start, goal, SPEED)] = ticks

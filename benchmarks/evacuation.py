@@ -37,7 +37,7 @@ def ours():
     tiles = TileMap.from_rows(
         [[Tile.EMPTY if (x, y) in FLOOR else Tile.SOLID for x in range(SIDE)] for y in range(SIDE)]
     )
-    world, goals = World(tiles, gravity=0), [cell for cells in EXITS for cell in cells]
+    world, goals = World(tiles, top_down=True), [cell for cells in EXITS for cell in cells]
     for start in STARTS:
         walker(world, start, goals, SPEED / CELL * TILE, side=round(2 * RADIUS / CELL * TILE))
     leave_on_arrival(world)

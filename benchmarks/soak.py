@@ -9,6 +9,7 @@ import random
 import sys
 from dataclasses import dataclass
 
+import crowd_scenes
 import scenes
 
 from ecs_platforms import (
@@ -18,6 +19,7 @@ from ecs_platforms import (
     Character,
     Clip,
     Easing,
+    Flock,
     Grab,
     Kinematic,
     PathFollow,
@@ -30,6 +32,7 @@ from ecs_platforms import (
     Velocity,
     Walk,
     World,
+    spawn_boids,
 )
 from ecs_platforms.testing import LawBroken, check_laws
 
@@ -118,6 +121,23 @@ def line_up(world, rng):
         x += width
 
 
+def soak_crowd(seed, judged):
+    """Run walkers that avoid each other and boids with bodies, seen from above, and return the digest."""
+    world, rng = crowd_scenes.random_crowd(seed, 0.12, large=seed % 3 == 0), random.Random(seed)
+    twin = World()
+    crowd_scenes.leave_on_arrival(twin)
+    spawn_boids(world, world.spawn(Flock(32, 80)), 3, components=lambda: [AABB(5, 5), Body()])
+    while world.query(Walk) and world.tick < ROUNDS * TICKS // 2:
+        crowd_scenes.meddle(world, rng)
+        if not judged:
+            world.step(TICKS)
+            continue
+        twin.restore(world.snapshot())
+        if check_laws(world, TICKS, repeatable=False) != twin.step(TICKS) or twin.digest() != world.digest():
+            raise LawBroken("Repeatable", world.tick, [], "a restored crowd did not keep pace")
+    return world.digest()
+
+
 def soak(seed, judged):
     world, rng = scenes.mixed(seed, bodies=8, top_down=seed % 3 == 2), random.Random(seed)
     twin = World()
@@ -148,6 +168,8 @@ if __name__ == "__main__":
     for seed in range(first, first + count):
         try:
             print(seed, soak(seed, "--digests-only" not in sys.argv), flush=True)
+            if seed % 4 == 0:
+                print(seed, "crowd", soak_crowd(seed // 4, "--digests-only" not in sys.argv), flush=True)
         except LawBroken as failure:
             broken += 1
             print(seed, failure, flush=True)

@@ -27,7 +27,7 @@ def trips(count):
 
 def avoiding(count):
     tiles, travelers = trips(count)
-    world = World(tiles, gravity=0)
+    world = World(tiles, top_down=True)
     for trip in travelers:
         walker(world, *trip)
     return world
@@ -36,7 +36,7 @@ def avoiding(count):
 def plain(count):
     """The same bodies head straight for their goals. Those that stop are set going again, off the clock."""
     tiles, travelers = trips(count)
-    world, urges = World(tiles, gravity=0), []
+    world, urges = World(tiles, top_down=True), []
     for (x, y), (goal_x, goal_y), speed in travelers:
         velocity = Velocity()
         world.spawn(Position(x * TILE + 2, y * TILE + 2), AABB(12, 12), Body(), velocity)

@@ -88,7 +88,7 @@ def fill(world: World, people: int = PEOPLE) -> None:
 
 
 def build(people: int = PEOPLE) -> World:
-    world = World(floor_plan(), gravity=0, seed=1)
+    world = World(floor_plan(), top_down=True, seed=1)
     world.scenery.background = (22, 24, 38, 255)
     for column, row, width, height in EXITS + INNER_DOORS:
         place, size = Position(column * TILE, row * TILE), AABB(width * TILE, height * TILE)

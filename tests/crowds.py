@@ -3,10 +3,11 @@
 from itertools import combinations
 
 import pytest
+from crowd_scenes import top_down
 
 from ecs_platforms import AABB, Body, Kinematic, Position, Walk, World
 
-WORLDS = {"no gravity": lambda tiles: World(tiles, gravity=0)}
+WORLDS = {"top-down": top_down, "no gravity": lambda tiles: World(tiles, gravity=0)}
 every_world = pytest.mark.parametrize("make", WORLDS.values(), ids=WORLDS)
 
 

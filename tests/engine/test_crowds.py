@@ -134,10 +134,9 @@ def test_a_long_queue_outlasts_its_patience():
     assert world.tick > 150
 
 
-@every_world
-def test_the_flow_through_a_door_rises_with_its_width_on_every_side(make):
+def test_the_flow_through_a_door_rises_with_its_width_on_every_side():
     def ticks(width, side):
-        world = room_with_a_door(48, width, side, room=8, speed=320, make=make)
+        world = room_with_a_door(48, width, side, room=8, speed=320)
         ends = finish(world, 600).values()
         assert [end.reached for end in ends] == [True] * 48
         return max(end.tick for end in ends)
@@ -212,6 +211,13 @@ def test_it_waits_for_a_player_who_steps_into_its_way_and_out_again(make, body):
     assert world.get(entity, Position).x < 98
     world.get(player, Velocity).y = -120
     assert watch(world, 250) == {entity: True}
+
+
+@pytest.mark.parametrize("belt", [Tile(conveyor=30), Tile(conveyor=-30), Tile(conveyor_y=20)])
+def test_a_character_that_avoids_crosses_a_belt(belt):
+    world = World(TileMap.from_text("..~~~~..\n" * 5, legend={"~": belt}), top_down=True)
+    entity = walker(world, (0, 2), (7, 2), 90, extras=[Character()])
+    assert watch(world, 200) == {entity: True}
 
 
 def test_a_walker_tows_no_body_that_it_touches():

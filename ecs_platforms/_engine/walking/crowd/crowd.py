@@ -9,7 +9,6 @@ from ....components.choices import Blocked
 from ...collision.box import POINT
 from ...collision.space import Space
 from ...core.checks import check_size
-from ...core.numbers import mix
 from ...core.roster import Roster
 from ...core.stage import require
 from ...search.graph import LOCK, graph_of
@@ -236,11 +235,9 @@ class Crowd:
         walk._waited += 1
         if walk._guide == LOST and walk._stance != LOOSE:
             return
-        walk._idle += 1
+        self.striding.lose_time(member, 1)
         if self._is_fed_up(member):
             self._finish(member, False)
-        elif walk._idle % math.ceil(self.space.tick_rate) == 0 and _coin(member.entity, self.space.now):
-            walk._demoted += 1  # this order of going has led nowhere for a second, so try another
 
     def _is_fed_up(self, member: Member) -> bool:
         walk = member.walk
@@ -273,7 +270,3 @@ def _is_as_left(member: Member) -> bool:
     if size is not POINT and (size.width != member.width or size.height != member.height):
         return False
     return member.position.x == member.x_at(walk._x) and member.position.y == member.y_at(walk._y)
-
-
-def _coin(entity: i64, now: i64) -> bool:
-    return mix(mix(mix(entity, now), entity * 7919), now) >> 20 & 1 == 1

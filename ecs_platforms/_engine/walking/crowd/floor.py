@@ -156,7 +156,7 @@ class Floor:
         for row in range(top, bottom):
             for column in range(left, right):
                 spot = self.spot(row * self.columns + column)
-                if spot.wanted != self.run or spot.wanted_by is root:
+                if spot.wanted != self.run:
                     spot.wanted, spot.wanted_for, spot.wanted_by = self.run, member, root
 
     def add_thing(self, box: Box) -> None:
@@ -223,14 +223,29 @@ class Floor:
                         blocker = other if blocker is None or _is_looser(other, blocker) else blocker
                     elif other.walk.speed < SLOWER * member.walk.speed:
                         slowed = True
-                if spot.wanted == self.run and blocker is None and spot.wanted_for is not member:
-                    wanted_by = spot.wanted_by
-                    if root is not None and wanted_by is not None and not root.outranks(wanted_by):
-                        blocker = spot.wanted_for
+                if spot.wanted == self.run and blocker is None:
+                    blocker = self._waiter_for(spot, member, root)
+        if blocker is None and member.span > 1:  # nor may it stay on such cells as it moves
+            blocker = self.waiter_at(member, node + member.graph.stride(heading), root)
         if has_things and self.is_walled(member, node, heading):
             return THING
         self.blocker = blocker
         return WALKER if blocker is not None else SLOWED if slowed else FREE
+
+    def waiter_at(self, member: Member, node: i64, root: Member | None) -> Member | None:
+        """Return a large walker that waits for some of the square that a member would have at a node."""
+        for row in range(member.span):
+            for column in range(member.span):
+                waiter = self._waiter_for(self.spots[node + row * self.columns + column], member, root)
+                if waiter is not None:
+                    return waiter
+        return None
+
+    def _waiter_for(self, spot: Spot, member: Member, root: Member | None) -> Member | None:
+        wanted_by = spot.wanted_by
+        if spot.wanted != self.run or spot.wanted_for is member or root is None or wanted_by is None:
+            return None
+        return None if root.outranks(wanted_by) else spot.wanted_for
 
     def holders_ahead(self, member: Member, heading: i64) -> list[Member]:
         """Return the others that hold cells of a step."""

@@ -199,7 +199,7 @@ class GivingWay:
         if heading < 0:
             back = searches.refuge(member, blocker)
             if back >= 0:
-                if member.span == blocker.span:
+                if member.span == blocker.span == 1:
                     self._back_out(member, back, blocker, root, depth)
                 else:  # one step back would not let the other follow, so it would come forward again
                     _promote(blocker, root)
@@ -235,10 +235,7 @@ class GivingWay:
             for heading in range(i64(4)):
                 if untried >> heading & 1:
                     onward = node + graph.stride(heading)
-                    held = self.floor.holder_at(member, onward) is not None
-                    grade = 2 * i64(self.searches.is_on_lane(member, onward)) + i64(held)
-                    if onward == self.searches.turning:
-                        grade = 4
+                    grade = self._grade(member, onward, root)
                     if grade <= best_grade:
                         left = self.guidance.remaining(member, onward)
                         if grade < best_grade or left < least:
@@ -250,6 +247,14 @@ class GivingWay:
             untried &= ~(i64(1) << best)
         return False
 
+    def _grade(self, member: Member, node: i64, root: Member | None) -> i64:
+        """Return how bad a node is for a shoved member to go to. From 2 on, it is still in the way there."""
+        if node == self.searches.turning or self.floor.waiter_at(member, node, root) is not None:
+            return 4
+        return 2 * i64(self.searches.is_on_lane(member, node)) + i64(
+            self.floor.holder_at(member, node) is not None
+        )
+
     def _force_step(self, member: Member, heading: i64, root: Member | None, depth: i64) -> bool:
         """Shove others off the cells of a step, and take it. A large walker may have to wait for that."""
         floor = self.floor
@@ -260,7 +265,8 @@ class GivingWay:
             fixed = blocker.shoved == self._round or (self._is_asking(blocker) and not self._backing)
             if blocker.walk._stance == STANDING and (fixed or not _can_be_moved(blocker, root)):
                 return False
-        if member.span > 1:
+        if member.span > 1 and root is not None:
+            floor.reserve(member, heading, root)
             self.searches.mark_step(member, member.node, member.node + member.graph.stride(heading))
         for blocker in blockers:
             if blocker.walk._stance == STANDING:
@@ -272,10 +278,7 @@ class GivingWay:
             self._step(member, heading)
             return True
         self._clearing += 1
-        if member.span > 1 and root is not None:
-            floor.reserve(member, heading, root)
-            return True
-        return False
+        return member.span > 1
 
     def _step(self, member: Member, heading: i64) -> None:
         walk = member.walk
@@ -290,7 +293,7 @@ class GivingWay:
         self.started.append(member)
 
     def _set_back(self, member: Member) -> None:
-        member.walk._idle += math.ceil(SETBACK * self.striding.space.tick_rate)
+        self.striding.lose_time(member, math.ceil(SETBACK * self.striding.space.tick_rate))
 
 
 def _promote(member: Member, over: Member) -> None:

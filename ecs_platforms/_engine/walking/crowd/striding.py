@@ -7,7 +7,7 @@ from mypy_extensions import i64
 
 from ....components.events import TileVisited
 from ...collision.space import Space
-from ...core.numbers import TOLERANCE, length
+from ...core.numbers import TOLERANCE, length, mix
 from ...platforms.aiming import aim
 from ...search.cells import step_x, step_y
 from ..itinerary import cell_under
@@ -87,9 +87,16 @@ class Striding:
     def _bear_holdup(self, member: Member) -> None:
         walk = member.walk
         walk._waited += 1
-        walk._idle += 1
+        self.lose_time(member, 1)
         if float(walk._waited) > HELD * self.space.tick_rate:
             self.loosen(member)
+
+    def lose_time(self, member: Member, ticks: int) -> None:
+        """Use up patience. With each second that an order of going leads nowhere, it may try another."""
+        walk, second = member.walk, math.ceil(self.space.tick_rate)
+        if walk._idle % second + ticks >= second and _coin(member.entity, self.space.now):
+            walk._demoted += 1
+        walk._idle += ticks
 
     def loosen(self, member: Member) -> None:
         """Take a member off the cells. The one that it held stays the next of its route."""
@@ -165,3 +172,7 @@ class Striding:
         guidance.plan(member)
         if nearby and same_goal:  # or being held up again and again would count as progress
             walk._best = min(best, walk._left)
+
+
+def _coin(entity: i64, now: i64) -> bool:
+    return mix(mix(mix(entity, now), entity * 7919), now) >> 20 & 1 == 1
