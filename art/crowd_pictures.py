@@ -115,7 +115,8 @@ def door_flow():
         return 60 + 76 * (width - 1), round(220 - 10 * rate, 1)
 
     parts = [
-        '<svg xmlns="http://www.w3.org/2000/svg" width="480" height="264" font-family="sans-serif" font-size="12">',
+        '<svg xmlns="http://www.w3.org/2000/svg" width="480" height="264"',
+        'font-family="sans-serif" font-size="12">',
         '<rect width="480" height="264" fill="white"/>',
         '<text x="250" y="256" text-anchor="middle">Width of the door, in cells</text>',
         '<text transform="translate(16 120) rotate(-90)" text-anchor="middle">Walkers a second</text>',
