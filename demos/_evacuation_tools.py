@@ -5,8 +5,8 @@ import pygame
 from ecs_platforms import AABB, Position, Walk, World
 from ecs_platforms.display import Frame
 
+from ._evacuation_building import Door, fill, set_door
 from ._widgets import caption
-from .evacuation import Door, fill, set_door
 
 ABOUT = "People with four walking speeds make for the nearest open exit, and never overlap."
 VIEW = (1280, 720)  # px of the world that the window shows

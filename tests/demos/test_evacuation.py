@@ -1,12 +1,13 @@
 from ecs_platforms import Walk
 from ecs_platforms.demos import evacuation
+from ecs_platforms.demos._evacuation_building import EXITS, TILE, fill
 from ecs_platforms.demos._evacuation_tools import Tools
 
 
 def test_nobody_leaves_while_the_exits_are_shut_and_all_do_once_one_opens():
     world = evacuation.build(6)
     tools = Tools(world)
-    exits = [(column * evacuation.TILE, row * evacuation.TILE) for column, row, _, _ in evacuation.EXITS]
+    exits = [(column * TILE, row * TILE) for column, row, _, _ in EXITS]
     for _, (walk,) in world.query(Walk):
         walk.speed = 600
     for door in exits:
@@ -16,5 +17,5 @@ def test_nobody_leaves_while_the_exits_are_shut_and_all_do_once_one_opens():
     tools.toggle_door_at(*exits[0])
     world.step(200)
     assert world.query(Walk) == []
-    evacuation.fill(world, 10)
+    fill(world, 10)
     assert len(world.query(Walk)) == 10
