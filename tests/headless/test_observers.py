@@ -55,6 +55,12 @@ def test_rays_measure_solids_hazards_and_chosen_components_but_not_through_walls
     np.testing.assert_allclose([left, up], [[100, 24, 100], [100, 100, 12]], atol=1e-3)
 
 
+def test_no_ray_slips_through_a_diagonal_wall():
+    world = World(TileMap.from_text("....\n..#.\n.#..\n...."))
+    player = world.spawn(Position(20, 20), AABB(8, 8))
+    assert RayObserver(1, length=100, direction=45)(world, player)[0, 0] == pytest.approx(0.08 * 2**0.5)
+
+
 def test_rays_meet_the_solids_that_raycast_does():
     world = scenes.mixed(1, bodies=4)
     world.step(30)

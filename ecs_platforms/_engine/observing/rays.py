@@ -1,4 +1,7 @@
-"""A fan of rays from an entity's center, with a channel for solids, for hazards and for each chosen class."""
+"""A fan of rays from an entity's center, with a channel for solids, for hazards and for each chosen class.
+
+These need only distances, and see hazards too, so they walk the cells themselves and make no hits.
+"""
 
 from typing import Any, Final, final
 
@@ -8,13 +11,74 @@ from mypy_extensions import i64
 from ...components._grid import Grid
 from ...components._shapes import Part
 from ...components.platforms import Kinematic
-from ..collision.rays import Ray
-from ..collision.terrain import cells_under
 from ..core.checks import check_position
+from ..core.geometry import MISS, entry_time
 from ..core.numbers import PI, cosine, floored, sine
 from .sights import FloatEye, Sight, Sights
 
 FIXED_CHANNELS: Final[i64] = 2
+SKIN: Final = 1e-6  # px by which each rectangle is grown, so that no ray slips between two corners
+
+
+@final
+class SightLine:
+    """One ray, and the shares of its length at which it has met a solid and a hazard."""
+
+    def __init__(self, x: float, y: float, dx: float, dy: float, floors: bool) -> None:
+        # A ray along a grid line belongs to the pixels right of or below it.
+        self.x: Final = x + 2.0 * SKIN if dx == 0.0 else x
+        self.y: Final = y + 2.0 * SKIN if dy == 0.0 else y
+        self.dx: Final = dx
+        self.dy: Final = dy
+        self.floors: Final = floors and dy > 0.0  # one-way floors are met only from above
+        self.wall = 1.0
+        self.hazard = MISS
+
+    def walk(self, grid: Grid) -> None:
+        """Visit the cells under the ray, column by column, until it has met a solid."""
+        width, height = float(grid.tile_width), float(grid.tile_height)
+        x, y = self.x - float(grid.left), self.y - float(grid.top)
+        first, last = _cells(x, x + self.dx, width, grid.columns)
+        for count in range(last - first + 1):
+            column = last - count if self.dx < 0.0 else first + count
+            enter, leave = 0.0, self.wall
+            if self.dx != 0.0:
+                one, other = (float(column) * width - x) / self.dx, (float(column + 1) * width - x) / self.dx
+                enter, leave = max(min(one, other), 0.0), min(max(one, other), self.wall)
+            if enter > self.wall:
+                return
+            top, bottom = _cells(y + self.dy * enter, y + self.dy * leave, height, grid.rows)
+            for row in range(top, bottom + 1):
+                shape = grid.cells[row * grid.columns + column]
+                if shape is not grid.empty:
+                    left, up = grid.left + column * grid.tile_width, grid.top + row * grid.tile_height
+                    self.wall = min(self.wall, self._to_parts(shape.solid, left, up, False))
+                    self.wall = min(self.wall, self._to_parts(shape.one_way, left, up, True))
+                    self.hazard = min(self.hazard, self._to_parts(shape.hazard, left, up, False))
+
+    def to_nearest(self, sights: list[Sight], as_platforms: bool) -> float:
+        nearest = MISS
+        for sight in sights:
+            x, y, size, kinematic = sight.position.x, sight.position.y, sight.size, sight.kinematic
+            one_way = as_platforms and kinematic is not None and bool(kinematic.one_way)
+            nearest = min(nearest, self._to_box(x, y, x + size.width, y + size.height, one_way))
+        return nearest
+
+    def unless_hidden(self, time: float) -> float:
+        return time if time <= self.wall else 1.0
+
+    def _to_parts(self, parts: list[Part], x: i64, y: i64, one_way: bool) -> float:
+        nearest = MISS
+        for part in parts:
+            left, top = float(x + part.left), float(y + part.top)
+            time = self._to_box(left, top, float(x + part.right), float(y + part.bottom), one_way)
+            nearest = min(nearest, time)
+        return nearest
+
+    def _to_box(self, left: float, top: float, right: float, bottom: float, one_way: bool) -> float:
+        top -= SKIN
+        time = entry_time(self.x, self.y, self.dx, self.dy, left - SKIN, top, right + SKIN, bottom + SKIN)
+        return MISS if one_way and not (self.floors and (top - self.y) / self.dy == time) else time
 
 
 @final
@@ -28,23 +92,20 @@ class RayEye(FloatEye):
 
     def fill(self, numbers: vec[float], at: i64, sights: Sights, me: Sight) -> None:
         check_position(me.entity, me.position)
-        grid, count = sights.space.grid, i64(len(self.across))
+        space, count = sights.space, i64(len(self.across))
         x, y = me.center()
         platforms = self._in_reach(sights.having(Kinematic), me)
-        spikes = self._spikes(grid, x, y)
         others = [self._in_reach(sights.having(kind), me) for kind in self.kinds]
         for index in range(count):
-            ray = Ray(x, y, self.across[index], self.down[index])
-            ray.cast_at_tiles(grid)
-            for sight in platforms:
-                kinematic = sight.kinematic
-                _meet(ray, sight, kinematic is not None and bool(kinematic.one_way))
-            wall, place = ray.time, at + index
-            numbers[place] = min(wall, 1.0)
-            numbers[place + count] = _nearest_part(ray, spikes, wall)
+            line = SightLine(x, y, self.across[index], self.down[index], not space.top_down)
+            line.wall = min(line.to_nearest(platforms, True), 1.0)
+            line.walk(space.grid)
+            place = at + index
+            numbers[place] = line.wall
+            numbers[place + count] = line.unless_hidden(line.hazard)
             place += FIXED_CHANNELS * count
             for group in others:
-                numbers[place] = _nearest_sight(ray, group, wall)
+                numbers[place] = line.unless_hidden(line.to_nearest(group, False))
                 place += count
 
     def _in_reach(self, sights: list[Sight], me: Sight) -> list[Sight]:
@@ -52,42 +113,11 @@ class RayEye(FloatEye):
         far = self.length + 1.0
         return [one for one in sights if one.overlaps(x - far, y - far, x + far, y + far) and one is not me]
 
-    def _spikes(self, grid: Grid, x: float, y: float) -> list[Part]:
-        """Return the hazardous rectangles of the tiles in reach, in world pixels."""
-        found: list[Part] = []
-        if not grid.has_hazards:
-            return found
-        far, across, down = i64(self.length) + 2, i64(floored(x)), i64(floored(y))
-        first_column, first_row, end_column, end_row = cells_under(
-            grid, across - far, down - far, across + far, down + far
-        )
-        for row in range(first_row, end_row):
-            for column in range(first_column, end_column):
-                left, top = grid.left + column * grid.tile_width, grid.top + row * grid.tile_height
-                for part in grid.cells[row * grid.columns + column].hazard:
-                    found.append(Part(left + part.left, top + part.top, left + part.right, top + part.bottom))
-        return found
 
-
-def _nearest_part(ray: Ray, parts: list[Part], wall: float) -> float:
-    ray.time, nearest = wall, 1.0
-    for part in parts:
-        if ray.meet(float(part.left), float(part.top), float(part.right), float(part.bottom), False, True):
-            nearest = ray.time
-    return nearest
-
-
-def _nearest_sight(ray: Ray, sights: list[Sight], wall: float) -> float:
-    ray.time, nearest = wall, 1.0
-    for sight in sights:
-        if _meet(ray, sight, False):
-            nearest = ray.time
-    return nearest
-
-
-def _meet(ray: Ray, sight: Sight, one_way: bool) -> bool:
-    x, y = sight.position.x, sight.position.y
-    return ray.meet(x, y, x + sight.size.width, y + sight.size.height, one_way, True)
+def _cells(one: float, other: float, size: float, count: i64) -> tuple[i64, i64]:
+    """Return the first and the last of the map's cells that a span touches."""
+    first, last = floored((min(one, other) - SKIN) / size), floored((max(one, other) + SKIN) / size)
+    return i64(max(first, 0.0)), i64(min(last, float(count - 1)))
 
 
 def _clean(value: float) -> float:
