@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import partial
 
-from ecs_platforms import Body, Controls, Entered, Sprite, Tile, Velocity
+from ecs_platforms import Character, Entered, Sprite, Tile
 
 from .parts import at, exit_and_coins, pickup, touched, won, world_of
 
@@ -49,9 +49,8 @@ class Tripwire:
 
 
 def build(flaw=None):
-    world, marks = world_of(MAP, gravity=0)
-    world.spawn(*at(marks["P"][0], 10, 10), Body(), Controls(), Runes(), Sprite(color="white"))
-    world.add_system(drive)
+    world, marks = world_of(MAP, top_down=True)
+    world.spawn(*at(marks["P"][0], 10, 10), Character(), Runes(), Sprite(color="white"))
     exit_and_coins(world, marks)
     for number, cell in enumerate(marks["r"] + (marks["f"] if flaw == "fourth rune" else [])):
         pickup(world, cell, "deepskyblue", Rune(f"rune {number}"))
@@ -61,11 +60,6 @@ def build(flaw=None):
     world.tiles[marks["V"][0]] = Tile.SOLID
     world.on(Entered, partial(on_entered, world, flaw, marks["V"][0]))
     return world
-
-
-def drive(world):
-    for _, (controls, velocity) in world.query(Controls, Velocity):
-        velocity.x, velocity.y = 100 * controls.x, 100 * controls.y
 
 
 def on_entered(world, flaw, vault, event):

@@ -8,6 +8,7 @@ import click
 from .. import COMPILED, __version__
 from ._demo import demo
 from ._errors import plain_warnings
+from ._explore import explore
 from ._fuzz import fuzz
 from ._info import info
 from ._new import new
@@ -27,7 +28,7 @@ _BUILD = (
 
 
 @click.group(
-    commands=[demo, new, play, replay, solve, fuzz, run, sweep, info],
+    commands=[demo, new, play, replay, solve, explore, fuzz, run, sweep, info],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, message=f"ecs-platforms %(version)s ({_BUILD}")

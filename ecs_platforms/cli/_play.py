@@ -12,6 +12,8 @@ from ..headless import Recording
 from ..levels import LevelError, Rooms
 from ..levels._rooms import OneRoom
 from ._errors import Refusal, drawing, reporting
+from ._game_runs import play_game
+from ._games import is_game
 from ._options import level_options, overrides_of, screenshot_option, seed_option, ticks_option
 from ._outputs import check_apart, output_option
 from ._stepping import HEADLESS_TICKS, run_headless
@@ -29,6 +31,9 @@ def play(
     watch: bool, ticks: int | None, screenshot: Path | None, seed: int, record: Path | None, **source: Any
 ) -> None:
     """Play LEVEL, a Tiled map or world or an LDtk project, in a window. Backspace rewinds."""
+    if is_game(source["level"]):
+        check_apart(source["level"], screenshot=screenshot, record=record)
+        return play_game(source, seed, ticks, screenshot, record, watch)
     if watch and record:
         raise Refusal("--watch cannot be combined with --record: a recording is of one level")
     check_apart(source["level"], screenshot=screenshot, record=record)

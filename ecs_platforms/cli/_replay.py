@@ -10,20 +10,24 @@ from ..headless import Recording
 from ..levels import load_level
 from ..world._differences import listed
 from ._errors import Refusal, drawing, reporting
+from ._game_runs import start_of
 from ._options import json_option
 from ._stepping import count_by_name, report
 
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
+@click.option(
+    "--game", metavar="MODULE:FUNCTION", help="Replay it under the rules of the game that this builds."
+)
 @click.option("--window", is_flag=True, help="Watch it. Backspace rewinds.")
 @json_option
-def replay(file: Path, window: bool, as_json: bool) -> None:
+def replay(file: Path, game: str | None, window: bool, as_json: bool) -> None:
     """Run the recording in FILE again, and report the first tick at which it differs."""
     with reporting(OSError, ValueError):
         recording = Recording.load(file)
-        world = recording.build()
-        if not (world.has(recording.player, AABB) and world.has(recording.player, Contacts)):
+        world = start_of(recording, game)
+        if not game and not (world.has(recording.player, AABB) and world.has(recording.player, Contacts)):
             raise Refusal(f"{file}: its player, entity {recording.player}, is not a body")
     events: Counter[str] = Counter()
     differs_at: int | None = None

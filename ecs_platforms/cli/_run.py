@@ -7,9 +7,11 @@ from typing import Any
 
 import click
 
-from .. import Character, World
+from .. import Controls, World
+from ..headless._searching.driver import first_player
 from ..headless._trace import each_tick, trace
 from ._errors import drawing, reporting
+from ._games import is_game, open_game
 from ._options import json_option, level_options, open_level, screenshot_option, seed_option
 from ._outputs import check_apart, output_option
 from ._stepping import report, run_headless
@@ -32,11 +34,11 @@ def run(
     as_json: bool,
     **source: Any,
 ) -> None:
-    """Simulate LEVEL without a window, and report how it ends."""
+    """Simulate LEVEL or MODULE:FUNCTION without a window, and report how it ends."""
     check_apart(source["level"], screenshot=screenshot, trace=trace_file, trails=trails)
     with reporting(OSError, ValueError), ExitStack() as outputs:
-        world = open_level(**source).build(seed)
-        player = world.query(Character)[0][0]
+        world = (open_game(source) if is_game(source["level"]) else open_level(**source)).build(seed)
+        player = first_player(world) if world.query(Controls) else None
         if trails:
             outputs.enter_context(_drawing_trails(world, trails))
         if trace_file:

@@ -2,18 +2,23 @@
 
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
-from .. import World
-from ..headless import Recording, Solution, _solver
-from ..headless._recording import steer
-from ..headless._trace import each_tick
+from .. import Character, World
+from ..headless import Solution, _solver
+from ..headless._searching.driver import first_player
+from ..headless._searching.moves import input_of, route_of
+from ..testing._exploring import api
+from ..testing._exploring.playthroughs import Source
 from ._errors import Refusal, drawing, reporting
-from ._options import json_option, level_options, open_level, overrides_of, read_point
+from ._games import open_subject
+from ._options import json_option, level_options, read_point
 from ._outputs import check_apart, output_option
 
 
@@ -25,68 +30,77 @@ from ._outputs import check_apart, output_option
 @click.option(
     "--budget",
     type=click.IntRange(min=1),
-    default=_solver.BUDGET,
     metavar="N",
-    help=f"Give up after simulating N ticks ({_solver.BUDGET:,}).",
+    help=f"Give up after simulating N ticks ({_solver.BUDGET:,}; with a --goal function, {api.BUDGET:,}).",
 )
 @json_option
 def solve(
     to: tuple[float, float] | None,
     out: Path | None,
     picture: Path | None,
-    budget: int,
+    budget: int | None,
     as_json: bool,
     **source: Any,
 ) -> None:
-    """Search for a route to the goal of LEVEL, and record it."""
-    level = open_level(**source)
-    target = to or level.goal
+    """Search for a route to the goal of LEVEL, or of the game that MODULE:FUNCTION builds, and record it.
+
+    For a game, --goal names a function of the world, or a class of event.
+    """
+    subject = open_subject(source)
+    target = to or subject.goal
     if target is None:
-        raise Refusal(f"{level.path} has no goal: say where to go with --to X,Y")
-    out = out or Path(f"{level.path.stem}-route.json")
+        how = "" if subject.module is None else ", or name a function with --goal"
+        raise Refusal(f"{source['level']} has no goal: say where to go with --to X,Y{how}")
+    out = out or Path(f"{subject.stem}-route.json")
     if picture and picture.suffix.lower() not in (".png", ".gif"):
         raise Refusal(f"--picture must end in .png or .gif, got {str(picture)!r}")
-    check_apart(level.path, out=out, picture=picture)
-    with reporting(OSError, ValueError):
-        solution = _search(level.build(), target, budget)
-        if solution.solved:
-            options = overrides_of(source)
-            recording = Recording(level.build(), solution.controls, level=level.path, options=options)
-            recording.save(out)
+    check_apart(source["level"], out=out, picture=picture)
+    with reporting(OSError, TypeError, ValueError):
+        world = subject.source.build()
+        runs = replace(subject.source, players=(first_player(world),))
+        if callable(target) or not world.has(runs.players[0], Character):
+            solution, draw = _explore(runs, target, budget)
         else:
-            picture = picture or Path(f"{level.path.stem}-explored.png")
-    if picture and solution.solved and picture.suffix.lower() == ".gif":
-        _film(level.build(), recording, picture)
-    elif picture:
+            solution = _search(world, runs.players[0], target, budget or _solver.BUDGET)
+            draw = partial(_draw, runs, target, solution)
+        route = route_of((input_of(controls),) for controls in solution.controls)
+        if solution.solved:
+            runs.recording(route).save(out)
+        else:
+            picture = picture or Path(f"{subject.stem}-explored.png")
+    if picture:
         with drawing():
-            from ..display.pictures.routes import save_route
-
-            explored = [] if solution.solved else solution.explored
-            save_route(level.build(), picture, target, solution.trail, explored)
+            if solution.solved and picture.suffix.lower() == ".gif":
+                runs.save(route, picture)
+            else:
+                draw(picture)
     _report(solution, out if solution.solved else None, picture, as_json)
     if not solution.solved:
         raise SystemExit(1)
 
 
-def _search(world: World, target: Sequence[float], budget: int) -> Solution:
+def _search(world: World, player: int, target: Sequence[float], budget: int) -> Solution:
     hidden = not sys.stderr.isatty()
     with click.progressbar(
         length=budget, label="Budget spent", show_eta=False, hidden=hidden, file=sys.stderr
     ) as bar:
-        return _solver.solve(world, target, budget=budget, progress=lambda steps: bar.update(steps - bar.pos))
+        return _solver.solve(
+            world, target, player=player, budget=budget, progress=lambda steps: bar.update(steps - bar.pos)
+        )
 
 
-def _film(world: World, recording: Recording, path: Path) -> None:
-    route = recording.controls
+def _explore(runs: Source, goal: Any, budget: int | None) -> tuple[Solution, Callable[[Path], None]]:
+    result = api.explore(runs, goal=goal, budget=budget or api.BUDGET, thorough=False, laws=False)
+    for finding in result.findings:
+        click.echo(f"Warning: {finding}", err=True)
+    solution = Solution("solved" if result.solved else "out of budget", result.ticks, result.controls, [], [])
+    return solution, result.draw
 
-    def press(tick: int) -> None:
-        if tick < len(route):
-            steer(world, recording.player, route[tick])
 
-    with drawing(), each_tick(world, press):
-        from ..display import save_animation
+def _draw(runs: Source, target: Sequence[float], solution: Solution, path: Path) -> None:
+    from ..display.pictures.routes import save_route
 
-        save_animation(world, path, ticks=len(route), player=recording.player)
+    save_route(runs.build(), path, target, solution.trail, [] if solution.solved else solution.explored)
 
 
 def _report(solution: Solution, out: Path | None, picture: Path | None, as_json: bool) -> None:

@@ -33,14 +33,18 @@ def count_by_name(events: Iterable[Event]) -> Counter[str]:
     return Counter(type(event).__name__ for event in events)
 
 
-def report(world: World, player: int, events: Counter[str], as_json: bool, **more: object) -> None:
-    place, box = world.get(player, Position), world.get(player, AABB)
-    grounded = world.get(player, Contacts).bottom
-    if as_json:
+def report(world: World, player: int | None, events: Counter[str], as_json: bool, **more: object) -> None:
+    """A game may have no player, or may have lost it."""
+    state = None
+    if player is not None and world.has(player, AABB):
+        place, box = world.get(player, Position), world.get(player, AABB)
+        grounded = world.has(player, Contacts) and world.get(player, Contacts).bottom
         state = {"x": place.x, "y": place.y, "width": box.width, "height": box.height, "grounded": grounded}
+    if as_json:
         facts = {"ticks": world.tick, "digest": world.digest(), "events": events, "player": state}
         click.echo(json.dumps(facts | more))
         return
     click.echo(f"ticks   {world.tick}\ndigest  {world.digest()}")
     click.echo(f"events  {', '.join(f'{name} {count}' for name, count in events.items()) or 'none'}")
-    click.echo(f"player  {place.x:.0f}, {place.y:.0f}, {'grounded' if grounded else 'in the air'}")
+    if state is not None:
+        click.echo(f"player  {state['x']:.0f}, {state['y']:.0f}, {'grounded' if grounded else 'in the air'}")

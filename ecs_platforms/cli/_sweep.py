@@ -7,11 +7,13 @@ from typing import Any
 
 import click
 
-from ..headless._batch import run_batch
+from ..headless._batch import Simulate, run_batch
 from ..headless._tables import TableFormat
-from ..headless._trials import PARAMETERS, trial_of
+from ..headless._trials import PARAMETERS, game_trial, trial_of
 from ..headless._workers import dask_executor
+from ..testing._exploring.actions import actions_in
 from ._errors import Refusal, reporting
+from ._games import is_game, open_game
 from ._options import level_options, open_level
 from ._outputs import output_option
 
@@ -49,6 +51,13 @@ def _read_value(text: str) -> float | None:
     return float(word)
 
 
+def _trial_for(source: dict[str, Any], ticks: int) -> Simulate:
+    if not is_game(source["level"]):
+        return trial_of(open_level(**source).build(), ticks)
+    game = open_game(source)
+    return game_trial(game.seeded(), ticks, actions_in(game.build()))
+
+
 @click.command()
 @level_options
 @click.option("--seeds", default="10", metavar="N|A:B", callback=_read_seeds, help="Seeds from 0 or A (10).")
@@ -73,12 +82,12 @@ def sweep(
     scheduler: str | None,
     **source: Any,
 ) -> None:
-    """Play LEVEL with random controls, for many seeds and settings, into one table."""
+    """Play LEVEL or MODULE:FUNCTION with random controls, for many seeds and settings, into one table."""
     if scheduler and workers is not None:
         raise Refusal("give either --scheduler or --workers, not both")
     try:
         with reporting(ImportError, OSError, ValueError):
-            trial = trial_of(open_level(**source).build(), ticks)
+            trial = _trial_for(source, ticks)
             with dask_executor(scheduler) if scheduler else nullcontext() as executor:
                 rows = run_batch(trial, seeds=seeds, grid=grid, executor=executor, workers=workers, out=out)
     except KeyboardInterrupt:

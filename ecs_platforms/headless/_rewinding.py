@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from io import IOBase
-from types import CellType, CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
+from types import BuiltinMethodType, CellType, CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
 from .._engine.core.checks import is_ours
@@ -65,6 +65,8 @@ class Rewinder:
             self._keep_function(value)
         elif isinstance(value, MethodType | staticmethod | classmethod):
             self._queue += [value.__func__, getattr(value, "__self__", None)]
+        elif isinstance(value, BuiltinMethodType):  # such as a list's `append`
+            self._queue.append(value.__self__)
         elif isinstance(value, partial):
             self._queue += [value.func, value.args, *value.keywords.values()]
         elif isinstance(value, CellType):

@@ -8,33 +8,35 @@ from typing import Literal
 from .._engine.planning.guide import Goal
 from .._engine.planning.origins import capture
 from .._engine.planning.search import EXHAUSTED, FOUND, Search
-from .._engine.planning.trial import PlanningSimulation, press
+from .._engine.planning.trial import PlanningSimulation
 from ..components import _checks
 from ..components.characters import Character, Controls
-from ..components.events import Crushed, FellOut, HazardTouched
-from ..components.motion import AABB, Position
-from ..components.rules import check_area
-from ..components.walking import Walk
-from ..world import Snapshot, World
+from ..world import World
 from ..world._world import internals
-from ._recording import steer
+from ._rehearsing import Rehearsal
+from ._searching.driver import DEATHS as DEATHS
+from ._searching.goals import edges_of
+from ._searching.jumps import controls_for
 
 BUDGET = 10_000_000
 _STEPS_A_REPORT = 50_000
 _WORLD_TICK_COST = 10  # steps that a whole world's tick counts as, and one more for each entity
+_FIRST_SHARE, _GAME_SHARE = 0.1, 0.7  # of the budget, at which a search of the game itself begins and ends
+_MOST_REFUSALS = 8  # of the planner's routes, before that
 
-DEATHS = (Crushed, FellOut, HazardTouched)
+Outcome = Literal["solved", "out of states", "out of budget"]
 
 
 @dataclass(frozen=True)
 class Solution:
     """What a search came to. Running out of states or of budget does not prove that there is no way."""
 
-    outcome: Literal["solved", "out of states", "out of budget"]
+    outcome: Outcome
     steps: int  # ticks that were simulated
     controls: list[Controls] = field(repr=False)  # one for each tick
     trail: list[tuple[float, float]] = field(repr=False)  # the player's center after each of them
     explored: list[tuple[int, int]] = field(repr=False)  # centers that the search got to
+    _refusal: str = field(default="", repr=False, compare=False, kw_only=True)  # why a route failed
 
     @property
     def solved(self) -> bool:
@@ -51,77 +53,98 @@ def solve(
 ) -> Solution:
     """Search for controls that bring a character's box onto a point, or an (x, y, width, height).
 
-    The world is left as it is. `player` is by default the first `Character`. `budget` counts simulated
-    ticks, and `progress` is called now and then with how many are spent.
+    A route counts only if it works under the world's own systems and handlers. They are run for that, and
+    the world is then put back as it was. `player` is by default the first `Character`. `budget` counts
+    simulated ticks, and `progress` is called now and then with how many are spent.
     """
-    goal = _goal(to)
+    edges = edges_of("to", to)
     budget = _checks.whole("budget", budget, 1)
     if player is None:
         player = next((entity for entity, _ in world.query(Character)), None)
         if player is None:
             raise ValueError("the world has no entity with a Character to plan for")
     world.get(player, Character)  # raises if it has none
-    player = int(player)
-    start = internals(world).history.peek()
-    copy = World()
-    copy.restore(start)
-    simulation = internals(copy).simulation
-    simulation.take_in()
-    trial = PlanningSimulation(simulation.space, copy.gravity, capture(simulation.space, player), player)
-    search = Search(trial, goal)
-
-    state = search.run(0)
-    while state != EXHAUSTED:
-        if state == FOUND:
-            controls = [_controls(move) for move in search.take_route()]
-            trail = _play(start, player, controls, goal)
-            if trail is not None:
-                return Solution("solved", trial.steps, controls, trail, list(search.places.values()))
-            trial.steps += len(controls) * (_WORLD_TICK_COST + len(simulation.space.entities))
-        if trial.steps >= budget:
-            return Solution("out of budget", trial.steps, [], [], list(search.places.values()))
-        if progress is not None:
-            progress(trial.steps)
-        state = search.run(min(trial.steps + _STEPS_A_REPORT, budget))
-    return Solution("out of states", trial.steps, [], [], list(search.places.values()))
+    solver = _Solver(world, int(player), Goal(*edges, False), Rehearsal(world, int(player), to), progress)
+    if solver.rehearsal.has_rules:  # which may open a way, or shut the one that the planner insists on
+        found = solver.plan(int(budget * _FIRST_SHARE), _MOST_REFUSALS) or solver.search(
+            int(budget * _GAME_SHARE)
+        )
+        return found or solver.plan(budget) or solver.failure()
+    return solver.plan(budget) or solver.failure()
 
 
 def describe_failure(solution: Solution) -> str:
+    refusal = f" The planner had a route, but in the real world it {solution._refusal}." * bool(
+        solution._refusal
+    )
     return (
-        f"No route was found: the search ran {solution.outcome} after {solution.steps:,} steps."
+        f"No route was found: the search ran {solution.outcome} after {solution.steps:,} steps.{refusal}"
         " There may still be a way."
     )
 
 
-def _goal(to: Sequence[float]) -> Goal:
-    if hasattr(to, "__len__") and len(to) == 4:
-        x, y, width, height = check_area("to", to)
-        return Goal(math.floor(x), math.floor(y), math.ceil(x + width), math.ceil(y + height), False)
-    left, top = (math.floor(_checks.coordinate("to", part)) for part in _checks.pair("to", to))
-    return Goal(left, top, left + 1, top + 1, False)
+class _Solver:
+    def __init__(
+        self,
+        world: World,
+        player: int,
+        goal: Goal,
+        rehearsal: Rehearsal,
+        progress: Callable[[int], object] | None,
+    ) -> None:
+        self.rehearsal, self._progress = rehearsal, progress
+        self._copy = World()
+        self._copy.restore(internals(world).history.peek())
+        simulation = internals(self._copy).simulation
+        simulation.take_in()
+        space = simulation.space
+        self._trial = PlanningSimulation(space, self._copy.gravity, capture(space, player), player)
+        self._search = Search(self._trial, goal)
+        self._entities = len(space.entities)
+        self._explored: list[tuple[int, int]] = []  # by the search of the game
+        self._refusal = ""
+        self._exhausted = False  # the planner
+        self._cut_short = False  # the search of the game
 
+    def plan(self, until: int, refusals: float = math.inf) -> Solution | None:
+        trial, search = self._trial, self._search
+        state = search.run(0)
+        while state != EXHAUSTED and refusals > 0:
+            if state == FOUND:
+                if solution := self._tried([controls_for(move) for move in search.take_route()]):
+                    return solution
+                refusals, self._refusal = refusals - 1, self.rehearsal.problem
+            if trial.steps >= until:
+                break
+            self._report(trial.steps)
+            state = search.run(min(trial.steps + _STEPS_A_REPORT, until))
+        self._exhausted = state == EXHAUSTED
+        return None
 
-def _controls(move: int) -> Controls:
-    controls = Controls()
-    press(controls, move)
-    return controls
+    def search(self, until: int) -> Solution | None:
+        cost, began = _WORLD_TICK_COST + self._entities // 8, self._trial.steps
+        most = (until - began) // cost
+        route, ticks, self._explored = self.rehearsal.search(
+            most, lambda done: self._report(began + done * cost)
+        )
+        self._trial.steps += ticks * cost
+        self._cut_short = ticks >= most
+        return None if route is None else self._tried(route)
 
+    def failure(self) -> Solution:
+        outcome: Outcome = "out of states" if self._exhausted and not self._cut_short else "out of budget"
+        return Solution(outcome, self._trial.steps, [], [], self._places(), _refusal=self._refusal)
 
-def _play(
-    start: Snapshot, player: int, route: list[Controls], goal: Goal
-) -> list[tuple[float, float]] | None:
-    """Return the trail of a route in a copy of the whole world; None if it comes to harm or falls short."""
-    world = World()
-    world.restore(start)
-    if world.has(player, Walk):
-        world.remove(player, Walk)
-    position, size = world.get(player, Position), world.get(player, AABB)
-    trail = []
-    for controls in route:
-        steer(world, player, controls)
-        for event in world.step():
-            if event.entity == player and isinstance(event, DEATHS):
-                return None
-        trail.append((position.x + size.width / 2, position.y + size.height / 2))
-    box = internals(world).space.box_of(player)
-    return trail if box is not None and goal.holds(box) else None
+    def _tried(self, route: list[Controls]) -> Solution | None:
+        trail = self.rehearsal.play(route)
+        if trail is not None:
+            return Solution("solved", self._trial.steps, route[: len(trail)], trail, self._places())
+        self._trial.steps += len(route) * (_WORLD_TICK_COST + self._entities)
+        return None
+
+    def _places(self) -> list[tuple[int, int]]:
+        return [*self._search.places.values(), *self._explored]
+
+    def _report(self, steps: int) -> None:
+        if self._progress is not None:
+            self._progress(steps)

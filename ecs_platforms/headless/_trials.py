@@ -4,7 +4,7 @@ import dataclasses
 import json
 import random
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -16,6 +16,8 @@ from ..world.saving.content import decode
 from ..world.saving.decoding import Decoder
 from ..world.saving.files import content_of
 from ._batch import Simulate
+from ._recording import steer
+from ._searching.driver import first_player
 from ._tables import Row
 
 TUNING = tuple(
@@ -30,39 +32,54 @@ def trial_of(world: World, ticks: int) -> Simulate:
     return partial(_trial, json.dumps(content_of(internals(world).history.state_to_keep("save"))), ticks)
 
 
+def game_trial(build: Callable[[int], World], ticks: int, actions: Sequence[str]) -> Simulate:
+    """Return one for a game with rules of its own, which each run builds from its seed."""
+    return partial(_game_trial, build, ticks, tuple(actions))
+
+
 def _trial(content: str, ticks: int, seed: int, **parameters: Any) -> Row:
     with world_of(World, decode(json.loads(content), Decoder(())), "the level") as world:
         world.random.seed(seed)
-        player, (character, controls, place) = world.query(Character, Controls, Position)[0]
-        _tune(world, character, parameters)
-        dice, next_change = random.Random(f"controls {seed}"), 0
-        events: Counter[str] = Counter()
-        max_x, min_y = place.x, place.y
-        for tick in range(ticks):
-            if tick == next_change:
-                next_change += dice.randint(5, 40)
-                controls.x = dice.choice((-1.0, 0.0, 1.0, 1.0))
-                controls.y = dice.choice((-1.0, 0.0, 0.0, 1.0))
-                controls.jump = dice.random() < 0.5
-            for event in world.step():
-                events[type(event).__name__] += event.entity == player
-            max_x, min_y = max(max_x, place.x), min(min_y, place.y)
-        counts = {column: events[name] for column, name in _COUNTED.items()}
-        return {
-            "x": place.x,
-            "y": place.y,
-            "max_x": max_x,
-            "min_y": min_y,
-            **counts,
-            "digest": world.digest(),
-        }
+        return _play(world, ticks, (), seed, parameters)
 
 
-def _tune(world: World, character: Character, parameters: Mapping[str, Any]) -> None:
+def _game_trial(
+    build: Callable[[int], World], ticks: int, actions: Sequence[str], seed: int, **parameters: Any
+) -> Row:
+    return _play(build(seed), ticks, actions, seed, parameters)
+
+
+def _play(world: World, ticks: int, actions: Sequence[str], seed: int, parameters: Mapping[str, Any]) -> Row:
+    player = first_player(world)
+    place, controls = world.get(player, Position), Controls()
+    _tune(world, player, parameters)
+    dice, next_change = random.Random(f"controls {seed}"), 0
+    events: Counter[str] = Counter()
+    max_x, min_y = place.x, place.y
+    for tick in range(ticks):
+        if tick == next_change:
+            next_change += dice.randint(5, 40)
+            controls.x = dice.choice((-1.0, 0.0, 1.0, 1.0))
+            controls.y = dice.choice((-1.0, 0.0, 0.0, 1.0))
+            controls.jump = dice.random() < 0.5
+            controls.held = [action for action in actions if dice.random() < 0.3]
+            steer(world, player, controls)
+        for event in world.step():
+            events[type(event).__name__] += event.entity == player
+        max_x, min_y = max(max_x, place.x), min(min_y, place.y)
+    counts = {column: events[name] for column, name in _COUNTED.items()}
+    return {"x": place.x, "y": place.y, "max_x": max_x, "min_y": min_y, **counts, "digest": world.digest()}
+
+
+def _tune(world: World, player: int, parameters: Mapping[str, Any]) -> None:
     tuning = dict(parameters)
     if "gravity" in tuning:
         world.gravity = tuning.pop("gravity")
-        tuning.setdefault("time_to_peak", None)  # or the player would keep a gravity of its own
+        if world.has(player, Character):
+            tuning.setdefault("time_to_peak", None)  # or the player would keep a gravity of its own
+    if not tuning:
+        return
+    character = world.get(player, Character)
     checked = dataclasses.replace(character, **tuning)
     for name in tuning:
         setattr(character, name, getattr(checked, name))

@@ -4,6 +4,7 @@ from ._checking import check_laws
 from ._exploring.api import explore
 from ._exploring.results import Exploration, Finding
 from ._failure import LawBroken
+from ._fuzzing import fuzz
 from ._reaching import assert_reachable
 from ._repeating import check_repeatable
 
@@ -15,4 +16,5 @@ __all__ = [
     "check_laws",
     "check_repeatable",
     "explore",
+    "fuzz",
 ]

@@ -1,4 +1,4 @@
-"""Hypothesis strategies. All fit one walled room, of 14 by 10 tiles of 8 px."""
+"""Hypothesis strategies: for your own game, and for one walled room of 14 by 10 tiles of 8 px."""
 
 from collections.abc import Sequence
 
@@ -10,9 +10,20 @@ except ModuleNotFoundError as error:
 
 from .. import Controls, PathFollow, Repeat, Tile, TileMap, World
 from . import _plans, _top_down_plans
+from ._exploring.deep_states import GameMachine, reachable_states
 from ._plans import Plan
 
-__all__ = ["Plan", "bodies", "control_sequences", "paths", "plans", "tile_maps", "worlds"]
+__all__ = [
+    "GameMachine",
+    "Plan",
+    "bodies",
+    "control_sequences",
+    "paths",
+    "plans",
+    "reachable_states",
+    "tile_maps",
+    "worlds",
+]
 
 
 def tile_maps(*, tiles: Sequence[Tile] = tuple(_plans.ALL_TILES)) -> st.SearchStrategy[TileMap]:

@@ -95,6 +95,11 @@ class Schedule:
             self._context.processors_by_class.clear()
             self._context.processors_by_class.update({type(one): one for one in systems})
 
+    @property
+    def stepping(self) -> bool:
+        """Whether a system or a handler is running."""
+        return self._stepping
+
     def check_between_ticks(self, action: str) -> None:
         if self.mid_tick:
             raise RuntimeError(f"{action}() cannot be called from a system; call it from a handler")

@@ -12,8 +12,7 @@ from make_recording import FIXTURE, scene
 from ecs_platforms import AABB, Body, Controls, Landed, Position, TileMap, Velocity, World, demos
 from ecs_platforms.cli import main
 from ecs_platforms.headless import Recording
-from ecs_platforms.testing import LawBroken, check_laws, strategies
-from ecs_platforms.testing._fuzzing import explore
+from ecs_platforms.testing import LawBroken, check_laws, fuzz, strategies
 
 
 class Each(esper.Processor):
@@ -97,7 +96,7 @@ def test_the_fuzzer_tells_a_room_from_a_trap(text, kinds):
             room.spawn(*esper.components_for_entity(2))
         return room
 
-    assert [finding.kind for finding in explore(build, 2, 60, 0, False)] == kinds
+    assert [finding.kind for finding in fuzz(build, runs=2, ticks=60)] == kinds
 
 
 def test_fuzz_writes_recordings_that_replay(tmp_path):

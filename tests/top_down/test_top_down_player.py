@@ -24,7 +24,7 @@ from ecs_platforms import (
     headless,
     testing,
 )
-from ecs_platforms.testing import _fuzzing
+from ecs_platforms.testing import fuzz
 
 EIGHT = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
 MAZE = """
@@ -155,4 +155,4 @@ def test_the_fuzzer_finds_a_gap_at_the_top(text, kinds):
     def build():
         return hero(TileMap.from_text(text), (19, 19))[0]
 
-    assert [finding.kind for finding in _fuzzing.explore(build, 4, 60, 0, False)] == kinds
+    assert [finding.kind for finding in fuzz(build, runs=4, ticks=60)] == kinds

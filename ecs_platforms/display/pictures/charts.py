@@ -9,7 +9,7 @@ from ...world import World
 from .._camera import Camera
 from .._font import lettering
 from .._pygame import pygame
-from .overview import draw_overview
+from .overview import around, draw_overview
 from .screenshots import save_still
 
 Point = tuple[float, float]
@@ -38,7 +38,7 @@ def save_chart(
     trail: Sequence[Point],
     findings: Sequence[Point],
 ) -> None:
-    level, camera = draw_overview(world, None if world.tiles else _around([*visited, *unreached]))
+    level, camera = draw_overview(world, None if world.tiles else around([*visited, *unreached]))
     veil = pygame.Surface(level.size, pygame.SRCALPHA, 32)
     for areas, name, alpha in ((visited, VISITED, 60), (traps, TRAP, 150)):
         for area in areas:
@@ -83,10 +83,3 @@ def _on_screen(camera: Camera, area: Area) -> pygame.Rect:
     x, y, width, height = area
     (left, top), (right, bottom) = camera.to_screen(x, y), camera.to_screen(x + width, y + height)
     return pygame.Rect(left, top, right - left, bottom - top)
-
-
-def _around(areas: Sequence[Area]) -> Area:
-    areas = areas or [(0, 0, 16, 16)]
-    left, top = min(area[0] for area in areas), min(area[1] for area in areas)
-    right, bottom = max(area[0] + area[2] for area in areas), max(area[1] + area[3] for area in areas)
-    return left, top, right - left, bottom - top

@@ -22,3 +22,11 @@ def draw_overview(world: World, area: Sequence[float] | None = None) -> tuple[py
     camera = Camera(zoom=zoom, bounds=area)
     RenderSystem(world, camera=camera).draw(surface)
     return surface, camera
+
+
+def around(areas: Sequence[Sequence[float]]) -> tuple[float, float, float, float]:
+    """Return the least (x, y, width, height) that holds some others."""
+    areas = areas or [(0, 0, 16, 16)]
+    left, top = min(area[0] for area in areas), min(area[1] for area in areas)
+    right, bottom = max(area[0] + area[2] for area in areas), max(area[1] + area[3] for area in areas)
+    return left, top, right - left, bottom - top

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ...world import World
 from .._pygame import pygame
-from .overview import draw_overview
+from .overview import around, draw_overview
 from .screenshots import save_still
 
 Points = Sequence[tuple[float, float]]
@@ -15,7 +15,9 @@ def save_route(
     world: World, path: str | os.PathLike[str], goal: Sequence[float], trail: Points, explored: Points
 ) -> None:
     """`goal` is a point or an (x, y, width, height)."""
-    surface, camera = draw_overview(world)
+    surface, camera = draw_overview(
+        world, None if world.tiles else around([(*one, 1, 1) for one in (*trail, *explored)])
+    )
     line = [camera.to_screen(*point) for point in trail]
     dots = {camera.to_screen(*point) for point in explored}
     x, y, width, height = (*goal, 0, 0)[:4]

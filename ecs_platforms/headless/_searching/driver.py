@@ -34,8 +34,8 @@ Test = Callable[[World], object]
 class Rules:
     """What the caller says about a game."""
 
-    goal: Test | None = None
-    lost: Test | None = None
+    goal: Test | type[Event] | None = None
+    lost: Test | type[Event] | None = None
     key: Callable[[World], Hashable] | None = None
     players: tuple[int, ...] | None = None
     actions: tuple[str, ...] = ()
@@ -71,6 +71,8 @@ class Driver:
         self._table = self.parts.context.entities
         self._first_spawned = self.parts.context.ids.coming
         self._random: Any = None
+        self.events: list[Event] = []  # of the latest tick
+        self.goal, self._lost = self._test_of(rules.goal), self._test_of(rules.lost)
         self._center = 0.0, 0.0
         self.cell_size, self.bounds = _grid_of(world, self.players[0])
         self._home = Position(self._position().x, self._position().y)
@@ -81,7 +83,7 @@ class Driver:
         """Play a move until its ticks are done or there is an incident, and return how many were."""
         self.incidents, self.restarted = [], False
         world, table, step, judge = self.world, self._table, self.parts.schedule.step, self.judge
-        goal, lost, leap = self.rules.goal, self.rules.lost, LEAP * max(self.cell_size)
+        goal, lost, leap = self.goal, self._lost, LEAP * max(self.cell_size)
         steering, position = list(zip(self.players, move, strict=True)), self._position()
         done = 0
         try:
@@ -95,6 +97,7 @@ class Driver:
                 was_x, was_y = position.x, position.y
                 done += 1
                 events = step(1) if 1 < done < ticks else self.careful_step()
+                self.events = events
                 if events or abs(position.x - was_x) + abs(position.y - was_y) > leap:
                     self._notice(events, was_x, was_y)
                     steering, position = list(zip(self.players, move, strict=True)), self._position()
@@ -112,6 +115,13 @@ class Driver:
             self.fail(error)
         self.ticks += done
         return done
+
+    def _test_of(self, given: Any) -> Test | None:
+        """A class of event stands for the tick in which one is reported."""
+        if isinstance(given, type) and issubclass(given, Event):
+            return lambda world: self.events and any(isinstance(event, given) for event in self.events)
+        test: Test | None = given
+        return test
 
     def play(self, route: Iterable[Hold]) -> None:
         """Play on through incidents, for as long as the run lasts."""
@@ -204,7 +214,7 @@ class Driver:
         return [Character in parts and self._falls(parts) for parts in tables]
 
     def _falls(self, parts: dict[type, Any]) -> bool:
-        if Body not in parts or getattr(self.world, "top_down", False):
+        if Body not in parts or self.world.top_down:
             return False
         own_gravity = Character in parts and parts[Character].time_to_peak is not None
         return own_gravity or bool(self.world.gravity * parts[Body].gravity_scale)

@@ -11,6 +11,7 @@ Hold = tuple[Move, int]  # and for how many ticks
 Route = list[Hold]
 
 IDLE: Input = (0.0, 0.0, False, ())
+LEANS = ((1.0, -1.0), (-1.0, -1.0), (1.0, 1.0), (-1.0, 1.0))
 LONGEST_HOLD = 16  # ticks between two looks at the state
 
 
@@ -46,10 +47,10 @@ class RandomPlayer:
         """`side_on` says of each player whether it runs and jumps, rather than moves every way alike."""
         self._random, self._side_on, self._actions = chance.random, side_on, actions
 
-    def run(self) -> Iterator[Hold]:
+    def run(self, lean: tuple[float, float] | None = None) -> Iterator[Hold]:
         """Yield holds without end."""
         dice, count = self._random, len(self._side_on)
-        styles = [self._style(side_on) for side_on in self._side_on]
+        styles = [self._style(side_on, lean) for side_on in self._side_on]
         if count > 1 and dice() < 0.6:  # one plays while the others keep their places
             active = int(dice() * count)
             styles = [style if index == active else _idle() for index, style in enumerate(styles)]
@@ -65,9 +66,9 @@ class RandomPlayer:
                 for _ in range(2 + int(dice() * 4)):
                     yield move, LONGEST_HOLD
 
-    def _style(self, side_on: bool) -> Iterator[Input]:
+    def _style(self, side_on: bool, lean: tuple[float, float] | None) -> Iterator[Input]:
         dice, actions = self._random, self._actions
-        lean_x, lean_y = (-1.0, 1.0)[dice() < 0.5], (-1.0, 1.0)[dice() < 0.5]
+        lean_x, lean_y = lean or LEANS[int(dice() * len(LEANS))]
         jumping = (0.0, 0.3, 0.5, 0.7)[int(dice() * 4)] if side_on else 0.2
         climbing, acting = (0.05, 0.2, 0.7)[int(dice() * 3)], (0.05, 0.3, 0.5)[int(dice() * 3)]
         while True:

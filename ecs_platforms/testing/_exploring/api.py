@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from ...components import _checks
 from ...components.controls import action_names
+from ...components.events import Event
 from ...headless._recording import find_player
 from ...headless._searching.driver import Rules, Test, first_player
 from ...headless._searching.goals import Arrival
@@ -28,11 +29,11 @@ MEMORY = 300
 def explore(
     build: Callable[[], World] | Level,
     *,
-    goal: Callable[[World], object] | Sequence[float] | None = None,
+    goal: Callable[[World], object] | type[Event] | Sequence[float] | None = None,
     invariant: Callable[[World], object] | None = None,
     key: Callable[[World], Hashable] | None = None,
     seed: int = 0,
-    lost: Callable[[World], object] | None = None,
+    lost: Callable[[World], object] | type[Event] | None = None,
     players: Iterable[int] | None = None,
     actions: Iterable[str] | None = None,
     budget: int = BUDGET,
@@ -60,7 +61,7 @@ def explore(
     )
     source = source_of(build)
     goal = build.goal if goal is None and isinstance(build, Level) else goal
-    referee = referee_for(source, goal, invariant, key, lost, players, actions, laws)
+    referee = Referee(*game_of(source, goal, invariant, key, lost, players, actions, laws))
     workers = None if workers is None else _checks.whole("workers", workers, 0)
     if executor is not None and not hasattr(executor, "submit"):
         raise TypeError(f"executor must be a concurrent.futures.Executor, got {executor!r:.80}")
@@ -88,16 +89,17 @@ def source_of(build: object) -> Source:
     return Source(build, ())
 
 
-def referee_for(
+def game_of(
     source: Source,
-    goal: Test | Sequence[float] | None = None,
+    goal: Callable[..., object] | Sequence[float] | None = None,
     invariant: Test | None = None,
     key: Callable[[World], Hashable] | None = None,
-    lost: Test | None = None,
+    lost: Callable[..., object] | None = None,
     players: Iterable[int] | None = None,
     actions: Iterable[str] | None = None,
     laws: bool = True,
-) -> Referee:
+) -> tuple[Game, World]:
+    """Check what the caller has given, and return it with a first build."""
     for name, given in (("invariant", invariant), ("key", key), ("lost", lost)):
         if given is not None and not callable(given):
             raise TypeError(f"{name} must be a function that takes a world, got {given!r:.80}")
@@ -113,7 +115,7 @@ def referee_for(
         if goal is None or callable(goal)
         else Arrival(goal, chosen[0] if chosen else first_player(world), "goal")
     )
-    return Referee(Game(source.build, Rules(test, lost, key, chosen, names), invariant, bool(laws)), world)
+    return Game(source.build, Rules(test, lost, key, chosen, names), invariant, bool(laws)), world
 
 
 def _players(world: World, players: Iterable[int]) -> tuple[int, ...]:

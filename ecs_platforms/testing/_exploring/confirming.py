@@ -1,5 +1,6 @@
 """Believing nothing that a search saw until a fresh build has done the same."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ..._engine.state.world_state import State
@@ -12,6 +13,7 @@ from ...world._differences import differences, listed
 from .referee import Game, Referee
 from .shortening import Shortener
 
+STRICT_COST = 4  # of a tick in which every law is watched
 HIDDEN_STATE = "Repeatable"
 _CAUSE = (
     "the game has state that snapshots do not hold. A fresh build that is given the same controls {}."
@@ -32,7 +34,11 @@ class Replay:
 
 
 class Confirmer:
-    def __init__(self, game: Game, searcher: Referee, shortening: int) -> None:
+    def __init__(
+        self, game: Game, searcher: Referee, shortening: int, make: Callable[[Game], Referee] = Referee
+    ) -> None:
+        """`shortening` is the ticks to spend on each incident. `make` returns a referee for a fresh build."""
+        self._make = make
         self._game, self._searcher, self._shortening = game, searcher, shortening
         self.hidden_state: tuple[Incident, Replay] | None = None
 
@@ -47,9 +53,8 @@ class Confirmer:
             return None
         searcher = self._searcher
         searcher.be_strict(kind == "law")
-        shortener = Shortener(
-            searcher, lambda: any(one.topic == topic for one in searcher.incidents), self._shortening
-        )
+        ticks = self._shortening // (STRICT_COST if kind == "law" else 1)
+        shortener = Shortener(searcher, lambda: any(one.topic == topic for one in searcher.incidents), ticks)
         route = shortener.shorten(first.route)
         searcher.be_strict(False)
         second = self._replay([(route, None)], topic, strict=kind in ("law", WIN))
@@ -78,7 +83,7 @@ class Confirmer:
             )
 
     def _replay(self, legs: list[tuple[Route, State | None]], topic: str | None, strict: bool) -> Replay:
-        referee, replay = Referee(self._game), Replay()
+        referee, replay = self._make(self._game), Replay()
         if referee.world is self._searcher.world:
             raise TypeError("build must return a new World each time")
         referee.be_strict(strict)

@@ -1,5 +1,6 @@
 """The course of one exploration: search, look for traps, and confirm."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -13,16 +14,17 @@ from ...headless._searching.archive import Node
 from ...headless._searching.driver import GONE, WIN, Incident, Place
 from ...headless._searching.moves import controls_of
 from ...headless._searching.search import Search, Session
-from .confirming import Confirmer, Replay
+from .confirming import Confirmer
 from .playthroughs import Source
 from .referee import Referee
-from .results import Area, Chart, Exploration, Finding
+from .results import Area, Chart, Exploration, Finding, finding_of
 from .traps import Trap, TrapFinder
 
 SEARCH_SHARE = 0.5  # of the budget, after which a game that is won is looked over for traps
 SHORTENING_SHARE = 0.08  # of the budget, on top of it, for each win or finding
 LEAST_FOR_TRAPS = 0.25  # of the budget, however late the win came
 OVERTIME = 0.4  # of the budget, on top of it, to follow up a state that looks like a trap
+PIT_SHARE = 1 / 3  # of all places, at most
 LULL = 0.08  # of the budget without a new state, after which a search with nothing left to win ends
 MOST_FINDINGS = 10  # besides soft locks
 
@@ -34,6 +36,7 @@ class Effort:
     escape: int  # ticks without news, for a soft lock
     memory: float
     thorough: bool
+    pits: bool = False  # without a win, look for small regions that cannot be left
 
 
 class Explorer:
@@ -65,12 +68,16 @@ class Explorer:
 
     def limit(self) -> int:
         """Return the tick at which the search ends, as things stand."""
-        return int(self._effort.budget * (SEARCH_SHARE if WIN in self.session.leads else 1))
+        return int(
+            self._effort.budget * (SEARCH_SHARE if WIN in self.session.leads or self._effort.pits else 1)
+        )
 
     def look_for_traps(self) -> None:
         effort = self._effort
-        if WIN in self.session.leads and effort.thorough and effort.escape and not self._won_at_start:
-            finder = TrapFinder(self.search, self._referee, effort.escape, f"{effort.seed}")
+        won = WIN in self.session.leads
+        if (won or effort.pits) and effort.thorough and effort.escape and not self._won_at_start:
+            roomy = math.inf if won else PIT_SHARE * len(self.search.archive.spots)
+            finder = TrapFinder(self.search, self._referee, effort.escape, f"{effort.seed}", roomy)
             end = max(effort.budget, self._referee.ticks + int(LEAST_FOR_TRAPS * effort.budget))
             finder.run(end, end + int(OVERTIME * effort.budget), self._shortening)
             self._traps = finder.traps
@@ -84,14 +91,14 @@ class Explorer:
         findings = []
         for lead in [lead for topic, lead in leads.items() if topic != WIN][:MOST_FINDINGS]:
             if (replay := confirmer.confirm(lead)) is not None and replay.incident is not None:
-                findings.append(self._finding(replay.incident, replay, lead.found_at))
-        locks = [self._soft_lock(trap) for trap in self._traps]
+                findings.append(finding_of(replay.incident, replay, lead.found_at, self._source))
+        locks = self.soft_locks()
         deepest = max((entry.node for entry in self.search.archive), key=lambda node: node.depth)
         confirmer.retrace(deepest, self._state_of(deepest))
         if confirmer.hidden_state is None:
             findings += locks
         else:  # what snapshots said of traps is worth nothing then
-            findings.insert(0, self._finding(*confirmer.hidden_state, referee.ticks))
+            findings.insert(0, finding_of(*confirmer.hidden_state, referee.ticks, self._source))
             self._traps = []
         unreached = self._unreached()
         return Exploration(
@@ -120,28 +127,19 @@ class Explorer:
         self.session.store.visit(node)
         return self._referee.state()
 
+    def soft_locks(self) -> list[Finding]:
+        return [self._soft_lock(trap) for trap in self._traps]
+
     def _soft_lock(self, trap: Trap) -> Finding:
         cells = len({place[:2] for place in trap.places})
+        way = "to the goal" if WIN in self.session.leads else "out"
         message = (
-            f"from here, {trap.search.spent:,} ticks of search found no way to the goal, nor to a death that"
+            f"from here, {trap.search.spent:,} ticks of search found no way {way}, nor to a death that"
             f" restarts the player. They got to {cells} cell{'s' * (cells != 1)}."
             " That is evidence of a trap, and not proof"
         )
         replay = self._confirmer.retrace(trap.search.start, self._state_of(trap.search.start))
-        return self._finding(Incident("soft_lock", "", message), replay, trap.found_at)
-
-    def _finding(self, incident: Incident, replay: Replay, found_at: int) -> Finding:
-        return Finding(
-            kind=incident.kind,
-            message=incident.message,
-            position=replay.trail[-1],
-            controls=controls_of(replay.route),
-            details=incident.details,
-            differences=replay.differences,
-            found_at=found_at,
-            _route=replay.route,
-            _source=self._source,
-        )
+        return finding_of(Incident("soft_lock", "", message), replay, trap.found_at, self._source)
 
     def _areas(self, places: set[Place]) -> list[Area]:
         width, height = self._referee.cell_size

@@ -28,6 +28,10 @@ class Source:
     level: Path | None = None
     options: Mapping[str, Any] = field(default_factory=dict)  # that the level was loaded with
     name: str | None = None  # as the command line knows `build`
+    stem: str | None = None  # of the files that are left
+
+    def __call__(self) -> World:
+        return self.build()
 
     def controls(self, route: Route, player: int) -> list[Controls]:
         if player not in self.players:
@@ -56,7 +60,9 @@ class Source:
         """Write a recording that is named by how it goes, so that another run never replaces it."""
         recording = self.recording(route, crashes)
         digest = next((tick.digest for tick in reversed(recording._ticks) if tick.digest), "start")
-        stem = self.level.stem if self.level else (self.name or name_of(self.build) or "game").split(":")[-1]
+        stem = self.stem or (
+            self.level.stem if self.level else (name_of(self.build) or "game").split(":")[-1]
+        )
         path = Path(folder) / f"{stem}-{kind}-{digest}.json"
         path.parent.mkdir(parents=True, exist_ok=True)
         recording.save(path)

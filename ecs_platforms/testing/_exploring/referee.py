@@ -45,7 +45,7 @@ class Referee(Driver):
         """A function of the caller's that raises before any tick is a mistake in the call, and no finding."""
         self.incidents = []
         self.check_invariant()
-        if self.rules.goal is not None and self.rules.goal(self.world):
+        if self.goal is not None and self.goal(self.world):
             self.incidents.append(Incident(WIN, WIN))
             self.over = True
 

@@ -2,11 +2,14 @@
 
 import os
 from dataclasses import dataclass, field
+from pathlib import Path
 from textwrap import indent
 
 from ...components.controls import Controls
-from ...headless._searching.moves import Route, length
+from ...headless._searching.driver import Incident
+from ...headless._searching.moves import Route, controls_of, length
 from ...world import Difference
+from .confirming import Replay
 from .playthroughs import FOLDER, Source
 
 Point = tuple[float, float]
@@ -39,6 +42,12 @@ class Finding:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a recording of it or, to a .gif, an animation."""
         self._source.save(self._route, path, self.kind == "error")
+
+    def _leave(self, folder: str | os.PathLike[str]) -> Path:
+        return self._source.leave(self._route, self.kind, folder, self.kind == "error")
+
+    def _told(self, recording: Path) -> str:
+        return f"{self}\n  Watch it with: {self._source.command(recording)}"
 
 
 @dataclass(frozen=True)
@@ -98,7 +107,9 @@ class Exploration:
         """
         __tracebackhide__ = True
         if self.findings or (self._has_goal and not self.solved):
-            raise AssertionError("\n".join([self._summary(), *(told(one, folder) for one in self.findings)]))
+            raise AssertionError(
+                "\n".join([self._summary(), *(one._told(one._leave(folder)) for one in self.findings)])
+            )
 
     def _summary(self) -> str:
         outcome = f"Won in {length(self._route):,} ticks. " if self.solved else ""
@@ -109,8 +120,15 @@ class Exploration:
         return f"{outcome}The search played {self.ticks:,} ticks, saw {self.states:,} states and has {found}."
 
 
-def told(finding: Finding, folder: str | os.PathLike[str]) -> str:
-    """Leave a recording of a finding, and return the finding with the command that shows it."""
-    source = finding._source
-    path = source.leave(finding._route, finding.kind, folder, finding.kind == "error")
-    return f"{finding}\n  Watch it with: {source.command(path)}"
+def finding_of(incident: Incident, replay: Replay, found_at: int, source: Source) -> Finding:
+    return Finding(
+        kind=incident.kind,
+        message=incident.message,
+        position=replay.trail[-1],
+        controls=controls_of(replay.route),
+        details=incident.details,
+        differences=replay.differences,
+        found_at=found_at,
+        _route=replay.route,
+        _source=source,
+    )

@@ -48,7 +48,9 @@ class Sign:
 class TrapFinder:
     """A search that is cut short by the budget says nothing. Only one that runs dry is evidence."""
 
-    def __init__(self, search: Search, referee: Referee, escape: int, seed: str) -> None:
+    def __init__(self, search: Search, referee: Referee, escape: int, seed: str, roomy: float) -> None:
+        """To get to more places than `roomy` is a way out too."""
+        self._roomy = roomy
         self._main, self._session, self._referee, self._seed = search, search.session, referee, seed
         self._patience = max(escape, 2 * search.longest_drought)  # a game that was hard to win gets longer
         self._settled: set[Key] = set()
@@ -112,8 +114,8 @@ class TrapFinder:
             wanted = max(self._patience, RUN_TICKS * len(search.archive.spots))
             return referee.ticks - search.last_news >= share * wanted
 
-        search.run(lambda: dry() or referee.ticks >= end)
-        if search.escaped:
+        search.run(lambda: dry() or referee.ticks >= end or len(search.archive.spots) > self._roomy)
+        if search.escaped or len(search.archive.spots) > self._roomy:
             self._session.sources.setdefault(EXIT, set()).add(next(iter(search.archive)).key)
             return False
         return dry()

@@ -1,0 +1,109 @@
+"""The commands, given `module:function` in place of a level."""
+
+import json
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from PIL import Image
+
+from ecs_platforms.cli import main
+
+GAME = """
+from corridors import *
+
+def build():
+    return locked()
+
+def broken():
+    return {}["level"]
+
+def crashing():
+    return locked(on_key=lambda world: 1 / 0)
+"""
+QUICK = ["--budget", "2000", "--escape", "500"]
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    (tmp_path / "my_game.py").write_text(GAME)
+    yield lambda *arguments: CliRunner().invoke(main, arguments, catch_exceptions=False)
+    sys.modules.pop("my_game", None)
+
+
+def facts(result, status=0):
+    assert result.exit_code == status, result.output
+    return json.loads(result.stdout)
+
+
+def test_explore_wins_and_the_recording_replays_only_under_the_games_rules(command):
+    found = facts(command("explore", "my_game:build", "--goal", "won", *QUICK, "--json"))
+    assert (found["solved"], found["findings"], Image.open(found["picture"]).format) == (True, [], "PNG")
+    replayed = facts(command("replay", found["recording"], "--game", "my_game:build", "--json"))
+    assert (replayed["differs_at"], replayed["ticks"]) == (None, found["ticks"])
+    assert replayed["player"]["x"] > 140
+
+    del sys.modules["my_game"]
+    refused = command("replay", found["recording"])
+    assert (refused.exit_code, "--game" in refused.stderr, "my_game" in sys.modules) == (2, True, False)
+
+
+def test_explore_prints_a_command_that_shows_each_finding(command):
+    result = command("explore", "my_game.py:build", "--invariant", "empty_handed", *QUICK, "--gif")
+    assert result.exit_code == 1
+    _, *arguments, window = shlex.split(result.stdout.split("Watch it with: ")[1].splitlines()[0])
+    assert (window, command(*arguments).exit_code) == ("--window", 0)
+    assert Image.open(Path(arguments[1]).with_suffix(".gif")).n_frames > 1
+
+
+@pytest.mark.parametrize("goal", [("--goal", "won"), ("--to", "152,24")])
+def test_solve_opens_the_door(command, goal):
+    found = facts(command("solve", "my_game:build", *goal, "--picture", "route.png", "--json"))
+    replayed = facts(command("replay", found["recording"], "--game", "my_game:build", "--json"))
+    assert replayed["player"]["x"] > 140
+
+
+def test_fuzz_finds_a_crash_and_a_pit(command):
+    for function, kind in (("crashing", "error"), ("pit", "soft_lock")):
+        found = facts(command("fuzz", f"my_game:{function}", "--runs", "5", "--ticks", "80", "--json"), 1)
+        assert [finding["kind"] for finding in found["findings"]] == [kind]
+
+
+def test_run_and_sweep_give_the_seed_to_a_function_that_takes_one(command):
+    run = lambda *arguments: facts(command("run", *arguments, "--ticks", "3", "--json"))["digest"]  # noqa: E731
+    assert run("my_game:seeded", "--seed", "1") != run("my_game:seeded") == run("my_game:build", "--seed", "1")
+    options = ["--seeds", "2", "--ticks", "60", "--set", "run_speed=60,120", "--workers", "1"]
+    assert command("sweep", "my_game:seeded", *options, "--out", "table.jsonl").exit_code == 0
+    rows = [json.loads(line) for line in Path("table.jsonl").read_text().splitlines()]
+    assert len({row["digest"] for row in rows}) == 4
+
+
+def test_play_records_a_game(command, monkeypatch):
+    monkeypatch.setattr("ecs_platforms.display.has_display", lambda: False)
+    assert command("play", "my_game:build", "--ticks", "5", "--record", "run.json").exit_code == 0
+    assert facts(command("replay", "run.json", "--game", "my_game:build", "--json"))["ticks"] == 5
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["run", "no_such_game:build"], "no module named no_such_game"),
+        (["run", "no_such_game.py:build"], "no file no_such_game.py"),
+        (["run", "my_game:biuld"], "no function named biuld"),
+        (["run", "my_game:broken"], "KeyError: 'level'"),
+        (["run", "my_game:Pocket"], "must return a World"),
+        (["run", "my_game:build", "--solid", "Walls"], "--solid is for a level"),
+        (["play", "my_game:build", "--watch"], "cannot reload"),
+        (["solve", "my_game:build"], "has no goal"),
+        (["explore", "my_game:build", "--goal", "victory"], "no function named victory"),
+        (["explore", "my_game:build", "--picture", "a.jpg"], "must end in .png"),
+    ],
+)
+def test_mistakes_are_named(command, arguments, cause):
+    result = command(*arguments)
+    assert result.exit_code == 2
+    assert cause in result.stderr

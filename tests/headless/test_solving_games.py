@@ -1,0 +1,77 @@
+"""`solve` and `assert_reachable`, in worlds that have rules of their own."""
+
+import pytest
+from corridors import DOOR, Pocket, after, locked, pocket, won
+
+from ecs_platforms import AABB, Character, Entered, Position, Sensor, Tile, TileMap, Velocity, World
+from ecs_platforms.headless import solve
+from ecs_platforms.testing import assert_reachable
+
+END = (168, 24)
+
+
+def corridor():
+    world = World(TileMap.from_text("############\n#..........#\n############"))
+    world.spawn(Position(18, 18), AABB(12, 14), Character())
+    world.spawn(Position(48, 16), AABB(8, 16), Sensor())
+    return world
+
+
+def shut(world):
+    world.on(Entered, lambda event: world.tiles.__setitem__((7, 1), Tile.SOLID))
+
+
+def send_back(world):
+    world.on(Entered, lambda event: world.teleport(1, 18, 18))
+
+
+def remove(world):
+    world.on(Entered, lambda event: world.despawn(1))
+
+
+def crash(world):
+    world.on(Entered, lambda event: 1 / 0)
+
+
+def blow(world):
+    world.add_system(lambda: world.get(1, Position).x > 90 and setattr(world.get(1, Velocity), "x", -300))
+
+
+@pytest.mark.parametrize(
+    ("rule", "why"),
+    [(shut, "fell short"), (send_back, "fell short"), (blow, "fell short"), (remove, "came to harm"), (crash, "raised Zero")],
+)
+def test_a_route_that_fails_under_the_worlds_rules_is_no_proof(rule, why):
+    world = corridor()
+    rule(world)
+    before = world.digest()
+    with pytest.raises(AssertionError, match=f"in the real world it {why}"):
+        assert_reachable(world, END, budget=12_000)
+    assert world.digest() == before
+
+
+def test_it_opens_a_door_and_leaves_no_trace():
+    heard = []
+    world = locked(on_key=heard.append)
+    key, before = world.get(2, Position), world.digest()
+    solution = solve(world, (152, 24), budget=300_000)
+    assert solution.solved
+    assert (world.digest(), heard, world.tiles[DOOR, 1], pocket(world)) == (before, [], Tile.SOLID, Pocket())
+    assert world.get(2, Position) is key
+    assert won(after(world, solution.controls))
+
+
+def test_what_a_game_does_about_a_win_is_no_part_of_the_way():
+    world = corridor()
+    world.on(Entered, lambda event: world.close())
+    assert solve(world, (48, 16, 8, 16)).solved
+    assert world.exists(1)
+
+
+def test_from_a_handler_it_warns_that_the_rules_are_not_tried():
+    world, found = corridor(), []
+    world.on(Entered, lambda event: found.append(solve(world, END).solved))
+    world.teleport(1, 48, 18)
+    with pytest.warns(RuntimeWarning, match="own rules"):
+        world.step()
+    assert found == [True]
