@@ -27,6 +27,7 @@ nav:
       - triggers.md
       - collisions.md
       - materials.md
+      - attachments.md
       - path-search.md
       - walking.md
       - crowds.md

@@ -9,8 +9,10 @@ if not (_Path(__file__).parent / "systems").is_dir():
 
 from . import steering
 from ._documents import SaveError
+from ._orbits import circle_path, pendulum_path
 from .components._notices import INTERPRETED as _INTERPRETED
 from .components.animations import Animation, Clip
+from .components.attachments import Attach
 from .components.bodies import Body, Contacts, Mount, Respawn
 from .components.characters import Character
 from .components.choices import Blocked, CharacterState, Inherit
@@ -24,6 +26,7 @@ from .components.events import (
     Event,
     Exited,
     FellOut,
+    Halted,
     HazardTouched,
     Landed,
     Mounted,
@@ -45,7 +48,7 @@ from .components.nodes import Action, Easing, PathNode, Repeat
 from .components.paths import PathFollow
 from .components.platforms import Kinematic, WallFollow
 from .components.route import Route
-from .components.sensors import Sensor
+from .components.sensors import Hazard, Sensor
 from .components.sprites import Sprite, Text
 from .components.tile import Tile
 from .components.tilemap import TileMap
@@ -70,6 +73,7 @@ __all__ = [
     "COMPILED",
     "Action",
     "Animation",
+    "Attach",
     "Blocked",
     "Body",
     "Boid",
@@ -93,6 +97,8 @@ __all__ = [
     "FellOut",
     "Flock",
     "Grab",
+    "Halted",
+    "Hazard",
     "HazardTouched",
     "Hit",
     "Inherit",
@@ -135,8 +141,10 @@ __all__ = [
     "WallFollow",
     "World",
     "Zone",
+    "circle_path",
     "find_path",
     "load_level",
+    "pendulum_path",
     "reachable",
     "spawn_boids",
     "steering",

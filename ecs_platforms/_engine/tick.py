@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from .attachments.stages import AimingAttachments, Attachments, LastAttachments
 from .bodies.drifting import Drifting
 from .bodies.physics import Physics
 from .bodies.surfaces import Friction, Springs
@@ -12,9 +13,11 @@ from .episodes.feature import EPISODES
 from .flocks.flocking import BoidEviction, Flocks
 from .items.tumbling import Items
 from .paths.following import Following
+from .paths.waiting import HaltedClocks
 from .planning.route_followers import RouteFollowers, RouteReports
 from .platforms.carrying import Carrying
 from .platforms.crushing import Crushing
+from .platforms.halting import Halting
 from .platforms.steering import Platforms
 from .sensors.sensing import Sensing
 from .simulation import Order
@@ -30,9 +33,9 @@ ORDER: Final = Order(
         "path": (Following, Timers),
         "walk": (Walking,),
         "flock": (Flocks,),
-        "kinematic": (Platforms,),
+        "kinematic": (Platforms, AimingAttachments),
         # After all that aims platforms, so that a rider moves in the same tick as its platform.
-        "mount": (Carrying, BoidEviction),
+        "mount": (Carrying, Halting, HaltedClocks, BoidEviction),
         "crush": (Crushing,),  # once every platform has moved and every way out has been tried
         # A body's own move comes on top of its carry.
         "physics": (
@@ -46,8 +49,13 @@ ORDER: Final = Order(
             RunnerStates,
             RouteReports,
         ),
-        "sensor": (Sensing, Elevations, Animating),  # on where everything ended up, and how it got there
-        "rigid": (Items,),  # items move nothing else, and need the platforms' whole move
+        "sensor": (
+            Attachments,
+            Sensing,
+            Elevations,
+            Animating,
+        ),  # on where everything ended up, and how it got there
+        "rigid": (Items, LastAttachments),  # items move nothing else, and need the platforms' whole move
     },
     (EPISODES,),  # which an environment plays between ticks
 )

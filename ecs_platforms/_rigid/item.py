@@ -4,12 +4,18 @@ import math
 
 import pymunk
 
-from .._engine.items.links import PymunkLink
+from .._engine.items.links import PymunkLink, pushed_as
 from ..components._outlines import BOX, Point
 from .polygons import convex_pieces, thickness
 
 STRIDE_SHARE = 0.4  # of its thickness: under a half, an overlap is undone on the side that it came from
 LEAST_STRIDE = 0.4
+ANY_ITEM = 1 << 31  # a category that every item has, and that no body looks for
+
+
+def categories(layers: int) -> int:
+    """Fold 64 layers into the 31 categories that pymunk has left."""
+    return (layers | layers >> 31 | layers >> 62 & 3) & ANY_ITEM - 1
 
 
 class Item(PymunkLink):
@@ -40,9 +46,14 @@ class Item(PymunkLink):
         return self.body
 
     def make_shapes(self, margin: float) -> list[pymunk.Shape]:
+        shapes: list[pymunk.Shape] = [
+            pymunk.Poly(self.body, piece, radius=margin) for piece in self._pieces()
+        ]
         if self.rigid.shape == "circle":
-            return [pymunk.Circle(self.body, min(self.half_width, self.half_height) + margin)]
-        return [pymunk.Poly(self.body, piece, radius=margin) for piece in self._pieces()]
+            shapes = [pymunk.Circle(self.body, min(self.half_width, self.half_height) + margin)]
+        for shape in shapes:
+            shape.filter = pymunk.ShapeFilter(categories=ANY_ITEM | categories(pushed_as(self.rigid)))
+        return shapes
 
     def _pieces(self) -> list[list[Point]]:
         shape, size = self.rigid.shape, self.size

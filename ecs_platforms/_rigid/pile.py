@@ -6,11 +6,12 @@ from typing import Any
 import pymunk
 from pymunk import batch
 
+from .._engine.collision.box import Box, overlaps
 from .._engine.collision.space import Space
 from .._engine.items.links import SLACK, show
 from .._engine.platforms.carrying import exact_place
 from .ground import Ground
-from .item import Item
+from .item import Item, categories
 from .surfaces import MOVING, ONE_WAY, RESTING, TILE, Surface, hold_from_above, skip_seams
 
 STEP_RATE, ITERATIONS = 240.0, 20  # what a tower of 10 needs
@@ -29,14 +30,16 @@ FIELDS = (
 
 
 class Deck:
-    """A platform's stand-in."""
+    """The stand-in of a platform, or of a body that is near a pushable item."""
 
-    def __init__(self, make_up: tuple[int, int, bool, float]) -> None:
-        width, height, one_way, conveyor = self.make_up = make_up
+    def __init__(self, make_up: tuple[int, int, bool, float, int | None]) -> None:
+        width, height, one_way, conveyor, mask = self.make_up = make_up
         self.body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
         self.surface = Surface(
             self.body, [(0, 0), (width, 0), (width, height), (0, height)], one_way, conveyor
         )
+        if mask is not None:
+            self.surface.filter = pymunk.ShapeFilter(mask=categories(mask))
         self.trip: object = None
 
 
@@ -52,6 +55,7 @@ class Pile:
         self._items: dict[int, Item] = {}  # by their bodies' ids
         self._decks: dict[int, Deck] = {}
         self._fast: dict[Item, None] = {}  # those that may go further than their stride in a step
+        self._pushable: dict[Item, None] = {}
         self._buffer = batch.Buffer()
 
     def is_empty(self) -> bool:
@@ -61,11 +65,14 @@ class Pile:
         item.place(body)  # or all shapes would enter the index at the origin
         self.space.add(body, *item.shapes)
         self._items[body.id] = item
+        if item.rigid.pushable:
+            self._pushable[item] = None
 
     def remove(self, item: Item, body: pymunk.Body) -> None:
         self.space.remove(*item.shapes, body)
         del self._items[body.id]
         self._fast.pop(item, None)
+        self._pushable.pop(item, None)
 
     def place(self, item: Item, body: pymunk.Body) -> None:
         item.place(body)
@@ -91,10 +98,10 @@ class Pile:
     def _aim_decks(self, starts: dict[int, tuple[float, float]]) -> None:
         rate = self.engine.tick_rate
         gone, self._decks = self._decks, {}
-        for box in self.engine.platforms.items:
-            if not (box.mask & ITEM_LAYER and box.layer):
-                continue
-            make_up = (box.width, box.height, box.one_way, box.belt)
+        platforms = [box for box in self.engine.platforms.items if box.mask & ITEM_LAYER and box.layer]
+        for box in platforms + self._pushers(starts):
+            belt, mask = (0.0, box.mask) if box.is_body else (box.belt, None)
+            make_up = (box.width, box.height, box.one_way, belt, mask)
             known = box.entity in gone and gone[box.entity].make_up == make_up
             deck = self._decks[box.entity] = gone.pop(box.entity) if known else Deck(make_up)
             end = exact_place(box)
@@ -108,9 +115,37 @@ class Pile:
         for deck in gone.values():
             self.space.remove(deck.surface, deck.body)
 
+    def _pushers(self, starts: dict[int, tuple[float, float]]) -> list[Box]:
+        """Return the bodies that may meet a pushable item in this tick."""
+        if not self._pushable:
+            return []
+        engine, found = self.engine, {}
+        awake = engine.agenda.bodies.ordered()
+        fastest = max(
+            (math.dist(starts.get(box.entity, exact_place(box)), exact_place(box)) for box in awake),
+            default=0,
+        )
+        for item in self._pushable:
+            reach = (
+                item.radius
+                + math.hypot(item.velocity.x, item.velocity.y) / engine.tick_rate
+                + fastest
+                + SLACK
+            )
+            x, y = item.position.x + item.half_width, item.position.y + item.half_height
+            area = int(x - reach), int(y - reach), int(x + reach), int(y + reach)
+            found.update({box.entity: box for box in engine.broad.bodies_in(*area) if overlaps(box, *area)})
+        return [found[entity] for entity in sorted(found)]
+
     def _refinement(self) -> int:
         """Return by how much to shorten the steps. What falls through the void slows nothing down."""
         needed, rate = 1.0, self.engine.tick_rate
+        if self._pushable:
+            speeds = [
+                deck.body.velocity.length for deck in self._decks.values() if deck.make_up[-1] is not None
+            ]
+            stride = min(item.stride for item in self._pushable)
+            needed = max(needed, max(speeds, default=0.0) / rate / (stride * self.steps))
         for item in self._fast:
             travel = math.hypot(item.velocity.x, item.velocity.y) / rate
             strides = travel / (item.stride * self.steps)

@@ -106,6 +106,11 @@ class Grid:
     def cell_of(self, index: i64) -> tuple[int, int]:
         return int(index % self.columns + self.first_column), int(index // self.columns + self.first_row)
 
+    def cell_rect(self, index: i64) -> tuple[i64, i64, i64, i64]:
+        left = self.left + index % self.columns * self.tile_width
+        top = self.top + index // self.columns * self.tile_height
+        return left, top, left + self.tile_width, top + self.tile_height
+
     def height_at(self, x: float, y: float) -> float:
         """Return the ground's height under a point, or 0 outside the map."""
         across = (x - float(self.left)) / float(self.tile_width)

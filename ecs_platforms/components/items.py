@@ -20,6 +20,8 @@ class Rigid(Watched):
     density: float = field(default=1.0, kw_only=True)  # mass for each square pixel
     friction: float = field(default=0.8, kw_only=True)
     bounce: float = field(default=0.0, kw_only=True)  # the share of its speed that it keeps
+    pushable: Any = field(default=False, kw_only=True)  # whether bodies hit and push it
+    layer: Any = field(default=1, kw_only=True)  # as which sensors, queries and bodies see it
 
     _still: int = field(default=0, init=False, repr=False)  # ticks, up to REST_TICKS
     _ghost: bool = field(default=False, init=False, repr=False)
@@ -43,6 +45,7 @@ class Rigid(Watched):
         _within("Rigid.density", self.density, 1e-6, 1e6)
         _within("Rigid.friction", self.friction, 0.0, 100.0)
         _within("Rigid.bounce", self.bounce, 0.0, 1.0)
+        _checks.bits("Rigid.layer", self.layer)
         shape = plain_shape(self.shape)
         if not isinstance(self.shape, (str, tuple)) or shape != self.shape:
             self.shape = shape

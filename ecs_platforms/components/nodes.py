@@ -115,6 +115,7 @@ class PathNode:
     delay: float = 0.0
     easing: Easing = Easing.LINEAR
     duration_scale: float = 1.0
+    arc: float = 0.0  # degrees clockwise through which the way to the next node in the list turns
     on_arrive: Sequence[Action] | Sequence[Sequence[Action]] = ()  # one chain, or several side by side
     on_leave: Sequence[Action] | Sequence[Sequence[Action]] = ()
 
@@ -123,6 +124,8 @@ class PathNode:
         _checks.coordinate("PathNode.y", self.y)
         _checks.not_negative("PathNode.delay", self.delay)
         _checks.positive("PathNode.duration_scale", self.duration_scale)
+        if not -360.0 < _checks.number("PathNode.arc", self.arc) < 360.0:
+            raise ValueError(f"PathNode.arc must be between -360 and 360 degrees, got {self.arc!r}")
         _checks.member("PathNode.easing", self.easing, Easing)
         for field in ("on_arrive", "on_leave"):
             object.__setattr__(self, field, _chains(f"PathNode.{field}", getattr(self, field)))

@@ -39,6 +39,8 @@ class PathFollow(PathClock):
     reverse: Any = field(default=False, kw_only=True)
     stopped: Any = field(default=False, kw_only=True)
     start_when_ridden: Any = field(default=False, kw_only=True)  # waits, and resumes as a body gets on
+    smooth: Any = field(default=False, kw_only=True)  # it curves through the nodes
+    phase: float = field(default=0.0, kw_only=True)  # the share of a whole cycle that is done as it starts
 
     node: int = field(default=0, init=False)  # the node that it is on, or left last
     finished: bool = field(default=False, init=False)
@@ -47,6 +49,8 @@ class PathFollow(PathClock):
     _next: int = field(default=-1, init=False, repr=False)  # where the leg ends; -1 while waiting
     _heading: int = field(default=1, init=False, repr=False)  # of a ping-pong
     _goal: int = field(default=-1, init=False, repr=False)  # the node to stop at, if any
+    _backward: bool = field(default=False, init=False, repr=False)  # against the list, on a curve
+    _turning: bool = field(default=False, init=False, repr=False)  # `turn_back` is yet to be taken in
     _ridden: bool = field(default=False, init=False, repr=False)
     _pending: tuple[Any, ...] = field(default=(), init=False, repr=False)  # (ticks to wait, Action)
     # The clock of the present wait or leg, in ticks: whole ones, and those left over from the last.
@@ -76,9 +80,13 @@ class PathFollow(PathClock):
         if self._next == -1 and not there:  # called away, so its wait is over
             self._ticks = self._left_over = self._span = 0.0
 
+    def turn_back(self) -> None:
+        """Go back the way that it came, from where it is, as a door does that has met someone."""
+        self._turning = not self._turning
+
     def reset(self) -> None:
         """Go back to the starting node, by a teleport at the coming tick."""
-        self._started = False
+        self._started = self._turning = False
         self._goal = -1
         self._pending = ()
         self.finished = False
@@ -91,6 +99,7 @@ class PathFollow(PathClock):
             if not isinstance(node, PathNode):
                 raise TypeError(f"PathFollow.nodes must hold PathNode(x, y) values, got {node!r}")
         _checks.positive("PathFollow.speed", self.speed)
+        _checks.share("PathFollow.phase", self.phase)
         _checks.member("PathFollow.repeat", self.repeat, Repeat)
         places = {(node.x, node.y) for node in nodes}
         if self.repeat is not Repeat.ONCE and len(places) == 1 and not any(node.delay for node in nodes):

@@ -150,12 +150,12 @@ class _Referee:
             judge(advance)
 
     def paths(self, advance: Run) -> None:
-        before = _timing.clocks(self.world)
+        before = _timing.clocks(self.world, False)
         self.breaches += _timing.on_time(self.world, before, self._events_of(advance))
 
     def platforms(self, advance: Run) -> None:
-        before = take_survey(self.space)
-        advance()
+        before, clocks = take_survey(self.space), _timing.clocks(self.world, True)
+        self.breaches += _timing.on_time(self.world, clocks, self._events_of(advance))
         moves = Moves(self.space, before, False)
         self.breaches += platforms_swept(moves) + carried(moves)
 

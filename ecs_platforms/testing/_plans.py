@@ -1,6 +1,6 @@
 """Hypothesis strategies for whole worlds, drawn as plain data so that one can be built twice."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,16 +8,19 @@ from hypothesis import strategies as st
 
 from .. import (
     AABB,
+    Attach,
     Body,
     Character,
     Controls,
     Easing,
+    Hazard,
     Kinematic,
     PathFollow,
     PathNode,
     Position,
     Repeat,
     Respawn,
+    Sensor,
     Tile,
     TileMap,
     Velocity,
@@ -47,6 +50,12 @@ ALL_TILES = [
     Tile(solid=Tile.SOLID.solid, friction=0.1, bounce=0.5),
     Tile(solid=Tile.HALF.solid, spring=200),
 ]
+
+ROLES: dict[str, Callable[[], object]] = {
+    "sensor": lambda: Sensor(platforms=True, sensors=True),
+    "hazard": Hazard,
+    "platform": Kinematic,
+}
 
 xs = st.integers(SIZE, SIZE * (COLUMNS - 2))
 ys = st.integers(SIZE, SIZE * (ROWS - 2))
@@ -86,11 +95,16 @@ class Plan:
     _pokes: list[Any]
     _zones: Sequence[Any] = ()
     _top_down: bool = False
+    _attachments: Sequence[Any] = ()
 
     def build(self) -> World:
         world = World(room(self._cells), top_down=self._top_down)
         for components in self._entities():
             world.spawn(*components)
+        for index, x, y, size, role in self._attachments:
+            parents = world.query(AABB)
+            parent = parents[index % len(parents)][0]
+            world.spawn(Attach(parent, x, y, mirror=True), AABB(size, size), ROLES[role]())
         return world
 
     def _entities(self) -> list[list[object]]:
@@ -117,6 +131,8 @@ class Plan:
             velocity.x, velocity.y = a, b
         elif action == "drop":
             world.drop_through(entity)
+        elif action == "move":
+            world.move(entity, a / 60, b / 60)
         elif action == "flip" and a > b:
             body.upside_down = not body.upside_down
         elif action == "throw" and world.has(entity, Character):
@@ -124,13 +140,31 @@ class Plan:
             (character.dash if index % 2 else character.knock_back)(a, b, time=0.05)
 
 
-nodes = st.builds(PathNode, xs, ys, delay=st.sampled_from([0.02, 0.1]), easing=st.sampled_from(Easing))
+nodes = st.builds(
+    PathNode,
+    xs,
+    ys,
+    delay=st.sampled_from([0.02, 0.1]),
+    easing=st.sampled_from(Easing),
+    arc=st.sampled_from([0, 0, 0, 90, -200]),
+)
 routes = st.lists(nodes, min_size=2, max_size=3)
 path_speeds = st.sampled_from([20, 60, 170, 600, 5000])
 platforms = st.tuples(
     st.integers(2, 40),
     st.integers(1, 16),
-    st.sampled_from([{}, {}, {}, {"one_way": True}, {"one_way": True}, {"bounce": 0.8, "friction": 3}]),
+    st.sampled_from(
+        [
+            {},
+            {},
+            {},
+            {"one_way": True},
+            {"one_way": True},
+            {"bounce": 0.8, "friction": 3},
+            {"halt": True},
+            {"halt": True},
+        ]
+    ),
     routes,
     path_speeds,
     st.sampled_from(Repeat),
@@ -151,12 +185,18 @@ body_options = st.fixed_dictionaries(
 extras = st.sampled_from([None, None, "character", "respawn"])
 bodies = st.tuples(xs, ys, st.integers(1, 14), st.integers(1, 14), speeds, speeds, body_options, extras)
 pokes = st.tuples(
-    st.sampled_from(["steer", "steer", "steer", "drop", "flip", "throw"]), st.integers(0, 9), speeds, speeds
+    st.sampled_from(["steer", "steer", "steer", "drop", "move", "flip", "throw"]),
+    st.integers(0, 9),
+    speeds,
+    speeds,
 )
 media = st.sampled_from(
     [{"gravity_scale": 0.3, "drag": 3, "swim": True}, {"push_x": 400}, {"gravity_scale": -1}]
 )
 zones = st.tuples(xs, ys, st.integers(8, 60), st.integers(8, 60), media)
+offsets = st.integers(-12, 12)
+roles = st.sampled_from(["sensor", "sensor", "hazard", "platform"])
+attachments = st.tuples(st.integers(0, 16), offsets, offsets, st.integers(1, 16), roles)
 scatters = st.builds(
     Plan,
     cells(),
@@ -164,6 +204,7 @@ scatters = st.builds(
     st.lists(platforms, max_size=4),
     st.lists(pokes, max_size=7),
     st.lists(zones, max_size=1),
+    _attachments=st.lists(attachments, max_size=3),
 )
 
 # Things that are scattered at random seldom line up, so these scenes line them up.
@@ -196,7 +237,14 @@ def ramps(draw: st.DrawFn) -> Plan:
         for column in range(foot + level, COLUMNS - 1)
     ]
     sweep = [PathNode(SIZE, SIZE), PathNode(SIZE * (COLUMNS - 4), SIZE)]
-    wall: Any = (2, FLOOR - SIZE, {}, sweep, draw(st.sampled_from([170, 240, 600])), Repeat.ONCE)
+    wall: Any = (
+        2,
+        FLOOR - SIZE,
+        {"halt": draw(seldom)},
+        sweep,
+        draw(st.sampled_from([170, 240, 600])),
+        Repeat.ONCE,
+    )
     return Plan(hill, row, [wall], [])
 
 
@@ -215,7 +263,14 @@ def traps(draw: st.DrawFn) -> Plan:
     x, (width, height) = draw(st.integers(2 * SIZE, SIZE * (COLUMNS - 4))), draw(sizes)
     victim: Any = (x, FLOOR - height, width, height, 0, 0, {}, "respawn")
     stroke = [PathNode(x - SIZE, 2 * SIZE), PathNode(x - SIZE, FLOOR - 4 * SIZE, delay=0.02)]
-    press: Any = (4 * SIZE, 4 * SIZE, {}, stroke, draw(st.sampled_from([170, 600, 5000])), Repeat.PING_PONG)
+    press: Any = (
+        4 * SIZE,
+        4 * SIZE,
+        {"halt": draw(seldom)},
+        stroke,
+        draw(st.sampled_from([170, 600, 5000])),
+        Repeat.PING_PONG,
+    )
     return Plan(
         [], [victim, *draw(st.lists(bodies, max_size=3))], [press, *draw(st.lists(platforms, max_size=3))], []
     )

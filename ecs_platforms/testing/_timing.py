@@ -3,23 +3,33 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from .._engine.collision.box import HALTED
 from .._engine.laws.survey import Breach
 from .._engine.paths.easing import CURVES
+from .._engine.paths.journey import Journey
+from .._engine.platforms.aiming import halts
 from ..components.events import Event, NodeArrived, NodeLeft
 from ..components.motion import Position
 from ..components.paths import PathFollow
 from ..components.platforms import Kinematic
 from ..world import World
+from ..world._world import internals
 
 Clocks = dict[int, tuple[PathFollow, float, float]]  # the ticks spent in a wait or leg, and its length
 
 
-def clocks(world: World) -> Clocks:
+def clocks(world: World, halting: bool) -> Clocks:
+    """A platform that may halt has its clock run once it has moved, and so is judged apart."""
     return {
-        e: (one, one._ticks + one._left_over, one._span)
-        for e, (one,) in world.query(PathFollow)
-        if _runs(one)
+        entity: (one, one._ticks + one._left_over, one._span)
+        for entity, (one,) in world.query(PathFollow)
+        if _runs(one) and _halts(world, entity) == halting
     }
+
+
+def _halts(world: World, entity: int) -> bool:
+    box = internals(world).space.platforms.get(entity)
+    return box is not None and halts(box)
 
 
 def on_time(world: World, before: Clocks, events: Sequence[Event]) -> Iterator[Breach]:
@@ -46,6 +56,11 @@ def _fault(
 ) -> str | None:
     rate, nodes = world.tick_rate, follow.nodes
     slack = 1e-6 + 2e-9 * rate
+    journey = Journey(internals(world).space, entity, follow)
+    if follow.smooth or any(node.arc for node in nodes):
+        journey.read()
+    box = internals(world).space.platforms.get(entity)
+    waited = 1.0 if box is not None and box.touch & HALTED and halts(box) else 0.0  # at the most
     for number, event in enumerate(events, 1):
         spent -= span
         if spent < -slack:
@@ -53,15 +68,21 @@ def _fault(
         node = nodes[event.index]
         span = node.delay * rate
         if isinstance(event, NodeLeft):
-            goal = nodes[events[number].index if number < len(events) else follow._next]
-            span = math.dist((node.x, node.y), (goal.x, goal.y)) / follow.speed * node.duration_scale * rate
-    if spent > span + slack:
+            goal = events[number].index if number < len(events) else follow._next
+            bend = journey.bend_between(event.index, goal, follow._backward)
+            distance = (
+                math.dist((node.x, node.y), (nodes[goal].x, nodes[goal].y)) if bend is None else bend.length
+            )
+            span = distance / follow.speed * node.duration_scale * rate
+    if spent - waited > span + slack:
         return f"its next event is {spent - span:g} ticks late"
-    if abs(lost := spent - follow._ticks - follow._left_over) > slack:
+    if not -slack <= (lost := spent - follow._ticks - follow._left_over) <= waited + slack:
         return f"its clock lost {lost:g} ticks"
     start, end = nodes[follow.node], nodes[follow.node if follow._next == -1 else follow._next]
     done = CURVES[start.easing].at((follow._ticks + follow._left_over) / span) if span > 0 else 0.0
     due = (start.x + (end.x - start.x) * done, start.y + (end.y - start.y) * done)
+    if journey.bends is not None:
+        due = journey.place()
     place = world.get(entity, Position)
     rounding = 0.5 if world.has(entity, Kinematic) else 0.0
     if max(abs(place.x - due[0]), abs(place.y - due[1])) > rounding + 1e-3:

@@ -4,9 +4,11 @@ import contextlib
 from collections.abc import Iterable
 from typing import Any
 
+from .._engine.attachments.family import Family
 from .._engine.core.selections import Selections
 from .._engine.simulation import Simulation
 from ..components import _checks
+from ..components.attachments import Attach
 from ._context import Context
 
 
@@ -23,6 +25,7 @@ class Entities:
         self._context, self._simulation = context, simulation
         self._table, self._dead, self._touched = context.entities, context.dead, context.touched
         self._changes = simulation.space.changes
+        self._family: Family = simulation.space.part(Family)
         self._selections = Selections(self._table, self._changes)
         simulation.space.stages.append(self._selections)
 
@@ -48,13 +51,22 @@ class Entities:
         self._simulation.admit(entity, parts)
         ids.coming += 1
         self.install(entity, parts)
+        if Attach in parts:
+            self._family.welcome(entity)
         return entity
 
     def despawn(self, entity: int) -> None:
         self.check_open()
         _checks.not_a_flag("entity", entity)
         if entity in self._table or entity in self._changes.entries:
+            self._remove_attachments(int(entity))
             self.uninstall(int(entity))
+
+    def _remove_attachments(self, entity: int) -> None:
+        if any(Attach in self._table.get(one, ()) for one in self._touched):
+            self.sync_quietly()
+        for dependent in self._family.dependents(entity):
+            self.uninstall(dependent)
 
     def exists(self, entity: int) -> bool:
         return entity in self._table and entity not in self._dead and not _checks.is_flag(entity)
@@ -159,13 +171,19 @@ class Entities:
             self._dead.discard(entity)
         if not self.exists(entity):
             if entity in self._changes.entries:
+                orphans = self._family.dependents(entity)
                 self._simulation.unbind(entity)
+                for orphan in orphans:
+                    self.uninstall(orphan)
         elif not self._simulation.is_bound(entity):
             self._recompose(entity, dict(self._table[entity]))
 
     def _recompose(self, entity: int, parts: dict[type, Any]) -> None:
         self._simulation.admit(int(entity), parts)
+        known = self._family.links.get(int(entity))
         self.install(int(entity), parts)
+        if Attach in parts and (known is None or known.attach is not parts[Attach]):
+            self._family.welcome(int(entity))
 
 
 def classes(option: str, given: Any) -> tuple[type, ...]:

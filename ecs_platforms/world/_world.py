@@ -1,5 +1,6 @@
 """A world, as users see it. Each method hands its work to one of the parts in _internals.py."""
 
+import math
 import os
 import random
 from collections.abc import Callable, Iterable, Sequence
@@ -7,6 +8,7 @@ from typing import Any, Self, TypeVar, overload
 
 import esper
 
+from .._engine.collision import queries
 from .._engine.state.world_state import State
 from ..components import _checks
 from ..components._grid import grid_of
@@ -263,19 +265,100 @@ class World:
         """Let one body fall through the one-way floor that it stands on, at the coming tick."""
         self._parts.places.drop_through(entity)
 
-    def overlapping(self, x: float, y: float, width: float, height: float) -> list[int]:
+    def move(self, entity: int, dx: float, dy: float) -> list[Hit]:
+        """Move a body now, sliding along what it meets, and return a `Hit` for each axis that was stopped.
+
+        It shoves and carries as in a tick, and its `Velocity` is left alone.
+        """
+        return self._parts.places.move(entity, dx, dy, self._parts.schedule.mid_tick)
+
+    # Queries. A `mask` picks entities by their layers, and `having` by their components.
+
+    def sweep(self, entity: int, dx: float, dy: float) -> Hit | None:
+        """Return the first thing that a box would meet on a straight move, or None. Nothing changes.
+
+        The hit's `x` and `y` are where its top-left would stop.
+        """
+        return self._parts.places.sweep(entity, dx, dy)
+
+    def touching(self, entity: int, side: str | None = None) -> list[Hit]:
+        """Return what a box touches: all, or on its "left", "right", "top" or "bottom"."""
+        return self._parts.places.touching(entity, side)
+
+    def slope_under(self, entity: int) -> float | None:
+        """Return the px that the ground under a box rises for each px to the right, or None in the air."""
+        return self._parts.places.slope_under(entity)
+
+    def overlapping(
+        self,
+        x: float,
+        y: float,
+        width: float,
+        height: float,
+        *,
+        mask: int | None = None,
+        having: Classes = (),
+    ) -> list[int]:
         """Return, in id order, the entities whose `AABB` overlaps a rectangle. Touching does not count."""
-        return self._parts.places.overlapping(x, y, width, height)
+        parts = self._parts
+        return queries.overlapping(parts.space, x, y, width, height, parts.places.wanted(mask, having))
+
+    def at_point(self, x: float, y: float, *, mask: int | None = None, having: Classes = ()) -> list[int]:
+        """Return, in id order, the entities whose `AABB` holds a point."""
+        return queries.at_point(self._parts.space, x, y, self._parts.places.wanted(mask, having))
+
+    def in_circle(
+        self, x: float, y: float, radius: float, *, mask: int | None = None, having: Classes = ()
+    ) -> list[int]:
+        """Return, in id order, those whose `AABB`, or else `Position`, is within `radius` of a point."""
+        return queries.in_circle(self._parts.space, x, y, radius, self._parts.places.wanted(mask, having))
+
+    def nearest(
+        self,
+        x: float,
+        y: float,
+        *,
+        within: float = math.inf,
+        mask: int | None = None,
+        having: Classes = (),
+        ignore: Iterable[int] = (),
+    ) -> int | None:
+        """Return the entity whose `AABB`, or else `Position`, is nearest to a point, or None."""
+        return queries.nearest(
+            self._parts.space, x, y, within, self._parts.places.wanted(mask, having, ignore)
+        )
 
     def raycast(
-        self, start: Sequence[float], end: Sequence[float], *, mask: int = -1, ignore: Iterable[int] = ()
+        self,
+        start: Sequence[float],
+        end: Sequence[float],
+        *,
+        mask: int = -1,
+        ignore: Iterable[int] = (),
+        having: Classes = (),
+        tiles: bool = True,
     ) -> Hit | None:
         """Return the first tile, platform or body on the line between two points, or None.
 
-        It meets the boxes whose layer is in `mask`, but not one that it starts inside, and meets
-        one-way floors only from above.
+        It passes a box that it starts inside, and meets one-way floors only from above. With `having`, it
+        meets the boxes that have that component, solid or not, and no others.
         """
-        return self._parts.places.raycast(start, end, mask, ignore)
+        places = self._parts.places
+        return places.raycast(start, end, places.wanted(mask, having, ignore), tiles)
+
+    def raycast_all(
+        self,
+        start: Sequence[float],
+        end: Sequence[float],
+        *,
+        mask: int = -1,
+        ignore: Iterable[int] = (),
+        having: Classes = (),
+        tiles: bool = True,
+    ) -> list[Hit]:
+        """Do as `raycast` does, but return a `Hit` for every box and cell on the line, nearest first."""
+        places = self._parts.places
+        return places.raycast_all(start, end, places.wanted(mask, having, ignore), tiles)
 
     # State
 

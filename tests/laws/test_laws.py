@@ -380,6 +380,7 @@ def test_crushed_never_under_open_sky(hill, sizes, speed, order):
 @given(st.data(), st.randoms(use_true_random=False))
 def test_any_creation_order_gives_the_same_places(plans, data, chance):
     plan = data.draw(plans)
+    plan._attachments = ()  # they name their parents by id
     first, second = plan.build(), World(_plans.room(plan._cells))
     shuffled = list(enumerate(plan._entities(), 1))
     chance.shuffle(shuffled)

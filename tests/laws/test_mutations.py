@@ -39,7 +39,7 @@ MUTATIONS = [
         "pass",
     ),
     ("test_crushed", "platforms/carrying", "depth, PRESS) == depth", "depth, PRESS) >= depth - 1"),
-    ("test_on_time", "paths/following", "follow._left_over = excess", "follow._left_over = 0.0"),
+    ("test_on_time", "paths/journey", "follow._left_over = excess", "follow._left_over = 0.0"),
     (
         "test_repeatable",
         "collision/box",

@@ -6,7 +6,7 @@ from typing import ClassVar, Final, final
 from mypy_extensions import i64
 
 from ...components._checks import LIMIT
-from ..collision.box import CRUSHED, DOWN, LEFT, RIGHT, STUCK, UP, Box, in_line, offset
+from ..collision.box import CRUSHED, DOWN, LEFT, RIGHT, STUCK, Box, in_line, offset, queue_place
 from ..collision.box_parts import NOBODY
 from ..collision.contacts import update_contacts
 from ..collision.impacts import gravity_on, stop
@@ -47,7 +47,7 @@ class Physics(Stage):
         else:
             self._move_all()
         update_contacts(self.space, True)
-        after_moves(self.space)
+        after_moves(self.space, self.space.agenda.bodies.ordered())
         deliver_reports(self.space)
 
     def _move_all(self) -> None:
@@ -67,7 +67,7 @@ class Physics(Stage):
         if len(self._held_up) > 0:
             held_up, self._held_up = self._held_up, []
             if len(held_up) > 1:
-                held_up.sort(key=_queue_place)
+                held_up.sort(key=queue_place)
             for body in held_up:
                 self._travel(body, SHOVE)
             self.group.pinned.clear()
@@ -215,12 +215,3 @@ class Physics(Stage):
             body.grounded = way == body.down and not bounced
         body.mark_stale()
         return True
-
-
-def _queue_place(body: Box) -> int:
-    ahead: i64 = 0
-    if body.move.due_x != 0:
-        ahead += body.edge(RIGHT if body.move.due_x > 0 else LEFT)
-    if body.move.due_y != 0:
-        ahead += body.edge(DOWN if body.move.due_y > 0 else UP)
-    return int(-ahead)

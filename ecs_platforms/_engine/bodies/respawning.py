@@ -36,6 +36,10 @@ class Respawning:
                 self._respawn(body, respawn)
         self.placing.settle()
 
+    def minds_hazards(self, body: Box) -> bool:
+        respawn = self._of(body)
+        return respawn is not None and bool(respawn.on_hazard)
+
     def _of(self, body: Box) -> Respawn | None:
         components = self.entities.get(int(body.entity))
         return None if components is None else components.get(Respawn)

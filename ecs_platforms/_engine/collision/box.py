@@ -308,3 +308,13 @@ def standing_order(box: Box) -> tuple[int, int, int]:
 
 def lowest_first(boxes: list[Box]) -> list[Box]:
     return boxes if len(boxes) < 2 else sorted(boxes, key=standing_order)
+
+
+def queue_place(body: Box) -> int:
+    """A key to sort by: the furthest along its own move first."""
+    ahead: i64 = 0
+    if body.move.due_x != 0:
+        ahead += body.edge(RIGHT if body.move.due_x > 0 else LEFT)
+    if body.move.due_y != 0:
+        ahead += body.edge(DOWN if body.move.due_y > 0 else UP)
+    return int(-ahead)

@@ -133,7 +133,7 @@ class Move:
         self.shoved = False  # in its push group by force rather than as a rider
         self.medium: Medium | None = None
         self.rebounded = False  # its velocity points away from the ground because it bounced
-        self.halted = False  # a platform that found no room for all of its move
+        self.halted: i64 = -1  # the way in which a platform found no room for its last move, if any
 
 
 NOTHING_TOUCHED: Final[dict[int, int]] = {}  # never written
@@ -145,7 +145,7 @@ class Touches:
 
     def __init__(self) -> None:
         self.known = NOTHING_TOUCHED  # the way to each entity, and to each cell by -1 less its index
-        self.outdated = True
+        self.outdated = False
         self.x: i64 = 0  # where the body was then
         self.y: i64 = 0
         self.seen: Final[set[int]] = set()  # all that it has touched in the round below
@@ -167,3 +167,4 @@ class Reports:
         self.wanted = False  # some body reports, or once did: this only spares work
         self.round: i64 = 0  # counts ticks, and moves between them; a thing is reported once in each
         self.events: list[Any] = []
+        self.outdated: list[Any] = []  # the bodies whose `Touches` have become so

@@ -60,8 +60,7 @@ def write_box(box: Box, copy: BoxCopy, space: Space) -> None:
     stale, refilter = box.stale, box.layer != copy.layer or box.mask != copy.mask or box.proxy.home is None
     box.take(copy)
     box.orient()
-    if box.touches is not None:
-        box.touches.outdated = True
+    space.outdate_touches(box)
     box.stale = stale
     if copy.stale:
         box.mark_stale()

@@ -70,12 +70,14 @@ class BroadPhase:
         box.proxy.leave()
 
     def bodies_in(self, left: i64, top: i64, right: i64, bottom: i64) -> list[Box]:
-        """Return the bodies of any layer whose fat bounds overlap a rectangle, in no particular order."""
+        return [box for box in self.boxes_in(left, top, right, bottom) if box.is_body]
+
+    def boxes_in(self, left: i64, top: i64, right: i64, bottom: i64) -> list[Box]:
+        """Return the boxes of any layer whose fat bounds overlap a rectangle, in no particular order."""
         found: list[Proxy] = []
         for one in self._filters:
             one.boxes.collect(left, top, right, bottom, found)
-        boxes = [cast(Box, proxy.owner) for proxy in found]
-        return [box for box in boxes if box.is_body]
+        return [cast(Box, proxy.owner) for proxy in found]
 
     def _filter_for(self, layer: i64, mask: i64) -> Filter:
         for known in self._filters:

@@ -77,8 +77,7 @@ def is_at_rest(body: Box, pull: float) -> bool:
 def _update(space: Space, box: Box, after_moves: bool) -> None:
     space.broad.tighten(box)
     box.stale = box.always_recheck = False
-    if box.touches is not None:
-        box.touches.outdated = True
+    space.outdate_touches(box)
     if after_moves:
         box.rising = box.fall_speed() < 0.0 and not (box.move.rebounded or box.top_down)
     floors = SOLIDS if box.rising else space.floors(box)

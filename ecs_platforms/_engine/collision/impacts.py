@@ -8,12 +8,12 @@ from mypy_extensions import i64
 from ...components._shapes import Shape
 from ...components.events import Collided
 from .box import DOWN, LEFT, RIGHT, UP, Box, collide, gap, true_velocity
+from .rays import NORMALS
 from .space import ALLOCATE, Space, blocks
 from .terrain import cell_beyond, true_normal
 
 LEAST_HOP: Final = 1.0  # px: a bounce that would rise less than this comes to rest
 LEAST_SPEED: Final = 1.0  # px/s: so does a slower one, where there is no gravity to measure it by
-NORMALS: Final[list[object]] = [(-1.0, 0.0), (1.0, 0.0), (0.0, -1.0), (0.0, 1.0)]  # by the way to the thing
 
 
 def gravity_on(space: Space, body: Box) -> float:

@@ -207,6 +207,7 @@ class Intake(Stage):
         if (box.touches is None) == bool(body.report):
             box.touches = Touches() if body.report else None
             self.space.reports.wanted = True
+            self.space.outdate_touches(box)
         self._read_layers(box, "Body", body.layer, body.mask)
         if not 0.0 <= body.step_height <= LIMIT:
             _checks.not_negative(named(box.entity, "Body.step_height"), body.step_height)

@@ -1,188 +1,213 @@
-"""Questions about places. They read components as they stand, and change nothing."""
+"""Questions about places: what is in a shape, what is nearest, and what a ray or a moving box would meet."""
 
-from typing import Any, Final, cast, final
+import math
+from typing import Any, Final, final
 
 from mypy_extensions import i64
 
 from ...components import _checks
-from ...components.bodies import Body
+from ...components.items import Rigid
 from ...components.motion import AABB, Position, Vector
-from ...components.platforms import Kinematic
+from ...components.sensors import Sensor
+from ..core.checks import check_position, check_size
 from ..core.numbers import length
-from ..core.roster import Record, Roster, Watchlist
-from ..core.stage import Components, Stage, require
-from .rays import Ray
+from ..core.stage import Kinds
+from .areas import Area, Areas, Points
+from .box import APART, DOWN, TILE, offset
+from .rays import A_PLATFORM, ANOTHER_BOX, Ray
 from .space import Space
-from .spatial_hash import Proxy, SpatialHash, pixel
+from .spatial_hash import EDGE
+from .terrain import LADDER_TOPS, ONE_WAYS, OVERHEAD, SOLIDS
 
-SLACK: Final[i64] = 8  # px that an area may move before it is filed anew
 STRETCH: Final = 256.0  # px of a ray that are searched at a time
+FIRST_RADIUS: Final = 64.0  # px within which the nearest entity is looked for first
+NOT_GIVEN: Final[set[int]] = set()  # never written
 
 
 @final
-class Area(Record):
-    def __init__(self, entity: i64, components: Components, stage: "Areas") -> None:
-        self.entity = entity
-        self.position: Final[Vector] = components[Position]
-        self.size: Final[AABB] = components[AABB]
-        self.body: Final[Body | None] = components.get(Body)
-        self.kinematic: Final[Kinematic | None] = components.get(Kinematic)
-        self.proxy: Final = Proxy(self)
-        self.stage: Final = stage
-        self.entry: Final = stage.space.changes.subscribe(int(entity), self)
-        self.restless = False  # it is on its stage's list of those
+class Wanted:
+    """Which entities a query counts."""
 
-    def notice(self) -> None:
-        self.stage.noticed.wake(self)
+    def __init__(self, mask: Any, having: Kinds, ignore: Any) -> None:
+        self.any_layer: Final[bool] = mask is None
+        self.mask: Final[i64] = -1 if mask is None else _checks.bits("mask", mask)
+        self.having: Final = having
+        self.ignored: Final = NOT_GIVEN if type(ignore) is tuple and len(ignore) == 0 else _ids(ignore)
+        self.seen_as: i64 | None = None  # the layer of the body that asks, which the other's mask must meet
 
-
-@final
-class Areas(Stage):
-    """An index of every entity that has a box. It joins a world at the first query."""
-
-    def __init__(self, space: Space) -> None:
-        self.space: Final = space
-        self.noticed: Final[Watchlist[Area]] = Watchlist()
-        self._areas: Final[Roster[Area]] = Roster()
-        self._index: Final = SpatialHash()
-        self._restless: list[Area] = []
-        self._epoch: i64 = -1
-
-    def bind(self, entity: int, components: Components) -> None:
-        self.unbind(entity)
-        if Position in components and AABB in components:
-            self._areas.put(Area(entity, components, self))
-
-    def unbind(self, entity: int) -> None:
-        area = self._areas.drop(entity)
-        if area is not None:
-            area.proxy.leave()
-            self.noticed.drop(area)
-
-    def validate(self) -> None:
-        for area in self._areas.items:
-            x, y = area.position.x, area.position.y
-            found = self.overlapping(x, y, x + area.size.width, y + area.size.height)
-            require(int(area.entity) in found, area.entity, "queries look for it elsewhere")
-
-    def overlapping(self, left: float, top: float, right: float, bottom: float) -> list[int]:
-        self._refresh()
-        found: list[int] = []
-        for proxy in self._near(left, top, right, bottom):
-            area = cast(Area, proxy.owner)
-            x, y = area.position.x, area.position.y
-            if x < right and left < x + area.size.width and y < bottom and top < y + area.size.height:
-                found.append(int(area.entity))
-        if len(found) > 1:
-            found.sort()
-        return found
-
-    def cast_ray(self, ray: Ray, mask: i64, ignored: set[int]) -> None:
-        """Search the ray a stretch at a time, up to what it has hit."""
-        self._refresh()
-        stretches = i64((abs(ray.dx) + abs(ray.dy)) / STRETCH) + 1
-        if stretches > self._index.count:
-            stretches = 1
-        best: Area | None = None
-        for stretch in range(stretches):
-            start, end = (
-                float(stretch) / float(stretches),
-                min(float(stretch + 1) / float(stretches), ray.time),
-            )
-            if start > end:
-                break
-            x0, y0, x1, y1 = (
-                ray.x + ray.dx * start,
-                ray.y + ray.dy * start,
-                ray.x + ray.dx * end,
-                ray.y + ray.dy * end,
-            )
-            for proxy in self._near(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)):
-                area = cast(Area, proxy.owner)
-                if _is_hit(ray, area, best is not None and _precedes(area, best), mask, ignored):
-                    best, ray.entity, ray.cell = area, int(area.entity), None
-
-    def _near(self, left: float, top: float, right: float, bottom: float) -> list[Proxy]:
-        found: list[Proxy] = []
-        self._index.collect(pixel(left) - 1, pixel(top) - 1, pixel(right) + 1, pixel(bottom) + 1, found)
-        return found
-
-    def _refresh(self) -> None:
-        changes = self.space.changes
-        changes.deliver()
-        if self._epoch != changes.epoch:
-            self._epoch = changes.epoch
-            restless, self._restless = self._restless, []
-            for area in restless:
-                area.restless = False
-                if not area.gone:
-                    self._file(area)
-        noticed = self.noticed.ordered()
-        if len(noticed) > 0:
-            for area in noticed:
-                area.awake = False
-                self._file(area)
-            self.noticed.keep([])
-
-    def _file(self, area: Area) -> None:
-        x, y = area.position.x, area.position.y
-        x1, y1 = x + area.size.width, y + area.size.height
-        left, top, right, bottom = pixel(min(x, x1)), pixel(min(y, y1)), pixel(max(x, x1)), pixel(max(y, y1))
-        if area.proxy.home is None or not area.proxy.encloses(left, top, right, bottom):
-            self._index.put(area.proxy, left - SLACK, top - SLACK, right + SLACK, bottom + SLACK)
-        if not area.restless and area.entry.is_restless():
-            area.restless = True
-            self._restless.append(area)
+    def counts(self, area: Area) -> bool:
+        if len(self.ignored) > 0 and int(area.entity) in self.ignored:
+            return False
+        for kind in self.having:
+            if kind not in area.components:
+                return False
+        if self.seen_as is not None:
+            mask: i64 = _checks.bits("mask", _first_of(area).mask)
+            if mask & self.seen_as == 0:
+                return False
+        if self.any_layer:
+            return True
+        part = _first_of(area)
+        layer: i64 = 1 if part is None else _checks.bits("layer", part.layer)
+        return layer & self.mask != 0
 
 
-def _precedes(area: Area, other: Area) -> bool:
-    """Of two boxes that a ray meets at once, it reports a platform before a body, and then the lower id."""
-    if (area.body is None) != (other.body is None):
-        return area.body is None
-    return area.entity < other.entity
+def _first_of(area: Area) -> Any:
+    """Return the component that holds an entity's layer, if one does."""
+    if area.body is not None:
+        return area.body
+    if area.kinematic is not None:
+        return area.kinematic
+    return area.components.get(Sensor, area.components.get(Rigid))
 
 
-def _is_hit(ray: Ray, area: Area, wins_ties: bool, mask: i64, ignored: set[int]) -> bool:
-    body, kinematic = area.body, area.kinematic
-    if body is not None:
-        layer, one_way = body.layer, False
-    elif kinematic is not None:
-        layer, one_way = kinematic.layer, bool(kinematic.one_way)
-    else:
-        return False
-    x, y = area.position.x, area.position.y
-    right, bottom = x + area.size.width, y + area.size.height
-    if (x < ray.x < right and y < ray.y < bottom) or (len(ignored) > 0 and int(area.entity) in ignored):
-        return False
-    bits: i64 = _checks.bits("layer", layer)
-    return bits & mask != 0 and ray.meet(x, y, right, bottom, one_way, wins_ties)
+def _ids(ignore: Any) -> set[int]:
+    if not hasattr(ignore, "__iter__"):
+        raise TypeError(f"ignore takes a list of entities, such as [{ignore!r}]")
+    ids: set[int] = set()
+    for entity in ignore:
+        _checks.not_a_flag("each of ignore", entity)
+        ids.add(int(entity))
+    return ids
 
 
-def find_overlapping(space: Space, x: Any, y: Any, width: Any, height: Any) -> list[int]:
+def overlapping(space: Space, x: Any, y: Any, width: Any, height: Any, wanted: Wanted) -> list[int]:
     left, top = _checks.finite("x", x), _checks.finite("y", y)
     right, bottom = left + _checks.not_negative("width", width), top + _checks.not_negative("height", height)
     areas: Areas = space.part(Areas)
-    return areas.overlapping(left, top, right, bottom)
+    found: list[int] = []
+    for area in areas.near(left, top, right, bottom):
+        x0, y0, x1, y1 = area.bounds()
+        if x0 < right and left < x1 and y0 < bottom and top < y1 and wanted.counts(area):
+            found.append(int(area.entity))
+    if len(found) > 1:
+        found.sort()
+    return found
 
 
-def cast_ray(space: Space, start: Any, end: Any, mask: Any, ignore: Any) -> tuple[Any, ...] | None:
-    """Return the fields of a `Hit`."""
-    (x, y), (to_x, to_y) = _point("start", start), _point("end", end)
-    if type(ignore) is not tuple and not hasattr(ignore, "__iter__"):
-        raise TypeError(f"ignore takes a list of entities, such as [{ignore!r}]")
-    ignored: set[int] = set()
-    for entity in ignore:
-        _checks.not_a_flag("each of ignore", entity)
-        ignored.add(int(entity))
-    ray = Ray(x, y, to_x - x, to_y - y)
-    ray.cast_at_tiles(space.grid)
+def at_point(space: Space, given_x: Any, given_y: Any, wanted: Wanted) -> list[int]:
+    x, y = _checks.finite("x", given_x), _checks.finite("y", given_y)
     areas: Areas = space.part(Areas)
-    areas.cast_ray(ray, _checks.bits("mask", mask), ignored)
-    if ray.entity is None and ray.cell is None:
-        return None
-    dx, dy = ray.dx * ray.time, ray.dy * ray.time
-    fields: Any = (x + dx, y + dy, length(dx, dy), (ray.normal_x, ray.normal_y), ray.entity, ray.cell)
-    return cast(tuple[Any, ...], fields)
+    found: list[int] = []
+    for area in areas.near(x, y, x, y):
+        left, top, right, bottom = area.bounds()
+        if left <= x < right and top <= y < bottom and wanted.counts(area):
+            found.append(int(area.entity))
+    return sorted(found)
+
+
+def in_circle(space: Space, given_x: Any, given_y: Any, given_radius: Any, wanted: Wanted) -> list[int]:
+    x, y = _checks.finite("x", given_x), _checks.finite("y", given_y)
+    radius = _checks.speed_limit("radius", given_radius)
+    return sorted([entity for _, entity in _within(space, x, y, radius, wanted)])
+
+
+def nearest(space: Space, given_x: Any, given_y: Any, within: Any, wanted: Wanted) -> int | None:
+    x, y = _checks.finite("x", given_x), _checks.finite("y", given_y)
+    limit, radius = _checks.speed_limit("within", within), FIRST_RADIUS
+    while True:
+        found = _within(space, x, y, min(radius, limit), wanted)
+        if len(found) > 0:
+            return min(found)[1]
+        if radius >= limit:
+            return None
+        radius = radius * 4.0 if radius < STRETCH * STRETCH else math.inf
+
+
+def _within(space: Space, x: float, y: float, radius: float, wanted: Wanted) -> list[tuple[float, int]]:
+    """Return the distance and the id of each box or point that comes within `radius` of a point."""
+    found: list[tuple[float, int]] = []
+    reach = min(radius, 4.0 * EDGE)
+    for kind in (Areas, Points):
+        areas: Areas = space.part(kind)
+        for area in areas.near(x - reach, y - reach, x + reach, y + reach):
+            left, top, right, bottom = area.bounds()
+            distance = length(max(max(left - x, x - right), 0.0), max(max(top - y, y - bottom), 0.0))
+            if distance <= radius and wanted.counts(area):
+                found.append((distance, int(area.entity)))
+    return found
+
+
+def ray_between(space: Space, start: Any, end: Any) -> Ray:
+    (x, y), (to_x, to_y) = _point("start", start), _point("end", end)
+    return Ray(space.grid, x, y, to_x - x, to_y - y)
+
+
+def first_hit(space: Space, ray: Ray, wanted: Wanted, tiles: bool) -> tuple[Any, ...] | None:
+    _cast(space, ray, wanted, tiles)
+    return None if ray.first is None else ray.hit(ray.first)
+
+
+def every_hit(space: Space, ray: Ray, wanted: Wanted, tiles: bool) -> list[tuple[Any, ...]]:
+    ray.every = []
+    _cast(space, ray, wanted, tiles)
+    return ray.hits()
+
+
+def sweep(space: Space, entity: int, dx: Any, dy: Any) -> tuple[Any, ...] | None:
+    ray, wanted = _ray_of_box(space, entity, _checks.coordinate("dx", dx), _checks.coordinate("dy", dy))
+    return first_hit(space, ray, wanted, True)
+
+
+def touching(space: Space, entity: int, way: int) -> list[tuple[Any, ...]]:
+    dx, dy = offset(way, 1)
+    ray, wanted = _ray_of_box(space, entity, float(dx), float(dy))
+    box, tiles = space.bodies.get(entity), True
+    if box is not None and not box.written and not box.stale:  # agree with its contacts
+        tiles = way >= DOWN or box.touch & (TILE << way) != 0
+        ray.floors = SOLIDS if box.rising else ray.floors
+    ray.reach = 0.0
+    return every_hit(space, ray, wanted, tiles)
+
+
+def _ray_of_box(space: Space, entity: int, dx: float, dy: float) -> tuple[Ray, Wanted]:
+    components = space.entities[entity]
+    position: Vector = components[Position]
+    size: AABB = components[AABB]
+    check_position(entity, position)
+    check_size(entity, size)
+    ray = Ray(space.grid, position.x, position.y, dx, dy)
+    ray.width, ray.height = size.width, size.height
+    box = space.box_of(entity)
+    if box is None:
+        return ray, Wanted(-1, (), [entity])
+    own: Any = box.body if box.is_body else box.kinematic
+    wanted = Wanted(own.mask, (), [entity, int(box.dropped_from)])
+    wanted.seen_as = _checks.bits("layer", own.layer)
+    ray.floors = (
+        SOLIDS | ONE_WAYS | LADDER_TOPS * i64(box.climbs) | OVERHEAD * i64(bool(box.body.upside_down))
+    )
+    return ray, wanted
+
+
+def _cast(space: Space, ray: Ray, wanted: Wanted, tiles: bool) -> None:
+    """Search the ray a stretch at a time, up to what it has hit."""
+    if tiles:
+        ray.cast_at_tiles()
+    areas: Areas = space.part(Areas)
+    stretches = i64((abs(ray.dx) + abs(ray.dy)) / STRETCH) + 1
+    if stretches > areas.count():
+        stretches = 1
+    for stretch in range(stretches):
+        start, end = float(stretch) / float(stretches), min(float(stretch + 1) / float(stretches), ray.reach)
+        if start > end:
+            break
+        x0, x1 = ray.x + ray.dx * start, ray.x + ray.dx * end
+        y0, y1 = ray.y + ray.dy * start, ray.y + ray.dy * end
+        for area in areas.near(min(x0, x1), min(y0, y1), max(x0, x1) + ray.width, max(y0, y1) + ray.height):
+            _meet_area(ray, area, wanted)
+
+
+def _meet_area(ray: Ray, area: Area, wanted: Wanted) -> None:
+    kinematic = area.kinematic
+    if area.body is None and kinematic is None and len(wanted.having) == 0:
+        return
+    one_way = kinematic is not None and bool(kinematic.one_way)
+    left, top, right, bottom = area.bounds()
+    meeting = ray.meet(left, top, right, bottom, one_way)
+    if meeting is not None and meeting.way != APART and wanted.counts(area):
+        meeting.entity, meeting.rank = area.entity, ANOTHER_BOX if kinematic is None else A_PLATFORM
+        ray.take(meeting)
 
 
 def _point(field: str, value: Any) -> tuple[float, float]:

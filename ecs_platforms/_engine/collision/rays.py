@@ -1,84 +1,273 @@
-"""A ray, and casting it at the tiles."""
+"""A point or a box that goes along a line, and casting it at the tiles.
+
+A box is cast as its top-left corner, against rectangles that are grown by its size.
+"""
 
 import math
-from typing import Final, final
+from typing import Any, Final, final
 
 from mypy_extensions import i64
 
 from ...components._grid import Grid
 from ...components._shapes import Part
-from ..core.geometry import MISS, entry_time
+from ..core.geometry import MISS
+from ..core.numbers import floored, length, rounded
+from .box import APART, DOWN, LEFT, RIGHT, UP
+from .box_parts import NOBODY
+from .terrain import (
+    LADDER_TOPS,
+    ONE_WAYS,
+    SOLIDS,
+    in_ramp,
+    is_ladder_top,
+    is_ramp,
+    true_normal,
+    way_to_floors,
+)
 
-SKIN: Final = 1e-7  # px: a ray along a grid line belongs to the pixels right of or below it
+MARGIN: Final = 1e-5  # px: more than rounding can move a line, so that no cell on it is missed
+NORMALS: Final[list[object]] = [(-1.0, 0.0), (1.0, 0.0), (0.0, -1.0), (0.0, 1.0), (0.0, 0.0)]  # by way
+
+# Of things that are met at once, the first of these is reported.
+A_TILE: Final[i64] = 0
+A_PLATFORM: Final[i64] = 1
+ANOTHER_BOX: Final[i64] = 2
+
+
+@final
+class Meeting:
+    """A ray's contact with one rectangle."""
+
+    def __init__(self, time: float, way: i64, low: float, high: float) -> None:
+        self.time: Final = time  # as a share of the segment
+        self.way = way  # in which it ran into a face; APART if it began inside
+        self.low: Final = low  # the ends of that face
+        self.high: Final = high
+        self.at_corner = False
+        self.grazing = False  # it only brushed a corner
+        self.footing = 0.0  # px along which a box touches the face
+        self.rank: i64 = A_TILE
+        self.entity: i64 = NOBODY
+        self.cell: i64 = -1
+
+    def precedes(self, other: "Meeting") -> bool:
+        if self.time != other.time:
+            return self.time < other.time
+        if self.at_corner != other.at_corner:
+            return other.at_corner
+        if self.footing != other.footing:
+            return self.footing > other.footing
+        return self.rank < other.rank or (self.rank == other.rank and self.entity < other.entity)
 
 
 @final
 class Ray:
-    """A segment, and the first thing that it has been found to hit."""
+    def __init__(self, grid: Grid, x: float, y: float, dx: float, dy: float) -> None:
+        self.grid: Final = grid
+        self.x: Final = x
+        self.y: Final = y
+        self.dx: Final = dx
+        self.dy: Final = dy
+        self.width = 0.0
+        self.height = 0.0
+        self.floors: i64 = SOLIDS | ONE_WAYS
+        self.reach = 1.0  # the time beyond which nothing matters any more
+        self.first: Meeting | None = None
+        self.every: list[Meeting] | None = None  # a list asks for all, and not only the first
+        self._grazes: dict[float, list[Meeting]] | None = None
 
-    def __init__(self, x: float, y: float, dx: float, dy: float) -> None:
-        self.x = x + SKIN if dx == 0.0 else x
-        self.y = y + SKIN if dy == 0.0 else y
-        self.dx = dx
-        self.dy = dy
-        self.time = MISS  # as a share of the segment
-        self.normal_x = 0.0
-        self.normal_y = 0.0
-        self.entity: int | None = None
-        self.cell: tuple[int, int] | None = None
-
-    def cast_at_tiles(self, grid: Grid) -> None:
+    def cast_at_tiles(self) -> None:
         """Visit the cells under the ray column by column, nearest first."""
+        grid, dx = self.grid, self.dx
         left, width = float(grid.left), float(grid.tile_width)
-        first = _clamped((self.x - left) / width, grid.columns)
-        last = _clamped((self.x + self.dx - left) / width, grid.columns)
-        step: i64 = 1 if last >= first else -1
-        column = first
-        while grid.columns > 0 and grid.rows > 0 and column != last + step and self.cell is None:
+        first = _cell(min(self.x, self.x + dx) - MARGIN - left, width, 0, grid.columns)
+        last = _cell(max(self.x, self.x + dx) + self.width + MARGIN - left, width, -1, grid.columns - 1)
+        for count in range(last - first + 1):
+            column = last - count if dx < 0.0 else first + count
             enter, leave = 0.0, 1.0
-            if self.dx != 0.0:
-                enter = (left + float(column) * width - self.x) / self.dx
-                leave = enter + width / self.dx
-            self._cast_at_column(grid, column, max(0.0, min(enter, 1.0)), max(0.0, min(leave, 1.0)))
-            column += step
+            if dx != 0.0:
+                near = left + float(column) * width - self.x
+                one, other = (near - self.width - MARGIN) / dx, (near + width + MARGIN) / dx
+                enter, leave = max(min(one, other), 0.0), max(one, other)
+            if enter > self.reach:
+                return
+            self._cast_at_column(column, enter, min(leave, self.reach))
 
-    def _cast_at_column(self, grid: Grid, column: i64, enter: float, leave: float) -> None:
-        one, other = self.y + self.dy * enter - float(grid.top), self.y + self.dy * leave - float(grid.top)
-        first = _clamped((min(one, other) - SKIN) / float(grid.tile_height), grid.rows)
-        last = _clamped((max(one, other) + SKIN) / float(grid.tile_height), grid.rows)
-        x = grid.left + column * grid.tile_width
-        for row in range(first, last + 1):
+    def _cast_at_column(self, column: i64, enter: float, leave: float) -> None:
+        grid, dy, height = self.grid, self.dy, float(self.grid.tile_height)
+        one, other = self.y + dy * enter - float(grid.top), self.y + dy * leave - float(grid.top)
+        first = _cell(min(one, other) - MARGIN, height, 0, grid.rows)
+        last = _cell(max(one, other) + self.height + MARGIN, height, -1, grid.rows - 1)
+        for count in range(last - first + 1):
+            row = last - count if dy < 0.0 else first + count
             shape = grid.cells[row * grid.columns + column]
-            y = grid.top + row * grid.tile_height
-            if shape.holds and self._meet_parts(shape.solid, x, y, False) | self._meet_parts(
-                shape.one_way, x, y, True
-            ):
-                self.cell = (int(column + grid.first_column), int(row + grid.first_row))
+            if shape.holds:
+                top, end = float(grid.top + row * grid.tile_height), self.y + dy * self.reach
+                if top + height < end - MARGIN if dy < 0.0 else top > end + self.height + MARGIN:
+                    return
+                self._meet_cell(column, row)
 
-    def _meet_parts(self, parts: list[Part], x: i64, y: i64, one_way: bool) -> bool:
-        met = False
-        for part in parts:
-            left, top = float(x + part.left), float(y + part.top)
-            met = self.meet(left, top, float(x + part.right), float(y + part.bottom), one_way, False) or met
-        return met
+    def _meet_cell(self, column: i64, row: i64) -> None:
+        grid, down = self.grid, way_to_floors(self.floors)
+        cell = row * grid.columns + column
+        shape = grid.cells[cell]
+        for part in shape.solid:
+            self._meet_part(part, column, row, False, False)
+        for part in shape.one_way:
+            self._meet_part(part, column, row, True, self.width > 0.0 and is_ramp(shape, down))
+        if self.floors & LADDER_TOPS and is_ladder_top(grid, column, row, down):
+            self._meet_part(Part(0, 0, grid.tile_width, grid.tile_height), column, row, True, False)
 
-    def meet(
-        self, left: float, top: float, right: float, bottom: float, one_way: bool, wins_ties: bool
-    ) -> bool:
-        """Stop at a rectangle if that is the nearest thing so far."""
-        time = entry_time(self.x, self.y, self.dx, self.dy, left, top, right, bottom)
-        if time > 1.0 or time > self.time or (time == self.time and not wins_ties):
-            return False
-        face_y = top if self.dy > 0.0 else bottom
-        vertical = self.dy != 0.0 and (face_y - self.y) / self.dy == time
-        if one_way and not (vertical and self.dy > 0.0):
-            return False
-        inside = left < self.x < right and top < self.y < bottom
-        self.time = time
-        self.normal_x = 0.0 if vertical or inside else -math.copysign(1.0, self.dx)
-        self.normal_y = -math.copysign(1.0, self.dy) if vertical else 0.0
-        return True
+    def _meet_part(self, part: Part, column: i64, row: i64, one_way: bool, ramp: bool) -> None:
+        grid = self.grid
+        x, y = grid.left + column * grid.tile_width, grid.top + row * grid.tile_height
+        left, top, right, bottom = x + part.left, y + part.top, x + part.right, y + part.bottom
+        meeting = self.meet(float(left), float(top), float(right), float(bottom), one_way)
+        if meeting is None or (meeting.way == APART and self.width > 0.0):
+            return
+        if ramp:
+            at, _ = self.stop_at(meeting)
+            soles = top - 1 if meeting.way == DOWN else bottom
+            if in_ramp(grid, i64(floored(at)), -i64(floored(-at - self.width)), soles, meeting.way):
+                return
+        meeting.cell = row * grid.columns + column
+        self.take(meeting)
+
+    def meet(self, left: float, top: float, right: float, bottom: float, one_way: bool) -> Meeting | None:
+        """Return how the ray meets a rectangle, if it does within its reach. `take` makes that count."""
+        thin = self.width == 0.0
+        left, top = left - self.width, top - self.height
+        enter_x, leave_x = _span(self.x, self.dx, left, right, thin)
+        enter_y, leave_y = _span(self.y, self.dy, top, bottom, thin)
+        enter, leave = max(enter_x, enter_y), min(leave_x, leave_y)
+        grazing = enter == leave
+        if enter > self.reach or enter > leave or leave < 0.0 or (leave == 0.0 and not grazing):
+            return None
+        if enter == 1.0 and not thin:
+            return None  # a box that only arrives has met nothing
+        if enter < 0.0:
+            return None if one_way else Meeting(0.0, APART, 0.0, 0.0)
+        if enter_y >= enter_x:
+            meeting = Meeting(enter + 0.0, DOWN if self.dy > 0.0 else UP, left, right)
+            across, size = self.x + self.dx * enter, self.width
+        else:
+            meeting = Meeting(enter + 0.0, RIGHT if self.dx > 0.0 else LEFT, top, bottom)
+            across, size = self.y + self.dy * enter, self.height
+        if one_way and (grazing or meeting.way != way_to_floors(self.floors) or self.floors & ONE_WAYS == 0):
+            return None
+        meeting.grazing, meeting.at_corner = grazing, enter_x == enter_y and not one_way
+        if not thin:
+            meeting.footing = min(min(across - meeting.low, meeting.high - across), size)
+        return meeting
+
+    def take(self, meeting: Meeting) -> None:
+        if meeting.grazing:
+            if self._grazes is None:
+                self._grazes = {}
+            others = self._grazes.setdefault(meeting.time, [])
+            others.append(meeting)
+            # Two corners that touch leave no gap between them.
+            if meeting.time > 0.0 and self._grazed(meeting.time, meeting.way >= DOWN):
+                pinch = [one for one in others if one.way >= DOWN]
+                for one in pinch:
+                    one.at_corner = True
+                    self._count(one)
+        else:
+            self._count(meeting)
+
+    def _grazed(self, time: float, sideways: bool) -> bool:
+        grazes = None if self._grazes is None else self._grazes.get(time)
+        return grazes is not None and any((one.way < DOWN) == sideways for one in grazes)
+
+    def _count(self, meeting: Meeting) -> None:
+        if self.every is not None:
+            self.every.append(meeting)
+        elif self.first is None or meeting.precedes(self.first):
+            self.first, self.reach = meeting, meeting.time
+
+    def stop_at(self, meeting: Meeting) -> tuple[float, float]:
+        """Return where the ray is at a meeting. A box that began on a whole pixel stops on one."""
+        x, y = self.x + self.dx * meeting.time, self.y + self.dy * meeting.time
+        if self.width == 0.0 or self.x != floored(self.x) or self.y != floored(self.y):
+            return x, y
+        if meeting.way < DOWN:
+            return rounded(x), _whole_within(y, meeting)
+        return _whole_within(x, meeting), rounded(y)
+
+    def hit(self, meeting: Meeting) -> tuple[Any, ...]:
+        """Return the fields of a `Hit`."""
+        x, y = self.stop_at(meeting)
+        way, time = meeting.way, meeting.time
+        if meeting.at_corner and self._grazed(time, True) and not self._grazed(time, False):
+            way = RIGHT if self.dx > 0.0 else LEFT  # a seam in a wall: its neighbor covers the other face
+        distance = (
+            length(self.dx * time, self.dy * time) if self.width == 0.0 else length(x - self.x, y - self.y)
+        )
+        return hit_fields(
+            self.grid, x, y, self.width, self.height, distance, way, meeting.entity, meeting.cell
+        )
+
+    def hits(self) -> list[tuple[Any, ...]]:
+        """Return one hit for each box and cell that was met, nearest first."""
+        firsts: dict[tuple[int, int], Meeting] = {}
+        for meeting in self.every or []:
+            key = (int(meeting.entity), int(meeting.cell))
+            if key not in firsts or meeting.precedes(firsts[key]):
+                firsts[key] = meeting
+        return [self.hit(meeting) for meeting in sorted(firsts.values(), key=_order)]
 
 
-def _clamped(cells: float, count: i64) -> i64:
-    return i64(max(0.0, min(cells, float(count - 1))))
+def hit_fields(
+    grid: Grid,
+    x: float,
+    y: float,
+    width: float,
+    height: float,
+    distance: float,
+    way: i64,
+    entity: i64,
+    cell: i64,
+) -> tuple[Any, ...]:
+    normal = NORMALS[way]
+    fields: list[Any] = [x, y, distance, normal, None, None, normal]
+    if cell < 0:
+        fields[4] = int(entity)
+    else:
+        fields[5] = grid.cell_of(cell)
+        if way != APART and not grid.cells[cell].full:
+            fields[6] = true_normal(grid, cell, x, y, x + width, y + height, way)
+    return tuple(fields)
+
+
+def _span(start: float, move: float, low: float, high: float, thin: bool) -> tuple[float, float]:
+    """Return the times between which a coordinate is in a range."""
+    if move > 0.0:
+        return (low - start) / move, (high - start) / move
+    if move < 0.0:
+        return (high - start) / move, (low - start) / move
+    # A ray along a grid line belongs to the pixels right of or below it.
+    inside = low < start < high or (thin and start == low)
+    return (-math.inf, math.inf) if inside else (MISS, -MISS)
+
+
+def _whole_within(place: float, meeting: Meeting) -> float:
+    """Round a box's place along a face, to a pixel at which it still touches that."""
+    whole = rounded(place)
+    if whole != place and not meeting.low < whole < meeting.high:
+        return whole + math.copysign(1.0, place - whole) if abs(place - whole) > MARGIN else whole
+    return whole
+
+
+def _order(meeting: Meeting) -> tuple[float, bool, float, int, int, int]:
+    return (
+        meeting.time,
+        meeting.at_corner,
+        -meeting.footing,
+        int(meeting.rank),
+        int(meeting.entity),
+        int(meeting.cell),
+    )
+
+
+def _cell(place: float, size: float, least: i64, most: i64) -> i64:
+    return i64(max(float(least), min(floored(place / size), float(most))))

@@ -21,19 +21,25 @@ ENTITIES: Final[i64] = ENTITY * TILES
 
 def before_moves(space: Space) -> None:
     if space.reports.wanted:
-        for body in space.agenda.bodies.ordered():
+        outdated, space.reports.outdated = space.reports.outdated, []
+        for body in outdated + stale_boxes(space):
             touches = body.touches
-            if touches is not None and _may_differ(body, touches):
+            if touches is not None and not body.gone and _may_differ(body, touches):
                 touches.known = things_touched(space, body)
                 touches.outdated, touches.x, touches.y = False, body.x, body.y
 
 
-def after_moves(space: Space) -> None:
+def after_moves(space: Space, moved: list[Box]) -> None:
+    """`moved` holds all that have moved or are stale."""
     if space.reports.wanted:
-        for body in space.agenda.bodies.ordered():
+        for body in moved:
             touches = body.touches
-            if touches is not None and _may_differ(body, touches):
+            if touches is not None and not body.gone and _may_differ(body, touches):
                 _compare(space, body, touches)
+
+
+def stale_boxes(space: Space) -> list[Box]:
+    return space.agenda.stale[: space.agenda.stale_count]
 
 
 def deliver_reports(space: Space) -> None:

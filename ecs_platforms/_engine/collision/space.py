@@ -83,6 +83,12 @@ class Space:
         self.events.append(event)
         return event
 
+    def outdate_touches(self, box: Box) -> None:
+        touches = box.touches
+        if touches is not None and not touches.outdated:
+            touches.outdated = True
+            self.reports.outdated.append(box)
+
     def announce_teleport(self, entity: int) -> None:
         for stage in self.stages:
             stage.teleported(entity)

@@ -78,7 +78,7 @@ def _soft_floor(
     down = way_to_floors(floors)
     if shape.ladder and floors & LADDER_TOPS:
         drop = y - feet if down == DOWN else feet - y - grid.tile_height
-        if drop >= 0 and not _is_ladder(grid, column, row - 1 if down == DOWN else row + 1):
+        if drop >= 0 and is_ladder_top(grid, column, row, down):
             limit = min(limit, drop)
     if floors & ONE_WAYS and not shape.full:
         drop = _nearest(shape.one_way, left - x, feet - y, right - x, feet - y, down, limit)
@@ -91,6 +91,12 @@ def _soft_floor(
 
 def is_ramp(shape: Shape, down: i64) -> bool:
     return shape.sloped if down == DOWN else shape.sloped_below
+
+
+def is_ladder_top(grid: Grid, column: i64, row: i64, down: i64) -> bool:
+    return _is_ladder(grid, column, row) and not _is_ladder(
+        grid, column, row - 1 if down == DOWN else row + 1
+    )
 
 
 def _is_ladder(grid: Grid, column: i64, row: i64) -> bool:
@@ -144,8 +150,8 @@ def true_normal(
 ) -> tuple[float, float]:
     """Return the normal of the slope in a cell that a rectangle, or a point, has met going along `way`."""
     shape = grid.cells[cell]
-    x = float(grid.left + cell % grid.columns * grid.tile_width)
-    y = float(grid.top + cell // grid.columns * grid.tile_height)
+    corner_x, corner_y, _, _ = grid.cell_rect(cell)
+    x, y = float(corner_x), float(corner_y)
     sideways, sign = way < DOWN, 1.0 if way & 1 else -1.0
     edge = (right if way == RIGHT else left) - x if sideways else (bottom if way == DOWN else top) - y
     low, high = (top - y, bottom - y) if sideways else (left - x, right - x)

@@ -36,14 +36,16 @@ def trail_bounds(box: Rect) -> tuple[i64, i64, i64, i64]:
     return left, top, right + box.width, bottom + box.height
 
 
-def trails_met(box: Rect, sensor: Rect) -> bool:
-    right, bottom = sensor.x + sensor.width, sensor.y + sensor.height
+def trails_met(box: Rect, sensor: Rect, across: i64, down: i64) -> bool:
+    """Whether a box overlapped another at some time, if that were larger by these margins."""
+    left, top = sensor.x - across, sensor.y - down
+    right, bottom = sensor.x + sensor.width + across, sensor.y + sensor.height + down
     dx, dy = sensor.x - sensor.trail.from_x, sensor.y - sensor.trail.from_y
     if dx == 0 and dy == 0:
-        return _crossed(box, sensor.x, sensor.y, right, bottom)
+        return _crossed(box, left, top, right, bottom)
     # As the sensor sees it, so that two that travel together never meet.
     start_x, start_y = box.trail.from_x + dx, box.trail.from_y + dy
-    return _stretch(box, start_x, start_y, box.x, box.y, sensor.x, sensor.y, right, bottom)
+    return _stretch(box, start_x, start_y, box.x, box.y, left, top, right, bottom)
 
 
 def crossed_hazard(grid: Grid, box: Rect) -> bool:

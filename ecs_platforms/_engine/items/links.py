@@ -5,6 +5,7 @@ from typing import Any, Final
 
 from mypy_extensions import i64, mypyc_attr
 
+from ...components import _checks
 from ...components._checks import LIMIT
 from ...components.items import REST_TICKS, Grab, Rigid
 from ...components.motion import AABB, Position, Vector, Velocity
@@ -15,7 +16,7 @@ SLACK: Final = 16.0  # px that an item goes before more tiles are loaded
 DEGREES: Final = 57.29577951308232
 
 Motion = tuple[float, float, float, float, float, float]
-MakeUp = tuple[float, float, float, float, float, bool]
+MakeUp = tuple[float, float, float, float, float, bool, int]
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -37,7 +38,7 @@ class PymunkLink:
     def forget(self) -> None:
         self.shape: Any = None  # the very object that was checked
         self.built_shape: Any = None
-        self.built_from: MakeUp = (0.0, 0.0, 0.0, 0.0, 0.0, False)
+        self.built_from: MakeUp = (0.0, 0.0, 0.0, 0.0, 0.0, False, 0)
         self.shown: Motion = (math.inf, 0.0, 0.0, 0.0, 0.0, 0.0)
         self.half_width = self.half_height = self.radius = self.stride = 0.0
         self.covered_x = self.covered_y = math.inf  # where the tiles around it were last loaded
@@ -52,7 +53,20 @@ class PymunkLink:
 
 def _make_up(item: PymunkLink) -> MakeUp:
     rigid, size = item.rigid, item.size
-    return size.width, size.height, rigid.density, rigid.friction, rigid.bounce, rigid._ghost
+    return (
+        size.width,
+        size.height,
+        rigid.density,
+        rigid.friction,
+        rigid.bounce,
+        rigid._ghost,
+        pushed_as(rigid),
+    )
+
+
+def pushed_as(rigid: Rigid) -> int:
+    """Return the layers as which bodies meet an item; 0 if they pass through it."""
+    return _checks.bits("Rigid.layer", rigid.layer) if rigid.pushable and not rigid._ghost else 0
 
 
 def _motion(item: PymunkLink) -> Motion:

@@ -36,7 +36,7 @@ class Items(Stage):
         self._solver: Any = None
         self._items: Final[Roster[Tumbler]] = Roster()
         self._noticed: Final[Watchlist[Tumbler]] = Watchlist()
-        self._starts: dict[int, tuple[float, float]] = {}  # where the platforms began this tick
+        self._starts: dict[int, tuple[float, float]] = {}  # where the boxes that push items began this tick
 
     def bind(self, entity: int, components: Components) -> None:
         if Rigid not in components:
@@ -69,6 +69,8 @@ class Items(Stage):
     def before_tick(self) -> None:
         if len(self._items.items) > 0:
             self._starts = {int(box.entity): exact_place(box) for box in self.space.platforms.items}
+            if any(item.link.rigid.pushable for item in self._items.items):
+                self._starts.update({int(box.entity): exact_place(box) for box in self.space.bodies.items})
             self._starts.update(self.carrying.late_starts)
         if len(self.carrying.late_starts) > 0:
             self.carrying.late_starts = {}
@@ -76,7 +78,7 @@ class Items(Stage):
     def teleported(self, entity: int) -> None:
         if len(self._items.items) == 0:
             return
-        item, box = self._items.get(entity), self.space.platforms.get(entity)
+        item, box = self._items.get(entity), self.space.box_of(entity)
         if item is not None:
             self._solver.update_later(item.link)
         if box is not None:
@@ -90,6 +92,8 @@ class Items(Stage):
             return
         for item in noticed:
             link = item.link
+            if type(link.rigid.layer) is not int:
+                check_named(item.entity, link.rigid)
             if is_written(link):
                 check_position(item.entity, link.position)
                 check_velocity(item.entity, link.velocity, self.space.tick_rate)

@@ -42,6 +42,9 @@ def crushed(space: Space, before: Survey, events: list[Event]) -> list[Breach]:
     for entity, platform in by.items():
         if before[platform].is_body or before[platform].one_way:
             found.append(Breach("Crushed", [entity, platform], "only a solid platform can crush"))
+        box = space.platforms.get(platform)
+        if box is not None and box.kinematic.halt and not before[entity].pressed:
+            found.append(Breach("Crushed", [entity, platform], "a platform that halts must not crush"))
     still_there = 0  # the others have respawned
     for box in space.bodies.items:
         entity = int(box.entity)

@@ -12,7 +12,9 @@ from ..collision.space import Space
 from ..core.numbers import magnitude, mix, nearest
 from ..core.stage import Stage
 from ..paths.following import Following
+from ..paths.waiting import HaltedClocks
 from ..platforms.carrying import Carrying
+from ..platforms.halting import Halting
 from ..platforms.steering import Platforms
 from ..simulation import Simulation
 from ..walking.walkers import Walking
@@ -62,7 +64,7 @@ class Track:
 class Timeline:
     def __init__(self, machinery: Simulation, doubles: Simulation, beat: i64) -> None:
         self.machinery = machinery
-        self.stages = machinery.only([Following, Walking, Platforms, Carrying])
+        self.stages = machinery.only([Following, Walking, Platforms, Carrying, Halting, HaltedClocks])
         self.following: Following = machinery.space.part(Following)
         self.beat = beat  # ticks that count as one phase
         self.known: i64 = 0  # ticks

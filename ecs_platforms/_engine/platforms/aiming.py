@@ -17,6 +17,10 @@ def aim(box: Box, x: float, y: float, near_x: float, near_y: float) -> None:
     box.active = True
 
 
+def halts(platform: Box) -> bool:
+    return bool(platform.kinematic.halt) and not platform.one_way  # which crushes nothing in any case
+
+
 def departures(space: Space, late: bool) -> list[Box]:
     """Return the platforms whose `Position` is not where they stand, with their moves set.
 

@@ -35,7 +35,7 @@ from ..collision.space import Space, slices_for
 from ..collision.unobstructed import move_unobstructed
 from ..core.numbers import magnitude, share
 from ..core.stage import Stage
-from .aiming import departures, has_trespassed
+from .aiming import departures, halts, has_trespassed
 
 
 @final
@@ -45,10 +45,11 @@ class Carrying(Stage):
         self.group: Final[PushGroup] = space.part(PushGroup)
         self.moved = False  # whether any platform did, the last time
         self.late_starts: dict[int, tuple[float, float]] = {}  # whence those came that moved after all else
+        self.halting: list[Box] = []
         self._passed: Final[list[Box]] = []
 
     def run(self) -> None:
-        self.move(departures(self.space, False))
+        self.dispatch(departures(self.space, False))
 
     def is_late(self) -> bool:
         return has_trespassed(self.space)
@@ -57,7 +58,13 @@ class Carrying(Stage):
         starts = {int(box.entity): exact_place(box) for box in self.space.agenda.platforms.ordered()}
         moving = departures(self.space, True)
         self.late_starts = {int(box.entity): starts[int(box.entity)] for box in moving}
-        self.move(moving)
+        self.dispatch(moving)
+
+    def dispatch(self, platforms: list[Box]) -> None:
+        """Move these, but leave those that halt to `Halting`, as their room depends on all the others."""
+        self.halting = [platform for platform in platforms if halts(platform)]
+        self.move(platforms if len(self.halting) == 0 else [one for one in platforms if not halts(one)])
+        self.moved = len(platforms) > 0
 
     def move(self, platforms: list[Box]) -> None:
         """Move each of `platforms` by what is due."""
@@ -66,13 +73,13 @@ class Carrying(Stage):
             return
         before_moves(self.space)
         self._move_together(platforms)
-        after_moves(self.space)
+        after_moves(self.space, self.space.agenda.bodies.ordered())
 
     def _move_together(self, platforms: list[Box]) -> None:
         slices: i64 = 1
         for platform in platforms:
             wanted = slices_for(magnitude(platform.move.due_x), magnitude(platform.move.due_y))
-            if wanted > slices and self._may_meet_a_body(platform):
+            if wanted > slices and self.may_meet_a_body(platform):
                 slices = wanted
         for part in range(slices):
             self._advance_all(platforms, part, slices, False)
@@ -86,10 +93,10 @@ class Carrying(Stage):
             axis = RIGHT if leads_with_y(platform) == second else DOWN
             due = platform.move.due_x if axis == RIGHT else platform.move.due_y
             if due != 0:
-                self._advance(platform, share(due, part, slices), axis)
-        self._make_way()
+                self.advance(platform, share(due, part, slices), axis)
+        self.make_way()
 
-    def _may_meet_a_body(self, platform: Box) -> bool:
+    def may_meet_a_body(self, platform: Box) -> bool:
         left, top, right, bottom = swept(platform, platform.move.due_x, platform.move.due_y)
         # By the boxes themselves, not their fat bounds, which depend on history.
         for other in self.space.broad.bodies_in(left - 1, top - 1, right + 1, bottom + 1):
@@ -97,7 +104,7 @@ class Carrying(Stage):
                 return True
         return False
 
-    def _advance(self, platform: Box, move: i64, axis: i64) -> None:
+    def advance(self, platform: Box, move: i64, axis: i64) -> None:
         if move == 0:
             return
         across, down = (float(move), 0.0) if axis == RIGHT else (0.0, float(move))
@@ -131,7 +138,7 @@ class Carrying(Stage):
         body.presses = [*body.presses, press]
         return press
 
-    def _make_way(self) -> None:
+    def make_way(self) -> None:
         carry_riders(self.group)
         if len(self.space.pressed) > 0:
             self._push(False)
@@ -150,7 +157,7 @@ class Carrying(Stage):
         crushed = self._push(True)
         carry_riders(self.group)
         drop_pending_carry(self.group)
-        after_moves(self.space)
+        after_moves(self.space, self.space.agenda.bodies.ordered())
         return crushed
 
     def _push(self, final: bool) -> list[Box]:

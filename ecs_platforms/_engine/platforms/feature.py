@@ -3,14 +3,14 @@
 from typing import Final
 
 from ...components.bodies import Contacts
-from ...components.events import Crushed
+from ...components.events import Crushed, Halted
 from ...components.motion import AABB, Position, Velocity
 from ...components.platforms import Kinematic, WallFollow
 from ..core.stage import Feature
 
 PLATFORMS: Final = Feature(
     components=(Kinematic, WallFollow),
-    events=(Crushed,),
+    events=(Crushed, Halted),
     brings={WallFollow: (Kinematic, Velocity), Kinematic: (Contacts,)},
     needs={Kinematic: (Position, AABB)},
     personal=(WallFollow,),

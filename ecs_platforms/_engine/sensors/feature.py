@@ -4,12 +4,12 @@ from typing import Final
 
 from ...components.events import Entered, Exited, FellOut, HazardTouched
 from ...components.motion import AABB, Position
-from ...components.sensors import Sensor
+from ...components.sensors import Hazard, Sensor
 from ..core.stage import Feature
 
 SENSORS: Final = Feature(
-    components=(Sensor,),
+    components=(Sensor, Hazard),
     events=(Entered, Exited, HazardTouched, FellOut),
-    needs={Sensor: (Position, AABB)},
+    needs={Sensor: (Position, AABB), Hazard: (Position, AABB)},
     tags=(Sensor,),
 )

@@ -1,0 +1,1 @@
+"""Attachments follow their parents."""

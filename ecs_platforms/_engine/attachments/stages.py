@@ -1,0 +1,81 @@
+"""The points of a tick at which attachments catch up with their parents."""
+
+from typing import ClassVar, Final, final
+
+from ..collision.contacts import update_contacts
+from ..collision.reporting import deliver_reports
+from ..collision.space import Space
+from ..core.stage import Feature, Stage
+from ..platforms.aiming import departures
+from ..platforms.carrying import Carrying
+from ..platforms.crushing import Crushing
+from ..platforms.halting import Halting
+from .family import Family
+from .feature import ATTACHMENTS
+
+
+@final
+class AimingAttachments(Stage):
+    """Before the carry: an attached platform moves together with the platform that it is attached to."""
+
+    feature: ClassVar[Feature | None] = ATTACHMENTS
+
+    def __init__(self, space: Space) -> None:
+        self.family: Final[Family] = space.part(Family)
+        self._begun = False
+
+    def before_tick(self) -> None:
+        self._begun = False
+
+    def begin(self) -> None:
+        if not self._begun:  # what was written between ticks is not swept
+            self._begun = True
+            self.family.follow(False)
+
+    def run(self) -> None:
+        if self.family.has_platforms:
+            self.family.follow(True)
+
+
+@final
+class Attachments(Stage):
+    """Before the sensors look: each is where its parent has got to."""
+
+    def __init__(self, space: Space) -> None:
+        self.space: Final = space
+        self.family: Final[Family] = space.part(Family)
+        self.carrying: Final[Carrying] = space.part(Carrying)
+        self.halting: Final[Halting] = space.part(Halting)
+        self.crushing: Final[Crushing] = space.part(Crushing)
+
+    def run(self) -> None:
+        family = self.family
+        family.follow(False)
+        if family.has_platforms and family.is_behind(True):  # their parents are bodies, or have halted
+            family.follow(True)
+            self.carrying.dispatch(departures(self.space, True))
+            self.halting.run()
+            self.crushing.run()
+            update_contacts(self.space, False)
+            deliver_reports(self.space)
+            family.follow(False)
+
+    def run_late(self) -> None:
+        self.run()
+
+
+@final
+class LastAttachments(Stage):
+    """At the end, for the parents that have respawned or tumbled since, or that a user's system has moved."""
+
+    def __init__(self, space: Space) -> None:
+        self.family: Final[Family] = space.part(Family)
+
+    def run(self) -> None:
+        self.family.follow(False)
+
+    def is_late(self) -> bool:
+        return self.family.is_late()
+
+    def run_late(self) -> None:
+        self.run()

@@ -1,0 +1,1 @@
+"""Moves that users' code makes at once."""
