@@ -97,13 +97,7 @@ def test_a_sweep_stops_where_the_oracle_does_and_a_move_agrees(cells, x, y, size
     stop = rect._replace(x=int(hit.x), y=int(hit.y))
     assert oracle.fits(stop, solid)
     assert hits
-    if time is not None and math.dist((hit.x, hit.y), (x + dx * time, y + dy * time)) < 1:
-        return
-    # It may stop sooner only between two corners that leave no gap.
-    assert time is None or hit.distance < math.hypot(dx, dy) * time
-    across, down = int(math.copysign(1, dx)), int(math.copysign(1, dy))
-    assert not oracle.fits(stop.moved(across, -down), solid)
-    assert not oracle.fits(stop.moved(-across, down), solid)
+    assert math.dist((hit.x, hit.y), (x + dx * time, y + dy * time)) < 1
 
 
 points = st.tuples(st.integers(1, 23), st.integers(1, 23)).map(lambda point: (point[0] * 4, point[1] * 4))

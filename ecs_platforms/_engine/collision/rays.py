@@ -143,8 +143,8 @@ class Ray:
         grazing = enter == leave
         if enter > self.reach or enter > leave or leave < 0.0 or (leave == 0.0 and not grazing):
             return None
-        if enter == 1.0 and not thin:
-            return None  # a box that only arrives has met nothing
+        if (enter == 1.0 or grazing) and not thin:
+            return None  # a box that only arrives, or brushes past, has met nothing
         if enter < 0.0:
             return None if one_way else Meeting(0.0, APART, 0.0, 0.0)
         if enter_y >= enter_x:

@@ -117,6 +117,11 @@ class Mover:
         move.due_y -= dy
         body.grounded = body.grounded and dx == 0 and dy == 0
         note_obstacle(body)
+        if ray.first is not None:  # or the slide might take it round what it has only just met
+            across, down = RIGHT if ray.dx > 0.0 else LEFT, DOWN if ray.dy > 0.0 else UP
+            self._leg(body, ray.first.way, 1)
+            if ray.first.at_corner:
+                self._leg(body, across if ray.first.way == down else down, 1)
 
     def _leg(self, body: Box, way: i64, distance: i64) -> None:
         move = body.move

@@ -119,7 +119,7 @@ class Walking(Stage):
                 self.crowd = Crowd(space, self.router, self.members)
             self.crowd.run()
             space.events[known:] = sorted(space.events[known:], key=BY_ID)
-        after_moves(space)
+        after_moves(space, space.agenda.bodies.ordered())
 
     def validate(self) -> None:
         if self.crowd is not None:
