@@ -2,10 +2,14 @@
 
 Neither side decodes images. `load_level` also works out roles and collision shapes, which PyTMX does
 not. Turning those shapes into pixels and placing the player wait for `build`, which has a row of its own.
+Entering a room is set against one frame at 60 a second.
 """
 
 import base64
+import itertools
+import json
 import random
+import statistics
 import shutil
 import struct
 import tempfile
@@ -17,10 +21,11 @@ from pathlib import Path
 import pytmx
 from timing import LEVELS, Row, race, report, timed
 
-from ecs_platforms import load_level
+from ecs_platforms import Rooms, load_level
 
 ROOT = Path(__file__).parent.parent
 ROWS = 100
+FRAME = 1000 / 60  # ms
 
 
 def write_map(folder, cells, encoding):
@@ -68,7 +73,31 @@ def real_maps():
         yield path
 
 
+def rooms_rows():
+    """Time the first entry into each room of LDtk's GridVania sample, which reads and builds that room."""
+    for path in LEVELS.rglob("WorldMap_GridVania_layout.ldtk"):
+        times = {}
+        for _ in range(5):
+            rooms = Rooms(path)
+            for name in rooms.names[1:]:
+                times.setdefault(name, []).append(1000 * timed(partial(rooms.enter, name))())
+        firsts = [statistics.median(each) for each in times.values()]
+        yield Row("Entering a new GridVania room, on average", statistics.mean(firsts), "A frame", FRAME, 1)
+        yield Row("Entering the slowest of them", max(firsts), "A frame", FRAME, 1)
+        names = itertools.cycle(rooms.names)
+        again, loaded, parsed = race(
+            timed(lambda rooms=rooms, names=names: rooms.enter(next(names))),
+            timed(lambda path=path, names=names: load_level(path, level=next(names)).build()),
+            timed(lambda path=path: json.loads(path.read_bytes())),
+            calls=7,
+            rounds=3,
+        )
+        yield Row("Entering one again", again, "A frame", FRAME, 1)
+        yield Row("Loading and building another level of it", loaded, "Parsing the project", parsed, 1)
+
+
 def rows():
+    yield from rooms_rows()
     for path in real_maps():
         yield from against_pytmx(path.name, path, 3)
     with tempfile.TemporaryDirectory() as name:
