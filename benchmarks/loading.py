@@ -9,8 +9,8 @@ import base64
 import itertools
 import json
 import random
-import statistics
 import shutil
+import statistics
 import struct
 import tempfile
 import tracemalloc

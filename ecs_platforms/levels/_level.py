@@ -183,7 +183,7 @@ class Level:
         unused = [obj for group in unclaimed_groups(self._roles).values() for obj in group]
         return [*(("no role", obj.outline) for obj in unused), *((role, corners(box)) for role, box in boxes)]
 
-    def _build(self, seed: int) -> tuple[World, dict[int, str]]:
+    def _build(self, seed: int, start: tuple[int, int] | None = None) -> tuple[World, dict[int, str]]:
         """Also return the role of each coin's and goal's entity."""
         with within(self.path):
             tiles, z = self._terrain.tile_map(), depths(self._layout, self._roles)
@@ -191,7 +191,7 @@ class Level:
             world.scenery = self._scenery()
             for platform in self._platforms:
                 world.spawn(*platform.components(z[platform.layer]))
-            world.spawn(*self._player.components(tiles, *self._find_start(tiles)[0]))
+            world.spawn(*self._player.components(tiles, *start or self._find_start(tiles)[0]))
             prizes = {world.spawn(*one.components(z[one.layer])): one.role for one in self._prizes}
             for zone in self._materials.zones():
                 world.spawn(*zone)

@@ -248,9 +248,10 @@ class Rooms:
         for key in sorted(keys):
             warnings.warn(f"{self._source.path}: {first._hooks.warning(key)}", stacklevel=3)
 
-    def _build(self, room: Room) -> _Visit:
+    def _build(self, room: Room, start: Point | None = None) -> _Visit:
         level, rooms = self._level(room), self._atlas.rooms
-        world, prizes = level._build(self._seed + _SEED_STEP * (rooms.index(room) - rooms.index(self._first)))
+        seed = self._seed + _SEED_STEP * (rooms.index(room) - rooms.index(self._first))
+        world, prizes = level._build(seed, start and (round(start[0]), round(start[1])))
         visit = _Visit(world, level._player_entity, prizes)
         if self._setup is not None:
             self._setup(world, level)
@@ -274,7 +275,7 @@ class Rooms:
         return border.arrival(self.world, self.player, before) if border.near and not self._alone else None
 
     def _go(self, room: Room, corner: Point | None) -> None:
-        source, target = self._visits[self._room], self._visits.get(room) or self._build(room)
+        source, target = self._visits[self._room], self._visits.get(room) or self._build(room, corner)
         box = source.world.get(source.player, AABB)
         footing = Footing(target.world.tiles, (int(box.width), int(box.height)))
         x, y = corner or self._level(room)._start_for(footing)

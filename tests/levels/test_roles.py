@@ -72,6 +72,7 @@ CELLS = {
     "thick platforms": ([GROUND, cells("Platforms", dict.fromkeys((2, 3, 4), "....111"))], (5, 3), SOLID),
     "platforms that say solid": ([GROUND, cells("Platforms", LEDGE, properties(solid=True))], (5, 3), SOLID),
     "a platform among shapes": ([things("Collisions", SLAB, box(4, 3, 3, type="Platform"))], (5, 3), ONE_WAY),
+    "a layer of damage": ([GROUND, cells("Art", POST), things("damage", box(5, 4))], (5, 4), Tile.HAZARD),
     "a hint about spikes": ([GROUND, things("A", box(5, 4, name="spike_hint"))], (5, 4), EMPTY),
     "a text about lava": ([GROUND, things("A", box(5, 4, name="lava", type="Text"))], (5, 4), EMPTY),
     "a trigger among colliders": ([things("Collisions", SLAB, box(5, 4, name="checkpoint"))], (5, 4), EMPTY),
@@ -124,6 +125,12 @@ def test_an_enemys_spawn_is_not_the_start(load):
     assert load(GROUND, *layers).describe()["roles"]["spawn"]["source"] == "zones/start_zone"
 
 
+def test_the_start_may_have_an_old_type_or_a_layer_of_its_own(load):
+    meteors = things("meteor spawns", box(6, 1), box(8, 1))
+    for start in (things("begin", box(3, 4)), things("A", box(3, 4, inside=properties(type="player")))):
+        assert load(GROUND, meteors, start).describe()["roles"]["spawn"]["x"] == 51
+
+
 def test_an_empty_first_level_is_passed_over(tmp_path):
     path = write_project(tmp_path / "p.ldtk", room("Menu", 0, 0, {}), room("Cave", 900, 0, FLOOR))
     assert load_level(path).name == "Cave"
@@ -135,6 +142,12 @@ def test_a_hazard_without_art_is_drawn_and_one_with_art_is_not_drawn_over(load):
         GROUND, cells("Art", POST), things("A", box(2, 4, type="Saw"), box(5, 4, type="Saw"))
     ).build()
     assert (pixel(world, 36, 78) != (0, 0, 0), pixel(world, 84, 78)) == (True, COLORS[1])
+
+
+def test_a_backdrop_is_not_a_hazards_art(load):
+    backdrop = cells("Background", dict.fromkeys(range(6), "2342342342"))
+    world = load(backdrop, GROUND, things("A", box(2, 4, type="Saw"))).build()
+    assert pixel(world, 36, 78) not in COLORS
 
 
 def test_a_choice_adds_to_the_guess_or_replaces_it(load):
@@ -178,6 +191,7 @@ DOUBTS = {
     "no ground under it": [cells("Ground", {5: "111"}), things("A", box(6, 1, name="hero")), EXIT],
     "has no goal": [GROUND, things("A", box(4, 4, id=1, type="Door"), box(8, 4, id=2, type="Door"))],
     "rectangles of the layer": [GROUND, things("Tall things", box(4, 1)), EXIT],
+    "was taken as ground": [ART, things("Ground", SLAB), things("Stumps", box(5, 3, 1, 2)), EXIT],
     "looks like ground": [GROUND, cells("Upper", LEDGE), EXIT],
 }
 

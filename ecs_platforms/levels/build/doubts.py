@@ -35,7 +35,7 @@ def find_doubts(
         for source, name in roles.chosen.unmatched
         if source != AN_OPTION
     ]
-    found += [f"{text} To take another, use {flag('solid', name)}." for text, name in roles.doubts]
+    found += [f"{text} If that is wrong, use {flag(option, name)}." for text, option, name in roles.doubts]
     if not solid_cover(roles) and not has_lifts:
         found.append(_no_ground(roles))
     else:

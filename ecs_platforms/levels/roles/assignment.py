@@ -64,7 +64,9 @@ class Roles:
         for layer in layers:
             self._judge_objects(layer)
         self.marker = find_marker(self._objects, self._given if SPAWN in self.replaced else None)
-        self.doubts: list[tuple[str, str]] = []  # what weighing left open, and the flag for the other way
+        self.doubts: list[
+            tuple[str, str, str]
+        ] = []  # what weighing left open, and the option for the other way
 
     def overrule(self, layer: Layer, verdict: Verdict) -> None:
         self.of_layer[layer] = verdict
@@ -163,6 +165,8 @@ class Roles:
     def _value_verdict(self, layer: CellLayer, value: TileKind) -> Verdict | None:
         """An IntGrid value's name says more than its layer's."""
         named, inherited = title(value), self.of_layer[layer].role
+        if "water" in named:
+            return Verdict(None, "it is water, which the player swims in with --materials")
         if named & (FLUIDS | ART) or marked_role(value):
             return Verdict(None, "its name is not that of ground")
         if inherited not in (None, SOLID) or title(layer) & ART:

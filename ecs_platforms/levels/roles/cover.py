@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import compress, count, islice, product
 from typing import TypeVar
 
-from .._geometry import bounds
+from .._geometry import area, bounds
 from .._model import Box, CellLayer, Layout, MapObject, ObjectLayer, Point
+from .words import ART, title
 
 T = TypeVar("T")
 
@@ -99,27 +100,26 @@ class Cover:
                 boxes.append(box)
 
 
-def art_cover(layout: Layout, without: Collection[object] = ()) -> Cover:
-    """Return where something is drawn that stands out from the backdrop, but for some layers."""
-    tiles, objects = [], []
-    for layer in layout.layers:
-        if not layer.visible or tuple(layer.parallax) != (1, 1) or layer in without:
-            continue
-        if isinstance(layer, CellLayer):
-            drawn = {
-                key for key, placed in layer.placed_tiles.items() if placed.tile.image or placed.tile.fill
-            }
-            tiles.append((layer, drawn - _backdrop(layout, layer)))
-        elif isinstance(layer, ObjectLayer) and not layer.derived:
-            objects += [obj for obj in layer.objects if obj.placed_tile and obj.visible]
-    return Cover(layout, tiles, objects)
+def art_cover(layout: Layout) -> Cover:
+    """Return where something is drawn that stands out from the backdrop."""
+    layers = [layer for layer in layout.layers if layer.visible and tuple(layer.parallax) == (1, 1)]
+    painted = [layer for layer in layers if isinstance(layer, CellLayer) and layer.placed_tiles]
+    tiles = []
+    for layer in painted:
+        drawn = {key for key, placed in layer.placed_tiles.items() if placed.tile.image or placed.tile.fill}
+        if not _is_full(layout, layer):
+            tiles.append((layer, drawn))
+        elif layer is painted[-1] or (not title(layer) & ART and len(drawn) > 1):  # it holds sky and ground alike
+            counts = Counter(sample(layer.cells, 1999))
+            sky = {key for key, number in counts.items() if number >= _BACKDROP_SHARE * counts.total()}
+            tiles.append((layer, drawn - sky))
+    placed = (obj for s in layers if isinstance(s, ObjectLayer) and not s.derived for obj in s.objects)
+    level = layout.columns * layout.rows * layout.tile_size[0] * layout.tile_size[1]
+    pictures = [obj for obj in placed if obj.placed_tile and obj.visible and area(obj.outline) < level / 8]
+    return Cover(layout, tiles, pictures)
 
 
-def _backdrop(layout: Layout, layer: CellLayer) -> set[int]:
-    """Return the tiles that fill much of a layer which has next to no gaps."""
+def _is_full(layout: Layout, layer: CellLayer) -> bool:
     width, height = layout.grid_of(layer)
-    area = layout.columns * layout.rows * layout.tile_size[0] * layout.tile_size[1] / (width * height)
-    if len(layer.cells) - layer.cells.count(0) < 0.9 * area:
-        return set()
-    counts = Counter(sample(layer.cells, 1999))
-    return {key for key, number in counts.items() if number >= _BACKDROP_SHARE * counts.total()}
+    cells = layout.columns * layout.rows * layout.tile_size[0] * layout.tile_size[1] / (width * height)
+    return len(layer.cells) - layer.cells.count(0) >= 0.9 * cells

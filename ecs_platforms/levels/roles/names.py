@@ -12,6 +12,7 @@ from .words import (
     GROUND,
     HAZARD,
     HINTS,
+    LAYER_HINTS,
     MOVERS,
     MOVING,
     NONE,
@@ -26,6 +27,7 @@ from .words import (
     sources,
     stated_role,
     stated_solid,
+    subject,
     title,
     words,
 )
@@ -69,7 +71,9 @@ def layer_verdict(layer: Layer, has_terrain: bool) -> Verdict:
             return Verdict(SOLID, f"{whose} is that of ground")
         if "platform" in named:
             return BESIDE_GROUND if has_terrain else Verdict(SOLID, f"{whose} is that of ground")
-    return UNKNOWN
+    about = subject(layer.name)
+    hinted = next((role for role, known in LAYER_HINTS.items() if about and about <= known), None)
+    return Verdict(hinted, "its name says so") if hinted else UNKNOWN
 
 
 def is_for_others(named: frozenset[str]) -> bool:

@@ -4,7 +4,17 @@ from collections.abc import Callable, Sequence
 
 from .._model import MapObject, ObjectLayer
 from .verdicts import Verdict
-from .words import NOT_PLAYER, SPAWN, is_remark, is_spawn, settings, sources, stated_role, title
+from .words import (
+    NOT_PLAYER,
+    SPAWN,
+    is_only_spawn,
+    is_remark,
+    is_spawn,
+    settings,
+    sources,
+    stated_role,
+    title,
+)
 
 Placed = tuple[ObjectLayer, MapObject]
 
@@ -21,7 +31,9 @@ def find_marker(placed: Sequence[Placed], given: Callable[..., Verdict | None] |
     points = [pair for pair in named if is_spawn(*sources(pair[1]))]
     if points:
         return min(points, key=_rank)
-    unnamed = (pair for pair in objects if not title(pair[1]) and is_spawn(pair[0]))
+    layers = {layer for layer, _ in objects}
+    starts = {s for s in layers if is_spawn(s) and (len(s.objects) == 1 or is_only_spawn(s) or not s.name)}
+    unnamed = (pair for pair in objects if pair[0] in starts and not title(pair[1]))
     return next(unnamed, None) or min(named, key=_rank, default=None)
 
 

@@ -147,7 +147,7 @@ class Solids:
             )
             if others := [layer.name for layer in partial if layer.name != best.name]:
                 doubt = f"No layer is named as ground, so {best.name!r} was taken rather than"
-                roles.doubts.append((f"{doubt} {', '.join(map(repr, others[:5]))}.", others[0]))
+                roles.doubts.append((f"{doubt} {', '.join(map(repr, others[:5]))}.", "solid", others[0]))
 
     def _add_layers(self) -> None:
         """Add the layers and the IntGrid values that stand beside the ground as obstacles."""
@@ -204,6 +204,10 @@ class Solids:
             for objects, reason in found:
                 if reason and not (start and start in Cover(self._layout, (), objects)):
                     roles.of_object.update(dict.fromkeys(objects, Verdict(SOLID, reason, Weight.SHAPE)))
+                    if objects and not said & (OBSTACLES | MATERIALS | COLLIDERS):
+                        roles.doubts.append(
+                            (f"{layer.name!r} was taken as ground: {reason}.", "decoration", layer.name)
+                        )
 
     def _why_solid(self, group: list[MapObject], ground: Cover, said: frozenset[str], named: bool) -> str:
         """An object with a name of its own is some game's thing, and solid only if that name agrees."""

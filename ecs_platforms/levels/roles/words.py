@@ -32,7 +32,11 @@ HINTS = {  # these name scenery too, so they count only for an object that has n
     COIN: _set("diamond gold silver star cherry fruit loot treasure"),
     GOAL: _set("flag flagpole"),
 }
-WAYS_OUT = _set("door doorway portal flag flagpole trophy end")  # the goal, where nothing else is
+LAYER_HINTS = {  # these count for a layer whose name says nothing more
+    HAZARD: _set("trap damage hurt harm"),
+    COIN: _set("diamond cherry cherrie fruit loot treasure"),
+}
+WAYS_OUT = _set("door doorway portal flag flagpole trophy end final win")  # the goal, where nothing else is
 LOCKS = _set("lock locked key switch button lever activator activater entrance entry start")
 COLLIDERS = _set("collision collider collide collidable solid blocked blocking hitbox")
 GROUND = COLLIDERS - _set("collide collidable blocked blocking hitbox") | _set("ground terrain wall floor")
@@ -46,7 +50,8 @@ LOOKS = _set("back behind fake secret visual graphic art prop scenery overlay")
 FLUIDS = _set("water air empty sky void liquid trigger zone nonsolid nocollision")
 ART = _set("background backdrop bg decor decoration deco detail parallax shadow")
 MOVERS = _set("moving movingplatform lift elevator")
-_SPAWN = _set("player spawn start hero spawnpoint playerstart playerspawn startpoint startposition")
+_FILLERS = _set("layer object obj tile zone area point position pos location entity entitie level")
+_SPAWN = _set("player spawn start begin hero spawnpoint playerstart playerspawn startpoint startposition")
 NOT_PLAYER = ACTORS | _set("item coin camera platform path patrol")
 _NOT_PRIZE = _set("sign block box spawner counter checkpoint start")
 _SOLID_FLAGS = ("solid", "issolid", "collides", "collide", "collidable", "collision")
@@ -75,6 +80,17 @@ def _split(text: str) -> list[str]:
 @lru_cache(maxsize=4096)
 def _is_remark(text: str) -> bool:
     return any(last.removesuffix("s") in REMARKS for last in _split(text)[-1:])
+
+
+@lru_cache(maxsize=4096)
+def subject(text: str) -> frozenset[str]:
+    """Return the words of a name, less those that any name may have."""
+    return frozenset(word.removesuffix("s") for word in _split(text)) - _FILLERS
+
+
+def is_only_spawn(label: Labeled) -> bool:
+    """Whether a name speaks of a start and of nothing else, as "meteor spawns" does not."""
+    return subject(label.name) <= _SPAWN or bool(title(label) & {"player", "hero"})
 
 
 def is_remark(*labels: Labeled) -> bool:
@@ -161,6 +177,8 @@ def is_spawn(*labels: Labeled, zones: bool = False) -> bool:
     if isinstance(stated := settings(*labels).get("spawn"), bool):
         return stated
     named = title(*labels)
+    if not named and isinstance(kind := settings(*labels).get("type"), str):  # as old maps give a class
+        named = words(kind)
     if not named & _SPAWN or named & (NOT_PLAYER | MARKS[HAZARD] | MARKS[GOAL]) or is_remark(*labels):
         return False
     return "zone" not in named or (zones and bool(named & {"start", "spawn"}))
