@@ -44,6 +44,10 @@ nav:
       - scenes.md
       - sound.md
       - levels.md
+      - roles.md
+      - cells.md
+      - rooms.md
+      - level-files.md
       - saving.md
       - recordings.md
   - Without a window:

@@ -11,6 +11,7 @@ import click
 from ..headless import Recording
 from ..levels import LevelError, Rooms
 from ..levels._rooms import OneRoom
+from ..levels.build.doubts import flag
 from ._errors import Refusal, drawing, reporting
 from ._game_runs import play_game
 from ._games import is_game
@@ -75,7 +76,13 @@ def _open_rooms(source: dict[str, Any], seed: int, alone: bool) -> Rooms:
             click.echo(
                 f"{rooms.names[0]} is empty, so this is {rooms.name}. --level chooses another.", err=True
             )
-        for doubt in rooms.level._doubts():
+        doubts = rooms.level._doubts()
+        is_unmarked = rooms.level._roles.marker is None and not options.keys() & {"level", "spawn"}
+        if is_unmarked and (other := rooms._atlas.with_start()) and other.name != rooms.name:
+            doubts.append(
+                f"The player's start is in another level. To begin there, use {flag('level', other.name)}."
+            )
+        for doubt in doubts:
             click.echo(f"Warning: {doubt}", err=True)
     return rooms
 

@@ -49,6 +49,10 @@ class Atlas(ABC):
     def first(self) -> Room:
         return self.rooms[0]
 
+    def with_start(self) -> Room | None:
+        """Return a room that marks the player's start, if that can be told without reading them all."""
+        return None
+
     def choose(self, wanted: str | int | None) -> Room:
         """Return the room with that name, alias or index."""
         if wanted is None:

@@ -51,6 +51,16 @@ CELLS = {
         (5, 4),
         EMPTY,
     ),
+    "coins in line with bricks": (
+        [
+            cells("Art", LEDGE | FLOOR),
+            things("Ground", SLAB),
+            things("Bricks", box(4, 3)),
+            things("Coins", box(5, 3)),
+        ],
+        (5, 3),
+        SOLID,
+    ),
     "an obstacle on the ground": ([GROUND, things("A", box(5, 4, type="Boulder"))], (5, 4), SOLID),
     "the ground's tile": ([GROUND, things("Loose", box(5, 2, gid=1))], (5, 2), SOLID),
     "another tile": ([GROUND, things("Loose", box(5, 2, gid=2))], (5, 2), EMPTY),
@@ -137,6 +147,14 @@ def test_an_empty_first_level_is_passed_over(tmp_path):
     assert "--level Cave" in load_level(path, level=0).describe()["roles"]["warnings"][0]
 
 
+def test_play_names_the_level_that_has_the_start(tmp_path, monkeypatch):
+    monkeypatch.setattr("ecs_platforms.display.has_display", lambda: False)
+    path = write_project(
+        tmp_path / "p.ldtk", room("A", 0, 0, FLOOR), room("B", 160, 0, FLOOR, entity("Hero", 1, 4))
+    )
+    assert "use --level B." in CliRunner().invoke(main, ["play", str(path), "--ticks", "1"]).stderr
+
+
 def test_a_hazard_without_art_is_drawn_and_one_with_art_is_not_drawn_over(load):
     world = load(
         GROUND, cells("Art", POST), things("A", box(2, 4, type="Saw"), box(5, 4, type="Saw"))
@@ -192,6 +210,11 @@ DOUBTS = {
     "has no goal": [GROUND, things("A", box(4, 4, id=1, type="Door"), box(8, 4, id=2, type="Door"))],
     "rectangles of the layer": [GROUND, things("Tall things", box(4, 1)), EXIT],
     "was taken as ground": [ART, things("Ground", SLAB), things("Stumps", box(5, 3, 1, 2)), EXIT],
+    "is not read": [
+        GROUND,
+        things("A", box(4, 2, 2, inside=properties(speed=9, range=3), name="Platform")),
+        EXIT,
+    ],
     "looks like ground": [GROUND, cells("Upper", LEDGE), EXIT],
 }
 

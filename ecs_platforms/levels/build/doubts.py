@@ -4,20 +4,21 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...components.tilemap import TileMap
-from .._geometry import bounds
 from .._model import CellLayer, Layer, MapObject, ObjectLayer
 from ..roles.assignment import Roles
 from ..roles.choices import AN_OPTION
-from ..roles.cover import art_cover, center, key_under, sample, share, some_cells
-from ..roles.unclaimed import AREA_FORMS, Groups, may_be_solid, unclaimed_groups, ways_out
+from ..roles.cover import center, key_under, share, some_cells
+from ..roles.goals import ways_out
+from ..roles.unclaimed import AREA_FORMS, Groups, may_be_solid, unclaimed_groups
 from ..roles.verdicts import UNKNOWN
 from ..roles.weighing import solid_cover
-from ..roles.words import COIN, GOAL, ONE_WAY, SOLID, called, stated_solid, words
+from ..roles.words import GOAL, MOVING, ONE_WAY, SOLID, called, stated_solid, words
 from .footing import Footing
 
 _MOST_NAMED = 6
 _MOST_WEIGHED = 64  # layers
 _CRAMPED = 4  # cells
+_WAYS = {"amplitude", "distance", "range", "offset", "target", "direction", "path", "travel", "dx", "dy"}
 
 
 def flag(option: str, name: str) -> str:
@@ -43,7 +44,7 @@ def find_doubts(
         found += [
             *_unused_objects(groups),
             *_unused_tiles(roles),
-            *_coin_blocks(roles),
+            *_unread_ways(roles),
             *_other_start(roles, groups),
         ]
     if not has_goal and GOAL not in roles.replaced and not roles.layout.neighbors:
@@ -87,24 +88,13 @@ def _other_start(roles: Roles, groups: Groups) -> Iterator[str]:
             yield f"Nothing marks the start. If it is at {name!r}, use {flag('spawn', name)}."
 
 
-def _coin_blocks(roles: Roles) -> Iterator[str]:
-    """Bare rectangles over art, in a row with solid ones, may be blocks that hold coins."""
-    coins = [
-        (layer, obj)
-        for layer, obj, _ in roles.objects((COIN,))
-        if obj.form == "rectangle" and not called(obj)
-    ]
-    if coins:
-        art, ground = art_cover(roles.layout), solid_cover(roles)
-        boxes = [bounds(obj.outline) for _, obj in sample(coins, 12)]
-        beside = (
-            (x - 2, y + height / 2) in ground or (x + width + 2, y + height / 2) in ground
-            for x, y, width, height in boxes
-        )
-        if share(map(art.covers, boxes)) >= 0.75 and share(beside) >= 0.25:
-            name = coins[0][0].name
+def _unread_ways(roles: Roles) -> Iterator[str]:
+    """A game may say where a platform goes in words of its own."""
+    for layer, obj, _ in roles.objects((MOVING,)):
+        if unread := [name for name in obj.properties if words(name) & _WAYS and not obj.route]:
+            name = called(obj) or layer.name
             mend = flag("solid", f"+{name}")
-            yield f"The coins of {name!r} are in line with the ground. If they are blocks, add {mend}."
+            yield f"{name!r} moves by its shape, as {unread[0]!r} is not read. To hold it still, add {mend}."
 
 
 def _is_cramped(tiles: TileMap, x: float, y: float) -> bool:

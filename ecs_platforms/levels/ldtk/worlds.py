@@ -8,8 +8,9 @@ from .._atlas import Atlas, Room
 from .._errors import within
 from .._images import Images
 from .._limits import MAX_ROOMS, Allowance, Contents
-from .._model import Layout
+from .._model import Labeled, Layout
 from .._values import MAX_FILE_BYTES, Record, decode, locate, parse_json, read_file, whole
+from ..roles.words import is_spawn
 from .projects import layout_of, size_up
 
 
@@ -67,6 +68,18 @@ class LdtkProject(Atlas):
         if self._default is not None:
             return self.choose(self._default)
         return next((room for room in self.rooms[:MAX_ROOMS] if self._is_drawn(room)), self.rooms[0])
+
+    def with_start(self) -> Room | None:
+        for room, level in self._levels.items():
+            with within(f"level {room.name!r}"):
+                placed = (
+                    one
+                    for layer in level.get("layerInstances") or ()
+                    for one in layer.get("entityInstances") or ()
+                )
+                if any(is_spawn(Labeled(kind=name)) for name in {str(one["__identifier"]) for one in placed}):
+                    return room
+        return None
 
     def read(self, room: Room) -> Layout:
         with within(f"level {room.name!r}"):

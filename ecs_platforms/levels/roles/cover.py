@@ -109,7 +109,9 @@ def art_cover(layout: Layout) -> Cover:
         drawn = {key for key, placed in layer.placed_tiles.items() if placed.tile.image or placed.tile.fill}
         if not _is_full(layout, layer):
             tiles.append((layer, drawn))
-        elif layer is painted[-1] or (not title(layer) & ART and len(drawn) > 1):  # it holds sky and ground alike
+        elif layer is painted[-1] or (
+            not title(layer) & ART and len(drawn) > 1
+        ):  # it holds sky and ground alike
             counts = Counter(sample(layer.cells, 1999))
             sky = {key for key, number in counts.items() if number >= _BACKDROP_SHARE * counts.total()}
             tiles.append((layer, drawn - sky))

@@ -5,7 +5,8 @@ from collections.abc import Collection, Sequence
 from .._model import Layout, MapObject
 from .assignment import Roles
 from .choices import Choice
-from .unclaimed import Solids, find_goal
+from .goals import find_goal
+from .unclaimed import Solids
 from .weighing import drop_art, thin_platforms
 from .words import GOAL, ONE_WAY, SOLID
 

@@ -1,20 +1,18 @@
-"""Finding ground and a goal among the parts that no name or property has spoken for."""
+"""Finding ground among the parts that no name or property has spoken for."""
 
 from collections import defaultdict
 from functools import cached_property
 
 from .._geometry import bounds
-from .._model import CellLayer, Layer, MapObject, ObjectLayer, Reference
+from .._model import CellLayer, Layer, MapObject, ObjectLayer
 from .assignment import Roles
-from .cover import Cover, art_cover, center, key_under, sample, share, some_cells
+from .cover import Cover, art_cover, center, sample, share, some_cells
 from .verdicts import UNKNOWN, Verdict, Weight
 from .weighing import is_backed, solid_cover, start_point, walls_in
 from .words import (
-    ACTORS,
     ART,
+    COIN,
     COLLIDERS,
-    GOAL,
-    LOCKS,
     LOOKS,
     MATERIALS,
     OBSTACLES,
@@ -25,8 +23,6 @@ from .words import (
     called,
     is_remark,
     is_spawn,
-    settings,
-    sources,
     stated_role,
     stated_solid,
     title,
@@ -75,6 +71,7 @@ class Solids:
         self._add_layers()
         if self._groups:
             self._add_groups()
+            self._add_coin_blocks()
 
     def _has_ground(self) -> bool:
         """Ground that a choice adds does not stand in for the guess."""
@@ -209,6 +206,23 @@ class Solids:
                             (f"{layer.name!r} was taken as ground: {reason}.", "decoration", layer.name)
                         )
 
+    def _add_coin_blocks(self) -> None:
+        """Bare rectangles over art, in a row with bricks, are blocks that hold coins."""
+        roles = self._roles
+        bricks = solid_cover(roles, lambda _, verdict: verdict.weight == Weight.SHAPE)
+        for layer, (role, _, weight) in list(roles.of_layer.items())[:_MOST_WEIGHED]:
+            if isinstance(layer, ObjectLayer) and (role, weight) == (COIN, Weight.NAME):
+                coins = sample(layer.objects, _SAMPLES)
+                boxes = [bounds(obj.outline) for obj in coins if obj.form == "rectangle" and not called(obj)]
+                ends = (((x - 2, y + tall / 2), (x + wide + 2, y + tall / 2)) for x, y, wide, tall in boxes)
+                in_line = share(left in bricks or right in bricks for left, right in ends) >= 0.25
+                if in_line and len(boxes) == len(coins) and share(map(self._art.covers, boxes)) >= 0.75:
+                    reason = "its rectangles cover art, in line with other blocks"
+                    roles.overrule(layer, Verdict(SOLID, reason, Weight.SHAPE))
+                    roles.doubts.append(
+                        (f"{layer.name!r} was taken as ground: {reason}.", "coin", layer.name)
+                    )
+
     def _why_solid(self, group: list[MapObject], ground: Cover, said: frozenset[str], named: bool) -> str:
         """An object with a name of its own is some game's thing, and solid only if that name agrees."""
         is_obstacle = bool(said & (OBSTACLES if named else OBSTACLES | MATERIALS | COLLIDERS))
@@ -229,64 +243,3 @@ class Solids:
         across, down = self._layout.tile_size
         is_wide = width >= min(self._layout.columns / 2, 10) * across
         return obj.form == "rectangle" and is_wide and height >= 0.75 * self._layout.rows * down
-
-
-def ways_out(roles: Roles) -> list[tuple[ObjectLayer, MapObject]]:
-    """Return the objects that could be the goal, the farthest from the start first."""
-    found = []
-    for (layer, name), group in unclaimed_groups(roles).items():
-        said = words(name) or title(layer)
-        if not title(layer) & ACTORS:
-            is_way = said & (WAYS_OUT | {"checkpoint"}) and not said & {"path", "patrol", "platform"}
-            found += [(layer, obj) for obj in group if is_way or _leads_on(obj)]
-    start_x, start_y = start_point(roles) or (0.0, 0.0)
-    return sorted(
-        found, key=lambda pair: -abs(pair[1].outline[0][0] - start_x) - abs(pair[1].outline[0][1] - start_y)
-    )
-
-
-def _leads_on(obj: MapObject) -> bool:
-    stated = settings(*sources(obj))
-    return any(stated.get(name) for name in ("nextlevel", "nextmap", "tolevel", "targetlevel"))
-
-
-def find_goal(roles: Roles) -> None:
-    """With no goal by name, take the only way out. In a world of rooms, a door just leads on."""
-    verdicts = [
-        *roles.of_object.values(),
-        *(one for s in roles.cell_layers() for one in roles.tiles(s).values()),
-    ]
-    if any(one.role == GOAL and one.weight < Weight.CHOICE for one in verdicts):
-        return
-    ways = ways_out(roles)
-    if roles.layout.neighbors:
-        ways = [(layer, obj) for layer, obj in ways if "flag" in (words(called(obj)) or title(layer))]
-    doors = [(layer, obj) for layer, obj in ways if "checkpoint" not in words(called(obj)) | title(layer)]
-    ways = [pair for pair in ways if _leads_on(pair[1])] or doors or (ways if roles.marker else [])
-    if len(ways) == 1 and not _is_shut(roles, ways[0][1]):
-        roles.of_object[ways[0][1]] = Verdict(GOAL, "it is the level's only way out", Weight.SHAPE)
-    elif not ways and not roles.layout.neighbors:
-        painted = [s for s in roles.cell_layers() if roles.of_layer[s] == UNKNOWN and title(s) & WAYS_OUT]
-        if len(painted) == 1 and _is_one_thing(roles, painted[0]):
-            roles.overrule(painted[0], Verdict(GOAL, "it is the level's only way out", Weight.SHAPE))
-
-
-def _is_shut(roles: Roles, obj: MapObject) -> bool:
-    """A door that something opens is in the way, and one at the start is the way in."""
-    said = title(*sources(obj)).union(*(words(name) for name in obj.properties))
-    x, y, width, height = bounds(obj.outline)
-    start, reach = start_point(roles), 2 * roles.layout.tile_size[0]
-    near = (
-        start and x - reach <= start[0] <= x + width + reach and y - reach <= start[1] <= y + height + reach
-    )
-    values = (value for _, other in roles.layout.objects() for value in other.properties.values())
-    listed = (one for value in values for one in (value if isinstance(value, list) else [value]))
-    is_worked = any(isinstance(one, Reference) and one == obj.id for one in listed)  # as by a lever
-    return bool(near or ((said & LOCKS or is_worked) and not _leads_on(obj)))
-
-
-def _is_one_thing(roles: Roles, layer: CellLayer) -> bool:
-    columns = [column for column, _ in some_cells(layer)]
-    start = start_point(roles)
-    at_start = start and key_under(roles.layout, layer, *start)
-    return bool(columns) and max(columns) - min(columns) < 4 and not at_start

@@ -42,17 +42,18 @@ class LinkedFiles:
     """Reads each of a map's tilesets and templates once, by however many paths it is reached."""
 
     def __init__(self) -> None:
-        self._records: dict[object, Record] = {}
+        self._records: dict[object, tuple[int, Record]] = {}
         self._bytes = Allowance(MAX_FILE_BYTES, "bytes of tilesets and templates")
 
-    def read(self, path: Path, expected: str) -> Record:
+    def read(self, path: Path, expected: str) -> tuple[int, Record]:
+        """Return a number that is the file's alone, and what it holds."""
         status = path.stat()
         identity = (
             (status.st_dev, status.st_ino) if status.st_ino else path.resolve()
         )  # some disks have no numbers
         if (identity, expected) not in self._records:
             self._bytes.spend(status.st_size)
-            self._records[identity, expected] = read_record(path, expected)
+            self._records[identity, expected] = len(self._records), read_record(path, expected)
         return self._records[identity, expected]
 
 

@@ -25,7 +25,7 @@ class ObjectReader:
     def __init__(self, images: Images, project: Project, grid: Size) -> None:
         self._images, self._project, self._grid = images, project, grid
         self._files = LinkedFiles()
-        self._tilesets: dict[int, Tileset] = {}  # by the identity of the record, which `_files` keeps
+        self._tilesets: dict[int, Tileset] = {}  # by the number of the file
         self._templates: dict[tuple[Path, str], tuple[Record, Tilesets]] = {}
         self._copied = Allowance(MAX_COPIED, "points and properties copied from templates")
 
@@ -42,12 +42,12 @@ class ObjectReader:
                 message = "placeholders stand in for its tiles, which have no shapes or properties"
                 warnings.warn(f"the tileset {label(path)} is missing: {message}", stacklevel=1)
                 return first_id, LostTileset(path, self._images, self._grid)
-            linked = self._files.read(path, "tileset")
-            if id(linked) not in self._tilesets:
-                self._tilesets[id(linked)] = Tileset(
+            serial, linked = self._files.read(path, "tileset")
+            if serial not in self._tilesets:
+                self._tilesets[serial] = Tileset(
                     linked, path.parent, self._images, self._project, self._shape
                 )
-            return first_id, self._tilesets[id(linked)]
+            return first_id, self._tilesets[serial]
 
     def read(self, record: Record, folder: Path, offset: Point, tilesets: Tilesets) -> MapObject:
         with within(f"object {label(record.get('id', record.get('name')))}"):
@@ -79,7 +79,7 @@ class ObjectReader:
         if (folder, reference) not in self._templates:
             with within(f"template {reference!r}"):
                 path = locate(folder, reference)
-                record = self._files.read(path, "template")
+                _, record = self._files.read(path, "template")
                 if record["object"].get("template"):
                     raise ValueError("a template cannot use a template, which could make a cycle")
                 tilesets = [self.tileset(record["tileset"], path.parent)] if "tileset" in record else []
