@@ -205,7 +205,7 @@ class Level:
     def _art(self) -> Scenery:
         layout, roles, z = self._layout, self._roles, depths(self._layout, self._roles)
         ground = {layer.name for layer in roles.cell_layers() if roles.of_tiles(layer, TERRAIN)}
-        art = art_layers(layout, z, self._not_scenery(), [s for s in layout.layers if s.name in ground])
+        art = art_layers(layout, z, self._not_scenery(), {s for s in layout.layers if s.name in ground})
         return Scenery(
             layout.folder,
             layout.background,

@@ -268,7 +268,7 @@ def mutated_json(text, chance):
     return json.dumps(root)
 
 
-@pytest.mark.filterwarnings("ignore:the image")
+@pytest.mark.filterwarnings("ignore:the image", "ignore:the tileset")
 @pytest.mark.parametrize("name", ["map.tmx", "map.tmj", "ground.tsx", "a.tx"])
 def test_only_level_errors_escape_from_mutated_files(load, tmp_path, name):
     shutil.copy(DATA / "ground.tsx", tmp_path)
