@@ -75,7 +75,9 @@ def test_fuzz_finds_a_crash_and_a_pit(command):
 
 def test_run_and_sweep_give_the_seed_to_a_function_that_takes_one(command):
     run = lambda *arguments: facts(command("run", *arguments, "--ticks", "3", "--json"))["digest"]  # noqa: E731
-    assert run("my_game:seeded", "--seed", "1") != run("my_game:seeded") == run("my_game:build", "--seed", "1")
+    assert (
+        run("my_game:seeded", "--seed", "1") != run("my_game:seeded") == run("my_game:build", "--seed", "1")
+    )
     options = ["--seeds", "2", "--ticks", "60", "--set", "run_speed=60,120", "--workers", "1"]
     assert command("sweep", "my_game:seeded", *options, "--out", "table.jsonl").exit_code == 0
     rows = [json.loads(line) for line in Path("table.jsonl").read_text().splitlines()]

@@ -10,6 +10,7 @@ from screens import BLACK, BLUE, RED, WHITE, extent, pixel, stage
 from ecs_platforms import (
     AABB,
     Animation,
+    Attach,
     Body,
     Character,
     Clip,
@@ -87,6 +88,34 @@ def test_an_upside_down_body_is_the_mirror_image(tmp_path):
     assert extent(renderer) == extent(renderer) == (40, 37, 4, 3)
     body.upside_down = True
     assert extent(renderer) == (40, 60, 4, 3)
+
+
+def test_an_attachment_is_the_mirror_image_when_its_parent_turns(tmp_path):
+    world, renderer = stage()
+    character, body = Character(), Body()
+    hero = world.spawn(Position(45, 45), AABB(10, 10), character, body)
+    sword = Sprite(image=picture(tmp_path / "a.png", (12, 6), area=(0, 0, 4, 2)), angle=90, offset=(3, 1))
+    world.spawn(Attach(hero, 10, 0, mirror=True), AABB(12, 6), sword)
+    x, y, width, height = extent(renderer)
+    assert extent(renderer) == (65, 43, 2, 4)
+    character.facing = -1
+    world.step()
+    assert extent(renderer) == (100 - x - width, y, width, height)
+    body.upside_down = True
+    world.step()
+    assert extent(renderer) == (100 - x - width, 100 - y - height, width, height)
+
+
+def test_an_attachment_keeps_to_its_parents_pixels_and_depth():
+    world, renderer = stage(camera=Camera(1, zoom=2.5))
+    hero = world.spawn(Position(0, 0), AABB(8, 16), Velocity(137, 0), Sprite(color="blue", y_sort=True))
+    world.step()
+    world.spawn(Attach(hero, 1, 1), AABB(4, 4), Sprite(color="red", y_sort=True))
+    seen = set()
+    for _ in range(8):
+        seen |= {extent(renderer, alpha=alpha) for alpha in (0.1, 0.5, 0.8)}
+        world.step()
+    assert seen == {(43, 33, 10, 10)}
 
 
 def test_a_sprite_that_was_at_rest_shows_every_kind_of_write():

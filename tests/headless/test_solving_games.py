@@ -39,7 +39,13 @@ def blow(world):
 
 @pytest.mark.parametrize(
     ("rule", "why"),
-    [(shut, "fell short"), (send_back, "fell short"), (blow, "fell short"), (remove, "came to harm"), (crash, "raised Zero")],
+    [
+        (shut, "fell short"),
+        (send_back, "fell short"),
+        (blow, "fell short"),
+        (remove, "came to harm"),
+        (crash, "raised Zero"),
+    ],
 )
 def test_a_route_that_fails_under_the_worlds_rules_is_no_proof(rule, why):
     world = corridor()

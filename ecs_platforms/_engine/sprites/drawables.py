@@ -7,6 +7,7 @@ from mypy_extensions import i64
 
 from ...components import _checks
 from ...components._outlines import plain_shape
+from ...components.attachments import Attach
 from ...components.bodies import Body
 from ...components.items import Rigid
 from ...components.motion import AABB, Position, Velocity
@@ -18,7 +19,7 @@ from ..collision.space import Space
 from ..collision.spatial_hash import Proxy
 from ..core.changes import Entry
 from ..core.roster import Record
-from .art import FACING_LEFT, UPSIDE_DOWN, Art, Look
+from .art import FACING_LEFT, TURNED, UPSIDE_DOWN, Art, Look
 from .playback import Playback
 from .view import snapped
 
@@ -43,6 +44,7 @@ class Drawable(Record):
         # What every frame reads comes first, so that it lies in as little memory as can be.
         self.position = position
         self.box: Box | None = None
+        self.attach: Attach | None = None
         self.elevation: Elevation | None = None
         self.flight: Velocity | None = None  # a boid's
         self.art: Art | None = None
@@ -66,7 +68,7 @@ class Drawable(Record):
         self.kinematic: Kinematic | None = None
         self.playback: Playback | None = None
         self.rigid: Rigid | None = None
-        self.carrier: Drawable | None = None  # what it was last seen to ride, at the bottom of its stack
+        self.carrier: Drawable | None = None  # what it was last seen to ride, or to be attached to
         self.last_height = 0.0
         self.foot = -math.inf  # by which it is sorted
         self.painter: i64 = 0  # the number of the painter that made `art`
@@ -116,7 +118,7 @@ class Drawable(Record):
             self.size.width != self.read_width or self.size.height != self.read_height
         ):
             return False
-        if self.is_upside_down() != (self.read_mirror & UPSIDE_DOWN != 0):
+        if self.posture() != self.read_mirror & ~FACING_LEFT:
             return False
         if self.rigid is not None and not (
             self.rigid.shape is self.read_shape and abs(self.rigid.angle - self.read_turn) <= 0.5
@@ -159,11 +161,16 @@ class Drawable(Record):
 
     def mirror(self) -> i64:
         character = None if self.playback is None else self.playback.character
-        bits = FACING_LEFT if character is not None and character.facing < 0 else i64(0)
-        return bits | UPSIDE_DOWN if self.is_upside_down() else bits
+        return self.posture() | (FACING_LEFT if character is not None and character.facing < 0 else i64(0))
 
-    def is_upside_down(self) -> bool:
-        return self.body is not None and bool(self.body.upside_down)
+    def posture(self) -> i64:
+        """Return the ways of mirroring of which there is notice."""
+        attach = self.attach
+        if attach is not None:
+            return (TURNED if attach.facing < 0 else i64(0)) | (
+                UPSIDE_DOWN if attach._upside_down else i64(0)
+            )
+        return UPSIDE_DOWN if self.body is not None and self.body.upside_down else i64(0)
 
     def flash(self, space: Space) -> object:
         flash = self.sprite._flash
@@ -252,9 +259,20 @@ class Drawable(Record):
             if not (self.jumped or written):
                 self.y += (self.elevation.height - self.last_height) * (1.0 - alpha)
 
+    def ground_y(self, alpha: float) -> float:
+        """Once located, return its `y` as it would be without an elevation."""
+        if self.elevation is None:
+            return self.y
+        return self.position.y - (0.0 if self.jumped else (self.position.y - self.last_y) * (1.0 - alpha))
+
     def ride(self, carrier: "Drawable", alpha: float, zoom: float) -> None:
         """Once located, round its place as two parts, so that it stays on one pixel of its carrier."""
         carrier.locate(alpha)
+        if (
+            self.jumped and self.attach is not None
+        ):  # it is new, or has changed sides, while its parent moves on
+            self.x += carrier.x - carrier.position.x
+            self.y += carrier.ground_y(alpha) - carrier.position.y
         self.x = _beside(self.x, carrier.x, zoom)
         self.y = _beside(self.y, carrier.y, zoom)
 

@@ -7,6 +7,8 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
+from ...components import _checks
+from ...components.attachments import Attach
 from ...components.bodies import Body
 from ...components.flocks import Boid
 from ...components.items import Rigid
@@ -23,7 +25,7 @@ from .playback import Animating
 from .shortlist import Shortlist
 from .view import View, snapped
 
-TALLEST: Final = 64  # riders on riders that are rounded as one
+TALLEST: Final = 64  # riders and attachments, one on another, that are rounded as one
 BY_FOOT: Final[Any] = attrgetter("foot")
 BY_Z: Final[Any] = attrgetter("z")
 
@@ -60,6 +62,7 @@ class Drawables(Stage):
             drawable.art = None
         drawable.box = self.space.box_of(entity)
         drawable.body = None if self.space.top_down else components.get(Body)
+        drawable.attach = components.get(Attach)
         drawable.kinematic = components.get(Kinematic)
         drawable.sprite = components.get(Sprite, self.no_sprite)
         playback = self.animating.playbacks.get(entity)
@@ -137,21 +140,38 @@ class Drawables(Stage):
     def locate(self, drawable: Drawable, alpha: float, zoom: float) -> None:
         """Set a drawable's `x` and `y` to where a frame shows it."""
         drawable.locate(alpha)
-        if drawable.box is not None and drawable.box.parent is not None:
-            carrier = self._carrier_of(drawable)
-            if carrier is not None:
-                drawable.ride(carrier, alpha, zoom)
+        if drawable.attach is not None or (drawable.box is not None and drawable.box.parent is not None):
+            base = self._base_of(drawable, True)
+            if base is not drawable:
+                drawable.ride(base, alpha, zoom)
 
-    def _carrier_of(self, drawable: Drawable) -> Drawable | None:
-        box = drawable.box
-        assert box is not None
-        height = 0
-        while box.parent is not None and height < TALLEST:
-            box, height = box.parent, height + 1
-        known = drawable.carrier
-        if known is None or known.gone or known.entity != box.entity:
-            known = drawable.carrier = self.roster.get(box.entity)
-        return known
+    def _base_of(self, drawable: Drawable, riding: bool) -> Drawable:
+        """Return the end of its chain of attachments and, with `riding`, of what they ride."""
+        for _ in range(TALLEST):
+            parent: i64 = 0
+            if drawable.attach is not None:
+                given = drawable.attach.parent  # the next tick reports a bad one
+                parent = int(given) if hasattr(given, "__index__") and 0 < given < _checks.SMALL else 0
+            elif riding and drawable.box is not None and drawable.box.parent is not None:
+                parent = drawable.box.parent.entity
+            known = drawable.carrier
+            if known is None or known.gone or known.entity != parent:
+                known = drawable.carrier = None if parent == 0 else self.roster.get(int(parent))
+            if known is None:
+                break
+            drawable = known
+        return drawable
+
+    def _foot(self, drawable: Drawable, art: Art, alpha: float, zoom: float) -> float:
+        """Return the y of the ground that it stands on: its box's bottom, or else its picture's."""
+        if drawable.attach is not None:  # a hat stands where its wearer does
+            drawable = self._base_of(drawable, False)
+            self.locate(drawable, alpha, zoom)
+            if drawable.size is None and drawable.art is None:
+                return drawable.ground_y(alpha)
+            art = drawable.art or art
+        below = (art.top + art.height) / zoom if drawable.size is None else drawable.size.height
+        return drawable.ground_y(alpha) + below
 
     def boxes_in(self, view: View, alpha: float) -> list[Drawable]:
         """Return the located drawables whose box is in view."""
@@ -229,7 +249,7 @@ class Drawables(Stage):
                         continue
                     art = self._faced(drawable, art, paint)
                 if drawable.y_sorted:
-                    drawable.foot, by_foot = _foot(drawable, art, alpha, zoom), True
+                    drawable.foot, by_foot = self._foot(drawable, art, alpha, zoom), True
                 drawable.screen_x, drawable.screen_y = x + art.left, y + art.top
                 band.append(drawable)
             elif not drawable.restless and drawable.is_still() and not shortlist.is_near(drawable, art, zoom):
@@ -284,16 +304,6 @@ def _one_by_one(band: list[Drawable]) -> Iterator[Any]:
         if drawable.elevation is not None:
             yield drawable.shadow_blit()
         yield drawable.blit()
-
-
-def _foot(drawable: Drawable, art: Art, alpha: float, zoom: float) -> float:
-    """Return the y of the ground that it stands on: its box's bottom, or else its picture's."""
-    y = drawable.y
-    if drawable.elevation is not None:
-        y = drawable.position.y
-        if not drawable.jumped:
-            y -= (y - drawable.last_y) * (1.0 - alpha)
-    return y + ((art.top + art.height) / zoom if drawable.size is None else drawable.size.height)
 
 
 def _text_order(pair: tuple[Drawable, Text]) -> int:
