@@ -1,6 +1,5 @@
 """What the renderer remembers of one entity: where it was, and what its picture was made from."""
 
-import math
 from typing import Any, Final, final
 
 from mypy_extensions import i64
@@ -60,8 +59,6 @@ class Drawable(Record):
         self.last_y = position.y
         self.x = position.x  # where `locate` put it
         self.y = position.y
-        self.screen_x = 0.0  # of the top-left of `art`, in the latest frame that showed it
-        self.screen_y = 0.0
         self.sprite = sprite
         self.size: AABB | None = None
         self.body: Body | None = None  # where one can be upside down
@@ -70,7 +67,6 @@ class Drawable(Record):
         self.rigid: Rigid | None = None
         self.carrier: Drawable | None = None  # what it was last seen to ride, or to be attached to
         self.last_height = 0.0
-        self.foot = -math.inf  # by which it is sorted
         self.painter: i64 = 0  # the number of the painter that made `art`
         # The values that `art` was made from. Comparing identities is all that a frame can afford.
         self.read_image: object = UNREAD
@@ -175,22 +171,6 @@ class Drawable(Record):
     def flash(self, space: Space) -> object:
         flash = self.sprite._flash
         return flash if len(flash) > 0 and flash[1] <= space.now - 1 < flash[2] else None
-
-    def blit(self) -> object:
-        art, x, y = self.art, self.screen_x, self.screen_y
-        assert art is not None
-        if x < 0.0:
-            x = min(x + art.slack_x, 0.0)
-        if y < 0.0:
-            y = min(y + art.slack_y, 0.0)
-        return (art if self.flight is None else art.along(self.flight)).at(x, y)
-
-    def shadow_blit(self) -> object:
-        art = self.art
-        assert art is not None
-        shadow = art.shadow
-        assert shadow is not None
-        return shadow.at(self.screen_x - art.left + shadow.left, self.screen_y - art.top + shadow.top)
 
     def read_look(self, space: Space) -> Look:
         sprite, size, playback = self.sprite, self.size, self.playback

@@ -1,8 +1,6 @@
 """The renderer's per-sprite loops: remembering places, ordering, culling and listing blits."""
 
-import math
 from collections.abc import Callable, Iterator
-from operator import attrgetter
 from typing import Any, Final, final
 
 from mypy_extensions import i64
@@ -20,14 +18,14 @@ from ..collision.space import Space
 from ..core.roster import Roster
 from ..core.stage import Stage, require
 from .art import Art, Look
+from .draw_list import DrawList
 from .drawables import Drawable
 from .playback import Animating
 from .shortlist import Shortlist
 from .view import View, snapped
 
+UNSORTED: Final = -1e300  # the foot of a sprite that is not sorted by y
 TALLEST: Final = 64  # riders and attachments, one on another, that are rounded as one
-BY_FOOT: Final[Any] = attrgetter("foot")
-BY_Z: Final[Any] = attrgetter("z")
 
 
 @final
@@ -38,6 +36,7 @@ class Drawables(Stage):
         self.space: Final = space
         self.roster: Roster[Drawable] = Roster()
         self.shortlist: Final = Shortlist()
+        self.draw_list: Final = DrawList()
         self.texts: dict[int, tuple[Drawable, Text]] = {}
         self.painter: object = None
         self.painters: i64 = 0  # how often it has changed
@@ -220,18 +219,13 @@ class Drawables(Stage):
         by_foot = False
         zoom, width, height = view.zoom, float(view.width), float(view.height)
         view_left, view_top = float(view.left), float(view.top)
-        band: list[Drawable] = []
-        bands = [band]
-        limit = depths[0] if depths else math.inf
+        draw_list = self.draw_list
+        draw_list.count = 0
         for drawable in shortlist.sprites:
             settled = drawable.settled
             if not settled and drawable.sprite.z != drawable.z:
                 shortlist.sort()
                 return self.blits(view, alpha, depths, painter, paint)
-            while drawable.z >= limit and len(bands) <= len(depths):
-                limit = depths[len(bands)] if len(bands) < len(depths) else math.inf
-                band = []
-                bands.append(band)
             art = drawable.art if settled else self._outlined(drawable, paint)
             if art is None:
                 idle.append(drawable)
@@ -248,22 +242,20 @@ class Drawables(Stage):
                     if not drawable.sprite.visible:
                         continue
                     art = self._faced(drawable, art, paint)
+                foot = UNSORTED
                 if drawable.y_sorted:
-                    drawable.foot, by_foot = self._foot(drawable, art, alpha, zoom), True
-                drawable.screen_x, drawable.screen_y = x + art.left, y + art.top
-                band.append(drawable)
+                    foot, by_foot = self._foot(drawable, art, alpha, zoom), True
+                if drawable.elevation is not None and art.shadow is not None:
+                    draw_list.add(art.shadow, x, y, drawable.z, foot)
+                if drawable.flight is not None:
+                    art = art.along(drawable.flight)
+                draw_list.add(art, x, y, drawable.z, foot)
             elif not drawable.restless and drawable.is_still() and not shortlist.is_near(drawable, art, zoom):
                 idle.append(drawable)
             elif not settled and drawable.gives_notice() and drawable.same_face(self.space):
                 self._faced(drawable, art, paint)  # which settles it, and paints nothing
         shortlist.put_away(idle, zoom)
-        while len(bands) <= len(depths):
-            bands.append([])
-        if by_foot:
-            for band in bands:
-                band.sort(key=BY_FOOT)
-                band.sort(key=BY_Z)  # two sorts by floats are quicker than one by pairs
-        return [_one_by_one(band) for band in bands]
+        return draw_list.bands(depths, by_foot)
 
     def _outlined(self, drawable: Drawable, paint: Callable[[Look], Art]) -> Art | None:
         """Return art that covers the right pixels, or None for a hidden sprite that would need new art."""
@@ -283,7 +275,7 @@ class Drawables(Stage):
             y_sort = self.space.top_down and not (
                 drawable.kinematic is not None and drawable.kinematic.one_way
             )
-        drawable.y_sorted, drawable.foot = bool(y_sort), -math.inf
+        drawable.y_sorted = bool(y_sort)
         return art
 
     def _repaint(self, drawable: Drawable, paint: Callable[[Look], Art]) -> Art:
@@ -296,14 +288,6 @@ class Drawables(Stage):
         drawable.art, drawable.settled = art, False
         drawable.painter = self.painters
         return art
-
-
-def _one_by_one(band: list[Drawable]) -> Iterator[Any]:
-    """Yield the drawables' blits, each of which holds only until the next."""
-    for drawable in band:
-        if drawable.elevation is not None:
-            yield drawable.shadow_blit()
-        yield drawable.blit()
 
 
 def _text_order(pair: tuple[Drawable, Text]) -> int:
