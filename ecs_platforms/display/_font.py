@@ -1,4 +1,4 @@
-"""A pixel font for ASCII, pygame's own for all else, and fonts of the user's choice."""
+"""A pixel font for ASCII and hearts, pygame's own for all else, and fonts of the user's choice."""
 
 import functools
 import unicodedata
@@ -22,7 +22,7 @@ _DRAWINGS = r"""
     3U11E11U 426AIV22 5VGU11HE 6EGGUHHE 7V122444 8EHHEHHE 9EHHF11E !4444404 "AA #AAVAVAA $4FKE5U4 %PP248JJ
     &CIK8LID '44 (2488842 )8422248 *0LEVEL +044V44 ,00000448 -000E .0000004 /11248GG :0040004 ;00400448
     <0248420 =00V0V >0842480 ?EH12404 @EHNLNGE [E88888E \GG84211 ]E22222E ^4AH _0000000V `84 {6448446
-    |44444444 }C44244C ~008L2
+    |44444444 }C44244C ~008L2 ♥0AVVE4 ❤0AVVE4
 """
 _ROWS = {drawing[0]: [int(row, 32) for row in drawing[1:]] for drawing in _DRAWINGS.split()}
 _letterings = Cache(pixels_in)

@@ -223,7 +223,7 @@ def test_characters_of_no_width_are_drawn_as_nothing(font):
     assert lettered("x\n\ufe0f\n\u200d\n\u0301\n\0\n\ud800\n\u200b", font=font) != lettered("", font=font)
     assert lettered("e\u0301\r\nx", font=font) == lettered("é\nx", font=font) != lettered("", font=font)
     if font is None:
-        assert lettered("\u2764\ufe0f\u200d x") == lettered("\u2764 x")
+        assert lettered("\u2764\ufe0f\u200d x") == lettered("\u2665 x") != lettered("\u2766 x")
 
 
 def test_a_font_file_is_drawn_at_its_size():
