@@ -28,6 +28,7 @@ nav:
       - collisions.md
       - materials.md
       - attachments.md
+      - recipes.md
       - path-search.md
       - walking.md
       - crowds.md

@@ -15,12 +15,14 @@ import scenes
 from ecs_platforms import (
     AABB,
     Animation,
+    Attach,
     Body,
     Character,
     Clip,
     Easing,
     Flock,
     Grab,
+    Hazard,
     Kinematic,
     PathFollow,
     PathNode,
@@ -28,10 +30,12 @@ from ecs_platforms import (
     Repeat,
     Respawn,
     Rigid,
+    Sensor,
     Tile,
     Velocity,
     Walk,
     World,
+    Zone,
     spawn_boids,
 )
 from ecs_platforms.testing import LawBroken, check_laws
@@ -45,6 +49,9 @@ TILES = [Tile.EMPTY] * 5 + [
     Tile.CEILING_UP,
     Tile.HALF,
     Tile.LADDER,
+    Tile(one_way=Tile.SLOPE_DOWN.solid),
+    Tile(solid=Tile.HALF.solid, spring=300),
+    Tile(solid=Tile.SLOPE_UP.solid, bounce=0.7, friction=0.2),
 ]
 FLOORS = [
     Tile(conveyor=40),
@@ -61,17 +68,19 @@ class Row:
 
 def meddle(world, rng, plans):
     """Do one of the things that a game might do."""
-    x, y, choice = rng.randrange(16, 350), rng.randrange(16, 130), rng.randrange(14)
+    x, y, choice = rng.randrange(16, 350), rng.randrange(16, 130), rng.randrange(18)
     if choice < 4:
         world.tiles[x // 16, y // 16] = rng.choice(TILES + FLOORS * world.top_down)
     elif choice == 4 and len(world.query(Kinematic)) < 8:
         nodes = [
-            PathNode(x, y, delay=0.1, easing=rng.choice(list(Easing))),
+            PathNode(x, y, delay=0.1, easing=rng.choice(list(Easing)), arc=rng.choice([0, 0, 120])),
             PathNode(rng.randrange(350), rng.randrange(150)),
         ]
-        path = PathFollow(nodes, rng.choice([30, 90, 400, 4000]))
+        path = PathFollow(nodes, rng.choice([30, 90, 400, 4000]), phase=rng.choice([0, 0.3]))
         world.spawn(
-            AABB(rng.randrange(4, 50), rng.randrange(2, 20)), Kinematic(one_way=rng.random() < 0.3), path
+            AABB(rng.randrange(4, 50), rng.randrange(2, 20)),
+            Kinematic(one_way=rng.random() < 0.3, halt=rng.random() < 0.3),
+            path,
         )
     elif choice == 5 and (platforms := world.query(Kinematic)):
         world.despawn(rng.choice(platforms)[0])
@@ -89,8 +98,34 @@ def meddle(world, rng, plans):
     elif choice == 11 and (platforms := world.query(Kinematic, Position)):
         place = rng.choice(platforms)[1][1]
         world.add(rng.choice(world.query(Character))[0], Respawn(place.x, place.y))
+    elif choice >= 14:
+        equip(world, rng, x, y)
     elif choice == 12:
         animate(world, rng)
+
+
+def equip(world, rng, x, y):
+    """Use one of the things that open the physics to a game's own code."""
+    entity, (body,) = rng.choice(world.query(Body))
+    character, choice = rng.choice(world.query(Character))[1][0], rng.randrange(8)
+    if choice == 0:
+        body.report, body.bounce, body.friction = True, rng.choice([0, 0.6, 1]), rng.choice([0, 0.5])
+    elif choice == 1 and not world.top_down:
+        body.upside_down = not body.upside_down
+    elif choice == 2:
+        world.move(entity, rng.uniform(-60, 60), rng.uniform(-60, 60))
+    elif choice == 3:
+        rng.choice([character.dash, character.knock_back])(rng.uniform(-400, 400), rng.uniform(-300, 100))
+    elif choice == 4 and len(world.query(Zone)) < 2:
+        zone = rng.choice([Zone(gravity_scale=0.3, drag=3, swim=True), Zone(push_x=-300, push_y=-1000)])
+        world.spawn(Position(x, y), AABB(70, 50), zone)
+    elif choice == 5 and len(world.query(Attach)) < 4:
+        role = rng.choice([Sensor(platforms=True, sensors=True), Hazard(), Kinematic(one_way=True)])
+        world.spawn(Attach(rng.choice(world.query(AABB))[0], 14, -6, mirror=True), AABB(10, 4), role)
+    elif choice == 6:
+        rng.choice(world.query(PathFollow))[1][0].turn_back()
+    elif choice == 7:
+        world.sweep(entity, x - 180, y - 70), world.touching(entity), world.nearest(x, y)
 
 
 def animate(world, rng):
@@ -142,7 +177,7 @@ def soak(seed, judged):
     world, rng = scenes.mixed(seed, bodies=8, top_down=seed % 3 == 2), random.Random(seed)
     twin = World()
     if seed % 40 == 0:
-        world.spawn(Position(100, 40), AABB(12, 12), Rigid(angle=20))
+        world.spawn(Position(100, 40), AABB(12, 12), Rigid(angle=20, pushable=True))
         world.spawn(Position(200, 40), AABB(12, 12), Rigid(), Grab(100, 140))
     for number in range(ROUNDS):
         meddle(world, rng, plans=seed % 20 == 1)  # a planner costs more than all else together

@@ -11,8 +11,12 @@ from ecs_platforms import (
     Contacts,
     Controls,
     Entered,
+    Hazard,
+    HazardTouched,
     Kinematic,
     Landed,
+    PathFollow,
+    PathNode,
     Position,
     Rigid,
     Sensor,
@@ -21,6 +25,7 @@ from ecs_platforms import (
     World,
     Zone,
 )
+from ecs_platforms.headless import solve
 from ecs_platforms.systems import PhysicsSystem
 from ecs_platforms.testing import check_laws
 
@@ -284,3 +289,20 @@ def test_a_bad_value_names_its_entity_and_field(kind, field_name, value):
     setattr(world.get(entity, kind), field_name, value)
     with pytest.raises(ValueError, match=f"entity {entity}: {kind.__name__}.{field_name}"):
         world.step()
+
+
+def test_the_planner_foresees_springs_water_and_saws():
+    cells = {
+        (8, 9): Tile(solid=Tile.HALF.solid, spring=450),
+        **{(10, row): Tile.SOLID for row in range(4, 10)},
+    }
+    world = field(20, cells)
+    entity, *_ = player(world, 0)
+    world.spawn(AABB(16, 16), Hazard(), PathFollow([PathNode(64, 144), PathNode(64, 40)], 100))
+    world.spawn(Position(176, 100), AABB(144, 60), Zone(gravity_scale=0.3, drag=3, swim=True))
+    solution = solve(world, (260, 150))
+    assert solution.solved
+    for controls in solution.controls:
+        world.add(entity, Controls(controls.x, controls.y, controls.jump))
+        assert only(HazardTouched, world.step()) == []
+    assert entity in world.in_circle(260, 150, 1)

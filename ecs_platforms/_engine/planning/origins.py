@@ -7,12 +7,14 @@ from ...components.characters import Character, Controls
 from ...components.motion import AABB, Position, Velocity
 from ...components.paths import PathFollow
 from ...components.platforms import Kinematic, WallFollow
+from ...components.sensors import Hazard
 from ...components.walking import Walk
 from ...components.zones import Zone
 from ..collision.box import Box
 from ..collision.box_states import ADDED, copy_from_hidden, copy_of, write_box
 from ..collision.space import Space
 from ..paths.following import Following
+from ..sensors.harming import Harming
 from ..simulation import Simulation
 from ..state.thawing import duplicate, overwrite
 from ..zones.forces import Zones
@@ -44,6 +46,11 @@ def capture(space: Space, hero: int) -> tuple[Any, ...]:
             and (parent is None or parent.is_body or parent.true_vx == parent.true_vy == 0.0)
         ):
             wanted[int(box.entity)] = CRATE
+    harming: Harming = space.part(Harming)
+    for hazard in harming.hazards.all.items:  # only a path is foreseen, and any other mover is left out
+        parts, entity = space.entities[int(hazard.entity)], int(hazard.entity)
+        if Body not in parts and (entity in wanted or not space.catalog.moves(parts)):
+            wanted[entity] = (*wanted.get(entity, (Position, AABB)), Hazard)
     origin = []
     for entity in sorted(wanted):
         parts = space.entities[entity]
@@ -71,7 +78,7 @@ def stage(like: Space, gravity: float, origin: tuple[Any, ...], moving: bool) ->
     simulation = Simulation({}, like.order, like.grid, gravity, like.tick_rate)
     simulation.set_top_down(like.top_down)
     space = simulation.space
-    kinds = BOX + MOVERS if moving else HERO
+    kinds = (*BOX, *MOVERS, Hazard) if moving else HERO
     staged = []
     for entity, components, hidden in origin:
         parts = parts_of(components, kinds)

@@ -16,8 +16,10 @@ from ..paths.waiting import HaltedClocks
 from ..platforms.carrying import Carrying
 from ..platforms.halting import Halting
 from ..platforms.steering import Platforms
+from ..sensors.harming import Harming
 from ..simulation import Simulation
 from ..walking.walkers import Walking
+from .dangers import Danger
 
 
 @final
@@ -68,6 +70,12 @@ class Timeline:
         self.following: Following = machinery.space.part(Following)
         self.beat = beat  # ticks that count as one phase
         self.known: i64 = 0  # ticks
+        harming: Harming = machinery.space.part(Harming)
+        self.dangers: Final = [
+            Danger(hazard, machinery.space.entities[int(hazard.entity)].get(PathFollow))
+            for hazard in harming.hazards.all.items
+        ]
+        self._has_saws: Final = any(danger.follow is not None for danger in self.dangers)
         self.tracks: list[Track] = []
         for box in machinery.space.platforms.items:
             parts = machinery.space.entities[int(box.entity)]
@@ -82,7 +90,7 @@ class Timeline:
         """Run the platforms until that many ticks are known, and return how many steps that took."""
         steps: i64 = 0
         machinery = self.machinery
-        while self.known < ticks and len(self.tracks) > 0:
+        while self.known < ticks and (len(self.tracks) > 0 or self._has_saws):
             machinery.take_in()
             for track in self.tracks:
                 track.from_x, track.from_y = track.source.x, track.source.y
@@ -95,6 +103,8 @@ class Timeline:
             machinery.space.spent.clear()
             for track in self.tracks:
                 self._record(track)
+            for danger in self.dangers:
+                danger.record(self.beat)
             self.known += 1
             steps += 1 + len(self.tracks) // 4
         return steps

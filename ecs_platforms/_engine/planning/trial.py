@@ -201,6 +201,9 @@ class PlanningSimulation:
             or (box.y > self.floor and box.down == DOWN)
         ):
             return False
+        for danger in self.timeline.dangers:
+            if danger.is_within(box, self.time, 2):  # which allows for its own move between two ticks
+                return False
         return (
             not (self.space.agenda.trailing and crossed_hazard(self.space.grid, box)) and not self._meddles()
         )
@@ -248,4 +251,7 @@ class PlanningSimulation:
                 near = left - double.width < frame.x < right and top - double.height < frame.y < bottom
             if near:
                 phase = mix(phase, frame.phase + 1)
+        for danger in self.timeline.dangers:
+            if danger.follow is not None and danger.is_within(box, self.time, down if waiting else across):
+                phase = mix(phase, danger.phase(self.time))
         return phase
