@@ -1,7 +1,19 @@
 import pygame
 import pytest
 
-from ecs_platforms import AABB, Attach, Body, Hazard, Kinematic, Position, Tile, TileMap, World, Zone, circle_path
+from ecs_platforms import (
+    AABB,
+    Attach,
+    Body,
+    Hazard,
+    Kinematic,
+    Position,
+    Tile,
+    TileMap,
+    World,
+    Zone,
+    circle_path,
+)
 from ecs_platforms.display import Camera, RenderSystem
 from ecs_platforms.display.debug import overlay
 
