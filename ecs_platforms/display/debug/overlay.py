@@ -33,11 +33,11 @@ def draw_debug(surface: pygame.Surface, world: World, drawables: Drawables, view
     if world.tiles is not None:
         _draw_materials(surface, view, world.tiles)
     for entity, (attach,) in world.query(Attach):
-        child, parent = drawables.roster.get(entity), drawables.roster.get(attach.parent)
-        if child is not None and parent is not None:
+        child, owner = drawables.roster.get(entity), drawables.roster.get(attach.parent)
+        if child is not None and owner is not None:
             child.locate(alpha)
-            parent.locate(alpha)
-            _line(surface, LINK, _middle(view, child), _middle(view, parent), 1)
+            owner.locate(alpha)
+            _line(surface, LINK, _middle(view, child), _middle(view, owner), 1)
     for entity, (path,) in world.query(PathFollow):
         _draw_path(surface, view, path, drawables.roster.get(entity))
     for entity, (walk,) in world.query(Walk):
