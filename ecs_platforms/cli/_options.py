@@ -49,6 +49,9 @@ def level_options(command: Callable[..., None]) -> Callable[..., None]:
         help="Put the player's feet here, or at a named object.",
     )(command)
     command = click.option(
+        "--top-down", is_flag=True, default=None, help="See the level from above, with no gravity."
+    )(command)
+    command = click.option(
         "--materials",
         is_flag=True,
         default=None,

@@ -9,6 +9,7 @@ from ..components.tilemap import TileMap
 from ..world import World
 from ._atlas import Room
 from ._model import Point
+from .build.floor_space import footing_of
 from .build.footing import Footing
 
 Arrival = tuple[Room, Point]  # and the player's top-left there
@@ -30,12 +31,14 @@ class Border:
         velocity = world.get(player, Velocity) if world.has(player, Velocity) else Velocity(0, 0)
         _, _, width, height = self.room.box or (0, 0, 0, 0)
         size, fall = (int(box.width), int(box.height)), max(velocity.y, 0) / world.tick_rate
+        if world.top_down:
+            fall = 0.0
         if 0 <= place.x <= width - size[0] and 0 <= place.y <= height - size[1] - 2 * fall:
             return None
         if landing := self._meet_walls(world, player, size, before, velocity):
             return landing
         x, y = place.x + size[0] / 2, place.y + size[1] / 2
-        own = Footing(world.tiles, size)
+        own = footing_of(world.tiles, size, world.top_down)
         if place.y + 1.5 * fall + 1 >= height and not own.has_floor_under(round(place.x), round(place.y)):
             y = max(y, height)  # by the next tick it would have fallen out of the map
         leaves = (x < 0 and velocity.x <= 0) or (x >= width and velocity.x >= 0)
@@ -47,7 +50,11 @@ class Border:
                 there = place.x + u, place.y + v
                 stands = world.has(player, Contacts) and world.get(player, Contacts).bottom_tile
                 beyond = Footing(self.tiles_of(other), size)
-                if stands and not beyond.hits(round(there[0]), round(there[1]) + 1, "solid", "one_way"):
+                if (
+                    stands
+                    and not world.top_down
+                    and not beyond.hits(round(there[0]), round(there[1]) + 1, "solid", "one_way")
+                ):
                     return None  # what holds it up is in this room
                 return other, there
         return None
@@ -66,7 +73,7 @@ class Border:
             x, velocity.x = x + (1 if x < old_x else -1), 0.0
         floor = None
         while blocker := self._blocker(x, y, size):
-            floor = blocker if y > old_y else None
+            floor = blocker if y > old_y and not world.top_down else None
             y, velocity.y = y + (1 if y < old_y else -1), 0.0
         if floor is not None:
             u, v = self._shift(floor)

@@ -56,6 +56,7 @@ def load_level(
     player_scale: float | None = None,
     objects: Mapping[str, Maker] | None = None,
     materials: bool | None = None,
+    top_down: bool | None = None,
 ) -> "Level":
     """Read a Tiled map, or the `level` of an LDtk project or a Tiled world, or raise `LevelError`.
 
@@ -64,11 +65,12 @@ def load_level(
     `spawn` is the (x, y) of the player's feet, or an object's name. `player_scale` multiplies the player's
     size and speeds. `objects` maps an object's class or name to a dataclass, which is filled from its
     properties, or to a `function(world, obj)`, which each build calls with a `LevelObject`. With `materials`,
-    what is named as water, ice, mud or a spring acts as one.
+    what is named as water, ice, mud or a spring acts as one. A `top_down` level is seen from above.
     """
     given: dict[str, Any] = {"solid": solid, "one_way": one_way, "ladder": ladder, "hazard": hazard}
     given |= {"coin": coin, "goal": goal, "moving_platform": moving_platform, "decoration": decoration}
     given |= {"spawn": spawn, "player_scale": player_scale, "objects": objects, "materials": materials}
+    given["top_down"] = top_down
     with within(os.fspath(path)):
         source = Source(Path(path))
         loaded = Level(source.path, *source.read(source.atlas.choose(level), given, shared=False))
@@ -83,8 +85,11 @@ class Level:
     def __init__(self, path: Path, layout: Layout, options: Options) -> None:
         self.path, self._layout, settings = path, layout, options.settings
         self._hooks = Hooks(layout, settings.get("objects", {}))
-        self._roles = roles = judge(layout, options.choices, self._hooks.claimed)
-        self._player = Player(layout, roles, settings.get("spawn"), settings.get("player_scale"))
+        self._top_down = bool(settings.get("top_down"))
+        self._roles = roles = judge(layout, options.choices, self._hooks.claimed, self._top_down)
+        self._player = Player(
+            layout, roles, settings.get("spawn"), settings.get("player_scale"), self._top_down
+        )
         self._materials = (
             find_materials(roles, self._player.scale) if settings.get("materials") else Materials()
         )
@@ -187,7 +192,8 @@ class Level:
         """Also return the role of each coin's and goal's entity."""
         with within(self.path):
             tiles, z = self._terrain.tile_map(), depths(self._layout, self._roles)
-            world = World(tiles, gravity=_GRAVITY * tiles.tile_height * self._player.scale / 16, seed=seed)
+            gravity = _GRAVITY * tiles.tile_height * self._player.scale / 16
+            world = World(tiles, gravity=gravity, seed=seed, top_down=self._top_down)
             world.scenery = self._scenery()
             for platform in self._platforms:
                 world.spawn(*platform.components(z[platform.layer]))

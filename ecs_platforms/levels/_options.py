@@ -15,7 +15,7 @@ from .roles.words import COIN, GOAL, HAZARD, LADDER, MOVING, NONE, ONE_WAY, SOLI
 CHOICES_FILE = "ecs-platforms.toml"
 
 _ROLES = {role: role for role in (SOLID, ONE_WAY, LADDER, HAZARD, COIN, GOAL, MOVING)} | {"decoration": NONE}
-_SETTINGS = ("spawn", "player_scale", "materials")
+_SETTINGS = ("spawn", "player_scale", "materials", "top_down")
 
 
 @dataclass(slots=True)
@@ -86,6 +86,6 @@ def _checked(table: Mapping[str, Any]) -> dict[str, Any]:
             raise ValueError(f"{key!r} is not a choice; {advice}")
         if known[plain(key)] in _ROLES:
             _names(key, value)
-        if plain(key) == "materials" and not isinstance(value, bool):
-            raise ValueError(f"materials must be true or false, got {value!r:.60}")
+        if plain(key) in ("materials", "topdown") and not isinstance(value, bool):
+            raise ValueError(f"{known[plain(key)]} must be true or false, got {value!r:.60}")
     return {known[plain(key)]: value for key, value in table.items()}

@@ -29,7 +29,7 @@ from ._errors import LevelError, within
 from ._level import Level, load_level
 from ._model import Point
 from ._opening import Source
-from .build.footing import Footing
+from .build.floor_space import footing_of
 from .roles.choices import AN_OPTION
 
 _FORMAT, _VERSION = "save of rooms", 1
@@ -155,7 +155,10 @@ class Rooms:
         box, corner = self.world.get(self.player, AABB), None
         if at is not None:
             x, y = (_checks.coordinate("at", one) for one in _checks.pair("at", at))
-            corner = Footing(self._tiles(room), (int(box.width), int(box.height))).with_feet_at((x, y))
+            footing = footing_of(
+                self._tiles(room), (int(box.width), int(box.height)), self._level(room)._top_down
+            )
+            corner = footing.with_feet_at((x, y))
         if self._stepping:
             self._bound_for = room, corner
         else:
@@ -277,7 +280,7 @@ class Rooms:
     def _go(self, room: Room, corner: Point | None) -> None:
         source, target = self._visits[self._room], self._visits.get(room) or self._build(room, corner)
         box = source.world.get(source.player, AABB)
-        footing = Footing(target.world.tiles, (int(box.width), int(box.height)))
+        footing = footing_of(target.world.tiles, (int(box.width), int(box.height)), target.world.top_down)
         x, y = corner or self._level(room)._start_for(footing)
         carry(source.world, source.player, target.world, target.player, (x, y))
         if target.world.has(target.player, Respawn):

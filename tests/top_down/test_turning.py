@@ -161,6 +161,22 @@ def test_a_turned_scene_gives_the_turned_result(plan, turn, shoves):
                 raise
 
 
+moves = st.tuples(st.integers(0, 9), st.integers(-60, 60), st.integers(-60, 60))
+
+
+@given(strategies.plans(top_down=True), st.sampled_from(TURNS), st.lists(moves, min_size=8, max_size=8))
+def test_a_turned_move_gives_the_turned_result(plan, turn, moves):
+    world, turned = build(plan, SAME), build(plan, turn)
+    bodies = [entity for entity, _ in world.query(Body)]
+    assume(bodies)
+    for index, x, y in moves:
+        if not (turn.swap and abs(x) == abs(y)):
+            entity = bodies[index % len(bodies)]
+            hits, theirs = world.move(entity, x, y), turned.move(entity, *turn.vector(x, y))
+            compare(world, turned, turn)
+            assert {hit.normal for hit in theirs} == {turn.vector(*hit.normal) for hit in hits}
+
+
 def compare(world, turned, turn):
     for entity, (contacts,) in world.query(Contacts):
         assert rect_of(turned, entity) == turn.rect(*rect_of(world, entity)), f"tick {world.tick}: {entity}"

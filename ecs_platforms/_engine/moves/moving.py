@@ -4,6 +4,7 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
+from ..collision.axes import lead_of
 from ..collision.box import APART, CRUSHED, DOWN, LEFT, RIGHT, STUCK, UP, Box, collide, gap, offset, swept
 from ..collision.box_parts import NOBODY
 from ..collision.contacts import update_contacts
@@ -77,22 +78,24 @@ class Mover:
         body.mark_stale()
         if float(move.due_y) * body.sign < 0.0:
             body.grounded = False
+        lead = lead_of(move.due_x, move.due_y, dx, dy)
         alone = len(body.riders) == 0 and len(body.presses) == 0
-        if move.due_x != 0 and move.due_y != 0 and alone and not self.space.grid.has_ramps:
-            self._go_straight(body)
+        if move.due_x != 0 and move.due_y != 0 and alone and (body.top_down or not self.space.grid.has_ramps):
+            self._go_straight(body, lead)
         across, down = move.due_x, move.due_y
         slices = slices_for(magnitude(across), magnitude(down))
         vertical, sideways = DOWN if down > 0 else UP, RIGHT if across > 0 else LEFT
+        y_first = lead < 0 if body.top_down else vertical != body.down
         for part in range(slices):  # in the order that a tick takes them
-            if vertical != body.down:
+            if y_first:
                 self._leg(body, vertical, magnitude(share(down, part, slices)))
             self._leg(body, sideways, magnitude(share(across, part, slices)))
-            if vertical == body.down:
+            if not y_first:
                 self._leg(body, vertical, magnitude(share(down, part, slices)))
         carry_riders(self.group)
         drop_pending_carry(self.group)
 
-    def _go_straight(self, body: Box) -> None:
+    def _go_straight(self, body: Box, lead: i64) -> None:
         """Go as far as `World.sweep` says there is room, as a move by axes may catch on what that clears."""
         space, move = self.space, body.move
         left, top, right, bottom = swept(body, move.due_x, move.due_y)
@@ -119,9 +122,10 @@ class Mover:
         note_obstacle(body)
         if ray.first is not None:  # or the slide might take it round what it has only just met
             across, down = RIGHT if ray.dx > 0.0 else LEFT, DOWN if ray.dy > 0.0 else UP
-            self._leg(body, ray.first.way, 1)
+            way = across if body.top_down and ray.first.at_corner and lead >= 0 else ray.first.way
+            self._leg(body, way, 1)
             if ray.first.at_corner:
-                self._leg(body, across if ray.first.way == down else down, 1)
+                self._leg(body, across if way == down else down, 1)
 
     def _leg(self, body: Box, way: i64, distance: i64) -> None:
         move = body.move

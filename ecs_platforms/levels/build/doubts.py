@@ -13,6 +13,7 @@ from ..roles.unclaimed import AREA_FORMS, Groups, may_be_solid, unclaimed_groups
 from ..roles.verdicts import UNKNOWN
 from ..roles.weighing import solid_cover
 from ..roles.words import GOAL, MOVING, ONE_WAY, SOLID, called, stated_solid, words
+from .floor_space import FloorSpace
 from .footing import Footing
 
 _MOST_NAMED = 6
@@ -37,7 +38,11 @@ def find_doubts(
         if source != AN_OPTION
     ]
     found += [f"{text} If that is wrong, use {flag(option, name)}." for text, option, name in roles.doubts]
-    if not solid_cover(roles) and not has_lifts:
+    if not solid_cover(roles) and isinstance(footing, FloorSpace):
+        found.append(
+            f"The level has no walls. If it should have some, name them with {flag('solid', 'NAME')}."
+        )
+    elif not solid_cover(roles) and not has_lifts:
         found.append(_no_ground(roles))
     else:
         found += _bad_start(roles, footing, *start, has_lifts)

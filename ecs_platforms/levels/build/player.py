@@ -7,19 +7,23 @@ from ...components.characters import Character
 from ...components.motion import AABB, Position
 from ...components.sprites import Sprite
 from ...components.tilemap import TileMap
+from ...components.walking import Facing
 from .._geometry import bounds
 from .._model import Layout, MapObject, Point, Size, place_of
 from .._values import number
 from ..roles.assignment import Roles
 from ..roles.words import settings, sources, title
+from .floor_space import footing_of
 from .footing import Footing
 
 
 class Player:
     """How large a level's player is, and what says where it starts."""
 
-    def __init__(self, layout: Layout, roles: Roles, feet: Sequence[float] | None, scale: object) -> None:
-        self._layout, self._roles = layout, roles
+    def __init__(
+        self, layout: Layout, roles: Roles, feet: Sequence[float] | None, scale: object, top_down: bool
+    ) -> None:
+        self._layout, self._roles, self._top_down = layout, roles, top_down
         self._feet = None if feet is None else _point(feet)
         self._marked = roles.marker
         self.marker = self._marked[1] if self._marked else None
@@ -34,6 +38,7 @@ class Player:
             Character.for_tiles(unit),
             Respawn(x, y, on_hazard=True),
             Sprite(color="tomato"),
+            *([Facing()] if self._top_down else []),
         ]
 
     def find_start(self, tiles: TileMap) -> tuple[tuple[int, int], str]:
@@ -50,16 +55,17 @@ class Player:
             feet = layer.offset[0] + (column + 0.5) * width, layer.offset[1] + (row + 1) * height
             return footing.with_feet_at(feet), layer.name
         if ground := footing.leftmost_ground():
-            return ground, "leftmost ground"
+            return ground, "open floor" if self._top_down else "leftmost ground"
         return (tiles.bounds[0] + footing.size[0], tiles.bounds[1]), "no ground"
 
     def footing(self, tiles: TileMap) -> Footing:
-        return Footing(tiles, self._size(tiles))
+        return footing_of(tiles, self._size(tiles), self._top_down)
 
     def _size(self, tiles: TileMap) -> Size:
         """A little less than a tile, so that it fits through any gap of one."""
         width, height = min(tiles.tile_width, tiles.tile_height) * self.scale, tiles.tile_height * self.scale
-        return max(1, int(width * 5 / 8)), max(1, int(height * 7 / 8))
+        across = max(1, int(width * 5 / 8))
+        return across, across if self._top_down else max(1, int(height * 7 / 8))
 
 
 def _point(spawn: Sequence[float]) -> Point:

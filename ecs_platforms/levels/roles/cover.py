@@ -31,7 +31,9 @@ def share(answers: Iterable[object]) -> float:
 def some_cells(layer: CellLayer, keys: Collection[int] | None = None) -> list[tuple[int, int]]:
     """Return a spread of the cells that hold one of these keys, or by default any tile."""
     filled = layer.cells if keys is None else map(keys.__contains__, layer.cells)
-    total = len(layer.cells) - layer.cells.count(0) if keys is None else sum(map(keys.__contains__, layer.cells))
+    total = (
+        len(layer.cells) - layer.cells.count(0) if keys is None else sum(map(keys.__contains__, layer.cells))
+    )
     indexes = islice(compress(count(), filled), 0, None, total // _SAMPLES + 1)
     return [(layer.origin[0] + at % layer.columns, layer.origin[1] + at // layer.columns) for at in indexes]
 

@@ -7,13 +7,18 @@ from .assignment import Roles
 from .choices import Choice
 from .goals import find_goal
 from .unclaimed import Solids
+from .walls import find_walls
 from .weighing import drop_art, thin_platforms
 from .words import GOAL, ONE_WAY, SOLID
 
 
-def judge(layout: Layout, choices: Sequence[Choice], claimed: Collection[MapObject]) -> Roles:
+def judge(
+    layout: Layout, choices: Sequence[Choice], claimed: Collection[MapObject], top_down: bool = False
+) -> Roles:
     roles = Roles(layout, choices, claimed)
-    if SOLID not in roles.replaced:
+    if SOLID not in roles.replaced and top_down:
+        find_walls(roles)
+    elif SOLID not in roles.replaced:
         drop_art(roles)
         Solids(roles).find()
         if ONE_WAY not in roles.replaced:
