@@ -11,6 +11,7 @@ from ...headless._searching.search import Lead
 from ...world import Difference
 from ...world._differences import differences, listed
 from .referee import Game, Referee
+from .shortcuts import Shortcuts
 from .shortening import Shortener
 
 STRICT_COST = 4  # of a tick in which every law is watched
@@ -39,6 +40,7 @@ class Confirmer:
     ) -> None:
         """`shortening` is the ticks to spend on each incident. `make` returns a referee for a fresh build."""
         self._make = make
+        self.shortcuts: Shortcuts | None = None
         self._game, self._searcher, self._shortening = game, searcher, shortening
         self.hidden_state: tuple[Incident, Replay] | None = None
 
@@ -54,7 +56,9 @@ class Confirmer:
         searcher = self._searcher
         searcher.be_strict(kind == "law")
         ticks = self._shortening // (STRICT_COST if kind == "law" else 1)
-        shortener = Shortener(searcher, lambda: any(one.topic == topic for one in searcher.incidents), ticks)
+        shortener = Shortener(
+            searcher, lambda: any(one.topic == topic for one in searcher.incidents), ticks, self.shortcuts
+        )
         route = shortener.shorten(first.route)
         searcher.be_strict(False)
         second = self._replay([(route, None)], topic, strict=kind in ("law", WIN))

@@ -18,10 +18,11 @@ from .confirming import Confirmer
 from .playthroughs import Source
 from .referee import Referee
 from .results import Area, Chart, Exploration, Finding, finding_of
+from .shortcuts import Shortcuts
 from .traps import Trap, TrapFinder
 
 SEARCH_SHARE = 0.5  # of the budget, after which a game that is won is looked over for traps
-SHORTENING_SHARE = 0.08  # of the budget, on top of it, for each win or finding
+SHORTENING_SHARE = 0.1  # of the budget, on top of it, for each win or finding
 LEAST_FOR_TRAPS = 0.25  # of the budget, however late the win came
 OVERTIME = 0.4  # of the budget, on top of it, to follow up a state that looks like a trap
 PIT_SHARE = 1 / 3  # of all places, at most
@@ -56,6 +57,7 @@ class Explorer:
             self.session.note(incident, self.session.store.root)
         self._won_at_start = over
         self._confirmer = Confirmer(referee.game, referee, self._shortening)
+        self._confirmer.shortcuts = Shortcuts(self.search, referee)
         self._traps: list[Trap] = []
 
     def is_searched(self) -> bool:

@@ -5,15 +5,20 @@ from collections.abc import Callable, Sequence
 from ...headless._searching.driver import Kept, Place
 from ...headless._searching.moves import IDLE, Hold, Input, Route, length
 from .referee import Referee
+from .shortcuts import Shortcuts
 
 Arrived = Callable[[], bool]  # is asked after each hold, and after each incident
+FEW_HOLDS = 12  # in a route that needs only cutting
+SHORTCUT_SHARE = 0.8  # of the ticks that are left
+WORTH_REPEATING = 0.9  # the share of a route that is left by shortcuts
 SHORT_ENOUGH = 40  # holds, in a route that is worth making plainer too
 
 
 class Shortener:
     """Works from the front, so that each try need only replay what follows its cut."""
 
-    def __init__(self, referee: Referee, arrived: Arrived, ticks: int) -> None:
+    def __init__(self, referee: Referee, arrived: Arrived, ticks: int, shortcuts: Shortcuts | None) -> None:
+        self._shortcuts = shortcuts
         self._referee, self._arrived = referee, arrived
         self._end = referee.ticks + ticks
         self._base: tuple[Route, Kept] = [], referee.start  # a beginning, and the state after it
@@ -23,6 +28,12 @@ class Shortener:
         best = self._try(route, 0)
         if best is None:
             return route
+        while self._shortcuts is not None and len(best) > FEW_HOLDS and self._has_time():
+            before, left = length(best), self._end - self._referee.ticks
+            quicker = self._shortcuts.quicker(best, self._arrived, int(left * SHORTCUT_SHARE))
+            best = self._try(quicker, 0) or best
+            if length(best) > WORTH_REPEATING * before:
+                break
         best = self._without_loops(best)
         size = max(len(best) // 4, 1)
         while size > 0 and self._has_time():

@@ -9,11 +9,13 @@ from ...headless._searching.driver import Place
 from ...headless._searching.moves import length
 from ...headless._searching.search import EXIT, RUN_TICKS, Search, Session
 from .referee import Referee
+from .shortcuts import Shortcuts
 from .shortening import Shortener
 
 MOST_TRAPS = 5
 LONGEST_WAIT = 60.0  # s
 FIRST_LOOK = 4  # the share of the effort that comes before a route is shortened
+TICKS_A_STATE = 1  # between two surveys, which cost about as much
 UNHEARD_OF = 8  # the weight of a place or a fact from which no way out has ever been seen
 
 
@@ -66,15 +68,23 @@ class TrapFinder:
 
         A state that looks like a trap by then is followed up until `last_end`.
         """
-        while len(self.traps) < MOST_TRAPS and self._referee.ticks < end:
+        referee = self._referee
+        while len(self.traps) < MOST_TRAPS and referee.ticks < end:
             self._survey()
-            suspect = self._likeliest()
-            if suspect is None:
+            suspects, stale = (
+                self._suspects(),
+                referee.ticks + TICKS_A_STATE * len(self._main.archive.entries),
+            )
+            if not suspects:
                 return
-            self._settled.add(suspect.key)
-            first = self._search_from(suspect.node)
-            if self._runs_dry(first, 1 / FIRST_LOOK, end):
-                self._follow_up(first, last_end, shortening)
+            for suspect in suspects:
+                self._settled.add(suspect.key)
+                first = self._search_from(suspect.node)
+                if self._runs_dry(first, 1 / FIRST_LOOK, end):
+                    self._follow_up(first, last_end, shortening)
+                    break
+                if referee.ticks >= min(stale, end):
+                    break
 
     def _follow_up(self, first: Search, end: int, shortening: int) -> None:
         found_at, sign = self._referee.ticks, Sign(first, self._distances, self._good_facts)
@@ -104,7 +114,7 @@ class TrapFinder:
             f"{self._seed} trap {self._trials}",
             lambda place: self._distances.get(place[:2], farthest),
         )
-        search.exits = self._good | {EXIT}
+        search.exits = self._good
         return search
 
     def _runs_dry(self, search: Search, share: float, end: int) -> bool:
@@ -135,13 +145,13 @@ class TrapFinder:
         alike += [one for one in search.archive if sign(one.key, one.places)]
         soonest = min((entry.node for entry in alike), key=lambda node: node.depth)
         reported = set(referee.reported)
-        route = Shortener(referee, arrived, ticks).shorten(soonest.route())
+        route = Shortener(referee, arrived, ticks, Shortcuts(self._main, referee)).shorten(soonest.route())
         referee.reported = reported
         return Node(session.store.root, tuple(route), length(route))
 
     def _survey(self) -> None:
         """Work out which states are known to have a way out, and how far each cell is from one."""
-        self._good, self._good_facts, self._distances = set(), 0, {}
+        self._good, self._good_facts, self._distances = {EXIT}, 0, {}
         entries = self._main.archive.entries
         for distance, layer in enumerate(_layers(self._session)):
             self._good |= layer
@@ -150,8 +160,8 @@ class TrapFinder:
                 if key in entries:
                     self._distances.setdefault(entries[key].places[0][:2], distance)
 
-    def _likeliest(self) -> Entry | None:
-        """Return a state from the group that has had the most tries without showing a way out."""
+    def _suspects(self) -> list[Entry]:
+        """Return a state of each group that has shown no way out, starting with the most tried group."""
         good, sources, archive = self._good, self._session.sources, self._main.archive
         landed = set().union(*sources.values())
         suspects = {
@@ -168,7 +178,8 @@ class TrapFinder:
             strange = key.situation & ~self._good_facts or entry.places[0][:2] not in self._distances
             tries[group_of[key]] += (1 + entry.tries) * (UNHEARD_OF if strange else 1)
         # A late find lies downstream, so a way out of it is one for much of its group.
-        return max(reversed(suspects.values()), key=lambda entry: tries[group_of[entry.key]], default=None)
+        latest = {group_of[key]: entry for key, entry in suspects.items()}
+        return [latest[group] for group, _ in tries.most_common()]
 
 
 def _layers(session: Session) -> Iterator[set[Key]]:
