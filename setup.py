@@ -1,6 +1,7 @@
 """The build: one top-level package, with the engine and the components compiled by mypyc."""
 
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -12,6 +13,19 @@ GCC_AND_CLANG_FLAGS = [
     "-ffp-contract=off",  # a fused multiply-add rounds differently from the interpreter
     "-fvisibility=hidden",  # lets calls between the engine's functions be inlined
 ]
+
+
+def spare_acyclic_classes(source: Path) -> None:
+    """Keep objects that the garbage collector does not track out of CPython's trashcan.
+
+    Deep inside nested frees, the trashcan queues an object by its collector's header. mypyc uses it for
+    `acyclic` classes too, which have none, and so overwrites the memory in front of them.
+    """
+    code = source.read_text(encoding="utf-8")
+    only_if_tracked = r"CPy_TRASHCAN_BEGIN(self, (PyType_IS_GC(Py_TYPE(self)) ? (destructor)\1 : NULL))"
+    mended = re.sub(r"CPy_TRASHCAN_BEGIN\(self, (\w+)\)", only_if_tracked, code)
+    if mended != code:
+        source.write_text(mended, encoding="utf-8")
 
 
 def extensions() -> list[Extension]:
@@ -32,6 +46,8 @@ def extensions() -> list[Extension]:
         [*options, *sources], group_name="ecs_platforms._native", opt_level="2", debug_level="0"
     )
     for module in modules:
+        for source in module.sources:
+            spare_acyclic_classes(Path(source))
         module.optional = True  # without a C compiler the same source runs interpreted
         if sys.platform != "win32":
             module.extra_compile_args = [*module.extra_compile_args, *GCC_AND_CLANG_FLAGS]
