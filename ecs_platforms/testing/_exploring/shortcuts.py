@@ -12,7 +12,7 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
 from ...headless._searching.archive import Node
-from ...headless._searching.facts import bits_of
+from ...headless._searching.facts import PUSHED, bits_of
 from ...headless._searching.moves import Hold, RandomPlayer, Route, length
 from ...headless._searching.search import Search
 from .referee import Referee
@@ -75,7 +75,8 @@ class Shortcuts:
         counts = Counter(
             bit for facts in gates.values() for bit in bits_of(facts & ~self._search.archive.first_situation)
         )
-        return sum(bit for bit, count in counts.items() if count > 2)  # a coin's own cells do not count
+        pushes = sum(bit for fact, bit in self._session.facts.bits.items() if fact[0] == PUSHED)
+        return pushes | sum(bit for bit, count in counts.items() if count > 2)  # not a coin's own cells
 
     def _follow(self, route: Route, marks: list[Mark], arrived: Callable[[], bool], end: int) -> Route | None:
         referee, store, guide, longest = (
