@@ -17,9 +17,9 @@ from ...headless._searching.moves import Hold, RandomPlayer, Route, length
 from ...headless._searching.search import Search
 from .referee import Referee
 
-GREED = 2.0  # the weight of the ticks still to go, against those spent
-STALENESS = 12  # ticks charged for each earlier try from as far along
-RUN_HOLDS = 5
+GREED = 10.0  # the weight of the ticks still to go, against those spent
+STALENESS = 80  # ticks charged for each earlier try from as far along
+RUN_HOLDS = 7
 
 
 class Mark(NamedTuple):
@@ -27,7 +27,7 @@ class Mark(NamedTuple):
 
     where: Hashable
     facts: int  # that have changed since the start
-    index: int  # of the hold that comes next
+    hold: int  # the index of the one that comes next
 
 
 class Shortcuts:
@@ -87,7 +87,7 @@ class Shortcuts:
         )
         chance, order, tries = random.Random(longest), itertools.count(), Counter[int]()
         player = RandomPlayer(chance, self._session.side_on, referee.rules.actions)
-        queue = [(0.0, next(order), *guide.start, store.root)]
+        queue = [(0.0, next(order), guide.start[0], 0, store.root)]
         while referee.ticks < end:
             score, _, to_go, index, node = queue[0]
             due = node.depth + GREED * to_go + STALENESS * tries[index]
@@ -123,11 +123,12 @@ class _Guide:
         self._route = route
         self._known: dict[Hashable, list[tuple[int, int, int]]] = {}  # ticks to go, a hold's index, facts
         self._skips: dict[int, int] = {}
-        self.start = 0, len(route)
+        self.start, following = (0, len(route)), len(route)
         for mark in reversed(marks):
-            onward = self.start[0] + route[mark.index][1], mark.index
+            onward = self.start[0] + length(route[mark.hold : following]), mark.hold
+            following = mark.hold
             self.start = min(onward, self.nearest(mark) or onward)
-            self._skips[mark.index] = self.start[1]
+            self._skips[mark.hold] = self.start[1]
             self._known.setdefault(mark.where, []).append((*self.start, mark.facts))
 
     def nearest(self, mark: Mark) -> tuple[int, int] | None:
