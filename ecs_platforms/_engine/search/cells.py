@@ -59,8 +59,6 @@ class Cell:
         # Notes of the search numbered `search`, so that nothing is reset between searches.
         self.search: i64 = 0
         self.spent = 0.0
-        self.estimate = 0.0
-        self.slot: i64 = -1  # in the frontier's heap
         self.parent: i64 = -1
         self.heading: i64 = 0  # of the step that arrives here
 

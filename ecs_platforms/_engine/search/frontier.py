@@ -2,6 +2,7 @@
 
 from typing import Final, final
 
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from .cells import DIAGONAL, Cell
@@ -11,10 +12,17 @@ CLOSED: Final[i64] = -1
 
 @final
 class Frontier:
-    """A binary heap of cells: the lowest estimate first, then the furthest along, then the newest."""
+    """A binary heap of cells: the lowest estimate first, then the furthest along, then the newest.
 
-    def __init__(self) -> None:
-        self.heap: list[Cell] = []
+    The heap is made of unboxed arrays, so that sifting touches no cell.
+    """
+
+    def __init__(self, cells: list[Cell], columns: i64) -> None:
+        self.cells: Final = cells
+        self.columns: Final = columns
+        self.slots: Final = vec[i64]([CLOSED] * len(cells))  # in the heap, by cell
+        self.indices = vec[i64]()  # of the cells, by slot
+        self.keys = vec[float]()  # each slot's estimate, and what it has spent
         self.length: i64 = 0
         self.search: i64 = 0
         self.goal_x: i64 = 0
@@ -34,59 +42,63 @@ class Frontier:
 
     def offer(self, cell: Cell, spent: float, parent: i64, heading: i64) -> None:
         """Note a way to a cell, unless one as cheap is known."""
-        if cell.search != self.search or (spent < cell.spent and cell.slot != CLOSED):
-            cell.spent = spent
-            cell.parent = parent
-            cell.heading = heading
-            self._queue(cell)
+        if cell.search != self.search or spent < cell.spent:
+            self._queue(cell, spent, parent, heading)
 
-    def _queue(self, cell: Cell) -> None:
-        heap = self.heap
+    def _queue(self, cell: Cell, spent: float, parent: i64, heading: i64) -> None:
+        index, slots = cell.y * self.columns + cell.x, self.slots
         if cell.search != self.search:
             cell.search = self.search
-            cell.slot = self.length
-            if self.length == len(heap):
-                heap.append(cell)
+            slot = self.length
             self.length += 1
-        across, down = abs(float(cell.x - self.goal_x)), abs(float(cell.y - self.goal_y))
-        left = across + down * self.diagonal_extra if across > down else down + across * self.diagonal_extra
-        cell.estimate = cell.spent + left * self.least_cost
-        slot = cell.slot
+            if slot == len(self.indices):
+                self.indices = append(self.indices, index)
+                self.keys = append(append(self.keys, 0.0), 0.0)
+        else:
+            slot = slots[index]
+            if slot == CLOSED:
+                return
+        cell.spent, cell.parent, cell.heading = spent, parent, heading
+        estimate = spent
+        if self.least_cost != 0.0:
+            across, down = abs(float(cell.x - self.goal_x)), abs(float(cell.y - self.goal_y))
+            estimate += (max(across, down) + min(across, down) * self.diagonal_extra) * self.least_cost
+        indices, keys = self.indices, self.keys
         while slot > 0:
-            above = heap[(slot - 1) >> 1]
-            if _before(above, cell):
+            above = (slot - 1) >> 1
+            its_estimate, its_spent = keys[2 * above], keys[2 * above + 1]
+            if _before(its_estimate, its_spent, estimate, spent):
                 break
-            above.slot = slot
-            heap[slot] = above
-            slot = (slot - 1) >> 1
-        cell.slot = slot
-        heap[slot] = cell
+            other = indices[slot] = indices[above]
+            keys[2 * slot], keys[2 * slot + 1], slots[other] = its_estimate, its_spent, slot
+            slot = above
+        indices[slot], keys[2 * slot], keys[2 * slot + 1], slots[index] = index, estimate, spent, slot
 
     def take(self) -> Cell:
-        heap = self.heap
-        first = heap[0]
+        indices, keys, slots = self.indices, self.keys, self.slots
+        first = indices[0]
         length = self.length = self.length - 1
-        last = heap[length]
+        last, estimate, spent = indices[length], keys[2 * length], keys[2 * length + 1]
         slot: i64 = 0
         child: i64 = 1
         while child < length:
-            below = heap[child]
             if child + 1 < length:
-                other = heap[child + 1]
-                if _before(other, below):
-                    below = other
-                    child += 1
-            if not _before(below, last):
+                left, right = keys[2 * child], keys[2 * child + 2]
+                if left == right:
+                    child += i64(keys[2 * child + 3] > keys[2 * child + 1])
+                else:
+                    child += i64(right < left)  # as a sum, since no processor could predict the branch
+            its_estimate, its_spent = keys[2 * child], keys[2 * child + 1]
+            if not _before(its_estimate, its_spent, estimate, spent):
                 break
-            below.slot = slot
-            heap[slot] = below
+            other = indices[slot] = indices[child]
+            keys[2 * slot], keys[2 * slot + 1], slots[other] = its_estimate, its_spent, slot
             slot = child
             child = 2 * slot + 1
-        last.slot = slot
-        heap[slot] = last
-        first.slot = CLOSED
-        return first
+        indices[slot], keys[2 * slot], keys[2 * slot + 1], slots[last] = last, estimate, spent, slot
+        slots[first] = CLOSED
+        return self.cells[first]
 
 
-def _before(a: Cell, b: Cell) -> bool:
-    return a.estimate < b.estimate or (a.estimate == b.estimate and a.spent > b.spent)
+def _before(estimate: float, spent: float, other_estimate: float, other_spent: float) -> bool:
+    return estimate < other_estimate or (estimate == other_estimate and spent > other_spent)

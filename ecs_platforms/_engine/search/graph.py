@@ -26,7 +26,7 @@ class Graph:
         self.regions: i64 = 0
         self.wall = Cell(-1, -1, 0.0, Region(0))  # stands wherever the agent does not fit
         self.cells: list[Cell] = [self.wall] * len(grid.cells)
-        self.frontier = Frontier()
+        self.frontier = Frontier(self.cells, grid.columns)
         self.cost_counts: dict[float, int] = {}
         self.least_cost = 0.0
         self.ledges: i64 = 0

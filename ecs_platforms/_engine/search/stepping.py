@@ -34,10 +34,28 @@ def flood(graph: Graph, sources: list[Cell], budget: float, inward: bool) -> lis
 
 
 def _offer_neighbors(graph: Graph, cell: Cell, inward: bool) -> None:
-    frontier = graph.frontier
-    index = graph.index(cell)
-    for heading in range(i64(8)):
-        if cell.leads(heading):
-            other = graph.cells[index + graph.stride(heading)]
-            cost = cell.cost if inward else other.cost
-            frontier.offer(other, cell.spent + (cost if heading < 4 else cost * DIAGONAL), index, heading)
+    """The headings are written out, which spares the search a loop and the working out of each stride."""
+    index, row, steps = graph.index(cell), graph.columns, cell.steps
+    if steps & 1:
+        _offer(graph, cell, index, 1, 0, 1.0, inward)
+    if steps & 2:
+        _offer(graph, cell, index, row, 1, 1.0, inward)
+    if steps & 4:
+        _offer(graph, cell, index, -1, 2, 1.0, inward)
+    if steps & 8:
+        _offer(graph, cell, index, -row, 3, 1.0, inward)
+    if steps & 16:
+        _offer(graph, cell, index, row + 1, 4, DIAGONAL, inward)
+    if steps & 32:
+        _offer(graph, cell, index, row - 1, 5, DIAGONAL, inward)
+    if steps & 64:
+        _offer(graph, cell, index, -row - 1, 6, DIAGONAL, inward)
+    if steps & 128:
+        _offer(graph, cell, index, 1 - row, 7, DIAGONAL, inward)
+
+
+def _offer(
+    graph: Graph, cell: Cell, index: i64, stride: i64, heading: i64, length: float, inward: bool
+) -> None:
+    other = graph.cells[index + stride]
+    graph.frontier.offer(other, cell.spent + (cell.cost if inward else other.cost) * length, index, heading)
