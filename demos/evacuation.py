@@ -21,7 +21,7 @@ def build(people: int = PEOPLE) -> World:
     world.scenery.background = (22, 24, 38, 255)
     for column, row, width, height in EXITS + INNER_DOORS:
         place, size = Position(column * TILE, row * TILE), AABB(width * TILE, height * TILE)
-        set_door(world, world.spawn(place, size, Door(), Sprite()), True)
+        set_door(world, world.spawn(place, size, Door(), Sprite(z=-1)), True)
     fill(world, people)
     world.on(WalkFinished, lambda event: world.despawn(event.entity))
     return world
@@ -30,11 +30,11 @@ def build(people: int = PEOPLE) -> World:
 def play(world: World, **options: Any) -> None:
     from ecs_platforms import display
 
-    from ._evacuation_tools import Tools
+    from ._evacuation_tools import VIEW, Tools
 
     usual = {
         "title": "Evacuation",
-        "camera": display.Camera(center=(640, 350), zoom=1),
+        "camera": display.Camera(zoom=1, bounds=(0, -6, *VIEW)),
         "on_frame": Tools(world).update,
     }
     display.run(world, **{**usual, **options})

@@ -136,9 +136,13 @@ class _Taken:
 
     def __init__(self, side: float) -> None:
         self._side = max(side, 32.0)
+        self._giants: list[tuple[float, float, AABB]] = []  # which would be in too many
         self._squares: dict[tuple[int, int], list[tuple[float, float, AABB]]] = {}
 
     def add(self, x: float, y: float, size: AABB) -> None:
+        if max(size.width, size.height) > 8 * self._side:
+            self._giants.append((x, y, size))
+            return
         for square in self._squares_under(x, y, size):
             self._squares.setdefault(square, []).append((x, y, size))
 
@@ -146,7 +150,7 @@ class _Taken:
         return not any(
             -size.width < x - left < other.width and -size.height < y - top < other.height
             for square in self._squares_under(x, y, size)
-            for left, top, other in self._squares.get(square, ())
+            for left, top, other in self._squares.get(square, []) + self._giants
         )
 
     def _squares_under(self, x: float, y: float, size: AABB) -> Iterable[tuple[int, int]]:

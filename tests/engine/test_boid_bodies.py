@@ -27,6 +27,7 @@ def test_they_line_up_as_a_flock_on_a_torus_and_never_overlap(make):
     for _ in range(240):
         world.step()
         assert_apart(world)
+    check_laws(world, 40)
     assert abs(sum(velocities(world))) > 0.8 * 20 * 90
     assert all(-8 < at.x < 168 and -8 < at.y < 168 for _, (at,) in world.query(Position))
 
@@ -52,3 +53,10 @@ def test_one_that_nothing_steers_bounces_off_a_wall_or_a_crate(crate):
     world.spawn(Position(160, 50), AABB(8, 8), Body(), Velocity(60, 0), Boid(flock))
     world.step(60)
     assert velocities(world) == [-60]
+
+
+def test_they_are_spawned_clear_of_other_bodies():
+    world = World(PEN, top_down=True)
+    world.spawn(Position(-1000, 16), AABB(1120, 160), Body())
+    flock_of(world, 40)
+    assert_apart(world)

@@ -39,7 +39,7 @@ class Walker(Placed):
         self.to_x = 0.0
         self.to_y = 0.0
         self.length = 0.0
-        self.chases = False
+        self.chases = is_chase(self.walk)
         self.quarry: Quarry | None = None
         self._goal: Any = None
         self._size = 0.0
