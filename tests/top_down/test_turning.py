@@ -1,15 +1,13 @@
 """No direction is special: a scene that is turned or mirrored gives the turned or mirrored result."""
 
-import dataclasses
-import functools
 import itertools
-from typing import NamedTuple
 
 import oracle
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from oracle import Rect, rect_of
+from turns import SAME, TURNS
 
 from ecs_platforms import (
     AABB,
@@ -26,72 +24,12 @@ from ecs_platforms import (
     Respawn,
     TileMap,
     Velocity,
+    Walk,
     World,
-    Zone,
 )
 from ecs_platforms.testing import _plans, strategies
 
 SIDES = {(1, 0): "right", (-1, 0): "left", (0, 1): "bottom", (0, -1): "top"}
-
-
-class Turn(NamedTuple):
-    """One of the eight symmetries of a square: swap the axes or not, and then flip either."""
-
-    swap: bool
-    x: int
-    y: int
-
-    def vector(self, x, y):
-        x, y = (y, x) if self.swap else (x, y)
-        return x * self.x, y * self.y
-
-    def rect(self, x, y, width, height):
-        (x, y), (width, height) = self.vector(x, y), self.vector(width, height)
-        return Rect(min(x, x + width), min(y, y + height), abs(width), abs(height))
-
-    def fields(self, thing, x, y):
-        return dict(zip((x, y), self.vector(getattr(thing, x), getattr(thing, y)), strict=True))
-
-    @functools.cache  # noqa: B019 - there are only eight
-    def tile(self, tile):
-        corner = self.rect(0, 0, 1, 1)
-        shapes = {
-            name: [
-                [(x - corner.x, y - corner.y) for x, y in itertools.starmap(self.vector, polygon)]
-                for polygon in getattr(tile, name)
-            ]
-            for name in ("solid", "one_way", "hazard")
-        }
-        return dataclasses.replace(tile, **shapes, **self.fields(tile, "conveyor", "conveyor_y"))
-
-    def tiles(self, tiles):
-        area = self.rect(0, 0, tiles.columns, tiles.rows)
-        turned = TileMap(area.width, area.height, tiles.tile_width, origin=area[:2])
-        for cell in itertools.product(range(tiles.columns), range(tiles.rows)):
-            turned[self.rect(*cell, 1, 1)[:2]] = self.tile(tiles[cell])
-        return turned
-
-    def component(self, part, size):
-        def corner(place):
-            return dict(zip("xy", self.rect(place.x, place.y, size.width, size.height), strict=False))
-
-        match part:
-            case Position():
-                return Position(**corner(part))
-            case AABB():
-                return AABB(*self.rect(0, 0, part.width, part.height)[2:])
-            case Velocity() | Facing():
-                return dataclasses.replace(part, **self.fields(part, "x", "y"))
-            case Kinematic():
-                return dataclasses.replace(part, **self.fields(part, "conveyor", "conveyor_y"))
-            case Zone():
-                return dataclasses.replace(part, **self.fields(part, "push_x", "push_y"))
-            case PathFollow():
-                part.nodes = [dataclasses.replace(node, **corner(node)) for node in part.nodes]
-        return part
-
-
-SAME, *TURNS = itertools.starmap(Turn, itertools.product((False, True), (1, -1), (1, -1)))
 
 
 def build(plan, turn):
@@ -205,3 +143,13 @@ def test_an_exact_diagonal_favors_x_only_where_corner_meets_corner(turn, offset)
     world.step(6)
     along_x = offset < 0 or (offset == 0 and not turn.swap)
     assert rect_of(world, body) == turn.rect(*((18, 10) if along_x else (10 + offset, 18)), 10, 10)
+
+
+@pytest.mark.parametrize("turn", [SAME, *TURNS])
+def test_a_walker_passes_a_corner_along_its_longer_axis(turn):
+    world = World(TileMap(8, 8, origin=(-4, -4)), top_down=True)
+    world.spawn(Position(*turn.rect(13, 13, 2, 2)[:2]), AABB(2, 2), Kinematic())
+    walk = Walk(turn.rect(2, 1, 1, 1)[:2], 134, any_angle=True)
+    body = world.spawn(Position(*turn.rect(3, 3, 10, 10)[:2]), AABB(10, 10), Body(), walk)
+    world.step()
+    assert rect_of(world, body) == turn.rect(5, 3, 10, 10)

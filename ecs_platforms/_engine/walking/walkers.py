@@ -244,10 +244,13 @@ class Walking(Stage):
         box.grounded = False  # what touches its lower side is a wall, not ground to follow
         box.mark_stale()
         slices = slices_for(magnitude(dx), magnitude(dy))
+        y_first = box.top_down and magnitude(dy) > magnitude(dx)
         for part in range(slices):
+            if y_first:
+                self.group.move(box, DOWN if dy > 0 else UP, magnitude(share(dy, part, slices)), SHOVE)
             if dx != 0:
                 self.group.move(box, RIGHT if dx > 0 else LEFT, magnitude(share(dx, part, slices)), SHOVE)
-            if dy != 0:
+            if dy != 0 and not y_first:
                 self.group.move(box, DOWN if dy > 0 else UP, magnitude(share(dy, part, slices)), SHOVE)
         return box.x == goal_x and box.y == goal_y
 
