@@ -6,7 +6,10 @@ theme:
   name: readthedocs
   highlightjs: false  # it would be fetched from the web
 hooks:
+  - .ci/reference.py
   - .ci/source_links.py
+markdown_extensions:
+  - attr_list  # for anchors that keep a name's case
 validation:
   omitted_files: warn
   absolute_links: warn
@@ -15,12 +18,13 @@ validation:
 
 nav:
   - Home: index.md
-  - Start:
+  - Start here:
       - tutorial.md
       - existing-projects.md
       - concepts.md
       - laws.md
-  - Movement:
+      - glossary.md
+  - Building a world:
       - paths.md
       - character.md
       - top-down.md
@@ -28,42 +32,56 @@ nav:
       - collisions.md
       - materials.md
       - attachments.md
-      - recipes.md
       - path-search.md
       - walking.md
       - crowds.md
       - planning.md
       - flocks.md
       - rigid.md
-  - Games:
-      - display.md
-      - animation.md
-      - effects.md
-      - camera.md
+      - saving.md
+  - Making games:
       - window.md
       - input.md
       - scenes.md
       - sound.md
+      - display.md
+      - animation.md
+      - effects.md
+      - camera.md
       - levels.md
       - roles.md
       - cells.md
       - rooms.md
       - level-files.md
-      - saving.md
+      - recipes.md
+  - Property-based testing:
+      - testing.md
+      - exploring.md
       - recordings.md
-  - Without a window:
+  - Headless runs:
       - headless.md
       - arrays.md
       - collecting.md
       - environments.md
       - studies.md
-      - testing.md
-      - exploring.md
   - Look up:
-      - reference.md
       - command-line.md
       - upgrading.md
       - performance.md
+  - Reference:
+      - All names: reference.md
+      # .ci/reference.py makes these from the source.
+      - api-ecs_platforms.md
+      - api-steering.md
+      - api-systems.md
+      - api-levels.md
+      - api-display.md
+      - api-headless.md
+      - api-headless-gym.md
+      - api-headless-pettingzoo.md
+      - api-testing.md
+      - api-testing-strategies.md
+      - api-demos.md
   - For contributors:
       - architecture.md
       - contributing.md

@@ -49,16 +49,24 @@ def listing():
     return [*lines, *describe_command("ecs-platforms", main)]
 
 
-@functools.cache
-def source(module):
-    """Return a module's package and its statements, or None if it is not one of ours."""
+def source_file(module):
+    """Return a module's file, or None if it is not one of ours."""
     top, *parts = module.split(".")
     for root in ecs_platforms.__path__ if top == "ecs_platforms" else ():
         stem = Path(root, *parts)
-        for path, package in (stem / "__init__.py", module), (Path(f"{stem}.py"), module.rpartition(".")[0]):
+        for path in stem / "__init__.py", Path(f"{stem}.py"):
             if path.is_file():
-                return package, ast.parse(path.read_bytes()).body
+                return path
     return None
+
+
+@functools.cache
+def source(module):
+    """Return a module's package and its statements, or None if it is not one of ours."""
+    if (path := source_file(module)) is None:
+        return None
+    package = module if path.stem == "__init__" else module.rpartition(".")[0]
+    return package, ast.parse(path.read_bytes()).body
 
 
 def definition(module, name):
