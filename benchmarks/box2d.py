@@ -78,15 +78,18 @@ def queries(ours, theirs):
 def rows():
     for bodies in (10, 1_000, 10_000):
         (ours, drive), (theirs, drive_theirs) = our_rooms(bodies), box2d_rooms(bodies)
-        tick, step = race(
+        hasty, drive_hasty = box2d_rooms(bodies)
+        tick, step, one_step = race(
             timed(ours.step, drive),
             timed(lambda theirs=theirs: theirs.step(1 / 60, SUBSTEPS), drive_theirs),
+            timed(lambda hasty=hasty: hasty.step(1 / 60, 1), drive_hasty),
             calls=30 if bodies > 1000 else 200,
         )
         yield Row(f"A tick, {bodies:,} bodies", tick, "Box2D v3", step)
+        yield Row(f"A tick, {bodies:,} bodies", tick, "Box2D v3, one substep", one_step)
     ray, their_ray, square, their_square = race(*queries(ours, theirs), calls=5)  # ms for 1,000 is µs for one
     yield Row("A 150 px ray among 10,000 bodies", ray, "Box2D v3", their_ray, 2, "µs")
-    yield Row("A 64 px `overlapping` there", square, "Box2D v3", their_square, 1, "µs")
+    yield Row("What overlaps a 64 px square among them", square, "Box2D v3", their_square, 1, "µs")
 
 
 if __name__ == "__main__":

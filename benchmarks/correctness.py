@@ -1,4 +1,4 @@
-"""The same five scenes here, in pymunk and in arcade.
+"""The same four scenes here, in Box2D v3, in pymunk and in arcade.
 
 arcade pins an older pymunk, so it runs in an environment of its own: the Python that ARCADE_PYTHON
 names, or else a temporary one. Each engine has its default settings.
@@ -18,7 +18,6 @@ QUESTIONS = [
     "Rider's greatest drift in 600 ticks, on a platform that reverses at 120 px/s",
     "Ticks of 120 out of contact with a lift that starts down at 360 px/s",
     "Shots of 20, at 1,200 to 12,000 px/s, through a 4 px wall",
-    "A press comes down on a body",
     "A pile of 30, copied in mid-fall, is the same 300 ticks later",
 ]
 
@@ -27,7 +26,7 @@ class Ours:
     def __init__(self, gravity):
         import ecs_platforms
 
-        self.api, self.world, self.events = ecs_platforms, ecs_platforms.World(gravity=gravity), []
+        self.api, self.world = ecs_platforms, ecs_platforms.World(gravity=gravity)
 
     def add(self, x, y, width, height, kind):
         api = self.api
@@ -42,19 +41,46 @@ class Ours:
         return position.x, position.y
 
     def step(self):
-        self.events += self.world.step()
-
-    def crush(self):
-        return (
-            "reported"
-            if any(isinstance(event, self.api.Crushed) for event in self.events)
-            else "not reported"
-        )
+        self.world.step()
 
     def copy(self):
         twin = Ours(0)
         twin.world.restore(self.world.snapshot())
         return twin
+
+
+class Box2D:
+    """Four substeps a tick, as its manual advises, with the same friction as pymunk's, and 16 px a meter."""
+
+    METER = 16
+
+    def __init__(self, gravity):
+        import pyb2d3
+
+        self.api, self.world = pyb2d3, pyb2d3.World(gravity=(0, gravity / self.METER))
+
+    def add(self, x, y, width, height, kind):
+        make = {
+            "body": self.world.create_dynamic_body,
+            "platform": self.world.create_kinematic_body,
+            "wall": self.world.create_static_body,
+        }[kind]
+        body = make(position=(x / self.METER, y / self.METER), fixed_rotation=True)
+        half = width / 2 / self.METER, height / 2 / self.METER
+        surface = self.api.shape_def(material=self.api.surface_material(friction=1))
+        body.create_shape(surface, self.api.box(*half, center=half))
+        return body
+
+    def push(self, thing, x, y):
+        thing.linear_velocity = (x / self.METER, y / self.METER)
+
+    def place(self, thing):
+        return thing.position[0] * self.METER, thing.position[1] * self.METER
+
+    def step(self):
+        self.world.step(1 / 60, 4)
+
+    copy = None
 
 
 class Pymunk:
@@ -88,9 +114,6 @@ class Pymunk:
     def step(self):
         self.space.step(1 / 60)
 
-    def crush(self):
-        return "no such event; impulses can be read"
-
     def copy(self):
         return pickle.loads(pickle.dumps(self))  # its documented way, on our own data
 
@@ -122,9 +145,6 @@ class Arcade:
 
     def step(self):
         self.engine.update()
-
-    def crush(self):
-        return "no such event"
 
     copy = None
 
@@ -162,18 +182,9 @@ def tunnelling(kind):
     return str(through)
 
 
-def crushing(engine):
-    engine.add(-100, 160, 200, 16, "wall")
-    engine.push(engine.add(0, 104, 48, 16, "platform"), 0, 60)
-    engine.add(16, 144, 12, 16, "body")
-    for _ in range(35):
-        engine.step()
-    return engine.crush()
-
-
 def restoring(engine):
     if engine.copy is None:
-        return "no copying, and one body only"
+        return "not run"
     rng = random.Random(0)
     engine.add(-500, 160, 1000, 16, "wall")
     boxes = [engine.add(rng.randrange(40), 140 - 20 * index, 16, 16, "body") for index in range(30)]
@@ -188,7 +199,7 @@ def restoring(engine):
 
 
 def answers(kind):
-    return [drift(kind(900)), contact(kind(900)), tunnelling(kind), crushing(kind(900)), restoring(kind(900))]
+    return [drift(kind(900)), contact(kind(900)), tunnelling(kind), restoring(kind(900))]
 
 
 def arcade_answers():
@@ -207,6 +218,7 @@ if __name__ == "__main__":
     if sys.argv[1:] == ["arcade"]:
         print(json.dumps(answers(Arcade)))
     else:
-        print("| Scene | Here | pymunk | arcade |\n|---|---|---|---|")
-        for cells in zip(QUESTIONS, answers(Ours), answers(Pymunk), arcade_answers(), strict=True):
+        print("| Scene | Here | Box2D v3 | pymunk | arcade |\n|---|---|---|---|---|")
+        columns = [*map(answers, (Ours, Box2D, Pymunk)), arcade_answers()]
+        for cells in zip(QUESTIONS, *columns, strict=True):
             print(f"| {' | '.join(cells)} |")

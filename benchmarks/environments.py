@@ -39,8 +39,7 @@ def single(env, steps=STEPS, look=None):
     return timed(work)
 
 
-def vector(level):
-    envs = LevelVectorEnv(COPIES, level)
+def vector(envs):
     envs.reset(seed=0)
     actions = random_actions(envs)
     return timed(lambda: envs.step(next(actions)))
@@ -58,15 +57,15 @@ def pong():
 
 def rows():
     cartpole = single(gymnasium.make("CartPole-v1").unwrapped)
+    cartpoles = vector(gymnasium.make_vec("CartPole-v1", COPIES, vectorization_mode="vector_entry_point"))
     for name, path in LEVELS.items():
         level = load_level(path)
-        many, one, old, peer = race(
-            vector(level), single(LevelEnvV1(level)), single(LevelEnv(level), 10), cartpole, calls=10
-        )
+        ours = vector(LevelVectorEnv(COPIES, level)), single(LevelEnvV1(level)), single(LevelEnv(level), 10)
+        many, one, old, peer, peers = race(*ours, cartpole, cartpoles, calls=10)
         peer *= 1000 / STEPS
-        yield Row(
-            f"One `Level-v1` among {COPIES}, on {name}", many * 1000 / COPIES, "CartPole", peer, 0.5, "µs"
-        )
+        what, each = f"One `Level-v1` among {COPIES}, on {name}", many * 1000 / COPIES
+        yield Row(what, each, "a single CartPole", peer, 0.5, "µs")
+        yield Row(what, each, f"one CartPole among {COPIES}", peers * 1000 / COPIES, None, "µs")
         yield Row(f"A single `Level-v1`, on {name}", one * 1000 / STEPS, "CartPole", peer, 3, "µs")
         yield Row(f"A single `Level-v0`, on {name}", old * 100, "CartPole", peer, None, "µs")
     for gray in (True, False):

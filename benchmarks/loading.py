@@ -45,12 +45,15 @@ def write_map(folder, cells, encoding):
     return path
 
 
-def against_pytmx(what, path, calls):
+def against_pytmx(path, calls):
+    """Return the ms of loading, of loading and building, and of PyTMX's loading."""
     readers = load_level, lambda path: load_level(path).build(), pytmx.TiledMap
-    runs = (timed(partial(read, path)) for read in readers)
-    whole, built, peer = race(*runs, calls=calls, rounds=3)
+    return race(*(timed(partial(read, path)) for read in readers), calls=calls, rounds=3)
+
+
+def pytmx_rows(what, whole, built, peer):
     yield Row(f"Loading {what}", whole, "PyTMX", peer, 1)
-    yield Row("Loading it and building a world", built, "PyTMX", peer)
+    yield Row(f"Loading {what}, and building a world", built, "PyTMX", peer)
 
 
 def peak_megabytes(path):
@@ -98,14 +101,18 @@ def rooms_rows():
 
 def rows():
     yield from rooms_rows()
-    for path in real_maps():
-        yield from against_pytmx(path.name, path, 3)
+    times = {path.name: against_pytmx(path, 3) for path in real_maps()}
+    means = map(statistics.geometric_mean, zip(*times.values(), strict=True))
+    yield from pytmx_rows(f"a real map (geometric mean of {len(times)})", *means)
+    worst = max(times, key=lambda name: times[name][0] / times[name][2])
+    yield from pytmx_rows(f"the one with the worst ratio ({worst})", *times[worst])
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for file in ("ground.tsx", "ground.png"):
             shutil.copy(ROOT / "tests" / "data" / file, folder)
         for encoding in ("CSV", "zlib"):
-            yield from against_pytmx(f"100,000 cells of {encoding}", write_map(folder, 100_000, encoding), 1)
+            path = write_map(folder, 100_000, encoding)
+            yield from pytmx_rows(f"100,000 cells of {encoding}", *against_pytmx(path, 1))
         large, small = (write_map(folder, cells, "zlib") for cells in (1_000_000, 100_000))
         ours, tenth = race(*(timed(partial(load_level, path)) for path in (large, small)), calls=1, rounds=3)
         peer = "10 times 100,000 cells"

@@ -11,17 +11,9 @@ from pathlib import Path
 HERE = Path(__file__).parent
 PAGE, CHART = HERE.parent / "docs" / "performance.md", HERE.parent / "docs" / "performance.svg"
 SECTION = r"(<!-- (\w+) -->\n).*?(<!-- end -->)"
-PEERS = (
-    "Box2D",
-    "pymunk",
-    "w9",
-    "cKDTree",
-    "numba",
-    "Mesa",
-    "JuPedSim",
-    "fblits",
-    "PyTMX",
-)  # the chart's: not we ourselves
+# The chart shows the rows that are set against another library, but not those that a mean sums up.
+PEERS = re.compile("Box2D|pymunk|w9|cKDTree|numba|Mesa|JuPedSim|CartPole|Pong|fblits|PyTMX")
+NOT_CHARTED = re.compile("lengths match|scattered walls|Simulated time")
 QUIET = {**os.environ, "PYGAME_HIDE_SUPPORT_PROMPT": "1"}  # or pygame's greeting lands in a table
 
 
@@ -35,31 +27,44 @@ def measure(name):
     return output
 
 
+def cells_of(line):
+    return [cell.strip() for cell in line.split("|")[1:-1]]
+
+
+def without_targets(output):
+    """Targets are for contributors, who see them in the terminal. The page holds only what was measured."""
+    tables = []
+    for table in output.strip().split("\n\n"):
+        head, _, *rows = map(cells_of, table.splitlines())
+        if head[-1] == "Target":
+            rows = [[*row[:2], "", "", ""] if row[2] == "the limit" else row[:-1] for row in rows]
+            width = 5 if any(row[2] for row in rows) else 2
+            head, rows = head[:width], [row[:width] for row in rows]
+        lines = [f"| {' | '.join(row)} |" for row in (head, *rows)]
+        tables.append("\n".join([lines[0], "|---" * len(head) + "|", *lines[1:]]))
+    return "\n\n".join(tables) + "\n"
+
+
 def chart(page):
-    """Return an SVG with one bar for each ratio to another library that has a target, on a log scale."""
-    rows = [
-        [cell.strip() for cell in line.split("|")[1:-1]] for line in page.splitlines() if line.startswith("|")
-    ]
+    """Return an SVG with one bar for each ratio to another library, on a log scale."""
+    rows = map(cells_of, page.splitlines())
     bars = [
-        (f"{row[0]}, against {row[2]}", float(row[4].removesuffix("x")))
+        (f"{row[0]}, against {row[2]}".replace("`", ""), float(row[4].removesuffix("x")))
         for row in rows
-        if len(row) == 6
-        and row[5]
-        and re.fullmatch(r"[\d.e+-]+x", row[4])
-        and any(peer in row[2] for peer in PEERS)
+        if len(row) == 5 and row[4].endswith("x") and PEERS.search(row[2]) and not NOT_CHARTED.search(row[0])
     ]
-    middle, decade, height = 840, 110, 18 * len(bars) + 40
+    middle, decade, height = 990, 90, 18 * len(bars) + 40
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="1000" height="{height}"',
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="1150" height="{height}"',
         'font-family="sans-serif" font-size="12">',
-        f'<rect width="1000" height="{height}" fill="white"/>',
+        f'<rect width="1150" height="{height}" fill="white"/>',
         f'<text x="{middle}" y="16" text-anchor="middle">faster | slower</text>',
     ]
     for index, (label, ratio) in enumerate(bars):
         y, length = 26 + 18 * index, math.log10(max(ratio, 0.003)) * decade
         color = "#2a9d6f" if ratio <= 1 else "#d1603d"
         parts += [
-            f'<text x="550" y="{y + 11}" text-anchor="end">{escape(label)}</text>',
+            f'<text x="750" y="{y + 11}" text-anchor="end">{escape(label)}</text>',
             f'<rect x="{middle + min(length, 0):.0f}" y="{y}" width="{abs(length):.0f}" height="14"',
             f'fill="{color}"/>',
             f'<text x="{middle + max(length, 0) + 5:.0f}" y="{y + 11}">{ratio:g}x</text>',
@@ -78,7 +83,7 @@ def main(names):
     if unknown := set(names) - set(known):
         sys.exit(f"No benchmark is called {', '.join(sorted(unknown))}. There are: {', '.join(known)}")
     for name in names or known:
-        table = measure(name)
+        table = without_targets(measure(name))
         head, rest = PAGE.read_text(encoding="utf-8").split(f"<!-- {name} -->\n")
         page = f"{head}<!-- {name} -->\n\n{table}\n{rest[rest.index('<!-- end -->') :]}"
         write(PAGE, page)

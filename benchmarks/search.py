@@ -110,8 +110,8 @@ def edit_rows():
     for x, y in ((199, 200), (201, 200), (200, 199), (200, 201)):
         costs[y][x] = math.inf
     costs[200][200] = costs[10][10] = costs[14][18] = 1.0
-    yield compare("A walled-in goal, asked again", costs, [((10, 10), (200, 200))] * 5, 1)
-    yield compare("A path of 9 cells", costs, [((10, 10), (18, 14))] * 2000, 1)
+    yield compare("A walled-in goal, which we remember", costs, [((10, 10), (200, 200))] * 5, 1)
+    yield compare("A path of 9 cells, on a prepared map", costs, [((10, 10), (18, 14))] * 2000, 1)
 
     tiles = movingai.tile_map(costs)
 
