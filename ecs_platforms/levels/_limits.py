@@ -1,4 +1,4 @@
-"""How much a level may hold. docs/levels.md lists these; each is checked before the work that it bounds."""
+"""How much a level may hold. docs/level-files.md lists these; each is checked before the work it bounds."""
 
 from ._values import whole
 
