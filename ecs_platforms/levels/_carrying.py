@@ -1,6 +1,10 @@
-"""Moving the player's components from one world to another."""
+"""Moving the player, and all that is attached to it, from one world to another."""
+
+from collections import defaultdict
+from typing import Any
 
 from ..components.animations import Animation
+from ..components.attachments import Attach
 from ..components.bodies import Mount
 from ..components.motion import Position
 from ..components.sprites import Sprite
@@ -8,30 +12,56 @@ from ..world import World
 from ..world._world import internals
 from ._model import Point
 
+Parts = dict[type, Any]
+
 
 def carry(source: World, entity: int, target: World, as_entity: int, corner: Point) -> None:
-    """The components stay the same objects, and take the id that the target keeps for them."""
+    """The components stay the same objects. The player takes the id that the target keeps for it."""
     if source is target:
         source.teleport(entity, *corner)
         return
-    parts = dict(internals(source).entities.components(entity))
-    was = internals(source).space.box_of(entity)
-    remainder = (
-        (was.remainder_x, was.remainder_y) if was else (0.0, 0.0)
-    )  # of a pixel, which it has yet to move
-    source.despawn(entity)
-    target.despawn(as_entity)
-    parts[Position].x, parts[Position].y = corner
+    place, was = source.get(entity, Position), internals(source).space.box_of(entity)
+    right, down = corner[0] - place.x, corner[1] - place.y
+    remainder = (was.remainder_x, was.remainder_y) if was else (0.0, 0.0)  # of a pixel
+    family = _take_out(source, entity)
+    _take_out(target, as_entity)  # a new world has a player of its own
+    inside, ids = internals(target), {entity: as_entity}
+    inside.entities.sync()
+    for old, parts in family.items():
+        _refit(parts, right, down)
+        if old != entity:
+            parts[Attach].parent = ids[parts[Attach].parent]
+            ids[old] = inside.context.ids.coming
+            inside.context.ids.coming += 1
+        else:
+            parts.pop(Attach, None)  # what it hung from stays behind
+        inside.simulation.admit(ids[old], parts)
+        inside.entities.install(ids[old], parts)
+    inside.context.sort()
+    if box := inside.space.box_of(as_entity):
+        box.remainder_x, box.remainder_y = remainder
+
+
+def _take_out(world: World, root: int) -> dict[int, Parts]:
+    """Despawn an entity and its attachments, and return their components, parents first."""
+    children = defaultdict(list)
+    for child, (attach,) in world.query(Attach):
+        children[attach.parent].append(child)
+    members = [root] if world.exists(root) else []
+    for member in members:  # grows as it goes
+        members += children.pop(member, ())
+    family = {member: dict(internals(world).entities.components(member)) for member in members}
+    for member in reversed(members):
+        world.despawn(member)
+    return family
+
+
+def _refit(parts: Parts, right: float, down: float) -> None:
+    parts[Position].x += right
+    parts[Position].y += down
     if Mount in parts:
         parts[Mount].parent = None
     if Animation in parts:  # these two go by a world's own clock
         parts[Animation].restart()
     if Sprite in parts:
         parts[Sprite]._flash = ()
-    inside = internals(target)
-    inside.entities.sync()
-    inside.simulation.admit(as_entity, parts)
-    inside.entities.install(as_entity, parts)
-    inside.context.sort()
-    if box := inside.space.box_of(as_entity):
-        box.remainder_x, box.remainder_y = remainder

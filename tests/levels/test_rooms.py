@@ -2,12 +2,14 @@
 
 import json
 from dataclasses import dataclass
+from unittest.mock import Mock
 
 import pytest
 from click.testing import CliRunner
 from sketches import FLOOR, box, cells, entity, room, things, write_map, write_project
 
 from ecs_platforms import (
+    Attach,
     Body,
     Character,
     Contacts,
@@ -24,6 +26,7 @@ from ecs_platforms import (
     load_level,
 )
 from ecs_platforms.cli import main
+from ecs_platforms.cli._playing import Game
 from ecs_platforms.levels.ldtk import worlds
 
 HERO = entity("Player", 7, 4)
@@ -163,6 +166,28 @@ def test_rooms_keep_their_state_and_a_save_holds_them_all(game, tmp_path):
     assert (rooms.digest(), list(rooms.worlds)) == (digest, ["Hall"])
     run(rooms, 60, x=1)
     assert rooms.world.get(rooms.player, Purse) == Purse(1)
+
+
+def test_what_is_attached_to_the_player_goes_with_it(game):
+    rooms = Rooms(game)
+    sword = rooms.world.spawn(Attach(rooms.player, 10, 2))
+    rooms.world.spawn(Attach(sword, 5, 0), Purse(7))
+    for heading, name in ((1, "Yard"), (-1, "Hall")):
+        run(rooms, 40, x=heading)
+        [(_, (purse, place))], hero = (
+            rooms.world.query(Purse, Position),
+            rooms.world.get(rooms.player, Position),
+        )
+        assert (rooms.name, purse, place) == (name, Purse(7), Position(hero.x + 15, hero.y + 2))
+    assert rooms.worlds["Yard"].query(Attach) == []
+
+
+def test_a_reload_keeps_the_player_in_its_room(game, capsys):
+    rooms, reloaded = Rooms(game), Rooms(game)
+    rooms.enter("Yard", at=(120, 80))
+    Game(rooms, None, Mock(problem="", poll=Mock(side_effect=[reloaded, *[None] * 99]))).play("", 3, None)
+    assert (reloaded.name, reloaded.world.get(reloaded.player, Position).x) == ("Yard", 115)
+    assert (reloaded.world.tick, "Reloaded" in capsys.readouterr().out) == (3, True)
 
 
 def test_a_save_of_another_world_changes_nothing(game, tmp_path):
