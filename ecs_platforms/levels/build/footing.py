@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain
 
 from ...components._shapes import Part
@@ -52,9 +53,14 @@ class Footing:
     def leftmost_ground(self) -> Place | None:
         """Return a safe place, preferring a floor to the top of a wall or a roof."""
         tiles, first = self.tiles, None
-        left, top = tiles.origin
-        for column in range(left, left + tiles.columns):
+        (left, top), columns, cells, empty = tiles.origin, tiles.columns, tiles._grid.cells, tiles._grid.empty
+        is_wall = cache(lambda shape: shape.tile == Tile.SOLID)
+        for column in range(left, left + columns):
+            shapes = cells[column - left :: columns]
             for row in reversed(range(top, top + tiles.rows)):
+                shape = shapes[row - top]
+                if shape is empty or (row > top and shapes[row - top - 1] is shape and is_wall(shape)):
+                    continue
                 for x, y in self._footholds(column, row):
                     first = first or (x, y)
                     if y >= tiles.bounds[1] + tiles.tile_height and self._has_room_to_walk(x, y):
