@@ -72,7 +72,10 @@ class Turn(NamedTuple):
             case Zone():
                 return dataclasses.replace(part, **self.fields(part, "push_x", "push_y"))
             case PathFollow():
-                part.nodes = [dataclasses.replace(node, **corner(node)) for node in part.nodes]
+                sense = self.x * self.y * (-1 if self.swap else 1)  # a mirror makes clockwise anticlockwise
+                part.nodes = [
+                    dataclasses.replace(node, arc=node.arc * sense, **corner(node)) for node in part.nodes
+                ]
         return part
 
 

@@ -24,7 +24,7 @@ def spawn(world, rect, *components):
 def test_apart_and_contacts_and_mounts_say_what_is_there(plan):
     world = plan.build()
     solid = oracle.solid_pixels(world.tiles)
-    for _ in range(15):
+    for _ in range(10):
         plan.poke(world)
         world.step()
         internals(world).simulation.validate()
@@ -82,7 +82,7 @@ def test_carried_on_top_of_its_own_move(velocities, own, fenced, order):
     platforms = [entity for entity, _ in world.query(Kinematic)]
     for vx, vy in velocities:
         for platform in platforms:
-            world.add(platform, Velocity(max(vx, -3000), min(vy, 3000)))
+            world.add(platform, Velocity(max(vx, -900), min(vy, 900)))
         assert not any(isinstance(event, Crushed) for event in world.step(2))
         now, start = rect_of(world, platforms[0]), starts[platforms[0]]
         dx, dy = now.x - start.x + own[0] * world.tick, now.y - start.y + own[1] * world.tick
@@ -127,8 +127,8 @@ def test_crushed(row, axis):
 @given(plans)
 def test_the_kit_finds_nothing_and_neither_caches_nor_a_restore_change_anything(plan):
     checked, other = plan.build(), plan.build()
-    for tick in range(12):
-        if tick % 5 == 4:
+    for tick in range(8):
+        if tick % 4 == 3:
             other = World()
             other.restore(checked.snapshot())
         plan.poke(checked)

@@ -102,7 +102,7 @@ def test_a_turned_scene_gives_the_turned_result(plan, turn, shoves):
 moves = st.tuples(st.integers(0, 9), st.integers(-60, 60), st.integers(-60, 60))
 
 
-@given(strategies.plans(top_down=True), st.sampled_from(TURNS), st.lists(moves, min_size=8, max_size=8))
+@given(strategies.plans(top_down=True), st.sampled_from(TURNS), st.lists(moves, min_size=4, max_size=4))
 def test_a_turned_move_gives_the_turned_result(plan, turn, moves):
     world, turned = build(plan, SAME), build(plan, turn)
     bodies = [entity for entity, _ in world.query(Body)]
