@@ -3,16 +3,22 @@
 import os
 import re
 import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from setuptools import Extension, find_packages, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import BaseError, CCompilerError
 
 # Immutable or subclassed by users, and never read in a per-entity loop.
 INTERPRETED = {"choices", "events", "nodes", "route", "rules", "scenery", "tile", "tilemap"}
 GCC_AND_CLANG_FLAGS = [
     "-ffp-contract=off",  # a fused multiply-add rounds differently from the interpreter
     "-fvisibility=hidden",  # lets calls between the engine's functions be inlined
+    "-Wno-misleading-indentation",  # GCC's check for it takes minutes on a file this long
 ]
+PARALLEL_FLAG = "-flto=auto"
 
 
 def spare_acyclic_classes(source: Path) -> None:
@@ -48,13 +54,53 @@ def extensions() -> list[Extension]:
     for module in modules:
         for source in module.sources:
             spare_acyclic_classes(Path(source))
-        module.optional = True  # without a C compiler the same source runs interpreted
         if sys.platform != "win32":
             module.extra_compile_args = [*module.extra_compile_args, *GCC_AND_CLANG_FLAGS]
     return modules
 
 
+class AllOrNothing(build_ext):
+    """Without a working C compiler the same source runs interpreted.
+
+    Each module has a small compiled stub that hides its source and loads the one main library, so a
+    package with only some of them could not be imported.
+    """
+
+    def run(self) -> None:
+        try:
+            super().run()
+        except (BaseError, CCompilerError, OSError) as error:
+            self.warn(f"the engine could not be compiled, and will run interpreted: {error}")
+            for extension in self.extensions:
+                Path(self.get_ext_fullpath(extension.name)).unlink(missing_ok=True)
+            self.extensions = []
+
+    def build_extensions(self) -> None:
+        main, *stubs = self.extensions
+        # The engine is one C file, so that calls across it are inlined. This has GCC use every core for it.
+        if self._accepts(PARALLEL_FLAG):
+            main.extra_compile_args = [*main.extra_compile_args, PARALLEL_FLAG]
+            main.extra_link_args = [*main.extra_compile_args]
+        self.build_extension(main)
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            list(pool.map(self.build_extension, stubs))
+
+    def _accepts(self, flag: str) -> bool:
+        with tempfile.TemporaryDirectory() as folder:
+            source = Path(folder, "probe.c")
+            source.write_text(
+                "#if !defined(__GNUC__) || defined(__clang__)\n#error not GCC\n#endif\nint probe;\n"
+            )
+            try:
+                objects = self.compiler.compile([str(source)], folder, extra_postargs=[flag])
+                self.compiler.link_shared_object(objects, "probe.so", folder, extra_postargs=[flag])
+            except CCompilerError:
+                return False
+        return True
+
+
 setup(
+    cmdclass={"build_ext": AllOrNothing},
     packages=[*find_packages(include=["ecs_platforms*"]), "ecs_platforms.systems", "ecs_platforms.demos"],
     package_dir={"ecs_platforms.systems": "systems", "ecs_platforms.demos": "demos"},
     package_data={

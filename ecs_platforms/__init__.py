@@ -63,7 +63,7 @@ if _TYPE_CHECKING:
     from . import display as display
     from .levels import Level, LevelError, LevelObject, Rooms, load_level
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 COMPILED = not _INTERPRETED
 """Whether the compiled engine is running, rather than the same source interpreted."""

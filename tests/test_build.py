@@ -1,0 +1,48 @@
+"""The build compiles all of the engine or none of it."""
+
+import importlib.machinery
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import ecs_platforms
+
+ROOT = Path(__file__).parent.parent
+# It passes everything but the main library's one source file on to a real compiler.
+FUSSY_COMPILER = """#!/bin/sh
+case "$*" in *__native__native.c*) echo "out of memory" >&2; exit 1;; esac
+exec cc "$@"
+"""
+
+
+@pytest.mark.skipif(not ecs_platforms.COMPILED, reason="it is slow, and the compiled run covers it")
+@pytest.mark.skipif(sys.platform == "win32" or not shutil.which("cc"), reason="needs a shell and cc")
+def test_a_compiler_that_fails_on_the_main_library_leaves_a_package_that_runs(tmp_path):
+    pytest.importorskip("mypyc")
+    pytest.importorskip("setuptools", "77")
+    source, built, compiler = tmp_path / "source", tmp_path / "built", tmp_path / "cc.sh"
+    for folder in "ecs_platforms", "systems", "demos":
+        shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in "setup.py", "pyproject.toml", "README.md", "LICENSE":
+        shutil.copy(ROOT / name, source)
+    compiler.write_text(FUSSY_COMPILER)
+    compiler.chmod(0o755)
+    stale = built / "ecs_platforms" / "components" / f"motion{importlib.machinery.EXTENSION_SUFFIXES[0]}"
+    stale.parent.mkdir(parents=True)
+    stale.write_bytes(b"left by an earlier build")
+
+    environment = {**os.environ, "CC": str(compiler), "PYTHONPATH": ""}
+    environment.pop("ECS_PLATFORMS_INTERPRETED", None)
+    command = [sys.executable, "setup.py", "build", "--build-lib", built]
+    build = subprocess.run(command, cwd=source, env=environment, capture_output=True, text=True, check=True)
+    assert "will run interpreted" in build.stderr
+    assert list(built.rglob("*.so")) == []
+    check = "import ecs_platforms as e; print(e.COMPILED, e.World().step())"
+    result = subprocess.run(
+        [sys.executable, "-c", check], cwd=built, capture_output=True, text=True, check=True
+    )
+    assert result.stdout == "False []\n"
