@@ -23,7 +23,7 @@ from ecs_platforms.testing._exploring.referee import Referee
 from ecs_platforms.world._schedule import Schedule
 
 EPISODE = 3600  # ticks of random play, before it starts again
-SHARED_BUDGET = 200_000
+SHARED_BUDGET = 400_000
 
 
 def demo_is_won(world):

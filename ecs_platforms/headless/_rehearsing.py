@@ -63,6 +63,7 @@ class Rehearsal:
             session.report = lambda: progress(driver.ticks)
             search = Search(session, session.store.root, "solve")
             search.run(lambda: WIN in session.leads or driver.ticks >= min(ticks, search.last_new + LULL))
+        session.store.clear()
         win = session.leads.get(WIN)
         centers = sorted({driver.middle(place) for _, place in search.archive.spots})
         route = None if win is None else controls_of(win.node.route())

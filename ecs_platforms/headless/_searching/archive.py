@@ -50,11 +50,12 @@ class Node:
 class Entry:
     """One key's states: the soonest reached, and a recent one in case that is doomed or badly timed."""
 
-    __slots__ = ("key", "node", "novel", "places", "spare", "spare_at", "tries")
+    __slots__ = ("first", "key", "node", "novel", "places", "spare", "spare_at", "tries")
 
     def __init__(self, key: Key, places: tuple[Place, ...], node: Node) -> None:
         self.key, self.places, self.node, self.spare = key, places, node, node
         self.novel = False
+        self.first = False  # in its place, or with one of its facts
         self.tries = self.spare_at = 0
 
     @property
@@ -114,6 +115,7 @@ class Archive:
         key = entry.key
         self.entries[key] = entry
         entry.novel = self.is_novel(key, entry.places)
+        entry.first = self.is_news(key._replace(own=None) if key.own else key, entry.places)
         new_there = self._is_new_there(key, entry.places)
         self._seen |= key.situation
         self._order -= 1  # the latest first
@@ -154,6 +156,11 @@ class Archive:
                 known.tries += entry.tries
         archive.charge({where: spot.tries for where, spot in self.spots.items()})
         return archive
+
+    def learn(self, facts: dict[tuple[int, Place], int]) -> None:
+        """Take in which facts have been brought to each place elsewhere."""
+        for where, spot in self.spots.items():
+            spot.facts |= facts.get(where, 0)
 
     def charge(self, tries: dict[tuple[int, Place], int]) -> None:
         """Count tries of places that were made elsewhere."""

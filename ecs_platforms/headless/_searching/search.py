@@ -175,7 +175,8 @@ class Search:
                 reached, is_new = Node(node, tuple(since), depth), entry is None
                 entry = self.admit(*found, reached)
                 if entry is not None:
-                    session.store.keep(reached)
+                    if is_new and entry.novel:  # few of the others are ever gone back to
+                        session.store.keep(reached)
                     reached.anchor = anchor if entry.airborne else entry
                     node, since = reached, []
                     if is_new and entry.novel and not restarted:

@@ -7,6 +7,7 @@ from .archive import Node
 from .driver import Driver
 
 WEIGH_EVERY = 64  # snapshots
+KEEP_EVERY = 8  # nodes that are replayed
 SLACK = 1.5  # for what the allocator wastes, and what it reuses unseen
 
 
@@ -46,13 +47,18 @@ class Store:
         if not missing:
             return
         ticks, deaths = driver.ticks, driver.deaths.copy()
-        for one in reversed(missing):
+        for count, one in enumerate(reversed(missing), 1):
             driver.play(one.holds)
-            if not driver.over:
+            if not driver.over and (one is node or count % KEEP_EVERY == 0):
                 self.keep(one)
         driver.deaths = deaths
         if not driver.has_rigid():  # for which this is the only way back, and so most of the work
             driver.ticks = ticks
+
+    def clear(self) -> None:
+        """Free the snapshots now, and not when the garbage collector comes round to the search."""
+        while self._nodes:
+            self._nodes.popitem()[0].kept = None
 
     def _weigh(self, node: Node) -> None:
         """Snapshots share what has not changed, so only the allocator knows what one more costs."""

@@ -73,7 +73,9 @@ def explore(
         else:
             explorer.search.run(explorer.is_searched)
         explorer.look_for_traps()
-        return explorer.conclude()
+        result = explorer.conclude()
+    explorer.session.store.clear()
+    return result
 
 
 def source_of(build: object) -> Source:

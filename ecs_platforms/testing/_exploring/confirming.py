@@ -14,6 +14,7 @@ from .referee import Game, Referee
 from .shortcuts import Shortcuts
 from .shortening import Shortener
 
+MOST_COMPARISONS = 12  # along one route, since each reads the whole map
 STRICT_COST = 4  # of a tick in which every law is watched
 HIDDEN_STATE = "Repeatable"
 _CAUSE = (
@@ -69,6 +70,9 @@ class Confirmer:
     ) -> Replay:
         """Replay the way to a node, and compare it with the snapshots that the search took on that way."""
         legs = [(list(one.holds), one.kept and one.kept.state) for one in node.lineage()]
+        kept = [index for index, (_, state) in enumerate(legs) if state is not None]
+        for index in set(kept) - set(kept[:: len(kept) // MOST_COMPARISONS + 1]):
+            legs[index] = legs[index][0], None
         legs[-1] = legs[-1][0], end or legs[-1][1]
         replay = self._replay(legs, topic, strict)
         if replay.differences:

@@ -1,21 +1,21 @@
-"""Spreading a search over workers. Each round, all start from what all have found."""
+"""Spreading a search over workers. Between rounds they share what they have found."""
 
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
 
-from ...headless._searching.archive import Key
+from ...headless._searching.archive import Key, Node
 from ...headless._searching.facts import Translation
-from ...headless._searching.search import EXIT, Lead, Search
+from ...headless._searching.search import Lead, Search
 from ...headless._workers import new_pool
 from ...world._history import state_of
-from .errands import Briefing, Ledger, Report, forget_errands, run_errand
+from .errands import NUMBERS_AN_ERRAND, Briefing, Ledger, Report, forget_errands, run_errand
 from .referee import Referee
 
-HEAD_START = 12_000  # ticks that are searched here first, in which most noisy facets show
-SHORTEST_ROUND = 10_000  # ticks for each worker
-TICKS_A_STATE = 6  # in a round, so that sending the states stays a small part of it
+HEAD_START = 8_000  # ticks that are searched here first, in which most noisy facets show
+SHORTEST_ROUND = 12_000  # ticks for each worker
+TICKS_A_STATE = 12  # in a round, so that sending the states stays a small part of it
 ERRANDS = 4  # at a time, on an executor of unknown size
 
 
@@ -60,38 +60,49 @@ class Crew:
         referee, lanes, chapters = self._referee, self._lanes, self._chapters
         self._search.run(lambda: done() or referee.ticks >= HEAD_START)
         while not done():
-            briefing = self._briefing()
+            briefings = [self._briefing(lane) for lane in range(len(lanes))]
             if not chapters:
                 chapters += [self._ledger.write()]
                 self._ledger.begin(0)
-            wanted = max(SHORTEST_ROUND, TICKS_A_STATE * len(briefing.rows))
+            wanted = max(SHORTEST_ROUND, TICKS_A_STATE * len(briefings[0].rows))
             ticks = min(wanted, (limit() - referee.ticks) // len(lanes) + 1)
-            common = self._name, self._game, self._memory, list(chapters), cloudpickle.dumps(briefing)
+            common = self._name, self._game, self._memory, list(chapters)
             futures = [
-                lane.submit(run_errand, *common, (number, f"{seed} errand {number}", ticks))
-                for number, lane in enumerate(lanes, len(chapters))
+                lane.submit(run_errand, *common, cloudpickle.dumps(told), (number, f"{seed} {number}", ticks))
+                for number, (lane, told) in enumerate(zip(lanes, briefings, strict=True), len(chapters))
             ]
             count, began = len(self._session.facts.listed), referee.ticks
-            for future in futures:
-                self._merge(cloudpickle.loads(_result_of(future)), count, began)
+            for number, future in enumerate(futures):
+                self._merge(cloudpickle.loads(_result_of(future)), number, count, began)
             if self._session.facts.noisy:
                 self._session.mute()
             self._session.report()
 
-    def _briefing(self) -> Briefing:
+    def _lane_of(self, node: Node) -> int:
+        """Return who found a state. Those of the head start are dealt out."""
+        chapter, index = divmod(self._ledger.number(node), NUMBERS_AN_ERRAND)
+        return (chapter - 1 if chapter else index) % len(self._lanes)
+
+    def _briefing(self, lane: int) -> Briefing:
+        """Another's state has to be replayed, so only the first of each place and fact is passed on."""
         session, archive = self._session, self._search.archive
         return Briefing(
             session.facts,
             session.reader.still,
             archive.first_situation,
-            [self._ledger.row(entry, entry.tries) for entry in archive],
+            [
+                self._ledger.row(entry, entry.tries)
+                for entry in archive
+                if entry.first or self._lane_of(entry.node) == lane
+            ],
             {where: spot.tries for where, spot in archive.spots.items()},
+            {where: spot.facts for where, spot in archive.spots.items()},
             {*self._referee.reported, *session.leads},
             self._referee.entered,
             self._referee.ticks - self._search.last_place,
         )
 
-    def _merge(self, report: Report, count: int, began: int) -> None:
+    def _merge(self, report: Report, lane: int, count: int, began: int) -> None:
         """The report's facts from the `count`th on have numbers of its own."""
         search, session, referee, nodes = self._search, self._session, self._referee, self._ledger.nodes
         session.facts.add_tallies(report.tallies)
@@ -99,8 +110,10 @@ class Crew:
             {1 << at: session.facts.bit(one) for at, one in enumerate(report.facts, count)}
         )
 
+        shared = 1 << count
+
         def ours(key: Key) -> Key:
-            return key if key == EXIT else key._replace(situation=translate(key.situation))
+            return key if key.situation < shared else Key(key.places, translate(key.situation), key.own)
 
         self._ledger.read(len(self._chapters), report.chapter)
         self._chapters.append(report.chapter)
@@ -112,12 +125,15 @@ class Crew:
             for row in report.rows
         ]
         for row in rows:
-            if (entry := search.admit(row.key, row.places, nodes[row.node])) is not None:
-                entry.spare, entry.spare_at, entry.tries = (
-                    nodes[row.spare],
-                    row.spare_at,
-                    entry.tries + row.tries,
-                )
+            entry = search.archive.entries.get(row.key)
+            if entry is None or entry.first or self._lane_of(entry.node) == lane:
+                entry = search.admit(row.key, row.places, nodes[row.node])
+                if entry is not None:
+                    entry.spare_at = row.spare_at
+                    if self._lane_of(entry.node) == lane:
+                        entry.spare = nodes[row.spare]
+            if entry is not None:
+                entry.tries += row.tries
         self._ledger.anchor(rows, search.archive)
         search.archive.charge(report.tries)
         for key, sources in report.sources.items():

@@ -38,8 +38,7 @@ class Depths:
         search = Search(session, session.store.root, f"{seed}")
         search.run(lambda: referee.ticks >= budget)
         nodes = sorted((entry.node for entry in search.archive if entry.novel), key=lambda node: node.depth)
-        for entry in search.archive:
-            entry.node.kept = entry.spare.kept = None
+        session.store.clear()
         self.source, self._nodes = replace(source, players=referee.start.players), nodes
         held = (
             st.lists(st.sampled_from(referee.rules.actions), unique=True)

@@ -34,13 +34,14 @@ class Row(NamedTuple):
 
 @dataclass
 class Briefing:
-    """What the search knows as a round begins."""
+    """What an errand is told as a round begins."""
 
     facts: Facts
     still: list[int]
     first_situation: int
     rows: list[Row]
     tries: dict[tuple[int, Place], int]
+    facts_by_place: dict[tuple[int, Place], int]
     topics: set[str]
     entered: set[int]
     drought: int
@@ -148,12 +149,8 @@ def _search(session: Session, ledger: Ledger, known: Briefing, seed: str, ticks:
     session.facts = session.reader.facts = facts
     session.reader.still, session.leads, session.sources = known.still, {}, {}
     session.reader.forget()
-    referee.ticks, referee.deaths, referee.entered, referee.reported = (
-        0,
-        Counter(),
-        known.entered,
-        known.topics,
-    )
+    referee.ticks, referee.deaths = 0, Counter()
+    referee.entered, referee.reported = known.entered, known.topics
     search = Search(session, session.store.root, seed)
     archive = search.archive = Archive(facts, known.first_situation)
     search.last_place = -known.drought
@@ -162,18 +159,15 @@ def _search(session: Session, ledger: Ledger, known: Briefing, seed: str, ticks:
         entry.spare, entry.tries, entry.spare_at = ledger.nodes[row.spare], row.tries, row.spare_at
         archive.add(entry)
     archive.charge(known.tries)
+    archive.learn(known.facts_by_place)
     ledger.anchor(known.rows, archive)
 
     search.run(lambda: referee.ticks >= ticks)
 
     rows, before = [], {row.key: row for row in known.rows}
     for entry in archive:
-        old = before.get(entry.key)
-        if old is None or (old.node, old.spare, old.tries) != (
-            entry.node.number,
-            entry.spare.number,
-            entry.tries,
-        ):
+        old, now = before.get(entry.key), (entry.node.number, entry.spare.number, entry.tries)
+        if old is None or (old.node, old.spare, old.tries) != now:
             rows.append(ledger.row(entry, entry.tries - (old.tries if old else 0)))
     tries = {where: spot.tries - known.tries.get(where, 0) for where, spot in archive.spots.items()}
     leads = [

@@ -18,4 +18,6 @@ def find_pits(game: Game, source: Source, seed: int, ticks: int) -> list[Finding
     explorer = Explorer(Referee(bare), source, effort, lambda ticks: None)
     explorer.search.run(explorer.is_searched)
     explorer.look_for_traps()
-    return explorer.soft_locks()
+    findings = explorer.soft_locks()
+    explorer.session.store.clear()
+    return findings
