@@ -61,14 +61,17 @@ class Halting(Stage):
             move = share(dx if sideways else dy, turn >> 1, slices)
             way = (RIGHT if move > 0 else LEFT) if sideways else (DOWN if move > 0 else UP)
             self._push(platform, way, magnitude(move))
-            if self._blocker is not None:
+            if self._is_blocked():
                 break
         if self.space.reports.wanted:
             after_moves(self.space, self.space.agenda.bodies.ordered())
-        return UNHINDERED if self._blocker is None else way
+        return way if self._is_blocked() else UNHINDERED
+
+    def _is_blocked(self) -> bool:
+        return self._blocker is not None
 
     def _push(self, platform: Box, way: i64, left: i64) -> None:
-        while left > 0 and self._blocker is None:
+        while left > 0 and not self._is_blocked():
             stride = self._safe_stride(platform, way, left)
             if stride == 0:
                 return
