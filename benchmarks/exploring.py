@@ -18,11 +18,12 @@ from ecs_platforms.demos import game
 from ecs_platforms.headless._searching.driver import WIN
 from ecs_platforms.headless._searching.moves import RandomPlayer
 from ecs_platforms.testing import explore
-from ecs_platforms.testing._exploring.api import BUDGET, game_of, source_of
+from ecs_platforms.testing._exploring.api import game_of, source_of
 from ecs_platforms.testing._exploring.referee import Referee
 from ecs_platforms.world._schedule import Schedule
 
 EPISODE = 3600  # ticks of random play, before it starts again
+FAULT_BUDGET = 100_000
 SHARED_BUDGET = 400_000
 
 
@@ -90,20 +91,20 @@ def seeds():
     yield Row("Their peak memory", megabytes(), "the limit", 500, 1, "MB")
 
 
-def by_exploring(module, flaw, seed):
+def by_exploring(module, flaw, seed, wanted):
     """Return the tick at which each kind of result was first met."""
-    result = explore(
-        partial(module.build, flaw), goal=module.won, invariant=module.sound, seed=seed, progress=False
-    )
+    effort = {} if wanted in (WIN, "soft_lock") else {"budget": FAULT_BUDGET, "escape": 0}
+    build = partial(module.build, flaw)
+    result = explore(build, goal=module.won, invariant=module.sound, seed=seed, progress=False, **effort)
     found = {finding.kind: finding.found_at for finding in reversed(result.findings)}
     return found | ({WIN: result.solved_at} if result.solved else {})
 
 
 def by_random_play(module, flaw, seed, wanted):
-    """It has the same inputs, checks and budget, but goes back only to the start."""
+    """It has the same inputs and checks, but goes back only to the start."""
     referee = Referee(*game_of(source_of(partial(module.build, flaw)), module.won, module.sound))
     player, found = RandomPlayer(random.Random(seed), referee.side_on(), referee.rules.actions), {}
-    while referee.ticks < BUDGET and wanted not in found:
+    while referee.ticks < FAULT_BUDGET and wanted not in found:
         referee.go_back(referee.start)
         end = referee.ticks + EPISODE
         while referee.ticks < end and not referee.over:
@@ -124,7 +125,7 @@ def faults(count, names):
     for name in names:
         module = GAMES[name]
         for flaw, kind in {None: WIN, **module.FLAWS}.items():
-            ours = [by_exploring(module, flaw, seed) for seed in range(count)]
+            ours = [by_exploring(module, flaw, seed, kind) for seed in range(count)]
             if kind == "soft_lock":
                 theirs = "cannot tell"
             else:

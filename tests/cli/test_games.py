@@ -67,7 +67,8 @@ def test_solve_opens_the_door(command, goal):
     assert replayed["player"]["x"] > 140
 
 
-def test_fuzz_finds_a_crash_and_a_pit(command):
+def test_fuzz_finds_a_crash_and_a_pit(command, monkeypatch):
+    monkeypatch.setattr("ecs_platforms.testing._exploring.traps.LONGEST_WAIT", 1)
     for function, kind in (("crashing", "error"), ("pit", "soft_lock")):
         found = facts(command("fuzz", f"my_game:{function}", "--runs", "5", "--ticks", "80", "--json"), 1)
         assert [finding["kind"] for finding in found["findings"]] == [kind]

@@ -1,6 +1,6 @@
 import pytest
 from corridors import after, empty_handed, locked, pocket
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis.stateful import invariant, run_state_machine_as_test
 
 from ecs_platforms import Position
@@ -8,6 +8,7 @@ from ecs_platforms.headless import Recording
 from ecs_platforms.testing.strategies import GameMachine, reachable_states
 
 QUICK = settings(max_examples=40, stateful_step_count=3, deadline=None, database=None, derandomize=True)
+QUICK = settings(QUICK, phases=[Phase.generate, Phase.shrink])
 
 
 def left_behind(error, folder):
@@ -21,7 +22,7 @@ def test_a_state_behind_the_door_is_drawn_shrunk_and_recorded(tmp_path, monkeypa
     monkeypatch.chdir(tmp_path)
 
     @QUICK
-    @given(reachable_states(locked, budget=2000))
+    @given(reachable_states(locked, budget=1500))
     def never_passes_the_door(world):
         assert world.get(1, Position).x < 122
 
@@ -35,7 +36,7 @@ def test_a_state_machine_shrinks_and_records_only_a_failure(tmp_path, monkeypatc
     monkeypatch.chdir(tmp_path)
 
     class Sound(GameMachine):
-        build, budget = locked, 1000
+        build, budget = locked, 300
 
     class Flawed(Sound):
         @invariant()

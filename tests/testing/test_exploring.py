@@ -24,6 +24,7 @@ from ecs_platforms import (
     testing,
 )
 from ecs_platforms.headless import Recording
+from ecs_platforms.headless._searching.facts import Facts
 
 explore = partial(testing.explore, budget=3000, escape=600)
 win = partial(explore, goal=won, thorough=False, budget=20_000)
@@ -195,6 +196,22 @@ def test_a_win_that_only_hidden_state_allowed_is_no_win():
     assert (result.solved, kinds(result)) == (False, ["law"])
 
 
+def test_a_win_that_is_noted_outside_the_world_is_still_found():
+    noted = []
+
+    def build():
+        noted.clear()
+        return locked(on_key=noted.append)
+
+    result = explore(build, goal=lambda world: noted, budget=1000)
+    assert (result.solved, kinds(result)) == (True, ["law"])
+    assert pocket(after(locked(), result.controls)).keys == 1
+
+
+def test_an_event_can_be_the_goal():
+    assert pocket(after(locked(), win(locked, goal=Entered).controls)).keys == 1
+
+
 @dataclass
 class Spark:
     size: float
@@ -217,6 +234,14 @@ def test_counters_timers_and_particles_do_not_drown_it():
     assert (result.solved, result.findings) == (True, [])
     assert {"Pocket.ticks", "Spark.size"} <= set(result.ignored)
     assert result.states < 200
+
+
+def test_a_crowd_of_changing_values_takes_a_bounded_number_of_bits():
+    facts = Facts()
+    situation = 0
+    for entity in range(50_000):
+        situation |= facts.bit(("Spark.size", entity, 0.5))
+    assert situation.bit_length() == 1000
 
 
 def test_a_key_decides_what_is_a_new_state():
@@ -276,9 +301,10 @@ def test_dropping_snapshots_changes_no_result(monkeypatch):
 
 
 def test_workers_find_the_same_on_any_executor(monkeypatch):
+    monkeypatch.setattr("ecs_platforms.testing._exploring.traps.LONGEST_WAIT", 1)
     monkeypatch.setattr("ecs_platforms.testing._exploring.crew.HEAD_START", 0)
     monkeypatch.setattr("ecs_platforms.testing._exploring.crew.SHORTEST_ROUND", 300)
-    search = partial(explore, pit, goal=won, invariant=empty_handed, budget=6000, workers=2)
+    search = partial(explore, pit, goal=won, invariant=empty_handed, budget=4000, workers=2)
     with ThreadPoolExecutor(1) as threads:
         result = search(executor=threads)
     assert (result.solved, kinds(result)) == (True, ["invariant", "soft_lock"])

@@ -4,6 +4,7 @@ A fact is (facet, subject, value), such as ("Door.open", 7, True). A *situation*
 the bits of an integer, so that sets are quick to compare and small to keep.
 """
 
+from collections import Counter
 from collections.abc import Hashable, Iterator
 
 Fact = tuple[str, Hashable, Hashable]
@@ -11,6 +12,7 @@ Fact = tuple[str, Hashable, Hashable]
 MAJOR_VALUES = 4  # of one subject. A later one is news once, and not again in every place.
 MOST_VALUES = 40  # then the facet is a counter or a timer
 MOST_RESTLESS_VALUES = 4  # while nobody plays
+MOST_FACTS = 1000  # of one facet. Each makes every situation a bit longer.
 PUSHED = "pushed to"  # the facet whose values all count, however many
 
 
@@ -23,12 +25,16 @@ class Facts:
         self.noisy: set[str] = set()  # to be muted
         self.most_values = MOST_RESTLESS_VALUES
         self.tallies: set[str] = set()  # facets that count deaths, all of whose facts are minor
+        self._sizes = Counter[str]()
         self._values: dict[tuple[str, Hashable], int] = {}
 
     def bit(self, fact: Fact) -> int:
         bit = self.bits.get(fact)
         if bit is None:
             facet, subject, _ = fact
+            if self._sizes[facet] >= MOST_FACTS:
+                return 0
+            self._sizes[facet] += 1
             bit = self.bits[fact] = 1 << len(self.listed)
             self.listed.append(fact)
             count = self._values[facet, subject] = self._values.get((facet, subject), 0) + 1
@@ -61,6 +67,8 @@ class Facts:
         """Mute the noisy facets, and return what each of their bits becomes."""
         noisy, self.noisy = self.noisy, set()
         self.muted |= noisy
+        for facet in noisy:
+            self._sizes[facet] = 0
         return {self.bits[fact]: self.rough(*fact) for fact in list(self.listed) if fact[0] in noisy}
 
     def of(self, situation: int) -> list[Fact]:

@@ -43,6 +43,7 @@ class Session:
         self.store = Store(driver, megabytes * 1e6 * 0.6)
         self.most_entries = int(megabytes * 1e6 * 0.4 / ENTRY_BYTES)
         self.leads: dict[str, Lead] = {}  # by topic
+        self.first_leads: dict[str, Lead] = {}  # which hidden state has had the least time to spoil
         self.sources: dict[Key, set[Key]] = {}  # the states from which each has been reached
         self.searches: weakref.WeakSet[Search] = weakref.WeakSet()
         self.may_mute = True
@@ -90,6 +91,7 @@ class Session:
             self.add_lead(Lead(incident, node, self.driver.state(), self.driver.ticks))
 
     def add_lead(self, lead: Lead) -> None:
+        self.first_leads.setdefault(lead.incident.topic, lead)
         known = self.leads.setdefault(lead.incident.topic, lead)
         sooner = min(known, lead, key=lambda one: one.node.depth)
         self.leads[lead.incident.topic] = sooner._replace(found_at=min(known.found_at, lead.found_at))

@@ -32,7 +32,7 @@ class Replay:
     others: list[Lead] = field(default_factory=list)
     differences: list[Difference] = field(default_factory=list)  # from the search, at the first sign of any
     differs_after: Route = field(default_factory=list)
-    trail: list[tuple[float, float]] = field(default_factory=list)  # the first player's middle
+    trail: list[tuple[float, float]] = field(default_factory=list)  # the first player's middle, at each tick
 
 
 class Confirmer:
@@ -84,7 +84,10 @@ class Confirmer:
             message = f"{HIDDEN_STATE} is broken: {_CAUSE.format(how)}"
             details = f"The fresh build's value comes first:\n{listed(replay.differences)}"
             evidence = Replay(replay.differs_after if replay.differences else replay.route)
-            evidence.differences, evidence.trail = replay.differences, replay.trail[: len(evidence.route) + 1]
+            evidence.differences, evidence.trail = (
+                replay.differences,
+                replay.trail[: length(evidence.route) + 1],
+            )
             self.hidden_state = (
                 Incident("law", HIDDEN_STATE, message, details * bool(replay.differences)),
                 evidence,
@@ -96,6 +99,14 @@ class Confirmer:
             raise TypeError("build must return a new World each time")
         referee.be_strict(strict)
         referee.check_start()
+        replay.trail, judge = [referee.center()], referee.judge
+
+        def follow() -> None:
+            replay.trail.append(referee.center())
+            if judge is not None:
+                judge()
+
+        referee.judge = follow
         self._look(referee, replay, topic)
         for holds, expected in legs:
             for move, ticks in holds:
@@ -114,7 +125,6 @@ class Confirmer:
         return replay
 
     def _look(self, referee: Referee, replay: Replay, topic: str | None) -> None:
-        replay.trail.append(referee.center())
         for incident in referee.incidents:
             if incident.topic == topic:
                 replay.incident = incident

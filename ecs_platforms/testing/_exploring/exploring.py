@@ -13,19 +13,19 @@ from ...components.sensors import Sensor
 from ...headless._searching.archive import Node
 from ...headless._searching.driver import GONE, WIN, Incident, Place
 from ...headless._searching.moves import controls_of
-from ...headless._searching.search import Search, Session
-from .confirming import Confirmer
+from ...headless._searching.search import Lead, Search, Session
+from .confirming import Confirmer, Replay
 from .playthroughs import Source
 from .referee import Referee
 from .results import Area, Chart, Exploration, Finding, finding_of
 from .shortcuts import Shortcuts
-from .traps import Trap, TrapFinder
+from .traps import Trap, TrapFinder, footholds
 
 SEARCH_SHARE = 0.5  # of the budget, after which a game that is won is looked over for traps
 SHORTENING_SHARE = 0.1  # of the budget, on top of it, for each win or finding
 LEAST_FOR_TRAPS = 0.25  # of the budget, however late the win came
 OVERTIME = 0.4  # of the budget, on top of it, to follow up a state that looks like a trap
-PIT_SHARE = 1 / 3  # of all places, at most
+PIT_SHARE = 1 / 3  # of all the places to stand, at most
 LULL = 0.08  # of the budget without a new state, after which a search with nothing left to win ends
 MOST_FINDINGS = 10  # besides soft locks
 
@@ -78,7 +78,7 @@ class Explorer:
         effort = self._effort
         won = WIN in self.session.leads
         if (won or effort.pits) and effort.thorough and effort.escape and not self._won_at_start:
-            roomy = math.inf if won else PIT_SHARE * len(self.search.archive.spots)
+            roomy = math.inf if won else PIT_SHARE * footholds(self.search)
             finder = TrapFinder(self.search, self._referee, effort.escape, f"{effort.seed}", roomy)
             end = max(effort.budget, self._referee.ticks + int(LEAST_FOR_TRAPS * effort.budget))
             finder.run(end, end + int(OVERTIME * effort.budget), self._shortening)
@@ -87,12 +87,12 @@ class Explorer:
     def conclude(self) -> Exploration:
         leads, confirmer, referee = self.session.leads, self._confirmer, self._referee
         deaths = {referee.middle(cell): count for cell, count in sorted(referee.deaths.items())}
-        win = confirmer.confirm(leads[WIN]) if WIN in leads else None
+        win = self._confirm(leads[WIN]) if WIN in leads else None
         for lead in win.others if win else ():
             leads.setdefault(lead.incident.topic, lead)
         findings = []
         for lead in [lead for topic, lead in leads.items() if topic != WIN][:MOST_FINDINGS]:
-            if (replay := confirmer.confirm(lead)) is not None and replay.incident is not None:
+            if (replay := self._confirm(lead)) is not None and replay.incident is not None:
                 findings.append(finding_of(replay.incident, replay, lead.found_at, self._source))
         locks = self.soft_locks()
         deepest = max((entry.node for entry in self.search.archive), key=lambda node: node.depth)
@@ -124,6 +124,11 @@ class Explorer:
                 list(unreached.values()),
             ),
         )
+
+    def _confirm(self, lead: Lead) -> Replay | None:
+        first = self.session.first_leads.get(lead.incident.topic, lead)
+        replay = self._confirmer.confirm(lead)
+        return self._confirmer.confirm(first) if replay is None and first.node is not lead.node else replay
 
     def _state_of(self, node: Node) -> State | None:
         self.session.store.visit(node)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 
 from ...headless._searching.archive import Entry, Key, Node
-from ...headless._searching.driver import Place
+from ...headless._searching.driver import AIR, Place
 from ...headless._searching.moves import length
 from ...headless._searching.search import EXIT, RUN_TICKS, Search, Session
 from .referee import Referee
@@ -51,7 +51,7 @@ class TrapFinder:
     """A search that is cut short by the budget says nothing. Only one that runs dry is evidence."""
 
     def __init__(self, search: Search, referee: Referee, escape: int, seed: str, roomy: float) -> None:
-        """To get to more places than `roomy` is a way out too."""
+        """To get to more footholds than `roomy` is a way out too."""
         self._roomy = roomy
         self._main, self._session, self._referee, self._seed = search, search.session, referee, seed
         self._patience = max(escape, 2 * search.longest_drought)  # a game that was hard to win gets longer
@@ -124,8 +124,11 @@ class TrapFinder:
             wanted = max(self._patience, RUN_TICKS * len(search.archive.spots))
             return referee.ticks - search.last_news >= share * wanted
 
-        search.run(lambda: dry() or referee.ticks >= end or len(search.archive.spots) > self._roomy)
-        if search.escaped or len(search.archive.spots) > self._roomy:
+        def roomy() -> bool:
+            return len(search.archive.spots) > self._roomy and footholds(search) > self._roomy
+
+        search.run(lambda: dry() or referee.ticks >= end or roomy())
+        if search.escaped or roomy():
             self._session.sources.setdefault(EXIT, set()).add(next(iter(search.archive)).key)
             return False
         return dry()
@@ -206,6 +209,10 @@ def _groups(members: dict[Key, Entry], linked: Callable[[Key], "set[Key] | tuple
                 group_of[key] = number
                 queue += neighbors[key]
     return group_of
+
+
+def footholds(search: Search) -> int:
+    return sum(support != AIR for _, (_, _, support) in search.archive.spots)
 
 
 def _places(search: Search) -> set[Place]:
