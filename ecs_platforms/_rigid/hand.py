@@ -1,7 +1,7 @@
 """Moving ghosts: the items that are held, or were let go inside something.
 
-A ghost is in no space that is stepped. It feels its way by queries, in strides too short to pass
-through anything, so the pile cannot know of it. It has tiles of its own, because even loading
+A ghost is in no space that is stepped. pymunk has no shape cast, so it feels its way by queries, in
+strides too short to pass through anything. It has tiles of its own, because even loading
 some into the pile's space would change the order in which contacts are solved.
 """
 

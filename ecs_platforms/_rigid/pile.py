@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 import pymunk
-from pymunk import batch
+from pymunk import batch  # reads all bodies in one call; pymunk marks it as experimental
 
 from .._engine.collision.box import Box, overlaps
 from .._engine.collision.space import Space

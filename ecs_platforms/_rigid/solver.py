@@ -1,7 +1,8 @@
 """Keeping components and pymunk agreed.
 
 All state is in the components. What pymunk remembers besides, such as last step's impulses, cannot
-be copied, so a run that is copied forgets it too.
+be copied: a pickled `Space` diverges, though two built from the same data agree. So a run that is
+copied forgets it too. Forgetting it on every tick would topple towers.
 """
 
 from typing import Any
