@@ -101,12 +101,17 @@ class AllOrNothing(build_ext):
 
 setup(
     cmdclass={"build_ext": AllOrNothing},
-    packages=[*find_packages(include=["ecs_platforms*"]), "ecs_platforms.systems", "ecs_platforms.demos"],
+    packages=[
+        *find_packages(include=["ecs_platforms*"]),
+        "ecs_platforms.systems",
+        "ecs_platforms.demos",
+        "ecs_platforms.demos.quest",
+    ],
     package_dir={"ecs_platforms.systems": "systems", "ecs_platforms.demos": "demos"},
     package_data={
         "ecs_platforms": ["py.typed"],
         "ecs_platforms.cli": ["template/*.*"],
-        "ecs_platforms.demos": ["assets/*"],
+        "ecs_platforms.demos": ["assets/*.*", "assets/sounds/*.wav"],
     },
     exclude_package_data={"ecs_platforms": ["systems.pyi", "demos.pyi"]},
     ext_modules=extensions(),

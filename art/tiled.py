@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from backdrops import HEIGHT, SKY, WIDTH
 from paint import ASSETS
+from pygame import Surface
 from sprites import all_sprites
 from tiles import BOTTOM, LEFT, RIGHT, TOP, all_tiles
 
@@ -82,8 +83,8 @@ def write_tileset() -> None:
 class Map:
     """Builds the TMX file from back to front. Places are in tiles."""
 
-    def __init__(self, columns: int, rows: int) -> None:
-        self.columns, self.rows = columns, rows
+    def __init__(self, columns: int, rows: int, sprites: dict[str, list[Surface]] = SPRITES) -> None:
+        self.columns, self.rows, self.sprites = columns, rows, sprites
         self.root = add(
             Element("file"), "map", version=1.8, orientation="orthogonal", width=columns, height=rows
         )
@@ -93,7 +94,7 @@ class Map:
         self.first_ids: dict[str, int] = {}
         self.layers = self.objects = 0
         first = 1 + len(TILES) + -len(TILES) % SHEET_COLUMNS
-        for name, frames in SPRITES.items():
+        for name, frames in sprites.items():
             tileset = add(self.root, "tileset", firstgid=first)
             describe_sheet(tileset, name, frames[0].size, len(frames), len(frames))
             self.first_ids[name], first = first, first + len(frames)
@@ -127,7 +128,7 @@ class Map:
         self, name: str, column: float, row: float, frame: int = 0, **properties: float | Element
     ) -> Element:
         """Stand a sprite with its bottom center on a point."""
-        width, height = SPRITES[name][0].size
+        width, height = self.sprites[name][0].size
         gid = self.first_ids[name] + frame
         thing = self.place(column - width / 32, row, type=name, gid=gid, width=width, height=height)
         listed = add(thing, "properties") if properties else thing

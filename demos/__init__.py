@@ -6,6 +6,7 @@ from types import ModuleType
 __all__ = ["NAMES", "load"]
 
 NAMES = (
+    "quest",
     "game",
     "platforms",
     "companion",

@@ -1,24 +1,12 @@
-"""A way through the game, as the controls that a player would give.
-
-`python tests/walkthrough.py` records it as docs/game.gif.
-"""
+"""A way through Lamplighter, as the controls that a player would give."""
 
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
-import esper
-from PIL import Image, ImageSequence
-
-from ecs_platforms import AABB, Character, Contacts, Controls, PathFollow, Position, World, display
-from ecs_platforms.demos import game
-from ecs_platforms.systems import ControlSystem
+from ecs_platforms import AABB, Character, Contacts, Controls, PathFollow, Position, World
 
 Ticks = Iterator[None]
 TILE = 16
 PATIENCE = 900  # ticks that one move may take
-# A GIF stores only what changes, so its camera rests. From each column on, it is centered on a point.
-SHOTS = {0: (213, 196), 24.6: (570, 196), 44.5: (916, 140), 69.2: (1312, 128)}
-PAN = 44  # px a tick
 
 
 class Pilot:
@@ -98,48 +86,3 @@ def walkthrough(world: World) -> Ticks:
     yield from pilot.jump(82)
     yield from pilot.run(89.2)
     yield from pilot.hold(lambda: True)
-
-
-class Director(esper.Processor):
-    """Plays the walkthrough, and pans the camera from shot to shot."""
-
-    def __init__(self, world: World) -> None:
-        self.camera = display.Camera(zoom=2, center=SHOTS[0])
-        self._moves, self._pilot = walkthrough(world), Pilot(world)
-
-    def process(self, dt: float) -> None:
-        next(self._moves, None)
-        x, y = self.camera.center
-        to_x, to_y = SHOTS[max(column for column in SHOTS if column <= self._pilot.column)]
-        share = PAN / max(abs(to_x - x), PAN)
-        self.camera.center = round(x + (to_x - x) * share), round(y + (to_y - y) * share)
-
-
-def record(path: Path) -> None:
-    rehearsal, world = game.build(), game.build()
-    for _ in walkthrough(rehearsal):
-        rehearsal.step()
-    director = Director(world)
-    world.add_system(director, before=ControlSystem)
-    display.save_animation(world, path, ticks=rehearsal.tick + 150, size=(852, 480), camera=director.camera)
-    share_palette(path)
-
-
-def share_palette(path: Path) -> None:
-    """Rewrite a GIF with one palette, since one for each frame is a third of its size."""
-    with Image.open(path) as film:
-        colors = set()
-        for frame in ImageSequence.Iterator(film):
-            colors.update(color for _, color in frame.convert("RGB").getcolors())
-        swatch = Image.new("RGB", (len(colors), 1))
-        swatch.putdata(sorted(colors))
-        palette = swatch.quantize(255, Image.Quantize.MAXCOVERAGE)
-        first, *rest = (
-            frame.convert("RGB").quantize(palette=palette, dither=Image.Dither.NONE)
-            for frame in ImageSequence.Iterator(film)
-        )
-    first.save(path, save_all=True, append_images=rest, palette=bytes(palette.getpalette()), optimize=True)
-
-
-if __name__ == "__main__":
-    record(Path(__file__).parent.parent / "docs" / "game.gif")

@@ -29,7 +29,9 @@ def test_building_a_demo_loads_no_pygame(name):
     assert "pygame" not in subprocess.check_output([sys.executable, "-c", code], text=True).split()
 
 
-@pytest.mark.parametrize("file", sorted(Path(demos.__file__).parent.glob("*.py")), ids=lambda file: file.name)
+@pytest.mark.parametrize(
+    "file", sorted(Path(demos.__file__).parent.rglob("*.py")), ids=lambda file: file.name
+)
 def test_a_demo_uses_public_names_only(file):
     public = {*MODULES, *(f"{module}.{name}" for module, name in public_names())}
     for node in ast.walk(ast.parse(file.read_bytes())):
@@ -42,7 +44,7 @@ def test_a_demo_uses_public_names_only(file):
             assert ast.unparse(node.value) == "self"
 
 
-@pytest.mark.parametrize("name", [name for name in demos.NAMES if name != "game"])
+@pytest.mark.parametrize("name", [name for name in demos.NAMES if name not in ("quest", "game")])
 def test_a_demo_says_what_it_shows_and_which_keys_work(name, monkeypatch):
     written, write = [], display.Frame.write
 

@@ -82,18 +82,17 @@ def test_a_crate_takes_no_coin_and_comes_back_from_the_water():
     assert game.score(world) == game.Score(total=24)
 
 
-def test_it_is_the_default_demo():
-    assert demos.NAMES[0] == "game"
+def test_it_keeps_its_name():
+    assert demos.load("game") is game
 
 
-def test_the_tutorial_s_game_fits_in_40_lines_and_can_be_won(monkeypatch):
+def test_the_tutorial_s_game_fits_in_40_lines_and_can_be_won():
     page = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
-    code = re.search(r"## The whole game\s+```python\n(.*?)```", page, re.DOTALL)[1]
+    code = re.search(r"## The whole game.*?```python\n(.*?)```", page, re.DOTALL)[1]
     assert len(code.splitlines()) <= 40
-    monkeypatch.setattr(ecs_platforms.display, "run", lambda world, **options: None)
-    names = {}
+    names = {"__name__": "game"}
     exec(code, names)
-    world = names["world"]
+    world = names["build"]()
     pilot = Pilot(world)
 
     def moves():
@@ -113,3 +112,14 @@ def test_the_tutorial_s_game_fits_in_40_lines_and_can_be_won(monkeypatch):
 
     play(world, moves())
     assert texts(world) == ["You win!"]
+
+
+@pytest.mark.skipif(not ecs_platforms.COMPILED, reason="the search takes most of a minute when interpreted")
+def test_the_tutorial_s_own_tests_pass(tmp_path, monkeypatch):
+    page = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8").partition("## The whole game")[2]
+    monkeypatch.chdir(tmp_path)
+    names = {"__name__": "game"}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
+    names["test_running_without_jumping_ends_on_the_spikes"]()
+    names["test_the_game_can_be_won"]()
+    assert (tmp_path / "win.gif").read_bytes().startswith(b"GIF")

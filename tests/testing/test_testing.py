@@ -60,7 +60,7 @@ def test_lawful_systems_and_handlers_act_once():
     assert run(check_laws) == run(World.step)
 
 
-@pytest.mark.parametrize("name", ["game", "platforms", "sandbox", "tactics"])
+@pytest.mark.parametrize("name", ["quest", "game", "platforms", "sandbox", "tactics"])
 def test_demos_are_lawful(name):
     checked, plain = demos.load(name).build(), demos.load(name).build()
     assert check_laws(checked, 40) == plain.step(40)
