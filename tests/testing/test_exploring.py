@@ -1,4 +1,5 @@
 import itertools
+import math
 import random
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -6,6 +7,7 @@ from functools import partial
 
 import pytest
 from corridors import DOOR, FLAT, PIT, Pocket, after, empty_handed, locked, pit, pocket, spiked_pit, won
+from distributed import Client
 from PIL import Image
 
 from ecs_platforms import (
@@ -309,6 +311,23 @@ def test_workers_find_the_same_on_any_executor(monkeypatch):
         result = search(executor=threads)
     assert (result.solved, kinds(result)) == (True, ["invariant", "soft_lock"])
     assert search() == result
+
+
+def test_it_spreads_over_a_dask_cluster(monkeypatch):
+    monkeypatch.setattr("ecs_platforms.testing._exploring.crew.HEAD_START", 0)
+    monkeypatch.setattr("ecs_platforms.testing._exploring.crew.SHORTEST_ROUND", 300)
+    private = {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    with Client(processes=False, n_workers=1, threads_per_worker=2, **private) as client:
+        result = win(locked, executor=client.get_executor(), workers=2)
+    assert won(after(locked(), result.controls))
+
+
+def test_a_bad_position_is_an_error_that_can_be_drawn(tmp_path):
+    result = explore(
+        partial(locked, on_key=lambda world: setattr(world.get(1, Position), "x", math.nan)), budget=500
+    )
+    assert kinds(result) == ["error"]
+    result.draw(tmp_path / "chart.png")
 
 
 @pytest.mark.parametrize(

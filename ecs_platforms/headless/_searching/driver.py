@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..._engine.state.world_state import State
+from ...components import _checks
 from ...components.bodies import Body, Mount, Respawn
 from ...components.characters import Character
 from ...components.controls import Controls
@@ -197,8 +198,8 @@ class Driver:
     def center(self) -> tuple[float, float]:
         """Return where the first player's middle is, or was last seen."""
         parts = self._table.get(self.players[0], {})
-        if Position in parts:
-            place, size = parts[Position], parts.get(AABB)
+        place, size = parts.get(Position), parts.get(AABB)
+        if place is not None and abs(place.x) + abs(place.y) <= _checks.LIMIT:  # and so not NaN
             self._center = (
                 place.x + (size.width / 2 if size else 0),
                 place.y + (size.height / 2 if size else 0),
