@@ -16,8 +16,9 @@ NUDGE = 0.01  # px outside a face, where the tile that covers it would be
 
 
 class Ground:
-    def __init__(self, grid: Grid, space: pymunk.Space) -> None:
+    def __init__(self, grid: Grid, space: pymunk.Space, top_down: bool) -> None:
         self.grid = grid
+        self.top_down = top_down
         self.space = space
         self._version = grid.version
         self._patches: dict[tuple[int, int], list[Surface]] = {}
@@ -52,10 +53,11 @@ class Ground:
             for column in range(patch_column * PATCH, min((patch_column + 1) * PATCH, grid.columns)):
                 tile = grid.cells[row * grid.columns + column].tile
                 left, top = int(grid.left + column * grid.tile_width), int(grid.top + row * grid.tile_height)
-                for polygons, one_way in ((tile.solid, False), (tile.one_way, True)):
+                belt = 0.0 if self.top_down else tile.conveyor
+                for polygons, one_way in ((tile.solid, False), (() if self.top_down else tile.one_way, True)):
                     for piece in _pieces(polygons, grid.tile_width, grid.tile_height):
                         points = [(left + x, top + y) for x, y in piece]
-                        surface = Surface(self.space.static_body, points, one_way, tile.conveyor)
+                        surface = Surface(self.space.static_body, points, one_way, belt)
                         surface.faces = [self._face(a, b) for a, b in edges(points) if a != b]
                         surfaces.append(surface)
         self.space.add(*surfaces)

@@ -40,7 +40,7 @@ class Hand:
     def __init__(self, pile: Pile) -> None:
         self.pile = pile
         self.space = pymunk.Space()
-        self.ground = Ground(pile.engine.grid, self.space)
+        self.ground = Ground(pile.engine.grid, self.space, pile.engine.top_down)
 
     def add(self, item: Item, body: pymunk.Body) -> None:
         self.space.add(body, *item.shapes)

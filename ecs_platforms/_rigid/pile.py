@@ -50,7 +50,7 @@ class Pile:
         self.space.solver_mode = pymunk.SolverMode.BASELINE  # the others vary with the processor
         self.space.on_collision(TILE, MOVING, pre_solve=skip_seams)  # a call for each contact is dear
         self.space.on_collision(ONE_WAY, None, pre_solve=hold_from_above)
-        self.ground = Ground(engine.grid, self.space)
+        self.ground = Ground(engine.grid, self.space, engine.top_down)
         self.steps = math.ceil(STEP_RATE / engine.tick_rate)
         self._items: dict[int, Item] = {}  # by their bodies' ids
         self._decks: dict[int, Deck] = {}
@@ -99,8 +99,9 @@ class Pile:
         rate = self.engine.tick_rate
         gone, self._decks = self._decks, {}
         platforms = [box for box in self.engine.platforms.items if box.mask & ITEM_LAYER and box.layer]
+        platforms = [box for box in platforms if not (box.top_down and box.one_way)]
         for box in platforms + self._pushers(starts):
-            belt, mask = (0.0, box.mask) if box.is_body else (box.belt, None)
+            belt, mask = (0.0, box.mask) if box.is_body else (0.0 if box.top_down else box.belt, None)
             make_up = (box.width, box.height, box.one_way, belt, mask)
             known = box.entity in gone and gone[box.entity].make_up == make_up
             deck = self._decks[box.entity] = gone.pop(box.entity) if known else Deck(make_up)

@@ -17,7 +17,7 @@ from .box import APART, DOWN, TILE, offset
 from .rays import A_PLATFORM, ANOTHER_BOX, Ray
 from .space import Space
 from .spatial_hash import EDGE
-from .terrain import LADDER_TOPS, ONE_WAYS, OVERHEAD, SOLIDS
+from .terrain import LADDER_TOPS, OVERHEAD, SOLIDS
 
 STRETCH: Final = 256.0  # px of a ray that are searched at a time
 FIRST_RADIUS: Final = 64.0  # px within which the nearest entity is looked for first
@@ -130,7 +130,14 @@ def _within(space: Space, x: float, y: float, radius: float, wanted: Wanted) -> 
 
 def ray_between(space: Space, start: Any, end: Any) -> Ray:
     (x, y), (to_x, to_y) = _point("start", start), _point("end", end)
-    return Ray(space.grid, x, y, to_x - x, to_y - y)
+    return _ray(space, x, y, to_x - x, to_y - y)
+
+
+def _ray(space: Space, x: float, y: float, dx: float, dy: float) -> Ray:
+    ray = Ray(space.grid, x, y, dx, dy)
+    if space.top_down:
+        ray.floors = SOLIDS
+    return ray
 
 
 def first_hit(space: Space, ray: Ray, wanted: Wanted, tiles: bool) -> tuple[Any, ...] | None:
@@ -166,7 +173,7 @@ def _ray_of_box(space: Space, entity: int, dx: float, dy: float) -> tuple[Ray, W
     size: AABB = components[AABB]
     check_position(entity, position)
     check_size(entity, size)
-    ray = Ray(space.grid, position.x, position.y, dx, dy)
+    ray = _ray(space, position.x, position.y, dx, dy)
     ray.width, ray.height = size.width, size.height
     box = space.box_of(entity)
     if box is None:
@@ -174,9 +181,8 @@ def _ray_of_box(space: Space, entity: int, dx: float, dy: float) -> tuple[Ray, W
     own: Any = box.body if box.is_body else box.kinematic
     wanted = Wanted(own.mask, (), [entity, int(box.dropped_from)])
     wanted.seen_as = _checks.bits("layer", own.layer)
-    ray.floors = (
-        SOLIDS | ONE_WAYS | LADDER_TOPS * i64(box.climbs) | OVERHEAD * i64(bool(box.body.upside_down))
-    )
+    if not space.top_down:
+        ray.floors |= LADDER_TOPS * i64(box.climbs) | OVERHEAD * i64(bool(box.body.upside_down))
     return ray, wanted
 
 

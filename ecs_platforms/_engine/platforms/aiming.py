@@ -59,7 +59,7 @@ def has_trespassed(space: Space) -> bool:
         if moved and len(box.riders) > 0:
             return True
         changed = moved or box.placed or i64(width) != box.width or i64(height) != box.height
-        if changed and (dy != 0 or not box.kinematic.one_way):
+        if changed and ((dy != 0 and not box.top_down) or not box.kinematic.one_way):
             left, top, right, bottom = swept(box, dx, dy)
             right, bottom = right + i64(width) - box.width, bottom + i64(height) - box.height
             for body in space.broad.bodies_in(left, top, right, bottom):

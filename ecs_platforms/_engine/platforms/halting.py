@@ -17,6 +17,15 @@ from .carrying import Carrying, in_the_way
 UNHINDERED: Final[i64] = -1
 
 
+def _in_order(platforms: list[Box]) -> list[Box]:
+    """From above, places along different ways do not compare, so each way takes its turn by id."""
+    groups: dict[tuple[int, int], list[Box]] = {}
+    for box in platforms:
+        way = int(max(min(box.move.due_x, 1), -1)), int(max(min(box.move.due_y, 1), -1))
+        groups.setdefault(way if box.top_down else (0, 0), []).append(box)
+    return [box for group in groups.values() for box in sorted(group, key=queue_place)]
+
+
 @final
 class Halting(Stage):
     def __init__(self, space: Space) -> None:
@@ -30,7 +39,7 @@ class Halting(Stage):
             return
         self.carrying.halting, known = [], len(space.events)
         # Front to back, so that the floor of a cabin finds that its roof has made room.
-        for platform in sorted(platforms, key=queue_place):
+        for platform in _in_order(platforms):
             x, y = platform.x, platform.y
             platform.move.halted = self.travel(platform, platform.move.due_x, platform.move.due_y)
             if self._blocker is None:

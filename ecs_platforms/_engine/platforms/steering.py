@@ -7,6 +7,7 @@ from mypy_extensions import i64
 from ...components import _checks
 from ...components._checks import LIMIT
 from ...components.platforms import WallFollow
+from ..collision.axes import lead_of
 from ..collision.box import DOWN, LEFT, RIGHT, UP, Box
 from ..collision.space import Space, slices_for
 from ..collision.terrain import ONE_WAYS, SOLIDS, sweep
@@ -80,20 +81,24 @@ class Platforms(Stage):
         exact_x -= float(dx)
         exact_y -= float(dy)
         slices = slices_for(magnitude(dx), magnitude(dy))
-        for part in range(slices):
-            wanted = magnitude(share(dx, part, slices))
-            free = self._room(box, x, y, RIGHT if dx > 0 else LEFT, wanted)
-            x += free if dx > 0 else -free
-            if free < wanted:
-                dx = 0
-                velocity.x = exact_x = 0.0
-            wanted = magnitude(share(dy, part, slices))
-            free = self._room(box, x, y, DOWN if dy > 0 else UP, wanted)
-            y += free if dy > 0 else -free
-            if free < wanted:
-                dy = 0
-                velocity.y = exact_y = 0.0
+        y_first = box.top_down and lead_of(dx, dy, velocity.x, velocity.y) < 0
+        for turn in range(2 * slices):
+            if y_first == (turn & 1 == 1):
+                wanted = magnitude(share(dx, turn >> 1, slices))
+                free = self._room(box, x, y, RIGHT if dx > 0 else LEFT, wanted)
+                x += free if dx > 0 else -free
+                if free < wanted:
+                    dx = 0
+                    velocity.x = exact_x = 0.0
+            else:
+                wanted = magnitude(share(dy, turn >> 1, slices))
+                free = self._room(box, x, y, DOWN if dy > 0 else UP, wanted)
+                y += free if dy > 0 else -free
+                if free < wanted:
+                    dy = 0
+                    velocity.y = exact_y = 0.0
         aim(box, float(x) + exact_x, float(y) + exact_y, float(x), float(y))
 
     def _room(self, box: Box, x: i64, y: i64, way: i64, limit: i64) -> i64:
-        return sweep(self.space.grid, x, y, x + box.width, y + box.height, way, limit, SOLIDS | ONE_WAYS)
+        floors = SOLIDS if box.top_down else SOLIDS | ONE_WAYS
+        return sweep(self.space.grid, x, y, x + box.width, y + box.height, way, limit, floors)
