@@ -1,26 +1,30 @@
-"""`python art/manual_pictures.py` illustrates concepts, laws, saving, queries, demos and batches."""
+"""`python art/manual_pictures.py` illustrates concepts, laws, saving, replays, queries, demos and batches."""
 
 import tempfile
 from html import escape
 from pathlib import Path
 
-from physics_pictures import DOCS, ZOOM, hero, stage
+from physics_pictures import COLORS, DOCS, EVERY, ZOOM, hero, stage
 from PIL import Image, ImageDraw, ImageFont
 
 from ecs_platforms import (
     AABB,
     Body,
+    Character,
+    Controls,
     Crushed,
     Kinematic,
     PathFollow,
     PathNode,
     Position,
     Sensor,
+    Sprite,
     Tile,
     Velocity,
     systems,
 )
 from ecs_platforms.cli import main
+from ecs_platforms.headless import Recording
 
 FONT = ImageFont.load_default(15)
 STEPS = {
@@ -119,10 +123,40 @@ def saving():
     for run in "First run", "After the restore":
         for _ in range(25):
             world.step(3)
-            label(world.frames[-1], f"{run}: tick {world.tick}, digest {world.digest()[:8]}", 160, 10)
+            caption(world, run)
         world.frames += world.frames[-1:] * 20
         world.restore(checkpoint)
     world.write("saving.gif")
+
+
+def recordings():
+    played, replayed = stage(), stage()
+    played.tiles[10, 6] = Tile.SOLID
+    player = hero(played, 18)
+    played.add(player, Sprite(color=COLORS[Character]))
+    replayed.restore(played.snapshot())
+    recording = Recording(played)
+    for tick in range(135):
+        recording.record(played, Controls(x=1, jump=50 <= tick < 70))
+        caption(played, "Played")
+    for controls in recording.controls:
+        replayed.add(player, controls)
+        replayed.step()
+        caption(replayed, "Replayed")
+    played.frames = [side_by_side(*pair) for pair in zip(played.frames, replayed.frames, strict=True)]
+    played.write("recordings.gif")
+
+
+def caption(world, run):
+    if world.tick % EVERY == 0:
+        label(world.frames[-1], f"{run}: tick {world.tick}, digest {world.digest()[:8]}", 160, 10)
+
+
+def side_by_side(left, right):
+    both = Image.new("RGB", (left.width + right.width, left.height))
+    both.paste(left)
+    both.paste(right, (left.width, 0))
+    return both
 
 
 def collisions():
@@ -165,5 +199,5 @@ def batch():
 
 
 if __name__ == "__main__":
-    for picture in tick, concepts, laws, saving, collisions, gallery, batch:
+    for picture in tick, concepts, laws, saving, recordings, collisions, gallery, batch:
         picture()
