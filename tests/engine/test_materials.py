@@ -1,4 +1,5 @@
 import math
+from dataclasses import dataclass
 
 import pytest
 from cast import crate, field, hero, only, place, platform
@@ -306,3 +307,20 @@ def test_the_planner_foresees_springs_water_and_saws():
         world.add(entity, Controls(controls.x, controls.y, controls.jump))
         assert only(HazardTouched, world.step()) == []
     assert entity in world.in_circle(260, 150, 1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class OwnField(Tile):
+    spring: str = "coiled"
+
+
+class OwnAttribute(Tile):
+    spring = "coiled"
+
+
+@pytest.mark.parametrize("kind", [OwnField, OwnAttribute])
+def test_a_tile_subclass_keeps_its_own_meaning_of_a_materials_name(kind):
+    world = field(cells={(0, 10): kind(solid=Tile.SOLID.solid)})
+    body = world.spawn(*crate(0, 144))
+    world.step(5)
+    assert (place(world, body), world.tiles[0, 10].spring) == ((0, 144), "coiled")

@@ -8,13 +8,13 @@ from ..._engine.paths.bends import bends_of
 from ..._engine.sprites.drawables import Drawable
 from ..._engine.sprites.listing import Drawables
 from ..._engine.sprites.view import View
+from ...components._shapes import Material
 from ...components.attachments import Attach
 from ...components.bodies import Body, Contacts, Mount
 from ...components.nodes import Repeat
 from ...components.paths import PathFollow
 from ...components.platforms import Kinematic
 from ...components.sensors import Hazard, Sensor
-from ...components.tile import Tile
 from ...components.tilemap import TileMap
 from ...components.walking import Walk
 from ...components.zones import Zone
@@ -79,13 +79,13 @@ def _draw_materials(surface: pygame.Surface, view: View, tiles: TileMap) -> None
     first_column, first_row, end_column, end_row = cells_under(tiles._grid, left, top, right, bottom)
     for row, column in product(range(first_row, end_row), range(first_column, end_column)):
         cell = row * tiles.columns + column
-        if color := _color_of(tiles._grid.cells[cell].tile):
+        if color := _color_of(tiles._grid.cells[cell].material):
             x0, y0, x1, y1 = map(int, tiles._grid.cell_rect(cell))
             (x0, y0), (x1, y1) = view.to_screen(x0, y0), view.to_screen(x1, y1)
             pygame.draw.rect(surface, color, (x0, y0, x1 - x0, y1 - y0), 1)
 
 
-def _color_of(material: Tile | Kinematic) -> str | None:
+def _color_of(material: Material | Kinematic) -> str | None:
     if material.spring or material.bounce:
         return SPRING if material.spring else BOUNCY
     return ICE if material.friction < 1 else MUD if material.friction > 1 else None
