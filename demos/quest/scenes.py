@@ -17,7 +17,7 @@ from .parts import Happened, Lighthouse, heroes_of, middle, quest_of
 WINDOW = {
     "title": "Three Lights",
     "resolution": (426, 240),
-    "keys": [{"attack": ["position x", "position f", "pad x"]}, {"attack": "right shift"}],
+    "keys": [{"attack": ["position x", "position f", "pad x"]}, {"attack": ["right shift", "pad x"]}],
 }
 MUSIC = ("meadow.wav", "depths.wav", "depths.wav")
 FADE = 0.5  # s
