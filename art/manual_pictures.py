@@ -1,10 +1,10 @@
-"""`python art/manual_pictures.py` illustrates concepts, laws, saving, replays, queries, demos and batches."""
+"""`python art/manual_pictures.py` illustrates the tutorial, concepts, laws, saving and the tools."""
 
 import tempfile
 from html import escape
 from pathlib import Path
 
-from physics_pictures import COLORS, DOCS, EVERY, ZOOM, hero, stage
+from physics_pictures import COLORS, DOCS, EVERY, ZOOM, code_of, hero, stage
 from PIL import Image, ImageDraw, ImageFont
 
 from ecs_platforms import (
@@ -21,6 +21,7 @@ from ecs_platforms import (
     Sprite,
     Tile,
     Velocity,
+    display,
     systems,
 )
 from ecs_platforms.cli import main
@@ -70,6 +71,12 @@ def tick():
 def label(frame, text, x, y):
     """Write text with its middle at a point of the world."""
     ImageDraw.Draw(frame).text((x * ZOOM, y * ZOOM), text, "white", FONT, "mm")
+
+
+def tutorial():
+    names = {"__name__": "game"}
+    exec(code_of((DOCS / "tutorial.md").read_text(encoding="utf-8").split("## The whole game")[1]), names)
+    display.save_picture(names["build"](), DOCS / "tutorial.png", size=(960, 320))
 
 
 def concepts():
@@ -199,5 +206,5 @@ def batch():
 
 
 if __name__ == "__main__":
-    for picture in tick, concepts, laws, saving, recordings, collisions, gallery, batch:
+    for picture in tick, tutorial, concepts, laws, saving, recordings, collisions, gallery, batch:
         picture()

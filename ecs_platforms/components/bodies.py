@@ -17,12 +17,12 @@ from ._notices import Linked, Watched
 class Body(Watched):
     """Falls, and collides with tiles, and with boxes where each one's layer meets the other's mask."""
 
-    gravity_scale: float = 1.0
+    gravity_scale: float = 1.0  # multiplies the world's gravity
     max_fall_speed: float = math.inf  # px/s at which gravity stops adding speed
     step_height: float = 4.0  # px of rise or drop that it follows for each pixel traveled
     pushable: Any = False  # whether other bodies shove it; platforms always do
-    layer: Any = 1
-    mask: Any = -1
+    layer: Any = 1  # bits that say what it is
+    mask: Any = -1  # the layers that it collides with; -1 is all
     report: Any = False  # whether it reports `Collided`
     bounce: float = 0.0  # the share of its speed that a collision gives back
     friction: float = 0.0  # on the ground, it slows by this many times gravity

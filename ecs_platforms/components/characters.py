@@ -32,11 +32,11 @@ class Character:
     jump_buffer: float = 0.1  # s before landing in which a jump is remembered
     corner_correction: float = 4.0  # px that it slips aside rather than bump its head
     climb_speed: float = 70.0  # px/s; 0 ignores ladders
-    inherit: Inherit = Inherit.NOT_DOWNWARD
+    inherit: Inherit = Inherit.NOT_DOWNWARD  # what a jump keeps of its platform's velocity
     extra_jumps: float = 0.0  # in the air
     wall_slide_speed: float | None = None  # px/s at which it sinks while pushing a wall
-    wall_jump: Any = False
-    ledge_grab: Any = False
+    wall_jump: Any = False  # it can jump away from a wall that it touches
+    ledge_grab: Any = False  # it catches a ledge that it pushes against while falling
     swim_speed: float | None = None  # px/s; None is 0.6 of `run_speed`, and 0 cannot swim
 
     state: CharacterState = field(default=CharacterState.IDLE, init=False)

@@ -112,9 +112,9 @@ class PathNode:
     x: float
     y: float
     _: KW_ONLY
-    delay: float = 0.0
-    easing: Easing = Easing.LINEAR
-    duration_scale: float = 1.0
+    delay: float = 0.0  # seconds to wait here
+    easing: Easing = Easing.LINEAR  # of the leg that leaves here
+    duration_scale: float = 1.0  # multiplies that leg's time
     arc: float = 0.0  # degrees clockwise through which the way to the next node in the list turns
     on_arrive: Sequence[Action] | Sequence[Sequence[Action]] = ()  # one chain, or several side by side
     on_leave: Sequence[Action] | Sequence[Sequence[Action]] = ()

@@ -13,12 +13,12 @@ class Kinematic(Watched):
 
     one_way: Any = False  # only its top is there, and only for what comes from above
     conveyor: float = 0.0  # px/s at which its top moves what stands on it, rightward
-    layer: Any = 1
-    mask: Any = -1
+    layer: Any = 1  # bits that say what it is
+    mask: Any = -1  # the layers that it collides with; -1 is all
     halt: Any = False  # it stops where room runs out, instead of crushing
-    bounce: float = 0.0  # these three are as for a `Tile`
-    friction: float = 1.0
-    spring: float = 0.0
+    bounce: float = 0.0  # the share of its speed that a body gets back from it, at the least
+    friction: float = 1.0  # its grip: about 0.1 for ice, and 3 for mud
+    spring: float = 0.0  # px/s at which it throws what stands on it
     conveyor_y: float = 0.0  # as `conveyor`, but downward; only in a top-down world
 
     def __post_init__(self) -> None:

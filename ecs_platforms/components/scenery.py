@@ -118,7 +118,7 @@ class DecalLayer(Layer):
 
 @dataclass(slots=True)
 class Scenery:
-    """Everything that is drawn besides sprites. With no layers, tiles are drawn as plain shapes."""
+    """`world.scenery`: all that is drawn besides sprites. With no layers, tiles are drawn as plain shapes."""
 
     folder: Path | None = None  # where relative image paths start, sprites' too
     background: Rgba | None = None

@@ -10,8 +10,8 @@ from . import _checks
 class Timer:
     """Counts up to `duration` seconds, or down from it, and then reports `TimerFinished`."""
 
-    duration: float
-    down: Any = field(default=False, kw_only=True)
+    duration: float  # seconds
+    down: Any = field(default=False, kw_only=True)  # whether `time` counts down
     running: Any = field(default=True, kw_only=True)  # false pauses it; cleared as it finishes
 
     _elapsed: float = field(default=0.0, init=False, repr=False)

@@ -11,7 +11,7 @@ from ._notices import Watched
 class Zone(Watched):
     """A box of water, wind or other gravity. It acts on the bodies whose centers are in it."""
 
-    gravity_scale: float = 1.0
+    gravity_scale: float = 1.0  # multiplies gravity; below 0, things float up
     drag: float = 0.0  # 1/s: a body loses about two thirds of its speed in 1 / `drag` seconds
     push_x: float = 0.0  # px/s²
     push_y: float = 0.0

@@ -38,12 +38,12 @@ class Camera:
     _: KW_ONLY
     zoom: float | None = None
     center: Sequence[float] | None = None
-    dead_zone: Sequence[float] = (0.0, 0.0)
-    bounds: Sequence[float] | None = None
-    smoothing: float = 0.0
-    look_ahead: float | Sequence[float] = 0.0
-    margin: float = 32.0
-    min_zoom: float | None = None
+    dead_zone: Sequence[float] = (0.0, 0.0)  # px that the target may roam before the view follows
+    bounds: Sequence[float] | None = None  # (x, y, width, height), in place of the map's edges
+    smoothing: float = 0.0  # seconds by which the view lags
+    look_ahead: float | Sequence[float] = 0.0  # seconds of the target's motion to lead by
+    margin: float = 32.0  # px to show around several targets
+    min_zoom: float | None = None  # how far to zoom out for several targets
     _motion: Motion = field(default_factory=Motion, init=False, repr=False, compare=False)
     _latest: View | None = field(default=None, init=False, repr=False, compare=False)
 
