@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import scenes
 
-from ecs_platforms import AABB, Body, Character, Kinematic, Position, Sprite, TileMap, World
+from ecs_platforms import AABB, Body, Character, Hazard, Kinematic, Position, Sprite, TileMap, World
 from ecs_platforms.headless.gym import BodyObserver, GridObserver, PictureObserver, RayObserver
 
 
@@ -53,6 +53,15 @@ def test_rays_measure_solids_hazards_and_chosen_components_but_not_through_walls
     right, down, left, up = RayObserver(4, length=100, components=Enemy)(world, player).T.round(3) * 100
     np.testing.assert_allclose([right, down], [[24, 100, 10], [8, 100, 100]], atol=1e-3)
     np.testing.assert_allclose([left, up], [[100, 24, 100], [100, 100, 12]], atol=1e-3)
+
+
+def test_a_hazard_entity_is_seen_as_a_hazard_tile_is():
+    world, player = room()
+    world.spawn(Position(48, 16), AABB(16, 16), Hazard())
+    assert cells(GridObserver(5, 1)(world, player)[3]) == ["#..#."]
+    assert RayObserver(2, length=100)(world, player)[1].tolist() == pytest.approx([0.08, 0.24])
+    row = PictureObserver((5, 1), view=(80, 16))(world, player)[0].tolist()
+    assert row[0] == row[3] != row[1]
 
 
 def test_no_ray_slips_through_a_diagonal_wall():

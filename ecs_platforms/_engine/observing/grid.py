@@ -7,6 +7,7 @@ from mypy_extensions import i64, u8
 
 from ...components._grid import Grid
 from ...components.platforms import Kinematic
+from ...components.sensors import Hazard
 from ..core.checks import check_position
 from ..core.numbers import floored
 from .sights import ByteEye, Sight, Sights
@@ -43,6 +44,9 @@ class GridEye(ByteEye):
             if sight.overlaps(left, top, right, bottom) and sight is not me and kinematic is not None:
                 channel = ONE_WAY if kinematic.one_way else SOLID
                 self._mark(numbers, at + channel * plane, sight, left, top, width, height)
+        for sight in sights.having(Hazard):
+            if sight.overlaps(left, top, right, bottom) and sight is not me:
+                self._mark(numbers, at + HAZARD * plane, sight, left, top, width, height)
         at += TILE_CHANNELS * plane
         for kind in self.kinds:
             for sight in sights.having(kind):

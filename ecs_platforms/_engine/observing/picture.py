@@ -7,7 +7,7 @@ from mypy_extensions import i64, u8
 
 from ...components._grid import Grid
 from ...components._shapes import Part
-from ...components.sensors import Sensor
+from ...components.sensors import Hazard, Sensor
 from ...components.sprites import Sprite
 from ..collision.box import POINT
 from ..collision.terrain import cells_under
@@ -82,6 +82,8 @@ class PictureEye(ByteEye):
             return UNSEEN
         if sprite is not None and sprite.image is None:
             return i64(self.packed(sprite.color))
+        if Hazard in sight.components:
+            return HAZARD
         if sight.kinematic is not None:
             return PLATFORM
         return SENSOR if Sensor in sight.components else OTHER

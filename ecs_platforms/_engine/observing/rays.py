@@ -11,6 +11,7 @@ from mypy_extensions import i64
 from ...components._grid import Grid
 from ...components._shapes import Part
 from ...components.platforms import Kinematic
+from ...components.sensors import Hazard
 from ..core.checks import check_position
 from ..core.geometry import MISS, entry_time
 from ..core.numbers import PI, cosine, floored, sine
@@ -95,6 +96,7 @@ class RayEye(FloatEye):
         space, count = sights.space, i64(len(self.across))
         x, y = me.center()
         platforms = self._in_reach(sights.having(Kinematic), me)
+        hazards = self._in_reach(sights.having(Hazard), me)
         others = [self._in_reach(sights.having(kind), me) for kind in self.kinds]
         for index in range(count):
             line = SightLine(x, y, self.across[index], self.down[index], not space.top_down)
@@ -102,7 +104,7 @@ class RayEye(FloatEye):
             line.walk(space.grid)
             place = at + index
             numbers[place] = line.wall
-            numbers[place + count] = line.unless_hidden(line.hazard)
+            numbers[place + count] = line.unless_hidden(min(line.hazard, line.to_nearest(hazards, False)))
             place += FIXED_CHANNELS * count
             for group in others:
                 numbers[place] = line.unless_hidden(line.to_nearest(group, False))
