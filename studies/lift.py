@@ -15,8 +15,8 @@ TICKS, MAX_TICKS = 8, 1200  # in a step, and in an episode
 SIGHT = 17  # cells, across and down
 ACTIONS = np.array([[x, 1, jump] for x in range(3) for jump in range(2)])
 STATES = (COLUMNS, ROWS, 3, SIGHT + 1)
-RATE, DISCOUNT = 0.1, 0.97
-HOPE = 20.0  # the value of what it has not tried, which makes it try
+RATE, DISCOUNT = 0.4, 0.97
+HOPE = 15.0  # the value of what it has not tried, which makes it try
 
 
 def make(copies, seed, sticky=0.1):
@@ -37,24 +37,24 @@ def state_of(seen):
     return np.ravel_multi_index(np.array(parts, int), STATES, mode="clip")
 
 
-def learn(steps=6000, copies=128, seed=0):
+def learn(steps=12000, copies=64, seed=0):
     """Return each action's value in each state, and how many episodes ended and finished at each step."""
     (envs, states), rng = make(copies, seed), np.random.default_rng(seed)
     values, history = np.full((np.prod(STATES), len(ACTIONS)), HOPE), []
     playing = np.ones(copies, bool)  # the step after an ending only resets that copy
     for step in range(steps):
-        exploring = rng.random(copies) < 0.3 * (1 - step / steps)
+        exploring = rng.random(copies) < 0.6 * (1 - step / steps) ** 3
         chosen = np.where(exploring, rng.integers(len(ACTIONS), size=copies), values[states].argmax(axis=1))
         seen, rewards, terminated, truncated, info = envs.step(ACTIONS[chosen])
         following = state_of(seen)
         errors = rewards + DISCOUNT * values[following].max(axis=1) * ~terminated - values[states, chosen]
-        values[states[playing], chosen[playing]] += RATE * errors[playing]
+        values[states[playing], chosen[playing]] += RATE * (1 - step / steps) * errors[playing]
         states, playing = following, ~(terminated | truncated)
         history.append([(~playing).sum(), info["finished"].sum()])
     return values, np.array(history)
 
 
-def success(values, episodes=200, seed=1_000_000):
+def success(values, episodes=100, seed=1_000_000):
     """Return the share of new episodes that the best actions finish, or random ones without `values`."""
     (envs, states), rng = make(episodes, seed), np.random.default_rng(seed)
     finished, over = np.zeros((2, episodes), bool)
@@ -102,5 +102,5 @@ if __name__ == "__main__":
     learned, log = learn()
     print(f"It learned from {log[:, 0].sum():,} episodes in {time.process_time() - start:.0f} s of one core.")
     print(f"It finishes {success(learned):.1%} of new episodes, and random actions {success(None):.1%}.")
-    plot(log, 128, docs / "lift.png")
+    plot(log, 64, docs / "lift.png")
     film(learned, docs / "lift.gif")

@@ -56,7 +56,7 @@ def simulate(seed, count, noise, ticks):
     return {"series": data}
 
 
-def study(counts=tuple(SIDES), noises=NOISES, ticks=3000, seeds=2, workers=None):
+def study(counts=tuple(SIDES), noises=NOISES, ticks=1800, seeds=1, workers=0):
     """Return the mean order, with a row for each noise and a column for each number of particles."""
     grid = {"count": counts, "noise": noises, "ticks": [ticks]}
     frame = series_frame(run_batch(simulate, seeds=range(seeds), grid=grid, workers=workers), "series")
