@@ -1,4 +1,7 @@
-"""How well avoiding walkers get on: 500 with random goals on each of the Moving AI maps."""
+"""How well avoiding walkers get on: 500 with random goals on each of the Moving AI maps.
+
+They leave as they arrive. With `--stay` they remain as obstacles, which takes much longer to run.
+"""
 
 import math
 import random
@@ -37,14 +40,14 @@ def rows():
         tiles = movingai.tile_map(movingai.read_costs(path))
         area = sorted(reachable(tiles, movingai.read_scenarios(path)[-1][0], math.inf))
         cells = random.Random(0).sample(area, 2 * WALKERS)
-        results = [trial(tiles, cells[:WALKERS], cells[WALKERS:], leaving) for leaving in (True, False)]
-        yield f"| {path.stem} | {len(area):,} | {' | '.join(results)} |"
+        result = trial(tiles, cells[:WALKERS], cells[WALKERS:], "--stay" not in sys.argv)
+        yield f"| {path.stem} | {len(area):,} | {result} |"
 
 
 if __name__ == "__main__":
     if not LEVELS.is_dir():
         sys.exit("This needs the Moving AI maps: set ECS_PLATFORMS_LEVELS to their folder.")
-    print("| Map | Free cells | Arrive, if they then leave | Delay | Arrive, if they then stay | Delay |")
-    print("|---|---|---|---|---|---|")
+    print("| Map | Free cells | Arrive | Delay |")
+    print("|---|---|---|---|")
     for row in rows():
         print(row, flush=True)

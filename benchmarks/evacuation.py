@@ -14,7 +14,7 @@ PEOPLE = 1000
 CELL = 0.5  # m
 HALL, DOOR, PORCH = 60, 6, 4  # cells: the hall's side, a door's width, and how far out people are counted
 SPEED, RADIUS = 1.2, 0.2  # m/s and m: JuPedSim's defaults
-LONGEST = 300  # simulated seconds
+SECONDS = 20  # that are simulated
 
 SIDE = HALL + 2 * PORCH
 MIDDLE = range((SIDE - DOOR) // 2, (SIDE + DOOR) // 2)
@@ -79,23 +79,21 @@ def theirs():
 
 
 def evacuate(second):
-    """Return the ms that each simulated second took, until the hall was empty."""
+    """Return the ms that each simulated second took, and how many people have left."""
     times = []
-    while len(times) < LONGEST:
+    for _ in range(SECONDS):
         start = time.perf_counter()
-        left = second()
+        inside = second()
         times.append((time.perf_counter() - start) * 1000)
-        if left == 0:
-            return times
-    raise AssertionError("some never left")
+    return times, PEOPLE - inside
 
 
 def rows():
-    we, they = evacuate(ours()), evacuate(theirs())
-    what = f"A simulated second of {PEOPLE:,} people leaving"
-    yield Row(f"{what}, on average", sum(we) / len(we), "JuPedSim", sum(they) / len(they), 0.1)
-    yield Row(f"{what}, over the first five", sum(we[:5]) / 5, "JuPedSim", sum(they[:5]) / 5, 0.1)
-    yield Row("Simulated time until the hall is empty", len(we), "JuPedSim", len(they), unit="s")
+    (we, we_left), (they, they_left) = evacuate(ours()), evacuate(theirs())
+    for span in (5, SECONDS):
+        what = f"A simulated second of {PEOPLE:,} people leaving, over the first {span}"
+        yield Row(what, sum(we[:span]) / span, "JuPedSim", sum(they[:span]) / span, 0.1)
+    yield Row(f"How many are out after {SECONDS} s", we_left, "JuPedSim", they_left, unit="people")
 
 
 if __name__ == "__main__":

@@ -52,15 +52,15 @@ def plain(count):
 def rows():
     many, few = avoiding(10_000), avoiding(1_000)
     jam = room_with_a_door(10_000, 8, room=128)
-    ours, bodies, tenth, queued = race(
-        timed(many.step), plain(10_000), timed(few.step), timed(jam.step), calls=30
-    )
+    contenders = timed(many.step), plain(10_000), timed(few.step), plain(1_000), timed(jam.step)
+    ours, bodies, tenth, few_bodies, queued = race(*contenders, calls=25, rounds=5)
     assert len(many.query(Walk)) == 10_000, "some walkers had finished"
     yield Row(
         "10,000 avoiding walkers with bodies, each with its own goal", ours, "10,000 plain bodies", bodies, 3
     )
-    yield Row("The same", ours, "1,000 at that density", tenth, 13)
-    yield Row("10,000 that crowd toward one door", queued, "10,000 plain bodies", bodies, 3)
+    yield Row("The same walkers", ours, "1,000 at that density", tenth, 13)
+    yield Row("10,000 plain bodies", bodies, "1,000 at that density", few_bodies)
+    yield Row("10,000 avoiding walkers that crowd toward one door", queued, "10,000 plain bodies", bodies, 3)
 
 
 if __name__ == "__main__":

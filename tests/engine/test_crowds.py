@@ -16,6 +16,8 @@ from ecs_platforms import (
     Character,
     Facing,
     Kinematic,
+    PathFollow,
+    PathNode,
     Position,
     Tile,
     TileMap,
@@ -296,3 +298,42 @@ def test_bad_values_are_named():
         Walk((0, 0), 1, patience=-1)
     with pytest.raises(ValueError, match="Character's Walk goes to one"):
         World(TileMap(4, 4)).spawn(Position(0, 0), AABB(8, 8), Character(), Walk((1, 1), 1, avoid=True))
+
+
+@with_and_without_bodies
+def test_oblong_tiles_on_a_map_that_begins_left_of_zero(body):
+    world = World(TileMap(7, 3, (24, 10), origin=(-4, -2)), top_down=True)
+    leave_on_arrival(world)
+    for row in (-2, -1, 0):
+        for start, goal in ((-4, 2), (2, -4)):
+            parts = [Position(24 * start + 3, 10 * row), AABB(19, 9), Walk((goal, -1), 200, avoid=True)]
+            world.spawn(*parts, *[Body()] * body)
+    assert list(watch(world, 300).values()) == [True] * 6
+
+
+@every_world
+def test_they_get_across_the_track_of_a_platform_that_shoves_them(make):
+    world = make(TileMap(14, 12))
+    leave_on_arrival(world)
+    world.spawn(AABB(20, 40), Kinematic(), PathFollow([PathNode(100, 30), PathNode(100, 120)], 50))
+    for row in range(2, 10):
+        walker(world, (1, row), (13, row), 120)
+    assert list(watch(world, 400).values()) == [True] * 8
+
+
+def test_a_handler_can_keep_a_crowd_walking():
+    world, arrivals = flat(TWO_DOORS), []
+
+    def turn_round(event):
+        arrivals.append(event.reached)
+        x, y = place(world, event.entity)
+        world.add(event.entity, Walk((8 - int(x // 16), int(y // 16)), 300, avoid=True))
+
+    world.on(WalkFinished, turn_round)
+    for row in range(1, 6):
+        walker(world, (1, row), (7, row), 300)
+    for _ in range(200):
+        world.step()
+        assert_apart(world)
+    assert len(arrivals) > 15
+    assert all(arrivals)

@@ -101,11 +101,16 @@ class Crowd:
                 walk._seen != now - 1 or walk._span == 0
             ):  # it is new, or others may have taken its cells while it was away
                 walk._stance, walk._cells, walk._next, walk._open = LOOSE, (), 0, 0
-                walk._hope, walk._idle, walk._waited, walk._demoted = now, 0, 0, 0
+                walk._hope, walk._idle, walk._waited, walk._met, walk._demoted = now, 0, 0, 0, 0
                 member.reviewed = False
             walk._seen, walk.current_speed = now, 0.0
             member.budget = walk.speed / rate
-            if changed or not member.reviewed or walk._stance == LOOSE or not _is_as_left(member):
+            if (
+                changed
+                or not (member.reviewed and member.filed)
+                or walk._stance == LOOSE
+                or not _is_as_left(member)
+            ):
                 self._read(member, changed)
                 unsure.append(member)
         for member in unsure:

@@ -5,11 +5,12 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from ...search.cells import step_x, step_y
-from .floor import FREE, SLOWED, THING, Floor
+from ...search.cells import opposite, step_x, step_y
+from .floor import FREE, SLOWED, THING, WALKER, Floor
 from .guidance import Guidance, has_route, step_cost
-from .members import LOST, MOVING, SLACK, STANDING, Member, by_right_of_way
+from .members import LOOSE, LOST, MOVING, SLACK, STANDING, Member, by_right_of_way
 from .searches import EVERYWHERE, FIRST_LANE, NEARBY, Searches
+from .streams import are_opposed, is_to_the_left, is_wary
 from .striding import Striding
 
 # What came of asking a walker to go on.
@@ -59,6 +60,7 @@ class GivingWay:
         if holder is None:
             return True
         member.take_heart(holder.walk._hope)
+        member.walk._met = max(member.walk._met, holder.walk._met)
         return holder.span > 1 or (holder.walk._stance == STANDING and member.outranks(holder))
 
     def make_room(self, loose: Member, holder: Member) -> None:
@@ -73,13 +75,41 @@ class GivingWay:
         """Have a member go on by its own wish, with the right of way of `root`."""
         if member.pressed != self._round:
             member.pressed, member.outcome = self._round, ASKING
+            node = member.node
             if self.guidance.wish(member) < 0:
                 member.outcome = STUCK
             elif self._go_freely(member):
                 member.outcome = MOVED
             else:
                 member.outcome = self._insist(member, root, depth)
+            if member is root and member.outcome == MOVED and is_wary(self.guidance, member):
+                self._close_up(member, node)
         return member.outcome
+
+    def _close_up(self, leader: Member, node: i64) -> None:
+        """Have the file behind a walker follow at once, before one that comes the other way takes the gap."""
+        while leader.span == 1:
+            follower: Member | None = None
+            way: i64 = -1
+            for heading in range(i64(4)):
+                if leader.graph.cells[node].leads(heading):
+                    other = self.floor.spots[node + leader.graph.stride(heading)].holder
+                    if (
+                        other is not None
+                        and (follower is None or other.outranks(follower))
+                        and self._follows(other, leader, opposite(heading))
+                    ):
+                        follower, way = other, opposite(heading)
+            if follower is None or self.floor.hindrance(follower, follower.node, way, follower) != FREE:
+                return
+            leader, node = follower, follower.node
+            self._step(follower, way)
+
+    def _follows(self, member: Member, leader: Member, heading: i64) -> bool:
+        if member.span > 1 or not _can_be_moved(member, None):
+            return False
+        wish = self.guidance.wish(member)
+        return wish >= 0 and _goes_along(leader, wish) and self._narrowest_heading(member) == heading
 
     # Steps that trouble nobody.
 
@@ -93,7 +123,13 @@ class GivingWay:
                 self._step(member, wish)
             return True
         blocker, waited = floor.blocker, member.walk._waited
-        heading = self._best_free_heading(member)
+        if blocker is not None and hindrance == WALKER and blocker.walk._stance != LOOSE:
+            opposed = are_opposed(self.guidance, member, blocker)
+            member.walk._met = (
+                self.striding.space.now if opposed else max(member.walk._met, blocker.walk._met)
+            )
+        wary = is_wary(self.guidance, member)
+        heading = self._best_free_heading(member, wish if wary and wish < 4 else i64(-1))
         if heading < 0:
             if hindrance == THING:
                 found = self._go_round_things(member)
@@ -107,14 +143,16 @@ class GivingWay:
             self._step(member, heading)
         return heading >= 0
 
-    def _best_free_heading(self, member: Member) -> i64:
-        """Return the best heading that is free and brings it nearer, or -1."""
+    def _best_free_heading(self, member: Member, line: i64) -> i64:
+        """Return the best heading that is free and brings it nearer, or -1. It is not left of any `line`."""
         graph, node = member.graph, member.node
         best: i64 = -1
         least = math.inf
         for heading in range(i64(8)):
             onward = node + graph.stride(heading)
             if not graph.cells[node].leads(heading):
+                continue
+            if line >= 0 and is_to_the_left(line, step_x(heading), step_y(heading)):
                 continue
             holder = self.floor.spots[onward].holder
             if (holder is None or holder is member) and self.floor.hindrance(
@@ -157,7 +195,9 @@ class GivingWay:
                 if outcome == ASKING:
                     return STUCK
                 if member.walk._stance == blocker.walk._stance == STANDING and (
-                    outcome == STUCK or self._is_impatient(member, blocker)
+                    outcome == STUCK
+                    or are_opposed(self.guidance, member, blocker)
+                    or self._is_impatient(member, blocker)
                 ):
                     self._get_past(member, blocker, root, depth + 1)
                 if member.walk._stance == MOVING:  # it has backed out, or one further on has and shoved it

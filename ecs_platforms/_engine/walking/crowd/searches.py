@@ -10,9 +10,11 @@ from ...search.graph import LOCK, Graph
 from .floor import FREE, Floor
 from .guidance import Guidance, step_cost
 from .members import FIELD, SLACK, Member
+from .streams import is_to_the_left, is_wary
 
 NEARBY: Final[i64] = 32  # cells that a quick search looks at
 EVERYWHERE: Final[i64] = 1 << 30
+WRONG_SIDE: Final = 3.0  # the cost that is added to a refuge on the passer's right
 FIRST_LANE: Final = 8  # steps; a lane is marked further only if a refuge is far
 REFUGE_SEARCH: Final[i64] = 4096  # cells
 
@@ -34,6 +36,7 @@ class Searches:
         if not walkers:
             for place in range(walk._next, len(walk._cells)):
                 later[int(self.guidance.node_of(walk._cells[place]))] = place
+        line = self.guidance.wish(member) if walkers and is_wary(self.guidance, member) else i64(-1)
         with LOCK:
             frontier, start = graph.frontier, graph.cells[member.node]
             frontier.begin(start, start, 0.0, graph.diagonal)
@@ -48,6 +51,8 @@ class Searches:
                         continue
                     other = graph.cells[node + graph.stride(heading)]
                     if other.search == frontier.search and other.spent <= cell.spent:
+                        continue
+                    if line >= 0 and is_to_the_left(line, other.x - start.x, other.y - start.y):
                         continue
                     if walkers:
                         if floor.hindrance(member, node, heading, member) != FREE:
@@ -146,6 +151,7 @@ class Searches:
         frontier.begin(start, start, 0.0, graph.diagonal)
         best: Cell | None = None
         least = math.inf
+        line, passing = self.guidance.wish(passer), passer.graph.cells[passer.node]
         for _ in range(REFUGE_SEARCH):
             if frontier.length == 0:
                 break
@@ -155,6 +161,8 @@ class Searches:
                 break
             if not self.is_on_lane(member, node) and floor.holder_at(member, node) is None:
                 left = self.guidance.remaining(member, node)
+                if line >= 0 and not is_to_the_left(line, cell.x - passing.x, cell.y - passing.y):
+                    left += WRONG_SIDE
                 if best is None or left < least:
                     best, least = cell, left
             elif end < 0 or not (_is_narrow(cell) and _share_cells(member, cell, passer, end)):
