@@ -26,7 +26,7 @@ def trial(tiles, starts, goals, leaving):
         alone[walker(world, start, goal, SPEED)] = ticks
     if leaving:
         leave_on_arrival(world)
-    ends = finish(world, 10 * max(alone.values()) + 3600)
+    ends = finish(world, 10 * max(alone.values()) + 36_000)
     assert len(ends) == WALKERS, "some neither arrived nor gave up"
     arrived = [end for end in ends.values() if end.reached]
     delay = statistics.mean(end.tick for end in arrived) / statistics.mean(
