@@ -11,9 +11,10 @@ from pathlib import Path
 HERE = Path(__file__).parent
 PAGE, CHART = HERE.parent / "docs" / "performance.md", HERE.parent / "docs" / "performance.svg"
 SECTION = r"(<!-- (\w+) -->\n).*?(<!-- end -->)"
-# The chart shows the rows that are set against another library, but not those that a mean sums up.
+# The chart shows the rows that are set against another library, where both do a like job.
+# It leaves out the single maps, which a mean sums up.
 PEERS = re.compile("Box2D|pymunk|w9|cKDTree|numba|Mesa|JuPedSim|CartPole|Pong|fblits|PyTMX")
-NOT_CHARTED = re.compile("lengths match|scattered walls|Simulated time")
+NOT_CHARTED = re.compile("lengths match|scattered walls|walled-in|Simulated time")
 QUIET = {**os.environ, "PYGAME_HIDE_SUPPORT_PROMPT": "1"}  # or pygame's greeting lands in a table
 
 
@@ -55,9 +56,9 @@ def chart(page):
     ]
     middle, decade, height = 990, 90, 18 * len(bars) + 40
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="1150" height="{height}"',
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="1220" height="{height}"',
         'font-family="sans-serif" font-size="12">',
-        f'<rect width="1150" height="{height}" fill="white"/>',
+        f'<rect width="1220" height="{height}" fill="white"/>',
         f'<text x="{middle}" y="16" text-anchor="middle">faster | slower</text>',
     ]
     for index, (label, ratio) in enumerate(bars):
