@@ -27,6 +27,7 @@ def folder(tmp_path):
 def window(monkeypatch, folder):
     """One that counts as seen."""
     monkeypatch.setattr(loop, "is_seen", lambda: True)
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")  # importing Gymnasium or PettingZoo changes it
     with display.Window(size=(200, 100), keys={"attack": "x"}) as window:
         window.audio.folder = folder
         yield window

@@ -84,12 +84,14 @@ def test_play_records_what_run_reports(tmp_path):
 
 
 def test_ctrl_c_in_the_window_keeps_the_recording(tmp_path, monkeypatch):
-    def interrupted(world, step, **options):
-        step()
+    frame = display.Window.frame
+
+    def interrupted(window):
+        frame(window, seconds=1 / 60)
         raise KeyboardInterrupt
 
     monkeypatch.setattr(display, "has_display", lambda: True)
-    monkeypatch.setattr(display, "run", interrupted)
+    monkeypatch.setattr(display.Window, "frame", interrupted)
     cli("play", HILL, "--record", tmp_path / "a.json")
     assert len(Recording.load(tmp_path / "a.json")) == 1
 
