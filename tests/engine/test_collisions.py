@@ -276,3 +276,13 @@ def test_sensors_can_notice_platforms_and_sensors():
     assert world.step(5) == [kind(curious, one, tick=6) for kind in (Entered, Exited) for one in (lift, shot)]
     world.get(plain, Sensor).layer = 0
     assert world.step() == [Exited(curious, plain, tick=11)]
+
+
+def test_a_speed_does_not_depend_on_whose_contacts_are_worked_out_first():
+    """In the tenth tick, one body lands flush on another that is just leaving its own parent."""
+    world = World(TileMap.from_text("\n".join(["#" * 14, *["#" + "." * 12 + "#"] * 8, "#" * 14]), 8))
+    inverted = {"upside_down": True, "pushable": True, "step_height": 0, "bounce": 0.5}
+    world.spawn(Position(12, 45), AABB(13, 10), Velocity(17, -133), Body(gravity_scale=0, **inverted))
+    for body in (Body(step_height=9, report=True, bounce=1), Body(**inverted)):
+        world.spawn(Position(16, 38), AABB(1, 11), Velocity(0, 1e5), body, Character(wall_jump=True))
+    assert [event.other for event in only(Collided, check_laws(world, 10)) if event.tick == 10] == [1]

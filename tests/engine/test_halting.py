@@ -68,3 +68,23 @@ def test_a_handler_can_turn_a_door_back(options):
     assert max(heights) == 128
     assert max(abs(a - b) for a, b in zip(heights, heights[1:], strict=False)) <= 5  # noqa: RUF007
     assert (place(world, gate), world.get(gate, PathFollow).finished) == ((0, 80), True)
+
+
+@pytest.mark.parametrize("velocity", [(120, 240), (-240, 120), (60, -180), (0, 300)])
+def test_a_rider_on_two_parts_of_a_lift_moves_once_with_both(velocity, stage):
+    world = field()
+    left, _, rider = stage(
+        world,
+        platform(100, 60, 24, 8, *velocity, halt=True),
+        platform(124, 60, 24, 12, *velocity, halt=True),
+        hero(116, 44, gravity_scale=0),
+    )
+    check_laws(world, 10)
+    assert place(world, rider) == (place(world, left)[0] + 16, place(world, left)[1] - 16)
+
+
+def test_of_two_doors_that_make_the_same_move_only_the_blocked_one_waits(stage):
+    world = field()
+    blocked, free, _ = stage(world, door((0, 100), (0, 144)), door((16, 100), (16, 144)), hero(2, 144))
+    assert [event.entity for event in only(Halted, check_laws(world, 60))] == [blocked]
+    assert (place(world, blocked), place(world, free)) == ((0, 128), (16, 144))

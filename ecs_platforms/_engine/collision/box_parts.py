@@ -134,6 +134,7 @@ class Move:
         self.medium: Medium | None = None
         self.rebounded = False  # its velocity points away from the ground because it bounced
         self.halted: i64 = -1  # the way in which a platform found no room for its last move, if any
+        self.in_convoy = False  # a halting platform that is moving in step with others
 
 
 NOTHING_TOUCHED: Final[dict[int, int]] = {}  # never written

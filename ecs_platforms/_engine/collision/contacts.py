@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from ...components.bodies import ContactFlags
 from ...components.events import Dismounted, Landed, Mounted
-from ..core.roster import BY_ID
+from ..core.roster import BY_ID, sort_by_id
 from .box import (
     APART,
     BELOW_MAP,
@@ -27,7 +27,7 @@ from .box import (
 )
 from .box_parts import NOBODY
 from .free_rectangle import flush_sides, in_free_rectangle, survey
-from .impacts import stop
+from .impacts import report_stop, stop
 from .space import ALONE, Space, blocks
 from .terrain import ONE_WAYS, SOLIDS, cell_beyond, solid_parts, sweep
 from .underfoot import floor_belt, is_off_map, raft_under
@@ -43,6 +43,8 @@ def update_contacts(space: Space, after_moves: bool) -> None:
     stale, count = space.agenda.stale, space.agenda.stale_count
     if count == 0:
         return
+    if after_moves and space.reports.wanted and not space.top_down:
+        _report_landings(space, stale[:count])
     known = len(space.events)
     for index in range(count):
         box = stale[index]
@@ -57,6 +59,14 @@ def update_contacts(space: Space, after_moves: bool) -> None:
         stale.clear()
     if len(space.events) > known + 1:  # they became stale in no particular order
         space.events[known:] = sorted(space.events[known:], key=BY_ID)
+
+
+def _report_landings(space: Space, stale: list[Box]) -> None:
+    """Speeds depend on who rides whom, so bodies that land flush report before any of that changes."""
+    falling = [box for box in stale if box.is_body and not box.gone and box.fall_speed() > 0.0]
+    sort_by_id(falling)
+    for body in falling:
+        report_stop(space, body, body.down)
 
 
 def sides_touched(space: Space, box: Box) -> i64:

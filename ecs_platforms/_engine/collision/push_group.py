@@ -53,6 +53,11 @@ class PushGroup:
     def leeway(self, lead: Box, way: i64, limit: i64) -> i64:
         """Return how far a platform could push a body before that meets anything new. Nothing moves."""
         members = self._gather(lead, way, PRESS)
+        for box in members:
+            self.space.look_ahead(box, way, limit)
+            for other in box.near:
+                if other.move.in_convoy:
+                    other.mark = self._mark
         blocked = [box for box in members if self._room(box, way, 1, PRESS) == 0]
         if len(blocked) > 0:
             self._pixel += 1

@@ -139,7 +139,8 @@ def _has_way(moves: Moves, rider: int, base: int, stack: set[int]) -> bool:
         if moves.before[base].grounded:
             area = area.grown(min(moves.before[base].step * magnitude(move[0]), FAR))
     for other in moves.index.within(area):
-        escort = not moves.before[other].is_body and moves.of(other) == move
+        one = moves.before[other]
+        escort = not one.is_body and moves.of(other) == move and one.halts == moves.before[base].halts
         if other != base and other not in stack and not escort:
             return False
     return moves.is_free(rider) and not has_floors(moves.space, area)

@@ -58,6 +58,7 @@ class Sighting(Record):
         self.rect = Extent(box.x, box.y, box.x + box.width, box.y + box.height)
         self.is_body: Final = box.is_body
         self.one_way: Final = box.one_way
+        self.halts: Final = bool(box.kinematic.halt) and not box.one_way  # so it moves after the others
         self.layer: Final = box.layer
         self.mask: Final = box.mask
         self.stuck: Final = box.contacts.stuck

@@ -55,7 +55,7 @@ class HaltedClocks(Stage):
 
     def _go_to(self, journey: Journey, box: Box) -> bool:
         x, y = journey.place()
-        if self.halting.travel(box, nearest(x - box.synced_x), nearest(y - box.synced_y)) != UNHINDERED:
+        if not self.halting.move_alone(box, nearest(x - box.synced_x), nearest(y - box.synced_y)):
             return False
         box.remainder_x, box.remainder_y = x - box.synced_x, y - box.synced_y
         return True

@@ -1,12 +1,15 @@
-"""Platforms that stop where room runs out. Each goes in strides over which nothing can jam."""
+"""Platforms that stop where room runs out. Each goes in strides over which nothing can jam.
+
+Those that make the same move go in step, as a convoy, since they may be the parts of one lift.
+"""
 
 from typing import Final, final
 
 from mypy_extensions import i64
 
 from ...components.events import Halted
-from ..collision.axes import leads_with_y
-from ..collision.box import DOWN, HALTED, LEFT, RIGHT, UP, Box, gap, queue_place
+from ..collision.axes import leads_with_y, way_across, way_down
+from ..collision.box import DOWN, HALTED, Box, gap, queue_place
 from ..collision.reporting import after_moves, before_moves
 from ..collision.space import Space, slices_for
 from ..core.numbers import magnitude, share
@@ -17,13 +20,17 @@ from .carrying import Carrying, in_the_way
 UNHINDERED: Final[i64] = -1
 
 
-def _in_order(platforms: list[Box]) -> list[Box]:
-    """From above, places along different ways do not compare, so each way takes its turn by id."""
-    groups: dict[tuple[int, int], list[Box]] = {}
+def _convoys(platforms: list[Box]) -> list[list[Box]]:
+    """Front to back. From above, places along different ways do not compare, so each way takes its turn."""
+    by_way: dict[tuple[int, int], list[Box]] = {}
     for box in platforms:
         way = int(max(min(box.move.due_x, 1), -1)), int(max(min(box.move.due_y, 1), -1))
-        groups.setdefault(way if box.top_down else (0, 0), []).append(box)
-    return [box for group in groups.values() for box in sorted(group, key=queue_place)]
+        by_way.setdefault(way if box.top_down else (0, 0), []).append(box)
+    by_move: dict[tuple[int, int, bool], list[Box]] = {}
+    for boxes in by_way.values():
+        for box in sorted(boxes, key=queue_place):
+            by_move.setdefault((int(box.move.due_x), int(box.move.due_y), leads_with_y(box)), []).append(box)
+    return list(by_move.values())
 
 
 @final
@@ -31,18 +38,19 @@ class Halting(Stage):
     def __init__(self, space: Space) -> None:
         self.space: Final = space
         self.carrying: Final[Carrying] = space.part(Carrying)
-        self._blocker: Box | None = None
+        self._convoy: list[Box] = []  # those that are still under way
+        self._blockers: Final[dict[int, int]] = {}  # of the others
 
     def run(self) -> None:
         platforms, space = self.carrying.halting, self.space
         if len(platforms) == 0:
             return
         self.carrying.halting, known = [], len(space.events)
-        # Front to back, so that the floor of a cabin finds that its roof has made room.
-        for platform in _in_order(platforms):
-            x, y = platform.x, platform.y
-            platform.move.halted = self.travel(platform, platform.move.due_x, platform.move.due_y)
-            if self._blocker is None:
+        starts = [(platform, int(platform.x), int(platform.y)) for platform in platforms]
+        for convoy in _convoys(platforms):
+            self._travel(convoy)
+        for platform, x, y in starts:
+            if platform.move.halted == UNHINDERED:
                 if platform.x != x or platform.y != y:
                     platform.touch &= ~HALTED
                 continue
@@ -51,48 +59,49 @@ class Halting(Stage):
             platform.true_vy = float(platform.y - y) * space.tick_rate
             if platform.touch & HALTED == 0:
                 platform.touch |= HALTED
-                space.emit(Halted, platform.entity).by = int(self._blocker.entity)
+                space.emit(Halted, platform.entity).by = self._blockers[int(platform.entity)]
+        self._blockers.clear()
         space.events[known:] = sorted(space.events[known:], key=BY_ID)
 
     def run_late(self) -> None:
         self.run()
 
-    def travel(self, platform: Box, dx: i64, dy: i64) -> i64:
-        """Move as far as there is room, and return the way in which that ran out, or UNHINDERED."""
-        platform.move.due_x, platform.move.due_y, self._blocker = dx, dy, None
-        slices = (
-            slices_for(magnitude(dx), magnitude(dy)) if self.carrying.may_meet_a_body(platform) else i64(1)
-        )
+    def move_alone(self, platform: Box, dx: i64, dy: i64) -> bool:
+        """Move as far as there is room, and return whether that was all the way."""
+        platform.move.due_x, platform.move.due_y = dx, dy
+        self._travel([platform])
+        platform.move.halted = UNHINDERED
+        return self._blockers.pop(int(platform.entity), None) is None
+
+    def _travel(self, convoy: list[Box]) -> None:
+        """Make the move that is due, and set each one's `halted`."""
+        dx, dy, y_first = convoy[0].move.due_x, convoy[0].move.due_y, leads_with_y(convoy[0])
+        slices: i64 = 1
+        for platform in convoy:
+            platform.move.halted, platform.move.in_convoy = UNHINDERED, True
+            if slices == 1 and self.carrying.may_meet_a_body(platform):
+                slices = slices_for(magnitude(dx), magnitude(dy))
+        self._convoy = convoy
         before_moves(self.space)
-        way = UNHINDERED
         for turn in range(2 * slices):
-            sideways = leads_with_y(platform) == (turn & 1 == 1)
+            sideways = y_first == (turn & 1 == 1)
             move = share(dx if sideways else dy, turn >> 1, slices)
-            way = (RIGHT if move > 0 else LEFT) if sideways else (DOWN if move > 0 else UP)
-            self._push(platform, way, magnitude(move))
-            if self._is_blocked():
-                break
+            self._push(way_across(move) if sideways else way_down(move), magnitude(move))
+        for platform in convoy:
+            platform.move.in_convoy = False
+        self._convoy = []
         if self.space.reports.wanted:
             after_moves(self.space, self.space.agenda.bodies.ordered())
-        return way if self._is_blocked() else UNHINDERED
 
-    def _is_blocked(self) -> bool:
-        return self._blocker is not None
-
-    def _push(self, platform: Box, way: i64, left: i64) -> None:
-        while left > 0 and not self._is_blocked():
-            stride = self._safe_stride(platform, way, left)
-            if stride == 0:
-                return
-            self._advance(platform, way, stride)
-            left -= stride
-            # Whether a step up has room shows only in the trying.
-            depth: i64 = 0
-            for body in self.space.pressed:
-                for press in body.presses:
-                    if press.platform is platform and press.way == way and press.depth() > depth:
-                        depth, self._blocker = press.depth(), body
-            self._advance(platform, way ^ 1, min(depth, stride))
+    def _push(self, way: i64, left: i64) -> None:
+        while left > 0 and len(self._convoy) > 0:
+            stride, size = left, len(self._convoy)
+            for platform in self._convoy:
+                stride = self._safe_stride(platform, way, stride) or stride
+            self._convoy = [platform for platform in self._convoy if platform.move.in_convoy]
+            if len(self._convoy) == size:  # else the others were counting on one that has stopped
+                self._advance(way, stride)
+                left -= stride - self._back_off(way, stride)
 
     def _safe_stride(self, platform: Box, way: i64, limit: i64) -> i64:
         self.space.look_ahead(platform, way, limit)
@@ -101,11 +110,28 @@ class Halting(Stage):
             if distance < limit and in_the_way(body, platform):
                 limit = distance if distance > 0 else self.carrying.group.leeway(body, way, limit)
                 if limit == 0:
-                    self._blocker = body
+                    self._stop(platform, way, body)
                     break
         return limit
 
-    def _advance(self, platform: Box, way: i64, distance: i64) -> None:
-        if distance > 0:
+    def _back_off(self, way: i64, stride: i64) -> i64:
+        """Whether a step up has room shows only in the trying. Undo what had none, and return how much."""
+        presses = [one for body in self.space.pressed for one in body.presses if one.platform.move.in_convoy]
+        depth: i64 = 0
+        for press in presses:
+            if press.way == way and press.depth() > 0:
+                depth = max(depth, min(press.depth(), stride))
+                self._stop(press.platform, way, press.body)
+        if depth > 0:
+            self._advance(way ^ 1, depth)
+            self._convoy = [platform for platform in self._convoy if platform.move.in_convoy]
+        return depth
+
+    def _stop(self, platform: Box, way: i64, blocker: Box) -> None:
+        platform.move.halted, platform.move.in_convoy = way, False
+        self._blockers[int(platform.entity)] = int(blocker.entity)
+
+    def _advance(self, way: i64, distance: i64) -> None:
+        for platform in self._convoy:
             self.carrying.advance(platform, -distance if way & 1 else distance, way & DOWN)
-            self.carrying.make_way()
+        self.carrying.make_way()

@@ -138,12 +138,14 @@ class GameMachine(RuleBasedStateMachine):
 
     @initialize(data=st.data())
     def go_deep(self, data: st.DataObject) -> None:
-        for hold in self._depths.route(data.draw(self._depths.numbers, "state")):
+        for hold in self._depths.route(data.draw(self._depths.numbers, label="state")):
             self._hold(hold)
 
     @rule(data=st.data(), ticks=st.integers(1, LONGEST_HOLD))
     def hold(self, data: st.DataObject, ticks: int) -> None:
-        self.play(*(data.draw(self._depths.controls, f"player {one}") for one in self.players), ticks=ticks)
+        self.play(
+            *(data.draw(self._depths.controls, label=f"player {one}") for one in self.players), ticks=ticks
+        )
 
     def teardown(self) -> None:
         self._depths.leave_recording(self._route, self._crashed)
