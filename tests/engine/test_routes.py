@@ -161,3 +161,15 @@ def test_a_chase_fails_when_its_quarry_is_gone(avoid):
 def test_a_bad_goal_is_named(goal):
     with pytest.raises((ValueError, TypeError), match=r"Walk\.goal"):
         Walk(goal, 1)
+
+
+def test_a_walker_that_grows_too_wide_for_its_leg_plans_again_as_a_restored_one_does():
+    world, twin = World(TileMap(12, 3)), World()
+    world.tiles[6, 2] = Tile.SOLID
+    entity = world.spawn(Position(6, 22), AABB(4, 4), Walk((11, 1), 60, any_angle=True))
+    world.step(10)
+    world.get(entity, AABB).height += 16
+    world.get(entity, Position).y -= 8  # about its middle
+    twin.restore(world.snapshot())
+    assert world.step(30) == twin.step(30)
+    assert world.diff(twin) == []

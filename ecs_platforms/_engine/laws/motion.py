@@ -32,7 +32,8 @@ class Moves:
         return int(end.left - start.left), int(end.top - start.top)
 
     def reach(self, entity: int) -> Extent:
-        return self.before[entity].rect.joined(self.after[entity].rect).grown(1)
+        end = self.after[entity]
+        return self.before[entity].rect.joined(end.rect).joined(end.aim or end.rect).grown(1)
 
     def neighbors(self, entity: int) -> list[int]:
         return [other for other in self.index.within(self.reach(entity)) if other != entity]
@@ -52,7 +53,8 @@ def platforms_swept(moves: Moves) -> list[Breach]:
             movers = [other for other in moves.neighbors(entity) if moves.of(other) != (0, 0)]
             if len(movers) == 1:
                 mover, (dx, dy) = moves.before[movers[0]], moves.of(movers[0])
-                if not mover.is_body and mover.blocks(body) and cuts(mover.rect, dx, dy, body.rect):
+                straight = not mover.is_body and moves.after[mover.id].aim is None
+                if straight and mover.blocks(body) and cuts(mover.rect, dx, dy, body.rect):
                     found.append(Breach("Swept", [entity, *movers], "a platform passed through a body"))
     return found
 

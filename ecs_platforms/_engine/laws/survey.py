@@ -4,11 +4,12 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from ..collision.box import Box
+from ..collision.box import HALTED, Box
 from ..collision.free_rectangle import NOTHING, contents
 from ..collision.space import Space
 from ..collision.spatial_hash import Proxy, SpatialHash
 from ..collision.terrain import solid_parts
+from ..core.numbers import nearest
 from ..core.roster import Record, sort_by_id
 
 
@@ -59,6 +60,8 @@ class Sighting(Record):
         self.is_body: Final = box.is_body
         self.one_way: Final = box.one_way
         self.halts: Final = bool(box.kinematic.halt) and not box.one_way  # so it moves after the others
+        # One that was halted has set out for here, and may have come back to its path by another way.
+        self.aim: Final = None if box.touch & HALTED == 0 else _aim_of(box)
         self.layer: Final = box.layer
         self.mask: Final = box.mask
         self.stuck: Final = box.contacts.stuck
@@ -81,6 +84,11 @@ class Sighting(Record):
 
     def blocks(self, other: "Sighting") -> bool:
         return self.layer & other.mask != 0 and other.layer & self.mask != 0 and not self.one_way
+
+
+def _aim_of(box: Box) -> Extent:
+    left, top = nearest(box.move.aim_x), nearest(box.move.aim_y)
+    return Extent(left, top, left + box.width, top + box.height)
 
 
 Survey = dict[int, Sighting]

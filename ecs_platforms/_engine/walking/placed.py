@@ -49,11 +49,15 @@ class Walker(Placed):
         self._diagonal: object = None
         self._any_angle: object = None
         self._avoid: object = None
+        self._width = 0.0
+        self._height = 0.0
 
     def check(self) -> bool:
         """Check what users may have written, and return whether its goal or its rules have changed."""
         walk = self.walk
         check_position(self.entity, self.position)
+        if self.size.width != self._width or self.size.height != self._height:  # its legs may no longer fit
+            self._width, self._height, self.reviewed = self.size.width, self.size.height, False
         if (
             0.0 < walk.speed <= LIMIT
             and walk.patience >= 0.0
