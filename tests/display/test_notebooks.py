@@ -5,9 +5,10 @@ import io
 import re
 
 import numpy as np
+import pytest
 from PIL import Image
 
-from ecs_platforms import AABB, Body, Landed, Position, Sprite, TileMap, World, display
+from ecs_platforms import AABB, Body, Boid, Flock, Landed, Position, Sprite, TileMap, Velocity, World, display
 
 
 def falling(*more):
@@ -44,3 +45,29 @@ def test_a_run_shows_as_an_animation(tmp_path):
     assert (world.tick, [type(event) for event in movie.events]) == (20, [Landed])
     movie.save(tmp_path / "run.gif")
     assert (tmp_path / "run.gif").read_bytes() == gif
+
+
+def dots(picture, color):
+    """Return the top-left and the bottom-right of the pixels of one color."""
+    found = np.argwhere((pixels(picture) == color).all(axis=2))[:, ::-1]
+    return found.min(axis=0), found.max(axis=0)
+
+
+@pytest.mark.parametrize("side", [20, 3000])
+def test_a_flock_without_sprites_shows_all_of_its_torus(side):
+    world = World()
+    flock = world.spawn(Flock(radius=2, max_speed=1, wrap=(side, side)))
+    for place in (0.1 * side, 0.9 * side):
+        world.spawn(Position(place, place), Velocity(), Boid(flock))
+    first, last = dots(world._repr_png_(), (255, 255, 255))
+    assert last - first == pytest.approx([0.8 * 360] * 2, abs=5)
+
+
+@pytest.mark.parametrize("tiles", [lambda: None, lambda: TileMap(130, 130)])
+@pytest.mark.parametrize("show", [World._repr_png_, lambda world: display.animate(world, 0).gif])
+def test_a_world_without_a_player_shows_whole(tiles, show):
+    world = World(tiles())
+    for place, color in ((700, "red"), (2000, "blue")):
+        world.spawn(Position(place, place), AABB(30, 30), Sprite(color=color))
+    picture = show(world)
+    assert (dots(picture, (255, 0, 0))[1] < dots(picture, (0, 0, 255))[0]).all()

@@ -27,11 +27,16 @@ SENSOR, ROUTE = "#b388ff", "#00ffe1"
 HAZARD, ZONE, LINK = "#ff6b4a", "#4a90ff", "#c8c8c8"
 SPRING, BOUNCY, ICE, MUD = "#7dff3a", "#ff8ad8", "#c9f4ff", "#a9713c"
 CHORDS = 24  # of a drawn curve
+TAIL = 7  # screen pixels
 
 
 def draw_debug(surface: pygame.Surface, world: World, drawables: Drawables, view: View, alpha: float) -> None:
     if world.tiles is not None:
         _draw_materials(surface, view, world.tiles)
+    for drawable in drawables.roster.items:
+        if drawable.size is None and not drawable.has_sprite and drawable.entity not in drawables.texts:
+            drawable.locate(alpha)
+            _draw_point(surface, view, drawable)
     for entity, (attach,) in world.query(Attach):
         child, owner = drawables.roster.get(entity), drawables.roster.get(attach.parent)
         if child is not None and owner is not None:
@@ -54,6 +59,18 @@ def draw_debug(surface: pygame.Surface, world: World, drawables: Drawables, view
             start, end = _middle(view, drawable), _middle(view, support)
             _line(surface, MOUNT, start, end, 2)
             pygame.draw.circle(surface, MOUNT, start, 3)
+
+
+def _draw_point(surface: pygame.Surface, view: View, point: Drawable) -> None:
+    """Mark an entity that nothing else shows. A boid gets a tail."""
+    x, y = point.x * view.zoom - int(view.left), point.y * view.zoom - int(view.top)
+    if 0 <= x < surface.width and 0 <= y < surface.height:
+        pygame.draw.circle(surface, OTHER, (x, y), 2)
+        flight = point.flight
+        if flight is not None and 0 < (speed := math.hypot(flight.x, flight.y)) < math.inf:
+            pygame.draw.line(
+                surface, OTHER, (x, y), (x - flight.x / speed * TAIL, y - flight.y / speed * TAIL)
+            )
 
 
 def _draw_path(surface: pygame.Surface, view: View, path: PathFollow, follower: Drawable | None) -> None:
