@@ -8,11 +8,11 @@ from .pictures.notebooks import Movie, animate
 from .pictures.screenshots import save_animation, save_picture
 from .sound.audio import Audio
 from .sprites.emitter import Emitter
-from .window.loop import Window
 from .window.menu import Menu
 from .window.running import run
 from .window.scene import Scene
 from .window.video import has_display
+from .window.window import Window
 
 __all__ = [
     "Audio",

@@ -45,7 +45,7 @@ class RenderSystem(esper.Processor):
         self._world = world
         internals(world).entities.sync()
         self._drawables: Drawables = internals(world).space.part(Drawables)
-        self._tiles, self._layers = world.tiles, Layers(world)
+        self._layers = Layers(world)
         self._images = Images(world.scenery.folder)
         self._painter: SpritePainter | None = None
 
@@ -61,8 +61,8 @@ class RenderSystem(esper.Processor):
             raise TypeError(f"surface must be a pygame.Surface, got a {type(surface).__name__}")
         alpha = max(0.0, min(_checks.finite("alpha", alpha), 1.0))
         internals(self._world).entities.sync()
-        if self._world.tiles is not self._tiles:  # a restore has brought another map
-            self._tiles, self._layers = self._world.tiles, Layers(self._world)
+        if self._layers.is_outdated():
+            self._layers = Layers(self._world)
         self._layers.catch_up()
         view = self._view(surface, alpha)
         painter = self._painter_for(view)

@@ -55,12 +55,8 @@ def used_area(image: pygame.Surface) -> pygame.Rect:
 
     order = "RGBA" if sys.byteorder == "little" else "ARGB"  # only the alpha's place matters
     pixels: Any = image.get_buffer()
-    left, top, right, bottom = Image.frombuffer("RGBA", image.size, pixels, "raw", order, 0, 1).getbbox() or (
-        0,
-        0,
-        0,
-        0,
-    )
+    box = Image.frombuffer("RGBA", image.size, pixels, "raw", order, 0, 1).getbbox()
+    left, top, right, bottom = box or (0, 0, 0, 0)
     return pygame.Rect(left, top, right - left, bottom - top)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pygame
 import pytest
 
-from ecs_platforms import Controls, Pressed, Released, World
+from ecs_platforms import Controls, Pressed, Released, World, display
 from ecs_platforms.headless import Recording
 
 TICK = 1 / 60
@@ -95,6 +95,43 @@ def test_four_players_share_a_keyboard(window, keyboard):
         Controls(1),
     ]
     assert seat(window)() == [Controls(0, held=["attack"])]  # alone, D and Left cancel out
+
+
+def test_an_action_that_loses_its_keys_is_released(window, keyboard):
+    tick = seat(window)
+    keyboard("+x")
+    assert tick() == [Controls(held=["attack"])]
+    window.rebind(None)
+    [controls] = tick()
+    assert controls == Controls()
+    controls.held = ("attack",)
+    assert tick() == [Controls(held=["attack"])]
+
+
+def test_a_rewind_gives_the_keys_back_to_a_player_who_was_replaced(window, keyboard):
+    world = World()
+    first, second = world.spawn(Controls()), world.spawn(Controls())
+    camera = window.show(world, rewind=True).camera
+    window.frame(seconds=TICK)
+    world.despawn(first)
+    window.frame(seconds=TICK)
+    keyboard("+backspace")
+    window.frame(seconds=2 * TICK)
+    keyboard("-backspace", "+right")
+    window.frame(seconds=TICK)
+    assert (world.get(first, Controls).x, world.get(second, Controls).x, camera.target) == (1, 0, first)
+
+
+@pytest.mark.parametrize("keys", [None, [{}, {}]])
+def test_run_leaves_f11_to_the_program(keyboard, keys):
+    seen = []
+
+    def on_frame(frame):
+        seen.append(frame.pressed)
+        keyboard("f11", "space")
+
+    display.run(World(), size=(32, 32), keys=keys, on_frame=on_frame, ticks=1)
+    assert set().union(*seen) == {"jump"}
 
 
 def test_a_mouse_button_holds_an_action(window):

@@ -194,6 +194,54 @@ def test_a_long_menu_scrolls_to_its_selection(window, keyboard):
     assert chosen == [49]
 
 
+def test_the_wheel_moves_in_a_menu_and_stops_at_its_ends(window):
+    menu = window.show(Menu("Levels", {str(number): print for number in range(30)}))
+    for notches, selected in ((-20, 20), (-20, 29), (1, 28), (40, 0)):
+        pygame.event.post(pygame.Event(pygame.MOUSEWHEEL, x=0, y=notches))
+        window.frame(seconds=0)
+        assert menu.selected == selected
+
+
+def test_a_mouse_button_that_jumps_chooses_only_what_it_points_at(window):
+    chosen = []
+    window.rebind({"jump": "mouse left"})
+    window.show(Menu("Title", {name: lambda name=name: chosen.append(name) for name in "abc"}))
+    window.frame(seconds=0)
+    for place in ((3, 3), (160, 104)):
+        mouse(pygame.MOUSEBUTTONDOWN, place)
+        mouse(pygame.MOUSEBUTTONUP, place)
+    window.frame(seconds=0)
+    assert chosen == ["b"]
+
+
+def test_the_frame_in_which_the_window_closes_can_still_be_read(window, keyboard):
+    window.show(Menu("Title", {"Close": window.close}))
+    keyboard("return")
+    assert window.frame(seconds=0).mouse == (0, 0)
+
+
+def test_a_window_that_pygame_has_closed_says_so(window):
+    pygame.display.quit()
+    with pytest.raises(display.DisplayError, match="closed by pygame"):
+        window.frame()
+
+
+def test_a_closed_world_still_leaves_a_gif(window, tmp_path):
+    window.show(plain()).world.close()
+    window.play(screenshot=tmp_path / "a.gif")
+    assert pygame.image.load(tmp_path / "a.gif").size == (320, 180)
+
+
+def test_a_top_down_world_needs_no_map_to_be_seen_from_above(window):
+    world, above = World(), World(top_down=True)
+    hero = above.spawn(Position(0, 0), AABB(8, 8), Body(), Velocity(0, 100))
+    camera = window.show(world, camera=display.Camera(hero, look_ahead=0.5)).camera
+    sky = corner(window.frame(seconds=0))
+    world.restore(above.snapshot())
+    assert all(corner(window.frame(seconds=0.25)) != sky for _ in range(8))
+    assert camera.to_screen(0, world.get(hero, Position).y)[1] < 50
+
+
 def test_a_world_runs_behind_a_menu_without_its_keys(window, keyboard):
     world = window.show(Menu("Title", {"Close": window.close}, world=plain())).world
     keyboard("+right")

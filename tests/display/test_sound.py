@@ -7,7 +7,7 @@ import pygame
 import pytest
 
 from ecs_platforms import AABB, Controls, Event, Position, Pressed, World, display
-from ecs_platforms.display.window import loop
+from ecs_platforms.display.window import window as window_module
 from ecs_platforms.world._world import internals
 
 TICK = 1 / 60
@@ -26,7 +26,7 @@ def folder(tmp_path):
 @pytest.fixture
 def window(monkeypatch, folder):
     """One that counts as seen."""
-    monkeypatch.setattr(loop, "is_seen", lambda: True)
+    monkeypatch.setattr(window_module, "is_seen", lambda: True)
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")  # importing Gymnasium or PettingZoo changes it
     with display.Window(size=(200, 100), keys={"attack": "x"}) as window:
         window.audio.folder = folder

@@ -14,20 +14,14 @@ WIDTH, ROW, MARGIN = 330, 20, 10
 
 class Costs:
     def __init__(self, world: World) -> None:
-        self._world = world
-        self._shown = False
+        self._observers = internals(world).schedule.observers
         self._ticks = 0  # since the figures were last worked out
         self._totals: defaultdict[str, float] = defaultdict(float)  # seconds by system, in those ticks
         self._seconds: dict[str, float] = {}
+        self._observers.append(self._time)
 
-    def toggle(self) -> None:
-        self._shown = not self._shown
-        if self._shown:
-            internals(self._world).schedule.observers.append(self._time)
-        else:
-            internals(self._world).schedule.observers.remove(self._time)
-        self._ticks, self._seconds = 0, {}
-        self._totals.clear()
+    def close(self) -> None:
+        self._observers.remove(self._time)
 
     def _time(self, system: object, run: Callable[[], None]) -> None:
         start = time.perf_counter()
@@ -37,13 +31,7 @@ class Costs:
     def count_tick(self) -> None:
         self._ticks += 1
 
-    def hide(self) -> None:
-        if self._shown:
-            self.toggle()
-
     def draw(self, frame: Frame, drawing_seconds: float) -> None:
-        if not self._shown:
-            return
         if self._ticks >= (PERIOD if self._seconds else 1):
             self._seconds = {name: seconds / self._ticks for name, seconds in self._totals.items()}
             self._seconds |= {"whole tick": sum(self._seconds.values()), "drawing": drawing_seconds}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from .._pygame import pygame
 from .pads import PAD_INPUTS
@@ -46,7 +47,7 @@ class Bindings:
     """What a user gave as `keys`: one mapping, or one for each player."""
 
     def __init__(self, keys: Keys | Sequence[Keys] | None) -> None:
-        given = list(keys) if isinstance(keys, Sequence) and not isinstance(keys, str) else [keys or {}]
+        given = keys_by_player(keys)
         if len(given) > MAX_PLAYERS:
             raise ValueError(f"keys: there may be {MAX_PLAYERS} players at most, got {len(given)}")
         self._given = [_checked(one) for one in given] + [{}] * (MAX_PLAYERS - len(given))
@@ -62,15 +63,23 @@ class Bindings:
         left = {
             action: inputs for action, inputs in _parsed({**usual, **COMMANDS}).items() if action not in own
         }
-        for action, inputs in self._given[
-            0
-        ].items():  # the first player's pad buttons and commands hold for all
+        # The first player's pad buttons and commands hold for all.
+        for action, inputs in self._given[0].items():
             if action not in own:
                 own[action] = [one for one in inputs if _on_pad(one)]
                 left[action] = [
                     one for one in left.get(action, []) if not (_on_pad(one) or action in COMMANDS)
                 ]
         return _inverted(own), _inverted(left)
+
+
+def keys_by_player(keys: Keys | Sequence[Keys] | None) -> list[Keys]:
+    several = isinstance(keys, Sequence) and not isinstance(keys, str)
+    given: Any = keys if keys and several else [keys or {}]
+    for one in given:
+        if not isinstance(one, Mapping):
+            raise TypeError(f"keys must map actions to keys, such as {{'jump': 'z'}}, got {one!r}")
+    return list(given)
 
 
 def position_of(event: pygame.Event) -> Input:
@@ -87,9 +96,7 @@ def _on_pad(code: Input) -> bool:
     return isinstance(code, str) and code.startswith(("pad ", "button "))
 
 
-def _checked(keys: object) -> dict[str, list[Input]]:
-    if not isinstance(keys, Mapping):
-        raise TypeError(f"keys must map actions to keys, such as {{'jump': 'z'}}, got {keys!r}")
+def _checked(keys: Keys) -> dict[str, list[Input]]:
     for action in keys:
         if not isinstance(action, str):
             raise TypeError(f"keys: an action's name must be a string, got {action!r}")

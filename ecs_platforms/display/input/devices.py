@@ -1,7 +1,7 @@
 """Turning key and gamepad events, which come by the frame, into controls, which are read by the tick."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from typing import NamedTuple
 
 from ...components.controls import Controls, action_names
@@ -79,9 +79,9 @@ class Devices:
             elif source not in self._down or switch.pad is None:  # only a pad tells of one press twice
                 self._down[source] = switch
                 actions = [] if source in self._spent else self._hold(source, switch)
-                meanings = _look_up(self._bindings.menu, switch) or [
-                    IN_MENUS[one] for one in actions if one in IN_MENUS
-                ]
+                meanings = _look_up(self._bindings.menu, switch)
+                if event.type != pygame.MOUSEBUTTONDOWN:  # in a menu, a click means what it points at
+                    meanings += [IN_MENUS[one] for one in actions if one in IN_MENUS]
                 presses.append(Press(source, actions, meanings[0] if meanings else None))
         return presses
 
@@ -97,16 +97,20 @@ class Devices:
             for button in player.buttons.values():
                 button.tapped = False
 
-    def fill(self, index: int, controls: Controls) -> None:
-        """Write one player's controls for the coming tick."""
+    def fill(self, index: int, controls: Controls, bound_before: Set[str]) -> Set[str]:
+        """Write one player's controls for the coming tick, and return the user's actions that have keys.
+
+        Those that had keys the last time are released, or they would be held for ever.
+        """
         player = self._players[index]
         down = {action: player.buttons[action].sample() for action in (*MOVES, *player.actions)}
         controls.x = float(down["right"] - down["left"]) or self._tilt(index, 0)
         controls.y = float(down["down"] - down["up"]) or self._tilt(index, 1)
         controls.jump = down["jump"]
-        if player.actions:  # those that no key is bound to are the program's to hold
-            others = set(action_names("Controls.held", controls.held)) - player.actions
+        if player.actions or bound_before:  # those that no key is bound to are the program's to hold
+            others = set(action_names("Controls.held", controls.held)) - player.actions - bound_before
             controls.held = action_names("keys", others | {one for one in player.actions if down[one]})
+        return player.actions
 
     def rewinding(self) -> bool:
         return sum(player.buttons["rewind"].sample() for player in self._players) > 0

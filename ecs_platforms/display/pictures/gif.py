@@ -32,6 +32,9 @@ class Film:
         self._frames: deque[tuple[int, bytes]] = deque()  # each one's first slot, and its pixels
         self._end = 0  # the slot after the last that is filled
 
+    def __len__(self) -> int:
+        return len(self._frames)
+
     def wants(self, tick: int) -> bool:
         return self._slot(tick) >= self._end
 

@@ -101,7 +101,7 @@ class Audio:
         self._play(self._find(file), _share("volume", volume), self._loudness(at))
 
     def music(self, file: File | None, *, fade: float = 0.0, loop: bool = True, volume: float = 1.0) -> None:
-        """Change the music, over `fade` seconds. `None` ends it, and the piece that is playing plays on."""
+        """Change the music, over `fade` seconds. `None` ends it, and the same piece is not restarted."""
         piece = None if file is None else Piece(self._find(file), bool(loop), _share("volume", volume))
         self._music.change(piece, _checks.not_negative("fade", fade))
         self._pass_time(0.0)

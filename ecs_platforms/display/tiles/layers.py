@@ -20,14 +20,18 @@ class Layers:
     """One world's layers. They are made anew for another zoom, other scenery or other heights."""
 
     def __init__(self, world: World) -> None:
-        self._world = world
+        self._world, self._tiles, self._was_top_down = world, world.tiles, world.top_down
         self._edits = None if world.tiles is None else Edits(world.tiles._grid)
         self._heights = None if world.tiles is None else Heights(world.tiles._grid)
         # Settled now, so that a spell of weightlessness does not repaint a platformer.
-        self.top_down = world.tiles is not None and world.gravity == 0
+        self.top_down = world.top_down or (world.tiles is not None and world.gravity == 0)
         self._layers: list[ChunkedLayer] = []
         self._changes: Changes | None = None
         self._made_of: tuple[Images, float, list[Layer]] | None = None
+
+    def is_outdated(self) -> bool:
+        """Whether a restore has brought another map, or another point of view."""
+        return self._world.tiles is not self._tiles or self._world.top_down != self._was_top_down
 
     def catch_up(self) -> None:
         """Take in changes to the tile map."""

@@ -1,7 +1,7 @@
 """The surface that a frame is drawn on: the window's own, or one of a fixed resolution that is enlarged."""
 
 from .._pygame import pygame
-from .video import screen
+from .video import screen, set_fullscreen
 
 MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 
@@ -9,6 +9,13 @@ MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP
 class Canvas:
     def __init__(self, resolution: tuple[int, int] | None) -> None:
         self._fixed = None if resolution is None else pygame.Surface(resolution, 0, screen())
+        self.is_fixed = resolution is not None
+        self.fullscreen = False
+
+    def set_fullscreen(self, wanted: bool) -> None:
+        if wanted != self.fullscreen:
+            set_fullscreen(wanted)
+            self.fullscreen = wanted
 
     @property
     def surface(self) -> pygame.Surface:

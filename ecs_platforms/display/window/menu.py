@@ -77,6 +77,12 @@ class Menu(Scene):
         self._items[self._selected][1]()
 
     def _follow_mouse(self, event: pygame.Event, audio: Audio) -> None:
+        if (
+            event.type == pygame.MOUSEWHEEL
+        ):  # the only way for a mouse to reach what has scrolled out of sight
+            self._select(max(0, min(self._selected - event.y, len(self._items) - 1)), audio)
+        if event.type not in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
+            return
         index = next((index for index, row in self._rows.items() if row.collidepoint(event.pos)), None)
         if index is not None and event.type == pygame.MOUSEMOTION:
             self._select(index, audio)

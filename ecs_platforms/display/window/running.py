@@ -1,16 +1,16 @@
 """Playing a world in a window."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from ...world import World
 from .._arguments import DEFAULT_SIZE, check_ending, check_world
 from .._camera import Camera
 from .._frame import Frame
-from ..input.bindings import Keys
-from .loop import UNATTENDED, Window
+from ..input.bindings import Keys, keys_by_player
 from .scene import Scene
+from .window import UNATTENDED, Window
 
 
 def run(
@@ -48,8 +48,8 @@ def run(
         rewind=rewind,
     )
     check_ending(ticks, screenshot)
-    if keys is None or isinstance(keys, Mapping):  # a program may have its own use for F11
-        keys = {"fullscreen": [], **(keys or {})}
+    first, *others = keys_by_player(keys)
+    keys = [{"fullscreen": [], **first}, *others]  # a program may have its own use for F11
     with Window(size=size, title=title, keys=keys) as window:
         window.show(scene)
         window.play(ticks=ticks, screenshot=screenshot)

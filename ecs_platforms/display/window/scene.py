@@ -1,6 +1,6 @@
 """One thing that a window can show: a world, with its players and its camera."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from typing import TypedDict
 
 from ...components.controls import Controls
@@ -60,7 +60,8 @@ class Scene:
             raise TypeError(f"menu must be a Menu or a Scene, got {menu!r}")
         self._world = world
         self._wanted = _wanted_players(world, player, players)
-        self._players = [] if world is None else [choose_player(world, one) for one in self._wanted]
+        self._players = self._chosen_players()
+        self._bound: list[Set[str]] = [frozenset()] * len(self._players)  # the actions that had keys
         self._own_camera = Camera()
         self._camera = camera or self._own_camera
         self._renderer = None if world is None else renderer_of(world)
@@ -86,9 +87,16 @@ class Scene:
     def _closed(self) -> bool:
         return self._world is not None and internals(self._world).entities.closed
 
+    def _chosen_players(self) -> list[int | None]:
+        return [] if self._world is None else [choose_player(self._world, one) for one in self._wanted]
+
     def _go_back(self) -> bool:
         self._moving = False
-        return self._past is not None and self._past.go_back()
+        if self._past is None or not self._past.go_back():
+            return False
+        self._players = self._chosen_players()  # one who was despawned and replaced may be back
+        self._aim()
+        return True
 
     def _tick(self, devices: Devices) -> None:
         world = self._world
@@ -101,7 +109,8 @@ class Scene:
                 player = self._players[index] = choose_player(world, self._wanted[index])
             present = player is not None and world.has(player, Controls)
             # An absent player's presses are used up too, or they would wait for the next.
-            devices.fill(index, world.get(player, Controls) if player and present else Controls())
+            controls = world.get(player, Controls) if player and present else Controls()
+            self._bound[index] = devices.fill(index, controls, self._bound[index])
         self._aim()
         before = world.tick
         (self._step or world.step)()

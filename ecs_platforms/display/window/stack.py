@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from .._pygame import pygame
 from .menu import Menu
+from .recent import Recent
 from .scene import Scene
 
 EMPTY = "#2b2d42"
@@ -27,15 +28,15 @@ class Fade:
 
 
 class Stack:
-    def __init__(self) -> None:
+    def __init__(self, usual_zoom: float | None) -> None:
+        self._usual_zoom, self._recent = usual_zoom, Recent()
         self.scenes: list[Scene] = []
         self.fade: Fade | None = None
         self.changed = False  # since the latest `settle`
         self._fade_wanted = 0.0
         self._stills: dict[Scene, pygame.Surface] = {}  # of those that lie beneath another
-        self._drawn: tuple[Scene | None, tuple[int, int], bool] | None = (
-            None  # what, how large, and if undimmed
-        )
+        # What the canvas holds, how large, and whether undimmed.
+        self._drawn: tuple[Scene | None, tuple[int, int], bool] | None = None
 
     @property
     def top(self) -> Scene | None:
@@ -45,7 +46,17 @@ class Stack:
     def leaving(self) -> bool:
         return self.fade is not None and self.fade.leaving
 
-    def change(self, scenes: list[Scene], fade: float) -> None:
+    def take_in(self, scene: Scene) -> None:
+        if scene.world is not None and scene._renderer is not None:
+            self._recent.keep(scene.world, scene._renderer)
+        if scene.camera.zoom is None:
+            scene.camera.zoom = self._usual_zoom
+
+    def change(self, scenes: list[Scene], fade: float = 0.0) -> None:
+        top = scenes[-1]
+        if isinstance(top, Menu) and top not in self.scenes:
+            top._selected, top._rows = 0, {}
+        self.take_in(top)
         self._fade_wanted = max(fade, self._fade_wanted)
         self.scenes, self.changed = scenes, True
 
@@ -91,3 +102,4 @@ class Stack:
 
     def clear(self) -> None:
         self.scenes, self._stills, self._drawn, self.fade = [], {}, None, None
+        self._recent.clear()

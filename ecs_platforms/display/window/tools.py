@@ -24,10 +24,8 @@ class Tools:
 
     def watch(self, world: World | None) -> None:
         if self._costs is not None:
-            self._costs.hide()
+            self._costs.close()
         self._world, self._costs = world, Costs(world) if world is not None and self._timing else None
-        if self._costs is not None:
-            self._costs.toggle()
 
     def obey(self, action: str) -> None:
         match action:
