@@ -41,9 +41,8 @@ def cells_of(column: int, row: int, width: int, height: int) -> list[tuple[int, 
 def beyond(cell: tuple[int, int]) -> tuple[int, int]:
     """Return the cell at the edge of the map that is straight out from an exit's."""
     x, y = cell
-    return {STREET: 0, WALLS_DOWN[-1]: COLUMNS - 1}.get(x, x), {STREET: 0, WALLS_ACROSS[-1]: ROWS - 1}.get(
-        y, y
-    )
+    columns, rows = {STREET: 0, WALLS_DOWN[-1]: COLUMNS - 1}, {STREET: 0, WALLS_ACROSS[-1]: ROWS - 1}
+    return columns.get(x, x), rows.get(y, y)
 
 
 OUTSIDE = [beyond(cell) for door in EXITS for cell in cells_of(*door)]
@@ -65,18 +64,27 @@ def set_door(world: World, door: int, is_open: bool) -> None:
         world.tiles[cell] = Tile.EMPTY if is_open else Tile.SOLID
     world.get(door, Door).is_open = is_open
     world.get(door, Sprite).color = "#2f9e5b" if is_open else "#ff4d5e"
+    caught = [] if is_open else world.overlapping(place.x, place.y, size.width, size.height, having=Walk)
+    if caught:  # they would be walled in until it opens
+        nearest = sorted(free_places(world), key=lambda free: math.dist(free, (place.x, place.y)))
+        for person, (x, y) in zip(caught, nearest, strict=False):
+            world.teleport(person, x, y)
+
+
+def free_places(world: World) -> list[tuple[int, int]]:
+    """Return a person's top-left in each of the building's cells that is empty."""
+    assert world.tiles is not None
+    rooms = cells_of(STREET + 1, STREET + 1, COLUMNS - 2 * STREET - 2, ROWS - 2 * STREET - 2)
+    places = [at for _, (_, at) in world.query(Walk, Position)]
+    taken = {((at.x + x) // TILE, (at.y + y) // TILE) for at in places for x in (0, 5) for y in (0, 5)}
+    return [
+        (x * TILE + 1, y * TILE + 1) for x, y in rooms if (x, y) not in taken and not world.tiles[x, y].solid
+    ]
 
 
 def fill(world: World, people: int = PEOPLE) -> None:
     """Bring the building up to that many people."""
-    assert world.tiles is not None
-    rooms = cells_of(STREET + 1, STREET + 1, COLUMNS - 2 * STREET - 2, ROWS - 2 * STREET - 2)
-    present = world.query(Walk, Position)
-    taken = {
-        world.tiles.cell_at(at.x + x, at.y + y) for _, (_, at) in present for x in (0, 5) for y in (0, 5)
-    }
-    free = [cell for cell in rooms if cell not in taken and not world.tiles[cell].solid]
-    for x, y in world.random.sample(free, max(people - len(present), 0)):
+    for x, y in world.random.sample(free_places(world), max(people - len(world.query(Walk)), 0)):
         speed, color = world.random.choice(PACES)
         walk = Walk(OUTSIDE, speed, avoid=True, when_blocked=Blocked.WAIT, patience=math.inf)
-        world.spawn(Position(x * TILE + 1, y * TILE + 1), AABB(6, 6), Body(), walk, Sprite(color=color))
+        world.spawn(Position(x, y), AABB(6, 6), Body(), walk, Sprite(color=color))

@@ -21,7 +21,7 @@ def build(people: int = PEOPLE) -> World:
     world.scenery.background = (22, 24, 38, 255)
     for column, row, width, height in EXITS + INNER_DOORS:
         place, size = Position(column * TILE, row * TILE), AABB(width * TILE, height * TILE)
-        set_door(world, world.spawn(place, size, Door(), Sprite(z=-1)), True)
+        set_door(world, world.spawn(place, size, Door(), Sprite(y_sort=False)), True)
     fill(world, people)
     world.on(WalkFinished, lambda event: world.despawn(event.entity))
     return world

@@ -1,4 +1,6 @@
-from ecs_platforms import Walk
+import pygame
+
+from ecs_platforms import Position, Walk, display
 from ecs_platforms.demos import evacuation
 from ecs_platforms.demos._evacuation_building import EXITS, TILE, fill
 from ecs_platforms.demos._evacuation_tools import Tools
@@ -19,3 +21,14 @@ def test_nobody_leaves_while_the_exits_are_shut_and_all_do_once_one_opens():
     assert world.query(Walk) == []
     fill(world, 10)
     assert len(world.query(Walk)) == 10
+
+
+def test_a_shut_door_shows_red_and_walls_nobody_in():
+    world = evacuation.build(1)
+    person, (x, y) = world.single(Walk), (EXITS[0][0] * TILE, EXITS[0][1] * TILE)
+    world.teleport(person, x + 1, y + 9)
+    Tools(world).toggle_door_at(x, y)
+    surface = pygame.Surface((64, 400))
+    display.RenderSystem(world).draw(surface)
+    assert surface.get_at((x + 4, y + 12)) == pygame.Color("#ff4d5e")
+    assert world.get(person, Position).x >= x + TILE
