@@ -5,6 +5,7 @@ from typing import Any, Final, final
 
 from ..components._grid import Grid
 from ..components._notices import INTERPRETED, holders
+from ..components.events import Event
 from ..components.motion import Position, Vector, Velocity
 from .collision.intake import Intake
 from .collision.space import Space
@@ -189,6 +190,21 @@ class Simulation:
             turn = self._before_tick.after(turn)
         self.take_in(True)
         self.space.agenda.horizon += 1
+
+    def run_tick(self, entities: Any) -> list[Event]:
+        """Run a whole tick that has no users' systems in it, and return its events, to be read at once."""
+        space = self.space
+        self.begin_tick()
+        try:
+            self.whole_tick.run()
+        finally:
+            space.now += 1
+            if len(space.spent) > 0:
+                entities.remove_spent()
+        events = space.events
+        if len(events) > 0:
+            space.events = []
+        return events
 
     def is_late(self) -> bool:
         """Whether the users' systems that ran last have left the world unlawful."""

@@ -8,7 +8,7 @@ import esper
 
 from ._tables import Dead, Ids, ListenersByName, MembersByClass, Processors
 
-_LOCK = threading.RLock()  # esper's current world is global, so threads take turns
+LOCK = threading.RLock()  # esper's current world is global, so threads take turns
 _NUMBERS = itertools.count(1)
 
 
@@ -36,7 +36,7 @@ class Context:
         )
 
     def enter(self) -> None:
-        _LOCK.acquire()
+        LOCK.acquire()
         if self._parked is not None:
             esper._context_map[self._name] = self._parked
             self._parked = None
@@ -47,7 +47,7 @@ class Context:
         esper.switch_world(self._callers.pop())
         if not self._callers:
             self._parked = esper._context_map.pop(self._name)
-        _LOCK.release()
+        LOCK.release()
 
     # These write esper's tables as its own calls would, but need not have the world current.
 

@@ -10,8 +10,9 @@ import esper
 
 from .._engine.simulation import Simulation
 from ..components.events import Event
+from ..components.flocks import Flock
 from ..systems import TICK
-from ._context import Context
+from ._context import LOCK, Context
 from ._entities import Entities
 from ._events import Dispatcher
 
@@ -109,6 +110,8 @@ class Schedule:
         entities = self._entities
         if entities.closed:
             entities.check_open()
+        if self._runs_no_users_code():
+            return self._step_alone(ticks)
         self._context.enter()
         nested, self._stepping = self._stepping, True
         try:
@@ -127,6 +130,23 @@ class Schedule:
         finally:
             self._stepping = nested
             self._context.leave()
+        return events
+
+    def _runs_no_users_code(self) -> bool:
+        context = self._context
+        watched = self._events.handlers or self.observers or self.after_tick or self.referee
+        busy = self._stepping or context.dead or context.touched
+        # A flock may have rules of the user's own.
+        return not (watched or busy or Flock in context.members) and context.processors == self._built_in
+
+    def _step_alone(self, ticks: int) -> list[Event]:
+        """Nothing here needs esper to switch worlds, which would be a third of a small tick."""
+        events: list[Event] = []
+        with LOCK:
+            self._entities.sync()
+            while ticks > 0:
+                ticks -= 1
+                events += self._simulation.run_tick(self._entities)
         return events
 
     def _run_systems(self) -> None:

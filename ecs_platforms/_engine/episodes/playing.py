@@ -46,7 +46,9 @@ class Playthrough:
             self._entities.sync()
         self._act(action)
         for _ in range(self.ticks):
-            events: list[Event] = self._tick() if direct else self._schedule.step(1)
+            events: list[Event] = (
+                self.simulation.run_tick(self._entities) if direct else self._schedule.step(1)
+            )
             if len(events) > 0:
                 self._judge(events)
                 if self.died or self.finished:
@@ -89,21 +91,6 @@ class Playthrough:
         for _ in range(i64(3)):
             noise = (noise ^ noise >> 15) * 0x2C1B3C6D & NOISE_MASK
         return float(noise) / 2147483648.0
-
-    def _tick(self) -> list[Event]:
-        simulation = self.simulation
-        space = simulation.space
-        simulation.begin_tick()
-        try:
-            simulation.whole_tick.run()
-        finally:
-            space.now += 1
-            if len(space.spent) > 0:
-                self._entities.remove_spent()
-        events = space.events
-        if len(events) > 0:
-            space.events = []
-        return events
 
     def _judge(self, events: list[Event]) -> None:
         for event in events:

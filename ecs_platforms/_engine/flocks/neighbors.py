@@ -72,9 +72,11 @@ def _add(table: Table, slot: Slot, start: i64, end: i64, wraps: bool, mutual: bo
     """Add a run of slots to one slot's sums and, if `mutual`, that slot to each of theirs."""
     slots, reach, closeness = table.slots, table.reach, table.closeness
     narrow = table.view > -1.0
+    x, y, heading_x, heading_y = slot.x, slot.y, slot.heading_x, slot.heading_y
+    offset_x = offset_y = along_x = along_y = count = 0.0  # as locals, they stay in registers
     for index in range(start, end):
         other = slots[index]
-        dx, dy = other.x - slot.x, other.y - slot.y
+        dx, dy = other.x - x, other.y - y
         if wraps:
             dx, dy = shortest(dx, table.wrap_x) + GRAIN - GRAIN, shortest(dy, table.wrap_y) + GRAIN - GRAIN
         square = dx * dx + dy * dy
@@ -82,16 +84,16 @@ def _add(table: Table, slot: Slot, start: i64, end: i64, wraps: bool, mutual: bo
             continue
         # 1 or 0 without a branch: a third of them are near, unpredictably.
         near = 0.5 - math.copysign(0.5, square - reach)
-        slot.offset_x += dx * near
-        slot.offset_y += dy * near
-        slot.along_x += other.heading_x * near
-        slot.along_y += other.heading_y * near
-        slot.count += near
+        offset_x += dx * near
+        offset_y += dy * near
+        along_x += other.heading_x * near
+        along_y += other.heading_y * near
+        count += near
         if mutual:
             other.offset_x -= dx * near
             other.offset_y -= dy * near
-            other.along_x += slot.heading_x * near
-            other.along_y += slot.heading_y * near
+            other.along_x += heading_x * near
+            other.along_y += heading_y * near
             other.count += near
         ratio = square * closeness
         if ratio < 1.0:
@@ -102,6 +104,11 @@ def _add(table: Table, slot: Slot, start: i64, end: i64, wraps: bool, mutual: bo
             if mutual:
                 other.push_x += push_x
                 other.push_y += push_y
+    slot.offset_x += offset_x
+    slot.offset_y += offset_y
+    slot.along_x += along_x
+    slot.along_y += along_y
+    slot.count += count
 
 
 def _in_view(table: Table, slot: Slot, dx: float, dy: float) -> bool:

@@ -73,10 +73,38 @@ def parts_of(components: tuple[Any, ...], kinds: tuple[type, ...]) -> dict[type,
     return {type(part): duplicate(part) for part in components if type(part) in kinds}
 
 
-def stage(like: Space, gravity: float, origin: tuple[Any, ...], moving: bool) -> Simulation:
-    """Make an engine of the platforms with all that moves them or, if not `moving`, of everything else."""
-    simulation = Simulation({}, like.order, like.grid, gravity, like.tick_rate)
-    simulation.set_top_down(like.top_down)
+def empty_engine(like: Space, gravity: float, used: Simulation | None) -> Simulation:
+    """Make an engine, or empty a used one: each is thousands of objects, whose collection stalls a tick."""
+    if used is None or not _suits(used, like, gravity):
+        simulation = Simulation({}, like.order, like.grid, gravity, like.tick_rate)
+        simulation.set_top_down(like.top_down)
+        return simulation
+    space = used.space
+    for entity in sorted(space.entities, reverse=True):
+        del space.entities[entity]
+        used.unbind(entity)
+    for part in space.stages:
+        part.restored()
+    used.begin_tick()  # which drains every list of work
+    for part in space.stages:
+        part.before_tick()
+    space.now, space.events, space.spent = 1, [], []
+    return used
+
+
+def _suits(used: Simulation, like: Space, gravity: float) -> bool:
+    space = used.space
+    same_map = space.grid is like.grid and used.intake.grid_version == like.grid.version
+    return (
+        same_map
+        and space.gravity == gravity
+        and space.tick_rate == like.tick_rate
+        and space.top_down == like.top_down
+    )
+
+
+def stage(simulation: Simulation, origin: tuple[Any, ...], moving: bool) -> Simulation:
+    """Fill an engine with the platforms and all that moves them or, if not `moving`, with everything else."""
     space = simulation.space
     kinds = (*BOX, *MOVERS, Hazard) if moving else HERO
     staged = []

@@ -46,6 +46,7 @@ class RouteFollowers(Stage):
     def __init__(self, space: Space) -> None:
         self.space = space
         self.followers: Roster[RouteFollower] = Roster()
+        self._trials: Final[list[PlanningSimulation]] = []  # in use or not
 
     def bind(self, entity: int, components: dict[type, Any]) -> None:
         box, known = self.space.bodies.get(entity), self.followers.get(entity)
@@ -153,7 +154,9 @@ class RouteFollowers(Stage):
         walk, search = follower.walk, follower.search
         if search is None or follower.origin is not walk._origin:
             gravity, origin = walk._origin
-            trial = PlanningSimulation(self.space, gravity, origin, int(follower.entity))
+            follower.search = None
+            trial = PlanningSimulation(self.space, gravity, origin, int(follower.entity), self._take_used())
+            self._trials.append(trial)
             moves = [move for move, _, _ in walk._moves[: walk._lead]]
             lead_in = _try_out(trial, moves + [0] * (walk._lead - len(moves)))
             walk._moves = lead_in + walk._moves[walk._lead :]
@@ -173,6 +176,13 @@ class RouteFollowers(Stage):
                 follower,
                 walk._lead < LAST_LEAD and (len(walk._moves) > walk._lead or not follower.box.grounded),
             )
+
+    def _take_used(self) -> PlanningSimulation | None:
+        busy = {one.search.trial for one in self.followers.items if one.search is not None}
+        for index, trial in enumerate(self._trials):
+            if trial not in busy:
+                return self._trials.pop(index)
+        return None
 
     def _goal(self, cell: Any) -> Goal:
         """The middle of a cell; where that has a floor, to stand on it."""

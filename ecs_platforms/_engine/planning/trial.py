@@ -33,10 +33,11 @@ from ..collision.trails import crossed_hazard
 from ..core.numbers import mix, nearest
 from ..platforms.carrying import Carrying
 from ..platforms.crushing import Crushing
+from ..simulation import Simulation
 from ..state.freezing import is_same
 from ..zones.forces import Forces, Zones
 from .guide import Goal
-from .origins import stage
+from .origins import empty_engine, stage
 from .tracks import Timeline, Track, TrackPlayer
 
 STAGES: Final[list[type]] = [
@@ -89,9 +90,19 @@ class Moment:
 
 @final
 class PlanningSimulation:
-    def __init__(self, like: Space, gravity: float, origin: tuple[Any, ...], hero: int) -> None:
+    def __init__(
+        self,
+        like: Space,
+        gravity: float,
+        origin: tuple[Any, ...],
+        hero: int,
+        used: "PlanningSimulation | None" = None,
+    ) -> None:
+        """It takes over the engines of a `used` one."""
         grid, tick_rate = like.grid, like.tick_rate
-        self.simulation = stage(like, gravity, origin, False)
+        engine = empty_engine(like, gravity, None if used is None else used.simulation)
+        machinery = empty_engine(like, gravity, None if used is None else used.timeline.machinery)
+        self.simulation: Simulation = stage(engine, origin, False)
         self.space = self.simulation.space
         self.crushing: Final[Crushing] = self.space.part(Crushing)
         self.player: Final = TrackPlayer(self.space)
@@ -107,7 +118,7 @@ class PlanningSimulation:
         self.tile: i64 = min(grid.tile_width, grid.tile_height) if grid.columns > 0 else max(box.height, 8)
         pace = max(self.character.run_speed / tick_rate, 1e-3)
         self.beat: i64 = max(min(nearest(float(self.tile) / 2.0 / pace), nearest(tick_rate / 10.0)), 1)
-        self.timeline = Timeline(stage(like, gravity, origin, True), self.simulation, 3 * self.beat)
+        self.timeline: Timeline = Timeline(stage(machinery, origin, True), self.simulation, 3 * self.beat)
         self.time: i64 = 0
         self.steps: i64 = 0  # the measure of work
         self.floor: i64 = max(grid.top + grid.height, box.y + box.height)  # nothing is below this
