@@ -18,20 +18,26 @@ GCC_AND_CLANG_FLAGS = [
     "-fvisibility=hidden",  # lets calls between the engine's functions be inlined
     "-Wno-misleading-indentation",  # GCC's check for it takes minutes on a file this long
 ]
-PARALLEL_FLAG = "-flto=auto"
+GCC_FLAGS = [
+    "-flto=auto",  # uses every core on the engine, which is one C file so that calls across it are inlined
+    "--param=max-inline-insns-auto=80",  # mypyc's error paths make even the shortest function look long
+]
 
 
-def spare_acyclic_classes(source: Path) -> None:
+def spare_acyclic_classes(code: str) -> str:
     """Keep objects that the garbage collector does not track out of CPython's trashcan.
 
     Deep inside nested frees, the trashcan queues an object by its collector's header. mypyc uses it for
     `acyclic` classes too, which have none, and so overwrites the memory in front of them.
     """
-    code = source.read_text(encoding="utf-8")
     only_if_tracked = r"CPy_TRASHCAN_BEGIN(self, (PyType_IS_GC(Py_TYPE(self)) ? (destructor)\1 : NULL))"
-    mended = re.sub(r"CPy_TRASHCAN_BEGIN\(self, (\w+)\)", only_if_tracked, code)
-    if mended != code:
-        source.write_text(mended, encoding="utf-8")
+    return re.sub(r"CPy_TRASHCAN_BEGIN\(self, (\w+)\)", only_if_tracked, code)
+
+
+def leave_imports_unoptimized(code: str) -> str:
+    """A quarter of the C runs once, as the modules are imported, and is not worth GCC's time."""
+    plain = '#if defined(__GNUC__) && !defined(__clang__)\n__attribute__((optimize("O0")))\n#endif\n'
+    return re.sub(r"^(?=char CPyDef_\w+__top_level__\(void\) \{)", plain, code, flags=re.MULTILINE)
 
 
 def extensions() -> list[Extension]:
@@ -52,8 +58,9 @@ def extensions() -> list[Extension]:
         [*options, *sources], group_name="ecs_platforms._native", opt_level="2", debug_level="0"
     )
     for module in modules:
-        for source in module.sources:
-            spare_acyclic_classes(Path(source))
+        for source in map(Path, module.sources):
+            code = leave_imports_unoptimized(spare_acyclic_classes(source.read_text(encoding="utf-8")))
+            source.write_text(code, encoding="utf-8")
         if sys.platform != "win32":
             module.extra_compile_args = [*module.extra_compile_args, *GCC_AND_CLANG_FLAGS]
     return modules
@@ -77,23 +84,22 @@ class AllOrNothing(build_ext):
 
     def build_extensions(self) -> None:
         main, *stubs = self.extensions
-        # The engine is one C file, so that calls across it are inlined. This has GCC use every core for it.
-        if self._accepts(PARALLEL_FLAG):
-            main.extra_compile_args = [*main.extra_compile_args, PARALLEL_FLAG]
+        if self._accepts(GCC_FLAGS):
+            main.extra_compile_args = [*main.extra_compile_args, *GCC_FLAGS]
             main.extra_link_args = [*main.extra_compile_args]
         self.build_extension(main)
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             list(pool.map(self.build_extension, stubs))
 
-    def _accepts(self, flag: str) -> bool:
+    def _accepts(self, flags: list[str]) -> bool:
         with tempfile.TemporaryDirectory() as folder:
             source = Path(folder, "probe.c")
             source.write_text(
                 "#if !defined(__GNUC__) || defined(__clang__)\n#error not GCC\n#endif\nint probe;\n"
             )
             try:
-                objects = self.compiler.compile([str(source)], folder, extra_postargs=[flag])
-                self.compiler.link_shared_object(objects, "probe.so", folder, extra_postargs=[flag])
+                objects = self.compiler.compile([str(source)], folder, extra_postargs=flags)
+                self.compiler.link_shared_object(objects, "probe.so", folder, extra_postargs=flags)
             except CCompilerError:
                 return False
         return True
