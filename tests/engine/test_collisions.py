@@ -24,6 +24,7 @@ from ecs_platforms import (
     Tile,
     TileMap,
     Velocity,
+    Walk,
     World,
 )
 from ecs_platforms.systems import PhysicsSystem
@@ -286,3 +287,11 @@ def test_a_speed_does_not_depend_on_whose_contacts_are_worked_out_first():
     for body in (Body(step_height=9, report=True, bounce=1), Body(**inverted)):
         world.spawn(Position(16, 38), AABB(1, 11), Velocity(0, 1e5), body, Character(wall_jump=True))
     assert [event.other for event in only(Collided, check_laws(world, 10)) if event.tick == 10] == [1]
+
+
+@pytest.mark.parametrize("avoid", [False, True])
+def test_a_walker_meets_things_at_its_walking_speed(avoid):
+    world = World(TileMap.from_text("....#"), top_down=True)
+    walker = world.spawn(Position(0, 0), AABB(16, 16), Body(report=True), Walk((3, 0), 45, avoid=avoid))
+    assert [(hit.cell, hit.speed) for hit in only(Collided, check_laws(world, 90))] == [((4, 0), 45)]
+    assert world.get(walker, Velocity) == Velocity(0, 0)

@@ -10,7 +10,7 @@ from mypy_extensions import i64
 from ...components.characters import Character
 from ..collision.box import FAR
 from ..collision.space import Space
-from ..core.numbers import magnitude
+from ..core.numbers import magnitude, nearest
 from .lines import cuts
 from .survey import Breach, Extent, Index, Sighting, Survey, has_floors, solids, take_survey
 from .top_down import judge_from_above
@@ -24,8 +24,8 @@ class Moves:
         self.after: Final = take_survey(space)
         self.bodies_move: Final = bodies_move
         self.index: Final = Index()
-        for entity, thing in before.items():
-            self.index.add(thing, self.reach(entity))
+        for thing in before.values():
+            self.index.add(thing, self._range(thing))
 
     def of(self, entity: int) -> tuple[int, int]:
         start, end = self.before[entity].rect, self.after[entity].rect
@@ -34,6 +34,14 @@ class Moves:
     def reach(self, entity: int) -> Extent:
         end = self.after[entity]
         return self.before[entity].rect.joined(end.rect).joined(end.aim or end.rect).grown(1)
+
+    def _range(self, thing: Sighting) -> Extent:
+        """One that can be shoved may have gone out and come back, with its own move as either half."""
+        reach = self.reach(thing.id)
+        if not (self.bodies_move and thing.pushable):
+            return reach
+        dx, dy = nearest(thing.vx), nearest(thing.vy)
+        return reach.joined(thing.rect.moved(dx, dy)).joined(self.after[thing.id].rect.moved(-dx, -dy))
 
     def neighbors(self, entity: int) -> list[int]:
         return [other for other in self.index.within(self.reach(entity)) if other != entity]
@@ -141,8 +149,8 @@ def _has_way(moves: Moves, rider: int, base: int, stack: set[int]) -> bool:
         if moves.before[base].grounded:
             area = area.grown(min(moves.before[base].step * magnitude(move[0]), FAR))
     for other in moves.index.within(area):
-        one = moves.before[other]
-        escort = not one.is_body and moves.of(other) == move and one.halts == moves.before[base].halts
+        one = moves.after[other]
+        escort = not one.is_body and moves.of(other) == move and one.timing == moves.after[base].timing
         if other != base and other not in stack and not escort:
             return False
     return moves.is_free(rider) and not has_floors(moves.space, area)

@@ -4,6 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from ..collision.axes import leads_with_y
 from ..collision.box import HALTED, Box
 from ..collision.free_rectangle import NOTHING, contents
 from ..collision.space import Space
@@ -11,6 +12,7 @@ from ..collision.spatial_hash import Proxy, SpatialHash
 from ..collision.terrain import solid_parts
 from ..core.numbers import nearest
 from ..core.roster import Record, sort_by_id
+from ..platforms.aiming import halts
 
 
 @final
@@ -59,9 +61,11 @@ class Sighting(Record):
         self.rect = Extent(box.x, box.y, box.x + box.width, box.y + box.height)
         self.is_body: Final = box.is_body
         self.one_way: Final = box.one_way
-        self.halts: Final = bool(box.kinematic.halt) and not box.one_way  # so it moves after the others
+        # Platforms that make the same move go in step only if these agree too.
+        self.timing: Final = (halts(box), leads_with_y(box))
         # One that was halted has set out for here, and may have come back to its path by another way.
         self.aim: Final = None if box.touch & HALTED == 0 else _aim_of(box)
+        self.pushable: Final = box.pushable
         self.layer: Final = box.layer
         self.mask: Final = box.mask
         self.stuck: Final = box.contacts.stuck

@@ -25,6 +25,8 @@ from .goals import Quarry, Router, check_for_character, finish, is_goal, locate_
 from .legs import center_of
 from .placed import Walker
 
+Start = tuple[Box, float, float, float]  # a walker's body, where it set off in this tick, and its speed
+
 
 @final
 class Walking(Stage):
@@ -110,6 +112,7 @@ class Walking(Stage):
         if len(self.walkers.items) + len(self.members.items) == 0:
             return
         before_moves(space)
+        starts = self._starts() if space.reports.wanted else []
         if self._has_chasers:
             self._locate_quarries()
         if len(self.walkers.items) > 0:
@@ -119,7 +122,17 @@ class Walking(Stage):
                 self.crowd = Crowd(space, self.router, self.members)
             self.crowd.run()
             space.events[known:] = sorted(space.events[known:], key=BY_ID)
-        after_moves(space, space.agenda.bodies.ordered())
+        if space.reports.wanted:
+            _report_collisions(space, starts)
+
+    def _starts(self) -> list[Start]:
+        walkers: list[Walker] = [*self.walkers.items, *self.members.items]
+        boxes = [(walker.box, walker.walk.speed) for walker in walkers]
+        return [
+            (box, box.synced_x, box.synced_y, speed)
+            for box, speed in boxes
+            if box is not None and box.is_body
+        ]
 
     def validate(self) -> None:
         if self.crowd is not None:
@@ -253,6 +266,18 @@ class Walking(Stage):
             if dy != 0 and not y_first:
                 self.group.move(box, DOWN if dy > 0 else UP, magnitude(share(dy, part, slices)), SHOVE)
         return box.x == goal_x and box.y == goal_y
+
+
+def _report_collisions(space: Space, starts: list[Start]) -> None:
+    """A body that walks has no velocity, so it is lent one for as long as speeds are worked out."""
+    moved = [start for start in starts if start[0].synced_x != start[1] or start[0].synced_y != start[2]]
+    kept = [(box.velocity, box.velocity.x, box.velocity.y) for box, _, _, _ in moved]
+    for box, x, y, speed in moved:
+        dx, dy = box.synced_x - x, box.synced_y - y
+        box.velocity.x, box.velocity.y = dx / length(dx, dy) * speed, dy / length(dx, dy) * speed
+    after_moves(space, space.agenda.bodies.ordered())
+    for velocity, x, y in kept:
+        velocity.x, velocity.y = x, y
 
 
 def check_weightless(entity: i64, pull: float) -> None:
