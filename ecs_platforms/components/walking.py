@@ -58,6 +58,7 @@ class Walk:
     _best: float = field(default=0.0, init=False, repr=False)  # the least that this has been
     _hope: int = field(default=0, init=False, repr=False)  # when it, or one in its way, last beat its best
     _idle: int = field(default=0, init=False, repr=False)  # ticks lost since then
+    _shut: int = field(default=0, init=False, repr=False)  # ticks lost while things have shut it in
     _waited: int = field(default=0, init=False, repr=False)  # ticks since it last moved
     _met: int = field(default=0, init=False, repr=False)  # when it last heard of one coming the other way
     _demoted: int = field(default=0, init=False, repr=False)  # how often it has given up its right of way
@@ -121,7 +122,8 @@ class Walk:
         self._check_crowd_progress()
 
     def _check_crowd_progress(self) -> None:
-        for name in ("_stance", "_guide", "_span", "_seen", "_rank", "_hope", "_idle", "_waited", "_met"):
+        counts = ["_span", "_seen", "_rank", "_hope", "_idle", "_shut", "_waited", "_met"]
+        for name in ["_stance", "_guide", *counts]:
             most = 2 if name in ("_stance", "_guide") else _checks.SMALL
             if not 0 <= getattr(self, name) <= most:
                 raise ValueError(f"Walk.{name} must be from 0 to {most}, got {getattr(self, name)!r}")

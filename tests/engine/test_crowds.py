@@ -129,6 +129,84 @@ def test_of_many_with_one_goal_the_first_arrives_and_the_others_say_so_in_time(m
     assert others[-1].tick < first.tick + 120
 
 
+def shut_room(goal, sides=(12,), patience=1):
+    """Return a world with a crowd behind a door that a platform shuts, and that platform."""
+    world = World(
+        TileMap.from_text("\n".join(["......#...."] * 3 + ["." * 11] + ["......#...."] * 2)), gravity=0
+    )
+    door = world.spawn(Position(96, 48), AABB(16, 16), Kinematic())
+    quarry = world.spawn(Position(146, 2), AABB(12, 12), Body())
+    for number in range(24):
+        column, row = divmod(number, 6)
+        goals = {
+            "own": (7 + column, 1 + row % 5),
+            "list": [(10, 4), (10, 5)],
+            "chase": quarry,
+            "taken": (9, 0),
+        }
+        walker(world, (column, row), goals[goal], 240, side=sides[number % len(sides)], patience=patience)
+    world.on(WalkFinished, lambda event: world.despawn(event.entity))
+    return world, door
+
+
+@pytest.mark.parametrize(
+    ("goal", "sides"), [("own", [12]), ("own", [8, 11, 14]), ("list", [12]), ("chase", [12]), ("taken", [12])]
+)
+def test_a_crowd_that_obstacles_shut_in_says_so_in_time(goal, sides):
+    world, door = shut_room(goal, sides)
+    if goal == "taken":
+        world.despawn(door)
+    ends = finish(world, 180).values()
+    assert [end.reached for end in ends] == [False] * 24
+    assert min(end.tick for end in ends) >= 55
+
+
+@pytest.mark.parametrize("shut", [37, 45])  # it closes on walkers, who must then get back onto the cells
+def test_a_door_that_opens_now_and_then_restores_the_patience_of_a_whole_crowd(shut):
+    world, door = shut_room("list", patience=1.5)
+    ends = []
+    for _ in range(20):
+        world.get(door, Kinematic).layer = 1
+        ends += only(WalkFinished, world.step(shut))
+        world.get(door, Kinematic).layer = 0
+        ends += only(WalkFinished, world.step(15))
+    assert [end.reached for end in ends] == [True] * 24
+
+
+def test_a_queue_for_a_goal_that_each_holds_for_a_while_outlasts_its_patience():
+    world, ends = World(TileMap(10, 1), gravity=0), []
+    for column in range(9):
+        walker(world, (column, 0), (9, 0), 960, patience=1)
+    while world.query(Walk):
+        ends += only(WalkFinished, world.step())
+        if ends and world.tick == ends[-1].tick + 29:
+            world.despawn(ends[-1].entity)
+    assert [end.reached for end in ends] == [True] * 9
+
+
+@pytest.mark.parametrize("copy", COPIES)
+def test_a_copy_of_a_crowd_that_is_shut_in_gives_up_in_step(copy):
+    world, _ = shut_room("own", [8, 14])
+    world.step(50)
+    twin = copy(world)
+    twin.on(WalkFinished, lambda event: twin.despawn(event.entity))
+    assert twin.step(130) == world.step(130)
+    assert world.diff(twin) == []
+
+
+@pytest.mark.parametrize("copy", COPIES)
+def test_a_copy_made_on_a_way_round_one_obstacle_takes_the_same_way_round_the_next(copy):
+    world = World(TileMap(9, 9), gravity=0)
+    world.spawn(Position(48, 32), AABB(16, 80), Kinematic())
+    walk = world.get(walker(world, (2, 4), [(8, 4), (8, 5)], 240), Walk)
+    world.step(2)
+    assert walk.route[:2] == [(2, 5), (2, 6)]
+    world.spawn(Position(0, 96), AABB(48, 16), Kinematic())
+    twin = copy(world)
+    assert twin.step(150) == world.step(150)
+    assert not world.query(Walk)
+
+
 def test_a_long_queue_outlasts_its_patience():
     world = room_with_a_door(40, 1, room=7, speed=240, patience=0.5)
     ends = finish(world, 600).values()

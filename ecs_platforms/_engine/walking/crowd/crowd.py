@@ -13,6 +13,7 @@ from ...core.roster import Roster
 from ...core.stage import require
 from ...search.graph import LOCK, graph_of
 from ..goals import Router, field_to, finish, is_goal
+from .enclosures import Enclosures
 from .floor import Floor
 from .giving_way import GivingWay
 from .guidance import Guidance, has_route
@@ -31,6 +32,7 @@ class Crowd:
         self.guidance: Final = Guidance(self.floor, router)
         self.striding: Final = Striding(space, self.floor, self.guidance)
         self.giving_way: Final = GivingWay(self.floor, self.guidance, self.striding)
+        self.enclosures: Final = Enclosures(self.floor, self.guidance)
         self._parties: Final[dict[Any, Party]] = {}
         self._finished: Final[list[Member]] = []
         self._grid_version = space.grid.version
@@ -80,13 +82,14 @@ class Crowd:
                     and (rounds < AIMLESS_ROUNDS or walk._idle == 0)
                 ):
                     choosers.append(member)
+        self.enclosures.look(self.members.items, self.space.now, self.space.tick_rate)
         for member in waiting:
             if member.walk._stance == STANDING and member.walk.current_speed == 0.0 and not member.done:
                 self._wait(member)
         for member in self._finished:
             self.release(member)
             member.walk._stance, member.walk._cells, member.walk._next = LOOSE, (), 0  # it may be added again
-            member.walk._seen = member.walk._span = member.walk._idle = 0
+            member.walk._seen = member.walk._span = member.walk._idle = member.walk._shut = 0
         self._finished.clear()
 
     def _take_in(self) -> None:
@@ -97,11 +100,11 @@ class Crowd:
         unsure: list[Member] = []
         for member in self.members.items:
             walk = member.walk
-            if (
-                walk._seen != now - 1 or walk._span == 0
-            ):  # it is new, or others may have taken its cells while it was away
+            # It is new, or others may have taken its cells while it was away.
+            if walk._seen != now - 1 or walk._span == 0:
                 walk._stance, walk._cells, walk._next, walk._open = LOOSE, (), 0, 0
-                walk._hope, walk._idle, walk._waited, walk._met, walk._demoted = now, 0, 0, 0, 0
+                walk._hope = now
+                walk._idle = walk._shut = walk._waited = walk._met = walk._demoted = 0
                 member.reviewed = False
             walk._seen, walk.current_speed = now, 0.0
             member.budget = walk.speed / rate
@@ -246,9 +249,14 @@ class Crowd:
 
     def _is_fed_up(self, member: Member) -> bool:
         walk = member.walk
-        return walk._idle > 0 and float(walk._idle) >= walk.patience * self.space.tick_rate - SLACK
+        lost = max(walk._idle, walk._shut)
+        return lost > 0 and float(lost) >= walk.patience * self.space.tick_rate - SLACK
 
     def _finish(self, member: Member, reached: bool) -> None:
+        if reached and member.walk._shut > 0:  # the way was open between two looks, so its queue moves
+            for other in self.members.items:
+                if other.party is member.party:
+                    other.walk._shut = 0
         member.done = True
         self._finished.append(member)
         finish(self.space, member.entity, member.walk, reached)

@@ -50,6 +50,8 @@ class GivingWay:
 
     def has_a_chance(self, member: Member) -> bool:
         """Whether one that has been waiting should choose again in this tick."""
+        if member.walk._stance != STANDING:  # it has just been shoved, to make room for a loose one
+            return False
         wish = self.guidance.wish(member)
         if wish < 0:
             return False
@@ -291,9 +293,10 @@ class GivingWay:
         """Return how bad a node is for a shoved member to go to. From 2 on, it is still in the way there."""
         if node == self.searches.turning or self.floor.waiter_at(member, node, root) is not None:
             return 4
-        return 2 * i64(self.searches.is_on_lane(member, node)) + i64(
-            self.floor.holder_at(member, node) is not None
-        )
+        taken = self.floor.holder_at(member, node) is not None
+        if root is None and member.span == 1:  # whoever is leaving it may be waiting for the loose one
+            taken = taken or len(self.floor.spots[node].users) > 0
+        return 2 * i64(self.searches.is_on_lane(member, node)) + i64(taken)
 
     def _force_step(self, member: Member, heading: i64, root: Member | None, depth: i64) -> bool:
         """Shove others off the cells of a step, and take it. A large walker may have to wait for that."""

@@ -101,8 +101,11 @@ class Guidance:
     def read_field(self, member: Member) -> None:
         """Bring a member that goes by its field up to date with that."""
         walk = member.walk
-        if walk._guide == FIELD and walk._stance == STANDING and not has_route(member):
-            left = member.party.field.distance(member.node)
+        if walk._guide != FIELD:
+            return
+        # Ask even on a detour: a field that was first filled in during a search would spoil that search.
+        left = member.party.field.distance(member.node)
+        if walk._stance == STANDING and not has_route(member):
             if left == math.inf:
                 self.plan(member)
             elif abs(left - walk._left) > SLACK:

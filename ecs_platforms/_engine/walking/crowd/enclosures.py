@@ -1,0 +1,151 @@
+"""Finding the walkers that things have shut in.
+
+In a crowd that jostles, someone is always getting a little nearer, so lack of progress would not find them.
+"""
+
+import math
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from ...search.graph import LOCK
+from .floor import Floor
+from .guidance import Guidance, step_cost
+from .members import FIELD, LOOSE, LOST, SLACK, STANDING, Member, Party
+
+LOOKS: Final = 4.0  # in a second
+
+
+@final
+class Enclosures:
+    def __init__(self, floor: Floor, guidance: Guidance) -> None:
+        self.floor: Final = floor
+        self.guidance: Final = guidance
+        self._ticks = 1  # from one look to the next
+        self._judged: Final[set[Member]] = set()  # in this look
+
+    def look(self, members: list[Member], now: int, tick_rate: float) -> None:
+        """Keep each `Walk._shut`. Searches start only from those that met a thing, or were shut in before."""
+        self._ticks = math.ceil(tick_rate / LOOKS)
+        if now % self._ticks != 0:
+            return
+        suspects = [member for member in members if member.walk._shut > 0 or self._faces_a_thing(member)]
+        barred: set[Party] = set()
+        place = 0
+        while place < len(suspects):  # it grows as it goes
+            member = suspects[place]
+            place += 1
+            if member in self._judged or member.walk._stance == LOOSE:
+                continue
+            if not _can_give_up(member):
+                self._judge(member, False)
+            elif self._are_ends_covered(member):
+                self._judge(member, True)
+                barred.add(member.party)
+            else:
+                self._search(member, suspects)
+        if len(barred) > 0:
+            for member in members:
+                if member.party in barred and self._is_open_case(member) and self._are_ends_covered(member):
+                    self._judge(member, True)
+        self._judged.clear()
+
+    def _faces_a_thing(self, member: Member) -> bool:
+        if len(self.floor.things.items) == 0 or member.walk._stance != STANDING:
+            return False
+        wish = self.guidance.wish(member)
+        return wish >= 0 and self.floor.is_walled(member, member.node, wish)
+
+    def _is_open_case(self, member: Member) -> bool:
+        walk = member.walk
+        if walk._stance == LOOSE or not _can_give_up(member) or member in self._judged:
+            return False
+        return walk._shut > 0 or _is_held_up(member)
+
+    def _judge(self, member: Member, shut_in: bool) -> None:
+        walk = member.walk
+        self._judged.add(member)
+        if not shut_in:
+            walk._shut = 0
+        elif walk._shut == 0:
+            walk._shut = 1
+        elif _is_held_up(member):
+            walk._shut += self._ticks
+
+    def _search(self, member: Member, suspects: list[Member]) -> None:
+        """Look for a way past the things. If there is none, judge the others in the same enclosure too."""
+        graph, floor, ends = member.graph, self.floor, self._ends(member)
+        wanted = set(ends)
+        inmates: list[Member] = [member]
+        with LOCK:
+            frontier = graph.frontier
+            frontier.begin(graph.cells[member.node], graph.cells[ends[0]], graph.least_cost, graph.diagonal)
+            while frontier.length > 0:
+                cell = frontier.take()
+                node = graph.index(cell)
+                if int(node) in wanted:
+                    self._judge(member, False)
+                    return
+                holder = floor.spots[node].holder
+                if holder is not None and holder is not member and holder.node == node:
+                    inmates.append(holder)
+                for heading in range(i64(8)):
+                    if cell.leads(heading):
+                        other = graph.cells[node + graph.stride(heading)]
+                        if other.search != frontier.search and not floor.is_walled(member, node, heading):
+                            frontier.offer(other, cell.spent + step_cost(graph, node, heading), node, heading)
+            search = frontier.search
+            cells = graph.cells
+            self._judge(member, True)
+            for inmate in inmates:
+                if self._is_open_case(inmate):
+                    inside = False
+                    for end in self._ends(inmate):
+                        inside = inside or cells[end].search == search
+                    if _is_built_like(inmate, member):
+                        self._judge(inmate, not inside)
+                    elif not inside:
+                        suspects.append(inmate)
+
+    def _ends(self, member: Member) -> list[int]:
+        """Return the nodes at which its walk could end."""
+        walk, quarry, grid = member.walk, member.quarry, self.floor.grid
+        ends = [int(self.guidance.node_of(walk._cells[-1]))]
+        if walk._guide == FIELD:
+            ends = [int(goal) for goal in member.party.field.goals]
+        if quarry is not None:
+            left, top = quarry.first_column - member.span, quarry.first_row - member.span
+            right, bottom = grid.first_column + grid.columns, grid.first_row + grid.rows
+            for row in range(max(top, grid.first_row), min(quarry.end_row + 1, bottom)):
+                for column in range(max(left, grid.first_column), min(quarry.end_column + 1, right)):
+                    if quarry.is_beside((int(column), int(row)), member.span):
+                        ends.append(int(grid.index_of(column, row)))
+        return [end for end in ends if member.graph.is_free(end)]
+
+    def _are_ends_covered(self, member: Member) -> bool:
+        """Whether things stand on them all, which spares a search of the whole map."""
+        for end in self._ends(member):
+            if end == member.node or not self.floor.is_covered(member, end):
+                return False
+        return True
+
+
+def _can_give_up(member: Member) -> bool:
+    return not member.done and member.walk._guide != LOST and member.walk.patience != math.inf
+
+
+def _is_held_up(member: Member) -> bool:
+    walk = member.walk
+    return walk._stance == STANDING or walk._waited > 0 or walk._left >= walk._best - SLACK
+
+
+def _is_built_like(a: Member, b: Member) -> bool:
+    """Whether the same tiles and things stop them both."""
+    if a.span != b.span or a.graph.diagonal != b.graph.diagonal or a.graph.max_climb != b.graph.max_climb:
+        return False
+    if a.width != b.width or a.height != b.height or a.pad_x != b.pad_x:
+        return False
+    one, other = a.box, b.box
+    if one is None or other is None:
+        return one is None and other is None
+    return one.layer == other.layer and one.mask == other.mask
