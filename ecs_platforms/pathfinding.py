@@ -84,7 +84,7 @@ class DistanceField:
     def next_cell(self, cell: Sequence[int]) -> tuple[int, int] | None:
         """Return the neighbor to step to: None at the goal and where there is no way."""
         index = self._field.next_index(self._index(cell))
-        return self._cell(index) if index >= 0 else None
+        return self._field.grid.cell_of(index) if index >= 0 else None
 
     def path(self, cell: Sequence[int]) -> Route | None:
         """Return the cells from `cell` to the goal, or None."""
@@ -94,16 +94,12 @@ class DistanceField:
             return None
         cells = []
         while index >= 0:
-            cells.append(self._cell(index))
+            cells.append(self._field.grid.cell_of(index))
             index = self._field.next_index(index)
         return Route._of(cells, cost, False)
 
     def _index(self, cell: Sequence[int]) -> int:
         return self._field.grid.index_of(*_checks.cell("cell", cell))
-
-    def _cell(self, index: int) -> tuple[int, int]:
-        grid = self._field.grid
-        return index % grid.columns + grid.first_column, index // grid.columns + grid.first_row
 
 
 def _grid_of(tiles: TileMap) -> Grid:

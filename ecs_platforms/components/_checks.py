@@ -112,7 +112,7 @@ def member(field: str, value: Any, kind: Any) -> None:
 
 def pair(field: str, value: Any) -> tuple[Any, Any]:
     sized = type(value) is tuple or (not isinstance(value, str) and hasattr(value, "__len__"))
-    if not sized or len(value) != 2:
+    if not sized or len(value) != 2 or not (type(value) is tuple or hasattr(value, "__getitem__")):
         raise ValueError(f"{field} must be a pair of numbers, got {value!r}")
     return value[0], value[1]
 

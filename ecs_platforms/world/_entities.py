@@ -57,7 +57,7 @@ class Entities:
 
     def despawn(self, entity: int) -> None:
         self.check_open()
-        _checks.not_a_flag("entity", entity)
+        _check_id(entity)
         if entity in self._table or entity in self._changes.entries:
             self._remove_attachments(int(entity))
             self.uninstall(int(entity))
@@ -72,12 +72,17 @@ class Entities:
         return entity in self._table and entity not in self._dead and not _checks.is_flag(entity)
 
     def has(self, entity: int, kind: type) -> bool:
-        return self.exists(entity) and (kind in self._table[entity] or kind in self.components(entity))
+        try:
+            return self.exists(entity) and (kind in self._table[entity] or kind in self.components(entity))
+        except TypeError:
+            _check_id(entity)
+            _check_classes(kind)
+            raise
 
     def components(self, entity: int) -> dict[type, Any]:
         """Return an entity's components, with all that those added by plain esper calls bring along."""
         self.check_open()
-        _checks.not_a_flag("entity", entity)
+        _check_id(entity)
         if not self.exists(entity):
             raise Missing(f"entity {entity!r} does not exist")
         if self._touched:
@@ -86,9 +91,13 @@ class Entities:
 
     def get(self, entity: int, kind: type) -> Any:
         components = self.components(entity)
-        if kind not in components:
-            raise Missing(f"entity {entity} has no {getattr(kind, '__name__', kind)}")
-        return components[kind]
+        try:
+            return components[kind]
+        except KeyError:
+            raise Missing(f"entity {entity} has no {getattr(kind, '__name__', repr(kind))}") from None
+        except TypeError:
+            _check_classes(kind)
+            raise
 
     def add(self, entity: int, component: object) -> None:
         self._recompose(entity, {**self.components(entity), _kind(component): component})
@@ -106,7 +115,11 @@ class Entities:
 
     def query(self, kinds: tuple[type, ...], without: Any) -> list[Any]:
         self.sync()
-        return self._selections.rows(kinds, () if without == () else classes("without", without))
+        try:
+            return self._selections.rows(kinds, () if without == () else classes("without", without))
+        except TypeError:
+            _check_classes(*kinds)
+            raise
 
     def single(self, kind: type) -> int:
         found: list[int] = [entity for entity, _ in self.query((kind,), ())]
@@ -191,6 +204,19 @@ def classes(option: str, given: Any) -> tuple[type, ...]:
     if not all(isinstance(kind, type) for kind in kinds):
         raise TypeError(f"{option} takes a class or a list of classes, got {given!r}")
     return kinds
+
+
+def _check_id(entity: object) -> None:
+    if type(entity) is not int:
+        _checks.not_a_flag("entity", entity)
+        if isinstance(entity, tuple) or type(entity).__hash__ is None:
+            raise TypeError(f"entity must be an entity's id, got {entity!r:.80}") from None
+
+
+def _check_classes(*kinds: object) -> None:
+    for kind in kinds:
+        if not isinstance(kind, type):
+            raise TypeError(f"name a component by its class, such as Position; got {kind!r:.80}") from None
 
 
 def _kind(component: object) -> type:

@@ -137,10 +137,13 @@ class World:
     def get(self, entity: int, kind: type[A]) -> A:
         """Return the live component, or raise a `KeyError` that says what is missing."""
         context = self._parts.context
-        components = context.entities.get(entity)
-        if components is None or kind not in components or entity in context.dead or type(entity) is not int:
-            components = {kind: self._parts.entities.get(entity, kind)}
-        component: A = components[kind]
+        try:
+            component: A = context.entities[entity][kind]
+            if type(entity) is int and entity not in context.dead:
+                return component
+        except (KeyError, TypeError):
+            pass  # the slow way finds it, or names the cause
+        component = self._parts.entities.get(entity, kind)
         return component
 
     def add(self, entity: int, component: object) -> None:

@@ -228,6 +228,15 @@ def test_all_refuse_what_one_does(walk, value):
         walk(world)
 
 
+@pytest.mark.skipif(not hasattr(np.dtypes, "StringDType"), reason="NumPy 2 added it")
+@pytest.mark.parametrize("walk", WALKS)
+def test_an_array_that_would_come_back_with_another_dtype_is_refused(walk):
+    world = World()
+    world.spawn(Holder(np.array(["a"], np.dtypes.StringDType())))
+    with pytest.raises(TypeError, match=r"Holder\.thing holds an array of StringDType"):
+        walk(world)
+
+
 @pytest.mark.parametrize("copy", COPIES)
 def test_attributes_that_are_no_fields_are_state(copy):
     world, slotted, hand = World(), Slotted(), Hand([1])

@@ -341,3 +341,26 @@ def test_a_tile_map_can_be_copied_and_pickled():
 def test_a_list_of_components_is_refused():
     with pytest.raises(TypeError, match=r"spawn\(\*components\)"):
         World().spawn(hero(0, 0))
+
+
+@pytest.mark.parametrize(
+    ("slip", "message"),
+    [
+        (lambda world, e: world.get(e, Position(0, 0)), "by its class"),
+        (lambda world, e: world.has(e, Position(0, 0)), "by its class"),
+        (lambda world, e: world.remove(e, world.get(e, Position)), "by its class"),
+        (lambda world, e: world.query([Position, Velocity]), "by its class"),
+        (lambda world, e: world.despawn(world.query(Position)[0]), "must be an entity's id"),
+        (lambda world, e: world.get(Landed(e), Position), "must be an entity's id"),
+        (lambda world, e: World.load("none.json", components=Position), r"components=\[Position\]"),
+    ],
+)
+def test_something_else_in_place_of_a_class_or_an_id_is_explained(slip, message):
+    world = World()
+    with pytest.raises(TypeError, match=message):
+        slip(world, world.spawn(Position(0, 0)))
+
+
+def test_a_set_is_no_cell():
+    with pytest.raises(ValueError, match="cell must be a pair"):
+        TileMap(3, 3)[{1, 2}]

@@ -297,8 +297,8 @@ def _parts_of(value: Any, node: Node) -> list[Any]:
             else _unwrapped(value, base)
         ]
     if shape == ARRAY:
-        if value.dtype.hasobject and (value.dtype.names is not None):
-            raise Unstorable("holds a structured array of objects")
+        if value.dtype.hasobject and value.dtype.kind != "O":  # it would come back as plain objects
+            raise Unstorable(f"holds an array of {value.dtype}")
         node.extra = value.shape if value.dtype.hasobject else value.copy()
         return list(value.flat) if value.dtype.hasobject else []
     return []

@@ -37,6 +37,8 @@ def full_name(kind: type) -> str:
 class Directory:
     def __init__(self, classes: Iterable[type]) -> None:
         self._classes: dict[str, list[Any]] = {name_of(kind): [kind] for kind in ORDER.catalog.classes}
+        if isinstance(classes, type):
+            raise TypeError(f"components must be a list of classes: write components=[{classes.__name__}]")
         given = list(classes)
         for kind in given:
             if not isinstance(kind, type):
