@@ -25,6 +25,12 @@ def area(outline: Outline) -> float:
     return abs(math.fsum(a[0] * b[1] - b[0] * a[1] for a, b in pairwise(outline + outline[:1]))) / 2
 
 
+def encloses(outline: Outline, point: Point) -> bool:
+    x, y = point
+    crossed = [(a, b) for a, b in pairwise(outline + outline[:1]) if (a[1] > y) != (b[1] > y)]
+    return sum(x < a[0] + (b[0] - a[0]) * (y - a[1]) / (b[1] - a[1]) for a, b in crossed) % 2 == 1
+
+
 def direction(degrees: float) -> Point:
     """Return the cosine and sine, rounded so that every platform's math library agrees on them."""
     return round(math.cos(math.radians(degrees)), 10), round(math.sin(math.radians(degrees)), 10)

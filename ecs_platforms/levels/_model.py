@@ -160,6 +160,12 @@ class Layout(Labeled):
     palettes: Sequence[Palette] = ()
     defined: Collection[str] = ()  # the classes and values that its project has, used here or not
     neighbors: Sequence[str] = ()
+    among_stages: bool = False  # whether its neighbors have starts of their own, as it has
+
+    @property
+    def is_room(self) -> bool:
+        """Whether it is a part of one larger place, and so needs no goal of its own."""
+        return bool(self.neighbors) and not self.among_stages
 
     def grid_of(self, layer: CellLayer) -> Size:
         return layer.cell_size or self.tile_size

@@ -10,7 +10,7 @@ from .._model import Box, Layout, MapObject
 from ..roles.assignment import Roles
 from ..roles.cover import art_cover, center, sample, share
 from ..roles.verdicts import Weight
-from ..roles.words import HAZARD, LADDER, ONE_WAY, SOLID, TERRAIN
+from ..roles.words import HAZARD, LADDER, ONE_WAY, SOLID, TERRAIN, called
 
 Cell = tuple[int, int]
 
@@ -40,7 +40,7 @@ def find_bare(roles: Roles, surfaces: Container[MapObject]) -> dict[Cell, frozen
         wanted = (
             role in (HAZARD, LADDER)
             or is_sketch
-            or (obj.kind and roles.of_object[obj].weight == Weight.SHAPE)
+            or (called(obj) and roles.of_object[obj].weight == Weight.SHAPE)
             or (obj in surfaces)
         )
         if wanted and not art.covers(box := bounds(obj.outline), 0.5):

@@ -1,16 +1,17 @@
 """What looks wrong with a level as it was understood, each with the flag that would mend it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ...components.tilemap import TileMap
 from .._model import CellLayer, Layer, MapObject, ObjectLayer
 from ..roles.assignment import Roles
 from ..roles.choices import AN_OPTION
-from ..roles.cover import center, key_under, share, some_cells
-from ..roles.goals import ways_out
+from ..roles.cover import Cover, center, key_under, share, some_cells
+from ..roles.goals import lone_things, ways_out
 from ..roles.unclaimed import AREA_FORMS, Groups, may_be_solid, unclaimed_groups
-from ..roles.verdicts import UNKNOWN
+from ..roles.verdicts import UNKNOWN, Weight
 from ..roles.weighing import solid_cover
 from ..roles.words import GOAL, MOVING, ONE_WAY, SOLID, called, stated_solid, words
 from .floor_space import FloorSpace
@@ -18,6 +19,7 @@ from .footing import Footing
 
 _MOST_NAMED = 6
 _MOST_WEIGHED = 64  # layers
+_FEW_KINDS = 4  # of tile
 _CRAMPED = 4  # cells
 _WAYS = {"amplitude", "distance", "range", "offset", "target", "direction", "path", "travel", "dx", "dy"}
 
@@ -49,10 +51,11 @@ def find_doubts(
         found += [
             *_unused_objects(groups),
             *_unused_tiles(roles),
+            *_odd_ground(roles),
             *_unread_ways(roles),
             *_other_start(roles, groups),
         ]
-    if not has_goal and GOAL not in roles.replaced and not roles.layout.neighbors:
+    if not has_goal and GOAL not in roles.replaced and not roles.layout.is_room:
         found.append(_no_goal(roles))
     return list(dict.fromkeys(found))
 
@@ -113,7 +116,7 @@ def _is_cramped(tiles: TileMap, x: float, y: float) -> bool:
 
 
 def _no_goal(roles: Roles) -> str:
-    for layer, obj in ways_out(roles)[:1]:
+    for layer, obj in (ways_out(roles) or lone_things(roles))[:1]:
         name = called(obj) or layer.name
         is_alone = (
             sum((called(other) or holder.name) == name for holder, other in roles.layout.objects()) == 1
@@ -129,8 +132,8 @@ def _unused_objects(groups: Groups) -> Iterator[str]:
         areas = [obj for obj in group if obj.form in AREA_FORMS or obj.placed_tile]
         if not areas or not may_be_solid(layer, name):
             continue
-        if name:  # one with a picture of its own is seldom ground
-            things += [name] * any(obj.form in AREA_FORMS for obj in areas)
+        if name:
+            things.append(name)
             continue
         what = (
             "tile objects"
@@ -142,9 +145,13 @@ def _unused_objects(groups: Groups) -> Iterator[str]:
         mend = _adding(layer, areas)
         yield f"The {what} of the layer {layer.name!r} have no role. If they are ground, add {mend}."
     if things := list(dict.fromkeys(things)):
-        listed = ", ".join(map(repr, things[:_MOST_NAMED])) + " and more" * (len(things) > _MOST_NAMED)
-        example = flag("solid", f"+{things[0]}")
-        yield f"These objects have no role: {listed}. To give one a role, add a flag such as {example}."
+        yield _without_role("objects", things)
+
+
+def _without_role(what: str, names: Sequence[str]) -> str:
+    listed = ", ".join(map(repr, names[:_MOST_NAMED])) + " and more" * (len(names) > _MOST_NAMED)
+    example = flag("solid", f"+{names[0]}")
+    return f"These {what} have no role: {listed}. Add {example}, or likewise --hazard, --coin or --goal."
 
 
 def _adding(layer: ObjectLayer, group: Sequence[MapObject]) -> str:
@@ -156,7 +163,7 @@ def _adding(layer: ObjectLayer, group: Sequence[MapObject]) -> str:
 def _unused_tiles(roles: Roles) -> Iterator[str]:
     layers = roles.cell_layers()
     ground = {s.placed_tiles[key].tile for s in layers for key in roles.of_tiles(s, (SOLID, ONE_WAY))}
-    cover = solid_cover(roles)
+    cover, pieces = solid_cover(roles), []
     for layer in [s for s in layers if _is_open(roles, s)][:_MOST_WEIGHED]:
         unknown = {
             key: layer.placed_tiles[key].tile for key, one in roles.tiles(layer).items() if one == UNKNOWN
@@ -177,6 +184,51 @@ def _unused_tiles(roles: Roles) -> Iterator[str]:
         ):
             mend = flag("solid", f"+{layer.name}")
             yield f"The layer {layer.name!r} looks like ground, but has no role. If it is ground, add {mend}."
+        elif unknown and layer.name and _is_pieces(roles, layer, cover):
+            pieces.append(layer.name)
+    if pieces:
+        yield _without_role("layers", list(dict.fromkeys(pieces)))
+
+
+def _is_pieces(roles: Roles, layer: CellLayer, ground: Cover) -> bool:
+    """A few kinds of tile, set about in the open, are more often a game's pieces than its scenery."""
+    cells = some_cells(layer)
+    is_few = len({placed.tile for placed in layer.placed_tiles.values()}) <= _FEW_KINDS
+    is_sparse = 10 * (len(layer.cells) - layer.cells.count(0)) < roles.layout.columns * roles.layout.rows
+    return (
+        is_few and is_sparse and share(center(roles.layout, layer, *cell) in ground for cell in cells) < 0.5
+    )
+
+
+def _odd_ground(roles: Roles) -> Iterator[str]:
+    """Some ground is solid only for its layer's name, and is unlike the rest."""
+    guessed = [s for s in roles.cell_layers() if _is_guessed_ground(roles, s)][:_MOST_WEIGHED]
+    main = max(guessed, key=lambda layer: len(layer.cells) - layer.cells.count(0), default=None)
+    for layer in guessed:
+        verdicts, odd = roles.tiles(layer), []
+        if layer.named_values:
+            commonest = [key for key, _ in Counter(filter(None, layer.cells)).most_common()]
+            solid = [key for key in commonest if verdicts[key].role == SOLID]
+            lesser = [key for key in solid[1:] if verdicts[key] is roles.of_layer[layer]]
+            odd = [f"{layer.name}/{layer.placed_tiles[key].tile.name}" for key in lesser]
+        elif main and layer is not main and _is_strewn(roles, layer, main):
+            odd = [layer.name]
+        for name in odd[:_MOST_NAMED]:
+            mend = f"{flag('hazard', f'+{name}')} or {flag('decoration', name)}"
+            yield f"{name!r} is solid, but is unlike the other ground. If that is wrong, add {mend}."
+
+
+def _is_guessed_ground(roles: Roles, layer: CellLayer) -> bool:
+    role, _, weight = roles.of_layer[layer]
+    return role == SOLID and weight < Weight.MARK and bool(layer.placed_tiles)
+
+
+def _is_strewn(roles: Roles, layer: CellLayer, main: CellLayer) -> bool:
+    """Whether a layer's tiles are its own, and lie low on the ground, as spikes do."""
+    own, others = ({placed.tile for placed in one.placed_tiles.values()} for one in (layer, main))
+    ground = Cover(roles.layout, [(main, main.placed_tiles)])
+    points = [center(roles.layout, layer, *cell) for cell in some_cells(layer)]
+    return not own & others and share(at not in ground and ground.holds(at, 2) for at in points) >= 0.4
 
 
 def _is_open(roles: Roles, layer: Layer) -> bool:

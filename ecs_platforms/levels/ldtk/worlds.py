@@ -5,13 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from .._atlas import Atlas, Room
-from .._errors import within
+from .._errors import LevelError, within
 from .._images import Images
 from .._limits import MAX_ROOMS, Allowance, Contents
 from .._model import Labeled, Layout
 from .._values import MAX_FILE_BYTES, Record, decode, locate, parse_json, read_file, whole
 from ..roles.words import is_spawn
 from .projects import layout_of, size_up
+
+_MOST_ASKED = 2  # neighbors, since each may be a file to read
 
 
 class _Latest:
@@ -70,22 +72,19 @@ class LdtkProject(Atlas):
         return next((room for room in self.rooms[:MAX_ROOMS] if self._is_drawn(room)), self.rooms[0])
 
     def with_start(self) -> Room | None:
-        for room, level in self._levels.items():
-            with within(f"level {room.name!r}"):
-                placed = (
-                    one
-                    for layer in level.get("layerInstances") or ()
-                    for one in layer.get("entityInstances") or ()
-                )
-                if any(is_spawn(Labeled(kind=name)) for name in {str(one["__identifier"]) for one in placed}):
-                    return room
-        return None
+        return next((room for room in self.rooms if self._has_start(room)), None)
 
     def read(self, room: Room) -> Layout:
         with within(f"level {room.name!r}"):
             layout = layout_of(self._project, self._level(room), self._images)
-        neighbors = [other.name for other in self.neighbors(room)]
-        return replace(layout, name=room.name, levels=self.names(), neighbors=neighbors)
+        near = self.neighbors(room)
+        return replace(
+            layout,
+            name=room.name,
+            levels=self.names(),
+            neighbors=[other.name for other in near],
+            among_stages=all(map(self._has_start, [room, *near[:_MOST_ASKED]])),
+        )
 
     def check_whole(self) -> None:
         Allowance(MAX_ROOMS, "rooms").spend(len(self.rooms))
@@ -97,6 +96,17 @@ class LdtkProject(Atlas):
         for room in self.rooms:
             with within(f"level {room.name!r}"):
                 size_up(self._project, self._level(room), contents)
+
+    def _has_start(self, room: Room) -> bool:
+        try:
+            with within(room.name):
+                layers = self._level(room)["layerInstances"]
+                names = {
+                    one["__identifier"] for layer in layers for one in layer.get("entityInstances") or ()
+                }
+        except LevelError:  # which reading that room reports
+            return False
+        return any(is_spawn(Labeled(kind=str(name))) for name in names)
 
     def _is_drawn(self, room: Room) -> bool:
         with within(f"level {room.name!r}"):

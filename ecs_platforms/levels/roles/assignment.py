@@ -5,12 +5,24 @@ from collections.abc import Collection, Sequence
 from .._model import CellLayer, ImageLayer, Labeled, Layer, Layout, MapObject, ObjectLayer, TileKind
 from .._values import flag
 from .choices import Choice, match
-from .names import BESIDE_GROUND, hint, layer_verdict, marking, moves, stating, tile_solid
+from .names import (
+    BESIDE_GROUND,
+    BY_ITS_TILES,
+    hint,
+    is_for_others,
+    layer_verdict,
+    marking,
+    moves,
+    stating,
+    tile_hint,
+    tile_solid,
+)
 from .starts import find_marker
 from .verdicts import UNKNOWN, Verdict, Weight
 from .words import (
     AREAS,
     ART,
+    COIN,
     FLUIDS,
     GOAL,
     GROUND,
@@ -64,9 +76,8 @@ class Roles:
         for layer in layers:
             self._judge_objects(layer)
         self.marker = find_marker(self._objects, self._given if SPAWN in self.replaced else None)
-        self.doubts: list[
-            tuple[str, str, str]
-        ] = []  # what weighing left open, and the option for the other way
+        # What weighing left open, with the option and the name for the other way.
+        self.doubts: list[tuple[str, str, str]] = []
 
     def overrule(self, layer: Layer, verdict: Verdict) -> None:
         self.of_layer[layer] = verdict
@@ -134,8 +145,8 @@ class Roles:
         tiles = {placed.tile for placed in placed_tiles.values()}
         # Where an author marks the tiles that collide, the unmarked ones are decoration.
         opt_in = layer not in self.chosen.layers and any(flag(settings(one).get("collides")) for one in tiles)
-        if opt_in and inherited.role == SOLID:
-            unmarked = Verdict(None, "other tiles of its layer have collides, and it has not", Weight.MARK)
+        if (opt_in and inherited.role == SOLID) or inherited == BY_ITS_TILES:
+            unmarked = Verdict(None, "other tiles of its layer are marked to collide", Weight.MARK)
         else:
             unmarked = inherited
         found = {}
@@ -155,6 +166,9 @@ class Roles:
             return marked
         if is_spawn(tile):
             return _START
+        may_hint = layer not in self.chosen.layers and not title(layer, *layer.groups) & ART
+        if may_hint and (hinted := tile_hint(tile, inherited)) and hinted.role not in self.replaced:
+            return hinted
         if layer.named_values and (verdict := self._value_verdict(layer, tile)):
             return verdict
         stated = tile_solid(tile, inherited)
@@ -239,11 +253,12 @@ class Roles:
         inherited, named = self.of_layer[layer], title(*sources(obj))
         if inherited.role == SOLID and obj.form == "polyline" and "platform" in title(obj):
             return BESIDE_GROUND
-        if inherited.role in (SOLID, ONE_WAY) and not chosen:
-            if named and not named & GROUND and hint(obj) == GOAL and GOAL not in self.replaced:
-                return Verdict(GOAL, "its name or class says so")
-            if named & AREAS and not named & (GROUND | {"platform"}):
-                return Verdict(None, "it is named as an area")
+        is_guess = inherited.role in (SOLID, ONE_WAY, COIN) and not chosen
+        if is_guess and named and not named & GROUND and hint(obj) == GOAL and GOAL not in self.replaced:
+            return Verdict(GOAL, "its name or class says so")
+        if is_guess and inherited.role != COIN:
+            if (named & AREAS or is_for_others(named)) and not named & (GROUND | {"platform"}):
+                return Verdict(None, "it is named as an area or an actor")
             if inherited.role == SOLID and obj.placed_tile and layer in self._with_bodies:
                 return Verdict(None, "other pictures of its layer have bodies, and it has not", Weight.MARK)
         if inherited.role == MOVING and obj.form != "polyline":

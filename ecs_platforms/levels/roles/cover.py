@@ -5,16 +5,18 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import compress, count, islice, product
 from typing import TypeVar
 
-from .._geometry import area, bounds
-from .._model import Box, CellLayer, Layout, MapObject, ObjectLayer, Point
+from .._geometry import area, bands, bounds, encloses
+from .._model import Box, CellLayer, Layout, MapObject, ObjectLayer, Outline, Point
 from .words import ART, title
 
 T = TypeVar("T")
+Shape = tuple[Box, Outline]  # the outline is empty where the box says enough
 
 _SAMPLES = 120
 _BUCKET = 8  # tiles a side
 _MOST_BUCKETS = 64  # a box that spans more is tried at every point
 _MOST_TRIED = 64  # boxes, or layers, at one point
+_MOST_CORNERS = 128  # a shape with more counts as its box
 _BACKDROP_SHARE = 0.3  # of the level's cells: a tile that fills as many is sky
 
 
@@ -55,7 +57,7 @@ def spots(box: Box) -> Iterator[Point]:
 
 
 class Cover:
-    """The part of a level that some tiles and some objects' boxes cover."""
+    """The part of a level that some tiles and some objects cover."""
 
     def __init__(
         self,
@@ -66,10 +68,14 @@ class Cover:
         self._layout = layout
         self._tiles = [(layer, keys) for layer, keys in tiles if keys][-_MOST_TRIED:]
         self._side = _BUCKET * max(layout.tile_size)
-        self._buckets: defaultdict[tuple[int, int], list[Box]] = defaultdict(list)
-        self._large: list[Box] = []
+        self._buckets: defaultdict[tuple[int, int], list[Shape]] = defaultdict(list)
+        self._large: list[Shape] = []
         for obj in objects:
-            self._add(bounds(obj.outline))
+            if obj.form not in ("polygon", "polyline") or len(obj.outline) > _MOST_CORNERS:
+                self._add(bounds(obj.outline), ())
+                continue
+            for part in [obj.outline] if obj.form == "polygon" else bands(obj.outline, layout.tile_size[1]):
+                self._add(bounds(part), part)
 
     def __bool__(self) -> bool:
         return bool(self._tiles or self._buckets or self._large)
@@ -79,7 +85,10 @@ class Cover:
         if any(key_under(self._layout, layer, x, y) in keys for layer, keys in self._tiles):
             return True
         near = self._buckets.get((int(x // self._side), int(y // self._side)), [])
-        return any(u <= x <= u + width and v <= y <= v + height for u, v, width, height in near + self._large)
+        return any(
+            u <= x <= u + width and v <= y <= v + height and (not outline or encloses(outline, point))
+            for (u, v, width, height), outline in near + self._large
+        )
 
     def covers(self, box: Box, least: float = 0.6) -> bool:
         return share(spot in self for spot in spots(box)) >= least
@@ -92,14 +101,19 @@ class Cover:
         around = (x - reach, y + height / 2), (x + width + reach, y + height / 2), (x + width / 2, y - reach)
         return any(point in self for point in (*below, *around))
 
-    def _add(self, box: Box) -> None:
+    def holds(self, point: Point, depth: int) -> bool:
+        """Whether some of this lies under a point, within so many tiles."""
+        step = self._layout.tile_size[1] / 2
+        return any((point[0], point[1] + step * down) in self for down in range(1, 2 * depth + 1))
+
+    def _add(self, box: Box, outline: Outline) -> None:
         x, y, width, height = box
         columns = range(int(x // self._side), int((x + width) // self._side) + 1)
         rows = range(int(y // self._side), int((y + height) // self._side) + 1)
         large = len(columns) * len(rows) > _MOST_BUCKETS
         for boxes in [self._large] if large else (self._buckets[key] for key in product(columns, rows)):
             if len(boxes) < _MOST_TRIED:
-                boxes.append(box)
+                boxes.append((box, outline))
 
 
 def art_cover(layout: Layout) -> Cover:

@@ -4,15 +4,17 @@ from .._geometry import bounds
 from .._model import CellLayer, MapObject, ObjectLayer, Reference
 from .assignment import Roles
 from .cover import key_under, some_cells
-from .unclaimed import unclaimed_groups
+from .unclaimed import may_be_solid, unclaimed_groups
 from .verdicts import UNKNOWN, Verdict, Weight
 from .weighing import start_point
 from .words import (
     ACTORS,
+    COIN,
     GOAL,
     LOCKS,
     WAYS_OUT,
     called,
+    marked_role,
     settings,
     sources,
     title,
@@ -28,6 +30,23 @@ def ways_out(roles: Roles) -> list[tuple[ObjectLayer, MapObject]]:
         if not title(layer) & ACTORS:
             is_way = said & (WAYS_OUT | {"checkpoint"}) and not said & {"path", "patrol", "platform"}
             found += [(layer, obj) for obj in group if is_way or _leads_on(obj)]
+    return _farthest_first(roles, found)
+
+
+def lone_things(roles: Roles) -> list[tuple[ObjectLayer, MapObject]]:
+    """Return the coins and the things without a role that are the only ones of their kind."""
+    groups = unclaimed_groups(roles)
+    for layer, obj, _ in roles.objects((COIN,)):
+        groups.setdefault((layer, called(obj)), []).append(obj)
+    lone = [(s, group[0]) for (s, name), group in groups.items() if len(group) == 1 and may_be_solid(s, name)]
+    return _farthest_first(
+        roles, [(layer, obj) for layer, obj in lone if called(obj) and not marked_role(obj)]
+    )
+
+
+def _farthest_first(
+    roles: Roles, found: list[tuple[ObjectLayer, MapObject]]
+) -> list[tuple[ObjectLayer, MapObject]]:
     start_x, start_y = start_point(roles) or (0.0, 0.0)
     return sorted(
         found, key=lambda pair: -abs(pair[1].outline[0][0] - start_x) - abs(pair[1].outline[0][1] - start_y)
@@ -48,13 +67,13 @@ def find_goal(roles: Roles) -> None:
     if any(one.role == GOAL and one.weight < Weight.CHOICE for one in verdicts):
         return
     ways = ways_out(roles)
-    if roles.layout.neighbors:
+    if roles.layout.is_room:
         ways = [(layer, obj) for layer, obj in ways if "flag" in (words(called(obj)) or title(layer))]
     doors = [(layer, obj) for layer, obj in ways if "checkpoint" not in words(called(obj)) | title(layer)]
     ways = [pair for pair in ways if _leads_on(pair[1])] or doors or (ways if roles.marker else [])
     if len(ways) == 1 and not _is_shut(roles, ways[0][1]):
         roles.of_object[ways[0][1]] = Verdict(GOAL, "it is the level's only way out", Weight.SHAPE)
-    elif not ways and not roles.layout.neighbors:
+    elif not ways and not roles.layout.is_room:
         painted = [s for s in roles.cell_layers() if roles.of_layer[s] == UNKNOWN and title(s) & WAYS_OUT]
         if len(painted) == 1 and _is_one_thing(roles, painted[0]):
             roles.overrule(painted[0], Verdict(GOAL, "it is the level's only way out", Weight.SHAPE))

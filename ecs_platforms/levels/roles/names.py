@@ -7,12 +7,12 @@ from .words import (
     ACTORS,
     AREAS,
     ART,
+    BARE_HINTS,
     COIN,
     GOAL,
     GROUND,
     HAZARD,
     HINTS,
-    LAYER_HINTS,
     MOVERS,
     MOVING,
     NONE,
@@ -20,6 +20,7 @@ from .words import (
     PRIZES,
     SOLID,
     SPAWN,
+    is_peril,
     is_remark,
     marked_role,
     plain,
@@ -28,11 +29,14 @@ from .words import (
     stated_role,
     stated_solid,
     subject,
+    switches,
     title,
     words,
 )
 
 BESIDE_GROUND = Verdict(ONE_WAY, "it is called a platform, beside other ground")
+LIKELIEST = Verdict(SOLID, "it is the likeliest ground, though not named as such", Weight.SHAPE)
+BY_ITS_TILES = Verdict(SOLID, "its tiles have a property that says so", Weight.MARK)
 
 
 def marking(role: str | None, *labels: Labeled) -> Verdict:
@@ -72,7 +76,7 @@ def layer_verdict(layer: Layer, has_terrain: bool) -> Verdict:
         if "platform" in named:
             return BESIDE_GROUND if has_terrain else Verdict(SOLID, f"{whose} is that of ground")
     about = subject(layer.name)
-    hinted = next((role for role, known in LAYER_HINTS.items() if about and about <= known), None)
+    hinted = next((role for role, known in BARE_HINTS.items() if about and about <= known), None)
     return Verdict(hinted, "its name says so") if hinted else UNKNOWN
 
 
@@ -93,8 +97,20 @@ def hint(obj: MapObject) -> str | None:
         return SOLID
     if ("trigger" in named and "to" in stated) or plain(obj.name or obj.kind) in ("end", "win"):
         return GOAL if flag(stated.get(GOAL, True)) else None  # the first is melonJS's way to the next level
-    hinted = marked_role(*labels, marks=HINTS)
+    hinted = HAZARD if is_peril(*labels) else marked_role(*labels, marks=HINTS)
     return None if hinted == COIN and named & {"key", "door"} else hinted
+
+
+def tile_hint(tile: TileKind, inherited: str | None) -> Verdict | None:
+    """Return what a tile's class or properties suggest, where they mark no role."""
+    harms = (name for name, value in settings(tile).items() if flag(value) or value == "")
+    if any(name.removeprefix("is").removesuffix("s") in BARE_HINTS[HAZARD] for name in harms):
+        return Verdict(HAZARD, "a property says so", Weight.MARK)
+    if inherited is None and is_peril(tile):
+        return Verdict(HAZARD, "its name or class says so")
+    if inherited == SOLID and not stated_solid(tile) and ART.intersection(map(plain, switches(tile))):
+        return Verdict(None, "a property says that it is decoration", Weight.MARK)
+    return None
 
 
 def tile_solid(tile: TileKind, inherited: str | None) -> bool | None:

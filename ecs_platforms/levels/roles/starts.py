@@ -12,8 +12,10 @@ from .words import (
     is_spawn,
     settings,
     sources,
+    stated_kind,
     stated_role,
     title,
+    words,
 )
 
 Placed = tuple[ObjectLayer, MapObject]
@@ -37,13 +39,17 @@ def find_marker(placed: Sequence[Placed], given: Callable[..., Verdict | None] |
     return next(unnamed, None) or min(named, key=_rank, default=None)
 
 
+def _said(obj: MapObject) -> frozenset[str]:
+    return title(*sources(obj)) | words(stated_kind(*sources(obj)))
+
+
 def _is_stated(obj: MapObject) -> bool:
     return stated_role(*sources(obj)) == SPAWN or settings(*sources(obj)).get("spawn") is True
 
 
 def _is_the_players(layer: ObjectLayer, obj: MapObject) -> bool:
     """A "spawn" in a layer of enemies is an enemy's."""
-    if _is_stated(obj) or title(*sources(obj)) & _HEROES:
+    if _is_stated(obj) or _said(obj) & _HEROES:
         return True
     context = title(layer, *layer.groups)
     if context & _HEROES or ("start" in title(*sources(obj)) and not context & {"path", "patrol"}):
@@ -53,4 +59,4 @@ def _is_the_players(layer: ObjectLayer, obj: MapObject) -> bool:
 
 def _rank(pair: Placed) -> tuple[bool, bool, bool, int]:
     layer, obj = pair
-    return not _is_stated(obj), not title(*sources(obj)) & _HEROES, not title(layer) & _HEROES, obj.id
+    return not _is_stated(obj), not _said(obj) & _HEROES, not title(layer) & _HEROES, obj.id

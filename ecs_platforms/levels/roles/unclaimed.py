@@ -7,6 +7,7 @@ from .._geometry import bounds
 from .._model import CellLayer, Layer, MapObject, ObjectLayer
 from .assignment import Roles
 from .cover import Cover, art_cover, center, sample, share, some_cells
+from .names import BY_ITS_TILES, LIKELIEST
 from .verdicts import UNKNOWN, Verdict, Weight
 from .weighing import is_backed, solid_cover, start_point, walls_in
 from .words import (
@@ -17,10 +18,12 @@ from .words import (
     MATERIALS,
     OBSTACLES,
     ONE_WAY,
+    REMARKS,
     SOLID,
     UNSOLID,
     WAYS_OUT,
     called,
+    head,
     is_remark,
     is_spawn,
     stated_role,
@@ -31,9 +34,12 @@ from .words import (
 
 Groups = dict[tuple[ObjectLayer, str], list[MapObject]]
 
+_SOLIDS = OBSTACLES | MATERIALS | COLLIDERS
 AREA_FORMS = ("rectangle", "polygon", "polyline", "ellipse")
 _MOST_WEIGHED = 256  # groups, or layers
 _SAMPLES = 12  # of a group
+_DROP = 4  # tiles by which a start may float over its floor
+_MOST_DEPTH = 256  # tiles
 
 
 def unclaimed_groups(roles: Roles) -> Groups:
@@ -48,7 +54,8 @@ def unclaimed_groups(roles: Roles) -> Groups:
 
 def may_be_solid(layer: Layer, name: str = "") -> bool:
     """Whether no word stands against it."""
-    named = title(layer, *layer.groups) | words(name)
+    own = words(name) - {"item"} if head(name) in OBSTACLES else words(name)  # as in "item block"
+    named = title(layer, *layer.groups) | own
     in_view = tuple(layer.parallax) == (1, 1) and "foreground" not in named
     return in_view and not (named & (UNSOLID | ART | LOOKS | WAYS_OUT) or is_remark(layer) or is_spawn(layer))
 
@@ -68,6 +75,7 @@ class Solids:
     def find(self) -> None:
         if not self._has_ground():
             self._fall_back()
+        self._add_floor()
         self._add_layers()
         if self._groups:
             self._add_groups()
@@ -77,6 +85,8 @@ class Solids:
         """Ground that a choice adds does not stand in for the guess."""
         roles = self._roles
         for layer, (role, _, weight) in roles.of_layer.items():
+            if not (layer.placed_tiles if isinstance(layer, CellLayer) else getattr(layer, "objects", ())):
+                continue
             if weight < Weight.CHOICE and (role == SOLID or (role == ONE_WAY and "platform" in title(layer))):
                 return True
             values = (
@@ -88,8 +98,8 @@ class Solids:
         span = sum(bounds(obj.outline)[2] for obj in loose)
         return bool(loose) and span >= self._layout.columns * self._layout.tile_size[0] / 3
 
-    def _fall_back(self) -> None:
-        """Take the layers with colliding tiles, or else shapes drawn over art, or else the fullest layer."""
+    def _free_layers(self) -> list[CellLayer]:
+        """Return the layers that nothing speaks for or against."""
         roles = self._roles
         free = [s for s in roles.cell_layers() if s.placed_tiles and not roles.of_layer[s].role]
         free = [s for s in free if stated_solid(s, *s.groups) is None and not stated_role(s, *s.groups)]
@@ -98,10 +108,14 @@ class Solids:
             for s in free
             if not title(s, *s.groups) & ART and not s.derived and s not in roles.chosen.layers
         ]
-        free = [layer for layer in free if layer.named_values] or free
+        return [layer for layer in free if layer.named_values] or free
+
+    def _fall_back(self) -> None:
+        """Take the layers with colliding tiles, or else shapes drawn over art, or else the fullest layer."""
+        roles, free = self._roles, self._free_layers()
         if marked := [s for s in free if any(stated_solid(one.tile) for one in s.placed_tiles.values())]:
             for layer in marked:
-                roles.overrule(layer, Verdict(SOLID, "its tiles have a property that says so", Weight.MARK))
+                roles.overrule(layer, BY_ITS_TILES)
         elif named := [layer for layer in free if title(layer) & COLLIDERS and may_be_solid(layer)]:
             for layer in named:
                 roles.overrule(layer, Verdict(SOLID, "its name is that of ground"))
@@ -109,23 +123,35 @@ class Solids:
             self._take_fullest(free)
 
     def _take_outlines(self) -> bool:
-        """Take the layer whose bare shapes are the widest, if they could be a floor."""
-        spans = {
-            layer: sum(
-                bounds(obj.outline)[2] for obj in group if obj.form in AREA_FORMS and not self._is_room(obj)
-            )
-            for (layer, name), group in self._groups
-            if not name
-        }
-        widest = max(spans, key=spans.__getitem__, default=None)
-        if widest is None or spans[widest] < self._layout.columns * self._layout.tile_size[0] / 2:
+        """Take the widest group of shapes, if they could be a floor. Other things may share their layer."""
+
+        def span(shapes: list[MapObject]) -> float:
+            return sum(bounds(obj.outline)[2] for obj in shapes if not self._is_room(obj))
+
+        groups = [group for (_, name), group in self._groups if not name or words(name) & _SOLIDS]
+        widest = max(([obj for obj in one if obj.form in AREA_FORMS] for one in groups), key=span, default=[])
+        if span(widest) < self._layout.columns * self._layout.tile_size[0] / 2:
             return False
-        shapes = sample([obj for obj in widest.objects if obj.form in AREA_FORMS], _SAMPLES)
         is_drawn = any(isinstance(layer, CellLayer) and layer.visible for layer in self._layout.layers)
-        if is_drawn and share(self._art.covers(bounds(obj.outline), 0.3) for obj in shapes) < 0.5:
+        boxes = [bounds(obj.outline) for obj in sample(widest, _SAMPLES)]
+        if is_drawn and self._art and share(self._art.covers(box, 0.3) for box in boxes) < 0.5:
             return False
-        self._roles.overrule(widest, Verdict(SOLID, "its shapes span the level, like a floor", Weight.SHAPE))
+        verdict = Verdict(SOLID, "its shapes span the level, like a floor", Weight.SHAPE)
+        self._roles.of_object.update(dict.fromkeys(widest, verdict))
         return True
+
+    def _add_floor(self) -> None:
+        """Where the start has no ground under it, take the layer that it stands on."""
+        roles, layout, start = self._roles, self._layout, start_point(self._roles)
+        if start is None or solid_cover(roles).holds(start, _MOST_DEPTH):
+            return
+        for layer in reversed(self._free_layers()[:_MOST_WEIGHED]):
+            tiles = Cover(layout, [(layer, layer.placed_tiles)])
+            if may_be_solid(layer) and start not in tiles and tiles.holds(start, _DROP):
+                roles.overrule(layer, LIKELIEST)
+                doubt = f"{layer.name!r} was taken as ground: the start stands on it."
+                roles.doubts.append((doubt, "decoration", layer.name))
+                return
 
     def _take_fullest(self, free: list[CellLayer]) -> None:
         roles, area = self._roles, self._layout.columns * self._layout.rows
@@ -139,9 +165,7 @@ class Solids:
         for best in sorted(partial, key=rank)[:1]:
             if (known := solid_cover(roles)) and is_backed(roles, best, known):
                 return
-            roles.overrule(
-                best, Verdict(SOLID, "nothing is named as ground, and it is the likeliest", Weight.SHAPE)
-            )
+            roles.overrule(best, LIKELIEST)
             if others := [layer.name for layer in partial if layer.name != best.name]:
                 doubt = f"No layer is named as ground, so {best.name!r} was taken rather than"
                 roles.doubts.append((f"{doubt} {', '.join(map(repr, others[:5]))}.", "solid", others[0]))
@@ -192,16 +216,21 @@ class Solids:
                 shapes = []  # a stray shape among things of other kinds is no layer of ground
             tiles = [obj for obj in group if obj.placed_tile]
             said = words(name) or title(layer)
-            found = [(shapes, self._why_solid(shapes, ground, said, bool(name)))]
+            found = [(shapes, self._why_solid(shapes, ground, said, name))]
             if said & OBSTACLES:
-                found.append((tiles, self._why_solid(tiles, ground, said, True)))
+                found.append((tiles, self._why_solid(tiles, ground, said, name or layer.name)))
             if not name or said & MATERIALS:
                 alike = [obj for obj in tiles if obj.placed_tile and obj.placed_tile.tile in bricks]
                 found.append((alike, "it is made of the ground's own tile"))
+            if all(obj.placed_tile and stated_solid(obj.placed_tile.tile) for obj in tiles):
+                is_loose = share(ground.holds(obj.outline[2], _DROP // 2) for obj in sample(tiles)) >= 0.5
+                found.append(
+                    (tiles, "" if is_loose else "it is in the air, with a tile that is marked to collide")
+                )
             for objects, reason in found:
                 if reason and not (start and start in Cover(self._layout, (), objects)):
                     roles.of_object.update(dict.fromkeys(objects, Verdict(SOLID, reason, Weight.SHAPE)))
-                    if objects and not said & (OBSTACLES | MATERIALS | COLLIDERS):
+                    if objects and not said & _SOLIDS:
                         roles.doubts.append(
                             (f"{layer.name!r} was taken as ground: {reason}.", "decoration", layer.name)
                         )
@@ -223,11 +252,11 @@ class Solids:
                         (f"{layer.name!r} was taken as ground: {reason}.", "coin", layer.name)
                     )
 
-    def _why_solid(self, group: list[MapObject], ground: Cover, said: frozenset[str], named: bool) -> str:
+    def _why_solid(self, group: list[MapObject], ground: Cover, said: frozenset[str], name: str) -> str:
         """An object with a name of its own is some game's thing, and solid only if that name agrees."""
-        is_obstacle = bool(said & (OBSTACLES if named else OBSTACLES | MATERIALS | COLLIDERS))
+        is_obstacle = bool(said & (OBSTACLES if name else _SOLIDS))
         boxes = [bounds(obj.outline) for obj in sample(group, _SAMPLES)]
-        if not boxes or (named and not is_obstacle) or share(map(ground.covers, boxes)) >= 0.5:
+        if not boxes or (name and not is_obstacle) or share(map(ground.covers, boxes)) >= 0.5:
             return ""
         covers_art, meets = (
             share(map(self._art.covers, boxes)) >= 0.75,
@@ -235,6 +264,8 @@ class Solids:
         )
         if is_obstacle and (covers_art or meets):
             return f"it is named as an obstacle, and {'covers art' if covers_art else 'meets the ground'}"
+        if head(name) in OBSTACLES and all(map(called, group)) and not words(name) & REMARKS:
+            return "it is named as an obstacle"
         return "it covers art and meets the ground" if covers_art and meets else ""
 
     def _is_room(self, obj: MapObject) -> bool:

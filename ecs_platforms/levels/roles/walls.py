@@ -50,5 +50,8 @@ class _Walls(Solids):
         sparse = [layer for layer in free if len(layer.cells) - layer.cells.count(0) <= most]
         super()._take_fullest([layer for layer in sparse if not _is_floor(layer, *layer.groups)])
 
+    def _add_floor(self) -> None:
+        """Nothing falls."""
+
     def _add_coin_blocks(self) -> None:
         """Nobody jumps at a block from below."""

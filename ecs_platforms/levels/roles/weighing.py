@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from .._geometry import bounds
-from .._model import CellLayer, Layer, MapObject, ObjectLayer, Point
+from .._model import CellLayer, Layer, MapObject, ObjectLayer, Point, TileKind
 from .._values import flag
 from .assignment import Roles
 from .cover import Cover, center, key_under, sample, share, some_cells
-from .names import BESIDE_GROUND
+from .names import BESIDE_GROUND, LIKELIEST
 from .verdicts import Verdict, Weight
-from .words import COLLIDERS, LOOKS, ONE_WAY, SOLID, called, settings, sources, title, words
+from .words import COLLIDERS, LOOKS, ONE_WAY, SOLID, called, settings, sources, switches, title, words
 
 _FRINGE = 3  # cells by which art may reach above or below what collides for it
 _MOST_WEIGHED = 64  # layers
@@ -116,10 +116,11 @@ def thin_platforms(roles: Roles) -> None:
 
     def is_platform(layer: Layer, verdict: Verdict, named: frozenset[str]) -> bool:
         named = named if "platform" in named or roles.of_layer[layer].role is None else named | title(layer)
-        return verdict.weight == Weight.NAME and "platform" in named and not named & (COLLIDERS | _FIRM)
+        is_guess = verdict.weight == Weight.NAME or verdict is LIKELIEST
+        return is_guess and "platform" in named and not named & (COLLIDERS | _FIRM)
 
     tiles = {
-        (layer, key): is_platform(layer, verdict, title(layer.placed_tiles[key].tile))
+        (layer, key): is_platform(layer, verdict, _said(layer.placed_tiles[key].tile))
         for layer in roles.cell_layers()
         for key, verdict in roles.tiles(layer).items()
         if verdict.role == SOLID
@@ -141,6 +142,10 @@ def thin_platforms(roles: Roles) -> None:
 
 
 _FIRM = frozenset({"ground", "wall", "terrain", "moving"})
+
+
+def _said(tile: TileKind) -> frozenset[str]:
+    return title(tile).union(*map(words, switches(tile)))
 
 
 def _is_side_value(roles: Roles, layer: CellLayer) -> bool:

@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from itertools import pairwise
 
-from .._model import Labeled, MapObject, Members
+from .._model import Labeled, Layer, MapObject, Members, TileKind
 from .._values import flag
 
 SOLID, ONE_WAY, LADDER, HAZARD, MOVING = "solid", "one_way", "ladder", "hazard", "moving_platform"
@@ -32,15 +32,17 @@ HINTS = {  # these name scenery too, so they count only for an object that has n
     COIN: _set("diamond gold silver star cherry fruit loot treasure"),
     GOAL: _set("flag flagpole"),
 }
-LAYER_HINTS = {  # these count for a layer whose name says nothing more
-    HAZARD: _set("trap damage hurt harm"),
+BARE_HINTS = {  # these count in a name that says nothing more
+    HAZARD: _set("trap damage hurt harm thorn"),
     COIN: _set("diamond cherry cherrie fruit loot treasure"),
 }
+_PERILS = _set("fire flame mine blade")  # likewise, but a layer with such a name is as often scenery
 WAYS_OUT = _set("door doorway portal flag flagpole trophy end final win")  # the goal, where nothing else is
-LOCKS = _set("lock locked key switch button lever activator activater entrance entry start")
+_OPENERS = _set("key switch button lever")
+LOCKS = _OPENERS | _set("lock locked activator activater entrance entry start")
 COLLIDERS = _set("collision collider collide collidable solid blocked blocking hitbox")
 GROUND = COLLIDERS - _set("collide collidable blocked blocking hitbox") | _set("ground terrain wall floor")
-OBSTACLES = _set("brick block obstacle barrier pipe boulder")
+OBSTACLES = _set("brick block blocker obstacle barrier pipe boulder")
 MATERIALS = GROUND | _set("dirt stone rock brick block earth metal steel concrete")
 ACTORS = _set("enemy enemie mob monster npc boss ai")
 AREAS = _set("trigger sensor checkpoint camera water")  # these are passed through, wherever they are drawn
@@ -54,7 +56,10 @@ _FILLERS = _set("layer object obj tile zone area point position pos location ent
 _SPAWN = _set("player spawn start begin hero spawnpoint playerstart playerspawn startpoint startposition")
 NOT_PLAYER = ACTORS | _set("item coin camera platform path patrol")
 _NOT_PRIZE = _set("sign block box spawner counter checkpoint start")
-_SOLID_FLAGS = ("solid", "issolid", "collides", "collide", "collidable", "collision")
+_SOLID_FLAGS = ("solid", "issolid", "collides", "collide", "collidable", "collision", "blocked")
+_KIND_KEYS = _set("type class role kind entitytype objecttype tiletype trigger")  # their values are classes
+_NEGATIONS = _set("no non not")
+_GLUED = re.compile(r"(?<=...)(?=(?:block|brick|platform|spike|ladder|coin|flag|collision|collider)s?$)")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
@@ -66,20 +71,27 @@ def plain(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def words(text: str) -> frozenset[str]:
-    """Return the singular words in a name, and each pair of neighbors joined, as in "one-way"."""
+    """Return the singular words in a name that it does not negate, and each pair joined, as in "one-way"."""
     parts = _split(text)
-    found = (*parts, *map("".join, pairwise(parts)), plain(text))
+    meant = [part for before, part in pairwise(["", *parts]) if before not in _NEGATIONS]
+    found = (*meant, *map("".join, pairwise(parts)), plain(text))
     return frozenset(word if word == "boss" else word.removesuffix("s") for word in found) - {""}
 
 
 def _split(text: str) -> list[str]:
     letters = (one for one in unicodedata.normalize("NFD", text) if not unicodedata.combining(one))
-    return [part.lower() for part in _WORD.findall("".join(letters).replace("'", "").replace("\u2019", ""))]
+    parts = [part.lower() for part in _WORD.findall("".join(letters).replace("'", "").replace("\u2019", ""))]
+    return [word for part in parts for word in _GLUED.split(part)]
+
+
+def head(text: str) -> str:
+    """The last word says what a thing is: an "item block" is a block, and a "spike hint" a hint."""
+    return "".join(_split(text)[-1:]).removesuffix("s")
 
 
 @lru_cache(maxsize=4096)
 def _is_remark(text: str) -> bool:
-    return any(last.removesuffix("s") in REMARKS for last in _split(text)[-1:])
+    return head(text) in REMARKS
 
 
 @lru_cache(maxsize=4096)
@@ -94,7 +106,6 @@ def is_only_spawn(label: Labeled) -> bool:
 
 
 def is_remark(*labels: Labeled) -> bool:
-    """The last word says what a thing is: a "spike hint" only speaks of spikes."""
     return any(_is_remark(label.name) or _is_remark(label.kind) for label in labels)
 
 
@@ -129,9 +140,39 @@ def class_of(obj: MapObject) -> str:
 
 
 def called(obj: MapObject) -> str:
-    """Return what kind of thing an object is. Old maps say so in a `type` property."""
-    stated = settings(*sources(obj)).get("type")
-    return class_of(obj) or obj.name or (stated if isinstance(stated, str) else "")
+    """Return what kind of thing an object is. Old maps say so in a property such as `type`."""
+    return class_of(obj) or obj.name or stated_kind(*sources(obj))
+
+
+def stated_kind(*labels: Labeled) -> str:
+    stated = (value for name, value in settings(*labels).items() if name in _KIND_KEYS and name != "role")
+    return next((value for value in stated if isinstance(value, str)), "")
+
+
+def _is_bare_tag(label: Labeled, value: object) -> bool:
+    """Many games ask only whether a property is there. On a thing with a name, it is a blank to fill in."""
+    return value == "" and (
+        isinstance(label, TileKind) or not (isinstance(label, MapObject) and title(label))
+    )
+
+
+def switches(*labels: Labeled) -> list[str]:
+    """Return the names of the properties that are true, or that serve as tags."""
+    return [
+        name
+        for label in labels
+        for name, value in label.properties.items()
+        if value == {}
+        or (isinstance(value, str | bool) and str(value).lower() in ("true", "yes"))
+        or (isinstance(value, Members) and value.bare)
+        or _is_bare_tag(label, value)
+    ]
+
+
+def is_peril(*labels: Labeled) -> bool:
+    """Whether a tile or an object is called something that hurts, and nothing more."""
+    names = [text for label in labels for text in (label.name, label.kind)]
+    return any(said and said <= _PERILS | BARE_HINTS[HAZARD] for said in map(subject, names))
 
 
 def stated_role(*labels: Labeled) -> str | None:
@@ -140,16 +181,22 @@ def stated_role(*labels: Labeled) -> str | None:
     return _ROLES.get(plain(value)) if isinstance(value, str) else None
 
 
+@lru_cache(maxsize=4096)
+def _claims(text: str) -> frozenset[str]:
+    """An "exit key" and an "open exit" trigger work the goal, and are not it."""
+    works_it = head(text) in _OPENERS or _split(text)[:1] == ["open"]
+    return words(text) - MARKS[GOAL] if works_it else words(text)
+
+
 def marked_role(*labels: Labeled, marks: dict[str, frozenset[str]] = MARKS) -> str | None:
     """Return the role, other than solid, that a name, a class or a true property gives."""
-    found, denied = frozenset() if is_remark(*labels) else title(*labels), set()
+    names = [] if is_remark(*labels) else [text for label in labels for text in (label.name, label.kind)]
+    found, denied = frozenset[str]().union(*map(_claims, names + switches(*labels))), set()
     for label in labels:
         for name, value in label.properties.items():
             text = str(value).lower() if isinstance(value, str | int) else ""
-            if plain(name) in ("type", "class", "role") and isinstance(value, str):
-                found |= words(value)
-            elif value == {} or text == "true" or (isinstance(value, Members) and value.bare):
-                found |= words(name)
+            if plain(name) in _KIND_KEYS and isinstance(value, str):
+                found |= _claims(value)
             elif text == "1":  # `coins=1` is a count
                 found |= words(name) - marks[COIN]
             elif text == "false":
@@ -167,7 +214,9 @@ def stated_solid(*labels: Labeled) -> bool | None:
         return None
     if "bodytype" in stated:
         return plain(str(stated["bodytype"])) == "static"
-    return next((flag(stated[name]) for name in _SOLID_FLAGS if name in stated), None)
+    tags = set(map(plain, switches(*labels)))
+    found = (name for name in _SOLID_FLAGS if name in stated)
+    return next((flag(stated[name]) or (stated[name] == "" and name in tags) for name in found), None)
 
 
 def is_spawn(*labels: Labeled, zones: bool = False) -> bool:
@@ -176,9 +225,9 @@ def is_spawn(*labels: Labeled, zones: bool = False) -> bool:
         return role == SPAWN
     if isinstance(stated := settings(*labels).get("spawn"), bool):
         return stated
-    named = title(*labels)
-    if not named and isinstance(kind := settings(*labels).get("type"), str):  # as old maps give a class
-        named = words(kind)
+    named = title(*labels) | words(stated_kind(*labels))
+    if not named and not isinstance(labels[0], Layer):  # as in `player=yes`
+        named = frozenset(map(plain, switches(*labels)))
     if not named & _SPAWN or named & (NOT_PLAYER | MARKS[HAZARD] | MARKS[GOAL]) or is_remark(*labels):
         return False
     return "zone" not in named or (zones and bool(named & {"start", "spawn"}))
