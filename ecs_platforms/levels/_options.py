@@ -29,7 +29,7 @@ class Options:
             if value is not None and key in _ROLES:
                 self._choose(Choice(_ROLES[key], _names(key, value), source, shared))
             elif value is not None:
-                self.settings[key] = value
+                self.settings[key] = _setting(key, value)
             if value is not None and key == SPAWN:
                 self.choices = [choice for choice in self.choices if choice.role != SPAWN]
                 if isinstance(value, str):
@@ -39,6 +39,12 @@ class Options:
         if new.role != NONE and not (new.names and all(name.startswith("+") for name in new.names)):
             self.choices = [choice for choice in self.choices if choice.role != new.role]
         self.choices.append(new)
+
+
+def _setting(key: str, value: Any) -> Any:
+    if key in ("materials", "top_down") and value not in (True, False):
+        raise ValueError(f"{key} must be true or false, got {value!r:.60}")
+    return value
 
 
 def _names(key: str, value: Any) -> Sequence[str]:
@@ -86,6 +92,5 @@ def _checked(table: Mapping[str, Any]) -> dict[str, Any]:
             raise ValueError(f"{key!r} is not a choice; {advice}")
         if known[plain(key)] in _ROLES:
             _names(key, value)
-        if plain(key) in ("materials", "topdown") and not isinstance(value, bool):
-            raise ValueError(f"{known[plain(key)]} must be true or false, got {value!r:.60}")
+        _setting(known[plain(key)], value)
     return {known[plain(key)]: value for key, value in table.items()}

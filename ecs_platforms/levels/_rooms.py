@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from operator import index
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +50,7 @@ class RoomsSnapshot:
 
     name: str
     _rooms: Mapping[str, tuple[int, Snapshot]] = field(repr=False)
+    _seed: int = field(repr=False)  # for the rooms that have not been built yet
 
 
 class Rooms:
@@ -76,7 +78,9 @@ class Rooms:
         for name, function in (("setup", setup), ("on_enter", on_enter)):
             if function is not None and not callable(function):
                 raise TypeError(f"{name} must be callable, got {function!r}")
-        self._seed, self._setup, self._on_enter, self._options = seed, setup, on_enter, options
+        if not hasattr(seed, "__index__"):
+            raise TypeError(f"seed must be a whole number, got {seed!r}")
+        self._setup, self._on_enter, self._options = setup, on_enter, options
         self._levels: dict[Room, Level] = {}
         self._unvisited_tiles: dict[Room, TileMap] = {}
         self._borders: dict[Room, Border] = {}
@@ -87,7 +91,10 @@ class Rooms:
             self._atlas = self._source.atlas
             if not self._alone:
                 self._atlas.check_whole()
-            self._room = self._first = self._atlas.choose(level)
+            self._room = self._atlas.choose(level)
+        self._seed = index(seed) - _SEED_STEP * self._atlas.rooms.index(
+            self._room
+        )  # of the file's first room
         self._options = options | {"spawn": None, "player_scale": self._level(self._room)._player.scale}
         self._check_options()
         self._visits = {self._room: self._build(self._room)}
@@ -150,6 +157,8 @@ class Rooms:
 
         Called by a system or a handler, it takes effect as the tick ends.
         """
+        if name is None:
+            raise TypeError("enter() takes a room's name or its index, got None")
         with within(self._source.path):
             room = self._atlas.choose(name)
         box, corner = self.world.get(self.player, AABB), None
@@ -174,7 +183,7 @@ class Rooms:
     def snapshot(self) -> RoomsSnapshot:
         """Copy the state of every room that has been entered."""
         rooms = {room.name: (one.player, one.world.snapshot()) for room, one in self._visits.items()}
-        return RoomsSnapshot(self.name, rooms)
+        return RoomsSnapshot(self.name, rooms, self._seed)
 
     def restore(self, snapshot: RoomsSnapshot) -> None:
         """Go back to a snapshot. Rooms that were first entered since then will be built anew."""
@@ -188,7 +197,8 @@ class Rooms:
             name: {"player": player, "world": content_of(state_of(snapshot))}
             for name, (player, snapshot) in self.snapshot()._rooms.items()
         }
-        write_document(path, _FORMAT, _VERSION, {"room": self.name, "rooms": rooms, "save": VERSION})
+        content = {"room": self.name, "rooms": rooms, "seed": self._seed, "save": VERSION}
+        write_document(path, _FORMAT, _VERSION, content)
 
     def load(self, path: str | os.PathLike[str], *, components: Iterable[type] = ()) -> None:
         """Go to the state that a file holds, in new worlds. `components` lists your own classes in it."""
@@ -207,7 +217,7 @@ class Rooms:
                 )
         fresh = {room: self._build(room) for room in self._atlas.rooms if room.name in rooms}
         with refusing(path):
-            self._restore(RoomsSnapshot(content["room"], rooms), fresh)
+            self._restore(RoomsSnapshot(content["room"], rooms, index(content["seed"])), fresh)
 
     def _restore(self, snapshot: RoomsSnapshot, built: Mapping[Room, _Visit]) -> None:
         internals(self.world).schedule.check_between_ticks("restore")
@@ -217,7 +227,7 @@ class Rooms:
         for name, (player, state) in snapshot._rooms.items():
             visits[rooms[name]].world.restore(state)
             visits[rooms[name]].player = player
-        self._visits, self._room = visits, rooms[snapshot.name]
+        self._visits, self._room, self._seed = visits, rooms[snapshot.name], snapshot._seed
 
     # Rooms
 
@@ -237,7 +247,7 @@ class Rooms:
 
     def _check_options(self) -> None:
         """A name may be of any room, but one that no room has is a mistake."""
-        first = self._level(self._first)
+        first = self.level
         keys = set(first._hooks.unmatched)
         names = {name for source, name in first._roles.chosen.unmatched if source == AN_OPTION}
         for room in self._atlas.rooms:
@@ -252,8 +262,7 @@ class Rooms:
             warnings.warn(f"{self._source.path}: {first._hooks.warning(key)}", stacklevel=3)
 
     def _build(self, room: Room, start: Point | None = None) -> _Visit:
-        level, rooms = self._level(room), self._atlas.rooms
-        seed = self._seed + _SEED_STEP * (rooms.index(room) - rooms.index(self._first))
+        level, seed = self._level(room), self._seed + _SEED_STEP * self._atlas.rooms.index(room)
         world, prizes = level._build(seed, start and (round(start[0]), round(start[1])))
         visit = _Visit(world, level._player_entity, prizes)
         if self._setup is not None:

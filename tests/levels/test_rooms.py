@@ -198,6 +198,24 @@ def test_a_save_of_another_world_changes_nothing(game, tmp_path):
     assert rooms.name == "Hall"
 
 
+def test_a_save_decides_the_random_numbers_of_rooms_that_are_yet_to_be_entered(game, tmp_path):
+    rooms, other = Rooms(game, seed=4), Rooms(game, level="Cellar")
+    rooms.save(tmp_path / "slot")
+    other.load(tmp_path / "slot")
+    for one in (rooms, other):
+        one.enter("Yard")
+    assert other.digest() == rooms.digest()
+
+
+def test_arguments_of_the_wrong_kind_are_named(game):
+    with pytest.raises(TypeError, match="seed must"):
+        Rooms(game, seed="4")
+    with pytest.raises(LevelError, match="top_down must be true or false"):
+        Rooms(game, top_down="no")
+    with pytest.raises(TypeError, match="a room's name"):
+        Rooms(game).enter(None)
+
+
 def test_a_handler_can_send_the_player_through_a_door(game):
     rooms = Rooms(game, level="Yard", spawn=(56, 80))
     rooms.world.on(Entered, lambda _: rooms.enter("attic", at=(40, 80)))
