@@ -9,7 +9,7 @@ import click
 
 from .. import World
 from ..display import Frame, Window
-from ..levels import Rooms
+from ..levels import LevelError, Rooms
 from ._score import Score
 from ._watch import Watcher, keep_place
 
@@ -58,7 +58,10 @@ class Game:
         if monotonic() >= self._next_poll:
             self._next_poll = monotonic() + _POLL_SECONDS
             if reloaded := self._watcher.poll():
-                self._replace(reloaded)
+                try:
+                    self._replace(reloaded)
+                except LevelError as error:  # a room is read only as it is entered
+                    self._watcher.refuse(str(error))
 
     def _replace(self, rooms: Rooms) -> None:
         if self._rooms.name != rooms.name and self._rooms.name in rooms.names:

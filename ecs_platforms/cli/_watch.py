@@ -17,7 +17,9 @@ from ..levels.build.footing import Footing
 from ._errors import Refusal
 
 _DOCUMENTS = "tmx|tmj|tsx|tsj|tx|tj|json|xml|ldtkl"
-_MENTION = re.compile(rf'"([^"\n]{{1,300}}\.(?:({_DOCUMENTS})|png|jpe?g|gif|bmp|webp|tga))"', re.IGNORECASE)
+_MENTION = re.compile(
+    rf'"([^"\n]{{1,300}}\.(?:({_DOCUMENTS})|png|jpe?g|gif|bmp|webp|tga|ase|aseprite))"', re.IGNORECASE
+)
 
 T = TypeVar("T")
 Stamps = dict[Path, tuple[int, int] | None]
@@ -40,11 +42,14 @@ class Watcher(Generic[T]):
         try:
             level = self._load()
         except Refusal as error:
-            self.problem = error.message
-            click.echo(f"Not reloaded: {self.problem}", err=True)
+            self.refuse(error.message)
             return None
         self.problem = ""
         return level
+
+    def refuse(self, problem: str) -> None:
+        self.problem = problem
+        click.echo(f"Not reloaded: {problem}", err=True)
 
 
 def keep_place(old: World, new: World) -> None:
@@ -60,7 +65,10 @@ def _files_of(level: Path) -> set[Path]:
     unread = [level]
     if level.suffix.lower() == ".ldtkl":
         unread.append(Path(f"{level.absolute().parent}.ldtk"))
-    found = {*unread, unread[-1].parent / CHOICES_FILE, *level.parent.glob("*.tiled-project")}
+    choices = unread[-1].parent / CHOICES_FILE
+    if level.suffix.lower() == ".world":  # whose patterns mention no map by name
+        unread += level.parent.glob("*.tm[xj]")
+    found = {*unread, choices, *level.parent.glob("*.tiled-project")}
     while unread:
         path = unread.pop()
         with suppress(OSError, ValueError, RuntimeError):
@@ -68,6 +76,7 @@ def _files_of(level: Path) -> set[Path]:
             is_xml = text.lstrip().startswith("<")
             for written, is_document in set(_MENTION.findall(text)):
                 name = html.unescape(written) if is_xml else json.loads(f'"{written}"', strict=False)
+                name = re.sub(r"(?i)\.ase(prite)?$", ".png", name)
                 if (file := locate(path.parent, name).resolve()) not in found:
                     found.add(file)
                     unread += [file] if is_document else []

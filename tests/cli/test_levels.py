@@ -3,10 +3,12 @@ import json
 import pytest
 from click.testing import CliRunner
 from ldtk_projects import project
+from sketches import FLOOR, cells, sheet, write_map
 
-from ecs_platforms import Character, Position, Sprite, load_level
+from ecs_platforms import Character, Position, Rooms, Sprite, load_level
 from ecs_platforms.cli._info import info
 from ecs_platforms.cli._options import open_level
+from ecs_platforms.cli._playing import Game
 from ecs_platforms.cli._score import Score
 from ecs_platforms.cli._watch import Watcher, keep_place
 from ecs_platforms.headless import Recording
@@ -70,6 +72,21 @@ def test_watching_survives_a_half_written_file_and_follows_tilesets(tmp_path):
     tileset.write_text(TILESET.format("longer"))
     assert settle() is not None
     assert settle() is None
+
+
+def test_a_mistake_in_the_room_being_played_leaves_the_last_good_world(tmp_path):
+    for column in (0, 1):
+        write_map(tmp_path / f"m{column}_0.tmx", cells("Ground", FLOOR), image="sheet.aseprite")
+    path = tmp_path / "all.world"
+    path.write_text(json.dumps({"patterns": [{"regexp": r"m(\d)_(\d)", "multiplierX": 160}]}))
+    rooms, watcher = Rooms(path), Watcher(path, lambda: Rooms(path))
+    rooms.enter("m1_0")
+    sheet(tmp_path / "sheet.png")
+    assert watcher.poll() or watcher.poll()
+    write_map(tmp_path / "m1_0.tmx", cells("Ground", {5: "9"}))
+    watcher.poll()
+    Game(rooms, None, watcher).play("", 3, None)
+    assert ("no such tile" in watcher.problem, rooms.world.tick) == (True, 3)
 
 
 @pytest.mark.parametrize(("cells", "x"), [("0,0,0", 35), ("0,0,1", 3)])
