@@ -106,6 +106,10 @@ class CellLayer(Layer):
     cell_size: Size | None = None  # None for the level's tile size
     named_values: bool = False  # an IntGrid, whose tiles are names without pictures
 
+    @property
+    def filled(self) -> int:
+        return len(self.cells) - self.cells.count(0)
+
     def places(self, keys: Collection[int]) -> Iterator[tuple[int, int, int]]:
         """Yield the column, row and key of each cell that holds one of these keys."""
         left, top = self.origin

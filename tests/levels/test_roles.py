@@ -29,6 +29,8 @@ SLAB = box(0, 5, 10)
 POST = {3: ".....2", 4: ".....2"}
 LEDGE = {3: "....111"}
 ART = cells("Art", POST | FLOOR)
+BARE_ART = cells("Art", FLOOR)
+BORDER = tag("object", tag("polygon", points="0,0 160,0 160,80 0,80"), x=0, y=0)
 EXIT = things("Ends", box(9, 4, name="exit"))
 COLLIDES = tag("tile", properties(collides=True), id=0)
 SOLID, EMPTY, ONE_WAY = Tile.SOLID, Tile.EMPTY, Tile.ONE_WAY
@@ -86,6 +88,50 @@ CELLS = {
     "a hint about spikes": ([GROUND, things("A", box(5, 4, name="spike_hint"))], (5, 4), EMPTY),
     "a text about lava": ([GROUND, things("A", box(5, 4, name="lava", type="Text"))], (5, 4), EMPTY),
     "a trigger among colliders": ([things("Collisions", SLAB, box(5, 4, name="checkpoint"))], (5, 4), EMPTY),
+    "a stone on a sloping floor": (
+        [
+            cells("Art", POST | FLOOR),
+            things("Ground", tag("object", tag("polyline", points="0,0 32,0 48,64 160,64"), x=0, y=16)),
+            things("Stones", box(5, 3, 1, 2)),
+        ],
+        (5, 3),
+        SOLID,
+    ),
+    "a thing among the floor's shapes": (
+        [BARE_ART, things("geom", SLAB, box(5, 2, name="bob"))],
+        (5, 2),
+        EMPTY,
+    ),
+    "an enemy among colliders": ([things("Collisions", SLAB, box(5, 4, name="enemy"))], (5, 4), EMPTY),
+    "art over named outlines": ([ART, things("A", box(0, 5, 10, name="blocker"))], (5, 4), EMPTY),
+    "a block that its game draws": ([GROUND, things("A", box(5, 1, name="itemblock"))], (5, 1), SOLID),
+    "a negated word": ([GROUND, cells("No spikes", LEDGE)], (5, 3), EMPTY),
+    "an empty layer of ground": ([cells("Ground", {}), BARE_ART], (5, 5), SOLID),
+    "what the start stands on": (
+        [cells("Platform", {1: ".......1"}), cells("main", FLOOR), things("A", box(1, 4, name="hero"))],
+        (5, 5),
+        SOLID,
+    ),
+    "shapes named as ground": ([ART, things("A", box(0, 5, 10, name="ground2", type="Edge"))], (5, 4), EMPTY),
+    "an obstacle of any class": (
+        [GROUND, things("A", box(5, 4, name="Boulder", type="Edge"))],
+        (5, 4),
+        SOLID,
+    ),
+    "what holds a hazard": ([GROUND, things("A", box(5, 4, type="PigWithBomb"))], (5, 4), EMPTY),
+    "ledges beside the art": (
+        [cells("main", FLOOR), things("A", box(2, 1, 6, name="platform"))],
+        (5, 5),
+        SOLID,
+    ),
+    "a wall among enemies": ([GROUND, things("Enemies", box(5, 4, name="wall"))], (5, 4), EMPTY),
+    "a fire": ([GROUND, things("A", box(5, 4, type="Fire"))], (5, 4), Tile.HAZARD),
+    "a fire hydrant": ([GROUND, things("A", box(5, 4, type="FireHydrant"))], (5, 4), EMPTY),
+    "a border around the start": (
+        [things("Walls", BORDER), things("A", box(1, 4, name="hero"))],
+        (5, 2),
+        EMPTY,
+    ),
     "a role beats a word": (
         [GROUND, things("A", box(5, 4, inside=properties(role="solid"), name="sign"))],
         (5, 4),
@@ -105,6 +151,47 @@ def test_tiles_that_collide_make_art_of_a_layer_that_is_only_named(load):
     assert level.describe()["roles"]["solid"] == ["hit walls"]
 
 
+TAGGED = {  # the second tile has the property
+    "an empty tag": ({"spike": ""}, [GROUND, cells("A", POST)], (5, 4), Tile.HAZARD),
+    "damage": ({"damage": 2}, [GROUND, cells("A", POST)], (5, 4), Tile.HAZARD),
+    "no damage": ({"damage": 0}, [GROUND, cells("A", POST)], (5, 4), EMPTY),
+    "an empty flag": ({"blocked": ""}, [ART], (5, 4), SOLID),
+    "the tiles without it": ({"solid": True}, [ART], (5, 5), EMPTY),
+    "a platform": ({"platform": True}, [cells("Ground", {3: "...222"} | FLOOR)], (5, 3), ONE_WAY),
+    "a background": ({"background": True}, [cells("Ground", POST | FLOOR)], (5, 4), EMPTY),
+    "a ledge": ({"collides": True}, [GROUND, things("A", box(5, 1, gid=2))], (5, 1), SOLID),
+    "a loose thing": ({"collides": True}, [GROUND, things("A", box(5, 4, gid=2))], (5, 4), EMPTY),
+}
+
+
+@pytest.mark.parametrize("case", TAGGED)
+def test_a_tiles_properties_are_evidence(load, case):
+    stated, layers, cell, tile = TAGGED[case]
+    assert load(*layers, tiles=tag("tile", properties(**stated), id=1)).build().tiles[cell] == tile
+
+
+def test_a_value_that_is_named_as_a_slope_leans_on_the_ground(tmp_path):
+    hill = room("A", 0, 0, {4: "..2113"} | FLOOR)
+    path = write_project(tmp_path / "p.ldtk", hill, values=("wall", "SlopeLeft", "ramp"))
+    tiles = load_level(path).build().tiles
+    assert [set(tiles[column, 4].solid[0]) for column in (2, 5)] == [
+        set(slope.solid[0]) for slope in (Tile.SLOPE_UP, Tile.SLOPE_DOWN)
+    ]
+
+
+def test_a_door_is_the_goal_of_a_stage_and_not_of_a_room(tmp_path):
+    hero = entity("Hero", 1, 4)
+    first = room("A", 0, 0, FLOOR, hero, entity("Door", 8, 4))
+    for second, goal in (([hero], (128, 64, 16, 16)), ([], None)):
+        path = write_project(tmp_path / "p.ldtk", first, room("B", 160, 0, FLOOR, *second))
+        assert load_level(path).goal == goal
+
+
+def test_a_lesser_value_without_a_name_is_doubted(tmp_path):
+    path = write_project(tmp_path / "p.ldtk", room("A", 0, 0, {4: "....2"} | FLOOR), values=(None, None))
+    assert "--hazard +Map/2" in load_level(path).describe()["roles"]["warnings"][0]
+
+
 LEVER = box(2, 4, inside=properties(opens=("object", 7)), name="lever")
 GOALS = {
     "a layer's only object": (things("Flag", box(8, 4)), 128),
@@ -118,6 +205,13 @@ GOALS = {
     "a lone checkpoint": (things("A", box(1, 4, name="player"), box(8, 4, type="Checkpoint")), 128),
     "a painted flag": (cells("Flag", {4: "........2"}), 128),
     "an exit before a door": (things("A", box(4, 4, type="Door"), box(8, 4, name="exit")), 128),
+    "an end among coins": (things("Collectibles", box(4, 4), box(8, 4, name="end")), 128),
+    "a trigger's kind": (things("A", box(8, 4, inside=properties(trigger="next_level"))), 128),
+    "the name of a map": (things("A", box(8, 4, name="cave.tmx")), 128),
+    "an entry among exits": (things("Exits", box(1, 4, name="DoorEntry"), box(8, 4)), 128),
+    "a tag": (things("A", box(8, 4, inside=properties(exit="yes"))), 128),
+    "a blank field": (things("A", box(8, 4, inside=properties(exit=""), name="well")), None),
+    "what opens the exit": (things("A", box(4, 4, name="exit key"), box(8, 4, name="open_exit")), None),
     "two doors": (things("A", box(4, 4, type="Door"), box(8, 4, type="Door")), None),
     "a door with a lever": (things("A", LEVER, box(8, 4, id=7, type="Door")), None),
     "the way in": (things("A", box(1, 4, name="player"), box(1, 4, type="Door")), None),
@@ -137,7 +231,8 @@ def test_an_enemys_spawn_is_not_the_start(load):
 
 def test_the_start_may_have_an_old_type_or_a_layer_of_its_own(load):
     meteors = things("meteor spawns", box(6, 1), box(8, 1))
-    for start in (things("begin", box(3, 4)), things("A", box(3, 4, inside=properties(type="player")))):
+    marks = [properties(type="player"), properties(entity_type="player"), properties(player="yes")]
+    for start in (things("begin", box(3, 4)), *(things("A", box(3, 4, inside=one)) for one in marks)):
         assert load(GROUND, meteors, start).describe()["roles"]["spawn"]["x"] == 51
 
 
@@ -215,6 +310,10 @@ DOUBTS = {
         things("A", box(4, 2, 2, inside=properties(speed=9, range=3), name="Platform")),
         EXIT,
     ],
+    "layers have no role": [GROUND, cells("Pinchos", {4: "...2.2"}), EXIT],
+    "unlike the other ground": [GROUND, cells("Walls", {4: "...2.2"}), EXIT],
+    "If 'chest' is the way out": [GROUND, things("A", tag("object", name="chest", x=130, y=70))],
+    "If 'flag' is the way out": [GROUND, cells("flag", {5: "22222222"})],
     "looks like ground": [GROUND, cells("Upper", LEDGE), EXIT],
 }
 
@@ -228,6 +327,11 @@ def test_play_warns_and_the_flag_that_it_prints_mends_the_level(tmp_path, monkey
     flag = re.search(r'--\S+ ("[^"]*"|\S*[^\s.,])', warning)[0]
     mended = CliRunner().invoke(main, [*command, *shlex.split(flag)])
     assert (mended.exit_code, mended.stderr) == (0, "")
+
+
+def test_a_level_that_is_all_ground_may_be_seen_from_above(load):
+    level = load(cells("Ground", dict.fromkeys(range(6), "1" * 10)), EXIT)
+    assert "--top-down" in level.describe()["roles"]["warnings"][0]
 
 
 def test_info_gives_reasons_lists_the_rest_and_draws_the_roles(tmp_path):

@@ -10,7 +10,9 @@ _SNAP = 1 / 16  # of a tile: a corner drawn this near to an edge was meant to be
 _LINE_THICKNESS = 1 / 4  # of a tile
 
 
-def object_outlines(obj: MapObject, tile_height: int) -> list[Outline]:
+def object_outlines(obj: MapObject, tile_height: int, hollow: bool = False) -> list[Outline]:
+    if hollow:
+        return bands(obj.outline + obj.outline[:1], tile_height * _LINE_THICKNESS)
     if obj.placed_tile:
         return [mapped(outline, obj.outline) for _, outline in tile_pieces(obj.placed_tile, SOLID)]
     if obj.form == "polyline" or not area(obj.outline):

@@ -19,7 +19,7 @@ def describe_contents(layout: Layout) -> dict[str, Any]:
     filled: dict[str, int] = {}
     for layer in layers:
         if not (layer.derived and layer.name in grids):  # an IntGrid counts its values, not its auto-tiles
-            filled[layer.name] = filled.get(layer.name, 0) + len(layer.cells) - layer.cells.count(0)
+            filled[layer.name] = filled.get(layer.name, 0) + layer.filled
     return {
         **({"level": layout.name, "levels": list(layout.levels)} if layout.levels else {}),
         "width": layout.columns,

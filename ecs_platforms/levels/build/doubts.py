@@ -9,7 +9,7 @@ from .._model import CellLayer, Layer, MapObject, ObjectLayer
 from ..roles.assignment import Roles
 from ..roles.choices import AN_OPTION
 from ..roles.cover import Cover, center, key_under, share, some_cells
-from ..roles.goals import lone_things, ways_out
+from ..roles.goals import lone_things, painted_ways, ways_out
 from ..roles.unclaimed import AREA_FORMS, Groups, may_be_solid, unclaimed_groups
 from ..roles.verdicts import UNKNOWN, Weight
 from ..roles.weighing import solid_cover
@@ -72,6 +72,9 @@ def _no_ground(roles: Roles) -> str:
 
 def _bad_start(roles: Roles, footing: Footing, x: int, y: int, has_lifts: bool) -> Iterator[str]:
     width, height = footing.size
+    if y < footing.tiles.bounds[1] and roles.marker is None and footing.leftmost_ground() == (x, y):
+        yield "The start is on top of the level. Use --top-down if it is seen from above, or --spawn X,Y."
+        return
     if footing.hits(x, y, "solid") or _is_cramped(footing.tiles, x + width / 2, y + height / 2):
         trouble = "is walled in"
     elif footing.hits(x, y, "hazard"):
@@ -123,6 +126,8 @@ def _no_goal(roles: Roles) -> str:
         )
         mend = flag("goal", name if is_alone else f"object:{obj.id}")
         return f"The level has no goal. If {name!r} is the way out, use {mend}."
+    for name in [one.name for one in painted_ways(roles) if one.filled][:1]:
+        return f"The level has no goal. If {name!r} is the way out, use {flag('goal', name)}."
     return "The level has no goal. If it should have one, name an object or a layer with --goal NAME."
 
 
@@ -194,7 +199,7 @@ def _is_pieces(roles: Roles, layer: CellLayer, ground: Cover) -> bool:
     """A few kinds of tile, set about in the open, are more often a game's pieces than its scenery."""
     cells = some_cells(layer)
     is_few = len({placed.tile for placed in layer.placed_tiles.values()}) <= _FEW_KINDS
-    is_sparse = 10 * (len(layer.cells) - layer.cells.count(0)) < roles.layout.columns * roles.layout.rows
+    is_sparse = 10 * layer.filled < roles.layout.columns * roles.layout.rows
     return (
         is_few and is_sparse and share(center(roles.layout, layer, *cell) in ground for cell in cells) < 0.5
     )
@@ -203,7 +208,7 @@ def _is_pieces(roles: Roles, layer: CellLayer, ground: Cover) -> bool:
 def _odd_ground(roles: Roles) -> Iterator[str]:
     """Some ground is solid only for its layer's name, and is unlike the rest."""
     guessed = [s for s in roles.cell_layers() if _is_guessed_ground(roles, s)][:_MOST_WEIGHED]
-    main = max(guessed, key=lambda layer: len(layer.cells) - layer.cells.count(0), default=None)
+    main = max(guessed, key=lambda layer: layer.filled, default=None)
     for layer in guessed:
         verdicts, odd = roles.tiles(layer), []
         if layer.named_values:

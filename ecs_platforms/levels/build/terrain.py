@@ -13,7 +13,7 @@ from ...components.tilemap import TileMap
 from .._errors import within
 from .._geometry import UNIT, between, bounds, cell_box, corners, mapped, placed
 from .._limits import MAX_COVERED, MAX_CUTS, MAX_OFF_GRID, Allowance, check_cell_count
-from .._model import Box, CellLayer, Layout, Outline, Size
+from .._model import Box, CellLayer, Layout, Outline, Size, TileKind
 from ..roles.assignment import Roles
 from ..roles.materials import Material
 from ..roles.words import HAZARD, LADDER, ONE_WAY, SOLID, TERRAIN
@@ -53,7 +53,7 @@ class Terrain:
 
 
 def build_terrain(layout: Layout, roles: Roles, materials: Materials) -> Terrain:
-    gatherer = _Gatherer(layout)
+    gatherer = _Gatherer(layout, roles.slopes)
     for layer in layout.layers:
         if isinstance(layer, CellLayer):
             with within(f"layer {layer.name!r}"):
@@ -65,7 +65,7 @@ def build_terrain(layout: Layout, roles: Roles, materials: Materials) -> Terrain
         place = f"layer {layer.name!r}: object {obj.id}"
         with within(place):
             kinds = [role, _as_role(materials.objects[obj])] if obj in materials.objects else [role]
-            shapes += product([place], kinds, object_outlines(obj, layout.tile_size[1]))
+            shapes += product([place], kinds, object_outlines(obj, layout.tile_size[1], obj in roles.hollow))
     gatherer.add_shapes(shapes)
     return gatherer.merge()
 
@@ -78,8 +78,8 @@ def _as_role(material: Material) -> str:
 class _Gatherer:
     """Gathers the pieces in each cell, since layers, large tiles and objects may share one."""
 
-    def __init__(self, layout: Layout) -> None:
-        self._size = layout.tile_size
+    def __init__(self, layout: Layout, slopes: Mapping[TileKind, Outline]) -> None:
+        self._size, self._slopes = layout.tile_size, slopes
         self._extent = [(0, 0), (layout.columns, layout.rows)] if layout.bounded else []
         self._layers: list[tuple[CellLayer, dict[int, Mix]]] = []  # with the tiles that keep to their cells
         self._loose: defaultdict[int, dict[int, Mix]] = defaultdict(dict)  # all else, by row and column
@@ -178,6 +178,8 @@ class _Gatherer:
     def _pattern(self, layer: CellLayer, key: int, role: str, x: int, y: int) -> Pattern:
         placed_tile = layer.placed_tiles[key]
         box, own = cell_box(placed_tile, layer.cell_size or self._size), tile_pieces(placed_tile, role)
+        if placed_tile.tile in self._slopes:
+            own = [(role, self._slopes[placed_tile.tile])]
         look = (box, layer.offset, x, y, *own)  # most tiles are the same full box
         if look not in self._patterns:
             frame = placed(corners(box), layer.offset[0] + x, layer.offset[1] + y)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from .._model import CellLayer, ImageLayer, Labeled, Layer, Layout, MapObject, ObjectLayer, TileKind
+from .._model import CellLayer, ImageLayer, Labeled, Layer, Layout, MapObject, ObjectLayer, Outline, TileKind
 from .._values import flag
 from .choices import Choice, match
 from .names import (
@@ -34,6 +34,7 @@ from .words import (
     PRIZES,
     SOLID,
     SPAWN,
+    WAYS_IN,
     is_remark,
     is_spawn,
     marked_role,
@@ -76,6 +77,8 @@ class Roles:
         for layer in layers:
             self._judge_objects(layer)
         self.marker = find_marker(self._objects, self._given if SPAWN in self.replaced else None)
+        self.hollow: set[MapObject] = set()  # polygons that collide only along their edges
+        self.slopes: dict[TileKind, Outline] = {}  # in a unit square
         # What weighing left open, with the option and the name for the other way.
         self.doubts: list[tuple[str, str, str]] = []
 
@@ -241,6 +244,8 @@ class Roles:
             return Verdict(None, "it is named as a text, a sign or an effect")
         if inherited.role is None:
             hinted = None if title(layer, *layer.groups) & ART or is_remark(layer) else hint(obj)
+            if hinted == SOLID and not obj.kind and is_for_others(title(layer)):
+                return inherited
             return (
                 Verdict(hinted, "its name or class says so")
                 if hinted not in (None, *self.replaced)
@@ -261,6 +266,8 @@ class Roles:
                 return Verdict(None, "it is named as an area or an actor")
             if inherited.role == SOLID and obj.placed_tile and layer in self._with_bodies:
                 return Verdict(None, "other pictures of its layer have bodies, and it has not", Weight.MARK)
+        if inherited.role == GOAL and named & WAYS_IN and not chosen:
+            return Verdict(None, "it is named as the way in")
         if inherited.role == MOVING and obj.form != "polyline":
             return Verdict(SOLID, "it is in a layer of platforms, with nowhere to go", Weight.MARK)
         return inherited

@@ -16,7 +16,7 @@ _SAMPLES = 120
 _BUCKET = 8  # tiles a side
 _MOST_BUCKETS = 64  # a box that spans more is tried at every point
 _MOST_TRIED = 64  # boxes, or layers, at one point
-_MOST_CORNERS = 128  # a shape with more counts as its box
+_MOST_CORNERS = 4096  # in all: further shapes count as their boxes
 _BACKDROP_SHARE = 0.3  # of the level's cells: a tile that fills as many is sky
 
 
@@ -33,9 +33,7 @@ def share(answers: Iterable[object]) -> float:
 def some_cells(layer: CellLayer, keys: Collection[int] | None = None) -> list[tuple[int, int]]:
     """Return a spread of the cells that hold one of these keys, or by default any tile."""
     filled = layer.cells if keys is None else map(keys.__contains__, layer.cells)
-    total = (
-        len(layer.cells) - layer.cells.count(0) if keys is None else sum(map(keys.__contains__, layer.cells))
-    )
+    total = layer.filled if keys is None else sum(map(keys.__contains__, layer.cells))
     indexes = islice(compress(count(), filled), 0, None, total // _SAMPLES + 1)
     return [(layer.origin[0] + at % layer.columns, layer.origin[1] + at // layer.columns) for at in indexes]
 
@@ -70,10 +68,12 @@ class Cover:
         self._side = _BUCKET * max(layout.tile_size)
         self._buckets: defaultdict[tuple[int, int], list[Shape]] = defaultdict(list)
         self._large: list[Shape] = []
+        corners = _MOST_CORNERS
         for obj in objects:
-            if obj.form not in ("polygon", "polyline") or len(obj.outline) > _MOST_CORNERS:
+            if obj.form not in ("polygon", "polyline") or len(obj.outline) > corners:
                 self._add(bounds(obj.outline), ())
                 continue
+            corners -= len(obj.outline)
             for part in [obj.outline] if obj.form == "polygon" else bands(obj.outline, layout.tile_size[1]):
                 self._add(bounds(part), part)
 
@@ -140,4 +140,4 @@ def art_cover(layout: Layout) -> Cover:
 def _is_full(layout: Layout, layer: CellLayer) -> bool:
     width, height = layout.grid_of(layer)
     cells = layout.columns * layout.rows * layout.tile_size[0] * layout.tile_size[1] / (width * height)
-    return len(layer.cells) - layer.cells.count(0) >= 0.9 * cells
+    return layer.filled >= 0.9 * cells

@@ -33,6 +33,10 @@ def ways_out(roles: Roles) -> list[tuple[ObjectLayer, MapObject]]:
     return _farthest_first(roles, found)
 
 
+def painted_ways(roles: Roles) -> list[CellLayer]:
+    return [s for s in roles.cell_layers() if roles.of_layer[s] == UNKNOWN and title(s) & WAYS_OUT]
+
+
 def lone_things(roles: Roles) -> list[tuple[ObjectLayer, MapObject]]:
     """Return the coins and the things without a role that are the only ones of their kind."""
     groups = unclaimed_groups(roles)
@@ -55,7 +59,9 @@ def _farthest_first(
 
 def _leads_on(obj: MapObject) -> bool:
     stated = settings(*sources(obj))
-    return any(stated.get(name) for name in ("nextlevel", "nextmap", "tolevel", "targetlevel"))
+    texts = (text for text in (obj.name, *stated.values()) if isinstance(text, str))
+    names_a_map = any(text.lower().endswith((".tmx", ".tmj")) for text in texts)
+    return names_a_map or any(stated.get(name) for name in ("nextlevel", "nextmap", "tolevel", "targetlevel"))
 
 
 def find_goal(roles: Roles) -> None:
@@ -74,7 +80,7 @@ def find_goal(roles: Roles) -> None:
     if len(ways) == 1 and not _is_shut(roles, ways[0][1]):
         roles.of_object[ways[0][1]] = Verdict(GOAL, "it is the level's only way out", Weight.SHAPE)
     elif not ways and not roles.layout.is_room:
-        painted = [s for s in roles.cell_layers() if roles.of_layer[s] == UNKNOWN and title(s) & WAYS_OUT]
+        painted = painted_ways(roles)
         if len(painted) == 1 and _is_one_thing(roles, painted[0]):
             roles.overrule(painted[0], Verdict(GOAL, "it is the level's only way out", Weight.SHAPE))
 

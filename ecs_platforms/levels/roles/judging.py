@@ -6,6 +6,7 @@ from .._model import Layout, MapObject
 from .assignment import Roles
 from .choices import Choice
 from .goals import find_goal
+from .outlines import find_fences, find_slopes
 from .unclaimed import Solids
 from .walls import find_walls
 from .weighing import drop_art, thin_platforms
@@ -21,8 +22,10 @@ def judge(
     elif SOLID not in roles.replaced:
         drop_art(roles)
         Solids(roles).find()
+        find_slopes(roles)
         if ONE_WAY not in roles.replaced:
             thin_platforms(roles)
+    find_fences(roles)
     if GOAL not in roles.replaced:
         find_goal(roles)
     return roles

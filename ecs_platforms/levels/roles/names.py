@@ -75,7 +75,7 @@ def layer_verdict(layer: Layer, has_terrain: bool) -> Verdict:
             return Verdict(SOLID, f"{whose} is that of ground")
         if "platform" in named:
             return BESIDE_GROUND if has_terrain else Verdict(SOLID, f"{whose} is that of ground")
-    about = subject(layer.name)
+    about = subject(layer.name) - {"block", "box"}
     hinted = next((role for role, known in BARE_HINTS.items() if about and about <= known), None)
     return Verdict(hinted, "its name says so") if hinted else UNKNOWN
 
@@ -95,6 +95,9 @@ def hint(obj: MapObject) -> str | None:
         return SOLID
     if plain(obj.kind) == "platform" and obj.form in ("rectangle", "tile") and "platform" not in stated:
         return SOLID
+    said = subject(obj.name)
+    if said and said <= GROUND | {"platform"} and obj.placed_tile is None and "platform" not in stated:
+        return None if is_for_others(named) else SOLID
     if ("trigger" in named and "to" in stated) or plain(obj.name or obj.kind) in ("end", "win"):
         return GOAL if flag(stated.get(GOAL, True)) else None  # the first is melonJS's way to the next level
     hinted = HAZARD if is_peril(*labels) else marked_role(*labels, marks=HINTS)

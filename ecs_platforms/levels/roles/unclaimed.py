@@ -48,7 +48,7 @@ def unclaimed_groups(roles: Roles) -> Groups:
     marker = roles.marker and roles.marker[1]
     for layer, obj in roles.layout.objects():
         if roles.of_object[obj] == UNKNOWN and obj is not marker:
-            groups[layer, called(obj)].append(obj)
+            groups[layer, obj.name if head(obj.name) in OBSTACLES else called(obj)].append(obj)
     return groups
 
 
@@ -96,7 +96,15 @@ class Solids:
                 return True
         loose = [obj for _, obj, _ in roles.objects((SOLID,)) if roles.of_object[obj].weight < Weight.CHOICE]
         span = sum(bounds(obj.outline)[2] for obj in loose)
-        return bool(loose) and span >= self._layout.columns * self._layout.tile_size[0] / 3
+        if not loose or span < self._layout.columns * self._layout.tile_size[0] / 3:
+            return False
+        return self._outline_art(loose) or any(roles.of_object[obj].weight == Weight.MARK for obj in loose)
+
+    def _outline_art(self, shapes: list[MapObject]) -> bool:
+        """Whether shapes lie on the level's tiles, if it shows any."""
+        is_drawn = any(isinstance(layer, CellLayer) and layer.visible for layer in self._layout.layers)
+        boxes = (bounds(obj.outline) for obj in sample(shapes, _SAMPLES))
+        return not (is_drawn and self._art) or share(self._art.covers(box, 0.3) for box in boxes) >= 0.5
 
     def _free_layers(self) -> list[CellLayer]:
         """Return the layers that nothing speaks for or against."""
@@ -130,11 +138,9 @@ class Solids:
 
         groups = [group for (_, name), group in self._groups if not name or words(name) & _SOLIDS]
         widest = max(([obj for obj in one if obj.form in AREA_FORMS] for one in groups), key=span, default=[])
-        if span(widest) < self._layout.columns * self._layout.tile_size[0] / 2:
-            return False
-        is_drawn = any(isinstance(layer, CellLayer) and layer.visible for layer in self._layout.layers)
-        boxes = [bounds(obj.outline) for obj in sample(widest, _SAMPLES)]
-        if is_drawn and self._art and share(self._art.covers(box, 0.3) for box in boxes) < 0.5:
+        if span(widest) < self._layout.columns * self._layout.tile_size[0] / 2 or not self._outline_art(
+            widest
+        ):
             return False
         verdict = Verdict(SOLID, "its shapes span the level, like a floor", Weight.SHAPE)
         self._roles.of_object.update(dict.fromkeys(widest, verdict))
@@ -160,13 +166,14 @@ class Solids:
         def rank(layer: CellLayer) -> tuple[bool, bool, bool, int]:
             has_shapes = any(placed.tile.shapes for placed in layer.placed_tiles.values())
             far = tuple(layer.parallax) != (1, 1) or bool(title(layer) & {"sky", "cloud", "back"})
-            return far, walls_in(roles, layer), not has_shapes, layer.cells.count(0) - len(layer.cells)
+            return far, walls_in(roles, layer), not has_shapes, -layer.filled
 
         for best in sorted(partial, key=rank)[:1]:
             if (known := solid_cover(roles)) and is_backed(roles, best, known):
                 return
             roles.overrule(best, LIKELIEST)
-            if others := [layer.name for layer in partial if layer.name != best.name]:
+            rivals = [layer for layer in partial if 4 * layer.filled >= best.filled]
+            if others := [layer.name for layer in rivals if layer.name != best.name]:
                 doubt = f"No layer is named as ground, so {best.name!r} was taken rather than"
                 roles.doubts.append((f"{doubt} {', '.join(map(repr, others[:5]))}.", "solid", others[0]))
 

@@ -47,7 +47,7 @@ class _Walls(Solids):
 
     def _take_fullest(self, free: list[CellLayer]) -> None:
         most = _MOST_FILLED * self._layout.columns * self._layout.rows
-        sparse = [layer for layer in free if len(layer.cells) - layer.cells.count(0) <= most]
+        sparse = [layer for layer in free if layer.filled <= most]
         super()._take_fullest([layer for layer in sparse if not _is_floor(layer, *layer.groups)])
 
     def _add_floor(self) -> None:

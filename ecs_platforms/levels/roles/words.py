@@ -29,17 +29,18 @@ MARKS = {  # the first role to match wins
 }
 HINTS = {  # these name scenery too, so they count only for an object that has no other role
     HAZARD: _set("trap"),
-    COIN: _set("diamond gold silver star cherry fruit loot treasure"),
+    COIN: _set("diamond gold silver star cherry fruit loot treasure money"),
     GOAL: _set("flag flagpole"),
 }
 BARE_HINTS = {  # these count in a name that says nothing more
-    HAZARD: _set("trap damage hurt harm thorn"),
+    HAZARD: _set("trap damage hurt harm thorn dead"),
     COIN: _set("diamond cherry cherrie fruit loot treasure"),
 }
 _PERILS = _set("fire flame mine blade")  # likewise, but a layer with such a name is as often scenery
 WAYS_OUT = _set("door doorway portal flag flagpole trophy end final win")  # the goal, where nothing else is
 _OPENERS = _set("key switch button lever")
-LOCKS = _OPENERS | _set("lock locked activator activater entrance entry start")
+WAYS_IN = _set("entrance entry start")
+LOCKS = _OPENERS | WAYS_IN | _set("lock locked activator activater")
 COLLIDERS = _set("collision collider collide collidable solid blocked blocking hitbox")
 GROUND = COLLIDERS - _set("collide collidable blocked blocking hitbox") | _set("ground terrain wall floor")
 OBSTACLES = _set("brick block blocker obstacle barrier pipe boulder")
@@ -183,8 +184,10 @@ def stated_role(*labels: Labeled) -> str | None:
 
 @lru_cache(maxsize=4096)
 def _claims(text: str) -> frozenset[str]:
-    """An "exit key" and an "open exit" trigger work the goal, and are not it."""
-    works_it = head(text) in _OPENERS or _split(text)[:1] == ["open"]
+    """An "exit key" and an "open exit" trigger are not the goal, nor is a "pig with bomb" a bomb."""
+    if "with" in (parts := _split(text))[1:]:
+        text = " ".join(parts[: parts.index("with")])
+    works_it = head(text) in _OPENERS or parts[:1] == ["open"]
     return words(text) - MARKS[GOAL] if works_it else words(text)
 
 
