@@ -64,8 +64,9 @@ def update_contacts(space: Space, after_moves: bool) -> None:
 def _report_landings(space: Space, stale: list[Box]) -> None:
     """Speeds depend on who rides whom, so bodies that land flush report before any of that changes."""
     falling = [box for box in stale if box.is_body and not box.gone and box.fall_speed() > 0.0]
-    sort_by_id(falling)
-    for body in falling:
+    landing = [body for body in falling if space.room(body, body.down, 1, space.floors(body), ALONE) == 0]
+    sort_by_id(landing)
+    for body in landing:
         report_stop(space, body, body.down)
 
 

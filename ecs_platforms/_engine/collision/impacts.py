@@ -92,7 +92,8 @@ def report(space: Space, body: Box, key: int, way: i64, speed: float) -> None:
 def report_stop(space: Space, body: Box, way: i64) -> None:
     """Report now, while the speed is known: by the end of the tick it may have slid past."""
     speed = speed_along(body, way)
-    row, members = [body], {int(body.entity)}
+    row = [body]
+    members: set[int] | None = None  # most rows are of one
     for box in row:  # grows as it goes, by the bodies that it was shoving
         if box.touches is not None:
             cells: list[int] = []
@@ -104,9 +105,11 @@ def report_stop(space: Space, body: Box, way: i64) -> None:
                 closing = speed - speed_along(other, way)
                 report(space, box, int(other.entity), way, closing)
                 report(space, other, int(box.entity), way ^ 1, closing)
-                if other.pushable and int(other.entity) not in members:
-                    members.add(int(other.entity))
-                    row.append(other)
+                if other.pushable:
+                    members = members or set()
+                    if int(other.entity) not in members:
+                        members.add(int(other.entity))
+                        row.append(other)
 
 
 def closing_speed(box: Box, other: Box | None, way: i64) -> float:
@@ -119,7 +122,7 @@ def closing_speed(box: Box, other: Box | None, way: i64) -> float:
 def _pace(box: Box, way: i64) -> float:
     """Return a box's speed along `way`, or that of what pushes it from behind."""
     speed = speed_along(box, way)
-    if not box.is_body or len(box.near) == 0:
+    if not box.is_body or not _has_box_behind(box, way):
         return speed
     row, members = [(box, box.pushable)], {int(box.entity)}
     for front, pushable in row:  # grows as it goes
@@ -131,6 +134,13 @@ def _pace(box: Box, way: i64) -> float:
                     members.add(int(other.entity))
                     row.append((other, pushable and other.pushable))
     return speed
+
+
+def _has_box_behind(box: Box, way: i64) -> bool:
+    for other in box.near:  # noqa: SIM110 - a generator would cost an allocation
+        if gap(other, box, way) == 0:
+            return True
+    return False
 
 
 def _bounce(space: Space, body: Box, way: i64, unspent: i64) -> bool:

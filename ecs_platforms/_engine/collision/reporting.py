@@ -24,7 +24,7 @@ def before_moves(space: Space) -> None:
         outdated, space.reports.outdated = space.reports.outdated, []
         for body in outdated + stale_boxes(space):
             touches = body.touches
-            if touches is not None and not body.gone and _may_differ(body, touches):
+            if touches is not None and not body.gone and _may_differ(space, body, touches):
                 touches.known = things_touched(space, body)
                 touches.outdated, touches.x, touches.y = False, body.x, body.y
 
@@ -34,7 +34,7 @@ def after_moves(space: Space, moved: list[Box]) -> None:
     if space.reports.wanted:
         for body in moved:
             touches = body.touches
-            if touches is not None and not body.gone and _may_differ(body, touches):
+            if touches is not None and not body.gone and _may_differ(space, body, touches):
                 _compare(space, body, touches)
 
 
@@ -52,13 +52,23 @@ def deliver_reports(space: Space) -> None:
 
 def is_current(space: Space, body: Box) -> bool:
     touches = body.touches
-    return touches is None or _may_differ(body, touches) or touches.known == things_touched(space, body)
+    return (
+        touches is None or _may_differ(space, body, touches) or touches.known == things_touched(space, body)
+    )
 
 
-def _may_differ(body: Box, touches: Touches) -> bool:
+def _may_differ(space: Space, body: Box, touches: Touches) -> bool:
     if touches.outdated or body.stale:
         return True
-    return body.touch & TILES != 0 and (body.x != touches.x or body.y != touches.y)
+    if body.touch & TILES == 0:
+        return False
+    # It has not gone stale, so at most it has slid along whole cells.
+    across = _changes_cells(touches.x, body.x, body.width, space.grid.tile_width)
+    return across or _changes_cells(touches.y, body.y, body.height, space.grid.tile_height)
+
+
+def _changes_cells(old: i64, new: i64, size: i64, tile: i64) -> bool:
+    return old != new and (old // tile != new // tile or (old + size - 1) // tile != (new + size - 1) // tile)
 
 
 def _compare(space: Space, body: Box, touches: Touches) -> None:
