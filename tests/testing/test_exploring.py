@@ -26,7 +26,9 @@ from ecs_platforms import (
     testing,
 )
 from ecs_platforms.headless import Recording
+from ecs_platforms.headless._searching.archive import FEW_SITUATIONS, Archive, Entry, Key, Node
 from ecs_platforms.headless._searching.facts import Facts
+from ecs_platforms.testing._exploring.actions import actions_in
 
 explore = partial(testing.explore, budget=3000, escape=600)
 win = partial(explore, goal=won, thorough=False, budget=20_000)
@@ -121,6 +123,12 @@ def test_a_pit_is_a_soft_lock_and_is_worded_as_evidence(trapped):
     assert (trapped.solved, kinds(trapped)) == (True, ["soft_lock"])
     assert after(pit(), trapped.findings[0].controls).get(1, Position).y == 114
     assert "not proof" in trapped.findings[0].message
+
+
+def test_a_likely_trap_that_the_budget_leaves_open_is_mentioned(trapped):
+    result = explore(pit, goal=won, budget=8000, escape=8000)
+    assert (result.findings, "larger budget" in str(result)) == ([], True)
+    assert "larger budget" not in str(trapped)
 
 
 def test_a_pit_that_restarts_the_player_or_ends_the_game_is_fair():
@@ -238,6 +246,47 @@ def test_counters_timers_and_particles_do_not_drown_it():
     assert result.states < 200
 
 
+@pytest.mark.parametrize(("full", "step"), [(30, 1), (0.5, 1 / 60)], ids=["ticks", "seconds"])
+def test_a_short_timer_that_the_player_starts_is_ignored(full, step):
+    def build():
+        world = locked()
+
+        def cool_down():
+            left = pocket(world).ticks
+            pocket(world).ticks = full if left <= 0 and world.get(1, Controls).jump else max(left - step, 0)
+
+        world.add_system(cool_down)
+        return world
+
+    assert explore(build, budget=1500).ignored == ["Pocket.ticks"]
+
+
+def archive_of(situations, columns):
+    archive = Archive(Facts(), 0)
+    for situation, column in itertools.product(situations, columns):
+        add_state(archive, situation, column)
+    return archive
+
+
+def add_state(archive, situation, column):
+    places = ((column, 0, 0),)
+    archive.add(entry := Entry(Key(places, situation), places, Node(None, (), 0)))
+    return entry
+
+
+def test_old_facts_in_a_new_combination_are_novel_only_while_combinations_are_few():
+    assert add_state(archive_of([1, 2], [0]), 3, 0).novel
+    assert not add_state(archive_of([1 << bit for bit in range(FEW_SITUATIONS + 1)], [0]), 3, 0).novel
+
+
+def test_a_new_situation_is_tried_again_before_every_old_state_has_been():
+    archive = archive_of([1, 2], range(100))
+    for _ in range(200):
+        archive.choose()
+    new = add_state(archive, 4, 0)
+    assert [archive.choose() for _ in range(50)].count(new) >= 20
+
+
 def test_a_crowd_of_changing_values_takes_a_bounded_number_of_bits():
     facts = Facts()
     situation = 0
@@ -271,6 +320,39 @@ def test_it_finds_a_games_own_actions_in_its_code():
     result = win(build)
     assert (result.solved, result.actions) == (True, ("knock", "push"))
     assert not win(build, actions=["knock"], budget=1000).solved
+
+
+def by_variable(world):
+    keys = set(world.get(1, Controls).held)
+    print("fire" in keys)
+    print("other" in str(world))
+
+
+def by_intersection(world):
+    print({"fire"} & set(world.get(1, Controls).held))
+
+
+def over_lines(world):
+    print(
+        "fire"  # on a line of its own
+        in world.get(1, Controls).held
+    )
+
+
+def is_down(world, name):
+    return name in world.get(1, Controls).held
+
+
+def by_helper(world):
+    if is_down(world, "fire"):
+        print("bang")
+
+
+@pytest.mark.parametrize("system", [by_variable, by_intersection, over_lines, by_helper])
+def test_an_action_is_found_however_it_is_asked_for(system):
+    world = locked()
+    world.add_system(system)
+    assert actions_in(world) == ("fire",)
 
 
 def test_two_players_help_each_other(tmp_path):
@@ -338,6 +420,8 @@ def test_a_bad_position_is_an_error_that_can_be_drawn(tmp_path):
         (itertools.repeat(locked()).__next__, {}, TypeError, "a new World each time"),
         (World, {}, ValueError, "no entity has Controls"),
         (locked, {"goal": True}, TypeError, "goal must be"),
+        (locked, {"goal": Pocket}, TypeError, "Pocket is not one"),
+        (locked, {"lost": lambda: False}, TypeError, "0 positional arguments"),
         (locked, {"invariant": True}, TypeError, "invariant must be"),
         (locked, {"key": lambda world: []}, TypeError, "key must return"),
         (locked, {"budget": 0}, ValueError, "budget"),

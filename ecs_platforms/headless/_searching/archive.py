@@ -2,7 +2,8 @@
 
 The idea is Go-Explore's (Ecoffet and others, 2021). A state is *novel*, as in width-based planning
 (Lipovetzky and Geffner, 2012), if it brings a fact to a place for the first time. There are far fewer of
-those than combinations of facts, so twenty coins do not make a million rooms to search.
+those than combinations of facts, so twenty coins do not make a million rooms to search. While a game has
+shown only a few combinations, each is novel too: a second errand may need nothing but old facts.
 """
 
 import heapq
@@ -15,6 +16,7 @@ from .moves import Hold, Route
 
 FACT_WORTH = 150  # ticks. Of states with equal tries the soonest reached goes first, so routes are short.
 AIR_COST = 3  # tries that one from the air counts as, since little can be decided there
+FEW_SITUATIONS = 32
 
 
 class Key(NamedTuple):
@@ -64,12 +66,13 @@ class Entry:
 
 
 class Spot:
-    """All that is known of one place."""
+    """All that is known of one place, or of one situation."""
 
-    __slots__ = ("facts", "queue", "tries")
+    __slots__ = ("facts", "queue", "situations", "tries")
 
     def __init__(self) -> None:
         self.facts = self.tries = 0
+        self.situations: set[int] = set()  # while there are few
         self.queue: Queue = []
 
 
@@ -88,6 +91,7 @@ class Archive:
         self.pull: Callable[[Place], int] = no_pull  # a handicap in tries, for a search with an aim
         self._facts = facts
         self._seen = 0
+        self._situations: dict[int, Spot] = {}  # up to one more than a few
         self._order = 0
         self._all: Queue = []
         self._novel: Queue = []
@@ -109,7 +113,14 @@ class Archive:
         if key.own is not None:
             return True
         major = key.situation & ~self._facts.minor
-        return any(where not in self.spots or major & ~self.spots[where].facts for where in enumerate(places))
+        few = len(self._situations) <= FEW_SITUATIONS
+        for where in enumerate(places):
+            spot = self.spots.get(where)
+            if spot is None or major & ~spot.facts:
+                return True
+            if few and where[1][2] != AIR and major not in spot.situations:
+                return True
+        return False
 
     def add(self, entry: Entry) -> None:
         key = entry.key
@@ -118,10 +129,15 @@ class Archive:
         entry.first = self.is_news(key._replace(own=None) if key.own else key, entry.places)
         new_there = self._is_new_there(key, entry.places)
         self._seen |= key.situation
+        major, few = key.situation & ~self._facts.minor, len(self._situations) <= FEW_SITUATIONS
         self._order -= 1  # the latest first
-        progress = (key.situation & ~self.first_situation & ~self._facts.minor).bit_count()
+        progress = (major & ~self.first_situation).bit_count()
         item = entry.tries, entry.node.depth - FACT_WORTH * progress, self._order, entry
         heapq.heappush(self._all, item)
+        if few:
+            alike = self._situations.setdefault(major, Spot())
+            alike.tries += entry.tries
+            heapq.heappush(alike.queue, item)
         if entry.novel:
             heapq.heappush(self._novel, item)
         for where in enumerate(entry.places) if new_there else ():
@@ -131,11 +147,20 @@ class Archive:
                 cost = AIR_COST if where[1][2] == AIR else 1
                 heapq.heappush(self._places, (self.pull(where[1]), -len(self.spots), cost, spot))
             spot.facts |= key.situation
+            if few:
+                spot.situations.add(major)
             heapq.heappush(spot.queue, item)
 
     def choose(self) -> Entry:
-        """Return the least tried state: by turns of the least tried place, of the novel, and of all."""
+        """Return the least tried state: by turns of the least tried place, of the novel, and of all.
+
+        While situations are few they take turns too, or a new one would get a try only as often as any state.
+        """
         self._turn += 1
+        if self._turn % 5 >= 3 and 1 < len(self._situations) <= FEW_SITUATIONS:
+            spot = min(self._situations.values(), key=lambda one: one.tries)
+            spot.tries += 1
+            return _least_tried(spot.queue)
         if self._turn % 5 in (0, 2):
             tries, order, cost, spot = self._places[0]
             heapq.heapreplace(self._places, (tries + cost, order, cost, spot))

@@ -6,12 +6,13 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from ..._engine.episodes.deaths import DEATHS
 from ..._engine.state.world_state import State
 from ...components import _checks
 from ...components.bodies import Body, Mount, Respawn
 from ...components.characters import Character
 from ...components.controls import Controls
-from ...components.events import Crushed, Entered, Event, FellOut, HazardTouched
+from ...components.events import Entered, Event
 from ...components.items import Rigid
 from ...components.motion import AABB, Position
 from ...components.sensors import Sensor
@@ -20,7 +21,6 @@ from ...world import World
 from ...world._world import internals
 from .moves import Hold, Move
 
-DEATHS = (Crushed, FellOut, HazardTouched)
 MARGIN = 12  # cells round the map, beyond which all places are one
 LEAP = 2.5  # cells in one tick: any further is a teleport
 
@@ -73,7 +73,7 @@ class Driver:
         self._first_spawned = self.parts.context.ids.coming
         self._random: Any = None
         self.events: list[Event] = []  # of the latest tick
-        self.goal, self._lost = self._test_of(rules.goal), self._test_of(rules.lost)
+        self.goal, self.lost = self._test_of(rules.goal), self._test_of(rules.lost)
         self._center = 0.0, 0.0
         self.cell_size, self.bounds = _grid_of(world, self.players[0])
         self._home = Position(self._position().x, self._position().y)
@@ -84,7 +84,7 @@ class Driver:
         """Play a move until its ticks are done or there is an incident, and return how many were."""
         self.incidents, self.restarted = [], False
         world, table, step, judge = self.world, self._table, self.parts.schedule.step, self.judge
-        goal, lost, leap = self.goal, self._lost, LEAP * max(self.cell_size)
+        goal, lost, leap = self.goal, self.lost, LEAP * max(self.cell_size)
         steering, position = list(zip(self.players, move, strict=True)), self._position()
         done = 0
         try:
@@ -281,10 +281,15 @@ class Driver:
 
 def first_player(world: World) -> int:
     """Return the first entity with `Controls` that the planner does not steer."""
-    found = world.query(Controls, without=Walk) or world.query(Controls)
+    found = controlled(world)
     if not found:
         raise ValueError("no entity has Controls, so there is no player to steer")
-    return found[0][0]
+    return found[0]
+
+
+def controlled(world: World) -> list[int]:
+    """Return the entities with `Controls`, leaving out those with a `Walk` unless there is no other."""
+    return [entity for entity, _ in world.query(Controls, without=Walk) or world.query(Controls)]
 
 
 def incident_of(kind: str, error: BaseException) -> Incident:

@@ -4,6 +4,7 @@ A fact is (facet, subject, value), such as ("Door.open", 7, True). A *situation*
 the bits of an integer, so that sets are quick to compare and small to keep.
 """
 
+import math
 from collections import Counter
 from collections.abc import Hashable, Iterator
 
@@ -13,6 +14,7 @@ MAJOR_VALUES = 4  # of one subject. A later one is news once, and not again in e
 MOST_VALUES = 40  # then the facet is a counter or a timer
 MOST_RESTLESS_VALUES = 4  # while nobody plays
 MOST_FACTS = 1000  # of one facet. Each makes every situation a bit longer.
+SHORTEST_TIMING = 3  # ticks. A field may well change by 1 or 2 for other reasons.
 PUSHED = "pushed to"  # the facet whose values all count, however many
 
 
@@ -25,6 +27,7 @@ class Facts:
         self.noisy: set[str] = set()  # to be muted
         self.most_values = MOST_RESTLESS_VALUES
         self.tallies: set[str] = set()  # facets that count deaths, all of whose facts are minor
+        self._timed: dict[str, int] = {}  # the ticks with which a facet has once kept time
         self._sizes = Counter[str]()
         self._values: dict[tuple[str, Hashable], int] = {}
 
@@ -53,6 +56,18 @@ class Facts:
             return self.bit((facet, subject, "above 0" if value > 0 else "below 0" if value < 0 else "0"))
         return 0
 
+    def note_time(self, before: int, after: int, ticks: int, tick_rate: float) -> None:
+        """A number that twice changes by just the time that has passed is a timer, however short."""
+        if ticks < SHORTEST_TIMING:
+            return
+        old = {(facet, subject): value for facet, subject, value in self.of(before & ~after)}
+        for facet, subject, value in self.of(after & ~before):
+            was = old.get((facet, subject))
+            if "." in facet and isinstance(value, int | float) and isinstance(was, int | float):
+                passed = ticks / tick_rate if isinstance(value, float) else ticks
+                if _differ_by(was, value, passed) and self._timed.setdefault(facet, ticks) != ticks:
+                    self.noisy.add(facet)
+
     def note_death(self, changes: int) -> None:
         """A level is no new one for having been died in."""
         counters = {facet for facet, _, value in self.of(changes) if type(value) is int and "." in facet}
@@ -73,6 +88,11 @@ class Facts:
 
     def of(self, situation: int) -> list[Fact]:
         return [self.listed[bit.bit_length() - 1] for bit in bits_of(situation)]
+
+
+def _differ_by(one: float, other: float, gap: float) -> bool:
+    """An integer may be too large for a float."""
+    return max(abs(one), abs(other)) < 1e15 and math.isclose(abs(one - other), gap)
 
 
 def bits_of(situation: int) -> Iterator[int]:

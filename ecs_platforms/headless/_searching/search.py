@@ -22,6 +22,7 @@ SOONER = 20  # ticks by which a way to a known state must be quicker, to replace
 LATER = 60  # ticks by which a spare state may come later, for each try that its entry has had
 SPARE_EVERY = 2  # tries of an entry before its spare state is replaced
 ENTRY_BYTES = 3000  # with its nodes, links and places in queues
+AIR_BLOCK = 4  # cells. A jump that gets a little higher than the others is no news.
 EXIT = Key((), -1)  # stands for a win, a restart or a crash: all are ways out of a state
 
 
@@ -110,6 +111,8 @@ class Search:
         self.runs = self.spent = 0
         self.last_new = self.last_news = self.last_place = self._driver.ticks
         self.longest_drought = 0  # ticks without news, on the way to a win
+        self.drought_a_state = 0.0  # the same, for each state that shared those ticks
+        self._blocks: set[tuple[int, int]] = set()
         session.store.visit(start)
         key, places = session.key()
         self.archive = Archive(session.facts, key.situation)
@@ -158,6 +161,7 @@ class Search:
         origins = {first.key} if anchor is None else {first.key, anchor.key}
         situation, restarted = first.key.situation, False
         for move, wanted in holds:
+            began, known = depth, len(session.facts.listed)
             while wanted > 0:
                 done = driver.hold(move, wanted)
                 since.append((move, done))
@@ -169,6 +173,8 @@ class Search:
                     self._link(origins, EXIT)
             if found is None or self.escaped:
                 return
+            if len(session.facts.listed) > known:
+                session.facts.note_time(situation, found[0].situation, depth - began, driver.world.tick_rate)
             if restarted:
                 session.facts.note_death(found[0].situation & ~situation)
                 end = depth
@@ -204,9 +210,11 @@ class Search:
             entry = Entry(key, places, node)
             if (0, places[0]) not in archive.spots:
                 self.last_place = now
-            if archive.is_news(key, places):
+            if self._is_news(entry):
                 if WIN not in self.session.leads:
-                    self.longest_drought = max(self.longest_drought, now - self.last_news)
+                    drought = now - self.last_news
+                    self.longest_drought = max(self.longest_drought, drought)
+                    self.drought_a_state = max(self.drought_a_state, drought / len(archive.entries))
                 self.last_news = now
             archive.add(entry)
             self.last_new = now
@@ -215,6 +223,13 @@ class Search:
         else:
             entry.spare, entry.spare_at = node, entry.tries
         return entry
+
+    def _is_news(self, entry: Entry) -> bool:
+        column, row, _ = entry.places[0]
+        block = column // AIR_BLOCK, row // AIR_BLOCK
+        nearby = entry.airborne and block in self._blocks and len(entry.places) == 1
+        self._blocks.add(block)
+        return self.archive.is_news(entry.key, () if nearby else entry.places)
 
 
 def _is_worth_keeping(entry: Entry, depth: int) -> bool:

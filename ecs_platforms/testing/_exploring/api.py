@@ -105,6 +105,9 @@ def game_of(
     for name, given in (("invariant", invariant), ("key", key), ("lost", lost)):
         if given is not None and not callable(given):
             raise TypeError(f"{name} must be a function that takes a world, got {given!r:.80}")
+    for name, ending in (("goal", goal), ("lost", lost)):
+        if isinstance(ending, type) and not issubclass(ending, Event):
+            raise TypeError(f"{name} may be a class of event, but {ending.__name__} is not one")
     if not (goal is None or callable(goal) or hasattr(goal, "__len__")):
         raise TypeError(f"goal must be a function that takes a world, a point or an area, got {goal!r:.80}")
     world = Game(source.build, Rules()).new_world()

@@ -59,6 +59,7 @@ class Explorer:
         self._confirmer = Confirmer(referee.game, referee, self._shortening)
         self._confirmer.shortcuts = Shortcuts(self.search, referee)
         self._traps: list[Trap] = []
+        self._cut_short = False
 
     def is_searched(self) -> bool:
         referee, effort = self._referee, self._effort
@@ -82,7 +83,7 @@ class Explorer:
             finder = TrapFinder(self.search, self._referee, effort.escape, f"{effort.seed}", roomy)
             end = max(effort.budget, self._referee.ticks + int(LEAST_FOR_TRAPS * effort.budget))
             finder.run(end, end + int(OVERTIME * effort.budget), self._shortening)
-            self._traps = finder.traps
+            self._traps, self._cut_short = finder.traps, finder.cut_short
 
     def conclude(self) -> Exploration:
         leads, confirmer, referee = self.session.leads, self._confirmer, self._referee
@@ -115,6 +116,7 @@ class Explorer:
             actions=referee.rules.actions,
             ignored=sorted(facet.removesuffix("#") for facet in self.session.facts.muted),
             _has_goal=referee.rules.goal is not None,
+            _cut_short=self._cut_short,
             _route=win.route if win else [],
             _source=self._source,
             _chart=Chart(

@@ -45,6 +45,8 @@ class Referee(Driver):
         """A function of the caller's that raises before any tick is a mistake in the call, and no finding."""
         self.incidents = []
         self.check_invariant()
+        if self.lost is not None:
+            self.lost(self.world)
         if self.goal is not None and self.goal(self.world):
             self.incidents.append(Incident(WIN, WIN))
             self.over = True

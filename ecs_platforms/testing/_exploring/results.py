@@ -75,6 +75,7 @@ class Exploration:
     actions: tuple[str, ...] = field(repr=False)  # that it tried
     ignored: list[str] = field(repr=False)  # fields that changed too freely to tell states apart by
     _has_goal: bool = field(repr=False)
+    _cut_short: bool = field(repr=False)  # the look at a likely trap
     _route: Route = field(repr=False, compare=False)
     _source: Source = field(repr=False, compare=False)
     _chart: Chart = field(repr=False, compare=False)
@@ -117,7 +118,9 @@ class Exploration:
             outcome = "The goal was not reached, though there may be a way. "
         count = len(self.findings)
         found = f"{count or 'no'} finding{'' if count == 1 else 's'}"
-        return f"{outcome}The search played {self.ticks:,} ticks, saw {self.states:,} states and has {found}."
+        played = f"The search played {self.ticks:,} ticks, saw {self.states:,} states and has {found}."
+        doubt = " One state looked like a trap when the ticks ran out: try a larger budget."
+        return f"{outcome}{played}{doubt * self._cut_short}"
 
 
 def finding_of(incident: Incident, replay: Replay, found_at: int, source: Source) -> Finding:

@@ -16,6 +16,7 @@ MOST_TRAPS = 5
 LONGEST_WAIT = 60.0  # s
 FIRST_LOOK = 4  # the share of the effort that comes before a route is shortened
 TICKS_A_STATE = 1  # between two surveys, which cost about as much
+THOROUGHNESS = 4  # times the ticks a state that the hardest step of the win took
 UNHEARD_OF = 8  # the weight of a place or a fact from which no way out has ever been seen
 
 
@@ -54,7 +55,7 @@ class TrapFinder:
         """To get to more footholds than `roomy` is a way out too."""
         self._roomy = roomy
         self._main, self._session, self._referee, self._seed = search, search.session, referee, seed
-        self._patience = max(escape, 2 * search.longest_drought)  # a game that was hard to win gets longer
+        self._escape = escape
         self._settled: set[Key] = set()
         self._signs: list[Sign] = []
         self._good: set[Key] = set()
@@ -62,6 +63,7 @@ class TrapFinder:
         self._distances: dict[tuple[int, int], int] = {}
         self._trials = 0
         self.traps: list[Trap] = []
+        self.cut_short = False  # a state looked like a trap, and the ticks ran out
 
     def run(self, end: int, last_end: int, shortening: int) -> None:
         """Try the likeliest suspects until the referee's ticks come to `end`.
@@ -94,7 +96,7 @@ class TrapFinder:
         left = end - found_at
         for search in (self._search_from(self._shortest_way_into(first, sign, shortening)), first):
             if left <= 0:
-                return
+                break
             search.wait(round(LONGEST_WAIT * self._referee.world.tick_rate))
             end = self._referee.ticks + left
             dry = self._runs_dry(search, 1, end)
@@ -104,6 +106,7 @@ class TrapFinder:
                 if not self._is_known(search):
                     self.traps.append(Trap(search, found_at))
                 return
+        self.cut_short = self.cut_short or (left <= 0 and not first.escaped)
 
     def _search_from(self, node: Node) -> Search:
         self._trials += 1
@@ -117,12 +120,18 @@ class TrapFinder:
         search.exits = self._good
         return search
 
+    def _patience(self, search: Search) -> float:
+        """A game that was hard to win gets longer, though less so for a trap that is a small part of it."""
+        main = self._main
+        as_thorough = THOROUGHNESS * main.drought_a_state * len(search.archive.entries)
+        hard = min(2 * main.longest_drought, as_thorough)
+        return max(self._escape, hard, RUN_TICKS * len(search.archive.spots))
+
     def _runs_dry(self, search: Search, share: float, end: int) -> bool:
         referee = self._referee
 
         def dry() -> bool:
-            wanted = max(self._patience, RUN_TICKS * len(search.archive.spots))
-            return referee.ticks - search.last_news >= share * wanted
+            return referee.ticks - search.last_news >= share * self._patience(search)
 
         def roomy() -> bool:
             return len(search.archive.spots) > self._roomy and footholds(search) > self._roomy
@@ -134,8 +143,13 @@ class TrapFinder:
         return dry()
 
     def _is_known(self, search: Search) -> bool:
+        """Two are one if they are sprung at the same place, or leave much the same room."""
         places = _places(search)
-        return any(2 * len(places & trap.places) > len(places | trap.places) for trap in self.traps)
+        return any(
+            _entrance(trap.search) == _entrance(search)
+            or 2 * len(places & trap.places) > len(places | trap.places)
+            for trap in self.traps
+        )
 
     def _shortest_way_into(self, search: Search, sign: Sign, ticks: int) -> Node:
         session, referee = self._session, self._referee
@@ -213,6 +227,10 @@ def _groups(members: dict[Key, Entry], linked: Callable[[Key], "set[Key] | tuple
 
 def footholds(search: Search) -> int:
     return sum(support != AIR for _, (_, _, support) in search.archive.spots)
+
+
+def _entrance(search: Search) -> tuple[Place, ...]:
+    return next(iter(search.archive)).places
 
 
 def _places(search: Search) -> set[Place]:
