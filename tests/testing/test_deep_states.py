@@ -7,6 +7,7 @@ from ecs_platforms import Position
 from ecs_platforms.headless import Recording
 from ecs_platforms.testing.strategies import GameMachine, reachable_states
 
+pytestmark = pytest.mark.filterwarnings("error::hypothesis.errors.HypothesisDeprecationWarning")
 QUICK = settings(max_examples=40, stateful_step_count=3, deadline=None, database=None, derandomize=True)
 QUICK = settings(QUICK, phases=[Phase.generate, Phase.shrink])
 
