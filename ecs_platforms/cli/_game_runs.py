@@ -67,7 +67,7 @@ def play_game(
                 click.echo(f"Wrote {record.absolute()}")
 
 
-def start_of(recording: Recording, name: str | None) -> World:
+def start_of(recording: Recording, name: str | None, seed: int) -> World:
     """Return a recording's first state: given a game's name, in a world that has its systems and handlers."""
     if name is None:
         try:
@@ -79,7 +79,7 @@ def start_of(recording: Recording, name: str | None) -> World:
                 f"{error}\nIf it is of your own game, name that with --game MODULE:FUNCTION."
             ) from None
     game = NamedGame.open(name)
-    world = game.build()
+    world = game.build(seed)
     parts = internals(world)
     named = [one for one in vars(game.module).values() if isinstance(one, type)]
     classes = [one for one in (*parts.context.members, *named) if not is_ours(one)]

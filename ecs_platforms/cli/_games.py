@@ -82,7 +82,8 @@ def open_subject(source: dict[str, Any], seed: int = 0) -> Subject:
     game.build(seed)  # so that a fault in it gets a plain message
     goal = _find(goals[0], game.module)[1] if goals else None
     stem = game.module.__name__.rpartition(".")[2]
-    return Subject(Source(game.builder(seed), (), name=game.name, stem=stem), stem, goal, game.module)
+    runs = Source(game.builder(seed), (), name=game.name, stem=stem, seed=seed)
+    return Subject(runs, stem, goal, game.module)
 
 
 def _build(function: Callable[..., World], seed: int) -> World:

@@ -20,13 +20,14 @@ from ._stepping import count_by_name, report
 @click.option(
     "--game", metavar="MODULE:FUNCTION", help="Replay it under the rules of the game that this builds."
 )
+@click.option("--seed", type=int, default=0, help="Build that game with this seed.")
 @click.option("--window", is_flag=True, help="Watch it. Backspace rewinds.")
 @json_option
-def replay(file: Path, game: str | None, window: bool, as_json: bool) -> None:
+def replay(file: Path, game: str | None, seed: int, window: bool, as_json: bool) -> None:
     """Run the recording in FILE again, and report the first tick at which it differs."""
     with reporting(OSError, ValueError):
         recording = Recording.load(file)
-        world = start_of(recording, game)
+        world = start_of(recording, game, seed)
         if not game and not (world.has(recording.player, AABB) and world.has(recording.player, Contacts)):
             raise Refusal(f"{file}: its player, entity {recording.player}, is not a body")
     events: Counter[str] = Counter()

@@ -20,6 +20,9 @@ def build():
 def broken():
     return {}["level"]
 
+def prized(seed):
+    return locked(on_key=lambda world: setattr(pocket(world), "ticks", seed))
+
 def crashing():
     return locked(on_key=lambda world: 1 / 0)
 """
@@ -110,3 +113,9 @@ def test_mistakes_are_named(command, arguments, cause):
     result = command(*arguments)
     assert result.exit_code == 2
     assert cause in result.stderr
+
+
+def test_the_printed_command_builds_the_game_with_the_same_seed(command):
+    result = command("explore", "my_game:prized", "--goal", "won", "--seed", "3", *QUICK)
+    _, *arguments, _ = shlex.split(result.stdout.split("Watch it with: ")[1].splitlines()[0])
+    assert command(*arguments).exit_code == 0

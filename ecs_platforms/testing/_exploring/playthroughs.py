@@ -29,6 +29,7 @@ class Source:
     options: Mapping[str, Any] = field(default_factory=dict)  # that the level was loaded with
     name: str | None = None  # as the command line knows `build`
     stem: str | None = None  # of the files that are left
+    seed: int = 0  # that the command line built the game with
 
     def __call__(self) -> World:
         return self.build()
@@ -71,9 +72,9 @@ class Source:
     def command(self, path: Path) -> str:
         """Return the command that shows a recording."""
         name = None if self.level else self.name or name_of(self.build) or "MODULE:FUNCTION"
-        return shlex.join(
-            ["ecs-platforms", "replay", str(path), *(["--game", name] if name else []), "--window"]
-        )
+        game = ["--game", name] if name else []
+        seed = ["--seed", str(self.seed)] if self.seed else []
+        return shlex.join(["ecs-platforms", "replay", str(path), *game, *seed, "--window"])
 
     def _ticks(self, route: Route) -> list[tuple[Controls, ...]]:
         return list(zip(*(self.controls(route, player) for player in self.players), strict=True))
