@@ -14,7 +14,8 @@ except ImportError:
 from ..components import _checks
 from ..components.events import Event
 from ..world import World
-from .gym._game import Game, check_functions, controlled
+from ._searching.driver import controlled
+from .gym._game import Game, check_functions
 from .gym._rendering import Screen
 from .gym._snapshots import EnvSnapshot, checked_snapshot, episode_seed, restored_generator
 

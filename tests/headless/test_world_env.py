@@ -24,6 +24,7 @@ from ecs_platforms import (
     Respawn,
     TileMap,
     Velocity,
+    Walk,
     World,
 )
 from ecs_platforms.headless.gym import BodyObserver, GridObserver, PictureObserver, RayObserver, WorldEnv
@@ -235,3 +236,13 @@ def test_each_player_has_its_own_reward_and_ending():
     assert (rewards["player_0"], ended) == (20, {"player_0": False, "player_1": True})
     with pytest.raises(ValueError, match="one for each of"):
         env.step({"player_0": STILL})
+
+
+def test_a_character_that_walks_by_itself_is_no_player():
+    def escorted(seed):
+        world = World(TileMap.from_text("......\n######"))
+        world.spawn(Position(0, 0), AABB(12, 16), Character(), Walk((60, 8), 60))
+        world.spawn(Position(30, 0), AABB(12, 16), Character())
+        return world
+
+    assert (WorldEnv(escorted).player, ParallelWorldEnv(escorted).players) == (2, {"player_0": 2})

@@ -62,10 +62,6 @@ def check_functions(**functions: Any) -> None:
             raise TypeError(f"{name} must be a function, got {function!r:.80}")
 
 
-def controlled(world: World) -> list[int]:
-    return [entity for entity, _ in world.query(Controls)]
-
-
 class Game:
     """With `several` players, each of the user's functions is also given the one that it is about."""
 

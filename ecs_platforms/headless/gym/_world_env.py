@@ -9,7 +9,8 @@ import gymnasium
 from ...components import _checks
 from ...components.events import Event
 from ...world import World
-from ._game import NOBODY, Game, check_functions, controlled
+from .._searching.driver import controlled
+from ._game import NOBODY, Game, check_functions
 from ._rendering import Screen
 from ._snapshots import EnvSnapshot, checked_snapshot, episode_seed, restored_generator
 
