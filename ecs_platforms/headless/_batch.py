@@ -119,6 +119,8 @@ def _run(simulate: Simulate, point: Row) -> Row:
 
 def _plain(name: str, value: Any) -> Any:
     """Return a value as the journal gives it back, so that resumed rows equal fresh ones."""
+    if isinstance(value, Collector):
+        value = value.series()  # whose refusal says more than ours
     try:
         return json.loads(json.dumps(value, default=_as_data))
     except (AttributeError, TypeError, ValueError):

@@ -15,6 +15,7 @@ from ..world import World
 from ..world._entities import classes
 from ..world._world import internals
 from ..world.arrays.part import VECTORS
+from ._onlookers import is_real
 from ._series import Columns, Series, as_list, kept, kept_column, open_table
 
 FileName = str | os.PathLike[str]
@@ -134,6 +135,8 @@ class Collector:
             stack.callback(self._world.off, Event, self._note)
 
     def _after_tick(self) -> None:
+        if not is_real(self._world):
+            return
         self._ticks += 1
         if self._ticks % self._every == 0 and not internals(self._world).entities.closed:
             self._sample()
@@ -162,7 +165,7 @@ class Collector:
         return columns
 
     def _note(self, event: Event) -> None:
-        if isinstance(event, self._events):
+        if isinstance(event, self._events) and is_real(self._world):
             rest = {one.name: kept(getattr(event, one.name)) for one in dataclasses.fields(event)}
             row = [rest.pop("tick"), type(event).__name__, rest.pop("entity")]
             row += [rest.pop(name, None) for name in self._event_fields]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from .._engine.episodes.deaths import DEATHS
 from ..components.controls import Controls
 from ..components.motion import AABB, Position
 from ..components.walking import Walk
@@ -12,9 +13,10 @@ from ..world import World
 from ..world._internals import Internals
 from ..world._schedule import Run
 from ..world._world import internals
+from ._onlookers import unwatched
 from ._recording import steer
 from ._rewinding import Rewinder
-from ._searching.driver import DEATHS, WIN, Driver, Rules
+from ._searching.driver import WIN, Driver, Rules
 from ._searching.goals import Arrival
 from ._searching.moves import controls_of
 from ._searching.search import Search, Session
@@ -112,7 +114,8 @@ class Rehearsal:
                 parts.history.restore(self._start)
             if world.has(self._player, Walk):
                 world.remove(self._player, Walk)
-            yield world
+            with unwatched(world):
+                yield world
         finally:
             if self._world is not None and not parts.entities.closed:
                 rewinder.rewind()

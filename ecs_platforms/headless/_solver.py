@@ -14,7 +14,6 @@ from ..components.characters import Character, Controls
 from ..world import World
 from ..world._world import internals
 from ._rehearsing import Rehearsal
-from ._searching.driver import DEATHS as DEATHS
 from ._searching.goals import edges_of
 from ._searching.jumps import controls_for
 

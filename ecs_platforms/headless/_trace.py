@@ -10,6 +10,7 @@ from ..components.events import Event
 from ..components.motion import Position
 from ..world import World
 from ..world._world import internals
+from ._onlookers import is_real
 from ._tables import TableFormat
 
 COLUMNS = ("tick", "kind", "entity", "x", "y", "name", "details")
@@ -20,7 +21,8 @@ def each_tick(world: World, watch: Callable[[int], None]) -> Iterator[None]:
     """Call `watch(tick)` now and at the end of every tick in the block, whoever does the stepping."""
 
     def watcher() -> None:
-        watch(world.tick + 1)
+        if is_real(world):
+            watch(world.tick + 1)
 
     watch(world.tick)
     world.add_system(watcher)
@@ -47,6 +49,8 @@ def trace(world: World, path: str | os.PathLike[str]) -> Iterator[None]:
             file.write(table.lines(COLUMNS, [*same[:2], ids, places[::2], places[1::2], same[2], same[2]]))
 
         def write_event(event: Event) -> None:
+            if not is_real(world):
+                return
             details = {field.name: getattr(event, field.name) for field in dataclasses.fields(event)}
             row = {name: details.pop(name, None) for name in ("tick", "entity", "name")}
             file.write(table.line(COLUMNS, {**row, "kind": type(event).__name__, "details": details or None}))

@@ -195,3 +195,10 @@ def test_a_batch_returns_series_here_from_its_journal_and_from_dask(tmp_path):
         "entity": [1] * 4,
         "Position.x": [0, 2, 1, 3],
     }
+
+
+def test_a_run_that_returns_a_collector_of_several_tables_is_told_to_name_one():
+    def simulate(seed):
+        return {"data": Collector(World(), Position, events=Landed)}
+
+    assert "name one of the tables" in run_batch(simulate, workers=0)[0]["error"]

@@ -3,8 +3,8 @@
 import pytest
 from corridors import DOOR, Pocket, after, locked, pocket, won
 
-from ecs_platforms import AABB, Character, Entered, Position, Sensor, Tile, TileMap, Velocity, World
-from ecs_platforms.headless import solve
+from ecs_platforms import AABB, Character, Entered, Event, Position, Sensor, Tile, TileMap, Velocity, World
+from ecs_platforms.headless import Collector, solve, trace
 from ecs_platforms.testing import assert_reachable
 
 END = (168, 24)
@@ -81,3 +81,14 @@ def test_from_a_handler_it_warns_that_the_rules_are_not_tried():
     with pytest.warns(RuntimeWarning, match="own rules"):
         world.step()
     assert found == [True]
+
+
+def test_trial_ticks_reach_no_trace_and_no_collector(tmp_path):
+    def watched(solving):
+        world, path = corridor(), tmp_path / "trace.csv"
+        with trace(world, path), Collector(world, Position, events=Event, every=7) as data:
+            assert not solving or solve(world, END).solved
+            world.step(10)
+        return path.read_text(), data.series("entities"), data.series("events")
+
+    assert watched(True) == watched(False)
