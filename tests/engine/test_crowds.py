@@ -203,7 +203,9 @@ def test_a_copy_made_on_a_way_round_one_obstacle_takes_the_same_way_round_the_ne
     assert walk.route[:2] == [(2, 5), (2, 6)]
     world.spawn(Position(0, 96), AABB(48, 16), Kinematic())
     twin = copy(world)
-    assert twin.step(150) == world.step(150)
+    for _ in range(60):
+        assert twin.step() == world.step()
+        assert world.diff(twin) == []
     assert not world.query(Walk)
 
 
