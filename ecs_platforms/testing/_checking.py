@@ -14,6 +14,7 @@ from ..components import _checks
 from ..components.characters import Controls
 from ..components.events import Event
 from ..components.items import Rigid
+from ..headless._onlookers import unwatched
 from ..headless._recording import find_player, steer
 from ..headless._rewinding import Irreversible, Rewinder
 from ..systems import CrushSystem, MountSystem, PathSystem, PhysicsSystem
@@ -130,7 +131,8 @@ class _Referee:
         for box in self.space.bodies.items:
             box.mark_stale()  # what is cached must make no difference
         try:
-            run_systems()
+            with unwatched(self.world):
+                run_systems()
             if parts.entities.closed:
                 return None
             state = parts.history.state()

@@ -11,7 +11,7 @@ from make_recording import FIXTURE, scene
 
 from ecs_platforms import AABB, Body, Controls, Landed, Position, TileMap, Velocity, World, demos
 from ecs_platforms.cli import main
-from ecs_platforms.headless import Recording
+from ecs_platforms.headless import Recording, trace
 from ecs_platforms.testing import LawBroken, check_laws, fuzz, strategies
 
 
@@ -112,3 +112,12 @@ def test_fuzz_writes_recordings_that_replay(tmp_path):
 def test_one_controls_in_place_of_a_list_is_explained():
     with pytest.raises(TypeError, match=r"write \[Controls"):
         check_laws(World(), 1, controls=Controls(x=1))
+
+
+def test_a_trace_holds_each_checked_tick_once(tmp_path):
+    for name, step in (("plain.csv", World.step), ("checked.csv", check_laws)):
+        world = World()
+        world.spawn(Position(0, 0), AABB(8, 8), Body())
+        with trace(world, tmp_path / name):
+            step(world, 5)
+    assert (tmp_path / "checked.csv").read_text() == (tmp_path / "plain.csv").read_text()
