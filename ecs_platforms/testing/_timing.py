@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from .._engine.collision.box import HALTED
+from .._engine.collision.box import HALTED, Box, overlaps
+from .._engine.collision.space import Space
 from .._engine.laws.survey import Breach
 from .._engine.paths.easing import CURVES
 from .._engine.paths.journey import Journey
@@ -86,5 +87,14 @@ def _fault(
     place = world.get(entity, Position)
     rounding = 0.5 if world.has(entity, Kinematic) else 0.0
     if max(abs(place.x - due[0]), abs(place.y - due[1])) > rounding + 1e-3:
-        return f"it is at {place.x, place.y}, but its time says {due}"
+        hemmed_in = waited and box is not None and _has_body_toward(internals(world).space, box, *due)
+        return None if hemmed_in else f"it is at {place.x, place.y}, but its time says {due}"
     return None
+
+
+def _has_body_toward(space: Space, box: Box, x: float, y: float) -> bool:
+    """Whether a body keeps a platform that has halted beside its path from getting back onto it."""
+    left = box.x + (x > box.synced_x + 0.5) - (x < box.synced_x - 0.5)
+    top = box.y + (y > box.synced_y + 0.5) - (y < box.synced_y - 0.5)
+    area = left, top, left + box.width, top + box.height
+    return any(overlaps(body, *area) for body in space.broad.bodies_in(*area))

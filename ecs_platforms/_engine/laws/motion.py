@@ -150,7 +150,8 @@ def _has_way(moves: Moves, rider: int, base: int, stack: set[int]) -> bool:
             area = area.grown(min(moves.before[base].step * magnitude(move[0]), FAR))
     for other in moves.index.within(area):
         one = moves.after[other]
-        escort = not one.is_body and moves.of(other) == move and one.timing == moves.after[base].timing
+        in_step = one.aim is None and one.timing == moves.after[base].timing
+        escort = not one.is_body and moves.of(other) == move and in_step
         if other != base and other not in stack and not escort:
             return False
     return moves.is_free(rider) and not has_floors(moves.space, area)
