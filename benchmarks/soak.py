@@ -19,6 +19,7 @@ from ecs_platforms import (
     Body,
     Character,
     Clip,
+    Controls,
     Easing,
     Flock,
     Grab,
@@ -37,6 +38,7 @@ from ecs_platforms import (
     World,
     Zone,
     spawn_boids,
+    steering,
 )
 from ecs_platforms.testing import LawBroken, check_laws
 
@@ -64,6 +66,12 @@ FLOORS = [
 @dataclass
 class Row:
     """Marks what `line_up` made."""
+
+
+@dataclass
+class Homing(steering.ArrayRule):
+    def steer_all(self, flock):
+        return ((180, 70) - flock.positions) * (flock.counts < 2)[:, None]
 
 
 def meddle(world, rng, plans):
@@ -102,6 +110,10 @@ def meddle(world, rng, plans):
         equip(world, rng, x, y)
     elif choice == 12:
         animate(world, rng)
+    elif choice == 13:
+        ids, _, velocities = world.arrays(Character, Velocity)
+        world.assign(ids, Velocity, velocities * (-1, 0.5))
+        rng.choice(world.query(Controls))[1][0].held = ("act",) * rng.randrange(2)
 
 
 def equip(world, rng, x, y):
@@ -179,6 +191,9 @@ def soak(seed, judged):
     if seed % 40 == 0:
         world.spawn(Position(100, 40), AABB(12, 12), Rigid(angle=20, pushable=True))
         world.spawn(Position(200, 40), AABB(12, 12), Rigid(), Grab(100, 140))
+    if seed % 10 == 3:
+        [(_, (flock,))] = world.query(Flock)
+        flock.rules = [*flock.rules, Homing(weight=0.5)]
     for number in range(ROUNDS):
         meddle(world, rng, plans=seed % 20 == 1)  # a planner costs more than all else together
         for _ in range(TICKS):

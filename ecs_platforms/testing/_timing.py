@@ -96,5 +96,5 @@ def _has_body_toward(space: Space, box: Box, x: float, y: float) -> bool:
     """Whether a body keeps a platform that has halted beside its path from getting back onto it."""
     left = box.x + (x > box.synced_x + 0.5) - (x < box.synced_x - 0.5)
     top = box.y + (y > box.synced_y + 0.5) - (y < box.synced_y - 0.5)
-    area = left, top, left + box.width, top + box.height
+    area = min(left, box.x), min(top, box.y), max(left, box.x) + box.width, max(top, box.y) + box.height
     return any(overlaps(body, *area) for body in space.broad.bodies_in(*area))

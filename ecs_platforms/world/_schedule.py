@@ -241,7 +241,12 @@ def _name(system: Any) -> str:
 
 
 def _wrapped(function: Callable[..., object], world: object) -> esper.Processor:
-    """A function takes `dt`, or `world`, or both in that order, or nothing."""
+    """A function takes `dt`, or `world`, or both, or nothing. Other names go by their places."""
+    never_runs = inspect.iscoroutinefunction, inspect.isgeneratorfunction, inspect.isasyncgenfunction
+    if any(test(function) for test in never_runs):
+        raise TypeError(
+            f"a system must finish within its tick, but {_name(function)} is async or has a yield"
+        )
     parameters = inspect.signature(function).parameters.values()
     positional = [one for one in parameters if one.kind <= one.VAR_POSITIONAL]
     names = [one.name for one in positional if one.default is one.empty] or [
@@ -252,8 +257,11 @@ def _wrapped(function: Callable[..., object], world: object) -> esper.Processor:
             f"a system takes (world, dt), (world), (dt) or nothing, but {_name(function)} takes more"
         )
 
+    swapped = names[:1] == ["dt"] or names[1:] == ["world"]
+    world_first = names == ["world"] or (len(names) == 2 and not swapped)
+
     def process(dt: float) -> None:
-        function(*((world,) if names == ["world"] else (world, dt)[2 - len(names) :]))
+        function(*((world, dt) if world_first else (dt, world))[: len(names)])
 
     system: esper.Processor = type(_name(function), (FunctionSystem,), {})(function, process)
     return system

@@ -225,3 +225,22 @@ def test_two_movers_cannot_share(kind):
     follower = world.spawn(world.get(1, Position), Sprite())
     with pytest.raises(ValueError, match="both move"):
         world.add(follower, Velocity())
+
+
+def test_a_function_may_take_dt_before_the_world():
+    world, log = World(), []
+    world.add_system(lambda dt, world: log.append((dt, world)))
+    world.step()
+    assert log == [(1 / 60, world)]
+
+
+def test_a_function_whose_body_a_call_would_not_run_is_refused():
+    async def later(dt):
+        pass
+
+    def lazy(dt):
+        yield
+
+    for function in (later, lazy):
+        with pytest.raises(TypeError, match=f"{function.__name__} is async or has a yield"):
+            World().add_system(function)
