@@ -17,7 +17,9 @@ def stage(tiles=None, size=(100, 100), camera=None, gravity=0):
 def extent(renderer, color=RED, alpha=1.0):
     """Draw, and return the rectangle around all pixels of a color."""
     renderer.process(alpha)
-    rects = pygame.mask.from_threshold(renderer.surface, color, (1, 1, 1, 255)).get_bounding_rects()
+    rects = pygame.mask.from_threshold(
+        renderer.surface, pygame.Color(color), (1, 1, 1, 255)
+    ).get_bounding_rects()
     return tuple(rects[0].unionall(rects)) if rects else None
 
 

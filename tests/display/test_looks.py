@@ -230,6 +230,7 @@ def test_a_font_file_is_drawn_at_its_size():
     world, renderer = stage(camera=Camera(zoom=2, center=(25, 25)))
     world.scenery.folder = FONT.parent
     world.spawn(Position(0, 0), Text("H", size=20, color="red", font=FONT.name))
+    pygame.font.init()
     expected = pygame.Font(FONT, 40).render("H", True, "red").get_bounding_rect(255)
     assert extent(renderer) == tuple(expected)
 

@@ -143,6 +143,9 @@ def _has_way(moves: Moves, rider: int, base: int, stack: set[int]) -> bool:
     ):
         return False  # it hangs from a ledge
     area = thing.rect.joined(thing.rect.moved(move[0], move[1])).grown(1)
+    start, aim = moves.before[base].rect, moves.after[base].aim
+    if aim is not None:
+        area = area.joined(thing.rect.moved(aim.left - start.left, aim.top - start.top).grown(1))
     if moves.bodies_move:
         if not _is_passive(moves, rider):
             return False
