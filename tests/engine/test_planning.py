@@ -15,7 +15,9 @@ from ecs_platforms import (
     Kinematic,
     PathFollow,
     PathNode,
+    Position,
     Tile,
+    TileMap,
     TileVisited,
     Velocity,
     Walk,
@@ -180,3 +182,11 @@ def test_a_crowd_takes_turns_even_behind_a_goal_that_keeps_moving():
         world.add(restless, Walk((38 + tick % 2, 9), 1))
         events += world.step()
     assert {event.entity for event in only(WalkFinished, events) if event.reached} == set(others)
+
+
+def test_a_character_that_is_walled_in_may_plan_again_and_again():
+    world = World(TileMap.from_text("\n".join(["#" * 30] * 30)))
+    walled_in = world.spawn(Position(240, 240), AABB(12, 16), Character())
+    for column in range(3):
+        world.add(walled_in, Walk((column, 0), 1))
+        assert [event.reached for event in world.step(1200) if isinstance(event, WalkFinished)] == [False]

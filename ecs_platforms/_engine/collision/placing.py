@@ -95,7 +95,7 @@ class Placing:
 
     def forget(self, body: Box) -> None:
         self._hopeless.pop(int(body.entity), None)
-        if body.touch & STUCK:
+        if body.touch & STUCK and body in self.stuck:  # the planner empties the list as it goes back
             self.stuck.remove(body)
 
     def resize(self, body: Box, width: i64, height: i64, about_feet: bool) -> bool:

@@ -64,18 +64,21 @@ class Guide:
         return max(cells * self.tile, direct) + (direct >> 3)  # the last term tells places in a cell apart
 
     def _spread(self, index: i64) -> None:
-        grid = self.grid
         row = index // self.columns
         column = index - row * self.columns
         further = self._distances[int(index)] + 1
-        for step_x, step_y in ((1, 0), (-1, 0), (0, 1), (0, -1)):
-            x, y = column + step_x, row + step_y
-            beside = int(y * self.columns + x)
-            if 0 <= x < self.columns and 0 <= y < self.rows and beside not in self._distances:
-                self._distances[beside] = further
-                inside = 0 < x <= grid.columns and 0 < y <= grid.rows
-                if y < self.rows - 1 and not (inside and grid.cells[(y - 1) * grid.columns + x - 1].full):
-                    self._queue.append(beside)
+        self._reach(column + 1, row, further)
+        self._reach(column - 1, row, further)
+        self._reach(column, row + 1, further)
+        self._reach(column, row - 1, further)
+
+    def _reach(self, x: i64, y: i64, distance: int) -> None:
+        grid, index = self.grid, int(y * self.columns + x)
+        if 0 <= x < self.columns and 0 <= y < self.rows and index not in self._distances:
+            self._distances[index] = distance
+            inside = 0 < x <= grid.columns and 0 < y <= grid.rows
+            if y < self.rows - 1 and not (inside and grid.cells[(y - 1) * grid.columns + x - 1].full):
+                self._queue.append(index)
 
     def _index(self, x: i64, y: i64) -> int:
         column = max(min((x - self.grid.left) // self.grid.tile_width + 1, self.columns - 1), 0)

@@ -79,7 +79,8 @@ class Search:
         here = self._key(trial.phase(moment.waited))
         self._seen.add(here)
         for move in self._moves():
-            trial.go_back(moment)
+            if trial.time != moment.time:
+                trial.go_back(moment)
             self._try(moment, here, move)
             if self.found is not None:
                 return

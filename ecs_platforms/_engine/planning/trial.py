@@ -157,6 +157,7 @@ class PlanningSimulation:
     def play(self, move: i64, ticks: i64, goal: Goal | None) -> i64:
         """Hold a move for some ticks, or until it arrives. Return HARMED, ARRIVED or SAFE."""
         self.steps += self.timeline.extend(self.time + ticks) + self._seat_platforms(ticks)
+        self.player.tracks = [track for track in self.timeline.tracks if track.live]
         press(self.controls, move)
         for _ in range(ticks):
             if not self._tick():
@@ -197,12 +198,11 @@ class PlanningSimulation:
         box = self.box
         self.time += 1
         self.steps += 1
-        moving = [track for track in self.timeline.tracks if track.live]
-        for track in moving:
+        for track in self.player.tracks:
             self._follow_reset(track)
         if self.space.agenda.trailing:
             box.begin_trail()
-        self.player.tracks, self.player.time = moving, self.time
+        self.player.time = self.time
         self.stages.run()
         self.space.events.clear()
         self.space.fallen.clear()
