@@ -11,7 +11,7 @@ from ...components.characters import Character
 from ..collision.box import FAR
 from ..collision.space import Space
 from ..core.numbers import magnitude, nearest
-from .lines import cuts
+from .lines import STRAY, cuts
 from .survey import Breach, Extent, Index, Sighting, Survey, has_floors, solids, take_survey
 from .top_down import judge_from_above
 
@@ -99,7 +99,9 @@ def _judge_alone(moves: Moves, body: Sighting, end: Sighting, near: list[int], f
     glided = flew and level and all(body.rise_to(one) != 0 for one in obstacles)
     for index, rect in enumerate(obstacles):
         too_high = body.rise_to(rect) > body.step
-        cut = (straight or (glided and too_high)) and cuts(body.rect, dx, dy, rect)
+        # Having waited for a body, it slices the rest of its move anew, and so may stray twice.
+        waited = index < len(owners) and moves.before[owners[index]].is_body and dx != 0 and dy != 0
+        cut = (straight or (glided and too_high)) and cuts(body.rect, dx, dy, rect, STRAY * i64(waited))
         if cut or (level and _walls_off(body, dx, rect, obstacles)):
             owner = owners[index : index + 1]
             what = f"entity {owner[0]}" if owner else f"a tile at {rect.corner()}"
@@ -142,6 +144,10 @@ def _has_way(moves: Moves, rider: int, base: int, stack: set[int]) -> bool:
         moves.space.top_down or thing.rise_to(moves.before[thing.parent].rect) == 0
     ):
         return False  # it hangs from a ledge
+    if not (
+        moves.space.top_down or thing.rect.moved(0, thing.down).overlaps(moves.before[thing.parent].rect)
+    ):
+        return False  # it has slipped off, round a corner
     area = thing.rect.joined(thing.rect.moved(move[0], move[1])).grown(1)
     start, aim = moves.before[base].rect, moves.after[base].aim
     if aim is not None:

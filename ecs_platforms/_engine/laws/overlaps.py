@@ -118,7 +118,7 @@ def _can_go_on(space: Space, things: Survey, row: list[int], platform: int, dx: 
         above = Extent(rect.left - 1, rect.top - headroom, rect.right + 1, rect.top)
         if body.down < 0:
             above = above.moved(0, headroom + rect.bottom - rect.top)
-        if not body.is_body or body.stuck or solids(space, above):
+        if not body.is_body or body.stuck or body.down != things[row[0]].down or solids(space, above):
             return False
         highest = body.step if solids(space, rect.moved(0, body.down)) else i64(0)
         if all(solids(space, rect.moved(dx, -rise * body.down)) for rise in range(int(highest) + 1)):
