@@ -81,7 +81,7 @@ def churning_rooms(bodies):
 
 
 def rows():
-    for bodies, target in ((10, 1), (1_000, 0.25), (10_000, 0.15)):
+    for bodies, target in ((10, 0.5), (1_000, 0.25), (10_000, 0.15)):
         world, drive = our_rooms(bodies)
         contenders = timed(world.step, drive), pymunk_rooms(bodies), churning_rooms(bodies)
         ours, peer, churn = race(*contenders, calls=30 if bodies > 1000 else 200)
