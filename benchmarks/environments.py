@@ -14,7 +14,7 @@ from ecs_platforms.headless.gym import LevelEnv, LevelEnvV1, LevelVectorEnv, Pic
 
 LEVELS = {
     "a level with a lift": Path(__file__).parents[1] / "studies" / "lift.tmx",
-    "the demo game's level": Path(demos.__file__).parent / "assets" / "game.tmx",
+    "Lamplighter's level": Path(demos.__file__).parent / "assets" / "game.tmx",
 }
 COPIES, STEPS, SIZE = 256, 200, (84, 84)
 

@@ -1,4 +1,4 @@
-"""`testing.explore`: its speed on the demo game and, with `faults`, what it finds beside random play.
+"""`testing.explore`: its speed on Lamplighter and, with `faults`, what it finds beside random play.
 
 `python benchmarks/exploring.py` takes under half a minute. `... seeds` wins the demo on ten seeds, and
 `... faults [SEEDS]` prints the table of docs/exploring.md. Those two take minutes.
@@ -75,7 +75,7 @@ def megabytes():
 
 def speed():
     seconds, in_ticks = win_demo_timing_ticks()
-    yield Row("Exploring the demo game, with default options", seconds, "the limit", 15, 1, "s")
+    yield Row("Exploring Lamplighter, with default options", seconds, "the limit", 15, 1, "s")
     yield Row("Its peak memory", megabytes(), "the limit", 500, 1, "MB")
     yield Row("Its time outside ticks", seconds - in_ticks, "in ticks", in_ticks, 1, "s")
     keys = GAMES["keys"]
@@ -87,7 +87,7 @@ def speed():
 
 def seeds():
     times = sorted(win_demo(seed) for seed in range(10))
-    yield Row("Exploring the demo game, on the ninth best of ten seeds", times[8], "the limit", 15, 1, "s")
+    yield Row("Exploring Lamplighter, on the ninth best of ten seeds", times[8], "the limit", 15, 1, "s")
     yield Row("Their peak memory", megabytes(), "the limit", 500, 1, "MB")
 
 

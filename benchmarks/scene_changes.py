@@ -37,7 +37,7 @@ def changes(what, **options):
         rooms = itertools.cycle([game.build(), game.build()])
         cases = {
             "a small level for the first time": SMALL.build,
-            "the demo game for the first time": game.build,
+            "Lamplighter for the first time": game.build,
             "it after `prepare`": lambda: window.prepare(game.build()),
             "it again": lambda: next(rooms),
         }
