@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
@@ -282,3 +283,15 @@ def test_gridvania_is_one_world(levels):
         rooms.enter(name)
         rooms.step(2)
         assert not rooms.world.get(rooms.player, Contacts).stuck, name
+
+
+def test_a_save_of_version_1_opens_and_runs_on():
+    data = Path(__file__).parents[1] / "data"
+    rooms = Rooms(data / "rooms.ldtk")
+    rooms.load(data / "rooms-1.json")
+    assert (rooms.name, rooms.world.get(rooms.player, Position)) == ("Yard", Position(5, 66))
+    for _ in range(20):
+        rooms.step()
+    assert rooms.world.digest() == "cc9ee6bd8a3e6607fe181132cfa1cb92"
+    rooms.enter("Hall")
+    assert rooms.world.tick == 38
