@@ -38,6 +38,10 @@ class Moves:
     def _range(self, thing: Sighting) -> Extent:
         """One that can be shoved may have gone out and come back, with its own move as either half."""
         reach = self.reach(thing.id)
+        across = magnitude(self.after[thing.id].rect.left - thing.rect.left)
+        if self.bodies_move and thing.grounded and across > 2 * (thing.rect.right - thing.rect.left):
+            climb = min(across * thing.step, FAR)  # it may have crossed a whole hill
+            reach = Extent(reach.left, reach.top - climb, reach.right, reach.bottom + climb)
         if not (self.bodies_move and thing.pushable):
             return reach
         dx, dy = nearest(thing.vx), nearest(thing.vy)
