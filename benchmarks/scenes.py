@@ -1,20 +1,23 @@
 """Scenes that the benchmarks and the tests share."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import esper
 
 from ecs_platforms import (
     AABB,
     Action,
+    Animation,
     Blocked,
     Body,
     Character,
+    Clip,
     Contacts,
     Controls,
     Easing,
     Elevation,
+    Entered,
     Facing,
     Flock,
     Kinematic,
@@ -197,3 +200,67 @@ class Patrol(esper.Processor):
         for _, (_, velocity, contacts) in esper.get_components(Health, Velocity, Contacts):
             if velocity.x == 0:
                 velocity.x = -30 if contacts.right else 30
+
+
+@dataclass
+class Mind:
+    mood: str = "calm"
+    clock: float = 0.0
+    seen: list = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Shot:
+    ticks_left: int = 40
+
+
+WALKING = {"walk": Clip([0, 1, 2]), "hurt": Clip([3], loop=False)}
+
+
+def dungeon():
+    """Return 200 entities seen from above, of which 80 move, each with clips and components of the user's."""
+    world = World(
+        TileMap.from_text("\n".join(["#" * 60, *["#" + "." * 58 + "#"] * 38, "#" * 60])), top_down=True
+    )
+
+    def spawn(index, *components):
+        place, looks = Position(30 + 44 * (index % 20), 30 + 58 * (index // 20)), Sprite(image="sheet.png")
+        world.spawn(place, AABB(12, 12), looks, Animation((16, 16), WALKING), *components)
+
+    spawn(0, Character(), Health())
+    for index in range(1, 200):
+        if index % 5 < 2:
+            spawn(index, Body(bounce=1), Velocity(20 + index % 30, 45 - index % 70), Health(), Mind())
+        else:
+            spawn(index, Sensor(), Loot(worth=index))
+
+    def think(world, dt):
+        for _, (mind,) in world.query(Mind):
+            mind.clock += dt
+
+    def notice(event):
+        if world.has(event.other, Mind):
+            world.get(event.other, Mind).seen[:] = [event.entity]
+
+    world.add_system(think)
+    world.on(Entered, notice)
+    return world
+
+
+def shooter():
+    """Return 200 entities, of which one is spawned at random and one despawned in every other tick."""
+    world = game()
+    for entity, _ in world.query(Sensor)[:20]:
+        world.despawn(entity)
+
+    def shoot(world):
+        if world.tick % 2:
+            aim = Velocity(300, world.random.uniform(-30, 30))
+            world.spawn(Position(30, 100), AABB(4, 4), aim, Sensor(), Sprite(color="white"), Shot())
+        for entity, (shot,) in world.query(Shot):
+            shot.ticks_left -= 1
+            if not shot.ticks_left:
+                world.despawn(entity)
+
+    world.add_system(shoot)
+    return world

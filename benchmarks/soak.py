@@ -7,7 +7,7 @@ The lines must be equal on every Python and in both builds.
 
 import random
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import crowd_scenes
 import scenes
@@ -39,8 +39,11 @@ from ecs_platforms import (
     Zone,
     spawn_boids,
     steering,
+    systems,
 )
+from ecs_platforms.components._notices import Linked
 from ecs_platforms.testing import LawBroken, check_laws
+from ecs_platforms.world._world import internals
 
 ROUNDS, TICKS = 100, 5  # of each world
 TILES = [Tile.EMPTY] * 5 + [
@@ -66,6 +69,15 @@ FLOORS = [
 @dataclass
 class Row:
     """Marks what `line_up` made."""
+
+
+@dataclass
+class Memory:
+    """A user's component, with containers that others share and a generator of its own."""
+
+    places: list
+    counts: dict = field(default_factory=dict)
+    chance: random.Random = field(default_factory=lambda: random.Random(0))
 
 
 @dataclass
@@ -168,6 +180,38 @@ def line_up(world, rng):
         x += width
 
 
+def remember(world):
+    """A user's system, which moves things after the built-in ones have run."""
+    for entity, (memory, position) in world.query(Memory, Position):
+        memory.counts[world.tick % 7] = memory.counts.pop(world.tick % 7, 0) + 1
+        memory.places[:] = [*memory.places[-3:], (position.x, position.y)]
+        if memory.chance.random() < 0.05:
+            world.move(entity, memory.places[0][0] - position.x, memory.places[0][1] - position.y)
+    for _, (attach,) in world.query(Attach):
+        attach.y = -6 - world.tick // 8 % 2
+
+
+def fidget(world, rng):
+    """Do what must change no result: give needless notices, and note that it once had every feature."""
+    space = internals(world).space
+    for components in space.entities.values():
+        for component in components.values():
+            if isinstance(component, Linked) and rng.random() < 0.3:
+                component._changed()
+    if rng.random() < 0.05:
+        space.has_materials = space.reports.wanted = True
+        space.grid.has_hazards = space.grid.has_conveyors = space.grid.has_materials = True
+
+
+def wired(world, seed, restless):
+    """Give a world users' systems, in which it fidgets if it is restless."""
+    rng = random.Random(seed)
+    world.add_system(lambda: restless and fidget(world, rng), before=rng.choice(systems.TICK))
+    world.add_system(remember)
+    world.add_system(lambda: restless and fidget(world, rng))
+    return world
+
+
 def soak_crowd(seed, judged):
     """Run walkers that avoid each other and boids with bodies, seen from above, and return the digest."""
     world, rng = crowd_scenes.random_crowd(seed, 0.12, large=seed % 3 == 0), random.Random(seed)
@@ -180,6 +224,7 @@ def soak_crowd(seed, judged):
             world.step(TICKS)
             continue
         twin.restore(world.snapshot())
+        fidget(twin, random.Random(world.tick))
         if check_laws(world, TICKS, repeatable=False) != twin.step(TICKS) or twin.digest() != world.digest():
             raise LawBroken("Repeatable", world.tick, [], "a restored crowd did not keep pace")
     return world.digest()
@@ -188,6 +233,12 @@ def soak_crowd(seed, judged):
 def soak(seed, judged):
     world, rng = scenes.mixed(seed, bodies=8, top_down=seed % 3 == 2), random.Random(seed)
     twin = World()
+    if seed % 2:
+        places = []
+        for entity, _ in world.query(Character)[:2]:
+            world.add(entity, Memory(places))
+        wired(world, seed, restless=False)
+        wired(twin, seed, restless=True)
     if seed % 40 == 0:
         world.spawn(Position(100, 40), AABB(12, 12), Rigid(angle=20, pushable=True))
         world.spawn(Position(200, 40), AABB(12, 12), Rigid(), Grab(100, 140))
@@ -207,6 +258,7 @@ def soak(seed, judged):
         events = check_laws(world, TICKS, repeatable=False)
         if compared:
             twin.restore(snapshot)
+            fidget(twin, random.Random(world.tick))
             if twin.step(TICKS) != events or twin.digest() != world.digest():
                 raise LawBroken("Repeatable", world.tick, [], "a restored world did not keep pace")
     return world.digest()

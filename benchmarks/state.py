@@ -1,20 +1,90 @@
-"""A snapshot and a restore beside a tick, and memory over a long run and over many worlds."""
+"""Snapshots, digests and saves beside pickle and json, and memory over a long run and over many worlds."""
 
+import dataclasses
 import gc
+import json
+import pickle
 import sys
+import tempfile
+from pathlib import Path
 
+import esper
 import scenes
 from rooms import our_rooms
 from timing import Row, race, report, timed
 
-from ecs_platforms import AABB, Body, Position, Tile, TileMap, World
+from ecs_platforms import AABB, Body, Controls, Position, Tile, TileMap, Velocity, World
+from ecs_platforms.demos import quest
 
 
-def round_trip(world, drive):
-    """Take a snapshot, and restore the one from a tick earlier, so that there is something to undo."""
+@dataclasses.dataclass
+class Plain:
+    x: float
+    y: float
+
+
+def components_of(world):
+    with world:
+        return [esper.components_for_entity(entity) for entity, _ in world.query()]
+
+
+def pickled(world):
+    """Pickle and unpickle as many plain dataclasses as the world has components."""
+    plain = [Plain(index / 3, 1.0) for index in range(sum(map(len, components_of(world))))]
+    return timed(lambda: pickle.loads(pickle.dumps(plain)))
+
+
+def demo():
+    world = quest.build()
+    world.get(world.single(Controls), Controls).x = 1
+    return world
+
+
+GAMES = {
+    "the demo": demo,
+    "a platformer": scenes.game,
+    "a dungeon with clips": scenes.dungeon,
+    "a shooter": scenes.shooter,
+}
+
+
+def copies():
+    for name, build in GAMES.items():
+        world, hashed = build(), build()
+        world.step(60), hashed.step(60)
+        ours, digest, peer = race(
+            round_trip(world), timed(hashed.digest, hashed.step), pickled(world), calls=100
+        )
+        size = f"{len(world.query())} entities"
+        yield Row(f"Snapshot and restore: {name}, {size}", ours, "pickle", peer, 0.06)
+        yield Row(f"A digest after each tick: {name}", digest, "pickle", peer, 0.06)
+
+
+def saves(path):
+    world, classes = (
+        World(TileMap.from_text("\n".join(["." * 4000] * 3 + ["#" * 4000]))),
+        [scenes.Health, scenes.Loot],
+    )
+    for index in range(3000):
+        speed, own = Velocity(world.random.uniform(-50, 50), 0), (scenes.Health(index), scenes.Loot())
+        world.spawn(Position(20 * index, index % 30), AABB(12, 12), Body(), speed, *own)
+    world.step(10)
+    values = [list(map(dataclasses.astuple, components)) for components in components_of(world)]
+    ours, peer = race(
+        timed(lambda: (world.save(path), World.load(path, components=classes)), world.step),
+        timed(lambda: json.loads(json.dumps(values))),
+        calls=1,
+    )
+    yield Row("Saving and loading 3,000 bodies", ours, "json", peer, 8)
+    yield Row("Saved for each of them", path.stat().st_size / 3000, "the limit", 400, 1, "B")
+
+
+def round_trip(world, drive=lambda: None):
+    """Take a snapshot and restore the one from a tick earlier, in a world that goes on between times."""
     earlier = []
 
     def prepare():
+        world.step()
         earlier[:] = [world.snapshot()]
         drive()
         world.step()
@@ -35,6 +105,9 @@ def blocks_in_use():
 
 
 def rows():
+    yield from copies()
+    with tempfile.TemporaryDirectory() as folder:
+        yield from saves(Path(folder, "save.json"))
     for bodies in (100, 10_000):
         (world, drive), (twin, drive_twin) = our_rooms(bodies), our_rooms(bodies)
         for _ in range(60):
@@ -45,13 +118,6 @@ def rows():
         )
         yield Row(f"Snapshot and restore, {bodies:,} bodies", ours, "a tick", tick, 5)
     del world, twin, drive, drive_twin
-    world, hashed, twin = scenes.game(), scenes.game(), scenes.game()
-    ours, digest, tick = race(
-        round_trip(world, lambda: None), timed(hashed.digest, hashed.step), timed(twin.step), calls=200
-    )
-    yield Row("Snapshot and restore, a game of 200 entities", ours, "its tick", tick, 6)
-    yield Row("Its `digest()` after each tick", digest, "its tick", tick, 12)
-    del world, hashed, twin
     large, small = race(edited_map(2000), edited_map(20), calls=200)
     yield Row("Snapshot and restore on an edited 2,000 by 2,000 map", large, "20 by 20", small, 1.1)
 

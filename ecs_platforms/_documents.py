@@ -19,7 +19,7 @@ class SaveError(ValueError):
 def write_document(path: str | os.PathLike[str], kind: str, version: int, content: Any) -> None:
     body = _text(content, version > 1)
     head = _text({"format": f"ecs-platforms {kind}", "version": version, "checksum": _checksum(body)}, False)
-    data = f'{head[:-1]},\n"content":{body}}}\n'.encode("ascii")
+    data = b'%b,\n"content":%b}\n' % (head[:-1], body)
     if len(data) > MAX_BYTES:
         raise SaveError(f"{path}: this {kind} would be {len(data):,} bytes, over the limit of {MAX_BYTES:,}")
     write_atomically(path, data)
@@ -56,7 +56,10 @@ def read_document(
         )
     try:
         content, checksum = document["content"], document["checksum"]
-        sound = _checksum(_text(content, version > 1)) == checksum
+        as_written = data.partition(b'\n"content":')[2].removesuffix(
+            b"}\n"
+        )  # unless a tool has laid it out anew
+        sound = _checksum(as_written) == checksum or _checksum(_text(content, version > 1)) == checksum
         if not sound and version == 1 and as_first_written is not None:
             sound = _checksum(_text(as_first_written(content), False)) == checksum
     except (KeyError, TypeError, ValueError, RecursionError):
@@ -66,9 +69,11 @@ def read_document(
     return version, document["content"]
 
 
-def _text(content: Any, sort_keys: bool) -> str:
-    return json.dumps(content, separators=(",", ":"), allow_nan=False, sort_keys=sort_keys)
+def _text(content: Any, sort_keys: bool) -> bytes:
+    return json.dumps(
+        content, separators=(",", ":"), allow_nan=False, sort_keys=sort_keys, check_circular=False
+    ).encode("ascii")
 
 
-def _checksum(body: str) -> str:
-    return hashlib.sha256(body.encode("ascii")).hexdigest()
+def _checksum(body: bytes) -> str:
+    return hashlib.sha256(body).hexdigest()

@@ -49,6 +49,13 @@ def open_atomically(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None  # name theirs, not the draft
 
 
+def put_in_place(finished: Path, path: Path) -> None:
+    """Give a file the name and the permissions of another, or of what that links to."""
+    with suppress(OSError):  # there is no old file, or the disk keeps no permissions
+        shutil.copymode(path, finished)
+    finished.replace(path.resolve())
+
+
 def _let_go(file: BinaryIO) -> None:
     """Windows cannot rename or remove an open file. Elsewhere a draft stays open, and so locked."""
     if sys.platform == "win32":

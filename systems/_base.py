@@ -13,6 +13,9 @@ class System(esper.Processor):
     _step: ClassVar[str]  # its name in _engine/tick.py
 
     def __init__(self, step: Step) -> None:
+        self._join(step)
+
+    def _join(self, step: Step) -> None:
         self._run = step.run
 
     def process(self, dt: float, *_: object, **__: object) -> None:

@@ -16,8 +16,8 @@ class RigidSystem(System):
 
     _step = "rigid"
 
-    def __init__(self, step: Step) -> None:
-        super().__init__(step)
+    def _join(self, step: Step) -> None:
+        super()._join(step)
         for stage in step.stages:
             if isinstance(stage, Items):
                 stage.make_solver = _make_solver

@@ -5,6 +5,8 @@ import tempfile
 from pathlib import Path
 
 from ecs_platforms import World
+from ecs_platforms.world._world import internals
+from ecs_platforms.world.saving.migrations import Text
 
 
 def reloaded(world, components=()):
@@ -28,6 +30,18 @@ def unpickled(world, components=()):
 def saved(world):
     with tempfile.TemporaryDirectory() as folder:
         world.save(Path(folder, "save"))
+
+
+def old_digest(world):
+    """Return the digest that release 0.2.0 gave, which pins its results."""
+    return Text(None, True).digest(internals(world).history.state(), internals(world).space.grid)
+
+
+def edit_row(content, name, **values):
+    """Change the first object of a class in what a save holds."""
+    row = next(row for row in content["rows"] if content["classes"][row[0]]["class"] == name)
+    for field, value in values.items():
+        row[1 + content["classes"][row[0]]["names"].index(field)] = value
 
 
 COPIES = [restored_elsewhere, unpickled, reloaded]

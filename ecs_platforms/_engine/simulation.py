@@ -58,26 +58,33 @@ class Simulation:
     def __init__(
         self, entities: dict[int, Components], order: Order, grid: Grid, gravity: float, tick_rate: float
     ) -> None:
-        space = Space(entities, order.catalog, grid, gravity, tick_rate)
-        space.order = order
-        self.space: Final = space
-        self._before_tick: Final = Turns(space.stages, "before_tick")
-        self._catch_up: Final = Turns(space.stages, "catch_up")
-        self._check: Final = Turns(space.stages, "check")
-        self._begin: Final = Turns(space.stages, "begin")
+        self.order: Final = order
+        self.under_way = 0  # the tick that has begun to move things, until it has ended
+        self._start(Space(entities, order.catalog, grid, gravity, tick_rate))
+
+    def renew(self) -> None:
+        """Start again with new stages that know no entity, as the old ones may have been left half done."""
+        old = self.space
+        old.changes.close()
+        self._start(Space(old.entities, old.catalog, old.grid, old.gravity, old.tick_rate))
+
+    def _start(self, space: Space) -> None:
+        space.order = self.order
+        self.space = space
+        self._before_tick = Turns(space.stages, "before_tick")
+        self._catch_up = Turns(space.stages, "catch_up")
+        self._check = Turns(space.stages, "check")
+        self._begin = Turns(space.stages, "begin")
         if INTERPRETED:
             space.stages.append(Floats(space.changes))
-        self.intake: Final[Intake] = space.part(Intake)  # before the stages that look up its boxes
-        self.placing: Final = self.intake.placing
-        self.steps: Final = {
+        self.intake: Intake = space.part(Intake)  # before the stages that look up its boxes
+        self.placing = self.intake.placing
+        self.steps = {
             name: Step(space.changes, [space.part(kind) for kind in kinds])
-            for name, kinds in order.steps.items()
+            for name, kinds in self.order.steps.items()
         }
-        self.whole_tick: Final = Step(
-            space.changes, [one for step in self.steps.values() for one in step.stages]
-        )
-        self.layout: object = None  # what snapshots have worked out about the entities, until those change
-        self._owners: Final[dict[int, int]] = {}  # of personal components, by their identity
+        self.whole_tick = Step(space.changes, [one for step in self.steps.values() for one in step.stages])
+        self._owners: dict[int, int] = {}  # of personal components, by their identity
 
     def only(self, kinds: list[type]) -> Step:
         """Return some of the tick's stages, in its order."""
@@ -123,14 +130,12 @@ class Simulation:
         for kind in space.catalog.personal:
             if kind in components:
                 self._owners[id(components[kind])] = entity
-        self.layout = None
         for stage in space.stages:
             stage.bind(entity, components)
 
     def unbind(self, entity: int) -> None:
         self._disown(entity)
         self.space.changes.leave(entity)
-        self.layout = None
         for stage in self.space.stages:
             stage.unbind(entity)
 
@@ -190,17 +195,19 @@ class Simulation:
             turn = self._before_tick.after(turn)
         self.take_in(True)
         self.space.agenda.horizon += 1
+        self.under_way = self.space.now
+
+    def end_tick(self) -> None:
+        self.space.now, self.under_way = self.under_way + 1, 0
 
     def run_tick(self, entities: Any) -> list[Event]:
         """Run a whole tick that has no users' systems in it, and return its events, to be read at once."""
         space = self.space
         self.begin_tick()
-        try:
-            self.whole_tick.run()
-        finally:
-            space.now += 1
-            if len(space.spent) > 0:
-                entities.remove_spent()
+        self.whole_tick.run()
+        if len(space.spent) > 0:
+            entities.remove_spent()
+        self.end_tick()
         events = space.events
         if len(events) > 0:
             space.events = []
@@ -223,6 +230,16 @@ class Simulation:
     def before_copy(self) -> None:
         for stage in self.space.stages:
             stage.before_copy()
+
+    def restored(self, tiles_unread: bool) -> None:
+        space = self.space
+        space.spent = []
+        if tiles_unread:
+            self.intake.grid_version = -1
+        space.changes.epoch += 1
+        space.changes.deliver()
+        for stage in space.stages:
+            stage.restored()
 
     def set_top_down(self, top_down: bool) -> None:
         """Choose the view. Only a restore changes it, and that goes on to write every box's state."""

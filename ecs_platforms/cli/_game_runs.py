@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from .._engine.core.checks import is_ours
-from .._engine.state.forms import UNSTORABLE, form_of
+from .._engine.state.forms import form_of
 from ..headless import Recording
 from ..testing._exploring.actions import actions_in
 from ..world import World
@@ -84,7 +84,7 @@ def start_of(recording: Recording, name: str | None, seed: int) -> World:
     named = [one for one in vars(game.module).values() if isinstance(one, type)]
     classes = [one for one in (*parts.context.members, *named) if not is_ours(one)]
     with reporting(TypeError):
-        start = recording.build(components=[one for one in classes if form_of(one).shape != UNSTORABLE])
+        start = recording.build(components=[one for one in classes if form_of(one).storable])
         parts.history.restore(internals(start).history.state(), own_map=True)
     return world
 

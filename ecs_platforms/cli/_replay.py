@@ -33,13 +33,13 @@ def replay(file: Path, game: str | None, seed: int, window: bool, as_json: bool)
     events: Counter[str] = Counter()
     differs_at: int | None = None
     compared_at: int | None = None
-    furthest = world.tick
+    furthest = 0
 
     def step() -> None:
         nonlocal differs_at, compared_at, furthest
         happened, same = recording._play(world)
-        if world.tick > furthest:  # else it was counted before a rewind
-            furthest = world.tick
+        if recording._done > furthest:  # else it was counted before a rewind
+            furthest = recording._done
             events.update(count_by_name(happened))
         if not same and differs_at is None:
             differs_at = world.tick

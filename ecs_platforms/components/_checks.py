@@ -5,8 +5,6 @@ from typing import Any, Final
 
 LIMIT: Final = 1073741824.0  # 2**30: sums and products of two coordinates stay inside an i64
 SMALL: Final = 1 << 60
-# For a field that release 0.1.0 lacked, but whose value changes in worlds that it could run.
-UNHASHED: Final = {"digest": False}
 
 
 def number(field: str, value: Any) -> float:

@@ -1,5 +1,6 @@
 """The cells behind a `TileMap`, laid out for the engine."""
 
+from collections.abc import Sequence
 from hashlib import blake2b
 from typing import Final, final
 
@@ -22,6 +23,7 @@ class Cells:
         self.layout = layout
         self.base = base
         self.edits = edits
+        self.hash: bytes | None = None  # once a digest has worked it out
 
     def at(self, index: int) -> Shape:
         return self.base[index] if len(self.edits) == 0 else self.edits.get(index, self.base[index])
@@ -55,12 +57,14 @@ class Grid:
         self.has_hazards = False
         self.has_conveyors = False
         self.has_materials = False
-        self.has_ramps = False  # one-way slopes
         self.has_own_tiles = False  # of users' subclasses
+        self.ramps: i64 = (
+            0  # cells with a one-way slope: counted, as `World.move` goes another way among them
+        )
         self._base: list[Shape] | None = None  # kept, with the edits since, from the first copy on
         self._edits: dict[int, Shape] = {}
         self._copy: Cells | None = None
-        self._equal: Cells | None = None  # a copy of another map that this one was last found to match
+        self._equal: Cells | None = None  # a copy that this one was last found to match
         self.log: list[int] = []
         self.searches: object = None  # what path search keeps, from its first use
         self._row_hashes: list[bytes | None] = [None] * int(rows)
@@ -78,7 +82,6 @@ class Grid:
         self.has_hazards = self.has_hazards or len(shape.hazard) > 0
         self.has_conveyors = self.has_conveyors or shape.conveyor != 0.0 or shape.conveyor_y != 0.0
         self.has_materials = self.has_materials or not shape.material.is_plain()
-        self.has_ramps = self.has_ramps or shape.sloped or shape.sloped_below
         self.has_own_tiles = self.has_own_tiles or type(shape.tile) is not Tile
         if shape.is_like(self.empty):
             self.empty = shape
@@ -94,6 +97,7 @@ class Grid:
                     seen[id(tile)] = self.shape_of(tile)
                 previous, shape = tile, seen[id(tile)]
             self.cells[index] = shape
+            self.ramps += _ramps_in(shape)
 
     def index_of(self, column: i64, row: i64) -> i64:
         """Return a cell's place in `cells`, or -1 outside the map."""
@@ -124,6 +128,7 @@ class Grid:
     def put(self, index: i64, shape: Shape) -> None:
         if self.cells[index] is shape:
             return
+        self.ramps += _ramps_in(shape) - _ramps_in(self.cells[index])
         self.cells[index] = shape
         self._hash = self._row_hashes[index // self.columns] = None
         self._copy = self._equal = None
@@ -168,20 +173,25 @@ class Grid:
         """Go back to a copy of this same map."""
         if cells is self._copy:
             return
-        same_base = cells.base is self._base
-        for index in sorted({**self._edits, **cells.edits}) if same_base else range(len(cells.base)):
+        for index in self._suspects(cells):
             shape = cells.at(index)
             if not shape.is_like(self.cells[index]):
                 self.put(index, self.shape_of(shape.tile))
 
     def holds(self, cells: Cells) -> bool:
-        """Whether a copy of some other map has just what this one has."""
+        """Whether a copy, of this map or of another, has just what this one has."""
+        if cells is self._copy:
+            return True
         if self._equal is not cells and cells.layout == self.layout():
-            for index, shape in enumerate(self.cells):
-                if not shape.is_like(cells.at(index)):
+            for index in self._suspects(cells):
+                if not self.cells[index].is_like(cells.at(index)):
                     return False
             self._equal = cells
         return self._equal is cells
+
+    def _suspects(self, cells: Cells) -> Sequence[int]:
+        """Return the cells in which a copy may differ."""
+        return sorted({**self._edits, **cells.edits}) if cells.base is self._base else range(len(cells.base))
 
     def content_hash(self) -> bytes:
         """Hash the cells, reading only the rows that changed since the last time."""
@@ -197,6 +207,10 @@ class Grid:
         return self._hash
 
 
+def _ramps_in(shape: Shape) -> i64:
+    return i64(shape.sloped or shape.sloped_below)
+
+
 def grid_of(cells: Cells) -> Grid:
     """Make a grid of a copy. It is the same map to later restores, though nobody else holds it."""
     grid = Grid(*cells.layout)
@@ -205,6 +219,8 @@ def grid_of(cells: Cells) -> Grid:
     for shape in {id(one): one for one in cells.base + list(cells.edits.values())}.values():
         grid.adopt(shape)
     grid.cells = list(cells.base)
+    for shape in grid.cells:
+        grid.ramps += _ramps_in(shape)
     grid._base = cells.base
     grid.paste_cells(cells)
     return grid

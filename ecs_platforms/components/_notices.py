@@ -73,7 +73,7 @@ class Linked:
 
     def _written(self, name: str) -> None:
         if INTERPRETED:
-            if name in ("_link", "_frozen", "_polled", "_shown", "_earlier"):
+            if name in ("_link", "_frozen", "_polled", "_shown"):
                 return
             if not hasattr(type(self), name):  # a compiled class has no place for a misspelled field
                 delattr(self, name)
@@ -132,6 +132,17 @@ def detach(component: Linked, link: Link) -> None:
 def is_shared(component: Linked) -> bool:
     link = component._link
     return link is not None and link.sharers is not None
+
+
+def is_lent(component: Linked, inbox: Inbox) -> bool:
+    """Whether a world has it that is not the one of `inbox`."""
+    link = component._link
+    if link is None or link.sharers is None:
+        return link is not None and link.inbox is not inbox and not link.inbox.closed
+    for one in link.sharers:  # noqa: SIM110 - a generator would cost an allocation
+        if one.inbox is not inbox and not one.inbox.closed:
+            return True
+    return False
 
 
 def latest_inbox(component: Linked) -> Inbox | None:

@@ -122,8 +122,8 @@ class Animation(Played):
     speed: float = field(default=1.0, kw_only=True)  # 0 holds the frame
     report: Any = field(default=False, kw_only=True)  # emit ClipFinished, and the clips' signals
 
-    # (entity, cue, a tick, the ticks played by then, speed). Release 0.1.0 had none, so digests leave it out.
-    _clock: Any = field(default=(), init=False, repr=False, compare=False, metadata={"digest": False})
+    # (entity, cue, a tick, the ticks played by then, speed).
+    _clock: Any = field(default=(), init=False, repr=False, compare=False)
     # With `report`, the ticks played as events were last emitted; -1 as a clip begins.
     _reported: float | None = field(default=None, init=False, repr=False)
 

@@ -9,6 +9,8 @@ from .choices import CharacterState, Inherit
 from .controls import Controls as Controls
 
 LENGTHS: tuple[str, ...] = ("run_speed", "jump_height", "corner_correction", "climb_speed")  # in px
+# A compiled `float | None` keeps an int as it is, so copies of the state convert these.
+OPTIONAL_FLOATS: tuple[str, ...] = ("time_to_peak", "wall_slide_speed", "swim_speed")
 
 # What a character holds on to, or is in.
 FREE: Final = 0
@@ -59,9 +61,9 @@ class Character:
     # A dash or a knockback: whether it is a dash, its velocity, the seconds left, and whether it has begun.
     _move: tuple[Any, ...] = field(default=(), init=False, repr=False)
     # For telling a jump from a velocity that users' code gave it: see _engine/characters/jumping.py.
-    _left_vy: float | None = field(default=None, init=False, repr=False, metadata=_checks.UNHASHED)
-    _spare: float = field(default=math.inf, init=False, repr=False, metadata=_checks.UNHASHED)
-    _nudges: int = field(default=0, init=False, repr=False, metadata=_checks.UNHASHED)
+    _left_vy: float | None = field(default=None, init=False, repr=False)
+    _spare: float = field(default=math.inf, init=False, repr=False)
+    _nudges: int = field(default=0, init=False, repr=False)
 
     def __post_init__(self) -> None:
         self._check()

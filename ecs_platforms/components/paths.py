@@ -13,16 +13,9 @@ class PathClock(Linked):
     """The one field of a `PathFollow` that the engine writes on every tick, and so without notice."""
 
     _ticks: float
-    _earlier: object = None  # its state as a snapshot saw it, while only the clock has run since
 
     def _count_tick(self) -> None:
-        earlier = self._earlier if self._frozen is None else self._frozen
         self._ticks += 1.0
-        self._changed_silently()
-        self._earlier = earlier
-
-    def _forget_earlier(self) -> None:
-        self._earlier = None
 
 
 @dataclass(slots=True)
@@ -64,8 +57,6 @@ class PathFollow(PathClock):
 
     def __setattr__(self, name: str, value: Any) -> None:
         object.__setattr__(self, name, value)
-        if name != "_earlier" and name != "_frozen":
-            self._forget_earlier()
         self._written(name)
 
     def go_to(self, node: Any) -> None:

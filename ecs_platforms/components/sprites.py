@@ -31,10 +31,10 @@ class Sprite(Watched):
     scale: Any = 1.0  # a factor, or one for each axis
     y_sort: Any = None  # whether lower on the screen is in front; None: only in a top-down world
 
-    # (color, first tick, last tick). Only drawing depends on it, so digests leave it out.
-    _flash: Any = field(default=(), init=False, repr=False, compare=False, metadata={"digest": False})
+    # (color, first tick, last tick).
+    _flash: Any = field(default=(), init=False, repr=False, compare=False)
     # (image, area, stills): a level's tile plays its stills for as long as the sprite has that picture.
-    _reel: Any = field(default=(), init=False, repr=False, compare=False, metadata={"digest": False})
+    _reel: Any = field(default=(), init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         self.image = plain_path(self.image)

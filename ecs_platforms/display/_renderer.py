@@ -44,10 +44,15 @@ class RenderSystem(esper.Processor):
         self.clear = clear
         self._world = world
         internals(world).entities.sync()
-        self._drawables: Drawables = internals(world).space.part(Drawables)
+        internals(world).space.part(Drawables)  # from now on it notes where things come from
         self._layers = Layers(world)
         self._images = Images(world.scenery.folder)
         self._painter: SpritePainter | None = None
+
+    @property
+    def _drawables(self) -> Drawables:
+        drawables: Drawables = internals(self._world).space.part(Drawables)
+        return drawables
 
     def process(self, alpha: float = 1.0) -> None:
         """Draw on `surface`."""

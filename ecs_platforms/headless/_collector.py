@@ -2,6 +2,8 @@
 
 import dataclasses
 import os
+import sys
+import weakref
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from operator import attrgetter
@@ -16,7 +18,7 @@ from ..world._entities import classes
 from ..world._world import internals
 from ..world.arrays.part import VECTORS
 from ._onlookers import is_real
-from ._series import Columns, Series, as_list, kept, kept_column, open_table
+from ._series import Columns, Series, TableFile, as_list
 
 FileName = str | os.PathLike[str]
 
@@ -53,25 +55,35 @@ class Collector:
         self._events = classes("events", events)
         self._event_fields = _fields_of_events(self._events)
         self._tables = self._new_tables()
-        with ExitStack() as stack:
+        try:
             for name, path in self._files(out).items():
-                table = self._tables[name]
-                table.write = stack.enter_context(open_table(path, table.names))
-                stack.callback(table.flush)
+                self._tables[name].file = TableFile(path, self._tables[name].names)
             self._sample()
-            self._listen(stack)
-            self._stack = stack.pop_all()
+        except BaseException:
+            for table in self._tables.values():
+                if table.file is not None:
+                    table.file.abandon()
+            raise
+        # If it is never closed, this runs when its world is freed or the program ends.
+        self._finish = weakref.finalize(self, _finish, list(self._tables.values()), None, _last_crash())
+        self._stack = ExitStack()
+        self._listen(self._stack)
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: Any) -> None:
-        """After an error, older files of the same names are left whole."""
-        self._stack.__exit__(*exception)
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        """After Ctrl-C or an error the rows so far are kept too, but not in place of an older file."""
+        self._stop(kind is None)
 
     def close(self) -> None:
         """Stop collecting, and finish the files."""
+        self._stop(True)
+
+    def _stop(self, whole: bool) -> None:
         self._stack.close()
+        if self._finish.detach():
+            _finish(list(self._tables.values()), whole, None)
 
     def frame(self, table: str | None = None) -> Any:
         """Return a table so far as a pandas `DataFrame`. With only one, its name may be left out."""
@@ -84,7 +96,7 @@ class Collector:
 
     def _columns(self, name: str | None) -> dict[str, Any]:
         table = self._tables[self._named(name)]
-        if table.write is not None:
+        if table.file is not None:
             raise ValueError(
                 "that table is streamed to a file, and not kept: read the file once it is closed"
             )
@@ -142,14 +154,15 @@ class Collector:
             self._sample()
 
     def _sample(self) -> None:
-        row = [self._world.tick, *(kept(measure(self._world)) for measure in self._measures.values())]
+        world = self._world
+        row = [self._tables["measures"].keep(name, one(world)) for name, one in self._measures.items()]
         if "entities" in self._tables:
             self._tables["entities"].add(self._entity_columns())
         if self._measures:
-            self._tables["measures"].add_row(row)
+            self._tables["measures"].add_row([world.tick, *row])
 
     def _entity_columns(self) -> Columns:
-        np, world = self._np, self._world
+        np, world, keep = self._np, self._world, self._tables["entities"].keep_column
         table = internals(world).arrays.table(tuple(kind for kind, _ in self._fields), self._without)
         ids = np.frombuffer(table.ids, np.int64)
         columns = [np.broadcast_to(np.int64(world.tick), len(ids)), ids]
@@ -159,17 +172,32 @@ class Collector:
                 columns += [numbers["xy".index(name) :: 2] for name in names]
             else:
                 parts = table.columns[index]
-                columns += [kept_column(np, list(map(attrgetter(name), parts))) for name in names]
-        for function in self._per_entity.values():
-            columns.append(kept_column(np, [kept(function(world, entity)) for entity in ids.tolist()]))
+                columns += [keep(np, name, list(map(attrgetter(name), parts))) for name in names]
+        for name, function in self._per_entity.items():
+            values = [self._tables["entities"].keep(name, function(world, entity)) for entity in ids.tolist()]
+            columns.append(keep(np, name, values))
         return columns
 
     def _note(self, event: Event) -> None:
         if isinstance(event, self._events) and is_real(self._world):
-            rest = {one.name: kept(getattr(event, one.name)) for one in dataclasses.fields(event)}
+            keep = self._tables["events"].keep
+            rest = {one.name: keep(one.name, getattr(event, one.name)) for one in dataclasses.fields(event)}
             row = [rest.pop("tick"), type(event).__name__, rest.pop("entity")]
             row += [rest.pop(name, None) for name in self._event_fields]
             self._tables["events"].add_row([*row, rest or None])
+
+
+def _last_crash() -> object:
+    return getattr(sys, "last_value", None)
+
+
+def _finish(tables: list[Series], whole: bool | None, crash: object) -> None:
+    """Unless it is told, it takes a run to be `whole` if no exception has ended the program since `crash`."""
+    with ExitStack() as stack:
+        for table in tables:
+            if table.file is not None:
+                stack.callback(table.file.finish, _last_crash() is crash if whole is None else whole)
+                stack.callback(table.flush)
 
 
 def _chosen_fields(world: World, given: Any) -> tuple[type, list[str]]:

@@ -11,7 +11,7 @@ import re
 import site
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from enum import Enum
 from functools import cache, cached_property
@@ -34,14 +34,15 @@ _DEEPEST_GLANCE = 2  # sets within sets, which may hold each other
 _METHODS = (FunctionType, staticmethod, classmethod, property, cached_property)
 
 
-def fingerprint(value: object) -> str:
+def fingerprint(value: object, stand_in: Callable[[Any], Any] = lambda value: value) -> str:
+    """`stand_in` may put something else in the place of each object."""
     hasher = hashlib.sha256()
-    for word in _words(value):
+    for word in _words(value, stand_in):
         hasher.update(b"%d:%b" % (len(word), word))
     return hasher.hexdigest()
 
 
-def _words(root: object, glances: int = 0) -> Iterator[bytes]:
+def _words(root: object, stand_in: Callable[[Any], Any], glances: int = 0) -> Iterator[bytes]:
     """Walk without recursion, as a user's data may be deep, and may loop.
 
     `glances` counts the sets that are being put in order around this walk.
@@ -61,19 +62,19 @@ def _words(root: object, glances: int = 0) -> Iterator[bytes]:
             if kind not in (tuple, frozenset):  # whether equal ones are one object is chance
                 seen[id(value)] = len(seen), value
             if isinstance(value, set | frozenset):
-                parts = _set_parts(value, glances)
+                parts = _set_parts(value, stand_in, glances)
             elif glances and isinstance(value, type):  # its code would fill the whole glance
                 parts = [value.__qualname__]
             else:
-                parts = _parts(value)
+                parts = _parts(stand_in(value))
             yield f"{kind.__qualname__} of {len(parts)}".encode()
             waiting += reversed(parts)
 
 
-def _set_parts(members: set[Any] | frozenset[Any], glances: int) -> list[Any]:
+def _set_parts(members: set[Any] | frozenset[Any], stand_in: Callable[[Any], Any], glances: int) -> list[Any]:
     if glances == _DEEPEST_GLANCE:
         return [len(members)]
-    ordered = sorted(members, key=lambda member: list(islice(_words(member, glances + 1), _GLANCE)))
+    ordered = sorted(members, key=lambda member: list(islice(_words(member, stand_in, glances + 1), _GLANCE)))
     return [*ordered, getattr(members, "__dict__", None)]
 
 
@@ -108,15 +109,15 @@ def _parts(value: Any) -> list[Any]:
 
 def _function_parts(function: FunctionType) -> list[Any]:
     name = [function.__module__, function.__qualname__]
-    is_users = _is_users(function.__globals__)
-    if not (is_users or function.__closure__ or "<" in function.__qualname__):
+    own = is_users(function.__globals__)
+    if not (own or function.__closure__ or "<" in function.__qualname__):
         return name
     code, cells = function.__code__, {}
     for variable, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
         with suppress(ValueError):  # it has no value yet
             cells[variable] = cell.cell_contents
     parts = [*name, code, function.__defaults__, function.__kwdefaults__, cells, vars(function)]
-    return [*parts, _globals_read(function, list(cells.values()))] if is_users else parts
+    return [*parts, _globals_read(function, list(cells.values()))] if own else parts
 
 
 def _globals_read(function: FunctionType, cells: list[Any]) -> list[tuple[str, Any]]:
@@ -127,7 +128,7 @@ def _globals_read(function: FunctionType, cells: list[Any]) -> list[tuple[str, A
     found = [(name, function.__globals__[name]) for name in names if name in function.__globals__]
     modules = set()
     for value in chain(cells, (value for _, value in found)):  # `found` grows, for packages
-        if isinstance(value, ModuleType) and value not in modules and _is_users(vars(value)):
+        if isinstance(value, ModuleType) and value not in modules and is_users(vars(value)):
             modules.add(value)
             found += [(name, vars(value)[name]) for name in attributes if name in vars(value)]
     return [(name, type(value) if _is_tool(value) else value) for name, value in found]
@@ -188,10 +189,10 @@ def _is_tool(value: Any) -> bool:
 
 def _is_users_class(kind: type) -> bool:
     module = sys.modules.get(kind.__module__)
-    return module is None or _is_users(vars(module))
+    return module is None or is_users(vars(module))
 
 
-def _is_users(namespace: dict[str, Any]) -> bool:
+def is_users(namespace: dict[str, Any]) -> bool:
     """Tell whether a module is the user's own, rather than Python's, an installed one or ours."""
     package, file = str(namespace.get("__name__")).partition(".")[0], namespace.get("__file__")
     if package == _PACKAGE:

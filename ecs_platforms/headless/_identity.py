@@ -5,12 +5,19 @@ import hashlib
 import json
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from enum import Enum
 from functools import partial
 from pathlib import PurePath
 from types import MethodType
 from typing import Any
 
+from .._engine.state.freezing import Freezer
+from ..world import World
+from ..world._world import internals
+from ..world.saving.content import decode
+from ..world.saving.migrations import Text, sweep_text
+from ..world.saving.names import Directory
 from ._fingerprints import fingerprint
 from ._tables import Row
 
@@ -28,7 +35,7 @@ class BatchIdentity:
         """Tell whether the key in a journal stands for this batch."""
         if stored == _BEFORE_ITS_RUNS.get(self.key, self.key):
             self.key = str(stored)
-        return stored == self.key or stored in self._keys_by_name()
+        return stored == self.key or stored == self._older_key() or stored in self._keys_by_name()
 
     def note_changes(self) -> None:
         """Remember what the runs have made of their function, so that this process can resume too."""
@@ -38,12 +45,27 @@ class BatchIdentity:
     def _present_key(self) -> str:
         return fingerprint((self._simulate, self._inputs))
 
+    def _older_key(self) -> str:
+        return fingerprint((self._simulate, self._inputs), _as_released)
+
     def _keys_by_name(self) -> list[str]:
         """Return the key that release 0.1.0 wrote, unless another function could have had the same one."""
         try:
             return [_hash([_by_name(self._simulate), self._points])]
         except (LookupError, RecursionError):
             return []
+
+
+def _as_released(value: Any) -> Any:
+    """Release 0.2.0 knew a world by another digest, and a level's sweep by a save of version 2."""
+    if isinstance(value, World):
+        with suppress(TypeError, ValueError):
+            return [Text(None, True).digest(internals(value).history.state(), internals(value).space.grid)]
+    trial = isinstance(value, partial) and getattr(value.func, "__module__", "") == f"{__package__}._trials"
+    if trial and isinstance(value.args[0], str):
+        state = decode(json.loads(value.args[0]), Directory(()), Freezer())
+        return partial(value.func, sweep_text(state), *value.args[1:])
+    return value
 
 
 def _hash(data: object) -> str:

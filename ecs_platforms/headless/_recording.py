@@ -2,29 +2,36 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from .._documents import read_document, write_document
-from .._engine.state.schemas import note_fields
+from .._engine.state.freezing import Freezer
 from .._engine.state.world_state import State
 from ..components import _checks
 from ..components.controls import Controls, action_names
 from ..components.events import Event
+from ..components.walking import Walk
 from ..world import Difference, World
 from ..world._world import internals, world_of
-from ..world.saving.decoding import Decoder
-from ..world.saving.files import as_first_written, content_of, migrated, refusing, state_from
+from ..world.saving import files
+from ..world.saving.files import content_of, refusing, state_from
+from ..world.saving.migrations import Fields, OldDigests, as_first_written, migrated_recording, old_lateness
 from ..world.saving.names import Directory
-from ._verifying import DIGEST_LENGTH, Fields, Keyframes, fields_in
+from ._verifying import Keyframes, as_recorded, note_fields, short_digest
 
-VERSION = 2
+VERSION = 3
 
 
-class Tick(NamedTuple):
+class Step(NamedTuple):
+    """One tick that was run. A game that restores a checkpoint runs some ticks more than once."""
+
+    tick: int  # the world's, afterward
     digest: str | None  # None if the tick raised
+    players: tuple[int, ...]
     inputs: tuple[tuple[Any, ...], ...]  # for each player: x, y, jump, and then the actions held
 
 
@@ -33,6 +40,7 @@ class Recording:
 
     It steps `world` through `controls`. `player` is by default the first entity with `Controls`. To record
     several, list them in `players`; each item of `controls` is then a list with one `Controls` for each.
+    A player that the game replaces with a new entity is followed.
     `level` and `options` are what `load_level` was given, and serve only to find the art.
     """
 
@@ -50,20 +58,29 @@ class Recording:
         self.player = self.players[0]
         self.level = None if level is None else Path(level).absolute()
         self.options = _storable(options or {})
-        self.differences: list[Difference] = []
-        self._last: State | None = internals(world).history.state_to_keep("save")
-        self._start = content_of(self._last)
-        self._fields, self._keyframes = Fields({}, True), Keyframes([])
-        note_fields(self._last, None, self._fields.by_class)
-        self._classes: list[type] = []
-        self._differs = False  # in the replay under way
+        self._start_version, self._start = (
+            files.VERSION,
+            content_of(internals(world).history.state_to_keep("save")),
+        )
+        self._fields: Fields = {}
+        self._noted = 0  # how many schemas that is of
+        self._keyframes, self._old = Keyframes([]), OldDigests(0, {}, True)
         self._source = "recording"
-        self._ticks: list[Tick] = []
+        self._steps: list[Step] = []
+        self._prepare()
+        self._seen: object = _sighting(world)
         for one in controls:
             self.record(world, one)
 
+    def _prepare(self) -> None:
+        self.differences: list[Difference] = []
+        self._classes: list[type] = []
+        self._differs = False  # in the replay under way
+        self._done = 0  # the steps that the world which was seen last has behind it
+        self._seen = None
+
     def __len__(self) -> int:
-        return len(self._ticks)
+        return len(self._steps)
 
     @property
     def controls(self) -> list[Controls]:
@@ -75,50 +92,56 @@ class Recording:
         if player not in self.players:
             raise ValueError(f"entity {player!r} is not one of the recording's players, {self.players}")
         index = self.players.index(player)
-        return [_controls(*tick.inputs[index]) for tick in self._ticks]
+        return [_controls(*step.inputs[index]) for step in self._steps]
 
     def record(self, world: World, controls: Controls | Sequence[Controls] | None = None) -> list[Event]:
         """Run and keep one tick, by default with the controls that the players hold.
 
-        If the world was restored to an earlier tick, the later ones are forgotten.
+        If the world was restored since the last call, the ticks that this undid are forgotten.
         """
         self.cut(world)
+        players = self._players_in(world)
         if controls is None:
             controls = [
-                world.get(one, Controls) if world.has(one, Controls) else Controls() for one in self.players
+                world.get(one, Controls) if world.has(one, Controls) else Controls() for one in players
             ]
         given = controls if isinstance(controls, Sequence) else [controls]
-        if len(given) != len(self.players):
+        if len(given) != len(players):
             raise ValueError(
                 f"give a list of one Controls for each of the players {self.players}, got {controls!r}"
             )
-        inputs = tuple(_input(one) for one in given)
-        self._steer(world, inputs)
+        inputs, history = tuple(_input(one) for one in given), internals(world).history
+        self._seen = None
         try:
-            events = world.step()
-        except Exception:
-            self._ticks.append(Tick(None, inputs))  # so that a replay meets the same crash
+            events = _run(world, players, inputs)
+            state = history.state()
+            step = Step(world.tick, short_digest(world, state), players, inputs)
+        except BaseException:
+            self._steps.append(
+                Step(world.tick, None, players, inputs)
+            )  # so that a replay meets the same crash
             raise
-        history = internals(world).history
-        state = history.state()
-        self._ticks.append(Tick(history.digest(state)[:DIGEST_LENGTH], inputs))
-        self._keyframes.add(state)
-        note_fields(state, self._last, self._fields.by_class)
-        self._last = state
+        if self._noted != len(history.freezer.schemas):
+            note_fields(history.freezer.schemas, self._fields)
+            self._noted = len(history.freezer.schemas)
+        self._steps.append(step)
+        self._keyframes.add(len(self), state)
+        self._done, self._seen = len(self), _sighting(world)
         return events
 
     def cut(self, world: World) -> None:
-        """Forget the ticks that come after the world's."""
-        del self._ticks[self._done(world, len(self)) :]
-        self._keyframes.cut(world.tick)
+        """Forget the ticks that come after the world's state."""
+        if self._seen != _sighting(world) or self._done < len(self):
+            done, self._noted = self._find(world, len(self)), 0
+            del self._steps[done:]
+            self._keyframes.cut(done)
+            self._old.ticks = min(self._old.ticks, done)
 
     def build(self, *, components: Iterable[type] = ()) -> World:
         """Return a new world in the starting state. `components` lists your own classes in it."""
         self._classes = list(components)
-        decoder = Decoder(self._classes)
-        with refusing(self._source):
-            state = state_from(self._start, decoder)
-        return world_of(World, state, self._source)
+        freezer = Freezer()
+        return world_of(World, self._first_state(freezer), freezer, self._source)
 
     def replay(self, world: World | None = None) -> int | None:
         """Run the remaining ticks, and return the first that differs from the recording, or None.
@@ -128,22 +151,28 @@ class Recording:
         """
         world = self.build() if world is None else world
         first, self.differences, self._differs = None, [], False
-        for _ in range(self._done(world, len(self)), len(self)):
+        for _ in range(self._find(world, None), len(self)):
             if not self._play(world)[1] and first is None:
                 first = world.tick
         return first
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write it to a file. If that fails, an older file of that name is left whole."""
+        before = [Step(self._start["tick"], None, self.players, ()), *self._steps]
+        pairs = list(enumerate(zip(before, self._steps, strict=False)))
         content = {
             "level": None if self.level is None else _relative(self.level, _folder_of(path)),
             "options": self.options,
             "players": self.players,
-            "start": self._start,
-            "ticks": [[tick.digest, *tick.inputs] for tick in self._ticks],
-            "fields": self._fields.by_class,
-            "fields_complete": self._fields.complete,
+            "start": [self._start_version, self._start],
+            "ticks": [[step.digest, *step.inputs] for step in self._steps],
+            "jumps": [[index, step.tick] for index, (last, step) in pairs if step.tick != last.tick + 1],
+            "handovers": [
+                [index, step.players] for index, (last, step) in pairs if step.players != last.players
+            ],
+            "fields": self._fields,
             "keyframes": self._keyframes.stored(self._start),
+            "old": self._old.stored(),
         }
         write_document(path, "recording", VERSION, content)
 
@@ -152,62 +181,98 @@ class Recording:
         """Return the recording that a file holds, or raise `SaveError`."""
         version, content = read_document(path, "recording", VERSION, partial(as_first_written, Directory(())))
         self = cls.__new__(cls)
-        self._source, self.differences = os.fspath(path), []
-        self._last, self._classes, self._differs = None, [], False
+        self._prepare()
+        self._source, self._noted = os.fspath(path), 0
         with refusing(path):
-            content = _migrated(content) if version == 1 else content
-            fields = {str(name): list(map(str, names)) for name, names in content["fields"].items()}
-            self._fields = Fields(fields, bool(content["fields_complete"]))
-            self._keyframes = Keyframes(content["keyframes"])
+            content = content if version == VERSION else migrated_recording(content, version)
+            self._fields = {str(name): list(map(str, names)) for name, names in content["fields"].items()}
+            self._keyframes, self._old = Keyframes(content["keyframes"]), OldDigests(**content["old"])
             level = content["level"]
             self.level = None if level is None else Path(os.path.normpath(_folder_of(path) / level))
             self.options = dict(content["options"])
-            self.players = _distinct([_checks.whole("a player", one, 1) for one in content["players"]])
+            self.players = _read_players(content["players"])
             self.player = self.players[0]
-            self._start = content["start"]
-            if type(self._start["tick"]) is not int:
-                raise TypeError("the starting tick is not a whole number")
-            self._ticks = [_read_tick(len(self.players), *tick) for tick in content["ticks"]]
+            self._start_version, self._start = content["start"]
+            self._steps = list(_read_steps(content, self._start["tick"], self.players))
         return self
+
+    def _players_in(self, world: World) -> tuple[int, ...]:
+        """A checkpoint may bring back the entity that a player first was."""
+        last = self._steps[-1].players if self._steps else self.players
+        known = tuple(
+            first if world.has(first, Controls) else one
+            for first, one in zip(self.players, last, strict=True)
+        )
+        return reborn(world, known, self._start["next_id"])
+
+    def _first_state(self, freezer: Freezer) -> State:
+        directory = Directory(self._classes)
+        with refusing(self._source):
+            return state_from(self._start, self._start_version, directory, freezer)
 
     def _play(self, world: World) -> tuple[list[Event], bool]:
         """Run the world's next tick as recorded. Return its events, and whether it came out the same."""
-        digest, inputs = self._ticks[self._done(world, len(self) - 1)]
-        self._steer(world, inputs)
-        events = world.step()
-        same = digest is None or self._fields.match(world, digest, not self._differs)
+        index = self._find(world, self._done if self._seen else None)
+        if index == len(self):
+            raise ValueError(f"the world is at tick {world.tick}, where the recording ends")
+        step, self._seen = self._steps[index], None
+        with old_lateness(internals(world).space) if index < self._old.ticks else nullcontext():
+            events = _run(world, step.players, step.inputs)
+        self._done, self._seen = index + 1, _sighting(world)
+        same = step.digest is None or self._matches(world, index, not self._differs)
         if not same and not self.differences:
             self._differs = True
-            self.differences = self._keyframes.compare(
-                world, self._start, self._classes, self._fields.wording()
-            )
+            fields = self._old.seen_fields() if index < self._old.ticks else self._fields
+            self.differences = self._keyframes.compare(index + 1, world, self._start, self._classes, fields)
         return events, same
 
-    def _steer(self, world: World, inputs: tuple[tuple[Any, ...], ...]) -> None:
-        for player, one in zip(self.players, inputs, strict=True):
-            steer(world, player, _controls(*one))
+    def _matches(self, world: World, index: int, search: bool = False) -> bool:
+        digest, state = self._steps[index].digest, internals(world).history.state()
+        if digest is not None and index < self._old.ticks:
+            return self._old.match(state, internals(world).space.grid, digest, search)
+        return digest == short_digest(world, state) or digest == short_digest(
+            world, as_recorded(world, state, self._fields)
+        )
 
-    def _done(self, world: World, most: int) -> int:
-        first: int = self._start["tick"]
-        if not first <= world.tick <= first + most:
+    def _find(self, world: World, most: int | None) -> int:
+        """Return how many steps a world has behind it: as many as may be up to `most`, or else as few."""
+        if self._seen == _sighting(world):
+            return self._done
+        ticks = [self._start["tick"], *(step.tick for step in self._steps[:most])]
+        counts = [count for count, tick in enumerate(ticks) if tick == world.tick][
+            :: 1 if most is None else -1
+        ]
+        if not counts:
             raise ValueError(
-                f"the world is at tick {world.tick}, but the recording covers {first} to {first + len(self)}"
+                f"the world is at tick {world.tick}, but the recording covers {min(ticks)} to {max(ticks)}"
             )
-        return world.tick - first
+        if len(counts) > 1:  # its digest tells which time round this is
+            counts = [count for count in counts if count == 0 or self._matches(world, count - 1)] or counts
+        self._done, self._seen = counts[0], _sighting(world)
+        return self._done
 
 
-def _migrated(content: Any) -> Any:
-    """Return the content of version 1 as version 2 has it."""
-    start = migrated(content["start"], 1)
-    return {
-        **content,
-        "start": start,
-        "players": [content["player"]],
-        "ticks": [[digest, [x, y, jump]] for x, y, jump, digest in content["ticks"]],
-        "fields": fields_in(start),
-        "fields_complete": False,
-        "keyframes": [],
-    }
+def _sighting(world: World) -> object:
+    """It stays the same for as long as a world is neither stepped nor restored."""
+    history = internals(world).history
+    return history.freezer.identity, history.restores, world.tick
+
+
+def _run(world: World, players: tuple[int, ...], inputs: tuple[tuple[Any, ...], ...]) -> list[Event]:
+    for player, one in zip(players, inputs, strict=True):
+        steer(world, player, _controls(*one))
+    return world.step()
+
+
+def reborn(world: World, players: tuple[int, ...], first_new: int) -> tuple[int, ...]:
+    """Return the players, with each that has lost its `Controls` replaced by a newer entity that has some.
+
+    An entity from before `first_new` was there all along, and so is somebody else.
+    """
+    if all(world.has(player, Controls) for player in players):
+        return players
+    free = [one for one, _ in world.query(Controls, without=Walk) if one >= first_new and one not in players]
+    return tuple(free.pop(0) if free and not world.has(one, Controls) else one for one in players)
 
 
 def _folder_of(path: str | os.PathLike[str]) -> Path:
@@ -270,10 +335,22 @@ def _controls(x: float, y: float, jump: bool, *held: str) -> Controls:
     return Controls(x, y, jump, held=held)
 
 
-def _read_tick(players: int, digest: Any, *inputs: Any) -> Tick:
-    if len(inputs) != players or not (digest is None or type(digest) is str):
-        raise TypeError(f"a tick is a digest and then each player's controls, got {[digest, *inputs]!r:.80}")
-    for x, y, jump, *_ in inputs:
-        if type(jump) is not bool:
-            raise TypeError(f"a player's controls begin [x, y, jump], got {[x, y, jump]!r:.80}")
-    return Tick(digest, tuple(_input(_controls(*one)) for one in inputs))
+def _read_players(players: Any) -> tuple[int, ...]:
+    return _distinct([_checks.whole("a player", one, 1) for one in players])
+
+
+def _read_steps(content: Any, tick: Any, players: tuple[int, ...]) -> Iterator[Step]:
+    jumps, handovers = dict(content["jumps"]), dict(content["handovers"])
+    if not all(type(one) is int for one in (tick, *jumps.values())):
+        raise TypeError("a tick is not a whole number")
+    for index, (digest, *inputs) in enumerate(content["ticks"]):
+        tick = jumps.get(index, tick + 1)
+        players = _read_players(handovers[index]) if index in handovers else players
+        if len(inputs) != len(players) or not (digest is None or type(digest) is str):
+            raise TypeError(
+                f"a tick is a digest and then each player's controls, got {[digest, *inputs]!r:.80}"
+            )
+        for x, y, jump, *_ in inputs:
+            if type(jump) is not bool:
+                raise TypeError(f"a player's controls begin [x, y, jump], got {[x, y, jump]!r:.80}")
+        yield Step(tick, digest, players, tuple(_input(_controls(*one)) for one in inputs))

@@ -1,21 +1,18 @@
-"""Trying routes under a world's own systems and handlers, and leaving no trace of that."""
+"""Trying routes under a world's own systems and handlers, and putting the world back."""
 
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 from .._engine.episodes.deaths import DEATHS
 from ..components.controls import Controls
 from ..components.motion import AABB, Position
 from ..components.walking import Walk
 from ..world import World
-from ..world._internals import Internals
 from ..world._schedule import Run
 from ..world._world import internals
 from ._onlookers import unwatched
 from ._recording import steer
-from ._rewinding import Rewinder
 from ._searching.driver import WIN, Driver, Rules
 from ._searching.goals import Arrival
 from ._searching.moves import controls_of
@@ -28,9 +25,11 @@ Trail = list[tuple[float, float]]
 
 
 class Rehearsal:
-    """Handlers are bound to their world, so a world that has any is itself played, and then put back."""
+    """Each try gets a fresh build. Without `build`, a world that has rules is itself played, and put back."""
 
-    def __init__(self, world: World, player: int, to: Sequence[float]) -> None:
+    def __init__(
+        self, world: World, build: Callable[[], World] | None, player: int, to: Sequence[float]
+    ) -> None:
         parts = internals(world)
         self._player, self._arrived = player, Arrival(to, player, "to")
         self._start = parts.history.state()
@@ -42,6 +41,7 @@ class Rehearsal:
             warnings.warn(message, RuntimeWarning, stacklevel=3)
             self.has_rules = False
         self._world = world if self.has_rules else None
+        self._build = build if self.has_rules else None
         self.problem = ""  # with the latest route that failed
 
     def play(self, route: list[Controls]) -> Trail | None:
@@ -79,10 +79,10 @@ class Rehearsal:
             """What the game does about a win, such as loading the next level, is no part of the way."""
             nonlocal harmed, arrived
             run_systems()
-            harmed = any(isinstance(one, DEATHS) and one.entity == player for one in parts.space.events)
+            harmed = any(isinstance(one, DEATHS) and one.entity == player for one in parts.events.queue)
             arrived = self._arrived(world)
             if harmed or arrived:
-                parts.space.events = []
+                parts.events.queue = []
 
         parts.schedule.referee = judge
         for controls in () if arrived else route:
@@ -100,15 +100,9 @@ class Rehearsal:
 
     @contextmanager
     def _borrowed(self) -> Iterator[World]:
-        world = self._world or World()
-        parts, rewinder = internals(world), Rewinder.of(world)
-        handlers, systems, referee = (
-            parts.events.handlers,
-            parts.context.processors.copy(),
-            parts.schedule.referee,
-        )
-        parts.schedule.referee = None
-        cast = {entity: dict(components) for entity, components in parts.context.entities.items()}
+        world = self._build() if self._build is not None else self._world or World()
+        parts = internals(world)
+        code, referee, parts.schedule.referee = parts.schedule.code(), parts.schedule.referee, None
         try:
             if self._world is None:
                 parts.history.restore(self._start)
@@ -117,21 +111,7 @@ class Rehearsal:
             with unwatched(world):
                 yield world
         finally:
-            if self._world is not None and not parts.entities.closed:
-                rewinder.rewind()
-                parts.events.handlers, parts.schedule.referee = handlers, referee
-                parts.schedule.put_back(systems)
-                _bring_back(parts, cast)
+            if world is self._world and not parts.entities.closed:
+                parts.schedule.referee = referee
+                parts.schedule.put_back(code)
                 parts.history.restore(self._start)
-
-
-def _bring_back(parts: Internals, cast: dict[int, dict[type, Any]]) -> None:
-    """A restore would make new objects for components that are gone, and the caller may hold the old."""
-    table = parts.context.entities
-    for entity in sorted(table.keys() - cast.keys() | set(parts.context.dead), reverse=True):
-        parts.entities.uninstall(entity)
-    for entity, components in cast.items():
-        live = table.get(entity, {})
-        if entity not in table or any(live.get(kind) is not one for kind, one in components.items()):
-            parts.entities.install(entity, components)
-    parts.context.sort()

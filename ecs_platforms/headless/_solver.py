@@ -43,7 +43,7 @@ class Solution:
 
 
 def solve(
-    world: World,
+    world: World | Callable[[], World],
     to: Sequence[float],
     *,
     player: int | None = None,
@@ -52,10 +52,14 @@ def solve(
 ) -> Solution:
     """Search for controls that bring a character's box onto a point, or an (x, y, width, height).
 
-    A route counts only if it works under the world's own systems and handlers. They are run for that, and
-    the world is then put back as it was. `player` is by default the first `Character`. `budget` counts
-    simulated ticks, and `progress` is called now and then with how many are spent.
+    A route counts only if it works under the world's own systems and handlers. Give a function that builds
+    the world, and each route is tried in a fresh build; a world itself is played and then restored.
+    `player` is by default the first `Character`. `budget` counts simulated ticks, and `progress` is called
+    now and then with how many are spent.
     """
+    build, world = (world, world()) if callable(world) else (None, world)
+    if not isinstance(world, World):
+        raise TypeError(f"solve() takes a World, or a function that returns a new one, got {world!r:.80}")
     edges = edges_of("to", to)
     budget = _checks.whole("budget", budget, 1)
     if player is None:
@@ -63,7 +67,9 @@ def solve(
         if player is None:
             raise ValueError("the world has no entity with a Character to plan for")
     world.get(player, Character)  # raises if it has none
-    solver = _Solver(world, int(player), Goal(*edges, False), Rehearsal(world, int(player), to), progress)
+    solver = _Solver(
+        world, int(player), Goal(*edges, False), Rehearsal(world, build, int(player), to), progress
+    )
     if solver.rehearsal.has_rules:  # which may open a way, or shut the one that the planner insists on
         found = solver.plan(int(budget * _FIRST_SHARE), _MOST_REFUSALS) or solver.search(
             int(budget * _GAME_SHARE)
@@ -93,7 +99,7 @@ class _Solver:
     ) -> None:
         self.rehearsal, self._progress = rehearsal, progress
         self._copy = World()
-        self._copy.restore(internals(world).history.peek())
+        internals(self._copy).history.restore(internals(world).history.state())
         simulation = internals(self._copy).simulation
         simulation.take_in()
         space = simulation.space

@@ -11,7 +11,7 @@ from ..components.motion import Position
 from ..world import World
 from ..world._world import internals
 from ._onlookers import is_real
-from ._tables import TableFormat
+from ._tables import TableFormat, as_data
 
 COLUMNS = ("tick", "kind", "entity", "x", "y", "name", "details")
 
@@ -51,7 +51,7 @@ def trace(world: World, path: str | os.PathLike[str]) -> Iterator[None]:
         def write_event(event: Event) -> None:
             if not is_real(world):
                 return
-            details = {field.name: getattr(event, field.name) for field in dataclasses.fields(event)}
+            details = {one.name: as_data(getattr(event, one.name), str) for one in dataclasses.fields(event)}
             row = {name: details.pop(name, None) for name in ("tick", "entity", "name")}
             file.write(table.line(COLUMNS, {**row, "kind": type(event).__name__, "details": details or None}))
 

@@ -8,13 +8,14 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from .._engine.state.freezing import Freezer
 from ..components.characters import Character, Controls
 from ..components.motion import Position
 from ..world import World
 from ..world._world import internals, world_of
 from ..world.saving.content import decode
-from ..world.saving.decoding import Decoder
 from ..world.saving.files import content_of
+from ..world.saving.names import Directory
 from ._batch import Simulate
 from ._recording import steer
 from ._searching.driver import first_player
@@ -38,7 +39,8 @@ def game_trial(build: Callable[[int], World], ticks: int, actions: Sequence[str]
 
 
 def _trial(content: str, ticks: int, seed: int, **parameters: Any) -> Row:
-    with world_of(World, decode(json.loads(content), Decoder(())), "the level") as world:
+    freezer = Freezer()
+    with world_of(World, decode(json.loads(content), Directory(()), freezer), freezer, "the level") as world:
         world.random.seed(seed)
         return _play(world, ticks, (), seed, parameters)
 

@@ -9,20 +9,20 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field
 from operator import index
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from .._documents import read_document, write_document
+from .._engine.state.freezing import Freezer
 from ..components import _checks
 from ..components.bodies import Respawn
 from ..components.events import Event
 from ..components.motion import AABB, Position
 from ..components.tilemap import TileMap
 from ..world import World
-from ..world._history import Snapshot, snapshot_of, state_of
+from ..world._snapshots import Snapshot, snapshot_of, state_of
 from ..world._world import internals
-from ..world.saving.decoding import Decoder
-from ..world.saving.files import VERSION, content_of, migrated, refusing, state_from
-from ..world.saving.names import Unfit
+from ..world.saving.files import VERSION, content_of, refusing, state_from, without_collecting
+from ..world.saving.names import Directory, Unfit
 from ._atlas import Room
 from ._carrying import carry
 from ._crossing import Border
@@ -33,7 +33,7 @@ from ._opening import Source
 from .build.floor_space import footing_of
 from .roles.choices import AN_OPTION
 
-_FORMAT, _VERSION = "save of rooms", 1
+_FORMAT, _VERSION = "save of rooms", 2
 _SEED_STEP = 1_000_003  # between rooms, so that each has its own random numbers
 
 
@@ -44,6 +44,14 @@ class _Visit:
     prizes: dict[int, str]
 
 
+class _Move(NamedTuple):
+    """What is left of a step once the world's tick is over: taking the player to another room, if it left."""
+
+    before: Point  # where the player was
+    room: str | None = None  # that a door leads to
+    corner: Point | None = None
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class RoomsSnapshot:
     """The state of all the rooms that have been entered, in memory."""
@@ -51,6 +59,7 @@ class RoomsSnapshot:
     name: str
     _rooms: Mapping[str, tuple[int, Snapshot]] = field(repr=False)
     _seed: int = field(repr=False)  # for the rooms that have not been built yet
+    _move: _Move | None = field(repr=False)  # if a handler took it
 
 
 class Rooms:
@@ -85,7 +94,7 @@ class Rooms:
         self._unvisited_tiles: dict[Room, TileMap] = {}
         self._borders: dict[Room, Border] = {}
         self._stepping = False
-        self._bound_for: tuple[Room, Point | None] | None = None
+        self._move: _Move | None = None
         with within(os.fspath(path)):
             self._source = Source(Path(path))
             self._atlas = self._source.atlas
@@ -139,17 +148,32 @@ class Rooms:
 
     def step(self, ticks: int = 1) -> list[Event]:
         """Run `ticks` ticks of whichever room the player is in, and return their events."""
-        events: list[Event] = []
-        for _ in range(_checks.whole("ticks (a count, not seconds)", ticks, 0)):
-            world, player = self.world, self.player
-            place = world.get(player, Position) if world.has(player, AABB) else Position(0, 0)
-            before, self._bound_for, self._stepping = (place.x, place.y), None, True
-            try:
-                events += world.step()
-            finally:
-                self._stepping = False
-            if world.has(self.player, AABB) and (bound_for := self._bound_for or self._arrival(before)):
-                self._go(*bound_for)
+        ticks = _checks.whole("ticks (a count, not seconds)", ticks, 0)
+        events = [] if self._move is None else self._run(0)  # which a handler's snapshot, or Ctrl-C, left
+        for _ in range(ticks):
+            self._move = self._standing()
+            events += self._run(1)
+        return events
+
+    def _standing(self) -> _Move:
+        place = self.world.get(self.player, Position) if self.world.has(self.player, AABB) else Position(0, 0)
+        return _Move((float(place.x), float(place.y)))
+
+    def _run(self, ticks: int) -> list[Event]:
+        world = self.world
+        try:
+            self._stepping = True
+            events = world.step(ticks)
+            if self.world is not world:  # a handler has restored a snapshot, which may have events left
+                events += self.world.step(0)
+        finally:
+            self._stepping = False
+        move, self._move = self._move, None
+        if move is not None and self.world.has(self.player, AABB):
+            if move.room is not None:
+                self._go(self._atlas.choose(move.room), move.corner)
+            elif arrival := self._arrival(move.before):
+                self._go(*arrival)
         return events
 
     def enter(self, name: str | int, *, at: Sequence[float] | None = None) -> None:
@@ -167,10 +191,12 @@ class Rooms:
             footing = footing_of(
                 self._tiles(room), (int(box.width), int(box.height)), self._level(room)._top_down
             )
-            corner = footing.with_feet_at((x, y))
+            left, top = footing.with_feet_at((x, y))
+            corner = float(left), float(top)
         if self._stepping:
-            self._bound_for = room, corner
+            self._move = _Move((self._move or self._standing()).before, room.name, corner)
         else:
+            self._move = None
             self._go(room, corner)
 
     # State
@@ -178,12 +204,12 @@ class Rooms:
     def digest(self) -> str:
         """Return a hash of the state of every room, and of which the player is in."""
         rooms = sorted((room.name, one.player, one.world.digest()) for room, one in self._visits.items())
-        return hashlib.sha256(ascii((self.name, rooms)).encode()).hexdigest()
+        return hashlib.sha256(ascii((self.name, rooms, self._seed, self._move)).encode()).hexdigest()
 
     def snapshot(self) -> RoomsSnapshot:
         """Copy the state of every room that has been entered."""
         rooms = {room.name: (one.player, one.world.snapshot()) for room, one in self._visits.items()}
-        return RoomsSnapshot(self.name, rooms, self._seed)
+        return RoomsSnapshot(self.name, rooms, self._seed, self._move)
 
     def restore(self, snapshot: RoomsSnapshot) -> None:
         """Go back to a snapshot. Rooms that were first entered since then will be built anew."""
@@ -193,41 +219,43 @@ class Rooms:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the state of every room to one file. If that fails, an older file is left whole."""
-        rooms = {
-            name: {"player": player, "world": content_of(state_of(snapshot))}
-            for name, (player, snapshot) in self.snapshot()._rooms.items()
-        }
-        content = {"room": self.name, "rooms": rooms, "seed": self._seed, "save": VERSION}
+        with without_collecting():
+            rooms = {
+                name: {"player": player, "world": content_of(state_of(snapshot))}
+                for name, (player, snapshot) in self.snapshot()._rooms.items()
+            }
+        content = {"room": self.name, "rooms": rooms, "seed": self._seed, "save": VERSION, "move": self._move}
         write_document(path, _FORMAT, _VERSION, content)
 
     def load(self, path: str | os.PathLike[str], *, components: Iterable[type] = ()) -> None:
         """Go to the state that a file holds, in new worlds. `components` lists your own classes in it."""
-        classes = [*components, *self.level._hooks.classes]
+        directory = Directory([*components, *self.level._hooks.classes])
         _, content = read_document(path, _FORMAT, _VERSION)
         with refusing(path):
-            if content["save"] > VERSION:
-                raise Unfit("it is newer than this release reads; upgrade ecs-platforms")
-            rooms = {}
+            rooms, move = {}, content.get("move") and _read_move(*content["move"])
             for name, saved in content["rooms"].items():
-                state = state_from(migrated(saved["world"], content["save"]), Decoder(classes))
+                state = state_from(saved["world"], content["save"], directory, Freezer())
                 rooms[name] = _checks.whole("player", saved["player"], 1), snapshot_of(state)
-            if missing := ({content["room"]} - rooms.keys()) | (rooms.keys() - set(self.names)):
+            named = {*rooms, *([move.room] if move and move.room is not None else [])}
+            if missing := ({content["room"]} - rooms.keys()) | (named - set(self.names)):
                 raise Unfit(
                     f"it holds the room {min(missing)!r:.80}, which {self._source.path} does not have"
                 )
         fresh = {room: self._build(room) for room in self._atlas.rooms if room.name in rooms}
         with refusing(path):
-            self._restore(RoomsSnapshot(content["room"], rooms, index(content["seed"])), fresh)
+            self._restore(RoomsSnapshot(content["room"], rooms, index(content["seed"]), move), fresh)
 
     def _restore(self, snapshot: RoomsSnapshot, built: Mapping[Room, _Visit]) -> None:
         internals(self.world).schedule.check_between_ticks("restore")
         with within(self._source.path):
             rooms = {name: self._atlas.choose(name) for name in snapshot._rooms}
         visits = {room: built.get(room) or self._build(room) for room in rooms.values()}
-        for name, (player, state) in snapshot._rooms.items():
-            visits[rooms[name]].world.restore(state)
+        kin = [internals(one.world).history.holdings for one in (*self._visits.values(), *visits.values())]
+        for name, (player, saved) in snapshot._rooms.items():
+            internals(visits[rooms[name]].world).history.restore(state_of(saved), kin=kin)
             visits[rooms[name]].player = player
         self._visits, self._room, self._seed = visits, rooms[snapshot.name], snapshot._seed
+        self._move = snapshot._move
 
     # Rooms
 
@@ -298,6 +326,14 @@ class Rooms:
         self._visits[room], self._room = target, room
         if self._on_enter is not None:
             self._on_enter(self)
+
+
+def _read_move(before: Any, room: str | None, corner: Any) -> _Move:
+    def point(pair: Any) -> Point:
+        x, y = (_checks.coordinate("a place in move", one) for one in _checks.pair("a place in move", pair))
+        return x, y
+
+    return _Move(point(before), room, None if corner is None else point(corner))
 
 
 class OneRoom(Rooms):

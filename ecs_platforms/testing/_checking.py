@@ -6,6 +6,8 @@ from contextlib import contextmanager
 
 import esper
 
+from .._engine.collision.space import Space
+from .._engine.core.checks import is_ours
 from .._engine.laws.motion import Moves, bodies_swept, carried, platforms_swept
 from .._engine.laws.overlaps import apart, crushed
 from .._engine.laws.survey import Breach, take_survey
@@ -13,10 +15,9 @@ from .._engine.state.world_state import State
 from ..components import _checks
 from ..components.characters import Controls
 from ..components.events import Event
+from ..components.flocks import Flock
 from ..components.items import Rigid
-from ..headless._onlookers import unwatched
 from ..headless._recording import find_player, steer
-from ..headless._rewinding import Irreversible, Rewinder
 from ..systems import CrushSystem, MountSystem, PathSystem, PhysicsSystem
 from ..world import World
 from ..world._differences import differences
@@ -36,8 +37,8 @@ def check_laws(
 ) -> list[Event]:
     """Do as `world.step(ticks)` does, but raise `LawBroken` at the first tick that breaks a law.
 
-    `controls` steer `player`, one a tick, and the last stays held. To judge Repeatable, each tick's
-    systems first run once on trial; `repeatable=False` leaves that out.
+    `controls` steer `player`, one a tick, and the last stays held. Your own code runs once, as in `step`. If
+    none takes part in a tick, that is first run on trial to judge Repeatable; `repeatable=False` saves that.
     """
     if not isinstance(world, World):
         raise TypeError(f"check_laws() takes a World, got a {type(world).__name__}")
@@ -87,7 +88,6 @@ class _Referee:
     def __init__(self, world: World, repeatable: bool) -> None:
         self.world, self.repeatable = world, repeatable
         self.parts = internals(world)
-        self.space = self.parts.space
         self.on_trial = False
         self.breaches: list[Breach] = []
         self.judges: dict[type, Callable[[Run], None]] = {
@@ -96,6 +96,10 @@ class _Referee:
             CrushSystem: self.crushes,
             PhysicsSystem: self.bodies,
         }
+
+    @property
+    def space(self) -> Space:
+        return self.parts.space
 
     def tick(self, run_systems: Run) -> None:
         world = self.world
@@ -106,43 +110,32 @@ class _Referee:
         if self.parts.entities.closed:
             return
         self.parts.entities.sync_quietly()
-        if not self.breaches and trial is not None and trial[0] != world.digest():
-            cause = "the tick came out differently when run again; does a system read a clock or `random`?"
-            raise unrepeated(world, differences(self.parts.history.state(), trial[1]), cause)
+        if (
+            not self.breaches
+            and trial is not None
+            and (found := differences(self.parts.history.state(), trial, True))
+        ):
+            raise unrepeated(world, found, "the tick came out differently when it was run again")
         for breach in self.breaches or apart(self.space):
             failure = LawBroken(breach.law, world.tick, breach.entities, breach.detail)
             failure.world = world
             raise failure
 
-    def _try(self, run_systems: Run) -> tuple[str, State] | None:
-        """Return how the coming tick's systems leave the world, unless running them twice would show."""
-        parts = self.parts
-        if self.world.query(Rigid):  # to which a snapshot is an input
+    def _try(self, run_systems: Run) -> State | None:
+        """Return how the coming tick leaves the world, unless it runs any of the user's code."""
+        parts, world = self.parts, self.world
+        own_rules = any(not is_ours(type(rule)) for _, (flock,) in world.query(Flock) for rule in flock.rules)
+        if (
+            own_rules or parts.schedule.users_systems() or world.query(Rigid)
+        ):  # to items a snapshot is an input
             return None
-        try:
-            rewinder = Rewinder(parts.schedule.users_systems())
-        except Irreversible:
-            return None
-        before, handlers, systems = (
-            parts.history.state(),
-            parts.events.handlers,
-            parts.context.processors.copy(),
-        )
+        before = parts.history.state()
         for box in self.space.bodies.items:
             box.mark_stale()  # what is cached must make no difference
-        try:
-            with unwatched(self.world):
-                run_systems()
-            if parts.entities.closed:
-                return None
-            state = parts.history.state()
-            return parts.history.digest(state), state
-        finally:
-            if not parts.entities.closed:
-                rewinder.rewind()
-                parts.events.handlers = handlers
-                parts.schedule.put_back(systems)
-                parts.history.restore(before)
+        run_systems()
+        after = parts.history.state()
+        parts.history.restore(before)
+        return after
 
     def observe(self, system: esper.Processor, advance: Run) -> None:
         judge = None if self.on_trial else self.judges.get(type(system))

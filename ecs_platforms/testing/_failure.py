@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 
 from ..world import World
-from ..world._differences import Difference, listed
+from ..world._differences import MOST_SHOWN, Difference, listed
 
 
 class LawBroken(AssertionError):
@@ -15,7 +15,9 @@ class LawBroken(AssertionError):
         self.world: World | None = None
         self.differences: list[Difference] = []  # for Repeatable
         self._detail = detail
-        super().__init__(f"{law} is broken at tick {tick} (entities {list(self.entities)}): {detail}")
+        more = f" and {len(self.entities) - MOST_SHOWN:,} more" if len(self.entities) > MOST_SHOWN else ""
+        whose = f"entities {list(self.entities[:MOST_SHOWN])}{more}"
+        super().__init__(f"{law} is broken at tick {tick} ({whose}): {detail}")
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.law, self.tick, self.entities, self._detail)  # a world cannot be pickled

@@ -1,6 +1,6 @@
 """Checking that a level can be finished."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ..headless._solver import BUDGET, Solution, describe_failure, solve
 from ..levels import Level
@@ -8,7 +8,7 @@ from ..world import World
 
 
 def assert_reachable(
-    world: World | Level,
+    world: World | Callable[[], World] | Level,
     to: Sequence[float] | None = None,
     *,
     player: int | None = None,
@@ -16,16 +16,18 @@ def assert_reachable(
 ) -> Solution:
     """Return a route to a point or an (x, y, width, height), or raise `AssertionError`.
 
-    For a `Level`, `to` is by default its goal. A world is left as it is.
+    It takes what `solve` does, or a `Level`, for which `to` is by default its goal.
     """
     __tracebackhide__ = True
     if isinstance(world, Level):
         to = world.goal if to is None else to
         if to is None:
             raise ValueError(f"{world.path} has no goal: say where to go with `to`")
-        world = world.build()
-    elif not isinstance(world, World):
-        raise TypeError(f"expected a World or a Level from load_level, got {world!r}")
+        world = world.build
+    elif not (isinstance(world, World) or callable(world)):
+        raise TypeError(
+            f"expected a World, a function that builds one, or a Level from load_level, got {world!r}"
+        )
     elif to is None:
         raise ValueError("a world has no goal: say where to go with `to`")
     solution = solve(world, to, player=player, budget=budget)

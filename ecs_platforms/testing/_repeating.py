@@ -1,8 +1,9 @@
-"""Repeatable, for a whole game: a run must go on alike in a fresh build."""
+"""Repeatable, for a whole game: no rollback, restore or order of a set may change a run."""
 
+import random
 from collections.abc import Callable, Iterable, Iterator
 
-from .._engine.state.world_state import State
+from .._engine.state.world_state import State, origins
 from ..components import _checks
 from ..components.characters import Controls
 from ..world import World
@@ -10,6 +11,9 @@ from ..world._differences import differences
 from ..world._world import internals
 from ._checking import steering
 from ._failure import LawBroken, unrepeated
+
+OUTSIDE = "is some state kept outside components, or does the game read a clock or `random`?"
+SHUFFLES = 8  # tries at giving a set another order
 
 
 def check_repeatable(
@@ -21,8 +25,9 @@ def check_repeatable(
 ) -> None:
     """Raise `LawBroken` unless a game has all its state in its world.
 
-    `build()` returns a new world with its systems and handlers. One is run for `ticks`. Others are
-    restored from it along the way, and must keep pace. `controls` and `player` are as for `check_laws`.
+    `build()` returns a new world with its systems and handlers. One is run for `ticks`, and others must keep
+    pace with it: one that rolls back and runs every tick twice, some that are restored from it on the way,
+    and one whose sets are reordered. `controls` and `player` are as for `check_laws`.
     """
     __tracebackhide__ = True
     if not callable(build):
@@ -30,39 +35,116 @@ def check_repeatable(
     ticks = _checks.whole("ticks", ticks, 0)
     if controls is not None and not isinstance(controls, Controls):
         controls = [one for one, _ in zip(controls, range(ticks), strict=False)]
+    runs = _Runs(build, ticks, controls, player)
+    runs.compare(runs.plain(0), f"a second build differs from the first; {OUTSIDE}")
+    runs.compare(runs.rolled_back(), f"rolling back one tick and running it again changes the run; {OUTSIDE}")
     # Two that follow each other cannot both fall on the beat of a hidden counter.
-    starts = {
-        start for start in (0, 1, ticks // 4, ticks // 2, ticks // 2 + 1, 3 * ticks // 4) if start < ticks
-    }
-    built: list[World] = []
+    for start in sorted({1, ticks // 4, ticks // 2, ticks // 2 + 1, 3 * ticks // 4} & {*range(1, ticks)}):
+        tick = runs.expected[start].globals.now - 1
+        runs.compare(
+            runs.plain(start), f"a fresh build, restored at tick {tick}, differs from the first; {OUTSIDE}"
+        )
+    for name in sorted({name for state in runs.expected for name, _ in _sets_in(state)}):
+        runs.compare(
+            runs.plain(0, name), f"the run depends on the order of the set in {name}; sort it first", True
+        )
+    if runs.failure is not None:
+        raise runs.failure
 
-    def run(start: int, expected: list[State]) -> Iterator[tuple[World, State]]:
-        world = build()
-        if not isinstance(world, World) or world in built:
-            raise TypeError(f"build must return a new World each time, got {world!r}")
-        built.append(world)
-        history, steer = internals(world).history, steering(world, controls, player, start)
+
+Run = Iterator[tuple[int, World, State]]  # after each count of ticks
+
+
+class _Runs:
+    """Each run is held against the first. The earliest difference is the one to report."""
+
+    def __init__(
+        self, build: Callable[[], World], ticks: int, controls: Iterable[Controls] | None, player: int | None
+    ) -> None:
+        self._build, self._ticks, self._controls, self._player = build, ticks, controls, player
+        self._built: list[World] = []
+        self._failed_after = ticks + 1
+        self.failure: LawBroken | None = None
+        self.expected: list[State] = [state for _, _, state in self.plain(0)]
+
+    def compare(self, run: Run, cause: str, sure: bool = False) -> None:
+        """A cause that is `sure` is better than a guess at the same tick."""
+        for done, world, state in run:
+            if done >= self._failed_after + sure:
+                return
+            if found := differences(state, self.expected[done], by_value=True):
+                self.failure, self._failed_after = unrepeated(world, found, cause), done
+                return
+
+    def plain(self, start: int, reordered: str | None = None) -> Run:
+        world, chance = self._new_world(), random.Random(0)
+        history, steer = internals(world).history, steering(world, self._controls, self._player, start)
         if start:
-            history.restore(expected[start], own_map=True)
-        for done in range(start, ticks + 1):
-            # To rigid items a snapshot is an input, so every run takes the same ones.
-            yield world, history.state_to_keep("snapshot") if done in starts else history.state()
-            if done < ticks:
+            history.restore(self.expected[start], own_map=True)
+        for done in range(start, self._ticks + 1):
+            state = history.state_to_keep("snapshot")  # an input to rigid items, so every run takes them all
+            yield done, world, state
+            if done < self._ticks:
+                for name, members in _sets_in(state) if reordered else ():
+                    if name == reordered:
+                        _reorder(members, chance)
                 steer()
                 world.step()
 
-    original = [state for _, state in run(0, [])]
-    failure: LawBroken | None = None
-    for start in sorted(starts):
-        for (world, state), expected in zip(run(start, original), original[start:], strict=True):
-            if failure is not None and world.tick >= failure.tick:
-                break
-            if found := differences(state, expected):
-                how = f"restored at tick {original[start].now - 1}" if start else "run from the start"
-                cause = (
-                    f"a fresh build, {how}, differs from the first; is some state kept outside components?"
-                )
-                failure = unrepeated(world, found, cause)
-                break
-    if failure is not None:
-        raise failure
+    def rolled_back(self) -> Run:
+        world = self._new_world()
+        history, steer = internals(world).history, steering(world, self._controls, self._player)
+        for done in range(1, self._ticks + 1):
+            steer()
+            before = history.state_to_keep("snapshot")
+            world.step()
+            yield done, world, history.state()
+            history.restore(before)
+            try:
+                world.step()
+            except Exception as error:
+                raise unrepeated(
+                    world, [], f"a tick that was rolled back raised {error!r}; {OUTSIDE}"
+                ) from error
+            yield done, world, history.state()
+
+    def _new_world(self) -> World:
+        world = self._build()
+        if not isinstance(world, World) or world in self._built:
+            raise TypeError(f"build must return a new World each time, got {world!r}")
+        self._built.append(world)
+        return world
+
+
+def _sets_in(state: State) -> list[tuple[str, set[object]]]:
+    """Return each set that has an order to speak of, with the field that holds it."""
+    graph = state.graph
+    cells = [
+        cell
+        for cell, node in zip(graph.cells, graph.nodes, strict=True)
+        if node.schema.form.base is set and len(node.items) > node.schema.count + 1
+    ]
+    places = origins(state) if cells else {}
+    return [(".".join(places[cell][1:]).removesuffix("."), cell.live) for cell in cells]
+
+
+class _Squatter:
+    """Takes a member's place in a set's table for a moment, as an earlier member may have done."""
+
+    def __init__(self, member: object) -> None:
+        self._hash = hash(member)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+
+def _reorder(members: set[object], chance: random.Random) -> None:
+    order = list(members)
+    for _ in range(SHUFFLES):
+        squatters = [_Squatter(member) for member in chance.choices(order, k=2 * len(order))]
+        members.clear()
+        members.update(squatters, chance.sample(order, len(order)))
+        for squatter in squatters:
+            members.remove(squatter)
+        if list(members) != order:
+            return

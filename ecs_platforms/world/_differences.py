@@ -1,18 +1,18 @@
-"""Saying how two states differ. It goes by the text that digests hash, so the two always agree."""
+"""Saying how two states differ. It goes by the hashes that digests are made of, so the two always agree."""
 
 import reprlib
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from .._engine.state.digests import entity_line, tile_text
-from .._engine.state.entity_state import EntityState
-from .._engine.state.forms import UNSET
-from .._engine.state.freezing import Node, class_of, opened
-from .._engine.state.thawing import thaw
-from .._engine.state.wording import WHOLE_TRUTH, Wording
-from .._engine.state.world_state import State
-from ..components._grid import Cells, no_grid
+from .._engine.state.digests import as_bytes, atom_bytes, hash_graph, hash_of, sharing, value_hash, values_of
+from .._engine.state.entity_state import whole_items
+from .._engine.state.freezing import Cell, Node
+from .._engine.state.thawing import Thawer, thawer_of
+from .._engine.state.world_state import State, origins
+from ..components._grid import Cells
 from ..components.bodies import Body
 from ..components.tile import Tile
 
@@ -48,66 +48,128 @@ def listed(found: Sequence[Difference]) -> str:
     return "\n".join(f"  {line}" for line in [*found[:MOST_SHOWN], *more])
 
 
-def differences(ours: State, theirs: State, wording: Wording = WHOLE_TRUTH) -> list[Difference]:
-    mine, others = ({one.id: one for one in state.entities} for state in (ours, theirs))
-    found = [
-        difference
-        for entity in sorted(mine.keys() | others.keys())
-        if mine.get(entity) is not others.get(entity)
-        for difference in _of_entity(entity, mine.get(entity), others.get(entity), wording)
-    ]
-    return [*found, *_of_tiles(ours.cells, theirs.cells), *_of_world(ours, theirs, wording)]
+def differences(ours: State, theirs: State, by_value: bool = False) -> list[Difference]:
+    """`by_value` leaves out which objects are shared, as the start of a digest does."""
+    found = list(_of_tiles(ours.globals.cells, theirs.globals.cells))
+    if values_of(ours) != values_of(theirs):
+        mine, others = _Side(ours), _Side(theirs)
+        entities = sorted(mine.entities.keys() | others.entities.keys())
+        values = [one for entity in entities for one in _of_entity(entity, mine, others)]
+        own = list(_of_world(mine, others))
+        return [*values, *found, *own] if values or own else [*_of_cycles(mine, others), *found]
+    return found if by_value else [*_of_sharing(ours, theirs), *found]
 
 
-def _of_entity(
-    entity: int, ours: EntityState | None, theirs: EntityState | None, wording: Wording
-) -> list[Difference]:
-    if ours is not None and theirs is not None and entity_line(ours, wording) == entity_line(theirs, wording):
-        return []
-    mine, others = _components(ours, wording), _components(theirs, wording)
+class _Side:
+    """One state's hashes, which are read at once, since two states may have cells in common."""
+
+    def __init__(self, state: State) -> None:
+        self.state, self.cyclic = state, set(hash_graph(state.graph))
+        self.nodes = dict(zip(state.graph.cells, state.graph.nodes, strict=True))
+        self.hashes = {cell: as_bytes(hash_of(cell)) for cell in self.nodes}
+        self.entities: dict[int, dict[tuple[str, int], tuple[bytes, Any]]] = {}  # by class, and a count
+        self.boxes: dict[int, dict[str, Any]] = {}
+        for entity, motion in zip(state.entities, state.motions, strict=True):
+            layout, counts = entity.layout, Counter[str]()
+            found = self.entities[layout.id] = {}
+            for kind, part, item in zip(layout.kinds, layout.parts, whole_items(entity, motion), strict=True):
+                counts[name := type(part).__name__] += 1
+                found[name, counts[name]] = kind.__name__.encode() + as_bytes(hash_of(item)), item
+            if motion.box is not None:
+                self.boxes[layout.id] = {**motion.box.hidden(), "unsettled": motion.box.unsettled}
+
+    def key(self, item: Any) -> bytes:
+        return self.hashes[item] if isinstance(item, Cell) and item in self.hashes else atom_bytes(item)
+
+    def attributes(self, item: Any) -> dict[str, Any]:
+        node = self.nodes.get(item, item.node) if isinstance(item, Cell) else item
+        return dict(zip(node.schema.names, node.items, strict=False))
+
+    @cached_property
+    def _thawer(self) -> Thawer:
+        return thawer_of(self.state.graph)
+
+    def value(self, item: Any) -> Any:
+        """Return a copy of what an item held."""
+        return self._thawer.copy(item) if isinstance(item, Node) else self._thawer.live(item)
+
+
+def _of_entity(entity: int, ours: _Side, theirs: _Side) -> list[Difference]:
+    mine, others = ours.entities.get(entity, {}), theirs.entities.get(entity, {})
     found = []
     for key in {**mine, **others}:
-        (text, one), (other_text, other) = mine.get(key, ("", None)), others.get(key, ("", None))
-        if text != other_text:
-            whole = [Difference(entity, key[0], None, _live(one), _live(other))]
-            found += list(_of_fields(entity, one, other, wording)) or whole
-    if ours is None or theirs is None:
-        return found or [Difference(entity, "World", "exists", ours is not None, theirs is not None)]
-    if not found and ours.box is not None and theirs.box is not None:  # else these would only echo the above
-        hidden, name = theirs.box.hidden(), "Body" if Body in ours.kinds else "Kinematic"
-        found = [
-            Difference(entity, name, f"_{field}", value, hidden[field])
-            for field, value in ours.box.hidden().items()
-            if wording.text(value) != wording.text(hidden[field])
+        (hashed, one), (other_hashed, other) = mine.get(key, (b"", None)), others.get(key, (b"", None))
+        if hashed != other_hashed:
+            fields = (
+                []
+                if one is None or other is None
+                else list(_of_fields(entity, key[0], one, other, ours, theirs))
+            )
+            found += fields or [Difference(entity, key[0], None, ours.value(one), theirs.value(other))]
+    if (entity in ours.entities) != (entity in theirs.entities):
+        return found or [
+            Difference(entity, "World", "exists", entity in ours.entities, entity in theirs.entities)
         ]
-    return found
+    if found or entity not in ours.boxes:  # else these would only echo the above
+        return found
+    name, hidden = "Body" if (Body.__name__, 1) in mine else "Kinematic", theirs.boxes[entity]
+    return [
+        Difference(entity, name, f"_{field}", value, hidden[field])
+        for field, value in ours.boxes[entity].items()
+        if value != hidden[field] or (isinstance(value, float) and repr(value) != repr(float(hidden[field])))
+    ]
 
 
-def _components(entity: EntityState | None, wording: Wording) -> dict[tuple[str, int], tuple[str, Any]]:
-    """Return each one's text and value, by its class's name and a count among those of that name."""
-    found: dict[tuple[str, int], tuple[str, Any]] = {}
-    for kind, frozen in zip(entity.kinds, entity.parts(), strict=True) if entity else ():
-        name = class_of(frozen).__name__
-        found[name, sum(known == name for known, _ in found)] = wording.component(kind, frozen), frozen
-    return found
+def _of_fields(
+    entity: int, kind: str, one: Any, other: Any, ours: _Side, theirs: _Side
+) -> Iterator[Difference]:
+    mine, others = ours.attributes(one), theirs.attributes(other)
+    for name in {**mine, **others}:
+        if name not in mine or name not in others or ours.key(mine[name]) != theirs.key(others[name]):
+            yield Difference(entity, kind, name, ours.value(mine.get(name)), theirs.value(others.get(name)))
 
 
-def _of_fields(entity: int, ours: Any, theirs: Any, wording: Wording) -> Iterator[Difference]:
-    one, other = opened(ours), opened(theirs)
-    if isinstance(one, Node) and isinstance(other, Node):
-        mine, others = (
-            {**dict(zip(n.form.fields, n.items, strict=False)), **(n.attributes or {})} for n in (one, other)
+def _of_cycles(ours: _Side, theirs: _Side) -> Iterator[Difference]:
+    """What lies deep inside a cycle shows in no field's hash."""
+    lone = [
+        {
+            origin: cell
+            for cell, origin in origins(side.state).items()
+            if side.hashes.get(cell) in side.cyclic - other.cyclic
+        }
+        for side, other in ((ours, theirs), (theirs, ours))
+    ]
+    for origin in {**lone[0], **lone[1]}:
+        entity, kind, field = origin
+        yield Difference(
+            entity, kind, field or None, ours.value(lone[0].get(origin)), theirs.value(lone[1].get(origin))
         )
-        for name in {**mine, **others}:
-            pair = mine.get(name, UNSET), others.get(name, UNSET)
-            if wording.knows(one.form, name) and wording.text(pair[0]) != wording.text(pair[1]):
-                yield Difference(entity, one.form.name, name, *map(_live, pair))
+
+
+def _of_sharing(ours: State, theirs: State) -> Iterator[Difference]:
+    mine, others = _shared_objects(ours), _shared_objects(theirs)
+    if mine[0] != others[0]:
+        yield Difference(None, "World", "shared", mine[1], others[1])
+
+
+def _shared_objects(state: State) -> tuple[list[int], list[str]]:
+    """Return what a digest sees of them, and for each the place where it first stands."""
+    hash_graph(state.graph)
+    ways: list[Any] = []
+    pairs = sharing(state, ways)
+    places = {id(cell.live): origin for cell, origin in origins(state).items()} if pairs else {}
+    for entity in reversed(state.entities) if pairs else ():
+        places |= {id(part): (entity.layout.id, type(part).__name__, "") for part in entity.layout.parts}
+    found = [places[id(getattr(ways[first], "live", ways[first]))] for first in pairs[1::2]]
+    return pairs, [f"entity {entity}: {kind}.{field}".removesuffix(".") for entity, kind, field in found]
 
 
 def _of_tiles(ours: Cells | None, theirs: Cells | None) -> Iterator[Difference]:
-    ours, theirs = (no_grid().copy_cells() if cells is None else cells for cells in (ours, theirs))
-    if ours.layout != theirs.layout:
-        yield Difference(None, "TileMap", "layout", ours.layout, theirs.layout)
+    if ours is None or theirs is None or ours.layout != theirs.layout:
+        if ours is not theirs:
+            yield Difference(None, "TileMap", "layout", ours and ours.layout, theirs and theirs.layout)
+        return
+    if ours.hash is not None and ours.hash == theirs.hash:
         return
     columns, _, _, _, first_column, first_row = ours.layout
     same_base = ours.base is theirs.base
@@ -115,31 +177,22 @@ def _of_tiles(ours: Cells | None, theirs: Cells | None) -> Iterator[Difference]:
         one, other = ours.at(index), theirs.at(index)
         plain = type(one.tile) is Tile is type(other.tile)
         if one is not other and (
-            one.key != other.key or not (plain or tile_text(one.tile) == tile_text(other.tile))
+            one.key != other.key or not (plain or value_hash(one.tile) == value_hash(other.tile))
         ):
             cell = f"{index % columns + first_column}, {index // columns + first_row}"
             yield Difference(None, "TileMap", f"tiles[{cell}]", one.tile, other.tile)
 
 
-def _of_world(ours: State, theirs: State, wording: Wording) -> Iterator[Difference]:
-    for field, one, other in (
-        ("tick", ours.now - 1, theirs.now - 1),
-        ("gravity", ours.gravity, theirs.gravity),
-        ("top_down", ours.top_down, theirs.top_down),
-        ("tick_rate", ours.tick_rate, theirs.tick_rate),
-        ("next_id", ours.next_id, theirs.next_id),
-        ("random", ours.random, theirs.random),
-    ):
-        if one != other:
-            yield Difference(None, "World", field, one, other)
-    texts = [
-        [wording.component(class_of(event), event) for event in state.events] for state in (ours, theirs)
-    ]
-    if texts[0] != texts[1]:
-        yield Difference(
-            None, "World", "events", *([_live(e) for e in state.events] for state in (ours, theirs))
-        )
-
-
-def _live(frozen: Any) -> Any:
-    return None if frozen is UNSET else thaw(frozen, {})
+def _of_world(ours: _Side, theirs: _Side) -> Iterator[Difference]:
+    mine, others = ours.state.globals, theirs.state.globals
+    if mine.now != others.now:
+        yield Difference(None, "World", "tick", mine.now - 1, others.now - 1)
+    for field in ("gravity", "top_down", "tick_rate", "next_id", "handlers"):
+        if repr(getattr(mine, field)) != repr(getattr(others, field)):
+            yield Difference(None, "World", field, getattr(mine, field), getattr(others, field))
+    if ours.key(mine.random) != theirs.key(others.random):
+        yield Difference(None, "World", "random", ours.value(mine.random), theirs.value(others.random))
+    for field in ("undelivered", "events"):
+        one, other = getattr(mine, field), getattr(others, field)
+        if list(map(ours.key, one)) != list(map(theirs.key, other)):
+            yield Difference(None, "World", field, list(map(ours.value, one)), list(map(theirs.value, other)))

@@ -1,7 +1,7 @@
 """The part of a world that keeps entities, and keeps esper and the engine agreed about them."""
 
 import contextlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from .._engine.attachments.family import Family
@@ -10,6 +10,7 @@ from .._engine.simulation import Simulation
 from ..components import _checks
 from ..components.attachments import Attach
 from ._context import Context
+from ._holdings import Holdings
 
 
 class Missing(KeyError):
@@ -24,19 +25,31 @@ class Entities:
         self.closed = False
         self._context, self._simulation = context, simulation
         self._table, self._dead, self._touched = context.entities, context.dead, context.touched
-        self._changes = simulation.space.changes
-        self._family: Family = simulation.space.part(Family)
+        self.holdings = Holdings(simulation)
+        self.recovery: Callable[[], None] | None = None  # one that is yet to be finished
+        self.join_engine()
+
+    def join_engine(self) -> None:
+        space = self._simulation.space
+        self._changes = space.changes
+        self._family: Family = space.part(Family)
         self._selections = Selections(self._table, self._changes)
-        simulation.space.stages.append(self._selections)
+        space.stages.append(self._selections)
 
     def check_open(self) -> None:
         if self.closed:
             raise RuntimeError("this world is closed")
 
+    def check_ready(self) -> None:
+        self.check_open()
+        if self.recovery is not None:
+            self.recovery()
+
     def close(self) -> None:
         for entity in sorted({*self._table, *self._changes.entries}, reverse=True):  # lists shrink best so
             self.uninstall(entity)
         self.closed = True
+        self.holdings.close()
 
     def spawn(self, components: tuple[object, ...]) -> int:
         self.sync()
@@ -134,6 +147,8 @@ class Entities:
         """Make these an entity's components, in this order, in esper and in the engine."""
         self._context.put(entity, parts)
         self._simulation.bind(entity)
+        if self.holdings.listed:
+            self.holdings.add(parts.values())
 
     def uninstall(self, entity: int) -> None:
         if entity in self._table:
@@ -143,18 +158,18 @@ class Entities:
 
     def remove_spent(self) -> None:
         space = self._simulation.space
-        spent, space.spent = space.spent, []
-        for entity, component in spent:
+        for entity, component in space.spent:
             if self.exists(entity) and self._table[entity].get(type(component)) is component:
                 self.remove(entity, type(component))
+        space.spent = []
 
     def sync(self) -> None:
         """Tell the engine of whatever plain esper calls have added or removed.
 
         An entity that awaits deletion leaves the engine at once, and esper's tables as the next tick begins.
         """
-        if self.closed:
-            self.check_open()
+        if self.closed or self.recovery is not None:
+            self.check_ready()
         if self._touched:
             self._sync_touched()
         if len(self._table) != len(self._changes.entries) + len(self._dead):

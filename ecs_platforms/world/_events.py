@@ -1,9 +1,11 @@
 """The part of a world that hands events to their handlers."""
 
+from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
-from .._engine.collision.space import Space
+from .._engine.simulation import Simulation
 from ..components.events import Event
 from ._entities import Entities, classes
 
@@ -18,12 +20,18 @@ class Handler(NamedTuple):
 
 
 class Dispatcher:
-    def __init__(self, space: Space, entities: Entities) -> None:
+    """How far a tick's events have got is state, as a handler may take a snapshot or be interrupted."""
+
+    def __init__(self, simulation: Simulation, entities: Entities) -> None:
         self.handlers: list[Handler] = []  # replaced at each change, as the old list may be in use
-        self._space, self._entities = space, entities
-        self._delivering: list[Event] | None = None  # while handlers run
-        self._done = 0  # how many of those have been begun
-        self._undone = False  # a handler of the present event has restored a snapshot
+        self.queue: list[Event] = []  # the last tick's events, until every handler has had them
+        self.delivering = False
+        self._simulation, self._entities = simulation, entities
+        self._begun = 0  # how many of the events
+        self._due: list[Handler] = []  # the handlers that the last of those has yet to reach, last first
+        self._listed = self.handlers  # as they were when it began
+        self._names: list[str] = []  # stand for those of the next event, if a restore has brought it back
+        self._resumed: list[object] = []  # the states that handlers have restored, in this tick
         self._emitted = 0  # by handlers, in this tick
 
     def on(self, kind: type[Event], handler: Callable[[Any], object], having: Any) -> None:
@@ -39,9 +47,10 @@ class Dispatcher:
     def emit(self, event: Event) -> None:
         if not isinstance(event, Event):
             raise TypeError(f"emit() takes an instance of an Event subclass, got {event!r}")
-        if self._delivering is None:
-            event.tick = self._space.now
-            self._space.events.append(event)
+        space = self._simulation.space
+        if not self.delivering:
+            event.tick = space.now
+            space.events.append(event)
             return
         self._emitted += 1
         if self._emitted > MAX_EMITTED:
@@ -49,41 +58,78 @@ class Dispatcher:
                 f"handlers emitted over {MAX_EMITTED:,} events in one tick: "
                 f"does a handler of {type(event).__name__} emit another?"
             )
-        event.tick = self._space.now - 1
-        self._delivering.append(event)
+        event.tick = space.now - 1
+        self.queue.append(event)
 
-    def drop_undelivered(self) -> None:
-        """The tick that these events belong to has been undone."""
-        if self._delivering is not None:
-            del self._delivering[self._done :]
-            self._undone = True
+    def rest(self) -> tuple[list[Event], list[str]]:
+        """Return the events that are yet to be handled and, if the first is half done, by which handlers."""
+        names = [_name_of(one.call) for one in reversed(self._due) if one in self.handlers]
+        return self.queue[self._begun - bool(names) :], names or self._names
+
+    def resume(self, state: object, events: list[Event], names: list[str]) -> None:
+        """Drop the events of the tick that a restore has undone, and take those that it has brought back."""
+        if self.delivering:
+            if state in self._resumed:  # one of its own events leads back to it, and would do so for ever
+                events, names = [], []
+            self._resumed.append(state)
+            self.queue[self._begun :], self._due, self._names = events, [], names
+        else:
+            self.queue, self._begun, self._due, self._names, self._resumed = events, 0, [], names, []
+
+    def cut_short(self) -> None:
+        """Keep what is yet to be handled, just as a copy of the world would have it."""
+        self.delivering = False
+        self.resume(None, *self.rest())
+
+    def take_up(self) -> None:
+        """Make the events of the tick that has just run the next to be delivered."""
+        space = self._simulation.space
+        self.queue, space.events = space.events, []
 
     def deliver(self, delivered: list[Event]) -> None:
-        """Run the handlers of the tick's events, and add those to `delivered`."""
-        events = self._delivering = self._space.events
-        self._space.events, self._emitted, self._done = [], 0, 0
+        """Run the handlers of the waiting events, and add those to `delivered`."""
+        self.delivering, self._emitted = True, 0
         failure: Exception | None = None
-        try:
-            for event in events if self.handlers else ():  # grows as handlers emit
-                self._done, self._undone, handlers = self._done + 1, False, self.handlers
-                for handler in handlers:
-                    if isinstance(event, handler.kind) and self._is_due(handler, event, handlers):
-                        try:
-                            handler.call(event)
-                        except Exception as error:
-                            failure = failure or error
-                            if len(getattr(failure, "__notes__", ())) < MAX_NOTES:
-                                failure.add_note(f"{error!r} in the handler {handler.call!r} of {event!r}")
-        finally:
-            self._delivering = None
-            delivered += events
+        queue = self.queue
+        while self._due or (self._begun < len(queue) and self.handlers):  # which grows as handlers emit
+            if not self._due:
+                self._begin(queue[self._begun])
+                continue
+            event, handler = queue[self._begun - 1], self._due.pop()
+            if self._is_due(handler, event):
+                try:
+                    handler.call(event)
+                except Exception as error:
+                    failure = failure or error
+                    if len(getattr(failure, "__notes__", ())) < MAX_NOTES:
+                        failure.add_note(f"{error!r} in the handler {handler.call!r} of {event!r}")
+        self.queue, self._begun, self._names, self._resumed, self.delivering = [], 0, [], [], False
+        delivered += queue
         if failure is not None:
             raise failure
 
-    def _is_due(self, handler: Handler, event: Event, handlers: list[Handler]) -> bool:
-        if self._undone or (handlers is not self.handlers and handler not in self.handlers):
+    def _begin(self, event: Event) -> None:
+        due = [handler for handler in self.handlers if isinstance(event, handler.kind)]
+        due.reverse()
+        if self._names:  # handlers are code, so in another world they can only be known by name
+            wanted = Counter(self._names)
+            due = [one for one in due if _take(wanted, _name_of(one.call))]
+        self._due, self._names, self._begun, self._listed = due, [], self._begun + 1, self.handlers
+
+    def _is_due(self, handler: Handler, event: Event) -> bool:
+        if self._listed is not self.handlers and handler not in self.handlers:
             return False
         return not handler.having or all(self._entities.has(event.entity, kind) for kind in handler.having)
+
+
+def _name_of(call: object) -> str:
+    inner = call.func if isinstance(call, partial) else call
+    return str(getattr(inner, "__qualname__", type(inner).__qualname__))
+
+
+def _take(counts: Counter[str], name: str) -> bool:
+    counts[name] -= 1
+    return counts[name] >= 0
 
 
 def _check_kind(method: str, kind: object) -> None:

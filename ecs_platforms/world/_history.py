@@ -1,58 +1,21 @@
 """The part of a world that hashes, copies and restores its state."""
 
-import json
 import random
-from dataclasses import dataclass, field
-from typing import Any, Self
+from collections.abc import Collection
+from typing import Any
 
 from .._engine.simulation import Simulation
 from .._engine.state.digests import digest
-from .._engine.state.entity_state import EntityState
-from .._engine.state.freezing import class_of
-from .._engine.state.thawing import restore_into, thaw
-from .._engine.state.wording import WHOLE_TRUTH, Wording
-from .._engine.state.world_state import State, capture_state, differing, sharing, write_boxes, write_entities
+from .._engine.state.freezing import Freezer
+from .._engine.state.restoring import Restorer, strangers
+from .._engine.state.world_state import Globals, State, capture_state
 from ..components._grid import Cells, grid_of, no_grid
 from ..components.tilemap import TileMap, map_of
-from ._context import Context
+from ._context import LOCK, Context
 from ._entities import Entities
 from ._events import Dispatcher
+from ._holdings import Holdings
 from ._schedule import Schedule
-from .saving.content import decode, encode
-from .saving.decoding import Decoder
-from .saving.encoding import Encoder
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Snapshot:
-    """A world's state, in memory. It can be restored many times, into any world, and can be pickled."""
-
-    tick: int
-    _state: State = field(repr=False)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """As the text of a save, which nests no deeper for pickle however deep the data."""
-        encoder = Encoder()
-        text = json.dumps(encode(self._state, encoder))
-        return _unpickled, (text, encoder.classes())
-
-    def __copy__(self) -> Self:
-        return self
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self
-
-
-def snapshot_of(state: State) -> Snapshot:
-    return Snapshot(state.now - 1, state)
-
-
-def state_of(snapshot: Snapshot) -> State:
-    return snapshot._state
-
-
-def _unpickled(text: str, classes: list[type]) -> Snapshot:
-    return snapshot_of(decode(json.loads(text), Decoder(classes)))
 
 
 class History:
@@ -66,50 +29,85 @@ class History:
         tiles: TileMap | None,
         seed: int,
     ) -> None:
+        self.holdings = entities.holdings
         self.random = random.Random(seed)
         self.tiles = tiles
+        self.freezer = Freezer()
+        self.restores = 0
         self._context, self._simulation, self._entities = context, simulation, entities
         self._events, self._schedule = events, schedule
+
+    @property
+    def random(self) -> Any:
+        return self.holdings.generator
+
+    @random.setter
+    def random(self, generator: Any) -> None:
+        self.holdings.generator = generator
+        if self.holdings.listed:
+            self.holdings.add([generator])
 
     def state(self) -> State:
         """Copy all state. This is no input even to rigid items, and so may not match their future."""
         self._entities.sync()
-        state = capture_state(self._simulation, self.tiles is not None)
-        state.next_id, state.random = self._context.ids.coming, self.random.getstate()
-        return state
-
-    def peek(self) -> Snapshot:
-        return snapshot_of(self.state())
+        space = self._simulation.space
+        settings = Globals(
+            space.now, space.gravity, space.tick_rate, space.top_down, self._context.ids.coming
+        )
+        settings.cells = None if self.tiles is None else space.grid.copy_cells()
+        settings.random, settings.events = self.holdings.generator, space.events
+        if self._events.queue:
+            settings.undelivered, settings.handlers = self._events.rest()
+        return capture_state(self._simulation, settings, self.freezer)
 
     def state_to_keep(self, action: str) -> State:
         """Copy all state, and make this run go on exactly as a restored one would."""
         self._schedule.check_between_ticks(action)
-        self._entities.sync()
+        state = self.state()
         self._simulation.before_copy()
-        return self.state()
+        return state
 
-    def digest(self, state: State, wording: Wording = WHOLE_TRUTH) -> str:
+    def digest(self, state: State) -> str:
         """Hash the state that the world is in."""
-        return digest(state, self._simulation.space.grid, wording)
+        return digest(state, self._simulation.space.grid)
 
-    def restore(self, state: State, own_map: bool = False) -> None:
-        """With `own_map`, the world's map is known to stand for the snapshot's, and is written in place."""
-        self._entities.check_open()
+    def restore(self, state: State, own_map: bool = False, kin: Collection[Holdings] = ()) -> None:
+        """With `own_map`, the world's map is known to stand for the snapshot's, and is written in place.
+
+        `kin` are the worlds that are restored along with this one, and so may go on sharing with it.
+        """
+        self._entities.check_ready()
         self._schedule.check_between_ticks("restore")
-        simulation, space = self._simulation, self._simulation.space
-        self._events.drop_undelivered()
-        space.now, space.gravity, space.tick_rate = state.now, state.gravity, state.tick_rate
-        self._restore_tiles(state.cells, own_map)
-        self._restore_entities(state)
-        simulation.set_top_down(state.top_down)
-        replacements = write_entities(state, simulation)
-        if replacements:
-            for entity, kind, component in replacements:
-                self._entities.install(entity, {**space.entities[entity], kind: component})
-            write_entities(state, simulation)  # binding has placed and started things
-        write_boxes(state, simulation)
-        self._context.ids.coming = state.next_id
-        self.random.setstate(state.random)
+        with LOCK:
+            try:
+                self.holdings.kin = kin
+                self._restore(state, own_map)
+            except BaseException:
+                self._schedule.recover()
+                raise
+            finally:
+                self.holdings.kin = ()
+
+    def _restore(self, state: State, own_map: bool) -> None:
+        simulation, settings, holdings = self._simulation, state.globals, self.holdings
+        space, restorer = simulation.space, Restorer(state, simulation, self.freezer, holdings.neighbors)
+        self.restores += 1
+        holdings.list_the_others()
+        if not restorer.own:
+            if not holdings.listed:
+                holdings.list_anew()
+            restorer.keep_generator(holdings.generator)
+        space.now, space.gravity, space.tick_rate = settings.now, settings.gravity, settings.tick_rate
+        self._restore_tiles(settings.cells, own_map)
+        changed = restorer.write_components(self._context.touched)
+        if self._restore_entities(state, changed) or settings.top_down != space.top_down:
+            simulation.set_top_down(settings.top_down)
+            restorer.write_again()
+        restorer.write_boxes()
+        self._context.ids.coming = settings.next_id
+        [holdings.generator] = restorer.live([settings.random])
+        if settings.undelivered or self._events.queue:
+            self._events.resume(state, restorer.live(settings.undelivered), settings.handlers)
 
     def _restore_tiles(self, cells: Cells | None, own_map: bool) -> None:
         """Write into the map that the snapshot was taken of, and no other: someone may hold that."""
@@ -118,59 +116,27 @@ class History:
             if self.tiles is not None:
                 self.tiles = None
                 self._simulation.replace_grid(no_grid())
-        elif self.tiles is not None and (
-            cells.identity is grid.identity or (own_map and cells.layout == grid.layout())
-        ):
-            grid.paste_cells(cells)
         elif self.tiles is None or not grid.holds(cells):
-            self.tiles = map_of(grid_of(cells))
-            self._simulation.replace_grid(self.tiles._grid)
+            same = cells.identity is grid.identity or (own_map and cells.layout == grid.layout())
+            if same and self.tiles is not None and not self.holdings.is_lent(grid):
+                grid.paste_cells(cells)
+            else:
+                self.tiles = map_of(grid_of(cells))
+                self._simulation.replace_grid(self.tiles._grid)
 
-    def _restore_entities(self, state: State) -> None:
-        """Make the entities and their classes of components those of a snapshot. The values follow."""
-        context, entities, simulation = self._context, self._entities, self._simulation
-        for entity in list(context.dead):
+    def _restore_entities(self, state: State, changed: list[tuple[int, dict[type, Any]]]) -> bool:
+        """Make the entities those of a snapshot, and return whether that changed anything."""
+        context, entities = self._context, self._entities
+        bound, count = self._simulation.space.changes.entries, len(state.entities)
+        if not (changed or context.touched) and len(context.entities) == len(bound) == count:
+            return False
+        for entity in strangers(state, [bound, context.entities]):
             entities.uninstall(entity)
-        bound = simulation.space.changes.entries
-        unsure = set(context.touched)  # by plain esper calls, and perhaps faulty
-        changed = differing(state, simulation)
-        shared = sharing(simulation)
-        resharing = state.shared != shared
-        if not (unsure or changed or resharing) and len(context.entities) == len(bound) == len(
-            state.entities
-        ):
-            return
-        wanted = {saved.id: saved for saved in state.entities}
-        for entity in sorted((bound.keys() | context.entities.keys()) - wanted.keys(), reverse=True):
-            entities.uninstall(entity)
-        unsure |= {saved.id for saved in changed} | (wanted.keys() - context.entities.keys())
-        if resharing or state.shared:
-            unsure |= {entity for pair in (*state.shared.items(), *shared.items()) for entity, _ in pair}
-        revived = not wanted.keys() <= context.entities.keys()
-        taken: set[int] = set()
-        for entity in sorted(unsure & wanted.keys()):
-            entities.install(entity, self._components(wanted[entity], state, taken))
+        revived = len(context.entities) < count
+        for entity, components in changed:
+            entities.install(entity, components)
         if revived:
             context.sort()
         context.touched.clear()
         context.dead.clear()
-
-    def _components(self, saved: EntityState, state: State, taken: set[int]) -> dict[type, Any]:
-        """Return what an entity is to have: where possible, the very objects that it has now."""
-        table = self._context.entities
-        live = table.get(saved.id, {})
-        parts: dict[type, Any] = {}
-        for index, (kind, frozen) in enumerate(zip(saved.kinds, saved.parts(), strict=True)):
-            part = live.get(kind)
-            if (saved.id, index) in state.shared:
-                first, place = state.shared[saved.id, index]
-                part = list((parts if first == saved.id else table[first]).values())[place]
-            elif (
-                type(part) is not class_of(frozen)
-                or id(part) in taken
-                or not restore_into(part, frozen, table)
-            ):
-                part = thaw(frozen, table)
-            taken.add(id(part))
-            parts[kind] = part
-        return parts
+        return True

@@ -1,5 +1,6 @@
 """The parts that a `World` is composed of. The library's own tools work with these, and users never do."""
 
+from .._engine.collision.space import Space
 from .._engine.simulation import Simulation
 from .._engine.tick import ORDER
 from ..components._grid import no_grid
@@ -18,11 +19,15 @@ class Internals:
         context = self.context = Context()
         grid = no_grid() if tiles is None else tiles._grid
         simulation = self.simulation = Simulation(context.entities, ORDER, grid, gravity, tick_rate)
-        self.space = simulation.space
         entities = self.entities = Entities(context, simulation)
-        self.events = Dispatcher(self.space, entities)
+        self.events = Dispatcher(simulation, entities)
         self.schedule = Schedule(context, simulation, entities, self.events)
         self.history = History(context, simulation, entities, self.events, self.schedule, tiles, seed)
         self.painted: object = None  # what a window keeps of its art, so that it goes when the world does
         self.arrays = Arrays(context, simulation, entities)
         self.places = Places(simulation, entities)
+
+    @property
+    def space(self) -> Space:
+        """Keep it no longer than a call: a tick that is cut short leaves the world with a new one."""
+        return self.simulation.space

@@ -40,17 +40,17 @@ class _HitDraft:
 
 class Places:
     def __init__(self, simulation: Simulation, entities: Entities) -> None:
-        self._simulation, self._entities, self._space = simulation, entities, simulation.space
+        self._simulation, self._entities = simulation, entities
 
     def teleport(self, entity: int, x: float, y: float, riders: bool) -> None:
         position = self._entities.get(entity, Position)
         x = _checks.coordinate(f"entity {entity}: x", x)
         y = _checks.coordinate(f"entity {entity}: y", y)
         self._entities.sync()
-        box = self._space.box_of(int(entity))
+        box = self._simulation.space.box_of(int(entity))
         if box is None:
             position.x, position.y = x, y
-            self._space.announce_teleport(int(entity))
+            self._simulation.space.announce_teleport(int(entity))
         elif riders:
             self._simulation.catch_up()
             self._simulation.placing.put_stack(box, x, y)
@@ -64,7 +64,7 @@ class Places:
         height = _checks.whole(f"entity {entity}: height", height, 1)
         self._entities.sync()
         self._simulation.catch_up()
-        box = self._space.bodies.get(int(entity))
+        box = self._simulation.space.bodies.get(int(entity))
         if box is None or not self._simulation.placing.resize(box, width, height, True):
             return False
         size.width, size.height = float(width), float(height)
@@ -73,7 +73,7 @@ class Places:
     def drop_through(self, entity: int) -> None:
         self._entities.get(entity, Body)
         self._entities.sync()
-        box = self._space.bodies.get(int(entity))
+        box = self._simulation.space.bodies.get(int(entity))
         if box is not None:
             box.wake()
             box.dropping = True
@@ -86,18 +86,18 @@ class Places:
     def raycast(
         self, start: Sequence[float], end: Sequence[float], wanted: queries.Wanted, tiles: bool
     ) -> Hit | None:
-        space = self._space
+        space = self._simulation.space
         found = queries.first_hit(space, queries.ray_between(space, start, end), wanted, bool(tiles))
         return None if found is None else _hit(found)
 
     def raycast_all(
         self, start: Sequence[float], end: Sequence[float], wanted: queries.Wanted, tiles: bool
     ) -> list[Hit]:
-        ray = queries.ray_between(self._space, start, end)
-        return [_hit(found) for found in queries.every_hit(self._space, ray, wanted, bool(tiles))]
+        ray = queries.ray_between(self._simulation.space, start, end)
+        return [_hit(found) for found in queries.every_hit(self._simulation.space, ray, wanted, bool(tiles))]
 
     def sweep(self, entity: int, dx: float, dy: float) -> Hit | None:
-        found = queries.sweep(self._space, self._boxed(entity), dx, dy)
+        found = queries.sweep(self._simulation.space, self._boxed(entity), dx, dy)
         return None if found is None else _hit(found)
 
     def touching(self, entity: int, side: str | None) -> list[Hit]:
@@ -105,7 +105,9 @@ class Places:
             raise ValueError(f'side must be "left", "right", "top" or "bottom", got {side!r}')
         entity = self._boxed(entity)
         ways = SIDES.values() if side is None else [SIDES[side]]
-        return [_hit(found) for way in ways for found in queries.touching(self._space, entity, way)]
+        return [
+            _hit(found) for way in ways for found in queries.touching(self._simulation.space, entity, way)
+        ]
 
     def slope_under(self, entity: int) -> float | None:
         flipped = self._entities.has(entity, Body) and self._entities.get(entity, Body).upside_down
@@ -124,8 +126,8 @@ class Places:
             )
         self._entities.sync()
         self._simulation.catch_up()
-        box = self._space.bodies.get(int(entity))
-        mover: Mover = self._space.part(Mover)
+        box = self._simulation.space.bodies.get(int(entity))
+        mover: Mover = self._simulation.space.part(Mover)
         return (
             [] if box is None else [_hit(found) for found in mover.move(box, float(dx), float(dy), mid_tick)]
         )

@@ -2,23 +2,33 @@
 
 import inspect
 import math
+import sys
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import esper
 
 from .._engine.simulation import Simulation
 from ..components.events import Event
 from ..components.flocks import Flock
+from ..components.items import Rigid
 from ..systems import TICK
 from ._context import LOCK, Context
 from ._entities import Entities
-from ._events import Dispatcher
+from ._events import Dispatcher, Handler
+from ._recovery import Recovery, Swallowed
 
 Run = Callable[[], None]
 # Is given each system in turn, and the call that runs it: to time it, or to judge it.
 Observer = Callable[[esper.Processor, Run], None]
+
+
+class Code(NamedTuple):
+    """A world's systems and handlers, which no snapshot holds, though a game may add and remove them."""
+
+    systems: list[esper.Processor]
+    handlers: list[Handler]
 
 
 class FunctionSystem(esper.Processor):
@@ -52,10 +62,11 @@ class Schedule:
         self.after_tick: tuple[Run, ...] = ()  # these look at the world once the handlers have run
         self.mid_tick = False
         self._context, self._simulation, self._entities, self._events = context, simulation, entities, events
-        self._space = simulation.space
+        self._recovery = Recovery(context, simulation, self._join_engine)
+        self._swallowed = Swallowed()
         self._stepping = False
         self._placed_after: dict[int, object] = {}  # by the processor's id
-        self._built_in: list[esper.Processor] = [system(simulation.steps[system._step]) for system in TICK]
+        self._built_in: list[Any] = [system(simulation.steps[system._step]) for system in TICK]
         context.processors.extend(self._built_in)
         context.processors.whole_tick = self._tick_for_esper
         context.processors_by_class.update({type(system): system for system in self._built_in})
@@ -88,9 +99,16 @@ class Schedule:
     def remove(self, system: Any) -> None:
         removed = {id(processor) for processor in self._named(system)}
         self._placed_after = {key: one for key, one in self._placed_after.items() if key not in removed}
-        self.put_back([one for one in self._context.processors.copy() if id(one) not in removed])
+        self._set_systems([one for one in self._context.processors.copy() if id(one) not in removed])
 
-    def put_back(self, systems: list[esper.Processor]) -> None:
+    def code(self) -> Code:
+        return Code(self._context.processors.copy(), self._events.handlers)
+
+    def put_back(self, code: Code) -> None:
+        self._set_systems(code.systems)
+        self._events.handlers = code.handlers
+
+    def _set_systems(self, systems: list[esper.Processor]) -> None:
         if self._context.processors != systems:
             self._context.processors[:] = systems
             self._context.processors_by_class.clear()
@@ -106,56 +124,71 @@ class Schedule:
             raise RuntimeError(f"{action}() cannot be called from a system; call it from a handler")
 
     def step(self, ticks: int) -> list[Event]:
-        events: list[Event] = []
-        entities = self._entities
-        if entities.closed:
-            entities.check_open()
-        if self._runs_no_users_code():
-            return self._step_alone(ticks)
-        self._context.enter()
-        nested, self._stepping = self._stepping, True
-        try:
-            if nested:
+        with LOCK:
+            if self._stepping:
                 raise RuntimeError("step() cannot be called from a system or a handler")
-            while ticks > 0 and not entities.closed:
-                ticks -= 1
-                if self.referee is None:
-                    self._run_systems()
-                else:
-                    self.referee(self._run_systems)
-                if self._space.events:
-                    self._events.deliver(events)
-                for look in self.after_tick:
-                    look()
-        finally:
-            self._stepping = nested
-            self._context.leave()
+            if self.runs_no_users_code():
+                return self._step_alone(ticks)
+            outside, hook = self._context.outside(), sys.unraisablehook
+            try:
+                self._stepping, self._swallowed.outer, sys.unraisablehook = True, hook, self._swallowed
+                self._context.switch_in()
+                events = self._step_in_turn(ticks)
+                self._context.switch_out(outside)
+                self._stepping, sys.unraisablehook = False, hook
+                self._swallowed.raise_again()
+            except BaseException as error:
+                self._stepping, sys.unraisablehook = False, hook
+                self._context.switch_out(outside)
+                self.cut_short(error)
+                raise
         return events
 
-    def _runs_no_users_code(self) -> bool:
-        context = self._context
-        watched = self._events.handlers or self.observers or self.after_tick or self.referee
-        busy = self._stepping or context.dead or context.touched
-        # A flock may have rules of the user's own.
-        return not (watched or busy or Flock in context.members) and context.processors == self._built_in
+    def runs_no_users_code(self) -> bool:
+        context, events = self._context, self._events
+        watched = events.handlers or events.queue or self.observers or self.after_tick or self.referee
+        # A flock may have rules of the user's own, and pymunk's callbacks would swallow Ctrl-C.
+        calls_out = Flock in context.members or Rigid in context.members
+        return (
+            not (watched or calls_out or context.dead or context.touched)
+            and context.processors == self._built_in
+        )
 
     def _step_alone(self, ticks: int) -> list[Event]:
         """Nothing here needs esper to switch worlds, which would be a third of a small tick."""
         events: list[Event] = []
-        with LOCK:
+        try:
             self._entities.sync()
             while ticks > 0:
                 ticks -= 1
                 events += self._simulation.run_tick(self._entities)
+        except BaseException as error:
+            self.cut_short(error)
+            raise
+        return events
+
+    def _step_in_turn(self, ticks: int) -> list[Event]:
+        events: list[Event] = []
+        entities, swallowed = self._entities, self._swallowed
+        if entities.closed or entities.recovery is not None:
+            entities.check_ready()
+        if self._events.queue:
+            self._events.deliver(events)
+        while ticks > 0 and not entities.closed and swallowed.interrupt is None:
+            ticks -= 1
+            if self.referee is None:
+                self._run_systems()
+            else:
+                self.referee(self._run_systems)
+            self._after_systems(events)
         return events
 
     def _run_systems(self) -> None:
         self._begin_tick()
-        try:
-            if self._context.processors == self._built_in and not self.observers:
-                self._simulation.whole_tick.run()
-                return
-            dt = 1.0 / self._space.tick_rate
+        if self._context.processors == self._built_in and not self.observers:
+            self._simulation.whole_tick.run()
+        else:
+            dt = 1.0 / self._simulation.space.tick_rate
             for processor in self._in_turn():
                 if not self.observers:
                     processor.process(dt)
@@ -164,26 +197,33 @@ class Schedule:
                 for observer in self.observers:
                     run = partial(observer, processor, run)
                 run()
-        finally:
-            self._end_tick()
+        self._end_tick()
+
+    def _after_systems(self, delivered: list[Event]) -> None:
+        if self._events.queue:
+            self._events.deliver(delivered)
+        for look in self.after_tick:
+            look()
 
     def _tick_for_esper(self) -> Iterator[esper.Processor]:
         """Yield the systems to `esper.process`, and do the rest of a tick around them."""
         if self._stepping:
             raise RuntimeError("esper.process() cannot be called from a system or a handler")
-        yield TickStart(1.0 / self._space.tick_rate)
-        self._stepping = True
+        yield TickStart(1.0 / self._simulation.space.tick_rate)
+        hook = sys.unraisablehook
         try:
+            self._stepping, self._swallowed.outer, sys.unraisablehook = True, hook, self._swallowed
+            self._step_in_turn(0)
             self._begin_tick()
-            try:
-                yield from self._in_turn()
-            finally:  # if a system raises, esper lets go of this generator, which closes it
-                self._end_tick()
-            self._events.deliver([])
-            for look in self.after_tick:
-                look()
-        finally:
-            self._stepping = False
+            yield from self._in_turn()
+            self._end_tick()
+            self._after_systems([])
+            self._stepping, sys.unraisablehook = False, hook
+            self._swallowed.raise_again()
+        except BaseException as error:  # if a system raises, esper lets go of this generator, which closes it
+            self._stepping, sys.unraisablehook = False, hook
+            self.cut_short(error)
+            raise
 
     def _begin_tick(self) -> None:
         if self._context.dead:
@@ -194,9 +234,33 @@ class Schedule:
 
     def _end_tick(self) -> None:
         self.mid_tick = False
-        self._space.now += 1  # followers' clocks have run, even if a user's system then raised
-        if self._space.spent:
+        space = self._simulation.space
+        if space.spent:
             self._entities.remove_spent()
+        if space.events:
+            self._events.take_up()
+        self._simulation.end_tick()
+
+    def cut_short(self, error: BaseException) -> None:
+        """Leave the world fit to be stepped and saved, whatever has stopped a step."""
+        self.mid_tick = False
+        self._events.cut_short()
+        # A bad value is found before anything moves, and a failed check comes after.
+        if self._simulation.under_way or not isinstance(error, ValueError | TypeError | AssertionError):
+            self.recover()
+
+    def recover(self) -> None:
+        entities = self._entities
+        if not entities.closed:
+            entities.recovery = self.recover
+            self._recovery.run()
+            entities.recovery = None
+            entities.remove_spent()
+
+    def _join_engine(self) -> None:
+        self._entities.join_engine()
+        for system in self._built_in:
+            system._join(self._simulation.steps[system._step])
 
     def _in_turn(self) -> Iterator[esper.Processor]:
         """Yield each system. Before one of ours, and at the end, take in what the users' have changed."""

@@ -9,6 +9,7 @@ from typing import Any, Self, TypeVar, overload
 import esper
 
 from .._engine.collision import queries
+from .._engine.state.freezing import Freezer
 from .._engine.state.world_state import State
 from ..components import _checks
 from ..components._grid import grid_of
@@ -16,11 +17,11 @@ from ..components.events import Event
 from ..components.scenery import Scenery
 from ..components.tilemap import TileMap, map_of
 from ._differences import Difference, differences
-from ._history import Snapshot, snapshot_of, state_of
 from ._internals import Internals
 from ._places import Hit
+from ._snapshots import Snapshot, snapshot_of, state_of
 from .arrays.pairs import Pairs
-from .saving.files import read_save, refusing, write_save
+from .saving.files import read_save, refusing, without_collecting, write_save
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -86,32 +87,33 @@ class World:
     @property
     def tick(self) -> int:
         """How many ticks are done."""
-        return self._parts.space.now - 1
+        return self._parts.simulation.space.now - 1
 
     @property
     def tick_rate(self) -> float:
-        return self._parts.space.tick_rate
+        return self._parts.simulation.space.tick_rate
 
     @property
     def top_down(self) -> bool:
         """Whether the world is seen from above."""
-        return self._parts.space.top_down
+        return self._parts.simulation.space.top_down
 
     @property
     def gravity(self) -> float:
-        return self._parts.space.gravity
+        return self._parts.simulation.space.gravity
 
     @gravity.setter
     def gravity(self, value: float) -> None:
         gravity = _checks.finite("gravity", value)
         if self.top_down and gravity != 0.0:
             raise ValueError(f"a top-down world has no gravity, got {value!r}; a Zone can push bodies")
-        self._parts.space.gravity = gravity
+        self._parts.simulation.space.gravity = gravity
 
     @property
     def random(self) -> "random.Random":
         """The generator that a snapshot holds. Draw all randomness from it, to keep runs repeatable."""
-        return self._parts.history.random
+        generator: random.Random = self._parts.entities.holdings.generator
+        return generator
 
     @random.setter
     def random(self, generator: Any) -> None:
@@ -304,17 +306,21 @@ class World:
     ) -> list[int]:
         """Return, in id order, the entities whose `AABB` overlaps a rectangle. Touching does not count."""
         parts = self._parts
-        return queries.overlapping(parts.space, x, y, width, height, parts.places.wanted(mask, having))
+        return queries.overlapping(
+            parts.simulation.space, x, y, width, height, parts.places.wanted(mask, having)
+        )
 
     def at_point(self, x: float, y: float, *, mask: int | None = None, having: Classes = ()) -> list[int]:
         """Return, in id order, the entities whose `AABB` holds a point."""
-        return queries.at_point(self._parts.space, x, y, self._parts.places.wanted(mask, having))
+        return queries.at_point(self._parts.simulation.space, x, y, self._parts.places.wanted(mask, having))
 
     def in_circle(
         self, x: float, y: float, radius: float, *, mask: int | None = None, having: Classes = ()
     ) -> list[int]:
         """Return, in id order, those whose `AABB`, or else `Position`, is within `radius` of a point."""
-        return queries.in_circle(self._parts.space, x, y, radius, self._parts.places.wanted(mask, having))
+        return queries.in_circle(
+            self._parts.simulation.space, x, y, radius, self._parts.places.wanted(mask, having)
+        )
 
     def nearest(
         self,
@@ -328,7 +334,7 @@ class World:
     ) -> int | None:
         """Return the entity whose `AABB`, or else `Position`, is nearest to a point, or None."""
         return queries.nearest(
-            self._parts.space, x, y, within, self._parts.places.wanted(mask, having, ignore)
+            self._parts.simulation.space, x, y, within, self._parts.places.wanted(mask, having, ignore)
         )
 
     def raycast(
@@ -389,12 +395,15 @@ class World:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write all state to a file. If that fails, an older file of that name is left whole."""
-        write_save(path, self._parts.history.state_to_keep("save"))
+        with without_collecting():
+            write_save(path, self._parts.history.state_to_keep("save"))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, components: Iterable[type] = ()) -> Self:
         """Return the world that a file holds. `components` lists your own classes in it."""
-        return world_of(cls, read_save(path, components), path)
+        with without_collecting():
+            freezer = Freezer()
+            return world_of(cls, read_save(path, components, freezer), freezer, path)
 
 
 W = TypeVar("W", bound=World)
@@ -404,10 +413,13 @@ def internals(world: World) -> Internals:
     return world._parts
 
 
-def world_of(make: type[W], state: State, source: str | os.PathLike[str]) -> W:
-    """Return a new world in the state that a file held."""
-    tiles = None if state.cells is None else map_of(grid_of(state.cells))
-    world = make(tiles, gravity=state.gravity, tick_rate=state.tick_rate)
+def world_of(make: type[W], state: State, freezer: Freezer, source: str | os.PathLike[str]) -> W:
+    """Return a new world that takes over the objects which `freezer` has read from a file."""
+    settings = state.globals
+    tiles = None if settings.cells is None else map_of(grid_of(settings.cells))
+    world = make(tiles, gravity=settings.gravity, tick_rate=settings.tick_rate)
+    history = internals(world).history
+    history.freezer = freezer
     with refusing(source):
-        internals(world).history.restore(state)
+        history.restore(state)
     return world

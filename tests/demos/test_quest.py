@@ -1,11 +1,15 @@
 """The rules of Three Lights, without a window."""
 
+import gzip
+from pathlib import Path
+
 import pytest
+from copies import old_digest
 from quest_walkthrough import walkthrough
 
 from ecs_platforms import Character, Controls, Position, Velocity, Zone, demos
 from ecs_platforms.demos import quest
-from ecs_platforms.demos.quest import saving
+from ecs_platforms.demos.quest import levels, saving
 from ecs_platforms.demos.quest.parts import (
     Crate,
     Enemy,
@@ -22,6 +26,7 @@ from ecs_platforms.demos.quest.parts import (
     middle,
     quest_of,
 )
+from ecs_platforms.headless import Recording
 from ecs_platforms.testing import check_repeatable
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -172,3 +177,25 @@ def test_all_of_the_state_is_in_the_world():
 def test_a_wrong_level_or_number_of_players_is_refused(options):
     with pytest.raises(ValueError, match="level must be 0, 1 or 2 and players 1 or 2"):
         quest.build(**options)
+
+
+def unpacked(name, folder):
+    (folder / name).write_bytes(
+        gzip.decompress((Path(__file__).parents[1] / "data" / f"{name}.gz").read_bytes())
+    )
+    return folder / name
+
+
+def test_a_save_of_the_second_release_opens(tmp_path):
+    world = saving.load(unpacked("quest-save-2.json", tmp_path))
+    world.step(50)
+    assert (world.tick, old_digest(world)) == (451, "43f219667d931aee4934be96f9a19b3d")
+
+
+def test_a_recording_of_the_second_release_is_checked_against_its_own_digests(tmp_path):
+    recording = Recording.load(unpacked("quest-recording-2.json", tmp_path))
+    recording.save(tmp_path / "again.json")
+    for one in recording, Recording.load(tmp_path / "again.json"):
+        levels.add_rules(world := one.build(components=saving.CLASSES))
+        assert (one.replay(world), world.tick) == (None, 230)
+    assert recording.replay(recording.build(components=saving.CLASSES)) is not None  # without the rules

@@ -59,7 +59,7 @@ def test_a_flash_keeps_the_shape_ends_in_time_and_rewinds(tmp_path):
     world.step(5)
     before = world.digest()
     sprite.flash("red", 0.05)
-    assert (extent(renderer), world.digest()) == ((0, 0, 4, 10), before)
+    assert (extent(renderer), world.digest() != before) == ((0, 0, 4, 10), True)
     snapshot, colors = world.snapshot(), []
     for _ in range(5):
         world.step()

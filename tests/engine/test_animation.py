@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 
 import pytest
+from copies import old_digest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -93,23 +94,23 @@ def test_a_handler_may_replay_a_clip():
     assert [event.tick for event in world.step(13)] == [4, 8, 12]
 
 
-def test_the_clock_is_in_the_digest_only_with_report():
-    for report in (False, True):
-        (one, restarted), (other, _) = (playing(Clip([0, 1], 1), report=report) for _ in range(2))
-        one.step(3)
-        restarted.restart()
-        one.step(3)
-        other.step(6)
-        assert (one.digest() != other.digest()) is report
-        assert [found.field for found in one.diff(other)] == ["_reported"] * report
+@pytest.mark.parametrize("report", [False, True])
+def test_the_clock_is_in_the_digest(report):
+    (one, restarted), (other, _) = (playing(Clip([0, 1], 1), report=report) for _ in range(2))
+    one.step(3)
+    restarted.restart()
+    one.step(3)
+    other.step(6)
+    assert one.digest() != other.digest()
+    assert {found.field for found in one.diff(other)} == {"_clock", *["_reported"] * report}
 
 
-def test_the_digest_is_that_of_the_first_release():
+def test_the_state_is_that_of_the_first_release():
     world = World(TileMap.from_text("....\n....\n####"))
     clips = {"idle": Clip([0, 1], 2), "jump": Clip([2], loop=False)}
     world.spawn(Position(8, 0), AABB(8, 8), Character(), Sprite(image="a.png"), Animation((8, 8), clips))
     world.step(40)
-    assert world.digest() == "1530224ad78466f2d0877a98dbad8804"
+    assert old_digest(world) == "1530224ad78466f2d0877a98dbad8804"
 
 
 @pytest.mark.parametrize(

@@ -46,11 +46,10 @@ def walk_on(world, ticks=3000):
 @pytest.mark.parametrize("skill", skills.SKILLS)
 def test_each_skill_is_found_without_touching_the_world(skill):
     world, player, goal = skill()
-    heard = []
-    world.on(Event, heard.append)
+    world.on(Event, lambda event: world.spawn())
     before = world.digest()
     solution = solve(world, skills.center(goal))
-    assert (solution.solved, world.digest(), heard) == (True, before, [])
+    assert (solution.solved, world.digest()) == (True, before)
     assert replays(world, player, solution, skills.center(goal))
 
 

@@ -1,6 +1,8 @@
 """Collecting fields, measures and events."""
 
+import csv
 import json
+import subprocess
 import sys
 import tracemalloc
 from dataclasses import dataclass, field
@@ -142,9 +144,11 @@ def test_an_error_leaves_the_older_file_and_an_empty_table_has_its_columns(suffi
     older = path.read_bytes()
     assert list(READERS[suffix](path))[:3] == ["tick", "entity", "Character.run_speed"]
     measures = {"share": lambda world: 1 / (2 - world.tick)}
-    with pytest.raises(ZeroDivisionError), Collector(world, measures=measures, out=path):
+    kept = pytest.warns(UserWarning, match="left as it was")
+    with kept, pytest.raises(ZeroDivisionError), Collector(world, measures=measures, out=path):
         world.step(3)
-    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], older)
+    assert path.read_bytes() == older
+    assert len(READERS[suffix](tmp_path / f"run.partial.{suffix}")) == 2
 
 
 @pytest.mark.parametrize(
@@ -202,3 +206,49 @@ def test_a_run_that_returns_a_collector_of_several_tables_is_told_to_name_one():
         return {"data": Collector(World(), Position, events=Landed)}
 
     assert "name one of the tables" in run_batch(simulate, workers=0)[0]["error"]
+
+
+@pytest.mark.parametrize("ending", ["pass", "raise KeyboardInterrupt", "del data, world"])
+@pytest.mark.parametrize("suffix", READERS)
+def test_rows_are_kept_by_a_program_that_never_closes_it(suffix, ending, tmp_path):
+    code = f"""
+from ecs_platforms import Position, World
+from ecs_platforms.headless import Collector
+world = World()
+world.spawn(Position(0, 0))
+data = Collector(world, Position, out="run.{suffix}")
+world.step(100)
+{ending}
+"""
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, check=False)
+    assert list(READERS[suffix](tmp_path / f"run.{suffix}")["tick"]) == list(range(101))
+
+
+@pytest.mark.parametrize("suffix", READERS)
+def test_numpy_values_and_any_plain_keys_are_written_whole(suffix, tmp_path):
+    value = {"x": np.arange(2000), np.int64(3): [np.float32(0.5), np.bool_(True)], (1, 2): None}
+    Collector(World(), measures={"it": lambda world: value}, out=tmp_path / f"run.{suffix}").close()
+    [cell] = READERS[suffix](tmp_path / f"run.{suffix}")["it"]
+    found = json.loads(cell) if isinstance(cell, str) else cell
+    assert found == {"x": list(range(2000)), "3": [0.5, True], "[1, 2]": None}
+
+
+@pytest.mark.parametrize("value", [[print], {"deep": {object(): 1}}])
+def test_what_a_file_cannot_hold_is_refused_at_the_first_row(value, tmp_path):
+    with pytest.raises(TypeError, match="column 'it'"):
+        Collector(World(), measures={"it": lambda world: value}, out=tmp_path / "run.jsonl")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_keys_that_json_would_merge_are_written_as_pairs(tmp_path):
+    Collector(World(), measures={"it": lambda world: {1: "a", "1": "b"}}, out=tmp_path / "run.jsonl").close()
+    assert json.loads((tmp_path / "run.jsonl").read_text())["it"] == [[1, "a"], ["1", "b"]]
+
+
+def test_a_reader_can_undo_the_guard_against_formulas(tmp_path):
+    world, texts = World(), ["=x", "'=x", "-5", "-5+A1", "'", "plain"]
+    for text in texts:
+        world.spawn(Purse(owner=text))
+    Collector(world, (Purse, "owner"), out=tmp_path / "run.csv").close()
+    cells = [row["Purse.owner"] for row in csv.DictReader((tmp_path / "run.csv").read_text().splitlines())]
+    assert cells == ["'=x", "''=x", "-5", "'-5+A1", "''", "plain"]

@@ -64,8 +64,8 @@ def test_bad_players_are_refused(options, message):
 def test_a_bad_tick_is_refused(tick, tmp_path):
     world, players = pair()
     Recording(world, players=players).save(tmp_path / "a.json")
-    content = read_document(tmp_path / "a.json", "recording", 2)[1]
-    write_document(tmp_path / "a.json", "recording", 2, {**content, "ticks": [tick]})
+    content = read_document(tmp_path / "a.json", "recording", 3)[1]
+    write_document(tmp_path / "a.json", "recording", 3, {**content, "ticks": [tick]})
     with pytest.raises(SaveError, match="corrupt"):
         Recording.load(tmp_path / "a.json")
 
@@ -75,5 +75,5 @@ def test_a_recording_moves_together_with_its_level(tmp_path):
     level = shutil.copy(FIXTURE.with_name("hill.tmx"), tmp_path / "old")
     Recording(scene(), level=level).save(tmp_path / "old" / "runs" / "a.json")
     moved = (tmp_path / "old").rename(tmp_path / "new")
-    assert read_document(moved / "runs" / "a.json", "recording", 2)[1]["level"] == "../hill.tmx"
+    assert read_document(moved / "runs" / "a.json", "recording", 3)[1]["level"] == "../hill.tmx"
     assert Recording.load(moved / "runs" / "a.json").level.samefile(moved / "hill.tmx")

@@ -1,3 +1,4 @@
+import itertools
 import json
 import os
 
@@ -6,7 +7,18 @@ import pytest
 from click.testing import CliRunner
 from make_recording import CONTROLS, FIXTURE, scene
 
-from ecs_platforms import Controls, Landed, SaveError, display
+from ecs_platforms import (
+    AABB,
+    Character,
+    Controls,
+    HazardTouched,
+    Landed,
+    Position,
+    SaveError,
+    TileMap,
+    World,
+    display,
+)
 from ecs_platforms._documents import read_document, write_document
 from ecs_platforms.cli import main
 from ecs_platforms.display.window.running import unattended
@@ -118,3 +130,34 @@ def test_a_rewound_recording_stays_valid():
     again = recording.build()
     assert recording.replay(again) is None
     assert again.digest() == world.digest()
+
+
+def be_reborn(world):
+    def die(event):
+        world.despawn(event.entity)
+        world.spawn(Position(0, 0), AABB(12, 16), Character())
+
+    world.on(HazardTouched, die)
+    return world
+
+
+def go_back(world):
+    checkpoint = world.snapshot()
+    world.on(HazardTouched, lambda event: world.restore(checkpoint))
+    return world
+
+
+@pytest.mark.parametrize("wire", [be_reborn, go_back])
+def test_every_life_of_a_player_is_kept(wire, tmp_path):
+    world = World(TileMap.from_text("...^....\n########"))
+    world.spawn(Position(0, 0), AABB(12, 16), Character())
+    recording, places = Recording(wire(world)), []
+    for _ in range(70):
+        world.get(world.single(Controls), Controls).x = 1
+        recording.record(world)
+        places.append(world.get(world.single(Controls), Position).x)
+    assert sum(now < last for last, now in itertools.pairwise(places)) >= 2
+    recording.save(tmp_path / "run.json")
+    recording = Recording.load(tmp_path / "run.json")
+    again = wire(recording.build())
+    assert (len(recording), recording.replay(again), again.digest()) == (70, None, world.digest())

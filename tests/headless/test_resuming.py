@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import random
+import shutil
 import subprocess
 import sys
 import threading
@@ -12,8 +13,10 @@ from pathlib import Path
 
 import pytest
 from batch_jobs import moody
+from click.testing import CliRunner
 
 from ecs_platforms import Position, World
+from ecs_platforms.cli import main
 from ecs_platforms.headless import run_batch
 
 HILL = Path(__file__).parents[1] / "data" / "hill.tmx"
@@ -209,3 +212,14 @@ def test_a_file_of_the_first_release_is_refused_if_it_could_be_anothers(
     leave_first_release_file(tmp_path, description)
     with pytest.raises(ValueError, match="different sweep"):
         batch(simulate)
+
+
+def test_a_sweep_of_a_level_by_the_second_release_resumes(tmp_path):
+    for name in ("sweep-1.csv", "sweep-1.csv.journal"):
+        shutil.copy(HILL.with_name(name), tmp_path)
+    arguments = ["--seeds", "2", "--ticks", "30", "--set", "run_speed=90,100", "--workers", "1"]
+    result = CliRunner().invoke(
+        main, ["sweep", str(HILL), *arguments, "--out", str(tmp_path / "sweep-1.csv")]
+    )
+    assert result.exit_code == 0, result.output
+    assert (tmp_path / "sweep-1.csv").read_text() == HILL.with_name("sweep-1.csv").read_text()

@@ -57,14 +57,24 @@ def test_a_route_that_fails_under_the_worlds_rules_is_no_proof(rule, why):
 
 
 def test_it_opens_a_door_and_leaves_no_trace():
-    heard = []
-    world = locked(on_key=heard.append)
+    world = locked()
     key, before = world.get(2, Position), world.digest()
     solution = solve(world, (152, 24), budget=300_000)
     assert solution.solved
-    assert (world.digest(), heard, world.tiles[DOOR, 1], pocket(world)) == (before, [], Tile.SOLID, Pocket())
+    assert (world.digest(), world.tiles[DOOR, 1], pocket(world)) == (before, Tile.SOLID, Pocket())
     assert world.get(2, Position) is key
     assert won(after(world, solution.controls))
+
+
+def test_each_try_gets_a_new_build_whose_closures_are_fresh():
+    def build():
+        world, lives = corridor(), [1]
+        world.on(Entered, lambda event: lives.pop())  # which a second try of one world would find empty
+        return world
+
+    solution = solve(build, END)
+    assert solution.solved
+    assert assert_reachable(build, END).controls == solution.controls
 
 
 def test_what_a_game_does_about_a_win_is_no_part_of_the_way():

@@ -17,11 +17,13 @@ from ecs_platforms import (
     Character,
     Controls,
     Crushed,
+    Entered,
     HazardTouched,
     Kinematic,
     Position,
     Pressed,
     Respawn,
+    Sensor,
     TileMap,
     Velocity,
     Walk,
@@ -246,3 +248,28 @@ def test_a_character_that_walks_by_itself_is_no_player():
         return world
 
     assert (WorldEnv(escorted).player, ParallelWorldEnv(escorted).players) == (2, {"player_0": 2})
+
+
+def test_a_restore_gives_the_same_return_after_a_handler_has_removed_itself():
+    def with_a_prize(seed):
+        def take(event):
+            world.spawn(Enemy())
+            world.off(Entered, take)
+
+        world = build(seed)
+        world.spawn(Position(40, 20), AABB(8, 8), Sensor())
+        world.on(Entered, take)
+        return world
+
+    def total():
+        env.restore(start)
+        return sum(env.step(RIGHT)[1] for _ in range(10))
+
+    env = WorldEnv(with_a_prize, reward=lambda world, events: len(world.query(Enemy)) - 1.0)
+    env.reset(seed=1)
+    start, returns = env.snapshot(), []
+    for seed in (None, None, 2):
+        if seed is not None:
+            env.reset(seed=seed)
+        returns.append(total())
+    assert returns[0] == returns[1] == returns[2] > 0

@@ -7,15 +7,18 @@ from unittest.mock import Mock
 
 import pytest
 from click.testing import CliRunner
+from copies import old_digest
 from sketches import FLOOR, box, cells, entity, room, things, write_map, write_project
 
 from ecs_platforms import (
+    AABB,
     Attach,
     Body,
     Character,
     Contacts,
     Controls,
     Entered,
+    Exited,
     FellOut,
     LevelError,
     Position,
@@ -224,6 +227,30 @@ def test_a_handler_can_send_the_player_through_a_door(game):
     assert (rooms.name, rooms.world.get(rooms.player, Position)) == ("Attic", Position(35, 66))
 
 
+def test_a_save_at_a_door_goes_through_it(game, tmp_path):
+    rooms = Rooms(game, level="Yard", spawn=(56, 80))
+    rooms.world.on(Entered, lambda _: (rooms.enter("attic", at=(40, 80)), rooms.save(tmp_path / "slot")))
+    rooms.step(3)
+    loaded = Rooms(game)
+    loaded.load(tmp_path / "slot")
+    loaded.step(2)
+    assert (loaded.name, loaded.digest()) == ("Attic", rooms.digest())
+
+
+@pytest.mark.parametrize(("reach", "expected"), [(20, [Entered]), (70, [])])
+def test_a_sensor_carries_no_ids_into_the_next_room(game, reach, expected):
+    def setup(world, level):
+        place, distance = world.get(world.single(Character), Position), distances.pop(0)
+        world.spawn(Position(place.x - distance, place.y), AABB(8, 8), Body())
+
+    distances = [20, reach]
+    rooms = Rooms(game, setup=setup)
+    rooms.world.spawn(Attach(rooms.player, -24, 0), AABB(20, 14), Sensor())
+    assert Entered in map(type, rooms.step(2))
+    rooms.enter("Attic", at=(120, 80))
+    assert [type(one) for one in rooms.step(2) if isinstance(one, Entered | Exited)] == expected
+
+
 def test_an_option_may_name_what_only_another_room_has(game):
     rooms = Rooms(game, goal="Coin")
     rooms.enter("Yard")
@@ -285,13 +312,14 @@ def test_gridvania_is_one_world(levels):
         assert not rooms.world.get(rooms.player, Contacts).stuck, name
 
 
-def test_a_save_of_version_1_opens_and_runs_on():
+@pytest.mark.parametrize("version", [1, 2])
+def test_every_version_of_a_save_opens_and_runs_on(version):
     data = Path(__file__).parents[1] / "data"
     rooms = Rooms(data / "rooms.ldtk")
-    rooms.load(data / "rooms-1.json")
+    rooms.load(data / f"rooms-{version}.json")
     assert (rooms.name, rooms.world.get(rooms.player, Position)) == ("Yard", Position(5, 66))
     for _ in range(20):
         rooms.step()
-    assert rooms.world.digest() == "cc9ee6bd8a3e6607fe181132cfa1cb92"
+    assert old_digest(rooms.world) == "cc9ee6bd8a3e6607fe181132cfa1cb92"
     rooms.enter("Hall")
     assert rooms.world.tick == 38

@@ -33,6 +33,8 @@ def test_a_game_with_all_its_state_in_its_world_passes():
 
 
 def test_a_counter_in_a_system_is_named_at_its_first_effect():
+    """Its twentieth call is in tick 10, when every tick is run twice."""
+
     def build():
         world, count = scene(), itertools.count(1)
         spark = world.get(world.spawn(Spark()), Spark)
@@ -40,9 +42,9 @@ def test_a_counter_in_a_system_is_named_at_its_first_effect():
         return world
 
     check_laws(build(), 80)
-    with pytest.raises(LawBroken, match=r"entity 3: Spark\.age is 0, against 1") as caught:
+    with pytest.raises(LawBroken, match=r"entity 3: Spark\.age is 1, against 0") as caught:
         check_repeatable(build, 80)
-    assert (caught.value.law, caught.value.tick, caught.value.entities) == ("Repeatable", 20, (3,))
+    assert (caught.value.law, caught.value.tick, caught.value.entities) == ("Repeatable", 10, (3,))
 
 
 def test_the_order_of_a_set_is_named():
@@ -63,8 +65,43 @@ def test_the_order_of_a_set_is_named():
         world.add_system(thin_out)
         return world
 
-    with pytest.raises(LawBroken, match=r"Crowd\.first"):
+    with pytest.raises(LawBroken, match=r"(?s)order of the set in Crowd\.members.*Crowd\.first"):
         check_repeatable(build, 6)
+
+
+def test_a_short_sequence_in_a_generator_is_found():
+    def build():
+        world, scripts = World(), []
+        spark = world.get(world.spawn(Spark()), Spark)
+
+        def blink():
+            spark.age = 1
+            yield from range(1, 4)
+            spark.age = 0
+
+        def run():
+            scripts.extend([blink()] if world.tick == 33 else [])
+            scripts[:] = [script for script in scripts if next(script, None)]
+
+        world.add_system(run)
+        return world
+
+    with pytest.raises(LawBroken, match=r"(?s)rolling back one tick.*Spark\.age") as caught:
+        check_repeatable(build, 100)
+    assert 34 <= caught.value.tick <= 37
+
+
+def test_a_failure_names_a_few_of_many_entities():
+    def build():
+        world, count = World(), itertools.count()
+        sparks = [world.get(world.spawn(Spark()), Spark) for _ in range(400)]
+        world.add_system(lambda: [setattr(spark, "age", next(count)) for spark in sparks])
+        return world
+
+    with pytest.raises(LawBroken) as caught:
+        check_repeatable(build, 3)
+    assert len(str(caught.value).splitlines()[0]) < 300
+    assert len(caught.value.entities) == 400
 
 
 def test_build_must_build():
@@ -75,7 +112,7 @@ def test_build_must_build():
         check_repeatable(world, 3)
 
 
-def test_check_laws_leaves_what_systems_hold_as_one_run_would():
+def test_check_laws_runs_a_users_system_once_in_each_tick():
     class Tally(esper.Processor):
         total = 0
 

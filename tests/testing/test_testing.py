@@ -12,7 +12,7 @@ from make_recording import FIXTURE, scene
 from ecs_platforms import AABB, Body, Controls, Landed, Position, TileMap, Velocity, World, demos
 from ecs_platforms.cli import main
 from ecs_platforms.headless import Recording, trace
-from ecs_platforms.testing import LawBroken, check_laws, fuzz, strategies
+from ecs_platforms.testing import LawBroken, check_laws, check_repeatable, fuzz, strategies
 
 
 class Each(esper.Processor):
@@ -34,12 +34,15 @@ def test_a_shove_into_a_wall_is_named_and_drawn(tmp_path):
 
 @pytest.mark.parametrize("chance", [random.random, lambda: random.Random().random()])
 def test_unseeded_randomness_is_caught(chance):
-    world = scene()
-    point = world.spawn(Position(0, 0))
-    world.add_system(Each(lambda _: world.add(point, Velocity(chance(), 0))))
+    def build():
+        world = World()
+        point = world.spawn(Position(0, 0))
+        world.add_system(Each(lambda _: world.add(point, Velocity(chance(), 0))))
+        return world
+
     with pytest.raises(LawBroken, match="Repeatable") as caught:
-        check_laws(world, 5)
-    assert caught.value.entities == (point,)
+        check_repeatable(build, 5)
+    assert caught.value.entities == (1,)
 
 
 def test_lawful_systems_and_handlers_act_once():

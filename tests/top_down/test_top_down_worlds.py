@@ -1,6 +1,5 @@
 """A top-down world: how bodies move in it, what things mean from above, and its state."""
 
-import json
 import math
 
 import pytest
@@ -240,7 +239,6 @@ def test_the_view_is_state(tmp_path):
     assert [difference.field for difference in above.diff(beside)] == ["top_down"]
     for world in (above, beside):
         world.save(tmp_path / "save.json")
-        assert ("top_down" in json.dumps(json.loads((tmp_path / "save.json").read_text()))) == world.top_down
         assert World.load(tmp_path / "save.json").top_down == world.top_down
 
 

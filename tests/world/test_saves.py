@@ -13,7 +13,7 @@ import own_game
 import pytest
 import scenes
 from click.testing import CliRunner
-from copies import reloaded
+from copies import edit_row, old_digest, reloaded
 from make_recording import CONTROLS, scene
 from own_game import Label, Mood, Ping, Purse, Spark, Spot
 
@@ -44,15 +44,15 @@ def sorted_copy(path, folder):
 
 
 @pytest.mark.parametrize("sort", [False, True])
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_every_version_of_a_save_opens_whole(version, sort, tmp_path):
     path = DATA / f"own-save-{version}.json"
     assert json.loads(path.read_text())["version"] == version
     world = World.load(sorted_copy(path, tmp_path) if sort else path, components=own_game.CLASSES)
     assert (world.get(2, Purse).mood, world.get(2, Purse).finds) == (Mood.CROSS, [Spot(9, 3)])
-    assert world.digest() == "42b1fa59e92897ab3e18481d94da0f0f"
+    assert old_digest(world) == "42b1fa59e92897ab3e18481d94da0f0f"
     assert Ping(2, "later", tick=61) in own_game.wired(world).step(30)
-    assert world.digest() == "def192d0fd7426fb92c193d227b09ca7"
+    assert old_digest(world) == "def192d0fd7426fb92c193d227b09ca7"
 
 
 def test_sorted_files_of_version_1_open(tmp_path):
@@ -65,7 +65,7 @@ def widened(kind):
     return make_dataclass(kind.__name__, more, bases=(kind,))
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 @pytest.mark.parametrize("wider", [False, True])
 def test_a_recording_replays_after_its_classes_gain_fields(version, wider):
     purse, spark = (
@@ -127,13 +127,13 @@ def test_the_names_that_saves_hold_are_pinned():
 def leaves(data, path=()):
     if isinstance(data, dict | list):
         for key in data if isinstance(data, dict) else range(len(data)):
-            if key != "words" and (len(data) < 30 or isinstance(key, str) or key < 30):
+            if key not in ("names", "runs"):  # which would be most of them
                 yield from leaves(data[key], (*path, key))
     yield path
 
 
 EDITS = 60
-NASTY = [1e308, -1e308, 2**70, -5, 0, 7, 0.5, None, "x", [], True, {"is": "float", "value": "nan"}, {"a": 1}]
+NASTY = [1e308, -1e308, 2**70, -5, 0, 7, 0.5, None, "x", [], [3], True, {"float": "nan"}, {"a": 1}]
 
 
 @pytest.mark.skipif(not hasattr(signal, "alarm"), reason="a hang is ended by an alarm")
@@ -153,7 +153,7 @@ def test_an_edited_save_is_refused_or_runs(seed, tmp_path):
         for key in route:
             inner = inner[key]
         inner[last] = chance.choice(NASTY)
-        _documents.write_document(path, "save", 2, content)
+        _documents.write_document(path, "save", 3, content)
         signal.alarm(30)
         try:
             World.load(path).step(3)
@@ -166,21 +166,21 @@ def test_an_edited_save_is_refused_or_runs(seed, tmp_path):
     assert EDITS / 2 < refused < EDITS
 
 
+def edit_box(content, **values):
+    for name, value in values.items():
+        content["entities"][1][1][content["box"].index(name)] = value
+
+
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda entities: entities[0]["components"][2]["value"].update(_ticks=1e308), "PathFollow._ticks"),
-        (lambda entities: entities[0]["components"][2]["value"].update(_left_over=-1e9), "PathFollow._ticks"),
-        (
-            lambda entities: entities[0]["components"][2]["value"]["nodes"]["value"][0]["value"].update(
-                easing=1
-            ),
-            "easing",
-        ),
-        (lambda entities: entities[1]["box"].update(parent=2), "rides on itself"),
-        (lambda entities: entities[1]["box"].update(remainder_x=1e17), "remainder_x"),
-        (lambda entities: entities[1]["box"].update(presses=[[2, 0]]), "pressed"),
-        (lambda entities: entities[1]["components"].pop(), "lacks"),
+        (lambda content: edit_row(content, "ecs.PathFollow", _ticks=1e308), "PathFollow._ticks"),
+        (lambda content: edit_row(content, "ecs.PathFollow", _left_over=-1e9), "PathFollow._ticks"),
+        (lambda content: edit_row(content, "ecs.PathNode", easing=1), "easing"),
+        (lambda content: edit_box(content, parent=2), "rides on itself"),
+        (lambda content: edit_box(content, remainder_x=1e17), "remainder_x"),
+        (lambda content: edit_box(content, presses=[[2, 0]]), "pressed"),
+        (lambda content: content["entities"][1].pop(), "lacks"),
     ],
 )
 def test_a_bad_value_is_named_at_load(edit, message, tmp_path):
@@ -188,8 +188,8 @@ def test_a_bad_value_is_named_at_load(edit, message, tmp_path):
     world.step(5)
     world.save(path)
     content = json.loads(path.read_text())["content"]
-    edit(content["entities"])
-    _documents.write_document(path, "save", 2, content)
+    edit(content)
+    _documents.write_document(path, "save", 3, content)
     with pytest.raises(SaveError, match=message):
         World.load(path)
 

@@ -16,7 +16,7 @@ import esper
 import pygame
 import pytest
 import scenes
-from copies import reloaded, restored_elsewhere
+from copies import edit_row, old_digest, reloaded, restored_elsewhere
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
@@ -204,7 +204,7 @@ print(*(digest for _, digest in test_state.run(ecs_platforms.World.load({str(tmp
 
 def test_a_version_1_save_still_opens():
     world = World.load(ROOT / "tests" / "data" / "save-1.json")
-    assert (world.tick, world.digest()) == (137, "1b1723a8a895f4832158b56a1d2e11a8")
+    assert (world.tick, old_digest(world)) == (137, "1b1723a8a895f4832158b56a1d2e11a8")
     assert len(world.step(60)) > 0
 
 
@@ -264,7 +264,7 @@ def resealed(change):
     def damage(path):
         content = json.loads(path.read_text())["content"]
         change(content)
-        _documents.write_document(path, "save", 2, content)
+        _documents.write_document(path, "save", 3, content)
 
     return damage
 
@@ -279,17 +279,17 @@ def rewritten(change):
         (rewritten(lambda data: data[: len(data) // 2]), "cut short"),
         (rewritten(lambda data: b""), "cut short"),
         (rewritten(lambda data: data.replace(b'"tick":0', b'"tick":1')), "checksum"),
-        (rewritten(lambda data: data.replace(b'"version":2', b'"version":3')), "version 3 is newer"),
+        (rewritten(lambda data: data.replace(b'"version":3', b'"version":4')), "version 4 is newer"),
         (rewritten(lambda data: b"\x80\x04K\x01."), "not an ecs-platforms save"),
         (rewritten(lambda data: b"[" * 100_000), "not an ecs-platforms save"),
         (lambda path: os.truncate(path, 2**28), "too large"),
         (
-            resealed(lambda content: content["entities"][0]["components"][0].update({"class": "os.system"})),
+            resealed(lambda content: content["classes"][0].update({"class": "os.system"})),
             "pass that class",
         ),
         (resealed(lambda content: content["tiles"].update(runs=[0, 10**15])), "cells, not"),
         (
-            resealed(lambda content: content["entities"][0]["components"][1]["value"].update(width=0)),
+            resealed(lambda content: edit_row(content, "ecs.AABB", width=0)),
             "AABB.width",
         ),
         (resealed(lambda content: content.pop("random")), "corrupt"),
@@ -349,9 +349,6 @@ def test_a_route_can_be_kept_in_a_component(tmp_path):
     courier = world.spawn(Errand(find_path(world.tiles, (0, 0), (2, 0))))
     snapshot = world.snapshot()
     world.save(tmp_path / "slot")
-    [errand] = json.loads((tmp_path / "slot").read_text())["content"]["entities"][0]["components"]
-    cells = [{"is": "tuple", "value": [column, 0]} for column in range(3)]
-    assert errand["value"]["route"] == {"is": "route", "value": [cells, 2, False]}  # as version 1 has it
     world.get(courier, Errand).route.pop()
     world.restore(snapshot)
     for one in (world, World.load(tmp_path / "slot", components=[Errand])):

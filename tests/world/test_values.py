@@ -7,16 +7,16 @@ import math
 import pickle
 import random
 import threading
-import warnings
 from collections import ChainMap, Counter, OrderedDict, defaultdict, deque
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path, PurePosixPath, PureWindowsPath
-from types import MappingProxyType
+from types import MappingProxyType, SimpleNamespace
 
 import esper
 import numpy as np
+import pygame
 import pytest
 from copies import COPIES, WALKS, reloaded
 from hypothesis import given
@@ -143,6 +143,8 @@ VALUES = [
         np.array([[1], None], object),
         np.datetime64("2020-01-02"),
     ),
+    *(pygame.Vector2(0.1, -2), pygame.Vector3(1, 2, 3), pygame.Rect(1, 2, 3, 4), pygame.FRect(0.5, 2, 3, 4)),
+    *(pygame.Color(1, 2, 3, 4), SimpleNamespace(inner=SimpleNamespace(a=1))),
 ]
 
 
@@ -156,6 +158,15 @@ def test_a_value_comes_back_whole(value, copy):
     assert type(back) is type(value)
     assert back == value if isinstance(value, int) else repr(back) == repr(value)
     assert (twin.digest(), twin.diff(world)) == (world.digest(), [])
+
+
+@pytest.mark.parametrize(("version", "count"), [(2, 41), (3, 47)])
+def test_stored_values_open_whole(version, count):
+    world = World.load(Path(__file__).parents[1] / "data" / f"values-save-{version}.json", components=CLASSES)
+    fresh = World()
+    for value in VALUES[:count]:
+        fresh.spawn(Holder(value))
+    assert world.diff(fresh) == []
 
 
 leaves = (
@@ -207,20 +218,9 @@ def test_nesting_is_taken_up_to_the_limit_and_refused_by_name_past_it(walk, wrap
 
 
 @pytest.mark.parametrize("walk", WALKS)
-def test_a_cycle_is_refused_by_name(walk):
-    world, bag, label = World(), Holder([]), Label([])
-    bag.thing.append(Gem(bag))
-    label.text.append(label.text)
-    world.spawn()
-    for component, field_name in ((bag, r"Holder\.thing"), (label, r"Label\.text")):
-        world.add(1, component)
-        with pytest.raises(TypeError, match=f"entity 1: {field_name} contains itself"):
-            walk(world)
-        world.remove(1, type(component))
-
-
-@pytest.mark.parametrize("walk", WALKS)
-@pytest.mark.parametrize("value", [print, threading.Lock(), Label("nested"), random.Random(), iter([])])
+@pytest.mark.parametrize(
+    "value", [print, threading.Lock(), pygame.Surface((1, 1)), random.SystemRandom(), iter([]), Hero]
+)
 def test_all_refuse_what_one_does(walk, value):
     world = World()
     world.spawn(Holder([value]))
@@ -260,16 +260,37 @@ def test_attributes_that_are_no_fields_are_state(copy):
 
 
 @pytest.mark.parametrize("walk", WALKS)
-def test_an_attribute_that_is_not_plain_is_named_and_left_alone(walk):
-    world, hero = World(), Hero()
-    hero.sound, hero.party = print, [hero]
-    world.spawn(hero, Label(threading.Lock()))
-    with pytest.warns(RuntimeWarning) as caught:
-        walk(world)
-    assert {str(one.message).split()[0] for one in caught} == {"Hero.sound", "Hero.party", "Label.text"}
-    with warnings.catch_warnings(action="ignore"):
-        world.restore(world.snapshot())
-    assert (hero.sound, hero.party[0] is hero) == (print, True)
+def test_an_attribute_that_is_not_plain_is_refused_by_name(walk):
+    hero = Hero()
+    hero.sound = print
+    for component, name in (hero, r"Hero\.sound"), (Label(Label(threading.Lock())), r"Label\.text"):
+        world = World()
+        world.spawn(component)
+        with pytest.raises(TypeError, match=f"entity 1: {name} holds a"):
+            walk(world)
+
+
+GENERATORS = {
+    "random": (lambda: random.Random(1), lambda one: one.gauss()),
+    "numpy": (lambda: np.random.default_rng(1), lambda one: one.integers(2**20, dtype="u4")),
+    "philox": (lambda: np.random.Generator(np.random.Philox(1)), lambda one: one.random()),
+    "legacy": (lambda: np.random.RandomState(1), lambda one: one.normal()),
+}
+
+
+@pytest.mark.parametrize("copy", COPIES)
+@pytest.mark.parametrize("name", GENERATORS)
+def test_a_generator_goes_on_with_the_same_numbers(name, copy):
+    (make, draw), world = GENERATORS[name], World()
+    generator = make()
+    world.spawn(Holder(generator))
+    draw(generator)  # which leaves half of a pair in store
+    twin, checkpoint, digest = copy(world, CLASSES), world.snapshot(), world.digest()
+    numbers = [draw(generator) for _ in range(3)]
+    assert world.digest() != digest
+    world.restore(checkpoint)
+    for one in generator, twin.get(1, Holder).thing:
+        assert [draw(one) for _ in range(3)] == numbers
 
 
 def test_a_mapping_written_in_python_comes_back():
@@ -287,7 +308,7 @@ def test_a_defaultdict_keeps_a_factory_that_only_makes_data():
     table["a"]["b"][0] += 1
     assert (table["a"]["b"], table["c"]["b"]) == ([1, 0], [0, 0])
     world.add(1, Holder(defaultdict(lambda: next(ids))))
-    with pytest.warns(RuntimeWarning, match="leaves out the factory"):
+    with pytest.raises(TypeError, match=r"Holder\.thing.*factory"):
         reloaded(world, [Holder])
     assert next(ids) == 0
 

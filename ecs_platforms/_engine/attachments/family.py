@@ -95,7 +95,9 @@ class Family(Stage):
         self._children: Final[dict[int, dict[int, Link]]] = {}
         self._written: Final[Watchlist[Link]] = Watchlist()
         self._order: list[Link] | None = []  # parents first; None once that is to be worked out anew
+        self.as_recorded_before = False  # see `old_lateness` in world/saving/migrations.py
         self._jumping = False
+        self._upset = False  # since they last followed, one has come, gone, jumped or got another parent
 
     def admit(self, entity: int, components: Components) -> None:
         if Position not in components and entity in self._children:
@@ -136,7 +138,7 @@ class Family(Stage):
             self._unfile(link)
             self._written.drop(link)
         if entity in self._children:
-            self._order = None
+            self._order, self._upset = None, True
 
     def welcome(self, entity: int) -> None:
         """Put an entity that users' code has just attached in its place, as by a teleport."""
@@ -152,14 +154,14 @@ class Family(Stage):
             link.parent = int(parent)
         link.mirror = bool(link.attach.mirror)
         self._children.setdefault(link.parent, {})[int(link.entity)] = link
-        self._order = None
+        self._order, self._upset = None, True
 
     def _unfile(self, link: Link) -> None:
         siblings = self._children[link.parent]
         del siblings[int(link.entity)]
         if len(siblings) == 0:
             del self._children[link.parent]
-        self._order = None
+        self._order, self._upset = None, True
 
     def _read(self) -> None:
         """File anew those whose parent was written."""
@@ -203,7 +205,7 @@ class Family(Stage):
         if not abs(link.anchor.x + link.attach.x) + abs(link.anchor.y + link.attach.y) < FAR_OUT:
             return  # the next tick reports it
         x, y = link.place()
-        self._jumping = True
+        self._jumping = self._upset = True
         try:
             if link.platform is not None:
                 self.placing.put(link.platform, x, y)
@@ -257,13 +259,16 @@ class Family(Stage):
                     position.x, position.y = x, y
                     if link.platform is not None:
                         link.platform.wake()
+        self._upset = False
 
     def is_late(self) -> bool:
+        """This goes by values alone, since which notices were given depends on history and on the build."""
         if len(self.links.items) == 0:
             return False
-        if self._order is None or len(self._written.ordered()) > 0:
+        self._read()
+        if self._upset or (self.as_recorded_before and len(self._written.ordered()) > 0):
             return True
-        return any(link.mirror and link.turns() for link in self._order) or self.is_behind(False)
+        return any(link.mirror and link.turns() for link in self.ordered()) or self.is_behind(False)
 
     def is_behind(self, only_platforms: bool) -> bool:
         for link in self.ordered():

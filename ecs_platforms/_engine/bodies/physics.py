@@ -76,7 +76,6 @@ class Physics(Stage):
 
     def before_tick(self) -> None:
         self.space.reports.round += 1
-        self.space.reports.events.clear()  # a system that raised may have cut the last tick short
 
     def run_late(self) -> None:
         update_contacts(self.space, False)

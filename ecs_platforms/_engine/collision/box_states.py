@@ -9,7 +9,7 @@ from .box import NO_PRESSES, Box, Press
 from .box_parts import NOBODY, BoxState
 from .space import Space
 
-# Saves and digests hold these names, in this order, so a field of `BoxState` keeps its name for good.
+# Saves hold these names, in this order, so a field of `BoxState` keeps its name for good.
 HIDDEN: Final[tuple[str, ...]] = (
     *("x", "y", "width", "height", "remainder_x", "remainder_y", "true_vx", "true_vy", "belt"),
     *("layer", "mask", "one_way", "touch", "mounted", "grip", "dropped_from", "parent", "presses"),

@@ -11,7 +11,7 @@ from .terrain import BURIED, cell_beyond, in_ramp, sweep, true_normal
 def travel(group: PushGroup, body: Box, way: i64, distance: i64, force: i64) -> i64:
     """Do as `group.move` does, but keep feet that are above a ramp above it."""
     space, left = group.space, distance
-    if way >= DOWN or not space.grid.has_ramps:
+    if way >= DOWN or space.grid.ramps == 0:
         return group.move(body, way, distance, force)
     while left > 0:
         stride, rise = left, i64(0)

@@ -25,6 +25,7 @@ class Entry:
         self.drift: Vector | None = None  # its velocity, if nothing else moves it
         self.roams = False  # something other than a box or a velocity moves it
         self.copy: object = None  # its state in the latest snapshot
+        self.motion: object = None  # and the numbers in that which change without notice
 
     def is_restless(self) -> bool:
         """Whether the engine may move it without further notice."""
@@ -39,10 +40,16 @@ class Entry:
 class Changes:
     def __init__(self) -> None:
         self.inbox: Final = Inbox()
-        self.entries: dict[Any, Entry] = {}
+        self.entries: Final[dict[Any, Entry]] = {}
         self.epoch: i64 = 0  # counts the times that the engine may have moved what is restless
         self._highest = 0
         self._sorted = True
+
+    def close(self) -> None:
+        """Let go of every component, for another engine to take."""
+        for entry in self.entries.values():
+            self._unlink(entry)
+        self.inbox.closed = True
 
     def __del__(self) -> None:
         self.inbox.closed = True
@@ -98,6 +105,16 @@ class Changes:
 
     def in_order(self) -> dict[Any, Entry]:
         if not self._sorted:  # a restore has brought some back
-            self.entries = {entity: self.entries[entity] for entity in sorted(self.entries)}
+            sort_keys(self.entries)
             self._sorted = True
         return self.entries
+
+
+def sort_keys(table: dict[Any, Any]) -> None:
+    """Put a table of entities in id order, moving only those from the first that is out of place."""
+    ids: list[Any] = list(table)
+    for place, entity in enumerate(sorted(ids)):
+        if len(ids) == 0 or entity is not ids[place]:
+            ids, row = [], table[entity]
+            del table[entity]  # with no call in between, in which Ctrl-C could lose it
+            table[entity] = row

@@ -19,8 +19,8 @@ FINISH: Final = 100.0  # the reward for a goal, in tiles
 class Playthrough:
     """One copy of a level. While no user's code takes part, it runs the ticks without leaving the engine."""
 
-    def __init__(self, parts: Any, player: int, goals: set[int], built_in: Any) -> None:
-        """`parts` are the world's own, and `built_in` lists its systems if none is a user's."""
+    def __init__(self, parts: Any, player: int, goals: set[int]) -> None:
+        """`parts` are the world's own."""
         self.simulation: Final[Simulation] = parts.simulation
         self.player: Final[Any] = player
         self.goals: Final = goals
@@ -31,30 +31,22 @@ class Playthrough:
         self.finished = False
         self._schedule: Final[Any] = parts.schedule
         self._entities: Final[Any] = parts.entities
-        self._dispatcher: Final[Any] = parts.events
-        self._processors: Final[Any] = parts.context.processors
-        self._built_in: Final[Any] = built_in
-        self._touched: Final[Any] = parts.context.touched
-        self._dead: Final[Any] = parts.context.dead
 
     def step(self, action: i64) -> None:
         """Hold an action, numbered from 0 to 17, until the step or the episode ends."""
-        space = self.simulation.space
         self.reward, self.died, self.finished = 0.0, False, False
-        direct = self._is_plain()
-        if not direct:
-            self._entities.sync()
+        self._entities.sync()
+        direct: bool = self._schedule.runs_no_users_code()
         self._act(action)
         for _ in range(self.ticks):
-            events: list[Event] = (
-                self.simulation.run_tick(self._entities) if direct else self._schedule.step(1)
-            )
+            events: list[Event] = self._tick_alone() if direct else self._schedule.step(1)
             if len(events) > 0:
                 self._judge(events)
                 if self.died or self.finished:
                     break
         if not direct:
             self._entities.sync()
+        space = self.simulation.space
         components = space.entities.get(self.player)
         if components is None:
             self.died = True
@@ -66,12 +58,12 @@ class Playthrough:
                 progress.rightmost = place.x
         self.reward += (FINISH if self.finished else 0.0) - (1.0 if self.died else 0.0)
 
-    def _is_plain(self) -> bool:
-        schedule = self._schedule
-        if self._touched or self._dead or self._entities.closed or self._dispatcher.handlers:
-            return False
-        watched = schedule.referee is not None or schedule.observers or schedule.after_tick
-        return not watched and bool(self._processors == self._built_in)
+    def _tick_alone(self) -> list[Event]:
+        try:
+            return self.simulation.run_tick(self._entities)
+        except BaseException as error:
+            self._schedule.cut_short(error)
+            raise
 
     def _act(self, action: i64) -> None:
         components = self.simulation.space.entities.get(self.player)

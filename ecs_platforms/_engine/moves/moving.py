@@ -80,7 +80,7 @@ class Mover:
             body.grounded = False
         lead = lead_of(move.due_x, move.due_y, dx, dy)
         alone = len(body.riders) == 0 and len(body.presses) == 0
-        if move.due_x != 0 and move.due_y != 0 and alone and (body.top_down or not self.space.grid.has_ramps):
+        if move.due_x != 0 and move.due_y != 0 and alone and (body.top_down or self.space.grid.ramps == 0):
             self._go_straight(body, lead)
         across, down = move.due_x, move.due_y
         slices = slices_for(magnitude(across), magnitude(down))

@@ -72,9 +72,16 @@ class Sights(Stage):
 class Viewer:
     """The entity of one world that an observation is made for."""
 
-    def __init__(self, space: Space, entity: int) -> None:
-        self.sights: Final[Sights] = space.part(Sights)
+    def __init__(self, simulation: Any, entity: int) -> None:
         self.entity: Final = entity
+        self._simulation: Final = simulation
+        self._sights: Sights = simulation.space.part(Sights)
+
+    @property
+    def sights(self) -> Sights:
+        if self._sights.space.changes.inbox.closed:  # a tick was cut short, and the world has a new engine
+            self._sights = self._simulation.space.part(Sights)
+        return self._sights
 
 
 class Eye:

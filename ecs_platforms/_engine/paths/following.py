@@ -1,5 +1,6 @@
 """Timing entities along their paths."""
 
+import contextlib
 from typing import Any, ClassVar, Final, final
 
 from mypy_extensions import i64
@@ -70,7 +71,8 @@ class Following(Stage):
             self.followers.put(follower)
             self.space.changes.subscribe(entity, follower)
             if not follower.follow._started:
-                self._prepare(follower)
+                with contextlib.suppress(TypeError, ValueError):  # a restore may bring back a bad value
+                    self._prepare(follower)
 
     def unbind(self, entity: int) -> None:
         self.awake.drop(self.followers.drop(entity))
@@ -92,8 +94,6 @@ class Following(Stage):
 
     def run(self) -> None:
         self.space.changes.deliver()  # a rider may have just taken hold of a sleeping platform
-        if len(self.waiting) + len(self._due) > 0:  # a system that raised cut the last tick short
-            self.waiting, self._due = [], []
         followers, idle = self.awake.ordered(), False
         for follower in followers:
             follow, box = follower.follow, follower.box

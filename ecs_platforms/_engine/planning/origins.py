@@ -63,7 +63,7 @@ def capture(space: Space, hero: int) -> tuple[Any, ...]:
 
 
 def _hidden(box: Box) -> tuple[Any, ...]:
-    """Without what 0.1.0 lacked, unless that is in use, as a plan under way is part of the digest."""
+    """Without what the first saves lacked, unless it is in use, as old recordings hashed plans too."""
     return tuple(
         [(name, value) for name, value in copy_of(box).hidden().items() if value or name not in ADDED]
     )

@@ -147,7 +147,7 @@ class PlanningSimulation:
         box.velocity.x, box.velocity.y = moment.velocity_x, moment.velocity_y
         present: tuple[Any, ...] = RECALL(self.character)
         for index in range(i64(len(MEMORY))):
-            if not is_same(present[index], moment.memory[index]):  # few differ, and a write is dear
+            if not is_same(present[index], moment.memory[index], None):  # few differ, and a write is dear
                 setattr(self.character, MEMORY[index], moment.memory[index])
         if len(space.pressed) > 0 or len(box.presses) > 0:
             space.pressed = [box] if len(box.presses) > 0 else []

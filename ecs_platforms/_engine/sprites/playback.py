@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Final, final
 from mypy_extensions import i64
 
 from ...components import _checks
-from ...components._notices import latest_inbox
+from ...components._notices import is_shared, latest_inbox
 from ...components.animations import Animation
 from ...components.characters import Character
 from ...components.events import ClipFinished, Signal
@@ -26,7 +26,7 @@ class Playback(Record):
         self.animation: Final = animation
         self.character: Character | None = None
         self.stage: Final = stage
-        self.own_clock: Any = ()  # for when it does not keep the component's; only drawing depends on it
+        self.own_clock: Any = ()  # for when it does not keep the component's
         self.restarts = animation._restarts
 
     def notice(self) -> None:
@@ -35,7 +35,7 @@ class Playback(Record):
     def is_keeper(self) -> bool:
         clock = self.animation._clock
         here = self.animation._inbox is self.stage.space.changes.inbox
-        return here and (len(clock) == 0 or clock[0] == int(self.entity))
+        return here and (len(clock) == 0 or not is_shared(self.animation) or clock[0] == int(self.entity))
 
     def clock(self) -> Any:
         if self.is_keeper():
@@ -61,8 +61,10 @@ class Playback(Record):
             speed = _checks.amount(named(self.entity, "Animation.speed"), animation.speed)
             played = animation._played(clock, cue, tick)
             clock = (int(self.entity), None if cue is None else str(cue), tick, played, speed)
-            if keeper or self.stage.is_orphan(animation):
-                animation._clock, keeper = clock, True
+            if keeper:
+                animation._clock = clock
+            else:
+                self.stage.space.changes.entries[int(self.entity)].link.dirty = True
         self.own_clock, self.restarts = clock, animation._restarts
         if keeper:
             self.lend_character()
@@ -150,13 +152,30 @@ class Animating(Stage):
             self._uses[key] -= 1
             if self._uses[key] == 0:
                 del self._uses[key]
+            else:
+                self._hand_over(playback.animation, entity)
 
-    def is_orphan(self, animation: Animation) -> bool:
-        """Whether the entity that kept a shared animation's clock has gone."""
-        if animation._inbox is not self.space.changes.inbox:
-            return False
-        keeper = self.playbacks.get(int(animation._clock[0]))
-        return keeper is None or keeper.animation is not animation
+    def _hand_over(self, animation: Animation, leaver: int) -> None:
+        """If the entity that kept a shared animation's clock has gone, the next one takes over."""
+        clock = animation._clock
+        if animation._inbox is self.space.changes.inbox and len(clock) > 0 and clock[0] == leaver:
+            for heir in self.playbacks.items:
+                if heir.animation is animation and heir.restarts == animation._restarts and heir.own_clock:
+                    animation._clock = heir.own_clock
+                    return
+            animation._clock = ()
+
+    def own_clock_of(self, entity: int) -> Any:
+        """Return the clock of an entity that does not keep its animation's, and else None."""
+        playback = self.playbacks.get(entity)
+        return None if playback is None or playback.is_keeper() else playback.clock()
+
+    def set_own_clock(self, entity: int, clock: Any) -> None:
+        playback = self.playbacks.get(entity)
+        if playback is not None:
+            playback.own_clock, playback.restarts = clock, playback.animation._restarts
+            if playback.is_keeper():
+                playback.animation._clock = clock
 
     def before_tick(self) -> None:
         self._tell_time(self.space.now - 1)
@@ -184,8 +203,6 @@ class Animating(Stage):
 
     def restored(self) -> None:
         self._tell_time(self.space.now - 1)
-        for playback in self.playbacks.items:
-            self.awake.wake(playback)
 
     def validate(self) -> None:
         for playback in self.playbacks.items:

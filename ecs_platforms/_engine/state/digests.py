@@ -1,61 +1,408 @@
-"""A hash of a state, which is the same in every process and build."""
+"""A hash of a state, which is the same in every process and build.
 
-import struct
-from hashlib import blake2b
+Each node is hashed once. Values are hashed apart from which objects are shared, since a loaded world no
+longer shares a program's constants, and a replay must match all the same.
+"""
+
+import math
 from typing import Any, Final
 
+from librt.strings import BytesWriter, read_i64_le, write_f64_le, write_i64_le
+from mypy_extensions import i64
+from xxhash import xxh3_128_digest
+
 from ...components._grid import Grid
+from ...components._notices import Linked, Watched
 from ...components.tile import Tile
-from ..collision.box_states import HIDDEN, READ_HIDDEN
-from .entity_state import EntityState
-from .freezing import NO_HOMES, Freezer, class_of
-from .wording import WHOLE_TRUTH, Wording
+from ..collision.box_states import BoxCopy
+from .entity_state import SHARES_MOTION, EntityState, Motion, with_own_clock
+from .freezing import Cell, Freezer, Graph, Hash, Node
+from .thawing import freeze
 from .world_state import State
 
-PACK_WORDS: Final[Any] = struct.Struct("<625I").pack
+XXH3: Final[Any] = xxh3_128_digest
+VALUE_DIGITS: Final = 8  # at the start of a digest, which leave out what is shared
+SMALL: Final = 1 << 30
+UNKNOWN: Final = Hash(0, 0)  # of an object that is being hashed, or that leads into a cycle
 
 
-def digest(state: State, grid: Grid, wording: Wording) -> str:
-    """Hash a state. `grid` holds its cells, and knows their hash."""
-    _, words, gaussian = state.random
-    hasher = blake2b(PACK_WORDS(*words), digest_size=16)
-    setting = [
-        wording.text(one) for one in (state.now, state.gravity, state.tick_rate, state.next_id, gaussian)
-    ]
-    layout = ",".join([str(size) for size in grid.layout()])
-    lines = [f"[{','.join(setting)},[{layout}],b{grid.content_hash().hex()}]"]
-    if state.top_down:
-        lines.append("top_down")
+def digest(state: State, grid: Grid) -> str:
+    """`grid` holds the state's cells."""
+    out = BytesWriter()
+    write_values(state, out)
+    if state.globals.cells is not None:
+        out.write(_tiles_hash(grid))
+    values: bytes = XXH3(out.getvalue())
+    whole: bytes = XXH3(values + repr(sharing(state, [])).encode())
+    return values.hex()[:VALUE_DIGITS] + whole.hex()[VALUE_DIGITS:]
+
+
+def values_of(state: State) -> bytes:
+    """Return what two states have alike if, but for their maps, they hold the same values."""
+    out = BytesWriter()
+    write_values(state, out)
+    return out.getvalue()
+
+
+def write_values(state: State, out: BytesWriter) -> None:
+    settings = state.globals
+    cyclic = hash_graph(state.graph)
+    for count in (settings.now, settings.next_id, int(settings.top_down), len(state.entities), len(cyclic)):
+        write_i64_le(out, count)
+    _write_float(out, settings.gravity)
+    _write_float(out, settings.tick_rate)
+    out.write(b"".join(cyclic))
+    index: i64 = 0
     for entity in state.entities:
-        if not wording.whole:
-            lines.append(entity_line(entity, wording))
-            continue
-        if entity.line is None:
-            entity.line = entity_line(entity, wording)
-        lines.append(entity.line)
-    for event in state.events:
-        lines.append(wording.component(class_of(event), event))
-    if grid.has_own_tiles and wording.attributes:
-        own = {id(shape): shape for shape in grid.cells if type(shape.tile) is not Tile}
-        texts = {key: tile_text(shape.tile) for key, shape in own.items()}
-        lines += [f"{index}={texts[id(shape)]}" for index, shape in enumerate(grid.cells) if id(shape) in own]
-    hasher.update("\n".join(lines).encode("utf-8", "surrogatepass"))
-    return hasher.hexdigest()
+        _write_entity(out, entity, state.motions[index])
+        index += 1  # noqa: SIM113 - `enumerate` would box it
+    for cell in state.loose_cells():
+        _write_hash(out, hash_of(cell))
+    _write_item(out, len(settings.undelivered))
+    for name in settings.handlers:
+        _write_item(out, name)
 
 
-def tile_text(tile: Tile) -> str:
-    return WHOLE_TRUTH.text(Freezer(NO_HOMES).component(tile, None))
+# Entities
 
 
-def entity_line(entity: EntityState, wording: Wording) -> str:
-    parts = [wording.component(entity.kinds[index], frozen) for index, frozen in enumerate(entity.parts())]
-    parts.sort()
-    if entity.box is not None:
-        values: tuple[Any, ...] = READ_HIDDEN(entity.box)
-        for index, prefix in enumerate(PREFIXES):
-            if values[index]:
-                parts.append(prefix + wording.text(values[index]))
-    return f"{entity.id}:{','.join(parts)}"
+def _write_entity(out: BytesWriter, entity: EntityState, motion: Motion) -> None:
+    """Its components are combined by exclusive or, so their order does not count."""
+    fixed, rest = entity.hash, entity.rest
+    if fixed is None or rest is None:
+        fixed, rest = _prepare(entity)
+    high, low = fixed.high, fixed.low
+    for item in rest:
+        part = hash_of(item)
+        high, low = high ^ part.high, low ^ part.low
+    write_i64_le(out, high)
+    write_i64_le(out, low)
+    _write_float(out, motion.x)
+    _write_float(out, motion.y)
+    _write_float(out, motion.vx)
+    _write_float(out, motion.vy)
+    _write_float(out, motion.ticks)
+    write_i64_le(out, motion.touch)
+    if motion.box is not None:
+        _write_box(out, motion.box)
 
 
-PREFIXES: Final[list[str]] = [f"{name}=" for name in HIDDEN]
+def _prepare(entity: EntityState) -> tuple[Hash, list[Any]]:
+    """Combine, once, the hashes that cannot change. Return those, and the items that are left."""
+    layout = entity.layout
+    fixed = layout.hash
+    if fixed is None:
+        out = BytesWriter()
+        write_i64_le(out, layout.id)
+        write_i64_le(
+            out, i64(layout.position >= 0) | i64(layout.velocity >= 0) << 1 | i64(layout.contacts >= 0) << 2
+        )
+        aliases = [
+            f"{kind.__name__}={type(part).__name__}"
+            for kind, part in zip(layout.kinds, layout.parts)  # noqa: B905
+            if kind is not type(part)
+        ]
+        for alias in sorted(aliases):
+            _write_item(out, alias)
+        fixed = layout.hash = _finish(out)
+    high, low = fixed.high, fixed.low
+    rest: list[Any] = []
+    for place in range(i64(len(entity.items))):
+        own_clock = place == layout.animation and entity.clock is not None
+        item = with_own_clock(entity) if own_clock else entity.items[place]
+        if isinstance(item, Node) and len(item.children) == 0:
+            part = _own_hash(item)
+            high, low = high ^ part.high, low ^ part.low
+        elif item is not None:
+            rest.append(item)
+    entity.hash, entity.rest = Hash(high, low), rest
+    return Hash(high, low), rest
+
+
+def _write_box(out: BytesWriter, box: BoxCopy) -> None:
+    """All that `hidden` gives. mypyc has no quick way to loop over fields, so a test checks this list."""
+    write_i64_le(out, box.x)
+    write_i64_le(out, box.y)
+    write_i64_le(out, box.width)
+    write_i64_le(out, box.height)
+    _write_float(out, box.remainder_x)
+    _write_float(out, box.remainder_y)
+    _write_float(out, box.true_vx)
+    _write_float(out, box.true_vy)
+    _write_float(out, box.belt)
+    _write_float(out, box.belt_y)
+    write_i64_le(out, box.layer)
+    write_i64_le(out, box.mask)
+    write_i64_le(out, box.touch)
+    write_i64_le(out, box.mounted)
+    write_i64_le(out, box.grip)
+    write_i64_le(out, box.dropped_from)
+    write_i64_le(out, box.parent)
+    flags = i64(box.one_way) | i64(box.placed) << 1 | i64(box.dropping) << 2 | i64(box.rising) << 3
+    presses: tuple[Any, ...] = box.presses
+    write_i64_le(out, flags | i64(box.upside_down) << 4 | i64(box.unsettled) << 5 | i64(len(presses)) << 6)
+    for platform, way in presses:
+        write_i64_le(out, 4 * platform + way)
+
+
+def _tiles_hash(grid: Grid) -> bytes:
+    cells = grid.copy_cells()
+    if cells.hash is None:
+        parts = [repr(cells.layout).encode(), grid.content_hash()]
+        if grid.has_own_tiles:
+            own = {shape: value_hash(shape.tile) for shape in set(grid.cells) if type(shape.tile) is not Tile}
+            parts += [b"%d%b" % (index, own[shape]) for index, shape in enumerate(grid.cells) if shape in own]
+        cells.hash = XXH3(b"".join(parts))
+    return cells.hash or b""
+
+
+def value_hash(value: Any) -> bytes:
+    """Hash one value that is no part of a state."""
+    item, graph = freeze(value, Freezer())
+    hash_graph(graph)
+    return as_bytes(hash_of(item)) if isinstance(item, Cell) else atom_bytes(item)
+
+
+# Objects
+
+
+def hash_graph(graph: Graph) -> list[bytes]:
+    """Give each cell the hash of all that it leads to, for `hash_of` to find until the next graph is hashed.
+
+    An object that leads into a cycle has no such hash, and gets one that looks two steps ahead. Each of
+    those counts by itself too, so they are returned.
+    """
+    inner: list[Cell] = []
+    index: i64 = 0
+    for cell in graph.cells:
+        node = graph.nodes[index]
+        if len(node.children) == 0:
+            cell.hash = _own_hash(node)
+        else:
+            cell.hash, cell.place = None, index
+            inner.append(cell)
+        index += 1  # noqa: SIM113 - `enumerate` would box it
+    cyclic: list[Cell] = []
+    stack: list[Cell] = []
+    for first in reversed(inner):  # children mostly come after their parents
+        if first.hash is None and not _hash_if_ready(first, graph, cyclic):
+            _hash_depth_first(first, graph, cyclic, stack)
+    for _ in range(2 if len(cyclic) > 0 else 0):
+        hashes = [_deep_hash(graph.nodes[cell.place]) for cell in cyclic]
+        for cell, found in zip(cyclic, hashes):  # noqa: B905
+            cell.hash = found
+    return sorted({as_bytes(hash_of(cell)) for cell in cyclic})
+
+
+def _hash_if_ready(cell: Cell, graph: Graph, cyclic: list[Cell]) -> bool:
+    node, in_cycle = graph.nodes[cell.place], False
+    cell_hash = _known_deep_hash(node)
+    if cell_hash is not None:
+        cell.hash = cell_hash
+        return True
+    for child in node.children:
+        if child.hash is None:
+            return False
+        in_cycle = in_cycle or child.hash is UNKNOWN
+    cell.hash = UNKNOWN if in_cycle else _deep_hash(node)
+    if in_cycle:
+        cyclic.append(cell)
+    return True
+
+
+def _hash_depth_first(first: Cell, graph: Graph, cyclic: list[Cell], stack: list[Cell]) -> None:
+    """Without recursion, as a chain of objects may be as long as there are entities."""
+    opened: list[Cell] = []  # the way from `first` to the top of the stack
+    stack.append(first)
+    while len(stack) > 0:
+        cell = stack[-1]
+        if cell.hash is None:
+            cell.hash = UNKNOWN
+            opened.append(cell)
+            stack += [child for child in graph.nodes[cell.place].children if child.hash is None]
+        else:
+            stack.pop()
+            if len(opened) > 0 and opened[-1] is cell:
+                _hash_if_ready(opened.pop(), graph, cyclic)
+
+
+def hash_of(item: Any) -> Hash:
+    """Return the hash of a node, or of a cell of the graph that was hashed last."""
+    if isinstance(item, Cell):
+        known = item.hash
+        return _own_hash(item.node) if item.constant or known is None else known
+    node: Node = item
+    return _own_hash(node) if len(node.children) == 0 else _deep_hash(node)
+
+
+def _known_deep_hash(node: Node) -> Hash | None:
+    """Return the last one, if the children's are still those that it was made of."""
+    known = node.deep
+    if known is None:
+        return None
+    index: i64 = 0
+    for child in node.children:
+        if child.hash is not known[index]:
+            return None
+        index += 1
+    found: Hash = known[index]
+    return found
+
+
+def _deep_hash(node: Node) -> Hash:
+    known = _known_deep_hash(node)
+    if known is not None:
+        return known
+    hashes = [hash_of(child) for child in node.children]
+    out = BytesWriter()
+    _write_hash(out, _own_hash(node))
+    if node.schema.form.unordered:
+        named = len([one for one in node.items[: node.schema.count] if _is_child(one)])
+        parts = [as_bytes(one) for one in hashes]
+        out.write(b"".join(parts[:named] + sorted(parts[named:])))
+    else:
+        for one in hashes:
+            _write_hash(out, one)
+    hashes.append(_finish(out))
+    if UNKNOWN not in hashes:
+        node.deep = hashes
+    return hashes[-1]
+
+
+def _own_hash(node: Node) -> Hash:
+    """Hash all but the node's children. Attributes count by name, and a set's members in no order."""
+    known = node.hash
+    if known is not None:
+        return known
+    schema, items, out = node.schema, node.items, BytesWriter()
+    out.write(schema.key)
+    for place in schema.by_name:
+        _write_item(out, items[place])
+    if schema.form.unordered:
+        out.write(b"".join(sorted([atom_bytes(item) for item in items[schema.count :]])))
+    else:
+        for index in range(schema.count, i64(len(items))):
+            _write_item(out, items[index])
+    known = node.hash = _finish(out)
+    return known
+
+
+def atom_bytes(item: Any) -> bytes:
+    out = BytesWriter()
+    _write_item(out, item)
+    return out.getvalue()
+
+
+def _write_item(out: BytesWriter, item: Any) -> None:
+    """The first byte tells the kinds apart, so 1, 1.0 and True all differ."""
+    if isinstance(item, float):
+        out.append(0)
+        _write_float(out, item)
+    elif item is None or item is True or item is False:
+        out.append(1 if item is None else 2 if item else 3)
+    elif isinstance(item, int) and -SMALL < item < SMALL:
+        out.append(4)
+        write_i64_le(out, item)
+    elif isinstance(item, Cell):
+        out.append(5 if item.constant else 6)
+        if item.constant:
+            _write_hash(out, _own_hash(item.node))
+    else:
+        out.append(7 if isinstance(item, str) else 8 if isinstance(item, int) else 9)
+        text = hex(item) if isinstance(item, int) else item
+        data: bytes = text.encode("utf-8", "surrogatepass") if isinstance(text, str) else text
+        write_i64_le(out, len(data))
+        out.write(data)
+
+
+def _write_float(out: BytesWriter, value: float) -> None:
+    write_f64_le(out, value if value == value else math.nan)  # a NaN's bits vary with the processor
+
+
+def _write_hash(out: BytesWriter, value: Hash) -> None:
+    write_i64_le(out, value.high)
+    write_i64_le(out, value.low)
+
+
+def as_bytes(value: Hash) -> bytes:
+    out = BytesWriter()
+    _write_hash(out, value)
+    return out.getvalue()
+
+
+def _finish(out: BytesWriter) -> Hash:
+    data: bytes = XXH3(out.getvalue())
+    return Hash(read_i64_le(data, 0), read_i64_le(data, 8))
+
+
+def _is_child(item: Any) -> bool:
+    return isinstance(item, Cell) and not item.constant
+
+
+# Sharing
+
+
+def sharing(state: State, ways: list[Any]) -> list[int]:
+    """List in `ways` every way to an object, breadth first, and pair each later way to one with its first.
+
+    The graph must be the one that was hashed last. Our components that give notice, such as a `Sprite` or a
+    `Clip`, count by value alone: programs keep those as constants, and give them to many entities.
+    """
+    graph = state.graph
+    in_motion = graph.has_motion or _shares_motion(state)
+    if not (graph.shares or in_motion):
+        return []
+    index: i64 = 0
+    for cell in graph.cells:
+        cell.place = -1 - index  # until it has a number
+        index += 1  # noqa: SIM113 - `enumerate` would box it
+    for entity in state.entities:
+        for place in _counted_places(entity):
+            item = entity.items[place]
+            ways.append(item if isinstance(item, Cell) else entity.layout.parts[place])
+    ways += state.loose_cells()
+    pairs: list[int] = []
+    firsts: dict[int, int] = {}  # of the components that give notice
+    index = 0
+    for way in ways:  # grows as it goes
+        live = way.live if isinstance(way, Cell) else way
+        first: i64 = index
+        if isinstance(live, Linked):
+            if in_motion and not isinstance(live, Watched):
+                first = firsts.setdefault(id(live), int(index))
+        elif isinstance(way, Cell) and way.place >= 0:
+            first = way.place
+        elif isinstance(way, Cell):
+            node = graph.nodes[-1 - way.place]
+            if len(node.items) > 0 or node.schema.form.contents is not None:  # else it is a mere tag
+                way.place = index
+            if len(node.children) > 0 and not node.schema.form.sealed:
+                ways += sorted(node.children, key=_in_a_set) if node.schema.form.unordered else node.children
+        if first != index:
+            pairs += [int(index), int(first)]
+        index += 1  # noqa: SIM113 - `enumerate` would box it
+    return pairs
+
+
+def _shares_motion(state: State) -> bool:
+    for entity in state.entities:  # noqa: SIM110 - a generator would cost an allocation
+        if entity.shares & SHARES_MOTION:
+            return True
+    return False
+
+
+def _counted_places(entity: EntityState) -> list[int]:
+    layout = entity.layout
+    places = layout.counted
+    if places is None:
+        named = [
+            (layout.kinds[place].__name__, place)
+            for place, item in enumerate(entity.items)
+            if not (isinstance(layout.parts[place], Watched) or (isinstance(item, Cell) and item.constant))
+        ]
+        places = layout.counted = [place for _, place in sorted(named)]
+    return places
+
+
+def _in_a_set(cell: Cell) -> tuple[bytes, int]:
+    return as_bytes(hash_of(cell)), int(max(cell.place, i64(-1)))

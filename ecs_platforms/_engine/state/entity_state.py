@@ -1,186 +1,245 @@
-"""One entity's state. Only what was written since the last copy is looked at again."""
+"""One entity's state, in two parts: the numbers that change in most ticks, and all the rest."""
 
-from typing import Any, Final, cast, final
+from typing import Any, Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from ...components._notices import INTERPRETED, Linked, is_shared
+from ...components._notices import Linked, Watched, is_shared
+from ...components.animations import Animation
 from ...components.bodies import ContactFlags, Contacts
 from ...components.motion import Position, Vector, Velocity
-from ..collision.box import Box
-from ..collision.box_states import BoxCopy, copy_of
+from ...components.paths import PathClock, PathFollow
+from ..collision.box import CRUSHED, DOWN, ENTITY, IN_HAZARD, LEFT, RIGHT, STUCK, TILE, UP
+from ..collision.box_states import BoxCopy
 from ..collision.contacts import show_touch
-from ..core.changes import Entry
-from ..core.checks import make_floats
-from ..core.stage import Components
-from .freezing import NO_HOMES, Freezer, Pair, is_same_pair
-from .thawing import move_to, restore_into, thaw
+from .contents import Unstorable
+from .forms import Form, form_of
+from .freezing import NO_CELLS, NO_NODE, Cell, Freezer, Hash, Node, is_same_float
+from .thawing import explain
+
+STILL_PATH: Final = Form(PathFollow, "_ticks")
+POSITION: Final = form_of(Position).schema(["x", "y"])
+VELOCITY: Final = form_of(Velocity).schema(["x", "y"])
+SHARES_SETTINGS: Final[i64] = 1
+SHARES_MOTION: Final[i64] = 2
 
 
 @final
-class Makeup:
-    """An entity's frozen components, but for those that the engine writes all the time."""
+class Layout:
+    """Which components an entity has. Its copies share this until it gains or loses one."""
 
-    def __init__(self, kinds: tuple[type, ...], frozen: list[Any]) -> None:
-        self.kinds: Final = kinds  # what the components are filed under
-        self.frozen: Final = frozen
-        self.position_at: i64 = -1  # where one is left out
-        self.velocity_at: i64 = -1
-        self.contacts_at: i64 = -1
-        self.polled: list[int] | None = None  # the places of those that give no notice; None if not known
-        self.watched = False  # all give notice, so the two lists need not even be fetched
-
-
-@mypyc_attr(acyclic=True)  # there are very many, for the garbage collector to pass over
-class EntityState:
-    """It never changes, so snapshots share it for as long as its entity stays the same."""
-
-    def __init__(self, entity: Any, makeup: Makeup, box: BoxCopy | None) -> None:
+    def __init__(self, entity: Any, kinds: tuple[type, ...], parts: tuple[Any, ...]) -> None:
         self.id: Final = entity
-        self.makeup: Final = makeup
-        self.kinds: Final = makeup.kinds
-        self.box: Final = box
-        self.x = 0.0
-        self.y = 0.0
-        self.vx = 0.0
-        self.vy = 0.0
-        self.touch: i64 = 0  # as its contacts show it
-        self.line: str | None = None  # for digests
-
-    def parts(self) -> list[Any]:
-        """Return all its components, frozen."""
-        makeup = self.makeup
-        parts = makeup.frozen.copy()
-        if makeup.position_at >= 0:
-            parts[makeup.position_at] = Pair(Position, self.x, self.y)
-        if makeup.velocity_at >= 0:
-            parts[makeup.velocity_at] = Pair(Velocity, self.vx, self.vy)
-        if makeup.contacts_at >= 0:
-            parts[makeup.contacts_at] = _frozen_contacts(int(self.touch))
-        return parts
-
-    def is_made_from(self, entry: Entry) -> bool:
-        """Whether it was copied from the very components that an entity has now."""
-        return self.kinds is entry.kinds and len(self.kinds) > 0
+        self.kinds: Final = kinds  # what the components are filed under
+        self.parts: Final = parts
+        # The places of those that `Motion` has numbers of.
+        self.position: i64 = -1
+        self.velocity: i64 = -1
+        self.contacts: i64 = -1
+        self.path: i64 = -1
+        self.animation: i64 = -1
+        # What digests have worked out.
+        self.hash: Hash | None = None
+        self.counted: list[int] | None = None
 
 
 @final
-class ReferringEntityState(EntityState):
-    """One that refers to a user's object, which may refer back to the world, so the collector must see it."""
+class EntityState:
+    """It never changes, so snapshots share it until one of our components is written.
+
+    A component that gives notice of writes has a `Node` among the items, and any other has a `Cell`.
+    """
+
+    def __init__(self, layout: Layout, items: list[Any]) -> None:
+        self.layout: Final = layout
+        self.items: Final = items  # None where `Motion` has it all
+        self.cells = NO_CELLS  # those that the items lead to, and that may change
+        self.shares: i64 = 0  # the bits below, for those of ours that another entity has too
+        self.clock: Any = None  # its own, if it shares its `Animation` and does not keep that one's
+        # What digests have worked out.
+        self.hash: Hash | None = None
+        self.rest: list[Any] | None = None
 
 
-_CONTACTS: Final[dict[int, Any]] = {}
+@final
+@mypyc_attr(acyclic=True)  # there are very many, for the garbage collector to pass over
+class Motion:
+    """What the engine writes without notice. It too never changes."""
+
+    def __init__(self, x: float, y: float, vx: float, vy: float, ticks: float, touch: i64) -> None:
+        self.x: Final = x
+        self.y: Final = y
+        self.vx: Final = vx
+        self.vy: Final = vy
+        self.ticks: Final = ticks  # on its path
+        self.touch: Final = touch  # as its contacts show it
+        self.box: BoxCopy | None = None
 
 
-def _frozen_contacts(touch: int) -> Any:
-    if touch not in _CONTACTS:
-        contacts = Contacts()
-        show_touch(contacts, touch)
-        _CONTACTS[touch] = Freezer(NO_HOMES).component(contacts, None)
-    return _CONTACTS[touch]
+def freeze_entity(layout: Layout, last: EntityState | None, clock: Any, freezer: Freezer) -> EntityState:
+    """Look at the components that give notice. If they are as `last` has them, return that."""
+    known = last if last is not None and last.layout is layout else None
+    items: list[Any] = [] if known is None else known.items
+    shares, place = i64(0), i64(0)
+    for part in layout.parts:
+        try:
+            if known is None:
+                items.append(_first_item(layout, place, freezer))
+            elif isinstance(part, Linked):
+                node = items[place]
+                if isinstance(node, Node) and part._frozen is not node:
+                    newer = freezer.linked(part, node.schema.form, node)
+                    if newer is not node:
+                        items = items.copy() if items is known.items else items
+                        items[place] = newer
+        except Unstorable as error:
+            raise TypeError(f"entity {layout.id}: {explain(error, type(part).__name__)}") from None
+        if isinstance(part, Linked) and is_shared(part):
+            shares |= SHARES_SETTINGS if isinstance(part, Watched) else SHARES_MOTION
+        place += 1
+    if known is not None and items is known.items and shares == known.shares and clock is known.clock:
+        return known
+    return entity_of(layout, items, shares, clock)
 
 
-def capture_entity(entry: Entry, freezer: Freezer) -> EntityState:
-    copy = entry.copy
-    last = copy if isinstance(copy, EntityState) and copy.is_made_from(entry) else None
-    freezer.entity, freezer.holds_references = entry.id, False
-    if INTERPRETED and entry.link.dirty:
-        make_floats(entry.id, {type(part): part for part in entry.parts})
-    if last is not None and last.makeup.watched and not entry.link.dirty:
-        makeup = last.makeup
+def entity_of(layout: Layout, items: list[Any], shares: i64, clock: Any) -> EntityState:
+    entity = EntityState(layout, items)
+    entity.shares, entity.clock = shares, clock
+    cells: list[Cell] = []
+    for item in items:
+        if isinstance(item, Node):
+            if len(item.children) > 0:
+                cells += item.children
+        elif isinstance(item, Cell) and not item.constant:
+            cells.append(item)
+    if len(cells) > 0:
+        entity.cells = cells
+    return entity
+
+
+def _first_item(layout: Layout, place: i64, freezer: Freezer) -> Any:
+    part, kind = layout.parts[place], layout.kinds[place]
+    if not isinstance(part, Linked) or type(part) is not kind:
+        return freezer.cell_of(part, 0)
+    if kind is Position:
+        layout.position = place
+    elif kind is Velocity:
+        layout.velocity = place
+    elif kind is Contacts:
+        layout.contacts = place
+    elif kind is PathFollow:
+        layout.path = place
+        return freezer.linked(part, STILL_PATH, NO_NODE)
     else:
-        makeup = _makeup(entry, None if last is None else last.makeup, freezer)
-        entry.link.dirty = False
-    x = y = vx = vy = 0.0
-    if makeup.position_at >= 0:
-        position: Vector = entry.parts[makeup.position_at]
-        x, y = position.x, position.y
-    if makeup.velocity_at >= 0:
-        velocity: Vector = entry.parts[makeup.velocity_at]
-        vx, vy = velocity.x, velocity.y
+        if kind is Animation:
+            layout.animation = place
+        form = form_of(kind)
+        return freezer.linked(part, form, NO_NODE) if form.watched else freezer.cell_of(part, 0)
+    return None
+
+
+def motion_of(layout: Layout, box: BoxCopy | None, last: Motion | None) -> Motion:
+    parts = layout.parts
+    x = y = vx = vy = ticks = 0.0
     touch: i64 = 0
-    if makeup.contacts_at >= 0:
-        contacts: ContactFlags = entry.parts[makeup.contacts_at]
-        touch = contacts._shown
-    box = None if entry.box is None else _capture_box(cast(Box, entry.box))
-    if last is not None and makeup is last.makeup and box is last.box and touch == last.touch:
-        unmoved = is_same_pair(x, y, last.x, last.y)
-        if unmoved and is_same_pair(vx, vy, last.vx, last.vy):
+    if layout.position >= 0:
+        position: Vector = parts[layout.position]
+        x, y = position.x, position.y
+    if layout.velocity >= 0:
+        velocity: Vector = parts[layout.velocity]
+        vx, vy = velocity.x, velocity.y
+    if layout.contacts >= 0:
+        touch = _touch_of(parts[layout.contacts])
+    if layout.path >= 0:
+        path: PathClock = parts[layout.path]
+        ticks = path._ticks
+    if last is not None and box is last.box and touch == last.touch and is_same_float(ticks, last.ticks):
+        unmoved = is_same_float(x, last.x) and is_same_float(y, last.y)
+        if unmoved and is_same_float(vx, last.vx) and is_same_float(vy, last.vy):
             return last
-    if freezer.holds_references:
-        state: EntityState = ReferringEntityState(entry.id, makeup, box)
-    else:
-        state = EntityState(entry.id, makeup, box)
-    state.x, state.y, state.vx, state.vy, state.touch = x, y, vx, vy, touch
-    entry.copy = state
-    return state
+    motion = Motion(float(x), float(y), float(vx), float(vy), float(ticks), touch)
+    motion.box = box
+    return motion
 
 
-def _makeup(entry: Entry, last: Makeup | None, freezer: Freezer) -> Makeup:
-    if last is not None and last.polled is not None and not entry.link.dirty:
-        frozen = last.frozen
-        for index in last.polled:
-            part = freezer.component(entry.parts[index], last.frozen[index])
-            if part is not last.frozen[index]:
-                if frozen is last.frozen:
-                    frozen = frozen.copy()
-                frozen[index] = part
-        if frozen is last.frozen:
-            return last
-        makeup = Makeup(entry.kinds, frozen)
-        makeup.position_at, makeup.velocity_at = last.position_at, last.velocity_at
-        makeup.contacts_at, makeup.polled = last.contacts_at, last.polled
-        return makeup
-    makeup, polled, same = Makeup(entry.kinds, []), [], last is not None
-    for live in entry.parts:
-        place: i64 = len(makeup.frozen)
-        part = None
-        if type(live) is Position and makeup.position_at < 0:
-            makeup.position_at = place
-        elif type(live) is Velocity and makeup.velocity_at < 0:
-            makeup.velocity_at = place
-        elif isinstance(live, Contacts) and live._shown >= 0 and makeup.contacts_at < 0:
-            makeup.contacts_at = place
+# Each flag of `Contacts` by its bit of `Box.touch`. The four sides follow from those, unless a user has
+# written them: then a higher bit says that one is the opposite.
+SIDES: Final[dict[str, int]] = {"right": int(RIGHT), "left": int(LEFT), "bottom": int(DOWN), "top": int(UP)}
+OPPOSITE: Final[i64] = 1 << 16
+
+
+def _touch_of(contacts: ContactFlags) -> i64:
+    if contacts._shown >= 0:
+        return contacts._shown
+    touch = i64(bool(contacts.crushed)) * CRUSHED | i64(bool(contacts.stuck)) * STUCK
+    touch |= i64(bool(contacts.hazard)) * IN_HAZARD
+    for side, way in SIDES.items():
+        tile, entity = bool(getattr(contacts, f"{side}_tile")), bool(getattr(contacts, f"{side}_entity"))
+        opposite = bool(getattr(contacts, side)) != (tile or entity)
+        touch |= (i64(tile) * TILE | i64(entity) * ENTITY | i64(opposite) * OPPOSITE) << i64(way)
+    return touch
+
+
+def write_motion(layout: Layout, motion: Motion, parts: tuple[Any, ...], polled: bool) -> None:
+    """With `polled`, the engine reads the entity's `Position` in any case, and needs no notice."""
+    if layout.position >= 0:
+        position: Vector = parts[layout.position]
+        if polled:
+            position.x, position.y = motion.x, motion.y
         else:
-            part = freezer.component(live, None if last is None else last.frozen[place])
-            if not (isinstance(live, Linked) and live._frozen is part):
-                polled.append(int(place))
-        same = same and last is not None and part is last.frozen[place]
-        makeup.frozen.append(part)
-    makeup.polled, makeup.watched = polled, len(polled) == 0
-    return last if same and last is not None and last.polled == polled else makeup
+            _move_to(position, motion.x, motion.y)
+    if layout.velocity >= 0:
+        _move_to(parts[layout.velocity], motion.vx, motion.vy)
+    if layout.contacts >= 0:
+        _show(parts[layout.contacts], motion.touch)
+    if layout.path >= 0:
+        path: PathClock = parts[layout.path]
+        path._ticks = motion.ticks
 
 
-def _capture_box(box: Box) -> BoxCopy:
-    if box.copy is not None:
-        return cast(BoxCopy, box.copy)
-    copy = copy_of(box)
-    if not box.awake:
-        box.copy = copy
-    return copy
+def _move_to(vector: Vector, x: float, y: float) -> None:
+    if not (is_same_float(vector.x, x) and is_same_float(vector.y, y)):
+        vector.x, vector.y = x, y
+        if not vector._polled:
+            vector._changed()
 
 
-def write_entity(
-    saved: EntityState, entry: Entry, entities: dict[int, Components], immutable: list[tuple[int, type, Any]]
-) -> None:
-    """Write into components of the same classes, and list those that must be replaced instead."""
-    makeup, copy, box = saved.makeup, entry.copy, entry.box
-    untouched = isinstance(copy, EntityState) and copy.makeup is makeup and not entry.link.dirty
-    if makeup.position_at >= 0:
-        position: Vector = entry.parts[makeup.position_at]
-        if box is not None and box.awake and not is_shared(position):  # it is read in any case
-            position.x, position.y = saved.x, saved.y
-        else:
-            move_to(position, saved.x, saved.y)
-    if makeup.velocity_at >= 0:
-        move_to(entry.parts[makeup.velocity_at], saved.vx, saved.vy)
-    if makeup.contacts_at >= 0:
-        show_touch(entry.parts[makeup.contacts_at], saved.touch)
-    if untouched and makeup.watched:
-        return
-    polled = makeup.polled
-    for index in range(i64(len(polled) if untouched and polled is not None else len(makeup.frozen))):
-        place = i64(polled[index]) if untouched and polled is not None else index
-        frozen = makeup.frozen[place]
-        if frozen is not None and not restore_into(entry.parts[place], frozen, entities):
-            immutable.append((entry.id, saved.kinds[place], thaw(frozen, entities)))
+def _show(contacts: ContactFlags, touch: i64) -> None:
+    show_touch(contacts, touch)
+    if touch >= OPPOSITE:
+        for side, way in SIDES.items():
+            if touch & OPPOSITE << i64(way):
+                setattr(contacts, side, not getattr(contacts, side))
+
+
+_CONTACTS: Final[dict[int, Node]] = {}
+
+
+def whole_items(entity: EntityState, motion: Motion) -> list[Any]:
+    """Return a `Node` or a `Cell` for every component, with the numbers of its motion back in."""
+    layout, items = entity.layout, entity.items.copy()
+    if layout.position >= 0:
+        items[layout.position] = Node(POSITION, [motion.x, motion.y], NO_CELLS)
+    if layout.velocity >= 0:
+        items[layout.velocity] = Node(VELOCITY, [motion.vx, motion.vy], NO_CELLS)
+    if layout.contacts >= 0:
+        if int(motion.touch) not in _CONTACTS:
+            contacts = Contacts()
+            _show(contacts, motion.touch)
+            _CONTACTS[int(motion.touch)] = Freezer().read(contacts, form_of(Contacts), NO_NODE, 0)
+        items[layout.contacts] = _CONTACTS[int(motion.touch)]
+    if layout.path >= 0:
+        still: Node = items[layout.path]
+        schema = form_of(PathFollow).schema([*still.schema.names, "_ticks"])
+        items[layout.path] = Node(schema, [*still.items, motion.ticks], still.children)
+    if entity.clock is not None:
+        items[layout.animation] = with_own_clock(entity)
+    return items
+
+
+def with_own_clock(entity: EntityState) -> Node:
+    """Return an entity's `Animation` as it would be if it were the entity's alone."""
+    shared: Node = entity.items[entity.layout.animation]
+    items = shared.items.copy()
+    items[shared.schema.names.index("_clock")] = Freezer().cell_of(entity.clock, 0)
+    return Node(shared.schema, items, shared.children)

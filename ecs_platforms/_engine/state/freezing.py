@@ -1,347 +1,353 @@
-"""The one walk over live values. It makes a frozen tree, from which copies, digests and saves are made.
+"""Following the objects that components are made of, and copying each only when it has changed.
 
-A frozen value is a `Node`, a `Pair`, or a value that can never change, which stands for itself.
+A `Cell` stands for one live object, and a `Node` is what that object held at one time. A node's items are
+atoms, or else cells, so shared objects and cycles are no special case.
 """
 
 import math
-import warnings
-from collections import defaultdict, deque
 from typing import Any, Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
 from ...components._notices import Linked
-from ...components.bodies import ContactFlags
-from ...components.motion import Vector
-from ...components.paths import PathClock
-from .forms import (
-    ARRAY,
-    CONSTANT,
-    DICT,
-    LEAF,
-    MAPPING,
-    OBJECT,
-    RECORD,
-    REFERENCE,
-    SEQUENCE,
-    SET,
-    UNSET,
-    UNSTORABLE,
-    WRAPPER,
-    Form,
-    form_of,
-)
+from .contents import Factory, Unstorable
+from .forms import UNSET, Form, Schema, form_of, take_apart
 
-MAX_DEPTH: Final = 256  # JSON and the interpreted build both recurse, a few calls for each level
-MAX_CONTAINERS: Final = 4_000_000  # in one component: a list that is shared at every level doubles at each
-
-
-@final
-class Node:
-    def __init__(self, form: Form, items: list[Any]) -> None:
-        self.form: Final = form
-        self.items: Final = items  # fields, elements, or keys and values in turn
-        self.extra: Any = (
-            None  # a deque's length, a defaultdict's factory, an array, or where a reference leads
-        )
-        self.attributes: dict[str, Any] | None = None  # those that are no fields
-        self.kept: dict[str, Any] | None = None  # what is no state, by reference
-        self.flat = False  # all that it holds are fields that stand for themselves
-        self.text: str | None = None  # for digests
+MAX_DEPTH: Final[i64] = 256
+TOO_DEEP: Final = "is nested more than 256 deep"
 
 
 @final
 @mypyc_attr(acyclic=True)
-class Pair:
-    """Stands for the node of a `Position` or a `Velocity`, and is quicker to make."""
-
-    def __init__(self, kind: Any, x: float, y: float) -> None:
-        self.kind: Final = kind
-        self.x: Final = x
-        self.y: Final = y
+class Hash:
+    def __init__(self, high: i64, low: i64) -> None:
+        self.high: Final = high
+        self.low: Final = low
 
 
-class Unstorable(Exception):
-    """A value that is not plain data. The innermost field that holds it is added as the error rises."""
+@final
+class Node:
+    """It never changes, so snapshots share it for as long as its object stays the same."""
 
-    def __init__(self, problem: str, tangled: bool = False) -> None:
-        super().__init__(problem)
-        self.problem = problem
-        self.tangled = tangled  # a cycle, or too much nesting
-        self.field = ""
-
-
-REFERENCES: Final = Form(object)
-REFERENCES.shape = REFERENCE
-
-
-class Homes:
-    """Says which entity a component belongs to."""
-
-    def home_of(self, value: Any) -> tuple[int, int] | None:
-        """Return the entity, and the component's place among that entity's."""
-        return None
+    def __init__(self, schema: Schema, items: list[Any], children: "list[Cell]") -> None:
+        self.schema: Final = schema
+        self.items: Final = items  # attributes, and then elements
+        self.children: Final = children  # the items that may change, attributes by name first
+        # What digests have worked out: for itself alone, and with its children as they last were.
+        self.hash: Hash | None = None
+        self.deep: list[Any] | None = None
 
 
-NO_HOMES: Final = Homes()
+@final
+class Cell:
+    def __init__(self, live: Any, node: Node) -> None:
+        self.live: Final = live
+        self.node = node  # the latest
+        self.polled = True  # it may change
+        self.linked = False  # it is one of our components that give notice
+        self.constant = False  # nor may anything in it, so it counts by value and is never looked at again
+        self.depth: i64 = 0  # of the immutable values in it
+        self.filed = True  # a freezer finds it by its object
+        self.reached: i64 = 0  # by which copy last
+        # For the digest under way.
+        self.hash: Hash | None = None
+        self.place: i64 = 0
+
+
+NO_CELLS: Final[list[Cell]] = []  # never written
+NO_NODE: Final = Node(Schema(form_of(object), []), [], NO_CELLS)
+Twins = dict[int, Any]  # what stands in for some objects, by their identity
+
+
+@final
+class Graph:
+    """All the objects that some cells lead to, each with its node. Constants are left out."""
+
+    def __init__(self, cells: list[Cell], nodes: list[Node]) -> None:
+        self.cells: Final = cells
+        self.nodes: Final = nodes
+        self.roots: i64 = 0  # how many cells of entities it begins from
+        self.loose = NO_CELLS  # and which others
+        self.shares = False  # one is reached in two ways
+        self.has_motion = False  # one is a `Position` or the like, which may be an entity's too
 
 
 @final
 class Freezer:
-    def __init__(self, homes: Homes) -> None:
-        self.entity: Any = 0  # for messages
-        self._homes: Final = homes
-        self._path: Final[list[Any]] = []
-        self._containers: i64 = 0
-        self.holds_references = False  # set once a node has kept something that is no state
-        self._tentative = False  # inside an attribute that will be left out if it fails
+    """A `shallow` one copies only our own components, and takes all else as it is. It refuses nothing."""
 
-    def component(self, component: Any, last: Any) -> Any:
-        """Freeze a component or an event. If it is as `last` was, return that."""
-        if isinstance(component, Linked):
-            if component._frozen is not None:
-                return component._frozen
-            if isinstance(component, PathClock) and (caught_up := catch_up_clock(component)) is not None:
-                return caught_up
-        elif isinstance(last, Node) and last.flat and is_unchanged(component, last):
-            return last
-        self._containers = 0
-        try:
-            form = form_of(type(component))
-            if form.shape == OBJECT:
-                return self._node(component, form, last)
-            return self.value(component, last)
-        except Unstorable as error:
-            self._path.clear()
-            raise TypeError(_explain(self.entity, component, error)) from None
+    def __init__(self, shallow: bool = False) -> None:
+        self.shallow: Final = shallow
+        self.identity: Final = object()
+        self.schemas: Final[set[Schema]] = set()  # all that it has met
+        self._cells: dict[int, Cell] = {}
+        self.last: Graph | None = None  # while it begins from the same cells, and those have its nodes
+        self._count: i64 = 0  # of the graphs
+        self._room: i64 = 0  # how many cells there may be before those out of use are let go
 
-    def value(self, value: Any, last: Any) -> Any:
-        if is_atom(value):
-            return value
+    def cell_of(self, value: Any, depth: i64) -> Cell:
+        """An object that may change is not read until a graph reaches it."""
+        cell = self._cells.get(id(value))
+        if cell is not None:
+            return cell
         form = form_of(type(value))
-        if form.shape == LEAF or form.shape == CONSTANT:
-            return value
-        if form.shape == UNSTORABLE or form.shape == OBJECT:
-            raise Unstorable(f"holds a {form.name}")
-        if isinstance(value, Linked) and isinstance(value._frozen, Node):
-            node: Node = value._frozen
-        else:
-            referred = isinstance(last, Node) and last.form is REFERENCES
-            node = self._node(value, form, last.items[0] if referred else last)
-        home = None if form.immutable or len(self._path) == 0 else self._homes.home_of(value)
-        if home is not None:
-            node = Node(REFERENCES, [node])
-            node.extra = home
-        elif form.kind is tuple and node.flat:
-            return value
+        if self.shallow and (form.immutable or not form.sealed):
+            cell = Cell(value, NO_NODE)
+            cell.polled, cell.constant = False, True
+            return cell
+        if not form.storable or (form.keyed and getattr(value, "__dict__", None) is value):
+            raise Unstorable(f"holds a {type(value).__name__}")
+        cell = Cell(value, NO_NODE)
+        cell.linked = form.linked
+        if form.immutable:
+            if depth >= MAX_DEPTH:
+                raise Unstorable(TOO_DEEP)
+            node = cell.node = self.read(value, form, NO_NODE, depth + 1)
+            cell.polled, cell.constant = False, len(node.children) == 0
+            cell.depth = 1
+            for item in node.items:
+                if isinstance(item, Cell):
+                    cell.depth = max(cell.depth, item.depth + 1)
+            if cell.depth >= MAX_DEPTH:
+                raise Unstorable(TOO_DEEP)
+        self._cells[id(value)] = cell
+        return cell
+
+    def read(self, value: Any, form: Form, last: Node, depth: i64) -> Node:
+        items: list[Any] = []
+        schema = take_apart(value, form, items)
+        if schema is not last.schema:
+            self.schemas.add(schema)
+        earlier = last.items
+        alike = schema is last.schema and len(items) == len(earlier)  # so far, in all but its atoms
+        for index in range(i64(len(items))):
+            item = items[index]
+            before = earlier[index] if index < len(earlier) else None
+            if isinstance(before, Cell) and is_same(item, before, None):
+                items[index] = before
+            elif is_atom(item):
+                alike = alike and not isinstance(before, Cell)
+            else:
+                alike = False
+                try:
+                    items[index] = self.cell_of(item, depth)
+                except Unstorable as error:
+                    if index < schema.count and not error.field:
+                        error.field = f"{type(value).__name__}.{schema.names[index]}"
+                    raise
+        return Node(schema, items, last.children if alike else children_of(schema, items))
+
+    def linked(self, component: Linked, form: Form, last: Node) -> Node:
+        """Return the node of one of our components, which remembers it until it is next written."""
+        hint = component._frozen
+        if hint is last:
+            return last
+        if isinstance(hint, Node) and len(hint.children) == 0 and hint.schema.form is form:
+            self.schemas.add(hint.schema)
+            return hint
+        node = last if matches(component, last, None) else self.read(component, form, last, 0)
+        component._frozen = node
         return node
 
-    def _node(self, value: Any, form: Form, last: Any) -> Node:
-        self._enter(value)
-        before: list[Any] = last.items if isinstance(last, Node) and last.form is form else NOTHING_BEFORE
-        node = Node(form, [])
-        parts = _parts_of(value, node)
-        items, flat, same = node.items, True, len(before) == len(parts) and before is not NOTHING_BEFORE
+    def graph_of(self, roots: list[Cell], graph: Graph) -> Graph:
+        """Fill a graph with all that some cells lead to, breadth first."""
+        self._count += 1
+        self.last = None
+        self._reach(roots, graph)
+        cells = graph.cells
         index: i64 = 0
-        try:
-            for part in parts:
-                earlier = before[index] if index < len(before) else None
-                # Our private tuples hold nothing that is ever changed, and a walker's may be long.
-                sealed = (
-                    form.ours
-                    and type(part) is tuple
-                    and form.shape == RECORD
-                    and form.fields[index][0] == "_"
-                )
-                item = part if sealed or is_atom(part) else self.value(part, earlier)
-                items.append(item)
-                flat = flat and item is part
-                same = same and is_same(item, earlier)
-                index += 1
-        except Unstorable as error:
-            if len(form.fields) > 0 and (error.tangled or not error.field):
-                error.field = f"{form.name}.{form.fields[index]}"
-            raise
-        if form.has_dict or len(form.slots) > 0 or len(form.others) > 0:
-            self._add_attributes(value, node)
-        self._path.pop()
-        plain = node.attributes is None and node.extra is None
-        if node.kept is not None or (form.base is defaultdict and not plain):
-            self.holds_references = True
-        node.flat = flat and plain
-        if same and plain and node.kept is None and last.attributes is last.extra is last.kept is None:
-            node = last
-        return remember(value, node)
+        depth: i64 = 0
+        level_end: i64 = len(cells)
+        while index < len(cells):
+            if index == level_end:
+                depth, level_end = depth + 1, len(cells)
+                if depth >= MAX_DEPTH:
+                    raise Unstorable(TOO_DEEP)
+            cell = cells[index]
+            node = self._look(cell)
+            graph.nodes.append(node)
+            graph.has_motion = graph.has_motion or (cell.linked and not node.schema.form.watched)
+            if len(node.children) > 0:
+                self._reach(node.children, graph)
+            index += 1
+        if len(self._cells) > self._room:
+            self._keep_only(cells)
+            self._room = 2 * len(cells) + 4096
+        self.last = graph
+        return graph
 
-    def _enter(self, value: Any) -> None:
-        for outer in self._path:
-            if outer is value:
-                raise Unstorable("contains itself", True)
-        if len(self._path) >= MAX_DEPTH:
-            raise Unstorable(f"is nested more than {MAX_DEPTH} deep", True)
-        self._containers += 1
-        if self._containers > MAX_CONTAINERS:
-            raise Unstorable(f"holds more than {MAX_CONTAINERS:,} containers", True)
-        self._path.append(value)
+    def _reach(self, cells: list[Cell], graph: Graph) -> None:
+        for cell in cells:
+            if cell.reached != self._count:
+                cell.reached = self._count
+                graph.cells.append(cell)
+            elif not cell.linked:
+                graph.shares = True
 
-    def _add_attributes(self, value: Any, node: Node) -> None:
-        form, depth, tentative = node.form, len(self._path), self._tentative
-        kept = {one.name: getattr(value, one.name) for one in form.others if hasattr(value, one.name)}
-        attributes: dict[str, Any] = {}
-        for name, attribute in attributes_of(value, form).items():
-            # A plain class has nothing but attributes, so a tangle there is as bad as in a field.
-            self._tentative = tentative or form.shape != OBJECT
-            try:
-                attributes[name] = self.value(attribute, None)
-            except Unstorable as error:
-                if form.shape == MAPPING or (error.tangled and (tentative or form.shape == OBJECT)):
-                    error.field = f"{form.name}.{name}"
-                    raise
-                del self._path[depth:]
-                kept[name] = attribute
-                message = f"{form.name}.{name} {error.problem}, so snapshots, digests and saves leave it out"
-                warnings.warn(message, RuntimeWarning, stacklevel=2)
-            finally:
-                self._tentative = tentative
-        node.attributes, node.kept = attributes or None, kept or None
+    def refreshed(self, last: Graph) -> Graph | None:
+        """Return the last graph as it is now, or None if an object has come to hold other objects."""
+        nodes = last.nodes
+        self.last = None
+        if len(self._cells) > self._room:  # constants come and go too
+            return None
+        index: i64 = 0
+        for cell in last.cells:
+            earlier = cell.node
+            node = self._look(cell)
+            if node is not earlier:
+                if node.children is not earlier.children:
+                    return None
+                nodes = nodes.copy() if nodes is last.nodes else nodes
+                nodes[index] = node
+            index += 1  # noqa: SIM113 - `enumerate` would box it
+        graph = self.last = Graph(last.cells, nodes)
+        graph.roots, graph.loose = last.roots, last.loose
+        graph.shares, graph.has_motion = last.shares, last.has_motion
+        return graph
+
+    def _look(self, cell: Cell) -> Node:
+        node = cell.node
+        if not cell.polled:
+            return node
+        live = cell.live
+        if cell.linked and node.schema.form.watched:
+            node = cell.node = self.linked(live, node.schema.form, node)
+        elif not matches(live, node, None):
+            form = node.schema.form if type(live) is node.schema.kind else form_of(type(live))
+            node = cell.node = self.read(live, form, node, 0)
+        return node
+
+    def go_back(self, graph: Graph) -> None:
+        """Learn that the objects of one of its own graphs are once more as they were."""
+        clash, self.last = False, None
+        index: i64 = 0
+        for cell in graph.cells:
+            cell.node = graph.nodes[index]
+            index += 1  # noqa: SIM113 - `enumerate` would box it
+            if not cell.filed:
+                cell.filed = True
+                clash = clash or self._cells.setdefault(id(cell.live), cell) is not cell
+        if clash:  # an object that was let go has had a second cell since
+            self._keep_only(graph.cells)
+        self.last = graph
+
+    def _keep_only(self, cells: list[Cell]) -> None:
+        for cell in self._cells.values():
+            cell.filed = False
+        for cell in cells:
+            cell.filed = True
+        self._cells = {id(cell.live): cell for cell in cells}
 
 
-NOTHING_BEFORE: Final[list[Any]] = []
+def children_of(schema: Schema, items: list[Any]) -> list[Cell]:
+    children = NO_CELLS
+    for index in range(i64(len(items))):
+        item = items[schema.by_name[index]] if index < schema.count else items[index]
+        if isinstance(item, Cell) and not item.constant:
+            if children is NO_CELLS:
+                children = []
+            children.append(item)
+    return children
 
 
 def is_atom(value: Any) -> bool:
     kind = type(value)
-    return kind is float or kind is int or kind is bool or kind is str or value is None
+    return kind is float or kind is int or kind is bool or kind is str or value is None or kind is bytes
 
 
-def is_same(one: Any, other: Any) -> bool:
-    """Compiled classes make a new object each time that a number is read."""
-    if one is other:
-        return True
-    kind = type(one)
-    if kind is not type(other):
+def is_same(value: Any, item: Any, twins: Twins | None) -> bool:
+    """Whether a live value is just what an item was. `==` would take 1 for True, and 0.0 for -0.0."""
+    return (
+        value is item
+        or (twins is None and isinstance(item, Cell) and item.live is value)
+        or _is_like(value, item, twins)
+    )
+
+
+def _is_like(value: Any, item: Any, twins: Twins | None) -> bool:
+    if isinstance(item, Cell):
+        live = item.live if twins is None else twins.get(id(item.live), item.live)
+        return live is value or (
+            isinstance(value, Factory) and isinstance(live, Factory) and value.call is live.call
+        )
+    kind = type(value)
+    if kind is not type(item):
         return False
-    return _is_same_float(one, other) if kind is float else kind is int and bool(one == other)
+    if kind is float:  # compiled classes make a new object each time that a number is read
+        return is_same_float(value, item)
+    return (kind is int or kind is str or kind is bytes) and bool(value == item)
 
 
-def is_same_pair(x: float, y: float, other_x: float, other_y: float) -> bool:
-    return _is_same_float(x, other_x) and _is_same_float(y, other_y)
-
-
-def _is_same_float(one: float, other: float) -> bool:
+def is_same_float(one: float, other: float) -> bool:
     return one == other and (one != 0.0 or math.copysign(1.0, one) == math.copysign(1.0, other))
 
 
-def is_unchanged(value: Any, flat: Node) -> bool:
-    """Whether a dataclass is just as it was. It saves building a node, and decides nothing else."""
-    form = flat.form
-    if type(value) is not form.kind or form.shape != RECORD or flat.kept is not None or len(form.slots) > 0:
+def matches(value: Any, node: Node, twins: Twins | None) -> bool:
+    """Whether taking an object apart would give this node again. It is most of the cost of a copy."""
+    schema = node.schema
+    if type(value) is not schema.kind:
         return False
+    if type(value) is dict:
+        return _has_pairs(value, node.items, twins)
+    if type(value) is list:
+        return _has_elements(value, node.items, 0, twins)
+    if schema.has_slots and not _has_slots(value, schema, node.items, twins):
+        return False
+    if schema.form.has_dict and not _has_attributes(value.__dict__, schema, node.items, twins):
+        return False
+    contents = schema.form.contents
+    return contents is None or _has_elements(contents.read(value), node.items, schema.count, twins)
+
+
+def _has_slots(value: Any, schema: Schema, items: list[Any], twins: Twins | None) -> bool:
     index: i64 = 0
-    if not form.has_dict:
-        for name in form.fields:
-            if not is_same(getattr(value, name, UNSET), flat.items[index]):
-                return False
-            index += 1
-        return True
-    attributes: dict[Any, Any] = value.__dict__
-    if len(attributes) != len(form.fields):
-        return False
-    for key, attribute in attributes.items():
-        if key is not form.fields[index] or not is_same(attribute, flat.items[index]):
+    for name in schema.slots:
+        if not is_same(getattr(value, name, UNSET), items[index], twins):
             return False
-        index += 1
+        index += 1  # noqa: SIM113 - `enumerate` would box it
+    for name in schema.unset:  # noqa: SIM110 - a generator would cost an allocation
+        if hasattr(value, name):
+            return False
     return True
 
 
-def attributes_of(value: Any, form: Form) -> dict[str, Any]:
-    """Return those that are no fields."""
-    found = {name: getattr(value, name) for name in form.slots if hasattr(value, name)}
-    if form.has_dict:
-        attributes: dict[str, Any] = value.__dict__
-        for name, attribute in attributes.items():
-            if name not in form.known:
-                found[name] = attribute
-    return found
+def _has_attributes(
+    attributes: dict[Any, Any], schema: Schema, items: list[Any], twins: Twins | None
+) -> bool:
+    index: i64 = len(schema.slots)
+    left: i64 = len(attributes)
+    for key, attribute in attributes.items():
+        if schema.has_at(index, key):
+            if not is_same(attribute, items[index], twins):
+                return False
+            index += 1
+        elif key not in schema.form.ignored:
+            return False
+        left -= 1
+        if left == 0:  # which spares asking for one more
+            break
+    return index == schema.count
 
 
-def opened(frozen: Any) -> Any:
-    """Return a frozen value as a leaf or a `Node`, where it was something that only stood for one."""
-    if isinstance(frozen, Pair):
-        return Node(form_of(frozen.kind), [frozen.x, frozen.y])
-    if isinstance(frozen, Node) or is_atom(frozen):
-        return frozen
-    form = form_of(type(frozen))
-    if form.shape == LEAF:
-        return frozen
-    return Freezer(NO_HOMES)._node(frozen, form, None)
+def _has_pairs(mapping: dict[Any, Any], items: list[Any], twins: Twins | None) -> bool:
+    count: i64 = len(items)
+    if 2 * i64(len(mapping)) != count:
+        return False
+    index: i64 = 0
+    for key, value in mapping.items():
+        if not (is_same(key, items[index], twins) and is_same(value, items[index + 1], twins)):
+            return False
+        index += 2
+        if index == count:
+            break
+    return True
 
 
-def _parts_of(value: Any, node: Node) -> list[Any]:
-    form = node.form
-    shape, base = form.shape, form.base
-    if shape in (RECORD, CONSTANT):
-        return [getattr(value, name, UNSET) for name in form.fields]
-    if shape in (SEQUENCE, SET):
-        node.extra = value.maxlen if base is deque else None
-        return list(base.__iter__(value))
-    if shape in (DICT, MAPPING):
-        node.extra = value.default_factory if base is defaultdict else None
-        return [part for pair in (base.items(value) if shape == DICT else value.items()) for part in pair]
-    if shape == WRAPPER:
-        return [
-            str.__str__(value)
-            if base is str
-            else bytes(value)
-            if base is bytearray
-            else _unwrapped(value, base)
-        ]
-    if shape == ARRAY:
-        if value.dtype.hasobject and value.dtype.kind != "O":  # it would come back as plain objects
-            raise Unstorable(f"holds an array of {value.dtype}")
-        node.extra = value.shape if value.dtype.hasobject else value.copy()
-        return list(value.flat) if value.dtype.hasobject else []
-    return []
-
-
-def _unwrapped(value: Any, base: Any) -> Any:
-    return base.__getnewargs__(value)[0]
-
-
-def remember(value: Any, node: Node) -> Node:
-    # The engine writes vectors and contacts silently, so theirs would go out of date.
-    if node.flat and isinstance(value, Linked) and not isinstance(value, (Vector, ContactFlags)):
-        value._frozen = node
-    return node
-
-
-def catch_up_clock(clock: PathClock) -> Node | None:
-    """Freeze a follower of which only the clock has run, as is so for most in most ticks."""
-    earlier = clock._earlier
-    if not isinstance(earlier, Node):
-        return None
-    node = Node(earlier.form, earlier.items.copy())
-    node.items[earlier.form.fields.index("_ticks")], node.flat = clock._ticks, True
-    clock._frozen = node
-    return node
-
-
-def _explain(entity: Any, component: Any, error: Unstorable) -> str:
-    field = error.field or type(component).__name__
-    if error.tangled:
-        return f"entity {entity}: {field} {error.problem}. Refer to other things by their entities' ids"
-    return (
-        f"entity {entity}: {field} {error.problem}, which is not plain data. "
-        'Leave such a field out with field(metadata={"state": False})'
-    )
-
-
-def class_of(frozen: Any) -> type:
-    kind: type = (
-        frozen.kind
-        if isinstance(frozen, Pair)
-        else frozen.form.kind
-        if isinstance(frozen, Node)
-        else type(frozen)
-    )
-    return kind
+def _has_elements(elements: list[Any], items: list[Any], index: i64, twins: Twins | None) -> bool:
+    if index + len(elements) != i64(len(items)):
+        return False
+    for element in elements:
+        if not is_same(element, items[index], twins):
+            return False
+        index += 1
+    return True

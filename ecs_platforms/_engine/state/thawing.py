@@ -1,214 +1,162 @@
-"""From frozen values back to live ones."""
+"""From nodes back to live objects."""
 
 import dataclasses
-import importlib
-import types
-from collections import defaultdict, deque
-from typing import Any, Final
+from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from ...components._notices import Linked
-from ...components.motion import Vector
-from ...components.paths import PathClock
-from ..core.stage import Components
-from .forms import ARRAY, DICT, REFERENCE, SET, UNSET, WRAPPER, Form
-from .freezing import (
-    NO_HOMES,
-    Freezer,
-    Node,
-    Pair,
-    Unstorable,
-    attributes_of,
-    catch_up_clock,
-    is_same,
-    is_same_pair,
-    is_unchanged,
-    remember,
-)
+from .contents import Unstorable
+from .forms import UNSET, Form, blank, form_of, put_together
+from .freezing import MAX_DEPTH, TOO_DEEP, Cell, Freezer, Graph, Node, Twins, is_atom, is_same
 
-SET_ATTRIBUTE: Final[Any] = object.__setattr__  # a user's class may be frozen
-DELETE_ATTRIBUTE: Final[Any] = object.__delattr__
-ALLOCATE_OBJECT: Final[Any] = object.__new__
-NO_ENTITIES: Final[dict[int, Components]] = {}
+MISSING: Final = object()  # the twin of an object that must be made anew
 
 
-def thaw(frozen: Any, entities: dict[int, Components]) -> Any:
-    """Return a new live value. A reference leads to the component in `entities`, if that is there."""
-    if isinstance(frozen, Pair):
-        return frozen.kind(frozen.x, frozen.y)
-    if not isinstance(frozen, Node):
-        return frozen
-    form = frozen.form
-    if form.shape == REFERENCE:
-        entity, index = frozen.extra
-        parts = list(entities[entity].values()) if entity in entities else []
-        found = index < len(parts) and type(parts[index]) is frozen.items[0].form.kind
-        return parts[index] if found else thaw(frozen.items[0], entities)
-    items = frozen.items if frozen.flat else _thaw_all(frozen.items, entities)
-    if form.shape == ARRAY:
-        return _array(frozen, items)
-    value = _blank(frozen, items)
-    if not form.immutable or form.base is object:
-        _fill(value, frozen, items)
-    _set_attributes(value, frozen, entities)
-    for field in form.others:
-        if frozen.kept is None or field.name not in frozen.kept:
-            _set(value, form, field.name, _default(field))
-    if frozen.kept is not None:
-        for name, kept in frozen.kept.items():
-            _set(value, form, name, kept)
+@final
+class Thawer:
+    """Writes nodes into their cells' objects or, where those have twins, into the twins."""
+
+    def __init__(self, twins: Twins) -> None:
+        self.twins: Final = twins
+        self._pending: Final[dict[Cell, Node]] = {}
+        self._depth: i64 = 0
+
+    def live(self, item: Any) -> Any:
+        """Return the live value that an item stands for."""
+        if not isinstance(item, Cell):
+            return item
+        if len(self.twins) == 0:
+            return item.live
+        node = self._pending.get(item)
+        if node is not None and (node.schema.form.immutable or node.schema.form.built):
+            self._finish(item)
+        twin = self.twins.get(id(item.live), item.live)
+        if twin is MISSING:
+            raise ValueError("an immutable value contains itself")
+        return twin
+
+    def write_all(self, cells: list[Cell], nodes: list[Node]) -> None:
+        twinned = len(self.twins) > 0
+        for index in range(i64(len(cells) if twinned else 0)):
+            cell, node = cells[index], nodes[index]
+            self._pending[cell] = node
+            if self.twins.get(id(cell.live)) is MISSING and not node.schema.form.built:
+                self.twins[id(cell.live)] = new_object(node, node.items, cell.live)
+        for turn in range(i64(2)):  # a key's hash may depend on its attributes, so dicts and sets go last
+            for index in range(i64(len(cells))):
+                if i64(nodes[index].schema.form.keyed) != turn:
+                    continue
+                if twinned:
+                    self._finish(cells[index])
+                else:
+                    self.write(cells[index].live, nodes[index])
+
+    def write(self, value: Any, node: Node) -> None:
+        schema = node.schema
+        if not schema.form.linked:
+            put_together(value, schema, self._live_items(node))
+            return
+        twins = self.twins if len(self.twins) > 0 else None
+        index: i64 = 0
+        for name in schema.names:  # each write gives notice, so one that changes nothing is left out
+            item = node.items[index]
+            if not is_same(getattr(value, name, UNSET), item, twins):
+                setattr(value, name, self.live(item))
+            index += 1  # noqa: SIM113 - `enumerate` would box it
+
+    def copy(self, node: Node) -> Any:
+        """Return a new object that holds what a node does."""
+        items = self._live_items(node)
+        value = new_object(node, items, None)
+        put_together(value, node.schema, items)
+        return value
+
+    def _live_items(self, node: Node) -> list[Any]:
+        items = node.items
+        for index in range(i64(len(items))):  # a comprehension would be one more call for each level
+            item = items[index]
+            if isinstance(item, Cell):
+                items = items.copy() if items is node.items else items
+                items[index] = self.live(item)
+        return items
+
+    def _finish(self, cell: Cell) -> None:
+        node = self._pending.pop(cell, None)
+        if node is None:
+            return
+        self._depth += 1
+        if self._depth > MAX_DEPTH + 1:
+            raise ValueError(f"a value {TOO_DEEP}")
+        if node.schema.form.base is frozenset:
+            for member in node.children:
+                self._finish(member)
+        items, twin = self._live_items(node), self.twins.get(id(cell.live), cell.live)
+        if twin is MISSING:
+            twin = self.twins[id(cell.live)] = new_object(node, items, cell.live)
+        put_together(twin, node.schema, items)
+        self._depth -= 1
+
+
+def new_object(node: Node, items: list[Any], original: Any) -> Any:
+    """A field that is no state is as the original has it or, without one, gets its default."""
+    value, form = blank(node.schema, items), node.schema.form
+    for field in form.transient:
+        kept = getattr(original, field.name, UNSET) if type(original) is form.kind else UNSET
+        form.set(value, field.name, default_of(field, None) if kept is UNSET else kept)
     return value
 
 
-def restore_into(live: Any, frozen: Any, entities: dict[int, Components]) -> bool:
-    """Give a component a frozen state in place, so that references to it stay good. False if it cannot."""
-    if isinstance(frozen, Pair):
-        move_to(live, frozen.x, frozen.y)
-        return True
-    if not isinstance(frozen, Node):
-        return live is frozen
-    form = frozen.form
-    if isinstance(live, Linked):
-        if live._frozen is None and isinstance(live, PathClock):
-            catch_up_clock(live)
-        if live._frozen is frozen:
-            return True
-        if frozen.flat and isinstance(live._frozen, Node):
-            _write_changes(live, live._frozen, frozen)
-            return True
-    elif frozen.flat and is_unchanged(live, frozen):
-        return True
-    if form.immutable or form.shape == ARRAY or (form.base is deque and live.maxlen != frozen.extra):
-        return False
-    _fill(live, frozen, frozen.items if frozen.flat else _thaw_all(frozen.items, entities))
-    if form.has_dict or len(form.slots) > 0:
-        _drop_attributes(live, frozen)
-        _set_attributes(live, frozen, entities)
-    remember(live, frozen)
-    return True
+def default_of(field: Any, otherwise: Any) -> Any:
+    if field.default_factory is not dataclasses.MISSING:
+        return field.default_factory()
+    return otherwise if field.default is dataclasses.MISSING else field.default
 
 
-def move_to(vector: Vector, x: float, y: float) -> None:
-    if not is_same_pair(vector.x, vector.y, x, y):
-        vector.x, vector.y = x, y
-        if not vector._polled:
-            vector._changed()
+def thawer_of(graph: Graph) -> Thawer:
+    """Make a copy of every object of a graph, and return what finds those."""
+    thawer = Thawer({id(cell.live): MISSING for cell in graph.cells})
+    thawer.write_all(graph.cells, graph.nodes)
+    return thawer
+
+
+def freeze(value: Any, freezer: Freezer) -> tuple[Any, Graph]:
+    """Return the item that stands for one value, and all that it leads to."""
+    item = value if is_atom(value) else freezer.cell_of(value, 0)
+    return item, freezer.graph_of(
+        [item] if isinstance(item, Cell) and not item.constant else [], Graph([], [])
+    )
+
+
+def duplicates(component: Any, count: int) -> list[Any]:
+    """Return copies of a component that share nothing mutable with it, or with each other."""
+    try:
+        item, graph = freeze(component, Freezer())
+    except Unstorable as error:
+        raise TypeError(explain(error, type(component).__name__)) from None
+    return [thawer_of(graph).live(item) for _ in range(count)]
+
+
+def overwrite(component: Any, source: Any) -> Any:
+    """Give one of our components the fields of another, whose values the two then share, and return it."""
+    form: Form = form_of(type(source))
+    for name in form.slots:
+        value = getattr(source, name)
+        if not is_same(getattr(component, name, UNSET), value, None):
+            setattr(component, name, value)
+    return component
 
 
 def duplicate(component: Any) -> Any:
-    """Return a copy of a component that shares nothing mutable with it."""
-    return thaw(Freezer(NO_HOMES).component(component, None), NO_ENTITIES)
+    """Return a shallow copy of one of our components."""
+    kind: Any = type(component)
+    return overwrite(kind.__new__(kind), component)
 
 
-def overwrite(live: Any, source: Any) -> None:
-    restore_into(live, Freezer(NO_HOMES).component(source, None), NO_ENTITIES)
-
-
-def _write_changes(live: Linked, present: Node, wanted: Node) -> None:
-    index: i64 = 0
-    for name in wanted.form.fields:
-        if not is_same(present.items[index], wanted.items[index]):
-            setattr(live, name, wanted.items[index])
-        index += 1  # noqa: SIM113 - `enumerate` would box it
-    live._frozen = wanted
-
-
-def _thaw_all(items: list[Any], entities: dict[int, Components]) -> list[Any]:
-    values = []
-    for item in items:  # a comprehension would be one more call for each level
-        values.append(thaw(item, entities))
-    return values
-
-
-def _blank(node: Node, items: list[Any]) -> Any:
-    """Make an instance without its class's own constructor, which may want other arguments."""
-    kind, base = node.form.kind, node.form.base
-    if base is object:
-        return (
-            kind.__new__(kind) if node.form.ours or kind is types.SimpleNamespace else ALLOCATE_OBJECT(kind)
-        )
-    if base is types.MappingProxyType:
-        return kind(dict(zip(items[::2], items[1::2], strict=True)))
-    if node.form.immutable:
-        return base.__new__(kind, items[0] if node.form.shape == WRAPPER else items)
-    value = base.__new__(kind)
-    if base is deque:
-        base.__init__(value, (), node.extra)
-    return value
-
-
-def _fill(value: Any, node: Node, items: list[Any]) -> None:
-    form = node.form
-    base = form.base
-    if base is object:
-        index: i64 = 0
-        for name in form.fields:
-            if items[index] is not UNSET:
-                _set(value, form, name, items[index])
-            elif hasattr(value, name):
-                DELETE_ATTRIBUTE(value, name)
-            index += 1  # noqa: SIM113 - `enumerate` would box it
-        return
-    base.clear(value)
-    if form.shape == DICT:
-        for place in range(0, len(items), 2):
-            base.__setitem__(value, items[place], items[place + 1])
-        if base is defaultdict:
-            value.default_factory = node.extra
-    elif form.shape == SET:
-        base.update(value, items)
-    else:
-        base.extend(value, items[0] if form.shape == WRAPPER else items)
-
-
-def _set(value: Any, form: Form, name: str, item: Any) -> None:
-    if form.plain_setattr:
-        setattr(value, name, item)
-    else:
-        SET_ATTRIBUTE(value, name, item)
-
-
-def _set_attributes(value: Any, node: Node, entities: dict[int, Components]) -> None:
-    if node.attributes is not None:
-        for name, item in node.attributes.items():
-            if name in node.form.slots:
-                SET_ATTRIBUTE(value, name, thaw(item, entities))
-            else:
-                value.__dict__[name] = thaw(item, entities)
-
-
-def _drop_attributes(live: Any, node: Node) -> None:
-    """Take away what was set since the copy. What is not plain data is no state, and stays."""
-    form = node.form
-    for name in form.caches:
-        live.__dict__.pop(name, None)
-    for name, attribute in attributes_of(live, form).items():
-        listed = (node.attributes is not None and name in node.attributes) or (
-            node.kept is not None and name in node.kept
-        )
-        if not listed and _is_plain(attribute):
-            DELETE_ATTRIBUTE(live, name)
-
-
-def _is_plain(value: Any) -> bool:
-    try:
-        Freezer(NO_HOMES).value(value, None)
-    except Unstorable:
-        return False
-    return True
-
-
-def _default(field: Any) -> Any:
-    if field.default_factory is not dataclasses.MISSING:
-        return field.default_factory()
-    return None if field.default is dataclasses.MISSING else field.default
-
-
-def _array(node: Node, items: list[Any]) -> Any:
-    if type(node.extra) is not tuple:
-        return node.extra.copy()
-    array = importlib.import_module("numpy").empty(len(items), object)
-    for index, item in enumerate(items):
-        array[index] = item
-    return array.reshape(node.extra)
+def explain(error: Unstorable, field: str) -> str:
+    """`field` leads to the value, and is named if the error knows of none nearer to it."""
+    if error.problem == TOO_DEEP:
+        return f"{error.field or field} {TOO_DEEP}. Refer to other things by their entities' ids"
+    return (
+        f"{error.field or field} {error.problem}, which is not plain data. "
+        'If it is no state, make it a dataclass field with field(metadata={"state": False})'
+    )

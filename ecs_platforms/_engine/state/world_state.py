@@ -1,149 +1,193 @@
-"""The whole of an engine's state: copying it out, and writing it back."""
+"""The whole of a world's state, and copying it out."""
 
 from typing import Any, Final, cast, final
 
 from mypy_extensions import i64
 
 from ...components._grid import Cells
-from ...components._notices import Linked, is_shared
+from ...components._notices import INTERPRETED
 from ..collision.box import Box
-from ..collision.box_states import write_box
+from ..collision.box_states import BoxCopy, copy_of
 from ..core.changes import Entry
+from ..core.checks import make_floats
+from ..core.stage import Components
 from ..simulation import Simulation
-from .entity_state import EntityState, capture_entity, write_entity
-from .forms import form_of
-from .freezing import Freezer, Homes, class_of
-from .thawing import thaw
+from ..sprites.playback import Animating
+from .contents import Unstorable
+from .entity_state import EntityState, Layout, Motion, freeze_entity, motion_of
+from .freezing import NO_CELLS, Cell, Freezer, Graph, Node
+from .thawing import explain
 
-Home = tuple[int, int]  # an entity, and a component's place among that entity's
+NO_GRAPH: Final = Graph([], [])  # never written
+Origin = tuple[Any, str, str]  # an entity or None, a class, and a field of it or ""
 
 
 @final
-class EntityLayout(Homes):
-    """Which entities there are, and which components they share. Snapshots share it until that changes."""
+class Globals:
+    """The state that is no entity's. In a `State`, the generator and the events are cells."""
 
-    def __init__(self, entries: dict[Any, Entry]) -> None:
-        self.shared: Final[dict[Home, Home]] = {}  # to the first entity that has the same component
-        self._homes: Final[dict[int, Home]] = {}  # by identity
-        self._entries: dict[Any, Entry] = entries
-        for entry in entries.values():
-            index = 0
-            for part in entry.parts:
-                if is_shared(part) if isinstance(part, Linked) else not form_of(type(part)).immutable:
-                    if id(part) in self._homes:
-                        self.shared[entry.id, index] = self._homes[id(part)]
-                    else:
-                        self._homes[id(part)] = (entry.id, index)
-                index += 1  # noqa: SIM113 - `enumerate` of a tuple is slow
+    def __init__(self, now: int, gravity: float, tick_rate: float, top_down: bool, next_id: int) -> None:
+        self.now: Final = now
+        self.gravity: Final = gravity
+        self.tick_rate: Final = tick_rate
+        self.top_down: Final = top_down
+        self.next_id: Final = next_id
+        self.cells: Cells | None = None  # None in a world without a map
+        self.random: Any = None
+        self.events: list[Any] = []  # for the coming tick
+        self.undelivered: list[Any] = []  # of the last tick, if its handlers were still running
+        self.handlers: list[str] = []  # the names of those that have yet to get the first of these; or none
 
-    def home_of(self, value: Any) -> Home | None:
-        if not isinstance(value, Linked) or value._link is None or is_shared(value):
-            return self._homes.get(id(value))
-        entry = self._entries.get(value._link.entity)
-        if entry is None or entry.link is not value._link:
-            return None
-        return entry.id, [id(part) for part in entry.parts].index(id(value))
+
+@final
+class LiveEntity:
+    """An entity that is in no world: its components, and what the engine is to remember of it."""
+
+    def __init__(self, entity: int, components: Components, box: BoxCopy | None, clock: Any) -> None:
+        self.id: Final = entity
+        self.components: Final = components
+        self.box: Final = box
+        self.clock: Final = clock
 
 
 @final
 class State:
-    def __init__(self, now: int, gravity: float, tick_rate: float, cells: Cells | None) -> None:
-        self.now: Final = now
-        self.gravity: Final = gravity
-        self.tick_rate: Final = tick_rate
-        self.cells: Final = cells  # None in a world without a map
-        self.top_down = False
-        self.next_id = 1
-        self.random: Any = None
-        self.entities: list[EntityState] = []  # in id order
-        self.events: list[Any] = []  # frozen
-        self.shared: dict[Home, Home] = {}
+    def __init__(self, settings: Globals, freezer: Freezer) -> None:
+        self.globals: Final = settings
+        self.freezer: Final = freezer.identity  # tells a world's own snapshots from the others
+        self.graph = NO_GRAPH
+        self.entities: Final[list[EntityState]] = []  # in id order
+        self.motions: Final[list[Motion]] = []
         self.disturbed = True
         self.tiles_unread = True
 
+    def loose_cells(self) -> list[Cell]:
+        """Return the cells that are no entity's."""
+        return [self.globals.random, *self.globals.undelivered, *self.globals.events]
 
-def capture_state(simulation: Simulation, has_tiles: bool) -> State:
+
+def capture_state(simulation: Simulation, settings: Globals, freezer: Freezer) -> State:
+    """Only what was written since the last copy is looked at again, and what gives no notice."""
     space = simulation.space
-    entries = space.changes.in_order()
     space.changes.deliver()  # which wakes the boxes that were written
-    layout = _layout_of(simulation)
-    state = State(space.now, space.gravity, space.tick_rate, space.grid.copy_cells() if has_tiles else None)
-    state.shared, state.disturbed = layout.shared, space.disturbed
-    state.top_down = space.top_down
+    state = State(settings, freezer)
+    state.disturbed = space.disturbed
     state.tiles_unread = simulation.intake.grid_version != space.grid.version
-    freezer = Freezer(layout)
-    for entry in entries.values():
-        state.entities.append(capture_entity(entry, freezer))
-    for event in space.events:
-        freezer.entity = event.entity
-        state.events.append(freezer.component(event, None))
+    roots: i64 = 0
+    for entry in space.changes.in_order().values():
+        entity = entry.copy
+        if entry.link.dirty or not isinstance(entity, EntityState):
+            entity = _capture_entity(entry, simulation, freezer)
+        last = entry.motion
+        box = None if entry.box is None else _capture_box(cast(Box, entry.box))
+        motion = motion_of(entity.layout, box, last if isinstance(last, Motion) else None)
+        if motion is not last:
+            entry.motion = motion
+        state.entities.append(entity)
+        state.motions.append(motion)
+        roots += len(entity.cells)
+    if freezer.last is not None and freezer.last.roots != roots:  # one is gone
+        freezer.last = None
+    return _complete(state, freezer)
+
+
+def _capture_entity(entry: Entry, simulation: Simulation, freezer: Freezer) -> EntityState:
+    if INTERPRETED:
+        make_floats(entry.id, {type(part): part for part in entry.parts})
+    last = entry.copy if isinstance(entry.copy, EntityState) else None
+    if last is not None and last.layout.parts is entry.parts:
+        layout = last.layout
+    else:
+        layout = Layout(entry.id, entry.kinds, entry.parts)
+    clock = None
+    if last is None or layout is not last.layout or layout.animation >= 0:
+        animating: Animating = simulation.space.part(Animating)
+        clock = animating.own_clock_of(entry.id)
+    entity = freeze_entity(layout, last, clock, freezer)
+    if entity.cells != (NO_CELLS if last is None else last.cells):
+        freezer.last = None
+    entry.copy, entry.link.dirty = entity, False
+    return entity
+
+
+def _capture_box(box: Box) -> BoxCopy:
+    if box.copy is not None:
+        return cast(BoxCopy, box.copy)
+    copy = copy_of(box)
+    if not box.awake:
+        box.copy = copy
+    return copy
+
+
+def state_of(settings: Globals, entities: list[LiveEntity], freezer: Freezer) -> State:
+    """Copy entities that no engine knows. The state can be restored as a world's own, by that `freezer`."""
+    state = State(settings, freezer)
+    for one in entities:
+        layout = Layout(one.id, tuple(one.components), tuple(one.components.values()))
+        state.entities.append(freeze_entity(layout, None, one.clock, freezer))
+        state.motions.append(motion_of(layout, one.box, None))
+    freezer.last = None
+    return _complete(state, freezer)
+
+
+def _complete(state: State, freezer: Freezer) -> State:
+    """Finish a state that has all its entities."""
+    settings, last = state.globals, freezer.last
+    try:
+        settings.random = freezer.cell_of(settings.random, 0)
+        settings.undelivered = [freezer.cell_of(event, 0) for event in settings.undelivered]
+        settings.events = [freezer.cell_of(event, 0) for event in settings.events]
+    except Unstorable as error:
+        raise TypeError(explain(error, "World.random or an event")) from None
+    graph = None
+    if last is not None and last.loose == state.loose_cells():
+        try:
+            graph = freezer.refreshed(last)
+        except Unstorable:
+            graph = None  # the long way finds where it is
+    if graph is None:
+        follow_cells(state, freezer)
+    else:
+        state.graph = graph
     return state
 
 
-def _layout_of(simulation: Simulation) -> EntityLayout:
-    layout = simulation.layout
-    if not isinstance(layout, EntityLayout):
-        simulation.layout = layout = EntityLayout(simulation.space.changes.in_order())
-    return layout
+def follow_cells(state: State, freezer: Freezer) -> None:
+    """Give a state the graph of all that its entities and events lead to."""
+    roots = [cell for entity in state.entities for cell in entity.cells]
+    graph = state.graph = Graph([], [])
+    graph.roots, graph.loose = len(roots), state.loose_cells()
+    try:
+        freezer.graph_of(roots + graph.loose, graph)
+    except Unstorable as error:
+        entity, kind, field = origins(state)[graph.cells[len(graph.nodes)]]
+        whose = "" if entity is None else f"entity {entity}: "
+        raise TypeError(whose + explain(error, f"{kind}.{field}" if field else kind)) from None
 
 
-def sharing(simulation: Simulation) -> dict[Home, Home]:
-    return _layout_of(simulation).shared
-
-
-def write_entities(state: State, simulation: Simulation) -> list[tuple[int, type, Any]]:
-    """Write into an engine that has the same entities. Return the immutable components to put in place."""
-    space = simulation.space
-    immutable: list[tuple[int, type, Any]] = []
-    index: i64 = 0
-    for entry in space.changes.in_order().values():
-        saved = state.entities[index]
-        index += 1  # noqa: SIM113 - `enumerate` would box it
-        write_entity(saved, entry, space.entities, immutable)
-    return immutable
-
-
-def write_boxes(state: State, simulation: Simulation) -> None:
-    """Finish a restore, once all components are in place."""
-    space = simulation.space
-    space.changes.deliver()
-    entries = space.changes.in_order()
-    # Writing one box may wake another, whose state is then as it was.
-    index: i64 = 0
-    for entry in entries.values():
-        saved = state.entities[index]
-        index += 1  # noqa: SIM113 - `enumerate` would box it
-        if saved.box is not None:
-            box = cast(Box, entry.box)
-            if box.copy is not saved.box:
-                write_box(box, saved.box, space)
-                if saved.box.behind and not box.written:
-                    box.position._changed()
-        if saved.is_made_from(entry):
-            entry.copy, entry.link.dirty = saved, False
-    space.events = [thaw(event, space.entities) for event in state.events]
-    space.spent = []
-    space.disturbed = state.disturbed
-    if state.tiles_unread:
-        simulation.intake.grid_version = -1
-    space.changes.epoch += 1
-    space.changes.deliver()
-    for stage in space.stages:
-        stage.restored()
-
-
-def differing(state: State, simulation: Simulation) -> list[EntityState]:
-    """Return the saved entities that the engine lacks, or that are made of other classes there."""
-    entries = simulation.space.changes.entries
-    found: list[EntityState] = []
-    for saved in state.entities:
-        entry = entries.get(saved.id)
-        if entry is None or (entry.kinds is not saved.kinds and not _fits(entry, saved)):
-            found.append(saved)
+def origins(state: State) -> dict[Cell, Origin]:
+    """Return, for each object, the entity and the nearest field that first lead to it."""
+    nodes = dict(zip(state.graph.cells, state.graph.nodes, strict=False))  # a copy that failed lacks some
+    found: dict[Cell, Origin] = {}
+    queue: list[tuple[Node, Origin]] = []
+    for entity in state.entities:
+        for item, part in zip(entity.items, entity.layout.parts, strict=True):
+            origin = (entity.layout.id, type(part).__name__, "")
+            if isinstance(item, Node):
+                queue.append((item, origin))
+            elif isinstance(item, Cell):
+                found.setdefault(item, origin)
+    for cell in state.loose_cells():
+        found.setdefault(cell, (getattr(cell.live, "entity", None), type(cell.live).__name__, ""))
+    queue += [(nodes[cell], origin) for cell, origin in found.items() if cell in nodes]
+    for node, outer in queue:  # grows as it goes
+        for index in range(i64(len(node.items))):
+            inner = node.items[index]
+            if isinstance(inner, Cell) and inner not in found:
+                named = index < node.schema.count
+                found[inner] = (
+                    (outer[0], node.schema.kind.__name__, node.schema.names[index]) if named else outer
+                )
+                if inner in nodes:
+                    queue.append((nodes[inner], found[inner]))
     return found
-
-
-def _fits(entry: Entry, saved: EntityState) -> bool:
-    return entry.kinds == saved.kinds and [type(one) for one in entry.parts] == [
-        class_of(one) for one in saved.parts()
-    ]

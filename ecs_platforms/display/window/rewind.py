@@ -3,7 +3,7 @@
 from collections import deque
 
 from ...world import World
-from ...world._history import Snapshot
+from ...world._snapshots import Snapshot
 from ...world._world import internals
 
 MAX_TICKS = 1800

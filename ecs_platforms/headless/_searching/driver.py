@@ -18,7 +18,9 @@ from ...components.motion import AABB, Position
 from ...components.sensors import Sensor
 from ...components.walking import Walk
 from ...world import World
+from ...world._schedule import Code
 from ...world._world import internals
+from .._recording import reborn
 from .moves import Hold, Move
 
 MARGIN = 12  # cells round the map, beyond which all places are one
@@ -54,8 +56,7 @@ class Kept(NamedTuple):
     """A snapshot, and the code that was in the world at the time."""
 
     state: State
-    handlers: Any
-    systems: Any
+    code: Code
     players: tuple[int, ...]
 
 
@@ -71,7 +72,6 @@ class Driver:
         self.entered: set[int] = set()  # sensors
         self._table = self.parts.context.entities
         self._first_spawned = self.parts.context.ids.coming
-        self._random: Any = None
         self.events: list[Event] = []  # of the latest tick
         self.goal, self.lost = self._test_of(rules.goal), self._test_of(rules.lost)
         self._center = 0.0, 0.0
@@ -102,6 +102,9 @@ class Driver:
                 if events or abs(position.x - was_x) + abs(position.y - was_y) > leap:
                     self._notice(events, was_x, was_y)
                     steering, position = list(zip(self.players, move, strict=True)), self._position()
+                for player, _ in steering:
+                    if player not in table and self._follow_players():
+                        steering, position = list(zip(self.players, move, strict=True)), self._position()
                 if judge is not None:
                     judge()
                 if goal is not None and goal(world):
@@ -110,8 +113,6 @@ class Driver:
                 elif lost is not None and lost(world):
                     self.deaths[self.cell_at(was_x, was_y)] += 1
                     self.over = self.restarted = True
-            if self.players[0] not in table:
-                self._follow_player()
         except Exception as error:
             self.fail(error)
         self.ticks += done
@@ -172,18 +173,12 @@ class Driver:
         return Rigid in self.parts.context.members
 
     def _keep(self) -> Kept:
-        parts = self.parts
-        state = parts.history.state()
-        if state.random == self._random:
-            state.random = self._random  # it is far larger than the rest
-        self._random = state.random
-        return Kept(state, parts.events.handlers, parts.context.processors.copy(), self.players)
+        return Kept(self.parts.history.state(), self.parts.schedule.code(), self.players)
 
     def go_back(self, kept: Kept) -> None:
-        parts = self.parts
-        parts.events.handlers, self.players, self.over = kept.handlers, kept.players, False
-        parts.schedule.put_back(kept.systems)
-        parts.history.restore(kept.state)
+        self.players, self.over = kept.players, False
+        self.parts.schedule.put_back(kept.code)
+        self.parts.history.restore(kept.state)
 
     # Places
 
@@ -269,14 +264,11 @@ class Driver:
         box = self.parts.space.box_of(self.players[0])
         return box is None or bool(mask & box.layer)
 
-    def _follow_player(self) -> None:
-        """A game may restart its player as a new entity."""
-        if self.rules.players is None:
-            reborn = [
-                one for one, _ in self.world.query(Controls, without=Walk) if one >= self._first_spawned
-            ]
-            if reborn:
-                self.players, self.restarted = (reborn[0],), True
+    def _follow_players(self) -> bool:
+        """A game may restart a player as a new entity."""
+        players, self.players = self.players, reborn(self.world, self.players, self._first_spawned)
+        self.restarted = self.restarted or players != self.players
+        return players != self.players
 
 
 def first_player(world: World) -> int:

@@ -1,13 +1,14 @@
 """Reading a world's situation: the slow-changing parts of its state."""
 
+import dataclasses
 import enum
 from collections.abc import Hashable, Mapping, Set
 from typing import Any
 
 from ..._engine.core.checks import is_ours
-from ..._engine.state.forms import LEAVES, OBJECT, RECORD, form_of
-from ..._engine.state.freezing import NO_HOMES, Freezer, Unstorable, attributes_of
-from ..._engine.state.wording import WHOLE_TRUTH
+from ..._engine.state.contents import Unstorable
+from ..._engine.state.digests import value_hash
+from ..._engine.state.forms import form_of, take_apart
 from ...components._grid import Cells
 from ...components.bodies import Body, Respawn
 from ...components.characters import Character
@@ -20,7 +21,7 @@ from .driver import Driver
 from .facts import MOST_VALUES, PUSHED, Facts
 from .moves import IDLE
 
-PLAIN = frozenset(LEAVES) - {float}
+PLAIN = frozenset({type(None), bool, int, str, bytes})
 COUNTED = (Sensor, Kinematic, Body)  # of our own components, those whose coming and going matters
 DEEPEST = 3  # containers inside a component that are taken apart
 MOST_PARTS = 64  # of a dict or a set that is taken apart
@@ -41,7 +42,7 @@ class Reader:
         self._kinds: tuple[type, ...] = ()
         self._watched: list[type] = []
         self._memberships: dict[tuple[type, frozenset[int]], int] = {}
-        self._tiles_at_start = self._tiles = driver.start.state.cells
+        self._tiles_at_start = self._tiles = driver.start.state.globals.cells
         self._tile_bits = 0
         self.still: list[int] = []  # entities that move only when something is done
 
@@ -126,9 +127,9 @@ class Reader:
         if isinstance(value, enum.Enum):
             return facts.bit((facet, subject, repr(value)))
         bits, form = 0, form_of(kind)
-        if depth < DEEPEST and form.shape in (RECORD, OBJECT):
-            named = {name: getattr(value, name, None) for name in form.fields} | attributes_of(value, form)
-            for name, part in named.items():
+        if depth < DEEPEST and form.storable and form.contents is None:
+            parts: list[Any] = []
+            for name, part in zip(take_apart(value, form, parts).names, parts, strict=True):
                 bits |= self._of_value(f"{facet}.{name}", subject, part, depth + 1)
         elif depth < DEEPEST and isinstance(value, Mapping) and _is_named(value):
             for name in sorted(value):
@@ -210,7 +211,7 @@ def _fields_of(kind: type) -> list[tuple[str, str]] | None:
     form = form_of(kind)
     if is_ours(kind):
         return None
-    if form.shape == RECORD:
+    if dataclasses.is_dataclass(kind):
         return [(f"{kind.__name__}.{name}", name) for name in form.fields]
     return [(kind.__name__, "")]
 
@@ -222,6 +223,6 @@ def _is_named(mapping: Mapping[Any, Any]) -> bool:
 def _text(value: object) -> str:
     """Return what equal values share in any process. It is empty for what is no state."""
     try:
-        return WHOLE_TRUTH.text(Freezer(NO_HOMES).value(value, None))
+        return value_hash(value).hex()
     except Unstorable:
         return ""

@@ -19,7 +19,7 @@ from ...world._world import internals
 from ._deaths import watch_deaths, where_it_died
 from ._observations import Audience, observation_of
 from ._observers import BodyObserver, GridObserver
-from ._snapshots import EnvSnapshot
+from ._snapshots import EnvSnapshot, Episode, episode_of
 
 NOBODY = 0  # stands in for the player of a world that needs none
 
@@ -106,15 +106,15 @@ class Game:
 
     def __getstate__(self) -> dict[str, Any]:
         """A world cannot be copied, so a copy builds its own and restores it."""
-        kept = {name: one for name, one in vars(self).items() if name not in ("_watch", "_audiences")}
-        return {**kept, "_world": None if self._world is None else self._world.snapshot()}
+        kept = {
+            name: one for name, one in vars(self).items() if name not in ("_watch", "_audiences", "_episode")
+        }
+        return {**kept, "_world": None if self._world is None else self.snapshot(None)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         if state["_world"] is not None:
-            self.start(self._seed)
-            self.world.restore(state["_world"])
-            self._last = state["_last"]
+            self.restore(state["_world"])
 
     @property
     def world(self) -> World:
@@ -124,19 +124,22 @@ class Game:
 
     @property
     def out_of_time(self) -> bool:
-        return self.world.tick - self._first_tick >= self._max_ticks
+        return self.world.tick - self._episode.first_tick >= self._max_ticks
 
     def start(self, seed: int) -> None:
         world = self._build(seed)
         if not isinstance(world, World):
             raise TypeError(f"build must return a World, got {world!r:.80}")
-        self.players = [_checks.entity_id("a player", one) for one in self._find_players(world)] or [NOBODY]
-        self._world, self._seed, self._first_tick = world, seed, world.tick
-        self._last = {}
+        players = [_checks.entity_id("a player", one) for one in self._find_players(world)] or [NOBODY]
+        self._enter(Episode(self, world, seed, players))
         self._check_players()
+
+    def _enter(self, episode: Episode) -> None:
+        world, self.players = episode.world, episode.players
+        self._episode, self._world, self._last = episode, world, {}
         self._watch = watch_deaths(world, self.players)
         self._audiences = [
-            Audience([Viewer(internals(world).space, player)], [(world, *self.about(player))])
+            Audience([Viewer(internals(world).simulation, player)], [(world, *self.about(player))])
             for player in self.players
         ]
 
@@ -159,6 +162,8 @@ class Game:
                 self._pad.press(world, player, action)
             else:
                 self._act(world, action, *self.about(player))
+        if self._watch.space is not internals(world).space:  # the last step was cut short
+            self._watch = watch_deaths(world, self.players)
         self._watch.deaths.clear()
         return world.step(self.ticks_per_step)
 
@@ -174,16 +179,17 @@ class Game:
         with where_it_died(self._watch, self.players[index]):
             return self.observation.one(self._audiences[index])
 
-    def snapshot(self, generator: np.random.Generator, rest: Any = None) -> EnvSnapshot:
-        return EnvSnapshot(
-            self.world.snapshot(), self._seed, generator.bit_generator.state, (dict(self._last), rest)
-        )
+    def snapshot(self, generator: np.random.Generator | None, rest: Any = None) -> EnvSnapshot:
+        world, state = self.world.snapshot(), None if generator is None else generator.bit_generator.state
+        return self._episode.snapshot(world, state, (dict(self._last), rest))
 
     def restore(self, snapshot: EnvSnapshot) -> Any:
-        """Another episode's systems and handlers may differ, so its world is built again."""
-        if self._world is None or snapshot.seed != self._seed:
+        episode = episode_of(snapshot, self)
+        if episode is None:
             self.start(snapshot.seed)
-        self.world.restore(snapshot.world)
+        elif self._world is not episode.world:
+            self._enter(episode)
+        self._episode.restore(snapshot)
         last, rest = snapshot._rest or ({}, None)
         self._last = dict(last)
         return rest

@@ -16,13 +16,12 @@ from ...components.motion import Position
 from ...components.sensors import Sensor
 from ...levels import Level, load_level
 from ...levels.roles.words import GOAL
-from ...systems import TICK
 from ...world import World
 from ...world._world import internals
 from ._game import checked_sticky
 from ._observations import Audience, Observation, observation_of
 from ._observers import BodyObserver, GridObserver
-from ._snapshots import EnvSnapshot
+from ._snapshots import EnvSnapshot, Episode, episode_of
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,6 @@ def checked_rules(
 
 class LevelCopy:
     player: int
-    seed: int
     play: Playthrough
     audience: Audience
 
@@ -87,16 +85,21 @@ class LevelCopy:
         else:
             self._world.restore(self._start)
             self._world.random.seed(seed)
-        self.seed = seed
+        self._episode.seed = seed
         self.world.get(self.player, LevelProgress).noise = seed * 0x9E3779B1 >> 7 & NOISE_MASK
 
     def snapshot(self, generator_state: Any, rest: Any = None) -> EnvSnapshot:
-        return EnvSnapshot(self.world.snapshot(), self.seed, generator_state, rest)
+        world = self.world.snapshot()
+        return self._episode.snapshot(world, generator_state, rest)
 
     def restore(self, snapshot: EnvSnapshot) -> None:
-        if self._world is None or snapshot.seed != self.seed:
+        episode = episode_of(snapshot, self)
+        if episode is None:
             self.start(snapshot.seed)
-        self.world.restore(snapshot.world)
+        elif self._world is not episode.world:
+            self._enter(episode)
+        self._episode.seed = snapshot.seed
+        self._episode.restore(snapshot)
 
     def close(self) -> None:
         if self._world is not None:
@@ -105,19 +108,20 @@ class LevelCopy:
 
     def _build(self, seed: int) -> None:
         world, prizes = self._rules.level._build(seed)
-        self.player, (_, place) = world.query(Character, Position)[0]
-        if world.has(self.player, Respawn):
-            world.remove(self.player, Respawn)  # a death ends the episode, where it happens
-        world.add(self.player, LevelProgress(place.x))
+        player, (_, place) = world.query(Character, Position)[0]
+        if world.has(player, Respawn):
+            world.remove(player, Respawn)  # a death ends the episode, where it happens
+        world.add(player, LevelProgress(place.x))
         goals = {entity for entity, role in prizes.items() if role == GOAL and world.exists(entity)}
         for entity in sorted(goals):
             world.add(entity, LevelGoal())
-        parts = internals(world)
-        systems = parts.context.processors.copy()
-        plain = [type(system) for system in systems] == list(TICK)
-        self.play = Playthrough(parts, self.player, goals, systems if plain else None)
-        self.play.ticks, self.play.sticky = self._rules.ticks_per_step, self._rules.sticky
-        self.audience = Audience([Viewer(parts.space, self.player)], [(world,)])
-        self._world = world
+        self._enter(Episode(self, world, seed, [player], goals))
         if not self._rules.level._hooks.claimed:
             self._start = world.snapshot()
+
+    def _enter(self, episode: Episode) -> None:
+        parts, [self.player] = internals(episode.world), episode.players
+        self.play = Playthrough(parts, self.player, episode.goals)
+        self.play.ticks, self.play.sticky = self._rules.ticks_per_step, self._rules.sticky
+        self.audience = Audience([Viewer(parts.simulation, self.player)], [(episode.world,)])
+        self._episode, self._world = episode, episode.world

@@ -39,7 +39,7 @@ class Observer:
                 raise TypeError(f"a {type(self).__name__} needs the entity that observes")
             world.get(entity, Position)
         internals(world).entities.sync()
-        buffer = self._eye().look([Viewer(internals(world).space, int(entity or 0))])
+        buffer = self._eye().look([Viewer(internals(world).simulation, int(entity or 0))])
         return np.frombuffer(buffer, self._buffer_type).astype(self.space.dtype).reshape(self.space.shape)
 
     def _eye(self) -> Eye:

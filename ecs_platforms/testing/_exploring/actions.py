@@ -2,22 +2,27 @@
 
 import dis
 import enum
+import gc
+import sys
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from ...headless._rewinding import Rewinder
+from ...headless._fingerprints import is_users
 from ...world import World
+from ...world._world import internals
 
 MENTIONS = ("held", "action")  # as in `controls.held` and `event.action`
 MOST_ACTIONS = 12
+_WRAPPERS = (list, tuple, set, dict, partial, MethodType, staticmethod, classmethod)
 
 
 def actions_in(world: World) -> tuple[str, ...]:
     """Return the strings that are compared with a mention, or are passed to a function that has one."""
     found: set[str] = set()
-    functions = Rewinder.of(world).functions()
+    functions = _functions_of(world)
     helpers = {one.__name__ for one in functions if set(MENTIONS) & set(one.__code__.co_names)}
     for function in functions:
         known = {**function.__globals__, **_closure(function)}
@@ -26,6 +31,46 @@ def actions_in(world: World) -> tuple[str, ...]:
             codes += [one for one in code.co_consts if isinstance(one, CodeType)]
             found.update(_in_code(code, known, helpers))
     return tuple(sorted(found)[:MOST_ACTIONS])
+
+
+def is_loose(module: str) -> bool:
+    """Whether a module is a file of the user's project, rather than something installed."""
+    return is_users(vars(sys.modules[module])) if module in sys.modules else True
+
+
+def _functions_of(world: World) -> list[FunctionType]:
+    """Return the game's own functions that its systems and handlers lead to."""
+    schedule = internals(world).schedule
+    queue: list[Any] = [getattr(system, "function", system) for system in schedule.users_systems()]
+    queue += [handler.call for handler in schedule.code().handlers]
+    modules = [getattr(getattr(root, "func", root), "__module__", None) or "" for root in queue]
+    packages = {module.partition(".")[0] for module in modules} - {"ecs_platforms", "builtins"}
+
+    def is_own(module: str) -> bool:
+        return (
+            module.partition(".")[0] in packages
+            or module.startswith("ecs_platforms.demos")
+            or is_loose(module)
+        )
+
+    found: dict[int, Any] = {}
+    for value in queue:  # grows as it goes
+        if id(value) in found:
+            continue
+        found[id(value)] = value
+        if isinstance(value, FunctionType):
+            queue += [*_closure(value).values(), value.__defaults__]
+            codes = [value.__code__] if is_own(value.__module__ or "") else []
+            for code in codes:  # grows as it goes
+                codes += [one for one in code.co_consts if isinstance(one, CodeType)]
+                queue += [value.__globals__.get(name) for name in code.co_names]
+        elif isinstance(value, type | ModuleType):
+            own = is_own(value.__module__ if isinstance(value, type) else value.__name__)
+            members = [one for name, one in vars(value).items() if name == "__call__" or name[:2] != "__"]
+            queue += [*members, *getattr(value, "__bases__", ())] if own else []
+        elif isinstance(value, _WRAPPERS) or is_own(type(value).__module__):
+            queue += gc.get_referents(value)
+    return [one for one in found.values() if isinstance(one, FunctionType) and is_own(one.__module__ or "")]
 
 
 def _in_code(code: CodeType, known: dict[str, Any], helpers: set[str]) -> Iterator[str]:

@@ -117,9 +117,13 @@ class Confirmer:
                     if self._game.rules.key is not None and not referee.over:
                         referee.check_key()
                     self._look(referee, replay, topic)
-            if expected is not None and not replay.differences and expected.now == referee.world.tick + 1:
+            if (
+                expected is not None
+                and not replay.differences
+                and expected.globals.now == referee.world.tick + 1
+            ):
                 state = referee.state()
-                replay.differences = [] if state is None else differences(state, expected)
+                replay.differences = [] if state is None else differences(state, expected, by_value=True)
                 replay.differs_after = list(replay.route)
         self._searcher.ticks += referee.ticks
         return replay

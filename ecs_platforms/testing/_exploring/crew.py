@@ -9,7 +9,7 @@ from ...headless._searching.archive import Key, Node
 from ...headless._searching.facts import Translation
 from ...headless._searching.search import Lead, Search
 from ...headless._workers import new_pool
-from ...world._history import state_of
+from ...world._snapshots import state_of
 from .errands import NUMBERS_AN_ERRAND, Briefing, Ledger, Report, forget_errands, run_errand
 from .referee import Referee
 

@@ -14,7 +14,7 @@ from ...headless._searching.driver import Incident, Place
 from ...headless._searching.facts import Fact, Facts
 from ...headless._searching.search import Search, Session
 from ...world import Snapshot
-from ...world._history import snapshot_of
+from ...world._snapshots import snapshot_of
 from .referee import Game, Referee
 
 NUMBERS_AN_ERRAND = 1 << 32

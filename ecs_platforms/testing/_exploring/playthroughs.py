@@ -11,10 +11,11 @@ from typing import Any
 
 from ...components.controls import Controls
 from ...headless import Recording
-from ...headless._recording import steer
-from ...headless._rewinding import is_loose
+from ...headless._recording import reborn, steer
 from ...headless._searching.moves import Route, controls_of, length
 from ...world import World
+from ...world._world import internals
+from .actions import is_loose
 
 FOLDER = "findings"
 
@@ -60,7 +61,7 @@ class Source:
     def leave(self, route: Route, kind: str, folder: str | os.PathLike[str], crashes: bool = False) -> Path:
         """Write a recording that is named by how it goes, so that another run never replaces it."""
         recording = self.recording(route, crashes)
-        digest = next((tick.digest for tick in reversed(recording._ticks) if tick.digest), "start")
+        digest = next((step.digest for step in reversed(recording._steps) if step.digest), "start")
         stem = self.stem or (
             self.level.stem if self.level else (name_of(self.build) or "game").split(":")[-1]
         )
@@ -83,9 +84,12 @@ class Source:
         from ...display.pictures.replays import save_replay
 
         world, coming = self.build(), iter(self._ticks(route))
+        players, first_new = self.players, internals(world).context.ids.coming
 
         def step() -> None:
-            for player, controls in zip(self.players, next(coming), strict=True):
+            nonlocal players
+            players = reborn(world, players, first_new)
+            for player, controls in zip(players, next(coming), strict=True):
                 steer(world, player, controls)
             world.step()
 

@@ -11,8 +11,7 @@ from ..._engine.arrays.columns import EntityTable, EntityTables
 from ..._engine.arrays.pairs import find_pairs
 from ..._engine.core.checks import is_ours
 from ..._engine.simulation import Simulation
-from ..._engine.state.freezing import NO_HOMES, Freezer
-from ..._engine.state.thawing import thaw
+from ..._engine.state.thawing import duplicates
 from ..._extras import need
 from ...components import _checks
 from ...components.motion import Position, Velocity
@@ -138,10 +137,10 @@ class Arrays:
             raise TypeError(
                 f"spawn_many() takes components to copy, or (class, array) pairs, got {component!r:.80}"
             )
-        freezer = Freezer(NO_HOMES)
-        freezer.entity = self._context.ids.coming
-        frozen = freezer.component(component, None)
-        return [thaw(frozen, {}) for _ in range(count)]
+        try:
+            return duplicates(component, count)
+        except TypeError as error:
+            raise TypeError(f"entity {self._context.ids.coming}: {error}") from None
 
     def _checked_values(self, np: Any, kind: type, fields: list[NumberField], given: Any, ids: Any) -> Any:
         values = float_array(np, f"the values for {kind.__name__}", given)

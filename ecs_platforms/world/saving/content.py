@@ -1,97 +1,107 @@
 """A whole state as the content of a save, and back."""
 
 import itertools
+from collections import defaultdict
+from functools import partial
 from typing import Any
 
-from ..._engine.collision.box_states import copy_from_hidden
-from ..._engine.state.entity_state import EntityState, Makeup, ReferringEntityState
-from ..._engine.state.freezing import NO_HOMES, Freezer, class_of
-from ..._engine.state.thawing import thaw
-from ..._engine.state.world_state import State
+from ..._engine.state.contents import Unstorable
+from ..._engine.state.freezing import Freezer
+from ..._engine.state.rows import BOX, HoldsCode, Reader, Writer
+from ..._engine.state.thawing import explain
+from ..._engine.state.world_state import Globals, State, origins, state_of
 from ...components import _checks
 from ...components._grid import Cells
 from ...components._shapes import Shape
-from ...components.bodies import Body
-from ...components.platforms import Kinematic
 from ...components.tile import Tile
 from ...components.tilemap import TileMap
-from .decoding import Decoder
-from .encoding import Encoder
+from .classes import entry_of, saved_class
+from .names import Directory, full_name
+
+Content = dict[str, Any]
 
 
-def encode(state: State, encoder: Encoder) -> dict[str, Any]:
-    _, words, gaussian = state.random
+def encode(state: State, classes: list[type] | None = None) -> Content:
+    """`classes` is filled with those that the content names."""
+    settings, writer, painter = state.globals, Writer(), Writer()
+    try:
+        writer.add_graph(state.graph)
+        entities = writer.entities(state)
+    except HoldsCode as error:
+        entity, kind, field = origins(state).get(error.cell, ("?", "a", ""))
+        raise TypeError(
+            f"entity {entity}: {kind}.{field} {error.problem}, and a save holds no code. "
+            "Give it a class, or a function that only makes plain data"
+        ) from None
     content = {
-        "tick": state.now - 1,
-        "tick_rate": state.tick_rate,
-        "gravity": state.gravity,
-        "next_id": state.next_id,
-        "random": {"words": list(words), "gaussian": gaussian},
-        "tiles": None if state.cells is None else _encode_tiles(state.cells, encoder),
-        "entities": [_encode_entity(entity, encoder) for entity in state.entities],
-        "shared": [[*later, *first] for later, first in state.shared.items()],
-        "events": [encoder.value(event) for event in state.events],
+        "tick": settings.now - 1,
+        "tick_rate": settings.tick_rate,
+        "gravity": settings.gravity,
+        "top_down": settings.top_down,
+        "next_id": settings.next_id,
+        "random": writer.item(settings.random),
+        "box": BOX,
+        "entities": entities,
+        "events": [writer.item(event) for event in settings.events],
+        "undelivered": [writer.item(event) for event in settings.undelivered],
+        "handlers": settings.handlers,
+        "tiles": None if settings.cells is None else _encode_tiles(settings.cells, painter),
     }
-    if state.top_down:
-        content["top_down"] = True
-    encoder.finish()
+    kinds = list({schema.kind: None for one in (writer, painter) for schema in one.schemas})
+    twice = _named_twice(writer, painter)
+    for table, one in ((content, writer), (content["tiles"] or {}, painter)):
+        table["rows"] = one.rows
+        table["classes"] = [
+            entry_of(schema) | ({"from": full_name(schema.kind)} if schema.form.name in twice else {})
+            for schema in one.schemas
+        ]
+    if classes is not None:
+        classes += [kind for kind in kinds if kind.__module__.partition(".")[0] not in ("builtins", "numpy")]
     return content
 
 
-def decode(content: Any, decoder: Decoder) -> State:
-    """Read the structure. checking.py judges the values."""
-    state = State(
-        _count("tick", content["tick"], 0) + 1,
-        _checks.finite("gravity", content["gravity"]),
-        _checks.positive("tick_rate", content["tick_rate"]),
-        None if content["tiles"] is None else _decode_tiles(content["tiles"], decoder),
-    )
-    top_down = content.get("top_down", False)
-    if type(top_down) is not bool or (top_down and state.gravity != 0.0):
-        raise ValueError(f"top_down is {top_down!r:.80}, with a gravity of {state.gravity}")
-    state.top_down = top_down
-    state.next_id = _count("next_id", content["next_id"], 1)
-    gaussian = content["random"]["gaussian"]
-    state.random = (3, tuple(content["random"]["words"]), gaussian and _checks.finite("gaussian", gaussian))
-    state.entities = sorted(
-        (_decode_entity(one, decoder) for one in content["entities"]), key=lambda one: one.id
-    )
-    for last, entity in itertools.pairwise([0, *(one.id for one in state.entities), state.next_id]):
+def _named_twice(*writers: Writer) -> set[str]:
+    by_name = defaultdict(set)
+    for writer in writers:
+        for schema in writer.schemas:
+            if "." not in schema.form.name:
+                by_name[schema.form.name].add(schema.kind)
+    for name, kinds in by_name.items():
+        if len({full_name(kind) for kind in kinds}) < len(kinds):
+            raise TypeError(f"two different classes are named {name}, and a save could not tell them apart")
+    return {name for name, kinds in by_name.items() if len(kinds) > 1}
+
+
+def reader_of(table: Content, directory: Directory) -> Reader:
+    return Reader(table["rows"], partial(saved_class, table["classes"], directory))
+
+
+def decode(content: Content, directory: Directory, freezer: Freezer) -> State:
+    """Read the structure, into new objects that `freezer` follows. `check_state` judges the values."""
+    gravity, top_down = _checks.finite("gravity", content["gravity"]), content["top_down"]
+    if type(top_down) is not bool or (top_down and gravity != 0.0):
+        raise ValueError(f"top_down is {top_down!r:.80}, with a gravity of {gravity}")
+    if not set(content["box"]) <= set(BOX) or not all(type(name) is str for name in content["handlers"]):
+        raise ValueError("a box's field or a handler has a wrong name")
+    rate = _checks.positive("tick_rate", content["tick_rate"])
+    now, next_id = _count("tick", content["tick"], 0) + 1, _count("next_id", content["next_id"], 1)
+    settings, reader = Globals(now, gravity, rate, top_down, next_id), reader_of(content, directory)
+    settings.cells = None if content["tiles"] is None else _decode_tiles(content["tiles"], directory)
+    settings.random, settings.handlers = reader.value(content["random"]), list(content["handlers"])
+    if not hasattr(settings.random, "random"):
+        raise TypeError(f"random is {settings.random!r:.80}")
+    settings.events = [reader.value(event) for event in content["events"]]
+    settings.undelivered = [reader.value(event) for event in content["undelivered"]]
+
+    def kind_of(number: int) -> type:
+        kind: type = directory.find(content["classes"][number], True)
+        return kind
+
+    entities = [reader.entity(record, content["box"], kind_of, freezer) for record in content["entities"]]
+    for last, entity in itertools.pairwise([0, *(one.id for one in entities), next_id]):
         if entity <= last:
-            raise ValueError(f"entity {last} is repeated, or beyond next_id")
-    for row in content["shared"]:
-        entity, index, first, place = (_count("a shared component", number, 0) for number in row)
-        state.shared[entity, index] = (first, place)
-    state.events = [decoder.value(event) for event in content["events"]]
-    return state
-
-
-def _encode_entity(entity: EntityState, encoder: Encoder) -> dict[str, Any]:
-    components = [
-        encoder.value(part) if kind is class_of(part) else encoder.tagged("alias", kind, encoder.value(part))
-        for kind, part in zip(entity.kinds, entity.parts(), strict=True)
-    ]
-    record = {"id": entity.id, "components": components}
-    if entity.box is not None:
-        record["box"] = {name: encoder.value(value) for name, value in entity.box.hidden().items()}
-        record["unsettled"] = entity.box.unsettled
-    return record
-
-
-def _decode_entity(record: Any, decoder: Decoder) -> EntityState:
-    entity, parts = _count("id", record["id"], 1), {}
-    for data in record["components"]:
-        aliased = isinstance(data, dict) and data["is"] == "alias"
-        part = decoder.value(data["value"] if aliased else data)
-        if part is None or class_of(part) is object:
-            raise TypeError(f"entity {entity} has something that is no component")
-        parts[decoder.directory.find(data, class_of(part).__mro__) if aliased else class_of(part)] = part
-    box = None
-    if Body in parts or Kinematic in parts:
-        hidden = {name: thaw(decoder.value(data), {}) for name, data in record["box"].items()}
-        box = copy_from_hidden(entity, Body in parts, hidden)
-        box.unsettled = box.unsettled and bool(record.get("unsettled", True))  # version 1 did not say
-    return ReferringEntityState(entity, Makeup(tuple(parts), list(parts.values())), box)
+            raise ValueError(f"entity {last} is out of order, or beyond next_id")
+    return state_of(settings, entities, freezer)
 
 
 def _count(name: str, value: Any, least: int) -> int:
@@ -100,7 +110,7 @@ def _count(name: str, value: Any, least: int) -> int:
     return value
 
 
-def _encode_tiles(cells: Cells, encoder: Encoder) -> dict[str, Any]:
+def _encode_tiles(cells: Cells, writer: Writer) -> Content:
     shapes = list(cells.base)
     for index, shape in cells.edits.items():
         shapes[index] = shape
@@ -108,22 +118,29 @@ def _encode_tiles(cells: Cells, encoder: Encoder) -> dict[str, Any]:
     runs = []
     for shape, run in itertools.groupby(shapes):
         runs += [palette.setdefault(shape, len(palette)), len(list(run))]
+    try:
+        tiles = [writer.value(shape.tile) for shape in palette]
+    except Unstorable as error:
+        raise TypeError(explain(error, "a tile")) from None
     return {
         "size": list(cells.layout[:2]),
         "tile_size": list(cells.layout[2:4]),
         "origin": list(cells.layout[4:]),
-        "palette": [encoder.value(Freezer(NO_HOMES).component(shape.tile, None)) for shape in palette],
+        "palette": tiles,
         "runs": runs,
     }
 
 
-def _decode_tiles(data: Any, decoder: Decoder) -> Cells:
+def _decode_tiles(data: Content, directory: Directory) -> Cells:
     columns, rows = _checks.pair("size", data["size"])
     kinds, lengths = data["runs"][::2], [_count("a run", length, 1) for length in data["runs"][1::2]]
     if sum(lengths) != _count("size", columns, 0) * _count("size", rows, 0):
         raise ValueError(f"the map has {sum(lengths)} cells, not {columns} by {rows}")
-    tiles = TileMap(columns, rows, data["tile_size"], origin=data["origin"])
-    palette = [thaw(decoder.value(tile), {}) for tile in data["palette"]]
+    tiles, reader = (
+        TileMap(columns, rows, data["tile_size"], origin=data["origin"]),
+        reader_of(data, directory),
+    )
+    palette = [reader.value(tile) for tile in data["palette"]]
     for tile in palette:
         if not isinstance(tile, Tile):
             raise TypeError(f"the palette holds a {type(tile).__name__}")

@@ -1,57 +1,48 @@
-"""Saves as files, of this version and of the earlier ones."""
+"""Saves as files."""
 
+import gc
 import os
+import struct
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
 from ..._documents import SaveError, read_document, write_document
-from ..._engine.collision.box_states import HIDDEN
+from ..._engine.state.checking import check_state
+from ..._engine.state.freezing import Freezer
 from ..._engine.state.world_state import State
-from .checking import check_state
-from .content import decode, encode
-from .decoding import Decoder
-from .encoding import Encoder
+from ..._engine.tick import ORDER
+from .content import Content, decode, encode
+from .migrations import as_first_written, migrated_save
 from .names import Directory, Unfit
 
-VERSION = 2
-# The order in which version 1 wrote keys, in saves and in recordings.
-FIRST_ORDER = (
-    *("level", "options", "player", "start", "ticks", "tick", "tick_rate", "gravity", "next_id", "random"),
-    *("words", "gaussian", "tiles", "size", "tile_size", "origin", "palette", "runs", "entities", "id"),
-    *("components", "box", "events", "is", "class", "value", "maxlen", *HIDDEN),
-)
+VERSION = 3
 
 
 def write_save(path: str | os.PathLike[str], state: State) -> None:
     write_document(path, "save", VERSION, content_of(state))
 
 
-def read_save(path: str | os.PathLike[str], classes: Iterable[type]) -> State:
-    decoder = Decoder(classes)
-    version, content = read_document(path, "save", VERSION, partial(as_first_written, decoder.directory))
+def read_save(path: str | os.PathLike[str], classes: Iterable[type], freezer: Freezer) -> State:
+    directory = Directory(classes)
+    version, content = read_document(path, "save", VERSION, partial(as_first_written, directory))
     with refusing(path):
-        return state_from(migrated(content, version), decoder)
+        return state_from(content, version, directory, freezer)
 
 
-def content_of(state: State) -> dict[str, Any]:
-    check_state(state)  # what a load would refuse must not replace a good file
-    return encode(state, Encoder())
+def content_of(state: State) -> Content:
+    """The world must still be in this state."""
+    check_state(state, ORDER.catalog)  # what a load would refuse must not replace a good file
+    return encode(state)
 
 
-def state_from(content: Any, decoder: Decoder) -> State:
-    state = decode(content, decoder)
-    check_state(state)
+def state_from(content: Any, version: int, directory: Directory, freezer: Freezer) -> State:
+    if not 1 <= version <= VERSION:
+        raise Unfit("it is newer than this release reads; upgrade ecs-platforms")
+    state = decode(content if version == VERSION else migrated_save(content, directory), directory, freezer)
+    check_state(state, ORDER.catalog)
     return state
-
-
-def migrated(content: Any, version: int) -> Any:
-    """Return the content of a save of any version as this one has it.
-
-    Version 1's enumerations stay as they are: only their classes can turn their values into names.
-    """
-    return {**content, "shared": []} if version == 1 else content
 
 
 @contextmanager
@@ -61,17 +52,23 @@ def refusing(source: str | os.PathLike[str]) -> Iterator[None]:
         yield
     except Unfit as error:
         raise SaveError(f"{source}: {error}") from None
-    except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
+    except _CORRUPT as error:
         raise SaveError(f"{source}: corrupt: {type(error).__name__}: {error!s:.200}") from None
 
 
-def as_first_written(directory: Directory, data: Any, order: Iterable[str] = FIRST_ORDER) -> Any:
-    """Undo a tool's sorting of the keys of version 1."""
-    if isinstance(data, list):
-        return [as_first_written(directory, item) for item in data]
-    if not isinstance(data, dict):
-        return data
-    is_object = order is FIRST_ORDER and data.get("is") == "object"
-    inner = {"value": directory.fields(data["class"])} if is_object else {}
-    keys = {**dict.fromkeys(key for key in order if key in data), **data}
-    return {key: as_first_written(directory, data[key], inner.get(key, FIRST_ORDER)) for key in keys}
+_CORRUPT = (
+    *(ArithmeticError, AttributeError, LookupError, MemoryError, RecursionError),
+    *(SyntaxError, TypeError, ValueError, struct.error),
+)
+
+
+@contextmanager
+def without_collecting() -> Iterator[None]:
+    """A save or a load makes many objects and no garbage, and looking for some would take half its time."""
+    was_on = gc.isenabled()
+    try:
+        gc.disable()
+        yield
+    finally:
+        if was_on:
+            gc.enable()

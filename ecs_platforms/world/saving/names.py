@@ -1,24 +1,13 @@
-"""What a file calls a class. It can name only our own, and those that the caller lists."""
+"""What a file calls a class. It can name only ours, plain ones of libraries, and listed ones."""
 
-import dataclasses
+import importlib
 import typing
-from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterable
-from types import MappingProxyType, SimpleNamespace
 from typing import Any
 
-from ..._engine.core.checks import is_ours
-from ..._engine.state.forms import OBJECT, UNSTORABLE, form_of
+from ..._engine.state.contents import NUMPY
+from ..._engine.state.forms import PYGAME, PYTHON, form_of
 from ..._engine.tick import ORDER
-
-# These are the values of "is", and the factories of a defaultdict that need no listing.
-BUILT_IN: dict[str, Any] = {
-    kind.__name__: kind
-    for kind in (
-        *(list, tuple, deque, set, frozenset, dict, OrderedDict, Counter, defaultdict, MappingProxyType),
-        *(bytearray, bytes, str, int, float, bool, complex, SimpleNamespace),
-    )
-}
 
 
 class Unfit(ValueError):
@@ -26,19 +15,22 @@ class Unfit(ValueError):
 
 
 def name_of(kind: type) -> str:
-    """Ours go by their public names, whichever module they are in."""
-    return f"ecs.{kind.__name__}" if is_ours(kind) else kind.__name__
+    return form_of(kind).name
 
 
 def full_name(kind: type) -> str:
     return f"{kind.__module__}:{kind.__qualname__}"
 
 
+# Later ones win, so a path is of a class that can be made.
+_KNOWN = {name_of(kind): kind for kind in (*PYTHON, *ORDER.catalog.classes)}
+
+
 class Directory:
     def __init__(self, classes: Iterable[type]) -> None:
-        self._classes: dict[str, list[Any]] = {name_of(kind): [kind] for kind in ORDER.catalog.classes}
         if isinstance(classes, type):
             raise TypeError(f"components must be a list of classes: write components=[{classes.__name__}]")
+        self._classes: dict[str, list[Any]] = {}
         given = list(classes)
         for kind in given:
             if not isinstance(kind, type):
@@ -53,10 +45,15 @@ class Directory:
         known += [kind] * new
         return new
 
-    def find(self, data: dict[str, Any], also: Iterable[type] = ()) -> Any:
-        """Return the class that a value names. "from" tells apart those that share a name."""
-        name, origin = data["class"], data.get("from")
-        found = [*self._classes.get(name, ()), *(kind for kind in also if name_of(kind) == name)]
+    def find(self, entry: dict[str, Any], or_base: bool = False) -> Any:
+        """Return the class that a file names. "from" tells apart those that share a name."""
+        name, origin = entry["class"], entry.get("from")
+        if "." in name:
+            return _KNOWN.get(name) or _of_library(*name.split(".", 1))
+        found = self._classes.get(name, [])
+        if or_base and not found:  # what a component is filed under need not be listed
+            bases = (base for kinds in self._classes.values() for kind in kinds for base in kind.__mro__)
+            found = [base for base in bases if name_of(base) == name]
         if origin is not None:
             moved = [kind for kind in found if kind.__qualname__ == origin.partition(":")[2]]
             found = [kind for kind in found if full_name(kind) == origin] or moved
@@ -64,23 +61,29 @@ class Directory:
             raise Unfit(f"it holds a {origin or name!s:.80}: pass that class in components=[...]")
         return found[0]
 
-    def fields(self, name: str) -> list[str]:
-        kinds = self._classes.get(name, [])
-        return [
-            one.name
-            for kind in kinds[:1]
-            if dataclasses.is_dataclass(kind)
-            for one in dataclasses.fields(kind)
-        ]
+
+def _of_library(library: str, name: str) -> Any:
+    if name not in (NUMPY if library == "numpy" else PYGAME if library == "pygame" else {}):
+        raise Unfit(f"it holds a {f'{library}.{name}':.80}: pass that class in components=[...]")
+    try:
+        return getattr(
+            importlib.import_module("numpy.random" if name[0].isupper() and library == "numpy" else library),
+            name,
+        )
+    except ImportError:
+        raise Unfit("it holds NumPy values: pip install numpy") from None
 
 
 def _mentioned(kind: type) -> list[type]:
-    """Return the classes of plain data that a class's annotations name."""
-    try:
-        hints = list(typing.get_type_hints(kind).values())
-    except (NameError, TypeError):
-        return []
+    """Return the classes of plain data that the annotations of a class and of its constructor name."""
+    hints: list[Any] = []
+    for annotated in (kind, kind.__init__):  # type: ignore[misc]
+        try:
+            hints += typing.get_type_hints(annotated).values()
+        except (NameError, TypeError):
+            continue
     for hint in hints:  # grows as it goes
         hints += typing.get_args(hint)
-    classes = [hint for hint in hints if isinstance(hint, type) and hint not in BUILT_IN.values()]
-    return [one for one in classes if form_of(one).shape not in (UNSTORABLE, OBJECT)]
+    return [
+        one for one in hints if isinstance(one, type) and form_of(one).storable and "." not in name_of(one)
+    ]

@@ -1,0 +1,297 @@
+"""Writing a state back into a world.
+
+A world's own snapshot goes back into the very objects that it was taken of. Any other object has a twin: one
+that the world has in its place, or else a new one. Nothing that another world holds is ever written.
+"""
+
+from collections.abc import Callable
+from typing import Any, Final, cast, final
+
+from mypy_extensions import i64
+
+from ...components._notices import Linked, is_lent
+from ..collision.box import Box
+from ..collision.box_states import write_box
+from ..core.changes import Entry
+from ..core.stage import Components
+from ..simulation import Simulation
+from ..sprites.playback import Animating
+from .entity_state import SHARES_MOTION, EntityState, Layout, Motion, write_motion
+from .forms import can_take
+from .freezing import Cell, Freezer, Node, Twins, matches
+from .thawing import MISSING, Thawer, duplicate
+from .world_state import State
+
+
+@final
+class Neighbors:
+    """What a restore knows of the other worlds."""
+
+    def __init__(self, holders: dict[int, int], confirm: Callable[[Any], bool]) -> None:
+        self.holders: Final = holders  # how many worlds may hold each object, by its identity
+        self.held: dict[int, Any] = {}  # what this world is counted for
+        self.confirm: Final = confirm  # whether another really holds an object, which is dear to find out
+        self.twins: Twins = {}  # from the last restore that needed any
+        self.twinned: State | None = None  # which keeps those identities in use
+
+
+@final
+class Restorer:
+    def __init__(self, state: State, simulation: Simulation, freezer: Freezer, neighbors: Neighbors) -> None:
+        self.state: Final = state
+        self.simulation: Final = simulation
+        self.entries: Final = simulation.space.changes.entries
+        self.freezer: Final = freezer
+        self.neighbors: Final = neighbors
+        self.own: Final[bool] = state.freezer is freezer.identity
+        self.twins: Final[Twins] = {}
+        self.thawer: Final = Thawer(self.twins)
+        self._twinned = False  # some object has a twin
+        self._taken: Final[set[int]] = set()  # as twins
+        self._lent: Final[dict[int, bool]] = {}
+
+    def write_components(self, unsure: set[int]) -> list[tuple[int, Components]]:
+        """Give all objects their values. Return the entities that are to get other components."""
+        state = self.state
+        if not self.own:
+            self._guess_twins()
+        entries = self._entries_of(state)
+        for index in range(i64(len(entries))):
+            self._choose_linked(state.entities[index], entries[index])
+        self._write_objects(True)
+        self._twinned = len(self.twins) > 0
+        if self._twinned:
+            self.neighbors.twins, self.neighbors.twinned = self.twins, state
+        changed: list[tuple[int, Components]] = []
+        doubtful = len(unsure) > 0
+        for index in range(i64(len(entries))):
+            entity, entry = state.entities[index], entries[index]
+            layout = entity.layout
+            parts = self._twin_parts(entity) if self._twinned else layout.parts
+            if entry is None or not _has(entry, layout, parts) or (doubtful and layout.id in unsure):
+                entry = None
+                changed.append(
+                    (layout.id, {layout.kinds[place]: parts[place] for place in range(len(parts))})
+                )
+            self._write_entity(entity, state.motions[index], parts, entry)
+        return changed
+
+    def _entries_of(self, state: State) -> list[Entry | None]:
+        """Return what the world has of each entity. Mostly they stand in the same places."""
+        present: list[Any] = list(self.entries.values())
+        found: list[Entry | None] = []
+        for entity in state.entities:
+            entry: Entry | None = present[len(found)] if len(found) < len(present) else None
+            known = entry is not None and entry.id is entity.layout.id
+            found.append(entry if known else self.entries.get(entity.layout.id))
+        return found
+
+    def write_again(self) -> None:
+        """Binding an entity places and starts things, and unbinding one lets go of them."""
+        self._write_objects(False)
+        index: i64 = 0
+        for entry in self.simulation.space.changes.in_order().values():
+            self._write_entity(self.state.entities[index], self.state.motions[index], entry.parts, entry)
+            index += 1  # noqa: SIM113 - `enumerate` would box it
+
+    def write_boxes(self) -> None:
+        """Finish, once all components are in place."""
+        state, space = self.state, self.simulation.space
+        space.changes.deliver()
+        exact = self.own and not self._twinned
+        index: i64 = 0
+        for entry in space.changes.in_order().values():
+            entity, motion = state.entities[index], state.motions[index]
+            index += 1  # noqa: SIM113 - `enumerate` would box it
+            copy = motion.box
+            if copy is not None:
+                box = cast(Box, entry.box)
+                if box.copy is not copy:  # writing one box may wake another, whose state is then as it was
+                    write_box(box, copy, space)
+                    if copy.behind and not box.written:
+                        box.position._changed()
+            if entity.clock is not None:
+                animating: Animating = space.part(Animating)
+                animating.set_own_clock(entry.id, entity.clock)
+            if exact and not _is_clean(entry, entity):
+                entry.copy, entry.parts, entry.link.dirty = entity, entity.layout.parts, False
+            if entry.motion is not motion:
+                entry.motion = motion
+        if exact:
+            self.freezer.go_back(state.graph)
+        space.events = self.live(state.globals.events)
+        space.disturbed = state.disturbed
+        self.simulation.restored(state.tiles_unread)
+
+    def live(self, cells: list[Any]) -> list[Any]:
+        return [self.thawer.live(cell) for cell in cells]
+
+    # Choosing the objects
+
+    def keep_generator(self, generator: Any) -> None:
+        """The world's own is to take another world's state."""
+        if not self.own:
+            self._offer(self.state.globals.random.live, generator)
+
+    def _guess_twins(self) -> None:
+        """A component takes the place of the one that the entity has now, and so stays the same object."""
+        for entity in self.state.entities:
+            layout, present = entity.layout, self.simulation.space.entities.get(entity.layout.id)
+            place: i64 = 0
+            for item in entity.items:
+                part = None if present is None else present.get(layout.kinds[place])
+                if not isinstance(item, Cell):
+                    self._offer(layout.parts[place], part)
+                    self.twins.setdefault(id(layout.parts[place]), MISSING)
+                elif not item.constant:
+                    self._offer(item.live, part)
+                place += 1  # noqa: SIM113 - `enumerate` would box it
+        for cell in self.state.graph.cells:
+            key = id(cell.live)
+            self._offer(cell.live, cell.live if key in self.neighbors.held else self.neighbors.twins.get(key))
+            self.twins.setdefault(key, MISSING)
+
+    def _offer(self, original: Any, twin: Any) -> None:
+        if type(twin) is type(original) and id(original) not in self.twins and id(twin) not in self._taken:
+            self.twins[id(original)] = twin
+            self._taken.add(id(twin))
+
+    def _choose_linked(self, entity: EntityState, entry: Entry | None) -> None:
+        """Give up those of an entity's components that another world has, unless they need no change."""
+        layout = entity.layout
+        if self.own and _is_clean(entry, entity) and entity.shares & SHARES_MOTION == 0:
+            return
+        inbox = self.simulation.space.changes.inbox
+        place: i64 = 0
+        for original in layout.parts:
+            item = entity.items[place]
+            part = original if len(self.twins) == 0 else self.twins.get(id(original), original)
+            kept = entry is not None and place < len(entry.parts) and entry.parts[place] is part
+            if isinstance(item, Cell):
+                if not (kept or item.constant or part is MISSING) and self._is_lent(part):
+                    self.twins[id(original)] = MISSING
+            elif isinstance(part, Linked) and is_lent(part, inbox):
+                as_it_was = (
+                    isinstance(item, Node) and matches(part, item, self.twins) and place != layout.path
+                )
+                if not (as_it_was and (kept or entity.shares != 0)) and self._is_lent(part):
+                    self.twins[id(original)] = MISSING
+            place += 1  # noqa: SIM113 - `enumerate` would box it
+
+    def _is_lent(self, value: Any) -> bool:
+        neighbors, key = self.neighbors, id(value)
+        linked = isinstance(value, Linked) and is_lent(value, self.simulation.space.changes.inbox)
+        if not linked and neighbors.holders.get(key, 0) <= int(key in neighbors.held):
+            return False
+        if key not in self._lent:
+            self._lent[key] = neighbors.confirm(value)
+        return self._lent[key]
+
+    def _twin_parts(self, entity: EntityState) -> tuple[Any, ...]:
+        parts = list(entity.layout.parts)
+        for place in range(i64(len(parts))):
+            parts[place] = self.twins.get(id(parts[place]), parts[place])
+        return tuple(parts)
+
+    # Writing
+
+    def _write_objects(self, first: bool) -> None:
+        """The `first` time, objects that cannot be written are given up. After that only ours can differ."""
+        graph, twins = self.state.graph, self.twins
+        shared = len(self.neighbors.holders) > 0
+        cells: list[Cell] = []
+        nodes: list[Node] = []
+        given_up = True
+        while given_up:  # whatever holds an object that is given up must change too
+            given_up, cells, nodes = False, [], []
+            lookup = twins if len(twins) > 0 else None
+            index: i64 = len(graph.cells)
+            while index > 0:
+                index -= 1
+                cell, node = graph.cells[index], graph.nodes[index]
+                form = node.schema.form
+                if not (first or form.sealed):
+                    continue
+                live = cell.live if lookup is None else lookup.get(id(cell.live), cell.live)
+                if len(form.caches) > 0 and live is not MISSING:
+                    _clear_caches(live, node)
+                if lookup is None and (
+                    not cell.polled or (cell.linked and cast(Linked, live)._frozen is node)
+                ):
+                    continue
+                if not matches(live, node, lookup):
+                    cells.append(cell)
+                    nodes.append(node)
+                    if first and live is not MISSING:
+                        lent = (shared or cell.linked) and self._is_lent(live)
+                        if lent or not can_take(live, node.schema, node.items):
+                            twins[id(cell.live)], given_up = MISSING, True
+        if first and len(twins) > 0:
+            self._make_linked()
+        self.thawer.write_all(cells, nodes)
+
+    def _make_linked(self) -> None:
+        for entity in self.state.entities:
+            place: i64 = 0
+            for original in entity.layout.parts:
+                if not isinstance(entity.items[place], Cell) and self.twins.get(id(original)) is MISSING:
+                    self.twins[id(original)] = duplicate(original)
+                place += 1  # noqa: SIM113 - `enumerate` would box it
+
+    def _write_entity(
+        self, entity: EntityState, motion: Motion, parts: tuple[Any, ...], entry: Entry | None
+    ) -> None:
+        """`entry` is None unless the entity has these components already."""
+        box = None if entry is None else entry.box
+        write_motion(
+            entity.layout, motion, parts, box is not None and box.awake and entity.shares & SHARES_MOTION == 0
+        )
+        if _is_clean(entry, entity) and not self._twinned:
+            return
+        place: i64 = 0
+        for node in entity.items:
+            if isinstance(node, Node):
+                part: Linked = parts[place]
+                as_is = not self._twinned or len(node.children) == 0
+                if part._frozen is not node or not as_is:
+                    self.thawer.write(part, node)
+                    if as_is:
+                        part._frozen = node
+            place += 1  # noqa: SIM113 - `enumerate` would box it
+
+
+def strangers(state: State, tables: list[dict[Any, Any]]) -> list[int]:
+    """Return the entities of some tables that a state lacks, the newest first."""
+    ids = [entity.layout.id for entity in state.entities]
+    found: set[int] = set()
+    for table in tables:
+        place: i64 = 0
+        for entity in sorted(table):
+            while place < len(ids) and ids[place] is not entity and ids[place] < entity:
+                place += 1
+            if place == len(ids) or (ids[place] is not entity and ids[place] != entity):
+                found.add(entity)
+            else:
+                place += 1
+    return sorted(found, reverse=True)
+
+
+def _is_clean(entry: Entry | None, entity: EntityState) -> bool:
+    """Whether none of the components that give notice has been written since this very copy."""
+    return entry is not None and entry.copy is entity and not entry.link.dirty
+
+
+def _has(entry: Entry, layout: Layout, parts: tuple[Any, ...]) -> bool:
+    if entry.parts is parts:
+        return True
+    if len(entry.parts) != len(parts):
+        return False
+    for place in range(i64(len(parts))):
+        if entry.parts[place] is not parts[place] or entry.kinds[place] is not layout.kinds[place]:
+            return False
+    return True
+
+
+def _clear_caches(live: Any, node: Node) -> None:
+    for name in node.schema.form.caches:
+        live.__dict__.pop(name, None)

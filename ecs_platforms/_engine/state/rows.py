@@ -1,0 +1,283 @@
+"""Nodes as the rows of a save, and rows back to live objects. docs/saving.md describes the format."""
+
+import base64
+import math
+from collections.abc import Callable
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from ...components._notices import Linked
+from ..collision.box_states import HIDDEN, READ_HIDDEN, BoxCopy
+from ..core.stage import Components
+from .contents import Factory, Unstorable
+from .digests import hash_of
+from .entity_state import POSITION, VELOCITY, EntityState, Motion, whole_items
+from .forms import Schema, form_of
+from .freezing import NO_CELLS, NO_NODE, Cell, Freezer, Graph, Node
+from .thawing import MISSING, Thawer, freeze
+from .world_state import LiveEntity, State
+
+BOX: Final[list[str]] = [*HIDDEN, "unsettled"]
+MOST_BITS: Final = 14_000  # Python refuses to write a longer integer in decimal
+
+
+class HoldsCode(Unstorable):
+    def __init__(self, cell: Cell) -> None:
+        super().__init__(f"holds a defaultdict whose factory is {cell.live.call!r}")
+        self.cell = cell
+
+
+@final
+class Writer:
+    """An object that may change has a row of its own. Equal values share one."""
+
+    def __init__(self) -> None:
+        self.schemas: Final[dict[Schema, int]] = {}  # with their numbers
+        self.rows: Final[list[Any]] = []
+        self._cells: Final[dict[Cell, int]] = {}
+        self._values: Final[dict[Any, int]] = {}
+        self._linked: Final[dict[int, int]] = {}  # the rows of our components that several have or refer to
+
+    def add_graph(self, graph: Graph) -> None:
+        first = len(self.rows)
+        for cell in graph.cells:
+            self._cells[cell] = len(self.rows)
+            if isinstance(cell.live, Linked):
+                self._linked[id(cell.live)] = len(self.rows)
+            self.rows.append(None)
+        for node in graph.nodes:
+            self.rows[first] = self._row(node)
+            first += 1
+
+    def value(self, live: Any) -> Any:
+        """Return the item for a value that nothing else refers to."""
+        item, graph = freeze(live, Freezer())
+        self.add_graph(graph)
+        return self.item(item)
+
+    def item(self, item: Any) -> Any:
+        if not isinstance(item, Cell):
+            return atom_data(item)
+        if item not in self._cells:
+            row = self._row(item.node)
+            if isinstance(item.live, Factory):
+                self._cells[item] = self._append([*row[:2], self._class_made_by(item)])
+            else:
+                self._cells[item] = self._value(item.node, row)
+        return [self._cells[item]]
+
+    def entities(self, state: State) -> list[Any]:
+        seen: set[int] = set()
+        for entity in state.entities:
+            for part in entity.layout.parts if entity.shares != 0 else ():
+                if id(part) in seen and isinstance(part, Linked):
+                    self._linked.setdefault(id(part), -1)
+                seen.add(id(part))
+        return [self._entity(state.entities[at], state.motions[at]) for at in range(len(state.entities))]
+
+    def _entity(self, entity: EntityState, motion: Motion) -> list[Any]:
+        layout = entity.layout
+        record: list[Any] = [layout.id, None if motion.box is None else _box_data(motion.box)]
+        place: i64 = 0
+        for item in whole_items(entity, motion):
+            part, kind = layout.parts[place], layout.kinds[place]
+            data: Any
+            if isinstance(item, Cell):
+                data = self.item(item)
+            elif len(self._linked) == 0 or id(part) not in self._linked:
+                data = self._value(item, self._row(item))
+            elif place == layout.animation and entity.clock is not None:
+                data = {"is": self._shared(part, entity.items[place]), "clock": self.value(entity.clock)}
+            else:
+                data = self._shared(part, item)
+            record.append(data if kind is type(part) else {"is": data, "as": self.class_number(kind)})
+            place += 1  # noqa: SIM113 - `enumerate` would box it
+        return record
+
+    def class_number(self, kind: type) -> int:
+        return self.schemas.setdefault(form_of(kind).schema([]), len(self.schemas))
+
+    def _shared(self, part: Any, node: Node) -> list[int]:
+        if self._linked[id(part)] < 0:
+            self._linked[id(part)] = self._append(self._row(node))
+        return [self._linked[id(part)]]
+
+    def _class_made_by(self, factory: Cell) -> Any:
+        if factory.node.items[0] == "code":
+            raise HoldsCode(factory)
+        made = factory.node.items[1]
+        return self.item(made) if factory.node.items[0] == "makes" else self.class_number(factory.live.call)
+
+    def _value(self, node: Node, row: list[Any]) -> int:
+        if len(node.children) > 0 or node.schema is POSITION or node.schema is VELOCITY:
+            return self._append(row)
+        found = hash_of(node)
+        inner = [item for item in row if isinstance(item, list)]  # two classes of one name hash alike
+        key = (row[0], int(found.high), int(found.low), repr(inner) if inner else None)
+        if key not in self._values:
+            self._values[key] = self._append(row)
+        return self._values[key]
+
+    def _append(self, row: list[Any]) -> int:
+        self.rows.append(row)
+        return len(self.rows) - 1
+
+    def _row(self, node: Node) -> list[Any]:
+        row: list[Any] = [self.schemas.setdefault(node.schema, len(self.schemas))]
+        for item in node.items:  # a comprehension would be one more call for each level
+            row.append(self.item(item))
+        if node.schema.form.unordered:  # so that equal worlds mostly give equal files
+            row[1 + node.schema.count :] = sorted(row[1 + node.schema.count :], key=repr)
+        return row
+
+
+def atom_data(atom: Any) -> Any:
+    if isinstance(atom, float):
+        return atom if math.isfinite(atom) else {"float": repr(atom)}
+    if isinstance(atom, bytes):
+        return {"bytes": base64.b64encode(atom).decode("ascii")}
+    return {"int": hex(atom)} if type(atom) is int and atom.bit_length() > MOST_BITS else atom
+
+
+def _atom(data: dict[str, Any]) -> Any:
+    [(tag, text)] = data.items()
+    if tag not in ("float", "int", "bytes") or type(text) is not str:
+        raise ValueError(f"no value is {data!r:.80}")
+    return (
+        float(text)
+        if tag == "float"
+        else int(text, 16)
+        if tag == "int"
+        else base64.b64decode(text, validate=True)
+    )
+
+
+def _box_data(box: BoxCopy) -> list[Any]:
+    data = list(READ_HIDDEN(box))
+    data.append(box.unsettled)
+    return data
+
+
+@final
+class SavedClass:
+    """`adapt` turns a row's items into those of `schema`, if the class has changed or needs a check."""
+
+    def __init__(self, schema: Schema, adapt: Callable[[list[Any]], list[Any]] | None) -> None:
+        self.schema: Final = schema
+        self.adapt: Final = adapt
+
+
+@final
+class Reader:
+    """Each row has a cell, whose twin is the object that is made of it."""
+
+    def __init__(self, rows: list[Any], class_of: Callable[[int], SavedClass]) -> None:
+        self._rows: Final = rows
+        self._class_of: Final = class_of
+        self._classes: Final[dict[int, SavedClass]] = {}
+        self._cells: Final[dict[int, Cell]] = {}
+        self._waiting: list[Cell] = []
+        self._thawer: Final = Thawer({0: None})  # with no twins it would take the cells' own objects
+        self._values: Final[dict[int, Node]] = {}
+
+    def value(self, data: Any) -> Any:
+        item = self._item(data)
+        if len(self._waiting) > 0:
+            self._make_waiting()
+        return self._thawer.live(item)
+
+    def entity(
+        self, record: list[Any], box_names: list[str], kind_of: Callable[[int], type], freezer: Freezer
+    ) -> LiveEntity:
+        components: Components = {}
+        clock = None
+        for data in record[2:]:
+            kind = None
+            if isinstance(data, dict):
+                kind = kind_of(data["as"]) if "as" in data else None
+                clock = self.value(data["clock"]) if "clock" in data else clock
+                data = data["is"]
+            if type(data) is not int and type(data) is not list:
+                raise TypeError(f"entity {record[0]} has something that is no component")
+            part = self._own_copy(data, freezer) if type(data) is int else self.value(data)
+            components[kind or type(part)] = part
+        if type(record[0]) is not int or not 0 < record[0] < 1 << 60:
+            raise ValueError(f"id is {record[0]!r:.80}")
+        box = None if record[1] is None else _box(record[0], box_names, record[1])
+        return LiveEntity(record[0], components, box, clock)
+
+    def _own_copy(self, number: int, freezer: Freezer) -> Any:
+        node = self._values.get(number)
+        if node is None:
+            node = self._node(self._row(number))
+            if len(self._waiting) > 0:
+                self._make_waiting()
+        part = self._thawer.copy(node)
+        if isinstance(part, Linked) and node.schema.form.watched:
+            if number not in self._values:  # so that the other copies need not be read again
+                node = freezer.linked(part, node.schema.form, NO_NODE)
+            if len(node.children) == 0:
+                self._values[number] = part._frozen = node
+        return part
+
+    def _row(self, number: Any) -> list[Any]:
+        if type(number) is not int or not 0 <= number < len(self._rows):
+            raise ValueError(f"there is no row {number!r:.80}")
+        row: list[Any] = self._rows[number]
+        return row
+
+    def _item(self, data: Any) -> Any:
+        if isinstance(data, dict):
+            return _atom(data)
+        if not isinstance(data, list):
+            return data
+        [number] = data
+        cell = self._cells.get(number)
+        if cell is None:
+            cell = self._cells[number] = Cell(self._row(number), NO_NODE)
+            self._thawer.twins[id(cell.live)] = MISSING
+            self._waiting.append(cell)
+        return cell
+
+    def _node(self, row: list[Any]) -> Node:
+        saved = self._classes.get(row[0])
+        if saved is None:
+            saved = self._classes[row[0]] = self._class_of(row[0])
+        items = [self._item(row[index]) for index in range(1, len(row))]
+        if saved.adapt is not None:
+            items = saved.adapt(items)
+        schema = saved.schema
+        if i64(len(items)) < schema.count or (
+            i64(len(items)) > schema.count and schema.form.contents is None
+        ):
+            raise ValueError(f"a {schema.form.name} has {len(items)} values, for {schema.names}")
+        members = (
+            [item for item in items if isinstance(item, Cell)] if schema.form.base is frozenset else NO_CELLS
+        )
+        return Node(schema, items, members)
+
+    def _make_waiting(self) -> None:
+        cells = self._waiting
+        nodes: list[Node] = []
+        while len(nodes) < len(cells):  # which grow as it goes
+            nodes.append(self._node(cells[len(nodes)].live))
+        self._waiting = []
+        self._thawer.write_all(cells, nodes)
+        for cell, node in zip(cells, nodes):  # noqa: B905 - with `strict` it is a generic call
+            if node.schema.form.sealed and node.schema.form.immutable:
+                self._thawer.live(cell).__post_init__()
+
+
+def as_item(live: Any) -> Cell:
+    """Return what stands, among a row's items, for a value that the file lacks."""
+    return Cell(live, NO_NODE)
+
+
+def _box(entity: int, names: list[str], data: list[Any]) -> BoxCopy:
+    """What a save leaves out is work to be done, and doing it once more changes nothing."""
+    box = BoxCopy(entity)
+    for name, value in zip(names, data, strict=True):
+        setattr(box, name, value)
+    box.presses, box.stale = tuple([tuple(press) for press in box.presses]), True
+    return box

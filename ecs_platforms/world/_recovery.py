@@ -1,0 +1,120 @@
+"""Making a world whole again after Ctrl-C or an error has cut a tick short.
+
+Any of the engine's caches may then be half written. So the world gets a new engine, which is told only what a
+save would hold, and thus goes on as a copy of it does.
+"""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from .._engine.collision.box import CRUSHED, STUCK
+from .._engine.collision.box_states import BoxCopy, copy_of
+from .._engine.collision.contacts import set_touch, show_mount
+from .._engine.collision.escaping import is_clear
+from .._engine.collision.space import Space
+from .._engine.simulation import Simulation
+from .._engine.sprites.playback import Animating
+from .._engine.state.freezing import Freezer
+from .._engine.state.restoring import Neighbors, Restorer
+from .._engine.state.world_state import Globals, LiveEntity, State, state_of
+from ..components._notices import Linked
+from ..components.bodies import Body
+from ..components.platforms import Kinematic
+from ._context import Context
+
+
+class Recovery:
+    """It may be interrupted too, and then begins again from what it had rescued."""
+
+    def __init__(self, context: Context, simulation: Simulation, renewed: Callable[[], None]) -> None:
+        self._context, self._simulation, self._renewed = context, simulation, renewed
+        self._rescued: tuple[State, Freezer, list[tuple[int, Any]]] | None = None
+
+    def run(self) -> None:
+        simulation = self._simulation
+        if self._rescued is None:
+            freezer = Freezer(True)
+            self._rescued = self._rescue(freezer), freezer, simulation.space.spent
+        state, freezer, spent = self._rescued
+        self._context.reindex()
+        simulation.renew()
+        self._renewed()
+        space = simulation.space
+        space.now, simulation.under_way = state.globals.now, 0
+        simulation.set_top_down(state.globals.top_down)
+        restorer = Restorer(state, simulation, freezer, Neighbors({}, lambda value: False))
+        for entity, _ in restorer.write_components(set()):
+            simulation.bind(entity)
+        restorer.write_again()
+        restorer.write_boxes()
+        _forget_copies(space)
+        for box in space.bodies.items:
+            set_touch(box, box.touch)
+            show_mount(box)
+            if not (box.presses or box.touch & (CRUSHED | STUCK) or is_clear(space, box)):
+                simulation.placing.unsettle(box)
+        space.spent, self._rescued = spent, None
+
+    def _rescue(self, freezer: Freezer) -> State:
+        simulation, space = self._simulation, self._simulation.space
+        now = simulation.under_way + 1 if simulation.under_way else space.now
+        settings = Globals(now, space.gravity, space.tick_rate, space.top_down, 0)
+        settings.events = space.events
+        _forget_copies(space)
+        table = {id_: parts for id_, parts in sorted(space.entities.items()) if self._is_sound(id_, parts)}
+        animating: Animating = space.part(Animating)
+        entities = [
+            LiveEntity(entity, parts, _box_of(space, entity, table), animating.own_clock_of(entity))
+            for entity, parts in table.items()
+        ]
+        return state_of(settings, entities, freezer)
+
+    def _is_sound(self, entity: int, components: dict[type, Any]) -> bool:
+        """What plain esper calls have made, or have left faulty, is for the next `sync` to take in."""
+        space = self._simulation.space
+        if entity not in self._context.touched:
+            return True
+        try:
+            space.catalog.complete(entity, components, space.tick_rate)
+        except (TypeError, ValueError):
+            return False
+        return entity in space.changes.entries
+
+
+def _box_of(space: Space, entity: int, table: dict[int, dict[type, Any]]) -> BoxCopy | None:
+    box = space.box_of(entity)
+    if box is None or box.height == 0 or (Body if box.is_body else Kinematic) not in table[entity]:
+        return None  # it is being made, or made into something else
+    copy = copy_of(box)
+    copy.stale = copy.behind = True
+    copy.presses = tuple(press for press in copy.presses if Kinematic in table.get(press[0], ()))
+    return copy
+
+
+def _forget_copies(space: Space) -> None:
+    for entry in space.changes.entries.values():
+        entry.copy = None
+    for components in space.entities.values():
+        for part in components.values():
+            if isinstance(part, Linked):
+                part._frozen = None
+
+
+class Swallowed:
+    """Catches the Ctrl-C that lands in a callback from C or a finalizer, which Python only prints."""
+
+    def __init__(self) -> None:
+        self.interrupt: BaseException | None = None
+        self.outer: Any = None  # the hook that this one stands in for
+
+    def __call__(self, unraisable: Any) -> None:
+        if isinstance(unraisable.exc_value, Exception | None):
+            (self.outer or sys.__unraisablehook__)(unraisable)
+        else:
+            self.interrupt = unraisable.exc_value
+
+    def raise_again(self) -> None:
+        if self.interrupt is not None:
+            interrupt, self.interrupt = self.interrupt, None
+            raise interrupt

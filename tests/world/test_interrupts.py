@@ -1,0 +1,150 @@
+"""A world is whole wherever it is stopped: in a handler, by an error, or by Ctrl-C."""
+
+import itertools
+import random
+import signal
+import sys
+from pathlib import Path
+
+import esper
+import pytest
+import scenes
+import soak
+from copies import COPIES, reloaded
+from own_game import Ping
+
+import ecs_platforms
+from ecs_platforms import (
+    AABB,
+    Landed,
+    Position,
+    Rigid,
+    TileMap,
+    Timer,
+    TimerFinished,
+    Velocity,
+    World,
+    systems,
+)
+from ecs_platforms.world._world import internals
+
+PACKAGE = str(Path(ecs_platforms.__file__).parent)
+needs_an_alarm = pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="an alarm stands in for Ctrl-C")
+
+
+def wired(world):
+    world.add_system(lambda: world.tick % 3 or soak.meddle(world, random.Random(world.tick), False))
+    world.add_system(scenes.stir, before=systems.PhysicsSystem)
+    world.on(Landed, lambda event: world.spawn(Position(5, 5), Timer(0.1)))
+    world.on(TimerFinished, lambda event: world.remove(event.entity, Timer))
+    return world
+
+
+def check_whole(world, wire=wired):
+    assert esper.current_world == "default"
+    twin = wire(reloaded(world, [soak.Row]))
+    internals(world).simulation.validate()
+    for _ in range(3):
+        assert twin.step() == world.step()
+        assert twin.diff(world) == []
+
+
+def stopping_at(line):
+    count = itertools.count()
+
+    def trace(frame, event, _):
+        if frame.f_code.co_filename.startswith(PACKAGE) and event == "line" and next(count) == line:
+            raise KeyboardInterrupt
+        return trace
+
+    return trace
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_ctrl_c_at_any_line_leaves_a_world_that_keeps_pace_with_its_save(seed):
+    world, rng = wired(scenes.mixed(seed, bodies=4, top_down=seed % 3 == 2)), random.Random(seed)
+    for _ in range(8):
+        before = sys.gettrace()
+        sys.settrace(stopping_at(rng.randrange(400 if ecs_platforms.COMPILED else 12_000)))
+        try:
+            with pytest.raises(KeyboardInterrupt):
+                world.step(1000)
+        finally:
+            sys.settrace(before)
+        check_whole(world)
+
+
+@pytest.fixture
+def ctrl_c_after():
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    before = signal.signal(signal.SIGALRM, interrupt)
+    yield lambda seconds: signal.setitimer(signal.ITIMER_REAL, seconds)
+    signal.setitimer(signal.ITIMER_REAL, 0)
+    signal.signal(signal.SIGALRM, before)
+
+
+@needs_an_alarm
+@pytest.mark.parametrize("wire", [wired, lambda world: world], ids=["with users' code", "alone"])
+def test_a_real_signal_does_too(wire, ctrl_c_after):
+    world = wire(scenes.mixed(bodies=4))
+    for trial in range(20):
+        with pytest.raises(KeyboardInterrupt):  # noqa: PT012
+            ctrl_c_after(0.001 + trial / 7000)
+            world.step(10**6)
+        check_whole(world, wire)
+
+
+@needs_an_alarm
+def test_ctrl_c_is_not_swallowed_among_rigid_items(ctrl_c_after):
+    world = World(TileMap.from_text("#" + "." * 38 + "#\n" + "#" * 40))
+    for index in range(20):
+        world.spawn(Position(20 + 28 * index, 8), AABB(8, 8), Rigid(friction=0, bounce=1), Velocity(40, 0))
+    for trial in range(20):
+        world.step(2)
+        with pytest.raises(KeyboardInterrupt):  # noqa: PT012
+            ctrl_c_after(0.003 + trial / 3000)
+            world.step(20_000)
+
+
+@pytest.mark.parametrize("place", systems.TICK)
+def test_an_error_between_any_two_systems_does_too(place):
+    def fail():
+        world.remove_system(fail)
+        raise LookupError("a fault in the game")
+
+    world = wired(scenes.mixed(bodies=4))
+    world.step(20)
+    world.add_system(fail, after=place)
+    with pytest.raises(LookupError):
+        world.step()
+    check_whole(world)
+
+
+@pytest.mark.parametrize("copy", COPIES)
+def test_a_copy_made_in_a_handler_delivers_the_rest_of_the_tick_once(copy):
+    def hearing(world, heard):
+        def first(event):
+            heard.append(("first", event.note))
+
+        def checkpoint(event):
+            if event.note == "b":
+                twins.append(copy(world, [Ping]))
+
+        def last(event):
+            heard.append(("last", event.note))
+
+        for handler in (first, checkpoint, last):
+            world.on(Ping, handler)
+        return world
+
+    twins, heard, heard_later = [], [], []
+    world = hearing(World(), heard)
+    for note in "abc":
+        world.emit(Ping(0, note))
+    world.step(2)
+    twin = hearing(twins.pop(), heard_later)
+    twin.step()
+    assert heard_later == heard[3:] == [("last", "b"), ("first", "c"), ("last", "c")]
+    assert (twins, twin.digest()) == ([], world.digest())
