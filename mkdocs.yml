@@ -66,7 +66,6 @@ nav:
       - studies.md
   - Look up:
       - command-line.md
-      - upgrading.md
       - performance.md
   - Reference:
       - All names: reference.md

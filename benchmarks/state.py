@@ -1,5 +1,6 @@
 """Snapshots, digests and saves beside pickle and json, and memory over a long run and over many worlds."""
 
+import collections
 import dataclasses
 import gc
 import json
@@ -9,11 +10,12 @@ import tempfile
 from pathlib import Path
 
 import esper
+import pygame
 import scenes
 from rooms import our_rooms
 from timing import Row, race, report, timed
 
-from ecs_platforms import AABB, Body, Controls, Position, Tile, TileMap, Velocity, World
+from ecs_platforms import AABB, Body, Controls, Position, Tile, TileMap, Velocity, World, display
 from ecs_platforms.demos import quest
 
 
@@ -58,6 +60,28 @@ def copies():
         size = f"{len(world.query())} entities"
         yield Row(f"Snapshot and restore: {name}, {size}", ours, "pickle", peer, 0.06)
         yield Row(f"A digest after each tick: {name}", digest, "pickle", peer, 0.06)
+
+
+def rolled_back():
+    """Time one frame of the demo as rollback netcode would run it."""
+    world, recent = demo(), collections.deque(maxlen=8)
+    camera = display.Camera(world.single(Controls), zoom=3)
+    renderer = display.RenderSystem(world, pygame.Surface((1280, 720)), camera=camera)
+
+    def advance():
+        recent.append(world.snapshot())
+        world.step()
+
+    def frame():
+        world.restore(recent[0])
+        for _ in range(9):
+            advance()
+        renderer.process()
+
+    for _ in range(8):
+        advance()
+    [ours] = race(timed(frame), calls=60)
+    return Row("A frame of the demo, rolled back 8 ticks", ours, "a frame at 60 a second", 1000 / 60, 1)
 
 
 def saves(path):
@@ -106,6 +130,7 @@ def blocks_in_use():
 
 def rows():
     yield from copies()
+    yield rolled_back()
     with tempfile.TemporaryDirectory() as folder:
         yield from saves(Path(folder, "save.json"))
     for bodies in (100, 10_000):

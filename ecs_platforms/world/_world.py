@@ -388,7 +388,7 @@ class World:
         return snapshot_of(self._parts.history.state_to_keep("snapshot"))
 
     def restore(self, snapshot: Snapshot) -> None:
-        """Go back to a snapshot. A component that exists both now and then stays the same object."""
+        """Go back to a snapshot. In the world that it was taken of, components stay the same objects."""
         if not isinstance(snapshot, Snapshot):
             raise TypeError(f"restore() takes what snapshot() returned, got {type(snapshot).__name__}")
         self._parts.history.restore(state_of(snapshot))

@@ -9,7 +9,7 @@ from ecs_platforms.testing import assert_reachable
 def test_the_level_can_be_won():
     world = build()
     flag = world.get(world.single(Flag), Position)
-    route = assert_reachable(world, (flag.x + 8, flag.y + 8))
+    route = assert_reachable(build, (flag.x + 8, flag.y + 8))
     events = []
     for controls in route.controls:
         world.add(world.single(Character), controls)
