@@ -34,7 +34,7 @@ def saved(world):
 
 def old_digest(world):
     """Return the digest that release 0.2.0 gave, which pins its results."""
-    return Text(None, True).digest(internals(world).history.state(), internals(world).space.grid)
+    return Text(None, True).digest(internals(world).history)
 
 
 def edit_row(content, name, **values):

@@ -60,7 +60,7 @@ def _as_released(value: Any) -> Any:
     """Release 0.2.0 knew a world by another digest, and a level's sweep by a save of version 2."""
     if isinstance(value, World):
         with suppress(TypeError, ValueError):
-            return [Text(None, True).digest(internals(value).history.state(), internals(value).space.grid)]
+            return [Text(None, True).digest(internals(value).history)]
     trial = isinstance(value, partial) and getattr(value.func, "__module__", "") == f"{__package__}._trials"
     if trial and isinstance(value.args[0], str):
         state = decode(json.loads(value.args[0]), Directory(()), Freezer())

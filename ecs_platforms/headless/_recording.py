@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from .._documents import read_document, write_document
+from .._engine.core.checks import is_ours
 from .._engine.state.freezing import Freezer
 from .._engine.state.world_state import State
 from ..components import _checks
@@ -24,6 +25,8 @@ from ..world.saving.names import Directory
 from ._verifying import Keyframes, as_recorded, note_fields, short_digest
 
 VERSION = 3
+
+Kinds = frozenset[type]
 
 
 class Step(NamedTuple):
@@ -78,6 +81,7 @@ class Recording:
         self._differs = False  # in the replay under way
         self._done = 0  # the steps that the world which was seen last has behind it
         self._seen = None
+        self._kinds: list[Kinds] = []  # of the players, as they were first seen
 
     def __len__(self) -> int:
         return len(self._steps)
@@ -203,7 +207,8 @@ class Recording:
             first if world.has(first, Controls) else one
             for first, one in zip(self.players, last, strict=True)
         )
-        return reborn(world, known, self._start["next_id"])
+        self._kinds = self._kinds or kinds_of(world, known)
+        return reborn(world, known, self._kinds, self._start["next_id"])
 
     def _first_state(self, freezer: Freezer) -> State:
         directory = Directory(self._classes)
@@ -227,9 +232,10 @@ class Recording:
         return events, same
 
     def _matches(self, world: World, index: int, search: bool = False) -> bool:
-        digest, state = self._steps[index].digest, internals(world).history.state()
+        digest = self._steps[index].digest
         if digest is not None and index < self._old.ticks:
-            return self._old.match(state, internals(world).space.grid, digest, search)
+            return self._old.match(internals(world).history, digest, search)
+        state = internals(world).history.state()
         return digest == short_digest(world, state) or digest == short_digest(
             world, as_recorded(world, state, self._fields)
         )
@@ -264,15 +270,29 @@ def _run(world: World, players: tuple[int, ...], inputs: tuple[tuple[Any, ...], 
     return world.step()
 
 
-def reborn(world: World, players: tuple[int, ...], first_new: int) -> tuple[int, ...]:
-    """Return the players, with each that has lost its `Controls` replaced by a newer entity that has some.
+def reborn(world: World, players: Sequence[int], kinds: Sequence[Kinds], first_new: int) -> tuple[int, ...]:
+    """Return the entities that the players are now. `kinds` has the classes of each one's first components.
 
-    An entity from before `first_new` was there all along, and so is somebody else.
+    A player that has lost its `Controls` is the newer entity with some that is most like it. An entity from
+    before `first_new` was there all along, and so is somebody else.
     """
-    if all(world.has(player, Controls) for player in players):
-        return players
-    free = [one for one, _ in world.query(Controls, without=Walk) if one >= first_new and one not in players]
-    return tuple(free.pop(0) if free and not world.has(one, Controls) else one for one in players)
+    found, table = list(players), internals(world).context.entities
+    for index, player in enumerate(players):
+        if player >= first_new or not world.has(player, Controls):
+            own = {kind for kind in kinds[index] if not is_ours(kind)}
+            ranks = [
+                (-len(kinds[index] - table[one].keys()), one == player, -len(table[one]), one)
+                for one, _ in world.query(Controls, without=Walk)
+                if one >= first_new
+                and (one == player or one not in found)
+                and (not own or own & table[one].keys())
+            ]
+            found[index] = max(ranks)[-1] if ranks else player
+    return tuple(found)
+
+
+def kinds_of(world: World, players: Sequence[int]) -> list[Kinds]:
+    return [frozenset(internals(world).context.entities.get(player, ())) for player in players]
 
 
 def _folder_of(path: str | os.PathLike[str]) -> Path:

@@ -68,10 +68,13 @@ def as_data(value: Any, otherwise: Callable[[Any], Any] | None = None) -> Any:
         return value
     if isinstance(value, enum.Enum):
         return str(value.value if value.name is None else value.name)
-    if isinstance(value, Mapping):
-        keys = [as_data(key, otherwise) for key in value]
+    if isinstance(value, Mapping) or (hasattr(value, "axes") and hasattr(value, "items")):  # or of pandas
+        pairs = list(value.items())
+        keys = [as_data(key, otherwise) for key, _ in pairs]
         names = [key if isinstance(key, str) else json.dumps(key) for key in keys]
-        members = [as_data(member, otherwise) for member in value.values()]
+        members = [as_data(member, otherwise) for _, member in pairs]
+        if not isinstance(value, Mapping) and keys == list(range(len(keys))):
+            return members
         if len(set(names)) < len(names):  # such as 1 and "1"
             return [list(pair) for pair in zip(keys, members, strict=True)]
         return dict(zip(names, members, strict=True))
@@ -85,7 +88,7 @@ def as_data(value: Any, otherwise: Callable[[Any], Any] | None = None) -> Any:
     if isinstance(value, int | float):
         return int(value) if isinstance(value, int) else float(value)
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        names = [one.name for one in dataclasses.fields(value) if one.repr]
+        names = [one.name for one in dataclasses.fields(value) if not one.name.startswith("_") or one.repr]
         return {name: as_data(getattr(value, name), otherwise) for name in names}
     of_pygame = type(value).__module__.startswith("pygame.")
     if isinstance(value, Collection) or (of_pygame and hasattr(value, "__len__")):

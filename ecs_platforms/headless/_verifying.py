@@ -83,7 +83,10 @@ class Keyframes:
         recorded, history = self._by_step.get(step), internals(world).history
         if recorded is None:
             return []
-        state = history.state()
+        try:
+            state = history.state()
+        except TypeError:  # an old recording left out what cannot be stored
+            return []
         if not isinstance(recorded, State):
             version, content = recorded
             directory = Directory([*classes, *(schema.kind for schema in history.freezer.schemas)])

@@ -13,18 +13,21 @@ from typing import Any, NamedTuple
 
 from .._documents import read_document, write_document
 from .._engine.state.freezing import Freezer
+from .._engine.state.views import refuse_views
 from ..components import _checks
 from ..components.bodies import Respawn
 from ..components.events import Event
 from ..components.motion import AABB, Position
 from ..components.tilemap import TileMap
 from ..world import World
+from ..world._history import Kin
 from ..world._snapshots import Snapshot, snapshot_of, state_of
 from ..world._world import internals
+from ..world.saving.content import common_keys
 from ..world.saving.files import VERSION, content_of, refusing, state_from, without_collecting
 from ..world.saving.names import Directory, Unfit
 from ._atlas import Room
-from ._carrying import carry
+from ._carrying import Carriage
 from ._crossing import Border
 from ._errors import LevelError, within
 from ._level import Level, load_level
@@ -168,12 +171,18 @@ class Rooms:
                 events += self.world.step(0)
         finally:
             self._stepping = False
-        move, self._move = self._move, None
-        if move is not None and self.world.has(self.player, AABB):
-            if move.room is not None:
-                self._go(self._atlas.choose(move.room), move.corner)
-            elif arrival := self._arrival(move.before):
-                self._go(*arrival)
+        move, way = self._move, None  # which stays due until it is made, in case of Ctrl-C
+        try:
+            if move is not None and self.world.has(self.player, AABB):
+                door = None if move.room is None else (self._atlas.choose(move.room), move.corner)
+                way = door or self._arrival(move.before)
+            if way is None:
+                self._move = None
+            else:
+                self._go(*way)
+        except Exception:
+            self._move = None
+            raise
         return events
 
     def enter(self, name: str | int, *, at: Sequence[float] | None = None) -> None:
@@ -220,9 +229,11 @@ class Rooms:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the state of every room to one file. If that fails, an older file is left whole."""
         with without_collecting():
+            visits = self.snapshot()._rooms
+            common = common_keys([state_of(snapshot) for _, snapshot in visits.values()])
             rooms = {
-                name: {"player": player, "world": content_of(state_of(snapshot))}
-                for name, (player, snapshot) in self.snapshot()._rooms.items()
+                name: {"player": player, "world": content_of(state_of(snapshot), common)}
+                for name, (player, snapshot) in visits.items()
             }
         content = {"room": self.name, "rooms": rooms, "seed": self._seed, "save": VERSION, "move": self._move}
         write_document(path, _FORMAT, _VERSION, content)
@@ -233,8 +244,9 @@ class Rooms:
         _, content = read_document(path, _FORMAT, _VERSION)
         with refusing(path):
             rooms, move = {}, content.get("move") and _read_move(*content["move"])
+            common: dict[int, Any] = {}
             for name, saved in content["rooms"].items():
-                state = state_from(saved["world"], content["save"], directory, Freezer())
+                state = state_from(saved["world"], content["save"], directory, Freezer(), common)
                 rooms[name] = _checks.whole("player", saved["player"], 1), snapshot_of(state)
             named = {*rooms, *([move.room] if move and move.room is not None else [])}
             if missing := ({content["room"]} - rooms.keys()) | (named - set(self.names)):
@@ -250,10 +262,18 @@ class Rooms:
         with within(self._source.path):
             rooms = {name: self._atlas.choose(name) for name in snapshot._rooms}
         visits = {room: built.get(room) or self._build(room) for room in rooms.values()}
-        kin = [internals(one.world).history.holdings for one in (*self._visits.values(), *visits.values())]
-        for name, (player, saved) in snapshot._rooms.items():
-            internals(visits[rooms[name]].world).history.restore(state_of(saved), kin=kin)
-            visits[rooms[name]].player = player
+        parts = {name: internals(visits[room].world).history for name, room in rooms.items()}
+        states = {name: state_of(saved) for name, (_, saved) in snapshot._rooms.items()}
+        copied = [name for name in rooms if states[name].freezer is not parts[name].freezer.identity]
+        for name in copied:
+            refuse_views(states[name])
+        holdings = [
+            internals(one.world).history.holdings for one in (*self._visits.values(), *visits.values())
+        ]
+        kin = Kin(holdings, {} if copied else None)
+        for name in sorted(rooms, key=copied.__contains__):  # a copy takes the objects that the others keep
+            parts[name].restore(states[name], kin=kin)
+            visits[rooms[name]].player = snapshot._rooms[name][0]
         self._visits, self._room, self._seed = visits, rooms[snapshot.name], snapshot._seed
         self._move = snapshot._move
 
@@ -319,13 +339,25 @@ class Rooms:
         box = source.world.get(source.player, AABB)
         footing = footing_of(target.world.tiles, (int(box.width), int(box.height)), target.world.top_down)
         x, y = corner or self._level(room)._start_for(footing)
-        carry(source.world, source.player, target.world, target.player, (x, y))
-        if target.world.has(target.player, Respawn):
-            respawn = target.world.get(target.player, Respawn)
-            respawn.x, respawn.y = footing.ground_near(x + box.width / 2, y + box.height / 2) or (x, y)
-        self._visits[room], self._room = target, room
-        if self._on_enter is not None:
-            self._on_enter(self)
+        carriage = Carriage(source.world, source.player, target.world, target.player, (x, y))
+
+        def arrive() -> None:
+            carriage.run()
+            if target.world.has(target.player, Respawn):
+                respawn = target.world.get(target.player, Respawn)
+                respawn.x, respawn.y = footing.ground_near(x + box.width / 2, y + box.height / 2) or (x, y)
+            self._visits[room], self._room, self._move = target, room, None
+
+        try:
+            arrive()
+        except (KeyboardInterrupt, SystemExit):  # the player may be in neither room
+            for visit in source, target:
+                internals(visit.world).schedule.recover()
+            arrive()
+            raise
+        finally:
+            if self._on_enter is not None and self._room is room:
+                self._on_enter(self)
 
 
 def _read_move(before: Any, room: str | None, corner: Any) -> _Move:

@@ -2,7 +2,9 @@
 
 import random
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
+from .._engine.state.freezing import Cell
 from .._engine.state.world_state import State, origins
 from ..components import _checks
 from ..components.characters import Controls
@@ -13,7 +15,7 @@ from ._checking import steering
 from ._failure import LawBroken, unrepeated
 
 OUTSIDE = "is some state kept outside components, or does the game read a clock or `random`?"
-SHUFFLES = 8  # tries at giving a set another order
+SHUFFLES = 16  # tries at giving a set another order
 
 
 def check_repeatable(
@@ -85,9 +87,9 @@ class _Runs:
             state = history.state_to_keep("snapshot")  # an input to rigid items, so every run takes them all
             yield done, world, state
             if done < self._ticks:
-                for name, members in _sets_in(state) if reordered else ():
+                for name, reorder in _sets_in(state) if reordered else ():
                     if name == reordered:
-                        _reorder(members, chance)
+                        reorder(chance)
                 steer()
                 world.step()
 
@@ -116,16 +118,19 @@ class _Runs:
         return world
 
 
-def _sets_in(state: State) -> list[tuple[str, set[object]]]:
-    """Return each set that has an order to speak of, with the field that holds it."""
-    graph = state.graph
-    cells = [
-        cell
-        for cell, node in zip(graph.cells, graph.nodes, strict=True)
-        if node.schema.form.base is set and len(node.items) > node.schema.count + 1
-    ]
-    places = origins(state) if cells else {}
-    return [(".".join(places[cell][1:]).removesuffix("."), cell.live) for cell in cells]
+def _sets_in(state: State) -> list[tuple[str, Callable[[random.Random], None]]]:
+    """Return the name of each field that holds a set, and what gives that another order."""
+    sets, found = [], []
+    for cell, node in zip(state.graph.cells, state.graph.nodes, strict=True):
+        schema = node.schema
+        if schema.form.base is set and len(node.items) > schema.count + 1:
+            sets.append(cell)
+        for name, item in zip(schema.names, node.items, strict=False):
+            if isinstance(item, Cell) and type(item.live) is frozenset and len(item.live) > 1:
+                found.append((f"{schema.kind.__name__}.{name}", partial(_replace, cell.live, name)))
+    places = origins(state) if sets else {}
+    named = [(".".join(places[cell][1:]).removesuffix("."), partial(_reorder, cell.live)) for cell in sets]
+    return [*named, *found]
 
 
 class _Squatter:
@@ -138,13 +143,33 @@ class _Squatter:
         return self._hash
 
 
+def _squatters(order: list[object], chance: random.Random) -> list[_Squatter]:
+    """A few push a member to a slot nearby, and a crowd makes it jump."""
+    crowded = chance.choices(order, k=1) * chance.randrange(30)
+    return [
+        _Squatter(member) for member in chance.choices(order, k=chance.randrange(2 * len(order))) + crowded
+    ]
+
+
 def _reorder(members: set[object], chance: random.Random) -> None:
     order = list(members)
     for _ in range(SHUFFLES):
-        squatters = [_Squatter(member) for member in chance.choices(order, k=2 * len(order))]
+        squatters = _squatters(order, chance)
         members.clear()
         members.update(squatters, chance.sample(order, len(order)))
         for squatter in squatters:
             members.remove(squatter)
         if list(members) != order:
+            return
+
+
+def _replace(holder: object, name: str, chance: random.Random) -> None:
+    """A frozenset cannot be reordered, so its holder gets an equal one."""
+    members: frozenset[object] = getattr(holder, name)
+    order = list(members)
+    for _ in range(SHUFFLES):
+        squatters = _squatters(order, chance)
+        other = frozenset(squatters) ^ frozenset([*squatters, *chance.sample(order, len(order))])
+        if list(other) != order and not isinstance(holder, tuple):
+            object.__setattr__(holder, name, other)
             return

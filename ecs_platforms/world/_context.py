@@ -23,6 +23,7 @@ class Context:
 
     def __init__(self) -> None:
         self.touched: set[int] = set()  # by plain esper calls, since the engine last looked
+        self.used = True  # users' code may have reached its components since they were last listed
         self.ids = Ids(self.touched)
         self.entities: dict[int, dict[type, Any]] = {}
         self.dead = Dead(self.touched, self.entities)
@@ -51,6 +52,7 @@ class Context:
         return esper.current_world, self._name in esper._context_map
 
     def switch_in(self) -> None:
+        self.used = True
         esper._context_map.setdefault(self._name, self._parked)
         esper.switch_world(self._name)
 

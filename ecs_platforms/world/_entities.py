@@ -25,7 +25,7 @@ class Entities:
         self.closed = False
         self._context, self._simulation = context, simulation
         self._table, self._dead, self._touched = context.entities, context.dead, context.touched
-        self.holdings = Holdings(simulation)
+        self.holdings = Holdings(context, simulation)
         self.recovery: Callable[[], None] | None = None  # one that is yet to be finished
         self.join_engine()
 
@@ -127,6 +127,7 @@ class Entities:
         return component
 
     def query(self, kinds: tuple[type, ...], without: Any) -> list[Any]:
+        self._context.used = True
         self.sync()
         try:
             return self._selections.rows(kinds, () if without == () else classes("without", without))

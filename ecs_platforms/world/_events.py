@@ -31,6 +31,7 @@ class Dispatcher:
         self._due: list[Handler] = []  # the handlers that the last of those has yet to reach, last first
         self._listed = self.handlers  # as they were when it began
         self._names: list[str] = []  # stand for those of the next event, if a restore has brought it back
+        self._served: list[Handler] = []  # and these have had that one
         self._resumed: list[object] = []  # the states that handlers have restored, in this tick
         self._emitted = 0  # by handlers, in this tick
 
@@ -61,20 +62,26 @@ class Dispatcher:
         event.tick = space.now - 1
         self.queue.append(event)
 
-    def rest(self) -> tuple[list[Event], list[str]]:
-        """Return the events that are yet to be handled and, if the first is half done, by which handlers."""
-        names = [_name_of(one.call) for one in reversed(self._due) if one in self.handlers]
-        return self.queue[self._begun - bool(names) :], names or self._names
+    def rest(self) -> tuple[list[Event], list[str], list[Handler]]:
+        """Return the events that are yet to be handled.
 
-    def resume(self, state: object, events: list[Event], names: list[str]) -> None:
+        If the first is half done, also name the handlers that it has yet to reach, and give the others.
+        """
+        names = [name_of(one.call) for one in reversed(self._due) if one in self.handlers]
+        if not names:
+            return self.queue[self._begun :], self._names, self._served
+        return self.queue[self._begun - 1 :], names, [one for one in self._listed if one not in self._due]
+
+    def resume(self, state: object, events: list[Event], names: list[str], served: list[Handler]) -> None:
         """Drop the events of the tick that a restore has undone, and take those that it has brought back."""
         if self.delivering:
             if state in self._resumed:  # one of its own events leads back to it, and would do so for ever
                 events, names = [], []
             self._resumed.append(state)
-            self.queue[self._begun :], self._due, self._names = events, [], names
+            self.queue[self._begun :] = events
         else:
-            self.queue, self._begun, self._due, self._names, self._resumed = events, 0, [], names, []
+            self.queue, self._begun, self._resumed = events, 0, []
+        self._due, self._names, self._served = [], names, served
 
     def cut_short(self) -> None:
         """Keep what is yet to be handled, just as a copy of the world would have it."""
@@ -113,7 +120,8 @@ class Dispatcher:
         due.reverse()
         if self._names:  # handlers are code, so in another world they can only be known by name
             wanted = Counter(self._names)
-            due = [one for one in due if _take(wanted, _name_of(one.call))]
+            due = [one for one in due if one not in self._served and _take(wanted, name_of(one.call))]
+            self._served = []
         self._due, self._names, self._begun, self._listed = due, [], self._begun + 1, self.handlers
 
     def _is_due(self, handler: Handler, event: Event) -> bool:
@@ -122,9 +130,16 @@ class Dispatcher:
         return not handler.having or all(self._entities.has(event.entity, kind) for kind in handler.having)
 
 
-def _name_of(call: object) -> str:
+def name_of(call: object) -> str:
+    """A function's lambdas all have one name, so each is known by the names that it uses too."""
     inner = call.func if isinstance(call, partial) else call
-    return str(getattr(inner, "__qualname__", type(inner).__qualname__))
+    name, code = (
+        str(getattr(inner, "__qualname__", type(inner).__qualname__)),
+        getattr(inner, "__code__", None),
+    )
+    if code is None or not name.endswith("<lambda>"):
+        return name
+    return " ".join([name, *sorted({*code.co_names, *code.co_freevars})])
 
 
 def _take(counts: Counter[str], name: str) -> bool:

@@ -2,11 +2,12 @@
 
 import random
 from collections.abc import Collection
-from typing import Any
+from typing import Any, NamedTuple
 
+from .._engine.collision.space import Space
 from .._engine.simulation import Simulation
 from .._engine.state.digests import digest
-from .._engine.state.freezing import Freezer
+from .._engine.state.freezing import Freezer, Twins
 from .._engine.state.restoring import Restorer, strangers
 from .._engine.state.world_state import Globals, State, capture_state
 from ..components._grid import Cells, grid_of, no_grid
@@ -16,6 +17,13 @@ from ._entities import Entities
 from ._events import Dispatcher
 from ._holdings import Holdings
 from ._schedule import Schedule
+
+
+class Kin(NamedTuple):
+    """Worlds that are restored together, and so go on sharing what they shared."""
+
+    holdings: Collection[Holdings] = ()
+    twins: Twins | None = None  # what they have made so far in place of the snapshots' objects
 
 
 class History:
@@ -38,6 +46,10 @@ class History:
         self._events, self._schedule = events, schedule
 
     @property
+    def space(self) -> Space:
+        return self._simulation.space
+
+    @property
     def random(self) -> Any:
         return self.holdings.generator
 
@@ -49,16 +61,20 @@ class History:
 
     def state(self) -> State:
         """Copy all state. This is no input even to rigid items, and so may not match their future."""
+        return capture_state(self._simulation, self.live_globals(), self.freezer)
+
+    def live_globals(self) -> Globals:
         self._entities.sync()
-        space = self._simulation.space
+        self._context.used = True
+        space = self.space
         settings = Globals(
             space.now, space.gravity, space.tick_rate, space.top_down, self._context.ids.coming
         )
         settings.cells = None if self.tiles is None else space.grid.copy_cells()
         settings.random, settings.events = self.holdings.generator, space.events
         if self._events.queue:
-            settings.undelivered, settings.handlers = self._events.rest()
-        return capture_state(self._simulation, settings, self.freezer)
+            settings.undelivered, settings.handlers, settings.served = self._events.rest()
+        return settings
 
     def state_to_keep(self, action: str) -> State:
         """Copy all state, and make this run go on exactly as a restored one would."""
@@ -71,24 +87,21 @@ class History:
         """Hash the state that the world is in."""
         return digest(state, self._simulation.space.grid)
 
-    def restore(self, state: State, own_map: bool = False, kin: Collection[Holdings] = ()) -> None:
-        """With `own_map`, the world's map is known to stand for the snapshot's, and is written in place.
-
-        `kin` are the worlds that are restored along with this one, and so may go on sharing with it.
-        """
+    def restore(self, state: State, own_map: bool = False, kin: Kin | None = None) -> None:
+        """With `own_map`, the world's map is known to stand for the snapshot's, and is written in place."""
         self._entities.check_ready()
         self._schedule.check_between_ticks("restore")
         with LOCK:
             try:
-                self.holdings.kin = kin
-                self._restore(state, own_map)
+                self.holdings.kin = kin.holdings if kin else ()
+                self._restore(state, own_map, kin.twins if kin else None)
             except BaseException:
                 self._schedule.recover()
                 raise
             finally:
                 self.holdings.kin = ()
 
-    def _restore(self, state: State, own_map: bool) -> None:
+    def _restore(self, state: State, own_map: bool, common: Twins | None) -> None:
         simulation, settings, holdings = self._simulation, state.globals, self.holdings
         space, restorer = simulation.space, Restorer(state, simulation, self.freezer, holdings.neighbors)
         self.restores += 1
@@ -97,6 +110,8 @@ class History:
             if not holdings.listed:
                 holdings.list_anew()
             restorer.keep_generator(holdings.generator)
+        if common is not None:
+            restorer.use_twins(common)
         space.now, space.gravity, space.tick_rate = settings.now, settings.gravity, settings.tick_rate
         self._restore_tiles(settings.cells, own_map)
         changed = restorer.write_components(self._context.touched)
@@ -104,10 +119,14 @@ class History:
             simulation.set_top_down(settings.top_down)
             restorer.write_again()
         restorer.write_boxes()
+        if common is not None:
+            restorer.tell_twins(common)
         self._context.ids.coming = settings.next_id
         [holdings.generator] = restorer.live([settings.random])
         if settings.undelivered or self._events.queue:
-            self._events.resume(state, restorer.live(settings.undelivered), settings.handlers)
+            self._events.resume(
+                state, restorer.live(settings.undelivered), settings.handlers, settings.served
+            )
 
     def _restore_tiles(self, cells: Cells | None, own_map: bool) -> None:
         """Write into the map that the snapshot was taken of, and no other: someone may hold that."""

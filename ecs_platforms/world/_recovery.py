@@ -16,7 +16,8 @@ from .._engine.collision.space import Space
 from .._engine.simulation import Simulation
 from .._engine.sprites.playback import Animating
 from .._engine.state.freezing import Freezer
-from .._engine.state.restoring import Neighbors, Restorer
+from .._engine.state.neighbors import Neighbors
+from .._engine.state.restoring import Restorer
 from .._engine.state.world_state import Globals, LiveEntity, State, state_of
 from ..components._notices import Linked
 from ..components.bodies import Body
@@ -43,7 +44,7 @@ class Recovery:
         space = simulation.space
         space.now, simulation.under_way = state.globals.now, 0
         simulation.set_top_down(state.globals.top_down)
-        restorer = Restorer(state, simulation, freezer, Neighbors({}, lambda value: False))
+        restorer = Restorer(state, simulation, freezer, Neighbors(lambda value: False, lambda: None))
         for entity, _ in restorer.write_components(set()):
             simulation.bind(entity)
         restorer.write_again()

@@ -61,6 +61,7 @@ class Schedule:
         self.referee: Callable[[Run], None] | None = None  # is handed each tick's systems to run
         self.after_tick: tuple[Run, ...] = ()  # these look at the world once the handlers have run
         self.mid_tick = False
+        self.edits: list[Run] | None = None  # to systems and handlers between steps, if anyone wants to know
         self._context, self._simulation, self._entities, self._events = context, simulation, entities, events
         self._recovery = Recovery(context, simulation, self._join_engine)
         self._swallowed = Swallowed()
@@ -100,6 +101,11 @@ class Schedule:
         removed = {id(processor) for processor in self._named(system)}
         self._placed_after = {key: one for key, one in self._placed_after.items() if key not in removed}
         self._set_systems([one for one in self._context.processors.copy() if id(one) not in removed])
+
+    def edit(self, change: Callable[..., None], *arguments: object) -> None:
+        change(*arguments)
+        if self.edits is not None and not self._stepping:
+            self.edits.append(partial(change, *arguments))
 
     def code(self) -> Code:
         return Code(self._context.processors.copy(), self._events.handlers)

@@ -3,6 +3,7 @@
 import math
 import os
 import random
+import weakref
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self, TypeVar, overload
 
@@ -10,6 +11,7 @@ import esper
 
 from .._engine.collision import queries
 from .._engine.state.freezing import Freezer
+from .._engine.state.views import refuse_views
 from .._engine.state.world_state import State
 from ..components import _checks
 from ..components._grid import grid_of
@@ -57,6 +59,7 @@ class World:
         gravity, tick_rate = _checks.finite("gravity", gravity), _checks.positive("tick_rate", tick_rate)
         self.scenery = Scenery()
         self._parts = Internals(tiles, 0.0 if top_down else gravity, tick_rate, int(seed))
+        self._parts.entities.holdings.world = weakref.ref(self)
         self._parts.simulation.set_top_down(bool(top_down))
 
     def __enter__(self) -> Self:
@@ -139,6 +142,7 @@ class World:
     def get(self, entity: int, kind: type[A]) -> A:
         """Return the live component, or raise a `KeyError` that says what is missing."""
         context = self._parts.context
+        context.used = True
         try:
             component: A = context.entities[entity][kind]
             if type(entity) is int and entity not in context.dead:
@@ -235,22 +239,22 @@ class World:
         A function takes `(world, dt)`, or just one of those. A system is named by its class, or by what
         was added.
         """
-        self._parts.schedule.add(processor, self, before, after)
+        self._parts.schedule.edit(self._parts.schedule.add, processor, self, before, after)
 
     def remove_system(self, system: System) -> None:
         """Stop running a system, or all those of a class."""
-        self._parts.schedule.remove(system)
+        self._parts.schedule.edit(self._parts.schedule.remove, system)
 
     def on(self, kind: type[E], handler: Callable[[E], object], *, having: Classes = ()) -> None:
         """Call `handler(event)` after each tick for every event of this class or a subclass.
 
         With `having`, only for events whose `entity` then has that component, or all of those.
         """
-        self._parts.events.on(kind, handler, having)
+        self._parts.schedule.edit(self._parts.events.on, kind, handler, having)
 
     def off(self, kind: type[E], handler: Callable[[E], object]) -> None:
         """Undo `on`, at once. Doing it twice is harmless."""
-        self._parts.events.off(kind, handler)
+        self._parts.schedule.edit(self._parts.events.off, kind, handler)
 
     def emit(self, event: Event) -> None:
         """Add an event to this tick's or, between ticks, to the next one's."""
@@ -391,7 +395,10 @@ class World:
         """Go back to a snapshot. In the world that it was taken of, components stay the same objects."""
         if not isinstance(snapshot, Snapshot):
             raise TypeError(f"restore() takes what snapshot() returned, got {type(snapshot).__name__}")
-        self._parts.history.restore(state_of(snapshot))
+        state = state_of(snapshot)
+        if state.freezer is not self._parts.history.freezer.identity:
+            refuse_views(state)
+        self._parts.history.restore(state)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write all state to a file. If that fails, an older file of that name is left whole."""

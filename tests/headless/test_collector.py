@@ -252,3 +252,12 @@ def test_a_reader_can_undo_the_guard_against_formulas(tmp_path):
     Collector(world, (Purse, "owner"), out=tmp_path / "run.csv").close()
     cells = [row["Purse.owner"] for row in csv.DictReader((tmp_path / "run.csv").read_text().splitlines())]
     assert cells == ["'=x", "''=x", "-5", "'-5+A1", "''", "plain"]
+
+
+def test_values_of_pandas_keep_their_labels(tmp_path):
+    value = [pd.Series(list("abb")).value_counts(), pd.DataFrame({"x": [1, 2], "y": [3, 4]})]
+    Collector(World(), measures={"it": lambda world: value}, out=tmp_path / "run.jsonl").close()
+    assert json.loads((tmp_path / "run.jsonl").read_text())["it"] == [
+        {"b": 2, "a": 1},
+        {"x": [1, 2], "y": [3, 4]},
+    ]

@@ -6,9 +6,11 @@ import pygame
 import pytest
 from click.testing import CliRunner
 from make_recording import CONTROLS, FIXTURE, scene
+from own_game import Label, Purse
 
 from ecs_platforms import (
     AABB,
+    Body,
     Character,
     Controls,
     HazardTouched,
@@ -139,6 +141,40 @@ def be_reborn(world):
 
     world.on(HazardTouched, die)
     return world
+
+
+def be_reborn_late_among_enemies(world):
+    def run():
+        if world.tick % 9 == 0:
+            world.spawn(Position(100, 0), AABB(4, 4), Character(), Body(mask=0))
+        if world.tick % 11 == 0 and not world.query(Purse):
+            world.spawn(Position(0, 0), AABB(12, 16), Character(), Purse())
+
+    world.on(HazardTouched, lambda event: world.despawn(event.entity))
+    world.add_system(run)
+    return world
+
+
+def test_an_enemy_is_not_taken_for_the_reborn_player():
+    world = be_reborn_late_among_enemies(World(TileMap.from_text("...^....\n########")))
+    world.spawn(Position(0, 0), AABB(12, 16), Character(), Purse())
+    recording = Recording(world)
+    for _ in range(80):
+        for _, (controls, _) in world.query(Controls, Purse):
+            controls.x = 1
+        recording.record(world)
+    assert not world.exists(1)
+    assert recording.replay(be_reborn_late_among_enemies(recording.build(components=[Purse]))) is None
+
+
+def test_an_old_recording_replays_though_it_left_an_attribute_out():
+    def wired(world, text):
+        world.on(Landed, lambda event: world.spawn(label := Label(text)) and setattr(label, "sound", print))
+        return world
+
+    recording = Recording.load(FIXTURE.with_name("label-recording-2.json"))
+    assert recording.replay(wired(recording.build(), "landed")) is None
+    assert recording.replay(wired(recording.build(), "another")) is not None
 
 
 def go_back(world):

@@ -18,6 +18,7 @@ from ecs_platforms import (
     Controls,
     Crushed,
     Entered,
+    Event,
     HazardTouched,
     Kinematic,
     Position,
@@ -273,3 +274,42 @@ def test_a_restore_gives_the_same_return_after_a_handler_has_removed_itself():
             env.reset(seed=seed)
         returns.append(total())
     assert returns[0] == returns[1] == returns[2] > 0
+
+
+def test_a_restore_leaves_the_handlers_that_the_program_has_added_or_removed():
+    env, heard = WorldEnv(build), []
+    env.reset(seed=1)
+    start = env.snapshot()
+    env.world.on(Event, heard.append)
+    later = env.snapshot()
+    env.restore(start)
+    env.world.emit(Event(1))
+    env.step(STILL)
+    assert heard[0] == Event(1, tick=1)
+    env.world.off(Event, heard.append)
+    env.restore(later)
+    env.world.emit(Event(2))
+    env.step(STILL)
+    assert Event(2, tick=1) not in heard
+
+
+def test_a_handler_that_the_game_has_added_is_kept_or_refused_by_name():
+    def with_a_lever(seed):
+        def armed(event):
+            world.spawn(Enemy())
+
+        world = build(seed)
+        world.on(Entered, lambda event: world.on(Pressed, armed))
+        world.spawn(Position(20, 20), AABB(8, 8), Sensor())
+        return world
+
+    env = WorldEnv(with_a_lever)
+    env.reset(seed=1)
+    env.step(STILL)
+    copied = pickle.loads(pickle.dumps(env.snapshot()))
+    env.restore(copied)
+    env.world.emit(Pressed(1, "jump"))
+    env.step(STILL)
+    assert len(env.world.query(Enemy)) == 2
+    with pytest.raises(ValueError, match=r"had added \S+armed"):
+        WorldEnv(with_a_lever).restore(copied)

@@ -1,5 +1,6 @@
 """Worlds of rooms."""
 
+import itertools
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,10 +9,12 @@ from unittest.mock import Mock
 import pytest
 from click.testing import CliRunner
 from copies import old_digest
+from interrupts import ctrl_c_at
 from sketches import FLOOR, box, cells, entity, room, things, write_map, write_project
 
 from ecs_platforms import (
     AABB,
+    COMPILED,
     Attach,
     Body,
     Character,
@@ -249,6 +252,40 @@ def test_a_sensor_carries_no_ids_into_the_next_room(game, reach, expected):
     assert Entered in map(type, rooms.step(2))
     rooms.enter("Attic", at=(120, 80))
     assert [type(one) for one in rooms.step(2) if isinstance(one, Entered | Exited)] == expected
+
+
+def test_ctrl_c_at_any_point_of_a_crossing_loses_nobody(game, tmp_path):
+    rooms, stopped = Rooms(game), 0
+    rooms.world.spawn(Attach(rooms.player, 10, 2), Purse(7))
+    rooms.enter("Yard")
+    rooms.enter("Hall", at=(158, 80))
+    rooms.world.get(rooms.player, Velocity).x = 600
+    start = rooms.snapshot()
+    for line in itertools.count(0, 7 if COMPILED else 41):
+        rooms.restore(start)
+        try:
+            with ctrl_c_at(line):
+                rooms.step()
+            break
+        except KeyboardInterrupt:
+            stopped += 1
+        rooms.save(tmp_path / "slot")
+        rooms.step(2)
+        found = [(len(world.query(Character)), len(world.query(Purse))) for world in rooms.worlds.values()]
+        assert (sorted(found), rooms.world.has(rooms.player, Character)) == ([(0, 0), (1, 1)], True)
+    assert (rooms.name, stopped > 30) == ("Yard", True)
+
+
+@pytest.mark.parametrize("how", ["load", "restore"])
+def test_what_two_rooms_share_stays_shared(game, tmp_path, how):
+    rooms, other, flags = Rooms(game), Rooms(game), []
+    rooms.world.add(rooms.player, Purse(flags))
+    gate = rooms.world.spawn(Purse(flags))
+    rooms.enter("Yard")
+    rooms.save(tmp_path / "slot")
+    other.load(tmp_path / "slot", components=[Purse]) if how == "load" else other.restore(rooms.snapshot())
+    other.world.get(other.player, Purse).coins.append("key")
+    assert (other.worlds["Hall"].get(gate, Purse), flags) == (Purse(["key"]), [])
 
 
 def test_an_option_may_name_what_only_another_room_has(game):

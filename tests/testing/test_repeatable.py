@@ -69,6 +69,20 @@ def test_the_order_of_a_set_is_named():
         check_repeatable(build, 6)
 
 
+@pytest.mark.parametrize("members", [{1, 2, 3}, {0, 8}, {1, 9, 17}, {"fire", "ice"}])
+@pytest.mark.parametrize("kind", [set, frozenset])
+def test_a_loop_over_a_set_is_found_unless_it_is_sorted(kind, members):
+    def build(order):
+        world, purse = World(), own_game.Purse(misc=kind(members))
+        world.spawn(purse)
+        world.add_system(lambda: setattr(purse, "finds", order(purse.misc)))
+        return world
+
+    check_repeatable(lambda: build(sorted), 5)
+    with pytest.raises(LawBroken, match=r"order of the set in Purse\.misc"):
+        check_repeatable(lambda: build(list), 5)
+
+
 def test_a_short_sequence_in_a_generator_is_found():
     def build():
         world, scripts = World(), []

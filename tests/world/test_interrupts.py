@@ -1,16 +1,16 @@
 """A world is whole wherever it is stopped: in a handler, by an error, or by Ctrl-C."""
 
-import itertools
+import gc
 import random
 import signal
 import sys
-from pathlib import Path
 
 import esper
 import pytest
 import scenes
 import soak
 from copies import COPIES, reloaded
+from interrupts import PACKAGE, ctrl_c_at
 from own_game import Ping
 
 import ecs_platforms
@@ -28,7 +28,6 @@ from ecs_platforms import (
 )
 from ecs_platforms.world._world import internals
 
-PACKAGE = str(Path(ecs_platforms.__file__).parent)
 needs_an_alarm = pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="an alarm stands in for Ctrl-C")
 
 
@@ -49,28 +48,15 @@ def check_whole(world, wire=wired):
         assert twin.diff(world) == []
 
 
-def stopping_at(line):
-    count = itertools.count()
-
-    def trace(frame, event, _):
-        if frame.f_code.co_filename.startswith(PACKAGE) and event == "line" and next(count) == line:
-            raise KeyboardInterrupt
-        return trace
-
-    return trace
-
-
 @pytest.mark.parametrize("seed", range(6))
 def test_ctrl_c_at_any_line_leaves_a_world_that_keeps_pace_with_its_save(seed):
     world, rng = wired(scenes.mixed(seed, bodies=4, top_down=seed % 3 == 2)), random.Random(seed)
     for _ in range(8):
-        before = sys.gettrace()
-        sys.settrace(stopping_at(rng.randrange(400 if ecs_platforms.COMPILED else 12_000)))
-        try:
-            with pytest.raises(KeyboardInterrupt):
-                world.step(1000)
-        finally:
-            sys.settrace(before)
+        with (
+            pytest.raises(KeyboardInterrupt),
+            ctrl_c_at(rng.randrange(400 if ecs_platforms.COMPILED else 12_000)),
+        ):
+            world.step(1000)
         check_whole(world)
 
 
@@ -148,3 +134,52 @@ def test_a_copy_made_in_a_handler_delivers_the_rest_of_the_tick_once(copy):
     twin.step()
     assert heard_later == heard[3:] == [("last", "b"), ("first", "c"), ("last", "c")]
     assert (twins, twin.digest()) == ([], world.digest())
+
+
+def test_a_lambda_that_has_had_an_event_does_not_get_it_again():
+    world, heard, kept = World(), [], []
+
+    def hearing(note):
+        return lambda event: (heard.append(note), note == "paid" and kept.append(world.snapshot()))
+
+    world.on(Ping, hearing("paid"))
+    world.on(Ping, hint := hearing("hint"))
+    world.emit(Ping(0, ""))
+    world.step()
+    world.off(Ping, hint)
+    world.restore(kept[0])
+    world.step()
+    assert heard == ["paid", "hint"]
+
+
+@pytest.mark.parametrize("with_sound", [False, True])
+def test_a_save_tells_one_lambda_from_another(with_sound):
+    def game(world, sound):
+        world.on(Ping, lambda event: saves.append(reloaded(world, [Ping])))
+        world.on(Ping, lambda event: world.spawn(Position(0, 0)))
+        if sound:
+            world.on(Ping, lambda event: event.note)
+        return world
+
+    saves = []
+    world = game(World(), not with_sound)
+    world.emit(Ping(0, ""))
+    world.step()
+    loaded = game(saves.pop(), with_sound)
+    loaded.step()
+    assert (len(loaded.query(Position)), saves) == (1, [])
+
+
+def test_no_code_runs_as_a_world_is_freed():
+    """Python would swallow a Ctrl-C that landed there."""
+    gc.collect()
+    world, calls = scenes.mixed(bodies=2), []
+    World().restore(world.snapshot())
+    before = sys.getprofile()
+    sys.setprofile(lambda frame, event, _: event == "call" and calls.append(frame.f_code.co_filename))
+    try:
+        del world
+        gc.collect()
+    finally:
+        sys.setprofile(before)
+    assert [name for name in calls if name.startswith(PACKAGE) or "weakref" in name] == []

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import pytest
 from copies import COPIES, reloaded
 from hypothesis import given
@@ -175,3 +176,30 @@ def test_a_plain_class_that_gains_an_attribute_never_lacks_it_in_silence():
 
     with pytest.raises(SaveError, match=r"Hero.*mana"):
         reloaded(world, [Hero])
+
+
+@pytest.mark.parametrize("take", [list.pop, lambda items: items[0]], ids=["handed over", "shared"])
+def test_a_restore_leaves_what_another_world_has_since_put_in_a_container(take):
+    town, arena, sword = World(), World(), Label(0)
+    town.spawn(Bag([sword]))
+    arena.spawn(Bag([]))
+    checkpoint = town.snapshot()
+    town.restore(checkpoint)
+    arena.get(1, Bag).items.append(take(town.get(1, Bag).items))
+    sword.text = 7
+    town.restore(checkpoint)
+    assert [world.get(1, Bag).items[0].text for world in (town, arena)] == [0, 7]
+
+
+@pytest.mark.parametrize("copy", COPIES)
+def test_views_of_one_array_are_refused_by_a_copy_that_would_part_them(copy):
+    world, table = World(), np.zeros((3, 2))
+    world.spawn(Bag(table[:, 0]), Label(table[::-1, 1]))
+    assert copy(world, CLASSES).digest() == world.digest()  # they share no element
+    world.spawn(Bag(table[1]))
+    with pytest.raises(TypeError, match=r"entity 1: \w+\.\w+ and entity 2: Bag\.items hold views"):
+        copy(world, CLASSES)
+    checkpoint = world.snapshot()
+    table += 1
+    world.restore(checkpoint)
+    assert not table.any()

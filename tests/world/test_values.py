@@ -313,6 +313,16 @@ def test_a_defaultdict_keeps_a_factory_that_only_makes_data():
     assert next(ids) == 0
 
 
+@pytest.mark.parametrize("factory", [lambda: math.inf, lambda: Mood.CALM, lambda: Spot(0, -math.pi)])
+def test_a_factory_may_name_the_constants_of_a_module_or_an_enumeration(factory):
+    world = World()
+    world.spawn(Holder(defaultdict(factory)))
+    assert reloaded(world, CLASSES).get(1, Holder).thing["new"] == factory()
+    world.add(1, Holder(defaultdict(lambda: random.random() + 1)))
+    with pytest.raises(TypeError, match="factory"):
+        reloaded(world, CLASSES)
+
+
 def test_enumerations_go_by_name():
     old, new = enum.Enum("Item", "SWORD SHIELD"), enum.Enum("Item", "SWORD BOW SHIELD")
     old_flags, new_flags = enum.Flag("Keys", "RED BLUE"), enum.Flag("Keys", "GOLD BLUE RED")

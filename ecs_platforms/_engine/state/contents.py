@@ -138,9 +138,18 @@ def _only_makes_data(call: Any) -> bool:
         return _is_data_class(call.func)
     if not isinstance(call, types.FunctionType):
         return isinstance(call, Fresh)
-    used = [call.__globals__.get(name, vars(builtins).get(name, call)) for name in call.__code__.co_names]
-    used += [cell.cell_contents for cell in call.__closure__ or ()]
-    return all(one is None or isinstance(one, (int, float, str)) or _is_data_class(one) for one in used)
+    names, scope = call.__code__.co_names, {**vars(builtins), **call.__globals__}
+    used = [cell.cell_contents for cell in call.__closure__ or ()] + [
+        scope[one] for one in names if one in scope
+    ]
+    owners = [one for one in used if isinstance(one, (types.ModuleType, enum.EnumType))]  # as in `math.inf`
+    for name in names:
+        attributes = [getattr(one, name) for one in owners if hasattr(one, name)]
+        if len(attributes) == 0 and name not in scope:
+            return False
+        used += attributes
+    plain = (int, float, str, enum.Enum, types.ModuleType)
+    return all(one is None or isinstance(one, plain) or _is_data_class(one) for one in used)
 
 
 def _is_data_class(kind: Any) -> bool:

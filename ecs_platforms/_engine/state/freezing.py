@@ -68,6 +68,7 @@ class Graph:
         self.nodes: Final = nodes
         self.roots: i64 = 0  # how many cells of entities it begins from
         self.loose = NO_CELLS  # and which others
+        self.tops: i64 = 0  # how many of its cells are those, and so come first
         self.shares = False  # one is reached in two ways
         self.has_motion = False  # one is a `Position` or the like, which may be an entity's too
 
@@ -158,6 +159,7 @@ class Freezer:
         index: i64 = 0
         depth: i64 = 0
         level_end: i64 = len(cells)
+        graph.tops = level_end
         while index < len(cells):
             if index == level_end:
                 depth, level_end = depth + 1, len(cells)
@@ -201,7 +203,7 @@ class Freezer:
                 nodes[index] = node
             index += 1  # noqa: SIM113 - `enumerate` would box it
         graph = self.last = Graph(last.cells, nodes)
-        graph.roots, graph.loose = last.roots, last.loose
+        graph.roots, graph.loose, graph.tops = last.roots, last.loose, last.tops
         graph.shares, graph.has_motion = last.shares, last.has_motion
         return graph
 

@@ -4,7 +4,6 @@ A world's own snapshot goes back into the very objects that it was taken of. Any
 that the world has in its place, or else a new one. Nothing that another world holds is ever written.
 """
 
-from collections.abc import Callable
 from typing import Any, Final, cast, final
 
 from mypy_extensions import i64
@@ -18,21 +17,10 @@ from ..simulation import Simulation
 from ..sprites.playback import Animating
 from .entity_state import SHARES_MOTION, EntityState, Layout, Motion, write_motion
 from .forms import can_take
-from .freezing import Cell, Freezer, Node, Twins, matches
+from .freezing import NO_CELLS, Cell, Freezer, Node, Twins, matches
+from .neighbors import HOLDERS, Neighbors
 from .thawing import MISSING, Thawer, duplicate
 from .world_state import State
-
-
-@final
-class Neighbors:
-    """What a restore knows of the other worlds."""
-
-    def __init__(self, holders: dict[int, int], confirm: Callable[[Any], bool]) -> None:
-        self.holders: Final = holders  # how many worlds may hold each object, by its identity
-        self.held: dict[int, Any] = {}  # what this world is counted for
-        self.confirm: Final = confirm  # whether another really holds an object, which is dear to find out
-        self.twins: Twins = {}  # from the last restore that needed any
-        self.twinned: State | None = None  # which keeps those identities in use
 
 
 @final
@@ -133,6 +121,16 @@ class Restorer:
         if not self.own:
             self._offer(self.state.globals.random.live, generator)
 
+    def use_twins(self, common: Twins) -> None:
+        """Take the objects that the worlds which were restored before this one have for the same ones."""
+        for cell in NO_CELLS if self.own else self.state.graph.cells:
+            self._offer(cell.live, common.get(id(cell.live)))
+
+    def tell_twins(self, common: Twins) -> None:
+        for cell in self.state.graph.cells:
+            if not cell.linked:
+                common[id(cell.live)] = self.thawer.live(cell)
+
     def _guess_twins(self) -> None:
         """A component takes the place of the one that the entity has now, and so stays the same object."""
         for entity in self.state.entities:
@@ -148,7 +146,9 @@ class Restorer:
                 place += 1  # noqa: SIM113 - `enumerate` would box it
         for cell in self.state.graph.cells:
             key = id(cell.live)
-            self._offer(cell.live, cell.live if key in self.neighbors.held else self.neighbors.twins.get(key))
+            self._offer(
+                cell.live, cell.live if key in self.neighbors.counted else self.neighbors.twins.get(key)
+            )
             self.twins.setdefault(key, MISSING)
 
     def _offer(self, original: Any, twin: Any) -> None:
@@ -181,7 +181,7 @@ class Restorer:
     def _is_lent(self, value: Any) -> bool:
         neighbors, key = self.neighbors, id(value)
         linked = isinstance(value, Linked) and is_lent(value, self.simulation.space.changes.inbox)
-        if not linked and neighbors.holders.get(key, 0) <= int(key in neighbors.held):
+        if not linked and not neighbors.may_be_lent(value):
             return False
         if key not in self._lent:
             self._lent[key] = neighbors.confirm(value)
@@ -198,7 +198,7 @@ class Restorer:
     def _write_objects(self, first: bool) -> None:
         """The `first` time, objects that cannot be written are given up. After that only ours can differ."""
         graph, twins = self.state.graph, self.twins
-        shared = len(self.neighbors.holders) > 0
+        looked = False  # at what other worlds have put in their containers
         cells: list[Cell] = []
         nodes: list[Node] = []
         given_up = True
@@ -223,7 +223,10 @@ class Restorer:
                     cells.append(cell)
                     nodes.append(node)
                     if first and live is not MISSING:
-                        lent = (shared or cell.linked) and self._is_lent(live)
+                        if index >= graph.tops and not looked:
+                            looked = True
+                            self.neighbors.look_again()
+                        lent = (len(HOLDERS) > 0 or cell.linked) and self._is_lent(live)
                         if lent or not can_take(live, node.schema, node.items):
                             twins[id(cell.live)], given_up = MISSING, True
         if first and len(twins) > 0:

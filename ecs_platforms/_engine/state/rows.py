@@ -95,6 +95,10 @@ class Writer:
             place += 1  # noqa: SIM113 - `enumerate` would box it
         return record
 
+    def rows_of(self, keys: dict[int, int]) -> list[list[int]]:
+        """Pair the row of each of these objects, which are known by identity, with its key."""
+        return [[row, keys[id(cell.live)]] for cell, row in self._cells.items() if id(cell.live) in keys]
+
     def class_number(self, kind: type) -> int:
         return self.schemas.setdefault(form_of(kind).schema([]), len(self.schemas))
 
@@ -186,6 +190,10 @@ class Reader:
         if len(self._waiting) > 0:
             self._make_waiting()
         return self._thawer.live(item)
+
+    def adopt(self, row: int, live: Any) -> None:
+        """Have an object that is made already stand for a row."""
+        self._cells[row] = as_item(live)
 
     def entity(
         self, record: list[Any], box_names: list[str], kind_of: Callable[[int], type], freezer: Freezer

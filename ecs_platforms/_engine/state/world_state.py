@@ -37,6 +37,7 @@ class Globals:
         self.events: list[Any] = []  # for the coming tick
         self.undelivered: list[Any] = []  # of the last tick, if its handlers were still running
         self.handlers: list[str] = []  # the names of those that have yet to get the first of these; or none
+        self.served: Any = ()  # the handlers that have had it, which only a snapshot can hold
 
 
 @final

@@ -20,7 +20,7 @@ from ...components.walking import Walk
 from ...world import World
 from ...world._schedule import Code
 from ...world._world import internals
-from .._recording import reborn
+from .._recording import kinds_of, reborn
 from .moves import Hold, Move
 
 MARGIN = 12  # cells round the map, beyond which all places are one
@@ -72,6 +72,7 @@ class Driver:
         self.entered: set[int] = set()  # sensors
         self._table = self.parts.context.entities
         self._first_spawned = self.parts.context.ids.coming
+        self._kinds = kinds_of(world, self.players)
         self.events: list[Event] = []  # of the latest tick
         self.goal, self.lost = self._test_of(rules.goal), self._test_of(rules.lost)
         self._center = 0.0, 0.0
@@ -266,7 +267,10 @@ class Driver:
 
     def _follow_players(self) -> bool:
         """A game may restart a player as a new entity."""
-        players, self.players = self.players, reborn(self.world, self.players, self._first_spawned)
+        players, self.players = (
+            self.players,
+            reborn(self.world, self.players, self._kinds, self._first_spawned),
+        )
         self.restarted = self.restarted or players != self.players
         return players != self.players
 

@@ -112,7 +112,7 @@ class Game:
         return {**kept, "_world": None if self._world is None else self.snapshot(None)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        vars(self).update(state, _world=None)
         if state["_world"] is not None:
             self.restore(state["_world"])
 
@@ -186,7 +186,8 @@ class Game:
     def restore(self, snapshot: EnvSnapshot) -> Any:
         episode = episode_of(snapshot, self)
         if episode is None:
-            self.start(snapshot.seed)
+            if self._world is None or self._episode.seed != snapshot.seed or not snapshot._changes.added:
+                self.start(snapshot.seed)
         elif self._world is not episode.world:
             self._enter(episode)
         self._episode.restore(snapshot)

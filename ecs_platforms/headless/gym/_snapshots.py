@@ -1,12 +1,14 @@
 """All of an environment's state."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...world import Snapshot, World
+from ...world._events import Handler, name_of
 from ...world._schedule import Code
 from ...world._world import internals
 
@@ -19,12 +21,19 @@ class EnvSnapshot:
     seed: int  # that the episode's world was built with
     _generator: Any = field(repr=False)  # the state of the one that draws seeds and sticky actions
     _rest: Any = field(repr=False)  # what else that kind of environment keeps
-    _removed: tuple[set[int], set[int]] = field(repr=False)  # of the build's systems and handlers, by place
-    # Of use only to the environment that took it.
-    _own: "tuple[Episode, Code] | None" = field(default=None, repr=False)
+    _changes: "Changes" = field(repr=False)
+    # Of use only to the environment that took it, with a count of the edits from outside.
+    _own: "tuple[Episode, Code, int] | None" = field(default=None, repr=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return EnvSnapshot, (self.world, self.seed, self._generator, self._rest, self._removed)
+        return EnvSnapshot, (self.world, self.seed, self._generator, self._rest, self._changes)
+
+
+class Changes(NamedTuple):
+    """What a game has done to its own systems and handlers."""
+
+    removed: set[int]  # by their places in the build
+    added: list[str]  # by name
 
 
 class Episode:
@@ -37,21 +46,51 @@ class Episode:
         self.goals, self.first_tick = set(goals), world.tick
         self._schedule = internals(world).schedule
         self._built = self._schedule.code()
+        self._edits = self._schedule.edits = []  # a program's own, such as a collector's, outlast a restore
 
     def snapshot(self, world: Snapshot, generator: Any, rest: Any) -> EnvSnapshot:
-        built, code = self._built, self._schedule.code()
-        removed = _missing(built.systems, code.systems), _missing(built.handlers, code.handlers)
-        return EnvSnapshot(world, self.seed, generator, rest, removed, (self, code))
+        built, code = _listed(self._built), self._schedule.code()
+        changes, present = Changes(set(), []), _listed(code)
+        if present != built:
+            edited = _listed(self._edited(self._built, 0))
+            self._schedule.put_back(code)
+            changes.removed.update(at for at, one in enumerate(built) if one in edited and one not in present)
+            changes.added.extend(_name(one) for one in present if one not in edited)
+        return EnvSnapshot(world, self.seed, generator, rest, changes, (self, code, len(self._edits)))
 
     def restore(self, snapshot: EnvSnapshot) -> None:
-        """The code of another world cannot be brought over, but what it had lost can be taken away."""
         if snapshot._own is not None and snapshot._own[0].world is self.world:
-            code = snapshot._own[1]
+            self._edited(*snapshot._own[1:])
         else:
-            systems, handlers = snapshot._removed
-            code = Code(_without(self._built.systems, systems), _without(self._built.handlers, handlers))
-        self._schedule.put_back(code)
+            self._repeat(snapshot._changes)
         self.world.restore(snapshot.world)
+
+    def _edited(self, code: Code, first: int) -> Code:
+        """Give the world this code, with the edits that were made from outside since."""
+        self._schedule.put_back(code)
+        for edit in self._edits[first:]:
+            with suppress(ValueError):  # it names a system that the game had added
+                edit()
+        return self._schedule.code()
+
+    def _repeat(self, changes: Changes) -> None:
+        """Code cannot be brought over from another world, so what the game had added must be here already."""
+        now = self._schedule.code()
+        built, edited = _listed(self._built), self._edited(self._built, 0)
+        spare = [one for one in _listed(now) if one not in _listed(edited)]
+        gone, added = [one for at, one in enumerate(built) if at in changes.removed], []
+        for name in changes.added:
+            found = next((one for one in spare if one not in added and _name(one) == name), None)
+            if found is None:
+                self._schedule.put_back(now)
+                raise ValueError(
+                    f"the game had added {name} when this snapshot was taken, and code cannot be copied. "
+                    "Add it in build(), and switch it on and off by a component"
+                )
+            added.append(found)
+        wanted = [one for one in _listed(edited) if one not in gone] + added
+        order = _listed(now) if all(one in _listed(now) for one in wanted) else wanted
+        self._schedule.put_back(_as_code([one for one in order if one in wanted]))
 
 
 def episode_of(snapshot: EnvSnapshot, owner: object) -> Episode | None:
@@ -61,12 +100,17 @@ def episode_of(snapshot: EnvSnapshot, owner: object) -> Episode | None:
     return episode if usable else None
 
 
-def _missing(built: list[Any], present: list[Any]) -> set[int]:
-    return set() if built == present else {place for place, one in enumerate(built) if one not in present}
+def _listed(code: Code) -> list[Any]:
+    return [*code.systems, *code.handlers]
 
 
-def _without(built: list[Any], places: set[int]) -> list[Any]:
-    return [one for place, one in enumerate(built) if place not in places]
+def _as_code(listed: list[Any]) -> Code:
+    handlers = [one for one in listed if isinstance(one, Handler)]
+    return Code([one for one in listed if not isinstance(one, Handler)], handlers)
+
+
+def _name(one: Any) -> str:
+    return name_of(one.call if isinstance(one, Handler) else getattr(one, "function", one))
 
 
 def checked_snapshot(snapshot: object) -> EnvSnapshot:

@@ -11,7 +11,7 @@ from typing import Any
 
 from ...components.controls import Controls
 from ...headless import Recording
-from ...headless._recording import reborn, steer
+from ...headless._recording import kinds_of, reborn, steer
 from ...headless._searching.moves import Route, controls_of, length
 from ...world import World
 from ...world._world import internals
@@ -85,10 +85,11 @@ class Source:
 
         world, coming = self.build(), iter(self._ticks(route))
         players, first_new = self.players, internals(world).context.ids.coming
+        kinds = kinds_of(world, players)
 
         def step() -> None:
             nonlocal players
-            players = reborn(world, players, first_new)
+            players = reborn(world, players, kinds, first_new)
             for player, controls in zip(players, next(coming), strict=True):
                 steer(world, player, controls)
             world.step()

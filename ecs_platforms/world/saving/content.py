@@ -1,7 +1,7 @@
 """A whole state as the content of a save, and back."""
 
 import itertools
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import partial
 from typing import Any
 
@@ -9,6 +9,7 @@ from ..._engine.state.contents import Unstorable
 from ..._engine.state.freezing import Freezer
 from ..._engine.state.rows import BOX, HoldsCode, Reader, Writer
 from ..._engine.state.thawing import explain
+from ..._engine.state.views import refuse_views
 from ..._engine.state.world_state import Globals, State, origins, state_of
 from ...components import _checks
 from ...components._grid import Cells
@@ -21,8 +22,15 @@ from .names import Directory, full_name
 Content = dict[str, Any]
 
 
-def encode(state: State, classes: list[type] | None = None) -> Content:
-    """`classes` is filled with those that the content names."""
+def common_keys(states: list[State]) -> dict[int, int]:
+    """Number the objects that several states hold, by their identity."""
+    counts = Counter(id(cell.live) for state in states for cell in state.graph.cells if not cell.linked)
+    return {identity: key for key, identity in enumerate(one for one in counts if counts[one] > 1)}
+
+
+def encode(state: State, classes: list[type] | None = None, common: dict[int, int] | None = None) -> Content:
+    """`classes` is filled with those that the content names. `common` is from `common_keys`."""
+    refuse_views(state)
     settings, writer, painter = state.globals, Writer(), Writer()
     try:
         writer.add_graph(state.graph)
@@ -47,6 +55,8 @@ def encode(state: State, classes: list[type] | None = None) -> Content:
         "handlers": settings.handlers,
         "tiles": None if settings.cells is None else _encode_tiles(settings.cells, painter),
     }
+    if common:
+        content["common"] = writer.rows_of(common)
     kinds = list({schema.kind: None for one in (writer, painter) for schema in one.schemas})
     twice = _named_twice(writer, painter)
     for table, one in ((content, writer), (content["tiles"] or {}, painter)):
@@ -76,8 +86,13 @@ def reader_of(table: Content, directory: Directory) -> Reader:
     return Reader(table["rows"], partial(saved_class, table["classes"], directory))
 
 
-def decode(content: Content, directory: Directory, freezer: Freezer) -> State:
-    """Read the structure, into new objects that `freezer` follows. `check_state` judges the values."""
+def decode(
+    content: Content, directory: Directory, freezer: Freezer, common: dict[int, Any] | None = None
+) -> State:
+    """Read the structure, into new objects that `freezer` follows. `check_state` judges the values.
+
+    `common` gathers, by key, the objects that the worlds of one file share.
+    """
     gravity, top_down = _checks.finite("gravity", content["gravity"]), content["top_down"]
     if type(top_down) is not bool or (top_down and gravity != 0.0):
         raise ValueError(f"top_down is {top_down!r:.80}, with a gravity of {gravity}")
@@ -86,6 +101,8 @@ def decode(content: Content, directory: Directory, freezer: Freezer) -> State:
     rate = _checks.positive("tick_rate", content["tick_rate"])
     now, next_id = _count("tick", content["tick"], 0) + 1, _count("next_id", content["next_id"], 1)
     settings, reader = Globals(now, gravity, rate, top_down, next_id), reader_of(content, directory)
+    if common is not None:
+        _share(content.get("common", []), reader, common)
     settings.cells = None if content["tiles"] is None else _decode_tiles(content["tiles"], directory)
     settings.random, settings.handlers = reader.value(content["random"]), list(content["handlers"])
     if not hasattr(settings.random, "random"):
@@ -102,6 +119,13 @@ def decode(content: Content, directory: Directory, freezer: Freezer) -> State:
         if entity <= last:
             raise ValueError(f"entity {last} is out of order, or beyond next_id")
     return state_of(settings, entities, freezer)
+
+
+def _share(keys: list[Any], reader: Reader, common: dict[int, Any]) -> None:
+    for row, key in keys:
+        if key in common:
+            reader.adopt(row, common[key])
+    common.update({key: reader.value([row]) for row, key in keys})
 
 
 def _count(name: str, value: Any, least: int) -> int:

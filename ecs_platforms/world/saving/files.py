@@ -31,16 +31,19 @@ def read_save(path: str | os.PathLike[str], classes: Iterable[type], freezer: Fr
         return state_from(content, version, directory, freezer)
 
 
-def content_of(state: State) -> Content:
+def content_of(state: State, common: dict[int, int] | None = None) -> Content:
     """The world must still be in this state."""
     check_state(state, ORDER.catalog)  # what a load would refuse must not replace a good file
-    return encode(state)
+    return encode(state, None, common)
 
 
-def state_from(content: Any, version: int, directory: Directory, freezer: Freezer) -> State:
+def state_from(
+    content: Any, version: int, directory: Directory, freezer: Freezer, common: dict[int, Any] | None = None
+) -> State:
     if not 1 <= version <= VERSION:
         raise Unfit("it is newer than this release reads; upgrade ecs-platforms")
-    state = decode(content if version == VERSION else migrated_save(content, directory), directory, freezer)
+    content = content if version == VERSION else migrated_save(content, directory)
+    state = decode(content, directory, freezer, common)
     check_state(state, ORDER.catalog)
     return state
 

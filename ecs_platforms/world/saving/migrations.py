@@ -23,15 +23,15 @@ from pathlib import PurePath
 from typing import Any
 
 from ..._engine.attachments.family import Family
-from ..._engine.collision.box_states import ADDED, HIDDEN
+from ..._engine.collision.box_states import ADDED, HIDDEN, BoxCopy, copy_of
 from ..._engine.collision.space import Space
 from ..._engine.state.digests import as_bytes, hash_graph, hash_of
 from ..._engine.state.entity_state import whole_items
 from ..._engine.state.forms import UNSET, Form, form_of, library_of
 from ..._engine.state.rows import MOST_BITS, atom_data
 from ..._engine.state.world_state import State
-from ...components._grid import Grid
 from ...components.tile import Tile
+from .._history import History
 from .content import Content, reader_of
 from .names import Directory, Unfit
 
@@ -286,8 +286,8 @@ class OldDigests:
             name: [one for one in ours[name] if one not in _UNHASHED[name]] for name in ours
         }
 
-    def match(self, state: State, grid: Grid, digest: str, search: bool) -> bool:
-        if any(text.digest(state, grid).startswith(digest) for text in self._texts):
+    def match(self, history: History, digest: str, search: bool) -> bool:
+        if any(text.digest(history).startswith(digest) for text in self._texts):
             return True
         if self.complete or not search:
             return False
@@ -296,7 +296,7 @@ class OldDigests:
         suspects = [(name, field) for name, fields in unlisted.items() for field in reversed(fields)]
         for new in itertools.combinations_with_replacement(suspects[: self.MOST_SUSPECTS], 2):
             guess = {name: [one for one in unlisted[name] if (name, one) not in new] for name, _ in new}
-            if Text({**self.fields, **guess}, False).digest(state, grid).startswith(digest):
+            if Text({**self.fields, **guess}, False).digest(history).startswith(digest):
                 self.fields.update(guess)
                 self._texts[0] = Text(self.fields, False)
                 return True
@@ -326,36 +326,30 @@ class Text:
         self._known = known  # a class that is not here is known whole
         self._attributes = attributes  # whether those of a dataclass that are no fields count
         self._components: dict[tuple[type, bytes], str] = {}  # by their hashes
+        self._entities: dict[tuple[Any, Any], str] = {}  # by their last copies
 
-    def digest(self, state: State, grid: Grid) -> str:
-        """The world must still be in this state."""
+    def digest(self, history: History) -> str:
         try:
-            lines = self._lines(state, grid)
+            lines = self._lines(history)
         except _NotStored:
             return ""
-        words = struct.pack("<625I", *state.globals.random.live.getstate()[1])
+        words = struct.pack("<625I", *history.random.getstate()[1])
         return blake2b(words + "\n".join(lines).encode("utf-8", "surrogatepass"), digest_size=16).hexdigest()
 
-    def _lines(self, state: State, grid: Grid) -> list[str]:
-        settings = state.globals
+    def _lines(self, history: History) -> list[str]:
+        settings, grid = history.live_globals(), history.space.grid
         numbers = settings.now, settings.gravity, settings.tick_rate, settings.next_id
-        head = ",".join(self._value(one) for one in (*numbers, settings.random.live.gauss_next))
+        head = ",".join(self._value(one) for one in (*numbers, settings.random.gauss_next))
         lines = [f"[{head},[{','.join(map(str, grid.layout()))}],b{grid.content_hash().hex()}]"]
         lines += ["top_down"] * settings.top_down
-        hash_graph(state.graph)
-        if len(self._components) > 64 * len(state.entities) + 1024:
-            self._components.clear()
-        for entity, motion in zip(state.entities, state.motions, strict=True):
-            parts, layout = [], entity.layout
-            for kind, part, item in zip(layout.kinds, layout.parts, whole_items(entity, motion), strict=True):
-                key = kind, as_bytes(hash_of(item))
-                if key not in self._components:
-                    self._components[key] = self._component(kind, part)
-                parts.append(self._components[key])
-            hidden = {} if motion.box is None else motion.box.hidden()
-            box = [f"{name}={self._value(value)}" for name, value in hidden.items() if value]
-            lines.append(f"{layout.id}:{','.join(sorted(parts) + box)}")
-        lines += [self._component(type(event.live), event.live) for event in settings.events]
+        try:
+            lines += self._copied_entities(history.state())
+        except TypeError:  # an attribute cannot be stored, and those releases left it out
+            for entity, entry in history.space.changes.in_order().items():
+                box = history.space.box_of(entity)
+                parts = list(map(self._component, entry.kinds, entry.parts))
+                lines.append(self._entity(entity, parts, None if box is None else copy_of(box)))
+        lines += [self._component(type(event), event) for event in settings.events]
         if grid.has_own_tiles and self._attributes:
             own = {
                 one: Text(None, True)._value(one.tile)
@@ -364,6 +358,32 @@ class Text:
             }
             lines += [f"{index}={own[shape]}" for index, shape in enumerate(grid.cells) if shape in own]
         return lines
+
+    def _copied_entities(self, state: State) -> list[str]:
+        """Quicker, as it knows what has not changed. The world must still be in this state."""
+        hash_graph(state.graph)
+        if len(self._components) > 64 * len(state.entities) + 1024:
+            self._components.clear()
+        last, self._entities = self._entities, {}
+        for entity, motion in zip(state.entities, state.motions, strict=True):
+            layout, line = entity.layout, None if entity.cells else last.get((entity, motion))
+            if line is None:
+                items = zip(layout.kinds, layout.parts, whole_items(entity, motion), strict=True)
+                parts = [self._known_component(*one) for one in items]
+                line = self._entity(layout.id, parts, motion.box)
+            self._entities[entity, motion] = line
+        return list(self._entities.values())
+
+    def _known_component(self, kind: type, part: Any, item: Any) -> str:
+        key = kind, as_bytes(hash_of(item))
+        if key not in self._components:
+            self._components[key] = self._component(kind, part)
+        return self._components[key]
+
+    def _entity(self, entity: int, parts: list[str], box: BoxCopy | None) -> str:
+        hidden = {} if box is None else box.hidden()
+        kept = [f"{name}={self._value(value)}" for name, value in hidden.items() if value]
+        return f"{entity}:{','.join(sorted(parts) + kept)}"
 
     def _component(self, kind: type, part: Any) -> str:
         form, name = form_of(type(part)), type(part).__name__

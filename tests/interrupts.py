@@ -1,0 +1,30 @@
+"""Ctrl-C at a chosen line of the library."""
+
+import itertools
+import linecache
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import ecs_platforms
+
+PACKAGE = str(Path(ecs_platforms.__file__).parent)
+
+
+@contextmanager
+def ctrl_c_at(line):
+    count, before = itertools.count(), sys.gettrace()
+
+    def trace(frame, event, _):
+        name = frame.f_code.co_filename
+        # Python holds a real signal back while it leaves a `with`, which a trace would cut into.
+        ours = name.startswith(PACKAGE) and "with " not in linecache.getline(name, frame.f_lineno)
+        if ours and event == "line" and next(count) == line:
+            raise KeyboardInterrupt
+        return trace
+
+    sys.settrace(trace)
+    try:
+        yield
+    finally:
+        sys.settrace(before)
