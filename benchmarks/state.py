@@ -116,6 +116,17 @@ def round_trip(world, drive=lambda: None):
     return timed(lambda: (world.snapshot(), world.restore(earlier[0])), prepare)
 
 
+def elsewhere(world):
+    """Restore a snapshot into a second world, which is one tick behind."""
+    twin, taken = World(), []
+
+    def prepare():
+        world.step()
+        taken[:] = [world.snapshot()]
+
+    return timed(lambda: twin.restore(taken[0]), prepare)
+
+
 def edited_map(side):
     world = World(TileMap(side, side))
     for index in range(100):
@@ -130,6 +141,8 @@ def blocks_in_use():
 
 def rows():
     yield from copies()
+    ours, peer = race(elsewhere(scenes.game()), pickled(scenes.game()), calls=100)
+    yield Row("Restoring the platformer into a second world", ours, "pickle", peer)
     yield rolled_back()
     with tempfile.TemporaryDirectory() as folder:
         yield from saves(Path(folder, "save.json"))

@@ -8,7 +8,7 @@ from typing import Any, Final, cast, final
 
 from mypy_extensions import i64
 
-from ...components._notices import Linked, is_lent
+from ...components._notices import Linked, is_lent, is_shared
 from ..collision.box import Box
 from ..collision.box_states import write_box
 from ..core.changes import Entry
@@ -37,15 +37,19 @@ class Restorer:
         self._twinned = False  # some object has a twin
         self._taken: Final[set[int]] = set()  # as twins
         self._lent: Final[dict[int, bool]] = {}
+        # For each entity of another world's state: its components that give notice need no twins.
+        self._in_place: Final[list[bool]] = []
 
     def write_components(self, unsure: set[int]) -> list[tuple[int, Components]]:
         """Give all objects their values. Return the entities that are to get other components."""
         state = self.state
-        if not self.own:
-            self._guess_twins()
         entries = self._entries_of(state)
+        if not self.own:
+            self._guess_twins(entries)
         for index in range(i64(len(entries))):
-            self._choose_linked(state.entities[index], entries[index])
+            entity = state.entities[index]
+            if self.own or len(entity.cells) > 0 or not self._in_place[index]:
+                self._choose_linked(entity, entries[index], not self.own and self._in_place[index])
         self._write_objects(True)
         self._twinned = len(self.twins) > 0
         if self._twinned:
@@ -55,7 +59,9 @@ class Restorer:
         for index in range(i64(len(entries))):
             entity, entry = state.entities[index], entries[index]
             layout = entity.layout
-            parts = self._twin_parts(entity) if self._twinned else layout.parts
+            parts = layout.parts
+            if self._twinned:
+                parts = self._twin_parts(entity, None if self.own or not self._in_place[index] else entry)
             if entry is None or not _has(entry, layout, parts) or (doubtful and layout.id in unsure):
                 entry = None
                 changed.append(
@@ -131,18 +137,24 @@ class Restorer:
             if not cell.linked:
                 common[id(cell.live)] = self.thawer.live(cell)
 
-    def _guess_twins(self) -> None:
+    def _guess_twins(self, entries: list[Entry | None]) -> None:
         """A component takes the place of the one that the entity has now, and so stays the same object."""
+        referred = {type(cell.live) for cell in self.state.graph.cells if cell.linked}
         for entity in self.state.entities:
+            in_place = _stands_alone(entity, entries[len(self._in_place)], referred)
+            self._in_place.append(in_place)
+            if in_place and len(entity.cells) == 0:
+                continue
             layout, present = entity.layout, self.simulation.space.entities.get(entity.layout.id)
             place: i64 = 0
             for item in entity.items:
                 part = None if present is None else present.get(layout.kinds[place])
-                if not isinstance(item, Cell):
+                if isinstance(item, Cell):
+                    if not item.constant:
+                        self._offer(item.live, part)
+                elif not in_place:
                     self._offer(layout.parts[place], part)
                     self.twins.setdefault(id(layout.parts[place]), MISSING)
-                elif not item.constant:
-                    self._offer(item.live, part)
                 place += 1  # noqa: SIM113 - `enumerate` would box it
         for cell in self.state.graph.cells:
             key = id(cell.live)
@@ -156,15 +168,16 @@ class Restorer:
             self.twins[id(original)] = twin
             self._taken.add(id(twin))
 
-    def _choose_linked(self, entity: EntityState, entry: Entry | None) -> None:
+    def _choose_linked(self, entity: EntityState, entry: Entry | None, in_place: bool) -> None:
         """Give up those of an entity's components that another world has, unless they need no change."""
         layout = entity.layout
         if self.own and _is_clean(entry, entity) and entity.shares & SHARES_MOTION == 0:
             return
         inbox = self.simulation.space.changes.inbox
-        place: i64 = 0
-        for original in layout.parts:
-            item = entity.items[place]
+        for place in range(i64(len(layout.parts))):
+            original, item = layout.parts[place], entity.items[place]
+            if in_place and not isinstance(item, Cell):
+                continue
             part = original if len(self.twins) == 0 else self.twins.get(id(original), original)
             kept = entry is not None and place < len(entry.parts) and entry.parts[place] is part
             if isinstance(item, Cell):
@@ -176,7 +189,6 @@ class Restorer:
                 )
                 if not (as_it_was and (kept or entity.shares != 0)) and self._is_lent(part):
                     self.twins[id(original)] = MISSING
-            place += 1  # noqa: SIM113 - `enumerate` would box it
 
     def _is_lent(self, value: Any) -> bool:
         neighbors, key = self.neighbors, id(value)
@@ -187,10 +199,13 @@ class Restorer:
             self._lent[key] = neighbors.confirm(value)
         return self._lent[key]
 
-    def _twin_parts(self, entity: EntityState) -> tuple[Any, ...]:
+    def _twin_parts(self, entity: EntityState, in_place: Entry | None) -> tuple[Any, ...]:
         parts = list(entity.layout.parts)
         for place in range(i64(len(parts))):
-            parts[place] = self.twins.get(id(parts[place]), parts[place])
+            if in_place is None or isinstance(entity.items[place], Cell):
+                parts[place] = self.twins.get(id(parts[place]), parts[place])
+            else:
+                parts[place] = in_place.parts[place]
         return tuple(parts)
 
     # Writing
@@ -234,7 +249,10 @@ class Restorer:
         self.thawer.write_all(cells, nodes)
 
     def _make_linked(self) -> None:
-        for entity in self.state.entities:
+        for index in range(i64(len(self.state.entities))):
+            entity = self.state.entities[index]
+            if not self.own and self._in_place[index]:
+                continue
             place: i64 = 0
             for original in entity.layout.parts:
                 if not isinstance(entity.items[place], Cell) and self.twins.get(id(original)) is MISSING:
@@ -277,6 +295,21 @@ def strangers(state: State, tables: list[dict[Any, Any]]) -> list[int]:
             else:
                 place += 1
     return sorted(found, reverse=True)
+
+
+def _stands_alone(entity: EntityState, entry: Entry | None, referred: set[Any]) -> bool:
+    """Whether both sides have the same classes, and nothing else leads to those that give notice."""
+    layout = entity.layout
+    if entry is None or entity.shares != 0 or len(entry.parts) != len(layout.parts):
+        return False
+    for place in range(i64(len(layout.parts))):
+        part, kind = entry.parts[place], layout.kinds[place]
+        if entry.kinds[place] is not kind or type(part) is not type(layout.parts[place]):
+            return False
+        noticing = not isinstance(entity.items[place], Cell)
+        if noticing and (is_shared(part) or (len(referred) > 0 and kind in referred)):
+            return False
+    return True
 
 
 def _is_clean(entry: Entry | None, entity: EntityState) -> bool:
