@@ -1,5 +1,7 @@
 """Change detection: the entities that the engine knows, and who is told when one is written."""
 
+from functools import partial
+from operator import attrgetter
 from typing import Any, Final, final
 
 from mypy_extensions import i64
@@ -8,6 +10,9 @@ from ...components._notices import Inbox, Link, Linked, attach, detach, is_share
 from ...components.motion import Position, Vector
 from .roster import Record
 from .stage import Components
+
+# Makes its `call` as it is freed. A `__del__` method would run Python, in which Ctrl-C is swallowed.
+LAST_WILL: Final[Any] = type("LastWill", (), {"__del__": property(attrgetter("call"))})
 
 
 @final
@@ -44,16 +49,15 @@ class Changes:
         self.epoch: i64 = 0  # counts the times that the engine may have moved what is restless
         self._highest = 0
         self._sorted = True
+        self._wills: Final[list[Any]] = [LAST_WILL(), LAST_WILL()]  # a component may outlive its world
+        self._wills[0].call = partial(setattr, self.inbox, "closed", True)
+        self._wills[1].call = partial(setattr, self.inbox, "links", [])
 
     def close(self) -> None:
         """Let go of every component, for another engine to take."""
         for entry in self.entries.values():
             self._unlink(entry)
         self.inbox.closed = True
-
-    def __del__(self) -> None:
-        self.inbox.closed = True
-        self.inbox.links = []
 
     def enter(self, entity: Any, components: Components) -> Entry:
         """Link an entity's present components. Its subscribers must subscribe anew."""
