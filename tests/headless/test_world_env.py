@@ -293,6 +293,13 @@ def test_a_restore_leaves_the_handlers_that_the_program_has_added_or_removed():
     assert Event(2, tick=1) not in heard
 
 
+def test_a_system_that_the_program_has_added_does_not_stop_a_copy():
+    env = WorldEnv(build)
+    env.reset(seed=1)
+    env.world.add_system(lambda: None)
+    assert copy.deepcopy(env).world.digest() == env.world.digest()
+
+
 def test_a_handler_that_the_game_has_added_is_kept_or_refused_by_name():
     def with_a_lever(seed):
         def armed(event):

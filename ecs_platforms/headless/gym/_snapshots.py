@@ -9,7 +9,7 @@ import numpy as np
 
 from ...world import Snapshot, World
 from ...world._events import Handler, name_of
-from ...world._schedule import Code
+from ...world._schedule import Code, FunctionSystem
 from ...world._world import internals
 
 
@@ -52,10 +52,12 @@ class Episode:
         built, code = _listed(self._built), self._schedule.code()
         changes, present = Changes(set(), []), _listed(code)
         if present != built:
-            edited = _listed(self._edited(self._built, 0))
+            edited = list(map(_given, _listed(self._edited(self._built, 0))))
             self._schedule.put_back(code)
-            changes.removed.update(at for at, one in enumerate(built) if one in edited and one not in present)
-            changes.added.extend(_name(one) for one in present if one not in edited)
+            changes.removed.update(
+                at for at, one in enumerate(built) if _given(one) in edited and one not in present
+            )
+            changes.added.extend(_name(one) for one in present if _given(one) not in edited)
         return EnvSnapshot(world, self.seed, generator, rest, changes, (self, code, len(self._edits)))
 
     def restore(self, snapshot: EnvSnapshot) -> None:
@@ -109,8 +111,13 @@ def _as_code(listed: list[Any]) -> Code:
     return Code([one for one in listed if not isinstance(one, Handler)], handlers)
 
 
+def _given(one: Any) -> Any:
+    """A function gets a new wrapper each time that it is added as a system."""
+    return one.function if isinstance(one, FunctionSystem) else one
+
+
 def _name(one: Any) -> str:
-    return name_of(one.call if isinstance(one, Handler) else getattr(one, "function", one))
+    return name_of(one.call if isinstance(one, Handler) else _given(one))
 
 
 def checked_snapshot(snapshot: object) -> EnvSnapshot:
