@@ -56,9 +56,8 @@ def read_document(
         )
     try:
         content, checksum = document["content"], document["checksum"]
-        as_written = data.partition(b'\n"content":')[2].removesuffix(
-            b"}\n"
-        )  # unless a tool has laid it out anew
+        # This spares writing it out again, unless a tool has laid it out anew.
+        as_written = data.partition(b'\n"content":')[2].removesuffix(b"}\n")
         sound = _checksum(as_written) == checksum or _checksum(_text(content, version > 1)) == checksum
         if not sound and version == 1 and as_first_written is not None:
             sound = _checksum(_text(as_first_written(content), False)) == checksum

@@ -28,6 +28,10 @@ class Cells:
     def at(self, index: int) -> Shape:
         return self.base[index] if len(self.edits) == 0 else self.edits.get(index, self.base[index])
 
+    def suspects(self, base: list[Shape] | None, edits: dict[int, Shape]) -> Sequence[int]:
+        """Return the cells in which other contents of the same layout may differ."""
+        return sorted({**self.edits, **edits}) if base is self.base else range(len(self.base))
+
 
 @final
 class Grid:
@@ -58,9 +62,8 @@ class Grid:
         self.has_conveyors = False
         self.has_materials = False
         self.has_own_tiles = False  # of users' subclasses
-        self.ramps: i64 = (
-            0  # cells with a one-way slope: counted, as `World.move` goes another way among them
-        )
+        # The cells with a one-way slope. `World.move` goes another way among them, so this must be exact.
+        self.ramps: i64 = 0
         self._base: list[Shape] | None = None  # kept, with the edits since, from the first copy on
         self._edits: dict[int, Shape] = {}
         self._copy: Cells | None = None
@@ -173,7 +176,7 @@ class Grid:
         """Go back to a copy of this same map."""
         if cells is self._copy:
             return
-        for index in self._suspects(cells):
+        for index in cells.suspects(self._base, self._edits):
             shape = cells.at(index)
             if not shape.is_like(self.cells[index]):
                 self.put(index, self.shape_of(shape.tile))
@@ -183,15 +186,11 @@ class Grid:
         if cells is self._copy:
             return True
         if self._equal is not cells and cells.layout == self.layout():
-            for index in self._suspects(cells):
+            for index in cells.suspects(self._base, self._edits):
                 if not self.cells[index].is_like(cells.at(index)):
                     return False
             self._equal = cells
         return self._equal is cells
-
-    def _suspects(self, cells: Cells) -> Sequence[int]:
-        """Return the cells in which a copy may differ."""
-        return sorted({**self._edits, **cells.edits}) if cells.base is self._base else range(len(cells.base))
 
     def content_hash(self) -> bytes:
         """Hash the cells, reading only the rows that changed since the last time."""

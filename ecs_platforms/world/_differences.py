@@ -172,8 +172,7 @@ def _of_tiles(ours: Cells | None, theirs: Cells | None) -> Iterator[Difference]:
     if ours.hash is not None and ours.hash == theirs.hash:
         return
     columns, _, _, _, first_column, first_row = ours.layout
-    same_base = ours.base is theirs.base
-    for index in sorted(ours.edits.keys() | theirs.edits.keys()) if same_base else range(len(ours.base)):
+    for index in ours.suspects(theirs.base, theirs.edits):
         one, other = ours.at(index), theirs.at(index)
         plain = type(one.tile) is Tile is type(other.tile)
         if one is not other and (

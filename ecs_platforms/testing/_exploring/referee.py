@@ -95,7 +95,7 @@ class Referee(Driver):
             self._strict = None
         if strict and self.game.laws:
             self._strict = ExitStack()
-            self._strict.enter_context(watching(self.world, False))
+            self._strict.enter_context(watching(self.world, repeatable=False))
             judge_tick = self.parts.schedule.referee
             assert judge_tick is not None
             self.parts.schedule.referee = lambda run_systems: self._noting(judge_tick, run_systems)
