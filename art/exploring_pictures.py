@@ -4,9 +4,10 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from ecs_platforms import AABB, Position, Sensor, Sprite, demos
+from ecs_platforms import AABB, Body, Kinematic, Position, Sensor, Sprite, TileMap, Velocity, World
 from ecs_platforms.display.pictures.routes import save_route
 from ecs_platforms.headless import solve
+from ecs_platforms.systems import CrushSystem
 from ecs_platforms.testing import LawBroken, check_laws, explore
 
 ROOT = Path(__file__).parents[1]
@@ -27,8 +28,12 @@ def draw_route(path):
 
 
 def draw_broken_law(path):
+    world = World(TileMap.from_text("........\n" * 3 + "########"))
+    world.spawn(Position(56, 32), AABB(16, 16), Body(), Sprite(color="tan"))
+    world.spawn(Position(40, 0), AABB(48, 16), Kinematic(), Velocity(0, 60), Sprite(color="gray"))
+    world.remove_system(CrushSystem)
     try:
-        check_laws(demos.load("laws").build(), 600)
+        check_laws(world, 60)
     except LawBroken as broken:
         broken.draw(path)
 

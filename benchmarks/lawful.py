@@ -25,7 +25,7 @@ def failures_among(number, count):
     )
     @given(strategies.plans() | strategies.plans(top_down=True))
     def lawful(plan):
-        world = plan.build()
+        world = plan.add_systems(plan.build())
         try:
             for _ in range(TICKS):
                 plan.poke(world)

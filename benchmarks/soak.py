@@ -19,6 +19,7 @@ from ecs_platforms import (
     Body,
     Character,
     Clip,
+    Contacts,
     Controls,
     Easing,
     Flock,
@@ -69,6 +70,11 @@ FLOORS = [
 @dataclass
 class Row:
     """Marks what `line_up` made."""
+
+
+@dataclass
+class Litter:
+    """Marks what `interfere` made."""
 
 
 @dataclass
@@ -144,7 +150,7 @@ def equip(world, rng, x, y):
         zone = rng.choice([Zone(gravity_scale=0.3, drag=3, swim=True), Zone(push_x=-300, push_y=-1000)])
         world.spawn(Position(x, y), AABB(70, 50), zone)
     elif choice == 5 and len(world.query(Attach)) < 4:
-        role = rng.choice([Sensor(platforms=True, sensors=True), Hazard(), Kinematic(one_way=True)])
+        role = rng.choice([Sensor(platforms=True, sensors=True), Hazard(), Kinematic(one_way=x % 2)])
         world.spawn(Attach(rng.choice(world.query(AABB))[0], 14, -6, mirror=True), AABB(10, 4), role)
     elif choice == 6:
         rng.choice(world.query(PathFollow))[1][0].turn_back()
@@ -191,6 +197,20 @@ def remember(world):
         attach.y = -6 - world.tick // 8 % 2
 
 
+def interfere(world):
+    """A user's system that stands anywhere in the tick, and writes in each of the ways that move a box."""
+    boxes = world.query(Contacts, Position)
+    entity, (_, position) = boxes[world.tick // 40 % len(boxes)]
+    position.x += (world.tick // 80 % 5 - 2) * 0.37
+    if world.tick % 23 == 0:
+        beside = boxes[world.tick % len(boxes)][1][1]
+        world.teleport(entity, beside.x + 3, beside.y - 2)
+    if world.tick % 61 == 0:
+        for known, _ in world.query(Litter):
+            world.despawn(known)
+        world.spawn(Position(position.x, position.y), AABB(9, 9), Body(), Litter())
+
+
 def fidget(world, rng):
     """Do what must change no result: give needless notices, and note that it once had every feature."""
     space = internals(world).space
@@ -208,6 +228,7 @@ def wired(world, seed, restless):
     rng = random.Random(seed)
     world.add_system(lambda: restless and fidget(world, rng), before=rng.choice(systems.TICK))
     world.add_system(remember)
+    world.add_system(interfere, before=rng.choice([*systems.TICK, None, None]))
     world.add_system(lambda: restless and fidget(world, rng))
     return world
 
@@ -215,6 +236,8 @@ def wired(world, seed, restless):
 def soak_crowd(seed, judged):
     """Run walkers that avoid each other and boids with bodies, seen from above, and return the digest."""
     world, rng = crowd_scenes.random_crowd(seed, 0.12, large=seed % 3 == 0), random.Random(seed)
+    for _, (walk, _) in world.query(Walk, Body)[:: 1 + seed % 2]:
+        walk.avoid = seed % 4 == 0  # or else it joins the crowd when it needs to
     twin = World()
     crowd_scenes.leave_on_arrival(twin)
     spawn_boids(world, world.spawn(Flock(32, 80)), 3, components=lambda: [AABB(5, 5), Body()])

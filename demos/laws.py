@@ -1,6 +1,6 @@
-"""A property test finds a faulty system: a gust that writes positions, and so ignores walls.
+"""A property test finds a faulty system: a gust that counts the ticks itself, where no snapshot can see them.
 
-`check_laws` steps a copy of the world until a law breaks, and the window shows its verdict.
+`check_repeatable` runs copies of the game until one falls out of step, and the window shows its verdict.
 """
 
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import esper
 
 from ecs_platforms import AABB, Body, Character, Position, Sprite, TileMap, World
-from ecs_platforms.testing import LawBroken, check_laws
+from ecs_platforms.testing import LawBroken, check_repeatable
 
 LEVEL = """
     #..................#
@@ -18,16 +18,19 @@ LEVEL = """
     #.............#....#
     ####################
 """
-ABOUT = "A faulty system blows the crate into the wall. The property test that caught it reports above."
+ABOUT = "The gust keeps a count that a rewind does not undo. The test that caught it reports above."
 
 
 class Gust(esper.Processor):
-    """The fault. Adding to each `Velocity` would be lawful."""
+    """The fault. Going by `world.tick`, or counting in a component, would be lawful."""
+
+    ticks = 0
 
     def process(self, dt: float) -> None:
+        self.ticks += 1
         for _, (body, position) in esper.get_components(Body, Position):
             if body.pushable:
-                position.x += 1
+                position.x += (40 if self.ticks % 240 < 120 else -40) * dt
 
 
 def build() -> World:
@@ -40,9 +43,9 @@ def build() -> World:
 
 def verdict() -> str:
     try:
-        check_laws(build(), 600)
+        check_repeatable(build, 300)
     except LawBroken as broken:
-        return str(broken)
+        return str(broken).replace(": ", ":\n", 1)
     return "Every law holds."
 
 

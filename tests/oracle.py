@@ -6,7 +6,20 @@ import math
 from fractions import Fraction
 from typing import NamedTuple
 
-from ecs_platforms import AABB, Body, Character, Contacts, Position, Respawn, Velocity, Zone
+from ecs_platforms import (
+    AABB,
+    Attach,
+    Body,
+    Character,
+    Contacts,
+    Kinematic,
+    Mount,
+    Position,
+    Respawn,
+    Velocity,
+    Zone,
+)
+from ecs_platforms.world._world import internals
 
 
 class Rect(NamedTuple):
@@ -31,9 +44,78 @@ class Rect(NamedTuple):
 
 def rect_of(world, entity):
     position, size = world.get(entity, Position), world.get(entity, AABB)
-    assert position.x == int(position.x)
-    assert position.y == int(position.y)
-    return Rect(int(position.x), int(position.y), int(size.width), int(size.height))
+    assert world_has_systems(world) or (position.x, position.y) == (int(position.x), int(position.y))
+    return Rect(round(position.x), round(position.y), int(size.width), int(size.height))
+
+
+def world_has_systems(world):
+    """Only these write fractions in our tests."""
+    return bool(internals(world).schedule.users_systems())
+
+
+def root_of(world, entity):
+    while world.has(entity, Attach):
+        entity = world.get(entity, Attach).parent
+    return entity
+
+
+def obstacles_of(world, entity):
+    """The boxes that a body collides with, as (id, rectangle, whether it is one-way)."""
+    body = world.get(entity, Body)
+    return [
+        (other, rect_of(world, other), bool(getattr(part, "one_way", False)))
+        for other, (part,) in world.query(Body) + world.query(Kinematic)
+        if root_of(world, other) != entity and body.layer & part.mask and part.layer & body.mask
+    ]
+
+
+def check_contacts(world):
+    """Bodies are apart, and their contacts with all that is not one-way say what is there."""
+    solid = solid_pixels(world.tiles)
+    cells = itertools.product(range(world.tiles.columns), range(world.tiles.rows))
+    soft_tiles = not world.top_down and any(
+        world.tiles[cell].one_way or world.tiles[cell].ladder for cell in cells
+    )
+    for entity, (body, contacts, mount) in world.query(Body, Contacts, Mount):
+        if contacts.crushed or contacts.stuck:
+            continue
+        rect, near, where = (
+            rect_of(world, entity),
+            obstacles_of(world, entity),
+            f"tick {world.tick}, body {entity}",
+        )
+        assert fits(rect, solid), f"in a tile: {where}"
+        assert not any(rect.overlaps(other) for _, other, one_way in near if not one_way), (
+            f"in a box: {where}"
+        )
+        feet = None if world.top_down else "top" if body.upside_down else "bottom"
+        for side, step in {"left": (-1, 0), "right": (1, 0), "top": (0, -1), "bottom": (0, 1)}.items():
+            probe = rect.moved(*step)
+            met = [one_way for _, other, one_way in near if probe.overlaps(other)]
+            if side != feet or not any(met):
+                assert getattr(contacts, f"{side}_entity") == (not all(met)), f"{side} box: {where}"
+            may_step = feet is not None and step[0] and getattr(contacts, feet)  # and then a step is no wall
+            if not may_step and not (side == feet and soft_tiles):
+                assert getattr(contacts, f"{side}_tile") == (not fits(probe, solid)), f"{side} tile: {where}"
+        if mount.parent is not None:
+            parent = rect_of(world, mount.parent)
+            assert min(rect.shared(parent, 0), rect.shared(parent, 1)) >= 0, f"far from its parent: {where}"
+
+
+def attached_place(world, entity):
+    attach, size = world.get(entity, Attach), world.get(entity, AABB)
+    anchor, whole = world.get(attach.parent, Position), world.get(attach.parent, AABB)
+    x = attach.x if attach.facing > 0 else whole.width - size.width - attach.x
+    root = root_of(world, entity)
+    flipped = (
+        attach.mirror and not world.top_down and world.has(root, Body) and world.get(root, Body).upside_down
+    )
+    return anchor.x + x, anchor.y + (whole.height - size.height - attach.y if flipped else attach.y)
+
+
+def frame_after(clip, ticks, rate):
+    begun = math.floor(Fraction(ticks * round(clip.fps), rate))
+    return begun % len(clip.frames) if clip.loop else min(begun, len(clip.frames) - 1)
 
 
 def feet_of(rect, body):

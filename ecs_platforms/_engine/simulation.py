@@ -75,6 +75,7 @@ class Simulation:
         self._catch_up = Turns(space.stages, "catch_up")
         self._check = Turns(space.stages, "check")
         self._begin = Turns(space.stages, "begin")
+        self._late = Turns(space.stages, "is_late")
         if INTERPRETED:
             space.stages.append(Floats(space.changes))
         self.intake: Intake = space.part(Intake)  # before the stages that look up its boxes
@@ -213,19 +214,30 @@ class Simulation:
             space.events = []
         return events
 
-    def is_late(self) -> bool:
-        """Whether the users' systems that ran last have left the world unlawful."""
-        self.space.changes.deliver()
-        for stage in self.whole_tick.stages:  # noqa: SIM110 - a generator would cost an allocation
-            if stage.is_late():
-                return True
-        return False
-
-    def run_late(self) -> None:
-        self.take_in()
+    def make_lawful(self) -> None:
+        """Mend what users' systems have done since the built-in ones moved things, before the tick ends."""
+        try:
+            if not self._is_late():
+                return
+            self.take_in()
+        except (ValueError, TypeError):
+            return  # the next tick reports a bad value, before anything moves
         for stage in self.whole_tick.stages:
             stage.run_late()
             self.space.changes.epoch += 1
+
+    def _is_late(self) -> bool:
+        """This goes by values alone, since which notices were given depends on history and on the build."""
+        self.space.changes.deliver()
+        if self.space.old_rules is not None:
+            return bool(self.space.old_rules.is_late())
+        self.intake.read_writes()
+        turn = self._late.first()
+        while turn is not None:
+            if turn.stage.is_late():
+                return True
+            turn = self._late.after(turn)
+        return False
 
     def before_copy(self) -> None:
         for stage in self.space.stages:

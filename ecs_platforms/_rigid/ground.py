@@ -2,17 +2,19 @@
 
 import functools
 import math
+from collections.abc import Iterator
 
 import pymunk
 
 from ..components._grid import Grid
-from ..components._outlines import Point
+from ..components._outlines import Point, turn
 from ..components.tile import Polygons
 from .polygons import clipped, contains, convex_pieces, edges
-from .surfaces import Surface
+from .surfaces import Corner, Surface
 
 PATCH = 4  # cells along the side of what is loaded together
 NUDGE = 0.01  # px outside a face, where the tile that covers it would be
+AROUND = (-NUDGE, NUDGE)
 
 
 class Ground:
@@ -59,8 +61,15 @@ class Ground:
                         points = [(left + x, top + y) for x, y in piece]
                         surface = Surface(self.space.static_body, points, one_way, belt)
                         surface.faces = [self._face(a, b) for a, b in edges(points) if a != b]
+                        surface.find_corners = functools.partial(_corners, grid, points, self.top_down)
+                        surface.beside_one_way = not self.top_down and self._is_beside_one_way(column, row)
                         surfaces.append(surface)
         self.space.add(*surfaces)
+
+    def _is_beside_one_way(self, column: int, row: int) -> bool:
+        first = row * self.grid.columns
+        beside = self.grid.cells[first + max(column - 1, 0) : first + min(column + 2, self.grid.columns)]
+        return any(shape.one_way for shape in beside)
 
     def _face(self, a: Point, b: Point) -> tuple[float, float, bool]:
         across, down, length = b[0] - a[0], b[1] - a[1], math.dist(a, b)
@@ -78,6 +87,31 @@ class Ground:
         if index < 0:
             return False
         return contains(_pieces(grid.cells[index].tile.solid, grid.tile_width, grid.tile_height), (x, y))
+
+
+def _corners(grid: Grid, points: list[Point], top_down: bool) -> list[Corner]:
+    corners = [Corner(point, [], []) for point in points]
+    width, height = int(grid.tile_width), int(grid.tile_height)
+    for (x, y), solid, one_way in corners:
+        for column, row in {(int((x + i) // width), int((y + j) // height)) for i in AROUND for j in AROUND}:
+            if (index := grid.index_of(column, row)) >= 0:
+                tile, point = grid.cells[index].tile, (x - column * width, y - row * height)
+                solid += _leaving(point, _pieces(tile.solid, width, height))
+                one_way += [] if top_down else _leaving(point, _pieces(tile.one_way, width, height))
+    return corners
+
+
+def _leaving(point: Point, pieces: list[list[Point]]) -> Iterator[Point]:
+    """Yield the directions of the edges that begin at a point, or pass through it."""
+    for piece in pieces:
+        for a, b in edges(piece):
+            if (
+                abs(turn(a, b, point)) < 1e-6
+                and max(math.dist(a, point), math.dist(b, point)) < math.dist(a, b) + 1e-6
+            ):
+                for end in a, b:
+                    if (distance := math.dist(point, end)) > 1e-6:
+                        yield (end[0] - point[0]) / distance, (end[1] - point[1]) / distance
 
 
 def _span(middle: float, reach: float, side: int, cells: int) -> range:

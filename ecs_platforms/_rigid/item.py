@@ -5,8 +5,8 @@ import math
 import pymunk
 
 from .._engine.items.links import PymunkLink, pushed_as
-from ..components._outlines import BOX, Point
-from .polygons import convex_pieces, thickness
+from ..components._outlines import BOX, Point, area
+from .polygons import convex_pieces, core, thickness
 
 STRIDE_SHARE = 0.4  # of its thickness: under a half, an overlap is undone on the side that it came from
 LEAST_STRIDE = 0.4
@@ -37,6 +37,8 @@ class Item(PymunkLink):
         pieces = self._pieces()
         least = min(map(thickness, pieces), default=min(self.size.width, self.size.height))
         self.stride = max(least * STRIDE_SHARE, LEAST_STRIDE)
+        circle = (0.0, 0.0), min(self.half_width, self.half_height)
+        (self.core_x, self.core_y), self.core_radius = core(max(pieces, key=area)) if pieces else circle
         self.shapes = self.make_shapes(0.0)
         self.feelers = []
         for shape in () if self.is_ghost else self.shapes:
@@ -52,7 +54,7 @@ class Item(PymunkLink):
         if self.rigid.shape == "circle":
             shapes = [pymunk.Circle(self.body, min(self.half_width, self.half_height) + margin)]
         for shape in shapes:
-            shape.filter = pymunk.ShapeFilter(categories=ANY_ITEM | categories(pushed_as(self.rigid)))
+            shape.filter = pymunk.ShapeFilter(self.entity, ANY_ITEM | categories(pushed_as(self.rigid)))
         return shapes
 
     def _pieces(self) -> list[list[Point]]:

@@ -8,11 +8,13 @@ from pymunk import batch  # reads all bodies in one call; pymunk marks it as exp
 
 from .._engine.collision.box import Box, overlaps
 from .._engine.collision.space import Space
-from .._engine.items.links import SLACK, show
+from .._engine.items.links import SLACK, PymunkLink, show
+from .._engine.items.surroundings import Influence, Starts
+from .._engine.items.walls import core_of, keep_out, way_out
 from .._engine.platforms.carrying import exact_place
 from .ground import Ground
-from .item import Item, categories
-from .surfaces import MOVING, ONE_WAY, RESTING, TILE, Surface, hold_from_above, skip_seams
+from .item import LEAST_STRIDE, Item, categories
+from .surfaces import MOVING, ONE_WAY, PASSING, RESTING, TILE, Surface, hold_from_above, let_pass, skip_seams
 
 STEP_RATE, ITERATIONS = 240.0, 20  # what a tower of 10 needs
 MOST_ITERATIONS, EFFORT = 80, 8000  # a small pile can afford more, which steadies its towers after a rebuild
@@ -32,14 +34,16 @@ FIELDS = (
 class Deck:
     """The stand-in of a platform, or of a body that is near a pushable item."""
 
-    def __init__(self, make_up: tuple[int, int, bool, float, int | None]) -> None:
-        width, height, one_way, conveyor, mask = self.make_up = make_up
+    def __init__(self, make_up: tuple[int, int, bool, float, int, int | None]) -> None:
+        width, height, one_way, conveyor, kin, mask = self.make_up = make_up
         self.body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
         self.surface = Surface(
             self.body, [(0, 0), (width, 0), (width, height), (0, height)], one_way, conveyor
         )
-        if mask is not None:
-            self.surface.filter = pymunk.ShapeFilter(mask=categories(mask))
+        # An item's group is its entity, so it passes through what is attached to it.
+        self.surface.filter = pymunk.ShapeFilter(
+            kin, mask=EVERYTHING.mask if mask is None else categories(mask)
+        )
         self.trip: object = None
 
 
@@ -50,12 +54,14 @@ class Pile:
         self.space.solver_mode = pymunk.SolverMode.BASELINE  # the others vary with the processor
         self.space.on_collision(TILE, MOVING, pre_solve=skip_seams)  # a call for each contact is dear
         self.space.on_collision(ONE_WAY, None, pre_solve=hold_from_above)
+        self.space.on_collision(PASSING, None, pre_solve=let_pass)
         self.ground = Ground(engine.grid, self.space, engine.top_down)
         self.steps = math.ceil(STEP_RATE / engine.tick_rate)
-        self._items: dict[int, Item] = {}  # by their bodies' ids
+        self._items: dict[int, PymunkLink] = {}  # by their bodies' ids
         self._decks: dict[int, Deck] = {}
         self._fast: dict[Item, None] = {}  # those that may go further than their stride in a step
         self._pushable: dict[Item, None] = {}
+        self._sunk: list[tuple[PymunkLink, float, float]] = []  # in a tile, each with its way out
         self._buffer = batch.Buffer()
 
     def is_empty(self) -> bool:
@@ -78,11 +84,13 @@ class Pile:
         item.place(body)
         self.space.reindex_shapes_for_body(body)
         self._set_moving(item, True)
+        item.last_x, item.last_y = core_of(item)
+        self._sunk.append((item, *way_out(self.engine.grid, item)))
         self._look_ahead(
             item, *body.position, body.velocity.length + abs(body.angular_velocity) * item.radius
         )
 
-    def step(self, starts: dict[int, tuple[float, float]]) -> None:
+    def step(self, starts: Starts, influences: list[Influence]) -> None:
         """Run a tick, in which the platforms come from `starts` to where they are."""
         self.ground.refresh()
         self._aim_decks(starts)
@@ -91,18 +99,56 @@ class Pile:
         self.space.gravity = (0.0, self.engine.gravity)
         self.space.iterations = max(ITERATIONS, min(EFFORT // max(len(self._items), 1), MOST_ITERATIONS))
         steps = self.steps * self._refinement()
+        self._relieve()
+        forces = [self._apply(influence) for influence in influences]
         for _ in range(steps):
+            for body, force in forces:  # pymunk clears them after each step
+                body.force = force
             self.space.step(1.0 / (self.engine.tick_rate * steps))
         self._show()
+        self._sunk = keep_out(self.engine.grid, self._items)
 
-    def _aim_decks(self, starts: dict[int, tuple[float, float]]) -> None:
+    def _apply(self, influence: Influence) -> tuple[pymunk.Body, tuple[float, float]]:
+        """Slow and carry an item, and return the force that is to act on its body."""
+        item = influence.item
+        assert isinstance(item, Item)
+        assert item.body is not None
+        body, kept = item.body, 1.0 / (1.0 + influence.drag / self.engine.tick_rate)
+        if influence.drag:
+            body.velocity, body.angular_velocity = body.velocity * kept, body.angular_velocity * kept
+        if influence.carry_x or influence.carry_y:
+            body.position += (influence.carry_x, influence.carry_y)
+        return body, (influence.push_x * body.mass, influence.push_y * body.mass)
+
+    def _relieve(self) -> None:
+        """Nothing stops a deck, so one that presses items into a tile must pass over the first of them."""
+        for deck in self._decks.values():
+            if deck.surface.passing:
+                deck.surface.forget_those_clear()
+        for sunk, x, y in self._sunk:
+            row = [sunk.body] if isinstance(sunk, Item) and (x or y) and self._decks else []
+            for body in row:  # grows as it goes
+                for shape in body.shapes if body is not None and body.id in self._items else ():
+                    for hit in self.space.shape_query(shape):
+                        other = hit.shape
+                        if (
+                            hit.contact_point_set.normal.dot((x, y)) < 0.3
+                            or other.body is self.space.static_body
+                        ):
+                            continue
+                        if isinstance(other, Surface):
+                            other.pass_over(shape)
+                        elif other.body not in row:
+                            row.append(other.body)
+
+    def _aim_decks(self, starts: Starts) -> None:
         rate = self.engine.tick_rate
         gone, self._decks = self._decks, {}
         platforms = [box for box in self.engine.platforms.items if box.mask & ITEM_LAYER and box.layer]
         platforms = [box for box in platforms if not (box.top_down and box.one_way)]
         for box in platforms + self._pushers(starts):
             belt, mask = (0.0, box.mask) if box.is_body else (0.0 if box.top_down else box.belt, None)
-            make_up = (box.width, box.height, box.one_way, belt, mask)
+            make_up = (box.width, box.height, box.one_way, belt, box.kin, mask)
             known = box.entity in gone and gone[box.entity].make_up == make_up
             deck = self._decks[box.entity] = gone.pop(box.entity) if known else Deck(make_up)
             end = exact_place(box)
@@ -116,7 +162,7 @@ class Pile:
         for deck in gone.values():
             self.space.remove(deck.surface, deck.body)
 
-    def _pushers(self, starts: dict[int, tuple[float, float]]) -> list[Box]:
+    def _pushers(self, starts: Starts) -> list[Box]:
         """Return the bodies that may meet a pushable item in this tick."""
         if not self._pushable:
             return []
@@ -141,12 +187,14 @@ class Pile:
     def _refinement(self) -> int:
         """Return by how much to shorten the steps. What falls through the void slows nothing down."""
         needed, rate = 1.0, self.engine.tick_rate
-        if self._pushable:
-            speeds = [
-                deck.body.velocity.length for deck in self._decks.values() if deck.make_up[-1] is not None
-            ]
-            stride = min(item.stride for item in self._pushable)
-            needed = max(needed, max(speeds, default=0.0) / rate / (stride * self.steps))
+        for deck in self._decks.values():
+            travel = deck.body.velocity.length / rate
+            if travel > LEAST_STRIDE * self.steps:
+                (x, y), (width, height) = deck.body.position, deck.make_up[:2]
+                area = pymunk.BB(x - travel, y - travel, x + width + travel, y + height + travel)
+                for shape in self.space.bb_query(area, deck.surface.filter):
+                    if shape.body is not None and (item := self._items.get(shape.body.id)) is not None:
+                        needed = max(needed, travel / (item.stride * self.steps))
         for item in self._fast:
             travel = math.hypot(item.velocity.x, item.velocity.y) / rate
             strides = travel / (item.stride * self.steps)

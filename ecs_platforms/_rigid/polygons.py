@@ -76,6 +76,12 @@ def thickness(piece: list[Point]) -> float:
     return min(max(turn(a, b, point) for point in piece) / math.dist(a, b) for a, b in edges(piece))
 
 
+def core(piece: list[Point]) -> tuple[Point, float]:
+    """Return the middle of a convex piece, and the radius of the widest circle round that."""
+    middle = sum(x for x, _ in piece) / len(piece), sum(y for _, y in piece) / len(piece)
+    return middle, min(turn(a, b, middle) / math.dist(a, b) for a, b in edges(piece))
+
+
 def clipped(polygon: Sequence[Point], width: float, height: float) -> list[Point]:
     """Return the part of a convex polygon inside a cell."""
     points = list(polygon)

@@ -8,6 +8,7 @@ copied forgets it too. Forgetting it on every tick would topple towers.
 from typing import Any
 
 from .._engine.collision.space import Space
+from .._engine.items.surroundings import Influence, Starts
 from ..components.items import Grab
 from .hand import Hand
 from .item import Item
@@ -51,7 +52,7 @@ class Solver:
         self._written = dict(self.items)
         self._ghosts, self._gone = {}, []
 
-    def step(self, starts: dict[int, tuple[float, float]]) -> None:
+    def step(self, starts: Starts, influences: list[Influence]) -> None:
         """Run a tick, in which the platforms come from `starts` to where they are."""
         if not self.items:
             if self._homes is not None:
@@ -69,7 +70,7 @@ class Solver:
         for entity in sorted(self._written):
             self._update(self._written[entity], pile, hand)
         self._written, self._gone = {}, []
-        pile.step(starts)
+        pile.step(starts, influences)
         for _, item in sorted(self._ghosts.items()):
             if item.body is not None:
                 hand.move(item, item.body)

@@ -25,7 +25,7 @@ class Vector(Linked):
 class Position(Vector):
     """The top-left of the entity's `AABB`, or the point itself without one.
 
-    Writing a body's teleports it. Writing a platform's moves it there at the coming carry.
+    Writing a body's puts it there unswept, and a platform's moves it there. Both keep the fraction.
     """
 
     x: float

@@ -35,6 +35,11 @@ class Kinematic(Watched):
 
 
 @dataclass(slots=True)
+class FloorBelow:
+    """Marks a platform that `Rooms` keeps in the place of a floor that lies in the room below."""
+
+
+@dataclass(slots=True)
 class WallFollow:
     """A platform that sets off to the right and turns clockwise at each tile in its way."""
 

@@ -143,19 +143,31 @@ class Camera:
         if bounds is None and tiles is not None:
             x, y, across, down = tiles.bounds
             bounds = (x, y - reach[0], across, down + sum(reach))
-        if bounds is not None:
+        if bounds is not None and self.center is None:
             x, y, across, down = (snap(value * zoom) for value in bounds)
-            if self.center is None:
-                left, top = x + (across - width) // 2, y + (down - height) // 2
-            left = _kept_within(left, width, x, across)
-            # Seen from the side, a low map stands on the bottom, under more sky.
-            top = _kept_within(top, height, y, down) if top_down else min(max(y, top), y + down - height)
+            left, top = x + (across - width) // 2, y + (down - height) // 2
+        left, top = _kept_inside((left, top), size, bounds, zoom, top_down)
         middle = (int(left) + width // 2) / zoom, (int(top) + height // 2) / zoom
         middle, shake = self._motion.follow(middle, self.smoothing), self._motion.shake()
-        left = snap(middle[0] * zoom) + snap(shake[0] * zoom) - width // 2
-        top = snap(middle[1] * zoom) + snap(shake[1] * zoom) - height // 2
+        left, top = snap(middle[0] * zoom) - width // 2, snap(middle[1] * zoom) - height // 2
+        if targets and (self.smoothing or any(self._lead_seconds(top_down))):
+            steady = self._steadied(middle, targets[0], size, zoom)
+            inside = _kept_inside(steady, size, bounds, zoom, top_down)
+            left, top = (
+                steady[0] if inside[0] == steady[0] else left,
+                steady[1] if inside[1] == steady[1] else top,
+            )
+        left, top = left + snap(shake[0] * zoom), top + snap(shake[1] * zoom)
         self._latest = View(left, top, width, height, zoom)
         return self._latest
+
+    def _steadied(
+        self, middle: Point, target: Drawable, size: tuple[int, int], zoom: float
+    ) -> tuple[int, int]:
+        """Return the top-left of a view in which a target does not shiver. A box moves in whole pixels."""
+        play = 0.0 if target.jumped else 0.25 / zoom if target.box is None and target.attach is None else 1.0
+        x, y = self._motion.steady(middle, (target.x, target.y), zoom, play)
+        return x - size[0] // 2, y - size[1] // 2
 
     def _zoom_for(self, box: Box, size: tuple[int, int], usual: float) -> float:
         least = max(ZOOM_RANGE[0], min(usual, self.min_zoom or usual / 2))
@@ -214,6 +226,22 @@ def _showing(start: int, length: int, first: int, extent: int) -> int:
     if extent > length:
         return first + (extent - length) // 2
     return max(first + extent - length, min(start, first))
+
+
+def _kept_inside(
+    corner: tuple[int, int],
+    size: tuple[int, int],
+    bounds: Sequence[float] | None,
+    zoom: float,
+    top_down: bool,
+) -> tuple[int, int]:
+    if bounds is None:
+        return corner
+    (left, top), (width, height) = corner, size
+    x, y, across, down = (snap(value * zoom) for value in bounds)
+    # Seen from the side, a low map stands on the bottom, under more sky.
+    top = _kept_within(top, height, y, down) if top_down else min(max(y, top), y + down - height)
+    return _kept_within(left, width, x, across), top
 
 
 def _kept_within(start: int, length: int, first: int, room: int) -> int:

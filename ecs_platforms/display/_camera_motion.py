@@ -2,11 +2,44 @@
 
 import math
 
+from .._engine.sprites.view import snap
+
 LEAD_TIME = 0.4  # seconds in which the look-ahead follows a change of speed
+STEADYING = 0.2  # seconds over which speeds are judged, for keeping a target steady
 ZOOM_STEPS = 16  # between one zoom and its double. Each new zoom repaints the art.
 SHAKE_RATES = (71.0, 89.0)  # radians a second: unequal, so that it does not shake along a line
 
 Point = tuple[float, float]
+
+
+class Steadier:
+    """One axis of a view that moves smoothly after a target that moves in whole pixels.
+
+    Rounded by itself, the view would make the target shiver. So it keeps the target on the same pixel of the
+    screen, for as long as that is within some play of the true one.
+    """
+
+    def __init__(self) -> None:
+        self._last: tuple[float, float, float] | None = None  # the view's middle, the target, and the zoom
+        self._offset = 0  # the pixels from the target to the middle
+        self._speeds = [0.0, 0.0]  # of the two, in world pixels a second
+
+    def pixel(self, middle: float, target: float, zoom: float, most_play: float, passed: float) -> int:
+        last, self._last = self._last, (middle, target, zoom)
+        if last is None or last[2] != zoom or not most_play:
+            self._speeds = [0.0, 0.0]
+        elif passed:
+            for index, step in enumerate((middle - last[0], target - last[1])):
+                speed = step / passed
+                self._speeds[index] = speed + (self._speeds[index] - speed) * math.exp(-passed / STEADYING)
+        # The play ends as either comes to rest, so a still view is exact, and stays still.
+        play, at = min(min(map(abs, self._speeds)) * STEADYING, most_play), int(snap(target * zoom))
+        if play * zoom < 0.1:
+            self._offset = int(snap(middle * zoom)) - at
+        else:
+            true, slack = (middle - target) * zoom, play * zoom + 0.5
+            self._offset = max(math.ceil(true - slack), min(self._offset, math.floor(true + slack)))
+        return at + self._offset
 
 
 class Motion:
@@ -23,6 +56,7 @@ class Motion:
         self._lead = (0.0, 0.0)
         self._zoom: float | None = None
         self._step = 0.0
+        self._axes = Steadier(), Steadier()
 
     def advance(self, world: object, now: float) -> None:
         """Begin a frame. Time counts in both directions, so that the camera also follows a rewind."""
@@ -59,6 +93,13 @@ class Motion:
         """Return the view's middle, on its way to `goal`."""
         self._middle = goal if self._middle is None else self._eased(self._middle, goal, smoothing)
         return self._middle
+
+    def steady(self, middle: Point, target: Point, zoom: float, play: float) -> tuple[int, int]:
+        """Return the pixel of the view's middle, up to `play` world pixels off to steady its target."""
+        x, y = (
+            self._axes[axis].pixel(middle[axis], target[axis], zoom, play, self._passed) for axis in (0, 1)
+        )
+        return x, y
 
     def zoom(self, wanted: float, least: float, most: float, smoothing: float) -> float:
         """Return a zoom on its way to `wanted`: one of a few steps, which it does not flicker between."""

@@ -20,7 +20,7 @@ from ..world import Difference, World
 from ..world._world import internals, world_of
 from ..world.saving import files
 from ..world.saving.files import content_of, refusing, state_from
-from ..world.saving.migrations import Fields, OldDigests, as_first_written, migrated_recording, old_lateness
+from ..world.saving.migrations import Fields, OldDigests, as_first_written, migrated_recording, old_rules
 from ..world.saving.names import Directory
 from ._verifying import Keyframes, as_recorded, note_fields, short_digest
 
@@ -221,7 +221,7 @@ class Recording:
         if index == len(self):
             raise ValueError(f"the world is at tick {world.tick}, where the recording ends")
         step, self._seen = self._steps[index], None
-        with old_lateness(internals(world).space) if index < self._old.ticks else nullcontext():
+        with old_rules(internals(world).space) if index < self._old.ticks else nullcontext():
             events = _run(world, step.players, step.inputs)
         self._done, self._seen = index + 1, _sighting(world)
         same = step.digest is None or self._matches(world, index, not self._differs)

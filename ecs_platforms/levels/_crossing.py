@@ -1,13 +1,15 @@
 """What happens at a room's edge: the player goes through, or meets the wall of the room beyond."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..components.bodies import Contacts
 from ..components.motion import AABB, Position, Velocity
+from ..components.platforms import FloorBelow
 from ..components.tilemap import TileMap
 from ..world import World
 from ._atlas import Room
+from ._floors import Floors
 from ._model import Point
 from .build.floor_space import footing_of
 from .build.footing import Footing
@@ -24,6 +26,10 @@ class Border:
     room: Room
     near: Sequence[Room]
     tiles_of: Callable[[Room], TileMap]
+    floors: Floors = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.floors = Floors(self.room, self.near, self.tiles_of)
 
     def arrival(self, world: World, player: int, before: Point) -> Arrival | None:
         """Return where the player has got to in the latest tick, if that is another room."""
@@ -39,7 +45,9 @@ class Border:
             return landing
         x, y = place.x + size[0] / 2, place.y + size[1] / 2
         own = footing_of(world.tiles, size, world.top_down)
-        if place.y + 1.5 * fall + 1 >= height and not own.has_floor_under(round(place.x), round(place.y)):
+        if place.y + 1.5 * fall + 1 >= height and not (
+            own.has_floor_under(round(place.x), round(place.y)) or _lands_on_floor_below(world, player, fall)
+        ):
             y = max(y, height)  # by the next tick it would have fallen out of the map
         leaves = (x < 0 and velocity.x <= 0) or (x >= width and velocity.x >= 0)
         if not (leaves or (y < 0 and velocity.y <= 0) or (y >= height and velocity.y >= 0)):
@@ -49,12 +57,12 @@ class Border:
             if 0 <= x + u < across and 0 <= y + v < down:
                 there = place.x + u, place.y + v
                 stands = world.has(player, Contacts) and world.get(player, Contacts).bottom_tile
-                beyond = Footing(self.tiles_of(other), size)
-                if (
-                    stands
-                    and not world.top_down
-                    and not beyond.hits(round(there[0]), round(there[1]) + 1, "solid", "one_way")
-                ):
+                feet = round(place.x), round(place.y) + 1
+                beyond = Footing(self.tiles_of(other), size).hits(
+                    feet[0] + u, feet[1] + v, "solid", "one_way"
+                )
+                lent = y < 0 and own.hits(*feet, "solid", "one_way")  # the room above has it as a floor too
+                if stands and not world.top_down and not (beyond or lent):
                     return None  # what holds it up is in this room
                 return other, there
         return None
@@ -95,3 +103,8 @@ class Border:
         assert self.room.box is not None
         assert other.box is not None
         return self.room.box[0] - other.box[0], self.room.box[1] - other.box[1]
+
+
+def _lands_on_floor_below(world: World, player: int, fall: float) -> bool:
+    hit = world.sweep(player, 0, 2 * fall + world.get(player, AABB).height)
+    return hit is not None and hit.entity is not None and world.has(hit.entity, FloorBelow)

@@ -154,6 +154,8 @@ class Rooms:
         ticks = _checks.whole("ticks (a count, not seconds)", ticks, 0)
         events = [] if self._move is None else self._run(0)  # which a handler's snapshot, or Ctrl-C, left
         for _ in range(ticks):
+            if not self._alone:
+                self._border().floors.lay(self.world, self.player)
             self._move = self._standing()
             events += self._run(1)
         return events
@@ -325,13 +327,16 @@ class Rooms:
             self._unvisited_tiles[room] = self._level(room)._terrain.tile_map()
         return self._unvisited_tiles[room]
 
-    def _arrival(self, before: Point) -> tuple[Room, Point] | None:
+    def _border(self) -> Border:
         room = self._room
         if room not in self._borders:
             self._borders[room] = Border(
                 room, [one for one in self._atlas.rooms if room.touches(one)], self._tiles
             )
-        border = self._borders[room]
+        return self._borders[room]
+
+    def _arrival(self, before: Point) -> tuple[Room, Point] | None:
+        border = self._border()
         return border.arrival(self.world, self.player, before) if border.near and not self._alone else None
 
     def _go(self, room: Room, corner: Point | None) -> None:

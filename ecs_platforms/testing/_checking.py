@@ -8,17 +8,20 @@ import esper
 
 from .._engine.collision.space import Space
 from .._engine.core.checks import is_ours
-from .._engine.laws.motion import Moves, bodies_swept, carried, platforms_swept
+from .._engine.laws.motion import Moves
 from .._engine.laws.overlaps import apart, crushed
 from .._engine.laws.survey import Breach, take_survey
+from .._engine.laws.sweeps import Sweeps
 from .._engine.state.world_state import State
 from ..components import _checks
+from ..components.bodies import Body
 from ..components.characters import Controls
 from ..components.events import Event
 from ..components.flocks import Flock
 from ..components.items import Rigid
+from ..components.walking import Walk
 from ..headless._recording import find_player, steer
-from ..systems import CrushSystem, MountSystem, PathSystem, PhysicsSystem
+from ..systems import CrushSystem, MountSystem, PathSystem, PhysicsSystem, WalkSystem
 from ..world import World
 from ..world._differences import differences
 from ..world._schedule import Run
@@ -88,10 +91,11 @@ class _Referee:
     def __init__(self, world: World, repeatable: bool) -> None:
         self.world, self.repeatable = world, repeatable
         self.parts = internals(world)
-        self.on_trial = False
+        self.sweeps: Sweeps | None = None  # of the tick that is being judged
         self.breaches: list[Breach] = []
-        self.judges: dict[type, Callable[[Run], None]] = {
+        self.judges: dict[type, Callable[[Run, Sweeps], None]] = {
             PathSystem: self.paths,
+            WalkSystem: self.walkers,
             MountSystem: self.platforms,
             CrushSystem: self.crushes,
             PhysicsSystem: self.bodies,
@@ -103,10 +107,13 @@ class _Referee:
 
     def tick(self, run_systems: Run) -> None:
         world = self.world
-        self.on_trial = True
         trial = self._try(run_systems) if self.repeatable else None
-        self.on_trial, self.breaches = False, []
-        run_systems()
+        space, self.breaches = self.space, []
+        sweeps = self.sweeps = space.witness = Sweeps(space)
+        try:
+            run_systems()
+        finally:
+            self.sweeps = space.witness = None
         if self.parts.entities.closed:
             return
         self.parts.entities.sync_quietly()
@@ -116,10 +123,17 @@ class _Referee:
             and (found := differences(self.parts.history.state(), trial, True))
         ):
             raise unrepeated(world, found, "the tick came out differently when it was run again")
-        for breach in self.breaches or apart(self.space):
+        for breach in sweeps.verdict() or self.breaches or self._overlaps():
             failure = LawBroken(breach.law, world.tick, breach.entities, breach.detail)
             failure.world = world
             raise failure
+
+    def _overlaps(self) -> list[Breach]:
+        found = apart(self.space)
+        if found:  # a bad value keeps the engine from mending them, and is then the fault to report
+            self.parts.entities.sync()
+            self.parts.simulation.take_in()
+        return found
 
     def _try(self, run_systems: Run) -> State | None:
         """Return how the coming tick leaves the world, unless it runs any of the user's code."""
@@ -138,31 +152,36 @@ class _Referee:
         return after
 
     def observe(self, system: esper.Processor, advance: Run) -> None:
-        judge = None if self.on_trial else self.judges.get(type(system))
-        if judge is None:
+        judge, sweeps = self.judges.get(type(system)), self.sweeps
+        if judge is None or sweeps is None:
             advance()
         else:
-            judge(advance)
+            judge(advance, sweeps)
+        if sweeps is not None:
+            sweeps.excuse_the_crushed()
 
-    def paths(self, advance: Run) -> None:
+    def paths(self, advance: Run, sweeps: Sweeps) -> None:
         before = _timing.clocks(self.world, False)
         self.breaches += _timing.on_time(self.world, before, self._events_of(advance))
 
-    def platforms(self, advance: Run) -> None:
-        before, clocks = take_survey(self.space), _timing.clocks(self.world, True)
-        self.breaches += _timing.on_time(self.world, clocks, self._events_of(advance))
-        moves = Moves(self.space, before, False)
-        self.breaches += platforms_swept(moves) + carried(moves)
+    def walkers(self, advance: Run, sweeps: Sweeps) -> None:
+        moves = Moves(sweeps, True) if self.world.query(Walk, Body) else None
+        advance()
+        self.breaches += [] if moves is None else moves.verdict(False)
 
-    def crushes(self, advance: Run) -> None:
+    def platforms(self, advance: Run, sweeps: Sweeps) -> None:
+        moves, clocks = Moves(sweeps, False), _timing.clocks(self.world, True)
+        self.breaches += _timing.on_time(self.world, clocks, self._events_of(advance))
+        self.breaches += moves.verdict(True)
+
+    def crushes(self, advance: Run, sweeps: Sweeps) -> None:
         before = take_survey(self.space)
         self.breaches += crushed(self.space, before, self._events_of(advance))
 
-    def bodies(self, advance: Run) -> None:
-        before = take_survey(self.space)
+    def bodies(self, advance: Run, sweeps: Sweeps) -> None:
+        moves = Moves(sweeps, True)
         advance()
-        moves = Moves(self.space, before, True)
-        self.breaches += bodies_swept(moves) + carried(moves)
+        self.breaches += moves.verdict(True)
 
     def _events_of(self, advance: Run) -> list[Event]:
         known = len(self.space.events)

@@ -8,9 +8,11 @@ from hypothesis import strategies as st
 
 from .. import (
     AABB,
+    Animation,
     Attach,
     Body,
     Character,
+    Clip,
     Controls,
     Easing,
     Hazard,
@@ -24,9 +26,11 @@ from .. import (
     Tile,
     TileMap,
     Velocity,
+    Walk,
     World,
     Zone,
 )
+from . import _meddling
 
 SIZE = 8  # px a tile: small, so that the pixel oracle is quick
 COLUMNS, ROWS = 14, 10
@@ -96,15 +100,34 @@ class Plan:
     _zones: Sequence[Any] = ()
     _top_down: bool = False
     _attachments: Sequence[Any] = ()
+    _walkers: Sequence[Any] = ()
+    _clips: Sequence[Any] = ()
+    _systems: Sequence[Any] = ()
 
     def build(self) -> World:
         world = World(room(self._cells), top_down=self._top_down)
         for components in self._entities():
             world.spawn(*components)
+        for (column, row), goal, size, speed, options in self._walkers:
+            place, walk = (
+                Position(SIZE * column + 1, SIZE * row + 1),
+                Walk(goal, speed, patience=0.3, **options),
+            )
+            world.spawn(place, AABB(size, size), Body(gravity_scale=0), walk)
+        for index, fps, loop in self._clips:
+            bodies = world.query(Body)
+            clips = {"idle": Clip([0, 1, 2], fps, loop=loop, signals={1: "step"}), "run": Clip([3, 4], fps)}
+            world.add(bodies[index % len(bodies)][0], Animation((8, 8), clips))
         for index, x, y, size, role in self._attachments:
             parents = world.query(AABB)
             parent = parents[index % len(parents)][0]
             world.spawn(Attach(parent, x, y, mirror=True), AABB(size, size), ROLES[role]())
+        return world
+
+    def add_systems(self, world: World) -> World:
+        """Give a world systems that do what a game might do during a tick, at any point of it."""
+        for system in self._systems:
+            _meddling.add_system(world, *system)
         return world
 
     def _entities(self) -> list[list[object]]:
@@ -197,6 +220,17 @@ zones = st.tuples(xs, ys, st.integers(8, 60), st.integers(8, 60), media)
 offsets = st.integers(-12, 12)
 roles = st.sampled_from(["sensor", "sensor", "hazard", "platform"])
 attachments = st.tuples(st.integers(0, 16), offsets, offsets, st.integers(1, 16), roles)
+inner_cells = st.tuples(st.integers(1, COLUMNS - 2), st.integers(1, ROWS - 2))
+walk_options = st.sampled_from([{}, {}, {"avoid": True}, {"any_angle": True}])
+walkers = st.tuples(inner_cells, inner_cells, st.sampled_from([6, 6, 3, 11]), path_speeds, walk_options)
+clips = st.tuples(st.integers(0, 9), st.sampled_from([7, 20, 200]), st.booleans())
+systems = st.tuples(_meddling.places, _meddling.actions, st.integers(0, 9), speeds, speeds)
+extras_of_a_game: dict[str, Any] = {
+    "_attachments": st.lists(attachments, max_size=3),
+    "_walkers": st.just(()) | st.lists(walkers, max_size=6),
+    "_clips": st.lists(clips, max_size=2),
+    "_systems": st.just(()) | st.lists(systems, max_size=4),
+}
 scatters = st.builds(
     Plan,
     cells(),
@@ -204,7 +238,7 @@ scatters = st.builds(
     st.lists(platforms, max_size=4),
     st.lists(pokes, max_size=7),
     st.lists(zones, max_size=1),
-    _attachments=st.lists(attachments, max_size=3),
+    **extras_of_a_game,
 )
 
 # Things that are scattered at random seldom line up, so these scenes line them up.

@@ -1,13 +1,11 @@
 """On time: a tick adds exactly one tick to each follower's clock, which decides its events and its place."""
 
-import math
 from collections.abc import Iterator, Sequence
 
 from .._engine.collision.box import HALTED, Box, overlaps
+from .._engine.collision.fractions import is_rewritten
 from .._engine.collision.space import Space
 from .._engine.laws.survey import Breach
-from .._engine.paths.easing import CURVES
-from .._engine.paths.journey import Journey
 from .._engine.platforms.aiming import halts
 from ..components.events import Event, NodeArrived, NodeLeft
 from ..components.motion import Position
@@ -15,6 +13,7 @@ from ..components.paths import PathFollow
 from ..components.platforms import Kinematic
 from ..world import World
 from ..world._world import internals
+from ._legs import eased, leg_of
 
 Clocks = dict[int, tuple[PathFollow, float, float]]  # the ticks spent in a wait or leg, and its length
 
@@ -24,13 +23,19 @@ def clocks(world: World, halting: bool) -> Clocks:
     return {
         entity: (one, one._ticks + one._left_over, one._span)
         for entity, (one,) in world.query(PathFollow)
-        if _runs(one) and _halts(world, entity) == halting
+        if _runs(one) and _halts(world, entity) == halting and not (halting and _is_overruled(world, entity))
     }
 
 
 def _halts(world: World, entity: int) -> bool:
     box = internals(world).space.platforms.get(entity)
     return box is not None and halts(box)
+
+
+def _is_overruled(world: World, entity: int) -> bool:
+    """Whether a user's system has sent a platform elsewhere since its path aimed it."""
+    box = internals(world).space.platforms.get(entity)
+    return box is not None and (not box.active or is_rewritten(box))
 
 
 def on_time(world: World, before: Clocks, events: Sequence[Event]) -> Iterator[Breach]:
@@ -57,9 +62,6 @@ def _fault(
 ) -> str | None:
     rate, nodes = world.tick_rate, follow.nodes
     slack = 1e-6 + 2e-9 * rate
-    journey = Journey(internals(world).space, entity, follow)
-    if follow.smooth or any(node.arc for node in nodes):
-        journey.read()
     box = internals(world).space.platforms.get(entity)
     waited = 1.0 if box is not None and box.touch & HALTED and halts(box) else 0.0  # at the most
     for number, event in enumerate(events, 1):
@@ -70,23 +72,26 @@ def _fault(
         span = node.delay * rate
         if isinstance(event, NodeLeft):
             goal = events[number].index if number < len(events) else follow._next
-            bend = journey.bend_between(event.index, goal, follow._backward)
-            distance = (
-                math.dist((node.x, node.y), (nodes[goal].x, nodes[goal].y)) if bend is None else bend.length
-            )
-            span = distance / follow.speed * node.duration_scale * rate
+            leg = leg_of(follow, event.index, goal)
+            span = leg.length / follow.speed * node.duration_scale * rate
+            slack += span * leg.error
     if spent - waited > span + slack:
         return f"its next event is {spent - span:g} ticks late"
     if not -slack <= (lost := spent - follow._ticks - follow._left_over) <= waited + slack:
         return f"its clock lost {lost:g} ticks"
-    start, end = nodes[follow.node], nodes[follow.node if follow._next == -1 else follow._next]
-    done = CURVES[start.easing].at((follow._ticks + follow._left_over) / span) if span > 0 else 0.0
-    due = (start.x + (end.x - start.x) * done, start.y + (end.y - start.y) * done)
-    if journey.bends is not None:
-        due = journey.place()
+    start, error = nodes[follow.node], 1e-3
+    due = float(start.x), float(start.y)
+    if follow._next != -1:
+        leg = leg_of(follow, follow.node, follow._next)
+        ticks = leg.length / follow.speed * start.duration_scale * rate
+        if abs(follow._span - ticks) > ticks * leg.error + slack and ticks < 1e15:
+            return f"its leg takes {follow._span:g} ticks, though its length and speed make {ticks:g}"
+        time = (follow._ticks + follow._left_over) / follow._span if follow._span > 0 else 0.0
+        point = leg.at(eased(start.easing, time))
+        due, error = (point.real, point.imag), error + leg.length * leg.error
     place = world.get(entity, Position)
     rounding = 0.5 if world.has(entity, Kinematic) else 0.0
-    if max(abs(place.x - due[0]), abs(place.y - due[1])) > rounding + 1e-3:
+    if max(abs(place.x - due[0]), abs(place.y - due[1])) > rounding + error:
         hemmed_in = waited and box is not None and _has_body_toward(internals(world).space, box, *due)
         return None if hemmed_in else f"it is at {place.x, place.y}, but its time says {due}"
     return None

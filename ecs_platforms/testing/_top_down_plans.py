@@ -31,6 +31,7 @@ scatters = st.builds(
     pokes,
     st.lists(_plans.zones, max_size=1),
     st.just(True),
+    **_plans.extras_of_a_game,
 )
 
 

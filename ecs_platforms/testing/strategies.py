@@ -47,10 +47,10 @@ def plans(*, top_down: bool = False) -> st.SearchStrategy[Plan]:
 
 @st.composite
 def worlds(draw: st.DrawFn, *, top_down: bool = False) -> World:
-    """The room, with up to ten bodies and four moving platforms. A failure prints its plan."""
+    """The room, with bodies, platforms, walkers, and maybe systems. A failure prints its plan."""
     plan = draw(plans(top_down=top_down))
     note(repr(plan))
-    return plan.build()
+    return plan.add_systems(plan.build())
 
 
 def control_sequences(*, max_ticks: int = 120) -> st.SearchStrategy[list[Controls]]:

@@ -55,7 +55,7 @@ class Places:
             self._simulation.catch_up()
             self._simulation.placing.put_stack(box, x, y)
         else:
-            self._simulation.placing.put(box, x, y)
+            self._simulation.placing.teleport(box, x, y)
 
     def resize(self, entity: int, width: float, height: float) -> bool:
         size = self._entities.get(entity, AABB)

@@ -281,8 +281,8 @@ class Schedule:
                 simulation.take_in()
             after_user, any_user = not ours, any_user or not ours
             yield processor
-        if any_user and not entities.closed and entities.sync_quietly() and simulation.is_late():
-            simulation.run_late()
+        if any_user and not entities.closed and entities.sync_quietly():
+            simulation.make_lawful()
 
     def _find(self, system: Any) -> list[esper.Processor]:
         """Return the systems that are this instance, this function, or of this class."""

@@ -110,7 +110,7 @@ class World:
         gravity = _checks.finite("gravity", value)
         if self.top_down and gravity != 0.0:
             raise ValueError(f"a top-down world has no gravity, got {value!r}; a Zone can push bodies")
-        self._parts.simulation.space.gravity = gravity
+        self._parts.simulation.intake.set_gravity(gravity)
 
     @property
     def random(self) -> "random.Random":

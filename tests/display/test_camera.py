@@ -7,6 +7,7 @@ from screens import BLUE, extent, stage
 
 from ecs_platforms import (
     AABB,
+    Attach,
     Body,
     Easing,
     Kinematic,
@@ -126,3 +127,40 @@ def test_riders_and_their_platform_keep_their_pixels(zoom, followed):
 def test_bad_values_are_named(options, cause):
     with pytest.raises((ValueError, TypeError), match=cause):
         Camera(**options)
+
+
+@pytest.mark.parametrize("speed", [20, 75, -100])
+@pytest.mark.parametrize("zoom", [1, 2.5, 3])
+@pytest.mark.parametrize(
+    "options", [{"smoothing": 0.15}, {"look_ahead": 0.1}, {"smoothing": 0.1, "look_ahead": 0.2}]
+)
+@pytest.mark.parametrize("frames", [1, 3])
+def test_a_target_at_an_even_speed_does_not_shiver(speed, zoom, options, frames):
+    camera = Camera(1, zoom=zoom, **options)
+    world, renderer = stage(size=(200, 40), camera=camera)
+    world.spawn(Position(0, 0), AABB(4, 4), Body(), Velocity(speed, 0), Sprite(color=BLUE))
+    run(world, renderer, 150, frames)
+    shown = set()
+    for _ in range(20):
+        world.step()
+        shown |= {extent(renderer, BLUE, (frame + 1) / frames)[0] for frame in range(frames)}
+    assert max(shown) - min(shown) <= (1 if "look_ahead" in options else 0)
+    world.get(1, Velocity).x = 0
+    run(world, renderer, 180)
+    assert abs(extent(renderer, BLUE)[0] + 2 * zoom - 100) <= 0.5
+
+
+@pytest.mark.parametrize("kind", [Body, Kinematic])
+def test_a_fraction_is_not_drawn_so_what_is_attached_keeps_its_place(kind):
+    world, renderer = stage(camera=Camera(center=(10, 0), zoom=3))
+    box = world.spawn(Position(0, 0), AABB(4, 4), kind(), Sprite(color="red"))
+    world.spawn(Attach(box, 2, 6), AABB(2, 2), Sprite(color=BLUE))
+    world.add_system(lambda: setattr(world.get(box, Position), "x", world.tick * 0.25))
+    lefts = []
+    for _ in range(20):
+        world.step()
+        for alpha in 0.3, 1:
+            lefts.append(extent(renderer, (255, 0, 0), alpha)[0])
+            assert extent(renderer, BLUE, alpha)[0] - lefts[-1] == 6
+    assert lefts == sorted(lefts)
+    assert {(left - lefts[0]) % 3 for left in lefts[1::2]} == {0}

@@ -155,7 +155,7 @@ def test_drawing_interpolates_between_ticks(kind):
 
 
 def test_a_platform_moved_by_hand_is_interpolated_like_its_rider():
-    world, renderer = stage()
+    world, renderer = stage(gravity=900)
     platform = world.spawn(Position(0, 50), AABB(20, 4), Kinematic(), Sprite(color=RED))
     world.spawn(Position(0, 46), AABB(4, 4), Body(), Sprite(color=GREEN))
     world.step()
@@ -313,7 +313,7 @@ def test_the_camera_shows_a_similar_number_of_tiles_of_any_size(tile_size):
 
 
 def test_the_debug_overlay_shows_boxes_and_paths_without_sprites():
-    world, renderer = stage()
+    world, renderer = stage(gravity=900)
     world.spawn(
         Position(10, 60), AABB(20, 10), Kinematic(), PathFollow([PathNode(10, 60), PathNode(1e9, 60)], 10)
     )

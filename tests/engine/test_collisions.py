@@ -283,10 +283,10 @@ def test_a_speed_does_not_depend_on_whose_contacts_are_worked_out_first():
     """In the tenth tick, one body lands flush on another that is just leaving its own parent."""
     world = World(TileMap.from_text("\n".join(["#" * 14, *["#" + "." * 12 + "#"] * 8, "#" * 14]), 8))
     inverted = {"upside_down": True, "pushable": True, "step_height": 0, "bounce": 0.5}
-    world.spawn(Position(12, 45), AABB(13, 10), Velocity(17, -133), Body(gravity_scale=0, **inverted))
+    world.spawn(Position(12, 36), AABB(13, 10), Velocity(17, -133), Body(gravity_scale=0.1, **inverted))
     for body in (Body(step_height=9, report=True, bounce=1), Body(**inverted)):
-        world.spawn(Position(16, 38), AABB(1, 11), Velocity(0, 1e5), body, Character(wall_jump=True))
-    assert [event.other for event in only(Collided, check_laws(world, 10)) if event.tick == 10] == [1]
+        world.spawn(Position(16, 28), AABB(1, 11), Velocity(0, 1e5), body, Character(wall_jump=True))
+    assert [event.other for event in only(Collided, check_laws(world, 10)) if event.tick == 10] == [1, 3]
 
 
 @pytest.mark.parametrize("avoid", [False, True])

@@ -77,7 +77,7 @@ def test_a_rider_on_two_parts_of_a_lift_moves_once_with_both(velocity, stage):
         world,
         platform(100, 60, 24, 8, *velocity, halt=True),
         platform(124, 60, 24, 12, *velocity, halt=True),
-        hero(116, 44, gravity_scale=0),
+        hero(116, 44),
     )
     check_laws(world, 10)
     assert place(world, rider) == (place(world, left)[0] + 16, place(world, left)[1] - 16)

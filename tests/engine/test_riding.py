@@ -129,7 +129,7 @@ def test_writing_a_platforms_position_carries(stage):
     world.get(lift, Position).x = 500.2
     world.get(lift, Position).y = -70
     world.step()
-    assert (place(world, lift), place(world, rider)) == ((500, -70), (516, -86))
+    assert (place(world, lift), place(world, rider)) == ((500.2, -70), (516, -86))
 
 
 def test_a_body_carries_its_rider_by_its_real_movement(stage):

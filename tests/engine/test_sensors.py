@@ -41,7 +41,7 @@ def test_entering_and_leaving_are_reported_once(stage):
 @pytest.mark.parametrize("mover", ["body", "bullet", "rider", "sensor"])
 @pytest.mark.parametrize(("y", "met"), [(500, True), (560, False)])
 def test_nothing_fast_skips_a_sensor(stage, mover, y, met):
-    world = World(gravity=0)
+    world = World(gravity=900 if mover == "rider" else 0)
     fast = Velocity(60_000, 60_000)
     zone, thing = stage(
         world,

@@ -165,7 +165,7 @@ def test_a_walking_body_waits_for_what_is_in_its_way():
     world = World(TileMap(10, 1), gravity=0)
     entity, obstacle = walker(world, Walk((9, 0), 60), Body()), world.spawn(*hero(60, 0))
     assert visits(world.step(200)) == [(1, 0), (2, 0)]
-    assert (place(world, entity), world.get(entity, Walk).current_speed) == ((48, 2), 0)
+    assert (place(world, entity), world.get(entity, Walk).current_speed) == ((34, 2), 0)
     world.despawn(obstacle)
     assert world.step(200)[-1].reached
 

@@ -12,7 +12,10 @@ from oracle import Rect, rect_of
 
 from ecs_platforms import (
     AABB,
+    Animation,
+    Attach,
     Body,
+    Character,
     Contacts,
     Crushed,
     Easing,
@@ -27,6 +30,8 @@ from ecs_platforms import (
     Tile,
     TileMap,
     Velocity,
+    Walk,
+    WalkFinished,
     World,
 )
 from ecs_platforms.testing import _plans, check_laws, strategies
@@ -37,27 +42,37 @@ def spawn(world, rect, *components):
     return world.spawn(Position(rect.x, rect.y), AABB(rect.width, rect.height), *components)
 
 
-def meet(a, b):
-    return a.layer & b.mask and b.layer & a.mask
+any_plans = strategies.plans() | strategies.plans(top_down=True)
 
 
-@given(strategies.plans())
+@given(any_plans)
 def test_apart(plan):
-    world = plan.build()
-    solid = oracle.solid_pixels(world.tiles)
+    world = plan.add_systems(plan.build())
     for _ in range(30):
         plan.poke(world)
         world.step()
         internals(world).simulation.validate()
-        others = [(e, rect_of(world, e), part) for e, (part,) in world.query(Body) + world.query(Kinematic)]
-        for entity, (body, contacts) in world.query(Body, Contacts):
-            if contacts.crushed or contacts.stuck:
-                continue
-            rect = rect_of(world, entity)
-            assert oracle.fits(rect, solid), f"tick {world.tick}: {entity} is in a tile"
-            for other, other_rect, part in others:
-                if other != entity and meet(body, part) and not getattr(part, "one_way", False):
-                    assert not rect.overlaps(other_rect), f"tick {world.tick}: {entity} is in {other}"
+        oracle.check_contacts(world)
+
+
+@given(any_plans)
+def test_attachments_clips_and_walkers_keep_to_the_oracle(plan):
+    world = plan.add_systems(plan.build())
+    plain = [e for e, _ in world.query(Animation, without=Character)]
+    for _ in range(25):
+        plan.poke(world)
+        walks = {entity: walk for entity, (walk,) in world.query(Walk)}
+        events = world.step()
+        for entity, (_, position) in world.query(Attach, Position):
+            slack = 0.5 if world.has(entity, Kinematic) else 1e-9
+            assert (position.x, position.y) == pytest.approx(oracle.attached_place(world, entity), abs=slack)
+        for entity in filter(world.exists, plain):
+            animation = world.get(entity, Animation)
+            assert animation.frame == oracle.frame_after(animation.clips["idle"], world.tick, 60)
+        ended = {event.entity for event in events if isinstance(event, WalkFinished)}
+        for entity in filter(world.exists, walks):
+            assert world.has(entity, Walk) == (entity not in ended)
+            assert walks[entity].current_speed <= walks[entity].speed + 1e-6
 
 
 @given(strategies.plans())
@@ -69,12 +84,11 @@ def test_contacts_and_mounts_say_what_is_there(plan):
     for _ in range(15):
         plan.poke(world)
         world.step()
-        others = [(e, rect_of(world, e), part) for e, (part,) in world.query(Body) + world.query(Kinematic)]
         for entity, (body, contacts, mount) in world.query(Body, Contacts, Mount):
             if contacts.crushed or contacts.stuck:
                 continue
             rect = rect_of(world, entity)
-            near = [(e, other) for e, other, part in others if e != entity and meet(body, part)]
+            near = [(e, other) for e, other, _ in oracle.obstacles_of(world, entity)]
             for side, step in {"left": (-1, 0), "right": (1, 0), "top": (0, -1), "bottom": (0, 1)}.items():
                 probe = rect.moved(*step)
                 assert getattr(contacts, f"{side}_entity") == any(probe.overlaps(other) for _, other in near)
@@ -85,7 +99,8 @@ def test_contacts_and_mounts_say_what_is_there(plan):
             feet = oracle.feet_of(rect, body).pixels()
             near = [(e, other) for e, other in near if oracle.can_ride(world, entity, e)]
             footing = {None: len(feet & solid)} | {e: len(feet & other.pixels()) for e, other in near}
-            assert footing[mount.parent] == max(footing.values())
+            if body.gravity_scale or mount.parent is not None:
+                assert footing[mount.parent] == max(footing.values())
 
 
 @given(
@@ -167,7 +182,7 @@ def test_swept_holds_along_a_diagonal_whichever_moves(move, share, platform_move
     st.randoms(use_true_random=False),
 )
 def test_carried(stacks, velocities, kind, order):
-    world = World(gravity=0 if kind == "body" else 900)
+    world = World()
     width = 12 * len(stacks)
     things = [(Rect(0, 0, width, 4), "base")]
     if kind == "cabin":  # walls and a roof that fit exactly, as entities of their own
@@ -185,7 +200,7 @@ def test_carried(stacks, velocities, kind, order):
         if role == "rider":
             riders[spawn(world, rect, Body())] = rect
         else:
-            part = Body() if kind == "body" else Kinematic(one_way=kind == "one-way")
+            part = Body(gravity_scale=0) if kind == "body" else Kinematic(one_way=kind == "one-way")
             bases.append((spawn(world, rect, part, Velocity()), rect))
     for vx, vy in velocities:
         for _ in range(3):
@@ -199,9 +214,13 @@ def test_carried(stacks, velocities, kind, order):
 
 @given(st.integers(-9, 9), st.integers(-300, 300), st.integers(-300, 300), st.booleans(), st.booleans())
 def test_carried_adds_to_a_riders_own_move(own, dx, dy, on_a_body, rider_first):
-    world = World(gravity=0)
+    world = World()
     things = [
-        (Rect(-50, 0, 100, 8), Body() if on_a_body else Kinematic(), Velocity(dx * 60, dy * 60)),
+        (
+            Rect(-50, 0, 100, 8),
+            Body(gravity_scale=0) if on_a_body else Kinematic(),
+            Velocity(dx * 60, dy * 60),
+        ),
         (Rect(0, -8, 8, 8), Body(), Velocity(own * 60, 0)),
     ]
     entities = [spawn(world, *thing) for thing in things[:: -1 if rider_first else 1]]
@@ -290,9 +309,9 @@ def test_on_time(nodes, speed, repeat, reverse, rate):
         assert world.get(point, Position).x == pytest.approx(start.x + (end.x - start.x) * done, abs=1e-6)
 
 
-@given(strategies.plans())
+@given(any_plans)
 def test_the_kit_finds_nothing_and_changes_nothing(plan):
-    checked, plain = plan.build(), plan.build()
+    checked, plain = plan.add_systems(plan.build()), plan.add_systems(plan.build())
     for _ in range(12):
         plan.poke(checked)
         plan.poke(plain)
@@ -307,6 +326,29 @@ def test_the_kit_watches_a_bullet_meet_a_wall(distance, speed):
     bullet = spawn(world, Rect(0, 0, 2, 2), Body(), Velocity(speed, 0))
     check_laws(world, 3)
     assert rect_of(world, bullet).x + 2 <= distance
+
+
+def test_the_kit_watches_a_firing_range():
+    """Shots cross a crowd of targets, all of which move too, while a system drops bodies on one spot."""
+    world = World(gravity=0)
+    for row in range(6):
+        spawn(world, Rect(90, 20 * row, 2, 10), Body(), Velocity(0, 20))
+        spawn(world, Rect(0, 20 * row + 4, 2, 2), Body(), Velocity(3600, 0))
+    spawn(world, Rect(0, -500, 2, 2), Body(), Velocity(3600, 0))
+    world.add_system(lambda: spawn(world, Rect(300, 0, 8, 8), Body()))
+    check_laws(world, 4)
+    assert [rect_of(world, shot).x for shot in range(2, 13, 2)] == [88] * 6
+
+
+def test_the_kit_watches_curves():
+    world = World()
+    for easing, smooth, arc, repeat in itertools.product(Easing, (False, True), (0, -130), Repeat):
+        places = (0, 0), (40, -25), (-10, 30), (35, 28)
+        nodes = [
+            PathNode(x, y, easing=easing, arc=arc * (x > 0)) for x, y in places[: 2 + len(easing.name) % 3]
+        ]
+        world.spawn(PathFollow(nodes, 700, repeat, smooth=smooth, reverse=len(easing.name) % 2))
+    assert any(isinstance(event, NodeArrived) for event in check_laws(world, 30, repeatable=False))
 
 
 @given(strategies.plans())
@@ -327,11 +369,11 @@ def test_repeatable(plan):
 
 @given(strategies.plans(), st.integers(0, 24))
 def test_repeatable_in_a_new_world_from_any_tick(plan, start):
-    original = plan.build()
+    original = plan.add_systems(plan.build())
     for tick in range(start + 12):
         plan.poke(original)
         if tick >= start:
-            restored = World()
+            restored = plan.add_systems(World())
             restored.restore(original.snapshot())
             assert (restored.step(), restored.digest()) == (original.step(), original.digest())
             internals(restored).simulation.validate()
@@ -380,7 +422,7 @@ def test_crushed_never_under_open_sky(hill, sizes, speed, order):
 @given(st.data(), st.randoms(use_true_random=False))
 def test_any_creation_order_gives_the_same_places(plans, data, chance):
     plan = data.draw(plans)
-    plan._attachments = ()  # they name their parents by id
+    plan._attachments = plan._clips = plan._walkers = ()  # these go by ids
     first, second = plan.build(), World(_plans.room(plan._cells))
     shuffled = list(enumerate(plan._entities(), 1))
     chance.shuffle(shuffled)

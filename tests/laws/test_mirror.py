@@ -78,7 +78,7 @@ inputs = st.lists(
 
 @given(_plans.plans, inputs)
 def test_a_mirrored_world_runs_as_the_mirror_image(plan, inputs):
-    plan._attachments = ()
+    plan._attachments = plan._clips = plan._walkers = ()
     world, mirror = plan.build(), flipped_world(plan)
     for x, y, jump, flip in inputs:
         for one in world, mirror:

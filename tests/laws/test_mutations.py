@@ -48,6 +48,24 @@ MUTATIONS = [
     ),
 ]
 
+# The kit must notice these on its own scenes.
+KIT_ONLY = [
+    ("paths/bends", "self.x + self.dx * cos", "self.x + self.dx / 2.0 * cos"),
+    ("paths/bends", "self.first_x: Final = x0 * self.length", "self.first_x: Final = 0.0"),
+    ("paths/easing", "return t * t * t\n", "return t * t\n"),
+    (
+        "collision/unobstructed",
+        "if overlaps(other, left, top, right, bottom):",
+        "if overlaps(other, right - 1, top, right, bottom):",
+    ),
+    (
+        "collision/fractions",
+        "exact_x - across, exact_y - down\n",
+        "exact_x - across, exact_y - down\n    across = min(across, 40.0)\n",
+    ),
+    ("simulation", "if not self._is_late():", "if True:"),
+]
+
 # These take the oracle, or a second world, to see.
 ORACLE_ONLY = [
     (
@@ -88,6 +106,15 @@ def test_check_laws_notices(law, module, right, wrong, tmp_path):
     law = "test_the_kit_watches_a_bullet_meet_a_wall" if "swept_bodies" in law else law
     output = failure_of(law, module, right, wrong, tmp_path, "-p", "refereed")
     assert "LawBroken" in output
+
+
+@pytest.mark.skipif(ecs_platforms.COMPILED, reason="mutants are interpreted")
+@pytest.mark.parametrize(("module", "right", "wrong"), KIT_ONLY, ids=[one[0] for one in KIT_ONLY])
+def test_check_laws_notices_by_itself(module, right, wrong, tmp_path):
+    law = (
+        "test_the_kit_watches_curves" if module.startswith("paths") else "test_the_kit_watches_a_firing_range"
+    )
+    assert "LawBroken" in failure_of(law, module, right, wrong, tmp_path)
 
 
 def failure_of(law, module, right, wrong, tmp_path, *options):

@@ -123,9 +123,41 @@ def test_the_player_stands_on_the_top_of_the_room_below(tmp_path):
         )
     )
     rooms.step(40)
-    assert (rooms.name, rooms.world.get(rooms.player, Contacts).bottom) == ("Down", True)
+    assert (rooms.name, rooms.world.get(rooms.player, Contacts).bottom) == ("Up", True)
     run(rooms, 10, jump=True)
-    assert rooms.name == "Up"
+    assert (rooms.name, rooms.world.get(rooms.player, Character).state) == ("Up", "jump")
+
+
+@pytest.fixture
+def storeys(tmp_path):
+    up, down = room("Up", 0, 0, {5: "1"}, HERO), room("Down", 0, 96, {0: "11..111111", 5: "1" * 10})
+    return write_project(tmp_path / "p.ldtk", up, down)
+
+
+@pytest.mark.parametrize("speed", [0, 900, 6000])
+def test_a_floor_below_stops_any_fall_and_a_hole_in_it_leads_down(storeys, speed):
+    rooms = Rooms(storeys, spawn=(120, 20))
+    rooms.world.get(rooms.player, Body).max_fall_speed = 1e9
+    rooms.world.get(rooms.player, Velocity).y = speed
+    assert {rooms.step() is None or rooms.name for _ in range(40)} == {"Up"}
+    run(rooms, 80, x=-1)
+    assert rooms.name == "Down"
+
+
+def test_a_floor_below_holds_a_crate_follows_its_tiles_and_is_saved(storeys, tmp_path):
+    rooms = Rooms(storeys)
+    box = rooms.world.spawn(Position(80, 0), AABB(8, 8), Body())
+    rooms.step(40)
+    assert rooms.world.get(box, Position).y == 88
+    rooms.save(tmp_path / "slot.json")
+    twin = Rooms(storeys)
+    twin.load(tmp_path / "slot.json")
+    assert (twin.step(5), twin.digest()) == (rooms.step(5), rooms.digest())
+    rooms.enter("Down", at=(80, 80))
+    rooms.world.tiles[5, 0] = Tile.EMPTY
+    rooms.enter("Up")
+    rooms.step(20)
+    assert rooms.world.get(box, Position).y > 96
 
 
 def test_a_ladder_leads_up_into_the_next_room(tmp_path):

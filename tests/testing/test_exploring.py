@@ -13,6 +13,7 @@ from PIL import Image
 from ecs_platforms import (
     AABB,
     Character,
+    Contacts,
     Controls,
     Entered,
     Position,
@@ -28,6 +29,7 @@ from ecs_platforms import (
 from ecs_platforms.headless import Recording
 from ecs_platforms.headless._searching.archive import FEW_SITUATIONS, Archive, Entry, Key, Node
 from ecs_platforms.headless._searching.facts import Facts
+from ecs_platforms.systems import ControlSystem
 from ecs_platforms.testing._exploring.actions import actions_in
 
 explore = partial(testing.explore, budget=3000, escape=600)
@@ -106,11 +108,16 @@ def test_a_system_that_breaks_a_law_behind_the_door_is_found():
     def build():
         world = locked()
 
-        def sink():
+        def bury():
             if world.get(1, Position).x > 130:
-                world.get(1, Position).y += 5
+                world.teleport(1, 140, 32)
+                world.tiles[8, 1] = world.tiles[9, 1] = world.tiles[7, 1] = Tile.SOLID
 
-        world.add_system(sink)
+        def deny():
+            world.get(1, Contacts).stuck = False
+
+        world.add_system(bury, before=ControlSystem)
+        world.add_system(deny)
         return world
 
     [finding] = win(build).findings

@@ -5,13 +5,15 @@ import sys
 
 import esper
 import pytest
+from cast import field
 from click.testing import CliRunner
 from hypothesis import given, settings
 from make_recording import FIXTURE, scene
 
-from ecs_platforms import AABB, Body, Controls, Landed, Position, TileMap, Velocity, World, demos
+from ecs_platforms import AABB, Body, Controls, Kinematic, Landed, Position, TileMap, Velocity, World, demos
 from ecs_platforms.cli import main
 from ecs_platforms.headless import Recording, trace
+from ecs_platforms.systems import CrushSystem
 from ecs_platforms.testing import LawBroken, check_laws, check_repeatable, fuzz, strategies
 
 
@@ -24,12 +26,33 @@ class Each(esper.Processor):
         self.action(self.count)
 
 
-def test_a_shove_into_a_wall_is_named_and_drawn(tmp_path):
+def test_a_press_that_crushes_in_silence_is_named_and_drawn(tmp_path):
+    world = field()
+    crate = world.spawn(Position(40, 144), AABB(16, 16), Body())
+    press = world.spawn(Position(32, 100), AABB(32, 16), Kinematic(), Velocity(0, 60))
+    world.remove_system(CrushSystem)
     with pytest.raises(LawBroken, match="Apart") as caught:
-        check_laws(demos.load("laws").build(), 600)
-    assert (caught.value.tick, caught.value.entities) == (147, (2,))
+        check_laws(world, 600)
+    assert (caught.value.tick, caught.value.entities) == (29, (crate, press))
     caught.value.draw(tmp_path / "a.png")
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_demo_of_the_laws_finds_its_faulty_system():
+    assert demos.load("laws").verdict().startswith("Repeatable is broken")
+
+
+def test_a_bad_value_that_keeps_the_engine_from_mending_an_overlap_is_named():
+    world = field()
+    first, second = (world.spawn(Position(x, 144), AABB(16, 16), Body()) for x in (0, 60))
+
+    def spoil():
+        world.teleport(second, 4, 144)
+        world.get(first, Velocity).x = float("nan")
+
+    world.add_system(spoil)
+    with pytest.raises(ValueError, match=f"entity {first}: Velocity.x"):
+        check_laws(world, 1)
 
 
 @pytest.mark.parametrize("chance", [random.random, lambda: random.Random().random()])

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from oracle import Rect, rect_of
 
 from ecs_platforms import AABB, Body, Contacts, Crushed, Kinematic, Mount, Position, Velocity, World
-from ecs_platforms._engine.laws.motion import Moves, bodies_swept, carried
-from ecs_platforms._engine.laws.survey import take_survey
+from ecs_platforms._engine.laws.motion import Moves
+from ecs_platforms._engine.laws.sweeps import Sweeps
 from ecs_platforms.testing import _plans, check_laws, strategies
 from ecs_platforms.world._world import internals
 
@@ -28,17 +28,15 @@ def test_apart_and_contacts_and_mounts_say_what_is_there(plan):
         plan.poke(world)
         world.step()
         internals(world).simulation.validate()
-        others = [(e, rect_of(world, e), part) for e, (part,) in world.query(Body) + world.query(Kinematic)]
-        for entity, (body, contacts, mount) in world.query(Body, Contacts, Mount):
+        for entity, (contacts, mount) in world.query(Contacts, Mount):
             if contacts.crushed or contacts.stuck:
                 continue
             rect, walls, rafts = rect_of(world, entity), [], {}
-            for other, place, part in others:
-                if other != entity and body.layer & part.mask and part.layer & body.mask:
-                    if not getattr(part, "one_way", False):
-                        walls.append(place)
-                    elif oracle.holds_center(place, rect):
-                        rafts[other] = len(place.pixels() & rect.pixels())
+            for other, place, one_way in oracle.obstacles_of(world, entity):
+                if not one_way:
+                    walls.append(place)
+                elif oracle.holds_center(place, rect):
+                    rafts[other] = len(place.pixels() & rect.pixels())
             assert oracle.fits(rect, solid)
             assert not any(map(rect.overlaps, walls))
             for side, step in WAYS.items():
@@ -140,28 +138,28 @@ def test_the_kit_finds_nothing_and_neither_caches_nor_a_restore_change_anything(
         assert checked.diff(other) == []
 
 
-def breaches(world, judge, bodies_move, places):
-    """Judge a step that did nothing but put boxes in these places."""
+def breaches(world, entity, strides, told=True):
+    """Judge a step that did nothing but move one box, whatever was in its way."""
     internals(world).simulation.take_in()
     space = internals(world).space
-    before = take_survey(space)
-    for entity, (dx, dy) in places.items():
-        box = space.box_of(entity)
-        box.put(box.x + dx, box.y + dy)
-    return [breach.law for breach in judge(Moves(space, before, bodies_move))]
+    box, sweeps = space.box_of(entity), Sweeps(space)
+    moves, space.witness = Moves(sweeps, box.is_body), sweeps if told else None
+    for dx, dy in strides:
+        space.shift_by(box, dx, dy)
+    return {breach.law for breach in moves.verdict(True) + sweeps.verdict()}
 
 
-@pytest.mark.parametrize("move", [(60, 0), (-60, 0), (0, 60), (0, -60), (60, 40), (-20, 60)])
-@pytest.mark.parametrize("fault", ["post", "wall", "slow"])
+@pytest.mark.parametrize("move", [(60, 0), (-60, 0), (0, 60), (0, -60), (60, 40), (-40, 60)])
+@pytest.mark.parametrize("fault", ["post", "wall", "wall by axes", "slow", "detour", "untold"])
 def test_the_kit_catches_a_move_that_was_not_swept(move, fault):
     world, (dx, dy) = World(top_down=True), move
     body = spawn(world, Rect(0, 0, 10, 10), Body(), Velocity(dx * 60, dy * 60))
-    if fault == "post":
+    if fault in ("post", "detour"):
         spawn(world, Rect(dx // 2, dy // 2, 10, 10), Body())
-    for along in range(-96, 96, 8) if fault == "wall" else ():
+    for along in range(-96, 96, 8) if "wall" in fault else ():
         spawn(world, Rect(dx // 2, along, 1, 8) if abs(dx) == 60 else Rect(along, dy // 2, 8, 1), Kinematic())
-    made = (dx // 2, dy // 2) if fault == "slow" else move
-    assert breaches(world, bodies_swept, True, {body: made}) == ["Swept"]
+    strides = {"slow": [(dx // 2, dy // 2)], "wall by axes": [(dx, 0), (0, dy)], "detour": [(dx, 0), (0, dy)]}
+    assert breaches(world, body, strides.get(fault, [move]), fault != "untold") == {"Swept"}
 
 
 @pytest.mark.parametrize("move", WAYS.values())
@@ -169,4 +167,4 @@ def test_the_kit_catches_a_rider_that_was_left_behind(move):
     world = World(top_down=True)
     raft = spawn(world, Rect(0, 0, 30, 30), Kinematic(one_way=True))
     spawn(world, Rect(10, 10, 10, 10), Body())
-    assert breaches(world, carried, False, {raft: move}) == ["Carried"]
+    assert breaches(world, raft, [move]) == {"Carried"}

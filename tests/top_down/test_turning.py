@@ -148,8 +148,10 @@ def test_an_exact_diagonal_favors_x_only_where_corner_meets_corner(turn, offset)
 @pytest.mark.parametrize("turn", [SAME, *TURNS])
 def test_a_walker_passes_a_corner_along_its_longer_axis(turn):
     world = World(TileMap(8, 8, origin=(-4, -4)), top_down=True)
-    world.spawn(Position(*turn.rect(13, 13, 2, 2)[:2]), AABB(2, 2), Kinematic())
+    post = world.spawn(Position(200, 200), AABB(2, 2), Kinematic())
     walk = Walk(turn.rect(2, 1, 1, 1)[:2], 134, any_angle=True)
     body = world.spawn(Position(*turn.rect(3, 3, 10, 10)[:2]), AABB(10, 10), Body(), walk)
+    world.step()  # or it would see the post as it sets out, and go round
+    world.teleport(post, *turn.rect(15, 14, 2, 2)[:2])
     world.step()
-    assert rect_of(world, body) == turn.rect(5, 3, 10, 10)
+    assert rect_of(world, body) == turn.rect(7, 4, 10, 10)

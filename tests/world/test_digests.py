@@ -161,7 +161,7 @@ def test_a_late_teleport_is_sensed_in_the_same_tick_by_a_copy(copy):
     world.spawn(Position(160, 32), AABB(12, 16), Body())
     coin = world.spawn(Position(200, 32), AABB(8, 8), Sensor())
     world.step(3)
-    assert wired(copy(world)).step(3) == world.step(3) == [Entered(coin, 3, tick=5)]
+    assert wired(copy(world)).step(3) == world.step(3) == [Entered(coin, 3, tick=4)]
 
 
 @pytest.mark.parametrize("copy", COPIES)

@@ -9,7 +9,7 @@ from ...components.attachments import Attach
 from ...components.characters import Character
 from ...components.motion import AABB, Position, Vector
 from ...components.walking import Facing
-from ..collision.box import Box
+from ..collision.box import CRUSHED, STUCK, Box, collide, intersect, stir
 from ..collision.placing import Placing
 from ..collision.space import Space
 from ..core.checks import check_named, named
@@ -34,6 +34,7 @@ class Link(Record):
         self.platform: Final = box
         self.written: Final = written
         self.parent: int = 0  # under which it is filed
+        self.root: int = 0  # the end of its chain of parents
         self.mirror = False
         self.anchor: Vector = self.position
         self.parent_size: AABB | None = None
@@ -93,9 +94,8 @@ class Family(Stage):
         self.links: Final[Roster[Link]] = Roster()
         self.has_platforms = False
         self._children: Final[dict[int, dict[int, Link]]] = {}
-        self._written: Final[Watchlist[Link]] = Watchlist()
+        self.written: Final[Watchlist[Link]] = Watchlist()
         self._order: list[Link] | None = []  # parents first; None once that is to be worked out anew
-        self.as_recorded_before = False  # see `old_lateness` in world/saving/migrations.py
         self._jumping = False
         self._upset = False  # since they last followed, one has come, gone, jumped or got another parent
 
@@ -126,8 +126,11 @@ class Family(Stage):
 
     def bind(self, entity: int, components: Components) -> None:
         self.unbind(entity)
-        if Attach in components:
-            link = Link(entity, components, self.space.platforms.get(entity), self._written)
+        platform = self.space.platforms.get(entity)
+        if Attach not in components:
+            self._make_kin(platform, entity)
+        else:
+            link = Link(entity, components, platform, self.written)
             self.links.put(link)
             self._file(link)
             self.space.changes.subscribe(entity, link)
@@ -136,7 +139,7 @@ class Family(Stage):
         link = self.links.drop(entity)
         if link is not None:
             self._unfile(link)
-            self._written.drop(link)
+            self.written.drop(link)
         if entity in self._children:
             self._order, self._upset = None, True
 
@@ -146,6 +149,8 @@ class Family(Stage):
         if link is not None:
             self._jump(link)
             self.teleported(entity)
+            if link.platform is not None:  # a query may come before the next tick
+                self._make_kin(link.platform, self._root_of(link))
 
     def _file(self, link: Link) -> None:
         parent = link.attach.parent
@@ -165,7 +170,7 @@ class Family(Stage):
 
     def _read(self) -> None:
         """File anew those whose parent was written."""
-        for link in self._written.ordered():
+        for link in self.written.ordered():
             link.mirror = bool(link.attach.mirror)
             if link.attach.parent != link.parent:
                 self._unfile(link)
@@ -217,8 +222,8 @@ class Family(Stage):
             self._jumping = False
 
     def catch_up(self) -> None:
-        written = self._written.ordered()
-        if len(written) == 0:
+        written = self.written.ordered()
+        if len(written) == 0 and self._order is not None:
             return
         self._read()
         for link in written:
@@ -226,7 +231,7 @@ class Family(Stage):
         self.ordered()
         for link in written:
             link.awake = False
-        self._written.keep([])
+        self.written.keep([])
 
     def ordered(self) -> list[Link]:
         """Return all, parents first, or raise if one has no parent or is its own ancestor."""
@@ -238,6 +243,7 @@ class Family(Stage):
             if Position not in parent:
                 self._check_parent(int(link.entity), link.parent)
             link.find(parent, self.space.box_of(link.parent))
+            self._make_kin(link.platform, self._root_of(link))
             if int(link.entity) in self._children:
                 order += self._children_of(int(link.entity))
         if len(order) < len(self.links.items):
@@ -245,6 +251,28 @@ class Family(Stage):
                 self._check_parent(int(link.entity), link.parent)
         self._order, self.has_platforms = order, any(link.platform is not None for link in order)
         return order
+
+    def _root_of(self, link: Link) -> int:
+        """Its parent's must be known. Platforms do not block each other, so those have no kin."""
+        above = self.links.get(link.parent)
+        link.root = link.parent if above is None else above.root
+        return link.root if self.space.platforms.get(link.root) is None else int(link.entity)
+
+    def _make_kin(self, platform: Box | None, kin: int) -> None:
+        if platform is not None and platform.kin != kin:
+            platform.kin = kin
+            stir(platform)
+            self._unsettle_all_in(platform)
+            self.space.disturbed = True
+
+    def _unsettle_all_in(self, box: Box) -> bool:
+        found = False
+        for body in box.near:
+            inside = body.is_body and not box.one_way and intersect(body, box)
+            if inside and collide(body, box) and body.touch & (CRUSHED | STUCK) == 0:
+                self.placing.unsettle(body)
+                found = True
+        return found
 
     def follow(self, platforms: bool) -> None:
         """Move each to its place. A platform is only aimed there, and only with `platforms`."""
@@ -261,12 +289,18 @@ class Family(Stage):
                         link.platform.wake()
         self._upset = False
 
+    def free_bearers(self) -> None:
+        """A body rises into the load on its attachment, which may then slip off instead of being lifted."""
+        for link in self.ordered():
+            bearer = None if link.platform is None else self.space.bodies.get(link.root)
+            if bearer is not None and bearer.touch & (CRUSHED | STUCK) == 0 and self._unsettle_all_in(bearer):
+                self.placing.settle()
+
     def is_late(self) -> bool:
-        """This goes by values alone, since which notices were given depends on history and on the build."""
         if len(self.links.items) == 0:
             return False
         self._read()
-        if self._upset or (self.as_recorded_before and len(self._written.ordered()) > 0):
+        if self._upset:
             return True
         return any(link.mirror and link.turns() for link in self.ordered()) or self.is_behind(False)
 

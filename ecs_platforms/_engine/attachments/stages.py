@@ -3,6 +3,7 @@
 from typing import ClassVar, Final, final
 
 from ..collision.contacts import update_contacts
+from ..collision.intake import Intake
 from ..collision.reporting import deliver_reports
 from ..collision.space import Space
 from ..core.stage import Feature, Stage
@@ -44,18 +45,31 @@ class Attachments(Stage):
     def __init__(self, space: Space) -> None:
         self.space: Final = space
         self.family: Final[Family] = space.part(Family)
+        self.intake: Final[Intake] = space.part(Intake)
         self.carrying: Final[Carrying] = space.part(Carrying)
         self.halting: Final[Halting] = space.part(Halting)
         self.crushing: Final[Crushing] = space.part(Crushing)
 
     def run(self) -> None:
+        self.catch_up_with_parents(False)
+
+    def catch_up_with_parents(self, after_items: bool) -> None:
         family = self.family
         family.follow(False)
-        if family.has_platforms and family.is_behind(True):  # their parents are bodies, or have halted
+        if not family.has_platforms:
+            return
+        if self.space.disturbed:  # a platform has changed sides, perhaps into a body
+            self.intake.settle()
+            family.follow(False)
+        if family.is_behind(True):  # their parents are bodies or items, or have halted
             family.follow(True)
-            self.carrying.dispatch(departures(self.space, True))
+            if after_items:
+                self.carrying.run_late()
+            else:
+                self.carrying.dispatch(departures(self.space, True))
             self.halting.run()
             self.crushing.run()
+            family.free_bearers()
             update_contacts(self.space, False)
             deliver_reports(self.space)
             family.follow(False)
@@ -69,13 +83,10 @@ class LastAttachments(Stage):
     """At the end, for the parents that have respawned or tumbled since, or that a user's system has moved."""
 
     def __init__(self, space: Space) -> None:
-        self.family: Final[Family] = space.part(Family)
+        self.attachments: Final[Attachments] = space.part(Attachments)
 
     def run(self) -> None:
-        self.family.follow(False)
-
-    def is_late(self) -> bool:
-        return self.family.is_late()
+        self.attachments.catch_up_with_parents(True)
 
     def run_late(self) -> None:
         self.run()

@@ -5,8 +5,8 @@ from typing import Final
 from mypy_extensions import i64
 
 from ..collision.box import CRUSHED, DOWN, ENTITY, RIGHT, SIDES, STUCK, TILE, Box
-from ..collision.impacts import along, set_speed
-from ..collision.rebounds import forget_remainder, spring_beside
+from ..collision.impacts import along, forget_remainder, set_speed
+from ..collision.rebounds import spring_beside
 from ..collision.space import Space
 from ..collision.underfoot import floor_friction
 from ..core.numbers import length

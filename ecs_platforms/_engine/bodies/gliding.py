@@ -7,15 +7,16 @@ from mypy_extensions import i64
 from ...components.characters import Character
 from ..collision.axes import lead_of, way_across, way_down
 from ..collision.box import CRUSHED, DOWN, STUCK, Box, collide, offset, overlaps, swept
-from ..collision.impacts import along, report_stop, set_speed
+from ..collision.fractions import whole_move
+from ..collision.impacts import along, end_move, report_stop, set_speed
 from ..collision.push_group import SHOVE, PushGroup
-from ..collision.rebounds import forget_remainder, rebound
+from ..collision.rebounds import rebound
 from ..collision.slipping import way_round
 from ..collision.space import ALONE, MAX_SLICES, Space, slices_for
 from ..collision.terrain import SOLIDS
 from ..collision.trails import note_carry, note_obstacle
 from ..collision.unobstructed import move_unobstructed
-from ..core.numbers import magnitude, rounded, share
+from ..core.numbers import magnitude, share
 
 
 @final
@@ -43,12 +44,8 @@ class Gliding:
         if body.touch & (CRUSHED | STUCK):
             body.mark_stale()
             return True
-        exact_x = body.remainder_x + (body.velocity.x + body.belt) / space.tick_rate
-        exact_y = body.remainder_y + (body.velocity.y + body.belt_y) / space.tick_rate
-        dx, dy = rounded(exact_x), rounded(exact_y)
-        body.remainder_x, body.remainder_y = exact_x - dx, exact_y - dy
-        if space.grid.has_conveyors:
-            body.mark_stale()
+        vx, vy, rate = body.velocity.x + body.belt, body.velocity.y + body.belt_y, space.tick_rate
+        dx, dy = whole_move(body, vx / rate, vy / rate, space.old_rules is None)
         if move_unobstructed(space, body, dx, dy):
             return True
         body.move.due_x, body.move.due_y = i64(dx), i64(dy)
@@ -131,8 +128,7 @@ class Gliding:
                 set_speed(body, way, 0.0)
         if shoving and body.pushable:
             self.group.pin(body, way)
-        forget_remainder(body, way)
-        _spend(body, way, _due(body, way))
+        end_move(body, way)
         return 0
 
     def _slip(self, body: Box, way: i64, left: i64, side: i64, needed: i64) -> i64:

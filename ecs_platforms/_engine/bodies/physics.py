@@ -9,6 +9,7 @@ from ...components._checks import LIMIT
 from ..collision.box import CRUSHED, DOWN, LEFT, RIGHT, STUCK, Box, in_line, offset, queue_place
 from ..collision.box_parts import NOBODY
 from ..collision.contacts import update_contacts
+from ..collision.fractions import whole_move
 from ..collision.impacts import gravity_on, stop
 from ..collision.pending_carry import carry_riders, drop_pending_carry
 from ..collision.push_group import SHOVE, STROLL, PushGroup
@@ -18,7 +19,7 @@ from ..collision.space import Space, slices_for
 from ..collision.trails import note_carry, note_obstacle
 from ..collision.unobstructed import move_unobstructed
 from ..core.checks import check_velocity
-from ..core.numbers import magnitude, rounded, share
+from ..core.numbers import magnitude, share
 from ..core.stage import Feature, Stage
 from .feature import BODIES
 from .gliding import Gliding
@@ -123,11 +124,12 @@ class Physics(Stage):
             self._drop_through(body)
         rate = self.space.tick_rate
         gain = gravity_on(self.space, body) / rate
+        if body.weightless and body.fall_speed() > 0.0:
+            body.move.bearing_down = True
+            body.mark_stale()
         self._accelerate(body, gain)
-        exact_x = body.remainder_x + (body.velocity.x + body.belt) / rate
-        exact_y = body.remainder_y + body.velocity.y / rate
-        dx, dy = rounded(exact_x), rounded(exact_y)
-        body.remainder_x, body.remainder_y = exact_x - dx, exact_y - dy
+        straight = gain == 0.0 and self.space.old_rules is None
+        dx, dy = whole_move(body, (body.velocity.x + body.belt) / rate, body.velocity.y / rate, straight)
         if abs(body.synced_y + dy) > LIMIT and dy * gain * body.sign > 0.0:
             dy = math.copysign(LIMIT, dy) - body.synced_y  # a fall ends where coordinates do
             body.velocity.y = body.remainder_y = 0.0

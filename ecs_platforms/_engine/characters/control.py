@@ -86,7 +86,7 @@ class Characters(Stage):
         actor = self.actors.get(entity)
         if actor is not None:
             actor.box.own_gravity = math.nan
-            actor.box.climbs = actor.box.steered = False
+            actor.box.climbs = actor.box.heavy = actor.box.steered = False
             _grip(actor.box, None)
             self.actors.drop(entity)
 
@@ -109,8 +109,9 @@ class Characters(Stage):
             if controls.x != controls.x or controls.y != controls.y:
                 _checks.finite(named(actor.entity, "Controls.x"), controls.x)
                 _checks.finite(named(actor.entity, "Controls.y"), controls.y)
-            if box.climbs != (character.climb_speed > 0.0):
-                box.climbs = not box.climbs
+            climbs, heavy = character.climb_speed > 0.0, character.time_to_peak is not None
+            if box.climbs != climbs or box.heavy != heavy:
+                box.climbs, box.heavy = climbs, heavy
                 box.mark_stale()
                 self.space.disturbed = True
 
@@ -173,6 +174,9 @@ class Characters(Stage):
         if downward != 0.0:
             actor.paddling = True
             stroke(self.space, box, character, downward)
+            if downward < 0.0 and medium.air_above:  # it treads water, and does not hop out and fall back
+                left = max(medium.depth + box.remainder_y * box.sign, 0.0)
+                set_fall_speed(box, max(box.fall_speed(), -left * self.space.tick_rate))
 
     def _stand(self, box: Box, character: Character) -> None:
         """Note firm footing, on the ground or on a hold."""
@@ -322,6 +326,7 @@ class CharacterWrites(Stage):
 @final
 class CharacterStates(Stage):
     def __init__(self, space: Space) -> None:
+        self.space: Final = space
         characters: Characters = space.part(Characters)
         self.actors: Final = characters.actors
 
@@ -341,7 +346,8 @@ class CharacterStates(Stage):
             elif character._mode != FREE:
                 state = FALL + character._mode
             elif box.grounded and not rebounded:
-                state = IDLE if box.velocity.x == 0.0 else RUN
+                steered = actor.controls.x != 0.0 or self.space.old_rules is not None
+                state = RUN if steered and box.velocity.x != 0.0 else IDLE
             else:
                 state = JUMP if box.fall_speed() < 0.0 else FALL
             character.state = STATES[state]

@@ -126,15 +126,16 @@ class Runners(Stage):
 @final
 class RunnerStates(Stage):
     def __init__(self, space: Space) -> None:
+        self.space: Final = space
         runners: Runners = space.part(Runners)
         self.runners: Final = runners.runners
 
     def run(self) -> None:
         for runner in self.runners.items:
-            runner.character.state = STATES[_state_of(runner)]
+            runner.character.state = STATES[_state_of(runner, self.space.old_rules is not None)]
 
 
-def _state_of(runner: Runner) -> i64:
+def _state_of(runner: Runner, old_rules: bool) -> i64:
     character, velocity, walk = runner.character, runner.box.velocity, runner.walk
     if len(character._move) > 0:
         return DASH if is_dashing(character) else KNOCKED
@@ -142,9 +143,9 @@ def _state_of(runner: Runner) -> i64:
         return SWIM
     if walk is not None:
         return RUN if walk.current_speed > 0.0 else IDLE
-    # By its controls too, or its legs would stop and start against a wall.
-    still = velocity.x == 0.0 and velocity.y == 0.0 and runner.controls.x == 0.0 and runner.controls.y == 0.0
-    return IDLE if still else RUN
+    # By its controls, or its legs would stop and start against a wall, and run in a wind.
+    steered = runner.controls.x != 0.0 or runner.controls.y != 0.0
+    return RUN if steered or (old_rules and (velocity.x != 0.0 or velocity.y != 0.0)) else IDLE
 
 
 def _swims(runner: Runner) -> bool:

@@ -9,6 +9,7 @@ from ...components.motion import AABB, Position, Vector
 from ...components.platforms import Kinematic
 from ..core.roster import Record, Roster, Watchlist
 from ..core.stage import Components, Stage, require
+from .box import Box
 from .space import Space
 from .spatial_hash import Proxy, SpatialHash, pixel
 
@@ -33,7 +34,8 @@ class Area(Record):
         self.stage.noticed.wake(self)
 
     def bounds(self) -> tuple[float, float, float, float]:
-        x, y, size = self.position.x, self.position.y, self.size
+        box, size = self.entry.box, self.size
+        x, y = box.written_pixel() if isinstance(box, Box) else (self.position.x, self.position.y)
         return (x, y, x, y) if size is None else (x, y, x + size.width, y + size.height)
 
 

@@ -8,6 +8,7 @@ from mypy_extensions import i64
 from ...components.bodies import Body, Contacts, Mount
 from ...components.motion import AABB, Position, Vector, Velocity
 from ...components.platforms import Kinematic
+from ..core.numbers import rounded
 from ..core.roster import Watchlist, insert, remove
 from ..core.stage import Components
 from .box_parts import BoxState, FreeRectangle, Move, Rect, Touches
@@ -32,6 +33,7 @@ IN_HAZARD: Final[i64] = 1024
 BELOW_MAP: Final[i64] = 2048
 FELL: Final[i64] = 4096  # and that has yet to be reported
 HALTED: Final[i64] = 8192
+WEIGHTLESS: Final[i64] = 16384  # it is in a zone without gravity
 TILES: Final[i64] = 15
 SIDES: Final[i64] = 255
 
@@ -81,13 +83,17 @@ class Box(BoxState):
         self.pushable = False
         self.climbs = False  # a character: the tops of ladders hold it
         self.steered = False  # a character, which has its own grip on the ground
+        self.weightless = False  # its `gravity_scale` is 0
+        self.heavy = False  # a character with a gravity of its own
         self.top_down = False  # as its world is
+        self.kin = entity  # or what a platform is attached to: boxes of one kin pass through each other
         self.stirred: i64 = 0  # the agenda's horizon when it last changed
         self.step: i64 = 0
         self.down: i64 = DOWN  # the way in which its feet point
         self.sign = 1.0  # turns a speed along `down` into one along y, and back
         self.own_gravity = math.nan  # a character's, in place of the world's
-        self.synced_x = 0.0  # `x` and `y` as floats, since mypyc converts slowly
+        # `x` and `y` as floats, since mypyc converts slowly. `position` adds any fraction that users wrote.
+        self.synced_x = 0.0
         self.synced_y = 0.0
 
         self.position: Vector = components[Position]
@@ -144,6 +150,23 @@ class Box(BoxState):
         self.x, self.y = x, y
         self.position.x = self.synced_x = float(x)
         self.position.y = self.synced_y = float(y)
+
+    def move_by(self, across: float, down: float) -> None:
+        """Move by whole pixels. Its `Position` keeps its fraction."""
+        self.x += i64(across)
+        self.y += i64(down)
+        self.synced_x += across
+        self.synced_y += down
+        self.position.x += across
+        self.position.y += down
+
+    def written_pixel(self) -> tuple[float, float]:
+        """Return the pixel that its `Position` names. A half stays on the side that it came from."""
+        x, y = self.synced_x, self.synced_y
+        return x + rounded(self.position.x - x), y + rounded(self.position.y - y)
+
+    def has_fraction(self) -> bool:
+        return self.position.x != self.synced_x or self.position.y != self.synced_y
 
     def begin_trail(self) -> None:
         super().begin_trail()
@@ -241,6 +264,14 @@ def rows_below(box: Box, near: i64, far: i64) -> tuple[i64, i64]:
     return box.y + box.height + near, box.y + box.height + far
 
 
+def stack_on(base: Box) -> list[Box]:
+    """Return a box, its riders, and theirs."""
+    stack = [base]
+    for box in stack:  # grows as it goes
+        stack += box.riders
+    return stack
+
+
 def true_velocity(box: Box) -> tuple[float, float]:
     """Return a box's velocity in the world, with that of all that carries it."""
     x = y = 0.0
@@ -264,7 +295,7 @@ def swept(box: Box, dx: i64, dy: i64) -> tuple[i64, i64, i64, i64]:
 
 
 def collide(a: Box, b: Box) -> bool:
-    return a.layer & b.mask != 0 and b.layer & a.mask != 0
+    return a.layer & b.mask != 0 and b.layer & a.mask != 0 and a.kin != b.kin
 
 
 def overlaps(box: Rect, left: i64, top: i64, right: i64, bottom: i64) -> bool:

@@ -1,5 +1,6 @@
 """The parts of a box, by what uses them."""
 
+import math
 from typing import Any, Final, final
 
 from mypy_extensions import i64, mypyc_attr
@@ -111,6 +112,8 @@ class Medium:
         self.push_y = 0.0
         self.swim = False
         self.submerged = False  # its head is under water too
+        self.depth = math.inf  # px that it can rise and stay in the zone whose top is nearest
+        self.air_above = False  # there is no water to swim in above that
 
 
 @final
@@ -121,6 +124,8 @@ class Move:
     def __init__(self) -> None:
         self.aim_x = 0.0  # where a platform is going, before rounding
         self.aim_y = 0.0
+        self.shown_x = 0.0  # its `Position` there, which is whole unless users' code wrote a fraction
+        self.shown_y = 0.0
         self.due_x: i64 = 0  # what is left of the move
         self.due_y: i64 = 0
         self.carry_x: i64 = 0  # pending carry: what a rider has yet to get of its parent's move
@@ -133,6 +138,7 @@ class Move:
         self.shoved = False  # in its push group by force rather than as a rider
         self.medium: Medium | None = None
         self.rebounded = False  # its velocity points away from the ground because it bounced
+        self.bearing_down = False  # its own move presses it on the ground, as gravity would
         self.halted: i64 = -1  # the way in which a platform found no room for its last move, if any
         self.in_convoy = False  # a halting platform that is moving in step with others
 

@@ -22,12 +22,14 @@ from .box import (
     TILE,
     TILES,
     UP,
+    WEIGHTLESS,
     Box,
     side,
 )
 from .box_parts import NOBODY
+from .fractions import trim_fraction
 from .free_rectangle import flush_sides, in_free_rectangle, survey
-from .impacts import report_stop, stop
+from .impacts import meets_head_on, report_stop, stop, stop_alone
 from .space import ALONE, Space, blocks
 from .terrain import ONE_WAYS, SOLIDS, cell_beyond, solid_parts, sweep
 from .underfoot import floor_belt, is_off_map, raft_under
@@ -43,8 +45,9 @@ def update_contacts(space: Space, after_moves: bool) -> None:
     stale, count = space.agenda.stale, space.agenda.stale_count
     if count == 0:
         return
-    if after_moves and space.reports.wanted and not space.top_down:
-        _report_landings(space, stale[:count])
+    if after_moves and (space.reports.wanted or space.has_materials) and not space.top_down:
+        _land(space, stale[:count])
+        count = space.agenda.stale_count
     known = len(space.events)
     for index in range(count):
         box = stale[index]
@@ -61,13 +64,18 @@ def update_contacts(space: Space, after_moves: bool) -> None:
         space.events[known:] = sorted(space.events[known:], key=BY_ID)
 
 
-def _report_landings(space: Space, stale: list[Box]) -> None:
-    """Speeds depend on who rides whom, so bodies that land flush report before any of that changes."""
+def _land(space: Space, stale: list[Box]) -> None:
+    """Speeds depend on who rides whom, so those that land flush report and rebound before that changes."""
     falling = [box for box in stale if box.is_body and not box.gone and box.fall_speed() > 0.0]
+    if not space.reports.wanted:
+        falling = [body for body in falling if len(body.near) > 0]
     landing = [body for body in falling if space.room(body, body.down, 1, space.floors(body), ALONE) == 0]
     sort_by_id(landing)
     for body in landing:
         report_stop(space, body, body.down)
+    for body in landing:
+        if any(meets_head_on(body, other, body.down) for other in body.near):
+            stop(space, body, body.down, 0)
 
 
 def sides_touched(space: Space, box: Box) -> i64:
@@ -100,14 +108,17 @@ def _update(space: Space, box: Box, after_moves: bool) -> None:
         if touch & ground:
             box.dropped_from = NOBODY
             if after_moves and box.fall_speed() > 0.0:  # it arrived with no pixel to spare
-                stop(space, box, box.down, 0)
+                if space.reports.wanted:
+                    report_stop(space, box, box.down)
+                stop_alone(space, box, box.down, 0)
             if box.touch & ground == 0 and not box.placed:
                 space.emit(Landed, box.entity)
         box.grounded = touch & ground != 0
-        parent = _support(space, box, touch, floors) if touch & (ENTITY << box.down) else None
+        held = box.grounded and _is_held_down(space, box)
+        parent = _support(space, box, touch, floors) if held and touch & (ENTITY << box.down) else None
         if box.grip != NOBODY and not box.grounded:
             parent = space.platforms.get(int(box.grip))
-        box.belt = _belt(space, box, parent, floors) if box.grounded else 0.0
+        box.belt = _belt(space, box, parent, floors) if held else 0.0
         if not box.active:
             falls = not box.grounded and not is_at_rest(box, box.body.gravity_scale * space.gravity)
             box.active = falls or box.belt != 0.0
@@ -116,9 +127,19 @@ def _update(space: Space, box: Box, after_moves: bool) -> None:
             box.set_parent(parent)
         if (NOBODY if parent is None else parent.entity) != box.mounted:
             _report_mount(space, box)
-    box.placed = False
+    box.placed = box.move.bearing_down = False
+    if box.is_body and box.has_fraction():
+        trim_fraction(box, touch, touch & ~box.touch if after_moves else i64(0))
     if touch != box.touch:
         set_touch(box, touch)
+
+
+def _is_held_down(space: Space, body: Box) -> bool:
+    """Whether something keeps a body on the ground that it touches, so that this can carry it."""
+    if body.touch & WEIGHTLESS or (space.gravity == 0.0 and not body.heavy):
+        return False
+    # With a `gravity_scale` of 0, users' code may supply the fall. One that only brushes past has had none.
+    return not body.weightless or body.move.bearing_down or body.parent is not None or body.belt != 0.0
 
 
 def _update_underfoot(space: Space, box: Box, touch: i64) -> i64:

@@ -35,14 +35,52 @@ def stop(space: Space, body: Box, way: i64, unspent: i64) -> bool:
     """End a body's motion along `way`, with `unspent` px of it still to go. Return whether it bounced."""
     if space.reports.wanted:
         report_stop(space, body, way)
+    if space.has_materials:
+        for other in body.near:
+            if meets_head_on(body, other, way):
+                stop_alone(space, other, way ^ 1, max(-_signed(way, other.move.due_x, other.move.due_y), 0))
+                end_move(other, way)
+    return stop_alone(space, body, way, unspent)
+
+
+def stop_alone(space: Space, body: Box, way: i64, unspent: i64) -> bool:
     bounced = (space.has_materials or space.grid.has_materials) and _bounce(space, body, way, unspent)
     if not bounced:
         set_speed(body, way, 0.0)
+    forget_remainder(body, way)
+    return bounced
+
+
+def _signed(way: i64, x: i64, y: i64) -> i64:
+    part = x if way < DOWN else y
+    return -part if way & 1 else part
+
+
+def meets_head_on(body: Box, other: Box, way: i64) -> bool:
+    """Whether two bodies touch and come at each other, and one would bounce off before the other met it."""
+    if not other.is_body or body.body.bounce + other.body.bounce == 0.0 or gap(body, other, way) != 0:
+        return False
+    closing = (
+        along(way, body.velocity.x, body.velocity.y) > 0.0 > along(way, other.velocity.x, other.velocity.y)
+    )
+    return closing and collide(body, other)
+
+
+def end_move(body: Box, way: i64) -> None:
+    """Cancel what is left of a body's move on one axis."""
+    body.mark_stale()
+    forget_remainder(body, way)
+    if way < DOWN:
+        body.move.due_x = 0
+    else:
+        body.move.due_y = 0
+
+
+def forget_remainder(body: Box, way: i64) -> None:
     if way < DOWN:
         body.remainder_x = 0.0
     else:
         body.remainder_y = 0.0
-    return bounced
 
 
 def strike(space: Space, platform: Box, body: Box, way: i64) -> None:

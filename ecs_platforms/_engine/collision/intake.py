@@ -19,6 +19,7 @@ from ..core.stage import Components, Feature, Stage, require
 from .box import CRUSHED, FELL, IN_HAZARD, NO_VELOCITY, STUCK, Box, overlaps, stir
 from .box_parts import Touches
 from .contacts import is_at_rest, set_touch, show_mount, update_contacts
+from .fractions import is_rewritten
 from .free_rectangle import forget_free_rectangle
 from .placing import Placing
 from .space import Space
@@ -162,9 +163,13 @@ class Intake(Stage):
             agenda.bodies.keep([box for box in bodies if box.awake])
 
     def settle(self) -> None:
-        if self.placing.settle() or self.space.disturbed:
-            self.space.disturbed = False
-            update_contacts(self.space, False)
+        space = self.space
+        if self.placing.settle() or space.disturbed:
+            space.disturbed, space.unsensed = False, True
+            update_contacts(space, False)
+
+    def is_late(self) -> bool:
+        return self.space.disturbed or self.space.unsensed
 
     def restored(self) -> None:
         """Rebuild the lists that follow from the boxes' state. No box that is on one ever sleeps."""
@@ -193,9 +198,12 @@ class Intake(Stage):
 
     def _read_body(self, box: Box) -> None:
         body, position = box.body, box.position
-        if position.x != box.synced_x or position.y != box.synced_y:
+        if box.has_fraction():
             check_position(box.entity, position)
-            self.placing.put(box, position.x, position.y)
+            self.placing.put_as_written(box)
+        if box.weightless != (body.gravity_scale == 0.0):
+            box.weightless = not box.weightless
+            self._reweigh(box)
         if box.upside_down != bool(body.upside_down) and not box.top_down:
             self.placing.turn_over(box)
         if _is_resized(box):
@@ -217,6 +225,17 @@ class Intake(Stage):
             box.step = step
             box.mark_stale()
             self.space.disturbed = True
+
+    def set_gravity(self, gravity: float) -> None:
+        if (gravity == 0.0) != (self.space.gravity == 0.0):
+            for body in self.space.bodies.items:
+                self._reweigh(body)
+        self.space.gravity = gravity
+
+    def _reweigh(self, body: Box) -> None:
+        """Only what has weight rides."""
+        body.mark_stale()
+        self.space.disturbed = True
 
     def _read_platform(self, box: Box) -> None:
         kinematic = box.kinematic
@@ -309,7 +328,7 @@ def _platform_is_still(box: Box) -> bool:
         return False
     if not box.driven and (box.velocity.x != 0.0 or box.velocity.y != 0.0):
         return False
-    return box.position.x == box.synced_x and box.position.y == box.synced_y
+    return not is_rewritten(box)
 
 
 def _check_body(box: Box, tick_rate: float) -> None:

@@ -8,10 +8,11 @@ from ...components.characters import HANGING, SLIDING, Character
 from ...components.events import Stuck
 from ..core.numbers import nearest, rounded
 from ..core.roster import sort_by_id
-from .box import APART, CRUSHED, LEFT, RIGHT, STUCK, Box, collide, intersect, stir
+from .box import APART, CRUSHED, LEFT, RIGHT, STUCK, Box, collide, intersect, stack_on, stir
 from .box_parts import NOBODY
 from .contacts import set_touch
 from .escaping import is_clear, surroundings, way_out
+from .fractions import trim_fraction
 from .space import Space
 
 
@@ -33,14 +34,41 @@ class Placing:
         self.disturb(box)
         self.space.announce_teleport(int(box.entity))
 
+    def teleport(self, box: Box, x: float, y: float) -> None:
+        """Do as `put` does. A short way shows its fraction, so that many of those add up."""
+        short = _is_near(box, x, y) and self.space.old_rules is None
+        self.put(box, x, y)
+        if short:
+            box.position.x, box.position.y = x, y
+            if box.is_body:
+                box.remainder_x = box.remainder_y = 0.0
+
+    def put_as_written(self, body: Box) -> None:
+        """Put a body where its `Position` says, which keeps its fraction.
+
+        Within its own size that is a nudge: it goes on with its own move, its jump or its climb.
+        """
+        x, y = body.position.x, body.position.y
+        pixel_x, pixel_y = body.written_pixel()
+        if self.space.old_rules is not None:
+            self.put(body, x, y)
+        elif pixel_x == body.synced_x and pixel_y == body.synced_y:
+            trim_fraction(body, body.touch, 0)
+        else:
+            if _is_near(body, pixel_x, pixel_y):
+                body.placed = True
+                self._jump(body, i64(pixel_x), i64(pixel_y))
+                self.disturb(body)
+            else:
+                self.put(body, pixel_x, pixel_y)
+            body.position.x, body.position.y = x, y
+
     def put_stack(self, box: Box, x: float, y: float) -> None:
         """Teleport a box with its riders, and theirs."""
         dx, dy = float(nearest(x) - box.x), float(nearest(y) - box.y)
-        self.put(box, x, y)
-        stack = list(box.riders)
-        for rider in stack:  # grows as it goes
+        self.teleport(box, x, y)
+        for rider in stack_on(box)[1:]:
             self.put(rider, float(rider.x) + dx, float(rider.y) + dy)
-            stack += rider.riders
 
     def turn_over(self, body: Box) -> None:
         """Swap a body's head and feet. It lets go of its support, and its riders of it."""
@@ -64,12 +92,16 @@ class Placing:
         if self.space.agenda.trailing:
             box.begin_trail()
         stir(box)
+        if self.space.witness is not None:
+            self.space.witness.appears(box)
 
     def disturb(self, box: Box) -> None:
         """Note that a box changed place, size or layers, and may now overlap something."""
         self.space.disturbed = True
         stir(box)
         self.release(box)
+        if self.space.witness is not None:
+            self.space.witness.appears(box)
         if box.is_body:
             self.unsettle(box)
         else:
@@ -175,8 +207,18 @@ class Placing:
     def _shift_clear(self, body: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:
         shift = way_out(self.space, body, left, top, right, bottom)
         if shift is not None:
+            x, y = body.position.x, body.position.y
             self._jump(body, body.x + shift[0], body.y + shift[1])
+            # On an axis that was not in the way it keeps its fraction, and so slides at an even speed.
+            if shift[0] == 0 and abs(x - body.synced_x) < 1.0:
+                body.position.x = x
+            if shift[1] == 0 and abs(y - body.synced_y) < 1.0:
+                body.position.y = y
         return shift is not None
+
+
+def _is_near(box: Box, x: float, y: float) -> bool:
+    return abs(x - box.synced_x) < float(box.width) and abs(y - box.synced_y) < float(box.height)
 
 
 def _held_wall(space: Space, body: Box) -> tuple[i64, bool]:

@@ -24,6 +24,7 @@ from .box import (
 )
 from .box_parts import NOBODY
 from .free_rectangle import in_free_rectangle
+from .impacts import meets_head_on
 from .space import ALONE, LEAVING, STANDING, Space, mobility
 from .terrain import SOLIDS
 
@@ -138,7 +139,11 @@ class PushGroup:
         for box in members:  # grows as it goes
             if (force >= SHOVE or way == box.down ^ 1) and not self._is_pinned(box, way):
                 for other in box.near:
-                    if other.mark != self._mark and gap(box, other, way) == 0 and _yields(other, box, force):
+                    if (
+                        other.mark != self._mark
+                        and gap(box, other, way) == 0
+                        and _yields(other, box, way, force)
+                    ):
                         self._enlist(members, other, True)
         for box in members:
             if force == PRESS and way == box.down ^ 1:
@@ -285,11 +290,13 @@ def _pin(box: Box, way: i64) -> int:
     return int(box.entity * 4 + way)
 
 
-def _yields(other: Box, box: Box, force: i64) -> bool:
+def _yields(other: Box, box: Box, way: i64, force: i64) -> bool:
     if not other.is_body or other.touch & STUCK or not collide(box, other):
         return False
     rides = other.parent is box and is_level_with(other, box)
-    return rides or force == PRESS or (force == SHOVE and other.pushable)
+    return (
+        rides or force == PRESS or (force == SHOVE and other.pushable and not meets_head_on(box, other, way))
+    )
 
 
 def _worth_waiting_for(blocker: Box | None, way: i64, force: i64) -> bool:

@@ -13,7 +13,7 @@ from ..core.checks import check_position, check_size
 from ..core.numbers import length
 from ..core.stage import Kinds
 from .areas import Area, Areas, Points
-from .box import APART, DOWN, TILE, offset
+from .box import APART, DOWN, TILE, Box, offset
 from .rays import A_PLATFORM, ANOTHER_BOX, Ray
 from .space import Space
 from .spatial_hash import EDGE
@@ -34,6 +34,7 @@ class Wanted:
         self.having: Final = having
         self.ignored: Final = NOT_GIVEN if type(ignore) is tuple and len(ignore) == 0 else _ids(ignore)
         self.seen_as: i64 | None = None  # the layer of the body that asks, which the other's mask must meet
+        self.kin: i64 = 0  # and its kin, which the other must not be of
 
     def counts(self, area: Area) -> bool:
         if len(self.ignored) > 0 and int(area.entity) in self.ignored:
@@ -43,7 +44,8 @@ class Wanted:
                 return False
         if self.seen_as is not None:
             mask: i64 = _checks.bits("mask", _first_of(area).mask)
-            if mask & self.seen_as == 0:
+            box = area.entry.box
+            if mask & self.seen_as == 0 or (isinstance(box, Box) and box.kin == self.kin):
                 return False
         if self.any_layer:
             return True
@@ -173,14 +175,15 @@ def _ray_of_box(space: Space, entity: int, dx: float, dy: float) -> tuple[Ray, W
     size: AABB = components[AABB]
     check_position(entity, position)
     check_size(entity, size)
-    ray = _ray(space, position.x, position.y, dx, dy)
-    ray.width, ray.height = size.width, size.height
     box = space.box_of(entity)
+    x, y = (position.x, position.y) if box is None else box.written_pixel()
+    ray = _ray(space, x, y, dx, dy)
+    ray.width, ray.height = size.width, size.height
     if box is None:
         return ray, Wanted(-1, (), [entity])
     own: Any = box.body if box.is_body else box.kinematic
     wanted = Wanted(own.mask, (), [entity, int(box.dropped_from)])
-    wanted.seen_as = _checks.bits("layer", own.layer)
+    wanted.seen_as, wanted.kin = _checks.bits("layer", own.layer), box.kin
     if not space.top_down:
         ray.floors |= LADDER_TOPS * i64(box.climbs) | OVERHEAD * i64(bool(box.body.upside_down))
     return ray, wanted

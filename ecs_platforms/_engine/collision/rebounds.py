@@ -5,14 +5,23 @@ import math
 from mypy_extensions import i64
 
 from ..core.numbers import length
-from .box import DOWN, Box, gap
-from .impacts import LEAST_SPEED, along, cell_met, normal_met, set_speed, speed_along
+from .box import Box, gap
+from .impacts import LEAST_SPEED, along, cell_met, end_move, meets_head_on, normal_met, set_speed, speed_along
 from .space import Space, blocks
 from .terrain import SOLIDS
 
 
 def rebound(space: Space, body: Box, way: i64) -> bool:
-    """Turn back a body that is blocked along `way`, if it bounces."""
+    """Turn back a body that is blocked along `way`, if it bounces, and so any that it meets head-on."""
+    for other in body.near:
+        if meets_head_on(body, other, way):
+            if not _rebound_alone(space, other, way ^ 1):
+                set_speed(other, way, 0.0)
+            end_move(other, way)
+    return _rebound_alone(space, body, way)
+
+
+def _rebound_alone(space: Space, body: Box, way: i64) -> bool:
     share, normal_x, normal_y = body.body.bounce, 0.0, 0.0
     cells: list[int] = []
     cell_met(space, body, way, cells)
@@ -62,10 +71,3 @@ def spring_beside(space: Space, body: Box, way: i64) -> float:
         if other.kinematic.spring > 0.0 and gap(body, other, way) == 0 and blocks(other, body, way, SOLIDS):
             spring = max(spring, other.kinematic.spring + max(speed_along(other, way ^ 1), 0.0))
     return spring
-
-
-def forget_remainder(body: Box, way: i64) -> None:
-    if way < DOWN:
-        body.remainder_x = 0.0
-    else:
-        body.remainder_y = 0.0

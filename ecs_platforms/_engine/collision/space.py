@@ -30,6 +30,16 @@ ALLOCATE: Final[Any] = object.__new__
 E = TypeVar("E", bound=Event)
 
 
+class Witness:
+    """Is told of every move, just before it is made, so that `check_laws` can judge it."""
+
+    def sweeps(self, boxes: list[Box], dx: i64, dy: i64) -> None:
+        """These boxes go along a straight line together."""
+
+    def appears(self, box: Box) -> None:
+        """This box has got a new place, size or layer without traveling."""
+
+
 @final
 class Space:
     def __init__(
@@ -54,6 +64,9 @@ class Space:
         self.spent: list[tuple[int, Any]] = []  # components for the world to take from their entities
         self.fallen: list[Box] = []  # the bodies that have just dropped below the map
         self.disturbed = False  # something was placed or changed, so contacts are out of date
+        self.unsensed = False  # so it was since the sensors and hazards last looked
+        self.witness: Witness | None = None
+        self.old_rules: Any = None  # set while a recording from before 0.3 plays: see saving/migrations.py
         self.reports: Final = Reports()
         self.has_materials = False  # some box has, or once had: this only spares work
         self.blocker: Box | None = None  # the box that cut the last `room` short, if a box did
@@ -111,7 +124,11 @@ class Space:
         for other in box.near:
             if overlaps(other, left, top, right, bottom) and other.mark != mark:
                 distance = gap(box, other, way)
-                if distance < limit and blocks(other, box, way, floors):
+                if (
+                    distance < limit
+                    and blocks(other, box, way, floors)
+                    and not _is_lifted_by(other, box, way)
+                ):
                     limit = distance
                     self.blocker = other
         if self.blocker is not None:
@@ -137,12 +154,17 @@ class Space:
     def shift(self, box: Box, way: i64, distance: i64) -> None:
         """Move a box by a distance that `room` or `look_ahead` has covered."""
         dx, dy = offset(way, distance)
+        self.shift_by(box, dx, dy)
+
+    def shift_by(self, box: Box, dx: i64, dy: i64) -> None:
+        if self.witness is not None:
+            self.witness.sweeps([box], dx, dy)
         left, top, right, bottom = swept(box, dx, dy)
         box.mark_stale()
         for other in box.near:
             if is_brushed(other, left, top, right, bottom):
                 other.mark_stale()
-        box.put(box.x + dx, box.y + dy)
+        box.move_by(float(dx), float(dy))
 
     def stays_level(self, box: Box, way: i64, distance: i64) -> bool:
         """Whether a body would stand at the same height after going sideways."""
@@ -232,6 +254,14 @@ def blocks(other: Box, box: Box, way: i64, floors: i64) -> bool:
             if press.platform is other and press.way == way:
                 return False  # it overtook the body in one move, and is pushing from behind
     return True
+
+
+def _is_lifted_by(load: Box, body: Box, way: i64) -> bool:
+    """Whether a load stands on a platform that is attached to a rising body, and so is about to rise too."""
+    below = load.parent if way == body.down ^ 1 else None
+    while below is not None and below.is_body:
+        below = below.parent
+    return below is not None and below.kin == body.entity and not (below.one_way or below.kinematic.halt)
 
 
 def mobility(box: Box, way: i64) -> i64:

@@ -17,6 +17,7 @@ from .box import (
     is_level_with,
     overlaps,
     side,
+    stack_on,
     swept,
 )
 from .contacts import has_left_map
@@ -31,14 +32,17 @@ def move_unobstructed(space: Space, lead: Box, across: float, down: float) -> bo
         return True
     if (lead.grounded and not _stays_supported(lead, dx)) or not _is_free(space, lead, dx, dy, lead):
         return False
-    if len(lead.riders) > 0 and not _carry_tower(space, lead, dx, dy):
+    if len(lead.riders) > 0 and not _is_tower_free(space, lead, dx, dy):
         return False
-    lead.x += dx
-    lead.y += dy
-    lead.position.x = lead.synced_x = lead.synced_x + across
-    lead.position.y = lead.synced_y = lead.synced_y + down
-    _note_tiles(space, lead)
-    return True
+    if space.witness is not None:
+        space.witness.sweeps(stack_on(lead), dx, dy)
+    while True:
+        lead.move_by(across, down)
+        _note_tiles(space, lead)
+        if len(lead.riders) == 0:
+            return True
+        lead = lead.riders[0]
+        lead.wake()
 
 
 def _stays_supported(box: Box, dx: i64) -> bool:
@@ -71,7 +75,7 @@ def _is_free(space: Space, box: Box, dx: i64, dy: i64, carrier: Box) -> bool:
     return True
 
 
-def _carry_tower(space: Space, lead: Box, dx: i64, dy: i64) -> bool:
+def _is_tower_free(space: Space, lead: Box, dx: i64, dy: i64) -> bool:
     top = lead
     while len(top.riders) > 0:
         rider = top.riders[0]
@@ -80,11 +84,6 @@ def _carry_tower(space: Space, lead: Box, dx: i64, dy: i64) -> bool:
         if not _is_free(space, rider, dx, dy, top):
             return False
         top = rider
-    while lead is not top:
-        lead = lead.riders[0]
-        lead.wake()
-        lead.put(lead.x + dx, lead.y + dy)
-        _note_tiles(space, lead)
     return True
 
 
@@ -96,6 +95,6 @@ def _note_tiles(space: Space, box: Box) -> None:
     if (
         changed | flush & ~box.free.walls != 0
         or box.always_recheck
-        or (flush != 0 and space.grid.has_conveyors)
+        or ((flush != 0 or box.top_down) and space.grid.has_conveyors)
     ):
         box.mark_stale()

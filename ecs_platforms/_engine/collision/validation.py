@@ -47,7 +47,7 @@ def _is_synced(box: Box) -> bool:
     layers = (
         _checks.bits("layer", box.body.layer) == box.layer and _checks.bits("mask", box.body.mask) == box.mask
     )
-    return layers and box.position.x == float(box.x) and box.position.y == float(box.y)
+    return layers and box.written_pixel() == (float(box.x), float(box.y))
 
 
 def _validate_neighbors(space: Space, box: Box, boxes: list[Box]) -> None:

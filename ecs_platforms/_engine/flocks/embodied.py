@@ -46,6 +46,7 @@ def _wrap(bird: Bird, box: Box, obstacles: Obstacles, wrap_x: float, wrap_y: flo
     x, y = wrapped(box.synced_x, wrap_x), wrapped(box.synced_y, wrap_y)
     left, top = nearest(x), nearest(y)
     right, bottom = left + box.width, top + box.height
+    obstacles.asker = bird.entity
     free = obstacles.is_free(left, top, right, bottom)
     for other in space.broad.bodies_in(left, top, right, bottom):
         free = free and (

@@ -21,6 +21,7 @@ def fly(bird: Bird, obstacles: Obstacles, wrap_x: float, wrap_y: float) -> None:
         position.x += dx
         position.y += dy
     else:
+        obstacles.asker = bird.entity
         left, top, right, bottom = bird.pixels()
         span = float(right - left + bottom - top) + abs(dx) + abs(dy)
         if float(obstacles.clearance(left, top)) > span and len(obstacles.platforms_near(left, top)) == 0:
@@ -47,6 +48,7 @@ def fly(bird: Bird, obstacles: Obstacles, wrap_x: float, wrap_y: float) -> None:
 
 def escape(bird: Bird, obstacles: Obstacles) -> bool:
     """Get a boid out of any solid that it is in. If it cannot, report it once and return False."""
+    obstacles.asker = bird.entity
     left, top, right, bottom = bird.pixels()
     if obstacles.is_free(left, top, right, bottom):
         return True

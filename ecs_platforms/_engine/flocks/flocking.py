@@ -115,6 +115,7 @@ class Flocks(Stage):
             self.obstacles.prepare(self._reach)
             for bird in self.birds.items:
                 left, top, _, _ = bird.pixels()
+                self.obstacles.asker = bird.entity
                 if bird.box is None and len(self.obstacles.platforms_near(left, top)) > 0:
                     escape(bird, self.obstacles)
 

@@ -24,6 +24,8 @@ class Obstacles:
         self.space: Final = space
         self.grid = space.grid
         self.none = True  # there are no tiles and no platforms
+        self.asker: i64 = 0  # the boid that is being moved, which its own attachments do not stop
+        self._attached = False  # some platform is
         self._version: i64 = -1
         self._clearances = bytearray()  # for each cell: 1 + the rings of open cells round it; 0 if not known
         self._zones: dict[int, list[Box]] = {}
@@ -37,10 +39,11 @@ class Obstacles:
         self._zones = {}
         self._everywhere = []
         self.none = len(self._clearances) == 0 and len(self.space.platforms.items) == 0
-        margin = i64(reach) + 2
+        margin, self._attached = i64(reach) + 2, False
         for box in self.space.platforms.items:
             if box.one_way:
                 continue
+            self._attached = self._attached or box.kin != box.entity
             left, right = (box.x - margin) >> ZONE_SHIFT, (box.x + box.width + margin) >> ZONE_SHIFT
             top, bottom = (box.y - margin) >> ZONE_SHIFT, (box.y + box.height + margin) >> ZONE_SHIFT
             if (right - left + 1) * (bottom - top + 1) > MAX_ZONES:
@@ -54,9 +57,10 @@ class Obstacles:
                 boxes += self._everywhere
 
     def platforms_near(self, x: i64, y: i64) -> list[Box]:
-        if len(self._zones) == 0:
-            return self._everywhere
-        return self._zones.get(_zone_key(x >> ZONE_SHIFT, y >> ZONE_SHIFT), self._everywhere)
+        near = self._everywhere
+        if len(self._zones) > 0:
+            near = self._zones.get(_zone_key(x >> ZONE_SHIFT, y >> ZONE_SHIFT), near)
+        return [box for box in near if box.kin != self.asker] if self._attached else near
 
     def clearance(self, x: i64, y: i64) -> i64:
         """Return a distance within which a pixel has no solid tile on either axis."""

@@ -166,6 +166,7 @@ class Steering:
         """Cast ahead, and then to either side in turn, until a way is clear; else take the clearest."""
         obstacles, distance = self.obstacles, rule.amount
         x, y, ahead_x, ahead_y = floor(bird.x), floor(bird.y), slot.heading_x, slot.heading_y
+        obstacles.asker = bird.entity
         platforms = obstacles.platforms_near(x, y)
         in_the_open = len(platforms) == 0 and float(obstacles.clearance(x, y)) > distance + rule.radius
         if (in_the_open and self.casts is None) or (ahead_x == 0.0 and ahead_y == 0.0):

@@ -10,8 +10,10 @@ from ..core.checks import check_named, check_position, check_size, check_velocit
 from ..core.roster import Record, Roster, Watchlist
 from ..core.stage import Components, Feature, Stage
 from ..platforms.carrying import Carrying, exact_place
+from ..zones.forces import Zones
 from .feature import ITEMS
 from .links import PymunkLink, is_written
+from .surroundings import Influence, influence_on
 
 
 @final
@@ -32,6 +34,7 @@ class Items(Stage):
     def __init__(self, space: Space) -> None:
         self.space: Final = space
         self.carrying: Final[Carrying] = space.part(Carrying)
+        self.zones: Final[Zones] = space.part(Zones)
         self.make_solver: Any = None
         self._solver: Any = None
         self._items: Final[Roster[Tumbler]] = Roster()
@@ -108,4 +111,14 @@ class Items(Stage):
 
     def run(self) -> None:
         if self._solver is not None:
-            self._solver.step(self._starts)
+            self._solver.step(self._starts, self._influences())
+
+    def _influences(self) -> list[Influence]:
+        found: list[Influence] = []
+        regions = self.zones.regions.items
+        if len(regions) > 0 or self.space.top_down:
+            for item in self._items.items:
+                influence = influence_on(self.space, item.link, regions, self._starts)
+                if influence is not None and not item.link.rigid._ghost:
+                    found.append(influence)
+        return found

@@ -1,1 +1,1 @@
-"""Judging the laws from where things stood before and after a step. `testing.check_laws` calls these."""
+"""Judging the laws from a tick's moves, and where they left things. `testing.check_laws` calls these."""

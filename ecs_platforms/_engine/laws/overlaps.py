@@ -6,32 +6,24 @@ from ...components.events import Crushed, Event
 from ..collision.box import Press, in_line, offset
 from ..collision.space import Space
 from ..collision.spatial_hash import pixel
-from ..core.numbers import rounded
 from .survey import Breach, Extent, Index, Survey, solids, take_survey
 
 
 def apart(space: Space) -> list[Breach]:
     found = []
     things, index = take_survey(space), Index()
-    arriving = set()  # spawned or teleported just now: they make way for others as the next tick begins
     for box in space.platforms.items + space.bodies.items:
-        thing = things[int(box.entity)]
-        thing.rect = thing.rect.moved(
-            pixel(rounded(box.position.x)) - box.x, pixel(rounded(box.position.y)) - box.y
-        )
-        if box.unsettled:
-            arriving.add(thing.id)
-        else:
-            index.add(thing, thing.rect)
+        thing, (x, y) = things[int(box.entity)], box.written_pixel()  # where users see it
+        thing.rect = thing.rect.moved(pixel(x) - box.x, pixel(y) - box.y)
+        index.add(thing, thing.rect)
     for entity, body in things.items():
         if not body.is_body or body.excused:
             continue
         if solids(space, body.rect):
             found.append(Breach("Apart", [entity], f"the body at {body.rect.corner()} is in a solid tile"))
-        if entity not in arriving:
-            for other in index.within(body.rect):
-                if other != entity and things[other].blocks(body) and not things[other].excused:
-                    found.append(Breach("Apart", [entity, other], f"they overlap at {body.rect.corner()}"))
+        for other in index.within(body.rect):
+            if other != entity and things[other].blocks(body) and not things[other].excused:
+                found.append(Breach("Apart", [entity, other], f"they overlap at {body.rect.corner()}"))
     return found
 
 

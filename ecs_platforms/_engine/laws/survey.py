@@ -5,12 +5,13 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from ..collision.axes import leads_with_y
-from ..collision.box import HALTED, Box
+from ..collision.box import DOWN, HALTED, LEFT, RIGHT, Box
+from ..collision.box_parts import NOBODY
 from ..collision.free_rectangle import NOTHING, contents
 from ..collision.space import Space
 from ..collision.spatial_hash import Proxy, SpatialHash
 from ..collision.terrain import solid_parts
-from ..core.numbers import nearest
+from ..core.geometry import entry_time
 from ..core.roster import Record, sort_by_id
 from ..platforms.aiming import halts
 
@@ -50,6 +51,39 @@ class Extent:
         across = self.left < other.right and other.left < self.right
         return across and self.top < other.bottom and other.top < self.bottom
 
+    def edge(self, way: i64) -> i64:
+        """Return how far along `way` its leading edge is."""
+        return (
+            self.right
+            if way == RIGHT
+            else -self.left
+            if way == LEFT
+            else self.bottom
+            if way == DOWN
+            else -self.top
+        )
+
+    def shared(self, other: "Extent", rows: bool) -> i64:
+        if rows:
+            return min(self.bottom, other.bottom) - max(self.top, other.top)
+        return min(self.right, other.right) - max(self.left, other.left)
+
+    def runs_into(self, dx: i64, dy: i64, other: "Extent", stray: i64) -> bool:
+        """Whether it comes to overlap another along a line, even if a diagonal is `stray` px off that."""
+        slack = stray if dx != 0 and dy != 0 else i64(0)
+        left, right = other.left - self.right + slack, other.right - self.left - slack
+        top, bottom = other.top - self.bottom + slack, other.bottom - self.top - slack
+        if left >= right or top >= bottom or self.overlaps(other):
+            return False
+        return (
+            entry_time(0.0, 0.0, float(dx), float(dy), float(left), float(top), float(right), float(bottom))
+            < 1.0
+        )
+
+
+def extent_of(box: Box) -> Extent:
+    return Extent(box.x, box.y, box.x + box.width, box.y + box.height)
+
 
 @final
 class Sighting(Record):
@@ -58,41 +92,48 @@ class Sighting(Record):
     def __init__(self, box: Box, tick_rate: float) -> None:
         self.entity = box.entity
         self.id: Final = int(box.entity)
-        self.rect = Extent(box.x, box.y, box.x + box.width, box.y + box.height)
+        self.rect = extent_of(box)
         self.is_body: Final = box.is_body
         self.one_way: Final = box.one_way
-        # Platforms that make the same move go in step only if these agree too.
-        self.timing: Final = (halts(box), leads_with_y(box))
-        # One that was halted has set out for here, and may have come back to its path by another way.
-        self.aim: Final = None if box.touch & HALTED == 0 else _aim_of(box)
-        self.pushable: Final = box.pushable
+        self.halts: Final = halts(box)
+        self.halted: Final = box.touch & HALTED != 0
+        self.y_first: Final = leads_with_y(box)
         self.layer: Final = box.layer
         self.mask: Final = box.mask
+        self.kin: Final = box.kin
         self.stuck: Final = box.contacts.stuck
         self.excused: Final = box.contacts.crushed or box.contacts.stuck
         self.pressed: Final = len(box.presses) > 0
-        self.grounded: Final = box.grounded
         self.parent: Final = None if box.parent is None else int(box.parent.entity)
         self.step: Final = box.step
         self.down: Final = i64(-1) if box.upside_down else i64(1)  # along y
-        self.belt: Final = box.belt
-        self.in_zone: Final = box.move.medium is not None
+        self.feet_matter: Final = not box.top_down and box.grip == NOBODY
+        # The engine may give it a move that its velocity does not show, before or after.
+        self.driven: Final = (
+            box.steered or box.driven or box.move.medium is not None or not (box.grounded or box.top_down)
+        )
         self.drift_x: Final = box.belt / tick_rate  # px a tick, as are the rest
         self.drift_y: Final = box.belt_y / tick_rate
         self.vx: Final = box.velocity.x / tick_rate
         self.vy: Final = box.velocity.y / tick_rate
 
-    def rise_to(self, other: Extent) -> i64:
-        """Return how far above its feet the top of something is."""
-        return self.rect.bottom - other.top if self.down > 0 else other.bottom - self.rect.top
+    def is_restless(self) -> bool:
+        return self.vx != 0.0 or self.vy != 0.0 or self.drift_x != 0.0 or self.drift_y != 0.0
+
+    def is_on(self, parent: "Sighting") -> bool:
+        return not self.feet_matter or (
+            self.rect.moved(0, self.down).overlaps(parent.rect) and not self.rect.overlaps(parent.rect)
+        )
+
+    def keeps_step(self, other: "Sighting") -> bool:
+        """Whether two platforms that make the same move make it at the same time."""
+        return (
+            self.halts == other.halts and self.y_first == other.y_first and not (self.halted or other.halted)
+        )
 
     def blocks(self, other: "Sighting") -> bool:
-        return self.layer & other.mask != 0 and other.layer & self.mask != 0 and not self.one_way
-
-
-def _aim_of(box: Box) -> Extent:
-    left, top = nearest(box.move.aim_x), nearest(box.move.aim_y)
-    return Extent(left, top, left + box.width, top + box.height)
+        meets = self.layer & other.mask != 0 and other.layer & self.mask != 0
+        return meets and self.kin != other.kin and not self.one_way
 
 
 Survey = dict[int, Sighting]

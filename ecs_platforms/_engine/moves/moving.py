@@ -5,9 +5,24 @@ from typing import Any, Final, final
 from mypy_extensions import i64
 
 from ..collision.axes import lead_of
-from ..collision.box import APART, CRUSHED, DOWN, LEFT, RIGHT, STUCK, UP, Box, collide, gap, offset, swept
+from ..collision.box import (
+    APART,
+    CRUSHED,
+    DOWN,
+    LEFT,
+    RIGHT,
+    STUCK,
+    UP,
+    Box,
+    collide,
+    gap,
+    offset,
+    stack_on,
+    swept,
+)
 from ..collision.box_parts import NOBODY
 from ..collision.contacts import update_contacts
+from ..collision.fractions import whole_move
 from ..collision.impacts import cell_met, report_stop
 from ..collision.pending_carry import carry_riders, drop_pending_carry
 from ..collision.push_group import SHOVE, PushGroup
@@ -16,7 +31,7 @@ from ..collision.rays import Ray, hit_fields
 from ..collision.reporting import after_moves, before_moves, deliver_reports, stale_boxes
 from ..collision.space import Space, blocks, slices_for
 from ..collision.trails import note_obstacle
-from ..core.numbers import length, magnitude, rounded, share
+from ..core.numbers import length, magnitude, share
 from ..sensors.crossing import report_crossings
 from ..sensors.sensing import Sensing
 
@@ -37,9 +52,7 @@ class Mover:
         self._hits, self._from_x, self._from_y = [], body.synced_x, body.synced_y
         if body.touch & (CRUSHED | STUCK):
             return self._hits
-        stack = [body]
-        for box in stack:  # grows as it goes
-            stack += box.riders
+        stack = stack_on(body)
         harmed = self._end_trails(stack, space.agenda.trailing)
         if not mid_tick:
             space.reports.round += 1
@@ -72,9 +85,8 @@ class Mover:
         return harmed
 
     def _travel(self, body: Box, dx: float, dy: float) -> None:
-        exact_x, exact_y, move = body.remainder_x + dx, body.remainder_y + dy, body.move
-        move.due_x, move.due_y = i64(rounded(exact_x)), i64(rounded(exact_y))
-        body.remainder_x, body.remainder_y = exact_x - rounded(exact_x), exact_y - rounded(exact_y)
+        move, (whole_x, whole_y) = body.move, whole_move(body, dx, dy, self.space.old_rules is None)
+        move.due_x, move.due_y, move.bearing_down = i64(whole_x), i64(whole_y), dy * body.sign >= 0.0
         body.mark_stale()
         if float(move.due_y) * body.sign < 0.0:
             body.grounded = False
@@ -114,8 +126,7 @@ class Mover:
         if ray.first is not None:
             x, y = ray.stop_at(ray.first)
             dx, dy = i64(x) - body.x, i64(y) - body.y
-        space.shift(body, RIGHT if dx > 0 else LEFT, magnitude(dx))
-        space.shift(body, DOWN if dy > 0 else UP, magnitude(dy))
+        space.shift_by(body, dx, dy)
         move.due_x -= dx
         move.due_y -= dy
         body.grounded = body.grounded and dx == 0 and dy == 0

@@ -24,9 +24,12 @@ class HaltedClocks(Stage):
         following = self.following
         if len(following.waiting) == 0:
             return
-        for follower in following.waiting:
-            follow, box = follower.follow, follower.box
-            if not follower.gone and box is not None:
+        for waited in following.waiting:
+            follower = following.followers.get(
+                int(waited.entity)
+            )  # a user's system may have had it bound anew
+            if follower is not None and follower.follow is waited.follow and follower.box is not None:
+                follow, box = follower.follow, follower.box
                 stopped = follow.stopped  # by a user's system, after it had set off
                 if stopped:
                     follow.stopped = False

@@ -10,7 +10,7 @@ from ...components.platforms import Kinematic, WallFollow
 from ...components.sensors import Hazard
 from ...components.walking import Walk
 from ...components.zones import Zone
-from ..collision.box import Box
+from ..collision.box import DOWN, Box, collide, side
 from ..collision.box_states import ADDED, copy_from_hidden, copy_of, write_box
 from ..collision.space import Space
 from ..paths.following import Following
@@ -33,18 +33,16 @@ def capture(space: Space, hero: int) -> tuple[Any, ...]:
     for region in zones.regions.items:  # which are taken to stay where they are
         wanted.setdefault(int(region.entity), (Position, AABB, Zone))
     for box in space.platforms.items:
-        wanted[int(box.entity)] = BOX + MOVERS
+        if box.kin != hero:
+            wanted[int(box.entity)] = BOX + MOVERS
     for follower in following.followers.items:  # its actions may command a platform
         wanted[int(follower.entity)] = BOX + MOVERS
     for box in space.bodies.items:
         parts = space.entities[int(box.entity)]
         parent = box.parent
         settled = box.velocity.x == 0.0 and box.velocity.y == 0.0
-        if (
-            settled
-            and Character not in parts
-            and (parent is None or parent.is_body or parent.true_vx == parent.true_vy == 0.0)
-        ):
+        still = settled and (parent is None or parent.is_body or parent.true_vx == parent.true_vy == 0.0)
+        if _bars(space, box, hero) if Character in parts else still:
             wanted[int(box.entity)] = CRATE
     harming: Harming = space.part(Harming)
     for hazard in harming.hazards.all.items:  # only a path is foreseen, and any other mover is left out
@@ -60,6 +58,16 @@ def capture(space: Space, hero: int) -> tuple[Any, ...]:
             (entity, tuple([duplicate(parts[kind]) for kind in wanted[entity] if kind in parts]), hidden)
         )
     return tuple(origin)
+
+
+def _bars(space: Space, other: Box, hero: int) -> bool:
+    """Whether a character has run into another. Of two that plan, one goes round, or they would collide."""
+    box = space.bodies.get(hero)
+    if box is None or side(box, other, 0, 0) >= DOWN or not collide(box, other):
+        return False
+    if other.velocity.x * float(other.x - box.x) > 0.0:
+        return False  # it is leaving
+    return Walk not in space.entities[int(other.entity)] or other.entity < hero
 
 
 def _hidden(box: Box) -> tuple[Any, ...]:

@@ -28,6 +28,7 @@ from .trial import PlanningSimulation, press
 STEPS_A_TICK: Final[i64] = 1500  # shared by all that are planning
 FIRST_LEAD: Final = 4  # ticks
 LAST_LEAD: Final = 512
+LONGEST_SETBACK: Final = 2.0  # s of patience that being put off its course can cost at one time
 
 
 @final
@@ -109,13 +110,26 @@ class RouteFollowers(Stage):
                 _, x, y = walk._moves[walk._next]
                 walk._next += 1
                 if x != box.x or y != box.y:
+                    self._lose_time(walk)
                     _forget(walk)
             reached = self._goal(walk.goal).holds(box)
             if reached or walk._given_up:
                 _forget(walk)
-                walk._cells, walk._given_up, walk.current_speed = (), False, 0.0
+                walk._cells, walk._given_up, walk.current_speed, walk._hope = (), False, 0.0, 0
                 self.space.emit(WalkFinished, follower.entity).reached = reached
                 self.space.spent.append((int(follower.entity), walk))
+
+    def _lose_time(self, walk: Walk) -> None:
+        """Use up the patience of one that is put off its course again and again, no nearer to its goal."""
+        now, second, left = self.space.now, self.space.tick_rate, float(len(walk._moves) - walk._next)
+        if len(walk._origin) > 0 or self.space.old_rules is not None:
+            return  # it has no whole plan to measure by
+        if walk._hope == 0 or left < walk._best - second / 2.0:
+            walk._best, walk._idle = left, 0
+        else:
+            walk._idle += min(now - walk._hope, int(LONGEST_SETBACK * second) + 1)
+            walk._given_up = float(walk._idle) >= walk.patience * second
+        walk._hope = now
 
     def _decide(self, follower: RouteFollower) -> bool:
         """Start a search if one is due, and return whether it was."""
@@ -146,6 +160,8 @@ class RouteFollowers(Stage):
     def _begin(self, follower: RouteFollower, lead: int) -> None:
         walk = follower.walk
         walk._origin = (self.space.gravity, capture(self.space, int(follower.entity)))
+        if walk.goal != walk._planned:
+            walk._hope = 0
         walk._planned, walk._lead, walk._steps = walk.goal, lead, 0
         walk._moves, walk._next = walk._moves[walk._next :], 0
         follower.search = None

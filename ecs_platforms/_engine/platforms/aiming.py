@@ -2,18 +2,18 @@
 
 from mypy_extensions import i64
 
-from ...components._checks import LIMIT
-from ..collision.box import Box, collide, overlaps, swept
+from ..collision.box import Box
+from ..collision.fractions import is_rewritten
 from ..collision.space import Space
-from ..core.numbers import TOLERANCE, nearest, rounded
+from ..core.numbers import rounded
 
 
 def aim(box: Box, x: float, y: float, near_x: float, near_y: float) -> None:
     """Send a platform to the pixel nearest (x, y); halves round toward the pixel (near_x, near_y)."""
     box.wake()
     box.move.aim_x, box.move.aim_y = x, y
-    box.position.x = near_x + rounded(x - near_x)
-    box.position.y = near_y + rounded(y - near_y)
+    box.position.x = box.move.shown_x = near_x + rounded(x - near_x)
+    box.position.y = box.move.shown_y = near_y + rounded(y - near_y)
     box.active = True
 
 
@@ -32,51 +32,36 @@ def departures(space: Space, late: bool) -> list[Box]:
         position, move = box.position, box.move
         if not late:
             box.true_vx = box.true_vy = 0.0
-        if _rewritten(box):
-            aim(box, position.x, position.y, box.synced_x, box.synced_y)
+        if is_rewritten(box):
+            _aim_as_written(box)
         if not box.active:
             continue
-        move.due_x = i64(position.x) - box.x
-        move.due_y = i64(position.y) - box.y
+        x, y = box.written_pixel()
+        move.due_x, move.due_y = i64(x) - box.x, i64(y) - box.y
         box.true_vx += (move.aim_x - box.synced_x - box.remainder_x) * rate
         box.true_vy += (move.aim_y - box.synced_y - box.remainder_y) * rate
-        box.remainder_x = move.aim_x - position.x
-        box.remainder_y = move.aim_y - position.y
+        box.remainder_x, box.remainder_y = move.aim_x - x, move.aim_y - y
+        if space.old_rules is not None:
+            move.shown_x, move.shown_y = x, y
         position.x, position.y = box.synced_x, box.synced_y
         box.active = False
         moving.append(box)
     return moving
 
 
-def has_trespassed(space: Space) -> bool:
-    """Whether users' code has moved a platform from under a rider, or put one into or through a body."""
-    for box in space.agenda.platforms.ordered():
-        x, y, width, height = box.position.x, box.position.y, box.size.width, box.size.height
-        if not max(max(abs(x), abs(y)), width + height) <= LIMIT or not (width >= 1.0 and height >= 1.0):
-            continue  # the next tick reports it
-        dx, dy = nearest(x - box.synced_x), nearest(y - box.synced_y)
-        moved = dx != 0 or dy != 0
-        if moved and len(box.riders) > 0:
-            return True
-        changed = moved or box.placed or i64(width) != box.width or i64(height) != box.height
-        if changed and ((dy != 0 and not box.top_down) or not box.kinematic.one_way):
-            left, top, right, bottom = swept(box, dx, dy)
-            right, bottom = right + i64(width) - box.width, bottom + i64(height) - box.height
-            for body in space.broad.bodies_in(left, top, right, bottom):
-                meets = collide(box, body) or box.proxy.home is None
-                lifts = (dy > 0) == body.upside_down
-                if (
-                    overlaps(body, left, top, right, bottom)
-                    and meets
-                    and (lifts or not box.kinematic.one_way)
-                ):
-                    return True
-    return False
-
-
-def _rewritten(box: Box) -> bool:
-    """Whether users' code has set a platform's `Position` since it was last aimed or moved."""
+def _aim_as_written(box: Box) -> None:
     position, move = box.position, box.move
-    if box.active:
-        return max(abs(position.x - move.aim_x), abs(position.y - move.aim_y)) > 0.5 + TOLERANCE
-    return position.x != box.synced_x or position.y != box.synced_y
+    if not box.active:
+        move.shown_x, move.shown_y = box.synced_x, box.synced_y
+        move.aim_x, move.aim_y = box.synced_x + box.remainder_x, box.synced_y + box.remainder_y
+    move.aim_x = _new_aim(position.x, move.shown_x, move.aim_x, box.velocity.x)
+    move.aim_y = _new_aim(position.y, move.shown_y, move.aim_y, box.velocity.y)
+    move.shown_x, move.shown_y = position.x, position.y
+    box.wake()
+    box.active = True
+
+
+def _new_aim(written: float, shown: float, aimed: float, speed: float) -> float:
+    """Keep the hidden part of a pixel unless the write has its own, or a slow velocity would be lost."""
+    keeps = written == shown or (speed != 0.0 and written == rounded(written))
+    return written + (aimed - shown) if keeps else written

@@ -27,6 +27,7 @@ from ..collision.box import (
     swept,
 )
 from ..collision.box_parts import NOBODY
+from ..collision.fractions import is_rewritten, show_fraction
 from ..collision.impacts import strike
 from ..collision.pending_carry import carry_riders, drop_pending_carry
 from ..collision.push_group import PRESS, PushGroup
@@ -35,7 +36,7 @@ from ..collision.space import Space, slices_for
 from ..collision.unobstructed import move_unobstructed
 from ..core.numbers import magnitude, share
 from ..core.stage import Stage
-from .aiming import departures, halts, has_trespassed
+from .aiming import departures, halts
 
 
 @final
@@ -48,22 +49,35 @@ class Carrying(Stage):
         self.halting: list[Box] = []
         self._passed: Final[list[Box]] = []
 
+    def before_tick(self) -> None:
+        """A press stays fresh for a whole tick, in which crushes may be judged more than once."""
+        for body in self.space.pressed:
+            for press in body.presses:
+                press.fresh = False
+
     def run(self) -> None:
         self.dispatch(departures(self.space, False))
 
     def is_late(self) -> bool:
-        return has_trespassed(self.space)
+        for box in self.space.agenda.platforms.ordered():  # noqa: SIM110 - a generator would cost an allocation
+            if box.active or is_rewritten(box):
+                return True
+        return False
 
     def run_late(self) -> None:
         starts = {int(box.entity): exact_place(box) for box in self.space.agenda.platforms.ordered()}
         moving = departures(self.space, True)
-        self.late_starts = {int(box.entity): starts[int(box.entity)] for box in moving}
+        for box in moving:
+            self.late_starts.setdefault(int(box.entity), starts[int(box.entity)])
         self.dispatch(moving)
 
     def dispatch(self, platforms: list[Box]) -> None:
         """Move these, but leave those that halt to `Halting`, as their room depends on all the others."""
         self.halting = [platform for platform in platforms if halts(platform)]
-        self.move(platforms if len(self.halting) == 0 else [one for one in platforms if not halts(one)])
+        going = platforms if len(self.halting) == 0 else [one for one in platforms if not halts(one)]
+        self.move(going)
+        for platform in going:
+            show_fraction(platform)
         self.moved = len(platforms) > 0
 
     def move(self, platforms: list[Box]) -> None:
@@ -177,7 +191,6 @@ class Carrying(Stage):
                     other for other in press.body.presses if other is not press
                 ] or NO_PRESSES
             elif final:
-                press.fresh = False
                 for body in jam:
                     if body.move.jammed_by == NOBODY:
                         body.wake()

@@ -5,11 +5,11 @@ from typing import Final
 from ...components.bodies import Contacts
 from ...components.events import Crushed, Halted
 from ...components.motion import AABB, Position, Velocity
-from ...components.platforms import Kinematic, WallFollow
+from ...components.platforms import FloorBelow, Kinematic, WallFollow
 from ..core.stage import Feature
 
 PLATFORMS: Final = Feature(
-    components=(Kinematic, WallFollow),
+    components=(Kinematic, WallFollow, FloorBelow),
     events=(Crushed, Halted),
     brings={WallFollow: (Kinematic, Velocity), Kinematic: (Contacts,)},
     needs={Kinematic: (Position, AABB)},

@@ -10,6 +10,7 @@ from mypy_extensions import i64
 from ...components.events import Halted
 from ..collision.axes import leads_with_y, way_across, way_down
 from ..collision.box import DOWN, HALTED, Box, gap, queue_place
+from ..collision.fractions import show_fraction
 from ..collision.reporting import after_moves, before_moves
 from ..collision.space import Space, slices_for
 from ..core.numbers import magnitude, share
@@ -51,6 +52,7 @@ class Halting(Stage):
             self._travel(convoy)
         for platform, x, y in starts:
             if platform.move.halted == UNHINDERED:
+                show_fraction(platform)
                 if platform.x != x or platform.y != y:
                     platform.touch &= ~HALTED
                 continue

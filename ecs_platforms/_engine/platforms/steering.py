@@ -9,10 +9,11 @@ from ...components._checks import LIMIT
 from ...components.platforms import WallFollow
 from ..collision.axes import lead_of
 from ..collision.box import DOWN, LEFT, RIGHT, UP, Box
+from ..collision.fractions import whole_move
 from ..collision.space import Space, slices_for
 from ..collision.terrain import ONE_WAYS, SOLIDS, sweep
 from ..core.checks import check_velocity, named
-from ..core.numbers import magnitude, nearest, share
+from ..core.numbers import magnitude, share
 from ..core.roster import Record, Roster
 from ..core.stage import Feature, Stage
 from .aiming import aim
@@ -73,13 +74,16 @@ class Platforms(Stage):
     def _sweep(self, box: Box) -> None:
         """Sweep a platform along its velocity, against tiles only."""
         velocity, position = box.velocity, box.position
-        x = box.x + nearest(position.x - box.synced_x)
-        y = box.y + nearest(position.y - box.synced_y)
-        exact_x = box.remainder_x + velocity.x / self.space.tick_rate
-        exact_y = box.remainder_y + velocity.y / self.space.tick_rate
-        dx, dy = nearest(exact_x), nearest(exact_y)
-        exact_x -= float(dx)
-        exact_y -= float(dy)
+        start_x, start_y = box.written_pixel()
+        x, y, rate = i64(start_x), i64(start_y), self.space.tick_rate
+        # A fraction that users' code wrote takes the place of the remainder, and so goes on showing.
+        fraction_x, fraction_y = position.x - start_x, position.y - start_y
+        left_x, left_y = box.remainder_x, box.remainder_y
+        box.remainder_x, box.remainder_y = fraction_x or left_x, fraction_y or left_y
+        straight = self.space.old_rules is None and fraction_x == fraction_y == 0.0
+        across, down = whole_move(box, velocity.x / rate, velocity.y / rate, straight)
+        dx, dy, exact_x, exact_y = i64(across), i64(down), box.remainder_x, box.remainder_y
+        box.remainder_x, box.remainder_y = left_x, left_y
         slices = slices_for(magnitude(dx), magnitude(dy))
         y_first = box.top_down and lead_of(dx, dy, velocity.x, velocity.y) < 0
         for turn in range(2 * slices):
@@ -97,7 +101,13 @@ class Platforms(Stage):
                 if free < wanted:
                     dy = 0
                     velocity.y = exact_y = 0.0
-        aim(box, float(x) + exact_x, float(y) + exact_y, float(x), float(y))
+        aim(box, float(x), float(y), float(x), float(y))
+        move = box.move
+        move.aim_x, move.aim_y = float(x) + exact_x, float(y) + exact_y
+        if fraction_x != 0.0:
+            position.x = move.shown_x = move.aim_x
+        if fraction_y != 0.0:
+            position.y = move.shown_y = move.aim_y
 
     def _room(self, box: Box, x: i64, y: i64, way: i64, limit: i64) -> i64:
         floors = SOLIDS if box.top_down else SOLIDS | ONE_WAYS

@@ -31,16 +31,24 @@ class Harming(Stage):
 
     def bind(self, entity: int, components: Components) -> None:
         self.hazards.bind(entity, components)
-        self._needed = self._needed or Hazard in components
+        if Hazard in components:
+            self._needed = self.space.unsensed = True
 
     def unbind(self, entity: int) -> None:
+        self.teleported(entity)
         self.hazards.bind(entity, {})
 
     def teleported(self, entity: int) -> None:
-        self.hazards.teleported(entity)
+        if self.hazards.all.get(entity) is not None:
+            self.hazards.teleported(entity)
+            self.space.unsensed = True
+
+    def is_late(self) -> bool:
+        return self.hazards.any() and not all(one.is_in_place() for one in self.hazards.awake.ordered())
 
     def check(self) -> None:
         self.hazards.check()
+        self.space.unsensed = self.space.unsensed or self.is_late()
 
     def restored(self) -> None:
         if not self.is_needed():
@@ -70,6 +78,7 @@ class Harming(Stage):
                 body.touch &= ~FELL
                 space.emit(FellOut, body.entity)
             self.respawning.after_harm(victims, fallen)
+            space.disturbed = False
             update_contacts(space, False)
 
     def _hazards_near(self, body: Box) -> list[Trigger]:

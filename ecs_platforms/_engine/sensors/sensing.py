@@ -115,6 +115,7 @@ class Sensing(Stage):
         if self.sensors.any():
             self._sense()
         self.harming.harm()
+        self.space.unsensed = False
         self.before_tick()  # what moves from here on leaves a new trail
 
     def run_late(self) -> None:

@@ -16,7 +16,7 @@ from ..collision.spatial_hash import Proxy, SpatialHash, pixel
 from ..collision.trails import trail_bounds
 from ..core.changes import Entry
 from ..core.checks import check_position, check_size, named
-from ..core.numbers import nearest, rounded
+from ..core.numbers import rounded
 from ..core.roster import Roster, Watchlist
 from ..core.stage import Components, require
 
@@ -48,7 +48,7 @@ class Tracked(Rect):
         self.begin_trail()
 
     def is_in_place(self) -> bool:
-        placed = self.x == nearest(self.position.x) and self.y == nearest(self.position.y)
+        placed = float(self.x) == rounded(self.position.x) and float(self.y) == rounded(self.position.y)
         return placed and self.size.width == float(self.width) and self.size.height == float(self.height)
 
 

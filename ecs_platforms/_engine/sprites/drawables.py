@@ -55,6 +55,7 @@ class Drawable(Record):
         self.z = 0.0
         self.parallax = 1.0
         self.slack = 0.0  # world pixels beyond `art` that a turn or another frame may cover
+        self.had_fraction = False  # in its box's `Position`, as the latest tick began
         self.last_x = position.x
         self.last_y = position.y
         self.x = position.x  # where `locate` put it
@@ -106,7 +107,20 @@ class Drawable(Record):
         """Whether it covers the same pixels until further notice."""
         if self.sprite.parallax != 1.0 or self.is_restless() or not self.same_outline():
             return False
-        return self.jumped or (self.last_x == self.position.x and self.last_y == self.position.y)
+        return self.jumped or not self.has_moved()
+
+    def has_moved(self) -> bool:
+        x, y = self.place()
+        return x != self.last_x or y != self.last_y
+
+    def place(self) -> tuple[float, float]:
+        """A body or a platform is drawn on the whole pixel on which it collides."""
+        box = self.box
+        return (
+            box.written_pixel()
+            if box is not None and box.has_fraction()
+            else (self.position.x, self.position.y)
+        )
 
     def same_outline(self) -> bool:
         """Whether nothing has changed that decides which pixels `art` covers."""
@@ -225,8 +239,7 @@ class Drawable(Record):
 
     def locate(self, alpha: float) -> None:
         """Set `x` and `y` to the place at fraction `alpha` of the latest tick, raised by its elevation."""
-        x = self.position.x
-        y = self.position.y
+        x, y = self.place()
         # Whether its position has been written since the tick.
         written = self.box is not None and (x != self.box.synced_x or y != self.box.synced_y)
         if self.jumped or written:
@@ -243,7 +256,8 @@ class Drawable(Record):
         """Once located, return its `y` as it would be without an elevation."""
         if self.elevation is None:
             return self.y
-        return self.position.y - (0.0 if self.jumped else (self.position.y - self.last_y) * (1.0 - alpha))
+        _, y = self.place()
+        return y - (0.0 if self.jumped else (y - self.last_y) * (1.0 - alpha))
 
     def ride(self, carrier: "Drawable", alpha: float, zoom: float) -> None:
         """Once located, round its place as two parts, so that it stays on one pixel of its carrier."""

@@ -106,6 +106,7 @@ class Drawables(Stage):
             # A platform whose position was written has yet to go there, together with its riders.
             drawable.last_x = drawable.position.x if drawable.box is None else drawable.box.synced_x
             drawable.last_y = drawable.position.y if drawable.box is None else drawable.box.synced_y
+            drawable.had_fraction = drawable.box is not None and drawable.box.has_fraction()
             if drawable.elevation is not None:
                 drawable.last_height = drawable.elevation.height
             drawable.jumped = False
@@ -127,8 +128,9 @@ class Drawables(Stage):
 
     def validate(self) -> None:
         for drawable in self.roster.items:
-            still = drawable.last_x == drawable.position.x and drawable.last_y == drawable.position.y
-            require(drawable.awake or still, drawable.entity, "its sprite moved in its sleep")
+            require(
+                drawable.awake or not drawable.has_moved(), drawable.entity, "its sprite moved in its sleep"
+            )
             if drawable.settled:
                 same = drawable.same_outline() and drawable.same_face(self.space)
                 require(same, drawable.entity, "its sprite changed without notice")
@@ -139,6 +141,14 @@ class Drawables(Stage):
     def locate(self, drawable: Drawable, alpha: float, zoom: float) -> None:
         """Set a drawable's `x` and `y` to where a frame shows it."""
         drawable.locate(alpha)
+        if drawable.attach is not None and drawable.box is None and not drawable.jumped:
+            root = self._base_of(drawable, False)
+            if root.box is not None and (root.had_fraction or root.box.has_fraction()):  # which is not drawn
+                root.locate(alpha)
+                drawable.x = drawable.position.x + root.x - root.position.x
+                drawable.y += (
+                    drawable.position.y - drawable.ground_y(alpha) + root.ground_y(alpha) - root.position.y
+                )
         if drawable.attach is not None or (drawable.box is not None and drawable.box.parent is not None):
             base = self._base_of(drawable, True)
             if base is not drawable:

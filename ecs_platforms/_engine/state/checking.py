@@ -18,7 +18,7 @@ from ...components.events import Event
 from ...components.motion import Position, Velocity
 from ...components.platforms import Kinematic
 from ...components.walking import Walk
-from ..collision.box import HALTED
+from ..collision.box import WEIGHTLESS
 from ..collision.box_parts import NOBODY
 from ..collision.box_states import BoxCopy, copy_from_hidden
 from ..core.checks import named
@@ -168,7 +168,7 @@ def _check_box(box: BoxCopy) -> None:
     _require(box, "grip", 0 <= box.grip <= MOST_IDS)
     _require(box, "dropped_from", 0 <= box.dropped_from <= MOST_IDS)
     _require(box, "parent", 0 <= box.parent <= MOST_IDS)
-    _require(box, "touch", 0 <= box.touch < 2 * HALTED)
+    _require(box, "touch", 0 <= box.touch < 2 * WEIGHTLESS)
 
 
 def _require(box: BoxCopy, name: str, holds: bool) -> None:

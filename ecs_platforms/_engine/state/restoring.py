@@ -92,7 +92,7 @@ class Restorer:
         """Finish, once all components are in place."""
         state, space = self.state, self.simulation.space
         space.changes.deliver()
-        exact = self.own and not self._twinned
+        exact, disturbed = self.own and not self._twinned, state.disturbed
         index: i64 = 0
         for entry in space.changes.in_order().values():
             entity, motion = state.entities[index], state.motions[index]
@@ -102,6 +102,11 @@ class Restorer:
                 box = cast(Box, entry.box)
                 if box.copy is not copy:  # writing one box may wake another, whose state is then as it was
                     write_box(box, copy, space)
+                    if (
+                        copy.behind or box.steered
+                    ):  # a setting that it has yet to read may bear on its contacts
+                        box.mark_stale()
+                        disturbed = True
                     if copy.behind and not box.written:
                         box.position._changed()
             if entity.clock is not None:
@@ -114,7 +119,7 @@ class Restorer:
         if exact:
             self.freezer.go_back(state.graph)
         space.events = self.live(state.globals.events)
-        space.disturbed = state.disturbed
+        space.disturbed = disturbed
         self.simulation.restored(state.tiles_unread)
 
     def live(self, cells: list[Any]) -> list[Any]:

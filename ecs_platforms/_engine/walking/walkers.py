@@ -1,4 +1,4 @@
-"""The stage that runs every `Walk`, and moves those that do not avoid each other."""
+"""The stage that runs every `Walk`, and moves those that are not of the crowd."""
 
 from typing import Any, ClassVar, Final, final
 
@@ -8,16 +8,18 @@ from ...components.bodies import Body
 from ...components.characters import Character
 from ...components.choices import Blocked
 from ...components.events import TileVisited
-from ...components.walking import Walk
-from ..collision.box import CRUSHED, DOWN, LEFT, RIGHT, STUCK, UP, Box
+from ...components.walking import Walk, is_several
+from ..collision.box import CRUSHED, DOWN, HALTED, LEFT, RIGHT, STUCK, UP, Box
+from ..collision.pending_carry import carry_riders, drop_pending_carry
 from ..collision.push_group import SHOVE, PushGroup
 from ..collision.reporting import after_moves, before_moves
 from ..collision.space import Space, slices_for
 from ..core.numbers import TOLERANCE, length, magnitude, nearest, share
 from ..core.roster import BY_ID, Roster
 from ..core.stage import Components, Feature, Stage
-from ..platforms.aiming import aim
+from ..platforms.aiming import aim, halts
 from . import itinerary
+from .bodily import fits_route, has_company, is_beside_quarry, is_large, is_thrown
 from .crowd.crowd import Crowd
 from .crowd.members import LOOSE, Member
 from .feature import WALKING
@@ -41,7 +43,7 @@ class Walking(Stage):
         self.crowd: Crowd | None = None  # made when the first of them runs
         self.grid_version: i64 = space.grid.version
         self._has_chasers = False
-        self._switched: Final[list[int]] = []  # whose `avoid` was written
+        self._switched: Final[list[int]] = []  # who are to join the crowd, or leave it
 
     def admit(self, entity: int, components: Components) -> None:
         if Walk in components:
@@ -62,7 +64,7 @@ class Walking(Stage):
             return
         self.unbind(entity)
         box = self.space.box_of(entity)
-        if walk is not None and walk.avoid:
+        if walk is not None and _is_of_crowd(walk, box):
             self.members.put(Member(entity, components, box))
             return
         if walk is not None:
@@ -100,10 +102,11 @@ class Walking(Stage):
                 other.check()
 
     def _check(self, walker: Walker, avoids: bool) -> None:
-        if walker.check() and bool(walker.walk.avoid) != avoids:
+        box = walker.box
+        unsure = walker.check() or (box is not None and (walker.walk._span != 0) != avoids)
+        if unsure and _is_of_crowd(walker.walk, box) != avoids:
             self._switched.append(int(walker.entity))
         self._has_chasers = self._has_chasers or walker.chases
-        box = walker.box
         if box is not None and box.is_body and self.space.gravity != 0.0:
             check_weightless(walker.entity, box.body.gravity_scale * self.space.gravity)
 
@@ -122,6 +125,8 @@ class Walking(Stage):
                 self.crowd = Crowd(space, self.router, self.members)
             self.crowd.run()
             space.events[known:] = sorted(space.events[known:], key=BY_ID)
+        carry_riders(self.group)
+        drop_pending_carry(self.group)
         if space.reports.wanted:
             _report_collisions(space, starts)
 
@@ -163,11 +168,50 @@ class Walking(Stage):
             if walker.chases and (walker.quarry is None or _has_caught(walker)):
                 self._finish(walker, walker.quarry is not None)
                 continue
+            box = walker.box
+            if box is not None and box.is_body and is_thrown(self.space, walker, box):
+                walk._cells, walk._next, walk.current_speed = (), 0, 0.0  # it plans anew where it lands
+                continue
             x, y = walker.position.x + walker.half_width(), walker.position.y + walker.half_height()
             astray = max(abs(x - walk._x), abs(y - walk._y)) > self._leeway(walker)
-            if astray or changed or not walker.reviewed:
+            # A body may be swept off its way again and again, and only the crowd counts its patience.
+            swept_off = astray and len(walk._cells) > 0
+            if astray or changed or not walker.reviewed or len(walk._cells) == 0:
                 self._plan(walker, x, y, astray)
-            self._advance(walker)
+                if (
+                    box is not None
+                    and box.is_body
+                    and (swept_off or not fits_route(self.space, walker, box))
+                    and self._gives_way(walker, box)
+                ):
+                    continue
+            if box is None or not (box.touch & HALTED and halts(box) and self._gives_way(walker, box)):
+                self._advance(walker)
+
+    def _gives_way(self, walker: Walker, box: Box) -> bool:
+        """Have one that is held up join the crowd, unless it has come as near to its quarry as it can."""
+        walk = walker.walk
+        if self.space.old_rules is not None:
+            return False
+        if walker.chases and (_has_caught(walker) or is_beside_quarry(self.space, walker, box)):
+            self._finish(walker, True)
+            return True
+        # A route that no search would find was given, and is kept.
+        rest = walk._cells[max(walk._next - 1, 0) :]
+        stepwise = not (walker.chases or is_several(walk.goal) or walk.any_angle) and len(rest) > 1
+        if stepwise and rest != self.router.search(walk, i64(walk.size), rest[0], walk.goal, False):
+            walk._given = rest[1:]
+        walk._cells, walk._next, walk._open, walk._span = (), 0, 0, 1  # the next check finds it a member
+        return True
+
+    def _sees_company(self, walker: Walker, box: Box) -> bool:
+        """A large body would take more room in the crowd than it needs, so it waits until it is held up."""
+        space = self.space
+        if not box.is_body or space.old_rules is not None or is_large(space, walker, box):
+            return False
+        return has_company(space, walker, box) and not (
+            walker.chases and is_beside_quarry(space, walker, box)
+        )
 
     def _leeway(self, walker: Walker) -> float:
         """Return how far an entity may be from where it was put, without having been moved by others."""
@@ -201,18 +245,23 @@ class Walking(Stage):
     def _advance(self, walker: Walker) -> None:
         walk = walker.walk
         budget = walk.speed / self.space.tick_rate
-        left = budget
+        left, box, held = budget, walker.box, False
         while walk._next < walk._open:
             rest = walker.length - walk._along
+            held = box is not None and walk._along == 0.0 and self._sees_company(walker, box)
+            if held:
+                break
             walker.face_step()
             if left < rest - TOLERANCE:
                 done = (walk._along + left) / walker.length
                 x = walk._from_x + (walker.to_x - walk._from_x) * done
-                if self._go(walker, x, walk._from_y + (walker.to_y - walk._from_y) * done):
+                held = not self._go(walker, x, walk._from_y + (walker.to_y - walk._from_y) * done)
+                if not held:
                     walk._along += left
                     left = 0.0
                 break
-            if not self._go(walker, walker.to_x, walker.to_y):
+            held = not self._go(walker, walker.to_x, walker.to_y)
+            if held:
                 break
             left = max(left - rest, 0.0)
             if walk._next > 0:
@@ -221,7 +270,7 @@ class Walking(Stage):
             walk._from_x, walk._from_y, walk._along = walker.to_x, walker.to_y, 0.0
             self._measure_step(walker)
         walk.current_speed = walk.speed if left == 0.0 else (budget - left) * self.space.tick_rate
-        if walk._next >= walk._open:
+        if not (held and box is not None and self._gives_way(walker, box)) and walk._next >= walk._open:
             self._halt(walker)
 
     def _halt(self, walker: Walker) -> None:
@@ -253,6 +302,7 @@ class Walking(Stage):
         box.velocity.x = box.velocity.y = 0.0
         if box.touch & (CRUSHED | STUCK):
             return False
+        box.put(box.x, box.y)  # its walk has a fraction of its own
         goal_x, goal_y = box.x + dx, box.y + dy
         box.grounded = False  # what touches its lower side is a wall, not ground to follow
         box.mark_stale()
@@ -266,6 +316,11 @@ class Walking(Stage):
             if dy != 0 and not y_first:
                 self.group.move(box, DOWN if dy > 0 else UP, magnitude(share(dy, part, slices)), SHOVE)
         return box.x == goal_x and box.y == goal_y
+
+
+def _is_of_crowd(walk: Walk, box: Box | None) -> bool:
+    """What can be held up joins when it is, and stays. Only those of the crowd have a `_span`."""
+    return bool(walk.avoid) or (walk._span != 0 and box is not None and (box.is_body or halts(box)))
 
 
 def _report_collisions(space: Space, starts: list[Start]) -> None:

@@ -8,16 +8,19 @@ from mypy_extensions import i64
 from ...components import _checks
 from ...components.motion import AABB, Position, Vector
 from ...components.zones import Zone
-from ..collision.box import CRUSHED, STUCK, Box
+from ..collision.box import CRUSHED, STUCK, WEIGHTLESS, Box
 from ..collision.box_parts import Medium
+from ..collision.contacts import update_contacts
 from ..collision.space import Space
 from ..collision.spatial_hash import pixel
 from ..core.checks import check_named, check_position, check_size
+from ..core.numbers import floored
 from ..core.roster import Record, Roster
 from ..core.stage import Components, Feature, Stage
 from .feature import ZONES
 
 STILL: Final = 0.01  # px/s below which drag stops a body, rather than slowing it for ever
+SHALLOWS: Final = 6.0  # px under a surface, within which what floats settles instead of bobbing
 
 
 @final
@@ -45,6 +48,21 @@ def _share(offset: float, size: float) -> float:
     return 1.0 if 0.0 < offset < size else 0.5 if offset in (0.0, size) else 0.0
 
 
+def _center(body: Box) -> tuple[float, float]:
+    """A hair toward the feet, so that on a seam a body is in one zone, and its mirror image in the other."""
+    return body.synced_x + float(body.width) / 2.0, body.synced_y + float(
+        body.height
+    ) / 2.0 + body.sign / 1024.0
+
+
+def _add(medium: Medium, zone: Zone) -> None:
+    medium.gravity_scale *= zone.gravity_scale
+    medium.drag += zone.drag
+    medium.push_x += zone.push_x
+    medium.push_y += zone.push_y
+    medium.swim = medium.swim or bool(zone.swim)
+
+
 @final
 class Zones(Stage):
     feature: ClassVar[Feature | None] = ZONES
@@ -53,6 +71,7 @@ class Zones(Stage):
         self.space: Final = space
         self.regions: Final[Roster[Region]] = Roster()
         self.occupants: Final[list[Box]] = []
+        self._weightless: list[Box] = []
 
     def bind(self, entity: int, components: Components) -> None:
         if Zone in components:
@@ -84,26 +103,52 @@ class Zones(Stage):
             for body in self.space.broad.bodies_in(left, top, right, bottom):
                 if body.layer & region.mask != 0 and body.entity != region.entity:
                     self._immerse(body, region)
+        if len(self.occupants) + len(self._weightless) > 0 and not self.space.top_down:
+            self._weigh()
+
+    def restored(self) -> None:
+        self._weightless = [body for body in self.space.agenda.bodies.ordered() if body.touch & WEIGHTLESS]
+
+    def _weigh(self) -> None:
+        """Mark those that have no weight here, and so ride nothing."""
+        bodies, self._weightless, changed = self._weightless + self.occupants, [], False
+        for body in bodies:
+            medium = body.move.medium
+            weightless = medium is not None and medium.gravity_scale == 0.0
+            if weightless != (body.touch & WEIGHTLESS != 0) and not body.gone:
+                body.mark_stale()
+                body.touch, changed = body.touch ^ WEIGHTLESS, True
+        self._weightless = [body for body in self.occupants if body.touch & WEIGHTLESS]
+        if changed:
+            update_contacts(self.space, False)
+
+    def above(self, body: Box, depth: float) -> Medium:
+        """Return what a body would be in, a pixel past the surface that is `depth` above it."""
+        medium, (x, y) = Medium(), _center(body)
+        for region in self.regions.items:
+            acts = body.layer & region.mask != 0 and body.entity != region.entity
+            if acts and region.holds(x, y - (depth + 1.0) * body.sign):
+                _add(medium, region.zone)
+        return medium
 
     def _immerse(self, body: Box, region: Region) -> None:
-        zone, x = region.zone, body.synced_x + float(body.width) / 2.0
+        zone, (x, y) = region.zone, _center(body)
         if body.top_down:
             self._cover(body, zone, region.share_of(x, body.synced_y + float(body.height) / 2.0))
             return
-        # A hair toward the feet, so that on a seam a body is in one zone, and its mirror image in the other.
-        hair = body.sign / 1024.0
-        inside = region.holds(x, body.synced_y + float(body.height) / 2.0 + hair)
-        submerged = bool(zone.swim) and region.holds(x, hair - float(body.edge(body.down ^ 1)) * body.sign)
+        inside = region.holds(x, y)
+        submerged = bool(zone.swim) and region.holds(x, y - float(body.height) / 2.0 * body.sign)
         if not (inside or submerged):
             return
         medium = self._medium_of(body)
         medium.submerged = medium.submerged or submerged
         if inside:
-            medium.gravity_scale *= zone.gravity_scale
-            medium.drag += zone.drag
-            medium.push_x += zone.push_x
-            medium.push_y += zone.push_y
-            medium.swim = medium.swim or bool(zone.swim)
+            _add(medium, zone)
+            top = region.position.y + (region.size.height if body.upside_down else 0.0)
+            depth = floored((y - top) * body.sign)
+            if depth < min(medium.depth, SHALLOWS + float(body.height)) and self.space.old_rules is None:
+                medium.depth = depth
+                medium.air_above = body.steered and not self.above(body, depth).swim
 
     def _cover(self, body: Box, zone: Zone, share: float) -> None:
         if share > 0.0:
@@ -125,12 +170,11 @@ class Zones(Stage):
 class Forces(Stage):
     def __init__(self, space: Space) -> None:
         self.space: Final = space
-        zones: Zones = space.part(Zones)
-        self.occupants: Final = zones.occupants
+        self.zones: Final[Zones] = space.part(Zones)
 
     def run(self) -> None:
         rate = self.space.tick_rate
-        for body in self.occupants:
+        for body in self.zones.occupants:
             medium = body.move.medium
             if medium is not None and not body.gone and body.touch & (CRUSHED | STUCK) == 0:
                 body.wake()
@@ -138,7 +182,27 @@ class Forces(Stage):
                 gravity = self.space.gravity if math.isnan(body.own_gravity) else body.own_gravity
                 body.own_gravity = gravity * medium.gravity_scale
                 body.velocity.x = _driven(body.velocity.x, medium.push_x / rate, medium.drag / rate)
-                body.velocity.y = _driven(body.velocity.y, medium.push_y / rate, medium.drag / rate)
+                if not (medium.depth < SHALLOWS and self._settles(body, medium, gravity)):
+                    body.velocity.y = _driven(body.velocity.y, medium.push_y / rate, medium.drag / rate)
+
+    def _settles(self, body: Box, medium: Medium, gravity: float) -> bool:
+        """Ease a slow body to the top of a zone that lifts it, or it would cross that edge for ever."""
+        lift, speed, rate = -_pull(body, medium, gravity), body.fall_speed(), self.space.tick_rate
+        if (
+            not speed * speed < 2.0 * lift * SHALLOWS
+            or _pull(body, self.zones.above(body, medium.depth), gravity) <= 0.0
+        ):
+            return False
+        stiffness = min(lift / SHALLOWS, rate * rate)  # of a critically damped spring
+        drag = max(medium.drag, 2.0 * math.sqrt(stiffness))
+        speed = _driven(speed, -stiffness * medium.depth / rate, drag / rate)
+        body.velocity.y, body.own_gravity = speed * body.sign + 0.0, 0.0
+        return True
+
+
+def _pull(body: Box, medium: Medium, gravity: float) -> float:
+    """Return a body's acceleration toward its feet."""
+    return gravity * medium.gravity_scale * body.body.gravity_scale + medium.push_y * body.sign
 
 
 def _driven(speed: float, gain: float, drag: float) -> float:

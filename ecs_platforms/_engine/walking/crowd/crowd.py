@@ -12,6 +12,7 @@ from ...core.checks import check_size
 from ...core.roster import Roster
 from ...core.stage import require
 from ...search.graph import LOCK, graph_of
+from ..bodily import is_thrown
 from ..goals import Router, field_to, finish, is_goal
 from .enclosures import Enclosures
 from .floor import Floor
@@ -60,7 +61,7 @@ class Crowd:
         waiting: list[Member] = []
         for member in self.members.items:
             walk = member.walk
-            if member.done:
+            if member.done or member.thrown:
                 continue
             if walk._stance == LOOSE:
                 self._join(member)
@@ -108,8 +109,11 @@ class Crowd:
                 member.reviewed = False
             walk._seen, walk.current_speed = now, 0.0
             member.budget = walk.speed / rate
+            box = member.box
+            member.thrown = box is not None and box.is_body and is_thrown(self.space, member, box)
             if (
                 changed
+                or member.thrown
                 or not (member.reviewed and member.filed)
                 or walk._stance == LOOSE
                 or not _is_as_left(member)
@@ -144,6 +148,7 @@ class Crowd:
             member.span = span
             with LOCK:
                 member.graph = graph_of(floor.grid, bool(walk.diagonal), member.span, walk.max_climb)
+            member.fit_goal(floor.grid)
             self._enter_party(member)
 
     def _file(self, member: Member) -> None:
@@ -153,7 +158,10 @@ class Crowd:
             walk._stance, walk._cells, walk._next = LOOSE, (), 0
         if walk._stance != LOOSE:
             member.node = self.guidance.node_of(walk._cells[place])
-            if member.graph.is_free(member.node) and _is_as_left(member):
+            if not _is_as_left(member):  # a belt may carry it back as fast as it walks
+                since = min(self.space.now - walk._hope - walk._idle, math.ceil(self.space.tick_rate))
+                striding.lose_time(member, max(since, 1))
+            elif member.graph.is_free(member.node) and not member.thrown:
                 striding.measure(member)
                 if not striding.crosses_tiles(member, member.to_x, member.to_y) and self._wins_cells(member):
                     self.floor.file(member)
@@ -190,6 +198,9 @@ class Crowd:
 
     def _join(self, member: Member) -> None:
         """Send a loose member to the first cell that it can have, or else ask for one."""
+        if self._is_fed_up(member):
+            self._finish(member, False)
+            return
         floor, nodes = self.floor, self.striding.nodes_near(member)
         for node in nodes:
             if self.striding.can_reach(member, node):
@@ -228,7 +239,10 @@ class Crowd:
         """End the walk of a standing member if it is over, and return whether it was."""
         walk, quarry = member.walk, member.quarry
         if quarry is not None and quarry.is_beside(walk._cells[walk._next - 1], member.span):
-            self._finish(member, True)
+            if walk.avoid:
+                self._finish(member, True)
+            else:  # it goes the last of the way by itself, until they touch
+                self._dismiss(member)
         elif walk._guide == LOST:
             if walk.when_blocked is not Blocked.WAIT:
                 self._finish(member, False)
@@ -257,9 +271,12 @@ class Crowd:
             for other in self.members.items:
                 if other.party is member.party:
                     other.walk._shut = 0
+        self._dismiss(member)
+        finish(self.space, member.entity, member.walk, reached)
+
+    def _dismiss(self, member: Member) -> None:
         member.done = True
         self._finished.append(member)
-        finish(self.space, member.entity, member.walk, reached)
 
     def validate(self) -> None:
         floor = self.floor

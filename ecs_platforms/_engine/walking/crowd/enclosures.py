@@ -1,4 +1,4 @@
-"""Finding the walkers that things have shut in.
+"""Finding the walkers that things have shut in, or that meet in a passage with no way past.
 
 In a crowd that jostles, someone is always getting a little nearer, so lack of progress would not find them.
 """
@@ -12,6 +12,8 @@ from ...search.graph import LOCK
 from .floor import Floor
 from .guidance import Guidance, step_cost
 from .members import FIELD, LOOSE, LOST, SLACK, STANDING, Member, Party
+from .passages import hopeless, inmates_of, passage_of
+from .streams import is_wary
 
 LOOKS: Final = 4.0  # in a second
 
@@ -29,6 +31,7 @@ class Enclosures:
         self._ticks = math.ceil(tick_rate / LOOKS)
         if now % self._ticks != 0:
             return
+        self._look_at_passages(members)
         suspects = [member for member in members if member.walk._shut > 0 or self._faces_a_thing(member)]
         barred: set[Party] = set()
         place = 0
@@ -49,6 +52,36 @@ class Enclosures:
                 if member.party in barred and self._is_open_case(member) and self._are_ends_covered(member):
                     self._judge(member, True)
         self._judged.clear()
+
+    def _look_at_passages(self, members: list[Member]) -> None:
+        """Those that push each other to and fro there are never held up for long, so all time counts."""
+        seen: set[Member] = set()
+        for member in members:
+            walk = member.walk
+            if (
+                walk._stance == LOOSE
+                or member in seen
+                or not (walk._shut > 0 or is_wary(self.guidance, member))
+            ):
+                continue
+            nodes, shut = passage_of(self.floor, member)
+            inmates = inmates_of(self.floor, member, nodes)
+            seen.update([one for _, one in inmates])
+            if shut:
+                places = {node: place for place, node in enumerate(nodes)}
+                journeys = [(place, self._goal_among(one, place, places)) for place, one in inmates]
+                for (_, one), lost in zip(inmates, hopeless(journeys, len(nodes)), strict=True):
+                    if lost and _can_give_up(one):
+                        self._judged.add(one)
+                        one.walk._shut += self._ticks
+
+    def _goal_among(self, member: Member, place: int, places: dict[int, int]) -> int:
+        """Return the place of its nearest goal or, if that is outside, of the end that it heads for."""
+        inside = [(abs(places[end] - place), places[end]) for end in self._ends(member) if end in places]
+        if len(inside) > 0 or member.walk._guide == LOST:
+            return min(inside)[1] if len(inside) > 0 else place
+        onward = self.guidance.ahead(member, member.node, int(member.walk._stance != STANDING))
+        return 0 if places.get(int(onward), -1 if place == 0 else len(places)) < place else len(places) - 1
 
     def _faces_a_thing(self, member: Member) -> bool:
         if len(self.floor.things.items) == 0 or member.walk._stance != STANDING:

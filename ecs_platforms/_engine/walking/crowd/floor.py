@@ -37,7 +37,7 @@ class Thing(Record):
 
     def stops(self, member: Member) -> bool:
         box = self.box
-        if box.one_way:
+        if box.one_way or box.kin == member.entity:
             return False
         if member.box is None:  # it counts as having a `Body`'s usual layer and mask
             return box.mask & 1 != 0 and box.layer != 0

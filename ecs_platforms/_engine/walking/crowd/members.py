@@ -4,7 +4,8 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from ....components._grid import no_grid
+from ....components._grid import Grid, no_grid
+from ....components.walking import is_several
 from ...collision.box import Box
 from ...core.numbers import rounded
 from ...search.field import Field
@@ -44,6 +45,7 @@ class Member(Walker):
         super().__init__(entity, components, box)
         self.budget = 0.0  # px that it may yet go in this tick
         self.unhindered = False  # nothing that it must wait for is on the cells of its step
+        self.thrown = False  # it goes by its velocity in this tick
         self.done = False  # its walk ended in this tick
         # The room that it takes, in px. A point gets some too, which begins `pad` before it.
         self.width = 0.0
@@ -57,6 +59,7 @@ class Member(Walker):
         self.span: i64 = 0
         self.graph: Graph = NO_GRAPH
         self.party: Party = NO_PARTY
+        self.fitted: Any = None  # its goal, if its box is larger than the cells that the goal is meant for
         # The half-open range of cells on which the floor lists it.
         self.filed = False
         self.left: i64 = 0
@@ -68,6 +71,21 @@ class Member(Walker):
         self.pressed: i64 = 0
         self.shoved: i64 = 0
         self.outcome: i64 = 0
+
+    def goal(self) -> Any:
+        return super().goal() if self.fitted is None else self.fitted
+
+    def fit_goal(self, grid: Grid) -> None:
+        """A goal names the top-left of its square. With no room there, any square that covers it will do."""
+        self.fitted, spare = None, int(self.span) - int(self.walk.size)
+        if spare > 0 and not self.chases:
+            shifts = sorted([(x + y, x, y) for x in range(spare + 1) for y in range(spare + 1)])
+            goal, cells = self.walk.goal, []
+            for column, row in goal if is_several(goal) else (goal,):
+                squares = [(column - x, row - y) for _, x, y in shifts]
+                free = [one for one in squares if self.graph.is_free(grid.index_of(one[0], one[1]))]
+                cells.append((free or squares)[0])
+            self.fitted = tuple(cells) if is_several(goal) else cells[0]
 
     def x_at(self, center: float) -> float:
         """Return its `Position.x` for a center. A body or a platform keeps to whole pixels."""

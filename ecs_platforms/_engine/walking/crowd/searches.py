@@ -73,7 +73,7 @@ class Searches:
             place = later[int(node)]
             left = walk._left - guidance.cost_of(member, walk._cells, walk._next - 1, place)
             rest = walk._cells[place + 1 :]
-        elif len(later) > 0 and walk._guide == FIELD and member.party.field.distance(node) == 0.0:
+        elif not brief and self._is_an_end(member, node, len(later) > 0):
             left, rest = 0.0, ()
         else:
             return False
@@ -83,6 +83,13 @@ class Searches:
         way = [guidance.name(member, node) for node in _way_to(member.graph, cell)]
         walk._cells, walk._next, walk._left = tuple(way) + rest, 1, left
         return True
+
+    def _is_an_end(self, member: Member, node: i64, on_a_detour: bool) -> bool:
+        """Whether its walk could end at a node too: at another goal, or another side of its quarry."""
+        quarry = member.quarry
+        if quarry is not None and quarry.is_beside(self.guidance.name(member, node), member.span):
+            return True
+        return on_a_detour and member.walk._guide == FIELD and member.party.field.distance(node) == 0.0
 
     def is_goal_covered(self, member: Member) -> bool:
         """Whether things stand on all of its goals, so that no way round can end there."""

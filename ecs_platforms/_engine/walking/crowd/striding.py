@@ -6,6 +6,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from ....components.events import TileVisited
+from ...collision.push_group import PushGroup
 from ...collision.space import Space
 from ...core.numbers import TOLERANCE, length, mix
 from ...platforms.aiming import aim
@@ -23,6 +24,7 @@ HELD: Final = 0.25  # s for which a thing may hold a walker between cells before
 class Striding:
     def __init__(self, space: Space, floor: Floor, guidance: Guidance) -> None:
         self.space: Final = space
+        self.group: Final[PushGroup] = space.part(PushGroup)
         self.floor: Final = floor
         self.guidance: Final = guidance
 
@@ -79,7 +81,7 @@ class Striding:
         if box is None:
             member.position.x, member.position.y = x, y
         elif box.is_body:
-            return move_body(self.space, box, x, y)
+            return move_body(self.group, box, x, y)
         else:
             aim(box, x, y, x, y)
         return True
@@ -103,8 +105,11 @@ class Striding:
         walk = member.walk
         if walk._stance == STANDING:
             walk._cells, walk._next = walk._cells[walk._next - 1 :], 0
-        walk._stance, walk._best = LOOSE, min(walk._best, walk._left)
-        walk._x, walk._y = member.position.x + member.half_x, member.position.y + member.half_y
+        # One that is carried is loosened on every tick, and must not lose its part of a pixel each time.
+        carried = walk._stance == MOVING and member.box is not None and walk._waited == 0
+        x = member.position.x + (walk._x - member.x_at(walk._x) if carried else member.half_x)
+        y = member.position.y + (walk._y - member.y_at(walk._y) if carried else member.half_y)
+        walk._stance, walk._best, walk._x, walk._y = LOOSE, min(walk._best, walk._left), x, y
         self.floor.file(member)
 
     def nodes_near(self, member: Member) -> list[int]:

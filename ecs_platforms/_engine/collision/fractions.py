@@ -1,0 +1,55 @@
+"""Parts of a pixel. A box has two kinds.
+
+Its *remainder* is what its own moves have left over, and is hidden. Its *fraction* is what users' code wrote
+beyond the whole pixel. `Position` shows that, or adding to a place could not be told from writing it again.
+"""
+
+import math
+
+from mypy_extensions import i64
+
+from ..core.numbers import rounded
+from .box import DOWN, ENTITY, LEFT, RIGHT, TILE, UP, Box
+
+
+def whole_move(box: Box, dx: float, dy: float, straight: bool) -> tuple[float, float]:
+    """Return the whole pixels of a move, and keep the rest as the box's remainder.
+
+    If it is to be `straight`, an exact diagonal steps on both axes at once, whatever the remainders.
+    """
+    exact_x, exact_y = box.remainder_x + dx, box.remainder_y + dy
+    across, down = rounded(exact_x), rounded(exact_y)
+    if straight:
+        if abs(dx) == abs(dy):
+            sign_x, sign_y = math.copysign(1.0, dx), math.copysign(1.0, dy)
+            if abs(exact_x * sign_x - exact_y * sign_y) < 1.0:
+                both = rounded((exact_x * sign_x + exact_y * sign_y) / 2.0)
+                across, down = both * sign_x + 0.0, both * sign_y + 0.0
+        # A diagonal may leave more than half a pixel, which is no reason to step back or aside.
+        across, down = across if across * dx > 0.0 else 0.0, down if down * dy > 0.0 else 0.0
+    box.remainder_x, box.remainder_y = exact_x - across, exact_y - down
+    return across, down
+
+
+def trim_fraction(body: Box, touch: i64, landed: i64) -> None:
+    """Keep a fraction out of what a body touches, and drop it on an axis on which it has `landed`."""
+    position, solid = body.position, TILE | ENTITY
+    x, y = position.x - body.synced_x, position.y - body.synced_y
+    if touch & solid << (RIGHT if x > 0.0 else LEFT) or landed & (solid << RIGHT | solid << LEFT):
+        position.x = body.synced_x
+    if touch & solid << (DOWN if y > 0.0 else UP) or landed & (solid << DOWN | solid << UP):
+        position.y = body.synced_y
+
+
+def is_rewritten(platform: Box) -> bool:
+    """Whether users' code has set a platform's `Position` since it was last aimed or moved."""
+    position, move = platform.position, platform.move
+    if platform.active:
+        return position.x != move.shown_x or position.y != move.shown_y
+    x, y = position.x - platform.synced_x, position.y - platform.synced_y
+    return (x != 0.0 and x != platform.remainder_x) or (y != 0.0 and y != platform.remainder_y)
+
+
+def show_fraction(platform: Box) -> None:
+    """Once a platform has made its whole move, its `Position` is again the very one that was written."""
+    platform.position.x, platform.position.y = platform.move.shown_x, platform.move.shown_y

@@ -1,0 +1,166 @@
+"""Swept, judged on every stretch that a box really travels."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from ..collision.box import DOWN, LEFT, RIGHT, UP, Box, collide
+from ..collision.space import Space, Witness
+from ..collision.spatial_hash import Proxy, SpatialHash
+from ..core.roster import Record
+from .survey import Breach, Extent, extent_of, has_floors, solids
+
+STRAY: Final[i64] = 3  # px that a diagonal move may be off its line
+A_TILE: Final = 0  # among the ids of entities
+
+
+@final
+class Track(Record):
+    """One box, as its recorded moves have left it."""
+
+    def __init__(self, box: Box) -> None:
+        self.entity = box.entity
+        self.box: Final = box
+        self.rect = extent_of(box)
+        self.proxy: Final = Proxy(self)
+        self.pushes: list[Push] = []
+        # Since `Sweeps.begin`.
+        self.met: set[int] = set()  # all that it has touched on its way
+        self.moved = False
+        self.jumped = False
+
+
+@final
+class Push:
+    """A box has moved into another. That is lawful if the other then gets out ahead of it, or is crushed."""
+
+    def __init__(self, pusher: Track, pushed: Track, way: i64) -> None:
+        self.pusher: Final = pusher
+        self.pushed: Final = pushed
+        self.way: Final = way
+        self.bite: i64 = 0  # the most that they have overlapped, on the axis on which that was less
+
+    def is_over(self, mover: Track) -> bool:
+        a, b = self.pusher.rect, self.pushed.rect
+        depth = a.edge(self.way) + b.edge(self.way ^ 1)
+        shared = a.shared(b, self.way < DOWN)
+        self.bite = max(self.bite, min(depth, shared))
+        return depth <= 0 or (shared <= 0 and (mover is self.pushed or self.bite <= STRAY))
+
+    def end(self) -> None:
+        self.pusher.pushes = [push for push in self.pusher.pushes if push is not self]
+        self.pushed.pushes = [push for push in self.pushed.pushes if push is not self]
+
+
+@final
+class Sweeps(Witness):
+    """One tick's. It keeps an index of its own, and so relies on none of the engine's caches."""
+
+    def __init__(self, space: Space) -> None:
+        self.space: Final = space
+        self.tracks: Final[dict[int, Track]] = {}
+        self._index: Final = SpatialHash()
+        self._breaches: Final[list[Breach]] = []
+        self._pushes: list[Push] = []
+        for box in space.platforms.items + space.bodies.items:
+            self.appears(box)
+
+    def begin(self) -> None:
+        for track in self.tracks.values():
+            track.met, track.moved, track.jumped = set(), False, False
+
+    def appears(self, box: Box) -> None:
+        known = self.tracks.get(int(box.entity))
+        if known is not None:
+            known.proxy.leave()
+            for push in known.pushes:
+                push.end()
+        track = self.tracks[int(box.entity)] = Track(box)
+        track.jumped = True
+        self._put(track, track.rect)
+        self.look_round(track, track.rect)
+
+    def sweeps(self, boxes: list[Box], dx: i64, dy: i64) -> None:
+        tracks = [self.tracks[int(box.entity)] for box in boxes]
+        for track in tracks:
+            self._check_place(track)
+            area = track.rect.joined(track.rect.moved(dx, dy))
+            for other in self.look_round(track, area):
+                if other not in tracks and are_solid(track.box, other.box):
+                    self._judge_box(track, dx, dy, other)
+            for rect in solids(self.space, area) if track.box.is_body else []:
+                if track.rect.runs_into(dx, dy, rect, i64(1)):
+                    self._breach([track], f"it passed through a tile at {rect.corner()}")
+        for track in tracks:
+            self._put(track, track.rect.moved(dx, dy))
+            track.moved = True
+        for track in tracks:
+            for push in track.pushes:
+                if push.is_over(track):
+                    push.end()
+
+    def near(self, area: Extent) -> list[Track]:
+        found: list[Proxy] = []
+        self._index.collect(area.left, area.top, area.right, area.bottom, found)
+        tracks = [self.tracks[entity] for entity in sorted([int(proxy.entity) for proxy in found])]
+        return [track for track in tracks if not track.box.gone]
+
+    def look_round(self, track: Track, area: Extent) -> list[Track]:
+        """Note all that a box touches anywhere in an area, and return the boxes among that."""
+        others = [one for one in self.near(area.grown(1)) if one is not track and collide(track.box, one.box)]
+        for other in others:
+            track.met.add(int(other.entity))
+            other.met.add(int(track.entity))
+        if track.box.is_body and has_floors(self.space, area.grown(1)):
+            track.met.add(A_TILE)
+        return others
+
+    def excuse_the_crushed(self) -> None:
+        self._pushes = [push for push in self._pushes if push in push.pusher.pushes]
+        for push in self._pushes:
+            if not are_solid(push.pusher.box, push.pushed.box):
+                push.end()
+
+    def verdict(self) -> list[Breach]:
+        """At the end of the tick."""
+        self.excuse_the_crushed()
+        for push in self._pushes:
+            if push in push.pusher.pushes and not push.pusher.rect.overlaps(
+                push.pushed.rect
+            ):  # or Apart tells
+                self._breach([push.pusher, push.pushed], f"it passed through entity {push.pushed.entity}")
+        for track in self.tracks.values():
+            if not track.box.gone:
+                self._check_place(track)
+        return self._breaches
+
+    def _judge_box(self, track: Track, dx: i64, dy: i64, other: Track) -> None:
+        if not track.rect.runs_into(dx, dy, other.rect, i64(1)):
+            return
+        if dx != 0 and dy != 0:
+            self._breach([track, other], f"it passed through entity {other.entity}")
+        elif not any(push.pusher is other or push.pushed is other for push in track.pushes):
+            push = Push(track, other, RIGHT if dx > 0 else LEFT if dx < 0 else DOWN if dy > 0 else UP)
+            track.pushes, other.pushes = [*track.pushes, push], [*other.pushes, push]
+            self._pushes.append(push)
+
+    def _check_place(self, track: Track) -> None:
+        box = track.box
+        if box.x != track.rect.left or box.y != track.rect.top:
+            self._breach([track], f"it got to {extent_of(box).corner()} without being swept")
+            self._put(track, extent_of(box))
+
+    def _put(self, track: Track, rect: Extent) -> None:
+        track.rect = rect
+        self._index.put(track.proxy, rect.left, rect.top, rect.right, rect.bottom)
+
+    def _breach(self, tracks: list[Track], what: str) -> None:
+        entities = [int(track.entity) for track in tracks]
+        self._breaches.append(Breach("Swept", entities, f"from {tracks[0].rect.corner()}, {what}"))
+
+
+def are_solid(a: Box, b: Box) -> bool:
+    """Whether the laws keep two boxes out of each other."""
+    if a.one_way or b.one_way or a.gone or b.gone or not (a.is_body or b.is_body) or not collide(a, b):
+        return False
+    return not (a.contacts.crushed or a.contacts.stuck or b.contacts.crushed or b.contacts.stuck)
