@@ -7,6 +7,7 @@ from mypy_extensions import i64
 from ...components.bodies import Body
 from ...components.motion import AABB, Position, Vector
 from ...components.platforms import Kinematic
+from ..core.numbers import floored
 from ..core.roster import Record, Roster, Watchlist
 from ..core.stage import Components, Stage, require
 from .box import Box
@@ -25,6 +26,7 @@ class Area(Record):
         self.components: Final = components
         self.body: Final[Body | None] = components.get(Body)
         self.kinematic: Final[Kinematic | None] = components.get(Kinematic)
+        self.box: Final[Box | None] = stage.space.box_of(int(entity))
         self.proxy: Final = Proxy(self)
         self.stage: Final = stage
         self.entry: Final = stage.space.changes.subscribe(int(entity), self)
@@ -34,8 +36,9 @@ class Area(Record):
         self.stage.noticed.wake(self)
 
     def bounds(self) -> tuple[float, float, float, float]:
-        box, size = self.entry.box, self.size
-        x, y = box.written_pixel() if isinstance(box, Box) else (self.position.x, self.position.y)
+        x, y, size = self.position.x, self.position.y, self.size
+        if self.box is not None and (x != floored(x) or y != floored(y)):
+            x, y = self.box.written_pixel()
         return (x, y, x, y) if size is None else (x, y, x + size.width, y + size.height)
 
 

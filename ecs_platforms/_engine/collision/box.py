@@ -151,10 +151,10 @@ class Box(BoxState):
         self.position.x = self.synced_x = float(x)
         self.position.y = self.synced_y = float(y)
 
-    def move_by(self, across: float, down: float) -> None:
-        """Move by whole pixels. Its `Position` keeps its fraction."""
-        self.x += i64(across)
-        self.y += i64(down)
+    def move_by(self, dx: i64, dy: i64, across: float, down: float) -> None:
+        """Move by whole pixels, given as floats too. Its `Position` keeps its fraction."""
+        self.x += dx
+        self.y += dy
         self.synced_x += across
         self.synced_y += down
         self.position.x += across

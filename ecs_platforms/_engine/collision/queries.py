@@ -13,7 +13,7 @@ from ..core.checks import check_position, check_size
 from ..core.numbers import length
 from ..core.stage import Kinds
 from .areas import Area, Areas, Points
-from .box import APART, DOWN, TILE, Box, offset
+from .box import APART, DOWN, TILE, offset
 from .rays import A_PLATFORM, ANOTHER_BOX, Ray
 from .space import Space
 from .spatial_hash import EDGE
@@ -44,8 +44,7 @@ class Wanted:
                 return False
         if self.seen_as is not None:
             mask: i64 = _checks.bits("mask", _first_of(area).mask)
-            box = area.entry.box
-            if mask & self.seen_as == 0 or (isinstance(box, Box) and box.kin == self.kin):
+            if mask & self.seen_as == 0 or (area.box is not None and area.box.kin == self.kin):
                 return False
         if self.any_layer:
             return True

@@ -164,7 +164,7 @@ class Space:
         for other in box.near:
             if is_brushed(other, left, top, right, bottom):
                 other.mark_stale()
-        box.move_by(float(dx), float(dy))
+        box.move_by(dx, dy, float(dx), float(dy))
 
     def stays_level(self, box: Box, way: i64, distance: i64) -> bool:
         """Whether a body would stand at the same height after going sideways."""

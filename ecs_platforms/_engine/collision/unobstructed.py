@@ -37,7 +37,7 @@ def move_unobstructed(space: Space, lead: Box, across: float, down: float) -> bo
     if space.witness is not None:
         space.witness.sweeps(stack_on(lead), dx, dy)
     while True:
-        lead.move_by(across, down)
+        lead.move_by(dx, dy, across, down)
         _note_tiles(space, lead)
         if len(lead.riders) == 0:
             return True
