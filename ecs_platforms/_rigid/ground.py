@@ -62,14 +62,8 @@ class Ground:
                         surface = Surface(self.space.static_body, points, one_way, belt)
                         surface.faces = [self._face(a, b) for a, b in edges(points) if a != b]
                         surface.find_corners = functools.partial(_corners, grid, points, self.top_down)
-                        surface.beside_one_way = not self.top_down and self._is_beside_one_way(column, row)
                         surfaces.append(surface)
         self.space.add(*surfaces)
-
-    def _is_beside_one_way(self, column: int, row: int) -> bool:
-        first = row * self.grid.columns
-        beside = self.grid.cells[first + max(column - 1, 0) : first + min(column + 2, self.grid.columns)]
-        return any(shape.one_way for shape in beside)
 
     def _face(self, a: Point, b: Point) -> tuple[float, float, bool]:
         across, down, length = b[0] - a[0], b[1] - a[1], math.dist(a, b)

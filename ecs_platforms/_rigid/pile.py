@@ -84,7 +84,8 @@ class Pile:
         item.place(body)
         self.space.reindex_shapes_for_body(body)
         self._set_moving(item, True)
-        item.last_x, item.last_y = core_of(item)
+        if math.dist(core := core_of(item), (item.last_x, item.last_y)) > item.radius:  # or it is a nudge
+            item.last_x, item.last_y = core
         self._sunk.append((item, *way_out(self.engine.grid, item)))
         self._look_ahead(
             item, *body.position, body.velocity.length + abs(body.angular_velocity) * item.radius

@@ -12,6 +12,7 @@ from ..components._outlines import Point
 RESTING, MOVING, TILE, ONE_WAY, PASSING = range(5)  # collision types; the first two are items'
 SEAM_DEPTH = 4.0  # px: an item that is in deeper than this is not just brushing a seam
 ONE_WAY_DEPTH = 4.5  # px: one that is in deeper came from below or from the side
+LIP = 0.6  # px
 SQUARE = 1.0 - 1e-9  # the least cosine between a face's normal and that of a contact with it
 
 
@@ -34,7 +35,6 @@ class Surface(pymunk.Poly):
         self.one_way = one_way
         self.faces: list[tuple[float, float, bool]] = []  # a tile's: each normal, and whether it is covered
         self.find_corners: Callable[[], list[Corner]] = list  # few tiles are ever met at a corner
-        self.beside_one_way = False
         self.passing: list[pymunk.Shape] = []  # the items that it would have pressed into a tile
 
     @functools.cached_property
@@ -48,18 +48,21 @@ class Surface(pymunk.Poly):
             match = normal_x * x + normal_y * y
             if match > best:
                 best, covered = match, is_covered
-        if covered or not self.faces:
-            return covered
-        if best > SQUARE or not isinstance(arbiter.shapes[1], pymunk.Circle):
-            return self.beside_one_way and y > -0.5 and self._is_lip(arbiter, x, y)
+        if covered:
+            return True
+        if not self.faces or best > SQUARE or not isinstance(arbiter.shapes[1], pymunk.Circle):
+            return abs(y) < 0.1 and self._is_lip(arbiter)
         corner = max(self.corners, key=lambda one: one.point[0] * x + one.point[1] * y)
         # From below, a one-way floor is not there.
         return _rises(corner.solid, x, y) or (y < -0.5 and _rises(corner.one_way, x, y))
 
-    def _is_lip(self, arbiter: pymunk.Arbiter, x: float, y: float) -> bool:
-        """Whether an item that slides on a one-way floor meets this side by no more than a hair."""
-        lowest = max(point.point_a.y for point in arbiter.contact_point_set.points)
-        return any(abs(lowest - one.point[1]) < 1.0 and _rises(one.one_way, x, y) for one in self.corners)
+    def _is_lip(self, arbiter: pymunk.Arbiter) -> bool:
+        """Whether an item meets a side only by the hair that it has sunk into a floor that is as high."""
+        top = self.bb.bottom  # pymunk's y points up
+        return all(
+            point.point_a.y < top + LIP and point.point_b.y < top + LIP
+            for point in arbiter.contact_point_set.points
+        )
 
     def pass_over(self, shape: pymunk.Shape) -> None:
         if shape not in self.passing:

@@ -162,6 +162,14 @@ def test_two_balls_that_meet_both_bounce(top_down, axis, pushable, gap, stage):
     assert [world.get(one, Velocity).x + world.get(one, Velocity).y for one in balls] == [-180, 60]
 
 
+@pytest.mark.parametrize("height", [20, 45, 70, 110])
+def test_two_balls_in_one_column_keep_bouncing(height, stage):
+    world = field()
+    balls = stage(world, *([Position(20, y), AABB(8, 8), Body(bounce=1)] for y in (0, height)))
+    world.step(1200)
+    assert min(world.step() is None or place(world, balls[1])[1] for _ in range(300)) < 145
+
+
 @pytest.mark.parametrize("top_down", [False, True])
 def test_a_character_runs_only_while_it_is_steered(top_down):
     ice = Tile(solid=() if top_down else Tile.SOLID.solid, friction=0.05)
@@ -184,6 +192,7 @@ def test_a_character_runs_only_while_it_is_steered(top_down):
         ({"gravity_scale": -0.5, "drag": 3}, lambda: [Body()]),
         ({"gravity_scale": -3, "drag": 1.5}, lambda: [Body(gravity_scale=2)]),
         ({"push_y": -1200, "drag": 2}, lambda: [Body()]),
+        ({"push_y": -1200, "drag": 2, "swim": True}, lambda: [Character(), Controls(y=-1)]),
         ({"gravity_scale": -0.2, "drag": 2, "swim": True}, lambda: [Character()]),
         ({"gravity_scale": 0.3, "drag": 3, "swim": True}, lambda: [Character(), Controls(y=-1)]),
     ],

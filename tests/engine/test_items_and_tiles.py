@@ -54,6 +54,35 @@ def test_an_item_floats_at_rest(shape):
     assert place(world, item) == pytest.approx((40, 94), abs=0.2)
 
 
+@pytest.mark.parametrize(("rate", "thickness"), [(30, 5), (60, 3)])
+def test_so_does_a_thin_plank(rate, thickness):
+    world = World(tick_rate=rate)
+    world.spawn(Position(0, 100), AABB(90, 200), Zone(gravity_scale=-2, drag=2))
+    plank = world.spawn(Position(40, 20), AABB(16, thickness), Rigid())
+    world.step(15 * rate)
+    assert world.get(plank, Rigid).resting
+
+
+def test_a_box_slides_from_tiles_over_platforms_and_back():
+    world = World(TileMap.from_text("............\n###......###"))
+    for x in 48, 96:
+        world.spawn(*platform(x, 16, 48, 16))
+    box = world.spawn(Position(4, 4), AABB(12, 12), Rigid(friction=0))
+    world.step(30)
+    world.get(box, Velocity).x = 100
+    world.step(95)
+    assert world.get(box, Velocity).x == pytest.approx(100, rel=0.02)
+
+
+def test_adding_to_its_position_does_not_take_an_item_through_a_wall():
+    world = walled()
+    item = world.spawn(Position(150, 108), AABB(4, 4), Rigid())
+    for _ in range(90):
+        world.get(item, Position).x += 1
+        world.step()
+    assert place(world, item)[0] < 175
+
+
 def test_from_above_rafts_and_belts_carry_items():
     world = World(TileMap.from_rows([[Tile(conveyor=30)] * 8] + [[Tile.EMPTY] * 8] * 4), top_down=True)
     world.spawn(*platform(0, 40, 32, 32, 45, 0, one_way=True))

@@ -198,3 +198,35 @@ def test_under_gravity_it_jumps_over_another_or_says_that_it_cannot(other, headr
     found = ends(world, 500)
     assert [end.reached for end in found.values()] == [headroom > 1] * (1 + (other == "comes"))
     assert world.get(entity, Contacts).bottom
+
+
+def test_under_gravity_it_steps_off_another_characters_head():
+    world = World(TileMap.from_text("..........\n" * 4 + "#" * 10))
+    world.spawn(Position(50, 48), AABB(12, 16), Character())
+    entity = world.spawn(Position(52, 32), AABB(12, 16), Character(), Walk((8, 3), 1))
+    assert ends(world, 120)[entity].reached
+
+
+def test_a_chase_does_not_succeed_through_a_shut_door():
+    world = World(TileMap(8, 1), top_down=True)
+    quarry = world.spawn(Position(84, 2), AABB(12, 12), Body())
+    world.spawn(*platform(79, 0, 4, 16))
+    entity = walker(world, (0, 0), Walk(quarry, 120, patience=1))
+    assert not ends(world, 120)[entity].reached
+
+
+@pytest.mark.parametrize("tile", [16, 64])
+def test_a_chaser_goes_round_a_pebble_that_lies_beside_its_quarry(tile):
+    world = World(TileMap(8, 3, tile), top_down=True)
+    quarry = world.spawn(Position(5.5 * tile - 4, 1.5 * tile - 4), AABB(8, 8), Body())
+    world.spawn(Position(5 * tile, 1.5 * tile - 1), AABB(2, 2), Kinematic())
+    entity = world.spawn(Position(4, 1.5 * tile - 4), AABB(8, 8), Body(), Walk(quarry, 15 * tile))
+    assert ends(world, 120)[entity].reached
+
+
+def test_one_that_follows_does_not_stop_the_first_from_shoving():
+    world = World(TileMap(12, 1), top_down=True)
+    walker(world, (0, 0), Walk((7, 0), 120))
+    walker(world, (1, 0), Walk((9, 0), 120))
+    world.spawn(Position(50, 2), AABB(12, 12), Body(pushable=True))
+    assert [end.reached for end in ends(world, 120).values()] == [True, True]

@@ -20,13 +20,17 @@ def whole_move(box: Box, dx: float, dy: float, straight: bool) -> tuple[float, f
     exact_x, exact_y = box.remainder_x + dx, box.remainder_y + dy
     across, down = rounded(exact_x), rounded(exact_y)
     if straight:
-        if abs(dx) == abs(dy):
-            sign_x, sign_y = math.copysign(1.0, dx), math.copysign(1.0, dy)
-            if abs(exact_x * sign_x - exact_y * sign_y) < 1.0:
-                both = rounded((exact_x * sign_x + exact_y * sign_y) / 2.0)
+        sign_x, sign_y = math.copysign(1.0, dx), math.copysign(1.0, dy)
+        if abs(dx) == abs(dy) and across * sign_x != down * sign_y:
+            lead_x, lead_y = exact_x * sign_x, exact_y * sign_y
+            if abs(lead_x - lead_y) < 1.0:
+                both = rounded((lead_x + lead_y) / 2.0)
                 across, down = both * sign_x + 0.0, both * sign_y + 0.0
         # A diagonal may leave more than half a pixel, which is no reason to step back or aside.
-        across, down = across if across * dx > 0.0 else 0.0, down if down * dy > 0.0 else 0.0
+        if abs(across - dx) >= abs(dx) + 1.0:
+            across = 0.0
+        if abs(down - dy) >= abs(dy) + 1.0:
+            down = 0.0
     box.remainder_x, box.remainder_y = exact_x - across, exact_y - down
     return across, down
 

@@ -74,6 +74,7 @@ def end_move(body: Box, way: i64) -> None:
         body.move.due_x = 0
     else:
         body.move.due_y = 0
+        body.grounded = False  # or one that is thrown back at the floor would not bounce there
 
 
 def forget_remainder(body: Box, way: i64) -> None:

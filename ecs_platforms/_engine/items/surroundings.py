@@ -12,7 +12,8 @@ from ..platforms.carrying import exact_place
 from ..zones.forces import Region
 from .links import PymunkLink
 
-DAMPING: Final = 0.05  # s by which an item's depth is judged ahead, which stills its bobbing
+DAMPING: Final = 0.06  # s beyond the tick for which an item's depth is judged, which stills its bobbing
+SAMPLES: Final[i64] = 8
 
 Starts = dict[int, tuple[float, float]]
 
@@ -35,7 +36,7 @@ def influence_on(space: Space, item: PymunkLink, regions: list[Region], starts: 
     found: Influence | None = None
     scale = 1.0
     for region in regions:
-        share = region.share_of(x, y) if space.top_down else _immersed(item, region, x)
+        share = region.share_of(x, y) if space.top_down else _immersed(item, region, x, space.tick_rate)
         if (
             share > 0.0
             and region.entity != item.entity
@@ -57,14 +58,19 @@ def influence_on(space: Space, item: PymunkLink, regions: list[Region], starts: 
     return found
 
 
-def _immersed(item: PymunkLink, region: Region, x: float) -> float:
-    """Return the share of an item's height that is in a zone, which lets it float at rest."""
-    if not 0.0 <= x - region.position.x < region.size.width:
+def _immersed(item: PymunkLink, region: Region, x: float, tick_rate: float) -> float:
+    """Return the share of an item's height that is in a zone, over the way that it is about to go."""
+    height, top, bottom = item.size.height, region.position.y, region.position.y + region.size.height
+    y, way = item.position.y, item.velocity.y * (1.0 / tick_rate + DAMPING)
+    if not (
+        0.0 <= x - region.position.x < region.size.width and top - height - abs(way) < y < bottom + abs(way)
+    ):
         return 0.0
-    height = item.size.height
-    y = item.position.y + max(-height / 4.0, min(item.velocity.y * DAMPING, height / 4.0))
-    above, below = region.position.y - y, y + height - region.position.y - region.size.height
-    return max(1.0 - (max(above, 0.0) + max(below, 0.0)) / height, 0.0)
+    total = 0.0
+    for sample in range(SAMPLES):
+        at = y + way * (float(sample) + 0.5) / float(SAMPLES)
+        total += max(1.0 - (max(top - at, 0.0) + max(at + height - bottom, 0.0)) / height, 0.0)
+    return total / float(SAMPLES)
 
 
 def _carry(space: Space, x: i64, y: i64, starts: Starts) -> tuple[float, float]:

@@ -10,7 +10,7 @@ from ...components.platforms import Kinematic, WallFollow
 from ...components.sensors import Hazard
 from ...components.walking import Walk
 from ...components.zones import Zone
-from ..collision.box import DOWN, Box, collide, side
+from ..collision.box import APART, DOWN, Box, collide, side
 from ..collision.box_states import ADDED, copy_from_hidden, copy_of, write_box
 from ..collision.space import Space
 from ..paths.following import Following
@@ -63,8 +63,10 @@ def capture(space: Space, hero: int) -> tuple[Any, ...]:
 def _bars(space: Space, other: Box, hero: int) -> bool:
     """Whether a character has run into another. Of two that plan, one goes round, or they would collide."""
     box = space.bodies.get(hero)
-    if box is None or side(box, other, 0, 0) >= DOWN or not collide(box, other):
+    if box is None or side(box, other, 0, 0) == APART or not collide(box, other):
         return False
+    if side(box, other, 0, 0) >= DOWN:
+        return True  # one stands on the other
     if other.velocity.x * float(other.x - box.x) > 0.0:
         return False  # it is leaving
     return Walk not in space.entities[int(other.entity)] or other.entity < hero

@@ -9,6 +9,7 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
+from ...components._checks import LIMIT
 from ...components.characters import Character, Controls
 from ...components.choices import Blocked
 from ...components.events import TileVisited, WalkFinished
@@ -122,8 +123,10 @@ class RouteFollowers(Stage):
     def _lose_time(self, walk: Walk) -> None:
         """Use up the patience of one that is put off its course again and again, no nearer to its goal."""
         now, second, left = self.space.now, self.space.tick_rate, float(len(walk._moves) - walk._next)
-        if len(walk._origin) > 0 or self.space.old_rules is not None:
-            return  # it has no whole plan to measure by
+        if self.space.old_rules is not None:
+            return
+        if len(walk._origin) > 0:  # it has no whole plan to measure by
+            left = walk._best if walk._hope > 0 else LIMIT
         if walk._hope == 0 or left < walk._best - second / 2.0:
             walk._best, walk._idle = left, 0
         else:

@@ -12,7 +12,7 @@ from ..collision.box import Box, collide, overlaps, swept
 from ..collision.space import Space
 from ..collision.terrain import solid_parts
 from ..core.geometry import entry_time
-from ..core.numbers import length, nearest
+from ..core.numbers import length, magnitude, nearest
 from .itinerary import cell_under
 from .legs import center_of
 from .placed import Walker
@@ -57,17 +57,40 @@ def has_company(space: Space, walker: Walker, box: Box) -> bool:
         if walker.chases and other.entity == walker.walk.goal:
             continue
         if other.is_body and other.driven:
-            if overlaps(other, left - across, top - down, right + across, bottom + down):
+            ahead = (2 * (other.x - box.x) + other.width - box.width) * dx
+            ahead += (2 * (other.y - box.y) + other.height - box.height) * dy
+            if ahead > 0 and overlaps(other, left - across, top - down, right + across, bottom + down):
                 return True
-        elif not other.pushable and _runs_into(box, dx, dy, other):
+        elif not other.pushable and _time_to_meet(box, box.x, box.y, dx, dy, other) < 1.0:
             return True
     return False
 
 
-def _runs_into(box: Box, dx: i64, dy: i64, other: Box) -> bool:
-    left, top = float(other.x - box.x - box.width), float(other.y - box.y - box.height)
-    right, bottom = float(other.x + other.width - box.x), float(other.y + other.height - box.y)
-    return entry_time(0.0, 0.0, float(dx), float(dy), left, top, right, bottom) < 1.0
+def _time_to_meet(box: Box, x: i64, y: i64, dx: i64, dy: i64, other: Box) -> float:
+    """Return the share of a move from (x, y) after which a box would run into another."""
+    left, top = float(other.x - x - box.width), float(other.y - y - box.height)
+    right, bottom = float(other.x + other.width - x), float(other.y + other.height - y)
+    return entry_time(0.0, 0.0, float(dx), float(dy), left, top, right, bottom)
+
+
+def can_close_in(space: Space, walker: Walker, box: Box, center_x: float, center_y: float) -> bool:
+    """Whether a chaser that is beside its quarry would touch it before any other box."""
+    quarry = walker.quarry
+    if quarry is None:
+        return False
+    to_x, to_y = center_of(space.grid, walker.walk.size, quarry.cell)
+    x, y = nearest(center_x - walker.half_width()), nearest(center_y - walker.half_height())
+    dx, dy = nearest(to_x - center_x), nearest(to_y - center_y)
+    left, top = x + min(dx, i64(0)), y + min(dy, i64(0))
+    caught, blocked = 1.0, 1.0
+    for other in space.broad.boxes_in(
+        left, top, left + box.width + magnitude(dx), top + box.height + magnitude(dy)
+    ):
+        if other.entity == walker.walk.goal:
+            caught = min(caught, _time_to_meet(box, x, y, dx, dy, other))
+        elif not (other.one_way or other.pushable) and collide(box, other):
+            blocked = min(blocked, _time_to_meet(box, x, y, dx, dy, other))
+    return caught <= blocked
 
 
 def is_large(space: Space, walker: Walker, box: Box) -> bool:
@@ -82,7 +105,11 @@ def is_beside_quarry(space: Space, walker: Walker, box: Box) -> bool:
     span = max(
         i64(walker.walk.size), max(-(-box.width // grid.tile_width), -(-box.height // grid.tile_height))
     )
-    return quarry is not None and quarry.is_beside(cell_under(grid, walker.walk, float(span)), span)
+    if quarry is None or not quarry.is_beside(cell_under(grid, walker.walk, float(span)), span):
+        return False
+    return can_close_in(
+        space, walker, box, box.synced_x + walker.half_width(), box.synced_y + walker.half_height()
+    )
 
 
 def fits_route(space: Space, walker: Walker, box: Box) -> bool:

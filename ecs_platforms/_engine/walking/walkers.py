@@ -189,13 +189,19 @@ class Walking(Stage):
                 self._advance(walker)
 
     def _gives_way(self, walker: Walker, box: Box) -> bool:
-        """Have one that is held up join the crowd, unless it has come as near to its quarry as it can."""
+        """Have one that is held up join the crowd. Return False if it is to go on by itself."""
         walk = walker.walk
         if self.space.old_rules is not None:
             return False
-        if walker.chases and (_has_caught(walker) or is_beside_quarry(self.space, walker, box)):
+        if walker.chases and _has_caught(walker):
             self._finish(walker, True)
             return True
+        if walker.chases and is_beside_quarry(self.space, walker, box):  # the crowd would bring it no nearer
+            walk._idle += 1
+            if float(walk._idle) >= walk.patience * self.space.tick_rate:
+                walk._idle = 0
+                self._finish(walker, False)
+            return len(walk._cells) == 0
         # A route that no search would find was given, and is kept.
         rest = walk._cells[max(walk._next - 1, 0) :]
         stepwise = not (walker.chases or is_several(walk.goal) or walk.any_angle) and len(rest) > 1

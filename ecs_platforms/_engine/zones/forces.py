@@ -190,7 +190,7 @@ class Forces(Stage):
         lift, speed, rate = -_pull(body, medium, gravity), body.fall_speed(), self.space.tick_rate
         if (
             not speed * speed < 2.0 * lift * SHALLOWS
-            or _pull(body, self.zones.above(body, medium.depth), gravity) <= 0.0
+            or _pull(body, self.zones.above(body, medium.depth), gravity or self.space.gravity) <= 0.0
         ):
             return False
         stiffness = min(lift / SHALLOWS, rate * rate)  # of a critically damped spring

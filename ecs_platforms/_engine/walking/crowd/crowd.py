@@ -237,8 +237,8 @@ class Crowd:
 
     def _ends(self, member: Member) -> bool:
         """End the walk of a standing member if it is over, and return whether it was."""
-        walk, quarry = member.walk, member.quarry
-        if quarry is not None and quarry.is_beside(walk._cells[walk._next - 1], member.span):
+        walk = member.walk
+        if member.chases and self.guidance.has_caught_up(member, member.node):
             if walk.avoid:
                 self._finish(member, True)
             else:  # it goes the last of the way by itself, until they touch
@@ -263,7 +263,8 @@ class Crowd:
 
     def _is_fed_up(self, member: Member) -> bool:
         walk = member.walk
-        lost = max(walk._idle, walk._shut)
+        # Others get nearer to a quarry whenever that moves, which is no news of a queue that moves.
+        lost = max(max(walk._idle, walk._shut), walk._waited if member.chases else 0)
         return lost > 0 and float(lost) >= walk.patience * self.space.tick_rate - SLACK
 
     def _finish(self, member: Member, reached: bool) -> None:

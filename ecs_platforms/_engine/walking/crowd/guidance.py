@@ -14,6 +14,7 @@ from ....components.walking import is_several
 from ...search.cells import DIAGONAL, Cell, heading_of
 from ...search.graph import Graph, name_of
 from ...search.rules import can_step
+from ..bodily import can_close_in
 from ..goals import Router, is_goal
 from ..itinerary import first_route
 from .floor import Floor
@@ -155,6 +156,14 @@ class Guidance:
         return cost
 
     # For a member that stands.
+
+    def has_caught_up(self, member: Member, node: i64) -> bool:
+        """Whether a chaser needs the crowd no more at a node. Without `avoid` it has yet to close in."""
+        quarry, box, space = member.quarry, member.box, self.router.space
+        if quarry is None or not quarry.is_beside(self.name(member, node), member.span):
+            return False
+        x, y = self.floor.center(member, member.graph.cells[node].x, member.graph.cells[node].y)
+        return bool(member.walk.avoid) or box is None or can_close_in(space, member, box, x, y)
 
     def wish(self, member: Member) -> i64:
         """Return the heading that it would take if it were alone, or -1."""

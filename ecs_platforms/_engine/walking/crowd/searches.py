@@ -86,8 +86,7 @@ class Searches:
 
     def _is_an_end(self, member: Member, node: i64, on_a_detour: bool) -> bool:
         """Whether its walk could end at a node too: at another goal, or another side of its quarry."""
-        quarry = member.quarry
-        if quarry is not None and quarry.is_beside(self.guidance.name(member, node), member.span):
+        if self.guidance.has_caught_up(member, node):
             return True
         return on_a_detour and member.walk._guide == FIELD and member.party.field.distance(node) == 0.0
 
