@@ -19,7 +19,6 @@ from ecs_platforms import (
     Velocity,
     Zone,
 )
-from ecs_platforms.world._world import internals
 
 
 class Rect(NamedTuple):
@@ -43,14 +42,15 @@ class Rect(NamedTuple):
 
 
 def rect_of(world, entity):
+    rect, position = nearest_rect(world, entity), world.get(entity, Position)
+    assert (position.x, position.y) == rect[:2]
+    return rect
+
+
+def nearest_rect(world, entity):
+    """For a box whose `Position` may have been given a fraction."""
     position, size = world.get(entity, Position), world.get(entity, AABB)
-    assert world_has_systems(world) or (position.x, position.y) == (int(position.x), int(position.y))
     return Rect(round(position.x), round(position.y), int(size.width), int(size.height))
-
-
-def world_has_systems(world):
-    """Only these write fractions in our tests."""
-    return bool(internals(world).schedule.users_systems())
 
 
 def root_of(world, entity):
@@ -63,7 +63,7 @@ def obstacles_of(world, entity):
     """The boxes that a body collides with, as (id, rectangle, whether it is one-way)."""
     body = world.get(entity, Body)
     return [
-        (other, rect_of(world, other), bool(getattr(part, "one_way", False)))
+        (other, nearest_rect(world, other), bool(getattr(part, "one_way", False)))
         for other, (part,) in world.query(Body) + world.query(Kinematic)
         if root_of(world, other) != entity and body.layer & part.mask and part.layer & body.mask
     ]
@@ -80,7 +80,7 @@ def check_contacts(world):
         if contacts.crushed or contacts.stuck:
             continue
         rect, near, where = (
-            rect_of(world, entity),
+            nearest_rect(world, entity),
             obstacles_of(world, entity),
             f"tick {world.tick}, body {entity}",
         )
@@ -98,7 +98,7 @@ def check_contacts(world):
             if not may_step and not (side == feet and soft_tiles):
                 assert getattr(contacts, f"{side}_tile") == (not fits(probe, solid)), f"{side} tile: {where}"
         if mount.parent is not None:
-            parent = rect_of(world, mount.parent)
+            parent = nearest_rect(world, mount.parent)
             assert min(rect.shared(parent, 0), rect.shared(parent, 1)) >= 0, f"far from its parent: {where}"
 
 

@@ -39,13 +39,15 @@ class Push:
         self.pushed: Final = pushed
         self.way: Final = way
         self.bite: i64 = 0  # the most that they have overlapped, on the axis on which that was less
+        self.dodged = False  # they have parted sideways, though the push may yet go on
 
     def is_over(self, mover: Track) -> bool:
         a, b = self.pusher.rect, self.pushed.rect
         depth = a.edge(self.way) + b.edge(self.way ^ 1)
         shared = a.shared(b, self.way < DOWN)
         self.bite = max(self.bite, min(depth, shared))
-        return depth <= 0 or (shared <= 0 and (mover is self.pushed or self.bite <= STRAY))
+        self.dodged = self.dodged or (shared <= 0 and (mover is self.pushed or self.bite <= STRAY))
+        return depth <= 0
 
     def end(self) -> None:
         self.pusher.pushes = [push for push in self.pusher.pushes if push is not self]
@@ -125,10 +127,10 @@ class Sweeps(Witness):
         """At the end of the tick."""
         self.excuse_the_crushed()
         for push in self._pushes:
-            if push in push.pusher.pushes and not push.pusher.rect.overlaps(
-                push.pushed.rect
-            ):  # or Apart tells
-                self._breach([push.pusher, push.pushed], f"it passed through entity {push.pushed.entity}")
+            pusher, pushed = push.pusher, push.pushed
+            # Those that still overlap break Apart.
+            if push in pusher.pushes and not (push.dodged or pusher.rect.overlaps(pushed.rect)):
+                self._breach([pusher, pushed], f"it passed through entity {pushed.entity}")
         for track in self.tracks.values():
             if not track.box.gone:
                 self._check_place(track)
