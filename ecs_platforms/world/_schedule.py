@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 
 import esper
 
+from .._engine.core.users_code import UsersCode
 from .._engine.simulation import Simulation
 from ..components.events import Event
-from ..components.flocks import Flock
-from ..components.items import Rigid
 from ..systems import TICK
 from ._context import LOCK, Context
 from ._entities import Entities
@@ -68,6 +67,7 @@ class Schedule:
         self._stepping = False
         self._placed_after: dict[int, object] = {}  # by the processor's id
         self._built_in: list[Any] = [system(simulation.steps[system._step]) for system in TICK]
+        self.users_code = UsersCode(context, events, self._built_in)
         context.processors.extend(self._built_in)
         context.processors.whole_tick = self._tick_for_esper
         context.processors_by_class.update({type(system): system for system in self._built_in})
@@ -133,7 +133,7 @@ class Schedule:
         with LOCK:
             if self._stepping:
                 raise RuntimeError("step() cannot be called from a system or a handler")
-            if self.runs_no_users_code():
+            if not self.users_code.takes_part(self):
                 return self._step_alone(ticks)
             outside, hook = self._context.outside(), sys.unraisablehook
             try:
@@ -149,16 +149,6 @@ class Schedule:
                 self.cut_short(error)
                 raise
         return events
-
-    def runs_no_users_code(self) -> bool:
-        context, events = self._context, self._events
-        watched = events.handlers or events.queue or self.observers or self.after_tick or self.referee
-        # A flock may have rules of the user's own, and pymunk's callbacks would swallow Ctrl-C.
-        calls_out = Flock in context.members or Rigid in context.members
-        return (
-            not (watched or calls_out or context.dead or context.touched)
-            and context.processors == self._built_in
-        )
 
     def _step_alone(self, ticks: int) -> list[Event]:
         """Nothing here needs esper to switch worlds, which would be a third of a small tick."""

@@ -55,6 +55,8 @@ class Attachments(Stage):
 
     def catch_up_with_parents(self, after_items: bool) -> None:
         family = self.family
+        if len(family.links.items) == 0:
+            return
         family.follow(False)
         if not family.has_platforms:
             return

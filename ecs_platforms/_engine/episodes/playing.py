@@ -9,6 +9,7 @@ from ...components.controls import Controls
 from ...components.episodes import NOISE_MASK, LevelProgress
 from ...components.events import Entered, Event
 from ...components.motion import Position, Vector
+from ..core.users_code import UsersCode
 from ..simulation import Simulation
 from .deaths import DEATHS
 
@@ -30,13 +31,15 @@ class Playthrough:
         self.died = False
         self.finished = False
         self._schedule: Final[Any] = parts.schedule
+        self._users_code: Final[UsersCode] = parts.schedule.users_code
         self._entities: Final[Any] = parts.entities
 
     def step(self, action: i64) -> None:
         """Hold an action, numbered from 0 to 17, until the step or the episode ends."""
         self.reward, self.died, self.finished = 0.0, False, False
-        self._entities.sync()
-        direct: bool = self._schedule.runs_no_users_code()
+        direct: bool = self._entities.recovery is None and not self._users_code.takes_part(self._schedule)
+        if not direct:
+            self._entities.sync()
         self._act(action)
         for _ in range(self.ticks):
             events: list[Event] = self._tick_alone() if direct else self._schedule.step(1)

@@ -76,11 +76,13 @@ class Viewer:
         self.entity: Final = entity
         self._simulation: Final = simulation
         self._sights: Sights = simulation.space.part(Sights)
+        self._inbox = self._sights.space.changes.inbox
 
     @property
     def sights(self) -> Sights:
-        if self._sights.space.changes.inbox.closed:  # a tick was cut short, and the world has a new engine
+        if self._inbox.closed:  # a tick was cut short, and the world has a new engine
             self._sights = self._simulation.space.part(Sights)
+            self._inbox = self._sights.space.changes.inbox
         return self._sights
 
 

@@ -49,13 +49,10 @@ class Carrying(Stage):
         self.halting: list[Box] = []
         self._passed: Final[list[Box]] = []
 
-    def before_tick(self) -> None:
-        """A press stays fresh for a whole tick, in which crushes may be judged more than once."""
-        for body in self.space.pressed:
+    def run(self) -> None:
+        for body in self.space.pressed:  # not sooner, as crushes may be judged more than once in a tick
             for press in body.presses:
                 press.fresh = False
-
-    def run(self) -> None:
         self.dispatch(departures(self.space, False))
 
     def is_late(self) -> bool:
