@@ -60,8 +60,8 @@ KIT_ONLY = [
     ),
     (
         "collision/fractions",
-        "exact_x - across, exact_y - down\n",
-        "exact_x - across, exact_y - down\n    across = min(across, 40.0)\n",
+        "rounded(exact_x), rounded(exact_y)",
+        "rounded(exact_x := min(exact_x, 40.0)), rounded(exact_y)",
     ),
     ("simulation", "if not self._is_late():", "if True:"),
 ]

@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from ...components.characters import Character
 from ..collision.axes import lead_of, way_across, way_down
 from ..collision.box import CRUSHED, DOWN, STUCK, Box, collide, offset, overlaps, swept
-from ..collision.fractions import whole_move
+from ..collision.fractions import may_stray, straightened, whole_move
 from ..collision.impacts import along, end_move, report_stop, set_speed
 from ..collision.push_group import SHOVE, PushGroup
 from ..collision.rebounds import rebound
@@ -44,8 +44,13 @@ class Gliding:
         if body.touch & (CRUSHED | STUCK):
             body.mark_stale()
             return True
-        vx, vy, rate = body.velocity.x + body.belt, body.velocity.y + body.belt_y, space.tick_rate
-        dx, dy = whole_move(body, vx / rate, vy / rate, space.old_rules is None)
+        across, down = (
+            (body.velocity.x + body.belt) / space.tick_rate,
+            (body.velocity.y + body.belt_y) / space.tick_rate,
+        )
+        dx, dy = whole_move(body, across, down)
+        if may_stray(across, down, dx, dy) and space.old_rules is None:
+            dx, dy = straightened(body, across, down, dx, dy)
         if move_unobstructed(space, body, dx, dy):
             return True
         body.move.due_x, body.move.due_y = i64(dx), i64(dy)

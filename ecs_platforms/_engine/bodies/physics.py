@@ -9,7 +9,7 @@ from ...components._checks import LIMIT
 from ..collision.box import CRUSHED, DOWN, LEFT, RIGHT, STUCK, Box, in_line, offset, queue_place
 from ..collision.box_parts import NOBODY
 from ..collision.contacts import update_contacts
-from ..collision.fractions import whole_move
+from ..collision.fractions import may_stray, straightened, whole_move
 from ..collision.impacts import gravity_on, stop
 from ..collision.pending_carry import carry_riders, drop_pending_carry
 from ..collision.push_group import SHOVE, STROLL, PushGroup
@@ -128,8 +128,10 @@ class Physics(Stage):
             body.move.bearing_down = True
             body.mark_stale()
         self._accelerate(body, gain)
-        straight = gain == 0.0 and self.space.old_rules is None
-        dx, dy = whole_move(body, (body.velocity.x + body.belt) / rate, body.velocity.y / rate, straight)
+        across, down = (body.velocity.x + body.belt) / rate, body.velocity.y / rate
+        dx, dy = whole_move(body, across, down)
+        if gain == 0.0 and may_stray(across, down, dx, dy) and self.space.old_rules is None:
+            dx, dy = straightened(body, across, down, dx, dy)
         if abs(body.synced_y + dy) > LIMIT and dy * gain * body.sign > 0.0:
             dy = math.copysign(LIMIT, dy) - body.synced_y  # a fall ends where coordinates do
             body.velocity.y = body.remainder_y = 0.0

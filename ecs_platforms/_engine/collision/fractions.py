@@ -12,25 +12,30 @@ from ..core.numbers import rounded
 from .box import DOWN, ENTITY, LEFT, RIGHT, TILE, UP, Box
 
 
-def whole_move(box: Box, dx: float, dy: float, straight: bool) -> tuple[float, float]:
-    """Return the whole pixels of a move, and keep the rest as the box's remainder.
-
-    If it is to be `straight`, an exact diagonal steps on both axes at once, whatever the remainders.
-    """
+def whole_move(box: Box, dx: float, dy: float) -> tuple[float, float]:
+    """Return the whole pixels of a move, and keep the rest as the box's remainder."""
     exact_x, exact_y = box.remainder_x + dx, box.remainder_y + dy
     across, down = rounded(exact_x), rounded(exact_y)
-    if straight:
-        sign_x, sign_y = math.copysign(1.0, dx), math.copysign(1.0, dy)
-        if abs(dx) == abs(dy) and across * sign_x != down * sign_y:
-            lead_x, lead_y = exact_x * sign_x, exact_y * sign_y
-            if abs(lead_x - lead_y) < 1.0:
-                both = rounded((lead_x + lead_y) / 2.0)
-                across, down = both * sign_x + 0.0, both * sign_y + 0.0
-        # A diagonal may leave more than half a pixel, which is no reason to step back or aside.
-        if abs(across - dx) >= abs(dx) + 1.0:
-            across = 0.0
-        if abs(down - dy) >= abs(dy) + 1.0:
-            down = 0.0
+    box.remainder_x, box.remainder_y = exact_x - across, exact_y - down
+    return across, down
+
+
+def may_stray(dx: float, dy: float, across: float, down: float) -> bool:
+    """A test for `straightened` that is quick, and seldom holds."""
+    if abs(dx) == abs(dy) and across * dx != down * dy:
+        return True
+    return abs(across - dx) >= abs(dx) + 1.0 or abs(down - dy) >= abs(dy) + 1.0
+
+
+def straightened(box: Box, dx: float, dy: float, across: float, down: float) -> tuple[float, float]:
+    """Mend what `whole_move` returned, so that an exact diagonal steps on both axes at once."""
+    exact_x, exact_y = box.remainder_x + across, box.remainder_y + down
+    sign_x, sign_y = math.copysign(1.0, dx), math.copysign(1.0, dy)
+    if abs(dx) == abs(dy) and abs(exact_x * sign_x - exact_y * sign_y) < 1.0:
+        both = rounded((exact_x * sign_x + exact_y * sign_y) / 2.0)
+        across, down = both * sign_x + 0.0, both * sign_y + 0.0
+    # That may leave more than half a pixel, which is no reason to step back or aside later.
+    across, down = across if across * dx > 0.0 else 0.0, down if down * dy > 0.0 else 0.0
     box.remainder_x, box.remainder_y = exact_x - across, exact_y - down
     return across, down
 

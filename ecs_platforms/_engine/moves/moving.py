@@ -22,7 +22,7 @@ from ..collision.box import (
 )
 from ..collision.box_parts import NOBODY
 from ..collision.contacts import update_contacts
-from ..collision.fractions import whole_move
+from ..collision.fractions import straightened, whole_move
 from ..collision.impacts import cell_met, report_stop
 from ..collision.pending_carry import carry_riders, drop_pending_carry
 from ..collision.push_group import SHOVE, PushGroup
@@ -85,7 +85,9 @@ class Mover:
         return harmed
 
     def _travel(self, body: Box, dx: float, dy: float) -> None:
-        move, (whole_x, whole_y) = body.move, whole_move(body, dx, dy, self.space.old_rules is None)
+        move, (whole_x, whole_y) = body.move, whole_move(body, dx, dy)
+        if self.space.old_rules is None:
+            whole_x, whole_y = straightened(body, dx, dy, whole_x, whole_y)
         move.due_x, move.due_y, move.bearing_down = i64(whole_x), i64(whole_y), dy * body.sign >= 0.0
         body.mark_stale()
         if float(move.due_y) * body.sign < 0.0:

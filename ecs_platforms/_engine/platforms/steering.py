@@ -9,7 +9,7 @@ from ...components._checks import LIMIT
 from ...components.platforms import WallFollow
 from ..collision.axes import lead_of
 from ..collision.box import DOWN, LEFT, RIGHT, UP, Box
-from ..collision.fractions import whole_move
+from ..collision.fractions import straightened, whole_move
 from ..collision.space import Space, slices_for
 from ..collision.terrain import ONE_WAYS, SOLIDS, sweep
 from ..core.checks import check_velocity, named
@@ -80,8 +80,9 @@ class Platforms(Stage):
         fraction_x, fraction_y = position.x - start_x, position.y - start_y
         left_x, left_y = box.remainder_x, box.remainder_y
         box.remainder_x, box.remainder_y = fraction_x or left_x, fraction_y or left_y
-        straight = self.space.old_rules is None and fraction_x == fraction_y == 0.0
-        across, down = whole_move(box, velocity.x / rate, velocity.y / rate, straight)
+        across, down = whole_move(box, velocity.x / rate, velocity.y / rate)
+        if self.space.old_rules is None and fraction_x == fraction_y == 0.0:
+            across, down = straightened(box, velocity.x / rate, velocity.y / rate, across, down)
         dx, dy, exact_x, exact_y = i64(across), i64(down), box.remainder_x, box.remainder_y
         box.remainder_x, box.remainder_y = left_x, left_y
         slices = slices_for(magnitude(dx), magnitude(dy))
