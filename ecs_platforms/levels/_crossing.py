@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from .._engine.collision.terrain import has_ladder
 from ..components.bodies import Contacts
+from ..components.characters import Character
 from ..components.motion import AABB, Position, Velocity
 from ..components.platforms import FloorBelow
 from ..components.tilemap import TileMap
@@ -55,17 +57,21 @@ class Border:
         for other in self.near:
             (u, v), (_, _, across, down) = self._shift(other), other.box or (0, 0, 0, 0)
             if 0 <= x + u < across and 0 <= y + v < down:
-                there = place.x + u, place.y + v
-                stands = world.has(player, Contacts) and world.get(player, Contacts).bottom_tile
-                feet = round(place.x), round(place.y) + 1
-                beyond = Footing(self.tiles_of(other), size).hits(
-                    feet[0] + u, feet[1] + v, "solid", "one_way"
-                )
-                lent = y < 0 and own.hits(*feet, "solid", "one_way")  # the room above has it as a floor too
-                if stands and not world.top_down and not (beyond or lent):
-                    return None  # what holds it up is in this room
-                return other, there
+                held = not world.top_down and self._is_held_here(world, player, size, other, y < 0)
+                return None if held else (other, (place.x + u, place.y + v))
         return None
+
+    def _is_held_here(
+        self, world: World, player: int, size: tuple[int, int], other: Room, above: bool
+    ) -> bool:
+        """Whether the player stands or climbs on something that another room does not have."""
+        place, (u, v), beyond = world.get(player, Position), self._shift(other), self.tiles_of(other)
+        x, y = round(place.x), round(place.y)
+        if above and world.has(player, Character) and world.get(player, Character).state == "climb":
+            return not has_ladder(beyond._grid, x + u + size[0] // 2, y + v, y + v + size[1])
+        if above or not (world.has(player, Contacts) and world.get(player, Contacts).bottom_tile):
+            return False  # the room above has this one's floors too
+        return not Footing(beyond, size).hits(x + u, y + v + 1, "solid", "one_way")
 
     def _meet_walls(
         self, world: World, player: int, size: tuple[int, int], before: Point, velocity: Velocity

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from .._engine.collision.terrain import solid_parts
+from .._engine.collision.terrain import has_ladder, solid_parts
+from ..components._shapes import Part
 from ..components.motion import AABB, Position
 from ..components.platforms import FloorBelow, Kinematic
 from ..components.tilemap import TileMap
@@ -70,25 +71,32 @@ class Floors:
         self._open_rooms = [room for room, left, right in self._below if is_open(left, right)]
         for room, shift, _ in self._below:
             if room in self._open_rooms:
-                for floor in _top_of(self._tiles_of(room), reach):
+                for floor, ladder in _top_of(self._tiles_of(room), reach):
                     left, right = floor.left + shift, floor.right + shift
-                    if is_open(left, right):
+                    goes_on = ladder and has_ladder(
+                        own._grid, (left + right) // 2, self._height - 1, self._height
+                    )
+                    if is_open(left, right) and not goes_on:
                         yield Floor(
                             floor.top + self._height, floor.bottom + self._height, floor.settings, left, right
                         )
 
 
-def _top_of(tiles: TileMap, reach: int) -> Iterator[Floor]:
-    """Yield the parts of a map that begin within `reach` px of its top."""
+def _top_of(tiles: TileMap, reach: int) -> Iterator[tuple[Floor, bool]]:
+    """Yield the parts of a map that begin within `reach` px of its top, and whether each is a ladder."""
     grid, width, height = tiles._grid, tiles.tile_width, tiles.tile_height
     for index, shape in enumerate(grid.cells[: grid.columns * -(-reach // height)]):
         column, row = grid.cell_of(index)
         x, y, material = column * width, row * height, shape.material
-        for one_way, parts in (False, shape.solid), (True, shape.one_way):
+        rungs = [Part(0, 0, width, height)] if shape.ladder and not (shape.one_way or shape.solid) else []
+        for one_way, parts in (False, shape.solid), (True, shape.one_way), (True, rungs):
             settings = one_way, shape.conveyor, material.bounce, material.friction, material.spring
             for part in parts:
                 if 0 <= y + part.top < reach:
-                    yield Floor(y + part.top, y + part.bottom, settings, x + part.left, x + part.right)
+                    yield (
+                        Floor(y + part.top, y + part.bottom, settings, x + part.left, x + part.right),
+                        parts is rungs,
+                    )
 
 
 def _joined(floors: list[Floor]) -> list[Floor]:

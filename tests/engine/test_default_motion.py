@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import pytest
 from cast import crate, field, only, place, platform
+from copies import restored_elsewhere
 
 from ecs_platforms import (
     AABB,
@@ -78,7 +79,7 @@ def test_a_shield_does_not_stop_its_bearer_but_pushes_others():
     knight, box = world.spawn(*character(20, 144, Controls(x=1))), world.spawn(*crate(60, 144))
     arm = world.spawn(Attach(knight, 8, 0))
     world.spawn(Attach(arm, 2, 0), AABB(6, 16), Kinematic())  # partly inside the knight
-    assert world.sweep(knight, 20, 0) is None
+    assert [one.sweep(knight, 20, 0) for one in (world, restored_elsewhere(world))] == [None, None]
     check_laws(world, 30)
     assert place(world, box)[0] == place(world, knight)[0] + 16 > 90
     assert not world.get(knight, Contacts).right

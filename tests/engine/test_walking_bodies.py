@@ -90,11 +90,16 @@ def test_a_tall_one_that_fits_its_route_keeps_to_it():
     assert place(world, entity) == (18, 62)
 
 
-def test_a_given_path_is_taken_up_again():
+@pytest.mark.parametrize("cause", ["crate", "throw"])
+def test_a_given_path_is_taken_up_again(cause):
     world = World(TileMap(6, 6), top_down=True)
     loop = [(x, 1) for x in range(6)] + [(5, 2), (5, 3), (5, 4)] + [(x, 5) for x in range(5, -1, -1)]
-    walker(world, (0, 1), Walk.along(loop, 120))
-    world.spawn(Position(34, 18), AABB(12, 12), Body())
+    entity = walker(world, (0, 1), Walk.along(loop, 120))
+    world.step(2)
+    if cause == "crate":
+        world.spawn(Position(34, 18), AABB(12, 12), Body())
+    else:
+        world.get(entity, Velocity).y = 250
     events = check_laws(world, 150)
     assert [visit.cell for visit in only(TileVisited, events)][-7:] == loop[-7:]
 

@@ -160,6 +160,17 @@ def test_a_floor_below_holds_a_crate_follows_its_tiles_and_is_saved(storeys, tmp
     assert rooms.world.get(box, Position).y > 96
 
 
+def test_the_top_of_a_ladder_in_the_room_below_is_a_floor_too(tmp_path):
+    shaft = dict.fromkeys(range(1, 5), ".......2") | {0: "1111111211"} | FLOOR
+    rooms = Rooms(
+        write_project(tmp_path / "p.ldtk", room("Up", 0, 0, {0: "1"}, HERO), room("Down", 0, 96, shaft))
+    )
+    for down, names in (0, ["Up"]), (1, ["Up", "Down"]), (-1, ["Down", "Up"]):
+        seen = [run(rooms, 1, y=down) is None or rooms.name for _ in range(100)]
+        assert [name for name, _ in itertools.groupby(seen)] == names
+        assert rooms.world.get(rooms.player, Contacts).bottom
+
+
 def test_a_ladder_leads_up_into_the_next_room(tmp_path):
     shaft = dict.fromkeys(range(5), ".......2")
     levels = room("Down", 0, 96, shaft | FLOOR, HERO), room("Up", 0, 0, shaft | {5: "1111111211"})

@@ -233,6 +233,12 @@ class Family(Stage):
             link.awake = False
         self.written.keep([])
 
+    def restored(self) -> None:
+        if len(self.links.items) > 0:  # queries go by kin, and may come before the next tick
+            with contextlib.suppress(ValueError):  # which reports it
+                self._read()
+                self.ordered()
+
     def ordered(self) -> list[Link]:
         """Return all, parents first, or raise if one has no parent or is its own ancestor."""
         if self._order is not None:

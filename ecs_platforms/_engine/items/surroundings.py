@@ -51,7 +51,7 @@ def influence_on(space: Space, item: PymunkLink, regions: list[Region], starts: 
     if found is not None:
         found.push_y += (scale - 1.0) * space.gravity
     if space.top_down:
-        across, down = _carry(space, pixel(x), pixel(y), starts)
+        across, down = _carry(space, item, pixel(x), pixel(y), starts)
         if across != 0.0 or down != 0.0:
             found = found or Influence(item)
             found.carry_x, found.carry_y = across, down
@@ -73,12 +73,12 @@ def _immersed(item: PymunkLink, region: Region, x: float, tick_rate: float) -> f
     return total / float(SAMPLES)
 
 
-def _carry(space: Space, x: i64, y: i64, starts: Starts) -> tuple[float, float]:
+def _carry(space: Space, item: PymunkLink, x: i64, y: i64, starts: Starts) -> tuple[float, float]:
     """Return how far the raft or else the belt under a point moves it in this tick."""
     raft: Box | None = None
     for box in space.broad.boxes_in(x, y, x + 1, y + 1) if len(space.platforms.items) > 0 else NO_BOXES:
         under = box.one_way and box.mask & 1 != 0 and overlaps(box, x, y, x + 1, y + 1)
-        if under and box.kin == box.entity and (raft is None or box.entity < raft.entity):
+        if under and box.kin != item.entity and (raft is None or box.entity < raft.entity):
             raft = box
     rate, grid = space.tick_rate, space.grid
     if raft is not None:

@@ -170,22 +170,19 @@ class Walking(Stage):
                 continue
             box = walker.box
             if box is not None and box.is_body and is_thrown(self.space, walker, box):
-                walk._cells, walk._next, walk.current_speed = (), 0, 0.0  # it plans anew where it lands
+                self._leave_route(walker)  # it plans anew where it lands
+                walk.current_speed = 0.0
                 continue
             x, y = walker.position.x + walker.half_width(), walker.position.y + walker.half_height()
             astray = max(abs(x - walk._x), abs(y - walk._y)) > self._leeway(walker)
-            # A body may be swept off its way again and again, and only the crowd counts its patience.
-            swept_off = astray and len(walk._cells) > 0
+            hindered = box is not None and box.touch & HALTED != 0 and halts(box)
             if astray or changed or not walker.reviewed or len(walk._cells) == 0:
+                # A body may be swept off its way again and again, and only the crowd counts its patience.
+                swept_off = astray and len(walk._cells) > 0
                 self._plan(walker, x, y, astray)
-                if (
-                    box is not None
-                    and box.is_body
-                    and (swept_off or not fits_route(self.space, walker, box))
-                    and self._gives_way(walker, box)
-                ):
-                    continue
-            if box is None or not (box.touch & HALTED and halts(box) and self._gives_way(walker, box)):
+                if box is not None and box.is_body:
+                    hindered = swept_off or not fits_route(self.space, walker, box)
+            if box is None or not (hindered and self._gives_way(walker, box)):
                 self._advance(walker)
 
     def _gives_way(self, walker: Walker, box: Box) -> bool:
@@ -202,13 +199,18 @@ class Walking(Stage):
                 walk._idle = 0
                 self._finish(walker, False)
             return len(walk._cells) == 0
-        # A route that no search would find was given, and is kept.
+        self._leave_route(walker)
+        walk._span = 1  # the next check finds it a member
+        return True
+
+    def _leave_route(self, walker: Walker) -> None:
+        """One that no search would find was given, and is kept to be taken up again."""
+        walk = walker.walk
         rest = walk._cells[max(walk._next - 1, 0) :]
         stepwise = not (walker.chases or is_several(walk.goal) or walk.any_angle) and len(rest) > 1
         if stepwise and rest != self.router.search(walk, i64(walk.size), rest[0], walk.goal, False):
             walk._given = rest[1:]
-        walk._cells, walk._next, walk._open, walk._span = (), 0, 0, 1  # the next check finds it a member
-        return True
+        walk._cells, walk._next, walk._open = (), 0, 0
 
     def _sees_company(self, walker: Walker, box: Box) -> bool:
         """A large body would take more room in the crowd than it needs, so it waits until it is held up."""

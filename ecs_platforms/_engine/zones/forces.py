@@ -50,9 +50,8 @@ def _share(offset: float, size: float) -> float:
 
 def _center(body: Box) -> tuple[float, float]:
     """A hair toward the feet, so that on a seam a body is in one zone, and its mirror image in the other."""
-    return body.synced_x + float(body.width) / 2.0, body.synced_y + float(
-        body.height
-    ) / 2.0 + body.sign / 1024.0
+    y = body.synced_y + float(body.height) / 2.0
+    return body.synced_x + float(body.width) / 2.0, y + body.sign / 1024.0
 
 
 def _add(medium: Medium, zone: Zone) -> None:
@@ -103,7 +102,7 @@ class Zones(Stage):
             for body in self.space.broad.bodies_in(left, top, right, bottom):
                 if body.layer & region.mask != 0 and body.entity != region.entity:
                     self._immerse(body, region)
-        if len(self.occupants) + len(self._weightless) > 0 and not self.space.top_down:
+        if len(self.occupants) + len(self._weightless) > 0 and self.space.old_rules is None:
             self._weigh()
 
     def restored(self) -> None:
@@ -188,11 +187,10 @@ class Forces(Stage):
     def _settles(self, body: Box, medium: Medium, gravity: float) -> bool:
         """Ease a slow body to the top of a zone that lifts it, or it would cross that edge for ever."""
         lift, speed, rate = -_pull(body, medium, gravity), body.fall_speed(), self.space.tick_rate
-        if (
-            not speed * speed < 2.0 * lift * SHALLOWS
-            or _pull(body, self.zones.above(body, medium.depth), gravity or self.space.gravity) <= 0.0
-        ):
+        if speed * speed >= 2.0 * lift * SHALLOWS:
             return False
+        if _pull(body, self.zones.above(body, medium.depth), gravity or self.space.gravity) <= 0.0:
+            return False  # it goes on rising there
         stiffness = min(lift / SHALLOWS, rate * rate)  # of a critically damped spring
         drag = max(medium.drag, 2.0 * math.sqrt(stiffness))
         speed = _driven(speed, -stiffness * medium.depth / rate, drag / rate)
