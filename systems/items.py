@@ -10,7 +10,7 @@ from ._base import System
 class RigidSystem(System):
     """Moves each `Rigid`: first the pile, and then what is held.
 
-    Reads: Rigid, Grab, the platforms and the tiles.
+    Reads: Rigid, Grab, Zone, the platforms and the tiles.
     Writes: Rigid, Position, Velocity.
     """
 

@@ -6,7 +6,7 @@ from ._base import System
 class WalkSystem(System):
     """Plans and advances each `Walk`.
 
-    Reads: Walk, Position, AABB, the tiles and, for those that avoid or chase, where other entities are.
+    Reads: Walk, Position, AABB, the tiles and, for bodies and chasers, where other entities are.
     Writes: Walk, Facing, Position, a body's Velocity. A platform only goes there at the coming carry.
     """
 

@@ -25,8 +25,8 @@ class Walk:
     max_climb: float = field(default=math.inf, kw_only=True)
     when_blocked: Blocked = field(default=Blocked.REPLAN, kw_only=True)
     any_angle: Any = field(default=False, kw_only=True)  # go straight wherever its box has a clear line
-    avoid: Any = field(default=False, kw_only=True)  # get past other walkers, and make way for them
-    patience: float = field(default=10.0, kw_only=True)  # s for which one that avoids bears a standstill
+    avoid: Any = field(default=False, kw_only=True)  # be of the crowd at once, even without a body
+    patience: float = field(default=10.0, kw_only=True)  # s for which it bears being held up
 
     current_speed: float = field(default=0.0, init=False)  # px/s in the last tick; 0 while it waits
 

@@ -9,7 +9,7 @@ from ._notices import Watched
 
 @dataclass(slots=True, kw_only=True)
 class Zone(Watched):
-    """A box of water, wind or other gravity. It acts on the bodies whose centers are in it."""
+    """A box of water, wind or other gravity. It acts on the bodies and the items that are in it."""
 
     gravity_scale: float = 1.0  # multiplies gravity; below 0, things float up
     drag: float = 0.0  # 1/s: a body loses about two thirds of its speed in 1 / `drag` seconds
