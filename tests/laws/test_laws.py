@@ -333,10 +333,10 @@ def test_the_kit_watches_a_firing_range():
     world = World(gravity=0)
     for row in range(6):
         spawn(world, Rect(90, 20 * row, 2, 10), Body(), Velocity(0, 20))
-        spawn(world, Rect(0, 20 * row + 4, 2, 2), Body(), Velocity(3600, 0))
+        spawn(world, Rect(0, 20 * row + 7, 2, 2), Body(), Velocity(3600 if row % 2 else 420, 0))
     spawn(world, Rect(0, -500, 2, 2), Body(), Velocity(3600, 0))
     world.add_system(lambda: spawn(world, Rect(300, 0, 8, 8), Body()))
-    check_laws(world, 4)
+    check_laws(world, 15)
     assert [rect_of(world, shot).x for shot in range(2, 13, 2)] == [88] * 6
 
 

@@ -1,7 +1,10 @@
 """Apart and Crushed."""
 
+from typing import Any
+
 from mypy_extensions import i64
 
+from ...components import _checks
 from ...components.events import Crushed, Event
 from ..collision.box import Press, in_line, offset
 from ..collision.space import Space
@@ -15,6 +18,10 @@ def apart(space: Space) -> list[Breach]:
     for box in space.platforms.items + space.bodies.items:
         thing, (x, y) = things[int(box.entity)], box.written_pixel()  # where users see it
         thing.rect = thing.rect.moved(pixel(x) - box.x, pixel(y) - box.y)
+        if box.proxy.home is None:  # the engine has yet to read it
+            own: Any = box.body if box.is_body else box.kinematic
+            thing.layer, thing.mask = _checks.bits("layer", own.layer), _checks.bits("mask", own.mask)
+            thing.one_way = bool(box.kinematic.one_way)
         index.add(thing, thing.rect)
     for entity, body in things.items():
         if not body.is_body or body.excused:

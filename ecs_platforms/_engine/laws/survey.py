@@ -94,12 +94,12 @@ class Sighting(Record):
         self.id: Final = int(box.entity)
         self.rect = extent_of(box)
         self.is_body: Final = box.is_body
-        self.one_way: Final = box.one_way
+        self.one_way = box.one_way
         self.halts: Final = halts(box)
         self.halted: Final = box.touch & HALTED != 0
         self.y_first: Final = leads_with_y(box)
-        self.layer: Final = box.layer
-        self.mask: Final = box.mask
+        self.layer = box.layer
+        self.mask = box.mask
         self.kin: Final = box.kin
         self.stuck: Final = box.contacts.stuck
         self.excused: Final = box.contacts.crushed or box.contacts.stuck
