@@ -3,6 +3,7 @@
 `check_repeatable` runs copies of the game until one falls out of step, and the window shows its verdict.
 """
 
+import textwrap
 from typing import Any
 
 import esper
@@ -45,7 +46,7 @@ def verdict() -> str:
     try:
         check_repeatable(build, 300)
     except LawBroken as broken:
-        return str(broken).replace(": ", ":\n", 1)
+        return "\n".join(textwrap.fill(line, 90) for line in str(broken).splitlines())
     return "Every law holds."
 
 

@@ -229,6 +229,16 @@ def test_a_chaser_goes_round_a_pebble_that_lies_beside_its_quarry(tile):
     assert ends(world, 120)[entity].reached
 
 
+@pytest.mark.parametrize("copy", COPIES)
+def test_a_copy_of_a_large_chaser_by_a_wall_keeps_pace(copy):
+    world = World(TileMap.from_text("......#\n" * 3), top_down=True)
+    quarry = world.spawn(Position(94, 24))
+    walker(world, (1, 1), Walk(quarry, 30), 18)
+    while world.query(Walk):
+        twin = copy(world)
+        assert (twin.step(4), twin.digest()) == (world.step(4), world.digest())
+
+
 def test_one_that_follows_does_not_stop_the_first_from_shoving():
     world = World(TileMap(12, 1), top_down=True)
     walker(world, (0, 0), Walk((7, 0), 120))

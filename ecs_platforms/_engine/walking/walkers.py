@@ -175,13 +175,18 @@ class Walking(Stage):
                 continue
             x, y = walker.position.x + walker.half_width(), walker.position.y + walker.half_height()
             astray = max(abs(x - walk._x), abs(y - walk._y)) > self._leeway(walker)
-            hindered = box is not None and box.touch & HALTED != 0 and halts(box)
-            if astray or changed or not walker.reviewed or len(walk._cells) == 0:
-                # A body may be swept off its way again and again, and only the crowd counts its patience.
-                swept_off = astray and len(walk._cells) > 0
+            # A body may be swept off its way again and again, and only the crowd counts its patience.
+            swept_off = astray and len(walk._cells) > 0
+            unsure = astray or changed or not walker.reviewed or len(walk._cells) == 0
+            if unsure:
                 self._plan(walker, x, y, astray)
-                if box is not None and box.is_body:
-                    hindered = swept_off or not fits_route(self.space, walker, box)
+            if box is not None and box.is_body:
+                # A chaser may stay on a route that it does not fit, so that is asked on every tick.
+                hindered = swept_off or (
+                    (unsure or walker.chases) and not fits_route(self.space, walker, box)
+                )
+            else:
+                hindered = box is not None and box.touch & HALTED != 0 and halts(box)
             if box is None or not (hindered and self._gives_way(walker, box)):
                 self._advance(walker)
 
