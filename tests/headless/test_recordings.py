@@ -177,6 +177,12 @@ def test_an_old_recording_replays_though_it_left_an_attribute_out():
     assert recording.replay(wired(recording.build(), "another")) is not None
 
 
+def test_an_old_recording_replays_though_balls_meet_and_a_walker_is_knocked_back():
+    recording = Recording.load(FIXTURE.with_name("motion-recording-2.json"))
+    assert len(recording) == 20
+    assert recording.replay() is None
+
+
 def go_back(world):
     checkpoint = world.snapshot()
     world.on(HazardTouched, lambda event: world.restore(checkpoint))

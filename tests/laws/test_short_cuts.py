@@ -8,7 +8,19 @@ from cast import crate, field, hero, only, place, platform
 from hypothesis import given, settings
 
 import ecs_platforms
-from ecs_platforms import AABB, Contacts, Entered, Kinematic, Position, Sensor, Stuck, Tile, Velocity, World
+from ecs_platforms import (
+    AABB,
+    Body,
+    Contacts,
+    Entered,
+    Kinematic,
+    Position,
+    Sensor,
+    Stuck,
+    Tile,
+    Velocity,
+    World,
+)
 from ecs_platforms._engine.bodies import physics
 from ecs_platforms._engine.collision import contacts, intake, placing
 from ecs_platforms._engine.collision.push_group import PushGroup
@@ -43,6 +55,17 @@ def test_a_short_cut_ends_as_the_long_way_does(name, plan):
             patch.setattr(*replacement)
         expected = run()
     assert run() == expected
+
+
+@pytest.mark.parametrize("top_down", [False, True])
+def test_a_crate_that_a_ball_has_bounced_off_can_be_shoved_in_the_same_tick(top_down, stage):
+    def box(x, speed, **options):
+        return [Position(x, 0), AABB(8, 8), Body(pushable=True, **options), Velocity(speed, 0)]
+
+    world = World(top_down=top_down, gravity=0)
+    row = stage(world, box(0, 180), box(8, 120), box(16, -60, bounce=1))
+    world.step()
+    assert [place(world, one)[0] for one in row] == [3, 11, 19]
 
 
 def test_a_jammed_row_on_a_belt_goes_on_together_once_it_is_free(stage):

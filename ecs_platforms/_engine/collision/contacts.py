@@ -74,7 +74,7 @@ def _land(space: Space, stale: list[Box]) -> None:
     for body in landing:
         report_stop(space, body, body.down)
     for body in landing:
-        if any(meets_head_on(body, other, body.down) for other in body.near):
+        if any(meets_head_on(space, body, other, body.down) for other in body.near):
             stop(space, body, body.down, 0)
 
 

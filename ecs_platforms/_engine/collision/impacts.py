@@ -37,7 +37,7 @@ def stop(space: Space, body: Box, way: i64, unspent: i64) -> bool:
         report_stop(space, body, way)
     if space.has_materials:
         for other in body.near:
-            if meets_head_on(body, other, way):
+            if meets_head_on(space, body, other, way):
                 stop_alone(space, other, way ^ 1, max(-_signed(way, other.move.due_x, other.move.due_y), 0))
                 end_move(other, way)
     return stop_alone(space, body, way, unspent)
@@ -56,14 +56,14 @@ def _signed(way: i64, x: i64, y: i64) -> i64:
     return -part if way & 1 else part
 
 
-def meets_head_on(body: Box, other: Box, way: i64) -> bool:
+def meets_head_on(space: Space, body: Box, other: Box, way: i64) -> bool:
     """Whether two bodies touch and come at each other, and one would bounce off before the other met it."""
     if not other.is_body or body.body.bounce + other.body.bounce == 0.0 or gap(body, other, way) != 0:
         return False
     closing = (
         along(way, body.velocity.x, body.velocity.y) > 0.0 > along(way, other.velocity.x, other.velocity.y)
     )
-    return closing and collide(body, other)
+    return closing and collide(body, other) and space.old_rules is None
 
 
 def end_move(body: Box, way: i64) -> None:

@@ -43,6 +43,7 @@ class PushGroup:
         self.jam: list[Box] = []  # after a move fell short: the members that had no room
         self.met_body = False  # after a move fell short: whether it met a body that may yet move on
         self.pinned: set[int] = set()
+        self._met_head_on = False  # whether a shove has stopped at such a pair since the last pin
         self._mark: i64 = 0
         self._pixel: i64 = 0
 
@@ -70,7 +71,9 @@ class PushGroup:
 
     def pin(self, box: Box, way: i64) -> None:
         """Note that a body could shove no further, so that each one behind it need not try the whole row."""
-        self.pinned.add(_pin(box, way))
+        if not self._met_head_on:  # else the row may give way, once the two have bounced
+            self.pinned.add(_pin(box, way))
+        self._met_head_on = False
 
     def _is_pinned(self, box: Box, way: i64) -> bool:
         return len(self.pinned) > 0 and _pin(box, way) in self.pinned
@@ -142,7 +145,7 @@ class PushGroup:
                     if (
                         other.mark != self._mark
                         and gap(box, other, way) == 0
-                        and _yields(other, box, way, force)
+                        and self._yields(other, box, way, force)
                     ):
                         self._enlist(members, other, True)
         for box in members:
@@ -152,6 +155,17 @@ class PushGroup:
                 if rider.mark != self._mark and rider.touch & STUCK == 0:
                     self._enlist(members, rider, False)
         return members
+
+    def _yields(self, other: Box, box: Box, way: i64, force: i64) -> bool:
+        if not other.is_body or other.touch & STUCK or not collide(box, other):
+            return False
+        if force == PRESS or (other.parent is box and is_level_with(other, box)):
+            return True
+        if force != SHOVE or not other.pushable:
+            return False
+        head_on = meets_head_on(self.space, box, other, way)
+        self._met_head_on |= head_on
+        return not head_on
 
     def _enlist(self, members: list[Box], box: Box, shoved: bool) -> None:
         box.mark = self._mark
@@ -288,15 +302,6 @@ class PushGroup:
 
 def _pin(box: Box, way: i64) -> int:
     return int(box.entity * 4 + way)
-
-
-def _yields(other: Box, box: Box, way: i64, force: i64) -> bool:
-    if not other.is_body or other.touch & STUCK or not collide(box, other):
-        return False
-    rides = other.parent is box and is_level_with(other, box)
-    return (
-        rides or force == PRESS or (force == SHOVE and other.pushable and not meets_head_on(box, other, way))
-    )
 
 
 def _worth_waiting_for(blocker: Box | None, way: i64, force: i64) -> bool:

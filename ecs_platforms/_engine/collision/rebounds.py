@@ -14,7 +14,7 @@ from .terrain import SOLIDS
 def rebound(space: Space, body: Box, way: i64) -> bool:
     """Turn back a body that is blocked along `way`, if it bounces, and so any that it meets head-on."""
     for other in body.near:
-        if meets_head_on(body, other, way):
+        if meets_head_on(space, body, other, way):
             if not _rebound_alone(space, other, way ^ 1):
                 set_speed(other, way, 0.0)
             end_move(other, way)

@@ -22,6 +22,8 @@ BRAKING: Final = 900.0  # px/s² at which a plain body gets back on its feet, as
 
 def is_thrown(space: Space, walker: Walker, box: Box) -> bool:
     """Whether a body goes by its velocity in this tick, as that is faster than its walk. If so, it brakes."""
+    if space.old_rules is not None:
+        return False
     velocity, braking = box.velocity, BRAKING
     if box.steered:
         character: Character = space.entities[int(box.entity)][Character]

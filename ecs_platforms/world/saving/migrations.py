@@ -252,8 +252,9 @@ def old_rules(space: Space) -> Iterator[None]:
     """Run a tick as release 0.2.0 did, in the ways that nearly every recorded run has met.
 
     A character that slid to a stop was running, each axis of a diagonal stepped by itself, a written
-    `Position` was rounded, what floated bobbed, a walker's body stayed out of the crowd, and most writes of
-    the last system waited for the next tick.
+    `Position` was rounded, what floated bobbed, only one of two bodies that met head-on bounced, a walker's
+    body stayed out of the crowd and could not be thrown, and most writes of the last system waited for the
+    next tick.
     """
     space.old_rules = _OldRules(space)
     try:
