@@ -1,7 +1,7 @@
 """Writing fractions of a pixel to bodies and platforms, and the pixels that a diagonal steps on."""
 
 import math
-from itertools import pairwise
+from itertools import pairwise, product
 
 import pytest
 from cast import crate, field, hero, only, place, platform
@@ -19,7 +19,9 @@ from ecs_platforms import (
     Mount,
     Position,
     Sensor,
+    TileMap,
     Velocity,
+    Walk,
     World,
 )
 from ecs_platforms.systems import TICK
@@ -155,3 +157,22 @@ def test_a_diagonal_steps_on_both_axes_at_once_and_loses_nothing(how, lead, down
         trail += places(world, box, 1)
     assert len({x - down * y for x, y in trail[lead:]}) == 1
     assert trail[-1][1] == pytest.approx(37 * down, abs=1)
+
+
+@pytest.mark.parametrize("size", [(8, 8), (9, 9), (8, 9), (11, 14)])
+@pytest.mark.parametrize("tile", [16, 15])
+@pytest.mark.parametrize("kind", [Body, Kinematic])
+@pytest.mark.parametrize("options", [{}, {"avoid": True}, {"any_angle": True}])
+def test_a_walker_of_any_size_keeps_to_its_diagonal(size, tile, kind, options):
+    for right, down, speed in product([1, -1], [1, -1], [40, 30 * math.sqrt(2), 170]):
+        world = World(TileMap(9, 9, tile), top_down=True)
+        start = Position(*((9 * tile - side) // 2 for side in size))
+        walk = Walk((4 + 4 * right, 4 + 4 * down), speed=speed, **options)
+        walker = world.spawn(start, AABB(*size), kind(), walk)
+        trail = [world.step() is None or place(world, walker) for _ in range(140)]
+        assert all((b[0] - a[0]) * right >= 0 <= (b[1] - a[1]) * down for a, b in pairwise(trail))
+        # An odd side cannot be centered, so one axis may have a pixel further to go.
+        offsets = [x * right - y * down for x, y in trail]
+        assert sum(a != b for a, b in pairwise(offsets)) <= 1
+        ends = [(cell + 0.5) * tile - side / 2 for cell, side in zip(walk.goal, size, strict=True)]
+        assert list(trail[-1]) == pytest.approx(ends, abs=0.5)

@@ -1,6 +1,7 @@
 """An entity that walking knows by its center."""
 
-from typing import Any
+import math
+from typing import Any, Final
 
 from mypy_extensions import i64
 
@@ -9,9 +10,11 @@ from ...components.motion import AABB, Position, Vector
 from ...components.walking import Facing, Walk
 from ..collision.box import POINT, Box
 from ..core.checks import check_named, check_position
-from ..core.numbers import TOLERANCE
+from ..core.numbers import TOLERANCE, rounded
 from ..core.roster import Record
 from .goals import Quarry, is_chase
+
+SLACK: Final = 1e-6  # less than this is rounding, in px or in cost
 
 
 class Placed(Record):
@@ -94,6 +97,21 @@ class Walker(Placed):
     def settles(self) -> bool:
         """Whether it goes as near as it can to a goal that is out of reach."""
         return self.chases or bool(self.walk.nearest)
+
+    def point_at(self, along: float, in_step: bool) -> tuple[float, float]:
+        """Return its center within a leg. A box that goes `in_step` moves both axes of a diagonal at once."""
+        x, y = self.walk._from_x, self.walk._from_y
+        dx, dy, done = self.to_x - x, self.to_y - y, along / self.length
+        if not in_step or self.box is None or abs(abs(dx) - abs(dy)) > 1.0:
+            return x + dx * done, y + dy * done
+        gone = max(abs(dx), abs(dy)) * done - SLACK  # or a half would round on for one axis and back for one
+        across = min(max(gone - self._lead(x - self.half_width(), dx), 0.0), abs(dx))
+        down = min(max(gone - self._lead(y - self.half_height(), dy), 0.0), abs(dy))
+        return x + math.copysign(across, dx), y + math.copysign(down, dy)
+
+    def _lead(self, edge: float, way: float) -> float:
+        """Return by how much an edge that lies between two pixels is ahead of the one that it rests on."""
+        return 0.5 if abs(edge - rounded(edge)) == 0.5 else 0.0
 
     def face_step(self) -> None:
         facing, walk = self.facing, self.walk

@@ -266,9 +266,8 @@ class Walking(Stage):
                 break
             walker.face_step()
             if left < rest - TOLERANCE:
-                done = (walk._along + left) / walker.length
-                x = walk._from_x + (walker.to_x - walk._from_x) * done
-                held = not self._go(walker, x, walk._from_y + (walker.to_y - walk._from_y) * done)
+                x, y = walker.point_at(walk._along + left, self.space.old_rules is None)
+                held = not self._go(walker, x, y)
                 if not held:
                     walk._along += left
                     left = 0.0

@@ -14,11 +14,12 @@ from ...core.stage import require
 from ...search.graph import LOCK, graph_of
 from ..bodily import is_thrown
 from ..goals import Router, field_to, finish, is_goal
+from ..placed import SLACK
 from .enclosures import Enclosures
 from .floor import Floor
 from .giving_way import GivingWay
 from .guidance import Guidance, has_route
-from .members import LOOSE, LOST, MOVING, NO_PARTY, ROUTE, SLACK, STANDING, Member, Party
+from .members import LOOSE, LOST, MOVING, NO_PARTY, ROUTE, STANDING, Member, Party
 from .striding import Striding
 
 AIMLESS_ROUNDS: Final[i64] = 64  # steps in one tick, after which only those that bring progress go on

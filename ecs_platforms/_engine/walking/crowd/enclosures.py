@@ -9,9 +9,10 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from ...search.graph import LOCK
+from ..placed import SLACK
 from .floor import Floor
 from .guidance import Guidance, step_cost
-from .members import FIELD, LOOSE, LOST, SLACK, STANDING, Member, Party
+from .members import FIELD, LOOSE, LOST, STANDING, Member, Party
 from .passages import hopeless, inmates_of, passage_of
 from .streams import is_wary
 

@@ -14,7 +14,8 @@ from ...collision.box import Box, collide
 from ...core.numbers import floored
 from ...core.roster import Record, Roster
 from ...search.cells import step_x, step_y
-from .members import LOOSE, MOVING, SLACK, Member, meet
+from ..placed import SLACK
+from .members import LOOSE, MOVING, Member, meet
 
 # What hinders a step.
 FREE: Final[i64] = 0

@@ -6,9 +6,10 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from ...search.cells import opposite, step_x, step_y
+from ..placed import SLACK
 from .floor import FREE, SLOWED, THING, WALKER, Floor
 from .guidance import Guidance, has_route, step_cost
-from .members import LOOSE, LOST, MOVING, SLACK, STANDING, Member, by_right_of_way
+from .members import LOOSE, LOST, MOVING, STANDING, Member, by_right_of_way
 from .searches import EVERYWHERE, FIRST_LANE, NEARBY, Searches
 from .streams import are_opposed, is_to_the_left, is_wary
 from .striding import Striding

@@ -17,9 +17,10 @@ from ...search.rules import can_step
 from ..bodily import can_close_in
 from ..goals import Router, is_goal
 from ..itinerary import first_route
+from ..placed import SLACK
 from .floor import Floor
 from .legs import along_lines, leg_end
-from .members import FIELD, LOST, ROUTE, SLACK, STANDING, Member
+from .members import FIELD, LOST, ROUTE, STANDING, Member
 
 WINDOW: Final[i64] = 6  # cells of a route, within which a walker that leaves it comes back
 FEWEST_SHARERS: Final[i64] = 8

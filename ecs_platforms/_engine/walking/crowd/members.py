@@ -10,7 +10,7 @@ from ...collision.box import Box
 from ...core.numbers import rounded
 from ...search.field import Field
 from ...search.graph import Graph
-from ..placed import Walker
+from ..placed import SLACK, Walker
 
 # `Walk._stance`. A node is the top-left cell of the square that a walker holds.
 LOOSE: Final = 0  # it holds no cells: it is new, or something has moved or stopped it between them
@@ -22,7 +22,6 @@ ROUTE: Final = 0  # nothing, for its walk ends there
 FIELD: Final = 1  # its party's distance field
 LOST: Final = 2  # the tiles leave it no way
 
-SLACK: Final = 1e-6  # less than this is rounding, in px or in cost
 NO_GRAPH: Final = Graph(no_grid(), True, 1, 0.0)
 
 
@@ -93,6 +92,10 @@ class Member(Walker):
 
     def y_at(self, center: float) -> float:
         return center - self.half_y if self.box is None else rounded(center - self.half_y)
+
+    def _lead(self, edge: float, way: float) -> float:
+        lead = super()._lead(edge, way)  # it rests on the same pixel from whichever side it came
+        return lead if (edge - rounded(edge)) * way > 0.0 else -lead
 
     def room(self) -> tuple[float, float, float, float]:
         """Return the left, top, right and bottom of the room that it takes."""

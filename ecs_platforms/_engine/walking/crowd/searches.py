@@ -7,9 +7,10 @@ from mypy_extensions import i64
 
 from ...search.cells import Cell
 from ...search.graph import LOCK, Graph
+from ..placed import SLACK
 from .floor import FREE, Floor
 from .guidance import Guidance, step_cost
-from .members import FIELD, SLACK, Member
+from .members import FIELD, Member
 from .streams import is_to_the_left, is_wary
 
 NEARBY: Final[i64] = 32  # cells that a quick search looks at

@@ -12,10 +12,11 @@ from ...core.numbers import TOLERANCE, length, mix
 from ...platforms.aiming import aim
 from ...search.cells import step_x, step_y
 from ..itinerary import cell_under
+from ..placed import SLACK
 from .bodies import move_body
 from .floor import FREE, THING, Floor
 from .guidance import Guidance
-from .members import LOOSE, MOVING, SLACK, STANDING, Member, meet
+from .members import LOOSE, MOVING, STANDING, Member, meet
 
 HELD: Final = 0.25  # s for which a thing may hold a walker between cells before it looks for another
 
@@ -52,8 +53,7 @@ class Striding:
         if not arrives:
             if member.budget == 0.0:
                 return False
-            done = (walk._along + member.budget) / member.length
-            x, y = walk._from_x + (x - walk._from_x) * done, walk._from_y + (y - walk._from_y) * done
+            x, y = member.point_at(walk._along + member.budget, self.space.old_rules is None)
         holdup = FREE if member.unhindered else self.floor.holdup(member, x, y)
         if holdup != FREE or not self._put(member, x, y):
             if holdup == FREE or holdup == THING:  # noqa: SIM109 - a tuple would be boxed
