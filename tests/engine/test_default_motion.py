@@ -163,6 +163,23 @@ def test_two_balls_that_meet_both_bounce(top_down, axis, pushable, gap, stage):
     assert [world.get(one, Velocity).x + world.get(one, Velocity).y for one in balls] == [-180, 60]
 
 
+@pytest.mark.parametrize("bounce", [0, 0.5, 1])
+@pytest.mark.parametrize("speed", [-100, 0, 100])
+def test_a_ball_that_bounces_off_a_body_from_below_does_not_drag_it_down(bounce, speed, stage):
+    for gap in range(12, 20):
+        world = World()
+        upper, lower, free = stage(
+            world,
+            [Position(0, 0), AABB(8, 8), Body(bounce=bounce), Velocity(0, speed)],
+            [Position(0, 8 + gap), AABB(8, 8), Body(bounce=1), Velocity(0, -400)],
+            [Position(50, 0), AABB(8, 8), Body(), Velocity(0, speed)],
+        )
+        for _ in range(12):
+            check_laws(world, 1)
+            assert place(world, upper)[1] <= place(world, free)[1]
+        assert place(world, lower)[1] - place(world, upper)[1] > 40
+
+
 @pytest.mark.parametrize("height", [20, 45, 70, 110])
 def test_two_balls_in_one_column_keep_bouncing(height, stage):
     world = field()

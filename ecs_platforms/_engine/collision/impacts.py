@@ -9,7 +9,7 @@ from ...components._shapes import Shape
 from ...components.events import Collided
 from .box import DOWN, LEFT, RIGHT, UP, Box, collide, gap, true_velocity
 from .rays import NORMALS
-from .space import ALLOCATE, Space, blocks
+from .space import ALLOCATE, ALONE, Space, blocks
 from .terrain import cell_beyond, true_normal
 
 LEAST_HOP: Final = 1.0  # px: a bounce that would rise less than this comes to rest
@@ -35,12 +35,17 @@ def stop(space: Space, body: Box, way: i64, unspent: i64) -> bool:
     """End a body's motion along `way`, with `unspent` px of it still to go. Return whether it bounced."""
     if space.reports.wanted:
         report_stop(space, body, way)
-    if space.has_materials:
-        for other in body.near:
-            if meets_head_on(space, body, other, way):
-                stop_alone(space, other, way ^ 1, max(-_signed(way, other.move.due_x, other.move.due_y), 0))
-                end_move(other, way)
-    return stop_alone(space, body, way, unspent)
+    if not space.has_materials:
+        return stop_alone(space, body, way, unspent)
+    met = [other for other in body.near if meets_head_on(space, body, other, way)]
+    for other in met:
+        stop_alone(space, other, way ^ 1, max(-_signed(way, other.move.due_x, other.move.due_y), 0))
+        end_move(other, way)
+    bounced = stop_alone(space, body, way, unspent)
+    if way >= DOWN and space.old_rules is None:
+        for lower in met if way == body.down else [body]:
+            _drop_clear(space, lower)
+    return bounced
 
 
 def stop_alone(space: Space, body: Box, way: i64, unspent: i64) -> bool:
@@ -49,6 +54,19 @@ def stop_alone(space: Space, body: Box, way: i64, unspent: i64) -> bool:
         set_speed(body, way, 0.0)
     forget_remainder(body, way)
     return bounced
+
+
+def _drop_clear(space: Space, body: Box) -> None:
+    """One that has bounced off a body from below takes a pixel of its next move now, or gains a rider."""
+    if body.fall_speed() <= 0.0 or len(body.riders) > 0:
+        return
+    for other in body.near:
+        falls = other.is_body and other.down == body.down and gravity_on(space, other) > 0.0
+        if falls and gap(other, body, body.down) == 0 and collide(body, other):
+            if space.room(body, body.down, 1, space.floors(body), ALONE) == 1:
+                space.shift(body, body.down, 1)
+                body.remainder_y = -body.sign
+            return
 
 
 def _signed(way: i64, x: i64, y: i64) -> i64:
