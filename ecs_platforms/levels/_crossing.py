@@ -11,7 +11,7 @@ from ..components.platforms import FloorBelow
 from ..components.tilemap import TileMap
 from ..world import World
 from ._atlas import Room
-from ._floors import Floors
+from ._floors import Floors, is_upside_down
 from ._model import Point
 from .build.floor_space import footing_of
 from .build.footing import Footing
@@ -38,26 +38,28 @@ class Border:
         place, box = world.get(player, Position), world.get(player, AABB)
         velocity = world.get(player, Velocity) if world.has(player, Velocity) else Velocity(0, 0)
         _, _, width, height = self.room.box or (0, 0, 0, 0)
-        size, fall = (int(box.width), int(box.height)), max(velocity.y, 0) / world.tick_rate
-        if world.top_down:
-            fall = 0.0
-        if 0 <= place.x <= width - size[0] and 0 <= place.y <= height - size[1] - 2 * fall:
+        size, down = (int(box.width), int(box.height)), -1 if is_upside_down(world, player) else 1
+        fall = 0.0 if world.top_down else max(velocity.y * down, 0) / world.tick_rate
+        room_below = height - place.y - size[1] if down > 0 else place.y  # from its feet to the edge
+        if 0 <= place.x <= width - size[0] and 2 * fall <= room_below <= height - size[1]:
             return None
         if landing := self._meet_walls(world, player, size, before, velocity):
             return landing
         x, y = place.x + size[0] / 2, place.y + size[1] / 2
         own = footing_of(world.tiles, size, world.top_down)
-        if place.y + 1.5 * fall + 1 >= height and not (
-            own.has_floor_under(round(place.x), round(place.y)) or _lands_on_floor_below(world, player, fall)
+        if room_below + size[1] <= 1.5 * fall + 1 and not (
+            own.has_floor_under(round(place.x), round(place.y), down)
+            or _lands_on_stand_in(world, player, down * (2 * fall + size[1]))
         ):
-            y = max(y, height)  # by the next tick it would have fallen out of the map
+            y = max(y, height) if down > 0 else min(y, -1)  # by the next tick it would have left the map
         leaves = (x < 0 and velocity.x <= 0) or (x >= width and velocity.x >= 0)
         if not (leaves or (y < 0 and velocity.y <= 0) or (y >= height and velocity.y >= 0)):
             return None
         for other in self.near:
             (u, v), (_, _, across, down) = self._shift(other), other.box or (0, 0, 0, 0)
             if 0 <= x + u < across and 0 <= y + v < down:
-                held = not world.top_down and self._is_held_here(world, player, size, other, y < 0)
+                above = y < 0 if down > 0 else y >= height
+                held = not world.top_down and self._is_held_here(world, player, size, other, above)
                 return None if held else (other, (place.x + u, place.y + v))
         return None
 
@@ -69,9 +71,11 @@ class Border:
         x, y = round(place.x), round(place.y)
         if above and world.has(player, Character) and world.get(player, Character).state == "climb":
             return not has_ladder(beyond._grid, x + u + size[0] // 2, y + v, y + v + size[1])
-        if above or not (world.has(player, Contacts) and world.get(player, Contacts).bottom_tile):
+        if above or not world.has(player, Contacts):
             return False  # the room above has this one's floors too
-        return not Footing(beyond, size).hits(x + u, y + v + 1, "solid", "one_way")
+        touch = world.get(player, Contacts)
+        stands, down = (touch.top_tile, -1) if is_upside_down(world, player) else (touch.bottom_tile, 1)
+        return stands and not Footing(beyond, size).hits(x + u, y + v + down, "solid", "one_way")
 
     def _meet_walls(
         self, world: World, player: int, size: tuple[int, int], before: Point, velocity: Velocity
@@ -87,7 +91,7 @@ class Border:
             x, velocity.x = x + (1 if x < old_x else -1), 0.0
         floor = None
         while blocker := self._blocker(x, y, size):
-            floor = blocker if y > old_y and not world.top_down else None
+            floor = blocker if (y > old_y) != is_upside_down(world, player) and not world.top_down else None
             y, velocity.y = y + (1 if y < old_y else -1), 0.0
         if floor is not None:
             u, v = self._shift(floor)
@@ -111,6 +115,6 @@ class Border:
         return self.room.box[0] - other.box[0], self.room.box[1] - other.box[1]
 
 
-def _lands_on_floor_below(world: World, player: int, fall: float) -> bool:
-    hit = world.sweep(player, 0, 2 * fall + world.get(player, AABB).height)
+def _lands_on_stand_in(world: World, player: int, dy: float) -> bool:
+    hit = world.sweep(player, 0, dy)
     return hit is not None and hit.entity is not None and world.has(hit.entity, FloorBelow)

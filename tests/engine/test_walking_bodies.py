@@ -131,6 +131,18 @@ def test_none_waits_in_silence(cause):
 
 
 @pytest.mark.parametrize("avoid", [False, True])
+@pytest.mark.parametrize("raft", [False, True])
+@pytest.mark.parametrize("drift", [20, -20])
+def test_a_belt_or_a_raft_adds_its_speed(drift, raft, avoid):
+    world = World(TileMap.from_rows([[Tile(conveyor=0 if raft else drift)] * 12]), top_down=True)
+    if raft:
+        world.spawn(Position(-200, 0), AABB(600, 16), Kinematic(one_way=True), Velocity(drift, 0))
+    walker(world, (0, 0), Walk((10, 0), 60, avoid=avoid))
+    [end] = only(WalkFinished, check_laws(world, 260))
+    assert (end.reached, end.tick / 60) == (True, pytest.approx(160 / (60 + drift), abs=0.1))
+
+
+@pytest.mark.parametrize("avoid", [False, True])
 def test_a_knock_back_throws_it_as_far_as_it_would_a_bystander(avoid):
     world = World(TileMap(30, 7), top_down=True)
     entity, bystander = (world.spawn(Position(162, y), AABB(12, 12), Character()) for y in (18, 82))

@@ -144,6 +144,29 @@ def test_a_floor_below_stops_any_fall_and_a_hole_in_it_leads_down(storeys, speed
     assert rooms.name == "Down"
 
 
+@pytest.mark.parametrize("speed", [0, 900, 6000])
+def test_upside_down_the_player_stands_on_the_room_above_and_falls_into_it(tmp_path, speed):
+    up, down = room("Up", 0, 0, {0: "1" * 10, 5: "11..111111"}), room("Down", 0, 96, {0: "1"} | FLOOR, HERO)
+    rooms = Rooms(write_project(tmp_path / "p.ldtk", down, up))
+    rooms.world.add(rooms.player, Body(upside_down=True, max_fall_speed=1e9))
+    rooms.world.add(rooms.player, Velocity(0, -speed))
+    assert {rooms.step() is None or rooms.name for _ in range(40)} == {"Down"}
+    run(rooms, 10, jump=True)
+    assert (rooms.name, rooms.world.get(rooms.player, Character).state) == ("Down", "jump")
+    events = run(rooms, 30) + run(rooms, 42, x=-1) + run(rooms, 60, x=0)
+    assert not any(isinstance(event, FellOut) for event in events)
+    assert (rooms.name, rooms.world.get(rooms.player, Position).y) == ("Up", 16)
+
+
+def test_a_fast_fall_upward_goes_into_the_room_above(tmp_path):
+    up, down = room("Up", 0, 0, {0: "1" * 10}), room("Down", 0, 96, FLOOR, HERO)
+    rooms = Rooms(write_project(tmp_path / "p.ldtk", down, up))
+    rooms.world.add(rooms.player, Body(upside_down=True, max_fall_speed=1e9))
+    rooms.world.add(rooms.player, Velocity(0, -2000))
+    assert not any(isinstance(event, FellOut) for event in rooms.step(20))
+    assert (rooms.name, rooms.world.get(rooms.player, Position).y) == ("Up", 16)
+
+
 def test_a_floor_below_holds_a_crate_follows_its_tiles_and_is_saved(storeys, tmp_path):
     rooms = Rooms(storeys)
     box = rooms.world.spawn(Position(80, 0), AABB(8, 8), Body())

@@ -40,6 +40,16 @@ def is_thrown(space: Space, walker: Walker, box: Box) -> bool:
     return True
 
 
+def is_carried(box: Box) -> bool:
+    """Whether a belt or a raft moves a body. Only the crowd adds that to a walk."""
+    raft = box.parent
+    return (
+        box.belt != 0.0
+        or box.belt_y != 0.0
+        or (raft is not None and length(raft.true_vx, raft.true_vy) > 0.0)
+    )
+
+
 def has_company(space: Space, walker: Walker, box: Box) -> bool:
     """Whether a box is in the way of the coming step, or another walker is about to be."""
     grid = space.grid

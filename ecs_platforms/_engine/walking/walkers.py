@@ -19,7 +19,7 @@ from ..core.roster import BY_ID, Roster
 from ..core.stage import Components, Feature, Stage
 from ..platforms.aiming import aim, halts
 from . import itinerary
-from .bodily import fits_route, has_company, is_beside_quarry, is_large, is_thrown
+from .bodily import fits_route, has_company, is_beside_quarry, is_carried, is_large, is_thrown
 from .crowd.crowd import Crowd
 from .crowd.members import LOOSE, Member
 from .feature import WALKING
@@ -182,9 +182,8 @@ class Walking(Stage):
                 self._plan(walker, x, y, astray)
             if box is not None and box.is_body:
                 # A chaser may stay on a route that it does not fit, so that is asked on every tick.
-                hindered = swept_off or (
-                    (unsure or walker.chases) and not fits_route(self.space, walker, box)
-                )
+                misfit = (unsure or walker.chases) and not fits_route(self.space, walker, box)
+                hindered = swept_off or misfit or is_carried(box)
             else:
                 hindered = box is not None and box.touch & HALTED != 0 and halts(box)
             if box is None or not (hindered and self._gives_way(walker, box)):

@@ -19,7 +19,7 @@ def footing_of(tiles: TileMap, size: Size, top_down: bool) -> Footing:
 
 
 class FloorSpace(Footing):
-    def has_floor_under(self, x: int, y: int) -> bool:
+    def has_floor_under(self, x: int, y: int, down: int = 1) -> bool:
         return True
 
     def with_feet_at(self, feet: Point) -> Place:

@@ -33,9 +33,10 @@ class Footing:
         left, top, width, height = self.tiles.bounds
         return left <= x < left + width and y < top + height and not self.hits(x, y, "solid", "hazard")
 
-    def has_floor_under(self, x: int, y: int) -> bool:
+    def has_floor_under(self, x: int, y: int, down: int = 1) -> bool:
         _, top, _, height = self.tiles.bounds
-        return self._hits(x, max(y, top), self.size[0], top + height - max(y, top), *_FLOORS)
+        top, bottom = (max(y, top), top + height) if down > 0 else (top, min(y + self.size[1], top + height))
+        return self._hits(x, top, self.size[0], bottom - top, *_FLOORS)
 
     def with_feet_at(self, feet: Point) -> Place:
         """Return the place that puts its feet at a point, moved out of any ground there."""
