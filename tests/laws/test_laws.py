@@ -175,6 +175,15 @@ def test_swept_holds_along_a_diagonal_whichever_moves(move, share, platform_move
     assert not rect_of(world, body).overlaps(rect_of(world, platform))
 
 
+@pytest.mark.parametrize("start", [(48, 19), (54, 21), (55, 22)])
+def test_swept_lets_a_platform_rise_past_a_body_that_it_has_pushed_down_a_slope(start):
+    world = World(TileMap.from_text("......\n......\n#/####\n######"))
+    body = spawn(world, Rect(33, 17, 10, 15), Body())
+    spawn(world, Rect(*start, 34, 11), Kinematic(), Velocity(-1860, -600))
+    check_laws(world, 1)
+    assert rect_of(world, body) == Rect(16, 23, 10, 15)
+
+
 @given(
     st.lists(st.lists(st.integers(4, 12), min_size=1, max_size=5), min_size=1, max_size=4),
     st.lists(st.tuples(_plans.speeds, _plans.speeds), min_size=1, max_size=5),

@@ -38,14 +38,21 @@ class Push:
         self.pusher: Final = pusher
         self.pushed: Final = pushed
         self.way: Final = way
-        self.bite: i64 = 0  # the most that they have overlapped, on the axis on which that was less
+        self.bite: i64 = 0  # the most overlap that giving way has left, on the axis on which that was less
         self.dodged = False  # they have parted sideways, though the push may yet go on
 
-    def is_over(self, mover: Track) -> bool:
+    def overlap(self) -> tuple[i64, i64]:
+        """Return how far they overlap along the push, and across it."""
         a, b = self.pusher.rect, self.pushed.rect
-        depth = a.edge(self.way) + b.edge(self.way ^ 1)
-        shared = a.shared(b, self.way < DOWN)
+        return a.edge(self.way) + b.edge(self.way ^ 1), a.shared(b, self.way < DOWN)
+
+    def go_on(self) -> None:
+        """The pusher is about to move again, so the other has given way as far as it could."""
+        depth, shared = self.overlap()
         self.bite = max(self.bite, min(depth, shared))
+
+    def is_over(self, mover: Track) -> bool:
+        depth, shared = self.overlap()
         self.dodged = self.dodged or (shared <= 0 and (mover is self.pushed or self.bite <= STRAY))
         return depth <= 0
 
@@ -86,6 +93,9 @@ class Sweeps(Witness):
         tracks = [self.tracks[int(box.entity)] for box in boxes]
         for track in tracks:
             self._check_place(track)
+            for push in track.pushes:
+                if push.pusher is track:
+                    push.go_on()
             area = track.rect.joined(track.rect.moved(dx, dy))
             for other in self.look_round(track, area):
                 if other not in tracks and are_solid(track.box, other.box):
