@@ -143,6 +143,47 @@ def test_a_belt_or_a_raft_adds_its_speed(drift, raft, avoid):
 
 
 @pytest.mark.parametrize("avoid", [False, True])
+@pytest.mark.parametrize("any_angle", [False, True])
+@pytest.mark.parametrize("raft", [False, True])
+def test_it_holds_its_line_across_a_belt_or_a_raft_and_so_fits_a_door(raft, any_angle, avoid):
+    ground = Tile(conveyor=0 if raft else 30)
+    world = World(TileMap.from_rows([[Tile.SOLID, ground, Tile.SOLID]] + [[ground] * 3] * 5), top_down=True)
+    if raft:
+        world.spawn(Position(-200, 0), AABB(300, 96), Kinematic(one_way=True), Velocity(30, 0))
+    entity = world.spawn(Position(17, 81), AABB(14, 14), Body(), Walk((1, 0), 50, avoid=avoid))
+    world.get(entity, Walk).any_angle = any_angle
+    across, events = set(), []
+    while world.has(entity, Walk) and world.tick < 200:
+        events += check_laws(world, 1)
+        across.add(place(world, entity)[0])
+    [end] = only(WalkFinished, events)
+    assert (end.reached, end.tick) == (True, pytest.approx(120, abs=2))  # 80 px at 40 px/s
+    assert across == ({17, 18} if raft else {17})  # a raft carries it after its step, as it does any rider
+
+
+def _blow(world):
+    for _, (position, _) in world.query(Position, Walk):
+        position.x += 0.4
+
+
+def test_one_that_goes_at_any_angle_arrives_in_a_wind():
+    world = World(TileMap(12, 1), top_down=True)
+    entity = walker(world, (0, 0), Walk((10, 0), 60, any_angle=True, avoid=True))
+    world.add_system(_blow)
+    assert ends(world, 200)[entity].reached
+
+
+@pytest.mark.parametrize("any_angle", [False, True])
+def test_it_gives_up_on_a_door_that_a_belt_sweeps_it_past(any_angle):
+    belt = Tile(conveyor=-90, conveyor_y=45)
+    world = World(TileMap.from_rows([[belt] * 6 for _ in range(4)]), top_down=True)
+    world.tiles[0, 3] = world.tiles[1, 2] = Tile.SOLID
+    walk = Walk((2, 3), 110, any_angle=any_angle, patience=1)
+    entity = world.spawn(Position(1, 17), AABB(12, 9), Body(), walk)
+    assert not ends(world, 240)[entity].reached
+
+
+@pytest.mark.parametrize("avoid", [False, True])
 def test_a_knock_back_throws_it_as_far_as_it_would_a_bystander(avoid):
     world = World(TileMap(30, 7), top_down=True)
     entity, bystander = (world.spawn(Position(162, y), AABB(12, 12), Character()) for y in (18, 82))

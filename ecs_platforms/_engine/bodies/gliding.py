@@ -44,6 +44,9 @@ class Gliding:
         if body.touch & (CRUSHED | STUCK):
             body.mark_stale()
             return True
+        if (body.belt != 0.0 or body.belt_y != 0.0) and body.move.braced == space.reports.round:
+            body.belt = body.belt_y = 0.0  # until its contacts are next worked out
+            body.mark_stale()
         across, down = (
             (body.velocity.x + body.belt) / space.tick_rate,
             (body.velocity.y + body.belt_y) / space.tick_rate,

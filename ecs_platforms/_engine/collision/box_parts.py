@@ -122,6 +122,7 @@ class Move:
     """A box's move while it is being worked out. None of it outlasts the tick."""
 
     def __init__(self) -> None:
+        self.braced: i64 = -1  # the round in which its walk has allowed for the belt under it
         self.aim_x = 0.0  # where a platform is going, before rounding
         self.aim_y = 0.0
         self.shown_x = 0.0  # its `Position` there, which is whole unless users' code wrote a fraction

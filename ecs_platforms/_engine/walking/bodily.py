@@ -18,6 +18,7 @@ from .legs import center_of
 from .placed import Walker
 
 BRAKING: Final = 900.0  # px/s² at which a plain body gets back on its feet, as a friction of 1 would
+STRONGEST_DRIFT: Final = 0.9  # of its speed; against more it might creep for ever, so its patience counts
 
 
 def is_thrown(space: Space, walker: Walker, box: Box) -> bool:
@@ -40,14 +41,20 @@ def is_thrown(space: Space, walker: Walker, box: Box) -> bool:
     return True
 
 
-def is_carried(box: Box) -> bool:
-    """Whether a belt or a raft moves a body. Only the crowd adds that to a walk."""
-    raft = box.parent
-    return (
-        box.belt != 0.0
-        or box.belt_y != 0.0
-        or (raft is not None and length(raft.true_vx, raft.true_vy) > 0.0)
-    )
+def feel_ground(space: Space, walker: Walker, box: Box) -> bool:
+    """Note the drift of a belt or a raft that a body can walk against. Return whether it is swept away."""
+    x, y, raft = box.belt, box.belt_y, box.parent
+    if raft is not None:
+        x, y = x + raft.true_vx, y + raft.true_vy
+    walker.drift_x = walker.drift_y = 0.0
+    if space.old_rules is not None:
+        return False
+    if x != 0.0 or y != 0.0:
+        if not box.top_down or length(x, y) > walker.walk.speed * STRONGEST_DRIFT:
+            return True
+        walker.drift_x, walker.drift_y = x, y
+    box.move.braced = space.reports.round  # also for a belt that this step takes it onto
+    return False
 
 
 def has_company(space: Space, walker: Walker, box: Box) -> bool:

@@ -42,6 +42,8 @@ class Walker(Placed):
         self.to_x = 0.0
         self.to_y = 0.0
         self.length = 0.0
+        self.drift_x = 0.0  # px/s of the ground, against which it holds its line
+        self.drift_y = 0.0
         self.chases = is_chase(self.walk)
         self.quarry: Quarry | None = None
         self._goal: Any = None
@@ -97,6 +99,15 @@ class Walker(Placed):
     def settles(self) -> bool:
         """Whether it goes as near as it can to a goal that is out of reach."""
         return self.chases or bool(self.walk.nearest)
+
+    def pace(self) -> float:
+        """Return how far along its leg each px of walking takes it, once it has leant into the drift."""
+        if (self.drift_x == 0.0 and self.drift_y == 0.0) or self.length <= TOLERANCE:
+            return 1.0
+        walk = self.walk
+        dx, dy, scale = self.to_x - walk._from_x, self.to_y - walk._from_y, self.length * walk.speed
+        across = (self.drift_x * dy - self.drift_y * dx) / scale
+        return (self.drift_x * dx + self.drift_y * dy) / scale + math.sqrt(1.0 - across * across)
 
     def point_at(self, along: float, in_step: bool) -> tuple[float, float]:
         """Return its center within a leg. A box that goes `in_step` moves both axes of a diagonal at once."""

@@ -19,7 +19,7 @@ from ..core.roster import BY_ID, Roster
 from ..core.stage import Components, Feature, Stage
 from ..platforms.aiming import aim, halts
 from . import itinerary
-from .bodily import fits_route, has_company, is_beside_quarry, is_carried, is_large, is_thrown
+from .bodily import feel_ground, fits_route, has_company, is_beside_quarry, is_large, is_thrown
 from .crowd.crowd import Crowd
 from .crowd.members import LOOSE, Member
 from .feature import WALKING
@@ -183,7 +183,7 @@ class Walking(Stage):
             if box is not None and box.is_body:
                 # A chaser may stay on a route that it does not fit, so that is asked on every tick.
                 misfit = (unsure or walker.chases) and not fits_route(self.space, walker, box)
-                hindered = swept_off or misfit or is_carried(box)
+                hindered = feel_ground(self.space, walker, box) or swept_off or misfit
             else:
                 hindered = box is not None and box.touch & HALTED != 0 and halts(box)
             if box is None or not (hindered and self._gives_way(walker, box)):
@@ -264,17 +264,18 @@ class Walking(Stage):
             if held:
                 break
             walker.face_step()
-            if left < rest - TOLERANCE:
-                x, y = walker.point_at(walk._along + left, self.space.old_rules is None)
+            pace = walker.pace()
+            if left * pace < rest - TOLERANCE:
+                x, y = walker.point_at(walk._along + left * pace, self.space.old_rules is None)
                 held = not self._go(walker, x, y)
                 if not held:
-                    walk._along += left
+                    walk._along += left * pace
                     left = 0.0
                 break
             held = not self._go(walker, walker.to_x, walker.to_y)
             if held:
                 break
-            left = max(left - rest, 0.0)
+            left = max(left - rest / pace, 0.0)
             if walk._next > 0:
                 self.space.emit(TileVisited, walker.entity).cell = walk._cells[walk._next]
             walk._next += 1

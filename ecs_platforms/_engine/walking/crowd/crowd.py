@@ -111,7 +111,10 @@ class Crowd:
             walk._seen, walk.current_speed = now, 0.0
             member.budget = walk.speed / rate
             box = member.box
-            member.thrown = box is not None and box.is_body and is_thrown(self.space, member, box)
+            if box is not None and box.is_body:
+                member.thrown = is_thrown(self.space, member, box)
+                if not member.thrown:
+                    self.striding.hold_line(member, box)
             if (
                 changed
                 or member.thrown
@@ -155,6 +158,7 @@ class Crowd:
     def _file(self, member: Member) -> None:
         """Put a member back on the floor: on its cells if it can still have them, else loose."""
         walk, striding, place = member.walk, self.striding, member.place_in_route()
+        member.nudged = False
         if walk._stance != LOOSE and not 0 <= place < len(walk._cells):  # only a bad file says so
             walk._stance, walk._cells, walk._next = LOOSE, (), 0
         if walk._stance != LOOSE:
@@ -162,12 +166,19 @@ class Crowd:
             if not _is_as_left(member):  # a belt may carry it back as fast as it walks
                 since = min(self.space.now - walk._hope - walk._idle, math.ceil(self.space.tick_rate))
                 striding.lose_time(member, max(since, 1))
+                member.nudged = self._was_nudged(member)
             elif member.graph.is_free(member.node) and not member.thrown:
                 striding.measure(member)
                 if not striding.crosses_tiles(member, member.to_x, member.to_y) and self._wins_cells(member):
                     self.floor.file(member)
                     return
         striding.loosen(member)
+
+    def _was_nudged(self, member: Member) -> bool:
+        across = abs(member.position.x - member.x_at(member.walk._x))
+        down = abs(member.position.y - member.y_at(member.walk._y))
+        is_near = across < self.floor.tile_width and down < self.floor.tile_height
+        return is_near and not member.thrown and self.space.old_rules is None
 
     def _wins_cells(self, member: Member) -> bool:
         """Settle claims to one cell, as a copy of a walker makes, in favor of the lower id."""

@@ -116,11 +116,15 @@ class GivingWay:
 
     # Steps that trouble nobody.
 
+    def _may_stride(self, member: Member) -> bool:
+        """One that has lost time takes a single step, as a belt may sweep it off each long leg in turn."""
+        return member.walk._idle == 0 or self.striding.space.old_rules is not None
+
     def _go_freely(self, member: Member) -> bool:
         floor, wish = self.floor, self.guidance.wish(member)
         hindrance = floor.hindrance(member, member.node, wish, member)
         if hindrance == FREE:
-            if member.walk.any_angle and has_route(member):
+            if member.walk.any_angle and has_route(member) and self._may_stride(member):
                 self._set_off(member, self.guidance.skip_ahead(member))
             else:
                 self._step(member, wish)

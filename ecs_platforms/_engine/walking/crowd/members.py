@@ -45,6 +45,7 @@ class Member(Walker):
         self.budget = 0.0  # px that it may yet go in this tick
         self.unhindered = False  # nothing that it must wait for is on the cells of its step
         self.thrown = False  # it goes by its velocity in this tick
+        self.nudged = False  # since its last step, something has moved it by less than a cell
         self.done = False  # its walk ended in this tick
         # The room that it takes, in px. A point gets some too, which begins `pad` before it.
         self.width = 0.0

@@ -6,11 +6,13 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from ....components.events import TileVisited
+from ...collision.box import Box
 from ...collision.push_group import PushGroup
 from ...collision.space import Space
-from ...core.numbers import TOLERANCE, length, mix
+from ...core.numbers import TOLERANCE, length, mix, rounded
 from ...platforms.aiming import aim
 from ...search.cells import step_x, step_y
+from ..bodily import feel_ground
 from ..itinerary import cell_under
 from ..placed import SLACK
 from .bodies import move_body
@@ -47,13 +49,13 @@ class Striding:
     def advance(self, member: Member) -> bool:
         """Take a member as far along its step as its budget goes, and return whether it has arrived."""
         walk = member.walk
-        rest = member.length - walk._along
-        arrives = member.budget >= rest - TOLERANCE
+        rest, pace = member.length - walk._along, member.pace()
+        arrives = member.budget * pace >= rest - TOLERANCE
         x, y = member.to_x, member.to_y
         if not arrives:
             if member.budget == 0.0:
                 return False
-            x, y = member.point_at(walk._along + member.budget, self.space.old_rules is None)
+            x, y = member.point_at(walk._along + member.budget * pace, self.space.old_rules is None)
         holdup = FREE if member.unhindered else self.floor.holdup(member, x, y)
         if holdup != FREE or not self._put(member, x, y):
             if holdup == FREE or holdup == THING:  # noqa: SIM109 - a tuple would be boxed
@@ -64,10 +66,10 @@ class Striding:
         if walk._left < walk._best - SLACK:
             walk._hope, walk._idle = self.space.now, 0
         if not arrives:
-            walk._along += member.budget
+            walk._along += member.budget * pace
             member.budget = 0.0
             return False
-        member.budget = max(member.budget - rest, 0.0)
+        member.budget = max(member.budget - rest / pace, 0.0)
         if walk._next > 0:
             self.space.emit(TileVisited, member.entity).cell = walk._cells[walk._next]
         walk._stance, walk._best = STANDING, min(walk._best, walk._left)
@@ -85,6 +87,15 @@ class Striding:
         else:
             aim(box, x, y, x, y)
         return True
+
+    def hold_line(self, member: Member, box: Box) -> None:
+        """Undo the last carry of a raft that it can walk against, which goes into its pace instead."""
+        feel_ground(self.space, member, box)
+        walk, reach = member.walk, length(member.drift_x, member.drift_y) / self.space.tick_rate
+        if reach > 0.0 and box.parent is not None and walk._stance != LOOSE:
+            x, y = rounded(walk._x - member.half_width()), rounded(walk._y - member.half_height())
+            if max(abs(box.synced_x - x), abs(box.synced_y - y)) <= reach + 1.0:
+                move_body(self.group, box, x, y)
 
     def _bear_holdup(self, member: Member) -> None:
         walk = member.walk
@@ -167,7 +178,7 @@ class Striding:
         walk, guidance = member.walk, self.guidance
         former = guidance.node_of(walk._cells[walk._next]) if walk._next < len(walk._cells) else i64(-1)
         best, same_goal = walk._best, walk._planned == member.goal()
-        nearby = former >= 0 and int(former) in self.nodes_near(member)
+        nearby = member.graph.is_free(former) and (member.nudged or int(former) in self.nodes_near(member))
         if node != former:
             walk._cells, walk._next = (guidance.name(member, node),), 0
         self.set_off(member, node)
