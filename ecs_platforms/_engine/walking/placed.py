@@ -1,7 +1,7 @@
 """An entity that walking knows by its center."""
 
 import math
-from typing import Any, Final
+from typing import Any, Final, final
 
 from mypy_extensions import i64
 
@@ -116,13 +116,18 @@ class Walker(Placed):
         if not in_step or self.box is None or abs(abs(dx) - abs(dy)) > 1.0:
             return x + dx * done, y + dy * done
         gone = max(abs(dx), abs(dy)) * done - SLACK  # or a half would round on for one axis and back for one
-        across = min(max(gone - self._lead(x - self.half_width(), dx), 0.0), abs(dx))
-        down = min(max(gone - self._lead(y - self.half_height(), dy), 0.0), abs(dy))
-        return x + math.copysign(across, dx), y + math.copysign(down, dy)
+        across = self._part_gone(gone, x - self.size.width / 2.0, dx)
+        return x + across, y + self._part_gone(gone, y - self.size.height / 2.0, dy)
 
-    def _lead(self, edge: float, way: float) -> float:
+    @final
+    def _part_gone(self, gone: float, edge: float, way: float) -> float:
+        off = edge - rounded(edge)
+        lead = self._lead(off, way) if abs(off) == 0.5 else 0.0
+        return math.copysign(min(max(gone - lead, 0.0), abs(way)), way)
+
+    def _lead(self, off: float, way: float) -> float:
         """Return by how much an edge that lies between two pixels is ahead of the one that it rests on."""
-        return 0.5 if abs(edge - rounded(edge)) == 0.5 else 0.0
+        return 0.5
 
     def face_step(self) -> None:
         facing, walk = self.facing, self.walk

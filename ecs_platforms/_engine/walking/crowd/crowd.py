@@ -98,7 +98,7 @@ class Crowd:
         """Catch up with all that has happened to the members since the last tick."""
         changed = self._grid_version != self.space.grid.version
         self._grid_version = self.space.grid.version
-        now, rate = self.space.now, self.space.tick_rate
+        now, rate, has_belts = self.space.now, self.space.tick_rate, self.space.grid.has_conveyors
         unsure: list[Member] = []
         for member in self.members.items:
             walk = member.walk
@@ -110,10 +110,11 @@ class Crowd:
                 member.reviewed = False
             walk._seen, walk.current_speed = now, 0.0
             member.budget = walk.speed / rate
+            member.drift_x = member.drift_y = 0.0
             box = member.box
             if box is not None and box.is_body:
                 member.thrown = is_thrown(self.space, member, box)
-                if not member.thrown:
+                if (has_belts or box.parent is not None) and not member.thrown:
                     self.striding.hold_line(member, box)
             if (
                 changed

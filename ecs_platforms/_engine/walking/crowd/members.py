@@ -94,9 +94,8 @@ class Member(Walker):
     def y_at(self, center: float) -> float:
         return center - self.half_y if self.box is None else rounded(center - self.half_y)
 
-    def _lead(self, edge: float, way: float) -> float:
-        lead = super()._lead(edge, way)  # it rests on the same pixel from whichever side it came
-        return lead if (edge - rounded(edge)) * way > 0.0 else -lead
+    def _lead(self, off: float, way: float) -> float:
+        return 0.5 if off * way > 0.0 else -0.5  # it rests on the same pixel from whichever side it came
 
     def room(self) -> tuple[float, float, float, float]:
         """Return the left, top, right and bottom of the room that it takes."""
