@@ -52,7 +52,7 @@ class Guidance:
         self._joint = 0
         self._early = False
 
-    def node_of(self, cell: Any) -> i64:
+    def node_of(self, cell: tuple[int, ...]) -> i64:
         return self.grid.index_of(cell[0], cell[1])
 
     def name(self, member: Member, node: i64) -> Any:
@@ -170,7 +170,8 @@ class Guidance:
         """Return the heading that it would take if it were alone, or -1."""
         walk = member.walk
         if walk._next < len(walk._cells):
-            here, there = walk._cells[walk._next - 1], walk._cells[walk._next]
+            here: tuple[int, ...] = walk._cells[walk._next - 1]
+            there: tuple[int, ...] = walk._cells[walk._next]
             return heading_of(i64(there[0]) - i64(here[0]), i64(there[1]) - i64(here[1]))
         return member.party.field.heading(member.node) if walk._guide == FIELD else i64(-1)
 
