@@ -16,6 +16,7 @@ from ecs_platforms import (
     Hazard,
     HazardTouched,
     Hit,
+    Kinematic,
     Landed,
     Mount,
     Position,
@@ -279,14 +280,18 @@ def test_sensors_can_notice_platforms_and_sensors():
     assert world.step() == [Exited(curious, plain, tick=11)]
 
 
-def test_a_speed_does_not_depend_on_whose_contacts_are_worked_out_first():
-    """In the tenth tick, one body lands flush on another that is just leaving its own parent."""
-    world = World(TileMap.from_text("\n".join(["#" * 14, *["#" + "." * 12 + "#"] * 8, "#" * 14]), 8))
-    inverted = {"upside_down": True, "pushable": True, "step_height": 0, "bounce": 0.5}
-    world.spawn(Position(12, 36), AABB(13, 10), Velocity(17, -133), Body(gravity_scale=0.1, **inverted))
-    for body in (Body(step_height=9, report=True, bounce=1), Body(**inverted)):
-        world.spawn(Position(16, 28), AABB(1, 11), Velocity(0, 1e5), body, Character(wall_jump=True))
-    assert [event.other for event in only(Collided, check_laws(world, 10)) if event.tick == 10] == [1, 3]
+@pytest.mark.parametrize("to_spare", [0, 1, 2])
+def test_a_speed_does_not_depend_on_whose_contacts_are_worked_out_first(to_spare, stage):
+    """A body lands at 180 px/s on one that slides off a rising lift in the same tick."""
+    world = World()
+    _, slider, _ = stage(
+        world,
+        [Position(0, 0), AABB(16, 8), Kinematic(), Velocity(0, -60)],
+        [Position(14, -8), AABB(8, 8), Body(), Velocity(120, 0)],
+        [Position(16, to_spare - 20), AABB(8, 8), Body(report=True), Velocity(0, 165)],
+    )
+    assert [(hit.other, hit.speed) for hit in only(Collided, check_laws(world, 1))] == [(slider, 180 + 60)]
+    assert world.get(slider, Mount).parent is None
 
 
 @pytest.mark.parametrize("avoid", [False, True])
