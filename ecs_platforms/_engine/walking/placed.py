@@ -116,8 +116,8 @@ class Walker(Placed):
         if not in_step or self.box is None or abs(abs(dx) - abs(dy)) > 1.0:
             return x + dx * done, y + dy * done
         gone = max(abs(dx), abs(dy)) * done - SLACK  # or a half would round on for one axis and back for one
-        across = self._part_gone(gone, x - self.size.width / 2.0, dx)
-        return x + across, y + self._part_gone(gone, y - self.size.height / 2.0, dy)
+        across = self._part_gone(gone, x - self.half_width(), dx)
+        return x + across, y + self._part_gone(gone, y - self.half_height(), dy)
 
     @final
     def _part_gone(self, gone: float, edge: float, way: float) -> float:
