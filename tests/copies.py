@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ecs_platforms import World
 from ecs_platforms.world._world import internals
-from ecs_platforms.world.saving.migrations import Text
+from ecs_platforms.world.saving.migrations.digest_text import Text
 
 
 def reloaded(world, components=()):

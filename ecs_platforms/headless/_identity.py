@@ -16,7 +16,8 @@ from .._engine.state.freezing import Freezer
 from ..world import World
 from ..world._world import internals
 from ..world.saving.content import decode
-from ..world.saving.migrations import Text, sweep_text
+from ..world.saving.migrations.digest_text import Text
+from ..world.saving.migrations.sweeps import sweep_text
 from ..world.saving.names import Directory
 from ._fingerprints import fingerprint
 from ._tables import Row

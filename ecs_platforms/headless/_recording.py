@@ -20,7 +20,10 @@ from ..world import Difference, World
 from ..world._world import internals, world_of
 from ..world.saving import files
 from ..world.saving.files import content_of, refusing, state_from
-from ..world.saving.migrations import Fields, OldDigests, as_first_written, migrated_recording, old_rules
+from ..world.saving.migrations.digest_text import Fields
+from ..world.saving.migrations.recordings import OldDigests, migrated_recording
+from ..world.saving.migrations.rules import old_rules
+from ..world.saving.migrations.saves import as_first_written
 from ..world.saving.names import Directory
 from ._verifying import Keyframes, as_recorded, note_fields, short_digest
 

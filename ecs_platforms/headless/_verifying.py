@@ -15,7 +15,7 @@ from ..world._differences import differences
 from ..world._world import internals
 from ..world.saving.content import Content, encode
 from ..world.saving.files import VERSION, refusing, state_from
-from ..world.saving.migrations import Fields
+from ..world.saving.migrations.digest_text import Fields
 from ..world.saving.names import Directory
 
 FIRST_STRIDE, MOST_KEYFRAMES = 30, 6  # the stride doubles as they fill up

@@ -14,7 +14,7 @@ from ..._engine.state.freezing import Freezer
 from ..._engine.state.world_state import State
 from ..._engine.tick import ORDER
 from .content import Content, decode, encode
-from .migrations import as_first_written, migrated_save
+from .migrations.saves import as_first_written, migrated_save
 from .names import Directory, Unfit
 
 VERSION = 3
