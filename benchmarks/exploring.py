@@ -15,8 +15,8 @@ from small_games import GAMES
 from timing import Row, report
 
 from ecs_platforms.demos import game
-from ecs_platforms.headless._searching.driver import WIN
-from ecs_platforms.headless._searching.moves import RandomPlayer
+from ecs_platforms.search.driver import WIN
+from ecs_platforms.search.moves import RandomPlayer
 from ecs_platforms.testing import explore
 from ecs_platforms.testing._exploring.api import game_of, source_of
 from ecs_platforms.testing._exploring.referee import Referee

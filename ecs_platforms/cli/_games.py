@@ -11,7 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from ..headless._searching.driver import incident_of
+from ..search.driver import incident_of
 from ..testing._exploring.playthroughs import Source
 from ..world import World
 from ._errors import Refusal

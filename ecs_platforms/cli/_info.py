@@ -22,7 +22,7 @@ def info(as_json: bool, picture: Path | None, **source: Any) -> None:
     facts = level.describe()
     if picture:
         with drawing():
-            from ..display.pictures.roles import save_roles
+            from ..display.pictures.overlays import save_roles
 
             save_roles(level.build(), picture, level._marks())
     if as_json:

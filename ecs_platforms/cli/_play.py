@@ -11,7 +11,7 @@ import click
 from ..headless import Recording
 from ..levels import LevelError, Rooms
 from ..levels._rooms import OneRoom
-from ..levels.build.doubts import flag
+from ..levels.assembly.doubts import flag
 from ._errors import Refusal, drawing, reporting
 from ._game_runs import play_game
 from ._games import is_game

@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 from .. import Controls, World
-from ..headless._searching.driver import first_player
 from ..headless._trace import each_tick, trace
+from ..world._players import find_player
 from ._errors import drawing, reporting
 from ._games import is_game, open_game
 from ._options import json_option, level_options, open_level, screenshot_option, seed_option
@@ -38,7 +38,7 @@ def run(
     check_apart(source["level"], screenshot=screenshot, trace=trace_file, trails=trails)
     with reporting(OSError, ValueError), ExitStack() as outputs:
         world = (open_game(source) if is_game(source["level"]) else open_level(**source)).build(seed)
-        player = first_player(world) if world.query(Controls) else None
+        player = find_player(world) if world.query(Controls) else None
         if trails:
             outputs.enter_context(_drawing_trails(world, trails))
         if trace_file:
@@ -50,7 +50,7 @@ def run(
 @contextmanager
 def _drawing_trails(world: World, path: Path) -> Iterator[None]:
     with drawing():
-        from ..display.pictures.trails import Trails
+        from ..display.pictures.overlays import Trails
 
         trails = Trails(world)
         with each_tick(world, lambda tick: trails.note()):

@@ -12,10 +12,10 @@ import click
 
 from .. import Character, World
 from ..headless import Solution, _solver
-from ..headless._searching.driver import first_player
-from ..headless._searching.moves import input_of, route_of
+from ..search.moves import input_of, route_of
 from ..testing._exploring import api
 from ..testing._exploring.playthroughs import Source
+from ..world._players import find_player
 from ._errors import Refusal, drawing, reporting
 from ._games import open_subject
 from ._options import json_option, level_options, read_point
@@ -57,7 +57,7 @@ def solve(
     check_apart(source["level"], out=out, picture=picture)
     with reporting(OSError, TypeError, ValueError):
         world = subject.source.build()
-        runs = replace(subject.source, players=(first_player(world),))
+        runs = replace(subject.source, players=(find_player(world),))
         if callable(target) or not world.has(runs.players[0], Character):
             solution, draw = _explore(runs, target, budget)
         else:
@@ -98,7 +98,7 @@ def _explore(runs: Source, goal: Any, budget: int | None) -> tuple[Solution, Cal
 
 
 def _draw(runs: Source, target: Sequence[float], solution: Solution, path: Path) -> None:
-    from ..display.pictures.routes import save_route
+    from ..display.pictures.overlays import save_route
 
     save_route(runs.build(), path, target, solution.trail, [] if solution.solved else solution.explored)
 

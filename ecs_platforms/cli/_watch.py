@@ -13,7 +13,7 @@ import click
 from .. import AABB, Character, Position, World
 from ..levels._options import CHOICES_FILE
 from ..levels._values import locate, read_text
-from ..levels.build.footing import Footing
+from ..levels.assembly.footing import Footing
 from ._errors import Refusal
 
 _DOCUMENTS = "tmx|tmj|tsx|tsj|tx|tj|json|xml|ldtkl"

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..components import _checks
-from ..components.controls import Controls
 from ..world import World
+from ..world._players import default_player
 from ..world._world import internals
 
 DEFAULT_SIZE = (1280, 720)
@@ -32,8 +32,8 @@ def checked_player(world: World, player: int | None) -> int | None:
 
 
 def choose_player(world: World, player: int | None) -> int | None:
-    """Return `player`, or else the first entity with `Controls`, if there is one."""
-    return next((entity for entity, _ in world.query(Controls)), None) if player is None else player
+    """Return `player`, or else the default one, if there is one."""
+    return default_player(world) if player is None else player
 
 
 def check_output(path: str | os.PathLike[str]) -> None:

@@ -17,6 +17,7 @@ from ..components.controls import Controls, action_names
 from ..components.events import Event
 from ..components.walking import Walk
 from ..world import Difference, World
+from ..world._players import find_player
 from ..world._world import internals, world_of
 from ..world.saving import files
 from ..world.saving.files import content_of, refusing, state_from
@@ -322,14 +323,6 @@ def _distinct(players: list[int]) -> tuple[int, ...]:
     if not players or len(set(players)) < len(players):
         raise ValueError(f"players must list one entity or more, each once, got {players!r:.80}")
     return tuple(players)
-
-
-def find_player(world: World, player: int | None) -> int:
-    _checks.not_a_flag("player", player)
-    found = [entity for entity, _ in world.query(Controls) if player is None or entity == player]
-    if not found:
-        raise ValueError(f"{'no entity has' if player is None else f'entity {player!r} has no'} Controls")
-    return found[0]
 
 
 def steer(world: World, player: int, controls: Controls) -> None:

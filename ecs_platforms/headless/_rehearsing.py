@@ -8,15 +8,15 @@ from .._engine.episodes.deaths import DEATHS
 from ..components.controls import Controls
 from ..components.motion import AABB, Position
 from ..components.walking import Walk
+from ..search.driver import WIN, Driver, Rules
+from ..search.goals import Arrival
+from ..search.moves import controls_of
+from ..search.search import Search, Session
 from ..world import World
 from ..world._schedule import Run
 from ..world._world import internals
 from ._onlookers import unwatched
 from ._recording import steer
-from ._searching.driver import WIN, Driver, Rules
-from ._searching.goals import Arrival
-from ._searching.moves import controls_of
-from ._searching.search import Search, Session
 
 MEMORY = 300  # MB
 LULL = 20_000  # ticks without a new state, after which a search has run out of them

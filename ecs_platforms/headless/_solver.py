@@ -11,11 +11,11 @@ from .._engine.planning.search import EXHAUSTED, FOUND, Search
 from .._engine.planning.trial import PlanningSimulation
 from ..components import _checks
 from ..components.characters import Character, Controls
+from ..search.goals import edges_of
+from ..search.jumps import controls_for
 from ..world import World
 from ..world._world import internals
 from ._rehearsing import Rehearsal
-from ._searching.goals import edges_of
-from ._searching.jumps import controls_for
 
 BUDGET = 10_000_000
 _STEPS_A_REPORT = 50_000

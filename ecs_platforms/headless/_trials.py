@@ -12,13 +12,13 @@ from .._engine.state.freezing import Freezer
 from ..components.characters import Character, Controls
 from ..components.motion import Position
 from ..world import World
+from ..world._players import find_player
 from ..world._world import internals, world_of
 from ..world.saving.content import decode
 from ..world.saving.files import content_of
 from ..world.saving.names import Directory
 from ._batch import Simulate
 from ._recording import steer
-from ._searching.driver import first_player
 from ._tables import Row
 
 TUNING = tuple(
@@ -52,7 +52,7 @@ def _game_trial(
 
 
 def _play(world: World, ticks: int, actions: Sequence[str], seed: int, parameters: Mapping[str, Any]) -> Row:
-    player = first_player(world)
+    player = find_player(world)
     place, controls = world.get(player, Position), Controls()
     _tune(world, player, parameters)
     dice, next_change = random.Random(f"controls {seed}"), 0

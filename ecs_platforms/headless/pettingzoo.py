@@ -13,11 +13,11 @@ except ImportError:
 
 from ..components import _checks
 from ..components.events import Event
+from ..envs.game import Game, check_functions
+from ..envs.rendering import Screen
+from ..envs.snapshots import EnvSnapshot, checked_snapshot, episode_seed, restored_generator
 from ..world import World
-from ._searching.driver import controlled
-from .gym._game import Game, check_functions
-from .gym._rendering import Screen
-from .gym._snapshots import EnvSnapshot, checked_snapshot, episode_seed, restored_generator
+from ..world._players import players_of
 
 __all__ = ["ParallelWorldEnv"]
 
@@ -146,7 +146,7 @@ class ParallelWorldEnv(ParallelEnv):  # type: ignore[misc]
 
 def _chosen(players: Any, world: World) -> list[int]:
     if players is None:
-        return controlled(world)
+        return players_of(world)
     if isinstance(players, type):
         return [entity for entity, _ in world.query(players)]
     return list(players(world) if callable(players) else players)

@@ -3,7 +3,7 @@
 from ._errors import LevelError
 from ._level import Level, load_level
 from ._rooms import Rooms
-from .build.cells import LevelCell
-from .build.objects import LevelObject
+from .assembly.cells import LevelCell
+from .assembly.objects import LevelObject
 
 __all__ = ["Level", "LevelCell", "LevelError", "LevelObject", "Rooms", "load_level"]

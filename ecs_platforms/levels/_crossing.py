@@ -13,8 +13,8 @@ from ..world import World
 from ._atlas import Room
 from ._floors import Floors, is_upside_down
 from ._model import Point
-from .build.floor_space import footing_of
-from .build.footing import Footing
+from .assembly.floor_space import footing_of
+from .assembly.footing import Footing
 
 Arrival = tuple[Room, Point]  # and the player's top-left there
 

@@ -17,19 +17,19 @@ from ._geometry import corners
 from ._model import Box, CellLayer, Layout, Outline, place_of
 from ._opening import Source
 from ._options import Options
-from .build import cells
-from .build.art import art_layers, blank_layers, depths
-from .build.bare import find_bare
-from .build.cells import LevelCell
-from .build.description import describe_contents, describe_roles
-from .build.doubts import find_doubts
-from .build.footing import Footing
-from .build.materials import Materials, find_materials
-from .build.objects import Hooks, Maker
-from .build.platforms import find_platforms
-from .build.player import Player
-from .build.prizes import find_prizes
-from .build.terrain import build_terrain
+from .assembly import cells
+from .assembly.art import art_layers, blank_layers, depths
+from .assembly.bare import find_bare
+from .assembly.cells import LevelCell
+from .assembly.description import describe_contents, describe_roles
+from .assembly.doubts import find_doubts
+from .assembly.footing import Footing
+from .assembly.materials import Materials, find_materials
+from .assembly.objects import Hooks, Maker
+from .assembly.platforms import find_platforms
+from .assembly.player import Player
+from .assembly.prizes import find_prizes
+from .assembly.terrain import build_terrain
 from .roles.judging import judge
 from .roles.materials import WATER
 from .roles.unclaimed import unclaimed_groups

@@ -33,7 +33,7 @@ from ._errors import LevelError, within
 from ._level import Level, load_level
 from ._model import Point
 from ._opening import Source
-from .build.floor_space import footing_of
+from .assembly.floor_space import footing_of
 from .roles.choices import AN_OPTION
 
 _FORMAT, _VERSION = "save of rooms", 2

@@ -20,10 +20,11 @@ from ..components.events import Event
 from ..components.flocks import Flock
 from ..components.items import Rigid
 from ..components.walking import Walk
-from ..headless._recording import find_player, steer
+from ..headless._recording import steer
 from ..systems import CrushSystem, MountSystem, PathSystem, PhysicsSystem, WalkSystem
 from ..world import World
 from ..world._differences import differences
+from ..world._players import find_player
 from ..world._schedule import Run
 from ..world._world import internals
 from . import _timing

@@ -8,11 +8,11 @@ from ..components import _checks
 from ..components.bodies import Contacts
 from ..components.events import Event, FellOut
 from ..components.motion import AABB, Position
-from ..headless._searching.archive import Node
-from ..headless._searching.driver import Incident, Kept
-from ..headless._searching.moves import LEANS, Move, RandomPlayer, Route, length
-from ..headless._searching.search import Lead
 from ..levels import Level
+from ..search.archive import Node
+from ..search.driver import Incident, Kept
+from ..search.moves import LEANS, Move, RandomPlayer, Route, length
+from ..search.search import Lead
 from ..world import World
 from ._exploring.api import game_of, source_of
 from ._exploring.confirming import Confirmer

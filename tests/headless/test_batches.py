@@ -21,7 +21,7 @@ from PIL import Image
 
 from ecs_platforms import Position, Signal, World, demos
 from ecs_platforms.cli import main
-from ecs_platforms.display.pictures.trails import Trails
+from ecs_platforms.display.pictures.overlays import Trails
 from ecs_platforms.headless import run_batch, trace
 from ecs_platforms.levels import load_level
 

@@ -16,7 +16,7 @@ from ecs_platforms import Tile, World, load_level
 from ecs_platforms.components.scenery import Scenery
 from ecs_platforms.display import Camera, RenderSystem
 from ecs_platforms.levels._model import CellLayer, ObjectLayer, Reference
-from ecs_platforms.levels.build.art import art_layers
+from ecs_platforms.levels.assembly.art import art_layers
 from ecs_platforms.levels.tiled.cells import zstd
 from ecs_platforms.levels.tiled.maps import read_tiled
 

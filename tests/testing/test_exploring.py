@@ -27,8 +27,8 @@ from ecs_platforms import (
     testing,
 )
 from ecs_platforms.headless import Recording
-from ecs_platforms.headless._searching.archive import FEW_SITUATIONS, Archive, Entry, Key, Node
-from ecs_platforms.headless._searching.facts import Facts
+from ecs_platforms.search.archive import FEW_SITUATIONS, Archive, Entry, Key, Node
+from ecs_platforms.search.facts import Facts
 from ecs_platforms.systems import ControlSystem
 from ecs_platforms.testing._exploring.actions import actions_in
 
@@ -387,7 +387,7 @@ def test_two_players_help_each_other(tmp_path):
 
 def test_dropping_snapshots_changes_no_result(monkeypatch):
     plenty = win(locked)
-    monkeypatch.setattr("ecs_platforms.headless._searching.store.SLACK", 50_000)  # room for a few
+    monkeypatch.setattr("ecs_platforms.search.store.SLACK", 50_000)  # room for a few
     assert win(locked) == plenty
 
 

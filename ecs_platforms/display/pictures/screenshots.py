@@ -1,8 +1,8 @@
-"""Pictures of a world, as files."""
+"""Pictures and films of a world, as files."""
 
 import io
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ..._files import write_atomically
 from ...components import _checks
@@ -76,3 +76,18 @@ def _renderer(world: World, player: int | None, camera: Camera | None, debug: bo
     check_world(world)
     follower = Camera(choose_player(world, checked_player(world, player)))
     return RenderSystem(world, camera=camera or follower, debug=debug)
+
+
+def save_replay(
+    world: World, path: str | os.PathLike[str], player: int, ticks: int, step: Callable[[], object]
+) -> None:
+    check_output(path)
+    surface, film = pygame.Surface(ANIMATION_SIZE, 0, 32), Film(world.tick_rate)
+    renderer = RenderSystem(world, camera=Camera(player))
+    for done in range(ticks + 1):
+        if done:
+            step()
+        if film.wants(done):
+            renderer.draw(surface)
+            film.take(surface, done)
+    film.save(path)

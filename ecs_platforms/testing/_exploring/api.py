@@ -9,11 +9,11 @@ from dataclasses import replace
 from ...components import _checks
 from ...components.controls import action_names
 from ...components.events import Event
-from ...headless._recording import find_player
-from ...headless._searching.driver import Rules, Test, first_player
-from ...headless._searching.goals import Arrival
 from ...levels import Level
+from ...search.driver import Rules, Test
+from ...search.goals import Arrival
 from ...world import World
+from ...world._players import find_player
 from .actions import actions_in
 from .crew import Crew, hired
 from .exploring import Effort, Explorer
@@ -118,7 +118,7 @@ def game_of(
     test = (
         goal
         if goal is None or callable(goal)
-        else Arrival(goal, chosen[0] if chosen else first_player(world), "goal")
+        else Arrival(goal, chosen[0] if chosen else find_player(world), "goal")
     )
     return Game(source.build, Rules(test, lost, key, chosen, names), invariant, bool(laws)), world
 

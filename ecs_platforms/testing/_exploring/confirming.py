@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ..._engine.state.world_state import State
-from ...headless._searching.archive import Node
-from ...headless._searching.driver import WIN, Incident
-from ...headless._searching.moves import Route, length
-from ...headless._searching.search import Lead
+from ...search.archive import Node
+from ...search.driver import WIN, Incident
+from ...search.moves import Route, length
+from ...search.search import Lead
 from ...world import Difference
 from ...world._differences import differences, listed
 from .referee import Game, Referee

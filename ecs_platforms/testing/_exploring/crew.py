@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
 
-from ...headless._searching.archive import Key, Node
-from ...headless._searching.facts import Translation
-from ...headless._searching.search import Lead, Search
 from ...headless._workers import new_pool
+from ...search.archive import Key, Node
+from ...search.facts import Translation
+from ...search.search import Lead, Search
 from ...world._snapshots import state_of
 from .errands import NUMBERS_AN_ERRAND, Briefing, Ledger, Report, forget_errands, run_errand
 from .referee import Referee

@@ -13,9 +13,9 @@ from ...components import _checks
 from ...components.controls import Controls
 from ...components.events import Event
 from ...headless._recording import steer
-from ...headless._searching.moves import Hold, Route, input_of, length
-from ...headless._searching.search import Search, Session
 from ...levels import Level
+from ...search.moves import Hold, Route, input_of, length
+from ...search.search import Search, Session
 from ...world import World
 from .api import MEMORY, game_of, source_of
 from .playthroughs import FOLDER

@@ -9,10 +9,10 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ...headless._searching.archive import Archive, Entry, Key, Node
-from ...headless._searching.driver import Incident, Place
-from ...headless._searching.facts import Fact, Facts
-from ...headless._searching.search import Search, Session
+from ...search.archive import Archive, Entry, Key, Node
+from ...search.driver import Incident, Place
+from ...search.facts import Fact, Facts
+from ...search.search import Search, Session
 from ...world import Snapshot
 from ...world._snapshots import snapshot_of
 from .referee import Game, Referee

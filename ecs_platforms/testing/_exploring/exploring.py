@@ -10,10 +10,10 @@ from ...components.bodies import Body
 from ...components.motion import AABB, Position
 from ...components.platforms import Kinematic
 from ...components.sensors import Sensor
-from ...headless._searching.archive import Node
-from ...headless._searching.driver import GONE, WIN, Incident, Place
-from ...headless._searching.moves import controls_of
-from ...headless._searching.search import Lead, Search, Session
+from ...search.archive import Node
+from ...search.driver import GONE, WIN, Incident, Place
+from ...search.moves import controls_of
+from ...search.search import Lead, Search, Session
 from .confirming import Confirmer, Replay
 from .playthroughs import Source
 from .referee import Referee

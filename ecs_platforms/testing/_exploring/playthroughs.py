@@ -12,7 +12,7 @@ from typing import Any
 from ...components.controls import Controls
 from ...headless import Recording
 from ...headless._recording import kinds_of, reborn, steer
-from ...headless._searching.moves import Route, controls_of, length
+from ...search.moves import Route, controls_of, length
 from ...world import World
 from ...world._world import internals
 from .actions import is_loose
@@ -81,7 +81,7 @@ class Source:
         return list(zip(*(self.controls(route, player) for player in self.players), strict=True))
 
     def _film(self, route: Route, path: str | os.PathLike[str], ticks: int) -> None:
-        from ...display.pictures.replays import save_replay
+        from ...display.pictures.screenshots import save_replay
 
         world, coming = self.build(), iter(self._ticks(route))
         players, first_new = self.players, internals(world).context.ids.coming

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ..._engine.laws.overlaps import apart
 from ...components.events import Event
-from ...headless._searching.driver import WIN, Driver, Incident, Rules, Test, incident_of
+from ...search.driver import WIN, Driver, Incident, Rules, Test, incident_of
 from ...world import World
 from ...world._schedule import Run
 from .._checking import watching

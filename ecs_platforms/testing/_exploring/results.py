@@ -6,8 +6,8 @@ from pathlib import Path
 from textwrap import indent
 
 from ...components.controls import Controls
-from ...headless._searching.driver import Incident
-from ...headless._searching.moves import Route, controls_of, length
+from ...search.driver import Incident
+from ...search.moves import Route, controls_of, length
 from ...world import Difference
 from .confirming import Replay
 from .playthroughs import FOLDER, Source
@@ -95,7 +95,7 @@ class Exploration:
 
     def draw(self, path: str | os.PathLike[str]) -> None:
         """Write a PNG of where it got to, where players died, the traps, and what was never reached."""
-        from ...display.pictures.charts import save_chart
+        from ...display.pictures.overlays import save_chart
 
         chart, marks = self._chart, [finding.position for finding in self.findings]
         world = self._source.build()

@@ -11,10 +11,10 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
-from ...headless._searching.archive import Node
-from ...headless._searching.facts import PUSHED, bits_of
-from ...headless._searching.moves import Hold, RandomPlayer, Route, length
-from ...headless._searching.search import Search
+from ...search.archive import Node
+from ...search.facts import PUSHED, bits_of
+from ...search.moves import Hold, RandomPlayer, Route, length
+from ...search.search import Search
 from .referee import Referee
 
 GREED = 10.0  # the weight of the ticks still to go, against those spent

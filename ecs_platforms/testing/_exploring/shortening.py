@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from ...headless._searching.driver import Kept, Place
-from ...headless._searching.moves import IDLE, Hold, Input, Route, length
+from ...search.driver import Kept, Place
+from ...search.moves import IDLE, Hold, Input, Route, length
 from .referee import Referee
 from .shortcuts import Shortcuts
 

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 
-from ...headless._searching.archive import Entry, Key, Node
-from ...headless._searching.driver import AIR, Place
-from ...headless._searching.moves import length
-from ...headless._searching.search import EXIT, RUN_TICKS, Search, Session
+from ...search.archive import Entry, Key, Node
+from ...search.driver import AIR, Place
+from ...search.moves import length
+from ...search.search import EXIT, RUN_TICKS, Search, Session
 from .referee import Referee
 from .shortcuts import Shortcuts
 from .shortening import Shortener

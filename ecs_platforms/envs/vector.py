@@ -11,15 +11,15 @@ from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from ..._engine.episodes.playing import Playthrough, step_all
-from ...components import _checks
-from ...levels import Level
-from ...world import World
-from ._level_copies import LevelCopy, checked_rules
-from ._level_v1 import ACTION_SIZES
-from ._observations import Audience
-from ._rendering import Screen
-from ._snapshots import EnvSnapshot, checked_snapshot, episode_seed, restored_generator
+from .._engine.episodes.playing import Playthrough, step_all
+from ..components import _checks
+from ..levels import Level
+from ..world import World
+from .level_copies import LevelCopy, checked_rules
+from .level_v1 import ACTION_SIZES
+from .observations import Audience
+from .rendering import Screen
+from .snapshots import EnvSnapshot, checked_snapshot, episode_seed, restored_generator
 
 MAX_COPIES = 65536
 _SIZES, _WEIGHTS = np.array(ACTION_SIZES, np.uint64), np.array([6, 2, 1], np.uint64)

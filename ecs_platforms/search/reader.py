@@ -5,18 +5,18 @@ import enum
 from collections.abc import Hashable, Mapping, Set
 from typing import Any
 
-from ..._engine.core.checks import is_ours
-from ..._engine.state.contents import Unstorable
-from ..._engine.state.digests import value_hash
-from ..._engine.state.forms import form_of, take_apart
-from ...components._grid import Cells
-from ...components.bodies import Body, Respawn
-from ...components.characters import Character
-from ...components.motion import AABB, Position
-from ...components.paths import PathFollow
-from ...components.platforms import Kinematic
-from ...components.sensors import Sensor
-from ...components.timers import Timer
+from .._engine.core.checks import is_ours
+from .._engine.state.contents import Unstorable
+from .._engine.state.digests import value_hash
+from .._engine.state.forms import form_of, take_apart
+from ..components._grid import Cells
+from ..components.bodies import Body, Respawn
+from ..components.characters import Character
+from ..components.motion import AABB, Position
+from ..components.paths import PathFollow
+from ..components.platforms import Kinematic
+from ..components.sensors import Sensor
+from ..components.timers import Timer
 from .driver import Driver
 from .facts import MOST_VALUES, PUSHED, Facts
 from .moves import IDLE

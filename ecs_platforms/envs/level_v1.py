@@ -7,11 +7,11 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from ...levels import Level
-from ...world import World
-from ._level_copies import LevelCopy, checked_rules
-from ._rendering import Screen
-from ._snapshots import EnvSnapshot, checked_snapshot, episode_seed, restored_generator
+from ..levels import Level
+from ..world import World
+from .level_copies import LevelCopy, checked_rules
+from .rendering import Screen
+from .snapshots import EnvSnapshot, checked_snapshot, episode_seed, restored_generator
 
 ACTION_SIZES = (3, 3, 2)
 _NUMBERS = {action: number for number, action in enumerate(itertools.product(*map(range, ACTION_SIZES)))}

@@ -2,13 +2,13 @@
 
 import random
 
-from ..._engine.planning.guide import Goal
-from ..._engine.planning.origins import capture
-from ..._engine.planning.search import FOUND, Search
-from ..._engine.planning.trial import PlanningSimulation, press
-from ...components.controls import Controls
-from ...components.motion import AABB, Position
-from ...components.sensors import Sensor
+from .._engine.planning.guide import Goal
+from .._engine.planning.origins import capture
+from .._engine.planning.search import FOUND, Search
+from .._engine.planning.trial import PlanningSimulation, press
+from ..components.controls import Controls
+from ..components.motion import AABB, Position
+from ..components.sensors import Sensor
 from .archive import Archive, Entry
 from .driver import AIR, GONE, Driver
 from .moves import IDLE, Route, input_of, route_of

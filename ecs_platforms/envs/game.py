@@ -7,19 +7,19 @@ from typing import Any
 import numpy as np
 from gymnasium import error, spaces
 
-from ..._engine.observing.sights import Viewer
-from ...components import _checks
-from ...components.bodies import Body
-from ...components.controls import Controls, action_names
-from ...components.events import Event
-from ...components.motion import Position
-from ...components.sensors import Sensor
-from ...world import World
-from ...world._world import internals
-from ._deaths import watch_deaths, where_it_died
-from ._observations import Audience, observation_of
-from ._observers import BodyObserver, GridObserver
-from ._snapshots import EnvSnapshot, Episode, episode_of
+from .._engine.observing.sights import Viewer
+from ..components import _checks
+from ..components.bodies import Body
+from ..components.controls import Controls, action_names
+from ..components.events import Event
+from ..components.motion import Position
+from ..components.sensors import Sensor
+from ..world import World
+from ..world._world import internals
+from .deaths import watch_deaths, where_it_died
+from .observations import Audience, observation_of
+from .observers import BodyObserver, GridObserver
+from .snapshots import EnvSnapshot, Episode, episode_of
 
 NOBODY = 0  # stands in for the player of a world that needs none
 

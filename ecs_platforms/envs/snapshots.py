@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...world import Snapshot, World
-from ...world._events import Handler, name_of
-from ...world._schedule import Code, FunctionSystem
-from ...world._world import internals
+from ..world import Snapshot, World
+from ..world._events import Handler, name_of
+from ..world._schedule import Code, FunctionSystem
+from ..world._world import internals
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...world import World
+from ..world import World
 
 SIZE = 640, 360  # px
 
@@ -22,8 +22,8 @@ class Screen:
         return Screen, (None,)
 
     def draw(self, world: World, player: int | None) -> Any:
-        from ...display import Camera, RenderSystem
-        from ...display._pygame import pygame
+        from ..display import Camera, RenderSystem
+        from ..display._pygame import pygame
 
         if world is not self._world:
             self._world, self._renderer = world, RenderSystem(world, camera=Camera(player))

@@ -6,13 +6,13 @@ from typing import Any
 
 import gymnasium
 
-from ...components import _checks
-from ...components.events import Event
-from ...world import World
-from .._searching.driver import controlled
-from ._game import NOBODY, Game, check_functions
-from ._rendering import Screen
-from ._snapshots import EnvSnapshot, checked_snapshot, episode_seed, restored_generator
+from ..components import _checks
+from ..components.events import Event
+from ..world import World
+from ..world._players import players_of
+from .game import NOBODY, Game, check_functions
+from .rendering import Screen
+from .snapshots import EnvSnapshot, checked_snapshot, episode_seed, restored_generator
 
 
 class WorldEnv(gymnasium.Env[Any, Any]):
@@ -107,7 +107,7 @@ class WorldEnv(gymnasium.Env[Any, Any]):
 
 def _chosen(player: Any, world: World) -> list[int]:
     if player is None:
-        return controlled(world)[:1]
+        return players_of(world)[:1]
     if isinstance(player, type):
         return [world.single(player)]
     return [player(world) if callable(player) else player]

@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 from gymnasium.spaces import Box
 
-from ..._engine.observing.body import BodyEye
-from ..._engine.observing.grid import TILE_CHANNELS, GridEye
-from ..._engine.observing.picture import PictureEye
-from ..._engine.observing.rays import FIXED_CHANNELS, RayEye
-from ..._engine.observing.sights import Eye, Viewer
-from ...components import _checks
-from ...components.motion import Position
-from ...components.rules import check_area
-from ...components.sprites import plain_color
-from ...world import World
-from ...world._entities import classes
-from ...world._world import internals
+from .._engine.observing.body import BodyEye
+from .._engine.observing.grid import TILE_CHANNELS, GridEye
+from .._engine.observing.picture import PictureEye
+from .._engine.observing.rays import FIXED_CHANNELS, RayEye
+from .._engine.observing.sights import Eye, Viewer
+from ..components import _checks
+from ..components.motion import Position
+from ..components.rules import check_area
+from ..components.sprites import plain_color
+from ..world import World
+from ..world._entities import classes
+from ..world._world import internals
 
 MAX_NUMBERS = 1 << 24  # in one observation
 MAX_RAY_LENGTH = 65536.0  # px
@@ -162,7 +162,7 @@ def _sprite_color(color: Any) -> int:
 
 @lru_cache(maxsize=1024)
 def _packed(color: Any) -> int:
-    from ...display._pygame import pygame  # only pygame knows the names
+    from ..display._pygame import pygame
 
     try:
         return int(pygame.Color(plain_color(color))) >> 8

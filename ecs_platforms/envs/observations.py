@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from gymnasium import spaces
 
-from ..._engine.observing.sights import Viewer
-from ._observers import Observer
+from .._engine.observing.sights import Viewer
+from .observers import Observer
 
 _LARGEST = float(np.finfo(np.float32).max)
 

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterable, Iterator, Sequence
 
-from ...components.controls import Controls
+from ..components.controls import Controls
 
 Input = tuple[float, float, bool, tuple[str, ...]]  # the fields of one player's `Controls`
 Move = tuple[Input, ...]  # one for each player

@@ -6,21 +6,21 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ..._engine.episodes.deaths import DEATHS
-from ..._engine.state.world_state import State
-from ...components import _checks
-from ...components.bodies import Body, Mount, Respawn
-from ...components.characters import Character
-from ...components.controls import Controls
-from ...components.events import Entered, Event
-from ...components.items import Rigid
-from ...components.motion import AABB, Position
-from ...components.sensors import Sensor
-from ...components.walking import Walk
-from ...world import World
-from ...world._schedule import Code
-from ...world._world import internals
-from .._recording import kinds_of, reborn
+from .._engine.episodes.deaths import DEATHS
+from .._engine.state.world_state import State
+from ..components import _checks
+from ..components.bodies import Body, Mount, Respawn
+from ..components.characters import Character
+from ..components.controls import Controls
+from ..components.events import Entered, Event
+from ..components.items import Rigid
+from ..components.motion import AABB, Position
+from ..components.sensors import Sensor
+from ..headless._recording import kinds_of, reborn
+from ..world import World
+from ..world._players import find_player
+from ..world._schedule import Code
+from ..world._world import internals
 from .moves import Hold, Move
 
 MARGIN = 12  # cells round the map, beyond which all places are one
@@ -63,7 +63,7 @@ class Kept(NamedTuple):
 class Driver:
     def __init__(self, world: World, rules: Rules) -> None:
         self.world, self.rules, self.parts = world, rules, internals(world)
-        self.players = rules.players or (first_player(world),)
+        self.players = rules.players or (find_player(world),)
         self.ticks = 0
         self.over = False  # this run cannot go on
         self.incidents: list[Incident] = []  # of the latest hold
@@ -273,19 +273,6 @@ class Driver:
         )
         self.restarted = self.restarted or players != self.players
         return players != self.players
-
-
-def first_player(world: World) -> int:
-    """Return the first entity with `Controls` that the planner does not steer."""
-    found = controlled(world)
-    if not found:
-        raise ValueError("no entity has Controls, so there is no player to steer")
-    return found[0]
-
-
-def controlled(world: World) -> list[int]:
-    """Return the entities with `Controls`, leaving out those with a `Walk` unless there is no other."""
-    return [entity for entity, _ in world.query(Controls, without=Walk) or world.query(Controls)]
 
 
 def incident_of(kind: str, error: BaseException) -> Incident:

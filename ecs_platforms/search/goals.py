@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from ..._engine.core.numbers import rounded
-from ...components import _checks
-from ...components.motion import AABB, Position
-from ...components.rules import check_area
-from ...world import World
-from ...world._world import internals
+from .._engine.core.numbers import rounded
+from ..components import _checks
+from ..components.motion import AABB, Position
+from ..components.rules import check_area
+from ..world import World
+from ..world._world import internals
 
 
 def edges_of(name: str, to: Sequence[float]) -> tuple[int, int, int, int]:

@@ -5,13 +5,13 @@ try:
 except ImportError:
     raise ImportError("the environment needs Gymnasium: pip install 'ecs-platforms[gym]'") from None
 
-from ...components.episodes import LevelGoal
-from ._level_v0 import LevelEnv
-from ._level_v1 import LevelEnvV1
-from ._observers import BodyObserver, GridObserver, PictureObserver, RayObserver
-from ._snapshots import EnvSnapshot
-from ._vector import LevelVectorEnv
-from ._world_env import WorldEnv
+from ..components.episodes import LevelGoal
+from ..envs.level_v0 import LevelEnv
+from ..envs.level_v1 import LevelEnvV1
+from ..envs.observers import BodyObserver, GridObserver, PictureObserver, RayObserver
+from ..envs.snapshots import EnvSnapshot
+from ..envs.vector import LevelVectorEnv
+from ..envs.world_env import WorldEnv
 
 __all__ = [
     "BodyObserver",

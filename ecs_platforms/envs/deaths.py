@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..._engine.episodes.deaths import DeathWatch
-from ...world import World
-from ...world._world import internals
+from .._engine.episodes.deaths import DeathWatch
+from ..world import World
+from ..world._world import internals
 
 
 def watch_deaths(world: World, players: list[int]) -> DeathWatch:

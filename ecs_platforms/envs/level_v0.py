@@ -7,15 +7,15 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from ... import AABB, Character, Contacts, Controls, Entered, Event, Kinematic, Position, Velocity, World
-from ..._engine.episodes.deaths import DEATHS
-from ..._engine.episodes.playing import FINISH
-from ...components import _checks
-from ...components.episodes import LevelProgress
-from ...levels import Level, load_level
-from ...levels.roles.words import GOAL
-from ._deaths import watch_deaths, where_it_died
-from ._rendering import Screen
+from .. import AABB, Character, Contacts, Controls, Entered, Event, Kinematic, Position, Velocity, World
+from .._engine.episodes.deaths import DEATHS
+from .._engine.episodes.playing import FINISH
+from ..components import _checks
+from ..components.episodes import LevelProgress
+from ..levels import Level, load_level
+from ..levels.roles.words import GOAL
+from .deaths import watch_deaths, where_it_died
+from .rendering import Screen
 
 _REACH = 4  # cells that the player sees in each direction
 _SIDE = 2 * _REACH + 1

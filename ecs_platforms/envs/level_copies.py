@@ -6,22 +6,22 @@ from typing import Any
 
 from gymnasium import error
 
-from ..._engine.episodes.playing import Playthrough
-from ..._engine.observing.sights import Viewer
-from ...components import _checks
-from ...components.bodies import Body, Respawn
-from ...components.characters import Character
-from ...components.episodes import NOISE_MASK, LevelGoal, LevelProgress
-from ...components.motion import Position
-from ...components.sensors import Sensor
-from ...levels import Level, load_level
-from ...levels.roles.words import GOAL
-from ...world import World
-from ...world._world import internals
-from ._game import checked_sticky
-from ._observations import Audience, Observation, observation_of
-from ._observers import BodyObserver, GridObserver
-from ._snapshots import EnvSnapshot, Episode, episode_of
+from .._engine.episodes.playing import Playthrough
+from .._engine.observing.sights import Viewer
+from ..components import _checks
+from ..components.bodies import Body, Respawn
+from ..components.characters import Character
+from ..components.episodes import NOISE_MASK, LevelGoal, LevelProgress
+from ..components.motion import Position
+from ..components.sensors import Sensor
+from ..levels import Level, load_level
+from ..levels.roles.words import GOAL
+from ..world import World
+from ..world._world import internals
+from .game import checked_sticky
+from .observations import Audience, Observation, observation_of
+from .observers import BodyObserver, GridObserver
+from .snapshots import EnvSnapshot, Episode, episode_of
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import weakref
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from ..._engine.state.world_state import State
+from .._engine.state.world_state import State
 from .archive import Archive, Entry, Key, Node, no_pull
 from .driver import AIR, WIN, Driver, Incident, Place
 from .facts import Facts, Translation

@@ -1,0 +1,1 @@
+"""Environments for reinforcement learning. `headless.gym` and `headless.pettingzoo` export them."""
