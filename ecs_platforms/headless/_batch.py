@@ -12,16 +12,17 @@ from contextlib import ExitStack, closing
 from functools import partial
 from typing import Any
 
+from .._workers import run_jobs
 from ..components import _checks
 from ._collector import Collector
 from ._identity import BatchIdentity
 from ._results import ResultFile, tidy
 from ._tables import Row
-from ._workers import Jobs, Outcomes, run_locally, run_on
 
 Simulate = Callable[..., Mapping[str, Any]]
 
 MAX_RUNS = 2_000_000  # every row is held in memory
+_DIED = {"error": "WorkerDied: the process that ran this ended abruptly"}
 _ONE_AT_A_TIME = threading.RLock()  # esper's current world is global, so threads must take turns
 
 
@@ -54,29 +55,21 @@ def run_batch(
     inputs = ["seed", *(grid or {})]
     file = None if out is None else ResultFile(out, BatchIdentity(simulate, points), inputs)
     rows = {} if file is None else file.rows
-    jobs: Jobs = {i: partial(_run, simulate, point) for i, point in enumerate(points) if i not in rows}
+    jobs = {i: partial(_run, simulate, point) for i, point in enumerate(points) if i not in rows}
     with ExitStack() as stack:
         if file is not None:
             stack.callback(file.batch.note_changes)
             stack.callback(file.rewrite)  # in order, after Ctrl-C too
         hidden = None if progress else True  # None leaves it to whether there is a terminal
         bar = stack.enter_context(tqdm(total=len(points), initial=len(rows), unit="run", disable=hidden))
-        for index, result in stack.enter_context(closing(_outcomes(jobs, executor, workers))):
-            row = {**{name: _plain(name, value) for name, value in points[index].items()}, **result}
+        for index, result in stack.enter_context(closing(run_jobs(jobs, executor, workers))):
+            row = {name: _plain(name, value) for name, value in points[index].items()} | (result or _DIED)
             if file is None:
                 rows[index] = row
             else:
                 file.add(index, row)
             bar.update()
     return tidy(rows, inputs)[1]
-
-
-def _outcomes(jobs: Jobs, executor: Executor | None, workers: int | None) -> Outcomes:
-    if executor is not None:
-        return run_on(executor, jobs)
-    if workers == 0:
-        return ((index, job()) for index, job in jobs.items())
-    return run_locally(jobs, workers)
 
 
 def _points(seeds: Iterable[int], grid: Mapping[str, Iterable[Any]]) -> list[Row]:
