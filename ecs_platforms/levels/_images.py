@@ -5,6 +5,7 @@ import warnings
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
+from ._files import use
 from ._values import label, locate
 
 _OTHER_FORMATS = ("BMP", "GIF", "JPEG", "TGA", "WEBP")
@@ -40,7 +41,7 @@ def stray(reference: str, *folders: Path) -> Path | None:
 
 
 def _is_file(path: Path) -> bool:
-    return os.path.isfile(path)  # noqa: PTH113 (unlike Path's, it takes any name)
+    return os.path.isfile(use(path))  # noqa: PTH113 (unlike Path's, it takes any name)
 
 
 class Images:

@@ -174,6 +174,11 @@ class Level:
         (x, y), (width, height) = self._find_start()[0], self._player.footing(footing.tiles).size
         return footing.with_feet_at((x + width / 2, y + height))
 
+    @property
+    def _has_own_objects(self) -> bool:
+        """Whether `objects` has given the game's code a part in each build."""
+        return bool(self._hooks.claimed)
+
     def _doubts(self) -> list[str]:
         tiles = self._terrain.tile_map()
         start, footing = self._find_start(tiles)[0], self._player.footing(tiles)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ._errors import within
+from ._files import use
 from ._values import read_text
 from .roles.choices import Choice
 from .roles.words import COIN, GOAL, HAZARD, LADDER, MOVING, NONE, ONE_WAY, SOLID, SPAWN, plain
@@ -62,7 +63,7 @@ class ChoicesFile:
     def __init__(self, folder: Path) -> None:
         self._common: dict[str, Any] = {}
         self._tables: dict[str, dict[str, Any]] = {}
-        if (folder / CHOICES_FILE).exists():
+        if use(folder / CHOICES_FILE).exists():
             with within(CHOICES_FILE):
                 self._read(tomllib.loads(read_text(folder / CHOICES_FILE)))
 

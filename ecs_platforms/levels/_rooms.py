@@ -33,6 +33,7 @@ from ._errors import LevelError, within
 from ._level import Level, load_level
 from ._model import Point
 from ._opening import Source
+from .assembly.doubts import flag
 from .assembly.floor_space import footing_of
 from .roles.choices import AN_OPTION
 
@@ -93,6 +94,7 @@ class Rooms:
         if not hasattr(seed, "__index__"):
             raise TypeError(f"seed must be a whole number, got {seed!r}")
         self._setup, self._on_enter, self._options = setup, on_enter, options
+        self._start_is_given = level is not None or options.get("spawn") is not None
         self._levels: dict[Room, Level] = {}
         self._unvisited_tiles: dict[Room, TileMap] = {}
         self._borders: dict[Room, Border] = {}
@@ -284,6 +286,20 @@ class Rooms:
     @property
     def _prizes(self) -> dict[int, str]:
         return self._visits[self._room].prizes
+
+    @property
+    def _pickups(self) -> dict[int, str]:
+        return self._prizes
+
+    def _warnings(self) -> list[str]:
+        """Return what looks wrong with the player's room."""
+        found = self.level._doubts()
+        is_unmarked = self.level._roles.marker is None and not self._start_is_given
+        if is_unmarked and (other := self._atlas.with_start()) and other is not self._room:
+            found.append(
+                f"The player's start is in another level. To begin there, use {flag('level', other.name)}."
+            )
+        return found
 
     def _level(self, room: Room) -> Level:
         if room not in self._levels:

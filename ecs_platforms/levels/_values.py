@@ -13,6 +13,7 @@ from typing import Any
 import charset_normalizer
 
 from ..components.scenery import Rgba
+from ._files import use
 
 MAX_COORDINATE = 1 << 30
 MAX_FILE_BYTES = 1 << 26
@@ -91,7 +92,7 @@ def _folded(name: str) -> str:
 
 
 def read_file(path: Path) -> bytes:
-    status = path.stat()
+    status = use(path).stat()
     if not stat.S_ISREG(status.st_mode):  # a pipe or a device may never end
         raise ValueError("not a regular file")
     if status.st_size > MAX_FILE_BYTES:
