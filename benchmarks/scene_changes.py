@@ -8,11 +8,11 @@ import time
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 
+import lamplighter
 from timing import Row, race, report
 
 from ecs_platforms import Sprite, load_level
 from ecs_platforms.cli._new import TEMPLATE
-from ecs_platforms.demos import game
 from ecs_platforms.display import Menu, Window
 
 FRAME = 1 / 60
@@ -34,11 +34,11 @@ def change(window, make):
 
 def changes(what, **options):
     with Window(**options) as window:
-        rooms = itertools.cycle([game.build(), game.build()])
+        rooms = itertools.cycle([lamplighter.build(), lamplighter.build()])
         cases = {
             "a small level for the first time": SMALL.build,
-            "Lamplighter for the first time": game.build,
-            "it after `prepare`": lambda: window.prepare(game.build()),
+            "Lamplighter for the first time": lamplighter.build,
+            "it after `prepare`": lambda: window.prepare(lamplighter.build()),
             "it again": lambda: next(rooms),
         }
         for case, make in cases.items():

@@ -1,16 +1,7 @@
 """The built-in systems. Name them in `World.add_system` to place your own."""
 
-from ecs_platforms._engine.tick import ORDER as _ORDER
-
-from ._base import System as _System
-from .bodies import PhysicsSystem
-from .characters import ControlSystem
-from .flocks import FlockSystem
-from .items import RigidSystem
-from .paths import PathSystem
-from .platforms import CrushSystem, KinematicSystem, MountSystem
-from .sensors import SensorSystem
-from .walking import WalkSystem
+from .moving import CrushSystem, MountSystem, PhysicsSystem, RigidSystem, SensorSystem
+from .steering import ControlSystem, FlockSystem, KinematicSystem, PathSystem, WalkSystem
 
 __all__ = [
     "TICK",
@@ -26,6 +17,16 @@ __all__ = [
     "WalkSystem",
 ]
 
-_BY_STEP = {system._step: system for system in _System.__subclasses__()}
-TICK = tuple(_BY_STEP[step] for step in _ORDER.steps)
+TICK = (
+    ControlSystem,
+    PathSystem,
+    WalkSystem,
+    FlockSystem,
+    KinematicSystem,
+    MountSystem,  # after all that aims platforms, so that a rider moves in the same tick as its platform
+    CrushSystem,  # once every platform has moved and every way out has been tried
+    PhysicsSystem,  # a body's own move comes on top of its carry
+    SensorSystem,  # on where everything ended up, and how it got there
+    RigidSystem,  # items move nothing else, and need the platforms' whole move
+)
 """The built-in systems, in the order of a tick."""

@@ -1,22 +1,13 @@
 """What the built-in systems share."""
 
-from typing import ClassVar
-
 import esper
 
-from ecs_platforms._engine.simulation import Step
+from ecs_platforms._engine.tick import StageRunner
 
 
-class System(esper.Processor):
-    """Runs one step of the tick, and is given nothing else of the engine."""
+class System(StageRunner, esper.Processor):
+    """An esper processor that runs its `stages` in order.
 
-    _step: ClassVar[str]  # its name in _engine/tick.py
-
-    def __init__(self, step: Step) -> None:
-        self._join(step)
-
-    def _join(self, step: Step) -> None:
-        self._run = step.run
-
-    def process(self, dt: float, *_: object, **__: object) -> None:
-        self._run()
+    If users' systems have moved or changed a box after the built-in ones dealt with it, every system
+    runs its `late_stages` before the tick ends, so that the laws still hold.
+    """

@@ -1,66 +1,49 @@
-"""The engine of one world: its stages, in the order that it is given, and the entities that they know."""
+"""The engine of one world: its stages, the entities that they know, and taking in what users write."""
 
 import dataclasses
+from collections.abc import Sequence
 from typing import Any, Final, final
 
 from ..components._grid import Grid
 from ..components._notices import INTERPRETED, holders
-from ..components.events import Event
 from ..components.motion import Position, Vector, Velocity
+from .attachments.family import Family
 from .collision.intake import Intake
 from .collision.space import Space
-from .core.changes import Changes
 from .core.composition import Catalog
 from .core.floats import Floats
-from .core.stage import Components, Feature, Stage
-from .core.turns import Turns
+from .core.stage import NO_COMPONENTS, CallList, Components, Stage
+from .items.tumbling import Items
+from .paths.following import Following
+from .platforms.carrying import Carrying
+from .sensors.sensing import Sensing
 
 
 @final
-class Order:
-    """The steps of a tick, each with the classes of its stages, and the sum of their features' records."""
-
-    def __init__(self, steps: dict[str, tuple[Any, ...]], others: tuple[Feature, ...]) -> None:
-        self.steps: Final = steps
-        kinds = [Intake, *[kind for step in steps.values() for kind in step]]
-        self.catalog: Final = Catalog(
-            [*[kind.feature for kind in kinds if kind.feature is not None], *others]
-        )
-
-
-@final
-class Step:
+class Pipeline:
     """Stages that run one after another, with no user's code between them."""
 
-    def __init__(self, changes: Changes, stages: list[Stage]) -> None:
-        self.stages: Final = stages
-        self._changes: Final = changes
-        self._turns = Turns(stages, "run")
+    def __init__(self, space: Space, kinds: Sequence[type[Stage]]) -> None:
+        self.space: Final = space
+        self._calls: Final = CallList("run")
+        for kind in kinds:
+            self._calls.offer(space.part(kind))
 
     def run(self) -> None:
-        turn = self._turns.first()
-        while turn is not None:
-            turn.stage.run()
-            self._changes.epoch += 1
-            turn = turn.next
-
-    def replace(self, old: Stage, new: Stage) -> None:
-        self.stages[self.stages.index(old)] = new
-        self._turns = Turns(self.stages, "run")
-
-    def insert(self, new: Stage, before: Stage) -> None:
-        self.stages.insert(self.stages.index(before), new)
-        self._turns = Turns(self.stages, "run")
+        call = self._calls.first
+        while call is not None:
+            call.stage.run()
+            self.space.changes.epoch += 1
+            call = call.next
 
 
 @final
 class Simulation:
     def __init__(
-        self, entities: dict[int, Components], order: Order, grid: Grid, gravity: float, tick_rate: float
+        self, entities: dict[int, Components], catalog: Catalog, grid: Grid, gravity: float, tick_rate: float
     ) -> None:
-        self.order: Final = order
         self.under_way = 0  # the tick that has begun to move things, until it has ended
-        self._start(Space(entities, order.catalog, grid, gravity, tick_rate))
+        self._start(Space(entities, catalog, grid, gravity, tick_rate))
 
     def renew(self) -> None:
         """Start again with new stages that know no entity, as the old ones may have been left half done."""
@@ -69,27 +52,19 @@ class Simulation:
         self._start(Space(old.entities, old.catalog, old.grid, old.gravity, old.tick_rate))
 
     def _start(self, space: Space) -> None:
-        space.order = self.order
         self.space = space
-        self._before_tick = Turns(space.stages, "before_tick")
-        self._catch_up = Turns(space.stages, "catch_up")
-        self._check = Turns(space.stages, "check")
-        self._begin = Turns(space.stages, "begin")
-        self._late = Turns(space.stages, "is_late")
+        self._floats = Floats(space.changes)
         if INTERPRETED:
-            space.stages.append(Floats(space.changes))
+            space.add_stage(self._floats)
         self.intake: Intake = space.part(Intake)  # before the stages that look up its boxes
+        for kind in space.catalog.stages:
+            space.part(kind)
         self.placing = self.intake.placing
-        self.steps = {
-            name: Step(space.changes, [space.part(kind) for kind in kinds])
-            for name, kinds in self.order.steps.items()
-        }
-        self.whole_tick = Step(space.changes, [one for step in self.steps.values() for one in step.stages])
+        self._following: Following = space.part(Following)
+        self._family: Family = space.part(Family)
+        self._carrying: Carrying = space.part(Carrying)
+        self._sensing: Sensing = space.part(Sensing)
         self._owners: dict[int, int] = {}  # of personal components, by their identity
-
-    def only(self, kinds: list[type]) -> Step:
-        """Return some of the tick's stages, in its order."""
-        return Step(self.space.changes, [stage for stage in self.whole_tick.stages if type(stage) in kinds])
 
     def admit(self, entity: int, components: Components) -> None:
         """Add to `components` what they bring along, or raise if they cannot make an entity of this world."""
@@ -108,8 +83,10 @@ class Simulation:
             vector = components.get(kind)
             if isinstance(vector, Vector) and vector._link is not None and catalog.moves(components):
                 self._refuse_sharing(entity, vector)
-        for stage in self.space.stages:
-            stage.admit(entity, components)
+        call = self.space.admitting.first
+        while call is not None:
+            call.stage.admit(entity, components)
+            call = call.next
 
     def _refuse_sharing(self, entity: int, vector: Vector) -> None:
         kind = type(vector)
@@ -131,14 +108,18 @@ class Simulation:
         for kind in space.catalog.personal:
             if kind in components:
                 self._owners[id(components[kind])] = entity
-        for stage in space.stages:
-            stage.bind(entity, components)
+        self._tell_stages(entity, components)
 
     def unbind(self, entity: int) -> None:
         self._disown(entity)
         self.space.changes.leave(entity)
-        for stage in self.space.stages:
-            stage.unbind(entity)
+        self._tell_stages(entity, NO_COMPONENTS)
+
+    def _tell_stages(self, entity: int, components: Components) -> None:
+        call = self.space.binding.first
+        while call is not None:
+            call.stage.bind(entity, components)
+            call = call.next
 
     def is_bound(self, entity: int) -> bool:
         """Whether the stages know an entity by just the components that it has."""
@@ -165,66 +146,55 @@ class Simulation:
         self.intake.read_writes()
         self.intake.settle()
 
-    def take_in(self, may_sleep: bool = False) -> None:
+    def take_in(self, tick_begins: bool = False) -> None:
         """Check and apply all that users' code has written to components and tiles."""
         self._read_notices()
-        turn = self._check.first()
-        while turn is not None:
-            turn.stage.check()
-            turn = self._check.after(turn)
+        call = self.space.checking.first
+        while call is not None:
+            call.stage.check()
+            call = call.next
         self.intake.read_writes()
-        self.intake.look_over(may_sleep)
+        self.intake.look_over(tick_begins)
         self.intake.settle()
         self.space.changes.deliver()
-        turn = self._begin.first()
-        while turn is not None:
-            turn.stage.begin()
-            turn = self._begin.after(turn)
+        if tick_begins:  # before the trails begin, since what was written between ticks is not swept
+            self._family.follow(False)
+        self._sensing.begin_trails()
 
     def _read_notices(self) -> None:
         self.space.changes.deliver()
-        turn = self._catch_up.first()
-        while turn is not None:
-            turn.stage.catch_up()
-            turn = self._catch_up.after(turn)
+        if INTERPRETED:
+            self._floats.catch_up()
+        self._following.catch_up()
+        self._family.catch_up()
 
     def begin_tick(self) -> None:
         self.space.changes.deliver()
-        turn = self._before_tick.first()
-        while turn is not None:
-            turn.stage.before_tick()
-            turn = self._before_tick.after(turn)
+        call = self.space.starting.first
+        while call is not None:
+            call.stage.before_tick()
+            call = call.next
         self.take_in(True)
         self.space.agenda.horizon += 1
         self.under_way = self.space.now
 
+    # MOVING to the ticker
+    def run_tick(self, entities: Any) -> list[Any]:
+        raise RuntimeError("use Ticker.tick")
+
+    # END MOVING
     def end_tick(self) -> None:
         self.space.now, self.under_way = self.under_way + 1, 0
 
-    def run_tick(self, entities: Any) -> list[Event]:
-        """Run a whole tick that has no users' systems in it, and return its events, to be read at once."""
-        space = self.space
-        self.begin_tick()
-        self.whole_tick.run()
-        if len(space.spent) > 0:
-            entities.remove_spent()
-        self.end_tick()
-        events = space.events
-        if len(events) > 0:
-            space.events = []
-        return events
-
-    def make_lawful(self) -> None:
-        """Mend what users' systems have done since the built-in ones moved things, before the tick ends."""
+    def take_in_late_writes(self) -> bool:
+        """Take in what users' last systems wrote. Return whether the late stages must mend the world."""
         try:
             if not self._is_late():
-                return
+                return False
             self.take_in()
         except (ValueError, TypeError):
-            return  # the next tick reports a bad value, before anything moves
-        for stage in self.whole_tick.stages:
-            stage.run_late()
-            self.space.changes.epoch += 1
+            return False  # the next tick reports a bad value, before anything moves
+        return True
 
     def _is_late(self) -> bool:
         """This goes by values alone, since which notices were given depends on history and on the build."""
@@ -232,16 +202,13 @@ class Simulation:
         if self.space.old_rules is not None:
             return bool(self.space.old_rules.is_late())
         self.intake.read_writes()
-        turn = self._late.first()
-        while turn is not None:
-            if turn.stage.is_late():
-                return True
-            turn = self._late.after(turn)
-        return False
+        if self.space.disturbed or self.space.unsensed or self._family.is_late():
+            return True
+        return self._carrying.is_late() or self._sensing.harming.is_late()
 
     def before_copy(self) -> None:
-        for stage in self.space.stages:
-            stage.before_copy()
+        """Make this run go on exactly as a copy would, which lacks what pymunk keeps to itself."""
+        self.space.part(Items).restored()
 
     def restored(self, tiles_unread: bool) -> None:
         space = self.space

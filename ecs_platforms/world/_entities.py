@@ -4,6 +4,8 @@ import contextlib
 from collections.abc import Callable, Iterable
 from typing import Any
 
+import esper
+
 from .._engine.attachments.family import Family
 from .._engine.core.selections import Selections
 from .._engine.simulation import Simulation
@@ -34,7 +36,7 @@ class Entities:
         self._changes = space.changes
         self._family: Family = space.part(Family)
         self._selections = Selections(self._table, self._changes)
-        space.stages.append(self._selections)
+        space.add_stage(self._selections)
 
     def check_open(self) -> None:
         if self.closed:
@@ -177,6 +179,11 @@ class Entities:
             # Only one without components can go unnoticed.
             self._touched.update((self._changes.entries.keys() | set.copy(self._dead)) - self._table.keys())
             self._sync_touched()
+
+    def clear_dead(self) -> None:
+        if self._dead:
+            esper.clear_dead_entities()
+        self.sync()
 
     def sync_quietly(self) -> bool:
         """A faulty entity is reported by the next step, and must stay within reach to be mended."""

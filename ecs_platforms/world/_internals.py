@@ -2,7 +2,7 @@
 
 from .._engine.collision.space import Space
 from .._engine.simulation import Simulation
-from .._engine.tick import ORDER
+from .._engine.tick import Ticker
 from ..components._grid import no_grid
 from ..components.tilemap import TileMap
 from ._context import Context
@@ -10,7 +10,7 @@ from ._entities import Entities
 from ._events import Dispatcher
 from ._history import History
 from ._places import Places
-from ._schedule import Schedule
+from ._schedule import CATALOG, Schedule
 from .arrays.part import Arrays
 
 
@@ -18,10 +18,11 @@ class Internals:
     def __init__(self, tiles: TileMap | None, gravity: float, tick_rate: float, seed: int) -> None:
         context = self.context = Context()
         grid = no_grid() if tiles is None else tiles._grid
-        simulation = self.simulation = Simulation(context.entities, ORDER, grid, gravity, tick_rate)
+        simulation = self.simulation = Simulation(context.entities, CATALOG, grid, gravity, tick_rate)
         entities = self.entities = Entities(context, simulation)
         self.events = Dispatcher(simulation, entities)
-        self.schedule = Schedule(context, simulation, entities, self.events)
+        self.ticker = Ticker(simulation, context, entities, self.events)
+        self.schedule = Schedule(context, entities, self.events, self.ticker)
         self.history = History(context, simulation, entities, self.events, self.schedule, tiles, seed)
         self.painted: object = None  # what a window keeps of its art, so that it goes when the world does
         self.arrays = Arrays(context, simulation, entities)

@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 
 import esper
 
+from .._engine.collision.intake import Intake
+from .._engine.core.composition import Catalog
 from .._engine.core.users_code import UsersCode
-from .._engine.simulation import Simulation
+from .._engine.tick import Ticker
 from ..components.events import Event
 from ..systems import TICK
 from ._context import LOCK, Context
@@ -18,9 +20,9 @@ from ._entities import Entities
 from ._events import Dispatcher, Handler
 from ._recovery import Recovery, Swallowed
 
+CATALOG = Catalog([Intake, *(stage for system in TICK for stage in system.stages)])
+
 Run = Callable[[], None]
-# Is given each system in turn, and the call that runs it: to time it, or to judge it.
-Observer = Callable[[esper.Processor, Run], None]
 
 
 class Code(NamedTuple):
@@ -53,25 +55,40 @@ class TickStart(esper.Processor):
 
 
 class Schedule:
-    def __init__(
-        self, context: Context, simulation: Simulation, entities: Entities, events: Dispatcher
-    ) -> None:
-        self.observers: list[Observer] = []
-        self.referee: Callable[[Run], None] | None = None  # is handed each tick's systems to run
-        self.after_tick: tuple[Run, ...] = ()  # these look at the world once the handlers have run
-        self.mid_tick = False
+    def __init__(self, context: Context, entities: Entities, events: Dispatcher, ticker: Ticker) -> None:
+        self.stepping = False  # users' systems or handlers may be running
         self.edits: list[Run] | None = None  # to systems and handlers between steps, if anyone wants to know
-        self._context, self._simulation, self._entities, self._events = context, simulation, entities, events
-        self._recovery = Recovery(context, simulation, self._join_engine)
+        self._context, self._entities, self._events, self._ticker = context, entities, events, ticker
+        self._recovery = Recovery(context, ticker.simulation, entities.join_engine)
         self._swallowed = Swallowed()
-        self._stepping = False
         self._placed_after: dict[int, object] = {}  # by the processor's id
-        self._built_in: list[Any] = [system(simulation.steps[system._step]) for system in TICK]
-        self.users_code = UsersCode(context, events, self._built_in)
-        context.processors.extend(self._built_in)
+        self._set_systems([system() for system in TICK])
         context.processors.whole_tick = self._tick_for_esper
-        context.processors_by_class.update({type(system): system for system in self._built_in})
 
+    # MOVING to the ticker
+    users_code = UsersCode()
+
+    @property
+    def observers(self) -> list[Any]:
+        return self._ticker.observers
+
+    @property
+    def referee(self) -> Any:
+        return self._ticker.around_systems
+
+    @referee.setter
+    def referee(self, value: Any) -> None:
+        self._ticker.around_systems = value
+
+    @property
+    def after_tick(self) -> tuple[Any, ...]:
+        return self._ticker.after_tick
+
+    @after_tick.setter
+    def after_tick(self, value: tuple[Any, ...]) -> None:
+        self._ticker.after_tick = value
+
+    # END MOVING
     def users_systems(self) -> list[esper.Processor]:
         return [system for system in self._context.processors.copy() if type(system) not in TICK]
 
@@ -104,7 +121,7 @@ class Schedule:
 
     def edit(self, change: Callable[..., None], *arguments: object) -> None:
         change(*arguments)
-        if self.edits is not None and not self._stepping:
+        if self.edits is not None and not self.stepping:
             self.edits.append(partial(change, *arguments))
 
     def code(self) -> Code:
@@ -120,129 +137,73 @@ class Schedule:
             self._context.processors_by_class.clear()
             self._context.processors_by_class.update({type(one): one for one in systems})
 
-    @property
-    def stepping(self) -> bool:
-        """Whether a system or a handler is running."""
-        return self._stepping
-
     def check_between_ticks(self, action: str) -> None:
-        if self.mid_tick:
+        if self._ticker.mid_tick:
             raise RuntimeError(f"{action}() cannot be called from a system; call it from a handler")
 
     def step(self, ticks: int) -> list[Event]:
+        events: list[Event] = []
+        ticker, entities, swallowed = self._ticker, self._entities, self._swallowed
         with LOCK:
-            if self._stepping:
+            if self.stepping:
                 raise RuntimeError("step() cannot be called from a system or a handler")
-            if not self.users_code.takes_part(self):
-                return self._step_alone(ticks)
-            outside, hook = self._context.outside(), sys.unraisablehook
+            outside = None
             try:
-                self._stepping, self._swallowed.outer, sys.unraisablehook = True, hook, self._swallowed
-                self._context.switch_in()
-                events = self._step_in_turn(ticks)
-                self._context.switch_out(outside)
-                self._stepping, sys.unraisablehook = False, hook
-                self._swallowed.raise_again()
+                if entities.closed or entities.recovery is not None or ticker.runs_users_code():
+                    outside = self._context.outside()
+                    self._open_to_users(events)
+                while ticks > 0 and not entities.closed and swallowed.interrupt is None:
+                    ticks -= 1
+                    ticker.tick(events)
+                if outside is not None:
+                    self._context.switch_out(outside)
+                    self.stepping, sys.unraisablehook = False, swallowed.outer
+                    swallowed.raise_again()
             except BaseException as error:
-                self._stepping, sys.unraisablehook = False, hook
-                self._context.switch_out(outside)
+                if self.stepping:
+                    self.stepping, sys.unraisablehook = False, swallowed.outer
+                if outside is not None:
+                    self._context.switch_out(outside)
                 self.cut_short(error)
                 raise
         return events
 
-    def _step_alone(self, ticks: int) -> list[Event]:
-        """Nothing here needs esper to switch worlds, which would be a third of a small tick."""
-        events: list[Event] = []
-        try:
-            self._entities.sync()
-            while ticks > 0:
-                ticks -= 1
-                events += self._simulation.run_tick(self._entities)
-        except BaseException as error:
-            self.cut_short(error)
-            raise
-        return events
-
-    def _step_in_turn(self, ticks: int) -> list[Event]:
-        events: list[Event] = []
-        entities, swallowed = self._entities, self._swallowed
-        if entities.closed or entities.recovery is not None:
-            entities.check_ready()
-        if self._events.queue:
-            self._events.deliver(events)
-        while ticks > 0 and not entities.closed and swallowed.interrupt is None:
-            ticks -= 1
-            if self.referee is None:
-                self._run_systems()
-            else:
-                self.referee(self._run_systems)
-            self._after_systems(events)
-        return events
-
-    def _run_systems(self) -> None:
-        self._begin_tick()
-        if self._context.processors == self._built_in and not self.observers:
-            self._simulation.whole_tick.run()
-        else:
-            dt = 1.0 / self._simulation.space.tick_rate
-            for processor in self._in_turn():
-                if not self.observers:
-                    processor.process(dt)
-                    continue
-                run = partial(processor.process, dt)
-                for observer in self.observers:
-                    run = partial(observer, processor, run)
-                run()
-        self._end_tick()
-
-    def _after_systems(self, delivered: list[Event]) -> None:
+    def _open_to_users(self, delivered: list[Event]) -> None:
+        """Make this esper's current world, and finish what an interrupted step has left."""
+        self._swallowed.outer, self.stepping, sys.unraisablehook = sys.unraisablehook, True, self._swallowed
+        self._context.switch_in()
+        self._entities.check_ready()
         if self._events.queue:
             self._events.deliver(delivered)
-        for look in self.after_tick:
-            look()
 
     def _tick_for_esper(self) -> Iterator[esper.Processor]:
-        """Yield the systems to `esper.process`, and do the rest of a tick around them."""
-        if self._stepping:
+        """Yield the systems for `esper.process` to call, in place of the ticker."""
+        if self.stepping:
             raise RuntimeError("esper.process() cannot be called from a system or a handler")
-        yield TickStart(1.0 / self._simulation.space.tick_rate)
-        hook = sys.unraisablehook
+        ticker = self._ticker
+        yield TickStart(1.0 / ticker.simulation.space.tick_rate)
         try:
-            self._stepping, self._swallowed.outer, sys.unraisablehook = True, hook, self._swallowed
-            self._step_in_turn(0)
-            self._begin_tick()
-            yield from self._in_turn()
-            self._end_tick()
-            self._after_systems([])
-            self._stepping, sys.unraisablehook = False, hook
+            self._open_to_users([])
+            ticker.begin()
+            yield from iter(ticker.next_system, None)
+            ticker.end()
+            ticker.deliver([])
+            self.stepping, sys.unraisablehook = False, self._swallowed.outer
             self._swallowed.raise_again()
         except BaseException as error:  # if a system raises, esper lets go of this generator, which closes it
-            self._stepping, sys.unraisablehook = False, hook
+            if self.stepping:
+                self.stepping, sys.unraisablehook = False, self._swallowed.outer
             self.cut_short(error)
             raise
-
-    def _begin_tick(self) -> None:
-        if self._context.dead:
-            esper.clear_dead_entities()
-        self._entities.sync()
-        self._simulation.begin_tick()
-        self.mid_tick = True
-
-    def _end_tick(self) -> None:
-        self.mid_tick = False
-        space = self._simulation.space
-        if space.spent:
-            self._entities.remove_spent()
-        if space.events:
-            self._events.take_up()
-        self._simulation.end_tick()
 
     def cut_short(self, error: BaseException) -> None:
         """Leave the world fit to be stepped and saved, whatever has stopped a step."""
-        self.mid_tick = False
+        self._ticker.mid_tick = False
         self._events.cut_short()
         # A bad value is found before anything moves, and a failed check comes after.
-        if self._simulation.under_way or not isinstance(error, ValueError | TypeError | AssertionError):
+        if self._ticker.simulation.under_way or not isinstance(
+            error, ValueError | TypeError | AssertionError
+        ):
             self.recover()
 
     def recover(self) -> None:
@@ -252,27 +213,6 @@ class Schedule:
             self._recovery.run()
             entities.recovery = None
             entities.remove_spent()
-
-    def _join_engine(self) -> None:
-        self._entities.join_engine()
-        for system in self._built_in:
-            system._join(self._simulation.steps[system._step])
-
-    def _in_turn(self) -> Iterator[esper.Processor]:
-        """Yield each system. Before one of ours, and at the end, take in what the users' have changed."""
-        processors, entities, simulation = self._context.processors, self._entities, self._simulation
-        planned, after_user, any_user = processors.copy(), False, False
-        for processor in planned:
-            if len(processors) != len(planned) and processor not in processors:
-                continue
-            ours = type(processor) in TICK
-            if ours and after_user:
-                entities.sync()
-                simulation.take_in()
-            after_user, any_user = not ours, any_user or not ours
-            yield processor
-        if any_user and not entities.closed and entities.sync_quietly():
-            simulation.make_lawful()
 
     def _find(self, system: Any) -> list[esper.Processor]:
         """Return the systems that are this instance, this function, or of this class."""

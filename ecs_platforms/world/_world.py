@@ -279,7 +279,7 @@ class World:
 
         It shoves and carries as in a tick, and its `Velocity` is left alone.
         """
-        return self._parts.places.move(entity, dx, dy, self._parts.schedule.mid_tick)
+        return self._parts.places.move(entity, dx, dy, self._parts.ticker.mid_tick)
 
     # Queries. A `mask` picks entities by their layers, and `having` by their components.
 

@@ -29,13 +29,13 @@ from ecs_platforms import (
 )
 from ecs_platforms._engine.collision.box_states import HIDDEN
 from ecs_platforms._engine.state.digests import values_of
-from ecs_platforms._engine.tick import ORDER
 from ecs_platforms.testing import strategies
+from ecs_platforms.world._schedule import CATALOG
 from ecs_platforms.world._world import internals
 
 MUTABLE = [
     kind
-    for kind in ORDER.catalog.classes
+    for kind in CATALOG.classes
     if dataclasses.is_dataclass(kind) and not kind.__dataclass_params__.frozen and not issubclass(kind, Event)
 ]
 

@@ -30,9 +30,9 @@ from ecs_platforms import (
     _documents,
 )
 from ecs_platforms._engine.collision import box, box_states
-from ecs_platforms._engine.tick import ORDER
 from ecs_platforms.cli import main
 from ecs_platforms.headless import Recording
+from ecs_platforms.world._schedule import CATALOG
 from ecs_platforms.world.saving.names import name_of
 
 DATA = Path(__file__).parent.parent / "data"
@@ -102,7 +102,7 @@ def test_the_names_that_saves_hold_are_pinned():
         name_of(kind): [one.name for one in dataclasses.fields(kind)]
         if dataclasses.is_dataclass(kind)
         else list(getattr(kind, "__members__", getattr(kind, "_fields", ())))
-        for kind in ORDER.catalog.classes
+        for kind in CATALOG.classes
     }
     table["box"] = list(box_states.HIDDEN)
     bits = (

@@ -109,9 +109,6 @@ class EntityTables(Stage):
                 if table.takes(components) or table.row_of(entity) >= 0:
                     del self._known[key]
 
-    def unbind(self, entity: int) -> None:
-        self.bind(entity, {})
-
     def table(self, kinds: Kinds, without: Kinds) -> EntityTable:
         table = self._known.get((kinds, without))
         if table is None or table.stages != len(self.space.stages):

@@ -125,7 +125,7 @@ class Family(Stage):
             raise ValueError(named(entity, f"Attach.parent is {parent}, which {fault}"))
 
     def bind(self, entity: int, components: Components) -> None:
-        self.unbind(entity)
+        self._drop(entity)
         platform = self.space.platforms.get(entity)
         if Attach not in components:
             self._make_kin(platform, entity)
@@ -135,7 +135,7 @@ class Family(Stage):
             self._file(link)
             self.space.changes.subscribe(entity, link)
 
-    def unbind(self, entity: int) -> None:
+    def _drop(self, entity: int) -> None:
         link = self.links.drop(entity)
         if link is not None:
             self._unfile(link)

@@ -2,6 +2,14 @@
 
 from typing import ClassVar, Final, final
 
+from ...components.attachments import Attach
+from ...components.bodies import Body
+from ...components.flocks import Boid
+from ...components.items import Rigid
+from ...components.motion import Position
+from ...components.paths import PathFollow
+from ...components.platforms import WallFollow
+from ...components.walking import Walk
 from ..collision.contacts import update_contacts
 from ..collision.intake import Intake
 from ..collision.reporting import deliver_reports
@@ -12,26 +20,22 @@ from ..platforms.carrying import Carrying
 from ..platforms.crushing import Crushing
 from ..platforms.halting import Halting
 from .family import Family
-from .feature import ATTACHMENTS
 
 
 @final
 class AimingAttachments(Stage):
     """Before the carry: an attached platform moves together with the platform that it is attached to."""
 
-    feature: ClassVar[Feature | None] = ATTACHMENTS
+    feature: ClassVar[Feature | None] = Feature(
+        components=(Attach,),
+        brings={Attach: (Position,)},
+        excludes={Attach: (Body, PathFollow, Walk, Boid, Rigid, WallFollow)},
+        tags=(Attach,),
+        drivers=(Attach,),
+    )
 
     def __init__(self, space: Space) -> None:
         self.family: Final[Family] = space.part(Family)
-        self._begun = False
-
-    def before_tick(self) -> None:
-        self._begun = False
-
-    def begin(self) -> None:
-        if not self._begun:  # what was written between ticks is not swept
-            self._begun = True
-            self.family.follow(False)
 
     def run(self) -> None:
         if self.family.has_platforms:
@@ -66,7 +70,7 @@ class Attachments(Stage):
         if family.is_behind(True):  # their parents are bodies or items, or have halted
             family.follow(True)
             if after_items:
-                self.carrying.run_late()
+                self.carrying.move_late()
             else:
                 self.carrying.dispatch(departures(self.space, True))
             self.halting.run()
@@ -75,9 +79,6 @@ class Attachments(Stage):
             update_contacts(self.space, False)
             deliver_reports(self.space)
             family.follow(False)
-
-    def run_late(self) -> None:
-        self.run()
 
 
 @final
@@ -89,6 +90,3 @@ class LastAttachments(Stage):
 
     def run(self) -> None:
         self.attachments.catch_up_with_parents(True)
-
-    def run_late(self) -> None:
-        self.run()

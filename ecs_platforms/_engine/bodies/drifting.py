@@ -36,16 +36,13 @@ class Drifting(Stage):
         self.moving: Final[Watchlist[Drifter]] = Watchlist()
 
     def bind(self, entity: int, components: Components) -> None:
-        self.unbind(entity)
+        self.moving.drop(self.drifters.drop(entity))
         boxed = Body in components or Kinematic in components
         free = Position in components and Velocity in components and not boxed
         if free and not self.space.catalog.is_driven(components):
             drifter = Drifter(entity, components, self.moving)
             self.drifters.put(drifter)
             self.space.changes.subscribe(entity, drifter).drift = drifter.velocity
-
-    def unbind(self, entity: int) -> None:
-        self.moving.drop(self.drifters.drop(entity))
 
     def check(self) -> None:
         drifters, stopped = self.moving.ordered(), False

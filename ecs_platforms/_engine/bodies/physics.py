@@ -6,6 +6,11 @@ from typing import ClassVar, Final, final
 from mypy_extensions import i64
 
 from ...components._checks import LIMIT
+from ...components.bodies import Body, Contacts, Mount, Respawn
+from ...components.events import Collided, Dismounted, Landed, Mounted, Stuck
+from ...components.motion import AABB, Position, Velocity
+from ...components.paths import PathFollow
+from ...components.platforms import Kinematic
 from ..collision.box import CRUSHED, DOWN, LEFT, RIGHT, STUCK, Box, in_line, offset, queue_place
 from ..collision.box_parts import NOBODY
 from ..collision.contacts import update_contacts
@@ -21,7 +26,6 @@ from ..collision.unobstructed import move_unobstructed
 from ..core.checks import check_velocity
 from ..core.numbers import magnitude, share
 from ..core.stage import Feature, Stage
-from .feature import BODIES
 from .gliding import Gliding
 
 PREFETCH: Final[i64] = 32
@@ -30,7 +34,13 @@ CACHED_BODIES: Final[i64] = 2000  # fewer stay in the cache by themselves
 
 @final
 class Physics(Stage):
-    feature: ClassVar[Feature | None] = BODIES
+    feature: ClassVar[Feature | None] = Feature(
+        components=(Body, Contacts, Mount, Respawn),
+        events=(Landed, Mounted, Dismounted, Stuck, Collided),
+        brings={Body: (Velocity, Contacts, Mount)},
+        needs={Body: (Position, AABB)},
+        excludes={Body: (PathFollow, Kinematic)},
+    )
 
     def __init__(self, space: Space) -> None:
         self.space: Final = space
@@ -77,10 +87,6 @@ class Physics(Stage):
 
     def before_tick(self) -> None:
         self.space.reports.round += 1
-
-    def run_late(self) -> None:
-        update_contacts(self.space, False)
-        deliver_reports(self.space)
 
     def _prefetch(self, bodies: list[Box], first: i64) -> None:
         """Pull the next bodies into the processor's cache.
@@ -218,3 +224,15 @@ class Physics(Stage):
             body.grounded = way == body.down and not bounced
         body.mark_stale()
         return True
+
+
+@final
+class LateContacts(Stage):
+    """Brings contacts up to date with what has moved since the bodies did."""
+
+    def __init__(self, space: Space) -> None:
+        self.space: Final = space
+
+    def run(self) -> None:
+        update_contacts(self.space, False)
+        deliver_reports(self.space)

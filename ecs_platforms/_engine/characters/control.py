@@ -6,8 +6,9 @@ from typing import Any, ClassVar, Final, final
 from mypy_extensions import i64
 
 from ...components import _checks
+from ...components.bodies import Body
 from ...components.characters import CLIMBING, FREE, HANGING, SLIDING, SWIMMING, Character, Controls
-from ...components.choices import CharacterState
+from ...components.choices import CharacterState, Inherit
 from ..collision.box import CRUSHED, LEFT, RIGHT, STUCK, Box, rows_below
 from ..collision.box_parts import NOBODY, Medium
 from ..collision.push_group import STROLL, PushGroup
@@ -17,7 +18,6 @@ from ..core.checks import check_named, named
 from ..core.numbers import magnitude, nearest
 from ..core.roster import Record, Roster
 from ..core.stage import Feature, Stage
-from .feature import CHARACTERS
 from .jumping import (
     cut_short,
     inherit,
@@ -65,7 +65,12 @@ class Actor(Record):
 
 @final
 class Characters(Stage):
-    feature: ClassVar[Feature | None] = CHARACTERS
+    feature: ClassVar[Feature | None] = Feature(
+        components=(Character,),
+        values=(CharacterState, Inherit),
+        brings={Character: (Controls, Body)},
+        personal=(Character,),
+    )
 
     def __init__(self, space: Space) -> None:
         self.space = space
@@ -80,9 +85,9 @@ class Characters(Stage):
             box.steered = True
             self.actors.put(actor)
         else:
-            self.unbind(entity)
+            self._release(entity)
 
-    def unbind(self, entity: int) -> None:
+    def _release(self, entity: int) -> None:
         actor = self.actors.get(entity)
         if actor is not None:
             actor.box.own_gravity = math.nan

@@ -50,9 +50,6 @@ class Runners(Stage):
                 box.steered = True
                 self.runners.put(Runner(box, components))
 
-    def unbind(self, entity: int) -> None:
-        self.runners.drop(entity)
-
     def teleported(self, entity: int) -> None:
         runner = self.runners.get(entity)
         if runner is not None and len(runner.character._move) > 0 and runner.character._move[4]:

@@ -54,18 +54,15 @@ class Areas(Stage):
         self._epoch: i64 = -1
 
     def bind(self, entity: int, components: Components) -> None:
-        self.unbind(entity)
+        area = self._areas.drop(entity)
+        if area is not None:
+            area.proxy.leave()
+            self.noticed.drop(area)
         if Position in components and self.takes(components):
             self._areas.put(Area(entity, components, self))
 
     def takes(self, components: Components) -> bool:
         return AABB in components
-
-    def unbind(self, entity: int) -> None:
-        area = self._areas.drop(entity)
-        if area is not None:
-            area.proxy.leave()
-            self.noticed.drop(area)
 
     def validate(self) -> None:
         for area in self._areas.items:

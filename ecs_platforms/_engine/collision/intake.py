@@ -38,14 +38,11 @@ def check_motion(entity: int, components: Components, tick_rate: float) -> None:
         check_size(entity, components[AABB])
 
 
-MOTION: Final = Feature(
-    components=(Position, Velocity, AABB), events=(Event,), values=(Tile, Route), check=check_motion
-)
-
-
 @final
 class Intake(Stage):
-    feature: ClassVar[Feature | None] = MOTION
+    feature: ClassVar[Feature | None] = Feature(
+        components=(Position, Velocity, AABB), events=(Event,), values=(Tile, Route), check=check_motion
+    )
 
     def __init__(self, space: Space) -> None:
         self.space: Final = space
@@ -57,7 +54,7 @@ class Intake(Stage):
         is_body = Body in components
         box = self.space.box_of(entity)
         if box is not None and (box.is_body != is_body or not (is_body or Kinematic in components)):
-            self.unbind(entity)
+            self._drop(entity)
             box = None
         if not is_body and Kinematic not in components:
             return
@@ -90,7 +87,7 @@ class Intake(Stage):
             self.placing.put(box, x, y)
         self.space.disturbed = True
 
-    def unbind(self, entity: int) -> None:
+    def _drop(self, entity: int) -> None:
         space = self.space
         box = space.bodies.drop(entity) or space.platforms.drop(entity)
         if box is None:
@@ -167,9 +164,6 @@ class Intake(Stage):
         if self.placing.settle() or space.disturbed:
             space.disturbed, space.unsensed = False, True
             update_contacts(space, False)
-
-    def is_late(self) -> bool:
-        return self.space.disturbed or self.space.unsensed
 
     def restored(self) -> None:
         """Rebuild the lists that follow from the boxes' state. No box that is on one ever sleeps."""

@@ -9,7 +9,7 @@ from ...components.events import Event
 from ..core.changes import Changes
 from ..core.composition import Catalog
 from ..core.roster import Roster
-from ..core.stage import Components, Stage
+from ..core.stage import CallList, Components, Stage
 from .box import DOWN, LEFT, STUCK, Agenda, Box, collide, gap, is_brushed, offset, overlaps, rows_below, swept
 from .box_parts import Reports
 from .broad_phase import BroadPhase
@@ -55,7 +55,10 @@ class Space:
         self.events: list[Event] = []
         self.changes: Final = Changes()
         self.stages: Final[list[Stage]] = []
-        self.order: Any = None  # of the tick, for a stage that runs an engine of its own
+        self.admitting: Final = CallList("admit")
+        self.binding: Final = CallList("bind")
+        self.starting: Final = CallList("before_tick")
+        self.checking: Final = CallList("check")
         self.bodies: Final[Roster[Box]] = Roster()
         self.platforms: Final[Roster[Box]] = Roster()
         self.agenda: Final = Agenda()
@@ -81,8 +84,13 @@ class Space:
                 for entry in self.changes.in_order().values():
                     known.bind(entry.id, dict(zip(entry.kinds, entry.parts, strict=True)))
                     entry.link.notify()
-                self.stages.append(known)
+                self.add_stage(known)
         return known
+
+    def add_stage(self, stage: Stage) -> None:
+        self.stages.append(stage)
+        for calls in (self.admitting, self.binding, self.starting, self.checking):
+            calls.offer(stage)
 
     def box_of(self, entity: int) -> Box | None:
         body = self.bodies.get(entity)

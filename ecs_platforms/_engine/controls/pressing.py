@@ -10,7 +10,6 @@ from ..collision.space import Space
 from ..core.checks import check_named, named
 from ..core.roster import Record, Roster
 from ..core.stage import Feature, Stage
-from .feature import CONTROLS
 
 
 @final
@@ -22,7 +21,7 @@ class Holder(Record):
 
 @final
 class Pressing(Stage):
-    feature: ClassVar[Feature | None] = CONTROLS
+    feature: ClassVar[Feature | None] = Feature(components=(Controls,), events=(Pressed, Released))
 
     def __init__(self, space: Space) -> None:
         self.space = space
@@ -42,9 +41,6 @@ class Pressing(Stage):
         ):
             controls._reported = known.controls._reported
         self.holders.put(Holder(entity, controls))
-
-    def unbind(self, entity: int) -> None:
-        self.holders.drop(entity)
 
     def check(self) -> None:
         for holder in self.holders.items:

@@ -6,12 +6,13 @@ from ...components._notices import INTERPRETED
 from ...components.motion import Position, Velocity
 from ...components.platforms import Kinematic
 from .checks import make_floats, named
-from .stage import Check, Components, Feature, Kinds
+from .stage import Check, Components, Kinds, Stage
 
 
 @final
 class Catalog:
-    def __init__(self, features: list[Feature]) -> None:
+    def __init__(self, stages: list[type[Stage]]) -> None:
+        self.stages: Final = stages  # in the order of the tick
         self.classes: Final[list[type]] = []
         self.brings: Final[dict[type, Kinds]] = {}
         self.needs: Final[dict[type, Kinds]] = {}
@@ -20,7 +21,9 @@ class Catalog:
         self.tags: Final[list[type]] = []
         self.drivers: Final[list[type]] = []
         self.checks: Final[list[Check]] = []
-        for feature in features:
+        for feature in dict.fromkeys([stage.feature for stage in stages]):
+            if feature is None:
+                continue
             self.classes.extend(feature.components + feature.events + feature.values)
             self.brings.update(feature.brings)
             self.needs.update(feature.needs)

@@ -33,13 +33,11 @@ class Floats(Stage):
         self.noticed: Final[Watchlist[Loose]] = Watchlist()
 
     def bind(self, entity: int, components: Components) -> None:
-        self.unbind(entity)
-        record = Loose(entity, components, self.noticed)
-        self.all.put(record)
-        self.changes.subscribe(entity, record)
-
-    def unbind(self, entity: int) -> None:
         self.noticed.drop(self.all.drop(entity))
+        if len(components) > 0:
+            record = Loose(entity, components, self.noticed)
+            self.all.put(record)
+            self.changes.subscribe(entity, record)
 
     def catch_up(self) -> None:
         noticed = self.noticed.ordered()

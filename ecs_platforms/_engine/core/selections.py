@@ -4,7 +4,7 @@ from bisect import bisect_left
 from typing import Any, Final, final
 
 from .changes import Changes
-from .stage import Components, Kinds, Stage, require
+from .stage import NO_COMPONENTS, Components, Kinds, Stage, require
 
 MAX_SELECTIONS: Final = 64  # each costs a little at every spawn, so the oldest makes way
 
@@ -17,12 +17,12 @@ class Selection:
         self.ids: Final[list[int]] = []
         self.rows: Final[list[Any]] = []
 
-    def update(self, entity: int, components: Components | None) -> None:
+    def update(self, entity: int, components: Components) -> None:
         ids = self.ids
         place = len(ids) if len(ids) == 0 or ids[-1] < entity else bisect_left(ids, entity)
         if place < len(ids) and ids[place] == entity:
             del ids[place], self.rows[place]
-        if components is not None and self._takes(components):
+        if components is not NO_COMPONENTS and self._takes(components):
             ids.insert(place, entity)
             self.rows.insert(place, (entity, tuple([components[kind] for kind in self.kinds])))
 
@@ -46,10 +46,6 @@ class Selections(Stage):
     def bind(self, entity: int, components: Components) -> None:
         for selection in self._known.values():
             selection.update(entity, components)
-
-    def unbind(self, entity: int) -> None:
-        for selection in self._known.values():
-            selection.update(entity, None)
 
     def rows(self, kinds: Kinds, without: Kinds) -> list[Any]:
         selection = self._known.get((kinds, without))

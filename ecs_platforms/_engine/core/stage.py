@@ -1,7 +1,7 @@
 """What a feature is made of: one record of its names and rules, and its stages."""
 
 from collections.abc import Callable
-from typing import Any, ClassVar, final
+from typing import Any, ClassVar, Final, final
 
 from mypy_extensions import mypyc_attr
 
@@ -9,6 +9,8 @@ Kinds = tuple[type, ...]
 Components = dict[type, Any]
 # Is given an entity, its components and the tick rate, and raises if they cannot run.
 Check = Callable[[int, Components, float], None]
+
+NO_COMPONENTS: Final[Components] = {}  # never written
 
 
 @final
@@ -43,7 +45,7 @@ class Feature:
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Stage:
-    """One job of a feature. It keeps records of the entities that concern it, and may run in the tick."""
+    """One job of a feature. It keeps records of the entities that concern it, and a system may run it."""
 
     feature: ClassVar[Feature | None] = None
 
@@ -51,44 +53,55 @@ class Stage:
         """Raise if an entity does not suit this world. It is not yet bound."""
 
     def bind(self, entity: int, components: Components) -> None:
-        """Take in a new entity, or one whose set of components changed."""
-
-    def unbind(self, entity: int) -> None:
-        """Forget a despawned entity."""
+        """Take in an entity's present components. One that is despawned has none."""
 
     def before_tick(self) -> None:
-        """Run once a tick, before anything moves."""
-
-    def catch_up(self) -> None:
-        """Take in the writes that there was notice of, at a cost that follows their number."""
+        """Run once a tick, before users' writes are taken in."""
 
     def check(self) -> None:
-        """Check the components that give no notice."""
-
-    def begin(self) -> None:
-        """Learn that all writes are taken in."""
+        """Raise at a bad value that users' code has written."""
 
     def run(self) -> None:
         """Do this stage's part of the tick."""
 
-    def is_late(self) -> bool:
-        """Whether a user's system has left work that must be done before the tick ends."""
-        return False
-
-    def run_late(self) -> None:
-        """Do this stage's part of that work."""
-
-    def before_copy(self) -> None:
-        """Learn that a snapshot or a save is about to be taken."""
+    def teleported(self, entity: int) -> None:
+        """Learn that an entity changed place without traveling."""
 
     def restored(self) -> None:
         """Drop whatever was derived from components, any of which may have been overwritten."""
 
-    def teleported(self, entity: int) -> None:
-        """Learn that an entity changed place without traveling."""
-
     def validate(self) -> None:
         """Work out every cache from scratch, and raise `CacheError` at one that differs. For tests."""
+
+
+@final
+class Call:
+    def __init__(self, stage: Stage) -> None:
+        self.stage: Final = stage
+        self.next: Call | None = None
+
+
+@final
+class CallList:
+    """The stages that define one hook. It may grow during a walk along it.
+
+    It is linked, since compiled code checks the class of each item that it takes from a plain list,
+    which costs more than most stages' whole call.
+    """
+
+    def __init__(self, hook: str) -> None:
+        self.first: Call | None = None
+        self._hook: Final = hook
+        self._last: Call | None = None
+
+    def offer(self, stage: Stage) -> None:
+        if getattr(type(stage), self._hook) is not getattr(Stage, self._hook):
+            call, last = Call(stage), self._last
+            if last is None:
+                self.first = call
+            else:
+                last.next = call
+            self._last = call
 
 
 class CacheError(Exception):

@@ -1,12 +1,12 @@
 """Noting where a body died, since it may respawn within the same tick."""
 
-from typing import Any, Final, final
+from typing import Any, ClassVar, Final, final
 
+from ...components.episodes import LevelGoal, LevelProgress
 from ...components.events import Crushed, FellOut, HazardTouched
+from ..collision.box import Box
 from ..collision.space import Space
-from ..core.stage import Stage
-from ..observing.sights import Sight, Sights
-from ..simulation import Simulation
+from ..core.stage import Feature, Stage
 
 DEATHS: Final[Any] = (Crushed, FellOut, HazardTouched)
 
@@ -15,19 +15,19 @@ DEATHS: Final[Any] = (Crushed, FellOut, HazardTouched)
 class Pose:
     """A body's place, velocity and contacts."""
 
-    def __init__(self, sight: Sight) -> None:
-        self.x: Final = sight.position.x
-        self.y: Final = sight.position.y
-        self.vx: Final = sight.velocity.x
-        self.vy: Final = sight.velocity.y
-        self.left: Final = sight.contacts.left
-        self.right: Final = sight.contacts.right
-        self.top: Final = sight.contacts.top
-        self.bottom: Final = sight.contacts.bottom
+    def __init__(self, body: Box) -> None:
+        self.x: Final = body.position.x
+        self.y: Final = body.position.y
+        self.vx: Final = body.velocity.x
+        self.vy: Final = body.velocity.y
+        self.left: Final = body.contacts.left
+        self.right: Final = body.contacts.right
+        self.top: Final = body.contacts.top
+        self.bottom: Final = body.contacts.bottom
 
-    def show(self, sight: Sight) -> None:
+    def show(self, body: Box) -> None:
         """Write it into the components, and give notice so that queries find the body there."""
-        position, velocity, contacts = sight.position, sight.velocity, sight.contacts
+        position, velocity, contacts = body.position, body.velocity, body.contacts
         position.x, position.y, velocity.x, velocity.y = self.x, self.y, self.vx, self.vy
         contacts.left, contacts.right = self.left, self.right
         contacts.top, contacts.bottom = self.top, self.bottom
@@ -36,29 +36,26 @@ class Pose:
 
 @final
 class DeathWatch(Stage):
-    """It joins a world that an environment plays, and runs before each step that can respawn a body."""
+    """It runs before each stage that can respawn a body, for the bodies that an environment watches."""
+
+    feature: ClassVar[Feature | None] = Feature(components=(LevelProgress, LevelGoal))
 
     def __init__(self, space: Space) -> None:
         self.space: Final = space
-        self.sights: Final[Sights] = space.part(Sights)
         self.watched: list[int] = []
         self.deaths: Final[dict[int, Pose]] = {}  # each one's first, until this is cleared
         self._poses: Final[dict[int, Pose]] = {}
 
-    def join(self, simulation: Simulation) -> None:
-        if self not in simulation.whole_tick.stages:
-            for step in (simulation.steps["crush"], simulation.steps["sensor"]):
-                simulation.whole_tick.insert(self, step.stages[0])
-                step.insert(self, step.stages[0])
+    # MOVING to the ticker
+    def join(self, simulation: object) -> None:
+        pass
 
+    # END MOVING
     def run(self) -> None:
         for entity in self.watched:
-            sight = self.sights.all.get(entity)
-            if sight is not None:
-                self._poses[entity] = Pose(sight)
-
-    def run_late(self) -> None:
-        self.run()
+            body = self.space.bodies.get(entity)
+            if body is not None:
+                self._poses[entity] = Pose(body)
 
     def teleported(self, entity: int) -> None:
         if entity in self._poses and entity not in self.deaths:
@@ -68,8 +65,8 @@ class DeathWatch(Stage):
 
     def swap(self, entity: int) -> None:
         """Show a body where it died. The next call puts it back."""
-        sight = self.sights.all.get(entity)
-        if sight is not None and entity in self.deaths:
-            present = Pose(sight)
-            self.deaths[entity].show(sight)
+        body = self.space.bodies.get(entity)
+        if body is not None and entity in self.deaths:
+            present = Pose(body)
+            self.deaths[entity].show(body)
             self.deaths[entity] = present

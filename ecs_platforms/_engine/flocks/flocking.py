@@ -7,8 +7,13 @@ from mypy_extensions import i64
 
 from ...components import _checks
 from ...components._checks import LIMIT
+from ...components.characters import Character
 from ...components.flocks import Boid, Flock
-from ...components.motion import AABB, Position
+from ...components.motion import AABB, Position, Velocity
+from ...components.paths import PathFollow
+from ...components.platforms import Kinematic
+from ...components.rules import Neighbor, Rule
+from ...components.walking import Walk
 from ..collision.box import POINT
 from ..collision.space import Space
 from ..core.checks import check_named, check_position, check_size, check_velocity, named
@@ -17,8 +22,7 @@ from ..core.stage import Components, Feature, Stage
 from ..platforms.carrying import Carrying
 from ..search.field import Field
 from .birds import Bird
-from .compiled_rules import ARRIVE, FIELD, FLEE, OBSTACLES, SEEK, STRANGERS, CompiledRule
-from .feature import FLOCKS
+from .compiled_rules import ARRIVE, FIELD, FLEE, KINDS, OBSTACLES, SEEK, STRANGERS, CompiledRule
 from .flight import escape, fly
 from .neighbors import neighbors_of
 from .obstacles import Obstacles
@@ -35,7 +39,15 @@ class Group(Record):
 
 @final
 class Flocks(Stage):
-    feature: ClassVar[Feature | None] = FLOCKS
+    feature: ClassVar[Feature | None] = Feature(
+        components=(Flock, Boid),
+        values=(Rule, Neighbor, *KINDS),
+        brings={Boid: (Velocity,)},
+        needs={Boid: (Position,)},
+        excludes={Boid: (Character, Kinematic, PathFollow, Walk)},
+        tags=(Boid,),
+        drivers=(Boid,),
+    )
 
     def __init__(self, space: Space) -> None:
         self.space: Final = space
@@ -63,9 +75,6 @@ class Flocks(Stage):
             self.birds.drop(entity)
             if Boid in components:
                 self.birds.put(Bird(entity, components, self.space.bodies.get(entity)))
-
-    def unbind(self, entity: int) -> None:
-        self.bind(entity, {})
 
     def restored(self) -> None:
         self._sorted = False
@@ -208,9 +217,6 @@ class BoidEviction(Stage):
     def run(self) -> None:
         if self.carrying.moved:
             self.flocks.make_way()
-
-    def run_late(self) -> None:
-        self.run()
 
 
 def _is_tame(bird: Bird, fastest: float) -> bool:

@@ -1,17 +1,22 @@
-"""The stage of rigid items. Their solver needs pymunk, so it is handed in, and made at the first item."""
+"""The stage of rigid items. Their solver needs pymunk, and is made at the first item."""
 
 from typing import Any, ClassVar, Final, final
 
 from mypy_extensions import i64
 
-from ...components.items import Rigid
+from ...components.bodies import Body
+from ...components.flocks import Boid
+from ...components.items import Grab, Rigid
+from ...components.motion import AABB, Position, Velocity
+from ...components.paths import PathFollow
+from ...components.platforms import Kinematic
+from ...components.walking import Walk
 from ..collision.space import Space
 from ..core.checks import check_named, check_position, check_size, check_velocity
 from ..core.roster import Record, Roster, Watchlist
 from ..core.stage import Components, Feature, Stage
 from ..platforms.carrying import Carrying, exact_place
 from ..zones.forces import Zones
-from .feature import ITEMS
 from .links import PymunkLink, is_written
 from .surroundings import Influence, influence_on
 
@@ -29,13 +34,19 @@ class Tumbler(Record):
 
 @final
 class Items(Stage):
-    feature: ClassVar[Feature | None] = ITEMS
+    feature: ClassVar[Feature | None] = Feature(
+        components=(Rigid, Grab),
+        brings={Rigid: (Velocity,)},
+        needs={Rigid: (Position, AABB), Grab: (Rigid,)},
+        excludes={Rigid: (Body, Kinematic, PathFollow, Walk, Boid)},
+        personal=(Rigid,),
+        drivers=(Rigid,),
+    )
 
     def __init__(self, space: Space) -> None:
         self.space: Final = space
         self.carrying: Final[Carrying] = space.part(Carrying)
         self.zones: Final[Zones] = space.part(Zones)
-        self.make_solver: Any = None
         self._solver: Any = None
         self._items: Final[Roster[Tumbler]] = Roster()
         self._noticed: Final[Watchlist[Tumbler]] = Watchlist()
@@ -43,16 +54,18 @@ class Items(Stage):
 
     def bind(self, entity: int, components: Components) -> None:
         if Rigid not in components:
-            self.unbind(entity)
+            self._drop(entity)
             return
         if self._solver is None:
-            self._solver = self.make_solver(self.space)
+            from ..._rigid.solver import Solver  # only a world with items loads pymunk
+
+            self._solver = Solver(self.space)
         item = Tumbler(entity, self._solver.add(entity, components), self._noticed)
         self._noticed.drop(self._items.get(entity))
         self._items.put(item)
         self.space.changes.subscribe(entity, item)
 
-    def unbind(self, entity: int) -> None:
+    def _drop(self, entity: int) -> None:
         item = self._items.drop(entity)
         if item is not None:
             self._noticed.drop(item)
@@ -64,10 +77,6 @@ class Items(Stage):
             self._solver.start_afresh()
             for item in self._items.items:
                 item.notice()
-
-    def before_copy(self) -> None:
-        """Make this run go on exactly as a copy of its components would."""
-        self.restored()
 
     def before_tick(self) -> None:
         if len(self._items.items) > 0:

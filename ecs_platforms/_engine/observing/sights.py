@@ -47,7 +47,7 @@ class Sights(Stage):
         self._by_kind: Final[dict[Any, Roster[Sight]]] = {}
 
     def bind(self, entity: int, components: Components) -> None:
-        self.unbind(entity)
+        self._drop(entity)
         if Position in components:
             sight = Sight(entity, components)
             self.all.put(sight)
@@ -55,7 +55,7 @@ class Sights(Stage):
                 if kind in components:
                     roster.put(sight)
 
-    def unbind(self, entity: int) -> None:
+    def _drop(self, entity: int) -> None:
         if self.all.drop(entity) is not None:
             for roster in self._by_kind.values():
                 roster.drop(entity)

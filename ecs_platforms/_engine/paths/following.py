@@ -5,20 +5,46 @@ from typing import Any, ClassVar, Final, final
 
 from mypy_extensions import i64
 
+from ...components.events import NodeArrived, NodeLeft, PathFinished, Signal
 from ...components.motion import Position, Vector
-from ...components.nodes import Action
+from ...components.nodes import Action, Easing, PathNode, Repeat
 from ...components.paths import PathFollow
 from ..collision.box import Box
 from ..collision.placing import Placing
 from ..collision.space import Space
-from ..core.checks import check_named
-from ..core.numbers import rounded
+from ..core.checks import check_named, named
+from ..core.numbers import length, rounded
 from ..core.roster import Record, Roster, Watchlist, sort_by_id
 from ..core.stage import Components, Feature, Stage, require
 from ..platforms.aiming import aim, halts
 from .actions import perform, take_due
-from .feature import PATHS, check_path
 from .journey import WAITING, Journey
+
+MAX_NODES_A_TICK: Final = 100_000  # each is reported, so more would look like a hang
+
+
+def check_path(entity: int, follow: PathFollow, tick_rate: float) -> None:
+    check_named(entity, follow)
+    if follow.repeat is Repeat.ONCE:
+        return
+    seconds = 0.0
+    previous = follow.nodes[0]
+    for node in follow.nodes:
+        scale = min(node.duration_scale, previous.duration_scale)
+        seconds += node.delay + length(node.x - previous.x, node.y - previous.y) / float(follow.speed) * scale
+        previous = node
+    if seconds * tick_rate * MAX_NODES_A_TICK < len(follow.nodes):
+        raise ValueError(
+            named(
+                entity,
+                f"PathFollow.speed {follow.speed!r} makes a cycle take next to no time ({seconds:.3g} s)",
+            )
+        )
+
+
+def _check(entity: int, components: Components, tick_rate: float) -> None:
+    if PathFollow in components:
+        check_path(entity, components[PathFollow], tick_rate)
 
 
 @final
@@ -53,7 +79,15 @@ class Follower(Record):
 
 @final
 class Following(Stage):
-    feature: ClassVar[Feature | None] = PATHS
+    feature: ClassVar[Feature | None] = Feature(
+        components=(PathFollow,),
+        events=(NodeArrived, NodeLeft, PathFinished, Signal),
+        values=(PathNode, Action, Easing, Repeat),
+        brings={PathFollow: (Position,)},
+        personal=(PathFollow,),
+        drivers=(PathFollow,),
+        check=_check,
+    )
 
     def __init__(self, space: Space) -> None:
         self.space: Final = space
@@ -65,7 +99,7 @@ class Following(Stage):
         self._due: list[tuple[Follower, Action]] = []
 
     def bind(self, entity: int, components: Components) -> None:
-        self.unbind(entity)
+        self.awake.drop(self.followers.drop(entity))
         if PathFollow in components:
             follower = Follower(entity, components, self.space.platforms.get(entity), self)
             self.followers.put(follower)
@@ -73,9 +107,6 @@ class Following(Stage):
             if not follower.follow._started:
                 with contextlib.suppress(TypeError, ValueError):  # a restore may bring back a bad value
                     self._prepare(follower)
-
-    def unbind(self, entity: int) -> None:
-        self.awake.drop(self.followers.drop(entity))
 
     def catch_up(self) -> None:
         """Take in new settings, and teleport those that were reset."""

@@ -86,7 +86,7 @@ def parts_of(components: tuple[Any, ...], kinds: tuple[type, ...]) -> dict[type,
 def empty_engine(like: Space, gravity: float, used: Simulation | None) -> Simulation:
     """Make an engine, or empty a used one: each is thousands of objects, whose collection stalls a tick."""
     if used is None or not _suits(used, like, gravity):
-        simulation = Simulation({}, like.order, like.grid, gravity, like.tick_rate)
+        simulation = Simulation({}, like.catalog, like.grid, gravity, like.tick_rate)
         simulation.set_top_down(like.top_down)
         return simulation
     space = used.space

@@ -61,9 +61,6 @@ class RouteFollowers(Stage):
         else:
             self.followers.put(RouteFollower(box, components[Walk], components[Controls]))
 
-    def unbind(self, entity: int) -> None:
-        self.followers.drop(entity)
-
     def restored(self) -> None:
         for follower in self.followers.items:
             follower.search = None

@@ -17,9 +17,11 @@ from ..platforms.carrying import Carrying
 from ..platforms.halting import Halting
 from ..platforms.steering import Platforms
 from ..sensors.harming import Harming
-from ..simulation import Simulation
+from ..simulation import Pipeline, Simulation
 from ..walking.walkers import Walking
 from .dangers import Danger
+
+STAGES: Final[list[type]] = [Following, Walking, Platforms, Carrying, Halting, HaltedClocks]
 
 
 @final
@@ -66,7 +68,9 @@ class Track:
 class Timeline:
     def __init__(self, machinery: Simulation, doubles: Simulation, beat: i64) -> None:
         self.machinery = machinery
-        self.stages = machinery.only([Following, Walking, Platforms, Carrying, Halting, HaltedClocks])
+        self.stages = Pipeline(
+            machinery.space, [kind for kind in machinery.space.catalog.stages if kind in STAGES]
+        )
         self.following: Following = machinery.space.part(Following)
         self.beat = beat  # ticks that count as one phase
         self.known: i64 = 0  # ticks

@@ -33,7 +33,7 @@ from ..collision.trails import crossed_hazard
 from ..core.numbers import mix, nearest
 from ..platforms.carrying import Carrying
 from ..platforms.crushing import Crushing
-from ..simulation import Simulation
+from ..simulation import Pipeline, Simulation
 from ..state.freezing import is_same
 from ..zones.forces import Forces, Zones
 from .guide import Goal
@@ -105,9 +105,9 @@ class PlanningSimulation:
         self.simulation: Simulation = stage(engine, origin, False)
         self.space = self.simulation.space
         self.crushing: Final[Crushing] = self.space.part(Crushing)
-        self.player: Final = TrackPlayer(self.space)
-        self.stages: Final = self.simulation.only(STAGES)
-        self.stages.replace(self.player.carrying, self.player)
+        self.player: Final[TrackPlayer] = self.space.part(TrackPlayer)
+        kinds = [TrackPlayer if kind is Carrying else kind for kind in like.catalog.stages if kind in STAGES]
+        self.stages: Final = Pipeline(self.space, kinds)
         box = self.space.bodies.get(hero)
         if box is None:
             raise ValueError(f"entity {hero} is not in its own plan")

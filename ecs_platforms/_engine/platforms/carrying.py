@@ -61,7 +61,7 @@ class Carrying(Stage):
                 return True
         return False
 
-    def run_late(self) -> None:
+    def move_late(self) -> None:
         starts = {int(box.entity): exact_place(box) for box in self.space.agenda.platforms.ordered()}
         moving = departures(self.space, True)
         for box in moving:
@@ -220,6 +220,17 @@ class Carrying(Stage):
             if intersect(platform, body) and in_the_way(body, platform):
                 presses.append(self._press(platform, body, press.way))
         return jam
+
+
+@final
+class LateCarrying(Stage):
+    """Moves the platforms that users' systems have sent on since the carry."""
+
+    def __init__(self, space: Space) -> None:
+        self.carrying: Final[Carrying] = space.part(Carrying)
+
+    def run(self) -> None:
+        self.carrying.move_late()
 
 
 def _has_overtaken(press: Press) -> bool:

@@ -56,6 +56,3 @@ class Crushing(Stage):
         while 0 < len(self.placing.stuck) < stuck:
             stuck = len(self.placing.stuck)
             self.placing.settle()
-
-    def run_late(self) -> None:
-        self.run()

@@ -65,9 +65,6 @@ class Halting(Stage):
         self._blockers.clear()
         space.events[known:] = sorted(space.events[known:], key=BY_ID)
 
-    def run_late(self) -> None:
-        self.run()
-
     def move_alone(self, platform: Box, dx: i64, dy: i64) -> bool:
         """Move as far as there is room, and return whether that was all the way."""
         platform.move.due_x, platform.move.due_y = dx, dy

@@ -6,7 +6,10 @@ from mypy_extensions import i64
 
 from ...components import _checks
 from ...components._checks import LIMIT
-from ...components.platforms import WallFollow
+from ...components.bodies import Contacts
+from ...components.events import Crushed, Halted
+from ...components.motion import AABB, Position, Velocity
+from ...components.platforms import FloorBelow, Kinematic, WallFollow
 from ..collision.axes import lead_of
 from ..collision.box import DOWN, LEFT, RIGHT, UP, Box
 from ..collision.fractions import straightened, whole_move
@@ -17,7 +20,6 @@ from ..core.numbers import magnitude, share
 from ..core.roster import Record, Roster
 from ..core.stage import Feature, Stage
 from .aiming import aim
-from .feature import PLATFORMS
 
 CLOCKWISE: Final = [RIGHT, DOWN, LEFT, UP]
 
@@ -32,7 +34,13 @@ class WallFollower(Record):
 
 @final
 class Platforms(Stage):
-    feature: ClassVar[Feature | None] = PLATFORMS
+    feature: ClassVar[Feature | None] = Feature(
+        components=(Kinematic, WallFollow, FloorBelow),
+        events=(Crushed, Halted),
+        brings={WallFollow: (Kinematic, Velocity), Kinematic: (Contacts,)},
+        needs={Kinematic: (Position, AABB)},
+        personal=(WallFollow,),
+    )
 
     def __init__(self, space: Space) -> None:
         self.space = space
@@ -44,9 +52,6 @@ class Platforms(Stage):
             self.wall_followers.put(WallFollower(box, components[WallFollow]))
         else:
             self.wall_followers.drop(entity)
-
-    def unbind(self, entity: int) -> None:
-        self.wall_followers.drop(entity)
 
     def run(self) -> None:
         """Turn velocities into positions. The platforms move there at the coming carry."""

@@ -30,13 +30,11 @@ class Harming(Stage):
         return self._needed or self.space.grid.has_hazards
 
     def bind(self, entity: int, components: Components) -> None:
+        if len(components) == 0:
+            self.teleported(entity)
         self.hazards.bind(entity, components)
         if Hazard in components:
             self._needed = self.space.unsensed = True
-
-    def unbind(self, entity: int) -> None:
-        self.teleported(entity)
-        self.hazards.bind(entity, {})
 
     def teleported(self, entity: int) -> None:
         if self.hazards.all.get(entity) is not None:

@@ -9,10 +9,10 @@ from mypy_extensions import i64
 
 from ...components import _checks
 from ...components.bodies import Body
-from ...components.events import Entered, Exited
+from ...components.events import Entered, Exited, FellOut, HazardTouched
 from ...components.motion import AABB, Position, Velocity
 from ...components.platforms import Kinematic
-from ...components.sensors import Sensor
+from ...components.sensors import Hazard, Sensor
 from ..collision.box import Box, intersect
 from ..collision.box_parts import NOBODY, Rect
 from ..collision.space import Space
@@ -21,14 +21,18 @@ from ..collision.trails import trail_bounds, trails_met
 from ..core.checks import named
 from ..core.roster import Roster, sort_by_id
 from ..core.stage import Components, Feature, Stage, require
-from .feature import SENSORS
 from .harming import Harming
 from .tracking import Tracked, Trigger, Triggers
 
 
 @final
 class Sensing(Stage):
-    feature: ClassVar[Feature | None] = SENSORS
+    feature: ClassVar[Feature | None] = Feature(
+        components=(Sensor, Hazard),
+        events=(Entered, Exited, HazardTouched, FellOut),
+        needs={Sensor: (Position, AABB), Hazard: (Position, AABB)},
+        tags=(Sensor,),
+    )
 
     def __init__(self, space: Space) -> None:
         self.space: Final = space
@@ -60,9 +64,6 @@ class Sensing(Stage):
         for known in self._occupied.pop(entity, NO_SENSORS):
             known.notice()
 
-    def unbind(self, entity: int) -> None:
-        self.bind(entity, {})
-
     def teleported(self, entity: int) -> None:
         self.sensors.teleported(entity)
         mover = self.movers.get(entity)
@@ -88,7 +89,7 @@ class Sensing(Stage):
     def before_tick(self) -> None:
         self.space.agenda.trailing = self._looking = self._harming = self._following_platforms = False
 
-    def begin(self) -> None:
+    def begin_trails(self) -> None:
         """Start this tick's trails as soon as there is a use for them, once users' teleports are taken in."""
         agenda, hazards = self.space.agenda, self.harming.hazards
         if not agenda.trailing and (self.sensors.any() or self.harming.is_needed()):
@@ -111,15 +112,12 @@ class Sensing(Stage):
     def run(self) -> None:
         if self.sensors.any() or self.harming.hazards.any():
             self.space.changes.deliver()  # a sensor's body or platform may have just woken
-        self.begin()  # a user's steering rule may have made the first sensor or hazard
+        self.begin_trails()  # a user's steering rule may have made the first sensor or hazard
         if self.sensors.any():
             self._sense()
         self.harming.harm()
         self.space.unsensed = False
         self.before_tick()  # what moves from here on leaves a new trail
-
-    def run_late(self) -> None:
-        self.run()
 
     def validate(self) -> None:
         self.sensors.validate()

@@ -45,7 +45,7 @@ class Drawables(Stage):
 
     def bind(self, entity: int, components: dict[type, Any]) -> None:
         if Position not in components:
-            self.unbind(entity)
+            self._drop(entity)
             return
         position: Position = components[Position]
         drawable = self.roster.get(entity)
@@ -92,7 +92,7 @@ class Drawables(Stage):
             self.shortlist.remove(drawable)
         drawable.entry = self.space.changes.subscribe(entity, drawable)
 
-    def unbind(self, entity: int) -> None:
+    def _drop(self, entity: int) -> None:
         drawable = self.roster.drop(entity)
         if drawable is not None:
             self.shortlist.remove(drawable)

@@ -131,11 +131,7 @@ class Particles(Stage):
         spray.rates[entity] = rate
 
     def bind(self, entity: int, components: Components) -> None:
-        if Position not in components:
-            self.unbind(entity)
-
-    def unbind(self, entity: int) -> None:
-        if entity in self._streams:
+        if entity in self._streams and Position not in components:
             for spray in self._streams.pop(entity):
                 del spray.rates[entity]
 

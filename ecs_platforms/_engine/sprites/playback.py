@@ -7,14 +7,15 @@ from mypy_extensions import i64
 
 from ...components import _checks
 from ...components._notices import is_shared, latest_inbox
-from ...components.animations import Animation
+from ...components.animations import Animation, Clip
 from ...components.characters import Character
 from ...components.events import ClipFinished, Signal
+from ...components.scenery import CellPictures
+from ...components.sprites import Sprite, Text
 from ..collision.space import Space
 from ..core.checks import named
 from ..core.roster import Record, Roster, Watchlist
 from ..core.stage import Components, Feature, Stage, require
-from .feature import SPRITES
 
 
 @final
@@ -102,7 +103,11 @@ class Playback(Record):
 
 @final
 class Animating(Stage):
-    feature: ClassVar[Feature | None] = SPRITES
+    feature: ClassVar[Feature | None] = Feature(
+        components=(Sprite, Animation, Text, CellPictures),
+        events=(ClipFinished,),
+        values=(Clip,),
+    )
 
     def __init__(self, space: Space) -> None:
         self.space: Final = space
@@ -128,7 +133,7 @@ class Animating(Stage):
         animation: Animation | None = components.get(Animation)
         playback = self.playbacks.get(entity)
         if playback is not None and playback.animation is not animation:
-            self.unbind(entity)
+            self._drop(entity)
             playback = None
         if animation is None:
             return
@@ -144,7 +149,7 @@ class Animating(Stage):
             playback.lend_character()
         self.space.changes.subscribe(entity, playback)
 
-    def unbind(self, entity: int) -> None:
+    def _drop(self, entity: int) -> None:
         playback = self.playbacks.drop(entity)
         if playback is not None:
             self.awake.drop(playback)

@@ -12,7 +12,6 @@ from ..core.checks import named
 from ..core.numbers import TOLERANCE
 from ..core.roster import Record, Roster
 from ..core.stage import Feature, Stage
-from .feature import TIMERS
 
 
 @final
@@ -24,7 +23,11 @@ class Clock(Record):
 
 @final
 class Timers(Stage):
-    feature: ClassVar[Feature | None] = TIMERS
+    feature: ClassVar[Feature | None] = Feature(
+        components=(Timer,),
+        events=(TimerFinished,),
+        personal=(Timer,),
+    )
 
     def __init__(self, space: Space) -> None:
         self.space = space
@@ -35,9 +38,6 @@ class Timers(Stage):
             self.clocks.put(Clock(entity, components[Timer]))
         else:
             self.clocks.drop(entity)
-
-    def unbind(self, entity: int) -> None:
-        self.clocks.drop(entity)
 
     def check(self) -> None:
         for clock in self.clocks.items:

@@ -33,9 +33,6 @@ class Elevations(Stage):
         else:
             self.elevated.drop(entity)
 
-    def unbind(self, entity: int) -> None:
-        self.elevated.drop(entity)
-
     def check(self) -> None:
         for one in self.elevated.items:
             check_position(one.entity, one.position)
@@ -43,9 +40,6 @@ class Elevations(Stage):
     def run(self) -> None:
         for one in self.elevated.items:
             self._elevate(one)
-
-    def run_late(self) -> None:
-        self.run()
 
     def _elevate(self, one: Elevated) -> None:
         x, y = one.position.x + one.half_width(), one.position.y + one.half_height()

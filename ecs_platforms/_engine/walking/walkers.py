@@ -7,8 +7,10 @@ from mypy_extensions import i64
 from ...components.bodies import Body
 from ...components.characters import Character
 from ...components.choices import Blocked
-from ...components.events import TileVisited
-from ...components.walking import Walk, is_several
+from ...components.events import TileVisited, WalkFinished
+from ...components.motion import Position
+from ...components.paths import PathFollow
+from ...components.walking import Elevation, Facing, Walk, is_several
 from ..collision.box import CRUSHED, DOWN, HALTED, LEFT, RIGHT, STUCK, UP, Box
 from ..collision.pending_carry import carry_riders, drop_pending_carry
 from ..collision.push_group import SHOVE, PushGroup
@@ -22,7 +24,6 @@ from . import itinerary
 from .bodily import feel_ground, fits_route, has_company, is_beside_quarry, is_large, is_thrown
 from .crowd.crowd import Crowd
 from .crowd.members import LOOSE, Member
-from .feature import WALKING
 from .goals import Quarry, Router, check_for_character, finish, is_goal, locate_quarry
 from .legs import center_of
 from .placed import Walker
@@ -32,7 +33,15 @@ Start = tuple[Box, float, float, float]  # a walker's body, where it set off in 
 
 @final
 class Walking(Stage):
-    feature: ClassVar[Feature | None] = WALKING
+    feature: ClassVar[Feature | None] = Feature(
+        components=(Walk, Facing, Elevation),
+        events=(TileVisited, WalkFinished),
+        values=(Blocked,),
+        needs={Walk: (Position,), Elevation: (Position,)},
+        excludes={Walk: (PathFollow,)},
+        personal=(Walk,),
+        drivers=(Walk,),
+    )
 
     def __init__(self, space: Space) -> None:
         self.space = space
@@ -62,7 +71,7 @@ class Walking(Stage):
         walk: Walk | None = None if self._is_planned(components) else components.get(Walk)
         if walk is None and self.crowd is None and len(self.walkers.items) + len(self.members.items) == 0:
             return
-        self.unbind(entity)
+        self._drop(entity)
         box = self.space.box_of(entity)
         if walk is not None and _is_of_crowd(walk, box):
             self.members.put(Member(entity, components, box))
@@ -72,7 +81,7 @@ class Walking(Stage):
         if box is not None and self.crowd is not None:
             self.crowd.floor.add_thing(box)
 
-    def unbind(self, entity: int) -> None:
+    def _drop(self, entity: int) -> None:
         self.walkers.drop(entity)
         member = self.members.drop(entity)
         if self.crowd is not None:

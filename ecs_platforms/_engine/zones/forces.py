@@ -17,7 +17,6 @@ from ..core.checks import check_named, check_position, check_size
 from ..core.numbers import floored
 from ..core.roster import Record, Roster
 from ..core.stage import Components, Feature, Stage
-from .feature import ZONES
 
 STILL: Final = 0.01  # px/s below which drag stops a body, rather than slowing it for ever
 SHALLOWS: Final = 6.0  # px under a surface, within which what floats settles instead of bobbing
@@ -64,7 +63,7 @@ def _add(medium: Medium, zone: Zone) -> None:
 
 @final
 class Zones(Stage):
-    feature: ClassVar[Feature | None] = ZONES
+    feature: ClassVar[Feature | None] = Feature(components=(Zone,), needs={Zone: (Position, AABB)})
 
     def __init__(self, space: Space) -> None:
         self.space: Final = space
@@ -79,9 +78,6 @@ class Zones(Stage):
             self.space.changes.subscribe(entity, region)
         else:
             self.regions.drop(entity)
-
-    def unbind(self, entity: int) -> None:
-        self.regions.drop(entity)
 
     def check(self) -> None:
         for region in self.regions.items:

@@ -12,7 +12,7 @@ from ..._documents import SaveError, read_document, write_document
 from ..._engine.state.checking import check_state
 from ..._engine.state.freezing import Freezer
 from ..._engine.state.world_state import State
-from ..._engine.tick import ORDER
+from .._schedule import CATALOG
 from .content import Content, decode, encode
 from .migrations.saves import as_first_written, migrated_save
 from .names import Directory, Unfit
@@ -33,7 +33,7 @@ def read_save(path: str | os.PathLike[str], classes: Iterable[type], freezer: Fr
 
 def content_of(state: State, common: dict[int, int] | None = None) -> Content:
     """The world must still be in this state."""
-    check_state(state, ORDER.catalog)  # what a load would refuse must not replace a good file
+    check_state(state, CATALOG)  # what a load would refuse must not replace a good file
     return encode(state, None, common)
 
 
@@ -44,7 +44,7 @@ def state_from(
         raise Unfit("it is newer than this release reads; upgrade ecs-platforms")
     content = content if version == VERSION else migrated_save(content, directory)
     state = decode(content, directory, freezer, common)
-    check_state(state, ORDER.catalog)
+    check_state(state, CATALOG)
     return state
 
 

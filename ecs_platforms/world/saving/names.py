@@ -7,7 +7,7 @@ from typing import Any
 
 from ..._engine.state.contents import NUMPY
 from ..._engine.state.forms import PYGAME, PYTHON, form_of
-from ..._engine.tick import ORDER
+from .._schedule import CATALOG
 
 
 class Unfit(ValueError):
@@ -23,7 +23,7 @@ def full_name(kind: type) -> str:
 
 
 # Later ones win, so a path is of a class that can be made.
-_KNOWN = {name_of(kind): kind for kind in (*PYTHON, *ORDER.catalog.classes)}
+_KNOWN = {name_of(kind): kind for kind in (*PYTHON, *CATALOG.classes)}
 
 
 class Directory:

@@ -1,0 +1,74 @@
+"""The systems that decide where things go. A platform is only aimed here, and moves in `MountSystem`."""
+
+from ecs_platforms._engine.attachments.stages import AimingAttachments
+from ecs_platforms._engine.characters.control import Characters
+from ecs_platforms._engine.characters.top_down import Runners
+from ecs_platforms._engine.controls.pressing import Pressing
+from ecs_platforms._engine.flocks.flocking import Flocks
+from ecs_platforms._engine.paths.following import Following
+from ecs_platforms._engine.planning.route_followers import RouteFollowers
+from ecs_platforms._engine.platforms.steering import Platforms
+from ecs_platforms._engine.timers.counting import Timers
+from ecs_platforms._engine.walking.walkers import Walking
+from ecs_platforms._engine.zones.forces import Zones
+
+from ._base import System
+
+
+class ControlSystem(System):
+    """Reports presses, finds who is in which `Zone`, and has each `Character` act on its `Controls`.
+
+    Reads: Controls, Character, Walk, Zone, Contacts, the tiles.
+    Writes: Velocity, Character, Controls and Walk, and Position at a ladder, a ledge or a corner.
+    """
+
+    stages = (
+        Pressing,
+        RouteFollowers,  # a character's `Walk` fills in its controls, so it comes before they are read
+        Zones,  # before the characters, who swim in them
+        Characters,
+        Runners,  # the characters of a top-down world
+    )
+
+
+class PathSystem(System):
+    """Puts each `PathFollow` where its time says, runs its nodes' actions, and counts each `Timer`.
+
+    Reads: PathFollow, Timer, Mount.
+    Writes: PathFollow, Timer, Position.
+    """
+
+    stages = (Following, Timers)
+
+
+class WalkSystem(System):
+    """Plans and advances each `Walk`, except on a `Character` that is seen from the side.
+
+    Reads: Walk, Position, AABB, Velocity, the tiles, and where other entities are.
+    Writes: Walk, Facing, Velocity, and the Position of the walker and of what it shoves or carries.
+    """
+
+    stages = (Walking,)
+
+
+class FlockSystem(System):
+    """Steers every `Boid` from the same earlier state, and then moves them all.
+
+    Reads: Flock, Boid, Position, Velocity, the platforms and the tiles.
+    Writes: Boid, Position, Velocity.
+    """
+
+    stages = (Flocks,)
+
+
+class KinematicSystem(System):
+    """Steers each `WallFollow`, and aims the platforms that have a `Velocity` or an `Attach`.
+
+    Reads: WallFollow, Velocity, Attach, the tiles.
+    Writes: WallFollow, Velocity, Attach, Position.
+    """
+
+    stages = (
+        Platforms,
+        AimingAttachments,  # last, so that an attached platform moves together with its parent
+    )
