@@ -108,6 +108,11 @@ def member(field: str, value: Any, kind: Any) -> None:
         raise TypeError(f"{field} must be one of {', '.join([str(one) for one in kind])}, got {value!r}")
 
 
+def instance(field: str, value: Any, kind: Any) -> None:
+    if not isinstance(value, kind):
+        raise TypeError(f"{field} must be a {kind.__name__}, got {value!r:.80}")
+
+
 def pair(field: str, value: Any) -> tuple[Any, Any]:
     sized = type(value) is tuple or (not isinstance(value, str) and hasattr(value, "__len__"))
     if not sized or len(value) != 2 or not (type(value) is tuple or hasattr(value, "__getitem__")):

@@ -72,7 +72,7 @@ class Shape:
         self.hazard = rasterize(tile.hazard, width, height)
         self.ladder: bool = tile.ladder
         self.conveyor: float = tile.conveyor
-        self.conveyor_y: float = tile._own("conveyor_y")
+        self.conveyor_y: float = tile.conveyor_y
         self.blocks: bool = len(self.solid) > 0
         self.cost: float = tile.cost
         self.height: float = tile.height
@@ -82,7 +82,7 @@ class Shape:
         self.holds: bool = self.blocks or self.ladder or len(self.one_way) > 0  # may bear a weight
         self.sloped: bool = len({part.top for part in self.one_way}) > 1
         self.sloped_below: bool = len({part.bottom for part in self.one_way}) > 1
-        self.material = Material(tile._own("bounce"), tile._own("friction"), tile._own("spring"))
+        self.material = Material(tile.bounce, tile.friction, tile.spring)
         self.faces = faces_of([*tile.solid, *tile.one_way], width, height)
         self.full: bool = len(self.solid) == 1 and _covers(self.solid[0], width, height)
 

@@ -79,7 +79,7 @@ class Contacts(ContactFlags):
     bottom_entity: bool = False
     crushed: bool = False
     stuck: bool = False
-    hazard: bool = field(default=False, kw_only=True, compare=False)
+    hazard: bool = field(default=False, kw_only=True)
 
     def __setattr__(self, name: str, value: Any) -> None:
         object.__setattr__(self, name, value)

@@ -1,10 +1,9 @@
 """What fills one cell of a tile map."""
 
-import inspect
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from . import _checks
 
@@ -51,13 +50,8 @@ class Tile:
         for name in ("solid", "one_way", "hazard"):
             object.__setattr__(self, name, _frozen(f"Tile.{name}", getattr(self, name)))
         object.__setattr__(self, "ladder", bool(self.ladder))
-        object.__setattr__(self, "conveyor", _checks.coordinate("Tile.conveyor", self.conveyor))
-        for name, check in _ADDED.items():
-            owner = _declarer(type(self), name)
-            if owner is Tile:
-                object.__setattr__(self, name, check(f"Tile.{name}", getattr(self, name)))
-            elif "__dataclass_fields__" not in vars(owner):
-                vars(self).pop(name, None)  # or it would hide the subclass's attribute
+        for name, check in _NUMBERS.items():
+            object.__setattr__(self, name, check(f"Tile.{name}", getattr(self, name)))
         cost = _checks.number("Tile.cost", self.cost)
         if not (0.0 < cost <= _checks.LIMIT or cost == math.inf):
             raise ValueError(f"Tile.cost must be positive and at most 2**30, or infinite, got {self.cost!r}")
@@ -75,26 +69,16 @@ class Tile:
     def _settings(self) -> dict[str, object]:
         """Return the fields that differ from an empty tile's."""
         usual = vars(Tile.EMPTY)
-        return {name: value for name in usual if (value := self._own(name)) != usual[name]}
-
-    def _own(self, name: str) -> Any:
-        """Return a field as the engine takes it."""
-        return getattr(Tile if name in _ADDED and _declarer(type(self), name) is not Tile else self, name)
+        return {name: value for name in usual if (value := getattr(self, name)) != usual[name]}
 
 
-# Release 0.1.0 lacked these, so a subclass that declares one means something of its own by it.
-_ADDED = {
+_NUMBERS = {
+    "conveyor": _checks.coordinate,
     "bounce": _checks.share,
     "friction": _checks.amount,
     "spring": _checks.amount,
     "conveyor_y": _checks.coordinate,
 }
-
-
-def _declarer(kind: type, name: str) -> type:
-    if kind is Tile:
-        return Tile
-    return next(base for base in kind.__mro__ if name in vars(base) or name in inspect.get_annotations(base))
 
 
 def _frozen(field: str, polygons: Polygons) -> Polygons:

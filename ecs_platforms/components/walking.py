@@ -1,12 +1,106 @@
 """Walking from cell to cell."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
 from . import _checks
 from .choices import Blocked
+
+
+class Progress:
+    """What one way of walking remembers from tick to tick. It belongs to one `Walk`."""
+
+    def _check_progress(self) -> None:
+        """Check what only a file could have got wrong."""
+
+    def _check_counts(self, names: list[str], most: int) -> None:
+        for name in names:
+            if not 0 <= getattr(self, name) <= most:
+                raise ValueError(f"a Walk's {name} must be from 0 to {most}, got {getattr(self, name)!r}")
+
+
+@dataclass(slots=True)
+class RouteProgress(Progress):
+    """The cells that a walker goes through, and how far it has got."""
+
+    given: tuple[Any, ...] = ()  # a path not yet begun
+    goal: Any = None  # that `cells` are for
+    cells: tuple[Any, ...] = ()
+    next: int = 0  # the cell that it is heading for
+    open: int = 0  # how many of the cells can be reached
+    stalled: int = 0  # ticks for which a chaser has been held up beside its quarry
+    # Where this step began, how far along it the entity is, and where that put its center.
+    from_x: float = 0.0
+    from_y: float = 0.0
+    along: float = 0.0
+    x: float = 0.0
+    y: float = 0.0
+
+    def _check_progress(self) -> None:
+        _check_cells(self.given + self.cells, self.goal)
+        self._check_counts(["next", "open", "stalled"], 1 << 30)
+        if 0 < len(self.cells) < max(self.open, self.next):
+            raise ValueError(f"a Walk's next must be within its route, got {self.next!r}")
+        for name in ("from_x", "from_y", "along", "x", "y"):
+            _checks.coordinate(f"a Walk's {name}", getattr(self, name) / 4.0)
+
+
+@dataclass(slots=True)
+class CrowdProgress(Progress):
+    """How a walker is getting on among others."""
+
+    stance: int = 0
+    guide: int = 0
+    span: int = 0  # the side of the square of cells that it holds; 0 while it is out of the crowd
+    seen: int = 0  # the last tick in which it took part
+    rank: int = 0  # where two steps cross, the lower rank goes first
+    left: float = 0.0  # the cost of the rest of its way
+    best: float = 0.0  # the least that this has been
+    progressed: int = 0  # when it, or one in its way, last beat its best
+    idle: int = 0  # ticks lost since then
+    enclosed: int = 0  # ticks lost while obstacles have shut it in
+    waited: int = 0  # ticks since it last moved
+    opposed: int = 0  # when it last heard of one coming the other way
+    demoted: int = 0  # how often it has given up its right of way
+
+    def _check_progress(self) -> None:
+        self._check_counts(["stance", "guide"], 2)
+        counts = ["span", "seen", "rank", "progressed", "idle", "enclosed", "waited", "opposed"]
+        self._check_counts(counts, _checks.SMALL)
+        _checks.coordinate("a Walk's demoted", self.demoted)
+        _checks.finite("a Walk's left", self.left)
+        _checks.finite("a Walk's best", self.best)
+
+
+@dataclass(slots=True)
+class PlanProgress(Progress):
+    """A character's plan of runs and jumps, and the search for its next one."""
+
+    goal: Any = None  # that the plan is for
+    moves: tuple[Any, ...] = ()  # (move, x, y) for each tick
+    next: int = 0  # among those
+    cells: tuple[Any, ...] = ()  # the one that it was last seen in
+    tiles: Any = None  # a hash of the map that was planned on
+    origin: tuple[Any, ...] = ()  # the state that the search under way began from
+    lead: int = 0  # ticks from then until its plan begins
+    steps: int = 0  # that it has done
+    given_up: bool = False
+    setback: int = 0  # when it was last put off its course
+    best: float = 0.0  # the fewest moves that were left at such a time
+    idle: int = 0  # ticks lost since then
+
+    def _check_progress(self) -> None:
+        _check_cells(self.cells, self.goal)
+        for move, x, y in self.moves:
+            for number in (move, x, y):
+                if type(number) is not int or abs(number) > 4 * _checks.LIMIT:
+                    raise ValueError(f"Walk.plan must hold whole numbers, got {number!r}")
+        for name, most in (("next", 1 << 30), ("lead", 1 << 10), ("steps", 1 << 21)):
+            self._check_counts([name], most)
+        self._check_counts(["setback", "idle"], _checks.SMALL)
+        _checks.finite("a Walk's best", self.best)
 
 
 @dataclass(slots=True)
@@ -30,38 +124,9 @@ class Walk:
 
     current_speed: float = field(default=0.0, init=False)  # px/s in the last tick; 0 while it waits
 
-    _given: tuple[Any, ...] = field(default=(), init=False, repr=False)  # a path not yet begun
-    _planned: Any = field(default=None, init=False, repr=False)  # the goal that `_cells` is for
-    _cells: tuple[Any, ...] = field(default=(), init=False, repr=False)
-    _next: int = field(default=0, init=False, repr=False)  # the cell that it is heading for
-    _open: int = field(default=0, init=False, repr=False)  # how many of the cells can be reached
-    # Where this step began, how far along it the entity is, and where that put its center.
-    _from_x: float = field(default=0.0, init=False, repr=False)
-    _from_y: float = field(default=0.0, init=False, repr=False)
-    _along: float = field(default=0.0, init=False, repr=False)
-    _x: float = field(default=0.0, init=False, repr=False)
-    _y: float = field(default=0.0, init=False, repr=False)
-    # On a character, where `_next` counts through `_moves`; see _engine/planning/route_followers.py.
-    _moves: tuple[Any, ...] = field(default=(), init=False, repr=False)  # (move, x, y) for each tick
-    _origin: tuple[Any, ...] = field(default=(), init=False, repr=False)  # of the search under way
-    _lead: int = field(default=0, init=False, repr=False)
-    _steps: int = field(default=0, init=False, repr=False)
-    _tiles: Any = field(default=None, init=False, repr=False)  # a hash of the map that was planned on
-    _given_up: bool = field(default=False, init=False, repr=False)
-    # In a crowd; see _engine/walking/crowd/members.py.
-    _stance: int = field(default=0, init=False, repr=False)
-    _guide: int = field(default=0, init=False, repr=False)
-    _span: int = field(default=0, init=False, repr=False)  # the side of the square of cells that it holds
-    _seen: int = field(default=0, init=False, repr=False)  # the last tick in which it took part
-    _rank: int = field(default=0, init=False, repr=False)  # where two steps cross, the lower rank goes first
-    _left: float = field(default=0.0, init=False, repr=False)  # the cost of the rest of its way
-    _best: float = field(default=0.0, init=False, repr=False)  # the least that this has been
-    _hope: int = field(default=0, init=False, repr=False)  # when it, or one in its way, last beat its best
-    _idle: int = field(default=0, init=False, repr=False)  # ticks lost since then
-    _shut: int = field(default=0, init=False, repr=False)  # ticks lost while things have shut it in
-    _waited: int = field(default=0, init=False, repr=False)  # ticks since it last moved
-    _met: int = field(default=0, init=False, repr=False)  # when it last heard of one coming the other way
-    _demoted: int = field(default=0, init=False, repr=False)  # how often it has given up its right of way
+    _route: RouteProgress = field(default_factory=RouteProgress, init=False, repr=False)
+    _crowd: CrowdProgress | None = field(default=None, init=False, repr=False)
+    _plan: PlanProgress | None = field(default=None, init=False, repr=False)
 
     def __post_init__(self) -> None:
         self._check()
@@ -79,18 +144,18 @@ class Walk:
             if cell != last:
                 given.append(cell)
         walk = Walk(given[-1], speed, **options)
-        walk._given = tuple(given)
+        walk._route.given = tuple(given)
         return walk
 
     @property
     def route(self) -> list[tuple[int, int]]:
         """The cells that it has yet to visit."""
-        return list(self._cells[max(self._next, 1) :])
+        return list(self._route.cells[max(self._route.next, 1) :])
 
     @property
     def plan(self) -> list[tuple[int, int]]:
         """On a character: the `Position` that it expects after each of the coming ticks."""
-        return [(x, y) for _, x, y in self._moves[self._next :]]
+        return [] if self._plan is None else [(x, y) for _, x, y in self._plan.moves[self._plan.next :]]
 
     def _check(self) -> None:
         self.goal = _checked_goal(self.goal)
@@ -102,34 +167,35 @@ class Walk:
 
     def _check_progress(self) -> None:
         """Check what only a file could have got wrong."""
-        planned = self._planned
-        goals = () if planned is None else planned if is_several(planned) else (planned,)
-        for cell in self._given + self._cells + goals:
-            if type(cell) is not tuple or [type(part) for part in cell] != [int, int]:
-                raise ValueError(f"Walk.route must hold (column, row) cells, got {cell!r}")
-            _checks.cell("Walk.route", cell)
-        for move, x, y in self._moves:
-            for number in (move, x, y):
-                if type(number) is not int or abs(number) > 4 * _checks.LIMIT:
-                    raise ValueError(f"Walk.plan must hold whole numbers, got {number!r}")
-        for name, most in (("_next", 1 << 30), ("_open", 1 << 30), ("_lead", 1 << 10), ("_steps", 1 << 21)):
-            if not 0 <= getattr(self, name) <= most:
-                raise ValueError(f"Walk.{name} must be from 0 to {most}, got {getattr(self, name)!r}")
-        if self._lead == 0 and 0 < len(self._cells) < max(self._open, self._next):
-            raise ValueError(f"Walk._next must be within its route, got {self._next!r}")
-        for name in ("_from_x", "_from_y", "_along", "_x", "_y"):
-            _checks.coordinate(f"Walk.{name}", getattr(self, name) / 4.0)
-        self._check_crowd_progress()
+        _checks.instance("Walk._route", self._route, RouteProgress)
+        for part, kind in [(self._crowd, CrowdProgress), (self._plan, PlanProgress)]:
+            if part is not None:
+                _checks.instance("a Walk's progress", part, kind)
 
-    def _check_crowd_progress(self) -> None:
-        counts = ["_span", "_seen", "_rank", "_hope", "_idle", "_shut", "_waited", "_met"]
-        for name in ["_stance", "_guide", *counts]:
-            most = 2 if name in ("_stance", "_guide") else _checks.SMALL
-            if not 0 <= getattr(self, name) <= most:
-                raise ValueError(f"Walk.{name} must be from 0 to {most}, got {getattr(self, name)!r}")
-        _checks.coordinate("Walk._demoted", self._demoted)
-        _checks.finite("Walk._left", self._left)
-        _checks.finite("Walk._best", self._best)
+    def _crowd_progress(self) -> CrowdProgress:
+        if self._crowd is None:
+            self._crowd = CrowdProgress()
+        return self._crowd
+
+    def _plan_progress(self) -> PlanProgress:
+        if self._plan is None:
+            self._plan = PlanProgress()
+        return self._plan
+
+    def __copy__(self) -> "Walk":
+        """A copy goes its own way, so it shares no progress."""
+        walk = replace(self)
+        walk.current_speed, walk._route = self.current_speed, replace(self._route)
+        walk._crowd = None if self._crowd is None else replace(self._crowd)
+        walk._plan = None if self._plan is None else replace(self._plan)
+        return walk
+
+
+def _check_cells(cells: tuple[Any, ...], goal: Any) -> None:
+    for cell in cells + (() if goal is None else goal if is_several(goal) else (goal,)):
+        if type(cell) is not tuple or [type(part) for part in cell] != [int, int]:
+            raise ValueError(f"Walk.route must hold (column, row) cells, got {cell!r}")
+        _checks.cell("Walk.route", cell)
 
 
 def is_several(goal: Any) -> bool:

@@ -1,5 +1,8 @@
 """The part of a world that hands events to their handlers."""
 
+import inspect
+import linecache
+import zlib
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
@@ -131,15 +134,13 @@ class Dispatcher:
 
 
 def name_of(call: object) -> str:
-    """A function's lambdas all have one name, so each is known by the names that it uses too."""
+    """A function's lambdas all have one name, so each is known by its line of source too."""
     inner = call.func if isinstance(call, partial) else call
-    name, code = (
-        str(getattr(inner, "__qualname__", type(inner).__qualname__)),
-        getattr(inner, "__code__", None),
-    )
-    if code is None or not name.endswith("<lambda>"):
+    name = str(getattr(inner, "__qualname__", type(inner).__qualname__))
+    if not (inspect.isfunction(inner) and name.endswith("<lambda>")):
         return name
-    return " ".join([name, *sorted({*code.co_names, *code.co_freevars})])
+    line = linecache.getline(inspect.getfile(inner), inner.__code__.co_firstlineno)
+    return f"{name} {zlib.crc32(line.strip().encode())}"
 
 
 def _take(counts: Counter[str], name: str) -> bool:

@@ -309,18 +309,14 @@ def test_the_planner_foresees_springs_water_and_saws():
     assert entity in world.in_circle(260, 150, 1)
 
 
-@dataclass(frozen=True, kw_only=True)
-class OwnField(Tile):
-    spring: str = "coiled"
+def test_a_tile_subclass_may_give_a_material_a_default():
+    @dataclass(frozen=True, kw_only=True)
+    class Trampoline(Tile):
+        spring: float = 300.0
 
-
-class OwnAttribute(Tile):
-    spring = "coiled"
-
-
-@pytest.mark.parametrize("kind", [OwnField, OwnAttribute])
-def test_a_tile_subclass_keeps_its_own_meaning_of_a_materials_name(kind):
-    world = field(cells={(0, 10): kind(solid=Tile.SOLID.solid)})
+    world = field(cells={(0, 10): Trampoline(solid=Tile.SOLID.solid)})
     body = world.spawn(*crate(0, 144))
     world.step(5)
-    assert (place(world, body), world.tiles[0, 10].spring) == ((0, 144), "coiled")
+    assert place(world, body)[1] < 130
+    with pytest.raises(TypeError, match=r"Tile\.spring must be a number"):
+        Trampoline(spring="coiled")

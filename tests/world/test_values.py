@@ -323,6 +323,35 @@ def test_a_factory_may_name_the_constants_of_a_module_or_an_enumeration(factory)
         reloaded(world, CLASSES)
 
 
+CALLS = 0
+
+
+def counts_in_a_global():
+    global CALLS
+    CALLS += 1
+    return CALLS
+
+
+def counter():
+    calls = 0
+
+    def counts_in_a_closure():
+        nonlocal calls
+        calls += 1
+        return calls
+
+    return counts_in_a_closure
+
+
+@pytest.mark.parametrize("factory", [counts_in_a_global, counter()])
+def test_a_factory_that_counts_is_refused_and_does_not_count_the_save(factory):
+    world = World()
+    world.spawn(Holder(defaultdict(factory)))
+    with pytest.raises(TypeError, match="factory"):
+        reloaded(world, [Holder])
+    assert world.get(1, Holder).thing["first"] == 1
+
+
 def test_enumerations_go_by_name():
     old, new = enum.Enum("Item", "SWORD SHIELD"), enum.Enum("Item", "SWORD BOW SHIELD")
     old_flags, new_flags = enum.Flag("Keys", "RED BLUE"), enum.Flag("Keys", "GOLD BLUE RED")

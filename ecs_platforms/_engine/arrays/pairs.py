@@ -5,7 +5,7 @@ from typing import Any, Final, final
 from librt.vecs import extend, vec
 from mypy_extensions import i64
 
-from ..core.numbers import floored
+from ..core.neighbor_grid import NeighborGrid
 
 MAX_PAIRS: Final[i64] = 20_000_000  # 640 MB
 
@@ -34,35 +34,22 @@ class PairList:
             self.offsets = extend(self.offsets, vec[float]([0.0] * (2 * extra)))
 
 
-@final
-class Axis:
-    """Cuts one direction into cells. They repeat, which bounds their number however far a point strays."""
-
-    def __init__(self, cells: float, side: float, period: float) -> None:
-        self.cells: Final = i64(max(cells, 1.0))
-        self.period: Final = period
-        turns = max(floored(period / side / float(self.cells)), 1.0)  # of the cells, round a torus
-        self.side: Final = period / (turns * float(self.cells)) if period > 0.0 else side
-
-    def cell_of(self, place: float) -> i64:
-        return i64(floored(place / self.side)) % self.cells
-
-    def wrapped(self, place: float) -> float:
-        return place % self.period if self.period > 0.0 else place
-
-
 def find_pairs(places: Any, radius: float, wrap_x: float, wrap_y: float) -> PairList:
     """Pair the points of a buffer of x and y, both ways round and in the order of the first."""
     points = vec[float](places)
     count: i64 = len(points) >> 1
-    across, down = _axes(points, radius, wrap_x, wrap_y)
+    grid = NeighborGrid()
+    grid.wrap_x, grid.wrap_y = wrap_x, wrap_y
+    grid.lay_out(radius, count, _extent(points, 0), _extent(points, 1))
+    columns, rows = grid.columns, grid.rows
     homes = vec[i64]([0] * count)
-    starts = vec[i64]([0] * (across.cells * down.cells + 1))
+    starts = vec[i64]([0] * (columns * rows + 1))
     for row in range(count):
-        x, y = across.wrapped(points[2 * row]), down.wrapped(points[2 * row + 1])
-        points[2 * row] = x
-        points[2 * row + 1] = y
-        homes[row] = down.cell_of(y) * across.cells + across.cell_of(x)
+        if wrap_x > 0.0:
+            points[2 * row] = points[2 * row] % wrap_x
+        if wrap_y > 0.0:
+            points[2 * row + 1] = points[2 * row + 1] % wrap_y
+        homes[row] = grid.cell_of(points[2 * row], points[2 * row + 1])
         starts[homes[row]] += 1
     for cell in range(1, len(starts)):
         starts[cell] += starts[cell - 1]
@@ -73,22 +60,12 @@ def find_pairs(places: Any, radius: float, wrap_x: float, wrap_y: float) -> Pair
         members[starts[homes[row]]] = row
     pairs = PairList(8 * count)
     for row in range(count):
-        left, top = homes[row] % across.cells - 1, homes[row] // across.cells - 1
-        for line in range(top, top + min(down.cells, 3)):
-            for column in range(left, left + min(across.cells, 3)):
-                cell = line % down.cells * across.cells + column % across.cells
+        left, top = homes[row] % columns - 1, homes[row] // columns - 1
+        for line in range(top, top + min(rows, 3)):
+            for column in range(left, left + min(columns, 3)):
+                cell = line % rows * columns + column % columns
                 _add(pairs, points, row, members, starts[cell], starts[cell + 1], radius, wrap_x, wrap_y)
     return pairs
-
-
-def _axes(points: vec[float], radius: float, wrap_x: float, wrap_y: float) -> tuple[Axis, Axis]:
-    """Choose at most about two cells for each point."""
-    side = radius + 4e-6  # over any rounding
-    across = (wrap_x if wrap_x > 0.0 else _extent(points, 0) + 3.0 * side) / side
-    down = (wrap_y if wrap_y > 0.0 else _extent(points, 1) + 3.0 * side) / side
-    while max(across, 1.0) * max(down, 1.0) > float(len(points) + 64):
-        across, down = (across / 2.0, down) if across > down else (across, down / 2.0)
-    return Axis(across, side, wrap_x), Axis(down, side, wrap_y)
 
 
 def _extent(points: vec[float], axis: i64) -> float:

@@ -15,8 +15,6 @@ HIDDEN: Final[tuple[str, ...]] = (
     *("layer", "mask", "one_way", "touch", "mounted", "grip", "dropped_from", "parent", "presses"),
     *("placed", "dropping", "rising", "upside_down", "belt_y"),
 )
-# What older files lack, and what it then is.
-ADDED: Final[dict[str, Any]] = {"upside_down": False, "belt_y": 0.0}
 READ_HIDDEN: Final[Any] = attrgetter(*HIDDEN)
 
 
@@ -50,7 +48,8 @@ def copy_from_hidden(entity: int, is_body: bool, hidden: dict[str, Any]) -> BoxC
     """Undo `hidden`. What that leaves out is work to be done, and doing it once more changes nothing."""
     copy = BoxCopy(entity)
     for name in HIDDEN:
-        setattr(copy, name, hidden[name] if name in hidden else ADDED[name])
+        if name in hidden:
+            setattr(copy, name, hidden[name])
     copy.stale, copy.unsettled = True, is_body
     return copy
 

@@ -7,8 +7,8 @@ from mypy_extensions import i64
 from ...components.flocks import Boid
 from ...components.motion import AABB, Position, Vector, Velocity
 from ..collision.box import POINT, Box
+from ..core.neighbor_grid import floor
 from ..core.roster import Record
-from .coordinates import floor
 
 
 @final

@@ -7,9 +7,9 @@ from mypy_extensions import i64
 from ..collision.box import DOWN, LEFT, RIGHT, UP, Box, collide, overlaps
 from ..collision.placing import Placing
 from ..collision.space import ALONE, Space
+from ..core.neighbor_grid import wrapped
 from ..core.numbers import nearest
 from .birds import Bird
-from .coordinates import wrapped
 from .obstacles import Obstacles
 
 

@@ -2,8 +2,8 @@
 
 from ...components.events import Stuck
 from ..collision.box import DOWN, LEFT, RIGHT, UP
+from ..core.neighbor_grid import wrapped
 from .birds import Bird
-from .coordinates import wrapped
 from .embodied import launch
 from .obstacles import Obstacles
 

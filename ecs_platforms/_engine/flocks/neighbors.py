@@ -4,8 +4,8 @@ import math
 
 from mypy_extensions import i64
 
+from ..core.neighbor_grid import GRAIN, shortest
 from ..core.numbers import length
-from .coordinates import GRAIN, shortest
 from .table import Slot, Table
 
 

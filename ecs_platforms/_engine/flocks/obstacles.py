@@ -10,7 +10,7 @@ from ..collision.box import DOWN, FAR, LEFT, RIGHT, UP, Box, overlaps
 from ..collision.space import Space
 from ..collision.terrain import SOLIDS, cells_under, solid_parts, sweep
 from ..core.geometry import MISS, entry_time
-from .coordinates import floor
+from ..core.neighbor_grid import floor
 
 HORIZON: Final[i64] = 8  # cells: a clearance is known up to here
 ZONE_SHIFT: Final[i64] = 6  # platforms are listed in zones of 64 px

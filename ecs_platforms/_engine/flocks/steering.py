@@ -9,6 +9,7 @@ from ...components import _checks
 from ...components.flocks import Flock
 from ...components.rules import Neighbor
 from ..collision.box import Box
+from ..core.neighbor_grid import GRAIN, floor, shortest
 from ..core.numbers import PI, cosine, length, sine
 from .birds import Bird
 from .compiled_rules import (
@@ -26,7 +27,6 @@ from .compiled_rules import (
     WHOLE_FLOCK,
     CompiledRule,
 )
-from .coordinates import GRAIN, floor, shortest
 from .neighbors import neighbors_of, sum_neighbors
 from .obstacles import Obstacles
 from .table import Slot, Table

@@ -1,17 +1,13 @@
-"""A copy of one flock's state, counting-sorted into cells a radius wide.
-
-The table wraps round at its edges. On a torus that is the world; elsewhere it bounds the table's size
-however far boids stray, and the test of distance sorts out those that merely share a cell.
-"""
+"""A copy of one flock's state, counting-sorted into the cells of a neighbor grid."""
 
 import math
 from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from ..core.numbers import floored, length
+from ..core.neighbor_grid import GRAIN, NeighborGrid, floor, shortest, wrapped
+from ..core.numbers import length
 from .birds import Bird
-from .coordinates import GRAIN, floor, shortest, wrapped
 
 PREFETCH: Final[i64] = 32
 CACHED_BIRDS: Final[i64] = 2000  # fewer stay in the cache by themselves
@@ -63,19 +59,14 @@ class Cell:
 
 
 @final
-class Table:
+class Table(NeighborGrid):
     def __init__(self) -> None:
+        super().__init__()
         self.slots: tuple[Slot, ...] = ()  # compiled, a tuple's items are read without a call
         self.cells: Final[list[Cell]] = []
-        self.columns: i64 = 1
-        self.rows: i64 = 1
-        self.cell_width = 1.0
-        self.cell_height = 1.0
         self.radius = 1.0
         self.reach = 1.0  # its square
         self.closeness = 4.0  # one over the square of the distance within which boids push
-        self.wrap_x = 0.0
-        self.wrap_y = 0.0
         self.view = -1.0  # the cosine of half the field of view
         self.partitions: i64 = 1
         self.noticed: i64 = 0  # the slots after these are of boids that a crowd hides
@@ -117,19 +108,8 @@ class Table:
             self._prefetched = total
 
     def _lay_out(self, birds: list[Bird]) -> None:
-        """Choose the cells' size and number: at most about two for each bird."""
-        self.cell_width = self.cell_height = side = max(self.radius, 1e-3) + 4e-6  # over any rounding
-        if self.wrap_x > 0.0:
-            across, down = self.wrap_x / side, self.wrap_y / side
-        else:
-            width, height = _extent(birds)
-            across, down = width / side + 4.0, height / side + 4.0
-        while max(across, 1.0) * max(down, 1.0) > float(2 * len(birds) + 64):
-            across, down = (across / 2.0, down) if across > down else (across, down / 2.0)
-        self.columns, self.rows = i64(max(across, 1.0)), i64(max(down, 1.0))
-        if self.wrap_x > 0.0:  # as many whole turns of the table as fit, so that cells stay small
-            self.cell_width = _cell_size(self.wrap_x, side, self.columns)
-            self.cell_height = _cell_size(self.wrap_y, side, self.rows)
+        width, height = (0.0, 0.0) if self.wrap_x > 0.0 else _extent(birds)
+        self.lay_out(max(self.radius, 1e-3), len(birds), width, height)
         while len(self.cells) < self.columns * self.rows:
             self.cells.append(Cell())
         if len(self.slots) < len(birds):
@@ -139,14 +119,11 @@ class Table:
         """Locate the birds, and count each in its cell."""
         for index in range(self.columns * self.rows):
             self.cells[index].count = 0
-        columns, rows = float(self.columns), float(self.rows)
         for bird in birds:
             bird.locate()
             if self.wrap_x > 0.0 and not (0.0 <= bird.x < self.wrap_x and 0.0 <= bird.y < self.wrap_y):
                 bird.x, bird.y = wrapped(bird.x, self.wrap_x), wrapped(bird.y, self.wrap_y)
-            column = wrapped(floored(bird.x / self.cell_width), columns)
-            row = wrapped(floored(bird.y / self.cell_height), rows)
-            bird.cell = i64(row * columns + column)
+            bird.cell = self.cell_of(bird.x, bird.y)
         for bird in birds:  # a loop of its own, so that its cache misses overlap
             self.cells[bird.cell].count += 1
 
@@ -201,10 +178,6 @@ def _extent(birds: list[Bird]) -> tuple[float, float]:
         left, right = min(left, bird.x), max(right, bird.x)
         top, bottom = min(top, bird.y), max(bottom, bird.y)
     return right - left, bottom - top
-
-
-def _cell_size(period: float, least: float, cells: i64) -> float:
-    return period / float(max(i64(period / least) // cells, 1) * cells)
 
 
 def _sort_by_state(birds: list[Bird]) -> None:

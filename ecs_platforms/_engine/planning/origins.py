@@ -11,7 +11,7 @@ from ...components.sensors import Hazard
 from ...components.walking import Walk
 from ...components.zones import Zone
 from ..collision.box import APART, DOWN, Box, collide, side
-from ..collision.box_states import ADDED, copy_from_hidden, copy_of, write_box
+from ..collision.box_states import copy_from_hidden, copy_of, write_box
 from ..collision.space import Space
 from ..paths.following import Following
 from ..sensors.harming import Harming
@@ -53,7 +53,9 @@ def capture(space: Space, hero: int) -> tuple[Any, ...]:
     for entity in sorted(wanted):
         parts = space.entities[entity]
         found = space.box_of(entity)
-        hidden = () if found is None or Contacts not in wanted[entity] else _hidden(found)
+        hidden = (
+            () if found is None or Contacts not in wanted[entity] else tuple(copy_of(found).hidden().items())
+        )
         origin.append(
             (entity, tuple([duplicate(parts[kind]) for kind in wanted[entity] if kind in parts]), hidden)
         )
@@ -70,13 +72,6 @@ def _bars(space: Space, other: Box, hero: int) -> bool:
     if other.velocity.x * float(other.x - box.x) > 0.0:
         return False  # it is leaving
     return Walk not in space.entities[int(other.entity)] or other.entity < hero
-
-
-def _hidden(box: Box) -> tuple[Any, ...]:
-    """Without what the first saves lacked, unless it is in use, as old recordings hashed plans too."""
-    return tuple(
-        [(name, value) for name, value in copy_of(box).hidden().items() if value or name not in ADDED]
-    )
 
 
 def parts_of(components: tuple[Any, ...], kinds: tuple[type, ...]) -> dict[type, Any]:

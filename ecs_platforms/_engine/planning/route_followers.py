@@ -13,7 +13,7 @@ from ...components._checks import LIMIT
 from ...components.characters import Character, Controls
 from ...components.choices import Blocked
 from ...components.events import TileVisited, WalkFinished
-from ...components.walking import Walk
+from ...components.walking import PlanProgress, Walk
 from ..collision.box import DOWN, Box
 from ..collision.space import Space
 from ..collision.terrain import LADDER_TOPS, ONE_WAYS, SOLIDS, sweep
@@ -41,6 +41,10 @@ class RouteFollower(Record):
         self.controls = controls
         self.search: Search | None = None
         self.origin: Any = None  # what that search began from
+
+    @property
+    def plan(self) -> PlanProgress:
+        return self.walk._plan_progress()
 
 
 @final
@@ -80,117 +84,117 @@ class RouteFollowers(Stage):
         first = self.space.now % len(followers)
         started = False
         for follower in followers[first:] + followers[:first]:
-            if follower.walk._tiles != tiles:
-                _forget(follower.walk)
-                follower.walk._tiles = tiles
+            if follower.plan.tiles != tiles:
+                _forget(follower.plan)
+                follower.plan.tiles = tiles
             started = started or self._decide(follower)
-        planning = [one for one in followers if len(one.walk._origin) > 0 and one.walk._next < one.walk._lead]
+        planning = [one for one in followers if len(one.plan.origin) > 0 and one.plan.next < one.plan.lead]
         for follower in planning:
             self._think(follower, max(STEPS_A_TICK // len(planning), 1))
         for follower in self.followers.items:
-            walk = follower.walk
-            press(follower.controls, walk._moves[walk._next][0] if walk._next < len(walk._moves) else 0)
+            plan = follower.plan
+            press(follower.controls, plan.moves[plan.next][0] if plan.next < len(plan.moves) else 0)
 
     def report(self) -> None:
         """After they have moved: report, and notice who is off course."""
         grid = self.space.grid
         for follower in self.followers.items:
-            box, walk = follower.box, follower.walk
+            box, walk, plan = follower.box, follower.walk, follower.plan
             cell = (
                 int((box.x + (box.width >> 1)) // grid.tile_width),
                 int((box.y + (box.height >> 1)) // grid.tile_height),
             )
-            if len(walk._cells) > 0 and cell != walk._cells[0]:
+            if len(plan.cells) > 0 and cell != plan.cells[0]:
                 self.space.emit(TileVisited, follower.entity).cell = cell
-            walk._cells = (cell,)
+            plan.cells = (cell,)
             walk.current_speed = abs(box.velocity.x)
-            if walk._next < len(walk._moves):
-                _, x, y = walk._moves[walk._next]
-                walk._next += 1
+            if plan.next < len(plan.moves):
+                _, x, y = plan.moves[plan.next]
+                plan.next += 1
                 if x != box.x or y != box.y:
-                    self._lose_time(walk)
-                    _forget(walk)
+                    self._lose_time(plan, walk.patience)
+                    _forget(plan)
             reached = self._goal(walk.goal).holds(box)
-            if reached or walk._given_up:
-                _forget(walk)
-                walk._cells, walk._given_up, walk.current_speed, walk._hope = (), False, 0.0, 0
+            if reached or plan.given_up:
+                _forget(plan)
+                plan.cells, plan.given_up, walk.current_speed, plan.setback = (), False, 0.0, 0
                 self.space.emit(WalkFinished, follower.entity).reached = reached
                 self.space.spent.append((int(follower.entity), walk))
 
-    def _lose_time(self, walk: Walk) -> None:
+    def _lose_time(self, plan: PlanProgress, patience: float) -> None:
         """Use up the patience of one that is put off its course again and again, no nearer to its goal."""
-        now, second, left = self.space.now, self.space.tick_rate, float(len(walk._moves) - walk._next)
+        now, second, left = self.space.now, self.space.tick_rate, float(len(plan.moves) - plan.next)
         if self.space.old_rules is not None:
             return
-        if len(walk._origin) > 0:  # it has no whole plan to measure by
-            left = walk._best if walk._hope > 0 else LIMIT
-        if walk._hope == 0 or left < walk._best - second / 2.0:
-            walk._best, walk._idle = left, 0
+        if len(plan.origin) > 0:  # it has no whole plan to measure by
+            left = plan.best if plan.setback > 0 else LIMIT
+        if plan.setback == 0 or left < plan.best - second / 2.0:
+            plan.best, plan.idle = left, 0
         else:
-            walk._idle += min(now - walk._hope, int(LONGEST_SETBACK * second) + 1)
-            walk._given_up = float(walk._idle) >= walk.patience * second
-        walk._hope = now
+            plan.idle += min(now - plan.setback, int(LONGEST_SETBACK * second) + 1)
+            plan.given_up = float(plan.idle) >= patience * second
+        plan.setback = now
 
     def _decide(self, follower: RouteFollower) -> bool:
         """Start a search if one is due, and return whether it was."""
-        walk = follower.walk
+        walk, plan = follower.walk, follower.plan
         # A new goal waits for the search under way, or one that keeps moving would starve it.
-        if len(walk._origin) > 0:
-            if walk._next < walk._lead:
+        if len(plan.origin) > 0:
+            if plan.next < plan.lead:
                 return False
-            self._fail(follower, walk._lead < LAST_LEAD)
-        elif walk.goal != walk._planned or walk._next >= len(walk._moves):
+            self._fail(follower, plan.lead < LAST_LEAD)
+        elif walk.goal != plan.goal or plan.next >= len(plan.moves):
             self._begin(follower, FIRST_LEAD)
         else:
             return False
         return True
 
     def _fail(self, follower: RouteFollower, retry: bool) -> None:
-        walk = follower.walk
+        walk, plan = follower.walk, follower.plan
         if retry:
-            self._begin(follower, 2 * walk._lead)
-        elif walk.goal != walk._planned:
+            self._begin(follower, 2 * plan.lead)
+        elif walk.goal != plan.goal:
             self._begin(follower, FIRST_LEAD)
         elif walk.when_blocked is Blocked.WAIT:
-            walk._origin = ()
-            walk._moves, walk._next = tuple([(0, int(follower.box.x), int(follower.box.y))] * LAST_LEAD), 0
+            plan.origin = ()
+            plan.moves, plan.next = tuple([(0, int(follower.box.x), int(follower.box.y))] * LAST_LEAD), 0
         else:
-            walk._origin, walk._given_up = (), True
+            plan.origin, plan.given_up = (), True
 
     def _begin(self, follower: RouteFollower, lead: int) -> None:
-        walk = follower.walk
-        walk._origin = (self.space.gravity, capture(self.space, int(follower.entity)))
-        if walk.goal != walk._planned:
-            walk._hope = 0
-        walk._planned, walk._lead, walk._steps = walk.goal, lead, 0
-        walk._moves, walk._next = walk._moves[walk._next :], 0
+        walk, plan = follower.walk, follower.plan
+        plan.origin = (self.space.gravity, capture(self.space, int(follower.entity)))
+        if walk.goal != plan.goal:
+            plan.setback = 0
+        plan.goal, plan.lead, plan.steps = walk.goal, lead, 0
+        plan.moves, plan.next = plan.moves[plan.next :], 0
         follower.search = None
 
     def _think(self, follower: RouteFollower, steps: i64) -> None:
-        walk, search = follower.walk, follower.search
-        if search is None or follower.origin is not walk._origin:
-            gravity, origin = walk._origin
+        plan, search = follower.plan, follower.search
+        if search is None or follower.origin is not plan.origin:
+            gravity, origin = plan.origin
             follower.search = None
             trial = PlanningSimulation(self.space, gravity, origin, int(follower.entity), self._take_used())
             self._trials.append(trial)
-            moves = [move for move, _, _ in walk._moves[: walk._lead]]
-            lead_in = _try_out(trial, moves + [0] * (walk._lead - len(moves)))
-            walk._moves = lead_in + walk._moves[walk._lead :]
-            search = follower.search = Search(trial, self._goal(walk._planned))
-            follower.origin = walk._origin
-        walk._steps += int(steps)
-        outcome = search.run(walk._steps)
+            moves = [move for move, _, _ in plan.moves[: plan.lead]]
+            lead_in = _try_out(trial, moves + [0] * (plan.lead - len(moves)))
+            plan.moves = lead_in + plan.moves[plan.lead :]
+            search = follower.search = Search(trial, self._goal(plan.goal))
+            follower.origin = plan.origin
+        plan.steps += int(steps)
+        outcome = search.run(plan.steps)
         if outcome == FOUND:
             route = search.take_route()
             search.trial.go_back(search.root)
-            walk._moves = walk._moves[: walk._lead] + _try_out(search.trial, route)
-            walk._origin, follower.search = (), None
+            plan.moves = plan.moves[: plan.lead] + _try_out(search.trial, route)
+            plan.origin, follower.search = (), None
         elif outcome == EXHAUSTED:
             follower.search = None
             # From the air, or on the move, there may be no way that there is once it stands.
             self._fail(
                 follower,
-                walk._lead < LAST_LEAD and (len(walk._moves) > walk._lead or not follower.box.grounded),
+                plan.lead < LAST_LEAD and (len(plan.moves) > plan.lead or not follower.box.grounded),
             )
 
     def _take_used(self) -> PlanningSimulation | None:
@@ -219,9 +223,9 @@ class RouteReports(Stage):
         self.followers.report()
 
 
-def _forget(walk: Walk) -> None:
-    walk._moves = walk._origin = ()
-    walk._next = 0
+def _forget(plan: PlanProgress) -> None:
+    plan.moves = plan.origin = ()
+    plan.next = 0
 
 
 def _try_out(trial: PlanningSimulation, moves: list[int]) -> tuple[Any, ...]:

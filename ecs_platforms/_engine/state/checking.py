@@ -17,7 +17,7 @@ from ...components.characters import Character
 from ...components.events import Event
 from ...components.motion import Position, Velocity
 from ...components.platforms import Kinematic
-from ...components.walking import Walk
+from ...components.walking import Progress, Walk
 from ..collision.box import WEIGHTLESS
 from ..collision.box_parts import NOBODY
 from ..collision.box_states import BoxCopy, copy_from_hidden
@@ -73,8 +73,9 @@ def check_state(state: State, catalog: Catalog) -> None:
             _check_clock(entity, saved.clock, ours)
     _check_boxes(boxes, entities)
     for entity, components in entities.items():
-        if Walk in components and components[Walk]._origin:
-            _check_origin(entity, components[Walk]._origin, catalog, state.globals.tick_rate)
+        plan = components[Walk]._plan if Walk in components else None
+        if plan is not None and plan.origin:
+            _check_origin(entity, plan.origin, catalog, state.globals.tick_rate)
     _check_sharing(state, entities, catalog)
     if not all(isinstance(cell.live, Event) for cell in state.globals.events + state.globals.undelivered):
         raise TypeError("events holds something else")
@@ -82,7 +83,7 @@ def check_state(state: State, catalog: Catalog) -> None:
 
 def _copy_of(part: Any, item: Any) -> Any:
     node: Node = item.node if isinstance(item, Cell) else item
-    return duplicates(part, 1)[0] if len(node.children) > 0 else duplicate(part)
+    return duplicates(part, 1)[0] if len(node.children) > 0 and type(part) is not Walk else duplicate(part)
 
 
 def _check_component(entity: int, kind: type, component: Any) -> Any:
@@ -122,6 +123,9 @@ def _check_types(component: Any) -> None:
             raise TypeError(f"{name} cannot be {value!r:.80}")
         if INTERPRETED and float in kinds and not (value is None and NoneType in kinds):
             _checks.number(name, value)
+        if isinstance(value, Progress):
+            _check_types(value)
+            value._check_progress()
 
 
 def _check_boxes(boxes: dict[int, BoxCopy], entities: dict[int, Components]) -> None:

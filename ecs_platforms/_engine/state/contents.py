@@ -21,6 +21,8 @@ from functools import partial
 from pathlib import PurePath
 from typing import Any, Final, final
 
+from mypy_extensions import mypyc_attr
+
 Elements = list[Any]
 
 
@@ -129,27 +131,56 @@ def _read_factory(factory: Any) -> Elements:
     call = factory.call
     if isinstance(call, type):
         return ["class", call.__name__]
-    return ["makes", call()] if _only_makes_data(call) else ["code"]
+    if isinstance(call, Fresh) or (isinstance(call, partial) and _is_data_class(call.func)):
+        return ["makes", call()]
+    try:
+        return ["makes", _made_alone(call)]
+    except Exception:
+        return ["code"]
 
 
-def _only_makes_data(call: Any) -> bool:
-    """Whether calling it is plainly harmless, and gives the same each time, as `lambda: [0, 0]` does."""
-    if isinstance(call, partial):
-        return _is_data_class(call.func)
-    if not isinstance(call, types.FunctionType):
-        return isinstance(call, Fresh)
-    names, scope = call.__code__.co_names, {**vars(builtins), **call.__globals__}
-    used = [cell.cell_contents for cell in call.__closure__ or ()] + [
-        scope[one] for one in names if one in scope
-    ]
-    owners = [one for one in used if isinstance(one, (types.ModuleType, enum.EnumType))]  # as in `math.inf`
-    for name in names:
-        attributes = [getattr(one, name) for one in owners if hasattr(one, name)]
-        if len(attributes) == 0 and name not in scope:
-            return False
-        used += attributes
-    plain = (int, float, str, enum.Enum, types.ModuleType)
-    return all(one is None or isinstance(one, plain) or _is_data_class(one) for one in used)
+def _made_alone(function: Any) -> Any:
+    """Return what a function such as `lambda: [0, 0]` makes. Raise if it needs or changes any state.
+
+    A copy of it is called, which can reach only constants and the constructors of plain data.
+    """
+    values = [_constant(cell.cell_contents) for cell in function.__closure__ or ()]
+    defaults = tuple([_constant(value) for value in function.__defaults__ or ()])
+    cells, scope = tuple([types.CellType(value) for value in values]), Constants(function.__globals__)
+    made = types.FunctionType(function.__code__, scope, None, defaults, cells)()
+    if len(scope) > 1 or [cell.cell_contents for cell in cells] != values:
+        raise Unstorable("counts its calls")
+    return made
+
+
+@mypyc_attr(native_class=False)
+class Constants(dict[str, Any]):
+    """Stands in for a module's names."""
+
+    def __init__(self, names: Any) -> None:
+        super().__init__(__builtins__={})
+        self._scope_ = names
+
+    def __missing__(self, name: str) -> Any:
+        try:
+            return _constant(self._scope_[name])
+        except KeyError:
+            return _constant(getattr(builtins, name))
+
+    def __getattr__(self, name: str) -> Any:
+        return self[name]
+
+
+def _constant(value: Any) -> Any:
+    if isinstance(value, types.ModuleType):  # as in `math.inf`
+        return Constants(vars(value))
+    if value is None or isinstance(value, (int, float, str, enum.Enum, enum.EnumType, Constants)):
+        return value
+    if _is_data_class(value):  # only its constructor is within reach
+        return partial(value)
+    if isinstance(value, partial) and _is_data_class(value.func):
+        return value
+    raise Unstorable("is no constant")
 
 
 def _is_data_class(kind: Any) -> bool:

@@ -5,6 +5,7 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
+from ...components.walking import Progress
 from .contents import Unstorable
 from .forms import UNSET, Form, blank, form_of, put_together
 from .freezing import MAX_DEPTH, TOO_DEEP, Cell, Freezer, Graph, Node, Twins, is_atom, is_same
@@ -137,11 +138,13 @@ def duplicates(component: Any, count: int) -> list[Any]:
 
 
 def overwrite(component: Any, source: Any) -> Any:
-    """Give one of our components the fields of another, whose values the two then share, and return it."""
+    """Give one of our components the fields of another, and return it. Only progress is not shared."""
     form: Form = form_of(type(source))
     for name in form.slots:
         value = getattr(source, name)
-        if not is_same(getattr(component, name, UNSET), value, None):
+        if isinstance(value, Progress):
+            setattr(component, name, duplicate(value))
+        elif not is_same(getattr(component, name, UNSET), value, None):
             setattr(component, name, value)
     return component
 

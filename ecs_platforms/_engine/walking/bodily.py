@@ -62,11 +62,11 @@ def has_company(space: Space, walker: Walker, box: Box) -> bool:
     grid = space.grid
     # On a long leg it looks only as far as a step would take it.
     share = min(
-        float(max(grid.tile_width, grid.tile_height)) * 1.5 / max(walker.length - walker.walk._along, 1.0),
+        float(max(grid.tile_width, grid.tile_height)) * 1.5 / max(walker.length - walker.route.along, 1.0),
         1.0,
     )
-    dx = nearest((walker.to_x - walker.walk._x) * share)
-    dy = nearest((walker.to_y - walker.walk._y) * share)
+    dx = nearest((walker.to_x - walker.route.x) * share)
+    dy = nearest((walker.to_y - walker.route.y) * share)
     left, top, right, bottom = swept(box, dx, dy)
     across, down = grid.tile_width, grid.tile_height
     space.broad.cover(box, left - across, top - down, right + across, bottom + down)
@@ -124,7 +124,7 @@ def is_beside_quarry(space: Space, walker: Walker, box: Box) -> bool:
     span = max(
         i64(walker.walk.size), max(-(-box.width // grid.tile_width), -(-box.height // grid.tile_height))
     )
-    if quarry is None or not quarry.is_beside(cell_under(grid, walker.walk, float(span)), span):
+    if quarry is None or not quarry.is_beside(cell_under(grid, walker.route, float(span)), span):
         return False
     return can_close_in(
         space, walker, box, box.synced_x + walker.half_width(), box.synced_y + walker.half_height()
@@ -133,7 +133,7 @@ def is_beside_quarry(space: Space, walker: Walker, box: Box) -> bool:
 
 def fits_route(space: Space, walker: Walker, box: Box) -> bool:
     """Whether a body clears the tiles at each of its cells."""
-    for cell in walker.walk._cells if is_large(space, walker, box) else ():
+    for cell in walker.route.cells if is_large(space, walker, box) else ():
         x, y = center_of(space.grid, walker.walk.size, cell)
         left, top = nearest(x - walker.half_width()), nearest(y - walker.half_height())
         if len(solid_parts(space.grid, left, top, left + box.width, top + box.height)) > 0:

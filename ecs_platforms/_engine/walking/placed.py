@@ -7,7 +7,7 @@ from mypy_extensions import i64
 
 from ...components._checks import LIMIT
 from ...components.motion import AABB, Position, Vector
-from ...components.walking import Facing, Walk
+from ...components.walking import Facing, RouteProgress, Walk
 from ..collision.box import POINT, Box
 from ..core.checks import check_named, check_position
 from ..core.numbers import TOLERANCE, rounded
@@ -36,6 +36,7 @@ class Walker(Placed):
     def __init__(self, entity: i64, components: dict[type, Any], box: Box | None) -> None:
         super().__init__(entity, components)
         self.walk: Walk = components[Walk]
+        self.route: RouteProgress = self.walk._route
         self.facing: Facing | None = components.get(Facing)
         self.box = box
         self.reviewed = False  # its route has been checked against the map, and the step below is current
@@ -61,6 +62,8 @@ class Walker(Placed):
         """Check what users may have written, and return whether its goal or its rules have changed."""
         walk = self.walk
         check_position(self.entity, self.position)
+        if self.route is not walk._route:  # a restore has put another in its place
+            self.route = walk._route
         if self.size.width != self._width or self.size.height != self._height:  # its legs may no longer fit
             self._width, self._height, self.reviewed = self.size.width, self.size.height, False
         if (
@@ -94,7 +97,7 @@ class Walker(Placed):
         """Return the cell or cells that it is to go to. With its quarry gone, that is as before."""
         if not self.chases:
             return self.walk.goal
-        return self.walk._planned if self.quarry is None else self.quarry.cell
+        return self.route.goal if self.quarry is None else self.quarry.cell
 
     def settles(self) -> bool:
         """Whether it goes as near as it can to a goal that is out of reach."""
@@ -104,14 +107,14 @@ class Walker(Placed):
         """Return how far along its leg each px of walking takes it, once it has leant into the drift."""
         if (self.drift_x == 0.0 and self.drift_y == 0.0) or self.length <= TOLERANCE:
             return 1.0
-        walk = self.walk
-        dx, dy, scale = self.to_x - walk._from_x, self.to_y - walk._from_y, self.length * walk.speed
+        walk, route = self.walk, self.route
+        dx, dy, scale = self.to_x - route.from_x, self.to_y - route.from_y, self.length * walk.speed
         across = (self.drift_x * dy - self.drift_y * dx) / scale
         return (self.drift_x * dx + self.drift_y * dy) / scale + math.sqrt(1.0 - across * across)
 
     def point_at(self, along: float, in_step: bool) -> tuple[float, float]:
         """Return its center within a leg. A box that goes `in_step` moves both axes of a diagonal at once."""
-        x, y = self.walk._from_x, self.walk._from_y
+        x, y = self.route.from_x, self.route.from_y
         dx, dy, done = self.to_x - x, self.to_y - y, along / self.length
         if not in_step or self.box is None or abs(abs(dx) - abs(dy)) > 1.0:
             return x + dx * done, y + dy * done
@@ -130,9 +133,9 @@ class Walker(Placed):
         return 0.5
 
     def face_step(self) -> None:
-        facing, walk = self.facing, self.walk
+        facing, walk, route = self.facing, self.walk, self.route
         if facing is not None and self.length > TOLERANCE:
-            dx, dy = self.to_x - walk._from_x, self.to_y - walk._from_y
+            dx, dy = self.to_x - route.from_x, self.to_y - route.from_y
             # A leg at any angle counts as the nearest of the eight ways.
             least = max(abs(dx), abs(dy)) * 0.4142 if walk.any_angle else TOLERANCE
             facing.x, facing.y = _sign(dx, least), _sign(dy, least)

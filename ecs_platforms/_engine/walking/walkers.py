@@ -10,7 +10,15 @@ from ...components.choices import Blocked
 from ...components.events import TileVisited, WalkFinished
 from ...components.motion import Position
 from ...components.paths import PathFollow
-from ...components.walking import Elevation, Facing, Walk, is_several
+from ...components.walking import (
+    CrowdProgress,
+    Elevation,
+    Facing,
+    PlanProgress,
+    RouteProgress,
+    Walk,
+    is_several,
+)
 from ..collision.box import CRUSHED, DOWN, HALTED, LEFT, RIGHT, STUCK, UP, Box
 from ..collision.pending_carry import carry_riders, drop_pending_carry
 from ..collision.push_group import SHOVE, PushGroup
@@ -36,7 +44,7 @@ class Walking(Stage):
     feature: ClassVar[Feature | None] = Feature(
         components=(Walk, Facing, Elevation),
         events=(TileVisited, WalkFinished),
-        values=(Blocked,),
+        values=(Blocked, RouteProgress, CrowdProgress, PlanProgress),
         needs={Walk: (Position,), Elevation: (Position,)},
         excludes={Walk: (PathFollow,)},
         personal=(Walk,),
@@ -112,7 +120,7 @@ class Walking(Stage):
 
     def _check(self, walker: Walker, avoids: bool) -> None:
         box = walker.box
-        unsure = walker.check() or (box is not None and (walker.walk._span != 0) != avoids)
+        unsure = walker.check() or (box is not None and _has_joined(walker.walk) != avoids)
         if unsure and _is_of_crowd(walker.walk, box) != avoids:
             self._switched.append(int(walker.entity))
         self._has_chasers = self._has_chasers or walker.chases
@@ -166,14 +174,14 @@ class Walking(Stage):
             if entity not in known:
                 known[entity] = locate_quarry(self.space, entity)
             quarry = walker.quarry = known[entity]
-            if quarry is None or quarry.cell != walker.walk._planned:
+            if quarry is None or quarry.cell != walker.route.goal:
                 walker.reviewed = False
 
     def _run_walkers(self) -> None:
         changed = self.grid_version != self.space.grid.version
         self.grid_version = self.space.grid.version
         for walker in self.walkers.items:
-            walk = walker.walk
+            walk, route = walker.walk, walker.route
             if walker.chases and (walker.quarry is None or _has_caught(walker)):
                 self._finish(walker, walker.quarry is not None)
                 continue
@@ -183,10 +191,10 @@ class Walking(Stage):
                 walk.current_speed = 0.0
                 continue
             x, y = walker.position.x + walker.half_width(), walker.position.y + walker.half_height()
-            astray = max(abs(x - walk._x), abs(y - walk._y)) > self._leeway(walker)
+            astray = max(abs(x - route.x), abs(y - route.y)) > self._leeway(walker)
             # A body may be swept off its way again and again, and only the crowd counts its patience.
-            swept_off = astray and len(walk._cells) > 0
-            unsure = astray or changed or not walker.reviewed or len(walk._cells) == 0
+            swept_off = astray and len(route.cells) > 0
+            unsure = astray or changed or not walker.reviewed or len(route.cells) == 0
             if unsure:
                 self._plan(walker, x, y, astray)
             if box is not None and box.is_body:
@@ -200,30 +208,30 @@ class Walking(Stage):
 
     def _gives_way(self, walker: Walker, box: Box) -> bool:
         """Have one that is held up join the crowd. Return False if it is to go on by itself."""
-        walk = walker.walk
+        walk, route = walker.walk, walker.route
         if self.space.old_rules is not None:
             return False
         if walker.chases and _has_caught(walker):
             self._finish(walker, True)
             return True
         if walker.chases and is_beside_quarry(self.space, walker, box):  # the crowd would bring it no nearer
-            walk._idle += 1
-            if float(walk._idle) >= walk.patience * self.space.tick_rate:
-                walk._idle = 0
+            walker.route.stalled += 1
+            if float(walker.route.stalled) >= walk.patience * self.space.tick_rate:
+                walker.route.stalled = 0
                 self._finish(walker, False)
-            return len(walk._cells) == 0
+            return len(route.cells) == 0
         self._leave_route(walker)
-        walk._span = 1  # the next check finds it a member
+        walk._crowd_progress().span = 1  # the next check finds it a member
         return True
 
     def _leave_route(self, walker: Walker) -> None:
         """One that no search would find was given, and is kept to be taken up again."""
-        walk = walker.walk
-        rest = walk._cells[max(walk._next - 1, 0) :]
+        walk, route = walker.walk, walker.route
+        rest = route.cells[max(route.next - 1, 0) :]
         stepwise = not (walker.chases or is_several(walk.goal) or walk.any_angle) and len(rest) > 1
         if stepwise and rest != self.router.search(walk, i64(walk.size), rest[0], walk.goal, False):
-            walk._given = rest[1:]
-        walk._cells, walk._next, walk._open = (), 0, 0
+            route.given = rest[1:]
+        route.cells, route.next, route.open = (), 0, 0
 
     def _sees_company(self, walker: Walker, box: Box) -> bool:
         """A large body would take more room in the crowd than it needs, so it waits until it is held up."""
@@ -244,13 +252,14 @@ class Walking(Stage):
         )
 
     def _plan(self, walker: Walker, x: float, y: float, astray: bool) -> None:
-        walk = walker.walk
-        if walk._span != 0:  # it was of the crowd until now
-            walk._stance, walk._span, walk._cells = LOOSE, 0, ()
-        if astray or len(walk._cells) == 0:
-            walk._x, walk._y = x, y
+        walk, route = walker.walk, walker.route
+        if _has_joined(walk):  # it was of the crowd until now
+            state = walk._crowd_progress()
+            state.stance, state.span, route.cells = LOOSE, 0, ()
+        if astray or len(route.cells) == 0:
+            route.x, route.y = x, y
             itinerary.begin(self.router, walker)
-        elif walker.goal() != walk._planned:
+        elif walker.goal() != route.goal:
             itinerary.retarget(self.router, walker)
         else:
             itinerary.review(self.router, walker)
@@ -258,56 +267,56 @@ class Walking(Stage):
         self._measure_step(walker)
 
     def _measure_step(self, walker: Walker) -> None:
-        walk = walker.walk
-        if walk._next < walk._open:
-            walker.to_x, walker.to_y = center_of(self.space.grid, walk.size, walk._cells[walk._next])
-            walker.length = length(walker.to_x - walk._from_x, walker.to_y - walk._from_y)
+        walk, route = walker.walk, walker.route
+        if route.next < route.open:
+            walker.to_x, walker.to_y = center_of(self.space.grid, walk.size, route.cells[route.next])
+            walker.length = length(walker.to_x - route.from_x, walker.to_y - route.from_y)
 
     def _advance(self, walker: Walker) -> None:
-        walk = walker.walk
+        walk, route = walker.walk, walker.route
         budget = walk.speed / self.space.tick_rate
         left, box, held = budget, walker.box, False
-        while walk._next < walk._open:
-            rest = walker.length - walk._along
-            held = box is not None and walk._along == 0.0 and self._sees_company(walker, box)
+        while route.next < route.open:
+            rest = walker.length - route.along
+            held = box is not None and route.along == 0.0 and self._sees_company(walker, box)
             if held:
                 break
             walker.face_step()
             pace = walker.pace()
             if left * pace < rest - TOLERANCE:
-                x, y = walker.point_at(walk._along + left * pace, self.space.old_rules is None)
+                x, y = walker.point_at(route.along + left * pace, self.space.old_rules is None)
                 held = not self._go(walker, x, y)
                 if not held:
-                    walk._along += left * pace
+                    route.along += left * pace
                     left = 0.0
                 break
             held = not self._go(walker, walker.to_x, walker.to_y)
             if held:
                 break
             left = max(left - rest / pace, 0.0)
-            if walk._next > 0:
-                self.space.emit(TileVisited, walker.entity).cell = walk._cells[walk._next]
-            walk._next += 1
-            walk._from_x, walk._from_y, walk._along = walker.to_x, walker.to_y, 0.0
+            if route.next > 0:
+                self.space.emit(TileVisited, walker.entity).cell = route.cells[route.next]
+            route.next += 1
+            route.from_x, route.from_y, route.along = walker.to_x, walker.to_y, 0.0
             self._measure_step(walker)
         walk.current_speed = walk.speed if left == 0.0 else (budget - left) * self.space.tick_rate
-        if not (held and box is not None and self._gives_way(walker, box)) and walk._next >= walk._open:
+        if not (held and box is not None and self._gives_way(walker, box)) and route.next >= route.open:
             self._halt(walker)
 
     def _halt(self, walker: Walker) -> None:
-        walk = walker.walk
-        at_end = walk._next == len(walk._cells)
-        reached = at_end and is_goal(walk._planned, walk._cells[-1])
+        walk, route = walker.walk, walker.route
+        at_end = route.next == len(route.cells)
+        reached = at_end and is_goal(route.goal, route.cells[-1])
         if reached or walk.when_blocked is not Blocked.WAIT or (at_end and walk.nearest):
             self._finish(walker, reached or _has_caught(walker))
 
     def _finish(self, walker: Walker, reached: bool) -> None:
-        walker.walk._cells = ()  # so that the same component can be added again
+        walker.route.cells = ()  # so that the same component can be added again
         finish(self.space, walker.entity, walker.walk, reached)
 
     def _go(self, walker: Walker, x: float, y: float) -> bool:
         """Put a walker's center somewhere. Return False for a body that was held up on the way."""
-        walk, box = walker.walk, walker.box
+        route, box = walker.route, walker.box
         left, top = x - walker.half_width(), y - walker.half_height()
         if box is None:
             walker.position.x, walker.position.y = left, top
@@ -315,7 +324,7 @@ class Walking(Stage):
             aim(box, left, top, box.synced_x, box.synced_y)
         elif not self._move_body(box, nearest(left - box.synced_x), nearest(top - box.synced_y)):
             return False
-        walk._x, walk._y = x, y
+        route.x, route.y = x, y
         return True
 
     def _move_body(self, box: Box, dx: i64, dy: i64) -> bool:
@@ -340,8 +349,12 @@ class Walking(Stage):
 
 
 def _is_of_crowd(walk: Walk, box: Box | None) -> bool:
-    """What can be held up joins when it is, and stays. Only those of the crowd have a `_span`."""
-    return bool(walk.avoid) or (walk._span != 0 and box is not None and (box.is_body or halts(box)))
+    """What can be held up joins when it is, and stays."""
+    return bool(walk.avoid) or (_has_joined(walk) and box is not None and (box.is_body or halts(box)))
+
+
+def _has_joined(walk: Walk) -> bool:
+    return walk._crowd is not None and walk._crowd.span != 0
 
 
 def _report_collisions(space: Space, starts: list[Start]) -> None:

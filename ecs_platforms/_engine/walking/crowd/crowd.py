@@ -61,15 +61,15 @@ class Crowd:
         choosers: list[Member] = []
         waiting: list[Member] = []
         for member in self.members.items:
-            walk = member.walk
+            state = member.state
             if member.done or member.thrown:
                 continue
-            if walk._stance == LOOSE:
+            if state.stance == LOOSE:
                 self._join(member)
-            if walk._stance == MOVING:
+            if state.stance == MOVING:
                 if self._advance(member):
                     choosers.append(member)
-            elif walk._stance == STANDING and not self._ends(member):
+            elif state.stance == STANDING and not self._ends(member):
                 waiting.append(member)
         choosers += [member for member in waiting if self.giving_way.has_a_chance(member)]
         rounds: i64 = 0
@@ -77,21 +77,21 @@ class Crowd:
             rounds += 1
             started, choosers = self.giving_way.settle(choosers), []
             for member in started:
-                walk = member.walk
+                state = member.state
                 if (
-                    walk._stance == MOVING
+                    state.stance == MOVING
                     and self._advance(member)
-                    and (rounds < AIMLESS_ROUNDS or walk._idle == 0)
+                    and (rounds < AIMLESS_ROUNDS or state.idle == 0)
                 ):
                     choosers.append(member)
         self.enclosures.look(self.members.items, self.space.now, self.space.tick_rate)
         for member in waiting:
-            if member.walk._stance == STANDING and member.walk.current_speed == 0.0 and not member.done:
+            if member.state.stance == STANDING and member.walk.current_speed == 0.0 and not member.done:
                 self._wait(member)
         for member in self._finished:
             self.release(member)
-            member.walk._stance, member.walk._cells, member.walk._next = LOOSE, (), 0  # it may be added again
-            member.walk._seen = member.walk._span = member.walk._idle = member.walk._shut = 0
+            member.state.stance, member.route.cells, member.route.next = LOOSE, (), 0  # it may be added again
+            member.state.seen = member.state.span = member.state.idle = member.state.enclosed = 0
         self._finished.clear()
 
     def _take_in(self) -> None:
@@ -101,14 +101,15 @@ class Crowd:
         now, rate, has_belts = self.space.now, self.space.tick_rate, self.space.grid.has_conveyors
         unsure: list[Member] = []
         for member in self.members.items:
-            walk = member.walk
+            member.state = member.walk._crowd_progress()
+            walk, route, state = member.walk, member.route, member.state
             # It is new, or others may have taken its cells while it was away.
-            if walk._seen != now - 1 or walk._span == 0:
-                walk._stance, walk._cells, walk._next, walk._open = LOOSE, (), 0, 0
-                walk._hope = now
-                walk._idle = walk._shut = walk._waited = walk._met = walk._demoted = 0
+            if state.seen != now - 1 or state.span == 0:
+                state.stance, route.cells, route.next, route.open = LOOSE, (), 0, 0
+                state.progressed = now
+                state.idle = state.enclosed = state.waited = state.opposed = state.demoted = 0
                 member.reviewed = False
-            walk._seen, walk.current_speed = now, 0.0
+            state.seen, walk.current_speed = now, 0.0
             member.budget = walk.speed / rate
             member.drift_x = member.drift_y = 0.0
             box = member.box
@@ -120,7 +121,7 @@ class Crowd:
                 changed
                 or member.thrown
                 or not (member.reviewed and member.filed)
-                or walk._stance == LOOSE
+                or state.stance == LOOSE
                 or not _is_as_left(member)
             ):
                 self._read(member, changed)
@@ -130,12 +131,12 @@ class Crowd:
         for member in unsure:  # only now are the parties counted
             if member.chases and member.quarry is None:
                 self._finish(member, False)
-            elif member.walk._stance != LOOSE:
+            elif member.state.stance != LOOSE:
                 self.guidance.review(member)
             member.reviewed = True
 
     def _read(self, member: Member, map_changed: bool) -> None:
-        walk, floor = member.walk, self.floor
+        walk, route, state, floor = member.walk, member.route, member.state, self.floor
         floor.unfile(member)
         if member.size is POINT:
             member.width, member.height = floor.tile_width / 2.0, floor.tile_height / 2.0
@@ -147,8 +148,8 @@ class Crowd:
         span = math.ceil(
             max(walk.size, max(member.width / floor.tile_width, member.height / floor.tile_height))
         )
-        if span != walk._span:
-            walk._span, walk._stance, walk._cells, walk._next = span, LOOSE, (), 0
+        if span != state.span:
+            state.span, state.stance, route.cells, route.next = span, LOOSE, (), 0
         if map_changed or not member.reviewed or member.span != span:
             member.span = span
             with LOCK:
@@ -158,14 +159,14 @@ class Crowd:
 
     def _file(self, member: Member) -> None:
         """Put a member back on the floor: on its cells if it can still have them, else loose."""
-        walk, striding, place = member.walk, self.striding, member.place_in_route()
+        route, state, striding, place = member.route, member.state, self.striding, member.place_in_route()
         member.nudged = False
-        if walk._stance != LOOSE and not 0 <= place < len(walk._cells):  # only a bad file says so
-            walk._stance, walk._cells, walk._next = LOOSE, (), 0
-        if walk._stance != LOOSE:
-            member.node = self.guidance.node_of(walk._cells[place])
+        if state.stance != LOOSE and not 0 <= place < len(route.cells):  # only a bad file says so
+            state.stance, route.cells, route.next = LOOSE, (), 0
+        if state.stance != LOOSE:
+            member.node = self.guidance.node_of(route.cells[place])
             if not _is_as_left(member):  # a belt may carry it back as fast as it walks
-                since = min(self.space.now - walk._hope - walk._idle, math.ceil(self.space.tick_rate))
+                since = min(self.space.now - state.progressed - state.idle, math.ceil(self.space.tick_rate))
                 striding.lose_time(member, max(since, 1))
                 member.nudged = self._was_nudged(member)
             elif member.graph.is_free(member.node) and not member.thrown:
@@ -176,8 +177,8 @@ class Crowd:
         striding.loosen(member)
 
     def _was_nudged(self, member: Member) -> bool:
-        across = abs(member.position.x - member.x_at(member.walk._x))
-        down = abs(member.position.y - member.y_at(member.walk._y))
+        across = abs(member.position.x - member.x_at(member.route.x))
+        down = abs(member.position.y - member.y_at(member.route.y))
         is_near = across < self.floor.tile_width and down < self.floor.tile_height
         return is_near and not member.thrown and self.space.old_rules is None
 
@@ -224,7 +225,7 @@ class Crowd:
             return
         for node in nodes:
             holder = floor.holder_at(member, node)
-            if holder is not None and member.walk._waited > 0:
+            if holder is not None and member.state.waited > 0:
                 self.giving_way.make_room(member, holder)
                 break
         left, top, right, bottom = member.room()
@@ -236,7 +237,7 @@ class Crowd:
 
     def _advance(self, member: Member) -> bool:
         """Move a member on, and return whether it has a next step to choose."""
-        walk, budget = member.walk, member.budget
+        walk, state, budget = member.walk, member.state, member.budget
         arrived = self.striding.advance(member)
         if member.budget == 0.0:
             walk.current_speed = walk.speed
@@ -244,47 +245,47 @@ class Crowd:
             walk.current_speed += (budget - member.budget) * self.space.tick_rate
         if arrived:
             return not self._ends(member)
-        if walk._stance == LOOSE and self._is_fed_up(member):
+        if state.stance == LOOSE and self._is_fed_up(member):
             self._finish(member, False)
         return False
 
     def _ends(self, member: Member) -> bool:
         """End the walk of a standing member if it is over, and return whether it was."""
-        walk = member.walk
+        walk, route, state = member.walk, member.route, member.state
         if member.chases and self.guidance.has_caught_up(member, member.node):
             if walk.avoid:
                 self._finish(member, True)
             else:  # it goes the last of the way by itself, until they touch
                 self._dismiss(member)
-        elif walk._guide == LOST:
+        elif state.guide == LOST:
             if walk.when_blocked is not Blocked.WAIT:
                 self._finish(member, False)
-        elif not has_route(member) and (walk._guide == ROUTE or member.party.field.heading(member.node) < 0):
-            self._finish(member, is_goal(walk._planned, walk._cells[-1]))
+        elif not has_route(member) and (state.guide == ROUTE or member.party.field.heading(member.node) < 0):
+            self._finish(member, is_goal(route.goal, route.cells[-1]))
         elif self._is_fed_up(member):
             self._finish(member, False)
         return member.done
 
     def _wait(self, member: Member) -> None:
-        walk = member.walk
-        walk._waited += 1
-        if walk._guide == LOST and walk._stance != LOOSE:
+        state = member.state
+        state.waited += 1
+        if state.guide == LOST and state.stance != LOOSE:
             return
         self.striding.lose_time(member, 1)
         if self._is_fed_up(member):
             self._finish(member, False)
 
     def _is_fed_up(self, member: Member) -> bool:
-        walk = member.walk
+        walk, state = member.walk, member.state
         # Others get nearer to a quarry whenever that moves, which is no news of a queue that moves.
-        lost = max(max(walk._idle, walk._shut), walk._waited if member.chases else 0)
+        lost = max(max(state.idle, state.enclosed), state.waited if member.chases else 0)
         return lost > 0 and float(lost) >= walk.patience * self.space.tick_rate - SLACK
 
     def _finish(self, member: Member, reached: bool) -> None:
-        if reached and member.walk._shut > 0:  # the way was open between two looks, so its queue moves
+        if reached and member.state.enclosed > 0:  # the way was open between two looks, so its queue moves
             for other in self.members.items:
                 if other.party is member.party:
-                    other.walk._shut = 0
+                    other.state.enclosed = 0
         self._dismiss(member)
         finish(self.space, member.entity, member.walk, reached)
 
@@ -302,7 +303,7 @@ class Crowd:
                         listed -= 1
                         users = floor.spots[row * floor.columns + column].users
                         require(member in users, member.entity, "a cell that it is on does not list it")
-                if member.walk._stance != LOOSE:
+                if member.state.stance != LOOSE:
                     alone = floor.holder_at(member, member.node) is None
                     require(alone, member.entity, "another holds its cells")
         require(listed == 0, 0, "the floor lists a walker that is not there")
@@ -310,7 +311,7 @@ class Crowd:
 
 def _is_as_left(member: Member) -> bool:
     """Whether it has the size that was last read, and is where its walk put it."""
-    walk, size = member.walk, member.size
+    route, size = member.route, member.size
     if size is not POINT and (size.width != member.width or size.height != member.height):
         return False
-    return member.position.x == member.x_at(walk._x) and member.position.y == member.y_at(walk._y)
+    return member.position.x == member.x_at(route.x) and member.position.y == member.y_at(route.y)

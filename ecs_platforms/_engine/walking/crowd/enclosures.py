@@ -28,18 +28,18 @@ class Enclosures:
         self._judged: Final[set[Member]] = set()  # in this look
 
     def look(self, members: list[Member], now: int, tick_rate: float) -> None:
-        """Keep each `Walk._shut`. Searches start only from those that met a thing, or were shut in before."""
+        """Count how long each is enclosed. Only those that met an obstacle, or were shut in, are searched."""
         self._ticks = math.ceil(tick_rate / LOOKS)
         if now % self._ticks != 0:
             return
         self._look_at_passages(members)
-        suspects = [member for member in members if member.walk._shut > 0 or self._faces_a_thing(member)]
+        suspects = [member for member in members if member.state.enclosed > 0 or self._faces_a_thing(member)]
         barred: set[Party] = set()
         place = 0
         while place < len(suspects):  # it grows as it goes
             member = suspects[place]
             place += 1
-            if member in self._judged or member.walk._stance == LOOSE:
+            if member in self._judged or member.state.stance == LOOSE:
                 continue
             if not _can_give_up(member):
                 self._judge(member, False)
@@ -58,11 +58,11 @@ class Enclosures:
         """Those that push each other to and fro there are never held up for long, so all time counts."""
         seen: set[Member] = set()
         for member in members:
-            walk = member.walk
+            state = member.state
             if (
-                walk._stance == LOOSE
+                state.stance == LOOSE
                 or member in seen
-                or not (walk._shut > 0 or is_wary(self.guidance, member))
+                or not (state.enclosed > 0 or is_wary(self.guidance, member))
             ):
                 continue
             nodes, shut = passage_of(self.floor, member)
@@ -74,37 +74,37 @@ class Enclosures:
                 for (_, one), lost in zip(inmates, hopeless(journeys, len(nodes)), strict=True):
                     if lost and _can_give_up(one):
                         self._judged.add(one)
-                        one.walk._shut += self._ticks
+                        one.state.enclosed += self._ticks
 
     def _goal_among(self, member: Member, place: int, places: dict[int, int]) -> int:
         """Return the place of its nearest goal or, if that is outside, of the end that it heads for."""
         inside = [(abs(places[end] - place), places[end]) for end in self._ends(member) if end in places]
-        if len(inside) > 0 or member.walk._guide == LOST:
+        if len(inside) > 0 or member.state.guide == LOST:
             return min(inside)[1] if len(inside) > 0 else place
-        onward = self.guidance.ahead(member, member.node, int(member.walk._stance != STANDING))
+        onward = self.guidance.ahead(member, member.node, int(member.state.stance != STANDING))
         return 0 if places.get(int(onward), -1 if place == 0 else len(places)) < place else len(places) - 1
 
     def _faces_a_thing(self, member: Member) -> bool:
-        if len(self.floor.things.items) == 0 or member.walk._stance != STANDING:
+        if len(self.floor.things.items) == 0 or member.state.stance != STANDING:
             return False
         wish = self.guidance.wish(member)
         return wish >= 0 and self.floor.is_walled(member, member.node, wish)
 
     def _is_open_case(self, member: Member) -> bool:
-        walk = member.walk
-        if walk._stance == LOOSE or not _can_give_up(member) or member in self._judged:
+        state = member.state
+        if state.stance == LOOSE or not _can_give_up(member) or member in self._judged:
             return False
-        return walk._shut > 0 or _is_held_up(member)
+        return state.enclosed > 0 or _is_held_up(member)
 
     def _judge(self, member: Member, shut_in: bool) -> None:
-        walk = member.walk
+        state = member.state
         self._judged.add(member)
         if not shut_in:
-            walk._shut = 0
-        elif walk._shut == 0:
-            walk._shut = 1
+            state.enclosed = 0
+        elif state.enclosed == 0:
+            state.enclosed = 1
         elif _is_held_up(member):
-            walk._shut += self._ticks
+            state.enclosed += self._ticks
 
     def _search(self, member: Member, suspects: list[Member]) -> None:
         """Look for a way past the things. If there is none, judge the others in the same enclosure too."""
@@ -143,9 +143,9 @@ class Enclosures:
 
     def _ends(self, member: Member) -> list[int]:
         """Return the nodes at which its walk could end."""
-        walk, quarry, grid = member.walk, member.quarry, self.floor.grid
-        ends = [int(self.guidance.node_of(walk._cells[-1]))]
-        if walk._guide == FIELD:
+        route, state, quarry, grid = member.route, member.state, member.quarry, self.floor.grid
+        ends = [int(self.guidance.node_of(route.cells[-1]))]
+        if state.guide == FIELD:
             ends = [int(goal) for goal in member.party.field.goals]
         if quarry is not None:
             left, top = quarry.first_column - member.span, quarry.first_row - member.span
@@ -165,12 +165,12 @@ class Enclosures:
 
 
 def _can_give_up(member: Member) -> bool:
-    return not member.done and member.walk._guide != LOST and member.walk.patience != math.inf
+    return not member.done and member.state.guide != LOST and member.walk.patience != math.inf
 
 
 def _is_held_up(member: Member) -> bool:
-    walk = member.walk
-    return walk._stance == STANDING or walk._waited > 0 or walk._left >= walk._best - SLACK
+    state = member.state
+    return state.stance == STANDING or state.waited > 0 or state.left >= state.best - SLACK
 
 
 def _is_built_like(a: Member, b: Member) -> bool:

@@ -108,7 +108,7 @@ class Floor:
     def file(self, member: Member) -> None:
         """List a member on the cells that its walk says it is on."""
         self.unfile(member)
-        walk, loose = member.walk, member.walk._stance == LOOSE
+        route, state, loose = member.route, member.state, member.state.stance == LOOSE
         if loose:
             left, top, right, bottom = self.cells_under(member.room())
         else:
@@ -117,8 +117,8 @@ class Floor:
             for row in range(top, bottom):
                 for column in range(left, right):
                     self.spot(row * self.columns + column).holder = member
-            if walk._stance == MOVING:
-                x, y = walk._from_x, walk._from_y
+            if state.stance == MOVING:
+                x, y = route.from_x, route.from_y
                 across, down = (
                     float(member.span) * self.tile_width / 2.0,
                     float(member.span) * self.tile_height / 2.0,
@@ -132,7 +132,7 @@ class Floor:
             for column in range(left, right):
                 users = self.spot(row * self.columns + column).users
                 for other in users:
-                    if loose or other.walk._rank > walk._rank:
+                    if loose or other.state.rank > state.rank:
                         other.unhindered = False
                 users.append(member)
 
@@ -220,7 +220,7 @@ class Floor:
                     blocker = spot.holder if blocker is None else blocker
                     continue
                 for other in spot.users:
-                    if other.walk._stance == LOOSE:
+                    if other.state.stance == LOOSE:
                         blocker = other if blocker is None or _is_looser(other, blocker) else blocker
                     elif other.walk.speed < SLOWER * member.walk.speed:
                         slowed = True
@@ -311,11 +311,11 @@ class Floor:
             for column in range(member.left, member.right):
                 spot = self.spots[row * self.columns + column]
                 for other in spot.users:
-                    loose = other.walk._stance == LOOSE
-                    if loose or other.walk._rank < member.walk._rank:
+                    loose = other.state.stance == LOOSE
+                    if loose or other.state.rank < member.state.rank:
                         unhindered = False
                         if meet(swept, other.claim()) and not meet(room, other.room()):
-                            found = max(found, THING if loose or other.walk._stance != MOVING else WALKER)
+                            found = max(found, THING if loose or other.state.stance != MOVING else WALKER)
                 for thing in spot.things:
                     unhindered = False
                     if meet(swept, thing.room) and thing.stops(member) and not meet(room, thing.room):
@@ -330,7 +330,7 @@ class Floor:
             for column in range(member.left, member.right):
                 for other in self.spots[row * self.columns + column].users:
                     if other is not member:
-                        rank = max(rank, other.walk._rank)
+                        rank = max(rank, other.state.rank)
         return rank
 
     def hope_within(self, cells: tuple[i64, i64, i64, i64]) -> int:
@@ -339,10 +339,10 @@ class Floor:
         for row in range(cells[1], cells[3]):
             for column in range(cells[0], cells[2]):
                 for other in self.spots[row * self.columns + column].users:
-                    hope = max(hope, other.walk._hope)
+                    hope = max(hope, other.state.progressed)
         return hope
 
 
 def _is_looser(a: Member, b: Member) -> bool:
     """Whether to name a loose member as the blocker in place of another, whatever the lists' order."""
-    return b.walk._stance != LOOSE or a.entity < b.entity
+    return b.state.stance != LOOSE or a.entity < b.entity

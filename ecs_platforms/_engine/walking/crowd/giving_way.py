@@ -44,33 +44,33 @@ class GivingWay:
         """Let standing members choose their steps, and return all that have begun one."""
         self._round += 1
         for member in by_right_of_way(members):
-            if member.walk._stance == STANDING and not member.done:
+            if member.state.stance == STANDING and not member.done:
                 self._ask(member, member, 0)
         started, self.started = self.started, []
         return started
 
     def has_a_chance(self, member: Member) -> bool:
         """Whether one that has been waiting should choose again in this tick."""
-        if member.walk._stance != STANDING:  # it has just been shoved, to make room for a loose one
+        if member.state.stance != STANDING:  # it has just been shoved, to make room for a loose one
             return False
         wish = self.guidance.wish(member)
         if wish < 0:
             return False
-        if member.walk._waited % GLANCE == 0 or member.span > 1:
+        if member.state.waited % GLANCE == 0 or member.span > 1:
             member.take_heart(self.floor.hope_within(self.floor.cells_of_step(member, member.node, wish)))
             return True
         holder = self.floor.spots[member.node + member.graph.stride(wish)].holder
         if holder is None:
             return True
-        member.take_heart(holder.walk._hope)
-        member.walk._met = max(member.walk._met, holder.walk._met)
-        return holder.span > 1 or (holder.walk._stance == STANDING and member.outranks(holder))
+        member.take_heart(holder.state.progressed)
+        member.state.opposed = max(member.state.opposed, holder.state.opposed)
+        return holder.span > 1 or (holder.state.stance == STANDING and member.outranks(holder))
 
     def make_room(self, loose: Member, holder: Member) -> None:
         """Shove a member off a cell that a loose one needs."""
         self._round += 1
         self._backing = False
-        if holder.walk._stance == STANDING and not holder.done:
+        if holder.state.stance == STANDING and not holder.done:
             self.searches.mark_lane(holder, 0)
             self._shove(holder, -1, None, 0)
 
@@ -118,7 +118,7 @@ class GivingWay:
 
     def _may_stride(self, member: Member) -> bool:
         """One that has lost time takes a single step, as a belt may sweep it off each long leg in turn."""
-        return member.walk._idle == 0 or self.striding.space.old_rules is not None
+        return member.state.idle == 0 or self.striding.space.old_rules is not None
 
     def _go_freely(self, member: Member) -> bool:
         floor, wish = self.floor, self.guidance.wish(member)
@@ -129,11 +129,11 @@ class GivingWay:
             else:
                 self._step(member, wish)
             return True
-        blocker, waited = floor.blocker, member.walk._waited
-        if blocker is not None and hindrance == WALKER and blocker.walk._stance != LOOSE:
+        blocker, waited = floor.blocker, member.state.waited
+        if blocker is not None and hindrance == WALKER and blocker.state.stance != LOOSE:
             opposed = are_opposed(self.guidance, member, blocker)
-            member.walk._met = (
-                self.striding.space.now if opposed else max(member.walk._met, blocker.walk._met)
+            member.state.opposed = (
+                self.striding.space.now if opposed else max(member.state.opposed, blocker.state.opposed)
             )
         wary = is_wary(self.guidance, member)
         heading = self._best_free_heading(member, wish if wary and wish < 4 else i64(-1))
@@ -167,12 +167,12 @@ class GivingWay:
             ) == FREE:
                 left = self.guidance.remaining(member, onward)
                 cost = left + step_cost(graph, node, heading)
-                if left < member.walk._left - SLACK and cost < least:
+                if left < member.state.left - SLACK and cost < least:
                     best, least = heading, cost
         return best
 
     def _go_round_walkers(self, member: Member) -> bool:
-        if float(member.walk._idle) > DITHERING * self.striding.space.tick_rate:
+        if float(member.state.idle) > DITHERING * self.striding.space.tick_rate:
             return False
         found = self.searches.go_round(member, True, NEARBY)
         if found:
@@ -181,7 +181,7 @@ class GivingWay:
 
     def _go_round_things(self, member: Member) -> bool:
         """Look nearby at once. Look everywhere only after a wait, since the thing may be just passing."""
-        waited = member.walk._waited
+        waited = member.state.waited
         if waited % (2 * SEARCH) != 0:
             return False
         far = waited > 0 and not self.searches.is_goal_covered(member)
@@ -201,13 +201,13 @@ class GivingWay:
                 outcome = self._ask(blocker, root, depth + 1)
                 if outcome == ASKING:
                     return STUCK
-                if member.walk._stance == blocker.walk._stance == STANDING and (
+                if member.state.stance == blocker.state.stance == STANDING and (
                     outcome == STUCK
                     or are_opposed(self.guidance, member, blocker)
                     or self._is_impatient(member, blocker)
                 ):
                     self._get_past(member, blocker, root, depth + 1)
-                if member.walk._stance == MOVING:  # it has backed out, or one further on has and shoved it
+                if member.state.stance == MOVING:  # it has backed out, or one further on has and shoved it
                     return MOVED
         if floor.hindrance(member, member.node, heading, root) <= SLOWED:
             self._step(member, heading)
@@ -220,13 +220,13 @@ class GivingWay:
         return member.pressed == self._round and member.outcome == ASKING
 
     def _is_impatient(self, member: Member, blocker: Member) -> bool:
-        idle = float(member.walk._idle) > IMPATIENCE * self.striding.space.tick_rate
+        idle = float(member.state.idle) > IMPATIENCE * self.striding.space.tick_rate
         return idle and blocker.party is not member.party
 
     def _narrowest_heading(self, member: Member) -> i64:
         """Return its wish or, as a diagonal step needs three cells, a straight one that gains too."""
         wish, graph, node = self.guidance.wish(member), member.graph, member.node
-        best, least = wish, member.walk._left - SLACK
+        best, least = wish, member.state.left - SLACK
         if wish >= 4:
             for side in range(i64(2)):
                 heading = (wish + side) & 3
@@ -254,14 +254,14 @@ class GivingWay:
             cornered = searches.is_on_lane(member, member.node)
             searches.mark_lane(member, FIRST_LANE)
         self._backing, member.shoved, clearing = False, self._round, self._clearing
-        blocker.take_heart(member.walk._hope)
+        blocker.take_heart(member.state.progressed)
         if not self._shove(blocker, heading, root, depth) and cornered and self._clearing == clearing:
             _promote(blocker, root)  # with its back to the wall, it must go first
 
     def _back_out(self, member: Member, heading: i64, passer: Member, root: Member, depth: i64) -> None:
         self._backing = True
         member.shoved = passer.shoved = self._round
-        member.take_heart(passer.walk._hope)
+        member.take_heart(passer.state.progressed)
         if self._force_step(member, heading, root, depth):
             onward = self._narrowest_heading(passer)
             if self.floor.hindrance(passer, passer.node, onward, None) <= SLOWED:
@@ -311,14 +311,14 @@ class GivingWay:
         blockers = floor.holders_ahead(member, heading)
         for blocker in blockers:
             fixed = blocker.shoved == self._round or (self._is_asking(blocker) and not self._backing)
-            if blocker.walk._stance == STANDING and (fixed or not _can_be_moved(blocker, root)):
+            if blocker.state.stance == STANDING and (fixed or not _can_be_moved(blocker, root)):
                 return False
         if member.span > 1 and root is not None:
             floor.reserve(member, heading, root)
             self.searches.mark_step(member, member.node, member.node + member.graph.stride(heading))
         for blocker in blockers:
-            if blocker.walk._stance == STANDING:
-                blocker.take_heart(member.walk._hope)
+            if blocker.state.stance == STANDING:
+                blocker.take_heart(member.state.progressed)
                 tried = blocker.shoved == self._round or depth >= LONGEST_CHAIN
                 if tried or not self._shove(blocker, -1, root, depth + 1):
                     return False
@@ -329,10 +329,10 @@ class GivingWay:
         return member.span > 1
 
     def _step(self, member: Member, heading: i64) -> None:
-        walk = member.walk
-        left = walk._left
+        state = member.state
+        left = state.left
         self.guidance.turn(member, heading)
-        if walk._left >= left and walk._guide != LOST:
+        if state.left >= left and state.guide != LOST:
             self._set_back(member)
         self._set_off(member, member.node + member.graph.stride(heading))
 
@@ -345,17 +345,17 @@ class GivingWay:
 
 
 def _promote(member: Member, over: Member) -> None:
-    member.walk._demoted = over.walk._demoted - 1
+    member.state.demoted = over.state.demoted - 1
 
 
 def _can_be_moved(member: Member, root: Member | None) -> bool:
-    return member.walk._stance == STANDING and not member.done and (root is None or not member.outranks(root))
+    return member.state.stance == STANDING and not member.done and (root is None or not member.outranks(root))
 
 
 def _goes_along(member: Member, heading: i64) -> bool:
     """Whether a member is on a step that leads the same way as a heading."""
-    walk = member.walk
-    along = (member.to_x - walk._from_x) * float(step_x(heading)) + (member.to_y - walk._from_y) * float(
+    route, state = member.route, member.state
+    along = (member.to_x - route.from_x) * float(step_x(heading)) + (member.to_y - route.from_y) * float(
         step_y(heading)
     )
-    return walk._stance == MOVING and along > 0.0
+    return state.stance == MOVING and along > 0.0

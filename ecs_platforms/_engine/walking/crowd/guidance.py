@@ -39,7 +39,7 @@ def heading_between(graph: Graph, node: i64, other: i64) -> i64:
 
 def has_route(member: Member) -> bool:
     """Whether its cells go on beyond its node."""
-    return member.place_in_route() + 1 < len(member.walk._cells)
+    return member.place_in_route() + 1 < len(member.route.cells)
 
 
 @final
@@ -62,38 +62,38 @@ class Guidance:
 
     def plan(self, member: Member) -> None:
         """Find a member's way from its node."""
-        walk, party = member.walk, member.party
-        here = walk._cells[member.place_in_route()]
-        walk._planned = member.goal()
+        walk, route, state, party = member.walk, member.route, member.state, member.party
+        here = route.cells[member.place_in_route()]
+        route.goal = member.goal()
         large = party.count >= max(FEWEST_SHARERS, len(self.grid.cells) // CELLS_A_SHARER)
-        own = len(walk._given) > 0 or walk.when_blocked is Blocked.STOP or bool(walk.any_angle)
-        if (large or is_several(walk._planned)) and not own and party.field.distance(member.node) != math.inf:
-            walk._guide = FIELD
+        own = len(route.given) > 0 or walk.when_blocked is Blocked.STOP or bool(walk.any_angle)
+        if (large or is_several(route.goal)) and not own and party.field.distance(member.node) != math.inf:
+            state.guide = FIELD
             self._set_route(member, (here,))
-            walk._left = walk._best = party.field.distance(member.node)
+            state.left = state.best = party.field.distance(member.node)
             return
-        given = len(walk._given) > 0
+        given = len(route.given) > 0
         cells = first_route(self.router, member, member.span, here)
-        if given and (cells[-1] != walk._planned or self._is_cut(member, cells, 0)):
-            cells = self.router.search(walk, member.span, here, walk._planned, member.settles())
-        if not is_goal(walk._planned, cells[-1]) and not member.settles():
+        if given and (cells[-1] != route.goal or self._is_cut(member, cells, 0)):
+            cells = self.router.search(walk, member.span, here, route.goal, member.settles())
+        if not is_goal(route.goal, cells[-1]) and not member.settles():
             self._lose(member)
             return
         if walk.any_angle and not given:
             cells = along_lines(self.floor, member, cells)
-        walk._guide = ROUTE
+        state.guide = ROUTE
         self._set_route(member, cells)
-        walk._left = walk._best = self.cost_of(member, cells, 0, len(cells) - 1)
+        state.left = state.best = self.cost_of(member, cells, 0, len(cells) - 1)
 
     def review(self, member: Member) -> None:
         """Deal with a change of the goal or the map. With no change it changes nothing."""
-        walk = member.walk
-        if walk._planned != member.goal():
+        walk, route, state = member.walk, member.route, member.state
+        if route.goal != member.goal():
             self.plan(member)
-        elif walk._guide == LOST:
+        elif state.guide == LOST:
             if walk.when_blocked is Blocked.WAIT:
                 self.plan(member)
-        elif not self._is_cut(member, walk._cells, member.place_in_route()):
+        elif not self._is_cut(member, route.cells, member.place_in_route()):
             self.read_field(member)
         elif walk.when_blocked is Blocked.STOP:
             self._lose(member)
@@ -102,33 +102,33 @@ class Guidance:
 
     def read_field(self, member: Member) -> None:
         """Bring a member that goes by its field up to date with that."""
-        walk = member.walk
-        if walk._guide != FIELD:
+        state = member.state
+        if state.guide != FIELD:
             return
         # Ask even on a detour: a field that was first filled in during a search would spoil that search.
         left = member.party.field.distance(member.node)
-        if walk._stance == STANDING and not has_route(member):
+        if state.stance == STANDING and not has_route(member):
             if left == math.inf:
                 self.plan(member)
-            elif abs(left - walk._left) > SLACK:
-                walk._best += left - walk._left
-                walk._left = left
+            elif abs(left - state.left) > SLACK:
+                state.best += left - state.left
+                state.left = left
 
     def _lose(self, member: Member) -> None:
-        walk = member.walk
-        if walk._guide != LOST or has_route(member):
-            walk._guide, walk._left, walk._best = LOST, 0.0, 0.0
-            self._set_route(member, (walk._cells[member.place_in_route()],))
+        route, state = member.route, member.state
+        if state.guide != LOST or has_route(member):
+            state.guide, state.left, state.best = LOST, 0.0, 0.0
+            self._set_route(member, (route.cells[member.place_in_route()],))
 
     def _set_route(self, member: Member, cells: tuple[Any, ...]) -> None:
         """Take cells that begin with the member's node."""
-        walk = member.walk
-        if walk._stance == STANDING:
-            walk._cells, walk._next = cells, 1
-        elif walk._next == 0:
-            walk._cells = cells
+        route, state = member.route, member.state
+        if state.stance == STANDING:
+            route.cells, route.next = cells, 1
+        elif route.next == 0:
+            route.cells = cells
         else:
-            walk._cells, walk._next = (walk._cells[walk._next - 1], *cells), 1
+            route.cells, route.next = (route.cells[route.next - 1], *cells), 1
 
     def _is_cut(self, member: Member, cells: tuple[Any, ...], first: int) -> bool:
         graph, last = member.graph, member.node
@@ -168,33 +168,33 @@ class Guidance:
 
     def wish(self, member: Member) -> i64:
         """Return the heading that it would take if it were alone, or -1."""
-        walk = member.walk
-        if walk._next < len(walk._cells):
-            here: tuple[int, ...] = walk._cells[walk._next - 1]
-            there: tuple[int, ...] = walk._cells[walk._next]
+        route, state = member.route, member.state
+        if route.next < len(route.cells):
+            here: tuple[int, ...] = route.cells[route.next - 1]
+            there: tuple[int, ...] = route.cells[route.next]
             return heading_of(i64(there[0]) - i64(here[0]), i64(there[1]) - i64(here[1]))
-        return member.party.field.heading(member.node) if walk._guide == FIELD else i64(-1)
+        return member.party.field.heading(member.node) if state.guide == FIELD else i64(-1)
 
     def ahead(self, member: Member, node: i64, steps: int) -> i64:
         """Return the node after one that is `steps` along its way, or -1 at the end."""
-        walk = member.walk
-        if walk._next + steps < len(walk._cells):
-            return self.node_of(walk._cells[walk._next + steps])
-        return member.party.field.next_index(node) if walk._guide == FIELD else i64(-1)
+        route, state = member.route, member.state
+        if route.next + steps < len(route.cells):
+            return self.node_of(route.cells[route.next + steps])
+        return member.party.field.next_index(node) if state.guide == FIELD else i64(-1)
 
     def remaining(self, member: Member, node: i64) -> float:
         """Return the cost of its way from a node near it; infinity if that is not known."""
-        walk, graph = member.walk, member.graph
-        if walk._guide == LOST:
+        route, state, graph = member.route, member.state, member.graph
+        if state.guide == LOST:
             return 0.0
-        if walk._guide == FIELD and walk._next == len(walk._cells):
+        if state.guide == FIELD and route.next == len(route.cells):
             return member.party.field.distance(node)
-        last = min(walk._next - 1 + int(WINDOW), len(walk._cells) - 1)
-        rest = walk._left - self.cost_of(member, walk._cells, walk._next - 1, last)
+        last = min(route.next - 1 + int(WINDOW), len(route.cells) - 1)
+        rest = state.left - self.cost_of(member, route.cells, route.next - 1, last)
         start, least = graph.cells[node], math.inf
         later: Cell | None = None
-        for place in range(last, walk._next - 2, -1):
-            cell = graph.cells[self.node_of(walk._cells[place])]
+        for place in range(last, route.next - 2, -1):
+            cell = graph.cells[self.node_of(route.cells[place])]
             if later is not None:
                 rest += _cost_between(cell, later)
             later = cell
@@ -207,35 +207,35 @@ class Guidance:
 
     def way_back(self, member: Member, node: i64) -> tuple[Any, ...]:
         """Return the cells after a node, on the way that `remaining` has just priced."""
-        walk = member.walk
-        if walk._guide == LOST or (walk._guide == FIELD and walk._next == len(walk._cells)):
+        route, state = member.route, member.state
+        if state.guide == LOST or (state.guide == FIELD and route.next == len(route.cells)):
             return ()
         cells: list[Any] = []
-        joint = member.graph.cells[self.node_of(walk._cells[self._joint])]
+        joint = member.graph.cells[self.node_of(route.cells[self._joint])]
         self._connect(member, member.graph.cells[node], joint, self._early, cells)
-        return tuple(cells) + walk._cells[self._joint + 1 :]
+        return tuple(cells) + route.cells[self._joint + 1 :]
 
     def turn(self, member: Member, heading: i64) -> None:
         """Make a neighbor the next of its cells."""
-        walk, node = member.walk, member.node + member.graph.stride(heading)
-        if walk._next < len(walk._cells) and self.node_of(walk._cells[walk._next]) == node:
-            walk._left -= step_cost(member.graph, member.node, heading)
+        route, state, node = member.route, member.state, member.node + member.graph.stride(heading)
+        if route.next < len(route.cells) and self.node_of(route.cells[route.next]) == node:
+            state.left -= step_cost(member.graph, member.node, heading)
             return
         left = self.remaining(member, node)
-        step: tuple[Any, ...] = (walk._cells[walk._next - 1], self.name(member, node))
+        step: tuple[Any, ...] = (route.cells[route.next - 1], self.name(member, node))
         if left == math.inf:  # a thing that it stood in bars the way back
-            walk._left += step_cost(member.graph, node, heading ^ 2)
-            walk._cells = step + walk._cells[walk._next - 1 :]
+            state.left += step_cost(member.graph, node, heading ^ 2)
+            route.cells = step + route.cells[route.next - 1 :]
         else:
-            walk._cells, walk._left = step + self.way_back(member, node), left
-        walk._next = 1
+            route.cells, state.left = step + self.way_back(member, node), left
+        route.next = 1
 
     def skip_ahead(self, member: Member) -> i64:
         """Make the end of the longest free leg the next of its cells, and return that node."""
-        walk, end = member.walk, leg_end(self.floor, member)
-        walk._left -= self.cost_of(member, walk._cells, walk._next - 1, end)
-        walk._next = end
-        return self.node_of(walk._cells[end])
+        route, state, end = member.route, member.state, leg_end(self.floor, member)
+        state.left -= self.cost_of(member, route.cells, route.next - 1, end)
+        route.next = end
+        return self.node_of(route.cells[end])
 
     def _connect(self, member: Member, cell: Cell, end: Cell, early: bool, cells: list[Any] | None) -> float:
         """Return the cost of a way with one bend, which goes aslant either early or late."""

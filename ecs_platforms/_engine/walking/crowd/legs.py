@@ -57,10 +57,10 @@ def _sign(value: i64) -> i64:
 
 def leg_end(floor: Floor, member: Member) -> int:
     """Return the place of the furthest of its cells that a standing member can go straight to."""
-    walk, here = member.walk, member.graph.cells[member.node]
-    place = walk._next
-    while place + 1 < min(len(walk._cells), walk._next + LONGEST_LEG):
-        cell = walk._cells[place + 1]
+    route, here = member.route, member.graph.cells[member.node]
+    place = route.next
+    while place + 1 < min(len(route.cells), route.next + LONGEST_LEG):
+        cell = route.cells[place + 1]
         there = member.graph.cells[floor.grid.index_of(cell[0], cell[1])]
         if there is here or not _is_empty(floor, member, here, there):
             break

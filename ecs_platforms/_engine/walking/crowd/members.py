@@ -5,23 +5,24 @@ from typing import Any, Final, final
 from mypy_extensions import i64
 
 from ....components._grid import Grid, no_grid
-from ....components.walking import is_several
+from ....components.walking import CrowdProgress, is_several
 from ...collision.box import Box
 from ...core.numbers import rounded
 from ...search.field import Field
 from ...search.graph import Graph
 from ..placed import SLACK, Walker
 
-# `Walk._stance`. A node is the top-left cell of the square that a walker holds.
+# `CrowdProgress.stance`. A node is the top-left cell of the square that a walker holds.
 LOOSE: Final = 0  # it holds no cells: it is new, or something has moved or stopped it between them
-STANDING: Final = 1  # on `_cells[_next - 1]`
-MOVING: Final = 2  # to `_cells[_next]`
+STANDING: Final = 1  # on `cells[next - 1]`
+MOVING: Final = 2  # to `cells[next]`
 
-# `Walk._guide`: what it goes by once `_cells` run out.
+# `CrowdProgress.guide`: what it goes by once its cells run out.
 ROUTE: Final = 0  # nothing, for its walk ends there
 FIELD: Final = 1  # its party's distance field
 LOST: Final = 2  # the tiles leave it no way
 
+NO_PROGRESS: Final = CrowdProgress()  # never written
 NO_GRAPH: Final = Graph(no_grid(), True, 1, 0.0)
 
 
@@ -42,6 +43,7 @@ NO_PARTY: Final = Party(None, Field(no_grid(), [], True, 1, 0.0))
 class Member(Walker):
     def __init__(self, entity: i64, components: dict[type, Any], box: Box | None) -> None:
         super().__init__(entity, components, box)
+        self.state: CrowdProgress = NO_PROGRESS  # its walk's, from its first tick on
         self.budget = 0.0  # px that it may yet go in this tick
         self.unhindered = False  # nothing that it must wait for is on the cells of its step
         self.thrown = False  # it goes by its velocity in this tick
@@ -110,11 +112,11 @@ class Member(Walker):
 
     def claim(self) -> tuple[float, float, float, float]:
         """Return the room that later steps must keep out of."""
-        return self.sweep_to(self.to_x, self.to_y) if self.walk._stance == MOVING else self.room()
+        return self.sweep_to(self.to_x, self.to_y) if self.state.stance == MOVING else self.room()
 
     def place_in_route(self) -> int:
-        """Return where its node is in `_cells`."""
-        return self.walk._next - 1 if self.walk._stance == STANDING else self.walk._next
+        """Return where its node is in its cells."""
+        return self.route.next - 1 if self.state.stance == STANDING else self.route.next
 
     def outranks(self, other: "Member") -> bool:
         """Whether it has the right of way.
@@ -122,19 +124,19 @@ class Member(Walker):
         Of equals, that goes to the one that has been nearest to its goal. It keeps the right as it goes on,
         and nobody shoves those who are ahead in a queue.
         """
-        mine, theirs = self.walk, other.walk
-        if (mine._guide == LOST) != (theirs._guide == LOST):
-            return theirs._guide == LOST
-        if mine._demoted != theirs._demoted:
-            return mine._demoted < theirs._demoted
+        mine, theirs = self.state, other.state
+        if (mine.guide == LOST) != (theirs.guide == LOST):
+            return theirs.guide == LOST
+        if mine.demoted != theirs.demoted:
+            return mine.demoted < theirs.demoted
         if self.span != other.span:
             return self.span > other.span
-        return mine._best < theirs._best if mine._best != theirs._best else self.entity < other.entity
+        return mine.best < theirs.best if mine.best != theirs.best else self.entity < other.entity
 
     def take_heart(self, hope: int) -> None:
         """Learn of progress, its own or that of one in its way. As a time, it cannot go round in circles."""
-        if hope > self.walk._hope:
-            self.walk._hope, self.walk._idle = hope, 0
+        if hope > self.state.progressed:
+            self.state.progressed, self.state.idle = hope, 0
 
 
 def meet(a: tuple[float, float, float, float], b: tuple[float, float, float, float]) -> bool:

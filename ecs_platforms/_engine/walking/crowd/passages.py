@@ -35,7 +35,7 @@ def inmates_of(floor: Floor, member: Member, nodes: list[int]) -> list[tuple[int
     found: list[tuple[int, Member]] = []
     for place, node in enumerate(nodes):
         one = floor.spots[node].holder
-        if one is not None and one.node == node and one.span == member.span and one.walk._stance != LOOSE:
+        if one is not None and one.node == node and one.span == member.span and one.state.stance != LOOSE:
             found.append((place, one))
     return found
 

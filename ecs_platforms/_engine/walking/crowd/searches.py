@@ -32,11 +32,11 @@ class Searches:
 
     def go_round(self, member: Member, walkers: bool, most: i64) -> bool:
         """Route a member round things, or round `walkers` too, to some cell that is nearer its goal."""
-        walk, graph, floor = member.walk, member.graph, self.floor
+        route, graph, floor = member.route, member.graph, self.floor
         later: dict[int, int] = {}  # the rest of its route, which a long way round may join anywhere
         if not walkers:
-            for place in range(walk._next, len(walk._cells)):
-                later[int(self.guidance.node_of(walk._cells[place]))] = place
+            for place in range(route.next, len(route.cells)):
+                later[int(self.guidance.node_of(route.cells[place]))] = place
         line = self.guidance.wish(member) if walkers and is_wary(self.guidance, member) else i64(-1)
         with LOCK:
             frontier, start = graph.frontier, graph.cells[member.node]
@@ -65,36 +65,36 @@ class Searches:
 
     def _take_way(self, member: Member, cell: Cell, later: dict[int, int], brief: bool) -> bool:
         """If a cell that the search has reached is nearer the goal, make the way by it the member's route."""
-        walk, guidance, node = member.walk, self.guidance, member.graph.index(cell)
+        route, state, guidance, node = member.route, member.state, self.guidance, member.graph.index(cell)
         left = guidance.remaining(member, node)
         rest: tuple[Any, ...]
-        if left < walk._left - SLACK:
+        if left < state.left - SLACK:
             rest = guidance.way_back(member, node)
         elif len(later) > 0 and int(node) in later:
             place = later[int(node)]
-            left = walk._left - guidance.cost_of(member, walk._cells, walk._next - 1, place)
-            rest = walk._cells[place + 1 :]
+            left = state.left - guidance.cost_of(member, route.cells, route.next - 1, place)
+            rest = route.cells[place + 1 :]
         elif not brief and self._is_an_end(member, node, len(later) > 0):
             left, rest = 0.0, ()
         else:
             return False
         left += cell.spent
         if not brief:  # from now on, progress is measured along the longer way
-            walk._best += left - walk._left
+            state.best += left - state.left
         way = [guidance.name(member, node) for node in _way_to(member.graph, cell)]
-        walk._cells, walk._next, walk._left = tuple(way) + rest, 1, left
+        route.cells, route.next, state.left = tuple(way) + rest, 1, left
         return True
 
     def _is_an_end(self, member: Member, node: i64, on_a_detour: bool) -> bool:
         """Whether its walk could end at a node too: at another goal, or another side of its quarry."""
         if self.guidance.has_caught_up(member, node):
             return True
-        return on_a_detour and member.walk._guide == FIELD and member.party.field.distance(node) == 0.0
+        return on_a_detour and member.state.guide == FIELD and member.party.field.distance(node) == 0.0
 
     def is_goal_covered(self, member: Member) -> bool:
         """Whether things stand on all of its goals, so that no way round can end there."""
-        if member.walk._guide != FIELD:
-            return self.floor.is_covered(member, self.guidance.node_of(member.walk._cells[-1]))
+        if member.state.guide != FIELD:
+            return self.floor.is_covered(member, self.guidance.node_of(member.route.cells[-1]))
         for goal in member.party.field.goals:
             if member.graph.is_free(goal) and not self.floor.is_covered(member, goal):
                 return False

@@ -24,7 +24,7 @@ def are_opposed(guidance: Guidance, a: Member, b: Member) -> bool:
 
 
 def _bearing(guidance: Guidance, member: Member) -> tuple[i64, i64]:
-    node, first = member.node, int(member.walk._stance == MOVING)
+    node, first = member.node, int(member.state.stance == MOVING)
     for step in range(first, first + BEARING_STEPS):
         onward = guidance.ahead(member, node, step)
         if onward < 0:
@@ -35,7 +35,7 @@ def _bearing(guidance: Guidance, member: Member) -> tuple[i64, i64]:
 
 
 def is_wary(guidance: Guidance, member: Member) -> bool:
-    space, met = guidance.router.space, member.walk._met
+    space, met = guidance.router.space, member.state.opposed
     return met > 0 and float(space.now - met) < WARY * space.tick_rate
 
 

@@ -33,47 +33,47 @@ class Striding:
 
     def set_off(self, member: Member, node: i64) -> None:
         """Begin the step to a node, which is the next of its cells."""
-        walk = member.walk
+        route, state = member.route, member.state
         member.node = node
-        walk._stance, walk._waited = MOVING, 0
-        walk._from_x, walk._from_y, walk._along = walk._x, walk._y, 0.0
+        state.stance, state.waited = MOVING, 0
+        route.from_x, route.from_y, route.along = route.x, route.y, 0.0
         self.measure(member)
         self.floor.file(member)
-        walk._rank = self.floor.last_rank(member) + 1
+        state.rank = self.floor.last_rank(member) + 1
 
     def measure(self, member: Member) -> None:
-        cell, walk = member.graph.cells[member.node], member.walk
+        cell, route = member.graph.cells[member.node], member.route
         member.to_x, member.to_y = self.floor.center(member, cell.x, cell.y)
-        member.length = length(member.to_x - walk._from_x, member.to_y - walk._from_y)
+        member.length = length(member.to_x - route.from_x, member.to_y - route.from_y)
 
     def advance(self, member: Member) -> bool:
         """Take a member as far along its step as its budget goes, and return whether it has arrived."""
-        walk = member.walk
-        rest, pace = member.length - walk._along, member.pace()
+        route, state = member.route, member.state
+        rest, pace = member.length - route.along, member.pace()
         arrives = member.budget * pace >= rest - TOLERANCE
         x, y = member.to_x, member.to_y
         if not arrives:
             if member.budget == 0.0:
                 return False
-            x, y = member.point_at(walk._along + member.budget * pace, self.space.old_rules is None)
+            x, y = member.point_at(route.along + member.budget * pace, self.space.old_rules is None)
         holdup = FREE if member.unhindered else self.floor.holdup(member, x, y)
         if holdup != FREE or not self._put(member, x, y):
             if holdup == FREE or holdup == THING:  # noqa: SIM109 - a tuple would be boxed
                 self._bear_holdup(member)
             return False
         member.face_step()
-        walk._x, walk._y, walk._waited = x, y, 0
-        if walk._left < walk._best - SLACK:
-            walk._hope, walk._idle = self.space.now, 0
+        route.x, route.y, state.waited = x, y, 0
+        if state.left < state.best - SLACK:
+            state.progressed, state.idle = self.space.now, 0
         if not arrives:
-            walk._along += member.budget * pace
+            route.along += member.budget * pace
             member.budget = 0.0
             return False
         member.budget = max(member.budget - rest / pace, 0.0)
-        if walk._next > 0:
-            self.space.emit(TileVisited, member.entity).cell = walk._cells[walk._next]
-        walk._stance, walk._best = STANDING, min(walk._best, walk._left)
-        walk._next += 1
+        if route.next > 0:
+            self.space.emit(TileVisited, member.entity).cell = route.cells[route.next]
+        state.stance, state.best = STANDING, min(state.best, state.left)
+        route.next += 1
         self.floor.file(member)
         self.guidance.read_field(member)
         return True
@@ -91,44 +91,48 @@ class Striding:
     def hold_line(self, member: Member, box: Box) -> None:
         """Undo the last carry of a raft that it can walk against, which goes into its pace instead."""
         feel_ground(self.space, member, box)
-        walk, reach = member.walk, length(member.drift_x, member.drift_y) / self.space.tick_rate
-        if reach > 0.0 and box.parent is not None and walk._stance != LOOSE:
-            x, y = rounded(walk._x - member.half_width()), rounded(walk._y - member.half_height())
+        route, state, reach = (
+            member.route,
+            member.state,
+            length(member.drift_x, member.drift_y) / self.space.tick_rate,
+        )
+        if reach > 0.0 and box.parent is not None and state.stance != LOOSE:
+            x, y = rounded(route.x - member.half_width()), rounded(route.y - member.half_height())
             if max(abs(box.synced_x - x), abs(box.synced_y - y)) <= reach + 1.0:
                 move_body(self.group, box, x, y)
 
     def _bear_holdup(self, member: Member) -> None:
-        walk = member.walk
-        walk._waited += 1
+        state = member.state
+        state.waited += 1
         self.lose_time(member, 1)
-        if float(walk._waited) > HELD * self.space.tick_rate:
+        if float(state.waited) > HELD * self.space.tick_rate:
             self.loosen(member)
 
     def lose_time(self, member: Member, ticks: int) -> None:
         """Use up patience. With each second that an order of going leads nowhere, it may try another."""
-        walk, second = member.walk, math.ceil(self.space.tick_rate)
-        if walk._idle % second + ticks >= second and _coin(member.entity, self.space.now):
-            walk._demoted += 1
-        walk._idle += ticks
+        state, second = member.state, math.ceil(self.space.tick_rate)
+        if state.idle % second + ticks >= second and _coin(member.entity, self.space.now):
+            state.demoted += 1
+        state.idle += ticks
 
     def loosen(self, member: Member) -> None:
         """Take a member off the cells. The one that it held stays the next of its route."""
-        walk = member.walk
-        if walk._stance == STANDING:
-            walk._cells, walk._next = walk._cells[walk._next - 1 :], 0
+        route, state = member.route, member.state
+        if state.stance == STANDING:
+            route.cells, route.next = route.cells[route.next - 1 :], 0
         # One that is carried is loosened on every tick, and must not lose its part of a pixel each time.
-        carried = walk._stance == MOVING and member.box is not None and walk._waited == 0
-        x = member.position.x + (walk._x - member.x_at(walk._x) if carried else member.half_x)
-        y = member.position.y + (walk._y - member.y_at(walk._y) if carried else member.half_y)
-        walk._stance, walk._best, walk._x, walk._y = LOOSE, min(walk._best, walk._left), x, y
+        carried = state.stance == MOVING and member.box is not None and state.waited == 0
+        x = member.position.x + (route.x - member.x_at(route.x) if carried else member.half_x)
+        y = member.position.y + (route.y - member.y_at(route.y) if carried else member.half_y)
+        state.stance, state.best, route.x, route.y = LOOSE, min(state.best, state.left), x, y
         self.floor.file(member)
 
     def nodes_near(self, member: Member) -> list[int]:
         """Return the nodes that a loose member could go to, in the order in which it should try them."""
-        walk, graph, grid = member.walk, member.graph, self.floor.grid
-        column, row = cell_under(grid, walk, float(member.span))
+        route, graph, grid = member.route, member.graph, self.floor.grid
+        column, row = cell_under(grid, route, float(member.span))
         nearest = grid.index_of(column, row)
-        former = self.guidance.node_of(walk._cells[walk._next]) if walk._next < len(walk._cells) else i64(-1)
+        former = self.guidance.node_of(route.cells[route.next]) if route.next < len(route.cells) else i64(-1)
         found: list[tuple[float, int]] = []
         for heading in range(i64(9)):  # the last is no step at all
             node = grid.index_of(column + step_x(heading), row + step_y(heading))
@@ -139,7 +143,7 @@ class Striding:
                 continue
             x, y = self.floor.center(member, graph.cells[node].x, graph.cells[node].y)
             if not self.crosses_tiles(member, x, y):
-                found.append((-math.inf if node == former else length(x - walk._x, y - walk._y), int(node)))
+                found.append((-math.inf if node == former else length(x - route.x, y - route.y), int(node)))
         return [node for _, node in sorted(found)]
 
     def crosses_tiles(self, member: Member, x: float, y: float) -> bool:
@@ -175,19 +179,19 @@ class Striding:
 
     def join(self, member: Member, node: i64) -> None:
         """Send a loose member to a node. Unless that is the one that it was going to, it plans anew."""
-        walk, guidance = member.walk, self.guidance
-        former = guidance.node_of(walk._cells[walk._next]) if walk._next < len(walk._cells) else i64(-1)
-        best, same_goal = walk._best, walk._planned == member.goal()
+        route, state, guidance = member.route, member.state, self.guidance
+        former = guidance.node_of(route.cells[route.next]) if route.next < len(route.cells) else i64(-1)
+        best, same_goal = state.best, route.goal == member.goal()
         nearby = member.graph.is_free(former) and (member.nudged or int(former) in self.nodes_near(member))
         if node != former:
-            walk._cells, walk._next = (guidance.name(member, node),), 0
+            route.cells, route.next = (guidance.name(member, node),), 0
         self.set_off(member, node)
         if node == former:
             guidance.review(member)
             return
         guidance.plan(member)
         if nearby and same_goal:  # or being held up again and again would count as progress
-            walk._best = min(best, walk._left)
+            state.best = min(best, state.left)
 
 
 def _coin(entity: i64, now: i64) -> bool:

@@ -21,7 +21,9 @@ from ...._engine.state.forms import UNSET, Form, form_of, library_of
 from ...._engine.state.rows import MOST_BITS
 from ...._engine.state.world_state import State
 from ....components.tile import Tile
+from ....components.walking import Walk
 from ..._history import History
+from .saves import ADDED, RENAMED, WALK_FIELDS
 
 Fields = dict[str, list[str]]  # by the name of their class
 
@@ -131,8 +133,7 @@ class Text:
             return self._array(value, path)
         parts = []
         if _is_record(form):
-            for name, usual in _defaults(kind):
-                item = getattr(value, name, UNSET)
+            for name, item, usual in _walk_fields(value) if kind is Walk else _fields(value):
                 if (
                     item is not UNSET
                     and self._counts(form, name)
@@ -223,6 +224,25 @@ def _is_object(form: Form) -> bool:
 
 def _number(value: float) -> str:
     return str(int(value)) if math.isfinite(value) and value.is_integer() else value.hex()
+
+
+def _fields(record: Any) -> list[tuple[str, Any, str | None]]:
+    """Return each field's name and value, and the text of its default."""
+    return [(name, getattr(record, name, UNSET), usual) for name, usual in _defaults(record.__class__)]
+
+
+def _walk_fields(walk: Walk) -> list[tuple[str, Any, str | None]]:
+    """Do the same for a `Walk`, with its progress in fields of its own."""
+    found = {field[0]: field for field in _fields(walk) if field[0] not in WALK_FIELDS}
+    for part, names in WALK_FIELDS.items():
+        if getattr(walk, part) is not None:
+            fields = {name: (item, usual) for name, item, usual in _fields(getattr(walk, part))}
+            found |= {f"_{name}": (f"_{name}", *fields[RENAMED.get(name, name)]) for name in names}
+    if walk._plan is not None and walk._plan.origin:
+        gravity, rows = walk._plan.origin
+        rows = [(*row, [pair for pair in box if pair[1] or pair[0] not in ADDED]) for *row, box in rows]
+        found["_origin"] = "_origin", (gravity, rows), None
+    return [found[name] for name in sorted(found)]
 
 
 @lru_cache(maxsize=1024)

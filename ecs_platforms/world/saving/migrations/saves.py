@@ -6,7 +6,7 @@ import struct
 from collections.abc import Iterable
 from typing import Any
 
-from ...._engine.collision.box_states import ADDED, HIDDEN
+from ...._engine.collision.box_states import HIDDEN
 from ...._engine.state.forms import form_of
 from ...._engine.state.rows import atom_data
 from ..content import Content, reader_of
@@ -44,6 +44,17 @@ _PYTHON = {
     **{"decimal": "Decimal", "fraction": "Fraction", "path": "Path"},
     **{"posix path": "PurePosixPath", "windows path": "PureWindowsPath"},
 }
+ADDED = {"upside_down": False, "belt_y": 0.0}  # to a box, since version 1
+# A Walk had the fields of all three kinds of progress itself, each with a "_" before it.
+WALK_FIELDS: dict[str, tuple[str, ...]] = {
+    "_route": ("given", "planned", "cells", "next", "open", "from_x", "from_y", "along", "x", "y"),
+    "_crowd": (
+        *("stance", "guide", "span", "seen", "rank", "left", "best"),
+        *("hope", "idle", "shut", "waited", "met", "demoted"),
+    ),
+    "_plan": ("planned", "cells", "next", "moves", "origin", "lead", "steps", "tiles", "given_up"),
+}
+RENAMED = {"planned": "goal", "hope": "progressed", "shut": "enclosed", "met": "opposed"}
 _DEEPEST = 300  # more than any release could save
 
 
@@ -136,6 +147,7 @@ class _Table:
         named = data.get("attributes", {})
         entry = _named(data, []) if "class" in data else {"class": f"python.{_PYTHON.get(tag, tag)}"}
         if tag in ("object", "SimpleNamespace"):
+            value = _split_walk(value) if entry["class"] == "ecs.Walk" else value
             unset = [name for name, one in value.items() if isinstance(one, dict) and one["is"] == "unset"]
             order = [*form_of(self._directory.find(entry)).fields, *value]
             fields = {name: value[name] for name in order if name in value and name not in unset}
@@ -184,6 +196,20 @@ class _Table:
 
     def _live(self, item: Any) -> Any:
         return reader_of(self.content, self._directory).value(item)
+
+
+def _split_walk(old: Content) -> Content:
+    walk = {name: value for name, value in old.items() if not name.startswith("_")}
+    parts = {"_route": WALK_FIELDS["_route"]}
+    # Only a character's plan knows its map, or has a cell before it has a goal.
+    if old.get("_tiles") is not None or (old["_planned"] is None and old["_cells"]["value"]):
+        parts = {"_route": ("given",), "_plan": WALK_FIELDS["_plan"]}
+    if any(old.get(f"_{name}") for name in WALK_FIELDS["_crowd"]):
+        parts["_crowd"] = WALK_FIELDS["_crowd"]
+    for part, names in parts.items():
+        fields = {RENAMED.get(name, name): old[f"_{name}"] for name in names if f"_{name}" in old}
+        walk[part] = {"is": "object", "class": f"ecs.{part[1:].title()}Progress", "value": fields}
+    return walk
 
 
 def _named(data: Content, names: list[str]) -> Content:
