@@ -1,3 +1,4 @@
+import copy
 import math
 
 import pytest
@@ -199,3 +200,14 @@ def test_elevation_is_that_of_this_ticks_place():
 def test_bad_walks_are_refused(make, message):
     with pytest.raises(ValueError, match=message):
         walker(World(TileMap(4, 4)), *make())
+
+
+@pytest.mark.parametrize("avoid", [False, True])
+def test_a_shallow_copy_of_a_walk_goes_its_own_way(avoid):
+    world = World(TileMap(12, 3, 16), gravity=0)
+    first = world.spawn(Position(8, 8), Walk((11, 0), 60, avoid=avoid))
+    world.step(30)
+    walk = copy.copy(world.get(first, Walk))
+    route = walk.route
+    world.step(60)
+    assert walk.route == route != world.get(first, Walk).route

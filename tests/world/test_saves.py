@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+import gzip
 import json
 import math
 import random
@@ -201,3 +202,11 @@ def test_a_fall_ends_where_coordinates_do(kind, gravity):
     faller = world.spawn(Position(100, 0), AABB(8, 8), kind())
     world.step(60)
     assert reloaded(world).get(faller, Position).y == math.copysign(2**30, gravity)
+
+
+def test_an_old_recording_of_each_way_of_walking_replays(tmp_path):
+    """It starts in the middle of a given path, a platform's walk, a crowd, and two characters' searches."""
+    (tmp_path / "walks.json").write_bytes(gzip.decompress((DATA / "walk-recording-2.json.gz").read_bytes()))
+    recording = Recording.load(tmp_path / "walks.json")
+    assert len(recording.build().query(Walk)) == 8
+    assert recording.replay() is None

@@ -34,6 +34,9 @@ def as_first_written(directory: Directory, data: Any, order: Iterable[str] = _FI
             inner["value"] = form_of(directory.find(data)).fields
         except Unfit:
             inner["value"] = []
+        if data["class"] == "ecs.Walk":
+            own = [f"_{name}" for part in ("_route", "_plan", "_crowd") for name in WALK_FIELDS[part]]
+            inner["value"] = [*inner["value"], *own]
     keys = {**dict.fromkeys(key for key in order if key in data), **data}
     return {key: as_first_written(directory, data[key], inner.get(key, _FIRST_ORDER)) for key in keys}
 
