@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from ecs_platforms import AABB, Body, Kinematic, Position, Sensor, Sprite, TileMap, Velocity, World
-from ecs_platforms.display.pictures.overlays import save_route
+from ecs_platforms.display._overlays import save_route
 from ecs_platforms.headless import solve
 from ecs_platforms.systems import CrushSystem
 from ecs_platforms.testing import LawBroken, check_laws, explore

@@ -9,7 +9,7 @@ import pygame
 from PIL import Image
 
 from ecs_platforms import Character, Controls, Rooms, display, load_level
-from ecs_platforms.display.pictures.overlays import save_roles
+from ecs_platforms.display._overlays import save_roles
 
 ROOT = Path(__file__).parent.parent
 ASSETS, DOCS = ROOT / "demos" / "assets", ROOT / "docs"

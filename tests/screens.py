@@ -8,8 +8,8 @@ from ecs_platforms.display import RenderSystem
 RED, GREEN, BLUE, WHITE, BLACK = map(pygame.Color, ("#ff0000", "#00ff00", "#0000ff", "#ffffff", "#000000"))
 
 
-def stage(tiles=None, size=(100, 100), camera=None, gravity=0):
-    world = World(tiles, gravity=gravity)
+def stage(tiles=None, size=(100, 100), camera=None, gravity=0, top_down=False):
+    world = World(tiles, gravity=gravity, top_down=top_down)
     world.scenery.background = (0, 0, 0, 255)
     return world, RenderSystem(world, pygame.Surface(size), camera=camera)
 

@@ -1,18 +1,15 @@
 """Drawing a world and playing it in a window. All of pygame lives here."""
 
+from ._audio import Audio
 from ._camera import Camera
-from ._frame import Frame
+from ._emitter import Emitter
+from ._menu import Menu
+from ._pictures import Movie, animate, save_animation, save_picture
 from ._pygame import DisplayError
 from ._renderer import RenderSystem
-from .pictures.notebooks import Movie, animate
-from .pictures.screenshots import save_animation, save_picture
-from .sound.audio import Audio
-from .sprites.emitter import Emitter
-from .window.menu import Menu
-from .window.running import run
-from .window.scene import Scene
-from .window.video import has_display
-from .window.window import Window
+from ._scene import Frame, Scene
+from ._screen import has_display
+from ._window import Window, run
 
 __all__ = [
     "Audio",

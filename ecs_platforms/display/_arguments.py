@@ -1,13 +1,11 @@
-"""Checking the arguments that `run` and the pictures share."""
+"""Checking the arguments that the window and the pictures share."""
 
-import math
 import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from ..components import _checks
 from ..world import World
-from ..world._players import default_player
 from ..world._world import internals
 
 DEFAULT_SIZE = (1280, 720)
@@ -31,11 +29,6 @@ def checked_player(world: World, player: int | None) -> int | None:
     return int(player)
 
 
-def choose_player(world: World, player: int | None) -> int | None:
-    """Return `player`, or else the default one, if there is one."""
-    return default_player(world) if player is None else player
-
-
 def check_output(path: str | os.PathLike[str]) -> None:
     """Refuse before a run rather than after it."""
     if not Path(path).parent.is_dir():
@@ -49,11 +42,3 @@ def checked_size(size: Sequence[int], name: str = "size") -> tuple[int, int]:
     if max(width, height) > MAX_SIDE:
         raise ValueError(f"{name} must be at most {MAX_SIDE} pixels a side, got {size!r}")
     return width, height
-
-
-def check_ending(ticks: int | None, screenshot: str | os.PathLike[str] | None) -> float:
-    """Refuse before a game rather than after it, and return the most ticks that it may last."""
-    limit = math.inf if ticks is None else _checks.whole("ticks", ticks, 0)
-    if screenshot is not None:
-        check_output(screenshot)
-    return limit

@@ -10,15 +10,128 @@ from .._engine.sprites.listing import Drawables
 from .._engine.sprites.view import View, snap
 from ..components import _checks
 from ..components.tilemap import TileMap
-from ._camera_motion import Motion, Point
+from ..world import World
 
 COLUMNS_IN_VIEW = 24
 ROWS_IN_VIEW = 16
 SMALLEST_FIT = 0.6  # of the usual zoom: a map that fits whole at this or more is shown whole
 ZOOM_RANGE = (1 / 1024, 64.0)
 FARTHEST_LEAD = 1 / 3  # of the view
+LEAD_TIME = 0.4  # seconds in which the look-ahead follows a change of speed
+STEADYING = 0.2  # seconds over which speeds are judged, for keeping a target steady
+ZOOM_STEPS = 16  # between one zoom and its double. Each new zoom repaints the art.
+SHAKE_RATES = (71.0, 89.0)  # radians a second: unequal, so that it does not shake along a line
 
+Point = tuple[float, float]
+Pixels = tuple[int, int]
 Box = tuple[float, float, float, float]
+
+
+class JitterFilter:
+    """One axis of a view that moves smoothly after a target that moves in whole pixels.
+
+    Rounded by itself, the view would make the target shiver. So it keeps the target on the same pixel of the
+    screen, for as long as that is within some play of the true one.
+    """
+
+    def __init__(self) -> None:
+        self._last: tuple[float, float, float] | None = None  # the view's middle, the target, and the zoom
+        self._offset = 0  # the pixels from the target to the middle
+        self._speeds = [0.0, 0.0]  # of the two, in world pixels a second
+
+    def pixel(self, middle: float, target: float, zoom: float, most_play: float, passed: float) -> int:
+        last, self._last = self._last, (middle, target, zoom)
+        if last is None or last[2] != zoom or not most_play:
+            self._speeds = [0.0, 0.0]
+        elif passed:
+            for index, step in enumerate((middle - last[0], target - last[1])):
+                speed = step / passed
+                self._speeds[index] = speed + (self._speeds[index] - speed) * math.exp(-passed / STEADYING)
+        # The play ends as either comes to rest, so a still view is exact, and stays still.
+        play, at = min(min(map(abs, self._speeds)) * STEADYING, most_play), int(snap(target * zoom))
+        if play * zoom < 0.1:
+            self._offset = int(snap(middle * zoom)) - at
+        else:
+            true, slack = (middle - target) * zoom, play * zoom + 0.5
+            self._offset = max(math.ceil(true - slack), min(self._offset, math.floor(true + slack)))
+        return at + self._offset
+
+
+class CameraMotion:
+    """What a camera remembers from frame to frame. It runs on the world's time, and so pauses with it."""
+
+    def __init__(self) -> None:
+        self._world: object = None  # stands for the one that it last showed
+        self._now = self._passed = 0.0
+        self._shakes: list[tuple[float, float, float]] = []  # pixels, seconds, and the seconds gone
+        self._new_shakes: list[tuple[float, float, float]] = []
+        self.cut()
+
+    def cut(self) -> None:
+        self._middle: Point | None = None
+        self._subject: tuple[object, Point] | None = None
+        self._lead = (0.0, 0.0)
+        self._zoom: float | None = None
+        self._step = 0.0
+        self._axes = JitterFilter(), JitterFilter()
+
+    def advance(self, world: object, now: float) -> None:
+        """Begin a frame. Time counts in both directions, so that the camera also follows a rewind."""
+        if world is not self._world:
+            self._world, self._now, self._shakes = world, now, []
+            self.cut()
+        self._now, self._passed = now, abs(now - self._now)
+        aged = [(pixels, seconds, gone + self._passed) for pixels, seconds, gone in self._shakes]
+        self._shakes = [shake for shake in aged if shake[2] < shake[1]] + self._new_shakes
+        self._new_shakes = []
+
+    def add_shake(self, pixels: float, seconds: float) -> None:
+        if seconds > 0:
+            # Without frames, as in a run without a window, only the few strongest are worth keeping.
+            self._new_shakes = sorted([*self._new_shakes, (pixels, seconds, 0.0)])[-8:]
+
+    def shake(self) -> Point:
+        """Return the world pixels by which the strongest shake moves the view."""
+        pixels, gone = max(
+            ((pixels * (1 - gone / seconds), gone) for pixels, seconds, gone in self._shakes), default=(0, 0)
+        )
+        return pixels * math.cos(gone * SHAKE_RATES[0]), pixels * math.sin(gone * SHAKE_RATES[1])
+
+    def lead(self, subject: object, place: Point, jumped: bool, seconds: Point, most: Point) -> Point:
+        """Return how far ahead of its subject the view looks."""
+        before, self._subject = self._subject, (subject, place)
+        if before is not None and before[0] == subject and self._passed > 0 and not jumped:
+            x, y = ((place[axis] - before[1][axis]) / self._passed * seconds[axis] for axis in (0, 1))
+            goal = max(-most[0], min(x, most[0])), max(-most[1], min(y, most[1]))
+            self._lead = self._eased(self._lead, goal, LEAD_TIME)
+        return self._lead
+
+    def follow(self, goal: Point, smoothing: float) -> Point:
+        """Return the view's middle, on its way to `goal`."""
+        self._middle = goal if self._middle is None else self._eased(self._middle, goal, smoothing)
+        return self._middle
+
+    def steadied(self, middle: Point, target: Drawable, zoom: float) -> tuple[int, int]:
+        """Return the pixel near the view's middle at which a target does not shiver."""
+        moves_by_pixels = target.box is not None or target.attach is not None
+        play = 0.0 if target.jumped else 1.0 if moves_by_pixels else 0.25 / zoom
+        x = self._axes[0].pixel(middle[0], target.x, zoom, play, self._passed)
+        return x, self._axes[1].pixel(middle[1], target.y, zoom, play, self._passed)
+
+    def zoom(self, wanted: float, least: float, most: float, smoothing: float) -> float:
+        """Return a zoom on its way to `wanted`: one of a few steps, which it does not flicker between."""
+        self._zoom = wanted if self._zoom is None else self._nearer(self._zoom, wanted, smoothing)
+        step = 2.0 ** math.floor(math.log2(self._zoom)) / ZOOM_STEPS
+        if not self._step <= self._zoom * 1.001 < self._step + 1.5 * step:
+            self._step = math.floor(self._zoom * 1.001 / step) * step
+        return max(least, min(self._step, most))
+
+    def _eased(self, point: Point, goal: Point, seconds: float) -> Point:
+        return self._nearer(point[0], goal[0], seconds), self._nearer(point[1], goal[1], seconds)
+
+    def _nearer(self, value: float, goal: float, seconds: float) -> float:
+        """Close the same share of the gap in the same time, whatever the frame rate."""
+        return goal + (value - goal) * math.exp(-self._passed / seconds) if seconds else goal
 
 
 @dataclass(slots=True)
@@ -44,8 +157,8 @@ class Camera:
     look_ahead: float | Sequence[float] = 0.0  # seconds of the target's motion to lead by
     margin: float = 32.0  # px to show around several targets
     min_zoom: float | None = None  # how far to zoom out for several targets
-    _motion: Motion = field(default_factory=Motion, init=False, repr=False, compare=False)
-    _latest: View | None = field(default=None, init=False, repr=False, compare=False)
+    _motion: CameraMotion = field(default_factory=CameraMotion, init=False, repr=False, compare=False)
+    _view: View | None = field(default=None, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         self._check()
@@ -68,9 +181,9 @@ class Camera:
         self._motion.cut()
 
     def _shown(self) -> View:
-        if self._latest is None:
+        if self._view is None:
             raise RuntimeError("this camera has not drawn a frame yet")
-        return self._latest
+        return self._view
 
     def _targets(self) -> list[int]:
         given: Any = self.target
@@ -78,9 +191,8 @@ class Camera:
         targets = [] if given is None else list(given) if several else [given]
         for target in targets:
             if not hasattr(target, "__index__"):
-                raise TypeError(
-                    f"Camera.target must be an entity's id or a list of ids, got a {type(target).__name__}"
-                )
+                kind = type(target).__name__
+                raise TypeError(f"Camera.target must be an entity's id or a list of ids, got a {kind}")
             _checks.not_a_flag("Camera.target", target)
         return [int(target) for target in targets]
 
@@ -112,18 +224,12 @@ class Camera:
             if min([_checks.coordinate("Camera.bounds", value) for value in self.bounds][2:]) <= 0:
                 raise ValueError(f"Camera.bounds must have a positive width and height, got {self.bounds!r}")
 
-    def _frame(
-        self,
-        tiles: TileMap | None,
-        drawables: Drawables,
-        alpha: float,
-        size: tuple[int, int],
-        reach: tuple[float, float],
-        top_down: bool,
+    def _update(
+        self, world: World, drawables: Drawables, alpha: float, size: Pixels, overhang: Point
     ) -> View:
-        """Return the view on a surface of this size. The map's art may `reach` above and below it."""
+        """Return the view on a surface of this size. The map's art may `overhang` it above and below."""
         self._check()
-        width, height = size
+        (width, height), tiles, top_down = size, world.tiles, world.top_down
         if tiles is not None and not (tiles.columns and tiles.rows):
             tiles = None
         zoom = float(self.zoom or (1.0 if tiles is None else _suitable_zoom(tiles, width, height)))
@@ -142,7 +248,7 @@ class Camera:
         bounds = self.bounds
         if bounds is None and tiles is not None:
             x, y, across, down = tiles.bounds
-            bounds = (x, y - reach[0], across, down + sum(reach))
+            bounds = (x, y - overhang[0], across, down + sum(overhang))
         if bounds is not None and self.center is None:
             x, y, across, down = (snap(value * zoom) for value in bounds)
             left, top = x + (across - width) // 2, y + (down - height) // 2
@@ -151,32 +257,20 @@ class Camera:
         middle, shake = self._motion.follow(middle, self.smoothing), self._motion.shake()
         left, top = snap(middle[0] * zoom) - width // 2, snap(middle[1] * zoom) - height // 2
         if targets and (self.smoothing or any(self._lead_seconds(top_down))):
-            steady = self._steadied(middle, targets[0], size, zoom)
-            inside = _kept_inside(steady, size, bounds, zoom, top_down)
-            left, top = (
-                steady[0] if inside[0] == steady[0] else left,
-                steady[1] if inside[1] == steady[1] else top,
-            )
+            steady = self._motion.steadied(middle, targets[0], zoom)
+            x, y = steady[0] - width // 2, steady[1] - height // 2
+            inside = _kept_inside((x, y), size, bounds, zoom, top_down)
+            left, top = x if inside[0] == x else left, y if inside[1] == y else top
         left, top = left + snap(shake[0] * zoom), top + snap(shake[1] * zoom)
-        self._latest = View(left, top, width, height, zoom)
-        return self._latest
+        self._view = View(left, top, width, height, zoom)
+        return self._view
 
-    def _steadied(
-        self, middle: Point, target: Drawable, size: tuple[int, int], zoom: float
-    ) -> tuple[int, int]:
-        """Return the top-left of a view in which a target does not shiver. A box moves in whole pixels."""
-        play = 0.0 if target.jumped else 0.25 / zoom if target.box is None and target.attach is None else 1.0
-        x, y = self._motion.steady(middle, (target.x, target.y), zoom, play)
-        return x - size[0] // 2, y - size[1] // 2
-
-    def _zoom_for(self, box: Box, size: tuple[int, int], usual: float) -> float:
+    def _zoom_for(self, box: Box, size: Pixels, usual: float) -> float:
         least = max(ZOOM_RANGE[0], min(usual, self.min_zoom or usual / 2))
         fit = min(size[axis] / max(box[2 + axis] + 2 * self.margin, 1.0) for axis in (0, 1))
         return self._motion.zoom(max(least, min(fit, usual * 1.1)), least, usual, self.smoothing)
 
-    def _aim(
-        self, targets: list[Drawable], size: tuple[int, int], zoom: float, top_down: bool
-    ) -> tuple[int, int]:
+    def _aim(self, targets: list[Drawable], size: Pixels, zoom: float, top_down: bool) -> Pixels:
         """Return the top-left of the view that the targets call for."""
         box, first = _around(targets), _around(targets[:1])
         (x, center_x), (y, center_y) = (self._follow(axis, box[axis], box[2 + axis], zoom) for axis in (0, 1))
@@ -207,6 +301,11 @@ class Camera:
         return middle, float(middle) / zoom
 
 
+def check_camera(camera: Camera | None) -> None:
+    if camera is not None and not isinstance(camera, Camera):
+        raise TypeError(f"camera must be a Camera, such as Camera(player), got {camera!r}")
+
+
 def _located(drawables: Drawables, entities: list[int], alpha: float, zoom: float) -> list[Drawable]:
     found = [target for entity in entities if (target := drawables.roster.get(entity)) is not None]
     for target in found:
@@ -215,10 +314,15 @@ def _located(drawables: Drawables, entities: list[int], alpha: float, zoom: floa
 
 
 def _around(targets: list[Drawable]) -> Box:
-    x, y = min(target.x for target in targets), min(target.y for target in targets)
-    width = max(target.x - x + (target.size.width if target.size else 0.0) for target in targets)
-    height = max(target.y - y + (target.size.height if target.size else 0.0) for target in targets)
-    return x, y, width, height
+    sizes = [(one.size.width, one.size.height) if one.size else (0.0, 0.0) for one in targets]
+    return bounding_box([(one.x, one.y, *size) for one, size in zip(targets, sizes, strict=True)])
+
+
+def bounding_box(boxes: Sequence[Sequence[float]]) -> Box:
+    """Return the least (x, y, width, height) that holds some others."""
+    boxes = boxes or [(0, 0, 16, 16)]
+    x, y = min(box[0] for box in boxes), min(box[1] for box in boxes)
+    return x, y, max(box[0] - x + box[2] for box in boxes), max(box[1] - y + box[3] for box in boxes)
 
 
 def _showing(start: int, length: int, first: int, extent: int) -> int:
@@ -229,12 +333,8 @@ def _showing(start: int, length: int, first: int, extent: int) -> int:
 
 
 def _kept_inside(
-    corner: tuple[int, int],
-    size: tuple[int, int],
-    bounds: Sequence[float] | None,
-    zoom: float,
-    top_down: bool,
-) -> tuple[int, int]:
+    corner: Pixels, size: Pixels, bounds: Sequence[float] | None, zoom: float, top_down: bool
+) -> Pixels:
     if bounds is None:
         return corner
     (left, top), (width, height) = corner, size

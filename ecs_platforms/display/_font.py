@@ -5,8 +5,8 @@ import unicodedata
 import warnings
 from pathlib import Path
 
+from ._images import Cache, check_pixels, pixels_in, transparent
 from ._pygame import pygame
-from ._surfaces import Cache, check_pixels, pixels_in, transparent
 
 WIDTH = 5
 HEIGHT = 8
@@ -25,20 +25,20 @@ _DRAWINGS = r"""
     |44444444 }C44244C ~008L2 ♥0AVVE4 ❤0AVVE4
 """
 _ROWS = {drawing[0]: [int(row, 32) for row in drawing[1:]] for drawing in _DRAWINGS.split()}
-_letterings = Cache(pixels_in)
+_texts = Cache(pixels_in)
 _glyphs = Cache(pixels_in)
 
 
-def lettering(
+def render_text(
     text: str, height: float, color: tuple[int, ...], font: str | None = None, folder: Path | None = None
 ) -> pygame.Surface:
     """Return lines of text whose letters are `height` pixels high, or the nearest that keeps them crisp."""
     file = None if font is None else _font_file(font, Path(folder or "").absolute())
     if file is not None:
         size = max(1, round(height))
-        return _letterings.fetch((text, size, color, file), lambda: _typeset(text, size, color, file))
+        return _texts.fetch((text, size, color, file), lambda: _set_in_font(text, size, color, file))
     scale = max(1, round(round(height) / HEIGHT))
-    return _letterings.fetch((text, scale, color), lambda: _set_lines(text, scale, color))
+    return _texts.fetch((text, scale, color), lambda: _set_in_pixels(text, scale, color))
 
 
 @functools.lru_cache(maxsize=256)
@@ -66,7 +66,7 @@ def _lines_of(text: str) -> list[str]:
     ]
 
 
-def _typeset(text: str, size: int, color: tuple[int, ...], file: Path) -> pygame.Surface:
+def _set_in_font(text: str, size: int, color: tuple[int, ...], file: Path) -> pygame.Surface:
     lines = _lines_of(text)
     check_pixels(max(size, max(map(len, lines)) * size // 2), len(lines) * size)  # before any glyph is made
     pygame.font.init()
@@ -85,7 +85,7 @@ def _takes_room(character: str) -> bool:
     return unicodedata.category(character) not in ("Cf", "Mn", "Me")
 
 
-def _set_lines(text: str, scale: int, color: tuple[int, ...]) -> pygame.Surface:
+def _set_in_pixels(text: str, scale: int, color: tuple[int, ...]) -> pygame.Surface:
     texts = _lines_of(text)
     check_pixels(max(map(len, texts)) * WIDTH * scale, len(texts) * LINE * scale)  # before any glyph is made
     lines = [[_glyph(character, scale) for character in line if _takes_room(character)] for line in texts]

@@ -1,18 +1,123 @@
-"""Loading image files, and cutting pictures from them."""
+"""Making surfaces, loading them from files, and keeping them in bounded memory."""
 
+import math
 import stat
+import sys
 import warnings
+from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
+from typing import Any, Generic, TypeVar
 from weakref import WeakValueDictionary
 
 from ..components.scenery import Picture
 from ._pygame import pygame
-from ._surfaces import PLACEHOLDER_SIZE, check_pixels, placeholder, scaled, transparent
 
+PLACEHOLDER_SIZE = 16
+MAX_PIXELS = 1 << 26  # in one surface, and in one cache: 256 MB
+MAX_KEPT = 4096  # entries in one cache
+LONGEST_SCALED, LONGEST_TURNED = 65535, 32767  # pixels a side, beyond which pygame fails
 COMMON_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "TGA")
 
 # The next level mostly has the same files, so it borrows them from the last.
 _in_use: WeakValueDictionary[object, pygame.Surface] = WeakValueDictionary()
+
+T = TypeVar("T")
+
+
+class Cache(Generic[T]):
+    """Starts afresh when it is full. A color fade, for one, makes a new picture on every frame."""
+
+    def __init__(self, count_pixels: Callable[[T], int]) -> None:
+        self._count_pixels = count_pixels
+        self._kept: dict[Hashable, T] = {}
+        self._pixels = 0
+
+    def fetch(self, key: Hashable, make: Callable[[], T]) -> T:
+        value = self._kept.get(key)
+        if value is None:
+            value = make()
+            pixels = self._count_pixels(value)
+            if len(self._kept) >= MAX_KEPT or self._pixels + pixels > MAX_PIXELS:
+                self._kept, self._pixels = {}, 0
+            self._kept[key] = value
+            self._pixels += pixels
+        return value
+
+
+def pixels_in(surface: pygame.Surface) -> int:
+    return surface.width * surface.height
+
+
+def check_pixels(width: int, height: int, *, longest: float = math.inf) -> None:
+    if width * height > MAX_PIXELS or max(width, height) > longest:
+        raise ValueError(f"a picture of {width:,} by {height:,} pixels is too large to draw")
+
+
+def transparent(width: int, height: int) -> pygame.Surface:
+    check_pixels(width, height)
+    return pygame.Surface((width, height), pygame.SRCALPHA, 32)
+
+
+def used_area(image: pygame.Surface) -> pygame.Rect:
+    """Return the box around all that shows on a surface from `transparent`. pygame's way is far slower."""
+    from PIL import Image
+
+    order = "RGBA" if sys.byteorder == "little" else "ARGB"  # only the alpha's place matters
+    pixels: Any = image.get_buffer()
+    box = Image.frombuffer("RGBA", image.size, pixels, "raw", order, 0, 1).getbbox()
+    left, top, right, bottom = box or (0, 0, 0, 0)
+    return pygame.Rect(left, top, right - left, bottom - top)
+
+
+def scaled(image: pygame.Surface, width: int, height: int) -> pygame.Surface:
+    """Enlarge with hard pixels, and shrink smoothly."""
+    check_pixels(width, height, longest=LONGEST_SCALED)
+    if width >= image.width and height >= image.height:
+        return pygame.transform.scale(image, (width, height))
+    small = pygame.transform.smoothscale(image, (width, height))
+    if pygame.mask.from_surface(image, 254).count() == pixels_in(image):
+        small.fill((0, 0, 0, 255), special_flags=pygame.BLEND_RGBA_MAX)  # the filter loses a little alpha
+    return small
+
+
+def turned(image: pygame.Surface, degrees: float) -> pygame.Surface:
+    """Turn clockwise."""
+    if not degrees:
+        return image
+    sin, cos = abs(math.sin(math.radians(degrees))), abs(math.cos(math.radians(degrees)))
+    width, height = image.width * cos + image.height * sin, image.width * sin + image.height * cos
+    check_pixels(round(width), round(height), longest=LONGEST_TURNED)
+    return pygame.transform.rotate(image, -degrees)
+
+
+def placeholder(width: int, height: int) -> pygame.Surface:
+    checks = transparent(2, 2)
+    checks.fill("magenta")
+    checks.set_at((1, 0), "black")
+    checks.set_at((0, 1), "black")
+    return scaled(checks, width, height)
+
+
+def covering(length: float) -> int:
+    """Round up, so that neighbors overlap by a pixel rather than leave a seam."""
+    return max(1, math.ceil(length - 1e-6))
+
+
+def parse_color(color: str | tuple[int, ...], field: str) -> pygame.Color:
+    try:
+        return pygame.Color(color)
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"{field} must be one of pygame's color names, such as 'tomato', or '#rrggbb', got {color!r}"
+        ) from None
+
+
+def draw_line(
+    surface: pygame.Surface, color: str, start: Sequence[float], end: Sequence[float], width: int = 1
+) -> None:
+    """Clip it first, because pygame walks a line's whole length, on the surface or not."""
+    if visible := pygame.FRect(surface.get_rect()).clipline(start, end):
+        pygame.draw.line(surface, color, visible[0], visible[1], width)
 
 
 class Images:
@@ -43,11 +148,10 @@ class Images:
         self, path: str, sheet: pygame.Surface, size: tuple[int, int], number: int
     ) -> pygame.Surface | None:
         """Return a sheet's frame, counted in row order; or, after one warning for the file, None."""
-        columns, rows = sheet.width // size[0], sheet.height // size[1]
-        if not 0 <= number < columns * rows:
-            self._warn(
-                path, f"it has {columns * rows} frames of {size[0]} by {size[1]}, so no frame {number}"
-            )
+        columns = sheet.width // size[0]
+        count = columns * (sheet.height // size[1])
+        if not 0 <= number < count:
+            self._warn(path, f"it has {count} frames of {size[0]} by {size[1]}, so no frame {number}")
             return None
         row, column = divmod(number, columns)
         return sheet.subsurface((column * size[0], row * size[1]), size)

@@ -1,22 +1,36 @@
-"""Drawing a world on a surface."""
+"""Drawing a world on a surface: the background, then layers and sprites by depth, then what lies over all."""
+
+from collections.abc import Callable
+from functools import partial
+from operator import itemgetter
+from typing import Any
 
 import esper
 
 from .._engine.sprites.listing import Drawables
 from .._engine.sprites.view import View
 from ..components import _checks
+from ..components._grid import no_grid
+from ..components.scenery import CellPictures, DecalLayer, Picture, TileLayer
 from ..world import World
 from ..world._world import internals
 from ._arguments import check_world
-from ._camera import Camera
+from ._camera import Camera, check_camera
+from ._chunks import ChunkedLayer, MapEdits
+from ._debug import draw_debug
+from ._emitter import particle_layers
 from ._images import Images
+from ._plain_tiles import PlainTiles
 from ._pygame import pygame
-from .debug.overlay import draw_debug
-from .sprites.emitter import Cloud, clouds_in
-from .sprites.painter import SpritePainter
-from .sprites.text import Label
-from .tiles.chunks import ChunkedLayer
-from .tiles.layers import Layers
+from ._relief import Heights, Relief
+from ._scenery import Decals, PictureLayer, ReplacedCells, TileImages
+from ._sprites import SpritePainter, depth_over_sprites, draw_text
+
+SKY_BANDS = 48
+SKY = [pygame.Color("#27335c").lerp("#7f9cc4", band / SKY_BANDS) for band in range(SKY_BANDS)]
+FLOOR = "#2b2d42"
+
+Draw = Callable[[pygame.Surface, View], object]
 
 
 class RenderSystem(esper.Processor):
@@ -36,23 +50,16 @@ class RenderSystem(esper.Processor):
         clear: bool = True,
     ) -> None:
         check_world(world)
-        if camera is not None and not isinstance(camera, Camera):
-            raise TypeError(f"camera must be a Camera, such as Camera(player), got {camera!r}")
+        check_camera(camera)
         self.surface = surface
         self.camera = camera
         self.debug = debug
         self.clear = clear
         self._world = world
-        internals(world).entities.sync()
-        internals(world).space.part(Drawables)  # from now on it notes where things come from
-        self._layers = Layers(world)
+        self._drawables()  # from now on they note where things come from
+        self._map = MapLayers(world)
         self._images = Images(world.scenery.folder)
         self._painter: SpritePainter | None = None
-
-    @property
-    def _drawables(self) -> Drawables:
-        drawables: Drawables = internals(self._world).space.part(Drawables)
-        return drawables
 
     def process(self, alpha: float = 1.0) -> None:
         """Draw on `surface`."""
@@ -65,40 +72,43 @@ class RenderSystem(esper.Processor):
         if not isinstance(surface, pygame.Surface):
             raise TypeError(f"surface must be a pygame.Surface, got a {type(surface).__name__}")
         alpha = max(0.0, min(_checks.finite("alpha", alpha), 1.0))
-        internals(self._world).entities.sync()
-        if self._layers.is_outdated():
-            self._layers = Layers(self._world)
-        self._layers.catch_up()
-        view = self._view(surface, alpha)
+        world, drawables = self._world, self._drawables()
+        if self._map.is_outdated():
+            self._map = MapLayers(world)
+        self._map.follow_edits()
+        if self.camera is None:
+            view = View(0, 0, surface.width, surface.height, 1.0)
+        else:
+            view = self.camera._update(world, drawables, alpha, surface.size, self._map.overhang())
         painter = self._painter_for(view)
-        labels = [Label(*pair, self._images.folder) for pair in self._drawables.texts_in(view, alpha)]
-        labels.sort(key=lambda label: label.z)
-        layers: list[ChunkedLayer | Cloud | Label] = [*self._layers.at(self._images, view.zoom)]
-        layers += clouds_in(self._world, alpha, painter)
-        layers += [label for label in labels if not label.on_screen]
-        layers.sort(key=lambda layer: layer.z)
-        depths = [float(layer.z) for layer in layers]
-        behind, *in_front = self._drawables.blits(view, alpha, depths, painter, painter.paint)
+
+        layers: list[tuple[float, Draw]] = [
+            (one.z, one.draw) for one in self._map.at(self._images, view.zoom)
+        ]
+        layers += particle_layers(world, alpha, painter)
+        on_screen: list[tuple[float, Draw]] = []
+        for drawable, text in drawables.texts_in(view, alpha):
+            draw = partial(draw_text, drawable, text, self._images.folder)
+            (on_screen if text.on_screen else layers).append((depth_over_sprites("Text.z", text.z), draw))
+        layers.sort(key=itemgetter(0))
+        depths = [float(z) for z, _ in layers]
+        behind, *in_front = drawables.blits(view, alpha, depths, painter, painter.paint)
+
         if self.clear:
-            self._layers.draw_background(surface)
+            self._map.draw_background(surface)
         surface.fblits(behind)
-        for layer, sprites in zip(layers, in_front, strict=True):
-            layer.draw(surface, view)
+        for (_, draw_layer), sprites in zip(layers, in_front, strict=True):
+            draw_layer(surface, view)
             surface.fblits(sprites)
         if self.debug:
-            draw_debug(surface, self._world, self._drawables, view, alpha)
-        for label in labels:
-            if label.on_screen:
-                label.draw(surface, view)
+            draw_debug(surface, world, drawables, view, alpha)
+        for _, draw_layer in sorted(on_screen, key=itemgetter(0)):
+            draw_layer(surface, view)
 
-    def _view(self, surface: pygame.Surface, alpha: float) -> View:
-        camera = self.camera
-        if camera is None:
-            return View(0, 0, surface.width, surface.height, 1.0)
-        layers = self._layers
-        return camera._frame(
-            self._world.tiles, self._drawables, alpha, surface.size, layers.reach(), layers.top_down
-        )
+    def _drawables(self) -> Drawables:
+        internals(self._world).entities.sync()
+        drawables: Drawables = internals(self._world).space.part(Drawables)
+        return drawables
 
     def _painter_for(self, view: View) -> SpritePainter:
         """Drop whatever was painted for another zoom or size, or from another folder."""
@@ -108,3 +118,97 @@ class RenderSystem(esper.Processor):
         if self._painter is None or (self._painter.zoom, self._painter.size) != (view.zoom, size):
             self._painter = SpritePainter(self._images, view.zoom, size)
         return self._painter
+
+
+class MapLayers:
+    """A world's background, scenery and tiles. They are made anew for another zoom, scenery or height."""
+
+    def __init__(self, world: World) -> None:
+        self._world, self._tiles, self._top_down = world, world.tiles, world.top_down
+        grid = no_grid() if world.tiles is None else world.tiles._grid
+        self._edits, self._heights = MapEdits(grid), Heights(grid)
+        self._made_of: object = None
+        self._layers: list[ChunkedLayer] = []
+        self._replaced: dict[str, ReplacedCells] = {}  # by the name of the layer
+        self._cell_pictures: dict[tuple[str, int, int], Any] = {}  # as those show them
+
+    def is_outdated(self) -> bool:
+        """Whether a restore has brought another map, or another point of view."""
+        return self._world.tiles is not self._tiles or self._world.top_down != self._top_down
+
+    def follow_edits(self) -> None:
+        changed = self._edits.update()
+        if self._heights.update() or changed is None:
+            self._made_of = None
+            return
+        size = int(self._edits.grid.tile_width), int(self._edits.grid.tile_height)
+        for cell in changed:
+            for layer in self._layers:
+                if not isinstance(layer, Decals):
+                    layer.invalidate_cell(cell, size)
+
+    def overhang(self) -> tuple[float, float]:
+        """Return how far the map is drawn above its top, and below its bottom."""
+        return (self._heights.highest, -self._heights.lowest) if self._has_relief() else (0.0, 0.0)
+
+    def at(self, images: Images, zoom: float) -> list[ChunkedLayer]:
+        """Return the layers as they look on this tick."""
+        made_of = images, zoom, list(self._world.scenery._layers)
+        if made_of != self._made_of:
+            self._made_of, self._replaced, self._cell_pictures = made_of, {}, {}
+            self._layers = self._make(images, zoom)
+        self._follow_cell_pictures(images, zoom)
+        layers = [*self._layers, *self._replaced.values()]
+        for layer in layers:
+            if isinstance(layer, PictureLayer):
+                layer.animate(int(self._world.tick * 1000 / self._world.tick_rate))
+        return layers
+
+    def draw_background(self, surface: pygame.Surface) -> None:
+        background = self._world.scenery.background
+        if background is not None:
+            surface.fill(background[:3])
+        elif self._top_down or self._has_relief():
+            surface.fill(FLOOR)
+        else:
+            for band, color in enumerate(SKY):
+                top, bottom = (surface.height * edge // SKY_BANDS for edge in (band, band + 1))
+                surface.fill(color, (0, top, surface.width, bottom - top))
+
+    def _has_relief(self) -> bool:
+        """Whether the map has heights, and no art of its own to show them."""
+        return self._heights.hilly and not self._world.scenery._layers
+
+    def _make(self, images: Images, zoom: float) -> list[ChunkedLayer]:
+        if self._has_relief():
+            return [Relief(self._heights, zoom)]
+        scenery = self._world.scenery
+        layers: list[ChunkedLayer] = []
+        for layer in scenery._layers:
+            if isinstance(layer, TileLayer):
+                layers.append(TileImages(layer, images, zoom, self._edits, self._replaced))
+            elif isinstance(layer, DecalLayer):
+                layers.append(Decals(layer, images, zoom))
+        if self._tiles is not None:
+            bare = scenery._bare if layers else None
+            layers.append(PlainTiles(self._edits, zoom, self._top_down, bare, self._replaced))
+        return layers
+
+    def _follow_cell_pictures(self, images: Images, zoom: float) -> None:
+        """Take in a world's `CellPictures`, which a restore may change as well as game code."""
+        blanks = self._world.scenery._blanks
+        found = self._world.query(CellPictures) if blanks else []
+        wanted = found[0][1][0].cells if found else {}
+        if wanted == self._cell_pictures:
+            return
+        for key in {key for key, _ in wanted.items() ^ self._cell_pictures.items() if key[0] in blanks}:
+            name, cell, fields = key[0], key[1:], wanted.get(key)
+            if name not in self._replaced:
+                self._replaced[name] = ReplacedCells(blanks[name], images, zoom)
+            self._replaced[name].remove(cell)
+            if key in wanted:
+                self._replaced[name].put(cell, None if fields is None else Picture(*fields))
+            for layer in self._layers:
+                if isinstance(layer, PlainTiles) or (isinstance(layer, TileImages) and layer.name == name):
+                    layer.invalidate_cell(cell, blanks[name].tile_size)
+        self._cell_pictures = dict(wanted)

@@ -82,19 +82,19 @@ def test_several_targets_stay_in_view_and_else_the_first():
     world, renderer = stage(camera=camera)
     world.spawn(Position(0, 0), AABB(10, 10))
     other = world.spawn(Position(10, 0), AABB(10, 10))
-    assert (run(world, renderer, 0), camera._latest.zoom) == ((10, 5), 2)
+    assert (run(world, renderer, 0), camera._view.zoom) == ((10, 5), 2)
     zooms = set()
     for x in range(10, 181):
         world.teleport(other, x, 0)
         renderer.process()
-        zooms.add(camera._latest.zoom)
+        zooms.add(camera._view.zoom)
         assert 0 <= camera.to_screen(-4, 0)[0] < camera.to_screen(x + 14, 0)[0] <= 100
     assert (min(zooms), len(zooms)) == (0.5, 33)
     world.teleport(other, 900, -900)
     renderer.process()
     assert all(0 <= side <= 100 for corner in (0, 10) for side in camera.to_screen(corner, corner))
     world.despawn(other)
-    assert (run(world, renderer, 0), camera._latest.zoom) == ((5, 5), 2)
+    assert (run(world, renderer, 0), camera._view.zoom) == ((5, 5), 2)
 
 
 @pytest.mark.parametrize("zoom", [2.5, 1.3, 3])

@@ -187,20 +187,20 @@ def test_drawing_changes_no_state():
         assert drawn.digest() == undrawn.digest()
 
 
-def test_a_map_without_gravity_has_neither_grass_nor_sky():
+def test_only_a_top_down_map_has_neither_grass_nor_sky():
     def looks(world):
         renderer = RenderSystem(world, pygame.Surface((32, 32)))
-        world.gravity = 0  # too late to change the look
         top = pixel(renderer, 8, 2)
         return top.g > max(top.r, top.b), pixel(renderer, 24, 0) != pixel(renderer, 24, 31)
 
     assert looks(World(TileMap.from_text("#.\n.."))) == (True, True)
-    assert looks(World(TileMap.from_text("#.\n.."), gravity=0)) == (False, False)
+    assert looks(World(TileMap.from_text("#.\n.."), gravity=0)) == (True, True)
+    assert looks(World(TileMap.from_text("#.\n.."), top_down=True)) == (False, False)
 
 
-@pytest.mark.parametrize("gravity", [0, 900])
-def test_plain_tiles_have_their_shapes(gravity):
-    _, renderer = stage(TileMap.from_text("/-H^"), gravity=gravity)
+@pytest.mark.parametrize("top_down", [False, True])
+def test_plain_tiles_have_their_shapes(top_down):
+    _, renderer = stage(TileMap.from_text("/-H^"), top_down=top_down)
     painted = [(14, 14), (24, 1), (34, 8), (52, 14)]
     bare = [(2, 2), (24, 12), (32, 8), (48, 0)]
     assert [pixel(renderer, *point) != BLACK for point in painted + bare] == [True] * 4 + [False] * 4
@@ -297,9 +297,9 @@ def test_the_camera_follows_and_stays_in_the_map():
     assert camera.to_screen(0, 1590) == (0, 80)
 
 
-@pytest.mark.parametrize(("gravity", "top"), [(900, 68), (0, 34)])
-def test_a_small_map_stands_on_the_bottom_or_lies_in_the_middle(gravity, top):
-    _, renderer = stage(TileMap(2, 2), camera=Camera(zoom=1), gravity=gravity)
+@pytest.mark.parametrize(("top_down", "top"), [(False, 68), (True, 34)])
+def test_a_small_map_stands_on_the_bottom_or_lies_in_the_middle(top_down, top):
+    _, renderer = stage(TileMap(2, 2), camera=Camera(zoom=1), top_down=top_down)
     renderer.process()
     assert renderer.camera.to_screen(0, 0) == (34, top)
 

@@ -7,7 +7,19 @@ from pathlib import Path
 import pygame
 import pytest
 
-from ecs_platforms import Controls, Pressed, Released, World, display
+from ecs_platforms import (
+    AABB,
+    Character,
+    Controls,
+    Position,
+    Pressed,
+    Released,
+    Sprite,
+    TileMap,
+    Walk,
+    World,
+    display,
+)
 from ecs_platforms.headless import Recording
 
 TICK = 1 / 60
@@ -122,16 +134,34 @@ def test_a_rewind_gives_the_keys_back_to_a_player_who_was_replaced(window, keybo
     assert (world.get(first, Controls).x, world.get(second, Controls).x, camera.target) == (1, 0, first)
 
 
-@pytest.mark.parametrize("keys", [None, [{}, {}]])
-def test_run_leaves_f11_to_the_program(keyboard, keys):
+@pytest.mark.parametrize(
+    ("keys", "action"), [(None, "fullscreen"), ([{}, {}], "fullscreen"), ({"map": "f11"}, "map")]
+)
+def test_run_binds_f11_as_a_window_does(keyboard, keys, action):
     seen = []
 
     def on_frame(frame):
         seen.append(frame.pressed)
-        keyboard("f11", "space")
+        keyboard("f11")
 
     display.run(World(), size=(32, 32), keys=keys, on_frame=on_frame, ticks=1)
-    assert set().union(*seen) == {"jump"}
+    assert set().union(*seen) == {action}
+
+
+def test_the_default_player_is_not_a_companion_that_was_spawned_first(window, keyboard, tmp_path):
+    world = World(TileMap.from_text("." * 200 + "\n" + "#" * 200))
+    companion = world.spawn(Position(16, 0), AABB(12, 16), Character(), Walk((1, 0), 1))
+    hero = world.spawn(Position(2000, 0), AABB(12, 16), Character(), Sprite(color="red"))
+    for name, player in (("default", None), ("hero", hero), ("companion", companion)):
+        display.save_picture(world, tmp_path / name, player=player, size=(64, 36))
+    default, of_hero, of_companion = (
+        (tmp_path / name).read_bytes() for name in ("default", "hero", "companion")
+    )
+    assert default == of_hero != of_companion
+    camera = window.show(world).camera
+    keyboard("+right")
+    window.frame(seconds=TICK)
+    assert (world.get(hero, Controls).x, world.get(companion, Controls).x, camera.target) == (1, 0, hero)
 
 
 def test_a_mouse_button_holds_an_action(window):

@@ -10,7 +10,7 @@ from screens import BLUE, RED, extent, pixel, stage
 
 from ecs_platforms import AABB, Position, Rigid, Sprite, Text, TileMap
 from ecs_platforms.components.scenery import Decal, DecalLayer, Picture
-from ecs_platforms.display import Camera, Frame, _surfaces
+from ecs_platforms.display import Camera, Frame, _images
 
 HUGE = 1_000_000
 
@@ -92,10 +92,10 @@ def test_a_fade_keeps_a_bounded_number_of_pixels(monkeypatch):
     world, renderer = stage()
     curtain = Sprite()
     world.spawn(Position(0, 0), AABB(100, 100), curtain)
-    monkeypatch.setattr(_surfaces, "MAX_PIXELS", 5 * 100 * 100)
+    monkeypatch.setattr(_images, "MAX_PIXELS", 5 * 100 * 100)
     drawn = []
     for red in range(40):
         curtain.color = red, 0, 0
         assert pixel(renderer, 5, 5).r == red
-        drawn.append(weakref.ref(renderer._drawables.shortlist.sprites[0].art.surface))
+        drawn.append(weakref.ref(renderer._drawables().shortlist.sprites[0].art.surface))
     assert sum(surface() is not None for surface in drawn) <= 5

@@ -23,7 +23,7 @@ from ecs_platforms import (
     World,
 )
 from ecs_platforms.display import Camera, Emitter
-from ecs_platforms.display.sprites.emitter import particles_of
+from ecs_platforms.display._emitter import particles_of
 
 FONT = Path(pygame.__file__).with_name("freesansbold.ttf")
 

@@ -15,7 +15,7 @@ from ecs_platforms import (
     circle_path,
 )
 from ecs_platforms.display import Camera, RenderSystem
-from ecs_platforms.display.debug import overlay
+from ecs_platforms.display import _debug as overlay
 
 
 def drawn(world):

@@ -10,8 +10,8 @@ import pytest
 
 from ecs_platforms import AABB, Body, Controls, Position, Pressed, Sprite, TileMap, Velocity, World, display
 from ecs_platforms.display import Menu, Scene
-from ecs_platforms.display.tiles.painter import TilePainter
-from ecs_platforms.display.window.running import unattended
+from ecs_platforms.display._plain_tiles import TilePainter
+from ecs_platforms.display._window import unattended
 from ecs_platforms.world._world import internals
 
 TICK = 1 / 60

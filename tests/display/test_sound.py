@@ -7,7 +7,7 @@ import pygame
 import pytest
 
 from ecs_platforms import AABB, Controls, Event, Position, Pressed, World, display
-from ecs_platforms.display.window import window as window_module
+from ecs_platforms.display import _window as window_module
 from ecs_platforms.world._world import internals
 
 TICK = 1 / 60

@@ -26,7 +26,7 @@ from ecs_platforms import (
     display,
 )
 from ecs_platforms.demos import cave, sandbox, stacking
-from ecs_platforms.display.window import loop
+from ecs_platforms.display import _window
 from ecs_platforms.world._world import internals
 
 
@@ -54,7 +54,7 @@ def mouse(kind, x, y, button=0):
 def play(monkeypatch):
     """Run a world at `rate` frames a second, with `events` by frame, and return the number of frames."""
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    monkeypatch.setattr(loop, "FRAME_RATE_MARGIN", 0)
+    monkeypatch.setattr(_window, "FRAME_RATE_MARGIN", 0)
 
     def play(world, rate=60, events=None, run=display.run, **options):
         frames = itertools.count(1)
@@ -66,7 +66,7 @@ def play(monkeypatch):
             return (events or {}).get(frame, [])
 
         monkeypatch.setattr(pygame.event, "get", next_frame)
-        monkeypatch.setattr(loop, "perf_counter", lambda: now[0])
+        monkeypatch.setattr(_window, "perf_counter", lambda: now[0])
         run(world, **{"size": (64, 36), **options})
         return next(frames) - 1
 

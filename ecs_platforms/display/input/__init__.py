@@ -1,3 +1,1 @@
-"""Keys and gamepads."""
-
-__all__: list[str] = []
+"""Forwards to the modules that replace it."""

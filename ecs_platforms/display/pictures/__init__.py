@@ -1,3 +1,1 @@
-"""Pictures and animations of a world, as files."""
-
-__all__: list[str] = []
+"""Forwards to the modules that replace it."""

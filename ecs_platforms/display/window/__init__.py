@@ -1,3 +1,1 @@
-"""The window and its loop."""
-
-__all__: list[str] = []
+"""Forwards to the modules that replace it."""

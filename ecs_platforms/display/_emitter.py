@@ -1,19 +1,19 @@
 """Sparks, dust and smoke."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
-from ..._engine.sprites.particles import MOST, Particles, Recipe, Spray
-from ..._engine.sprites.view import View
-from ...components import _checks
-from ...components.motion import Position
-from ...components.sprites import Sprite
-from ...world import World
-from ...world._world import internals
-from .._arguments import check_world
-from .._pygame import pygame
-from .painter import SpritePainter
+from .._engine.sprites.particles import MOST, Particles, Recipe, Spray
+from .._engine.sprites.view import View
+from ..components import _checks
+from ..components.motion import Position
+from ..components.sprites import Sprite
+from ..world import World
+from ..world._world import internals
+from ._arguments import check_world
+from ._pygame import pygame
+from ._sprites import SpritePainter, depth_over_sprites
 
 
 class Emitter:
@@ -74,22 +74,17 @@ class Emitter:
         return 0 if spray is None else len(spray.alive(particles.now()))
 
 
-class Cloud:
-    """One emitter's particles, drawn in their turn among the layers."""
-
-    def __init__(self, spray: Spray, now: float, painter: SpritePainter) -> None:
-        self._spray, self._now, self._painter = spray, now, painter
-        z = _checks.finite("Sprite.z", spray.recipe.sprites[0].z)
-        self.z = math.nextafter(z, math.inf)  # over sprites of the same z
-
-    def draw(self, surface: pygame.Surface, view: View) -> None:
-        surface.fblits(self._spray.blits(view, self._now, self._painter.paint))
-
-
-def clouds_in(world: World, alpha: float, painter: SpritePainter) -> list[Cloud]:
+def particle_layers(
+    world: World, alpha: float, painter: SpritePainter
+) -> list[tuple[float, Callable[[pygame.Surface, View], None]]]:
+    """Return the depth of each emitter's particles, and what draws them."""
     particles = particles_of(world)
-    now = particles.now(alpha)
-    return [Cloud(spray, now, painter) for spray in particles.sprays.values() if spray.particles]
+
+    def draw(spray: Spray, surface: pygame.Surface, view: View) -> None:
+        surface.fblits(spray.blits(view, particles.now(alpha), painter.paint))
+
+    sprays = [spray for spray in particles.sprays.values() if spray.particles]
+    return [(depth_over_sprites("Sprite.z", one.recipe.sprites[0].z), partial(draw, one)) for one in sprays]
 
 
 def particles_of(world: World) -> Particles:

@@ -2,18 +2,16 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise, product
 
-from ..._engine.sprites.view import View, snap
-from ...components.scenery import Decal, DecalLayer, Layer, Picture, TileLayer, still_at
-from .._images import Images
-from .._pygame import pygame
-from .._surfaces import LONGEST_SCALED, Cache, covering, pixels_in, turned
-from .chunks import CHUNK, Blit, ChunkedLayer, cells_between
-from .edits import Edits
+from .._engine.sprites.view import View, snap
+from ..components.scenery import Decal, DecalLayer, Layer, Picture, TileLayer, still_at
+from ._chunks import CHUNK, Blit, Cell, ChunkedLayer, MapEdits, cells_between
+from ._images import LONGEST_SCALED, Cache, Images, covering, pixels_in, turned
+from ._pygame import pygame
 
 MAX_CHUNKS_INDEXED = 256  # a decal that covers more is tried on every chunk
 MAX_ENLARGED = 1 << 24  # screen pixels: a larger decal is enlarged a chunk at a time
@@ -76,51 +74,87 @@ class PictureLayer(ChunkedLayer):
         return covering(picture.size[0] * self.zoom), covering(picture.size[1] * self.zoom)
 
 
-class TileImages(PictureLayer):
-    def __init__(self, layer: TileLayer, images: Images, edits: Edits | None, zoom: float) -> None:
-        super().__init__(layer, images, zoom)
-        self._layer = layer
-        self._edits = edits
-        self.replaced: Container[tuple[int, int]] = ()  # the cells that show another picture
-        # How far any picture reaches from its cell's top-left.
-        pictures = layer.pictures.values()
-        self._near = [min((one.offset[axis] for one in pictures), default=0.0) for axis in (0, 1)]
-        self._far = [
-            max((one.offset[axis] + one.size[axis] for one in pictures), default=0.0) for axis in (0, 1)
-        ]
+class ReplacedCells(PictureLayer):
+    """The pictures that game code has given to some cells of one layer. None leaves a cell empty."""
 
-    def pieces(self, left: int, top: int) -> list[Blit]:
+    def __init__(self, blank: TileLayer, images: Images, zoom: float) -> None:
+        super().__init__(blank, images, zoom)
+        self.pictures: dict[Cell, Picture | None] = {}
+        self._blank = blank
+
+    def put(self, cell: Cell, picture: Picture | None) -> None:
+        self.pictures[cell] = picture
+        self._invalidate_picture(cell, picture)
+
+    def remove(self, cell: Cell) -> None:
+        self._invalidate_picture(cell, self.pictures.pop(cell, None))
+
+    def blits(self, left: int, top: int) -> list[Blit]:
+        near = []
+        for cell, picture in self.pictures.items():
+            if picture is not None:
+                x, y = (snap(one * self.zoom) for one in self._corner(cell, picture))
+                width, height = self._size_of(picture)
+                if left - width < x < left + CHUNK and top - height < y < top + CHUNK:
+                    near.append((cell[::-1], picture, (x - left, y - top)))
+        near.sort(key=lambda one: one[0])
+        return [(self.surface(picture, left, top), place) for _, picture, place in near]
+
+    def _corner(self, cell: Cell, picture: Picture) -> tuple[float, float]:
+        (width, height), (x, y) = self._blank.tile_size, self._blank.offset
+        return cell[0] * width + x + picture.offset[0], cell[1] * height + y + picture.offset[1]
+
+    def _invalidate_picture(self, cell: Cell, picture: Picture | None) -> None:
+        if picture is not None:
+            x, y = self._corner(cell, picture)
+            self.invalidate(x, y, x + picture.size[0], y + picture.size[1])
+
+
+class TileImages(PictureLayer):
+    """A layer of a level's tiles, but for the cells that were edited or given another picture."""
+
+    def __init__(
+        self,
+        layer: TileLayer,
+        images: Images,
+        zoom: float,
+        edits: MapEdits,
+        replaced: Mapping[str, ReplacedCells],
+    ) -> None:
+        super().__init__(layer, images, zoom)
+        self._layer, self._edits, self._replaced = layer, edits, replaced
+        # How far any picture reaches from its cell's top-left.
+        art = layer.pictures.values()
+        self._near = [min((one.offset[axis] for one in art), default=0.0) for axis in (0, 1)]
+        self._far = [max((one.offset[axis] + one.size[axis] for one in art), default=0.0) for axis in (0, 1)]
+
+    def blits(self, left: int, top: int) -> list[Blit]:
         layer, zoom = self._layer, self.zoom
-        hidden = self._edits.cells if self._edits and self._edits.cells and self._depicts_tiles else ()
+        hidden = self._edits.cells if self._edits.cells and self._depicts_tiles else ()
+        replaced = self._replaced[self.name].pictures if self.name in self._replaced else ()
         columns = self._reaching(left, 0, layer.columns)
         rendered: dict[int, pygame.Surface] = {}
-        pieces: list[Blit] = []
+        blits: list[Blit] = []
         for row in self._reaching(top, 1, layer.rows):
             start = (row - layer.origin[1]) * layer.columns - layer.origin[0]
             for column in columns:
                 key = layer.cells[start + column]
-                if key and (column, row) not in hidden and (column, row) not in self.replaced:
+                if key and (column, row) not in hidden and (column, row) not in replaced:
                     picture = layer.pictures[key]
                     if key not in rendered:
                         rendered[key] = self.surface(picture, left, top)
                     x = column * layer.tile_size[0] + layer.offset[0] + picture.offset[0]
                     y = row * layer.tile_size[1] + layer.offset[1] + picture.offset[1]
-                    pieces.append((rendered[key], (snap(x * zoom) - left, snap(y * zoom) - top)))
-        return pieces
+                    blits.append((rendered[key], (snap(x * zoom) - left, snap(y * zoom) - top)))
+        return blits
 
-    def forget(self, left: float, top: float, right: float, bottom: float) -> None:
-        x, y = self._layer.offset
-        super().forget(
-            left + x + self._near[0],
-            top + y + self._near[1],
-            right + x + self._far[0],
-            bottom + y + self._far[1],
-        )
+    def invalidate(self, left: float, top: float, right: float, bottom: float) -> None:
+        (x, y), near, far = self._layer.offset, self._near, self._far
+        super().invalidate(left + x + near[0], top + y + near[1], right + x + far[0], bottom + y + far[1])
 
     @cached_property
     def _depicts_tiles(self) -> bool:
-        fixed = tuple(self._layer.parallax) == (1, 1)
-        return self._edits is not None and fixed and self._edits.depicts_tiles(self._layer)
+        return tuple(self._layer.parallax) == (1, 1) and self._edits.depicts_tiles(self._layer)
 
     def _reaching(self, start: int, axis: int, count: int) -> range:
         layer = self._layer
@@ -131,6 +165,8 @@ class TileImages(PictureLayer):
 
 
 class Decals(PictureLayer):
+    """Pictures at any place and angle, indexed by the chunks that they may touch."""
+
     def __init__(self, layer: DecalLayer, images: Images, zoom: float) -> None:
         super().__init__(layer, images, zoom)
         self._layer = layer
@@ -144,24 +180,23 @@ class Decals(PictureLayer):
             if any(layer.repeat) or len(columns) * len(rows) > MAX_CHUNKS_INDEXED:
                 self._large.append(index)
                 continue
-            for row in rows:
-                for column in columns:
-                    self._by_chunk[column, row].append(index)
+            for chunk in product(columns, rows):
+                self._by_chunk[chunk].append(index)
 
-    def pieces(self, left: int, top: int) -> list[Blit]:
-        pieces: list[Blit] = []
+    def blits(self, left: int, top: int) -> list[Blit]:
+        blits: list[Blit] = []
         for index in sorted(self._by_chunk.get((left // CHUNK, top // CHUNK), []) + self._large):
             decal = self._layer.decals[index]
             width, height = self._size_of(decal.picture)
             if (width * height > MAX_ENLARGED or max(width, height) > LONGEST_SCALED) and not decal.angle:
-                pieces += self._parts(decal, width, height, left, top)
+                blits += self._parts(decal, width, height, left, top)
                 continue
             image = self.surface(decal.picture, left, top, decal.angle)
             x, y = self._center(decal)
             columns = self._copies(decal, 0, x - image.width / 2, image.width, left)
             rows = self._copies(decal, 1, y - image.height / 2, image.height, top)
-            pieces += [(image, (column, row)) for row in rows for column in columns]
-        return pieces
+            blits += [(image, (column, row)) for row in rows for column in columns]
+        return blits
 
     def _parts(self, decal: Decal, width: int, height: int, left: int, top: int) -> list[Blit]:
         """Enlarge only what lies in one chunk."""

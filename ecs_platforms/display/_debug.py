@@ -1,36 +1,119 @@
-"""The overlay that shows boxes, triggers, zones, materials, contacts, links, paths and routes."""
+"""The debug overlay, and what the other debug keys do: pausing, slow motion and the systems' costs."""
 
 import math
+import time
+from collections import defaultdict
+from collections.abc import Callable
 from itertools import pairwise, product
 
-from ..._engine.collision.terrain import cells_under
-from ..._engine.paths.bends import bends_of
-from ..._engine.sprites.drawables import Drawable
-from ..._engine.sprites.listing import Drawables
-from ..._engine.sprites.view import View
-from ...components._shapes import Material
-from ...components.attachments import Attach
-from ...components.bodies import Body, Contacts, Mount
-from ...components.nodes import Repeat
-from ...components.paths import PathFollow
-from ...components.platforms import Kinematic
-from ...components.sensors import Hazard, Sensor
-from ...components.tilemap import TileMap
-from ...components.walking import Walk
-from ...components.zones import Zone
-from ...world import World
-from .._pygame import pygame
+from .._engine.collision.terrain import cells_under
+from .._engine.paths.bends import bends_of
+from .._engine.sprites.drawables import Drawable
+from .._engine.sprites.listing import Drawables
+from .._engine.sprites.view import View
+from ..components._shapes import Material
+from ..components.attachments import Attach
+from ..components.bodies import Body, Contacts, Mount
+from ..components.nodes import Repeat
+from ..components.paths import PathFollow
+from ..components.platforms import Kinematic
+from ..components.sensors import Hazard, Sensor
+from ..components.tilemap import TileMap
+from ..components.walking import Walk
+from ..components.zones import Zone
+from ..world import World
+from ..world._world import internals
+from ._font import render_text
+from ._images import draw_line
+from ._pygame import pygame
 
 BODY, PLATFORM, OTHER, TROUBLE = "#39ff88", "#3ad7ff", "#ffffff", "#ff2a2a"
 CONTACT, MOUNT, PATH = "#ffe600", "#ff5cf0", "#ff9d2e"
 SENSOR, ROUTE = "#b388ff", "#00ffe1"
 HAZARD, ZONE, LINK = "#ff6b4a", "#4a90ff", "#c8c8c8"
 SPRING, BOUNCY, ICE, MUD = "#7dff3a", "#ff8ad8", "#c9f4ff", "#a9713c"
+HIGHLIGHT = "#ffe600"
 CHORDS = 24  # of a drawn curve
 TAIL = 7  # screen pixels
+SLOW_MOTION = 0.2
+COST_TICKS = 30  # that costs are averaged over, so that the figures can be read
+PANEL_WIDTH, ROW, MARGIN = 330, 20, 10
+
+
+class DebugTools:
+    """What the function keys switch. Each stays on from one world to the next."""
+
+    def __init__(self) -> None:
+        self.flip_debug = False  # the overlay is the other way from what the scene asked for
+        self.paused = self._slow = self._timing = False
+        self.drawing_seconds = 0.0
+        self._world: World | None = None
+        self._ticks = 0  # since the costs were last worked out
+        self._totals: defaultdict[str, float] = defaultdict(float)  # seconds by system, in those ticks
+        self._costs: dict[str, float] = {}
+
+    @property
+    def speed(self) -> float:
+        return 0.0 if self.paused else SLOW_MOTION if self._slow else 1.0
+
+    def toggle(self, action: str) -> None:
+        self.flip_debug ^= action == "debug"
+        self.paused ^= action == "pause"
+        self._slow ^= action == "slow"
+        if action == "costs":
+            self._timing = not self._timing
+            self.watch(self._world)
+
+    def watch(self, world: World | None) -> None:
+        """Stop timing the world that was shown, and begin with this one if costs are wanted."""
+        if self._world is not None and self._time in (old := internals(self._world).schedule.observers):
+            old.remove(self._time)
+        if world is not None and self._timing:
+            internals(world).schedule.observers.append(self._time)
+        self._world, self._ticks, self._totals, self._costs = world, 0, defaultdict(float), {}
+
+    def count_tick(self) -> None:
+        self._ticks += 1
+
+    def draw(self, surface: pygame.Surface) -> None:
+        if self._world is not None and self._timing:
+            self._draw_costs(surface)
+        if self._world is not None and (self.paused or self._slow):
+            note = f"{'paused' if self.paused else 'slow motion'}, tick {self._world.tick}"
+            _write(surface, note, surface.width // 2 - 100, surface.height - 28, HIGHLIGHT)
+
+    def _time(self, system: object, run: Callable[[], None]) -> None:
+        start = time.perf_counter()
+        run()
+        self._totals[type(system).__name__] += time.perf_counter() - start
+
+    def _draw_costs(self, surface: pygame.Surface) -> None:
+        if self._ticks >= (COST_TICKS if self._costs else 1):
+            self._costs = {name: seconds / self._ticks for name, seconds in self._totals.items()}
+            self._costs |= {"whole tick": sum(self._costs.values()), "drawing": self.drawing_seconds}
+            self._ticks = 0
+            self._totals.clear()
+        rows = [("cost", "ms"), *((name, f"{seconds * 1000:.3f}") for name, seconds in self._costs.items())]
+        left = surface.width - PANEL_WIDTH
+        surface.fill("#14121f", (left, 0, PANEL_WIDTH, len(rows) * ROW + 2 * MARGIN))
+        for number, (name, cost) in enumerate(rows):
+            _write(surface, name, left + MARGIN, MARGIN + number * ROW, "white")
+            _write(surface, cost, surface.width - 80, MARGIN + number * ROW, HIGHLIGHT)
+
+
+def _write(surface: pygame.Surface, text: str, x: int, y: int, color: str) -> None:
+    surface.blit(render_text(text, 16, tuple(pygame.Color(color))), (x, y))
 
 
 def draw_debug(surface: pygame.Surface, world: World, drawables: Drawables, view: View, alpha: float) -> None:
+    """Draw boxes, triggers, zones, materials, contacts, links, paths and routes."""
+
+    def located(entity: int | None) -> Drawable | None:
+        drawable: Drawable | None = None if entity is None else drawables.roster.get(entity)
+        if drawable is not None:
+            drawable.locate(alpha)
+        return drawable
+
     if world.tiles is not None:
         _draw_materials(surface, view, world.tiles)
     for drawable in drawables.roster.items:
@@ -38,26 +121,19 @@ def draw_debug(surface: pygame.Surface, world: World, drawables: Drawables, view
             drawable.locate(alpha)
             _draw_point(surface, view, drawable)
     for entity, (attach,) in world.query(Attach):
-        child, owner = drawables.roster.get(entity), drawables.roster.get(attach.parent)
-        if child is not None and owner is not None:
-            child.locate(alpha)
-            owner.locate(alpha)
-            _line(surface, LINK, _middle(view, child), _middle(view, owner), 1)
+        if (child := located(entity)) and (owner := located(attach.parent)):
+            draw_line(surface, LINK, _middle(view, child), _middle(view, owner))
     for entity, (path,) in world.query(PathFollow):
         _draw_path(surface, view, path, drawables.roster.get(entity))
     for entity, (walk,) in world.query(Walk):
-        walker = drawables.roster.get(entity)
-        if walker is not None and world.tiles is not None:
-            walker.locate(alpha)
+        if world.tiles is not None and (walker := located(entity)):
             _draw_route(surface, view, world.tiles, walk, walker)
     for drawable in drawables.boxes_in(view, alpha):
-        _draw_box(surface, world, drawable.entity, *_corners(view, drawable))
-        parent = world.get(drawable.entity, Mount).parent if world.has(drawable.entity, Mount) else None
-        support = None if parent is None else drawables.roster.get(parent)
-        if support is not None:
-            support.locate(alpha)
+        entity = drawable.entity
+        _draw_box(surface, world, entity, *_corners(view, drawable))
+        if world.has(entity, Mount) and (support := located(world.get(entity, Mount).parent)):
             start, end = _middle(view, drawable), _middle(view, support)
-            _line(surface, MOUNT, start, end, 2)
+            draw_line(surface, MOUNT, start, end, 2)
             pygame.draw.circle(surface, MOUNT, start, 3)
 
 
@@ -68,9 +144,8 @@ def _draw_point(surface: pygame.Surface, view: View, point: Drawable) -> None:
         pygame.draw.circle(surface, OTHER, (x, y), 2)
         flight = point.flight
         if flight is not None and 0 < (speed := math.hypot(flight.x, flight.y)) < math.inf:
-            pygame.draw.line(
-                surface, OTHER, (x, y), (x - flight.x / speed * TAIL, y - flight.y / speed * TAIL)
-            )
+            tail = x - flight.x / speed * TAIL, y - flight.y / speed * TAIL
+            pygame.draw.line(surface, OTHER, (x, y), tail)
 
 
 def _draw_path(surface: pygame.Surface, view: View, path: PathFollow, follower: Drawable | None) -> None:
@@ -82,7 +157,7 @@ def _draw_path(surface: pygame.Surface, view: View, path: PathFollow, follower: 
     for bend, (start, end) in zip(bends, pairwise([*points, points[0]] if loops else points), strict=False):
         curve = [] if bend is None else [bend.at(step / CHORDS) for step in range(1, CHORDS)]
         for one, other in pairwise([start, *(view.to_screen(a + x, b + y) for a, b in curve), end]):
-            _line(surface, PATH, one, other, 1)
+            draw_line(surface, PATH, one, other)
     for point in points:
         if 0 <= point[0] < view.width and 0 <= point[1] < view.height:
             pygame.draw.circle(surface, PATH, point, 4)
@@ -113,7 +188,7 @@ def _draw_route(surface: pygame.Surface, view: View, tiles: TileMap, walk: Walk,
     for column, row in walk.route:
         x, y = (column + walk.size / 2) * tiles.tile_width, (row + walk.size / 2) * tiles.tile_height
         end = view.to_screen(x, y if walker.elevation is None else y - tiles.height_at(x, y))
-        _line(surface, ROUTE, start, end, 1)
+        draw_line(surface, ROUTE, start, end)
         if 0 <= end[0] < view.width and 0 <= end[1] < view.height:
             pygame.draw.circle(surface, ROUTE, end, 3)
         start = end
@@ -126,28 +201,23 @@ def _draw_box(
     color = BODY if world.has(entity, Body) else PLATFORM if world.has(entity, Kinematic) else OTHER
     if world.has(entity, Sensor):
         color = SENSOR
-        _line(surface, SENSOR, (left, top), (right, bottom), 1)
-        _line(surface, SENSOR, (left, bottom), (right, top), 1)
+        draw_line(surface, SENSOR, (left, top), (right, bottom))
+        draw_line(surface, SENSOR, (left, bottom), (right, top))
     middle = (left + right) // 2, (top + bottom) // 2
     if world.has(entity, Kinematic):
         color = _color_of(world.get(entity, Kinematic)) or color
         if world.get(entity, Kinematic).halt:  # two bars, as on a pause button
             for x in middle[0] - 2, middle[0] + 2:
-                _line(surface, color, (x, middle[1] - 3), (x, middle[1] + 3), 2)
+                draw_line(surface, color, (x, middle[1] - 3), (x, middle[1] + 3), 2)
     if world.has(entity, Body):
         color = BOUNCY if world.get(entity, Body).bounce else color
         if world.get(entity, Body).upside_down:  # it points at its feet
-            _line(surface, color, middle, (middle[0], top), 2)
+            draw_line(surface, color, middle, (middle[0], top), 2)
     if world.has(entity, Zone):
         zone, color = world.get(entity, Zone), ZONE
         scale = 20 / (math.hypot(zone.push_x, zone.push_y) or 1)
-        _line(
-            surface,
-            ZONE,
-            middle,
-            (round(middle[0] + zone.push_x * scale), round(middle[1] + zone.push_y * scale)),
-            2,
-        )
+        tip = round(middle[0] + zone.push_x * scale), round(middle[1] + zone.push_y * scale)
+        draw_line(surface, ZONE, middle, tip, 2)
     if world.has(entity, Hazard) or contacts.hazard:
         color = HAZARD
     if contacts.crushed or contacts.stuck:
@@ -158,7 +228,7 @@ def _draw_box(
         (contacts.top, (left, top), (right, top)),
         (contacts.bottom, (left, bottom), (right, bottom)),
     ):
-        _line(surface, CONTACT if touching else color, start, end, 3 if touching else 1)
+        draw_line(surface, CONTACT if touching else color, start, end, 3 if touching else 1)
 
 
 def _corners(view: View, drawable: Drawable) -> tuple[int, int, int, int]:
@@ -170,12 +240,3 @@ def _corners(view: View, drawable: Drawable) -> tuple[int, int, int, int]:
 def _middle(view: View, drawable: Drawable) -> tuple[int, int]:
     left, top, right, bottom = _corners(view, drawable)
     return (left + right) // 2, (top + bottom) // 2
-
-
-def _line(
-    surface: pygame.Surface, color: str, start: tuple[int, int], end: tuple[int, int], width: int
-) -> None:
-    # pygame walks a line's whole length, on the surface or not.
-    visible = pygame.FRect(surface.get_rect()).clipline(start, end)
-    if visible:
-        pygame.draw.line(surface, color, visible[0], visible[1], width)

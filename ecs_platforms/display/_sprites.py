@@ -1,14 +1,19 @@
-"""Turning a sprite's look into pixels."""
+"""Turning a sprite's look, or a text, into pixels."""
 
-from ..._engine.sprites.art import HEADINGS, Art, Look
-from ..._engine.sprites.view import snap
-from ...components import _checks
-from ...components._outlines import BOX
-from .._images import Images
-from .._pygame import pygame
-from .._surfaces import (
+import math
+from pathlib import Path
+
+from .._engine.sprites.art import HEADINGS, Art, Look
+from .._engine.sprites.drawables import Drawable
+from .._engine.sprites.view import View, snap
+from ..components import _checks
+from ..components._outlines import BOX
+from ..components.sprites import Text, plain_color, plain_font
+from ._font import render_text
+from ._images import (
     PLACEHOLDER_SIZE,
     Cache,
+    Images,
     check_pixels,
     parse_color,
     pixels_in,
@@ -17,6 +22,7 @@ from .._surfaces import (
     transparent,
     turned,
 )
+from ._pygame import pygame
 
 DOT_SIZE = 6.0  # of a plain shape with neither a box nor a size
 ARROWHEAD = ((4.0, 0.0), (-3.0, 2.6), (-1.6, 0.0), (-3.0, -2.6))  # pointing right
@@ -111,16 +117,13 @@ class SpritePainter:
         side, _ = self._scaled(look, (ARROWHEAD_SIZE, ARROWHEAD_SIZE))
         large = transparent(side * ARROWHEAD_DETAIL, side * ARROWHEAD_DETAIL)
         corners = [pygame.Vector2(corner) * large.width / ARROWHEAD_SIZE for corner in ARROWHEAD]
-        headings = []
+        headings, middle = [], large.get_rect().center
         for heading in range(int(HEADINGS)):
             large.fill((color.r, color.g, color.b, 0))  # or the edges would fade to black
-            points = [
-                corner.rotate(360 * heading / int(HEADINGS)) + large.get_rect().center for corner in corners
-            ]
-            pygame.draw.polygon(large, color, points)
-            headings.append(
-                self._anchored(look, pygame.transform.smoothscale(large, (side, side)), side, side)
-            )
+            angle = 360 * heading / int(HEADINGS)
+            pygame.draw.polygon(large, color, [corner.rotate(angle) + middle for corner in corners])
+            small = pygame.transform.smoothscale(large, (side, side))
+            headings.append(self._anchored(look, small, side, side))
         headings[0].headings = headings
         return headings[0]
 
@@ -197,14 +200,25 @@ def _shadow_of(art: Art) -> Art:
     height = max(2, width // 3)
     surface = transparent(width, height)
     pygame.draw.ellipse(surface, SHADOW, surface.get_rect())
-    return Art(
-        surface,
-        int(art.left + (art.width - width) // 2),
-        int(art.top + art.height) - height // 2,
-        width,
-        height,
-    )
+    left, top = int(art.left + (art.width - width) // 2), int(art.top + art.height) - height // 2
+    return Art(surface, left, top, width, height)
 
 
 def _box_or(look: Look, side: float) -> tuple[float, float]:
     return (look.width, look.height) if look.width else (side, side)
+
+
+def depth_over_sprites(field: str, z: float) -> float:
+    """Return the depth at which text or particles lie over the sprites of the same z."""
+    return math.nextafter(_checks.finite(field, z), math.inf)
+
+
+def draw_text(owner: Drawable, text: Text, folder: Path | None, surface: pygame.Surface, view: View) -> None:
+    try:
+        color = parse_color(plain_color(text.color, "Text.color"), "Text.color")
+        height = min(_checks.positive("Text.size", text.size) * view.zoom, int(view.height))
+        letters = render_text(str(text.text), height, tuple(color), plain_font(text.font), folder)
+    except ValueError as error:
+        raise ValueError(f"entity {owner.entity}: {error}") from None
+    x, y = view.to_screen(owner.x, owner.y)
+    surface.blit(letters, (x + int(view.left), y + int(view.top)) if text.on_screen else (x, y))

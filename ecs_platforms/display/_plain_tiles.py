@@ -1,13 +1,17 @@
-"""Painting one tile that has no image, from its collision shapes."""
+"""Drawing tiles that have no images, from their collision shapes."""
 
 import math
 import random
+from collections.abc import Mapping
 
-from ...components._grid import Grid
-from ...components._shapes import Part, Shape, rasterize
-from ...components.tile import Tile
-from .._pygame import pygame
-from .._surfaces import Cache, covering, pixels_in, scaled, transparent
+from .._engine.sprites.view import snap
+from ..components._grid import Grid
+from ..components._shapes import Part, Shape, rasterize
+from ..components.tile import Tile
+from ._chunks import CHUNK, Blit, Cell, ChunkedLayer, MapEdits, cells_between
+from ._images import Cache, covering, pixels_in, scaled, transparent
+from ._pygame import pygame
+from ._scenery import ReplacedCells
 
 EARTH, EARTH_DARK, EARTH_LIGHT = "#5b4a54", "#4a3c48", "#6d5a60"
 GRASS, GRASS_LIGHT = "#5fa85a", "#9bd770"
@@ -16,6 +20,52 @@ SPIKE, SPIKE_LIGHT = "#d1495b", "#ffb3a7"
 MUD, ROAD = "#6e4230", "#ffd596"
 STONE, STONE_DARK, STONE_LIGHT = "#8d8fa6", "#6b6a85", "#aeb0c2"
 MAX_DETAIL = 128  # pixels a side: larger tiles are painted at this size and enlarged
+VARIANTS = 5  # of the earth's speckles
+
+
+class PlainTiles(ChunkedLayer):
+    """Every tile or, over scenery, only those that were edited or are `bare` of art."""
+
+    def __init__(
+        self,
+        edits: MapEdits,
+        zoom: float,
+        from_above: bool,
+        bare: Mapping[Cell, frozenset[str]] | None,
+        replaced: Mapping[str, ReplacedCells],
+    ) -> None:
+        super().__init__(0.0, zoom)
+        self._grid, self._edited, self._bare, self._replaced = edits.grid, edits.cells, bare, replaced
+        self._painter = TilePainter(edits.grid, zoom, from_above=from_above)
+
+    def blits(self, left: int, top: int) -> list[Blit]:
+        grid = self._grid
+        width, height = int(grid.tile_width) * self.zoom, int(grid.tile_height) * self.zoom
+        columns = cells_between(left, left + CHUNK, width, grid.first_column, grid.columns)
+        blits: list[Blit] = []
+        for row in cells_between(top, top + CHUNK, height, grid.first_row, grid.rows):
+            for column in columns:
+                index = grid.index_of(column, row)
+                shape = grid.cells[index]
+                if shape is grid.empty or (self._replaced and self._has_picture((column, row))):
+                    continue
+                if self._bare is None or (column, row) in self._edited:
+                    above = grid.cells[index - grid.columns] if row > grid.first_row else grid.empty
+                    variant = (column * 7 + row * 13 + column * row) % VARIANTS
+                    image = self._painter.paint(shape, above, variant)
+                elif (column, row) in self._bare:
+                    image = self._painter.paint_only(shape.tile, self._bare[column, row])
+                else:
+                    continue
+                blits.append((image, (snap(column * width) - left, snap(row * height) - top)))
+        return blits
+
+    def invalidate(self, left: float, top: float, right: float, bottom: float) -> None:
+        """The grass of the cell below changes too."""
+        super().invalidate(left, top, right, bottom + int(self._grid.tile_height))
+
+    def _has_picture(self, cell: Cell) -> bool:
+        return any(layer.pictures.get(cell) for layer in self._replaced.values())
 
 
 class TilePainter:

@@ -3,19 +3,18 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 
-from ...world import World
-from .._camera import Camera
-from .._font import HEIGHT, LINE, lettering
-from .._frame import Frame
-from .._pygame import pygame
-from .._surfaces import parse_color
-from ..sound.audio import Audio
-from .scene import Scene
+from ..world import World
+from ._audio import Audio
+from ._camera import Camera
+from ._font import HEIGHT, LINE, render_text
+from ._images import parse_color
+from ._pygame import pygame
+from ._scene import Frame, Scene
 
 Label = str | Callable[[], str]
-Choice = Callable[[], object]
+Callback = Callable[[], object]
 
-SMALLEST_SCREEN = (320, 180)  # the letters grow by whole numbers with each multiple of this
+SMALLEST = (320, 180)  # the letters grow by whole numbers with each multiple of this screen size
 ROW, GAP = 14, 8  # in the font's pixels
 SHADE, INK = (110, 106, 130), (20, 18, 31, 255)
 
@@ -30,10 +29,10 @@ class Menu(Scene):
     def __init__(
         self,
         title: Label,
-        items: Mapping[str, Choice] | Iterable[tuple[Label, Choice]],
+        items: Mapping[str, Callback] | Iterable[tuple[Label, Callback]],
         *,
         text: Label = "",
-        on_back: Choice | None = None,
+        on_back: Callback | None = None,
         world: World | None = None,
         camera: Camera | None = None,
         on_frame: Callable[[Frame], object] | None = None,
@@ -56,14 +55,17 @@ class Menu(Scene):
         self._color, self._accent = tuple(parse_color(color, "color")), tuple(parse_color(accent, "accent"))
         self._font = None if font is None else os.fspath(font)
         self._move_sound, self._choose_sound = move_sound, choose_sound
-        self._selected = 0
-        self._first = 0  # of the items that fit on the screen
-        self._rows: dict[int, pygame.Rect] = {}  # where each item was last drawn
+        self._reset()
 
     @property
     def selected(self) -> int:
         """The index of the highlighted item."""
         return self._selected
+
+    def _reset(self) -> None:
+        self._selected = 0
+        self._first = 0  # of the items that fit on the screen
+        self._rows: dict[int, pygame.Rect] = {}  # where each item was last drawn
 
     def _select(self, index: int, audio: Audio) -> None:
         index %= len(self._items)
@@ -76,10 +78,16 @@ class Menu(Scene):
             audio.play(self._choose_sound)
         self._items[self._selected][1]()
 
+    def _follow_key(self, meaning: str | None, audio: Audio) -> bool:
+        """Return whether the key means anything here."""
+        if meaning == "choose":
+            self._choose(audio)
+        elif meaning in ("up", "down"):
+            self._select(self._selected + (1 if meaning == "down" else -1), audio)
+        return meaning in ("choose", "up", "down")
+
     def _follow_mouse(self, event: pygame.Event, audio: Audio) -> None:
-        if (
-            event.type == pygame.MOUSEWHEEL
-        ):  # the only way for a mouse to reach what has scrolled out of sight
+        if event.type == pygame.MOUSEWHEEL:  # a mouse's only way to what has scrolled out of sight
             self._select(max(0, min(self._selected - event.y, len(self._items) - 1)), audio)
         if event.type not in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
             return
@@ -90,45 +98,39 @@ class Menu(Scene):
             self._selected = index
             self._choose(audio)
 
-    def _draw(self, surface: pygame.Surface) -> None:
+    def _draw_over(self, frame: Frame) -> None:
+        surface = frame.surface
         if self.world is None:
             surface.fill(SHADE, special_flags=pygame.BLEND_RGB_MULT)
         title, text = _words(self._title).splitlines(), _words(self._text).splitlines()
         labels = [_words(label) for label, _ in self._items]
         widest = max(self._letters(f"> {line} <", 1, self._color).width for line in (*labels, *text))
-        unit = max(
-            1, min(surface.width // max(SMALLEST_SCREEN[0], widest), surface.height // SMALLEST_SCREEN[1])
-        )
+        unit = max(1, min(surface.width // max(SMALLEST[0], widest), surface.height // SMALLEST[1]))
         large = 2 * unit
-        while large > 1 and any(
-            self._letters(line, large, self._accent).width > surface.width for line in title
-        ):
+        while large > 1 and any(self._letters(line, large, INK).width > surface.width for line in title):
             large -= 1
         heading = len(title) * LINE * large + (len(text) * LINE + GAP * (bool(title) + bool(text))) * unit
         fitting = max(1, min(len(labels), (surface.height - heading) // (ROW * unit)))
-        self._first = max(
-            self._selected - fitting + 1, min(self._first, self._selected, len(labels) - fitting)
-        )
+        first = min(self._first, self._selected, len(labels) - fitting)
+        self._first = max(first, self._selected - fitting + 1)
         y = max(0, (surface.height - heading - fitting * ROW * unit) // 2)
         for lines, size, color in ((title, large, self._accent), (text, unit, self._color)):
             for line in lines:
                 self._write(surface, line, y, size, color)
                 y += LINE * size
             y += GAP * unit * bool(lines)
-        self._rows = {}
+        self._rows, left = {}, (surface.width - widest * unit) // 2
         for index in range(self._first, self._first + fitting):
-            chosen = index == self._selected
-            label = f"> {labels[index]} <" if chosen else labels[index]
-            self._write(
-                surface, label, y + (ROW - HEIGHT) // 2 * unit, unit, self._accent if chosen else self._color
-            )
-            self._rows[index] = pygame.Rect(
-                (surface.width - widest * unit) // 2, y, widest * unit, ROW * unit
-            )
+            label, color = labels[index], self._color
+            if index == self._selected:
+                label, color = f"> {label} <", self._accent
+            self._write(surface, label, y + (ROW - HEIGHT) // 2 * unit, unit, color)
+            self._rows[index] = pygame.Rect(left, y, widest * unit, ROW * unit)
             y += ROW * unit
+        super()._draw_over(frame)
 
     def _letters(self, line: str, unit: int, color: tuple[int, ...]) -> pygame.Surface:
-        return lettering(line, HEIGHT * unit, color, self._font)
+        return render_text(line, HEIGHT * unit, color, self._font)
 
     def _write(self, surface: pygame.Surface, line: str, y: int, unit: int, color: tuple[int, ...]) -> None:
         """Centered, and with a shadow, so that it can be read on any picture."""

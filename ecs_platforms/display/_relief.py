@@ -3,14 +3,14 @@
 import math
 import random
 
-from ..._engine.sprites.view import snap
-from ...components._grid import Grid
-from ...components._shapes import Shape
-from ...components.tile import Tile
-from .._pygame import pygame
-from .._surfaces import transparent
-from .chunks import CHUNK, Blit, ChunkedLayer, cells_between
-from .painter import TilePainter, cost_tint
+from .._engine.sprites.view import snap
+from ..components._grid import Grid
+from ..components._shapes import Shape
+from ..components.tile import Tile
+from ._chunks import CHUNK, Blit, ChunkedLayer, cells_between
+from ._images import transparent
+from ._plain_tiles import TilePainter, cost_tint
+from ._pygame import pygame
 
 LOWLAND, UPLAND, CLIFF = map(pygame.Color, ("#4f9652", "#c3dc7c", "#8a6248"))
 STONE, STONE_FACE, SHADE, LIGHT = map(pygame.Color, ("#aeb0c2", "#6b6a85", "#1d2238", "#fffbd9"))
@@ -30,7 +30,7 @@ class Heights:
         self.hilly = False
         self.lowest = self.highest = 0.0
 
-    def catch_up(self) -> bool:
+    def update(self) -> bool:
         """Take in new kinds of tile, and return whether they change how the others are drawn."""
         if len(self.corners) == len(self.grid.shapes):
             return False
@@ -59,7 +59,7 @@ class Relief(ChunkedLayer):
         self._unit = max(1, round(min(self._width, self._height) / 22))
         self._details = TilePainter(self._grid, zoom, from_above=True, tinted=False)
 
-    def pieces(self, left: int, top: int) -> list[Blit]:
+    def blits(self, left: int, top: int) -> list[Blit]:
         grid, heights = self._grid, self._heights
         start, end = top + heights.lowest * self.zoom, top + CHUNK + heights.highest * self.zoom
         columns = cells_between(left, left + CHUNK, self._width, grid.first_column, grid.columns)
@@ -69,10 +69,10 @@ class Relief(ChunkedLayer):
                 self._draw_cell(image, column, row, left, top)
         return [(image, (0, 0))]
 
-    def forget(self, left: float, top: float, right: float, bottom: float) -> None:
+    def invalidate(self, left: float, top: float, right: float, bottom: float) -> None:
         across, down = right - left, bottom - top  # the neighbors' edges and shadows change too
         top, bottom = top - down - self._heights.highest, bottom + down - self._heights.lowest
-        super().forget(left - across, top, right + across, bottom)
+        super().invalidate(left - across, top, right + across, bottom)
 
     def _draw_cell(self, image: pygame.Surface, column: int, row: int, left: int, top: int) -> None:
         shape = self._grid.cells[self._grid.index_of(column, row)]
@@ -83,12 +83,7 @@ class Relief(ChunkedLayer):
             y = int(snap((row + down) * self._height - height * self.zoom)) - top
             return x, max(-FAR, min(y, FAR))
 
-        quad = [
-            point(west, 0, own[0]),
-            point(east, 0, own[1]),
-            point(east, 1, own[2]),
-            point(west, 1, own[3]),
-        ]
+        quad = point(west, 0, own[0]), point(east, 0, own[1]), point(east, 1, own[2]), point(west, 1, own[3])
         before, after = self._heights.at(column - 1, row), self._heights.at(column + 1, row)
         behind, ahead = self._heights.at(column, row - 1), self._heights.at(column, row + 1)
         color = self._color(shape.tile, (column + row) % 2)
@@ -149,9 +144,8 @@ def _draw_face(
     brink, width = max(left[1], right[1]), right[0] - left[0] + 1
     for y in range(foot - unit, max(brink, -unit), -4 * unit):
         if y < CHUNK:
-            pygame.draw.rect(
-                image, color.lerp(SHADE, 0.5 if y == foot - unit else 0.2), (left[0], y, width, unit)
-            )
+            shade = 0.5 if y == foot - unit else 0.2
+            pygame.draw.rect(image, color.lerp(SHADE, shade), (left[0], y, width, unit))
 
 
 def _draw_edge(image: pygame.Surface, color: pygame.Color, start: Point, end: Point, inward: Point) -> None:

@@ -1,0 +1,216 @@
+"""One thing that a window can show: a world with its players and its camera, and a frame of it."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Sequence, Set
+from typing import TypedDict
+
+from ..components import _checks
+from ..components.controls import Controls
+from ..world import Snapshot, World
+from ..world._players import default_player
+from ..world._world import internals
+from ._arguments import check_world, checked_player
+from ._bindings import MAX_PLAYERS
+from ._camera import Camera, check_camera
+from ._devices import Devices
+from ._font import render_text
+from ._images import parse_color
+from ._pygame import pygame
+from ._renderer import RenderSystem
+
+TICK_RATE_WITHOUT_A_WORLD = 60.0
+TOLERANCE = 1e-9  # ticks
+REWIND_TICKS = 1800
+REWIND_ENTITY_COPIES = 200_000  # so a crowded world goes back less far
+
+
+class Frame:
+    """A picture that is drawn and not yet shown. `Window.frame` returns it, and `on_frame` is handed it."""
+
+    def __init__(self, surface: pygame.Surface, camera: Camera, events: list[pygame.Event]) -> None:
+        self.surface = surface
+        self.camera = camera
+        self.events = events  # pygame's, since the previous frame
+        self.pressed: set[str] = set()  # the actions whose keys went down in those events
+        self._pointer: tuple[int, int] | None = None  # in the surface's pixels
+        self._quit: Callable[[], None] = lambda: None
+
+    @property
+    def mouse(self) -> tuple[float, float]:
+        """The world point under the mouse."""
+        return self.camera.to_world(*(self._pointer or pygame.mouse.get_pos()))
+
+    def write(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        *,
+        size: float = 16,
+        color: str | tuple[int, ...] = "white",
+        font: str | os.PathLike[str] | None = None,
+    ) -> pygame.Rect:
+        """Draw text, measured in the surface's pixels, and return where it went. `font` is as for `Text`."""
+        size, color = _checks.positive("size", size), tuple(parse_color(color, "color"))
+        letters = render_text(str(text), size, color, None if font is None else os.fspath(font))
+        return self.surface.blit(letters, (x, y))
+
+    def quit(self) -> None:
+        """End `run`, or make `Window.running` false."""
+        self._quit()
+
+
+class SceneOptions(TypedDict, total=False):
+    players: Sequence[int] | None
+    camera: Camera | None
+    debug: bool
+    step: Callable[[], object] | None
+    on_frame: Callable[[Frame], object] | None
+    rewind: bool
+    menu: "Scene | None"
+
+
+class Scene:
+    """A world and how it is played. It keeps its painted art, so it is quick to show again.
+
+    The options are those of `run`. Esc or a gamepad's Start pushes `menu`. A scene without a world shows a
+    still picture of the one beneath it, on which `on_frame` can draw.
+    """
+
+    def __init__(
+        self,
+        world: World | None = None,
+        *,
+        player: int | None = None,
+        players: Sequence[int] | None = None,
+        camera: Camera | None = None,
+        debug: bool = False,
+        step: Callable[[], object] | None = None,
+        on_frame: Callable[[Frame], object] | None = None,
+        rewind: bool = False,
+        menu: "Scene | None" = None,
+    ) -> None:
+        if world is not None:
+            check_world(world)
+        for name, function in (("on_frame", on_frame), ("step", step)):
+            if function is not None and not callable(function):
+                raise TypeError(f"{name} must be callable, got {function!r}")
+        check_camera(camera)
+        if menu is not None and not isinstance(menu, Scene):
+            raise TypeError(f"menu must be a Menu or a Scene, got {menu!r}")
+        self._world = world
+        self._players = _checked_players(world, player, players)
+        self._by_default = [index for index, one in enumerate(self._players) if one is None]
+        self._bound: list[Set[str]] = [frozenset()] * len(self._players)  # the actions that had keys
+        self._own_camera = Camera()
+        self._camera = camera or self._own_camera
+        self._renderer = None if world is None else _renderer_of(world)
+        self._debug, self._step, self._on_frame, self._menu = bool(debug), step, on_frame, menu
+        self._rewinds = rewind and world is not None
+        self._history: deque[Snapshot] = deque()
+        self._alpha = 0.0  # the part of a tick that the latest frame left over
+        self._moving = False  # the latest tick went forward, so there is a move to show a part of
+        if world is not None:
+            self._find_players(world)
+
+    @property
+    def world(self) -> World | None:
+        return self._world
+
+    @property
+    def camera(self) -> Camera:
+        return self._camera
+
+    @property
+    def _tick_rate(self) -> float:
+        return TICK_RATE_WITHOUT_A_WORLD if self._world is None else self._world.tick_rate
+
+    @property
+    def _closed(self) -> bool:
+        return self._world is not None and internals(self._world).entities.closed
+
+    def _find_players(self, world: World, *, afresh: bool = False) -> None:
+        """Replace a default player who is gone, and aim the camera."""
+        for index in self._by_default:
+            player = self._players[index]
+            if afresh or player is None or not world.exists(player):
+                self._players[index] = default_player(world)
+        players = [one for one in self._players if one is not None]
+        self._own_camera.target = players if len(players) > 1 else next(iter(players), None)
+
+    def _ticks_due(self, seconds: float) -> int:
+        """Turn frames of any length into ticks of one length."""
+        owed = self._alpha + seconds * self._tick_rate
+        ticks = int(owed + TOLERANCE)
+        self._alpha = max(0.0, owed - ticks)
+        return ticks
+
+    def _tick(self, devices: Devices) -> None:
+        world = self._world
+        if world is None:
+            return
+        if self._rewinds:
+            self._history.append(world.snapshot())
+            most = REWIND_ENTITY_COPIES // (len(internals(world).context.entities) + 1) + 1
+            while len(self._history) > min(most, REWIND_TICKS):
+                self._history.popleft()
+        self._find_players(world)
+        for index, player in enumerate(self._players):
+            # An absent player's presses are used up too, or they would wait for the next.
+            controls = world.get(player, Controls) if player and world.has(player, Controls) else Controls()
+            self._bound[index] = devices.fill(index, controls, self._bound[index])
+        before = world.tick
+        (self._step or world.step)()
+        self._moving = world.tick > before
+
+    def _undo_tick(self) -> bool:
+        """Return whether there was a tick to undo."""
+        self._moving = False
+        if self._world is None or not self._history:
+            return False
+        self._world.restore(self._history.pop())
+        self._find_players(self._world, afresh=True)  # one who was despawned and replaced may be back
+        return True
+
+    def _draw_world(self, surface: pygame.Surface, *, whole_tick: bool, flip_debug: bool = False) -> None:
+        if self._renderer is not None and not self._closed:
+            self._renderer.camera, self._renderer.debug = self._camera, self._debug != flip_debug
+            self._renderer.draw(surface, self._alpha if self._moving and not whole_tick else 1.0)
+
+    def _draw_over(self, frame: Frame) -> None:
+        if self._on_frame is not None and not self._closed:
+            self._on_frame(frame)
+
+
+def scene_of(world: World | Scene, player: int | None, options: SceneOptions) -> Scene:
+    if not isinstance(world, World | Scene):
+        raise TypeError(f"a window shows a World, a Scene or a Menu, got a {type(world).__name__}")
+    if isinstance(world, World):
+        return Scene(world, player=player, **options)
+    if options or player is not None:
+        raise TypeError(f"give {', '.join(options) or 'player'} to the scene, as it is made")
+    return world
+
+
+def _renderer_of(world: World) -> RenderSystem:
+    kept = internals(world).painted
+    return kept if isinstance(kept, RenderSystem) else RenderSystem(world)
+
+
+def _checked_players(
+    world: World | None, player: int | None, players: Sequence[int] | None
+) -> list[int | None]:
+    """None stands for the default player."""
+    if player is not None and players is not None:
+        raise TypeError("give player or players, not both")
+    if players is not None and not isinstance(players, Sequence):
+        raise TypeError(f"players must be a list of entities, got {players!r}")
+    if world is None:
+        if player is not None or players:
+            raise ValueError("a scene without a world has no players")
+        return []
+    wanted = [checked_player(world, one) for one in ([player] if players is None else players)]
+    if len(wanted) > MAX_PLAYERS or len(set(wanted)) < len(wanted):
+        raise ValueError(f"players must list {MAX_PLAYERS} entities at most, each once, got {players!r}")
+    return wanted

@@ -1,3 +1,0 @@
-"""What the debug keys show."""
-
-__all__: list[str] = []

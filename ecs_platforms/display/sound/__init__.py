@@ -1,3 +1,0 @@
-"""Sound effects and music."""
-
-__all__: list[str] = []

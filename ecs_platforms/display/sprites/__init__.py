@@ -1,3 +1,0 @@
-"""Drawing entities: their sprites and their text."""
-
-__all__: list[str] = []

@@ -1,3 +1,0 @@
-"""Drawing the tile map and the scenery."""
-
-__all__: list[str] = []
