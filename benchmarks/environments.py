@@ -1,20 +1,23 @@
 """Steps of `Level-v1` under random actions, with resets, beside Gymnasium's CartPole and ALE's Pong."""
 
 import itertools
+from functools import partial
 from pathlib import Path
 
 import ale_py
 import gymnasium
+import lamplighter
 import numpy as np
+from gymnasium.vector import SyncVectorEnv
 from PIL import Image
 from timing import Row, race, report, timed
 
-from ecs_platforms import demos, load_level
-from ecs_platforms.headless.gym import LevelEnv, LevelEnvV1, LevelVectorEnv, PictureObserver
+from ecs_platforms import load_level
+from ecs_platforms.headless.gym import LevelEnvV1, LevelVectorEnv, PictureObserver
 
 LEVELS = {
     "a level with a lift": Path(__file__).parents[1] / "studies" / "lift.tmx",
-    "Lamplighter's level": Path(demos.__file__).parent / "assets" / "game.tmx",
+    "Lamplighter's level": lamplighter.LEVEL,
 }
 COPIES, STEPS, SIZE = 256, 200, (84, 84)
 
@@ -60,14 +63,15 @@ def rows():
     cartpoles = vector(gymnasium.make_vec("CartPole-v1", COPIES, vectorization_mode="vector_entry_point"))
     for name, path in LEVELS.items():
         level = load_level(path)
-        ours = vector(LevelVectorEnv(COPIES, level)), single(LevelEnvV1(level)), single(LevelEnv(level), 10)
-        many, one, old, peer, peers = race(*ours, cartpole, cartpoles, calls=10)
+        singles = vector(SyncVectorEnv([partial(LevelEnvV1, level)] * COPIES))
+        ours = vector(LevelVectorEnv(COPIES, level)), single(LevelEnvV1(level))
+        many, one, sync, peer, peers = race(*ours, singles, cartpole, cartpoles, calls=10)
         peer *= 1000 / STEPS
         what, each = f"One `Level-v1` among {COPIES}, on {name}", many * 1000 / COPIES
         yield Row(what, each, "a single CartPole", peer, 0.5, "µs")
         yield Row(what, each, f"one CartPole among {COPIES}", peers * 1000 / COPIES, None, "µs")
+        yield Row(what, each, "the same in `SyncVectorEnv`", sync * 1000 / COPIES, None, "µs")
         yield Row(f"A single `Level-v1`, on {name}", one * 1000 / STEPS, "CartPole", peer, 3, "µs")
-        yield Row(f"A single `Level-v0`, on {name}", old * 100, "CartPole", peer, None, "µs")
     for gray in (True, False):
         env = LevelEnvV1(level, observe=PictureObserver(SIZE, gray=gray))
         ours, peer = race(single(env), pong(), calls=5)

@@ -6,13 +6,12 @@ from typing import Any
 
 import gymnasium
 
-from ..components import _checks
 from ..components.events import Event
 from ..world import World
 from ..world._players import players_of
-from .game import NOBODY, Game, check_functions
-from .rendering import Screen
-from .snapshots import EnvSnapshot, checked_snapshot, episode_seed, restored_generator
+from .episode import EnvSnapshot
+from .game import NOBODY, Game
+from .observers import Observe
 
 
 class WorldEnv(gymnasium.Env[Any, Any]):
@@ -25,6 +24,7 @@ class WorldEnv(gymnasium.Env[Any, Any]):
     """
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": 15}  # noqa: RUF012
+    _game_class = Game
 
     def __init__(
         self,
@@ -32,7 +32,7 @@ class WorldEnv(gymnasium.Env[Any, Any]):
         *,
         reward: Callable[[World, list[Event]], float] | None = None,
         terminated: Callable[[World, list[Event]], object] | None = None,
-        observe: Any = None,
+        observe: Observe | None = None,
         observation_space: gymnasium.Space[Any] | None = None,
         act: Callable[[World, Any], object] | None = None,
         action_space: gymnasium.Space[Any] | None = None,
@@ -43,13 +43,12 @@ class WorldEnv(gymnasium.Env[Any, Any]):
         sticky: float = 0.0,
         render_mode: str | None = None,
     ) -> None:
-        check_functions(reward=reward, terminated=terminated)
-        self._reward, self._terminated = reward, terminated
-        self._screen, self.render_mode = Screen(render_mode), render_mode
-        self._game = Game(
+        self._game = self._game_class(
             build,
             partial(_chosen, player),
             several=False,
+            reward=reward,
+            terminated=terminated,
             observe=observe,
             observation_space=observation_space,
             act=act,
@@ -58,14 +57,16 @@ class WorldEnv(gymnasium.Env[Any, Any]):
             ticks_per_step=ticks_per_step,
             max_ticks=max_ticks,
             sticky=sticky,
+            render_mode=render_mode,
         )
+        self.render_mode = render_mode
         self.observation_space, self.action_space = self._game.observation.space, self._game.action_space
         self.metadata = {**self.metadata, "render_fps": self._game.steps_per_second}
 
     @property
     def world(self) -> World:
         """This episode's world."""
-        return self._game.world
+        return self._game.episode.world
 
     @property
     def player(self) -> int | None:
@@ -74,18 +75,13 @@ class WorldEnv(gymnasium.Env[Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        super().reset(seed=seed)
-        self._game.start(episode_seed(self.np_random, seed))
-        return self._game.observe(0), {"tick": self.world.tick}
+        self._start(seed)
+        return self._game.observe(self._game.players[0]), {"tick": self.world.tick}
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        game, world, player = self._game, self._game.world, self._game.players[0]
-        events = game.advance({player: action}, self.np_random)
-        reward = 0.0
-        if self._reward is not None:
-            reward = _checks.finite("what reward returns", self._reward(world, events))
-        ended = bool(self._terminated and self._terminated(world, events)) or game.is_gone(player)
-        return game.observe(0, ended), reward, ended, game.out_of_time, {"tick": world.tick}
+        game, player = self._game, self._game.players[0]
+        [(reward, ended)] = game.step({player: action}, self.np_random)
+        return game.observe(player, ended), reward, ended, game.out_of_time, {"tick": self.world.tick}
 
     def snapshot(self) -> EnvSnapshot:
         """Copy all state: the world, the last action and the generator."""
@@ -93,16 +89,22 @@ class WorldEnv(gymnasium.Env[Any, Any]):
 
     def restore(self, snapshot: EnvSnapshot) -> Any:
         """Go back to a snapshot of this environment or of one like it, and return the observation there."""
-        self._game.restore(checked_snapshot(snapshot))
-        self.np_random = restored_generator(self._np_random, snapshot)
-        return self._game.observe(0)
+        self._go_back(snapshot)
+        return self._game.observe(self._game.players[0])
 
     def render(self) -> Any:
-        return None if self.render_mode is None else self._screen.draw(self.world, self.player)
+        return self._game.render(self.player)
 
     def close(self) -> None:
-        self._screen.close()
         self._game.close()
+
+    def _start(self, seed: int | None) -> None:
+        super().reset(seed=seed)
+        self._game.reset(seed, self.np_random)
+
+    def _go_back(self, snapshot: EnvSnapshot) -> None:
+        self._game.restore(snapshot)
+        self.np_random = snapshot._restore_generator(self._np_random)
 
 
 def _chosen(player: Any, world: World) -> list[int]:

@@ -6,11 +6,11 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from ...components.controls import Controls
-from ...components.episodes import NOISE_MASK, LevelProgress
+from ...components.episodes import LevelProgress
 from ...components.events import Entered, Event
 from ...components.motion import Position, Vector
-from ..core.users_code import UsersCode
 from ..simulation import Simulation
+from ..tick import Ticker
 from .deaths import DEATHS
 
 FINISH: Final = 100.0  # the reward for a goal, in tiles
@@ -20,24 +20,27 @@ FINISH: Final = 100.0  # the reward for a goal, in tiles
 class Playthrough:
     """One copy of a level. While no user's code takes part, it runs the ticks without leaving the engine."""
 
-    def __init__(self, parts: Any, player: int, goals: set[int]) -> None:
+    def __init__(self, parts: Any, player: int, goals: set[int], ticks: i64) -> None:
         """`parts` are the world's own."""
         self.simulation: Final[Simulation] = parts.simulation
         self.player: Final[Any] = player
         self.goals: Final = goals
-        self.ticks: i64 = 1  # in a step
-        self.sticky = 0.0
+        self.ticks: Final = ticks  # in a step
         self.reward = 0.0
         self.died = False
         self.finished = False
         self._schedule: Final[Any] = parts.schedule
-        self._users_code: Final[UsersCode] = parts.schedule.users_code
+        self._ticker: Final[Ticker] = parts.ticker
         self._entities: Final[Any] = parts.entities
+
+    @property
+    def tick(self) -> i64:
+        return self.simulation.space.now - 1
 
     def step(self, action: i64) -> None:
         """Hold an action, numbered from 0 to 17, until the step or the episode ends."""
         self.reward, self.died, self.finished = 0.0, False, False
-        direct: bool = self._entities.recovery is None and not self._users_code.takes_part(self._schedule)
+        direct: bool = self._entities.recovery is None and not self._ticker.runs_users_code()
         if not direct:
             self._entities.sync()
         self._act(action)
@@ -62,30 +65,20 @@ class Playthrough:
         self.reward += (FINISH if self.finished else 0.0) - (1.0 if self.died else 0.0)
 
     def _tick_alone(self) -> list[Event]:
+        events: list[Event] = []
         try:
-            return self.simulation.run_tick(self._entities)
+            self._ticker.tick(events)
         except BaseException as error:
             self._schedule.cut_short(error)
             raise
+        return events
 
     def _act(self, action: i64) -> None:
         components = self.simulation.space.entities.get(self.player)
-        if components is None:
-            return
-        if self.sticky > 0.0 and self._draw(components[LevelProgress]) < self.sticky:
-            return
-        controls: Controls = components[Controls]
-        controls.x, controls.y = float(action // 6 - 1), float(action // 2 % 3 - 1)
-        controls.jump = action & 1 == 1
-
-    def _draw(self, progress: LevelProgress) -> float:
-        """Hash a counter into a number from 0 up to 1."""
-        noise: i64 = progress.noise
-        noise = (noise + 0x3C6EF35F) & NOISE_MASK
-        progress.noise = int(noise)
-        for _ in range(i64(3)):
-            noise = (noise ^ noise >> 15) * 0x2C1B3C6D & NOISE_MASK
-        return float(noise) / 2147483648.0
+        if components is not None:
+            controls: Controls = components[Controls]
+            controls.x, controls.y = float(action // 6 - 1), float(action // 2 % 3 - 1)
+            controls.jump = action & 1 == 1
 
     def _judge(self, events: list[Event]) -> None:
         for event in events:
@@ -105,5 +98,5 @@ def step_all(copies: list[Playthrough], actions: bytes, skipped: bytes) -> Any:
             results[4 * index] = copy.reward
             results[4 * index + 1] = 1.0 if copy.died else 0.0
             results[4 * index + 2] = 1.0 if copy.finished else 0.0
-        results[4 * index + 3] = float(copy.simulation.space.now - 1)
+        results[4 * index + 3] = float(copy.tick)
     return results

@@ -10,7 +10,7 @@ from ...components.platforms import Kinematic
 from ...components.sensors import Hazard
 from ..core.checks import check_position
 from ..core.numbers import floored
-from .sights import ByteEye, Sight, Sights
+from .encoder import ByteEncoder, Observable, Observables
 
 SOLID: Final[i64] = 0
 ONE_WAY: Final[i64] = 1
@@ -20,18 +20,18 @@ TILE_CHANNELS: Final[i64] = 4
 
 
 @final
-class GridEye(ByteEye):
+class GridEncoder(ByteEncoder):
     def __init__(self, columns: i64, rows: i64, kinds: list[Any]) -> None:
         super().__init__(columns * rows * (TILE_CHANNELS + len(kinds)))
         self.columns: Final = columns
         self.rows: Final = rows
         self.kinds: Final = kinds
 
-    def fill(self, numbers: vec[u8], at: i64, sights: Sights, me: Sight | None) -> None:
+    def fill(self, numbers: vec[u8], at: i64, observables: Observables, me: Observable | None) -> None:
         if me is None:
             return
         check_position(me.entity, me.position)
-        grid, plane = sights.space.grid, self.columns * self.rows
+        grid, plane = observables.space.grid, self.columns * self.rows
         width, height = float(grid.tile_width), float(grid.tile_height)
         x, y = me.center()
         column = floored(x / width) - float(self.columns >> 1)
@@ -39,19 +39,19 @@ class GridEye(ByteEye):
         self._mark_tiles(numbers, at, grid, i64(column) - grid.first_column, i64(row) - grid.first_row)
         left, top = column * width, row * height
         right, bottom = left + float(self.columns) * width, top + float(self.rows) * height
-        for sight in sights.having(Kinematic):
-            kinematic = sight.kinematic
-            if sight.overlaps(left, top, right, bottom) and sight is not me and kinematic is not None:
+        for entity in observables.having(Kinematic):
+            kinematic = entity.kinematic
+            if entity.overlaps(left, top, right, bottom) and entity is not me and kinematic is not None:
                 channel = ONE_WAY if kinematic.one_way else SOLID
-                self._mark(numbers, at + channel * plane, sight, left, top, width, height)
-        for sight in sights.having(Hazard):
-            if sight.overlaps(left, top, right, bottom) and sight is not me:
-                self._mark(numbers, at + HAZARD * plane, sight, left, top, width, height)
+                self._mark(numbers, at + channel * plane, entity, left, top, width, height)
+        for entity in observables.having(Hazard):
+            if entity.overlaps(left, top, right, bottom) and entity is not me:
+                self._mark(numbers, at + HAZARD * plane, entity, left, top, width, height)
         at += TILE_CHANNELS * plane
         for kind in self.kinds:
-            for sight in sights.having(kind):
-                if sight.overlaps(left, top, right, bottom) and sight is not me:
-                    self._mark(numbers, at, sight, left, top, width, height)
+            for entity in observables.having(kind):
+                if entity.overlaps(left, top, right, bottom) and entity is not me:
+                    self._mark(numbers, at, entity, left, top, width, height)
             at += plane
 
     def _mark_tiles(self, numbers: vec[u8], at: i64, grid: Grid, left: i64, top: i64) -> None:
@@ -72,13 +72,20 @@ class GridEye(ByteEye):
                     numbers[place + HAZARD * plane] = 1
 
     def _mark(
-        self, numbers: vec[u8], at: i64, sight: Sight, left: float, top: float, width: float, height: float
+        self,
+        numbers: vec[u8],
+        at: i64,
+        entity: Observable,
+        left: float,
+        top: float,
+        width: float,
+        height: float,
     ) -> None:
         """Mark each cell that a box overlaps."""
-        x, y = sight.position.x - left, sight.position.y - top
+        x, y = entity.position.x - left, entity.position.y - top
         first_column, first_row = i64(max(x / width, 0.0)), i64(max(y / height, 0.0))
-        end_column = i64(min(-floored(-(x + sight.size.width) / width), float(self.columns)))
-        end_row = i64(min(-floored(-(y + sight.size.height) / height), float(self.rows)))
+        end_column = i64(min(-floored(-(x + entity.size.width) / width), float(self.columns)))
+        end_row = i64(min(-floored(-(y + entity.size.height) / height), float(self.rows)))
         for row in range(first_row, end_row):
             for column in range(first_column, end_column):
                 numbers[at + row * self.columns + column] = 1

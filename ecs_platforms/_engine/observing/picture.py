@@ -13,7 +13,7 @@ from ..collision.box import POINT
 from ..collision.terrain import cells_under
 from ..core.checks import check_position
 from ..core.numbers import floored
-from .sights import ByteEye, Sight, Sights
+from .encoder import ByteEncoder, Observable, Observables
 
 # As 0xRRGGBB. They differ in gray too.
 SOLID: Final[i64] = 0x707070
@@ -23,13 +23,13 @@ HAZARD: Final[i64] = 0xFF60C0
 PLATFORM: Final[i64] = 0xD2B48C
 SENSOR: Final[i64] = 0x004000
 OTHER: Final[i64] = 0x80E8FF
-VIEWER: Final[i64] = 0xFFFFFF
+AGENT: Final[i64] = 0xFFFFFF
 UNSEEN: Final[i64] = -1
 TILES_TALL: Final = 12.0  # the usual view
 
 
 @final
-class PictureEye(ByteEye):
+class PictureEncoder(ByteEncoder):
     def __init__(self, width: i64, height: i64, gray: bool, colors: list[Any], packed: Any) -> None:
         """`colors` holds (class, color) pairs, and `packed` turns a sprite's color into a number."""
         super().__init__(width * height * (i64(1) if gray else i64(3)))
@@ -45,8 +45,8 @@ class PictureEye(ByteEye):
         self.view_width = 0.0
         self.view_height = 0.0
 
-    def fill(self, numbers: vec[u8], at: i64, sights: Sights, me: Sight | None) -> None:
-        grid, left, top = sights.space.grid, self.left, self.top
+    def fill(self, numbers: vec[u8], at: i64, observables: Observables, me: Observable | None) -> None:
+        grid, left, top = observables.space.grid, self.left, self.top
         width, height = self.view_width, self.view_height
         if height == 0.0:
             height = TILES_TALL * float(grid.tile_height)
@@ -57,57 +57,64 @@ class PictureEye(ByteEye):
             check_position(me.entity, me.position)
             x, y = me.center()
             left, top = x - width / 2.0, y - height / 2.0
-        canvas = Canvas(self, numbers, at, left, top, width, height)
-        seen = [one for one in sights.all.items if one.overlaps(left, top, left + width, top + height)]
-        for sight in seen:  # these may be wide, and would hide the ground
-            if Sensor in sight.components:
-                canvas.fill_box(sight, self._color_of(sight, me))
-        _draw_tiles(canvas, grid)
-        for sight in seen:
-            if Sensor not in sight.components:
-                canvas.fill_box(sight, self._color_of(sight, me))
+        raster = Raster(self, numbers, at, left, top, width, height)
+        seen = [one for one in observables.all.items if one.overlaps(left, top, left + width, top + height)]
+        for entity in seen:  # these may be wide, and would hide the ground
+            if Sensor in entity.components:
+                raster.fill_box(entity, self._color_of(entity, me))
+        _draw_tiles(raster, grid)
+        for entity in seen:
+            if Sensor not in entity.components:
+                raster.fill_box(entity, self._color_of(entity, me))
         if me is not None:
-            canvas.fill_box(me, self._color_of(me, me))
+            raster.fill_box(me, self._color_of(me, me))
 
-    def _color_of(self, sight: Sight, me: Sight | None) -> i64:
+    def _color_of(self, entity: Observable, me: Observable | None) -> i64:
         for kind, color in self.colors:
-            if kind in sight.components:
+            if kind in entity.components:
                 return i64(color)
-        if sight is me:
-            return VIEWER
-        sprite: Sprite | None = sight.components.get(Sprite)
-        if sprite is None and sight.size is POINT:
+        if entity is me:
+            return AGENT
+        sprite: Sprite | None = entity.components.get(Sprite)
+        if sprite is None and entity.size is POINT:
             return UNSEEN
         if sprite is not None and (not sprite.visible or sprite.parallax != 1.0):
             return UNSEEN
         if sprite is not None and sprite.image is None:
             return i64(self.packed(sprite.color))
-        if Hazard in sight.components:
+        if Hazard in entity.components:
             return HAZARD
-        if sight.kinematic is not None:
+        if entity.kinematic is not None:
             return PLATFORM
-        return SENSOR if Sensor in sight.components else OTHER
+        return SENSOR if Sensor in entity.components else OTHER
 
 
 @final
-class Canvas:
+class Raster:
     def __init__(
-        self, eye: PictureEye, pixels: vec[u8], at: i64, left: float, top: float, width: float, height: float
+        self,
+        encoder: PictureEncoder,
+        pixels: vec[u8],
+        at: i64,
+        left: float,
+        top: float,
+        width: float,
+        height: float,
     ) -> None:
-        self.eye: Final = eye
+        self.encoder: Final = encoder
         self.pixels: Final = pixels
         self.at: Final = at
         self.left: Final = left
         self.top: Final = top
         self.right: Final = left + width
         self.bottom: Final = top + height
-        self.scale_x: Final = float(eye.width) / width
-        self.scale_y: Final = float(eye.height) / height
+        self.scale_x: Final = float(encoder.width) / width
+        self.scale_y: Final = float(encoder.height) / height
 
-    def fill_box(self, sight: Sight, color: i64) -> None:
-        x, y = sight.position.x, sight.position.y
+    def fill_box(self, entity: Observable, color: i64) -> None:
+        x, y = entity.position.x, entity.position.y
         if color != UNSEEN:
-            self.fill(x, y, x + sight.size.width, y + sight.size.height, color)
+            self.fill(x, y, x + entity.size.width, y + entity.size.height, color)
 
     def fill_parts(self, parts: list[Part], x: i64, y: i64, color: i64) -> None:
         for part in parts:
@@ -115,20 +122,20 @@ class Canvas:
             self.fill(left, top, float(x + part.right), float(y + part.bottom), color)
 
     def fill(self, left: float, top: float, right: float, bottom: float, color: i64) -> None:
-        eye, pixels = self.eye, self.pixels
-        x0, x1 = _span((left - self.left) * self.scale_x, (right - self.left) * self.scale_x, eye.width)
-        y0, y1 = _span((top - self.top) * self.scale_y, (bottom - self.top) * self.scale_y, eye.height)
+        encoder, pixels = self.encoder, self.pixels
+        x0, x1 = _span((left - self.left) * self.scale_x, (right - self.left) * self.scale_x, encoder.width)
+        y0, y1 = _span((top - self.top) * self.scale_y, (bottom - self.top) * self.scale_y, encoder.height)
         red, green, blue = color >> 16 & 255, color >> 8 & 255, color & 255
-        if eye.gray:
+        if encoder.gray:
             shade = u8((77 * red + 150 * green + 29 * blue) >> 8)
             for y in range(y0, y1):
-                start = self.at + y * eye.width
+                start = self.at + y * encoder.width
                 for index in range(start + x0, start + x1):
                     pixels[index] = shade
             return
         first, second, third = u8(red), u8(green), u8(blue)
         for y in range(y0, y1):
-            start = self.at + 3 * y * eye.width
+            start = self.at + 3 * y * encoder.width
             for index in range(start + 3 * x0, start + 3 * x1, 3):
                 pixels[index] = first
                 pixels[index + 1] = second
@@ -144,9 +151,9 @@ def _span(low: float, high: float, size: i64) -> tuple[i64, i64]:
     return i64(max(0.0, min(first, float(size)))), i64(max(0.0, min(end, float(size))))
 
 
-def _draw_tiles(canvas: Canvas, grid: Grid) -> None:
-    left, top = i64(floored(canvas.left)), i64(floored(canvas.top))
-    right, bottom = i64(floored(canvas.right)) + 1, i64(floored(canvas.bottom)) + 1
+def _draw_tiles(raster: Raster, grid: Grid) -> None:
+    left, top = i64(floored(raster.left)), i64(floored(raster.top))
+    right, bottom = i64(floored(raster.right)) + 1, i64(floored(raster.bottom)) + 1
     first_column, first_row, end_column, end_row = cells_under(grid, left, top, right, bottom)
     for row in range(first_row, end_row):
         for column in range(first_column, end_column):
@@ -155,9 +162,9 @@ def _draw_tiles(canvas: Canvas, grid: Grid) -> None:
                 continue
             x, y = grid.left + column * grid.tile_width, grid.top + row * grid.tile_height
             if shape.ladder:
-                canvas.fill(
+                raster.fill(
                     float(x), float(y), float(x + grid.tile_width), float(y + grid.tile_height), LADDER
                 )
-            canvas.fill_parts(shape.solid, x, y, SOLID)
-            canvas.fill_parts(shape.one_way, x, y, ONE_WAY)
-            canvas.fill_parts(shape.hazard, x, y, HAZARD)
+            raster.fill_parts(shape.solid, x, y, SOLID)
+            raster.fill_parts(shape.one_way, x, y, ONE_WAY)
+            raster.fill_parts(shape.hazard, x, y, HAZARD)

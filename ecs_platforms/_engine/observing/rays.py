@@ -15,14 +15,14 @@ from ...components.sensors import Hazard
 from ..core.checks import check_position
 from ..core.geometry import MISS, entry_time
 from ..core.numbers import PI, cosine, floored, sine
-from .sights import FloatEye, Sight, Sights
+from .encoder import FloatEncoder, Observable, Observables
 
 FIXED_CHANNELS: Final[i64] = 2
 SKIN: Final = 1e-6  # px by which each rectangle is grown, so that no ray slips between two corners
 
 
 @final
-class SightLine:
+class Beam:
     """One ray, and the shares of its length at which it has met a solid and a hazard."""
 
     def __init__(self, x: float, y: float, dx: float, dy: float, floors: bool) -> None:
@@ -57,10 +57,10 @@ class SightLine:
                     self.wall = min(self.wall, self._to_parts(shape.one_way, left, up, True))
                     self.hazard = min(self.hazard, self._to_parts(shape.hazard, left, up, False))
 
-    def to_nearest(self, sights: list[Sight], as_platforms: bool) -> float:
+    def to_nearest(self, observables: list[Observable], as_platforms: bool) -> float:
         nearest = MISS
-        for sight in sights:
-            x, y, size, kinematic = sight.position.x, sight.position.y, sight.size, sight.kinematic
+        for entity in observables:
+            x, y, size, kinematic = entity.position.x, entity.position.y, entity.size, entity.kinematic
             one_way = as_platforms and kinematic is not None and bool(kinematic.one_way)
             nearest = min(nearest, self._to_box(x, y, x + size.width, y + size.height, one_way))
         return nearest
@@ -83,7 +83,7 @@ class SightLine:
 
 
 @final
-class RayEye(FloatEye):
+class RayEncoder(FloatEncoder):
     def __init__(self, degrees: list[float], length: float, kinds: list[Any]) -> None:
         super().__init__(len(degrees) * (FIXED_CHANNELS + len(kinds)))
         self.length: Final = length
@@ -91,15 +91,15 @@ class RayEye(FloatEye):
         self.across: Final = vec[float]([_clean(cosine(one * PI / 180.0)) * length for one in degrees])
         self.down: Final = vec[float]([_clean(sine(one * PI / 180.0)) * length for one in degrees])
 
-    def fill(self, numbers: vec[float], at: i64, sights: Sights, me: Sight) -> None:
+    def fill(self, numbers: vec[float], at: i64, observables: Observables, me: Observable) -> None:
         check_position(me.entity, me.position)
-        space, count = sights.space, i64(len(self.across))
+        space, count = observables.space, i64(len(self.across))
         x, y = me.center()
-        platforms = self._in_reach(sights.having(Kinematic), me)
-        hazards = self._in_reach(sights.having(Hazard), me)
-        others = [self._in_reach(sights.having(kind), me) for kind in self.kinds]
+        platforms = self._in_reach(observables.having(Kinematic), me)
+        hazards = self._in_reach(observables.having(Hazard), me)
+        others = [self._in_reach(observables.having(kind), me) for kind in self.kinds]
         for index in range(count):
-            line = SightLine(x, y, self.across[index], self.down[index], not space.top_down)
+            line = Beam(x, y, self.across[index], self.down[index], not space.top_down)
             line.wall = min(line.to_nearest(platforms, True), 1.0)
             line.walk(space.grid)
             place = at + index
@@ -110,10 +110,12 @@ class RayEye(FloatEye):
                 numbers[place] = line.unless_hidden(line.to_nearest(group, False))
                 place += count
 
-    def _in_reach(self, sights: list[Sight], me: Sight) -> list[Sight]:
+    def _in_reach(self, observables: list[Observable], me: Observable) -> list[Observable]:
         x, y = me.center()
         far = self.length + 1.0
-        return [one for one in sights if one.overlaps(x - far, y - far, x + far, y + far) and one is not me]
+        return [
+            one for one in observables if one.overlaps(x - far, y - far, x + far, y + far) and one is not me
+        ]
 
 
 def _cells(one: float, other: float, size: float, count: i64) -> tuple[i64, i64]:

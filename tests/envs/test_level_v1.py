@@ -9,20 +9,23 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
 from gymnasium.vector import AutoresetMode
+from maps import tmx
 from skills import hill_with_goal
 
-from ecs_platforms import AABB, Body, Controls, Landed, Position, Velocity, World, load_level
+from ecs_platforms import AABB, Body, Character, Controls, Landed, Position, Velocity, Walk, World, load_level
+from ecs_platforms.components.episodes import LevelProgress
 from ecs_platforms.headless.gym import (
     BodyObserver,
-    LevelEnv,
     LevelEnvV1,
     LevelVectorEnv,
     PictureObserver,
     RayObserver,
+    WorldEnv,
 )
 from ecs_platforms.world._world import internals
 
 LIFT = Path(__file__).parents[2] / "studies" / "lift.tmx"
+DATA = Path(__file__).parents[1] / "data"
 NAME = "ecs_platforms/Level-v1"
 RIGHT = [2, 1, 0]
 
@@ -48,18 +51,76 @@ def test_it_passes_check_env():
     check_env(gymnasium.make(NAME, level=LIFT, sticky=0.25, render_mode="rgb_array").unwrapped)
 
 
-def test_it_plays_and_rewards_as_level_v0_does_until_the_end():
-    old, new = LevelEnv(LIFT), LevelEnvV1(LIFT)
-    old.reset(seed=0), new.reset(seed=0)
+def test_it_plays_as_a_world_env_does_and_rewards_the_tiles_gained():
+    plain = WorldEnv(load_level(LIFT).build, observe=BodyObserver(), sticky=0.3)
+    env = LevelEnvV1(LIFT, sticky=0.3)
+    plain.reset(seed=0), env.reset(seed=0)
+    place = plain.world.get(plain.player, Position)
+    rightmost = place.x
     for action in actions(200):
-        theirs, ours = old.step(action), new.step(action)
-        assert theirs[2] == ours[2]
-        if ours[2]:
+        expected, (seen, reward, ended, _, _) = plain.step(action)[0], env.step(action)
+        if ended:
             break
-        assert (theirs[0][:8].tolist(), theirs[1]) == (ours[0][:8].tolist(), ours[1])
-    assert ours[2]
-    assert ours[1] < 0
-    assert ours[0][1] >= 1  # below the map
+        assert (seen[:8].tolist(), reward) == (expected.tolist(), max(0, place.x - rightmost) / 16)
+        rightmost = max(rightmost, place.x)
+    assert ended
+    assert reward < 0
+    assert seen[1] >= 1  # below the map
+
+
+def test_a_fall_costs_one_and_ends_the_episode():
+    env = LevelEnvV1(DATA / "hill.tmx")
+    env.reset()
+    env.world.teleport(env.player, 0, 400)
+    assert env.step([1, 1, 0])[1:3] == (-1, True)
+
+
+def test_a_companion_that_was_spawned_before_the_hero_is_not_played():
+    def escort(world, obj):
+        world.add(world.single(Character), Walk((60, 170), 60))
+        world.spawn(Position(20, 150), AABB(12, 16), Character())
+
+    envs = LevelVectorEnv(1, load_level(LIFT, objects={"Goal": escort}))
+    envs.reset()
+    envs.step([[1, 2, 0]])
+    [world] = envs.worlds
+    [(hero, (controls,))] = world.query(Controls, without=Walk)
+    assert hero > world.single(Walk)
+    assert controls.y == 1
+
+
+def test_it_runs_in_other_processes_too():
+    results = []
+    for mode in ("sync", "async"):
+        envs = gymnasium.make_vec(NAME, 2, vectorization_mode=mode, level=LIFT, max_ticks=20)
+        envs.reset(seed=1)
+        results.append([envs.step([RIGHT, [1, 1, 1]])[:4] for _ in range(8)])
+        envs.close()
+    assert data_equivalence(*results, exact=True)
+    assert results[0][4][3].all()  # truncated
+
+
+def test_a_level_without_cells_can_be_observed(tmp_path):
+    (tmp_path / "new.tmx").write_text(tmx(infinite=1))
+    env = LevelEnvV1(tmp_path / "new.tmx")
+    assert env.reset()[0] in env.observation_space
+
+
+def test_the_reward_after_a_restore_of_its_world_is_the_same_again():
+    env = LevelEnvV1(LIFT)
+    env.reset()
+    start = env.world.snapshot()
+    first = [env.step(RIGHT)[1] for _ in range(3)]
+    assert min(first) > 0
+    env.world.restore(start)
+    assert [env.step(RIGHT)[1] for _ in range(3)] == first
+
+
+@pytest.mark.parametrize(("name", "rightmost"), [("level-v0-save-2.json", 14), ("level-v1-save-2.json", 35)])
+def test_a_save_of_an_older_environments_world_opens(name, rightmost):
+    world = World.load(DATA / name)
+    assert world.get(world.single(Character), LevelProgress).rightmost == rightmost
+    world.step()
 
 
 def test_a_goal_is_seen_rewarded_and_reported(tmp_path):
@@ -168,3 +229,14 @@ def test_it_asks_for_a_reset_first():
     for env, action in ((LevelEnvV1(LIFT), RIGHT), (LevelVectorEnv(1, LIFT), [RIGHT])):
         with pytest.raises(gymnasium.error.ResetNeeded):
             env.step(action)
+    with pytest.raises(gymnasium.error.ResetNeeded):
+        LevelEnvV1(LIFT, render_mode="rgb_array").render()
+
+
+def test_a_copy_that_has_ended_must_be_reset_if_autoreset_is_off():
+    envs = LevelVectorEnv(2, LIFT, max_ticks=4, autoreset_mode=AutoresetMode.DISABLED)
+    envs.reset()
+    envs.step([RIGHT, RIGHT])
+    envs.reset(options={"reset_mask": np.array([True, False])})
+    with pytest.raises(gymnasium.error.ResetNeeded, match="copy 1 has ended"):
+        envs.step([RIGHT, RIGHT])
