@@ -15,7 +15,7 @@ from walkthrough import Pilot
 
 from ecs_platforms import display
 from ecs_platforms.demos import quest
-from ecs_platforms.demos.quest import effects, hud
+from ecs_platforms.demos.quest import effects
 from ecs_platforms.demos.quest.scenes import WINDOW
 from ecs_platforms.systems import ControlSystem
 
@@ -32,7 +32,8 @@ def film(window, level, center, column, seconds):
     while pilot.column < column:
         world.step()
     effects.add_particles(world, display.Camera())  # not the one below: a shake changes every pixel
-    window.show(world, players=[], camera=display.Camera(center=center), on_frame=partial(hud.draw, world))
+    hud = partial(effects.draw_hud, world)
+    window.show(world, players=[], camera=display.Camera(center=center), on_frame=hud)
     for _ in range(round(seconds / FRAME)):
         surface = window.frame(seconds=FRAME).surface
         yield Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))

@@ -1,18 +1,56 @@
-"""Captions and controls that demos draw over a frame."""
+"""What the demos share: captions, sliders and clicks, and a pygame that is imported at its first use."""
 
+from __future__ import annotations
+
+import importlib
 import textwrap
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
-import pygame
+from ecs_platforms import World
 
-from ecs_platforms.display import Frame
+__all__ = ["Slider", "caption", "clicks", "display", "fit", "pygame", "run"]
+
+if TYPE_CHECKING:
+    import pygame
+
+    from ecs_platforms import display
+else:
+
+    @dataclass
+    class LazyModule:
+        """Lets a demo draw in the file that builds its world, and still run headless without pygame."""
+
+        name: str
+
+        def __getattr__(self, attribute: str) -> object:
+            return getattr(importlib.import_module(self.name), attribute)
+
+    pygame, display = LazyModule("pygame"), LazyModule("ecs_platforms.display")
 
 LABEL_WIDTH, TRACK_WIDTH, HEIGHT = 130, 160, 20
 USUAL_KEYS = "F1: boxes   F2: pause   Esc: quit"
 LETTER_WIDTH = 0.68  # of the text's size: a little more than the average
 
 
-def caption(frame: Frame, about: str, keys: str = "") -> None:
+def run(world: World, options: dict[str, Any], **usual: Any) -> None:
+    """Play a demo with its usual options, but for those that its caller gave."""
+    display.run(world, **usual | options)
+
+
+def clicks(frame: display.Frame, *, right: bool = False) -> list[tuple[float, float]]:
+    """Return the world points at which a mouse button went down."""
+    button = pygame.BUTTON_RIGHT if right else pygame.BUTTON_LEFT
+    presses = [event for event in frame.events if event.type == pygame.MOUSEBUTTONDOWN]
+    return [frame.camera.to_world(*event.pos) for event in presses if event.button == button]
+
+
+def fit(frame: display.Frame, width: float, height: float) -> None:
+    """Zoom so that this much of the world fills the window, whatever its size."""
+    frame.camera.zoom = min(frame.surface.width / width, frame.surface.height / height)
+
+
+def caption(frame: display.Frame, about: str, keys: str = "") -> None:
     """Say what a demo shows and which keys work, along the bottom of the window."""
     width, height = frame.surface.size
     size = 16 if width >= 900 else 8
@@ -41,7 +79,7 @@ class Slider:
     step: float = 1
     held: bool = field(default=False, init=False)
 
-    def update(self, frame: Frame) -> bool:
+    def update(self, frame: display.Frame) -> bool:
         """Take in the frame's events, draw, and return whether the value changed."""
         before = self.value
         track = pygame.Rect(self.x + LABEL_WIDTH, self.y, TRACK_WIDTH, HEIGHT)

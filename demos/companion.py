@@ -1,8 +1,9 @@
 """Click anywhere, and a companion finds its way there by lift, ladder and jump.
 
-All of the planning is the one `Walk` in `_companion_orders.py`. The mouse and the drawn plan are in
-`_companion_view.py`.
+All of the planning is the one `Walk` in `send`.
 """
+
+from __future__ import annotations
 
 from pathlib import Path
 from typing import Any
@@ -22,11 +23,13 @@ from ecs_platforms import (
     Sprite,
     Tile,
     TileMap,
+    Walk,
+    WalkFinished,
     World,
     load_level,
 )
 
-from ._companion_orders import send
+from ._widgets import caption, clicks, display, pygame, run
 
 LEVEL = """
     ........................................
@@ -65,6 +68,11 @@ LIFTS = [  # the speed, and the top-left corners that it goes round
     (65, [(336, 112), (416, 96), (416, 200), (336, 200)]),
     (45, [(492, 168), (492, 96)]),
 ]
+CREAM, GOLD, INK = "#fff4d6", "#ffd453", "#1d1530"
+TICKS_A_DOT = 3
+ABOUT = "The companion plans its own way by lift, ladder and jump. The dots are its plan."
+
+Cell = tuple[int, int]
 
 
 def build() -> World:
@@ -92,11 +100,73 @@ def build() -> World:
     return world
 
 
+def send(world: World, companion: int, goal: Cell) -> None:
+    if world.has(companion, Walk):
+        world.get(companion, Walk).goal = goal  # it keeps to the old plan until it has the new one
+    else:
+        world.add(companion, Walk(goal, speed=1))
+
+
+def perch(tiles: TileMap, x: float, y: float) -> Cell:
+    """Return the cell nearest to a point in which one can stand, so that a click need not be exact."""
+    cells = [
+        (column, row)
+        for column in range(tiles.columns)
+        for row in range(tiles.rows - 1)
+        if tiles[column, row] in (Tile.EMPTY, Tile.LADDER)
+        and tiles[column, row + 1] in (Tile.SOLID, Tile.ONE_WAY)
+    ]
+    return min(cells, key=lambda cell: (16 * cell[0] + 8 - x) ** 2 + (16 * cell[1] + 8 - y) ** 2)
+
+
+class View:
+    """The mouse, and the plan drawn over the level."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.companion = world.single(Character)
+        self.outcome = ""
+        world.on(WalkFinished, self._finished)
+
+    def update(self, frame: display.Frame) -> None:
+        world = self.world
+        width, height = frame.surface.get_size()  # the whole level stays in view, so all of it can be clicked
+        frame.camera.zoom = max(0.25, min(width // 160, height // 90) / 4)
+        for point in clicks(frame):
+            send(world, self.companion, perch(world.tiles, *point))
+        if pygame.mouse.get_focused():
+            _ring(frame, perch(world.tiles, *frame.mouse), CREAM)
+        status = self.outcome
+        if world.has(self.companion, Walk):
+            walk = world.get(self.companion, Walk)
+            plan = walk.plan
+            self._draw_plan(frame, plan)
+            _ring(frame, (walk.goal[0], walk.goal[1]), GOLD)
+            ends_there = plan and world.tiles.cell_at(plan[-1][0] + 6, plan[-1][1] + 8) == tuple(walk.goal)
+            status = f"There in {len(plan) / world.tick_rate:.1f} s" if ends_there else "Thinking..."
+        for drop, heading, small in ((2, INK, INK), (0, GOLD, CREAM)):  # the shadow first
+            frame.write("Click anywhere", 200 + drop, 16 + drop, size=32, color=heading)
+            frame.write(status, 200 + drop, 56 + drop, color=small)
+        caption(frame, ABOUT, "Click: send it there")
+
+    def _draw_plan(self, frame: display.Frame, plan: list[tuple[int, int]]) -> None:
+        """Count from the end, so that the dots stay where they are as the plan is used up."""
+        dots = [frame.camera.to_screen(x + 6, y + 8) for x, y in plan[::-TICKS_A_DOT]]
+        for color, radius in ((INK, 4), (CREAM, 2)):
+            for dot in dots:
+                pygame.draw.circle(frame.surface, color, dot, radius)
+
+    def _finished(self, event: WalkFinished) -> None:
+        self.outcome = "Here!" if event.reached else "I found no way there"
+
+
+def _ring(frame: display.Frame, cell: Cell, color: str) -> None:
+    center = frame.camera.to_screen(16 * cell[0] + 8, 16 * cell[1] + 8)
+    pygame.draw.circle(frame.surface, INK, center, 15, 5)
+    pygame.draw.circle(frame.surface, color, center, 14, 3)
+
+
 def play(world: World, **options: Any) -> None:
-    from ecs_platforms import display
-
-    from ._companion_view import View
-
-    usual = {"title": "Companion", "camera": display.Camera(zoom=2), "on_frame": View(world).update}
-    no_steering: dict[str, list[str]] = {action: [] for action in ("left", "right", "up", "down", "jump")}
-    display.run(world, **{**usual, "keys": no_steering, **options})
+    keys = dict.fromkeys(("left", "right", "up", "down", "jump"), ())  # the mouse alone steers it
+    camera = display.Camera(zoom=2)
+    run(world, options, title="Companion", camera=camera, keys=keys, on_frame=View(world).update)

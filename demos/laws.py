@@ -11,6 +11,8 @@ import esper
 from ecs_platforms import AABB, Body, Character, Position, Sprite, TileMap, World
 from ecs_platforms.testing import LawBroken, check_repeatable
 
+from ._widgets import caption, display, run
+
 LEVEL = """
     #..................#
     #..................#
@@ -51,20 +53,10 @@ def verdict() -> str:
 
 
 def play(world: World, **options: Any) -> None:
-    from ecs_platforms import display
-
-    from ._widgets import caption
-
     text = verdict()
 
     def show(frame: display.Frame) -> None:
         frame.write(text, 16, 16)
         caption(frame, ABOUT, "Arrows: run   Space: jump   Backspace: rewind")
 
-    usual: dict[str, Any] = {
-        "title": "Laws",
-        "debug": True,
-        "rewind": True,
-        "on_frame": show,
-    }
-    display.run(world, **{**usual, **options})
+    run(world, options, title="Laws", debug=True, rewind=True, on_frame=show)

@@ -26,6 +26,8 @@ from ecs_platforms import (
     World,
 )
 
+from ._widgets import caption, display, run
+
 LEVEL = r"""
     #......................................#
     #......................................#
@@ -76,13 +78,8 @@ def build() -> World:
         PathNode(176, 144, delay=1.5, easing=Easing.QUADRATIC, duration_scale=0.25),
         PathNode(176, 272, delay=0.3),
     ]
-    world.spawn(
-        Position(176, 144),
-        AABB(48, 32),
-        Kinematic(),
-        PathFollow(drop, speed=50, repeat=Repeat.PING_PONG),
-        Sprite(image=SHEET, area=CRUSHER),
-    )
+    follow = PathFollow(drop, speed=50, repeat=Repeat.PING_PONG)
+    world.spawn(Position(176, 144), AABB(48, 32), Kinematic(), follow, Sprite(image=SHEET, area=CRUSHER))
 
     loop = [
         PathNode(384, 304, delay=1.5),
@@ -91,32 +88,20 @@ def build() -> World:
         PathNode(512, 224),
         PathNode(384, 256),
     ]
-    world.spawn(
-        Position(384, 304),
-        AABB(64, 16),
-        Kinematic(),
-        PathFollow(loop, speed=60, repeat=Repeat.LOOP),
-        Sprite(image=SHEET, area=LIFT),
-    )
+    follow = PathFollow(loop, speed=60, repeat=Repeat.LOOP)
+    world.spawn(Position(384, 304), AABB(64, 16), Kinematic(), follow, Sprite(image=SHEET, area=LIFT))
 
     for x, y in ((204, 130), (426, 290), (428, 276), (120, 290), (304, 130)):
-        world.spawn(
-            Position(x, y), AABB(14, 14), Body(pushable=True), Respawn(x, 32), Sprite(image=SHEET, area=CRATE)
-        )
+        crate = Sprite(image=SHEET, area=CRATE)
+        world.spawn(Position(x, y), AABB(14, 14), Body(pushable=True), Respawn(x, 32), crate)
 
-    world.spawn(
-        Position(56, 288), AABB(12, 16), Character(), Respawn(56, 288), Sprite(image=SHEET, area=HERO, z=1)
-    )
+    hero = Sprite(image=SHEET, area=HERO, z=1)
+    world.spawn(Position(56, 288), AABB(12, 16), Character(), Respawn(56, 288), hero)
     return world
 
 
 def play(world: World, **options: Any) -> None:
-    from ecs_platforms import display
-
-    from ._widgets import caption
-
     def explain(frame: display.Frame) -> None:
         caption(frame, ABOUT, "Arrows or WASD: run   Space: jump   Down: drop through")
 
-    usual: dict[str, Any] = {"title": "Platforms", "on_frame": explain}
-    display.run(world, **{**usual, **options})
+    run(world, options, title="Platforms", on_frame=explain)

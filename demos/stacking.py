@@ -3,13 +3,14 @@
 The score is the height of the settled pile. The item that you hold cannot knock it over.
 """
 
+from __future__ import annotations
+
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ecs_platforms import AABB, Grab, Position, Rigid, Sprite, TileMap, World
 
-if TYPE_CHECKING:
-    from ecs_platforms.display import Frame
+from ._widgets import caption, display, pygame, run
 
 LEVEL = r"""
     ........########........
@@ -69,13 +70,11 @@ def _reach_up(size: AABB, rigid: Rigid) -> float:
 class Game:
     def __init__(self, world: World) -> None:
         self.world = world
-        self.held = world.query(Grab)[0][0]
+        self.held = world.single(Grab)
         self.height = self.best = 0.0
         self.pointing = False  # until the mouse first moves, its place is unknown
 
-    def update(self, frame: "Frame") -> None:
-        from ._widgets import caption
-
+    def update(self, frame: display.Frame) -> None:
         world = self.world
         self._obey(frame)
         for entity, (position, _) in world.query(Position, Rigid):
@@ -88,9 +87,7 @@ class Game:
         frame.write(f"Height {self.height:.0f}   Best {self.best:.0f}", 12, 12, size=24)
         caption(frame, ABOUT, "Mouse: carry   Wheel: turn   Click: let go")
 
-    def _obey(self, frame: "Frame") -> None:
-        import pygame
-
+    def _obey(self, frame: display.Frame) -> None:
         grab = self.world.get(self.held, Grab)
         for event in frame.events:
             if event.type == pygame.MOUSEMOTION:
@@ -107,9 +104,6 @@ class Game:
 
 
 def play(world: World, **options: Any) -> None:
-    from ecs_platforms import display
-
     bounds = (0, -100_000, 2 * MIDDLE, 100_064)
     camera = display.Camera(zoom=2, center=(MIDDLE, GROUND - 60), bounds=bounds, smoothing=0.4)
-    usual = {"title": "Stacking", "camera": camera, "on_frame": Game(world).update}
-    display.run(world, **{**usual, **options})
+    run(world, options, title="Stacking", camera=camera, on_frame=Game(world).update)

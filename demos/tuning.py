@@ -11,6 +11,8 @@ from ecs_platforms import AABB, Character, Contacts, Controls, Position, Sprite,
 from ecs_platforms.headless import run_batch
 from ecs_platforms.systems import ControlSystem
 
+from ._widgets import caption, display, run
+
 LANE = ["#......................#"] * 3 + ["#...........#..........#"] * 3 + ["#" * 24]
 WALL_X = 12 * 16
 HEIGHTS = (24, 40, 56)
@@ -53,10 +55,6 @@ def build() -> World:
 
 
 def play(world: World, **options: Any) -> None:
-    from ecs_platforms import display
-
-    from ._widgets import caption
-
     def explain(frame: display.Frame) -> None:
         for _, (character, position) in world.query(Character, Position):
             x, y = frame.camera.to_screen(position.x, position.y)
@@ -64,5 +62,4 @@ def play(world: World, **options: Any) -> None:
         caption(frame, ABOUT)
 
     camera = display.Camera(bounds=(0, 0, 384, 350))  # with room for the caption
-    usual: dict[str, Any] = {"title": "Tuning", "camera": camera, "on_frame": explain}
-    display.run(world, **{**usual, **options})
+    run(world, options, title="Tuning", camera=camera, on_frame=explain)

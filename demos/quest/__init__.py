@@ -1,7 +1,7 @@
 """Three Lights, a whole game for one or two players: stomp, swing and swim to three lighthouses.
 
-The world needs no window. `parts` has its data, `levels` builds it, and `heroes`, `enemies` and `things`
-have its rules. `scenes`, `effects`, `hud` and `saving` make a game of it, and only watch the world.
+The world needs no window. `parts` has its data, `levels` builds it, and `creatures` and `things` have its
+rules. `scenes` and `effects` make a game of it, and only watch the world.
 """
 
 from pathlib import Path
@@ -25,8 +25,7 @@ def play(
     """Open the title, with `world` running behind it. The other options are those of `display.Window`."""
     from ecs_platforms import display
 
-    from .saving import usual_file
-    from .scenes import WINDOW, Game
+    from .scenes import WINDOW, Game, usual_file
 
     with display.Window(**{**WINDOW, **options}) as window:
         Game(window, world, save_file or usual_file()).show_title(fade=0)

@@ -6,11 +6,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ecs_platforms import SaveError, TimerFinished, World
+import pygame
+
+from ecs_platforms import SaveError, TimerFinished, World, display
 from ecs_platforms.display import Camera, Menu, Window
 
-from . import effects, hud, saving
-from .heroes import try_again
+from . import effects, levels
+from .creatures import try_again
 from .levels import TITLES, build
 from .parts import Happened, Lighthouse, heroes_of, middle, quest_of
 
@@ -23,9 +25,19 @@ MUSIC = ("meadow.wav", "depths.wav", "depths.wav")
 FADE = 0.5  # s
 
 
+def usual_file() -> Path | None:
+    """Return a file in the user's own data folder. A run that nobody sees, as in a test, has none."""
+    if not display.has_display():
+        return None
+    try:
+        return Path(pygame.system.get_pref_path("ecs_platforms", "three-lights"), "save.json")
+    except pygame.error:  # the folder cannot be made, which is no reason not to play
+        return None
+
+
 def menu(title: str, items: Mapping[str, Callable[[], object]], **options: Any) -> Menu:
     options |= {"move_sound": "move.wav", "choose_sound": "coin.wav"}
-    return Menu(title, items, color=hud.CREAM, accent=hud.GOLD, **options)
+    return Menu(title, items, color=effects.CREAM, accent=effects.GOLD, **options)
 
 
 class Game:
@@ -54,7 +66,7 @@ class Game:
         effects.add_particles(world, camera)
         world.on(Happened, partial(self.watch, world))
         world.on(TimerFinished, lambda event: self.finish_level(world), having=Lighthouse)
-        pause, draw = self.pause_menu(world), partial(hud.draw, world)
+        pause, draw = self.pause_menu(world), partial(effects.draw_hud, world)
         self.window.show(world, players=heroes, camera=camera, menu=pause, on_frame=draw, fade=FADE)
         self.window.audio.music(MUSIC[quest_of(world).level], fade=FADE)
 
@@ -72,7 +84,7 @@ class Game:
             "Save and leave": save_and_leave,
             "Quit": self.window.quit,
         }
-        return menu("Paused", items, text=hud.KEYS[quest_of(world).players])
+        return menu("Paused", items, text=effects.KEYS[quest_of(world).players])
 
     def watch(self, world: World, event: Happened) -> None:
         def go_on() -> None:
@@ -109,7 +121,7 @@ class Game:
 
     def load(self, file: Path) -> None:
         try:
-            self.show_level(saving.load(file))
+            self.show_level(levels.load(file))
         except (SaveError, OSError) as error:
             self.complain("Cannot continue", error)
 

@@ -2,7 +2,7 @@ import pygame
 from cast import only
 
 from ecs_platforms import Character, Crushed, HazardTouched, Walk, WalkFinished, demos, load_level
-from ecs_platforms.demos._companion_view import View
+from ecs_platforms.demos.companion import View
 
 demo = demos.load("companion")
 

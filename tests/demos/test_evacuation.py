@@ -2,8 +2,7 @@ import pygame
 
 from ecs_platforms import Position, Walk, display
 from ecs_platforms.demos import evacuation
-from ecs_platforms.demos._evacuation_building import EXITS, TILE, fill
-from ecs_platforms.demos._evacuation_tools import Tools
+from ecs_platforms.demos.evacuation import EXITS, TILE, Tools, fill
 
 
 def test_nobody_leaves_while_the_exits_are_shut_and_all_do_once_one_opens():

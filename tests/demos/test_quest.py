@@ -9,7 +9,7 @@ from quest_walkthrough import walkthrough
 
 from ecs_platforms import Character, Controls, Position, Velocity, Zone, demos
 from ecs_platforms.demos import quest
-from ecs_platforms.demos.quest import levels, saving
+from ecs_platforms.demos.quest import levels
 from ecs_platforms.demos.quest.parts import (
     Crate,
     Enemy,
@@ -164,7 +164,7 @@ def test_a_saved_game_goes_on_as_the_original_does(tmp_path):
     controls.x, controls.held = 1, ("attack",)
     world.step(3)  # in mid-swing
     world.save(tmp_path / "save.json")
-    loaded = saving.load(tmp_path / "save.json")
+    loaded = levels.load(tmp_path / "save.json")
     assert loaded.step(70) == world.step(70)
     assert loaded.digest() == world.digest()
 
@@ -187,7 +187,7 @@ def unpacked(name, folder):
 
 
 def test_a_save_of_the_second_release_opens(tmp_path):
-    world = saving.load(unpacked("quest-save-2.json", tmp_path))
+    world = levels.load(unpacked("quest-save-2.json", tmp_path))
     world.step(50)
     assert (world.tick, old_digest(world)) == (451, "43f219667d931aee4934be96f9a19b3d")
 
@@ -196,6 +196,6 @@ def test_a_recording_of_the_second_release_is_checked_against_its_own_digests(tm
     recording = Recording.load(unpacked("quest-recording-2.json", tmp_path))
     recording.save(tmp_path / "again.json")
     for one in recording, Recording.load(tmp_path / "again.json"):
-        levels.add_rules(world := one.build(components=saving.CLASSES))
+        levels.add_rules(world := one.build(components=levels.CLASSES))
         assert (one.replay(world), world.tick) == (None, 230)
-    assert recording.replay(recording.build(components=saving.CLASSES)) is not None  # without the rules
+    assert recording.replay(recording.build(components=levels.CLASSES)) is not None  # without the rules

@@ -5,7 +5,7 @@ import pytest
 
 from ecs_platforms import Controls, Position, display
 from ecs_platforms.demos import quest
-from ecs_platforms.demos.quest import saving
+from ecs_platforms.demos.quest import levels, scenes
 from ecs_platforms.demos.quest.parts import Lighthouse, Sword, heroes_of, middle, quest_of
 from ecs_platforms.demos.quest.scenes import WINDOW, Game
 
@@ -43,7 +43,7 @@ def test_each_lighthouse_leads_on_and_the_last_to_the_ending(game):
         game.window.frame(seconds=2.6)
         game.window.frame(seconds=0.26)
     assert title_of(game) == "YOU WIN!"
-    assert quest_of(saving.load(game.save_file)).level == 2
+    assert quest_of(levels.load(game.save_file)).level == 2
 
 
 def test_each_of_two_players_has_keys_of_their_own(game):
@@ -64,7 +64,7 @@ def test_the_pause_menu_stops_the_game_and_saves_it(game):
     paused = world.digest()
     press(game, "down", "down", "return")
     assert title_of(game) == "THREE LIGHTS"
-    assert saving.load(game.save_file).digest() == world.digest() == paused
+    assert levels.load(game.save_file).digest() == world.digest() == paused
     press(game, "return")
     [hero] = heroes_of(world)
     assert game.window.world is not world
@@ -102,6 +102,6 @@ def test_a_save_that_fails_is_reported_and_the_game_goes_on(game, tmp_path):
 
 def test_only_a_game_that_someone_sees_uses_their_data_folder(monkeypatch, tmp_path):
     monkeypatch.setattr(pygame.system, "get_pref_path", lambda *names: str(tmp_path))
-    assert saving.usual_file() is None
+    assert scenes.usual_file() is None
     monkeypatch.setattr(display, "has_display", lambda: True)
-    assert saving.usual_file() == tmp_path / "save.json"
+    assert scenes.usual_file() == tmp_path / "save.json"

@@ -5,7 +5,7 @@ import pytest
 
 from ecs_platforms import Elevation, TileVisited, Walk, WalkFinished
 from ecs_platforms.demos import tactics
-from ecs_platforms.demos._tactics_board import Board, outline, pick
+from ecs_platforms.demos.tactics import Board, outline, pick
 from ecs_platforms.display import Camera, Frame, RenderSystem
 
 
@@ -15,7 +15,7 @@ class Table:
         [(self.scout, (self.score,))] = self.world.query(tactics.Scout)
         self.camera, self.surface = Camera(zoom=2), pygame.Surface((800, 640))
         self.renderer = RenderSystem(self.world, self.surface, camera=self.camera)
-        self.board = Board(self.world, len(tactics.COINS))
+        self.board = Board(self.world)
         self.show()
 
     def show(self, *events):
