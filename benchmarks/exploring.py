@@ -1,6 +1,6 @@
 """`testing.explore`: its speed on Lamplighter and, with `faults`, what it finds beside random play.
 
-`python benchmarks/exploring.py` takes under half a minute. `... seeds` wins the demo on ten seeds, and
+`python benchmarks/exploring.py` takes under half a minute. `... seeds` wins it on ten seeds, and
 `... faults [SEEDS]` prints the table of docs/exploring.md. Those two take minutes.
 """
 
@@ -11,24 +11,19 @@ import sys
 import time
 from functools import partial
 
+import lamplighter
 from small_games import GAMES
 from timing import Row, report
 
-from ecs_platforms.demos import game
-from ecs_platforms.search.driver import WIN
+from ecs_platforms.search.driver import WIN, Driver
+from ecs_platforms.search.game import Game
 from ecs_platforms.search.moves import RandomPlayer
 from ecs_platforms.testing import explore
-from ecs_platforms.testing._exploring.api import game_of, source_of
-from ecs_platforms.testing._exploring.referee import Referee
 from ecs_platforms.world._schedule import Schedule
 
 EPISODE = 3600  # ticks of random play, before it starts again
 FAULT_BUDGET = 100_000
-SHARED_BUDGET = 400_000
-
-
-def demo_is_won(world):
-    return game.score(world).won
+WORKER_BUDGET = 400_000
 
 
 def seconds_of(work):
@@ -37,13 +32,15 @@ def seconds_of(work):
     return time.perf_counter() - start, result
 
 
-def win_demo(seed):
+def win_lamplighter(seed):
     """Return the seconds that the whole call takes. Without a win, that is for ever."""
-    seconds, result = seconds_of(partial(explore, game.build, goal=demo_is_won, seed=seed, progress=False))
+    seconds, result = seconds_of(
+        partial(explore, lamplighter.build, goal=lamplighter.won, seed=seed, progress=False)
+    )
     return seconds if result.solved else float("inf")
 
 
-def win_demo_timing_ticks():
+def win_lamplighter_timing_ticks():
     """Also return the seconds that are spent inside `step`."""
     step, inside, clock = Schedule.step, [0.0], time.perf_counter
 
@@ -56,7 +53,7 @@ def win_demo_timing_ticks():
 
     Schedule.step = timed_step
     try:
-        return win_demo(0), inside[0]
+        return win_lamplighter(0), inside[0]
     finally:
         Schedule.step = step
 
@@ -64,7 +61,9 @@ def win_demo_timing_ticks():
 def seconds_a_tick(workers):
     """With a goal that is never met, the whole budget goes to the search. Starting the workers counts."""
     seconds, result = seconds_of(
-        partial(explore, game.build, goal=(0, -500), budget=SHARED_BUDGET, workers=workers, progress=False)
+        partial(
+            explore, lamplighter.build, goal=(0, -500), budget=WORKER_BUDGET, workers=workers, progress=False
+        )
     )
     return seconds / result.ticks
 
@@ -74,7 +73,7 @@ def megabytes():
 
 
 def speed():
-    seconds, in_ticks = win_demo_timing_ticks()
+    seconds, in_ticks = win_lamplighter_timing_ticks()
     yield Row("Exploring Lamplighter, with default options", seconds, "the limit", 15, 1, "s")
     yield Row("Its peak memory", megabytes(), "the limit", 500, 1, "MB")
     yield Row("Its time outside ticks", seconds - in_ticks, "in ticks", in_ticks, 1, "s")
@@ -86,7 +85,7 @@ def speed():
 
 
 def seeds():
-    times = sorted(win_demo(seed) for seed in range(10))
+    times = sorted(win_lamplighter(seed) for seed in range(10))
     yield Row("Exploring Lamplighter, on the ninth best of ten seeds", times[8], "the limit", 15, 1, "s")
     yield Row("Their peak memory", megabytes(), "the limit", 500, 1, "MB")
 
@@ -102,16 +101,16 @@ def by_exploring(module, flaw, seed, wanted):
 
 def by_random_play(module, flaw, seed, wanted):
     """It has the same inputs and checks, but goes back only to the start."""
-    referee = Referee(*game_of(source_of(partial(module.build, flaw)), module.won, module.sound))
-    player, found = RandomPlayer(random.Random(seed), referee.side_on(), referee.rules.actions), {}
-    while referee.ticks < FAULT_BUDGET and wanted not in found:
-        referee.go_back(referee.start)
-        end = referee.ticks + EPISODE
-        while referee.ticks < end and not referee.over:
+    driver = Driver(Game.of(partial(module.build, flaw), goal=module.won, invariant=module.sound, laws=True))
+    player, found = RandomPlayer(random.Random(seed), driver.side_on(), driver.game.actions), {}
+    while driver.ticks < FAULT_BUDGET and wanted not in found:
+        driver.go_back(driver.start)
+        end = driver.ticks + EPISODE
+        while driver.ticks < end and not driver.over:
             for hold, _ in zip(player.run(), range(12), strict=False):
-                referee.hold(*hold)
-                for incident in referee.incidents:
-                    found.setdefault(incident.kind, referee.ticks)
+                driver.hold(*hold)
+                for verdict in driver.verdicts:
+                    found.setdefault(verdict.kind, driver.ticks)
     return found
 
 

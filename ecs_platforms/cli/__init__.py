@@ -6,17 +6,11 @@ import sys
 import click
 
 from .. import COMPILED, __version__
-from ._demo import demo
-from ._errors import plain_warnings
-from ._explore import explore
-from ._fuzz import fuzz
-from ._info import info
-from ._new import new
+from ._basics import demo, info, new
+from ._options import plain_warnings
 from ._play import play
-from ._replay import replay
-from ._run import run
-from ._solve import solve
-from ._sweep import sweep
+from ._runs import replay, run, sweep
+from ._searches import explore, fuzz, solve
 
 __all__ = ["main"]
 

@@ -4,21 +4,21 @@ import dataclasses
 import json
 import random
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import islice, repeat
 from typing import Any
 
 from .._engine.state.freezing import Freezer
-from ..components.characters import Character, Controls
+from ..components.characters import Character
 from ..components.motion import Position
 from ..world import World
-from ..world._players import find_player
+from ..world._players import Input, Move, Players, find_player, play
 from ..world._world import internals, world_of
 from ..world.saving.content import decode
 from ..world.saving.files import content_of
 from ..world.saving.names import Directory
 from ._batch import Simulate
-from ._recording import steer
 from ._tables import Row
 
 TUNING = tuple(
@@ -53,24 +53,26 @@ def _game_trial(
 
 def _play(world: World, ticks: int, actions: Sequence[str], seed: int, parameters: Mapping[str, Any]) -> Row:
     player = find_player(world)
-    place, controls = world.get(player, Position), Controls()
+    place = world.get(player, Position)
     _tune(world, player, parameters)
-    dice, next_change = random.Random(f"controls {seed}"), 0
     events: Counter[str] = Counter()
     max_x, min_y = place.x, place.y
-    for tick in range(ticks):
-        if tick == next_change:
-            next_change += dice.randint(5, 40)
-            controls.x = dice.choice((-1.0, 0.0, 1.0, 1.0))
-            controls.y = dice.choice((-1.0, 0.0, 0.0, 1.0))
-            controls.jump = dice.random() < 0.5
-            controls.held = [action for action in actions if dice.random() < 0.3]
-            steer(world, player, controls)
-        for event in world.step():
-            events[type(event).__name__] += event.entity == player
+    for latest in play(world, Players(world, (player,)), islice(_moves(seed, actions), ticks)):
+        events.update(type(event).__name__ for event in latest if event.entity == player)
         max_x, min_y = max(max_x, place.x), min(min_y, place.y)
     counts = {column: events[name] for column, name in _COUNTED.items()}
     return {"x": place.x, "y": place.y, "max_x": max_x, "min_y": min_y, **counts, "digest": world.digest()}
+
+
+def _moves(seed: int, actions: Sequence[str]) -> Iterator[Move]:
+    """A table is resumed from its seeds, so these must stay as they are, however searches come to play."""
+    dice = random.Random(f"controls {seed}")
+    while True:
+        ticks = dice.randint(5, 40)
+        x, y = dice.choice((-1.0, 0.0, 1.0, 1.0)), dice.choice((-1.0, 0.0, 0.0, 1.0))
+        move = Input(x, y, dice.random() < 0.5, tuple(one for one in actions if dice.random() < 0.3))
+        yield (move,)
+        yield from repeat((), ticks - 1)
 
 
 def _tune(world: World, player: int, parameters: Mapping[str, Any]) -> None:

@@ -1,1 +1,5 @@
-"""A search over the snapshots of a real game, with its own systems and handlers."""
+"""Searching a game, with its own systems and handlers, for a win, for faults and for traps.
+
+`exploring`, `fuzzing` and `solving` are the ways in. They play a `game` through the `driver`, and hand back
+`results` only once `replays` has seen a fresh build do the same.
+"""

@@ -1,58 +1,44 @@
-"""Playing one world tick by tick, and noticing how each run ends."""
+"""Playing one world tick by tick, and judging how each run goes."""
 
 import traceback
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import ExitStack
+from functools import partial
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from .._engine.episodes.deaths import DEATHS
+from .._engine.laws.overlaps import apart
 from .._engine.state.world_state import State
+from .._laws.checker import LawBroken, watching
 from ..components import _checks
-from ..components.bodies import Body, Mount, Respawn
-from ..components.characters import Character
-from ..components.controls import Controls
+from ..components.bodies import Respawn
 from ..components.events import Entered, Event
 from ..components.items import Rigid
-from ..components.motion import AABB, Position
+from ..components.motion import Position
 from ..components.sensors import Sensor
-from ..headless._recording import kinds_of, reborn
-from ..world import World
-from ..world._players import find_player
-from ..world._schedule import Code
+from ..world._players import Move, Players, play
+from ..world._schedule import Code, Run
 from ..world._world import internals
-from .moves import Hold, Move
+from .game import Game, Test
+from .moves import Hold
+from .places import Locator, Place, Point, has_reached, middle_of
 
-MARGIN = 12  # cells round the map, beyond which all places are one
 LEAP = 2.5  # cells in one tick: any further is a teleport
-
 WIN = "win"
 
-Place = tuple[int, int, int]  # a cell, and what the player is on: AIR, GROUND or an entity
-AIR, GROUND, GONE = -1, 0, -2
-Test = Callable[[World], object]
 
+class Verdict(NamedTuple):
+    """A win, or something that went wrong."""
 
-@dataclass(frozen=True)
-class Rules:
-    """What the caller says about a game."""
-
-    goal: Test | type[Event] | None = None
-    lost: Test | type[Event] | None = None
-    key: Callable[[World], Hashable] | None = None
-    players: tuple[int, ...] | None = None
-    actions: tuple[str, ...] = ()
-    mortal: bool = False  # a death ends the game
-
-
-class Incident(NamedTuple):
     kind: str  # WIN, or a finding's kind
-    topic: str  # one of each is enough
+    signature: str  # two with the same are one fault
     message: str = ""
     details: str = ""
 
 
-class Kept(NamedTuple):
+class Checkpoint(NamedTuple):
     """A snapshot, and the code that was in the world at the time."""
 
     state: State
@@ -61,99 +47,106 @@ class Kept(NamedTuple):
 
 
 class Driver:
-    def __init__(self, world: World, rules: Rules) -> None:
-        self.world, self.rules, self.parts = world, rules, internals(world)
-        self.players = rules.players or (find_player(world),)
+    """A broken invariant or law is reported once, and play goes on: more may lie behind it."""
+
+    def __init__(self, game: Game) -> None:
+        self.game, self.world = game, game.build()
+        self.parts = internals(self.world)
+        self.players = Players(self.world, game.players)
+        self.locator = Locator(self.world, game.players[0])
         self.ticks = 0
         self.over = False  # this run cannot go on
-        self.incidents: list[Incident] = []  # of the latest hold
+        self.events: list[Event] = []  # of the latest tick
+        self.verdicts: list[Verdict] = []  # of the latest hold
         self.restarted = False  # in the latest hold, a death put the player back
+        self.reported: set[str] = set()  # the signatures that are not reported again
         self.deaths: Counter[tuple[int, int]] = Counter()  # by cell
         self.entered: set[int] = set()  # sensors
-        self._table = self.parts.context.entities
-        self._first_spawned = self.parts.context.ids.coming
-        self._kinds = kinds_of(world, self.players)
-        self.events: list[Event] = []  # of the latest tick
-        self.goal, self.lost = self._test_of(rules.goal), self._test_of(rules.lost)
+        self.after_tick: list[Run] = [] if game.invariant is None else [self._check_invariant]
+        self._goal, self._lost = self._test_of(game.goal), self._test_of(game.lost)
+        self._step, self._leap = partial(self.parts.schedule.step, 1), LEAP * max(self.locator.cell_size)
+        self._watching = ExitStack()
         self._center = 0.0, 0.0
-        self.cell_size, self.bounds = _grid_of(world, self.players[0])
         self._home = Position(self._position().x, self._position().y)
-        self.parts.history.state_to_keep("snapshot")  # as a recording does, and rigid items notice
-        self.start = self._keep()
+        state = self.parts.history.state_to_keep("snapshot")  # as a recording does, and rigid items notice
+        self.start = Checkpoint(state, self.parts.schedule.code(), game.players)
+
+    # Playing
 
     def hold(self, move: Move, ticks: int) -> int:
-        """Play a move until its ticks are done or there is an incident, and return how many were."""
-        self.incidents, self.restarted = [], False
-        world, table, step, judge = self.world, self._table, self.parts.schedule.step, self.judge
-        goal, lost, leap = self.goal, self.lost, LEAP * max(self.cell_size)
-        steering, position = list(zip(self.players, move, strict=True)), self._position()
-        done = 0
+        """Play a move until its ticks are done or there is a verdict, and return how many were."""
+        self.verdicts, self.restarted = [], False
+        if self.over:
+            return 0
+        world, players, goal, lost = self.world, self.players, self._goal, self._lost
+        ticker, steered, position = self.parts.ticker, players.current, self._position()
+        usual = ticker.around_systems
+        careful = ticker.around_systems = usual or (self._check_apart if self.game.laws else None)
+        x, y, done = position.x, position.y, 1
         try:
-            while done < ticks and not (self.over or self.incidents):
-                for player, (x, y, jump, held) in steering:
-                    try:
-                        live = table[player][Controls]
-                    except KeyError:
-                        continue
-                    live.x, live.y, live.jump, live.held = x, y, jump, held
-                was_x, was_y = position.x, position.y
-                done += 1
-                events = step(1) if 1 < done < ticks else self.careful_step()
+            for events in play(world, players, repeat(move), self._step):
                 self.events = events
-                if events or abs(position.x - was_x) + abs(position.y - was_y) > leap:
-                    self._notice(events, was_x, was_y)
-                    steering, position = list(zip(self.players, move, strict=True)), self._position()
-                for player, _ in steering:
-                    if player not in table and self._follow_players():
-                        steering, position = list(zip(self.players, move, strict=True)), self._position()
-                if judge is not None:
-                    judge()
+                leapt = abs(position.x - x) + abs(position.y - y) > self._leap
+                if events or leapt or players.current is not steered:
+                    self._notice(steered, x, y)
+                    steered, position = players.current, self._position()
+                for look in self.after_tick:
+                    look()
                 if goal is not None and goal(world):
-                    self.incidents.append(Incident(WIN, WIN))
-                    self.over = True
+                    self.end(Verdict(WIN, WIN))
                 elif lost is not None and lost(world):
-                    self.deaths[self.cell_at(was_x, was_y)] += 1
+                    self._count_death(x, y)
                     self.over = self.restarted = True
+                if done == ticks or self.over or self.verdicts:
+                    break
+                x, y, done = position.x, position.y, done + 1
+                ticker.around_systems = careful if done == ticks else usual
         except Exception as error:
             self.fail(error)
+        finally:
+            ticker.around_systems = usual
         self.ticks += done
         return done
 
-    def _test_of(self, given: Any) -> Test | None:
-        """A class of event stands for the tick in which one is reported."""
-        if isinstance(given, type) and issubclass(given, Event):
-            return lambda world: self.events and any(isinstance(event, given) for event in self.events)
-        test: Test | None = given
-        return test
-
-    def play(self, route: Iterable[Hold]) -> None:
-        """Play on through incidents, for as long as the run lasts."""
+    def along(self, route: Iterable[Hold]) -> Iterator[Hold]:
+        """Play for as long as the run lasts, and yield what was played after each hold and each verdict."""
         for move, ticks in route:
             while ticks > 0 and not self.over:
-                ticks -= self.hold(move, ticks)
+                done = self.hold(move, ticks)
+                ticks -= done
+                yield move, done
 
-    # What a driver that checks more fills in.
+    def play(self, route: Iterable[Hold]) -> None:
+        for _ in self.along(route):
+            pass
 
-    judge: Callable[[], None] | None = None  # called after each tick
+    def end_run(self) -> None:
+        """Stop being strict, and look for actions that count only here. The world must then be restored."""
+        self.be_strict(False)
+        if not self.over:
+            self.game.actions.probe(self.world, self.players.current)
 
-    def careful_step(self) -> list[Event]:
-        """The first and the last tick of a hold."""
-        return self.parts.schedule.step(1)
-
-    def begin_run(self, number: int) -> None:
-        pass
+    def end(self, verdict: Verdict) -> None:
+        self.verdicts.append(verdict)
+        self.over = True
 
     def fail(self, error: Exception) -> None:
         if self.parts.entities.closed:
             raise RuntimeError("the game closed its world, which a search must be able to restore") from None
-        self.incidents.append(incident_of("error", error))
-        self.over = True
+        self.end(verdict_on(error))
 
     # Snapshots
 
-    def keep(self) -> Kept | None:
-        """To rigid items a snapshot is an input, so a state that has any is got back by replay."""
-        return None if self.has_rigid() else self._keep()
+    def checkpoint(self) -> Checkpoint | None:
+        """A snapshot changes how rigid items move, so a state that has any is got back by replay."""
+        if self.has_rigid():
+            return None
+        return Checkpoint(self.parts.history.state(), self.parts.schedule.code(), self.players.current)
+
+    def go_back(self, checkpoint: Checkpoint) -> None:
+        self.players.current, self.over, self.events = checkpoint.players, False, []
+        self.parts.schedule.put_back(checkpoint.code)
+        self.parts.history.restore(checkpoint.state)
 
     def state(self) -> State | None:
         """Return the state to compare a replay with, unless a bad value forbids that."""
@@ -162,151 +155,140 @@ class Driver:
         except (TypeError, ValueError):
             return None
 
+    def has_rigid(self) -> bool:
+        return Rigid in self.parts.context.members
+
+    # Where the players are
+
+    def places(self) -> tuple[Place, ...]:
+        return tuple(map(self.locator.place, self.players.current))
+
+    def side_on(self) -> list[bool]:
+        return list(map(self.locator.is_side_on, self.players.current))
+
+    def center(self) -> Point:
+        """Return where the first player's middle is, or was last seen."""
+        parts = self._first_player()
+        place = parts.get(Position)
+        if place is not None and abs(place.x) + abs(place.y) <= _checks.LIMIT:  # and so not NaN
+            self._center = middle_of(parts, place.x, place.y)
+        return self._center
+
+    def _first_player(self) -> dict[type, Any]:
+        return self.parts.context.entities.get(self.players.current[0], {})
+
+    def _position(self) -> Position:
+        position: Position = self._first_player().get(Position) or Position(0, 0)
+        return position
+
+    def _notice(self, steered: tuple[int, ...], was_x: float, was_y: float) -> None:
+        """A game's own kind of death has no event that we know, but it too puts the player back."""
+        died = False
+        for event in self.events:
+            if isinstance(event, Entered):
+                if event.other in steered or not self._could_enter(event.entity):
+                    self.entered.add(event.entity)
+            elif isinstance(event, DEATHS) and event.entity in steered:
+                died = True
+        now, reach = self._position(), max(self.locator.cell_size)
+        homes = self._home, self._first_player().get(Respawn) or self._home
+        at_home = any(abs(now.x - home.x) + abs(now.y - home.y) <= reach for home in homes)
+        leapt = abs(now.x - was_x) + abs(now.y - was_y) > self._leap
+        restarted = (leapt and (died or at_home)) or (died and at_home) or self.players.current != steered
+        if died or restarted:
+            self._count_death(was_x, was_y)
+            self.restarted = self.restarted or restarted
+            self.over = self.over or self.game.mortal
+
+    def _count_death(self, x: float, y: float) -> None:
+        self.deaths[self.locator.cell(*middle_of(self._first_player(), x, y))] += 1
+
+    def _could_enter(self, sensor: int) -> bool:
+        mask = getattr(self.parts.context.entities.get(sensor, {}).get(Sensor), "mask", -1)
+        box = self.parts.space.box_of(self.players.current[0])
+        return box is None or bool(mask & box.layer)
+
+    # The caller's functions, and the laws
+
+    def check_start(self) -> None:
+        """A function of the caller's that raises before any tick is a mistake in the call, and no finding."""
+        self.verdicts, self.reported = [], set()
+        self._check_invariant()
+        if self._lost is not None:
+            self._lost(self.world)
+        if self._goal is not None and self._goal(self.world):
+            self.end(Verdict(WIN, WIN))
+
     def own_key(self) -> Hashable:
-        key = None if self.rules.key is None else self.rules.key(self.world)
+        key = None if self.game.key is None else self.game.key(self.world)
         try:
             hash(key)
         except TypeError:
             raise TypeError(f"key must return something hashable, such as a tuple, got {key!r:.80}") from None
         return key
 
-    def has_rigid(self) -> bool:
-        return Rigid in self.parts.context.members
+    def check_key(self) -> None:
+        try:
+            if not self.over:
+                self.own_key()
+        except Exception as error:
+            self.fail(error)
 
-    def _keep(self) -> Kept:
-        return Kept(self.parts.history.state(), self.parts.schedule.code(), self.players)
+    def be_strict(self, strict: bool) -> None:
+        """Watch every law in every tick. Otherwise only Apart is judged, as a hold begins and ends."""
+        self._watching.close()
+        if strict and self.game.laws:
+            self._watching.enter_context(watching(self.world, repeatable=False, report=self._report_law))
 
-    def go_back(self, kept: Kept) -> None:
-        self.players, self.over = kept.players, False
-        self.parts.schedule.put_back(kept.code)
-        self.parts.history.restore(kept.state)
+    def _test_of(self, given: Any) -> Test | None:
+        if isinstance(given, tuple):
+            return lambda world: has_reached(world, self.players.current[0], given)
+        if isinstance(given, type):
+            return lambda world: self.events and any(isinstance(event, given) for event in self.events)
+        test: Test | None = given
+        return test
 
-    # Places
+    def _check_invariant(self) -> None:
+        """One that is written with `assert` returns None, and each of its lines is a fault of its own."""
+        try:
+            holds = self.game.invariant is None or self.game.invariant(self.world)
+        except AssertionError as error:
+            *_, (_, line) = traceback.walk_tb(error.__traceback__)
+            if f"invariant {line}" not in self.reported:
+                message = f"the invariant is broken: {error}".removesuffix(": ")
+                self._report(Verdict("invariant", f"invariant {line}", message, verdict_on(error).details))
+        else:
+            if holds is not None and not holds:
+                self._report(Verdict("invariant", "invariant", "the invariant is broken"))
 
-    def places(self) -> tuple[Place, ...]:
-        return tuple([self._place(player) for player in self.players])
+    def _check_apart(self, run_systems: Run) -> None:
+        run_systems()
+        if not self.parts.entities.closed and self.parts.entities.sync_quietly():
+            for breach in apart(self.parts.space):
+                self._report_law(LawBroken(breach.law, self.world.tick, breach.entities, breach.detail))
 
-    def cell_at(self, x: float, y: float) -> tuple[int, int]:
-        """Return the cell under the middle of the first player, were its top-left there."""
-        size = self._table.get(self.players[0], {}).get(AABB)
-        return self._cell(x, y) if size is None else self._cell(x + size.width / 2, y + size.height / 2)
+    def _report_law(self, broken: LawBroken) -> None:
+        self._report(Verdict("law", broken.law, str(broken)))
 
-    def center(self) -> tuple[float, float]:
-        """Return where the first player's middle is, or was last seen."""
-        parts = self._table.get(self.players[0], {})
-        place, size = parts.get(Position), parts.get(AABB)
-        if place is not None and abs(place.x) + abs(place.y) <= _checks.LIMIT:  # and so not NaN
-            self._center = (
-                place.x + (size.width / 2 if size else 0),
-                place.y + (size.height / 2 if size else 0),
-            )
-        return self._center
-
-    def middle(self, cell: Sequence[int]) -> tuple[float, float]:
-        return (cell[0] + 0.5) * self.cell_size[0], (cell[1] + 0.5) * self.cell_size[1]
-
-    def side_on(self) -> list[bool]:
-        """Return whether each player runs and jumps."""
-        tables = [self._table.get(player, {}) for player in self.players]
-        return [Character in parts and self._falls(parts) for parts in tables]
-
-    def _falls(self, parts: dict[type, Any]) -> bool:
-        if Body not in parts or self.world.top_down:
-            return False
-        own_gravity = Character in parts and parts[Character].time_to_peak is not None
-        return own_gravity or bool(self.world.gravity * parts[Body].gravity_scale)
-
-    def _place(self, player: int) -> Place:
-        parts = self._table.get(player)
-        if parts is None or Position not in parts:
-            return 0, 0, GONE
-        position, size, box = parts[Position], parts.get(AABB), self.parts.space.box_of(player)
-        if size is None:
-            return *self._cell(position.x, position.y), GROUND
-        holding_on = Character in parts and parts[Character]._mode != 0
-        support = GROUND if box is None or box.grounded or holding_on or not self._falls(parts) else AIR
-        parent = parts[Mount].parent if Mount in parts else None
-        if parent is not None and parent < self._first_spawned:  # a later id depends on the way taken
-            support = parent
-        return *self._cell(position.x + size.width / 2, position.y + size.height / 2), support
-
-    def _cell(self, x: float, y: float) -> tuple[int, int]:
-        left, top, right, bottom = self.bounds
-        column, row = x // self.cell_size[0], y // self.cell_size[1]
-        if left <= column <= right and top <= row <= bottom:
-            return int(column), int(row)
-        return (left if column < left else right), (top if row < top else bottom)
-
-    def _position(self) -> Position:
-        position: Position = self._table.get(self.players[0], {}).get(Position) or Position(0, 0)
-        return position
-
-    def _notice(self, events: list[Event], was_x: float, was_y: float) -> None:
-        """A game's own kind of death has no event that we know, but it too puts the player back."""
-        died = False
-        for event in events:
-            if isinstance(event, Entered):
-                if event.other in self.players or not self._could_enter(event.entity):
-                    self.entered.add(event.entity)
-            elif isinstance(event, DEATHS) and event.entity in self.players:
-                died = True
-        now, reach = self._position(), max(self.cell_size)
-        moved = abs(now.x - was_x) + abs(now.y - was_y)
-        homes = self._home, self._table.get(self.players[0], {}).get(Respawn) or self._home
-        at_home = any(abs(now.x - home.x) + abs(now.y - home.y) <= reach for home in homes)
-        restarted = (moved > LEAP * reach and (died or at_home)) or (died and at_home)
-        if died or restarted:
-            self.deaths[self.cell_at(was_x, was_y)] += 1
-            self.restarted = self.restarted or restarted
-            self.over = self.over or self.rules.mortal
-
-    def _could_enter(self, sensor: int) -> bool:
-        mask = getattr(self._table.get(sensor, {}).get(Sensor), "mask", -1)
-        box = self.parts.space.box_of(self.players[0])
-        return box is None or bool(mask & box.layer)
-
-    def _follow_players(self) -> bool:
-        """A game may restart a player as a new entity."""
-        players, self.players = (
-            self.players,
-            reborn(self.world, self.players, self._kinds, self._first_spawned),
-        )
-        self.restarted = self.restarted or players != self.players
-        return players != self.players
+    def _report(self, verdict: Verdict) -> None:
+        if verdict.signature not in self.reported:
+            self.reported.add(verdict.signature)
+            self.verdicts.append(verdict)
 
 
-def incident_of(kind: str, error: BaseException) -> Incident:
-    """Two errors are the same if they are of one class, and were raised by way of the same lines."""
-    frames = [
-        frame
-        for frame in traceback.extract_tb(error.__traceback__)
-        if not any(f"ecs_platforms/{part}" in frame.filename.replace("\\", "/") for part in _OURS)
-    ]
+def verdict_on(error: BaseException) -> Verdict:
+    """Two errors are the same if they are of one class, and came through the same line of the game."""
+    frames = traceback.StackSummary.extract(
+        (frame, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if _is_the_games(frame.f_globals)
+    )
     where = f"{frames[-1].filename}:{frames[-1].lineno}" if frames else ""
     summary = f"{type(error).__name__}: {error}".removesuffix(": ")
-    details = "".join([*traceback.format_list(frames), *traceback.format_exception_only(error)])
-    return Incident(kind, f"{type(error).__name__} {where}", summary, details)
+    details = "".join([*frames.format(), *traceback.format_exception_only(error)])
+    return Verdict("error", f"{type(error).__name__} {where}", summary, details)
 
 
-_OURS = ("world/", "headless/", "testing/", "_engine/", "components/", "systems/")
-
-
-def _grid_of(world: World, player: int) -> tuple[tuple[float, float], tuple[int, int, int, int]]:
-    """Return the size of the cells that tell places apart, and the first and last of those."""
-    size = world.get(player, AABB) if world.has(player, AABB) else AABB(16, 16)
-    side = max(size.width, size.height)
-    boxes = [(place.x, place.y, 0.0, 0.0) for _, (place,) in world.query(Position)]
-    boxes += [(place.x, place.y, box.width, box.height) for _, (place, box) in world.query(Position, AABB)]
-    width, height, margin = side, side, 4 * MARGIN
-    if world.tiles is not None:
-        width, height, margin = world.tiles.tile_width, world.tiles.tile_height, MARGIN
-        while min(width, height) * 4 <= side:  # tiles that are tiny beside the player
-            width, height = 2 * width, 2 * height
-        boxes.append(world.tiles.bounds)
-    boxes = boxes or [(0, 0, 0, 0)]
-    return (width, height), (
-        int(min(x for x, _, _, _ in boxes) // width) - margin,
-        int(min(y for _, y, _, _ in boxes) // height) - margin,
-        int(max(x + across for x, _, across, _ in boxes) // width) + margin,
-        int(max(y + down for _, y, _, down in boxes) // height) + margin,
-    )
+def _is_the_games(namespace: dict[str, Any]) -> bool:
+    module = str(namespace.get("__name__"))
+    return not module.startswith("ecs_platforms.") or module.startswith("ecs_platforms.demos.")

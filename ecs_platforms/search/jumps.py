@@ -9,9 +9,11 @@ from .._engine.planning.trial import PlanningSimulation, press
 from ..components.controls import Controls
 from ..components.motion import AABB, Position
 from ..components.sensors import Sensor
-from .archive import Archive, Entry
-from .driver import AIR, GONE, Driver
-from .moves import IDLE, Route, input_of, route_of
+from ..world._players import Input
+from .archive import Archive, Bucket
+from .driver import Driver
+from .moves import IDLE, Route, route_of
+from .places import AIR, GONE
 
 PATIENCE = 3000  # ticks without a new place before the planner is asked
 STEPS = 12_000  # of the planner's, for one try
@@ -21,7 +23,7 @@ REACH = 14  # cells
 MOST_TRIES = 3  # for one target in one situation
 
 
-class Jumps:
+class JumpPlanner:
     """The planner knows nothing of a game's rules, so its routes are only proposals, to be played."""
 
     def __init__(self, driver: Driver, chance: random.Random) -> None:
@@ -30,15 +32,15 @@ class Jumps:
         self._began, self._spent = driver.ticks, 0
         self._tries: dict[tuple[tuple[int, int], int], int] = {}
 
-    def plan(self, entry: Entry, archive: Archive, drought: int) -> Route:
+    def plan(self, bucket: Bucket, archive: Archive, stall: int) -> Route:
         """Return a route from the present state to somewhere near that no player has been, or nothing."""
         driver = self._driver
-        if not self._able or drought < PATIENCE or self._spent > SHARE * (driver.ticks - self._began):
+        if not self._able or stall < PATIENCE or self._spent > SHARE * (driver.ticks - self._began):
             return []
-        column, row, support = entry.places[0]
+        column, row, support = bucket.places[0]
         if support in (AIR, GONE) or not driver.side_on()[0]:
             return []
-        situation = entry.key.situation
+        situation = bucket.key.situation
         targets = [
             (cell, goal)
             for cell, goal in self._targets(column, row, archive)
@@ -49,19 +51,19 @@ class Jumps:
             return []
         cell, goal = self._chance.choice(targets)
         self._tries[cell, situation] = self._tries.get((cell, situation), 0) + 1
-        space, player = driver.parts.space, driver.players[0]
+        space, player = driver.parts.space, driver.players.current[0]
         driver.parts.entities.sync()
         trial = PlanningSimulation(space, space.gravity, capture(space, player), player)
         search = Search(trial, goal)
         found = search.run(STEPS) == FOUND
         self._spent += trial.steps // STEPS_A_TICK
         driver.ticks += trial.steps // STEPS_A_TICK
-        others = (IDLE,) * (len(driver.players) - 1)
-        return route_of((input_of(controls_for(move)), *others) for move in search.take_route() if found)
+        others = (IDLE,) * (len(driver.players.current) - 1)
+        return route_of((planned_input(move), *others) for move in search.take_route() if found)
 
     def _targets(self, column: int, row: int, archive: Archive) -> list[tuple[tuple[int, int], Goal]]:
         driver, grid = self._driver, self._driver.parts.space.grid
-        width, height = map(int, driver.cell_size)
+        width, height = map(int, driver.locator.cell_size)
         targets = []
         for y in range(row - REACH // 2, row + REACH // 2):
             for x in range(column - REACH, column + REACH + 1):
@@ -87,8 +89,8 @@ class Jumps:
         return not (here.solid or here.hazard) and bool(below.solid or below.one_way)
 
 
-def controls_for(move: int) -> Controls:
-    """Return one of the planner's moves as controls."""
+def planned_input(move: int) -> Input:
+    """Return one of the planner's moves as an input."""
     controls = Controls()
     press(controls, move)
-    return controls
+    return Input.of(controls)

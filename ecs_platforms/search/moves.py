@@ -1,16 +1,16 @@
-"""Inputs as plain tuples, and making them up at random."""
+"""Routes, which are moves that are held for a while, and making them up at random."""
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
 
-from ..components.controls import Controls
+from ..world._players import Input, Move
+from .actions import Actions
 
-Input = tuple[float, float, bool, tuple[str, ...]]  # the fields of one player's `Controls`
-Move = tuple[Input, ...]  # one for each player
 Hold = tuple[Move, int]  # and for how many ticks
 Route = list[Hold]
 
-IDLE: Input = (0.0, 0.0, False, ())
+IDLE = Input()
 LEANS = ((1.0, -1.0), (-1.0, -1.0), (1.0, 1.0), (-1.0, 1.0))
 LONGEST_HOLD = 16  # ticks between two looks at the state
 
@@ -19,10 +19,10 @@ def length(route: Iterable[Hold]) -> int:
     return sum(ticks for _, ticks in route)
 
 
-def controls_of(route: Iterable[Hold], player: int = 0) -> list[Controls]:
-    """Return a `Controls` for each tick. `player` counts from 0."""
-    inputs = (move[player] for move, ticks in route for _ in range(ticks))
-    return [Controls(x, y, jump, held=held) for x, y, jump, held in inputs]
+def moves_of(route: Iterable[Hold]) -> Iterator[Move]:
+    """Yield a move for each tick."""
+    for move, ticks in route:
+        yield from repeat(move, ticks)
 
 
 def route_of(moves: Iterable[Move]) -> Route:
@@ -36,24 +36,20 @@ def route_of(moves: Iterable[Move]) -> Route:
     return route
 
 
-def input_of(controls: Controls) -> Input:
-    return controls.x, controls.y, bool(controls.jump), controls.held
-
-
 class RandomPlayer:
     """Holds keys for a while, and leans one way in each run, or it would never leave the spot."""
 
-    def __init__(self, chance: random.Random, side_on: Sequence[bool], actions: Sequence[str]) -> None:
-        """`side_on` says of each player whether it runs and jumps, rather than moves every way alike."""
+    def __init__(self, chance: random.Random, side_on: Sequence[bool], actions: Actions) -> None:
+        """`side_on` says of each player whether it runs and jumps."""
         self._random, self._side_on, self._actions = chance.random, side_on, actions
 
     def run(self, lean: tuple[float, float] | None = None) -> Iterator[Hold]:
         """Yield holds without end."""
         dice, count = self._random, len(self._side_on)
-        styles = [self._style(side_on, lean) for side_on in self._side_on]
+        styles: list[Iterator[Input]] = [self._style(side_on, lean) for side_on in self._side_on]
         if count > 1 and dice() < 0.6:  # one plays while the others keep their places
             active = int(dice() * count)
-            styles = [style if index == active else _idle() for index, style in enumerate(styles)]
+            styles = [style if index == active else repeat(IDLE) for index, style in enumerate(styles)]
         while True:
             move, roll = tuple([next(style) for style in styles]), dice()
             if roll < 0.08:
@@ -67,7 +63,7 @@ class RandomPlayer:
                     yield move, LONGEST_HOLD
 
     def _style(self, side_on: bool, lean: tuple[float, float] | None) -> Iterator[Input]:
-        dice, actions = self._random, self._actions
+        dice, actions = self._random, self._actions.names
         lean_x, lean_y = lean or LEANS[int(dice() * len(LEANS))]
         jumping = (0.0, 0.3, 0.5, 0.7)[int(dice() * 4)] if side_on else 0.2
         climbing, acting = (0.05, 0.2, 0.7)[int(dice() * 3)], (0.05, 0.3, 0.5)[int(dice() * 3)]
@@ -80,9 +76,4 @@ class RandomPlayer:
             elif (roll := dice()) < 0.7:
                 x, y = (x, 0.0) if roll < 0.35 else (0.0, y)
             held = tuple([action for action in actions if dice() < acting]) if actions else ()
-            yield x, y, dice() < jumping, held
-
-
-def _idle() -> Iterator[Input]:
-    while True:
-        yield IDLE
+            yield Input(x, y, dice() < jumping, held)

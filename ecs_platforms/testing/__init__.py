@@ -1,12 +1,11 @@
 """Property tests for your own worlds. `testing.strategies` needs Hypothesis; the rest does not."""
 
-from ._checking import check_laws
-from ._exploring.api import explore
-from ._exploring.results import Exploration, Finding
-from ._failure import LawBroken
-from ._fuzzing import fuzz
-from ._reaching import assert_reachable
-from ._repeating import check_repeatable
+from .._laws.checker import LawBroken
+from ..search.exploring import explore
+from ..search.fuzzing import fuzz
+from ..search.results import Exploration, Finding
+from ..search.solving import assert_reachable
+from ._checks import check_laws, check_repeatable
 
 __all__ = [
     "Exploration",

@@ -13,6 +13,7 @@ from .. import (
     Body,
     Character,
     Clip,
+    Contacts,
     Controls,
     Easing,
     Hazard,
@@ -30,7 +31,7 @@ from .. import (
     World,
     Zone,
 )
-from . import _meddling
+from ..systems import TICK
 
 SIZE = 8  # px a tile: small, so that the pixel oracle is quick
 COLUMNS, ROWS = 14, 10
@@ -60,6 +61,7 @@ ROLES: dict[str, Callable[[], object]] = {
     "hazard": Hazard,
     "platform": Kinematic,
 }
+SPAWNED = Body, Body, Kinematic, Hazard
 
 xs = st.integers(SIZE, SIZE * (COLUMNS - 2))
 ys = st.integers(SIZE, SIZE * (ROWS - 2))
@@ -127,7 +129,7 @@ class Plan:
     def add_systems(self, world: World) -> World:
         """Give a world systems that do what a game might do during a tick, at any point of it."""
         for system in self._systems:
-            _meddling.add_system(world, *system)
+            _add_writer(world, *system)
         return world
 
     def _entities(self) -> list[list[object]]:
@@ -161,6 +163,37 @@ class Plan:
         elif action == "throw" and world.has(entity, Character):
             character = world.get(entity, Character)
             (character.dash if index % 2 else character.knock_back)(a, b, time=0.05)
+
+
+def _add_writer(world: World, place: int, action: str, index: int, a: float, b: float) -> None:
+    """Add a system after `place` built-in ones. It keeps no state, so a restore undoes all that it does."""
+
+    def write(world: World) -> None:
+        boxes, turn = world.query(Contacts, Position), world.tick + index
+        entity, (_, position) = boxes[index % len(boxes)]
+        beside = boxes[turn % len(boxes)][1][1]
+        x, y = round(beside.x) + turn % 7 - 3, round(beside.y) + turn % 5 - 2
+        if action == "nudge":  # over 61, a fraction is never exactly a half
+            position.x += max(-480, min(a, 480)) / 61
+            position.y += max(-480, min(b, 480)) / 61
+        elif action == "move" and world.has(entity, Body):
+            world.move(entity, a / 60, b / 60)
+        elif turn % 3:
+            return
+        elif action == "write":
+            position.x, position.y = x + 0.25, y
+        elif action == "teleport":
+            world.teleport(entity, x, y, riders=a > b)
+        elif action == "spawn" and len(boxes) < 24:
+            world.spawn(Position(x, y), AABB(1 + turn % 9, 1 + turn % 7), SPAWNED[turn // 3 % 4]())
+        elif action == "despawn" and len(world.query(Body)) > 1:
+            world.despawn(entity)
+        elif action == "resize":
+            world.add(entity, AABB(1 + turn % 11, 1 + turn % 8))
+        elif action == "tile" and (cell := world.tiles.cell_at(x, y)) in world.tiles:
+            world.tiles[cell] = Tile.SOLID if turn % 2 else Tile.EMPTY
+
+    world.add_system(write, before=TICK[place] if place < len(TICK) else None)
 
 
 nodes = st.builds(
@@ -224,7 +257,11 @@ inner_cells = st.tuples(st.integers(1, COLUMNS - 2), st.integers(1, ROWS - 2))
 walk_options = st.sampled_from([{}, {}, {"avoid": True}, {"any_angle": True}])
 walkers = st.tuples(inner_cells, inner_cells, st.sampled_from([6, 6, 3, 11]), path_speeds, walk_options)
 clips = st.tuples(st.integers(0, 9), st.sampled_from([7, 20, 200]), st.booleans())
-systems = st.tuples(_meddling.places, _meddling.actions, st.integers(0, 9), speeds, speeds)
+places_in_tick = st.integers(0, len(TICK)) | st.just(len(TICK))
+writes = st.sampled_from(
+    ["nudge", "nudge", "write", "teleport", "spawn", "despawn", "move", "resize", "tile"]
+)
+systems = st.tuples(places_in_tick, writes, st.integers(0, 9), speeds, speeds)
 extras_of_a_game: dict[str, Any] = {
     "_attachments": st.lists(attachments, max_size=3),
     "_walkers": st.just(()) | st.lists(walkers, max_size=6),
@@ -311,3 +348,52 @@ def traps(draw: st.DrawFn) -> Plan:
 
 
 plans = st.one_of(scatters, scatters, scatters, ramps(), shoves(), traps())
+
+# Worlds that are seen from above
+
+TOP_DOWN_TILES = [
+    *ALL_TILES,
+    Tile(conveyor=90),
+    Tile(conveyor=20, conveyor_y=-70),
+    Tile(friction=0.1),
+    Tile(friction=3),
+]
+WALLS: list[dict[str, Any]] = [{}, {}, {"bounce": 0.8}, {"spring": 150}]
+RAFTS: list[dict[str, Any]] = [{"one_way": True}, {"one_way": True, "conveyor_y": 50, "friction": 3}]
+
+lengths = st.integers(2, 30)
+walls_and_rafts = st.tuples(
+    lengths, lengths, st.sampled_from(WALLS + RAFTS), routes, path_speeds, st.sampled_from(Repeat)
+)
+top_down_scatters = st.builds(
+    Plan,
+    cells(TOP_DOWN_TILES),
+    st.lists(bodies, min_size=1, max_size=10),
+    st.lists(walls_and_rafts, max_size=4),
+    st.lists(pokes, max_size=7),
+    st.lists(zones, max_size=1),
+    st.just(True),
+    **extras_of_a_game,
+)
+
+
+@st.composite
+def huddles(draw: st.DrawFn) -> Plan:
+    """Bodies stand shoulder to shoulder, perhaps on a raft, where walls and each other push them."""
+    left, top = draw(st.integers(2 * SIZE, 6 * SIZE)), draw(st.integers(2 * SIZE, 4 * SIZE))
+    speeds = st.sampled_from([0, 0, 0, 47, -60, 133, -200])
+    huddle, y = [], top
+    for row in draw(st.lists(st.lists(sizes, min_size=1, max_size=3), min_size=1, max_size=3)):
+        x = left + draw(st.integers(0, 4))
+        for width, height in row:
+            options = {"pushable": draw(st.booleans()), "report": draw(st.booleans())}
+            huddle.append((x, y, width, height, draw(speeds), draw(speeds), options, None))
+            x += width
+        y += max(height for _, height in row)
+    course = [PathNode(left, top), PathNode(draw(xs), draw(ys))]
+    raft: Any = (40, 30, draw(st.sampled_from(RAFTS)), course, draw(path_speeds), Repeat.PING_PONG)
+    movers = [raft] * draw(st.integers(0, 1)) + draw(st.lists(walls_and_rafts, max_size=2))
+    return Plan(draw(cells(TOP_DOWN_TILES)), huddle, movers, draw(st.lists(pokes, max_size=7)), (), True)
+
+
+top_down_plans = st.one_of(top_down_scatters, huddles())

@@ -1,11 +1,15 @@
-"""Who the players are, and what one of them asks for in a tick."""
+"""Who the players are, what they ask for in a tick, and playing that into a world."""
 
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
+from .._engine.core.checks import is_ours
 from ..components import _checks
-from ..components.controls import Controls
+from ..components.controls import Controls, action_names
+from ..components.events import Event
 from ..components.walking import Walk
-from ._world import World
+from ._world import World, internals
 
 
 class Input(NamedTuple):
@@ -15,6 +19,17 @@ class Input(NamedTuple):
     y: float = 0.0
     jump: bool = False
     held: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, controls: Controls) -> "Input":
+        x, y = _checks.finite("Controls.x", controls.x), _checks.finite("Controls.y", controls.y)
+        return cls(x, y, bool(controls.jump), action_names("Controls.held", controls.held))
+
+    def controls(self) -> Controls:
+        return Controls(self.x, self.y, self.jump, held=self.held)
+
+
+Move = tuple[Input, ...]  # one for each player
 
 
 def players_of(world: World) -> list[int]:
@@ -35,3 +50,102 @@ def find_player(world: World, player: int | None = None) -> int:
     if not world.has(found, Controls):
         raise ValueError(f"entity {player!r} has no Controls")
     return int(found)
+
+
+def find_players(world: World, players: Iterable[int] | None) -> tuple[int, ...]:
+    """Return `players`, checked, or else the default one alone."""
+    if players is None:
+        return (find_player(world),)
+    if not isinstance(players, Iterable):
+        raise TypeError(f"players must be a list of entities, got {players!r}")
+    return distinct([find_player(world, _checks.entity_id("a player", one)) for one in players])
+
+
+def distinct(players: list[int]) -> tuple[int, ...]:
+    if not players or len(set(players)) < len(players):
+        raise ValueError(f"players must list one entity or more, each once, got {players!r:.80}")
+    return tuple(players)
+
+
+class Players:
+    """The entities that a run steers. A game may restart a player as a new entity, which is followed."""
+
+    def __init__(self, world: World, entities: tuple[int, ...]) -> None:
+        context = internals(world).context
+        self.first = self.current = entities
+        self.first_new = context.ids.coming  # an older entity was there all along, and so is somebody else
+        self._kinds = [frozenset(context.entities.get(player, ())) for player in entities]
+
+    def follow(self, world: World) -> tuple[int, ...]:
+        """Update and return `current`. A checkpoint may bring back the entity that a player first was."""
+        parts = internals(world)
+        table, dead = parts.context.entities, parts.context.dead
+        for player in self.first:
+            if Controls not in table.get(player, ()) or player in dead:
+                break
+        else:
+            self.current = self.first
+            return self.first
+        if not parts.entities.closed:
+            pairs = zip(self.first, self.current, strict=True)
+            found = [first if world.has(first, Controls) else last for first, last in pairs]
+            for index, kinds in enumerate(self._kinds):
+                found[index] = self._most_alike(world, found[index], kinds, found)
+            self.current = tuple(found)
+        return self.current
+
+    def _most_alike(self, world: World, player: int, kinds: frozenset[type], taken: list[int]) -> int:
+        """Return the new entity with `Controls` that lacks the fewest of a player's first components."""
+        table = internals(world).context.entities
+        if world.has(player, Controls) and (player < self.first_new or kinds <= table[player].keys()):
+            return player
+        own = {kind for kind in kinds if not is_ours(kind)}
+        ranks = [
+            (-len(kinds - table[one].keys()), one == player, -len(table[one]), one)
+            for one, _ in world.query(Controls, without=Walk)
+            if one >= self.first_new
+            and (one == player or one not in taken)
+            and (not own or own & table[one].keys())
+        ]
+        return max(ranks)[-1] if ranks else player
+
+
+def steer(world: World, players: Sequence[int], move: Move) -> None:
+    """Write the players' `Controls`. An empty move leaves them as they are."""
+    table = internals(world).context.entities
+    for index, one in enumerate(move):
+        try:
+            live = table[players[index]][Controls]
+        except KeyError:  # the player is gone
+            continue
+        live.x, live.y, live.jump, live.held = one
+
+
+def play(
+    world: World, players: Players, moves: Iterable[Move], step: Callable[[], list[Event]] | None = None
+) -> Iterator[list[Event]]:
+    """Run a tick for each move, and yield its events. `step` is called in place of `world.step`."""
+    step, current = step or world.step, players.follow(world)
+    for move in moves:
+        steer(world, current, move)
+        events = step()
+        current = players.follow(world)
+        yield events
+
+
+_ON_TRIAL: list[World] = []
+
+
+@contextmanager
+def on_trial(world: World) -> Iterator[None]:
+    """Keep ticks that will be undone out of traces and collectors, which cannot be put back."""
+    _ON_TRIAL.append(world)
+    try:
+        yield
+    finally:
+        _ON_TRIAL.remove(world)
+
+
+def is_real(world: World) -> bool:
+    """Whether the tick under way will stand."""
+    return world not in _ON_TRIAL

@@ -3,6 +3,7 @@
 import json
 import shlex
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from ecs_platforms.cli import main
 
 GAME = """
 from corridors import *
+from ecs_platforms import Pressed
 
 def build():
     return locked()
@@ -22,6 +24,16 @@ def broken():
 
 def prized(seed):
     return locked(on_key=lambda world: setattr(pocket(world), "ticks", seed))
+
+def armed():
+    world = locked()
+    world.on(Pressed, lambda event: event.action == "fire" and world.despawn(2))
+    return world
+
+def tabled():
+    world = locked()
+    world.on(Pressed, lambda event: {"fire": list}[event.action]())
+    return world
 
 def crashing():
     return locked(on_key=lambda world: 1 / 0)
@@ -71,7 +83,7 @@ def test_solve_opens_the_door(command, goal):
 
 
 def test_fuzz_finds_a_crash_and_a_pit(command, monkeypatch):
-    monkeypatch.setattr("ecs_platforms.testing._exploring.traps.LONGEST_WAIT", 1)
+    monkeypatch.setattr("ecs_platforms.search.traps.LONGEST_WAIT", 1)
     for function, kind in (("crashing", "error"), ("pit", "soft_lock")):
         found = facts(command("fuzz", f"my_game:{function}", "--runs", "5", "--ticks", "80", "--json"), 1)
         assert [finding["kind"] for finding in found["findings"]] == [kind]
@@ -92,6 +104,41 @@ def test_play_records_a_game(command, monkeypatch):
     monkeypatch.setattr("ecs_platforms.display.has_display", lambda: False)
     assert command("play", "my_game:build", "--ticks", "5", "--record", "run.json").exit_code == 0
     assert facts(command("replay", "run.json", "--game", "my_game:build", "--json"))["ticks"] == 5
+
+
+@pytest.fixture
+def windowed(monkeypatch):
+    monkeypatch.setattr("ecs_platforms.display.has_display", lambda: True)
+
+
+def test_play_binds_the_actions_that_it_learns_and_the_probe_is_no_part_of_the_run(command, windowed):
+    result = command("play", "my_game:armed", "--ticks", "5", "--record", "run.json")
+    assert result.stdout.startswith("X: fire\n")
+    ran = facts(command("run", "my_game:armed", "--ticks", "5", "--json"))
+    assert facts(command("replay", "run.json", "--game", "my_game:armed", "--json")) == ran | {
+        "differs_at": None
+    }
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["play", "--ticks", "1"],
+        ["sweep", "--seeds", "1", "--ticks", "5", "--workers", "0"],
+        ["explore", "--budget", "50"],
+        ["fuzz", "--runs", "1", "--ticks", "5"],
+        ["solve", "--goal", "empty_handed"],
+    ],
+)
+def test_actions_that_cannot_be_learnt_must_be_named(command, windowed, words):
+    refused = command(*words, "my_game:tabled")
+    assert (refused.exit_code, "--action" in refused.stderr) == (2, True)
+    assert [command(*words, "my_game:tabled", "--action", name).exit_code for name in ("fire", "")] == [0, 0]
+
+
+def test_sweep_presses_the_actions_that_it_learns(command):
+    sweep = partial(command, "sweep", "my_game:armed", "--seeds", "3", "--ticks", "60", "--workers", "0")
+    assert sweep().stdout == sweep("--action", "fire").stdout != sweep("--action", "").stdout
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,88 @@
+"""Learning the names of a game's own actions, by pressing one that notes what it is compared with."""
+
+import warnings
+from collections.abc import Sequence
+from contextlib import suppress
+
+from ..components.controls import Controls
+from ..components.events import Pressed, Released
+from ..world import World
+from ..world._players import on_trial
+from ..world._world import internals
+
+MOST_ACTIONS = 12
+FIRST_PROBES, PROBE_TICKS = 6, 10  # enough for a player that starts in the air to land
+_NAME_THEM = "Name them with actions=[...], or with --action on the command line"
+
+
+class Probe(str):
+    """It sees `==`, `in` on a tuple and `match`. A dict or a set only asks for its hash."""
+
+    TEXT = "<any action>"
+
+    def __init__(self, text: str) -> None:
+        self.compared: set[str] = set()
+        self.hashed = False
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, str):
+            self.compared.add(str.__str__(other))  # a StrEnum's member counts by its value
+        return other is self
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        self.hashed = True
+        return hash(self.TEXT)
+
+
+class Actions:
+    """The names to press. Unless the caller gave them, more may turn up as a search gets further."""
+
+    def __init__(self, names: tuple[str, ...] = ()) -> None:
+        self.names = names
+        self._learning = self._heard = self._looked_up = False
+        self._probes = 0
+
+    @classmethod
+    def learnt_from(cls, world: World, players: Sequence[int]) -> "Actions":
+        """This plays the world for a moment, so give it a build of its own."""
+        actions, parts = cls(), internals(world)
+        actions._learning = bool(parts.events.handlers or parts.schedule.users_systems())
+        for _ in range(FIRST_PROBES):
+            actions.probe(world, players, PROBE_TICKS)
+        if actions._looked_up and not actions.names:  # no search will do better
+            actions.check()
+        return actions
+
+    def probe(self, world: World, players: Sequence[int], ticks: int = 1) -> None:
+        """Hold a probe for some ticks, after which the world is fit only to be restored."""
+        if not self._learning:
+            return
+        probe, self._probes = Probe(Probe.TEXT), self._probes + 1
+        held = (probe,) if self._probes % 2 else (probe, *self.names)  # one may count only with another
+        self._heard |= any(one.kind in (Pressed, Released) for one in internals(world).events.handlers)
+        with on_trial(world), suppress(Exception):  # a game may well choke on a name that it does not have
+            for player in players:
+                controls = world.get(player, Controls)
+                controls.held = controls._reported = held  # the engine would report a plain copy of the name
+                world.emit(Pressed(player, probe))
+                world.emit(Released(player, probe))
+            world.step(ticks)
+        self._looked_up |= probe.hashed
+        new = sorted(probe.compared - {"", Probe.TEXT, *self.names})
+        self.names = tuple(sorted([*self.names, *new][:MOST_ACTIONS]))
+
+    def check(self) -> tuple[str, ...]:
+        """Return the names, or raise if the game listens for presses and none is known."""
+        if not self.names and (self._heard or self._looked_up):
+            raise ValueError(
+                f"the game listens for presses, but the names of its actions are not known. {_NAME_THEM}."
+                " If it needs none, give actions=[], or --action ''"
+            )
+        if self._looked_up:
+            known = ", ".join(self.names)
+            message = f"the game looks actions up in a dict or a set, so it may have more than {known}"
+            warnings.warn(f"{message}. {_NAME_THEM}", stacklevel=2)
+        return self.names

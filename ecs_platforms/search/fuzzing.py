@@ -1,0 +1,130 @@
+"""`fuzz`: playing a game at random from its start, with every law watched."""
+
+import random
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from ..components import _checks
+from ..components.bodies import Contacts
+from ..components.events import Event, FellOut
+from ..components.motion import AABB, Position
+from ..levels import Level
+from ..world import World
+from ..world._players import Move
+from .archive import TreeNode
+from .driver import WIN, Checkpoint, Driver, Verdict
+from .exploring import Effort, Explorer
+from .game import Game, goal_of
+from .go_explore import Candidate
+from .moves import LEANS, RandomPlayer, Route, length
+from .replays import Verifier
+from .results import Finding, finding_of
+
+PATIENCE = 300  # ticks of every kind of input without moving a pixel
+SHRINKING = 30_000  # ticks for each finding
+PIT_TICKS = 8  # spent on looking for pits, for each tick of random play
+ESCAPE_SHARE = 0.1  # of those
+
+
+def fuzz(
+    build: Callable[[], World] | Level,
+    *,
+    runs: int = 20,
+    ticks: int = 600,
+    seed: int = 0,
+    allow_falls: bool = False,
+    invariant: Callable[[World], object] | None = None,
+    goal: Callable[[World], object] | type[Event] | Sequence[float] | None = None,
+    players: Iterable[int] | None = None,
+    actions: Iterable[str] | None = None,
+) -> list[Finding]:
+    """Play random games from the start with every law watched, and return one example of each fault.
+
+    It then looks for pits that cannot be left. `allow_falls` is for a level that players are meant to fall
+    out of. The other options are those of `explore`, which gets much further into a game.
+    """
+    runs, ticks = _checks.whole("runs", runs, 1), _checks.whole("ticks", ticks, 1)
+    goal = goal_of(build, goal)
+    game = Game.of(build, goal=goal, invariant=invariant, players=players, actions=actions, laws=True)
+    driver = _FuzzDriver(replace(game, allow_falls=allow_falls))
+    candidates: dict[str, Candidate] = {}
+    for candidate in _random_runs(driver, runs, ticks, seed):
+        if candidate.verdict.kind != WIN:
+            candidates.setdefault(candidate.verdict.signature, candidate)
+    game.actions.check()
+    verifier = Verifier(driver, SHRINKING)
+    findings = [
+        finding_of(replay, one.found_at) for one in candidates.values() if (replay := verifier.confirm(one))
+    ]
+    if verifier.hidden_state is not None:
+        return [finding_of(verifier.hidden_state, driver.ticks), *findings]
+    if any(finding.kind == "stuck" for finding in findings):
+        return findings  # that is the trap which a search would find
+    budget = runs * ticks * PIT_TICKS
+    bare = replace(game, lost=FellOut, invariant=None, laws=False)  # the rest has been looked for
+    return findings + Explorer(bare, Effort(seed, budget, int(budget * ESCAPE_SHARE), pits=True)).soft_locks()
+
+
+def _random_runs(driver: Driver, runs: int, ticks: int, seed: int) -> Iterator[Candidate]:
+    driver.check_start()
+    for verdict in driver.verdicts:
+        yield Candidate(verdict, TreeNode.of([]), None, 0)
+    for run in range(runs):
+        driver.go_back(driver.start)
+        driver.be_strict(True)
+        player = RandomPlayer(random.Random(f"{seed} {run}"), driver.side_on(), driver.game.actions)
+        holds, played = player.run(LEANS[run % len(LEANS)]), Route()
+        while (left := ticks - length(played)) > 0 and not driver.over:
+            move, wanted = next(holds)
+            played.append((move, driver.hold(move, min(wanted, left))))
+            for verdict in driver.verdicts:
+                yield Candidate(verdict, TreeNode.of(played), driver.state(), driver.ticks)
+        driver.end_run()
+
+
+class _FuzzDriver(Driver):
+    """Also reports a player who cannot move, or who leaves the map."""
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(game)
+        self.after_tick.append(self._look)
+        self._move: Move = ()
+        self._idle: list[Move] = []  # since the player last moved
+        self._was = self.center()
+
+    def hold(self, move: Move, ticks: int) -> int:
+        self._move, self._was = move, self.center()
+        return super().hold(move, ticks)
+
+    def go_back(self, checkpoint: Checkpoint) -> None:
+        super().go_back(checkpoint)
+        self._idle = []
+
+    def _look(self) -> None:
+        world, player = self.world, self.players.current[0]
+        if not world.has(player, AABB):
+            return
+        was, self._was = self._was, self.center()
+        if was == self._was:
+            self._idle.append(self._move)
+        else:
+            self._idle = []
+        x, width = world.get(player, Position).x, world.get(player, AABB).width
+        left, _, across, _ = world.tiles.bounds if world.tiles else (x, 0, width, 0)
+        if (world.has(player, Contacts) and world.get(player, Contacts).stuck) or self._has_tried_all():
+            kind, what = "stuck", "cannot move"
+        elif not world.top_down and (x + width <= left or x >= left + across):
+            kind, what = "escape", f"left the map on the {'left' if x < left else 'right'}"
+        elif not self.game.allow_falls and FellOut(player, tick=world.tick) in self.events:
+            kind, what = "fall", "fell out of the map"
+        else:
+            return
+        message = f"the player {what} at tick {world.tick}, near {was[0]:.0f}, {was[1]:.0f}"
+        self.end(Verdict(kind, what, message))
+
+    def _has_tried_all(self) -> bool:
+        if len(self._idle) < PATIENCE:
+            return False
+        inputs = [move[0] for move in self._idle]
+        wanted = {(-1, True), (1, True)} if self.side_on()[0] else {(-1, False), (1, False)}
+        return wanted <= {(x, jump) for x, _, jump, _ in inputs} and {-1, 1} <= {y for _, y, _, _ in inputs}

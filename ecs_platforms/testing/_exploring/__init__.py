@@ -1,1 +1,0 @@
-"""`explore`: searching a game for a win and for faults, and turning what it meets into evidence."""

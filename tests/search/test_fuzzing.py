@@ -1,0 +1,35 @@
+import json
+
+import esper
+import pytest
+from click.testing import CliRunner
+from make_recording import FIXTURE, scene
+
+from ecs_platforms import TileMap, World
+from ecs_platforms.cli import main
+from ecs_platforms.headless import Recording
+from ecs_platforms.testing import fuzz
+
+
+@pytest.mark.parametrize(
+    ("text", "kinds"), [("#..#\n#..#\n#..#\n####", []), ("\n".join(["####"] * 5), ["stuck"])]
+)
+def test_the_fuzzer_tells_a_room_from_a_trap(text, kinds):
+    def build():
+        world = scene()
+        room = World(TileMap.from_text("####\n" + text))
+        with world:
+            room.spawn(*esper.components_for_entity(2))
+        return room
+
+    assert [finding.kind for finding in fuzz(build, runs=2, ticks=60)] == kinds
+
+
+def test_fuzz_writes_recordings_that_replay(tmp_path):
+    level = str(FIXTURE.with_name("hill.tmx"))
+    options = ["--spawn", "2,0", "--runs", "4", "--ticks", "80", "--out", str(tmp_path), "--json"]
+    result = CliRunner().invoke(main, ["fuzz", level, *options])
+    assert result.exit_code == 1
+    finding = json.loads(result.stdout)["findings"][0]
+    recording = Recording.load(finding["file"])
+    assert (len(recording), recording.replay()) == (finding["tick"], None)
