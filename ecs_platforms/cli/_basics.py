@@ -42,7 +42,7 @@ def demo(name: str | None, only_list: bool, ticks: int | None, screenshot: Path 
         module = demos.load(name)
     with drawing():
         from .. import display
-        from ..display.window.running import unattended
+        from ..display._window import unattended
 
         world = module.build()
         if display.has_display():
@@ -86,7 +86,7 @@ def info(subject: Subject, as_json: bool, picture: Path | None) -> None:
     facts = level.describe()
     if picture:
         with drawing():
-            from ..display.pictures.overlays import save_roles
+            from ..display._overlays import save_roles
 
             save_roles(level.build(), picture, level._marks())
     if as_json:

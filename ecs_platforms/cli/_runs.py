@@ -65,7 +65,7 @@ def run(
 @contextmanager
 def _drawing_trails(world: World, path: Path) -> Iterator[None]:
     with drawing():
-        from ..display.pictures.overlays import Trails
+        from ..display._overlays import Trails
 
         trails = Trails(world)
         trails.note()
@@ -145,7 +145,7 @@ def replay(file: Path, game: str | None, seed: int, window: bool, as_json: bool)
     if window:
         with drawing():
             from .. import display
-            from ..display.input.bindings import MAX_PLAYERS
+            from ..display._bindings import MAX_PLAYERS
 
             if not display.has_display():
                 raise Refusal("there is no display to watch on; leave out --window to run headless")

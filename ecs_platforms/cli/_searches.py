@@ -123,7 +123,7 @@ def _explored(
 
 
 def _draw_route(build: Builder, goal: Sequence[float], solution: Solution, path: Path) -> None:
-    from ..display.pictures.overlays import save_route
+    from ..display._overlays import save_route
 
     save_route(build(), path, goal, solution.trail, [] if solution.solved else solution.explored)
 

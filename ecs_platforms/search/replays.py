@@ -65,7 +65,7 @@ class Replay:
         """Write a recording or, to a .gif, an animation."""
         if Path(path).suffix.lower() != ".gif":
             return self.recording().save(path)
-        from ..display.pictures.screenshots import save_replay
+        from ..display._pictures import save_replay
 
         world = self.build()
         ticks = play(world, Players(world, self.players), moves_of(self.route))

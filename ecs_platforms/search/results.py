@@ -77,7 +77,7 @@ class Exploration:
 
     def draw(self, path: str | os.PathLike[str]) -> None:
         """Write a PNG of where it got to, where players died, the traps, and what was never reached."""
-        from ..display.pictures.overlays import save_chart
+        from ..display._overlays import save_chart
 
         traps = sorted({area for finding in self.findings for area in finding._trap})
         unreached = [self._areas[entity] for entity in self.unreached]

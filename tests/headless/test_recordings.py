@@ -23,7 +23,7 @@ from ecs_platforms import (
 )
 from ecs_platforms._documents import read_document, write_document
 from ecs_platforms.cli import main
-from ecs_platforms.display.window.running import unattended
+from ecs_platforms.display._window import unattended
 from ecs_platforms.headless import Recording
 
 HILL = FIXTURE.with_name("hill.tmx")
