@@ -19,6 +19,7 @@ import zlib
 from functools import partial
 from pathlib import Path
 
+import lamplighter
 import pytmx
 from timing import LEVELS, Row, race, report, timed
 
@@ -66,8 +67,8 @@ def peak_megabytes(path):
 
 
 def real_maps():
-    """Yield the game's map, and those under ECS_PLATFORMS_LEVELS that both sides read."""
-    yield ROOT / "demos" / "assets" / "game.tmx"
+    """Yield Lamplighter's map, and those under ECS_PLATFORMS_LEVELS that both sides read."""
+    yield lamplighter.LEVEL
     for path in sorted(LEVELS.rglob("*.tmx")):
         try:
             pytmx.TiledMap(str(path))

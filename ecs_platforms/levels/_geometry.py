@@ -4,7 +4,12 @@ import math
 from itertools import pairwise
 
 from .._clipping import clip
-from ._model import Box, MapObject, Outline, PlacedTile, Point, Size
+
+Point = tuple[float, float]
+Cell = tuple[int, int]  # column, row
+Size = tuple[int, int]
+Box = tuple[float, float, float, float]  # x, y, width, height
+Outline = tuple[Point, ...]
 
 UNIT: Outline = (0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)
 _OVAL_POINTS = 24
@@ -19,6 +24,10 @@ def bounds(outline: Outline) -> Box:
     xs, ys = zip(*outline, strict=True)
     left, top = min(xs), min(ys)
     return left, top, max(xs) - left, max(ys) - top
+
+
+def middle(box: Box) -> Point:
+    return box[0] + box[2] / 2, box[1] + box[3] / 2
 
 
 def area(outline: Outline) -> float:
@@ -42,6 +51,20 @@ def oval(box: Box) -> Outline:
     return tuple((x + width * (1 + cos) / 2, y + height * (1 + sin) / 2) for cos, sin in rim)
 
 
+def capsule(box: Box) -> Outline:
+    """Pull a circle's halves apart."""
+    x, y, width, height = box
+    side = min(width, height)
+    rim, right, down = oval((x, y, side, side)), width - side, height - side
+    quarter = len(rim) // 4
+    points = (
+        (u + dx, v + dy)
+        for turn, (dx, dy) in enumerate(((right, down), (0, down), (0, 0), (right, 0)))
+        for u, v in (rim * 2)[turn * quarter : (turn + 1) * quarter + 1]
+    )
+    return tuple(dict.fromkeys(points))
+
+
 def placed(outline: Outline, x: float, y: float, degrees: float = 0.0) -> Outline:
     """Turn an outline clockwise about (0, 0), then move that point to (x, y)."""
     cos, sin = direction(degrees) if degrees else (1.0, 0.0)
@@ -57,24 +80,12 @@ def mapped(unit: Outline, frame: Outline) -> Outline:
     )
 
 
-def flipped(unit: Outline, placed_tile: PlacedTile) -> Outline:
-    swapped = ((v, u) if placed_tile.flip_diagonal else (u, v) for u, v in unit)
-    return tuple((1 - u if placed_tile.flip_x else u, 1 - v if placed_tile.flip_y else v) for u, v in swapped)
-
-
-def cell_box(placed_tile: PlacedTile, tile_size: Size) -> Box:
-    """Return where a tile lies, from its cell's top-left: one of another size stands on the bottom-left."""
-    width, height = placed_tile.tile.size[::-1] if placed_tile.flip_diagonal else placed_tile.tile.size
-    return placed_tile.tile.offset[0], placed_tile.tile.offset[1] + tile_size[1] - height, width, height
-
-
 def in_pixels(width: float, height: float) -> Size:
     return max(1, round(width)), max(1, round(height))
 
 
-def side_lengths(obj: MapObject) -> tuple[float, float]:
-    """Return a tile object's width and height before it was turned."""
-    return bounds(placed(obj.outline, 0, 0, -obj.angle))[2:]
+def whole_box(x: float, y: float, width: float, height: float) -> tuple[int, int, int, int]:
+    return round(x), round(y), *in_pixels(width, height)
 
 
 def bands(line: Outline, thickness: float) -> list[Outline]:

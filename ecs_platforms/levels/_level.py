@@ -12,28 +12,25 @@ from ..components import _checks
 from ..components.scenery import Scenery
 from ..components.tilemap import TileMap
 from ..world import World
-from ._errors import within
-from ._geometry import corners
-from ._model import Box, CellLayer, Layout, Outline, place_of
-from ._opening import Source
-from ._options import Options
+from ._files import locate, parse_json, read_bytes, use
+from ._geometry import Box, Outline, Point, corners
+from ._model import Atlas, Layout, Room, plain
+from ._report import describe_contents, describe_roles, find_warnings
+from ._values import Record, within
 from .assembly import cells
-from .assembly.art import art_layers, blank_layers, depths
-from .assembly.bare import find_bare
+from .assembly.art import Depths, depths, scenery_of
 from .assembly.cells import LevelCell
-from .assembly.description import describe_contents, describe_roles
-from .assembly.doubts import find_doubts
-from .assembly.footing import Footing
-from .assembly.materials import Materials, find_materials
-from .assembly.objects import Hooks, Maker
-from .assembly.platforms import find_platforms
-from .assembly.player import Player
-from .assembly.prizes import find_prizes
+from .assembly.entities import PlayerSetup, find_pickups, find_platforms
+from .assembly.materials import WATER, Materials, find_materials
+from .assembly.objects import CustomObjects, Maker
+from .assembly.placement import Place, placement_on
 from .assembly.terrain import build_terrain
-from .roles.judging import judge
-from .roles.materials import WATER
-from .roles.unclaimed import unclaimed_groups
-from .roles.words import GOAL, MOVING, SPAWN, TERRAIN
+from .ldtk.projects import LdtkProject
+from .roles.options import AN_OPTION, SETTINGS_FILE, Options, read_settings
+from .roles.shapes import assign_roles
+from .roles.words import GOAL, MOVING, SPAWN
+from .tiled.maps import LoneMap, TiledWorld
+from .tiled.records import parse_record
 
 _GRAVITY = 900.0  # px/s² where tiles are 16 px tall
 
@@ -72,31 +69,74 @@ def load_level(
     given |= {"spawn": spawn, "player_scale": player_scale, "objects": objects, "materials": materials}
     given["top_down"] = top_down
     with within(os.fspath(path)):
-        source = Source(Path(path))
-        loaded = Level(source.path, *source.read(source.atlas.choose(level), given, shared=False))
-    for key in sorted(loaded._hooks.unmatched):
-        warnings.warn(f"{os.fspath(path)}: {loaded._hooks.warning(key)}", stacklevel=2)
+        file = LevelFile(Path(path))
+        loaded = Level(file.path, *file.read(file.atlas.choose(level), given, shared=False))
+    for key in sorted(loaded._custom.unmatched):
+        warnings.warn(f"{os.fspath(path)}: {loaded._custom.warning(key)}", stacklevel=2)
     return loaded
+
+
+class LevelFile:
+    """A file of any kind that has been parsed, with the settings that are kept beside it."""
+
+    _latest: tuple[bytes, Record] | None = None  # LDtk project, so that its levels can be loaded one by one
+
+    def __init__(self, path: Path) -> None:
+        self.path = self._main = path
+        self.atlas: Atlas
+        if path.suffix.lower() == ".world":
+            self.atlas = TiledWorld(path)
+        elif path.suffix.lower() == ".ldtkl":
+            self._main, level = _project_of(path), str(parse_json(read_bytes(path))["iid"])
+            self.atlas = LdtkProject(self._parse(self._main), self._main.parent, level)
+        else:
+            record = self._parse(path)
+            is_ldtk = "defs" in record or path.suffix.lower() == ".ldtk"
+            self.atlas = LdtkProject(record, path.parent) if is_ldtk else LoneMap(path, record)
+        self._settings = read_settings(self._main.parent)
+
+    def read(self, room: Room, given: Mapping[str, Any], shared: bool) -> tuple[Layout, Options]:
+        """With `shared`, the options are for all rooms, and may name what this one lacks."""
+        layout, options = self.atlas.read(room), Options()
+        tables = "", self._main.stem, self._main.name, room.name.rpartition(".")[0], room.name
+        for name in dict.fromkeys(map(plain, tables)):
+            options.add(self._settings.get(name, {}), SETTINGS_FILE, shared=True)
+        options.add(given, AN_OPTION, shared)
+        return layout, options
+
+    @classmethod
+    def _parse(cls, path: Path) -> Record:
+        data, latest = read_bytes(path), cls._latest
+        if latest and latest[0] == data:  # a file's times are too coarse to go by
+            return latest[1]
+        record = parse_json(data) if path.suffix.lower() == ".ldtk" else parse_record(data)
+        if "defs" in record:
+            cls._latest = data, record
+        return record
+
+
+def _project_of(level: Path) -> Path:
+    """LDtk's separate level files lie in a folder that is named after their project."""
+    folder = level.absolute().parent
+    for suffix in (".ldtk", ".json"):
+        if (file := use(locate(folder.parent, folder.name + suffix))).is_file():
+            return file
+    raise ValueError(f"a level file needs its project, {folder.name}.ldtk, beside its folder")
 
 
 class Level:
     """A level that has been read and understood. `load_level` makes one."""
 
     def __init__(self, path: Path, layout: Layout, options: Options) -> None:
-        self.path, self._layout, settings = path, layout, options.settings
-        self._hooks = Hooks(layout, settings.get("objects", {}))
-        self._top_down = bool(settings.get("top_down"))
-        self._roles = roles = judge(layout, options.choices, self._hooks.claimed, self._top_down)
-        self._player = Player(
-            layout, roles, settings.get("spawn"), settings.get("player_scale"), self._top_down
-        )
-        self._materials = (
-            find_materials(roles, self._player.scale) if settings.get("materials") else Materials()
-        )
-        self._prizes = find_prizes(layout, roles)
-        self._platforms = find_platforms(layout, roles, self._materials.objects)
-        self._terrain = build_terrain(layout, roles, self._materials)
-        self._start: tuple[tuple[int, int], str] | None = None
+        self.path, self._layout, self._top_down = path, layout, options.top_down
+        self._custom = CustomObjects(layout, options.objects)
+        self._roles = roles = assign_roles(layout, options, self._custom.makers)
+        self._player = PlayerSetup(roles, options)
+        self._materials = find_materials(roles, self._player.scale) if options.materials else Materials()
+        self._pickups = find_pickups(roles)
+        self._platforms = find_platforms(roles, self._materials.objects)
+        self._terrain = build_terrain(roles, self._materials)
+        self._start: tuple[Place, str] | None = None
 
     def __repr__(self) -> str:
         return f"<Level {os.fspath(self.path)!r}>"
@@ -104,7 +144,7 @@ class Level:
     @property
     def goal(self) -> tuple[int, int, int, int] | None:
         """The (x, y, width, height) of the first goal, if there is one. `describe` lists them all."""
-        return next((prize.box for prize in self._prizes if prize.role == GOAL), None)
+        return next((pickup.box for pickup in self._pickups if pickup.role == GOAL), None)
 
     @property
     def name(self) -> str:
@@ -156,94 +196,63 @@ class Level:
     def describe(self) -> dict[str, Any]:
         """Return the level's size, its contents and each guess about their roles, as JSON-ready data."""
         (x, y), source = self._find_start()
-        roles = describe_roles(self._layout, self._roles, self._prizes) | {
+        roles = describe_roles(self._roles, self._pickups) | {
             "player_scale": self._player.scale,
-            "moving_platforms": [place_of(platform.layer, platform.obj) for platform in self._platforms],
+            "moving_platforms": [platform.obj.path for platform in self._platforms],
             "spawn": {"x": x, "y": y, "source": source},
-            "warnings": self._doubts(),
+            "warnings": self._warnings(),
         }
         return describe_contents(self._layout) | {"roles": roles}
 
     @property
-    def _player_entity(self) -> int:
-        """A build makes the platforms first, and then the player."""
-        return len(self._platforms) + 1
-
-    def _start_for(self, footing: Footing) -> tuple[int, int]:
-        """Return the start of a player that may have changed its size."""
-        (x, y), (width, height) = self._find_start()[0], self._player.footing(footing.tiles).size
-        return footing.with_feet_at((x + width / 2, y + height))
-
-    @property
     def _has_own_objects(self) -> bool:
         """Whether `objects` has given the game's code a part in each build."""
-        return bool(self._hooks.claimed)
+        return bool(self._custom.makers)
 
-    def _doubts(self) -> list[str]:
-        tiles = self._terrain.tile_map()
-        start, footing = self._find_start(tiles)[0], self._player.footing(tiles)
-        return find_doubts(self._roles, footing, start, self.goal is not None, bool(self._platforms))
+    def _warnings(self) -> list[str]:
+        placement = placement_on(self._terrain.tile_map(), self._player.size, self._top_down)
+        return find_warnings(self._roles, placement, self._find_start(placement.tiles)[0], bool(self.goal))
 
     def _marks(self) -> list[tuple[str, Outline]]:
         """Return the role and the outline of all that is not in the tile map."""
-        (x, y), size = self._find_start()[0], self._player.footing(self._terrain.tile_map()).size
-        boxes: list[tuple[str, Box]] = [(prize.role, prize.box) for prize in self._prizes]
+        boxes: list[tuple[str, Box]] = [(pickup.role, pickup.box) for pickup in self._pickups]
         boxes += [(MOVING, platform.box) for platform in self._platforms]
-        boxes += [*((WATER, box) for box, _ in self._materials.pools), (SPAWN, (x, y, *size))]
-        unused = [obj for group in unclaimed_groups(self._roles).values() for obj in group]
-        return [*(("no role", obj.outline) for obj in unused), *((role, corners(box)) for role, box in boxes)]
+        boxes += [(WATER, box) for box, _ in self._materials.pools]
+        boxes.append((SPAWN, (*self._find_start()[0], *self._player.size)))
+        unused = [("no role", obj.outline) for group in self._roles.unassigned().values() for obj in group]
+        return unused + [(role, corners(box)) for role, box in boxes]
 
-    def _build(self, seed: int, start: tuple[int, int] | None = None) -> tuple[World, dict[int, str]]:
-        """Also return the role of each coin's and goal's entity."""
+    def _build(self, seed: int, start: Place | None = None) -> tuple[World, dict[int, str]]:
+        """Also return the role of each coin's and goal's entity. The player comes after the platforms."""
         with within(self.path):
-            tiles, z = self._terrain.tile_map(), depths(self._layout, self._roles)
+            tiles, z = self._terrain.tile_map(), self._depths
             gravity = _GRAVITY * tiles.tile_height * self._player.scale / 16
             world = World(tiles, gravity=gravity, seed=seed, top_down=self._top_down)
-            world.scenery = self._scenery()
+            world.scenery = replace(self._scenery, _layers=list(self._scenery._layers))
             for platform in self._platforms:
-                world.spawn(*platform.components(z[platform.layer]))
-            world.spawn(*self._player.components(tiles, *start or self._find_start(tiles)[0]))
-            prizes = {world.spawn(*one.components(z[one.layer])): one.role for one in self._prizes}
+                world.spawn(*platform.components(z[platform.obj.layer]))
+            world.spawn(*self._player.components(*start or self._find_start(tiles)[0]))
+            pickups = {world.spawn(*one.components(z[one.layer])): one.role for one in self._pickups}
             for zone in self._materials.zones():
                 world.spawn(*zone)
-        self._hooks.call(world, z)  # outside `within`, as the game's own errors are not the file's
-        return world, prizes
-
-    def _scenery(self) -> Scenery:
-        return replace(self._art, _layers=list(self._art._layers))
+        self._custom.build(world, z)  # outside `within`, as the game's own errors are not the file's
+        return world, pickups
 
     @cached_property
-    def _art(self) -> Scenery:
-        layout, roles, z = self._layout, self._roles, depths(self._layout, self._roles)
-        ground = {layer.name for layer in roles.cell_layers() if roles.of_tiles(layer, TERRAIN)}
-        art = art_layers(layout, z, self._not_scenery(), {s for s in layout.layers if s.name in ground})
-        return Scenery(
-            layout.folder,
-            layout.background,
-            art,
-            find_bare(roles, self._materials.objects) if art else {},
-            blank_layers(layout, z),
-        )
+    def _depths(self) -> Depths:
+        return depths(self._roles)
 
-    def _not_scenery(self) -> set[object]:
-        """Return the objects, and the tiles of each layer, that are not scenery."""
-        hidden: set[object] = {
-            self._player.marker,
-            *self._hooks.claimed,
-            *(platform.obj for platform in self._platforms),
-            *(prize.obj or (prize.layer, prize.placed_tile) for prize in self._prizes),
-        }
-        for layer in self._layout.layers:
-            if isinstance(layer, CellLayer) and layer.named_values:  # a value that is not terrain is a marker
-                terrain = self._roles.of_tiles(layer, TERRAIN)
-                hidden.update(
-                    (layer, placed_tile)
-                    for key, placed_tile in layer.placed_tiles.items()
-                    if key not in terrain
-                )
-        return hidden
+    @cached_property
+    def _scenery(self) -> Scenery:
+        entities = [self._roles.marker, *self._custom.makers, *(platform.obj for platform in self._platforms)]
+        pickups = [pickup.obj or (pickup.layer, pickup.key) for pickup in self._pickups]
+        return scenery_of(self._roles, self._depths, [*entities, *pickups], self._materials.objects)
 
-    def _find_start(self, tiles: TileMap | None = None) -> tuple[tuple[int, int], str]:
+    def _start_feet(self) -> Point:
+        (x, y), (width, height) = self._find_start()[0], self._player.size
+        return x + width / 2, y + height
+
+    def _find_start(self, tiles: TileMap | None = None) -> tuple[Place, str]:
         """It needs the tiles, so it waits for its first use."""
         if self._start is None:
             self._start = self._player.find_start(self._terrain.tile_map() if tiles is None else tiles)

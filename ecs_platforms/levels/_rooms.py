@@ -26,16 +26,13 @@ from ..world._world import internals
 from ..world.saving.content import common_keys
 from ..world.saving.files import VERSION, content_of, refusing, state_from, without_collecting
 from ..world.saving.names import Directory, Unfit
-from ._atlas import Room
-from ._carrying import Carriage
-from ._crossing import Border
-from ._errors import LevelError, within
-from ._level import Level, load_level
-from ._model import Point
-from ._opening import Source
-from .assembly.doubts import flag
-from .assembly.floor_space import footing_of
-from .roles.choices import AN_OPTION
+from ._crossing import Border, Transfer
+from ._geometry import Point, middle
+from ._level import Level, LevelFile, load_level
+from ._model import Room
+from ._values import LevelError, within
+from .assembly.placement import Placement, placement_on
+from .roles.options import AN_OPTION, as_flag
 
 _FORMAT, _VERSION = "save of rooms", 2
 _SEED_STEP = 1_000_003  # between rooms, so that each has its own random numbers
@@ -45,7 +42,7 @@ _SEED_STEP = 1_000_003  # between rooms, so that each has its own random numbers
 class _Visit:
     world: World
     player: int  # its id here, which waits for it while it is away
-    prizes: dict[int, str]
+    pickups: dict[int, str]  # the role of each coin's and goal's entity
 
 
 class _Move(NamedTuple):
@@ -74,7 +71,7 @@ class Rooms:
     The other options are those of `load_level`, and hold for every room.
     """
 
-    _alone = False
+    _alone = False  # whether the player keeps to the first room
 
     def __init__(
         self,
@@ -101,20 +98,19 @@ class Rooms:
         self._stepping = False
         self._move: _Move | None = None
         with within(os.fspath(path)):
-            self._source = Source(Path(path))
-            self._atlas = self._source.atlas
+            self._file = LevelFile(Path(path))
+            self._atlas = self._file.atlas
             if not self._alone:
-                self._atlas.check_whole()
+                self._atlas.check_limits()
             self._room = self._atlas.choose(level)
-        self._seed = index(seed) - _SEED_STEP * self._atlas.rooms.index(
-            self._room
-        )  # of the file's first room
+        # It is the seed of the file's first room.
+        self._seed = index(seed) - _SEED_STEP * self._atlas.rooms.index(self._room)
         self._options = options | {"spawn": None, "player_scale": self._level(self._room)._player.scale}
         self._check_options()
         self._visits = {self._room: self._build(self._room)}
 
     def __repr__(self) -> str:
-        return f"<Rooms {os.fspath(self._source.path)!r}, in {self.name!r}>"
+        return f"<Rooms {os.fspath(self._file.path)!r}, in {self.name!r}>"
 
     @property
     def name(self) -> str:
@@ -156,8 +152,7 @@ class Rooms:
         ticks = _checks.whole("ticks (a count, not seconds)", ticks, 0)
         events = [] if self._move is None else self._run(0)  # which a handler's snapshot, or Ctrl-C, left
         for _ in range(ticks):
-            if not self._alone:
-                self._border().floors.lay(self.world, self.player)
+            self._border().lay_ledges(self.world, self.player)
             self._move = self._standing()
             events += self._run(1)
         return events
@@ -179,7 +174,7 @@ class Rooms:
         try:
             if move is not None and self.world.has(self.player, AABB):
                 door = None if move.room is None else (self._atlas.choose(move.room), move.corner)
-                way = door or self._arrival(move.before)
+                way = door or self._border().arrival(self.world, self.player, move.before)
             if way is None:
                 self._move = None
             else:
@@ -196,15 +191,12 @@ class Rooms:
         """
         if name is None:
             raise TypeError("enter() takes a room's name or its index, got None")
-        with within(self._source.path):
+        with within(self._file.path):
             room = self._atlas.choose(name)
-        box, corner = self.world.get(self.player, AABB), None
+        self.world.get(self.player, AABB)  # which refuses a player that is gone
+        corner = None
         if at is not None:
-            x, y = (_checks.coordinate("at", one) for one in _checks.pair("at", at))
-            footing = footing_of(
-                self._tiles(room), (int(box.width), int(box.height)), self._level(room)._top_down
-            )
-            left, top = footing.with_feet_at((x, y))
+            left, top = self._placement(self._tiles(room), room).with_feet_at(_point("at", at))
             corner = float(left), float(top)
         if self._stepping:
             self._move = _Move((self._move or self._standing()).before, room.name, corner)
@@ -244,7 +236,7 @@ class Rooms:
 
     def load(self, path: str | os.PathLike[str], *, components: Iterable[type] = ()) -> None:
         """Go to the state that a file holds, in new worlds. `components` lists your own classes in it."""
-        directory = Directory([*components, *self.level._hooks.classes])
+        directory = Directory([*components, *self.level._custom.classes])
         _, content = read_document(path, _FORMAT, _VERSION)
         with refusing(path):
             rooms, move = {}, content.get("move") and _read_move(*content["move"])
@@ -254,16 +246,15 @@ class Rooms:
                 rooms[name] = _checks.whole("player", saved["player"], 1), snapshot_of(state)
             named = {*rooms, *([move.room] if move and move.room is not None else [])}
             if missing := ({content["room"]} - rooms.keys()) | (named - set(self.names)):
-                raise Unfit(
-                    f"it holds the room {min(missing)!r:.80}, which {self._source.path} does not have"
-                )
+                lacked = f"the room {min(missing)!r:.80}, which {self._file.path} does not have"
+                raise Unfit(f"it holds {lacked}")
         fresh = {room: self._build(room) for room in self._atlas.rooms if room.name in rooms}
         with refusing(path):
             self._restore(RoomsSnapshot(content["room"], rooms, index(content["seed"]), move), fresh)
 
     def _restore(self, snapshot: RoomsSnapshot, built: Mapping[Room, _Visit]) -> None:
         internals(self.world).schedule.check_between_ticks("restore")
-        with within(self._source.path):
+        with within(self._file.path):
             rooms = {name: self._atlas.choose(name) for name in snapshot._rooms}
         visits = {room: built.get(room) or self._build(room) for room in rooms.values()}
         parts = {name: internals(visits[room].world).history for name, room in rooms.items()}
@@ -271,10 +262,8 @@ class Rooms:
         copied = [name for name in rooms if states[name].freezer is not parts[name].freezer.identity]
         for name in copied:
             refuse_views(states[name])
-        holdings = [
-            internals(one.world).history.holdings for one in (*self._visits.values(), *visits.values())
-        ]
-        kin = Kin(holdings, {} if copied else None)
+        worlds = [visit.world for visit in (*self._visits.values(), *visits.values())]
+        kin = Kin([internals(world).history.holdings for world in worlds], {} if copied else None)
         for name in sorted(rooms, key=copied.__contains__):  # a copy takes the objects that the others keep
             parts[name].restore(states[name], kin=kin)
             visits[rooms[name]].player = snapshot._rooms[name][0]
@@ -284,56 +273,49 @@ class Rooms:
     # Rooms
 
     @property
-    def _prizes(self) -> dict[int, str]:
-        return self._visits[self._room].prizes
-
-    @property
     def _pickups(self) -> dict[int, str]:
-        return self._prizes
+        return self._visits[self._room].pickups
 
     def _warnings(self) -> list[str]:
         """Return what looks wrong with the player's room."""
-        found = self.level._doubts()
+        found = self.level._warnings()
         is_unmarked = self.level._roles.marker is None and not self._start_is_given
         if is_unmarked and (other := self._atlas.with_start()) and other is not self._room:
-            found.append(
-                f"The player's start is in another level. To begin there, use {flag('level', other.name)}."
-            )
+            mend = as_flag("level", other.name)
+            found.append(f"The player's start is in another level. To begin there, use {mend}.")
         return found
 
     def _level(self, room: Room) -> Level:
         if room not in self._levels:
-            with within(self._source.path):
-                layout, options = self._source.read(
-                    room, self._options, shared=len(self._atlas.rooms) > 1 and not self._alone
-                )
+            with within(self._file.path):
+                shared = len(self._atlas.rooms) > 1 and not self._alone
+                layout, options = self._file.read(room, self._options, shared)
                 with within(f"level {room.name!r}") if layout.levels else nullcontext():
-                    self._levels[room] = Level(self._source.path, layout, options)
+                    self._levels[room] = Level(self._file.path, layout, options)
         return self._levels[room]
 
     def _check_options(self) -> None:
         """A name may be of any room, but one that no room has is a mistake."""
         first = self.level
-        keys = set(first._hooks.unmatched)
-        names = {name for source, name in first._roles.chosen.unmatched if source == AN_OPTION}
+        keys = set(first._custom.unmatched)
+        names = {name for source, name in first._roles.unmatched if source == AN_OPTION}
         for room in self._atlas.rooms:
             if keys or names:
-                keys &= self._level(room)._hooks.unmatched
-                names &= {name for _, name in self._level(room)._roles.chosen.unmatched}
+                keys &= self._level(room)._custom.unmatched
+                names &= {name for _, name in self._level(room)._roles.unmatched}
         if names:
             raise LevelError(
-                f"{self._source.path}: no layer, object or value of any room is named {min(names)!r}"
+                f"{self._file.path}: no layer, object or value of any room is named {min(names)!r}"
             )
         for key in sorted(keys):
-            warnings.warn(f"{self._source.path}: {first._hooks.warning(key)}", stacklevel=3)
+            warnings.warn(f"{self._file.path}: {first._custom.warning(key)}", stacklevel=3)
 
     def _build(self, room: Room, start: Point | None = None) -> _Visit:
         level, seed = self._level(room), self._seed + _SEED_STEP * self._atlas.rooms.index(room)
-        world, prizes = level._build(seed, start and (round(start[0]), round(start[1])))
-        visit = _Visit(world, level._player_entity, prizes)
+        world, pickups = level._build(seed, start and (round(start[0]), round(start[1])))
         if self._setup is not None:
             self._setup(world, level)
-        return visit
+        return _Visit(world, len(level._platforms) + 1, pickups)
 
     def _tiles(self, room: Room) -> TileMap:
         if room in self._visits:
@@ -343,30 +325,28 @@ class Rooms:
             self._unvisited_tiles[room] = self._level(room)._terrain.tile_map()
         return self._unvisited_tiles[room]
 
-    def _border(self) -> Border:
-        room = self._room
-        if room not in self._borders:
-            self._borders[room] = Border(
-                room, [one for one in self._atlas.rooms if room.touches(one)], self._tiles
-            )
-        return self._borders[room]
+    def _placement(self, tiles: TileMap, room: Room) -> Placement:
+        """Return where the player, which may have changed its size, fits in a room."""
+        box = self.world.get(self.player, AABB)
+        return placement_on(tiles, (int(box.width), int(box.height)), self._level(room)._top_down)
 
-    def _arrival(self, before: Point) -> tuple[Room, Point] | None:
-        border = self._border()
-        return border.arrival(self.world, self.player, before) if border.near and not self._alone else None
+    def _border(self) -> Border:
+        if (room := self._room) not in self._borders:
+            near = [] if self._alone else list(filter(room.touches, self._atlas.rooms))
+            self._borders[room] = Border(room, near, self._tiles)
+        return self._borders[room]
 
     def _go(self, room: Room, corner: Point | None) -> None:
         source, target = self._visits[self._room], self._visits.get(room) or self._build(room, corner)
-        box = source.world.get(source.player, AABB)
-        footing = footing_of(target.world.tiles, (int(box.width), int(box.height)), target.world.top_down)
-        x, y = corner or self._level(room)._start_for(footing)
-        carriage = Carriage(source.world, source.player, target.world, target.player, (x, y))
+        placement = self._placement(target.world.tiles, room)
+        x, y = corner or placement.with_feet_at(self._level(room)._start_feet())
+        transfer = Transfer(source.world, source.player, target.world, target.player, (x, y))
 
         def arrive() -> None:
-            carriage.run()
+            transfer.run()
             if target.world.has(target.player, Respawn):
                 respawn = target.world.get(target.player, Respawn)
-                respawn.x, respawn.y = footing.ground_near(x + box.width / 2, y + box.height / 2) or (x, y)
+                respawn.x, respawn.y = placement.ground_near(*middle((x, y, *placement.size))) or (x, y)
             self._visits[room], self._room, self._move = target, room, None
 
         try:
@@ -382,11 +362,13 @@ class Rooms:
 
 
 def _read_move(before: Any, room: str | None, corner: Any) -> _Move:
-    def point(pair: Any) -> Point:
-        x, y = (_checks.coordinate("a place in move", one) for one in _checks.pair("a place in move", pair))
-        return x, y
+    name = "a place in move"
+    return _Move(_point(name, before), room, None if corner is None else _point(name, corner))
 
-    return _Move(point(before), room, None if corner is None else point(corner))
+
+def _point(name: str, pair: Any) -> Point:
+    x, y = (_checks.coordinate(name, one) for one in _checks.pair(name, pair))
+    return x, y
 
 
 class OneRoom(Rooms):

@@ -1,29 +1,55 @@
-"""Reading numbers, flags, colors and paths from files that may hold anything."""
+"""Checking what a level's files hold: its values, its size, and the error that says where it is wrong."""
 
-import json
 import math
-import os
-import re
-import stat
-import unicodedata
-from contextlib import suppress
-from pathlib import Path, PureWindowsPath
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
-import charset_normalizer
-
 from ..components.scenery import Rgba
-from ._files import use
 
+# docs/level-files.md lists these limits. Each is checked before the work that it bounds.
 MAX_COORDINATE = 1 << 30
 MAX_FILE_BYTES = 1 << 26
 MAX_ELEMENTS = 1 << 21  # XML tags, or JSON objects and arrays, in one file
 MAX_JSON_VALUES = 1 << 24
-_UNICODE = ("utf_8", "utf_16", "utf_16_be", "utf_16_le", "utf_32", "utf_32_be", "utf_32_le")
-_WINDOWS = ("cp1252", "latin_1")  # the second has the five bytes that the first lacks
-_DECLARED_CODE_PAGE = re.compile(rb"""\s*<\?xml[^>]{0,80}encoding=["'](?!utf)([\w-]+)""", re.IGNORECASE)
+MAX_CELLS = 1 << 24
+MAX_LAYERS = 10_000
+MAX_OBJECTS = 100_000
+MAX_ROOMS = 10_000
+MAX_PICKUPS = 100_000
+MAX_NESTING = 64  # of groups, and of properties
+MAX_COPIED = 1 << 18  # points and properties: a template repeats them at no cost in bytes
+MAX_COVERED = 1 << 20  # cells under objects, and under one of each kind of tile
+MAX_OFF_GRID = 1 << 22  # cells touched by tiles that do not keep to one each
+MAX_CUTS = 1 << 20  # corners handled while cutting them into cells
+MAX_CELL_SIDE = 1 << 12  # px
+MAX_PICTURE_SIDE = 1 << 14  # px
 
 Record = dict[str, Any]  # a JSON object, or an XML element in the shape of one
+
+
+class LevelError(ValueError):
+    """A level cannot be used. The message gives the file, the place in it and the cause."""
+
+
+@contextmanager
+def within(place: object) -> Iterator[None]:
+    """Put `place` before the message of any failure inside, so that nested places read as a path."""
+    try:
+        yield
+    except KeyError as error:
+        raise LevelError(f"{place}: {error} is missing") from None
+    except OSError as error:
+        raise LevelError(f"{place}: {error.strerror or error}") from None
+    except RecursionError:
+        raise LevelError(f"{place}: nested too deeply") from None
+    except UnicodeDecodeError as error:
+        cause = f"byte {error.start} is not valid {error.encoding.upper()}"
+        raise LevelError(f"{place}: {cause}: save the file as UTF-8") from None
+    except (ValueError, ArithmeticError) as error:
+        raise LevelError(f"{place}: {error}") from None
+    except (TypeError, AttributeError, IndexError) as error:
+        raise LevelError(f"{place}: a value has the wrong type or shape ({error})") from error
 
 
 def number(name: str, value: Any) -> float:
@@ -42,6 +68,19 @@ def whole(name: str, value: Any, least: int = -MAX_COORDINATE) -> int:
         limit = f" of at least {least}" if least > -MAX_COORDINATE else ""
         raise ValueError(f"{name} must be a whole number{limit}, got {value!r:.60}")
     return int(result)
+
+
+def count_of(record: Record, key: str) -> int:
+    """Return a whole number that is 0 if it is left out."""
+    return whole(key, record.get(key) or 0, 0)
+
+
+def size_of(record: Record, width: str = "width", height: str = "height", least: int = 0) -> tuple[int, int]:
+    return whole(width, record[width], least), whole(height, record[height], least)
+
+
+def point_of(record: Record, x: str = "x", y: str = "y", default: float = 0) -> tuple[float, float]:
+    return number(x, record.get(x, default)), number(y, record.get(y, default))
 
 
 def fraction(name: str, value: Any) -> float:
@@ -65,74 +104,49 @@ def color(text: str) -> Rgba:
     return red, green, blue, alpha
 
 
-def label(value: object) -> str:
+def printable(value: object) -> str:
     """Return a name that can be printed: JSON can spell half of a character."""
     return "" if value is None else str(value).encode(errors="replace").decode()
 
 
-def locate(folder: Path, reference: str) -> Path:
-    """Follow a path as its author's system would, whatever its slashes, letter case and form of accents."""
-    if os.path.lexists(path := folder / reference.replace("\\", "/")):
-        return path
-    written, path = PureWindowsPath(reference), folder
-    for part in Path(reference.replace("\\", "/")).parts:
-        if not os.path.lexists(path / part):
-            with suppress(OSError, ValueError):
-                wanted = _folded(part)
-                part = min((one.name for one in path.iterdir() if _folded(one.name) == wanted), default=part)
-        path /= part
-    if written.anchor and written.name and not os.path.lexists(path):  # a place on the author's computer
-        beside = locate(folder, written.name) if not PureWindowsPath(written.name).anchor else path
-        return beside if os.path.lexists(beside) else path
-    return path
+class Quota:
+    """A running total that refuses to pass its limit."""
+
+    def __init__(self, limit: int, what: str) -> None:
+        self.left = limit
+        self._refusal = f"more than the limit of {limit:,} {what}"
+
+    def spend(self, amount: int) -> None:
+        self.left -= amount
+        if self.left < 0:
+            raise ValueError(self._refusal)
 
 
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFD", name).casefold()
+class Quotas:
+    """What all of one level's layers may hold together, or all of a world's."""
+
+    def __init__(self) -> None:
+        self.layers = Quota(MAX_LAYERS, "layers")
+        self.cells = Quota(MAX_CELLS, "cells in all layers")
+        self.objects = Quota(MAX_OBJECTS, "objects")
+        self.area = Quota(MAX_CELLS, "cells in all rooms")
+        self.copies = Quota(MAX_OBJECTS, "copies of repeated pictures")
 
 
-def read_file(path: Path) -> bytes:
-    status = use(path).stat()
-    if not stat.S_ISREG(status.st_mode):  # a pipe or a device may never end
-        raise ValueError("not a regular file")
-    if status.st_size > MAX_FILE_BYTES:
-        raise ValueError(f"larger than the limit of {MAX_FILE_BYTES >> 20} MB")
-    with path.open("rb") as file:
-        return file.read(status.st_size)
+def cell_count(columns: int, rows: int) -> int:
+    """Return the cells of a grid, or refuse it."""
+    if max(columns, 1) * max(rows, 1) > MAX_CELLS:
+        raise ValueError(f"{columns} by {rows} cells is more than the limit of {MAX_CELLS:,}")
+    return columns * rows
 
 
-def read_text(path: Path) -> str:
-    return decode(read_file(path))
+def cell_side(name: str, value: object) -> int:
+    side = whole(name, value, 1)
+    if side > MAX_CELL_SIDE:
+        raise ValueError(f"{name} is {side:,}, more than the limit of {MAX_CELL_SIDE:,} px")
+    return side
 
 
-def decode(data: bytes) -> str:
-    """Read Unicode in any form, or else the encoding that XML declares, or else that of Windows."""
-    declared = _DECLARED_CODE_PAGE.match(data)
-    found = charset_normalizer.from_bytes(
-        data,
-        # A few accents cannot tell one code page from another, so it gets no choice among them.
-        cp_isolation=[*_UNICODE, *([declared[1].decode()] if declared else _WINDOWS)],
-        preemptive_behaviour=False,  # editors save as UTF-8 and leave an old declaration in place
-        # Only the opening markup is judged: cells, base64 and names need not look like prose.
-        steps=1,
-        chunk_size=16,
-        threshold=math.inf,
-    ).best()
-    if found is None:
-        raise ValueError("the text is not in the encoding that it declares: save it as UTF-8")
-    return str(found).lstrip("\ufeff").rstrip("\0\x1a")
-
-
-def parse_json(text: str) -> Any:
-    check_element_count(text.count("{") + text.count("["))
-    if text.count(",") > MAX_JSON_VALUES:
-        raise ValueError(f"more values than the limit of {MAX_JSON_VALUES:,}")
-    try:
-        return json.loads(text, strict=False)
-    except json.JSONDecodeError as error:
-        raise ValueError(f"line {error.lineno}, column {error.colno}: invalid JSON ({error.msg})") from None
-
-
-def check_element_count(count: int) -> None:
-    if count > MAX_ELEMENTS:
-        raise ValueError(f"more elements than the limit of {MAX_ELEMENTS:,}")
+def check_picture(width: float, height: float) -> None:
+    if max(abs(width), abs(height)) > MAX_PICTURE_SIDE:
+        raise ValueError(f"a picture of {width:g} by {height:g} is past the limit of {MAX_PICTURE_SIDE:,} px")

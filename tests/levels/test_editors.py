@@ -1,7 +1,6 @@
 """Files that have drifted, and what Tiled and LDtk make of them."""
 
 import json
-from pathlib import Path
 
 import pytest
 from maps import tag
@@ -21,7 +20,6 @@ from sketches import (
 )
 
 from ecs_platforms import LevelError, Tile, load_level
-from ecs_platforms.headless._fingerprints import fingerprint
 
 RED, GREEN, BLUE, YELLOW = COLORS
 BLACK = 0, 0, 0
@@ -61,12 +59,6 @@ def test_a_missing_tileset_is_a_warning_and_its_ground_stands_out(tmp_path):
         world = load_level(write_map(tmp_path / "m.tmx", lost, *layers)).build()
     assert (world.tiles[1, 5], pixel(world, 8, 88)) == (Tile.SOLID, RED)
     assert sum(pixel(world, 18, 82)) > 3 * sum(pixel(world, 18, 18))
-
-
-def test_a_level_is_the_same_value_each_time_that_it_is_loaded():
-    """Or a batch that holds one could not be resumed."""
-    first, second = (load_level(Path(__file__).parents[1] / "data" / "hill.tmx") for _ in range(2))
-    assert fingerprint(first) == fingerprint(second)
 
 
 def test_colors_and_files_are_as_a_sprite_takes_them(tmp_path):

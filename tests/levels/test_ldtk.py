@@ -204,13 +204,14 @@ def test_a_missing_image_warns_at_load_and_one_in_another_case_is_found(save, tm
     assert not recwarn
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
-def test_a_project_is_read_in_any_encoding(tmp_path, encoding):
-    data = project()
+def test_a_project_is_read_as_unicode_or_refused(tmp_path):
+    data, path = project(), tmp_path / "game.ldtk"
     data["levels"][0]["identifier"] = "Forêt"
-    path = tmp_path / "game.ldtk"
-    path.write_bytes(json.dumps(data, ensure_ascii=False).encode(encoding))
+    path.write_text(json.dumps(data, ensure_ascii=False), "utf-16")
     assert load_level(path).describe()["level"] == "Forêt"
+    path.write_text(json.dumps(data, ensure_ascii=False), "cp1252")
+    with pytest.raises(LevelError, match=r"game\.ldtk: byte \d+ is not valid UTF-8: save the file as UTF-8"):
+        load_level(path)
 
 
 @pytest.mark.parametrize(("part", "most", "what"), [("[", 2**21, "elements"), ("0,", 2**24, "values")])

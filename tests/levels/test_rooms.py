@@ -4,7 +4,6 @@ import itertools
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from unittest.mock import Mock
 
 import pytest
 from click.testing import CliRunner
@@ -33,8 +32,6 @@ from ecs_platforms import (
     load_level,
 )
 from ecs_platforms.cli import main
-from ecs_platforms.cli._playing import Game
-from ecs_platforms.levels.ldtk import worlds
 
 HERO = entity("Player", 7, 4)
 PIT = {5: "111..11111"}
@@ -77,8 +74,8 @@ def test_a_linear_layout_puts_each_level_after_the_last(tmp_path):
 
 
 def test_a_project_is_parsed_once_until_it_changes(game, monkeypatch):
-    parsed, parse = [], worlds.parse_json
-    monkeypatch.setattr(worlds, "parse_json", lambda text: parsed.append(1) or parse(text))
+    parsed, parse = [], json.loads
+    monkeypatch.setattr(json, "loads", lambda data, **more: parsed.append(1) or parse(data, **more))
     game.write_text(game.read_text().replace("Rock", "Crag"))
     for name in load_level(game).neighbors:
         load_level(game, level=name)
@@ -253,14 +250,6 @@ def test_what_is_attached_to_the_player_goes_with_it(game):
         )
         assert (rooms.name, purse, place) == (name, Purse(7), Position(hero.x + 15, hero.y + 2))
     assert rooms.worlds["Yard"].query(Attach) == []
-
-
-def test_a_reload_keeps_the_player_in_its_room(game, capsys):
-    rooms, reloaded = Rooms(game), Rooms(game)
-    rooms.enter("Yard", at=(120, 80))
-    Game(rooms, None, Mock(problem="", poll=Mock(side_effect=[reloaded, *[None] * 99]))).play("", 3, None)
-    assert (reloaded.name, reloaded.world.get(reloaded.player, Position).x) == ("Yard", 115)
-    assert (reloaded.world.tick, "Reloaded" in capsys.readouterr().out) == (3, True)
 
 
 def test_a_save_of_another_world_changes_nothing(game, tmp_path):

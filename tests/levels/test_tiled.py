@@ -17,8 +17,8 @@ from ecs_platforms.components.scenery import Scenery
 from ecs_platforms.display import Camera, RenderSystem
 from ecs_platforms.levels._model import CellLayer, ObjectLayer, Reference
 from ecs_platforms.levels.assembly.art import art_layers
-from ecs_platforms.levels.tiled.cells import zstd
-from ecs_platforms.levels.tiled.maps import read_tiled
+from ecs_platforms.levels.tiled.maps import LoneMap, zstd
+from ecs_platforms.levels.tiled.records import parse_record
 
 FLIPS = [2 | bits << 29 for bits in range(8)]
 ALL_FLIPS, FULL = csv(*FLIPS), csv(1, 2, 3, 4, 5, 6, 1, 2)
@@ -37,6 +37,11 @@ def save(tmp_path):
         return tmp_path / name
 
     return save
+
+
+def read_tiled(path):
+    atlas = LoneMap(path, parse_record(path.read_bytes()))
+    return atlas.read(atlas.choose(None))
 
 
 def art_only(path):

@@ -14,8 +14,8 @@ from maps import SHEET, csv, layer, objects, packed, tag, tileset, tmx
 from PIL import Image
 
 from ecs_platforms import LevelError, load_level
-from ecs_platforms.levels.tiled.cells import zstd
-from ecs_platforms.levels.tiled.files import read_record
+from ecs_platforms.levels.tiled.maps import zstd
+from ecs_platforms.levels.tiled.records import parse_record
 
 DATA = Path(__file__).parents[1] / "data"
 FLOOR = csv(0, 0, 0, 0, 1, 1, 1, 1)
@@ -34,41 +34,51 @@ def load(tmp_path):
     return load
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
-@pytest.mark.parametrize("form", ["xml", "json"])
-def test_the_encoding_makes_no_difference(load, tmp_path, encoding, form):
-    text = '<?xml version="1.0" encoding="UTF-8"?>\r\n' + tmx(tileset(), layer(FLOOR, name="Forêt"))
+def named(name, form, declared=None):
+    """Return a map with a layer of that name."""
+    text = tmx(tileset(), layer(FLOOR, name=name))
     if form == "json":
-        load(text)
-        text = json.dumps(read_record(tmp_path / "map.tmx", "map"), ensure_ascii=False)
-    assert load(f"\r\n{text}\r\n".encode(encoding)).describe()["layers"] == {"Forêt": 4}
+        return json.dumps(parse_record(text.encode()), ensure_ascii=False)
+    return f'<?xml version="1.0" encoding="{declared}"?>\r\n{text}' if declared else text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le"])
+@pytest.mark.parametrize("form", ["xml", "json"])
+def test_any_form_of_unicode_is_read(load, encoding, form):
+    name = "Forêt ★█🌲" * 300
+    assert load(f"\r\n{named(name, form)}\r\n".encode(encoding)).describe()["layers"] == {name: 4}
 
 
 @pytest.mark.parametrize(
-    ("declared", "actual", "name"),
+    ("encoding", "name"),
     [
-        ("UTF-8", "cp1252", "crème"),  # as good a word in cp1250, with other letters
-        ("UTF-8", "cp1252", "Niño €"),
-        ("UTF-8", "utf-8", "★█🌲" * 300),
-        ("ISO-8859-1", "utf-8", "crème"),
-        ("ISO-8859-15", "iso8859-15", "€"),
-        ("windows-1250", "cp1250", "Łódź"),
-        ("windows-1251", "cp1251", "Земля"),
-        ("Shift_JIS", "shift_jis", "地面"),
+        ("UTF-8", "crème"),
+        ("UTF-16", "地面"),
+        ("ISO-8859-15", "€"),
+        ("windows-1250", "Łódź"),
+        ("windows-1251", "Земля"),
     ],
-    ids=lambda value: value[:12],
 )
-@pytest.mark.parametrize("padding", ["", " "])  # an even number of bytes could be UTF-16
-def test_a_name_keeps_its_letters(load, declared, actual, name, padding):
-    text = f'<?xml version="1.0" encoding="{declared}"?>' + tmx(tileset(), layer(FLOOR, name=name)) + padding
-    assert load(text.encode(actual)).describe()["layers"] == {name: 4}
+def test_xml_is_read_in_the_encoding_that_it_declares(load, encoding, name):
+    assert load(named(name, "xml", encoding).encode(encoding)).describe()["layers"] == {name: 4}
 
 
-def test_an_unknown_encoding_is_refused(load):
-    data = ('<?xml version="1.0" encoding="runes"?>' + tmx(layer(FLOOR, name="Forêt"))).encode("cp1252")
-    for padding in (b"", b" "):
-        with pytest.raises(LevelError, match=r"not in the encoding that it declares|expected a Tiled map"):
-            load(data + padding)
+@pytest.mark.parametrize(
+    ("name", "form", "declared", "actual"),
+    [
+        ("Земля", "json", None, "cp1251"),
+        ("crème", "json", None, "cp1252"),
+        ("Земля", "xml", None, "cp1251"),
+        ("Niño €", "xml", "UTF-8", "cp1252"),
+        ("crème", "xml", "UTF-8", "utf-16"),
+        ("crème", "xml", None, "utf-32"),
+        ("地面", "xml", "Shift_JIS", "shift_jis"),
+        ("Forêt", "xml", "runes", "cp1252"),
+    ],
+)
+def test_another_encoding_is_refused_and_never_guessed(load, name, form, declared, actual):
+    with pytest.raises(LevelError, match=r"map\.tmx: .*save (it|the file) as UTF-8"):
+        load(named(name, form, declared).encode(actual))
 
 
 def backdrop_size(load, source):
@@ -195,7 +205,7 @@ REFUSED = {
     "deep JSON": (lambda: '{"a":' + "[" * 10**6, "nested too deeply"),
     "many elements": (lambda: tmx("<a/>" * 3_000_000), "limit"),
     "entity in UTF-16": (lambda: ENTITY.encode("utf-16"), "entities"),
-    "entity in UTF-32": (lambda: ENTITY.encode("utf-32-be"), "entities"),
+    "entity in UTF-32": (lambda: ENTITY.encode("utf-32-be"), "invalid XML"),
     "negative cell": (lambda: tmx(layer(csv(*[-1] * 8))), "whole numbers"),
 }
 
@@ -275,7 +285,7 @@ def test_only_level_errors_escape_from_mutated_files(load, tmp_path, name):
     crate = tag("object", gid=5, type="solid", width=32, height=32)
     (tmp_path / "a.tx").write_text(tag("template", tag("tileset", firstgid=1, source="ground.tsx") + crate))
     load(sample())
-    (tmp_path / "map.tmj").write_text(json.dumps(read_record(tmp_path / "map.tmx", "map")))
+    (tmp_path / "map.tmj").write_text(json.dumps(parse_record((tmp_path / "map.tmx").read_bytes())))
     original, chance, outcomes = (tmp_path / name).read_text(), random.Random(name), set()
     mutate = mutated_json if name == "map.tmj" else mutated_text
     for _ in range(4000 if os.environ.get("HYPOTHESIS_PROFILE") == "thorough" else 300):

@@ -9,8 +9,7 @@ from ldtk_projects import layer as ldtk_layer
 from maps import csv, layer, objects, tag, tileset, tmx
 
 from ecs_platforms import AABB, Character, Controls, Facing, LevelError, Position, Rooms, Tile, load_level
-from ecs_platforms.cli._info import info
-from ecs_platforms.cli._solve import solve
+from ecs_platforms.cli import main
 from ecs_platforms.headless import Recording
 from ecs_platforms.testing import check_laws
 
@@ -71,10 +70,10 @@ def test_a_start_in_a_wall_moves_to_the_nearest_floor(tmp_path):
 def test_the_flag_and_the_file_of_choices(tmp_path):
     path = tiled(tmp_path, ("Ground", [1] * 25), ("Walls", ROOM))
     out = tmp_path / "route.json"
-    result = CliRunner().invoke(solve, [str(path), "--top-down", "--to", "40,120", "--out", str(out)])
+    result = CliRunner().invoke(main, ["solve", str(path), "--top-down", "--to", "40,120", "--out", str(out)])
     assert result.exit_code == 0, result.output
     assert Recording.load(out).build().top_down
-    assert "open floor" in CliRunner().invoke(info, [str(path), "--top-down"]).stdout
+    assert "open floor" in CliRunner().invoke(main, ["info", str(path), "--top-down"]).stdout
     (tmp_path / "ecs-platforms.toml").write_text("top-down = true")
     assert load_level(path).build().top_down
     assert not load_level(path, top_down=False).build().top_down

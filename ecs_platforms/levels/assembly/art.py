@@ -1,100 +1,183 @@
-"""A layout's pictures: scenery layers, and sprites for what becomes an entity."""
+"""A layout's pictures: its scenery, and sprites for what becomes an entity."""
 
-from collections.abc import Collection, Mapping
-from itertools import accumulate
+import math
+from collections import defaultdict
+from collections.abc import Collection, Container, Iterator, Mapping
+from itertools import accumulate, product
 from typing import Any
 
-from ...components.scenery import Decal, DecalLayer, Picture, TileLayer
-from ...components.scenery import Layer as SceneryLayer
+from ...components.scenery import Decal, DecalLayer, Layer, Picture, Scenery, TileLayer
 from ...components.sprites import Sprite
-from .._geometry import bounds, cell_box, direction, in_pixels, side_lengths
-from .._model import Box, CellLayer, ImageLayer, Layer, Layout, MapObject, ObjectLayer, PlacedTile
-from ..roles.assignment import Roles
-from ..roles.words import title
+from .._geometry import Box, Cell, Point, bounds, direction, in_pixels, placed
+from .._model import NO_LAYER, CellLayer, ImageLayer, Layout, MapLayer, MapObject, PlacedTile
+from ..roles.cover import art_cover, sample
+from ..roles.names import Roles
+from ..roles.words import HAZARD, LADDER, ONE_WAY, SOLID, TERRAIN, Evidence, kind_of, words_of
+
+Depths = Mapping[MapLayer, float]
 
 _IN_FRONT = {"foreground", "fg", "front", "above", "overlay"}
 _FAINT = 0.15  # the opacity of placeholders that are not ground, so that the ground stands out
-_UNTINTED = 255, 255, 255, 255
 
 
-def depths(layout: Layout, roles: Roles) -> dict[Layer, float]:
+def depths(roles: Roles) -> Depths:
     """Return each layer's z. The player, at 0, is behind only a foreground that is above all ground."""
-    layers = [layer for layer in layout.layers if not layer.shares_depth]
+    every = roles.layout.layers
+    layers = [layer for layer in every if not layer.shares_depth]
     ground = [i for i, s in enumerate(layers) if isinstance(s, CellLayer) and s in roles.drawn_ground]
     later = range(max(ground, default=-1) + 1, len(layers))
-    front = next((i for i in later if title(layers[i], *layers[i].groups) & _IN_FRONT), len(layers))
-    indexes = accumulate(not layer.shares_depth for layer in layout.layers)
-    return {
-        layer: float(n - 1 - front + (n > front)) for layer, n in zip(layout.layers, indexes, strict=True)
+    front = next((i for i in later if words_of(*layers[i].labels) & _IN_FRONT), len(layers))
+    indexes = accumulate(not layer.shares_depth for layer in every)
+    return {layer: float(n - 1 - front + (n > front)) for layer, n in zip(every, indexes, strict=True)}
+
+
+def scenery_of(
+    roles: Roles, z: Depths, entities: Collection[object], surfaces: Container[MapObject]
+) -> Scenery:
+    """`entities` holds the objects, and the pairs of a layer and a tile's key, that are not scenery."""
+    layout, hidden = roles.layout, set(entities)
+    for layer in layout.cell_layers:
+        if layer.is_int_grid:  # a value that is not terrain is a marker
+            hidden.update((layer, key) for key in layer.tiles.keys() - roles.tiles(layer, *TERRAIN))
+    ground = {layer.name for layer in layout.cell_layers if roles.tiles(layer, *TERRAIN)}
+    art = art_layers(layout, z, hidden, ground)
+    blanks = {  # for the pictures that game code puts in cells
+        layer.name: TileLayer(**_common(layout, layer, z), columns=0, rows=0, cells=(), pictures={})
+        for layer in layout.cell_layers
+        if layer.visible
     }
+    return Scenery(
+        layout.folder, layout.background, art, _without_art(roles, surfaces) if art else {}, blanks
+    )
 
 
 def art_layers(
-    layout: Layout, z: Mapping[Layer, float], entities: Collection[object], ground: Collection[Layer] = ()
-) -> list[SceneryLayer]:
-    """Return what there is to draw, less the objects and (layer, tile) pairs that became `entities`."""
-    art: list[SceneryLayer] = []
-    for layer in layout.layers:
-        if not layer.visible:
-            continue
+    layout: Layout, z: Depths, hidden: Container[object], ground: Collection[str] = ()
+) -> list[Layer]:
+    art: list[Layer] = []
+    for layer in (layer for layer in layout.layers if layer.visible):
         common = _common(layout, layer, z)
         if isinstance(layer, CellLayer):
-            if ground and layer not in ground and all(one.tile.lost for one in layer.placed_tiles.values()):
+            if ground and layer.name not in ground and all(tile.missing for tile in layer.tiles.values()):
                 common["opacity"] *= _FAINT
-            if tiles := _tile_layer(layer, layout, entities, common):
-                art.append(tiles)
-        elif decals := _decals(layer, entities):
-            repeat = layer.repeat if isinstance(layer, ImageLayer) else (False, False)
-            art.append(DecalLayer(**common, decals=decals, repeat=repeat))
+            art += _tile_layer(layer, hidden, common)
+        elif isinstance(layer, ImageLayer) and layer.image and layer.size:
+            decal = Decal(Picture(layer.image, None, layer.size, color_key=layer.color_key), *layer.offset)
+            art.append(DecalLayer(**common, decals=[decal], repeat=layer.repeat))
+        elif decals := [
+            one for obj in layer.objects if obj.visible and obj not in hidden for one in _decals(obj)
+        ]:
+            art.append(DecalLayer(**common, decals=decals))
     # With no layers the ground is drawn as plain shapes, which say more than flat colors.
-    return [] if all(map(_is_flat, art)) else art
+    is_flat = (isinstance(one, TileLayer) and all(p.fill for p in one.pictures.values()) for one in art)
+    return [] if all(is_flat) else art
 
 
-def blank_layers(layout: Layout, z: Mapping[Layer, float]) -> dict[str, TileLayer]:
-    """Return each tile layer without its tiles, for the pictures that game code puts there."""
-    return {
-        layer.name: TileLayer(
-            **_common(layout, layer, z), **_placing(layout, layer), columns=0, rows=0, cells=(), pictures={}
+def _common(layout: Layout, layer: MapLayer, z: Depths) -> dict[str, Any]:
+    common = {
+        key: getattr(layer, key)
+        for key in ("name", "opacity", "parallax", "parallax_origin", "tint", "scale")
+    }
+    if isinstance(layer, CellLayer):
+        common.update(
+            offset=layer.offset, origin=layer.origin, tile_size=layer.cell_size, backward=layout.backward
         )
-        for layer in layout.layers
-        if isinstance(layer, CellLayer) and layer.visible
+    return common | {"z": z[layer]}
+
+
+def _tile_layer(
+    layer: CellLayer, hidden: Container[object], common: Mapping[str, Any]
+) -> Iterator[TileLayer]:
+    """Yield it, unless it has nothing to draw."""
+    shown = ((key, one) for key, one in layer.placed_tiles.items() if (layer, key) not in hidden)
+    pictures = {key: p for key, one in shown if (p := picture_of(one, one.box_in(layer.cell_size)))}
+    if pictures:
+        complete = len(pictures) == len(layer.tiles)
+        cells = layer.cells if complete else [key if key in pictures else 0 for key in layer.cells]
+        yield TileLayer(**common, columns=layer.columns, rows=layer.rows, cells=cells, pictures=pictures)
+
+
+def _decals(obj: MapObject) -> Iterator[Decal]:
+    for placed_tile, (x, y, width, height) in obj.pictures:
+        if part := picture_of(placed_tile, (0, 0, width, height)):
+            yield Decal(part, x, y)
+    if (
+        obj.placed_tile
+        and not obj.pictures
+        and (picture := picture_of(obj.placed_tile, (0, 0, *_sides(obj))))
+    ):
+        yield Decal(picture, *obj.outline[0], obj.angle)
+
+
+def _sides(obj: MapObject) -> Point:
+    """Return a tile object's width and height before it was turned."""
+    return bounds(placed(obj.outline, 0, 0, -obj.angle))[2:]
+
+
+def picture_of(placed_tile: PlacedTile, box: Box) -> Picture | None:
+    tile, size = placed_tile.tile, in_pixels(*box[2:])
+    if tile.image is None:
+        return Picture("", None, size, fill=tile.fill) if tile.fill else None
+    flips = placed_tile.flip_diagonal, placed_tile.flip_x, placed_tile.flip_y
+    return Picture(tile.image, tile.area, size, box[:2], *flips, tile.color_key, tile.animation)
+
+
+def _without_art(roles: Roles, surfaces: Container[MapObject]) -> dict[Cell, frozenset[str]]:
+    """Return the roles to draw as plain shapes in each cell, where a player must see what has no art."""
+    layout = roles.layout
+    objects = {
+        obj: role for obj, role in roles.objects(*TERRAIN).items() if not (obj.tile and obj.tile.image)
     }
+    unseen = {s: roles.tiles(s, HAZARD) for s in layout.cell_layers if not s.visible or s.is_int_grid}
+    if not (objects or any(unseen.values())):
+        return {}
+    art, found = art_cover(layout), defaultdict(set)
+    floors = sample([obj for obj, role in objects.items() if role in (SOLID, ONE_WAY)])
+    has_images = any(getattr(s, "image", None) or (s.derived and s.objects) for s in layout.layers)
+    has_tiles = any(roles.tiles(layer, SOLID) for layer in layout.cell_layers)
+    is_sketch = not (has_images or has_tiles or any(art.covers(obj.box, 0.1) for obj in floors))
+    for obj, role in objects.items():
+        # An unseen wall that was named as one is meant to be unseen.
+        is_guess = kind_of(obj) and roles.of_object[obj].evidence == Evidence.SHAPE
+        if (role in (HAZARD, LADDER) or is_sketch or is_guess or obj in surfaces) and not art.covers(
+            obj.box, 0.5
+        ):
+            for cell in _cells_under(layout, obj.box):
+                found[cell].add(role)
+    for layer, keys in unseen.items():
+        for x, y in (layer.center(column, row) for column, row, _ in layer.places(keys)):
+            if (x, y) not in art:
+                found[int(x // layout.tile_size[0]), int(y // layout.tile_size[1])].add(HAZARD)
+    return {cell: frozenset(kinds) for cell, kinds in found.items()}
 
 
-def _common(layout: Layout, layer: Layer, z: Mapping[Layer, float]) -> dict[str, Any]:
-    return {
-        "name": layer.name,
-        "z": z[layer],
-        "opacity": layer.opacity,
-        "parallax": layer.parallax,
-        "parallax_origin": layer.parallax_origin or layout.parallax_origin,
-        "tint": layer.tint,
-        "scale": layer.scale,
-    }
+def _cells_under(layout: Layout, box: Box) -> Iterator[Cell]:
+    """What lies outside the level, such as a plane that kills what falls, is not drawn."""
+
+    def span(start: float, length: float, side: int, count: int) -> range:
+        first = math.floor(start / side)
+        end = max(math.ceil((start + length) / side), first + 1)
+        return (
+            range(max(first, 0), min(end, count)) if layout.bounded else range(first, min(end, first + 256))
+        )
+
+    (x, y, width, height), (across, down) = box, layout.tile_size
+    return product(span(x, width, across, layout.columns), span(y, height, down, layout.rows))
 
 
-def _placing(layout: Layout, layer: CellLayer) -> dict[str, Any]:
-    grid = layout.grid_of(layer)
-    return {"offset": layer.offset, "backward": layout.backward, "origin": layer.origin, "tile_size": grid}
-
-
-def _is_flat(layer: SceneryLayer) -> bool:
-    return isinstance(layer, TileLayer) and all(picture.fill for picture in layer.pictures.values())
-
-
-def object_sprite(layer: Layer, obj: MapObject, z: float, visible: bool) -> Sprite | None:
+def object_sprite(obj: MapObject, z: float, visible: bool) -> Sprite | None:
     if len(obj.pictures) != 1:
-        return sprite_of(layer, obj.placed_tile, side_lengths(obj), z, obj.angle, visible)
-    [(placed_tile, (x, y, width, height))], (left, top, across, down) = obj.pictures, bounds(obj.outline)
-    if sprite := sprite_of(layer, placed_tile, (width, height), z, 0.0, visible):
+        return sprite_of(obj.layer, obj.placed_tile, _sides(obj), z, obj.angle, visible)
+    [(placed_tile, (x, y, width, height))], (left, top, across, down) = obj.pictures, obj.box
+    if sprite := sprite_of(obj.layer, placed_tile, (width, height), z, 0.0, visible):
         sprite.offset = float(round(x + width / 2 - left - across / 2)), float(round(y + height - top - down))
     return sprite
 
 
 def sprite_of(
-    layer: Layer,
+    layer: MapLayer,
     placed_tile: PlacedTile | None,
-    size: tuple[float, float],
+    size: Point,
     z: float,
     angle: float = 0.0,
     visible: bool = True,
@@ -117,66 +200,7 @@ def sprite_of(
         offset=(0, round((size[1] - turned_height) / 2)),  # a sprite stands on its box before it is turned
         visible=visible,
         z=z,
-        tint=None if tuple(layer.tint) == _UNTINTED else layer.tint,
+        tint=None if layer.tint == NO_LAYER.tint else layer.tint,
     )
     sprite._animate(placed_tile.tile.animation)
     return sprite
-
-
-def _tile_layer(
-    layer: CellLayer, layout: Layout, entities: Collection[object], common: Mapping[str, Any]
-) -> TileLayer | None:
-    grid = layout.grid_of(layer)
-    pictures = {
-        key: picture
-        for key, placed_tile in layer.placed_tiles.items()
-        if (layer, placed_tile) not in entities
-        and (picture := picture_of(placed_tile, cell_box(placed_tile, grid)))
-    }
-    if not pictures:
-        return None
-    complete = len(pictures) == len(layer.placed_tiles)
-    return TileLayer(
-        **common,
-        **_placing(layout, layer),
-        columns=layer.columns,
-        rows=layer.rows,
-        cells=layer.cells if complete else [key if key in pictures else 0 for key in layer.cells],
-        pictures=pictures,
-    )
-
-
-def _decals(layer: Layer, entities: Collection[object]) -> list[Decal]:
-    if isinstance(layer, ImageLayer) and layer.image and layer.size:
-        return [Decal(Picture(layer.image, None, layer.size, color_key=layer.color_key), *layer.offset)]
-    decals = []
-    for obj in layer.objects if isinstance(layer, ObjectLayer) else ():
-        shown = obj.visible and obj not in entities
-        if shown and obj.pictures:
-            parts = ((picture_of(placed_tile, (0, 0, *box[2:])), box) for placed_tile, box in obj.pictures)
-            decals += [Decal(part, *box[:2]) for part, box in parts if part]
-        elif (
-            shown and obj.placed_tile and (picture := picture_of(obj.placed_tile, (0, 0, *side_lengths(obj))))
-        ):
-            decals.append(Decal(picture, *obj.outline[0], obj.angle))
-    return decals
-
-
-def picture_of(placed_tile: PlacedTile, box: Box) -> Picture | None:
-    if placed_tile.tile.image is None:
-        return (
-            Picture("", None, in_pixels(*box[2:]), fill=placed_tile.tile.fill)
-            if placed_tile.tile.fill
-            else None
-        )
-    return Picture(
-        placed_tile.tile.image,
-        placed_tile.tile.area,
-        in_pixels(*box[2:]),
-        box[:2],
-        placed_tile.flip_diagonal,
-        placed_tile.flip_x,
-        placed_tile.flip_y,
-        placed_tile.tile.color_key,
-        placed_tile.tile.animation,
-    )

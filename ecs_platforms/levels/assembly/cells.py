@@ -1,19 +1,16 @@
 """What a level's cells hold, and changes to their pictures."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any
 
 from ...components.scenery import CellPictures
 from ...world import World
-from .._geometry import cell_box
-from .._model import CellLayer, Layout, PlacedTile, TileKind
-from ..roles.choices import TileIds
-from ..roles.words import plain
+from .._geometry import Cell
+from .._model import CellLayer, Layout, PlacedTile, TileKind, plain
+from ..roles.options import TileIds
 from .art import picture_of
-
-Cell = tuple[int, int]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -28,42 +25,36 @@ class LevelCell:
 
 
 def find_cells(layout: Layout, name: str) -> list[Cell]:
-    key, ids = plain(name), TileIds.read(name)
-    layers = _cell_layers(layout)
-    if named := _named(layers, name):
-        values = [layer for layer in named if layer.named_values]  # and not the tiles that depict them
-        found = [(layer, set(layer.placed_tiles)) for layer in values or named]
+    key, ids, layers = plain(name), TileIds.read(name), layout.cell_layers
+    found: Mapping[CellLayer, Collection[int]]
+    if named := _named(layout, name):
+        values = [layer for layer in named if layer.is_int_grid]  # and not the tiles that depict them
+        found = {layer: layer.tiles for layer in values or named}
+    elif ids:
+        found = {layer: {n for n, tile in layer.tiles.items() if tile in ids} for layer in layers}
     else:
-        found = [
-            (s, {n for n, one in s.placed_tiles.items() if (one.tile in ids if ids else key in _names(s, n))})
-            for s in layers
-        ]
-        if not (ids or any(keys for _, keys in found) or key in map(plain, _all_names(layout))):
+        found = {layer: {n for n in layer.tiles if key in _names(layer, n)} for layer in layers}
+        if not (any(found.values()) or key in map(plain, _all_names(layout))):
             known = dict.fromkeys([*(layer.name for layer in layers), *_all_names(layout)])
-            listed = ", ".join(map(repr, filter(None, known)))
+            listed = ", ".join(map(repr, filter(None, known)))[:600]
             raise ValueError(
-                f"no tile layer, IntGrid value or tile class is named {name!r}; there are {listed:.600}"
+                f"no tile layer, IntGrid value or tile class is named {name!r}; there are {listed}"
             )
-    cells = {(row, column) for layer, keys in found for column, row, _ in layer.places(keys)}
+    cells = {(row, column) for layer, keys in found.items() for column, row, _ in layer.places(keys)}
     return [(column, row) for row, column in sorted(cells)]
 
 
 def read_cell(layout: Layout, column: int, row: int, layer_name: str | None) -> LevelCell:
     facts: dict[str, Any] = {"tags": frozenset()}
     properties: dict[str, object] = {}
-    layers = _cell_layers(layout) if layer_name is None else _layer(layout, layer_name)
-    for layer in layers:
-        (width, height), (across, down) = layout.tile_size, layout.grid_of(layer)
-        own = (
-            (column, row)
-            if layer_name
-            else (int((column + 0.5) * width // across), int((row + 0.5) * height // down))
-        )
+    x, y = (column + 0.5) * layout.tile_size[0], (row + 0.5) * layout.tile_size[1]
+    for layer in _layers(layout, layer_name):
+        own = (column, row) if layer_name else (int(x // layer.cell_size[0]), int(y // layer.cell_size[1]))
         if key := layer.key_at(*own):
-            tile = layer.placed_tiles[key].tile
+            tile = layer.tiles[key]
             properties |= tile.properties
             facts["tags"] |= tile.tags
-            if layer.named_values:
+            if layer.is_int_grid:
                 facts |= {"value": key, "class_name": tile.name}
             elif tile.kind:
                 facts["class_name"] = tile.kind
@@ -83,39 +74,27 @@ def as_plain(value: object) -> object:
 
 def set_picture(layout: Layout, world: World, cell: Cell, tile: object, layer_name: str | None) -> None:
     if layer_name is None:
-        drawn = [s for s in _cell_layers(layout) if s.visible and _tile_at(s, cell)]
+        drawn = [layer for layer in layout.cell_layers if layer.visible and _drawn_tile(layer, cell)]
         if not drawn:
             raise ValueError(f"no layer has a picture in cell {cell}: say which to draw in, with layer=")
         layer_name = drawn[-1].name
-    layers = _layer(layout, layer_name)
-    originals = [placed for layer in layers if (placed := _tile_at(layer, cell))]
-    picture = None
+    layers, picture = _layers(layout, layer_name), None
     if tile is not None:
-        placed = PlacedTile(_find_tile(layout, tile, [one.tile.tileset for one in originals], layers))
-        found = picture_of(placed, cell_box(placed, layout.grid_of(layers[-1])))
-        picture = found.as_data() if found else None
-    _pictures_of(world).cells[layers[-1].name, *cell] = picture
+        placed = PlacedTile(_find_tile(layout, tile, layers, cell))
+        picture = picture_of(placed, placed.box_in(layers[-1].cell_size))
+    if not world.query(CellPictures):  # the first change makes the entity that holds them all
+        world.spawn(CellPictures())
+    _, (pictures,) = world.query(CellPictures)[0]
+    pictures.cells[layers[-1].name, *cell] = picture.as_data() if picture else None
 
 
 def reset_picture(layout: Layout, world: World, cell: Cell, layer_name: str | None) -> None:
-    names = [
-        layer.name for layer in (_cell_layers(layout) if layer_name is None else _layer(layout, layer_name))
-    ]
-    for _, (pictures,) in world.query(CellPictures):
-        for name in names:
-            pictures.cells.pop((name, *cell), None)
+    for layer in _layers(layout, layer_name):
+        for _, (pictures,) in world.query(CellPictures):
+            pictures.cells.pop((layer.name, *cell), None)
 
 
-def _pictures_of(world: World) -> CellPictures:
-    """The first change makes the entity that holds them all."""
-    if not world.query(CellPictures):
-        world.spawn(CellPictures())
-    return world.query(CellPictures)[0][1][0]
-
-
-def _find_tile(
-    layout: Layout, wanted: object, tilesets: Sequence[str], layers: Sequence[CellLayer]
-) -> TileKind:
+def _find_tile(layout: Layout, wanted: object, layers: Sequence[CellLayer], cell: Cell) -> TileKind:
     """An id alone is of the tileset that the cell, or else its layer, is drawn from."""
     text = (
         wanted.tile if isinstance(wanted, LevelCell) else f"tile:{wanted}" if type(wanted) is int else wanted
@@ -124,54 +103,49 @@ def _find_tile(
         raise ValueError(
             f"a picture is a tile's class, its id or a LevelCell that has a tile, got {wanted!r}"
         )
-    in_layer = {placed.tile.tileset for layer in layers for placed in layer.placed_tiles.values()}
+    in_cell = {tile.tileset for layer in layers if (tile := _drawn_tile(layer, cell))}
+    in_layer = {tile.tileset for layer in layers for tile in layer.tiles.values()}
     ids, key = TileIds.read(text), plain(text)
-    for palette in sorted(
-        layout.palettes, key=lambda one: (one.name not in tilesets, one.name not in in_layer)
+    for tileset in sorted(
+        layout.tilesets, key=lambda one: (one.name not in in_cell, one.name not in in_layer)
     ):
         if ids is None:
-            numbers = [
-                n for n, names in sorted(palette.classes().items()) if key and key in map(plain, names)
-            ]
+            numbers = [n for n, names in tileset.classes().items() if key and key in map(plain, names)]
         else:
-            numbers = list(ids.ids[:1]) if ids.tileset in ("", plain(palette.name)) else []
-        if numbers and (tile := palette.with_id(numbers[0])):
+            numbers = list(ids.ids[:1]) if ids.tileset in ("", plain(tileset.name)) else []
+        if numbers and (tile := tileset.with_id(min(numbers))):
             return tile
     raise ValueError(f"the level's tilesets have no tile {wanted!r}")
 
 
-def _tile_at(layer: CellLayer, cell: Cell) -> PlacedTile | None:
-    placed = layer.placed_tiles.get(layer.key_at(*cell))
-    return placed if placed and (placed.tile.image or placed.tile.fill) else None
+def _drawn_tile(layer: CellLayer, cell: Cell) -> TileKind | None:
+    tile = layer.tiles.get(layer.key_at(*cell))
+    return tile if tile and (tile.image or tile.fill) else None
 
 
-def _cell_layers(layout: Layout) -> list[CellLayer]:
-    return [layer for layer in layout.layers if isinstance(layer, CellLayer)]
+def _named(layout: Layout, name: str) -> list[CellLayer]:
+    exact = [layer for layer in layout.cell_layers if layer.name == name]
+    return exact or [layer for layer in layout.cell_layers if plain(name) and layer.is_named(name)]
 
 
-def _named(layers: Sequence[CellLayer], name: str) -> list[CellLayer]:
-    exact = [layer for layer in layers if layer.name == name]
-    return exact or [
-        s for s in layers if plain(name) and plain(name) in (plain(one.name) for one in (s, *s.groups))
-    ]
-
-
-def _layer(layout: Layout, name: str) -> list[CellLayer]:
-    """An LDtk layer is several here: its values, and each level of its stacked tiles."""
-    if not (found := _named(_cell_layers(layout), name)):
-        known = ", ".join(dict.fromkeys(repr(layer.name) for layer in _cell_layers(layout)))
+def _layers(layout: Layout, name: str | None) -> list[CellLayer]:
+    """Return all of them for None. An LDtk layer is several: its values, and each level of stacked tiles."""
+    if name is None:
+        return layout.cell_layers
+    if not (found := _named(layout, name)):
+        known = ", ".join(dict.fromkeys(repr(layer.name) for layer in layout.cell_layers))
         raise ValueError(f"no tile layer is named {name!r}; they are {known}")
     return found
 
 
 def _names(layer: CellLayer, key: int) -> set[str]:
-    tile = layer.placed_tiles[key].tile
-    own = [tile.name, tile.kind, *tile.tags, *([str(key)] if layer.named_values else ())]
+    tile = layer.tiles[key]
+    own = [tile.name, tile.kind, *tile.tags, *([str(key)] if layer.is_int_grid else ())]
     return {plain(prefix + name) for name in own if plain(name) for prefix in ("", layer.name)}
 
 
 def _all_names(layout: Layout) -> list[str]:
     """Return the classes and values that the level could have used."""
-    classes = (name for palette in layout.palettes for names in palette.classes().values() for name in names)
-    used = (placed.tile.name for layer in _cell_layers(layout) for placed in layer.placed_tiles.values())
+    classes = (name for tileset in layout.tilesets for names in tileset.classes().values() for name in names)
+    used = (tile.name for layer in layout.cell_layers for tile in layer.tiles.values())
     return [name for name in (*used, *layout.defined, *classes) if name]

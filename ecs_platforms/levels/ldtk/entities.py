@@ -1,16 +1,20 @@
-"""LDtk's entities, with their pivots, fields and paths."""
+"""LDtk's entities, with their pivots, fields and paths, and how their pictures fit their boxes."""
 
+import math
 from collections.abc import Callable
-from itertools import count
+from dataclasses import replace
+from itertools import count, product
 from typing import Any
 
-from .._errors import within
-from .._geometry import corners
-from .._limits import Allowance
-from .._model import MapObject, Outline, PlacedTile, Point, Reference
-from .._values import Record, number, whole
-from .pictures import fitted
-from .tiles import Tilesets
+from .._geometry import Box, Cell, Outline, Point, corners
+from .._model import MapObject, PlacedTile, Reference, TileKind
+from .._values import Quota, Record, number, size_of, whole, within
+from .layers import LdtkTilesets
+
+Pictures = list[tuple[PlacedTile, Box]]
+Run = tuple[int, int, float, float]  # along one axis: the first pixel, the pixels, the start and the length
+
+_MOST_COPIES = 4096  # of one picture
 
 
 def fields_of(record: Record, convert: Callable[[str, Any], object]) -> dict[str, object]:
@@ -26,13 +30,11 @@ def fields_of(record: Record, convert: Callable[[str, Any], object]) -> dict[str
     return fields
 
 
-class Entities:
+class EntityReader:
     """Numbers a level's entities from 1, back to front, so that fields can refer to them."""
 
-    def __init__(
-        self, definitions: list[Record], layers: list[Record], tilesets: Tilesets, copies: Allowance
-    ) -> None:
-        self._definitions = {definition["uid"]: definition for definition in definitions}
+    def __init__(self, defs: Record, layers: list[Record], tilesets: LdtkTilesets, copies: Quota) -> None:
+        self._definitions = {definition["uid"]: definition for definition in defs.get("entities") or ()}
         self._tilesets, self._copies = tilesets, copies
         placed = (entity for layer in reversed(layers) for entity in _instances(layer))
         self._ids = {entity.get("iid"): index for index, entity in enumerate(placed, 1)}
@@ -57,41 +59,35 @@ class Entities:
             return value
 
         definition = self._definitions.get(entity.get("defUid"), {})
-        sized = {**definition, **entity}  # old files give the size only in the definition
-        width, height = whole("width", sized["width"], 0), whole("height", sized["height"], 0)
+        width, height = size_of(definition | entity)  # old files give the size only in the definition
         x, y = (number("px", value) for value in entity["px"])
         pivot = entity.get("__pivot") or [definition.get(f"pivot{axis}", 0) for axis in "XY"]
         across, down = (number("__pivot", value) for value in pivot)
         left, top = number("x", offset[0] + x - across * width), number("y", offset[1] + y - down * height)
         tags = dict.fromkeys(map(str, entity.get("__tags") or definition.get("tags") or ()), True)
-        picture = entity.get("__tile")
-        tile = (
-            self._tilesets[picture["tilesetUid"]].cut_out(picture)
-            if picture and "w" in picture and width and height
-            else None
-        )
-        placed_tile = PlacedTile(tile) if tile and tile.image else None
-        box = left, top, width, height
-        return MapObject(
+        box, picture = (left, top, width, height), entity.get("__tile")
+        obj = MapObject(
             id=index,
             kind=str(entity["__identifier"]),
             properties={**tags, **fields_of(entity, convert)},
-            form="tile" if placed_tile else "rectangle",
-            outline=corners(box),
             tags=frozenset(tags),
-            pictures=fitted(placed_tile.tile, box, (across, down), definition, self._copies)
-            if placed_tile
-            else (),
-            placed_tile=placed_tile,
+            form="rectangle",
+            outline=corners(box),
             route=_route(entity, entity.get("__grid") or (x // grid, y // grid), grid),
         )
+        if picture and "w" in picture and width and height:
+            tile = self._tilesets[picture["tilesetUid"]].cut_out(picture)
+            if tile.image:
+                obj.form, obj.placed_tile = "tile", PlacedTile(tile)
+                obj.pictures = _fitted(tile, box, (across, down), definition, self._copies)
+        return obj
 
 
 def _instances(layer: Record) -> list[Record]:
     return list(layer["entityInstances"]) if layer["__type"] == "Entities" else []
 
 
-def _cell(point: Record) -> tuple[int, int]:
+def _cell(point: Record) -> Cell:
     return whole("cx", point["cx"]), whole("cy", point["cy"])
 
 
@@ -105,3 +101,60 @@ def _route(entity: Record, home: Any, grid: int) -> Outline:
                 cells = [_cell(point) for point in points if point is not None]
                 return tuple(((x - column) * grid, (y - row) * grid) for x, y in cells)
     return ()
+
+
+def _fitted(tile: TileKind, box: Box, pivot: Point, definition: Record, copies: Quota) -> Pictures:
+    """Return what is drawn for an entity, or nothing if its tile is just stretched over it."""
+    mode, (x, y, width, height) = definition.get("tileRenderMode"), box
+    if (width, height) == tile.size:
+        return []
+    if mode == "Repeat":
+        return repeated(tile, box, (0.0, 0.0), copies)
+    if mode == "NineSlice" and isinstance(borders := definition.get("nineSliceBorders"), list) and borders:
+        up, right, down, left = map(int, borders)
+        columns = _sliced(tile.size[0], x, width, left, right)
+        return _parts(tile, columns, _sliced(tile.size[1], y, height, up, down))
+    factors = width / tile.size[0], height / tile.size[1]
+    scales = {"FitInside": min(factors), "Cover": max(factors), "FullSizeCropped": 1, "FullSizeUncropped": 1}
+    if not isinstance(mode, str) or mode not in scales:
+        return []
+    runs = []
+    for pixels, start, room, share in zip(tile.size, (x, y), (width, height), pivot, strict=True):
+        scaled = pixels * scales[mode]
+        length = scaled if mode == "FullSizeUncropped" else min(scaled, room)
+        shown = max(1, round(length / scales[mode]))
+        first = max(0, round((pixels - shown) * share))
+        runs.append([(first, shown, start + (room - length) * share, length)])
+    return _parts(tile, *runs)
+
+
+def repeated(tile: TileKind, box: Box, pivot: Point, copies: Quota) -> Pictures:
+    """Return copies that fill a box, or nothing if they would be too many."""
+    count = math.ceil(box[2] / tile.size[0] + 1) * math.ceil(box[3] / tile.size[1] + 1)
+    if count > min(_MOST_COPIES, copies.left):
+        return []
+    copies.spend(count)
+    runs = []
+    for pixels, start, room, share in zip(tile.size, box[:2], map(round, box[2:]), pivot, strict=True):
+        edges = range(round((room - pixels) * share) % -pixels, room, pixels)
+        spans = ((edge, max(edge, 0), min(edge + pixels, room)) for edge in edges)
+        runs.append([(low - edge, high - low, start + low, float(high - low)) for edge, low, high in spans])
+    return _parts(tile, *runs)
+
+
+def _sliced(pixels: int, start: float, room: float, near: int, far: int) -> list[Run]:
+    """The borders keep their size, and the middle takes up the rest."""
+    if min(near, far) < 0 or near + far >= min(pixels, room):
+        return [(0, pixels, start, room)]
+    middle = near, pixels - near - far, start + near, room - near - far
+    runs = (0, near, start, near), middle, (pixels - far, far, start + room - far, far)
+    return [run for run in runs if run[1]]
+
+
+def _parts(tile: TileKind, columns: list[Run], rows: list[Run]) -> Pictures:
+    left, top = tile.area[:2] if tile.area else (0, 0)
+    parts: Pictures = []
+    for (v, down, y, height), (u, across, x, width) in product(rows, columns):
+        part = replace(tile, area=(left + u, top + v, across, down), size=(across, down))
+        parts.append((PlacedTile(part), (x, y, width, height)))
+    return parts

@@ -1,13 +1,13 @@
 """Asking what lies at a point of a layout, on samples, so that no question costs more than reading it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import compress, count, islice, product
 from typing import TypeVar
 
-from .._geometry import area, bands, bounds, encloses
-from .._model import Box, CellLayer, Layout, MapObject, ObjectLayer, Outline, Point
-from .words import ART, title
+from .._geometry import Box, Cell, Outline, Point, area, bands, bounds, encloses
+from .._model import CellLayer, Layout, MapObject
+from .words import ART, words_of
 
 T = TypeVar("T")
 Shape = tuple[Box, Outline]  # the outline is empty where the box says enough
@@ -30,7 +30,7 @@ def share(answers: Iterable[object]) -> float:
     return sum(map(bool, listed)) / len(listed) if listed else 0.0
 
 
-def some_cells(layer: CellLayer, keys: Collection[int] | None = None) -> list[tuple[int, int]]:
+def sample_cells(layer: CellLayer, keys: Collection[int] | None = None) -> list[Cell]:
     """Return a spread of the cells that hold one of these keys, or by default any tile."""
     filled = layer.cells if keys is None else map(keys.__contains__, layer.cells)
     total = layer.filled if keys is None else sum(map(keys.__contains__, layer.cells))
@@ -38,40 +38,21 @@ def some_cells(layer: CellLayer, keys: Collection[int] | None = None) -> list[tu
     return [(layer.origin[0] + at % layer.columns, layer.origin[1] + at // layer.columns) for at in indexes]
 
 
-def center(layout: Layout, layer: CellLayer, column: int, row: int) -> Point:
-    width, height = layout.grid_of(layer)
-    return layer.offset[0] + (column + 0.5) * width, layer.offset[1] + (row + 0.5) * height
-
-
-def key_under(layout: Layout, layer: CellLayer, x: float, y: float) -> int:
-    width, height = layout.grid_of(layer)
-    return layer.key_at(int((x - layer.offset[0]) // width), int((y - layer.offset[1]) // height))
-
-
-def spots(box: Box) -> Iterator[Point]:
-    """Yield nine points spread over a box."""
-    x, y, width, height = box
-    return ((x + width * u, y + height * v) for u, v in product((1 / 6, 1 / 2, 5 / 6), repeat=2))
-
-
 class Cover:
     """The part of a level that some tiles and some objects cover."""
 
     def __init__(
-        self,
-        layout: Layout,
-        tiles: Iterable[tuple[CellLayer, Collection[int]]],
-        objects: Iterable[MapObject] = (),
+        self, layout: Layout, tiles: Mapping[CellLayer, Collection[int]], objects: Iterable[MapObject] = ()
     ) -> None:
-        self._layout = layout
-        self._tiles = [(layer, keys) for layer, keys in tiles if keys][-_MOST_TRIED:]
+        self._tile_size = layout.tile_size
+        self._tiles = [(layer, keys) for layer, keys in tiles.items() if keys][-_MOST_TRIED:]
         self._side = _BUCKET * max(layout.tile_size)
-        self._buckets: defaultdict[tuple[int, int], list[Shape]] = defaultdict(list)
+        self._buckets: defaultdict[Cell, list[Shape]] = defaultdict(list)
         self._large: list[Shape] = []
         corners = _MOST_CORNERS
         for obj in objects:
             if obj.form not in ("polygon", "polyline") or len(obj.outline) > corners:
-                self._add(bounds(obj.outline), ())
+                self._add(obj.box, ())
                 continue
             corners -= len(obj.outline)
             for part in [obj.outline] if obj.form == "polygon" else bands(obj.outline, layout.tile_size[1]):
@@ -82,7 +63,7 @@ class Cover:
 
     def __contains__(self, point: Point) -> bool:
         x, y = point
-        if any(key_under(self._layout, layer, x, y) in keys for layer, keys in self._tiles):
+        if any(layer.key_under(x, y) in keys for layer, keys in self._tiles):
             return True
         near = self._buckets.get((int(x // self._side), int(y // self._side)), [])
         return any(
@@ -91,19 +72,25 @@ class Cover:
         )
 
     def covers(self, box: Box, least: float = 0.6) -> bool:
-        return share(spot in self for spot in spots(box)) >= least
+        """Whether this share of nine points, spread over a box, are in this."""
+        (x, y, width, height), spread = box, (1 / 6, 1 / 2, 5 / 6)
+        return share((x + width * u, y + height * v) in self for u in spread for v in spread) >= least
+
+    def share_of(self, layer: CellLayer, keys: Collection[int] | None = None) -> float:
+        """Return the share of a layer's filled cells that are in this."""
+        return share(layer.center(*cell) in self for cell in sample_cells(layer, keys))
 
     def meets(self, box: Box) -> bool:
         """Whether a box stands on this, hangs from it or leans on it."""
         x, y, width, height = box
-        reach = min(self._layout.tile_size) / 4
+        reach = min(self._tile_size) / 4
         below = ((x + width * u, y + height + reach) for u in (0.1, 0.5, 0.9))
         around = (x - reach, y + height / 2), (x + width + reach, y + height / 2), (x + width / 2, y - reach)
         return any(point in self for point in (*below, *around))
 
     def holds(self, point: Point, depth: int) -> bool:
         """Whether some of this lies under a point, within so many tiles."""
-        step = self._layout.tile_size[1] / 2
+        step = self._tile_size[1] / 2
         return any((point[0], point[1] + step * down) in self for down in range(1, 2 * depth + 1))
 
     def _add(self, box: Box, outline: Outline) -> None:
@@ -118,26 +105,16 @@ class Cover:
 
 def art_cover(layout: Layout) -> Cover:
     """Return where something is drawn that stands out from the backdrop."""
-    layers = [layer for layer in layout.layers if layer.visible and tuple(layer.parallax) == (1, 1)]
-    painted = [layer for layer in layers if isinstance(layer, CellLayer) and layer.placed_tiles]
-    tiles = []
+    layers = [layer for layer in layout.layers if layer.visible and not layer.has_parallax]
+    painted = [layer for layer in layers if isinstance(layer, CellLayer) and layer.tiles]
+    level, tiles = layout.width * layout.height, {}
     for layer in painted:
-        drawn = {key for key, placed in layer.placed_tiles.items() if placed.tile.image or placed.tile.fill}
-        if not _is_full(layout, layer):
-            tiles.append((layer, drawn))
-        elif layer is painted[-1] or (
-            not title(layer) & ART and len(drawn) > 1
-        ):  # it holds sky and ground alike
-            counts = Counter(sample(layer.cells, 1999))
+        drawn = {key for key, tile in layer.tiles.items() if tile.image or tile.fill}
+        if layer.filled < 0.9 * (level / (layer.cell_size[0] * layer.cell_size[1])):
+            tiles[layer] = drawn
+        elif layer is painted[-1] or (not words_of(layer) & ART and len(drawn) > 1):
+            counts = Counter(sample(layer.cells, 1999))  # it holds sky and ground alike
             sky = {key for key, number in counts.items() if number >= _BACKDROP_SHARE * counts.total()}
-            tiles.append((layer, drawn - sky))
-    placed = (obj for s in layers if isinstance(s, ObjectLayer) and not s.derived for obj in s.objects)
-    level = layout.columns * layout.rows * layout.tile_size[0] * layout.tile_size[1]
-    pictures = [obj for obj in placed if obj.placed_tile and obj.visible and area(obj.outline) < level / 8]
-    return Cover(layout, tiles, pictures)
-
-
-def _is_full(layout: Layout, layer: CellLayer) -> bool:
-    width, height = layout.grid_of(layer)
-    cells = layout.columns * layout.rows * layout.tile_size[0] * layout.tile_size[1] / (width * height)
-    return layer.filled >= 0.9 * cells
+            tiles[layer] = drawn - sky
+    placed = (obj for layer in layers if not layer.derived for obj in layer.objects if obj.tile)
+    return Cover(layout, tiles, [obj for obj in placed if obj.visible and area(obj.outline) < level / 8])

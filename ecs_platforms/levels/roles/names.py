@@ -1,142 +1,443 @@
-"""What a layer's or an object's own names and properties say, before any shape is looked at."""
+"""The role that options, properties and names give to each layer, tile and object, before shapes count."""
 
-from .._model import Labeled, Layer, MapObject, ObjectLayer, TileKind
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+from itertools import chain
+
+from .._geometry import Outline, Point
+from .._model import CellLayer, ImageLayer, Labeled, Layout, MapLayer, MapObject, ObjectLayer, TileKind, plain
 from .._values import flag
-from .verdicts import UNKNOWN, Verdict, Weight
+from .cover import Cover
+from .options import Matches, Override, as_flag
 from .words import (
-    ACTORS,
     AREAS,
     ART,
-    BARE_HINTS,
     COIN,
+    ENTRANCES,
+    FLUIDS,
     GOAL,
     GROUND,
     HAZARD,
-    HINTS,
+    HEROES,
+    MATERIALS,
     MOVERS,
     MOVING,
     NONE,
+    NOT_PLAYER,
+    OBSTACLES,
     ONE_WAY,
-    PRIZES,
+    PICKUPS,
+    SOLE_WORDS,
     SOLID,
     SPAWN,
-    is_peril,
-    is_remark,
-    marked_role,
-    plain,
-    settings,
-    sources,
-    stated_role,
-    stated_solid,
-    subject,
-    switches,
-    title,
+    STARTS,
+    UNKNOWN,
+    WEAK_WORDS,
+    Decision,
+    Evidence,
+    class_property,
+    flags_of,
+    is_for_others,
+    is_harmful,
+    is_note,
+    is_spawn,
+    keyword_role,
+    kind_of,
+    last_word,
+    main_words,
+    properties_of,
+    role_property,
+    solid_property,
     words,
+    words_of,
 )
 
-BESIDE_GROUND = Verdict(ONE_WAY, "it is called a platform, beside other ground")
-LIKELIEST = Verdict(SOLID, "it is the likeliest ground, though not named as such", Weight.SHAPE)
-BY_ITS_TILES = Verdict(SOLID, "its tiles have a property that says so", Weight.MARK)
+BESIDE_GROUND = Decision(ONE_WAY, "it is called a platform, beside other ground")
+BY_ITS_TILES = Decision(SOLID, "its tiles have a property that says so", Evidence.PROPERTY)
+_START = Decision(None, "it is named as a start")
+_BY_NAME = "its name or class says so"
+
+Groups = dict[tuple[MapLayer, str], list[MapObject]]  # objects, by their layer and their kind
 
 
-def marking(role: str | None, *labels: Labeled) -> Verdict:
-    """Return a role that `marked_role` found, and say whether a name or a property gave it."""
-    names = [Labeled(name=label.name, kind=label.kind) for label in labels]
-    if marked_role(*names) == role:
-        return Verdict(role, "its name or class says so")
-    return Verdict(role, "a property says so", Weight.MARK)
+class Roles:
+    """The decision on each part of one layout. The rules in `shapes.py` then overrule some."""
 
+    def __init__(self, layout: Layout, overrides: Sequence[Override], custom: Collection[MapObject]) -> None:
+        matches = Matches(layout, overrides)
+        self.layout = layout
+        self.overridden, self.replaced, self.unmatched = matches.parts, matches.replaced, matches.unmatched
+        self._custom = custom  # the game gives these their meaning
+        self.of_layer: dict[MapLayer, Decision] = {}
+        self.of_object: dict[MapObject, Decision] = {}
+        self._of_tiles: dict[CellLayer, dict[int, Decision]] = {}
+        layers = [layer for layer in layout.layers if not isinstance(layer, ImageLayer)]
+        has_terrain = any(
+            "terrain" in words_of(s) and _layer_decision(s, False).role == SOLID for s in layers
+        )
+        for layer in layers:
+            guess = (
+                Decision(None, "the editor drew it") if layer.derived else _layer_decision(layer, has_terrain)
+            )
+            self.of_layer[layer] = _final(
+                self.overridden.get(layer, UNKNOWN if guess.role in self.replaced else guess)
+            )
+        # The layers that look like ground, even if another collides in their place.
+        self.drawn_ground = {layer for layer, one in self.of_layer.items() if one.role in (SOLID, ONE_WAY)}
+        # Where an author gives bodies to the pictures that are ground, the others are decoration.
+        with_type = (obj for obj in layout.objects if obj.tile and "bodytype" in properties_of(obj))
+        self._with_bodies = {obj.layer for obj in with_type if solid_property(obj)}
+        for layer in layers:
+            self._decide_objects(layer)
+        self.marker = self._find_marker()  # the object that starts the player
+        self.start: Point | None = None  # a point within the player there
+        if self.marker:
+            x, y, width, height = self.marker.box
+            self.start = x + width / 2, y + min(height / 2, height - layout.tile_size[1] / 2)
+        self.hollow: set[MapObject] = set()  # polygons that collide only along their edges
+        self.slopes: dict[TileKind, Outline] = {}  # in a unit square
+        self.warnings: list[str] = []  # of what was decided by shapes, and could well be wrong
 
-def stating(solid: bool, role: str = SOLID) -> Verdict:
-    return Verdict(
-        role if solid else None, f"a property says that it is {'' if solid else 'not '}solid", Weight.MARK
-    )
+    def overrule(self, layer: MapLayer, decision: Decision) -> None:
+        self.of_layer[layer] = decision
+        if decision.role == SOLID:
+            self.drawn_ground.add(layer)
+        if isinstance(layer, CellLayer):
+            self._of_tiles.pop(layer, None)
+        self._decide_objects(layer)
 
+    def warn(self, text: str, option: str, name: str) -> None:
+        self.warnings.append(f"{text}. If that is wrong, use {as_flag(option, name)}.")
 
-def layer_verdict(layer: Layer, has_terrain: bool) -> Verdict:
-    for label in (layer, *layer.groups):
-        named, stated = title(label), stated_solid(label)
-        whose = "its name" if label is layer else "its group's name"
-        if role := stated_role(label):
-            return Verdict(None if role in (NONE, SPAWN) else role, "its role property says so", Weight.MARK)
-        if stated is None and named & ART:
-            return Verdict(None, f"{whose} is that of decoration")
-        marked = marked_role(label)
-        if marked and not (stated is False and marked == ONE_WAY) and not (stated and marked in PRIZES):
-            return marking(marked, label)
-        if stated is not None:
-            return stating(stated)
-        if named & MOVERS and isinstance(layer, ObjectLayer) and not named & {"object", "enemie", "enemy"}:
-            return Verdict(MOVING, f"{whose} says so")
-        ground = named & (GROUND - {"ground"} if "foreground" in named else GROUND)
-        if (ground or "platform" in named) and (is_remark(label) or is_for_others(named)):
-            return Verdict(None, f"{whose} is about something other than the player's ground")
-        if ground and not named & {"nocollision", "nonsolid", "backwall"}:
-            return Verdict(SOLID, f"{whose} is that of ground")
-        if "platform" in named:
-            return BESIDE_GROUND if has_terrain else Verdict(SOLID, f"{whose} is that of ground")
-    about = subject(layer.name) - {"block", "box"}
-    hinted = next((role for role, known in BARE_HINTS.items() if about and about <= known), None)
-    return Verdict(hinted, "its name says so") if hinted else UNKNOWN
+    def of_tiles(self, layer: CellLayer) -> dict[int, Decision]:
+        """Return the decision on each of a layer's tiles, by its key. Writing to it overrules one."""
+        if layer not in self._of_tiles:
+            self._of_tiles[layer] = self._decide_tiles(layer)
+        return self._of_tiles[layer]
 
+    def tiles(self, layer: CellLayer, *among: str) -> dict[int, str]:
+        """Return the keys of a layer's tiles that have one of these roles, each with its role."""
+        return {key: role for key, (role, _, _) in self.of_tiles(layer).items() if role and role in among}
 
-def is_for_others(named: frozenset[str]) -> bool:
-    """Such as the walls that turn enemies round, or that hold the camera."""
-    return bool(named & (ACTORS | AREAS - {"water"})) and not named & {"player", "and", "boss"}
+    def objects(self, *among: str) -> dict[MapObject, str]:
+        """Return the objects that have one of these roles, back to front, each with its role."""
+        return {obj: role for obj, (role, _, _) in self.of_object.items() if role and role in among}
 
+    def unassigned(self) -> Groups:
+        """Return the objects that nothing is known of."""
+        groups: Groups = defaultdict(list)
+        for obj, decision in self.of_object.items():
+            if decision == UNKNOWN and obj is not self.marker:
+                groups[obj.layer, obj.name if last_word(obj.name) in OBSTACLES else kind_of(obj)].append(obj)
+        return groups
 
-def hint(obj: MapObject) -> str | None:
-    """Return what an object's name suggests, where its layer has no role."""
-    labels = sources(obj)
-    named, stated = title(*labels), settings(*labels)
-    if named & ART or is_remark(*labels):
+    def ground(self, wanted: Callable[[MapLayer, Decision], bool] = lambda *_: True) -> Cover:
+        """Return the ground, or the part of it whose layer and decision are `wanted`."""
+        tiles = {
+            layer: {
+                key for key in self.tiles(layer, SOLID, ONE_WAY) if wanted(layer, self.of_tiles(layer)[key])
+            }
+            for layer in self.layout.cell_layers
+        }
+        objects = [obj for obj in self.objects(SOLID, ONE_WAY) if wanted(obj.layer, self.of_object[obj])]
+        return Cover(self.layout, tiles, objects)
+
+    def spawn_cell(self) -> tuple[CellLayer, int, int] | None:
+        """Some authors paint the start: as an IntGrid value, a marked tile, or a layer of its own."""
+        for layer in self.layout.cell_layers:
+            if not layer.derived:
+                whole = is_spawn(layer) and not self.of_layer[layer].role and len(layer.tiles) == 1
+                keys = {key for key, tile in layer.tiles.items() if whole or is_spawn(tile)}
+                for column, row, _ in layer.places(keys):
+                    return layer, column, row
         return None
-    if words(obj.kind) & GROUND and obj.placed_tile is None and not is_for_others(words(obj.kind)):
+
+    def is_art(self, layer: MapLayer) -> bool:
+        """Whether nothing in a layer can have a role, whatever it is called."""
+        if layer in self.overridden:
+            return self.overridden[layer].role == NONE
+        return layer.derived or role_property(*layer.labels) == NONE
+
+    def _given(self, *labels: Labeled) -> Decision | None:
+        """Return the role that an option names, or else a `role` property."""
+        for label in labels:
+            if label in self.overridden:
+                return self.overridden[label]
+        stated = role_property(*labels)
+        if stated is None or (stated in self.replaced and stated != SOLID):
+            return None
+        return Decision(stated, "its role property says so", Evidence.PROPERTY)
+
+    def _keyword(self, *labels: Labeled) -> Decision | None:
+        role = keyword_role(*labels)
+        if role in PICKUPS and solid_property(*labels) and role not in properties_of(*labels):
+            return None  # such as a block of gems
+        return None if role is None or role in self.replaced else _by_keyword(role, *labels)
+
+    # Tiles
+
+    def _decide_tiles(self, layer: CellLayer) -> dict[int, Decision]:
+        inherited, tiles = self.of_layer[layer], set(layer.tiles.values())
+        if self.is_art(layer):
+            picked = self.overridden if layer.derived else {}  # by their ids or tags
+            return {key: picked.get(tile, inherited) for key, tile in layer.tiles.items()}
+        # Where an author marks the tiles that collide, the unmarked ones are decoration.
+        opt_in = layer not in self.overridden and any(
+            flag(properties_of(one).get("collides")) for one in tiles
+        )
+        if (opt_in and inherited.role == SOLID) or inherited == BY_ITS_TILES:
+            inherited = Decision(None, "other tiles of its layer are marked to collide", Evidence.PROPERTY)
+        labeled = (
+            tile for tile in tiles if tile.name or tile.kind or tile.properties or tile in self.overridden
+        )
+        own = {tile: self._tile_decision(layer, tile) for tile in labeled}
+        return {key: _final(own.get(tile) or inherited) for key, tile in layer.tiles.items()}
+
+    def _tile_decision(self, layer: CellLayer, tile: TileKind) -> Decision | None:
+        inherited = self.of_layer[layer].role
+        if given := self._given(tile):
+            return given
+        if marked := self._keyword(tile):
+            if marked.role == ONE_WAY and not (inherited or layer.is_int_grid):
+                return Decision(None, "it is one-way, but its layer is not ground")
+            return marked
+        if is_spawn(tile):
+            return _START
+        may_hint = layer not in self.overridden and not words_of(*layer.labels) & ART
+        if may_hint and (hinted := _tile_hint(tile, inherited)) and hinted.role not in self.replaced:
+            return hinted
+        if layer.is_int_grid and (decision := self._value_decision(layer, tile)):
+            return decision
+        stated = _tile_collides(tile, inherited)
+        if stated is not None and (inherited == SOLID or (stated and not inherited)):
+            return _by_solid_property(stated)
+        return None
+
+    def _value_decision(self, layer: CellLayer, value: TileKind) -> Decision | None:
+        """An IntGrid value's name says more than its layer's."""
+        named, inherited = words_of(value), self.of_layer[layer].role
+        if "water" in named:
+            return Decision(None, "it is water, which the player swims in with --materials")
+        if named & (FLUIDS | ART) or keyword_role(value):
+            return Decision(None, "its name is not that of ground")
+        if inherited not in (None, SOLID) or words_of(layer) & ART:
+            return None
+        if (
+            "platform" in named
+            and ONE_WAY not in self.replaced
+            and words_of(*layer.tiles.values()) & MATERIALS
+        ):
+            return BESIDE_GROUND
+        if named & (MATERIALS | {"platform"}) and SOLID not in self.replaced:
+            return Decision(SOLID, "its name is that of ground")
+        return None
+
+    # Objects
+
+    def _decide_objects(self, layer: MapLayer) -> None:
+        known: dict[tuple[object, ...], Decision] = {}  # most objects are copies, apart from their place
+        for obj in layer.objects:
+            if obj in self._custom or layer.derived:
+                self.of_object[obj] = Decision(None, "your code makes it", Evidence.OPTION)
+                continue
+            picked = self.overridden.get(obj)
+            look = obj.name, obj.kind, repr(obj.properties), obj.form, obj.tile, bool(obj.route), picked
+            if look not in known:
+                decision = _final(self._object_decision(obj))
+                is_spot = obj.form in ("point", "text") and decision.role not in (None, *PICKUPS)
+                known[look] = Decision(None, "it has no area") if is_spot else decision
+            self.of_object[obj] = known[look]
+
+    def _object_decision(self, obj: MapObject) -> Decision:
+        labels, layer = obj.labels, obj.layer
+        inherited, is_chosen = self.of_layer[layer], layer in self.overridden
+        if given := self._given(*labels):
+            return given
+        if self.is_art(layer):
+            return inherited
+        if is_spawn(*labels):
+            return _START
+        if obj.form == "text":
+            return Decision(None, "it is text")
+        if (MOVING not in self.replaced or (inherited.role == MOVING and is_chosen)) and _moves(
+            obj, inherited.role
+        ):
+            return (
+                inherited
+                if inherited.role == MOVING
+                else Decision(MOVING, "it is a platform with a way to go")
+            )
+        marked = self._keyword(*labels)
+        if marked and (marked.evidence > Evidence.NAME or not is_note(layer)):
+            has_speed = not obj.tile and not obj.route and flag(properties_of(obj).get("speed"))
+            if marked.role == HAZARD and has_speed:  # a moving saw is not everywhere along its way
+                return Decision(None, "it has a speed, so its box is a range", Evidence.PROPERTY)
+            return marked
+        stated = solid_property(obj)
+        if stated is None and obj.tile:
+            stated = _tile_collides(obj.tile, inherited.role)
+        if stated is not None:
+            return _by_solid_property(stated, ONE_WAY if inherited.role == ONE_WAY else SOLID)
+        if is_note(*labels) and not is_chosen and inherited.evidence < Evidence.PROPERTY:
+            return Decision(None, "it is named as a text, a sign or an effect")
+        if inherited.role:
+            return self._exception_in_layer(obj, inherited.role, is_chosen) or inherited
+        hinted = None if words_of(*layer.labels) & ART or is_note(layer) else _object_hint(obj)
+        if hinted == SOLID and not obj.kind and is_for_others(words_of(layer)):
+            return inherited
+        return inherited if hinted in (None, *self.replaced) else Decision(hinted, _BY_NAME)
+
+    def _exception_in_layer(self, obj: MapObject, role: str, is_chosen: bool) -> Decision | None:
+        """Return why an object that has no mark does not take the role of its layer, if it does not."""
+        named = words_of(*obj.labels)
+        if role == SOLID and obj.form == "polyline" and "platform" in words_of(obj):
+            return BESIDE_GROUND
+        is_guess = role in (SOLID, ONE_WAY, COIN) and not is_chosen
+        if (
+            is_guess
+            and named
+            and not named & GROUND
+            and _object_hint(obj) == GOAL
+            and GOAL not in self.replaced
+        ):
+            return Decision(GOAL, _BY_NAME)
+        if is_guess and role != COIN:
+            if (named & AREAS or is_for_others(named)) and not named & (GROUND | {"platform"}):
+                return Decision(None, "it is named as an area or an actor")
+            if role == SOLID and obj.tile and obj.layer in self._with_bodies:
+                reason = "other pictures of its layer have bodies, and it has not"
+                return Decision(None, reason, Evidence.PROPERTY)
+        if role == GOAL and named & ENTRANCES and not is_chosen:
+            return Decision(None, "it is named as the way in")
+        if role == MOVING and obj.form != "polyline":
+            return Decision(SOLID, "it is in a layer of platforms, with nowhere to go", Evidence.PROPERTY)
+        return None
+
+    def _find_marker(self) -> MapObject | None:
+        objects = [obj for obj in self.layout.objects if obj.form != "text"]
+        if SPAWN in self.replaced:
+            return next((obj for obj in objects if (self._given(*obj.labels) or UNKNOWN).role == SPAWN), None)
+        named = sorted(
+            (o for o in objects if is_spawn(*o.labels, zones=True) and _is_players(o)), key=_start_rank
+        )
+        points = [obj for obj in named if is_spawn(*obj.labels)]
+        layers = set(filter(_is_start_layer, {obj.layer for obj in objects}))
+        unnamed = (obj for obj in objects if obj.layer in layers and not words_of(obj))
+        return next(chain(points, unnamed, named), None)
+
+
+def _final(decision: Decision) -> Decision:
+    return decision._replace(role=None) if decision.role in (NONE, SPAWN) else decision
+
+
+def _by_keyword(role: str, *labels: Labeled) -> Decision:
+    """Return a role that `keyword_role` found, and say whether a name or a property gave it."""
+    if keyword_role(*(Labeled(name=label.name, kind=label.kind) for label in labels)) == role:
+        return Decision(role, _BY_NAME)
+    return Decision(role, "a property says so", Evidence.PROPERTY)
+
+
+def _by_solid_property(solid: bool, role: str = SOLID) -> Decision:
+    reason = f"a property says that it is {'' if solid else 'not '}solid"
+    return Decision(role if solid else None, reason, Evidence.PROPERTY)
+
+
+def _layer_decision(layer: MapLayer, has_terrain: bool) -> Decision:
+    for label in layer.labels:
+        named, stated = words_of(label), solid_property(label)
+        whose = "its name" if label is layer else "its group's name"
+        if role := role_property(label):
+            return _final(Decision(role, "its role property says so", Evidence.PROPERTY))
+        if stated is None and named & ART:
+            return Decision(None, f"{whose} is that of decoration")
+        marked = keyword_role(label)
+        if marked and not (stated is False and marked == ONE_WAY) and not (stated and marked in PICKUPS):
+            return _by_keyword(marked, label)
+        if stated is not None:
+            return _by_solid_property(stated)
+        if named & MOVERS and isinstance(layer, ObjectLayer) and not named & {"object", "enemie", "enemy"}:
+            return Decision(MOVING, f"{whose} says so")
+        ground = named & (GROUND - {"ground"} if "foreground" in named else GROUND)
+        if (ground or "platform" in named) and (is_note(label) or is_for_others(named)):
+            return Decision(None, f"{whose} is about something other than the player's ground")
+        if ground and not named & {"nocollision", "nonsolid", "backwall"}:
+            return Decision(SOLID, f"{whose} is that of ground")
+        if "platform" in named:
+            return BESIDE_GROUND if has_terrain else Decision(SOLID, f"{whose} is that of ground")
+    about = main_words(layer.name) - {"block", "box"}
+    hinted = next((role for role, known in SOLE_WORDS.items() if about and about <= known), None)
+    return Decision(hinted, "its name says so") if hinted else UNKNOWN
+
+
+def _object_hint(obj: MapObject) -> str | None:
+    """Return what an object's name suggests, where its layer has no role."""
+    named, stated = words_of(*obj.labels), properties_of(*obj.labels)
+    if named & ART or is_note(*obj.labels):
+        return None
+    if words(obj.kind) & GROUND and not obj.tile and not is_for_others(words(obj.kind)):
         return SOLID
     if plain(obj.kind) == "platform" and obj.form in ("rectangle", "tile") and "platform" not in stated:
         return SOLID
-    said = subject(obj.name)
-    if said and said <= GROUND | {"platform"} and obj.placed_tile is None and "platform" not in stated:
+    said = main_words(obj.name)
+    if said and said <= GROUND | {"platform"} and not obj.tile and "platform" not in stated:
         return None if is_for_others(named) else SOLID
     if ("trigger" in named and "to" in stated) or plain(obj.name or obj.kind) in ("end", "win"):
         return GOAL if flag(stated.get(GOAL, True)) else None  # the first is melonJS's way to the next level
-    hinted = HAZARD if is_peril(*labels) else marked_role(*labels, marks=HINTS)
+    hinted = HAZARD if is_harmful(*obj.labels) else keyword_role(*obj.labels, keywords=WEAK_WORDS)
     return None if hinted == COIN and named & {"key", "door"} else hinted
 
 
-def tile_hint(tile: TileKind, inherited: str | None) -> Verdict | None:
-    """Return what a tile's class or properties suggest, where they mark no role."""
-    harms = (name for name, value in settings(tile).items() if flag(value) or value == "")
-    if any(name.removeprefix("is").removesuffix("s") in BARE_HINTS[HAZARD] for name in harms):
-        return Verdict(HAZARD, "a property says so", Weight.MARK)
-    if inherited is None and is_peril(tile):
-        return Verdict(HAZARD, "its name or class says so")
-    if inherited == SOLID and not stated_solid(tile) and ART.intersection(map(plain, switches(tile))):
-        return Verdict(None, "a property says that it is decoration", Weight.MARK)
+def _tile_hint(tile: TileKind, inherited: str | None) -> Decision | None:
+    """Return what a tile's class or properties suggest, where they have no keyword."""
+    harms = (name for name, value in properties_of(tile).items() if flag(value) or value == "")
+    if any(name.removeprefix("is").removesuffix("s") in SOLE_WORDS[HAZARD] for name in harms):
+        return Decision(HAZARD, "a property says so", Evidence.PROPERTY)
+    if inherited is None and is_harmful(tile):
+        return Decision(HAZARD, _BY_NAME)
+    if inherited == SOLID and not solid_property(tile) and ART.intersection(map(plain, flags_of(tile))):
+        return Decision(None, "a property says that it is decoration", Evidence.PROPERTY)
     return None
 
 
-def tile_solid(tile: TileKind, inherited: str | None) -> bool | None:
+def _tile_collides(tile: TileKind, inherited: str | None) -> bool | None:
     """A tile's `collides` counts only in a solid layer, since the same tile also serves as decoration."""
-    if not tile.properties:
-        return None
-    counts = inherited == SOLID or settings(tile).keys() & {"solid", "bodytype"}
-    return stated_solid(tile) if counts else None
+    counts = inherited == SOLID or properties_of(tile).keys() & {"solid", "bodytype"}
+    return solid_property(tile) if counts else None
 
 
-def moves(layer: ObjectLayer, obj: MapObject, inherited: str | None) -> bool:
-    labels = sources(obj)
-    stated, named = settings(*labels), title(*labels)
-    if marked_role(*labels) in (HAZARD, *PRIZES) or not flag(stated.get("platform", True)):
+def _moves(obj: MapObject, inherited: str | None) -> bool:
+    stated, named = properties_of(*obj.labels), words_of(*obj.labels)
+    if keyword_role(*obj.labels) in (HAZARD, *PICKUPS) or not flag(stated.get("platform", True)):
         return False
-    is_platform = flag(stated.get("platform")) or "platform" in named | title(layer) or inherited == SOLID
+    is_marked = flag(stated.get("platform"))
+    is_platform = is_marked or "platform" in named | words_of(obj.layer) or inherited == SOLID
     is_mover = inherited == MOVING or bool(named & MOVERS and not named & {"enemy", "saw"})
     if "changex" in stated or "changey" in stated or obj.route:
         return is_platform or is_mover
-    if obj.form == "tile" or is_remark(*labels):
+    if obj.form == "tile" or is_note(*obj.labels):
         return False
-    return (
-        is_mover
-        or (is_platform and "speed" in stated)
-        or (obj.form == "rectangle" and inherited is None and flag(stated.get("platform")))
-    )
+    is_range = is_marked and obj.form == "rectangle" and inherited is None
+    return is_mover or is_range or (is_platform and "speed" in stated)
+
+
+def _start_rank(obj: MapObject) -> tuple[bool, bool, bool, int]:
+    """A property comes first, then an object that is named as the player, then one in a layer that is."""
+    is_stated = role_property(*obj.labels) == SPAWN or properties_of(*obj.labels).get("spawn") is True
+    named = words_of(*obj.labels) | words(class_property(*obj.labels))
+    return not is_stated, not named & HEROES, not words_of(obj.layer) & HEROES, obj.id
+
+
+def _is_players(obj: MapObject) -> bool:
+    """A "spawn" in a layer of enemies is an enemy's."""
+    if not all(_start_rank(obj)[:2]):  # a property or its own name says so
+        return True
+    context = words_of(*obj.layer.labels)
+    if context & HEROES or ("start" in words_of(*obj.labels) and not context & {"path", "patrol"}):
+        return not is_note(obj.layer)
+    return not (context & NOT_PLAYER - {"item", "coin"} or is_note(obj.layer))
+
+
+def _is_start_layer(layer: MapLayer) -> bool:
+    """A layer of several objects must speak of the start and of nothing else, as "meteor spawns" does not."""
+    is_clear = len(layer.objects) == 1 or main_words(layer.name) <= STARTS or words_of(layer) & HEROES
+    return bool(is_clear) and is_spawn(layer)

@@ -7,38 +7,49 @@ from functools import cached_property, partial
 from itertools import product
 from typing import Any
 
-from .._images import Images
-from .._limits import Contents, check_cell_count
-from .._model import CellLayer, PlacedTile, Point, Size, TileKind
-from .._values import MAX_COORDINATE, Record, color, fraction, label, number, whole
+from .._files import ImageFinder
+from .._geometry import Cell, Point
+from .._model import CellLayer, PlacedTile, TileKind
+from .._values import (
+    MAX_COORDINATE,
+    Quotas,
+    Record,
+    color,
+    count_of,
+    fraction,
+    point_of,
+    printable,
+    size_of,
+    whole,
+)
 
-Cells = dict[tuple[int, int], int]
-Laid = tuple[int, int, float, int]  # a tile's x, y, alpha and key
-Planes = dict[tuple[int, float], Cells]  # by height in the stack, and alpha
+Stamp = tuple[int, int, float, int]  # a tile's x, y, alpha and key
+Planes = dict[tuple[int, float], dict[Cell, int]]  # by height in the stack, and alpha
 
 _MOST_BENEATH = 32  # earlier tiles that a tile is compared with, in each square that it touches
 
 
-class Tileset:
+class LdtkTileset:
     """One sheet, and what its author has noted on its tiles."""
 
-    def __init__(self, definition: Record, images: Images) -> None:
-        self.name = label(definition.get("identifier"))
+    def __init__(self, definition: Record, images: ImageFinder) -> None:
+        self.name = printable(definition.get("identifier"))
         self.definition, self._images = definition, images
 
     @cached_property
     def image(self) -> str | None:
         """The editor's built-in icons have no file."""
-        return self._images.find(self.definition.get("relPath"))
+        return self._images.find(self.definition.get("relPath"), self._images.folder)
 
     @cached_property
     def side(self) -> int:
         return whole("tileGridSize", self.definition["tileGridSize"], 1)
 
     def cut_out(self, rectangle: Record) -> TileKind:
-        x, y = whole("x", rectangle["x"], 0), whole("y", rectangle["y"], 0)
-        size = whole("w", rectangle["w"], 1), whole("h", rectangle["h"], 1)
-        return TileKind(image=self.image, area=(x, y, *size), size=size, lost=self.image in self._images.lost)
+        size, missing = size_of(rectangle, "w", "h", 1), self.image in self._images.missing
+        return TileKind(
+            image=self.image, area=(*size_of(rectangle, "x", "y"), *size), size=size, missing=missing
+        )
 
     def tile(self, number: int | None, left: int, top: int, offset: Point = (0.0, 0.0)) -> TileKind:
         tags = self._tags.get(number, ())
@@ -51,14 +62,13 @@ class Tileset:
             offset=offset,
             tileset=self.name,
             id=number,
-            lost=self.image in self._images.lost,
+            missing=self.image in self._images.missing,
         )
 
     def with_id(self, number: int) -> TileKind | None:
-        padding, spacing = (whole(key, self.definition.get(key) or 0, 0) for key in ("padding", "spacing"))
-        step = self.side + spacing
+        padding, step = count_of(self.definition, "padding"), self.side + count_of(self.definition, "spacing")
         columns, rows = (
-            -((2 * padding - whole(key, self.definition[key], 0)) // step) for key in ("pxWid", "pxHei")
+            -((2 * padding - side) // step) for side in size_of(self.definition, "pxWid", "pxHei")
         )
         if not (self.definition.get("relPath") and columns > 0 and 0 <= number < columns * rows):
             return None
@@ -77,19 +87,13 @@ class Tileset:
 
     @cached_property
     def _custom_data(self) -> dict[int | None, dict[str, object]]:
-        return {
-            entry["tileId"]: _custom_data(entry["data"]) for entry in self.definition.get("customData") or ()
-        }
+        entries = self.definition.get("customData") or ()
+        return {entry["tileId"]: _custom_data(entry["data"]) for entry in entries}
 
 
-class Tilesets:
-    def __init__(self, definitions: list[Record], images: Images) -> None:
-        self.by_uid = {definition["uid"]: Tileset(definition, images) for definition in definitions}
-
-    def __getitem__(self, uid: int) -> Tileset:
-        if uid not in self.by_uid:
-            raise ValueError(f"the project defines no tileset with uid {uid!r:.60}")
-        return self.by_uid[uid]
+class LdtkTilesets(dict[int, LdtkTileset]):
+    def __missing__(self, uid: int) -> LdtkTileset:
+        raise ValueError(f"the project defines no tileset with uid {uid!r:.60}")
 
 
 def _custom_data(text: str) -> dict[str, object]:
@@ -101,17 +105,10 @@ def _custom_data(text: str) -> dict[str, object]:
         return {name.strip(): value.strip() if sign else True for name, sign, value in lines}
 
 
-def cell_counts(layer: Record) -> Size:
-    """Return an IntGrid's columns and rows."""
-    columns, rows = whole("__cWid", layer["__cWid"], 0), whole("__cHei", layer["__cHei"], 0)
-    check_cell_count(columns, rows)
-    return columns, rows
-
-
 def value_layer(layer: Record, definition: Record, common: Mapping[str, Any]) -> CellLayer:
     """Return an IntGrid's values as tiles that have names, and colors unless it has auto-tiles."""
     depicted = bool(layer.get("autoLayerTiles"))
-    columns, rows = cell_counts(layer)
+    columns, rows = size_of(layer, "__cWid", "__cHei")
     if "intGridCsv" in layer or "intGrid" not in layer:
         cells = layer["intGridCsv"]
     else:  # before LDtk 0.8, only filled cells were listed, and values counted from 0
@@ -132,37 +129,30 @@ def value_layer(layer: Record, definition: Record, common: Mapping[str, Any]) ->
             raise ValueError(f"column {column}, row {row}: unknown IntGrid value {value!r:.60}")
         if value:
             name, group = known[value].get("identifier"), groups.get(known[value].get("groupUid"))
-            size, fill = common["cell_size"], None if depicted else color(known[value].get("color") or "#888")
+            fill = None if depicted else color(known[value].get("color") or "#888")
             tile = TileKind(
-                name=str(name or value), kind=str(group or ""), image=None, area=None, size=size, fill=fill
+                name=str(name or value), kind=str(group or ""), size=common["cell_size"], fill=fill
             )
             placed_tiles[value] = PlacedTile(tile)
-    return CellLayer(
-        columns=columns,
-        rows=rows,
-        origin=(0, 0),
-        cells=cells,
-        placed_tiles=placed_tiles,
-        named_values=True,
-        **common,
-    )
+    shape: dict[str, Any] = {"columns": columns, "rows": rows, "origin": (0, 0)}
+    return CellLayer(**common, **shape, cells=cells, placed_tiles=placed_tiles, is_int_grid=True)
 
 
 def tile_layers(
-    layer: Record, definition: Record, tilesets: Tilesets, common: Mapping[str, Any], contents: Contents
+    layer: Record, definition: Record, tilesets: LdtkTilesets, common: dict[str, Any], quotas: Quotas
 ) -> list[CellLayer]:
     """Return a layer's tiles as several layers, since a cell may hold a stack and each tile has an alpha."""
-    derived = layer["__type"] != "Tiles"
-    tiles = layer.get("autoLayerTiles" if derived else "gridTiles") or []
+    common = common | {"derived": layer["__type"] != "Tiles"}
+    tiles = layer.get("autoLayerTiles" if common["derived"] else "gridTiles") or []
     uid = layer.get("overrideTilesetUid") or layer.get("__tilesetDefUid")
     if not tiles or uid is None:
-        return [] if layer["__type"] == "IntGrid" else [_layer({}, {}, derived, common)]
+        return [] if layer["__type"] == "IntGrid" else [_plane_layer({}, {}, common, quotas)]
     tileset, grid = tilesets[uid], common["cell_size"][0]
     size, sheet = tileset.side, tileset.definition
-    shift_x, shift_y = (number("tilePivot", definition.get(f"tilePivot{a}", 0)) * (grid - size) for a in "XY")
+    shift_x, shift_y = (pivot * (grid - size) for pivot in point_of(definition, "tilePivotX", "tilePivotY"))
     keys: dict[tuple[object, ...], int] = {}
     placed_tiles: dict[int, PlacedTile] = {}
-    laid: list[Laid] = []
+    stamps: list[Stamp] = []
     for tile in tiles:
         x, y = tile["px"]
         if not (type(x) is type(y) is int and abs(x) + abs(y) <= MAX_COORDINATE):
@@ -179,48 +169,39 @@ def tile_layers(
             kind = tileset.tile(tile.get("t"), left, top, offset)
             placed_tiles[keys[look]] = PlacedTile(kind, False, bool(flips & 1), bool(flips & 2))
         alpha = tile.get("a", 1)
-        laid.append((x, y, 1.0 if alpha == 1 else fraction("a", alpha), keys[look]))
-    planes = _stacked(laid, grid)
+        stamps.append((x, y, 1.0 if alpha == 1 else fraction("a", alpha), keys[look]))
+    planes = _stacked(stamps, grid)
     depths = len(planes)
     if size > grid or any(look[-1] or look[-2] for look in keys):
-        planes = _stacked_by_overlap(laid, grid, size)
-    contents.layers.spend(len(planes) - 1)
-    for cells in planes.values():
-        _, _, columns, rows = _extent(cells)
-        contents.cells.spend(columns * rows)
-    return [
-        _layer(
-            planes[height, alpha],
-            placed_tiles,
-            derived,
-            {**common, "opacity": common["opacity"] * alpha, "shares_depth": index >= depths},
-        )
-        for index, (height, alpha) in enumerate(sorted(planes))
-    ]
+        planes = _stacked_by_overlap(stamps, grid, size)
+    quotas.layers.spend(len(planes) - 1)
+    layers = []
+    for index, (height, alpha) in enumerate(sorted(planes)):
+        own = {"opacity": common["opacity"] * alpha, "shares_depth": index >= depths}
+        layers.append(_plane_layer(planes[height, alpha], placed_tiles, common | own, quotas))
+    return layers
 
 
-def _stacked(laid: Sequence[Laid], grid: int) -> Planes:
+def _stacked(stamps: Sequence[Stamp], grid: int) -> Planes:
     planes: Planes = defaultdict(dict)
-    heights: dict[tuple[int, int], int] = {}
-    for x, y, alpha, key in laid:
+    heights: dict[Cell, int] = {}
+    for x, y, alpha, key in stamps:
         cell = x // grid, y // grid
         height = heights[cell] = heights.get(cell, -1) + 1
         planes[height, alpha][cell] = key
     return planes
 
 
-def _stacked_by_overlap(laid: Sequence[Laid], grid: int, size: int) -> Planes:
+def _stacked_by_overlap(stamps: Sequence[Stamp], grid: int, size: int) -> Planes:
     """Put each tile over all the earlier ones that it overlaps. Within a plane, later cells are on top."""
     planes: Planes = defaultdict(dict)
-    heights: dict[tuple[int, int], int] = {}
+    heights: dict[Cell, int] = {}
     squares: defaultdict[tuple[int, int], deque[tuple[int, int, float, int]]]
     squares = defaultdict(partial(deque, maxlen=_MOST_BENEATH))
-    for x, y, alpha, key in laid:
+    for x, y, alpha, key in stamps:
         row, column = y // grid, x // grid
         height = heights.get((column, row), -1) + 1
-        touched = [
-            squares[square] for square in product({x // size, -(-x // size)}, {y // size, -(-y // size)})
-        ]
+        touched = [squares[one] for one in product({x // size, -(-x // size)}, {y // size, -(-y // size)})]
         for square in touched:
             for u, v, other_alpha, other_height in square:
                 if other_height >= height and abs(u - x) < size and abs(v - y) < size:
@@ -232,27 +213,16 @@ def _stacked_by_overlap(laid: Sequence[Laid], grid: int, size: int) -> Planes:
     return planes
 
 
-def _extent(cells: Cells) -> tuple[int, int, int, int]:
-    if not cells:
-        return 0, 0, 0, 0
-    xs, ys = zip(*cells, strict=True)
-    return min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1
-
-
-def _layer(
-    filled: Cells, placed_tiles: Mapping[int, PlacedTile], derived: bool, common: Mapping[str, Any]
+def _plane_layer(
+    plane: dict[Cell, int], placed_tiles: Mapping[int, PlacedTile], common: dict[str, Any], quotas: Quotas
 ) -> CellLayer:
-    left, top, columns, rows = _extent(filled)
+    """Return a layer that is just large enough for its tiles."""
+    xs, ys = zip(*plane, strict=True) if plane else ((0,), (0,))
+    left, top = min(xs), min(ys)
+    columns, rows = (max(xs) - left + 1, max(ys) - top + 1) if plane else (0, 0)
+    quotas.cells.spend(columns * rows)
     cells = [0] * (columns * rows)
-    for (column, row), key in filled.items():
+    for (column, row), key in plane.items():
         cells[(row - top) * columns + column - left] = key
-    used = {key: placed_tiles[key] for key in filled.values()}
-    return CellLayer(
-        columns=columns,
-        rows=rows,
-        origin=(left, top),
-        cells=cells,
-        placed_tiles=used,
-        derived=derived,
-        **common,
-    )
+    used = {key: placed_tiles[key] for key in plane.values()}
+    return CellLayer(**common, columns=columns, rows=rows, origin=(left, top), cells=cells, placed_tiles=used)
