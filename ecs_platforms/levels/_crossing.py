@@ -137,9 +137,8 @@ class Border:
         laid = {}
         for entity, (_, at, box, kinematic) in world.query(FloorBelow, Position, AABB, Kinematic):
             surface = tuple(getattr(kinematic, name) for name in _SURFACE)
-            laid[_Ledge(int(at.y), int(at.y + box.height), surface, int(at.x), int(at.x + box.width))] = (
-                entity
-            )
+            top, bottom = int(at.y), int(at.y + box.height)
+            laid[_Ledge(top, bottom, surface, int(at.x), int(at.x + box.width))] = entity
         for ledge in self._ledges:
             if laid.pop(ledge, None) is None:
                 size = AABB(ledge.right - ledge.left, ledge.bottom - ledge.top)

@@ -18,7 +18,7 @@ from ._model import Atlas, Layout, Room, plain
 from ._report import describe_contents, describe_roles, find_warnings
 from ._values import Record, within
 from .assembly import cells
-from .assembly.art import Depths, depths, scenery_of
+from .assembly.art import scenery_of, set_depths
 from .assembly.cells import LevelCell
 from .assembly.entities import PlayerSetup, find_pickups, find_platforms
 from .assembly.materials import WATER, Materials, find_materials
@@ -133,6 +133,7 @@ class Level:
         self._roles = roles = assign_roles(layout, options, self._custom.makers)
         self._player = PlayerSetup(roles, options)
         self._materials = find_materials(roles, self._player.scale) if options.materials else Materials()
+        set_depths(roles)
         self._pickups = find_pickups(roles)
         self._platforms = find_platforms(roles, self._materials.objects)
         self._terrain = build_terrain(roles, self._materials)
@@ -225,28 +226,24 @@ class Level:
     def _build(self, seed: int, start: Place | None = None) -> tuple[World, dict[int, str]]:
         """Also return the role of each coin's and goal's entity. The player comes after the platforms."""
         with within(self.path):
-            tiles, z = self._terrain.tile_map(), self._depths
+            tiles = self._terrain.tile_map()
             gravity = _GRAVITY * tiles.tile_height * self._player.scale / 16
             world = World(tiles, gravity=gravity, seed=seed, top_down=self._top_down)
             world.scenery = replace(self._scenery, _layers=list(self._scenery._layers))
             for platform in self._platforms:
-                world.spawn(*platform.components(z[platform.obj.layer]))
+                world.spawn(*platform.components())
             world.spawn(*self._player.components(*start or self._find_start(tiles)[0]))
-            pickups = {world.spawn(*one.components(z[one.layer])): one.role for one in self._pickups}
+            pickups = {world.spawn(*one.components()): one.role for one in self._pickups}
             for zone in self._materials.zones():
                 world.spawn(*zone)
-        self._custom.build(world, z)  # outside `within`, as the game's own errors are not the file's
+        self._custom.build(world)  # outside `within`, as the game's own errors are not the file's
         return world, pickups
-
-    @cached_property
-    def _depths(self) -> Depths:
-        return depths(self._roles)
 
     @cached_property
     def _scenery(self) -> Scenery:
         entities = [self._roles.marker, *self._custom.makers, *(platform.obj for platform in self._platforms)]
         pickups = [pickup.obj or (pickup.layer, pickup.key) for pickup in self._pickups]
-        return scenery_of(self._roles, self._depths, [*entities, *pickups], self._materials.objects)
+        return scenery_of(self._roles, [*entities, *pickups], self._materials.objects)
 
     def _start_feet(self) -> Point:
         (x, y), (width, height) = self._find_start()[0], self._player.size

@@ -93,6 +93,7 @@ class MapLayer(Labeled):
     scale: float = 1.0  # of its art, about the level's top-left
     tint: Rgba = (255, 255, 255, 255)
     visible: bool = True
+    z: float = 0.0  # which is set once it is known what is ground
 
     @property
     def labels(self) -> list[Labeled]:
@@ -163,7 +164,7 @@ class ObjectLayer(MapLayer):
 class CellLayer(MapLayer):
     columns: int
     rows: int
-    origin: Cell
+    origin: Cell = (0, 0)
     cells: Sequence[int]  # in row order: keys of `placed_tiles`, or 0 for nothing
     placed_tiles: Mapping[int, PlacedTile]
     cell_size: Size

@@ -7,9 +7,9 @@ from typing import Any
 from ._model import CellLayer, Layout, MapLayer, MapObject
 from .assembly.entities import Pickup
 from .assembly.placement import Place, Placement, TopDownPlacement
+from .roles.assignment import Roles
 from .roles.cover import Cover, sample_cells, share
 from .roles.ground import AREA_FORMS, may_be_solid
-from .roles.names import Roles
 from .roles.options import SETTINGS_FILE, as_flag
 from .roles.shapes import exits, painted_exits
 from .roles.words import (
@@ -147,9 +147,8 @@ def _bad_start(roles: Roles, placement: Placement, x: int, y: int) -> Iterator[s
     else:
         return
     safe = placement.default_start()
-    mend = as_flag(
-        "spawn", f"{safe[0] + width // 2},{safe[1] + height}" if safe and safe != (x, y) else "X,Y"
-    )
+    feet = f"{safe[0] + width // 2},{safe[1] + height}" if safe and safe != (x, y) else "X,Y"
+    mend = as_flag("spawn", feet)
     for layer in roles.layout.cell_layers:
         if layer.key_under(x + width / 2, y + height / 2) in roles.tiles(layer, SOLID):
             mend += f" or, if that layer is only art, {as_flag('decoration', layer.name)}"
@@ -231,9 +230,7 @@ def _unused_tiles(roles: Roles, ground: Cover) -> Iterator[str]:
             continue
         if not unknown or ground.share_of(layer) >= 0.5:
             continue
-        alike = {
-            key for key, tile in unknown.items() if tile in bricks or tile.shapes or solid_property(tile)
-        }
+        alike = {key for key, one in unknown.items() if one in bricks or one.shapes or solid_property(one)}
         is_few = len(set(layer.tiles.values())) <= _FEW_KINDS
         if not layer.visible or share(layer.key_at(*cell) in alike for cell in sample_cells(layer)) >= 0.5:
             mend = _add_solid(layer.name)
@@ -254,9 +251,8 @@ def _odd_ground(roles: Roles) -> Iterator[str]:
         if layer.is_int_grid:
             commonest = [key for key, _ in Counter(filter(None, layer.cells)).most_common()]
             lesser = [key for key in commonest if decisions[key].role == SOLID][1:]
-            odd = [
-                f"{layer.name}/{layer.tiles[k].name}" for k in lesser if decisions[k] is roles.of_layer[layer]
-            ]
+            lesser = [key for key in lesser if decisions[key] is roles.of_layer[layer]]
+            odd = [f"{layer.name}/{layer.tiles[key].name}" for key in lesser]
         elif main and layer is not main and _is_strewn(roles.layout, layer, main):
             odd = [layer.name]
         for name in odd[:_MOST_NAMED]:

@@ -304,9 +304,8 @@ class Rooms:
                 keys &= self._level(room)._custom.unmatched
                 names &= {name for _, name in self._level(room)._roles.unmatched}
         if names:
-            raise LevelError(
-                f"{self._file.path}: no layer, object or value of any room is named {min(names)!r}"
-            )
+            cause = f"no layer, object or value of any room is named {min(names)!r}"
+            raise LevelError(f"{self._file.path}: {cause}")
         for key in sorted(keys):
             warnings.warn(f"{self._file.path}: {first._custom.warning(key)}", stacklevel=3)
 

@@ -46,8 +46,7 @@ def read_tiled(path):
 
 def art_only(path):
     world = World()
-    layout = read_tiled(path)
-    world.scenery = Scenery(path.parent, None, art_layers(layout, dict.fromkeys(layout.layers, 0), ()))
+    world.scenery = Scenery(path.parent, None, art_layers(read_tiled(path)))
     return world
 
 

@@ -3,110 +3,94 @@
 import math
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterator, Mapping
-from itertools import accumulate, product
+from itertools import product
 from typing import Any
 
 from ...components.scenery import Decal, DecalLayer, Layer, Picture, Scenery, TileLayer
 from ...components.sprites import Sprite
 from .._geometry import Box, Cell, Point, bounds, direction, in_pixels, placed
 from .._model import NO_LAYER, CellLayer, ImageLayer, Layout, MapLayer, MapObject, PlacedTile
+from ..roles.assignment import Roles
 from ..roles.cover import art_cover, sample
-from ..roles.names import Roles
 from ..roles.words import HAZARD, LADDER, ONE_WAY, SOLID, TERRAIN, Evidence, kind_of, words_of
 
-Depths = Mapping[MapLayer, float]
-
 _IN_FRONT = {"foreground", "fg", "front", "above", "overlay"}
+_LAYER_FIELDS = "name", "z", "opacity", "parallax", "parallax_origin", "tint", "scale"
 _FAINT = 0.15  # the opacity of placeholders that are not ground, so that the ground stands out
 
 
-def depths(roles: Roles) -> Depths:
-    """Return each layer's z. The player, at 0, is behind only a foreground that is above all ground."""
-    every = roles.layout.layers
-    layers = [layer for layer in every if not layer.shares_depth]
+def set_depths(roles: Roles) -> None:
+    """Give each layer its z. The player, at 0, is behind only a foreground that is above all ground."""
+    layers = [layer for layer in roles.layout.layers if not layer.shares_depth]
     ground = [i for i, s in enumerate(layers) if isinstance(s, CellLayer) and s in roles.drawn_ground]
     later = range(max(ground, default=-1) + 1, len(layers))
     front = next((i for i in later if words_of(*layers[i].labels) & _IN_FRONT), len(layers))
-    indexes = accumulate(not layer.shares_depth for layer in every)
-    return {layer: float(n - 1 - front + (n > front)) for layer, n in zip(every, indexes, strict=True)}
+    index = -1
+    for layer in roles.layout.layers:
+        index += not layer.shares_depth
+        layer.z = float(index - front + (index >= front))
 
 
-def scenery_of(
-    roles: Roles, z: Depths, entities: Collection[object], surfaces: Container[MapObject]
-) -> Scenery:
+def scenery_of(roles: Roles, entities: Collection[object], surfaces: Container[MapObject]) -> Scenery:
     """`entities` holds the objects, and the pairs of a layer and a tile's key, that are not scenery."""
     layout, hidden = roles.layout, set(entities)
     for layer in layout.cell_layers:
         if layer.is_int_grid:  # a value that is not terrain is a marker
             hidden.update((layer, key) for key in layer.tiles.keys() - roles.tiles(layer, *TERRAIN))
     ground = {layer.name for layer in layout.cell_layers if roles.tiles(layer, *TERRAIN)}
-    art = art_layers(layout, z, hidden, ground)
+    art = art_layers(layout, hidden, ground)
     blanks = {  # for the pictures that game code puts in cells
-        layer.name: TileLayer(**_common(layout, layer, z), columns=0, rows=0, cells=(), pictures={})
+        layer.name: TileLayer(**_common(layout, layer), columns=0, rows=0, cells=(), pictures={})
         for layer in layout.cell_layers
         if layer.visible
     }
-    return Scenery(
-        layout.folder, layout.background, art, _without_art(roles, surfaces) if art else {}, blanks
-    )
+    shapes = _without_art(roles, surfaces) if art else {}
+    return Scenery(layout.folder, layout.background, art, shapes, blanks)
 
 
-def art_layers(
-    layout: Layout, z: Depths, hidden: Container[object], ground: Collection[str] = ()
-) -> list[Layer]:
+def art_layers(layout: Layout, hidden: Container[object] = (), ground: Collection[str] = ()) -> list[Layer]:
     art: list[Layer] = []
     for layer in (layer for layer in layout.layers if layer.visible):
-        common = _common(layout, layer, z)
+        common = _common(layout, layer)
         if isinstance(layer, CellLayer):
             if ground and layer.name not in ground and all(tile.missing for tile in layer.tiles.values()):
                 common["opacity"] *= _FAINT
-            art += _tile_layer(layer, hidden, common)
+            if tiles := _tile_layer(layer, hidden, common):
+                art.append(tiles)
         elif isinstance(layer, ImageLayer) and layer.image and layer.size:
             decal = Decal(Picture(layer.image, None, layer.size, color_key=layer.color_key), *layer.offset)
             art.append(DecalLayer(**common, decals=[decal], repeat=layer.repeat))
-        elif decals := [
-            one for obj in layer.objects if obj.visible and obj not in hidden for one in _decals(obj)
-        ]:
+        elif decals := [decal for obj in layer.objects if obj not in hidden for decal in _decals(obj)]:
             art.append(DecalLayer(**common, decals=decals))
     # With no layers the ground is drawn as plain shapes, which say more than flat colors.
     is_flat = (isinstance(one, TileLayer) and all(p.fill for p in one.pictures.values()) for one in art)
     return [] if all(is_flat) else art
 
 
-def _common(layout: Layout, layer: MapLayer, z: Depths) -> dict[str, Any]:
-    common = {
-        key: getattr(layer, key)
-        for key in ("name", "opacity", "parallax", "parallax_origin", "tint", "scale")
-    }
+def _common(layout: Layout, layer: MapLayer) -> dict[str, Any]:
+    common = {name: getattr(layer, name) for name in _LAYER_FIELDS}
     if isinstance(layer, CellLayer):
-        common.update(
-            offset=layer.offset, origin=layer.origin, tile_size=layer.cell_size, backward=layout.backward
-        )
-    return common | {"z": z[layer]}
+        common |= {"offset": layer.offset, "origin": layer.origin, "tile_size": layer.cell_size}
+        common["backward"] = layout.backward
+    return common
 
 
-def _tile_layer(
-    layer: CellLayer, hidden: Container[object], common: Mapping[str, Any]
-) -> Iterator[TileLayer]:
-    """Yield it, unless it has nothing to draw."""
+def _tile_layer(layer: CellLayer, hidden: Container[object], common: Mapping[str, Any]) -> TileLayer | None:
     shown = ((key, one) for key, one in layer.placed_tiles.items() if (layer, key) not in hidden)
     pictures = {key: p for key, one in shown if (p := picture_of(one, one.box_in(layer.cell_size)))}
-    if pictures:
-        complete = len(pictures) == len(layer.tiles)
-        cells = layer.cells if complete else [key if key in pictures else 0 for key in layer.cells]
-        yield TileLayer(**common, columns=layer.columns, rows=layer.rows, cells=cells, pictures=pictures)
+    if not pictures:
+        return None
+    complete = len(pictures) == len(layer.tiles)
+    cells = layer.cells if complete else [key if key in pictures else 0 for key in layer.cells]
+    return TileLayer(**common, columns=layer.columns, rows=layer.rows, cells=cells, pictures=pictures)
 
 
-def _decals(obj: MapObject) -> Iterator[Decal]:
-    for placed_tile, (x, y, width, height) in obj.pictures:
-        if part := picture_of(placed_tile, (0, 0, width, height)):
-            yield Decal(part, x, y)
-    if (
-        obj.placed_tile
-        and not obj.pictures
-        and (picture := picture_of(obj.placed_tile, (0, 0, *_sides(obj))))
-    ):
-        yield Decal(picture, *obj.outline[0], obj.angle)
+def _decals(obj: MapObject) -> list[Decal]:
+    if not (obj.visible and obj.placed_tile):
+        return []
+    parts = obj.pictures or [(obj.placed_tile, (*obj.outline[0], *_sides(obj)))]
+    pictures = ((picture_of(tile, (0, 0, width, height)), x, y) for tile, (x, y, width, height) in parts)
+    return [Decal(picture, x, y, obj.angle) for picture, x, y in pictures if picture]
 
 
 def _sides(obj: MapObject) -> Point:
@@ -125,9 +109,8 @@ def picture_of(placed_tile: PlacedTile, box: Box) -> Picture | None:
 def _without_art(roles: Roles, surfaces: Container[MapObject]) -> dict[Cell, frozenset[str]]:
     """Return the roles to draw as plain shapes in each cell, where a player must see what has no art."""
     layout = roles.layout
-    objects = {
-        obj: role for obj, role in roles.objects(*TERRAIN).items() if not (obj.tile and obj.tile.image)
-    }
+    terrain = roles.objects(*TERRAIN)
+    objects = {obj: role for obj, role in terrain.items() if not (obj.tile and obj.tile.image)}
     unseen = {s: roles.tiles(s, HAZARD) for s in layout.cell_layers if not s.visible or s.is_int_grid}
     if not (objects or any(unseen.values())):
         return {}
@@ -139,9 +122,8 @@ def _without_art(roles: Roles, surfaces: Container[MapObject]) -> dict[Cell, fro
     for obj, role in objects.items():
         # An unseen wall that was named as one is meant to be unseen.
         is_guess = kind_of(obj) and roles.of_object[obj].evidence == Evidence.SHAPE
-        if (role in (HAZARD, LADDER) or is_sketch or is_guess or obj in surfaces) and not art.covers(
-            obj.box, 0.5
-        ):
+        must_show = role in (HAZARD, LADDER) or is_sketch or is_guess or obj in surfaces
+        if must_show and not art.covers(obj.box, 0.5):
             for cell in _cells_under(layout, obj.box):
                 found[cell].add(role)
     for layer, keys in unseen.items():
@@ -157,30 +139,25 @@ def _cells_under(layout: Layout, box: Box) -> Iterator[Cell]:
     def span(start: float, length: float, side: int, count: int) -> range:
         first = math.floor(start / side)
         end = max(math.ceil((start + length) / side), first + 1)
-        return (
-            range(max(first, 0), min(end, count)) if layout.bounded else range(first, min(end, first + 256))
-        )
+        if layout.bounded:
+            return range(max(first, 0), min(end, count))
+        return range(first, min(end, first + 256))
 
     (x, y, width, height), (across, down) = box, layout.tile_size
     return product(span(x, width, across, layout.columns), span(y, height, down, layout.rows))
 
 
-def object_sprite(obj: MapObject, z: float, visible: bool) -> Sprite | None:
+def object_sprite(obj: MapObject, visible: bool) -> Sprite | None:
     if len(obj.pictures) != 1:
-        return sprite_of(obj.layer, obj.placed_tile, _sides(obj), z, obj.angle, visible)
+        return sprite_of(obj.layer, obj.placed_tile, _sides(obj), obj.angle, visible)
     [(placed_tile, (x, y, width, height))], (left, top, across, down) = obj.pictures, obj.box
-    if sprite := sprite_of(obj.layer, placed_tile, (width, height), z, 0.0, visible):
+    if sprite := sprite_of(obj.layer, placed_tile, (width, height), 0.0, visible):
         sprite.offset = float(round(x + width / 2 - left - across / 2)), float(round(y + height - top - down))
     return sprite
 
 
 def sprite_of(
-    layer: MapLayer,
-    placed_tile: PlacedTile | None,
-    size: Point,
-    z: float,
-    angle: float = 0.0,
-    visible: bool = True,
+    layer: MapLayer, placed_tile: PlacedTile | None, size: Point, angle: float = 0.0, visible: bool = True
 ) -> Sprite | None:
     """Return a tile's picture at `size` before it is turned by `angle`, or None if it has no image."""
     if placed_tile is None or placed_tile.tile.image is None:
@@ -199,7 +176,7 @@ def sprite_of(
         angle=angle,
         offset=(0, round((size[1] - turned_height) / 2)),  # a sprite stands on its box before it is turned
         visible=visible,
-        z=z,
+        z=layer.z,
         tint=None if layer.tint == NO_LAYER.tint else layer.tint,
     )
     sprite._animate(placed_tile.tile.animation)

@@ -19,7 +19,7 @@ from ...components.walking import Facing
 from .._geometry import Box, Point, bounds, whole_box
 from .._model import CellLayer, Layout, MapLayer, MapObject, plain
 from .._values import MAX_PICKUPS, Quota, flag, number, within
-from ..roles.names import Roles
+from ..roles.assignment import Roles
 from ..roles.options import Options
 from ..roles.words import COIN, HEROES, MOVING, ONE_WAY, PICKUPS, keyword_role, properties_of, words_of
 from .art import object_sprite, sprite_of
@@ -98,14 +98,14 @@ class Pickup:
     obj: MapObject | None = None
     key: int = 0  # of its tile, if it is in a cell
 
-    def components(self, z: float) -> list[object]:
+    def components(self) -> list[object]:
         (x, y, width, height), layer, sprite = self.box, self.layer, None
         if self.obj:
-            sprite = object_sprite(self.obj, z, layer.visible and self.obj.visible)
+            sprite = object_sprite(self.obj, layer.visible and self.obj.visible)
         elif isinstance(layer, CellLayer):
-            sprite = sprite_of(layer, layer.placed_tiles[self.key], (width, height), z, 0.0, layer.visible)
+            sprite = sprite_of(layer, layer.placed_tiles[self.key], (width, height), 0.0, layer.visible)
         color = (255, 215, 0, 200) if self.role == COIN else (50, 205, 50, 110)
-        return [Position(x, y), AABB(width, height), Sensor(), sprite or Sprite(color=color, z=z)]
+        return [Position(x, y), AABB(width, height), Sensor(), sprite or Sprite(color=color, z=layer.z)]
 
 
 def find_pickups(roles: Roles) -> list[Pickup]:
@@ -139,17 +139,17 @@ class MovingPlatform:
     one_way: bool
     material: Material
 
-    def components(self, z: float) -> list[object]:
+    def components(self) -> list[object]:
         x, y, width, height = whole_box(*self.box)
         moves = self.speed and len({(node.x, node.y) for node in self.nodes}) > 1
         path = [PathFollow(self.nodes, self.speed, self.repeat)] if moves else []
         surface = Kinematic(one_way=self.one_way, **self.material)
-        return [Position(x, y), AABB(width, height), surface, *path, self._sprite(z)]
+        return [Position(x, y), AABB(width, height), surface, *path, self._sprite()]
 
-    def _sprite(self, z: float) -> Sprite:
+    def _sprite(self) -> Sprite:
         placed_tile = self.obj.placed_tile
-        if placed_tile is None or (sprite := sprite_of(self.obj.layer, placed_tile, self.box[2:], z)) is None:
-            return Sprite(color="tan", z=z)
+        if placed_tile is None or (sprite := sprite_of(self.obj.layer, placed_tile, self.box[2:])) is None:
+            return Sprite(color="tan", z=self.obj.layer.z)
         # Only the part of the image that lies in the box is drawn, so that the two line up.
         x, y, width, height = self.obj.box
         width, height = max(width, 1), max(height, 1)

@@ -12,8 +12,8 @@ from ...components.zones import Zone
 from .._geometry import Box, whole_box
 from .._model import CellLayer, Labeled, MapLayer, MapObject
 from .._values import MAX_OBJECTS, Quota, number, within
+from ..roles.assignment import Roles
 from ..roles.cover import art_cover
-from ..roles.names import Roles
 from ..roles.words import (
     ACTORS,
     ART,

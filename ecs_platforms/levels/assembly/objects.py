@@ -18,7 +18,7 @@ from .._geometry import in_pixels, middle
 from .._model import Layout, MapObject, Reference, plain
 from .._values import within
 from ..roles.words import kind_of, properties_of
-from .art import Depths, object_sprite
+from .art import object_sprite
 from .cells import as_plain
 
 
@@ -67,7 +67,7 @@ class CustomObjects:
         self._names = {*(name for obj in objects for name in (obj.name, obj.class_name)), *layout.defined}
         self.unmatched = {key for key in makers if plain(key) not in map(plain, self._names)}
         # A broken reference or a wrong property is an error when loading.
-        self._objects(dict.fromkeys(layout.layers, 0.0))
+        self._objects()
         entities = {obj: 1 for obj, maker in self.makers.items() if _classes(maker)}
         for obj in entities:
             self._components(obj, entities)
@@ -76,15 +76,14 @@ class CustomObjects:
         advice = "".join(f"; did you mean {near!r}?" for near in get_close_matches(key, self._names, 1))
         return f"objects: {key!r} matches no object's name or class{advice}"
 
-    def build(self, world: World, z: Depths) -> None:
-        objects = self._objects(z)
+    def build(self, world: World) -> None:
+        objects = self._objects()
         entities = {}  # these come first, so that each can refer to any other
         for obj in (obj for obj, maker in self.makers.items() if _classes(maker)):
             x, y, width, height = obj.box
             box = AABB(*in_pixels(width, height)) if width or height else None
-            entities[obj] = world.spawn(
-                Position(round(x), round(y)), *filter(None, (box, objects[obj].sprite))
-            )
+            parts = Position(round(x), round(y)), box, objects[obj].sprite
+            entities[obj] = world.spawn(*filter(None, parts))
         for obj, maker in self.makers.items():
             try:
                 if obj in entities:
@@ -111,7 +110,7 @@ class CustomObjects:
             _check_fields(kinds, own)
             return [_instance(kind, properties_of(*obj.labels), follow) for kind in kinds]
 
-    def _objects(self, z: Depths) -> dict[MapObject, LevelObject]:
+    def _objects(self) -> dict[MapObject, LevelObject]:
         """Return the matched objects and all that they refer to: new ones, as worlds share no sprites."""
         made: dict[MapObject, LevelObject] = {}
         unfilled: list[tuple[MapObject, dict[str, Any]]] = []  # properties come last, as references may loop
@@ -127,7 +126,7 @@ class CustomObjects:
                     box=obj.box,
                     points=obj.outline,
                     properties=types.MappingProxyType(properties),
-                    sprite=object_sprite(obj, z[obj.layer], obj.visible),
+                    sprite=object_sprite(obj, obj.visible),
                 )
             return made[obj]
 
@@ -176,11 +175,8 @@ def _instance(kind: Any, properties: Mapping[str, object], follow: Follow) -> ob
     """Return a dataclass whose fields are the properties that have their plain names."""
     hints, values = _hints(kind), {}
     for one in (one for one in dataclasses.fields(kind) if one.init):
-        name, value, hint = (
-            f"{kind.__name__}.{one.name}",
-            properties.get(plain(one.name)),
-            hints.get(one.name, Any),
-        )
+        name, value = f"{kind.__name__}.{one.name}", properties.get(plain(one.name))
+        hint = hints.get(one.name, Any)
         if not _is_unset(value):
             with within(name):
                 values[one.name] = _converted(value, hint, follow)
@@ -227,9 +223,8 @@ def _one_of(value: object, hints: Sequence[Any], follow: Follow) -> object:
     """The value's own type is tried first. If none fits, the last one says why."""
     if type(None) in hints and _is_unset(value):
         return None
-    *first, last = sorted(
-        (one for one in hints if one is not type(None)), key=lambda one: one is not type(value)
-    )
+    others = [hint for hint in hints if hint is not type(None)]
+    *first, last = sorted(others, key=lambda hint: hint is not type(value))
     for hint in first:
         with suppress(ValueError):
             return _converted(value, hint, follow)

@@ -13,7 +13,7 @@ from ...components.tilemap import TileMap
 from .._geometry import UNIT, Box, Cell, Outline, Size, area, bands, between, bounds, corners, mapped, placed
 from .._model import CellLayer, Layout, MapObject, PlacedTile, TileKind
 from .._values import MAX_COVERED, MAX_CUTS, MAX_OFF_GRID, Quota, cell_count, within
-from ..roles.names import Roles
+from ..roles.assignment import Roles
 from ..roles.words import HAZARD, LADDER, ONE_WAY, SOLID, TERRAIN, keyword_role
 from .materials import Materials
 

@@ -46,10 +46,9 @@ class LdtkTileset:
         return whole("tileGridSize", self.definition["tileGridSize"], 1)
 
     def cut_out(self, rectangle: Record) -> TileKind:
-        size, missing = size_of(rectangle, "w", "h", 1), self.image in self._images.missing
-        return TileKind(
-            image=self.image, area=(*size_of(rectangle, "x", "y"), *size), size=size, missing=missing
-        )
+        (left, top), size = size_of(rectangle, "x", "y"), size_of(rectangle, "w", "h", 1)
+        missing = self.image in self._images.missing
+        return TileKind(image=self.image, area=(left, top, *size), size=size, missing=missing)
 
     def tile(self, number: int | None, left: int, top: int, offset: Point = (0.0, 0.0)) -> TileKind:
         tags = self._tags.get(number, ())
@@ -67,9 +66,8 @@ class LdtkTileset:
 
     def with_id(self, number: int) -> TileKind | None:
         padding, step = count_of(self.definition, "padding"), self.side + count_of(self.definition, "spacing")
-        columns, rows = (
-            -((2 * padding - side) // step) for side in size_of(self.definition, "pxWid", "pxHei")
-        )
+        width, height = size_of(self.definition, "pxWid", "pxHei")
+        columns, rows = -((2 * padding - width) // step), -((2 * padding - height) // step)
         if not (self.definition.get("relPath") and columns > 0 and 0 <= number < columns * rows):
             return None
         return self.tile(number, padding + number % columns * step, padding + number // columns * step)
@@ -128,14 +126,13 @@ def value_layer(layer: Record, definition: Record, common: Mapping[str, Any]) ->
             row, column = divmod(cells.index(value), columns)
             raise ValueError(f"column {column}, row {row}: unknown IntGrid value {value!r:.60}")
         if value:
-            name, group = known[value].get("identifier"), groups.get(known[value].get("groupUid"))
+            name, group = known[value].get("identifier") or value, groups.get(known[value].get("groupUid"))
             fill = None if depicted else color(known[value].get("color") or "#888")
-            tile = TileKind(
-                name=str(name or value), kind=str(group or ""), size=common["cell_size"], fill=fill
-            )
+            tile = TileKind(name=str(name), kind=str(group or ""), size=common["cell_size"], fill=fill)
             placed_tiles[value] = PlacedTile(tile)
-    shape: dict[str, Any] = {"columns": columns, "rows": rows, "origin": (0, 0)}
-    return CellLayer(**common, **shape, cells=cells, placed_tiles=placed_tiles, is_int_grid=True)
+    return CellLayer(
+        **common, columns=columns, rows=rows, cells=cells, placed_tiles=placed_tiles, is_int_grid=True
+    )
 
 
 def tile_layers(

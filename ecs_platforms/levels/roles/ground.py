@@ -3,8 +3,8 @@
 from functools import cached_property
 
 from .._model import CellLayer, Labeled, MapLayer, MapObject
+from .assignment import BY_ITS_TILES, Roles
 from .cover import Cover, art_cover, sample, sample_cells, share
-from .names import BY_ITS_TILES, Roles
 from .words import (
     ART,
     COIN,
@@ -31,6 +31,7 @@ from .words import (
 )
 
 LIKELIEST = Decision(SOLID, "it is the likeliest ground, though not named as such", Evidence.SHAPE)
+_BY_ITS_ART = Decision(SOLID, "the tiles that depict it are tagged solid", Evidence.PROPERTY)
 AREA_FORMS = ("rectangle", "polygon", "polyline", "ellipse")
 
 _SOLIDS = OBSTACLES | MATERIALS | COLLIDERS
@@ -111,11 +112,9 @@ class GroundFinder:
             is_ground = role == SOLID or (role == ONE_WAY and "platform" in words_of(layer))
             if is_ground and evidence < Evidence.OPTION and not layer.is_empty:
                 return True
-        values = (
-            one for s in self._layout.cell_layers if s.is_int_grid for one in roles.of_tiles(s).values()
-        )
-        if any(one.role == SOLID and one.evidence < Evidence.OPTION for one in values):
-            return True
+        for grid in (layer for layer in self._layout.cell_layers if layer.is_int_grid):
+            if any(roles.of_tiles(grid)[key].evidence < Evidence.OPTION for key in roles.tiles(grid, SOLID)):
+                return True
         loose = [obj for obj in roles.objects(SOLID) if roles.of_object[obj].evidence < Evidence.OPTION]
         if not loose or sum(obj.box[2] for obj in loose) < self._layout.width / 3:
             return False
@@ -214,19 +213,15 @@ class GroundFinder:
         decisions = self._roles.of_tiles(layer)
         for key in [key for key, decision in decisions.items() if decision == UNKNOWN][:_MOST_TRIED]:
             if cover.share_of(layer, {key}) >= 0.6:
-                decisions[key] = Decision(
-                    SOLID, "the tiles that depict it are tagged solid", Evidence.PROPERTY
-                )
+                decisions[key] = _BY_ITS_ART
 
     def _add_groups(self) -> None:
         roles, ground = self._roles, self._roles.ground()
         bricks = {s.tiles[key] for s in self._layout.cell_layers for key in roles.tiles(s, SOLID)}
         for (layer, name), group in self._groups:
             group = [obj for obj in group if roles.of_object[obj] == UNKNOWN and not self._is_region(obj)]
-            shapes, tiles = (
-                [obj for obj in group if obj.form in AREA_FORMS],
-                [obj for obj in group if obj.tile],
-            )
+            shapes = [obj for obj in group if obj.form in AREA_FORMS]
+            tiles = [obj for obj in group if obj.tile]
             said = words(name) or words_of(layer)
             if not name and not said & (OBSTACLES | MATERIALS) and 2 * len(shapes) < len(layer.objects):
                 shapes = []  # a stray shape among things of other kinds is no layer of ground
@@ -240,11 +235,7 @@ class GroundFinder:
             if collide and share(ground.holds(obj.outline[2], _DROP // 2) for obj in sample(tiles)) < 0.5:
                 found.append((tiles, "it is in the air, with a tile that is marked to collide"))
             for objects, reason in found:
-                if (
-                    objects
-                    and reason
-                    and not (roles.start and roles.start in Cover(self._layout, {}, objects))
-                ):
+                if objects and reason and not self._hold_start(objects):
                     roles.of_object.update(dict.fromkeys(objects, Decision(SOLID, reason, Evidence.SHAPE)))
                     if not said & _SOLIDS:
                         self._warn(layer, reason)
@@ -277,6 +268,9 @@ class GroundFinder:
                     reason = "its rectangles cover art, in line with other blocks"
                     roles.overrule(layer, Decision(SOLID, reason, Evidence.SHAPE))
                     self._warn(layer, reason, "coin")
+
+    def _hold_start(self, objects: list[MapObject]) -> bool:
+        return self._roles.start is not None and self._roles.start in Cover(self._layout, {}, objects)
 
     def _is_region(self, obj: MapObject) -> bool:
         """A box around much of the level holds the camera, or names a place."""

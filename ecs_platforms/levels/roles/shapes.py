@@ -1,16 +1,17 @@
-"""Weighing names against shapes: what is only drawn like ground, what is one-way, and where the goal is."""
+"""What shapes say against names: what is only drawn like ground, what is one-way, and where the goal is."""
 
 from collections.abc import Collection
 
 from .._geometry import Outline, area, encloses, middle
 from .._model import CellLayer, Layout, MapLayer, MapObject, Reference
 from .._values import flag
+from .assignment import Roles
 from .cover import Cover, sample, sample_cells, share
 from .ground import LIKELIEST, GroundFinder, buries_start, depicts, is_floor
-from .names import BESIDE_GROUND, Roles
 from .options import Options
 from .words import (
     ACTORS,
+    BESIDE_GROUND,
     COLLIDERS,
     EXITS,
     GOAL,
@@ -182,9 +183,8 @@ def _is_thin(layer: CellLayer, keys: set[int]) -> bool:
 
 def _is_slab(obj: MapObject, tile_height: int) -> bool:
     _, _, width, height = obj.box
-    return height <= max(1.25 * tile_height, width / 3) and flag(
-        properties_of(*obj.labels).get("oneway", True)
-    )
+    is_flat = height <= max(1.25 * tile_height, width / 3)
+    return is_flat and flag(properties_of(*obj.labels).get("oneway", True))
 
 
 def _find_borders(roles: Roles) -> None:
@@ -200,9 +200,8 @@ def _find_borders(roles: Roles) -> None:
 def _find_goal(roles: Roles) -> None:
     """With no goal by name, take the only way out. In a world of rooms, a door just leads on."""
     of_tiles = (one for layer in roles.layout.cell_layers for one in roles.of_tiles(layer).values())
-    if any(
-        one.role == GOAL and one.evidence < Evidence.OPTION for one in (*roles.of_object.values(), *of_tiles)
-    ):
+    decisions = [*roles.of_object.values(), *of_tiles]
+    if any(one.role == GOAL and one.evidence < Evidence.OPTION for one in decisions):
         return
     found = exits(roles)
     if roles.layout.is_room:

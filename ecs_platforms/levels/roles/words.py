@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
-from .._model import ClassValue, Labeled, MapLayer, MapObject, plain
+from .._model import ClassValue, Labeled, MapLayer, MapObject, ObjectLayer, TileKind, plain
 from .._values import flag
 
 SOLID, ONE_WAY, LADDER, HAZARD, MOVING = "solid", "one_way", "ladder", "hazard", "moving_platform"
@@ -31,8 +32,14 @@ class Decision(NamedTuple):
     reason: str = ""
     evidence: Evidence = Evidence.NAME
 
+    def final(self) -> "Decision":
+        """Decoration and the player's start come to having no role."""
+        return self._replace(role=None) if self.role in (NONE, SPAWN) else self
+
 
 UNKNOWN = Decision(None)
+BESIDE_GROUND = Decision(ONE_WAY, "it is called a platform, beside other ground")
+BY_NAME = "its name or class says so"
 
 
 def _set(text: str) -> frozenset[str]:
@@ -108,7 +115,7 @@ def last_word(text: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def main_words(text: str) -> frozenset[str]:
+def _main_words(text: str) -> frozenset[str]:
     """Return the words of a name, less those that any name may have."""
     return frozenset(word.removesuffix("s") for word in _split(text)) - _FILLERS
 
@@ -185,9 +192,8 @@ def keyword_role(*labels: Labeled, keywords: dict[str, frozenset[str]] = KEYWORD
         return None
     if found & _NOT_PICKUP:
         denied.update(PICKUPS)
-    return next(
-        (role for role, known in keywords.items() if found & known and plain(role) not in denied), None
-    )
+    roles = (role for role, known in keywords.items() if found & known and plain(role) not in denied)
+    return next(roles, None)
 
 
 @lru_cache(maxsize=4096)
@@ -204,10 +210,10 @@ def is_note(*labels: Labeled) -> bool:
     return any(last_word(label.name) in NOTES or last_word(label.kind) in NOTES for label in labels)
 
 
-def is_harmful(*labels: Labeled) -> bool:
+def _is_harmful(*labels: Labeled) -> bool:
     """Whether a tile or an object is called something that hurts, and nothing more."""
     names = [text for label in labels for text in (label.name, label.kind)]
-    return any(said and said <= _HARMFUL | SOLE_WORDS[HAZARD] for said in map(main_words, names))
+    return any(said and said <= _HARMFUL | SOLE_WORDS[HAZARD] for said in map(_main_words, names))
 
 
 def is_for_others(named: frozenset[str]) -> bool:
@@ -227,3 +233,127 @@ def is_spawn(*labels: Labeled, zones: bool = False) -> bool:
     if not named & STARTS or named & (NOT_PLAYER | KEYWORDS[HAZARD] | KEYWORDS[GOAL]) or is_note(*labels):
         return False
     return "zone" not in named or (zones and bool(named & {"start", "spawn"}))
+
+
+def by_keyword(role: str, *labels: Labeled) -> Decision:
+    """Return a role that `keyword_role` found, and say whether a name or a property gave it."""
+    if keyword_role(*(Labeled(name=label.name, kind=label.kind) for label in labels)) == role:
+        return Decision(role, BY_NAME)
+    return Decision(role, "a property says so", Evidence.PROPERTY)
+
+
+def by_solid_property(solid: bool, role: str = SOLID) -> Decision:
+    reason = f"a property says that it is {'' if solid else 'not '}solid"
+    return Decision(role if solid else None, reason, Evidence.PROPERTY)
+
+
+def layer_decision(layer: MapLayer, has_terrain: bool) -> Decision:
+    if layer.derived:
+        return Decision(None, "the editor drew it")
+    for label in layer.labels:
+        named, stated = words_of(label), solid_property(label)
+        whose = "its name" if label is layer else "its group's name"
+        if role := role_property(label):
+            return Decision(role, "its role property says so", Evidence.PROPERTY).final()
+        if stated is None and named & ART:
+            return Decision(None, f"{whose} is that of decoration")
+        marked = keyword_role(label)
+        if marked and not (stated is False and marked == ONE_WAY) and not (stated and marked in PICKUPS):
+            return by_keyword(marked, label)
+        if stated is not None:
+            return by_solid_property(stated)
+        if named & MOVERS and isinstance(layer, ObjectLayer) and not named & {"object", "enemie", "enemy"}:
+            return Decision(MOVING, f"{whose} says so")
+        ground = named & (GROUND - {"ground"} if "foreground" in named else GROUND)
+        if (ground or "platform" in named) and (is_note(label) or is_for_others(named)):
+            return Decision(None, f"{whose} is about something other than the player's ground")
+        if ground and not named & {"nocollision", "nonsolid", "backwall"}:
+            return Decision(SOLID, f"{whose} is that of ground")
+        if "platform" in named:
+            return BESIDE_GROUND if has_terrain else Decision(SOLID, f"{whose} is that of ground")
+    about = _main_words(layer.name) - {"block", "box"}
+    hinted = next((role for role, known in SOLE_WORDS.items() if about and about <= known), None)
+    return Decision(hinted, "its name says so") if hinted else UNKNOWN
+
+
+def object_hint(obj: MapObject) -> str | None:
+    """Return what an object's name suggests, where its layer has no role."""
+    named, stated = words_of(*obj.labels), properties_of(*obj.labels)
+    if named & ART or is_note(*obj.labels):
+        return None
+    if words(obj.kind) & GROUND and not obj.tile and not is_for_others(words(obj.kind)):
+        return SOLID
+    if plain(obj.kind) == "platform" and obj.form in ("rectangle", "tile") and "platform" not in stated:
+        return SOLID
+    said = _main_words(obj.name)
+    if said and said <= GROUND | {"platform"} and not obj.tile and "platform" not in stated:
+        return None if is_for_others(named) else SOLID
+    if ("trigger" in named and "to" in stated) or plain(obj.name or obj.kind) in ("end", "win"):
+        return GOAL if flag(stated.get(GOAL, True)) else None  # the first is melonJS's way to the next level
+    hinted = HAZARD if _is_harmful(*obj.labels) else keyword_role(*obj.labels, keywords=WEAK_WORDS)
+    return None if hinted == COIN and named & {"key", "door"} else hinted
+
+
+def tile_hint(tile: TileKind, inherited: str | None) -> Decision | None:
+    """Return what a tile's class or properties suggest, where they have no keyword."""
+    harms = (name for name, value in properties_of(tile).items() if flag(value) or value == "")
+    if any(name.removeprefix("is").removesuffix("s") in SOLE_WORDS[HAZARD] for name in harms):
+        return Decision(HAZARD, "a property says so", Evidence.PROPERTY)
+    if inherited is None and _is_harmful(tile):
+        return Decision(HAZARD, BY_NAME)
+    if inherited == SOLID and not solid_property(tile) and ART.intersection(map(plain, flags_of(tile))):
+        return Decision(None, "a property says that it is decoration", Evidence.PROPERTY)
+    return None
+
+
+def tile_collides(tile: TileKind, inherited: str | None) -> bool | None:
+    """A tile's `collides` counts only in a solid layer, since the same tile also serves as decoration."""
+    counts = inherited == SOLID or properties_of(tile).keys() & {"solid", "bodytype"}
+    return solid_property(tile) if counts else None
+
+
+def moves(obj: MapObject, inherited: str | None) -> bool:
+    stated, named = properties_of(*obj.labels), words_of(*obj.labels)
+    if keyword_role(*obj.labels) in (HAZARD, *PICKUPS) or not flag(stated.get("platform", True)):
+        return False
+    is_marked = flag(stated.get("platform"))
+    is_platform = is_marked or "platform" in named | words_of(obj.layer) or inherited == SOLID
+    is_mover = inherited == MOVING or bool(named & MOVERS and not named & {"enemy", "saw"})
+    if "changex" in stated or "changey" in stated or obj.route:
+        return is_platform or is_mover
+    if obj.form == "tile" or is_note(*obj.labels):
+        return False
+    is_range = is_marked and obj.form == "rectangle" and inherited is None
+    return is_mover or is_range or (is_platform and "speed" in stated)
+
+
+def find_start_marker(objects: Sequence[MapObject]) -> MapObject | None:
+    """Take an object that is named as the start, or else one in such a layer, or else such a zone."""
+    named = [obj for obj in objects if is_spawn(*obj.labels, zones=True) and _is_players(obj)]
+    named.sort(key=_start_rank)
+    layers = set(filter(_is_start_layer, {obj.layer for obj in objects}))
+    unnamed = (obj for obj in objects if obj.layer in layers and not words_of(obj))
+    return next(chain((obj for obj in named if is_spawn(*obj.labels)), unnamed, named), None)
+
+
+def _start_rank(obj: MapObject) -> tuple[bool, bool, bool, int]:
+    """A property comes first, then an object that is named as the player, then one in a layer that is."""
+    is_stated = role_property(*obj.labels) == SPAWN or properties_of(*obj.labels).get("spawn") is True
+    named = words_of(*obj.labels) | words(class_property(*obj.labels))
+    return not is_stated, not named & HEROES, not words_of(obj.layer) & HEROES, obj.id
+
+
+def _is_players(obj: MapObject) -> bool:
+    """A "spawn" in a layer of enemies is an enemy's."""
+    if not all(_start_rank(obj)[:2]):  # a property or its own name says so
+        return True
+    context = words_of(*obj.layer.labels)
+    if context & HEROES or ("start" in words_of(*obj.labels) and not context & {"path", "patrol"}):
+        return not is_note(obj.layer)
+    return not (context & NOT_PLAYER - {"item", "coin"} or is_note(obj.layer))
+
+
+def _is_start_layer(layer: MapLayer) -> bool:
+    """A layer of several objects must speak of the start and of nothing else, as "meteor spawns" does not."""
+    is_clear = len(layer.objects) == 1 or _main_words(layer.name) <= STARTS or words_of(layer) & HEROES
+    return bool(is_clear) and is_spawn(layer)

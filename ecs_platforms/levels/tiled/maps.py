@@ -53,9 +53,8 @@ class LoneMap(Atlas):
 
     def choose(self, wanted: str | int | None) -> Room:
         if wanted not in (None, self.rooms[0].name):
-            raise ValueError(
-                f"level={wanted!r} chooses from a project or a world, but a Tiled map is one level"
-            )
+            cause = "chooses from a project or a world, but a Tiled map is one level"
+            raise ValueError(f"level={wanted!r} {cause}")
         return self.rooms[0]
 
     def read(self, room: Room) -> Layout:
@@ -78,9 +77,8 @@ class TiledWorld(Atlas):
 
     def read(self, room: Room) -> Layout:
         with within(f"map {room.name!r}"):
-            layout = _MapReader(
-                self._records[room.name], self._paths[room.name].parent, self._images
-            ).layout()
+            folder = self._paths[room.name].parent
+            layout = _MapReader(self._records[room.name], folder, self._images).layout()
         self._place(layout, room)
         return layout
 
@@ -167,10 +165,8 @@ class _MapReader:
     def __init__(self, record: Record, folder: Path, images: ImageFinder) -> None:
         self._record, self._folder, self._images = record, folder, images
         self._infinite = flag(record.get("infinite"))
-        self._grid = (
-            cell_side("tilewidth", record["tilewidth"]),
-            cell_side("tileheight", record["tileheight"]),
-        )
+        across, down = (cell_side(key, record[key]) for key in ("tilewidth", "tileheight"))
+        self._grid = across, down
         self._objects = ObjectReader(folder, images, self._grid)
         tilesets = [self._objects.tileset(entry, folder) for entry in record.get("tilesets", [])]
         self._tilesets = sorted(tilesets, key=itemgetter(0))

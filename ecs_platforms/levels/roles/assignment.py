@@ -2,60 +2,56 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from itertools import chain
 
 from .._geometry import Outline, Point
-from .._model import CellLayer, ImageLayer, Labeled, Layout, MapLayer, MapObject, ObjectLayer, TileKind, plain
+from .._model import CellLayer, ImageLayer, Labeled, Layout, MapLayer, MapObject, TileKind
 from .._values import flag
 from .cover import Cover
 from .options import Matches, Override, as_flag
 from .words import (
     AREAS,
     ART,
+    BESIDE_GROUND,
+    BY_NAME,
     COIN,
     ENTRANCES,
     FLUIDS,
     GOAL,
     GROUND,
     HAZARD,
-    HEROES,
     MATERIALS,
-    MOVERS,
     MOVING,
     NONE,
-    NOT_PLAYER,
     OBSTACLES,
     ONE_WAY,
     PICKUPS,
-    SOLE_WORDS,
     SOLID,
     SPAWN,
-    STARTS,
     UNKNOWN,
-    WEAK_WORDS,
     Decision,
     Evidence,
-    class_property,
-    flags_of,
+    by_keyword,
+    by_solid_property,
+    find_start_marker,
     is_for_others,
-    is_harmful,
     is_note,
     is_spawn,
     keyword_role,
     kind_of,
     last_word,
-    main_words,
+    layer_decision,
+    moves,
+    object_hint,
     properties_of,
     role_property,
     solid_property,
-    words,
+    tile_collides,
+    tile_hint,
     words_of,
 )
 
-BESIDE_GROUND = Decision(ONE_WAY, "it is called a platform, beside other ground")
 BY_ITS_TILES = Decision(SOLID, "its tiles have a property that says so", Evidence.PROPERTY)
 _START = Decision(None, "it is named as a start")
-_BY_NAME = "its name or class says so"
 
 Groups = dict[tuple[MapLayer, str], list[MapObject]]  # objects, by their layer and their kind
 
@@ -72,16 +68,12 @@ class Roles:
         self.of_object: dict[MapObject, Decision] = {}
         self._of_tiles: dict[CellLayer, dict[int, Decision]] = {}
         layers = [layer for layer in layout.layers if not isinstance(layer, ImageLayer)]
-        has_terrain = any(
-            "terrain" in words_of(s) and _layer_decision(s, False).role == SOLID for s in layers
-        )
+        terrains = (layer for layer in layers if "terrain" in words_of(layer))
+        has_terrain = any(layer_decision(layer, False).role == SOLID for layer in terrains)
         for layer in layers:
-            guess = (
-                Decision(None, "the editor drew it") if layer.derived else _layer_decision(layer, has_terrain)
-            )
-            self.of_layer[layer] = _final(
-                self.overridden.get(layer, UNKNOWN if guess.role in self.replaced else guess)
-            )
+            guess = layer_decision(layer, has_terrain)
+            decision = self.overridden.get(layer, UNKNOWN if guess.role in self.replaced else guess)
+            self.of_layer[layer] = decision.final()
         # The layers that look like ground, even if another collides in their place.
         self.drawn_ground = {layer for layer, one in self.of_layer.items() if one.role in (SOLID, ONE_WAY)}
         # Where an author gives bodies to the pictures that are ground, the others are decoration.
@@ -133,12 +125,10 @@ class Roles:
 
     def ground(self, wanted: Callable[[MapLayer, Decision], bool] = lambda *_: True) -> Cover:
         """Return the ground, or the part of it whose layer and decision are `wanted`."""
-        tiles = {
-            layer: {
-                key for key in self.tiles(layer, SOLID, ONE_WAY) if wanted(layer, self.of_tiles(layer)[key])
-            }
-            for layer in self.layout.cell_layers
-        }
+        tiles = {}
+        for layer in self.layout.cell_layers:
+            decisions = self.of_tiles(layer)
+            tiles[layer] = {key for key in self.tiles(layer, SOLID, ONE_WAY) if wanted(layer, decisions[key])}
         objects = [obj for obj in self.objects(SOLID, ONE_WAY) if wanted(obj.layer, self.of_object[obj])]
         return Cover(self.layout, tiles, objects)
 
@@ -172,7 +162,7 @@ class Roles:
         role = keyword_role(*labels)
         if role in PICKUPS and solid_property(*labels) and role not in properties_of(*labels):
             return None  # such as a block of gems
-        return None if role is None or role in self.replaced else _by_keyword(role, *labels)
+        return None if role is None or role in self.replaced else by_keyword(role, *labels)
 
     # Tiles
 
@@ -182,16 +172,12 @@ class Roles:
             picked = self.overridden if layer.derived else {}  # by their ids or tags
             return {key: picked.get(tile, inherited) for key, tile in layer.tiles.items()}
         # Where an author marks the tiles that collide, the unmarked ones are decoration.
-        opt_in = layer not in self.overridden and any(
-            flag(properties_of(one).get("collides")) for one in tiles
-        )
-        if (opt_in and inherited.role == SOLID) or inherited == BY_ITS_TILES:
+        opt_in = any(flag(properties_of(tile).get("collides")) for tile in tiles)
+        if (opt_in and inherited.role == SOLID and layer not in self.overridden) or inherited == BY_ITS_TILES:
             inherited = Decision(None, "other tiles of its layer are marked to collide", Evidence.PROPERTY)
-        labeled = (
-            tile for tile in tiles if tile.name or tile.kind or tile.properties or tile in self.overridden
-        )
+        labeled = (one for one in tiles if one.name or one.kind or one.properties or one in self.overridden)
         own = {tile: self._tile_decision(layer, tile) for tile in labeled}
-        return {key: _final(own.get(tile) or inherited) for key, tile in layer.tiles.items()}
+        return {key: (own.get(tile) or inherited).final() for key, tile in layer.tiles.items()}
 
     def _tile_decision(self, layer: CellLayer, tile: TileKind) -> Decision | None:
         inherited = self.of_layer[layer].role
@@ -204,13 +190,13 @@ class Roles:
         if is_spawn(tile):
             return _START
         may_hint = layer not in self.overridden and not words_of(*layer.labels) & ART
-        if may_hint and (hinted := _tile_hint(tile, inherited)) and hinted.role not in self.replaced:
+        if may_hint and (hinted := tile_hint(tile, inherited)) and hinted.role not in self.replaced:
             return hinted
         if layer.is_int_grid and (decision := self._value_decision(layer, tile)):
             return decision
-        stated = _tile_collides(tile, inherited)
+        stated = tile_collides(tile, inherited)
         if stated is not None and (inherited == SOLID or (stated and not inherited)):
-            return _by_solid_property(stated)
+            return by_solid_property(stated)
         return None
 
     def _value_decision(self, layer: CellLayer, value: TileKind) -> Decision | None:
@@ -222,11 +208,8 @@ class Roles:
             return Decision(None, "its name is not that of ground")
         if inherited not in (None, SOLID) or words_of(layer) & ART:
             return None
-        if (
-            "platform" in named
-            and ONE_WAY not in self.replaced
-            and words_of(*layer.tiles.values()) & MATERIALS
-        ):
+        is_platform = "platform" in named and ONE_WAY not in self.replaced
+        if is_platform and words_of(*layer.tiles.values()) & MATERIALS:
             return BESIDE_GROUND
         if named & (MATERIALS | {"platform"}) and SOLID not in self.replaced:
             return Decision(SOLID, "its name is that of ground")
@@ -243,7 +226,7 @@ class Roles:
             picked = self.overridden.get(obj)
             look = obj.name, obj.kind, repr(obj.properties), obj.form, obj.tile, bool(obj.route), picked
             if look not in known:
-                decision = _final(self._object_decision(obj))
+                decision = self._object_decision(obj).final()
                 is_spot = obj.form in ("point", "text") and decision.role not in (None, *PICKUPS)
                 known[look] = Decision(None, "it has no area") if is_spot else decision
             self.of_object[obj] = known[look]
@@ -259,14 +242,10 @@ class Roles:
             return _START
         if obj.form == "text":
             return Decision(None, "it is text")
-        if (MOVING not in self.replaced or (inherited.role == MOVING and is_chosen)) and _moves(
-            obj, inherited.role
-        ):
-            return (
-                inherited
-                if inherited.role == MOVING
-                else Decision(MOVING, "it is a platform with a way to go")
-            )
+        if inherited.role == MOVING and moves(obj, MOVING) and (is_chosen or MOVING not in self.replaced):
+            return inherited
+        if MOVING not in self.replaced and moves(obj, inherited.role):
+            return Decision(MOVING, "it is a platform with a way to go")
         marked = self._keyword(*labels)
         if marked and (marked.evidence > Evidence.NAME or not is_note(layer)):
             has_speed = not obj.tile and not obj.route and flag(properties_of(obj).get("speed"))
@@ -275,17 +254,17 @@ class Roles:
             return marked
         stated = solid_property(obj)
         if stated is None and obj.tile:
-            stated = _tile_collides(obj.tile, inherited.role)
+            stated = tile_collides(obj.tile, inherited.role)
         if stated is not None:
-            return _by_solid_property(stated, ONE_WAY if inherited.role == ONE_WAY else SOLID)
+            return by_solid_property(stated, ONE_WAY if inherited.role == ONE_WAY else SOLID)
         if is_note(*labels) and not is_chosen and inherited.evidence < Evidence.PROPERTY:
             return Decision(None, "it is named as a text, a sign or an effect")
         if inherited.role:
             return self._exception_in_layer(obj, inherited.role, is_chosen) or inherited
-        hinted = None if words_of(*layer.labels) & ART or is_note(layer) else _object_hint(obj)
+        hinted = None if words_of(*layer.labels) & ART or is_note(layer) else object_hint(obj)
         if hinted == SOLID and not obj.kind and is_for_others(words_of(layer)):
             return inherited
-        return inherited if hinted in (None, *self.replaced) else Decision(hinted, _BY_NAME)
+        return inherited if hinted in (None, *self.replaced) else Decision(hinted, BY_NAME)
 
     def _exception_in_layer(self, obj: MapObject, role: str, is_chosen: bool) -> Decision | None:
         """Return why an object that has no mark does not take the role of its layer, if it does not."""
@@ -293,14 +272,9 @@ class Roles:
         if role == SOLID and obj.form == "polyline" and "platform" in words_of(obj):
             return BESIDE_GROUND
         is_guess = role in (SOLID, ONE_WAY, COIN) and not is_chosen
-        if (
-            is_guess
-            and named
-            and not named & GROUND
-            and _object_hint(obj) == GOAL
-            and GOAL not in self.replaced
-        ):
-            return Decision(GOAL, _BY_NAME)
+        may_be_goal = is_guess and named and not named & GROUND and GOAL not in self.replaced
+        if may_be_goal and object_hint(obj) == GOAL:
+            return Decision(GOAL, BY_NAME)
         if is_guess and role != COIN:
             if (named & AREAS or is_for_others(named)) and not named & (GROUND | {"platform"}):
                 return Decision(None, "it is named as an area or an actor")
@@ -317,127 +291,4 @@ class Roles:
         objects = [obj for obj in self.layout.objects if obj.form != "text"]
         if SPAWN in self.replaced:
             return next((obj for obj in objects if (self._given(*obj.labels) or UNKNOWN).role == SPAWN), None)
-        named = sorted(
-            (o for o in objects if is_spawn(*o.labels, zones=True) and _is_players(o)), key=_start_rank
-        )
-        points = [obj for obj in named if is_spawn(*obj.labels)]
-        layers = set(filter(_is_start_layer, {obj.layer for obj in objects}))
-        unnamed = (obj for obj in objects if obj.layer in layers and not words_of(obj))
-        return next(chain(points, unnamed, named), None)
-
-
-def _final(decision: Decision) -> Decision:
-    return decision._replace(role=None) if decision.role in (NONE, SPAWN) else decision
-
-
-def _by_keyword(role: str, *labels: Labeled) -> Decision:
-    """Return a role that `keyword_role` found, and say whether a name or a property gave it."""
-    if keyword_role(*(Labeled(name=label.name, kind=label.kind) for label in labels)) == role:
-        return Decision(role, _BY_NAME)
-    return Decision(role, "a property says so", Evidence.PROPERTY)
-
-
-def _by_solid_property(solid: bool, role: str = SOLID) -> Decision:
-    reason = f"a property says that it is {'' if solid else 'not '}solid"
-    return Decision(role if solid else None, reason, Evidence.PROPERTY)
-
-
-def _layer_decision(layer: MapLayer, has_terrain: bool) -> Decision:
-    for label in layer.labels:
-        named, stated = words_of(label), solid_property(label)
-        whose = "its name" if label is layer else "its group's name"
-        if role := role_property(label):
-            return _final(Decision(role, "its role property says so", Evidence.PROPERTY))
-        if stated is None and named & ART:
-            return Decision(None, f"{whose} is that of decoration")
-        marked = keyword_role(label)
-        if marked and not (stated is False and marked == ONE_WAY) and not (stated and marked in PICKUPS):
-            return _by_keyword(marked, label)
-        if stated is not None:
-            return _by_solid_property(stated)
-        if named & MOVERS and isinstance(layer, ObjectLayer) and not named & {"object", "enemie", "enemy"}:
-            return Decision(MOVING, f"{whose} says so")
-        ground = named & (GROUND - {"ground"} if "foreground" in named else GROUND)
-        if (ground or "platform" in named) and (is_note(label) or is_for_others(named)):
-            return Decision(None, f"{whose} is about something other than the player's ground")
-        if ground and not named & {"nocollision", "nonsolid", "backwall"}:
-            return Decision(SOLID, f"{whose} is that of ground")
-        if "platform" in named:
-            return BESIDE_GROUND if has_terrain else Decision(SOLID, f"{whose} is that of ground")
-    about = main_words(layer.name) - {"block", "box"}
-    hinted = next((role for role, known in SOLE_WORDS.items() if about and about <= known), None)
-    return Decision(hinted, "its name says so") if hinted else UNKNOWN
-
-
-def _object_hint(obj: MapObject) -> str | None:
-    """Return what an object's name suggests, where its layer has no role."""
-    named, stated = words_of(*obj.labels), properties_of(*obj.labels)
-    if named & ART or is_note(*obj.labels):
-        return None
-    if words(obj.kind) & GROUND and not obj.tile and not is_for_others(words(obj.kind)):
-        return SOLID
-    if plain(obj.kind) == "platform" and obj.form in ("rectangle", "tile") and "platform" not in stated:
-        return SOLID
-    said = main_words(obj.name)
-    if said and said <= GROUND | {"platform"} and not obj.tile and "platform" not in stated:
-        return None if is_for_others(named) else SOLID
-    if ("trigger" in named and "to" in stated) or plain(obj.name or obj.kind) in ("end", "win"):
-        return GOAL if flag(stated.get(GOAL, True)) else None  # the first is melonJS's way to the next level
-    hinted = HAZARD if is_harmful(*obj.labels) else keyword_role(*obj.labels, keywords=WEAK_WORDS)
-    return None if hinted == COIN and named & {"key", "door"} else hinted
-
-
-def _tile_hint(tile: TileKind, inherited: str | None) -> Decision | None:
-    """Return what a tile's class or properties suggest, where they have no keyword."""
-    harms = (name for name, value in properties_of(tile).items() if flag(value) or value == "")
-    if any(name.removeprefix("is").removesuffix("s") in SOLE_WORDS[HAZARD] for name in harms):
-        return Decision(HAZARD, "a property says so", Evidence.PROPERTY)
-    if inherited is None and is_harmful(tile):
-        return Decision(HAZARD, _BY_NAME)
-    if inherited == SOLID and not solid_property(tile) and ART.intersection(map(plain, flags_of(tile))):
-        return Decision(None, "a property says that it is decoration", Evidence.PROPERTY)
-    return None
-
-
-def _tile_collides(tile: TileKind, inherited: str | None) -> bool | None:
-    """A tile's `collides` counts only in a solid layer, since the same tile also serves as decoration."""
-    counts = inherited == SOLID or properties_of(tile).keys() & {"solid", "bodytype"}
-    return solid_property(tile) if counts else None
-
-
-def _moves(obj: MapObject, inherited: str | None) -> bool:
-    stated, named = properties_of(*obj.labels), words_of(*obj.labels)
-    if keyword_role(*obj.labels) in (HAZARD, *PICKUPS) or not flag(stated.get("platform", True)):
-        return False
-    is_marked = flag(stated.get("platform"))
-    is_platform = is_marked or "platform" in named | words_of(obj.layer) or inherited == SOLID
-    is_mover = inherited == MOVING or bool(named & MOVERS and not named & {"enemy", "saw"})
-    if "changex" in stated or "changey" in stated or obj.route:
-        return is_platform or is_mover
-    if obj.form == "tile" or is_note(*obj.labels):
-        return False
-    is_range = is_marked and obj.form == "rectangle" and inherited is None
-    return is_mover or is_range or (is_platform and "speed" in stated)
-
-
-def _start_rank(obj: MapObject) -> tuple[bool, bool, bool, int]:
-    """A property comes first, then an object that is named as the player, then one in a layer that is."""
-    is_stated = role_property(*obj.labels) == SPAWN or properties_of(*obj.labels).get("spawn") is True
-    named = words_of(*obj.labels) | words(class_property(*obj.labels))
-    return not is_stated, not named & HEROES, not words_of(obj.layer) & HEROES, obj.id
-
-
-def _is_players(obj: MapObject) -> bool:
-    """A "spawn" in a layer of enemies is an enemy's."""
-    if not all(_start_rank(obj)[:2]):  # a property or its own name says so
-        return True
-    context = words_of(*obj.layer.labels)
-    if context & HEROES or ("start" in words_of(*obj.labels) and not context & {"path", "patrol"}):
-        return not is_note(obj.layer)
-    return not (context & NOT_PLAYER - {"item", "coin"} or is_note(obj.layer))
-
-
-def _is_start_layer(layer: MapLayer) -> bool:
-    """A layer of several objects must speak of the start and of nothing else, as "meteor spawns" does not."""
-    is_clear = len(layer.objects) == 1 or main_words(layer.name) <= STARTS or words_of(layer) & HEROES
-    return bool(is_clear) and is_spawn(layer)
+        return find_start_marker(objects)
