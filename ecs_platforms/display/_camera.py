@@ -111,12 +111,13 @@ class CameraMotion:
         self._middle = goal if self._middle is None else self._eased(self._middle, goal, smoothing)
         return self._middle
 
-    def steadied(self, middle: Point, target: Drawable, zoom: float) -> tuple[int, int]:
-        """Return the pixel near the view's middle at which a target does not shiver."""
+    def steady_corner(self, middle: Point, target: Drawable, size: Pixels, zoom: float) -> Pixels:
+        """Return the top-left of a view near this middle in which a target does not shiver."""
         moves_by_pixels = target.box is not None or target.attach is not None
         play = 0.0 if target.jumped else 1.0 if moves_by_pixels else 0.25 / zoom
         x = self._axes[0].pixel(middle[0], target.x, zoom, play, self._passed)
-        return x, self._axes[1].pixel(middle[1], target.y, zoom, play, self._passed)
+        y = self._axes[1].pixel(middle[1], target.y, zoom, play, self._passed)
+        return x - size[0] // 2, y - size[1] // 2
 
     def zoom(self, wanted: float, least: float, most: float, smoothing: float) -> float:
         """Return a zoom on its way to `wanted`: one of a few steps, which it does not flicker between."""
@@ -230,39 +231,39 @@ class Camera:
         """Return the view on a surface of this size. The map's art may `overhang` it above and below."""
         self._check()
         (width, height), tiles, top_down = size, world.tiles, world.top_down
-        if tiles is not None and not (tiles.columns and tiles.rows):
-            tiles = None
-        zoom = float(self.zoom or (1.0 if tiles is None else _suitable_zoom(tiles, width, height)))
-        space = drawables.space
-        self._motion.advance(space.changes.inbox, (space.now + alpha) / space.tick_rate)
-        targets = _located(drawables, self._targets(), alpha, zoom)
-        if len(self._targets()) > 1 and targets:
+        zoom, bounds = float(self.zoom or 1.0), self.bounds
+        if tiles is not None and tiles.columns and tiles.rows:
+            zoom = float(self.zoom or _suitable_zoom(tiles, width, height))
+            if bounds is None:
+                x, y, across, down = tiles.bounds
+                bounds = x, y - overhang[0], across, down + sum(overhang)
+        motion, space, entities = self._motion, drawables.space, self._targets()
+        motion.advance(space.changes.inbox, (space.now + alpha) / space.tick_rate)
+        targets = _located(drawables, entities, alpha, zoom)
+        if len(entities) > 1 and targets:
             zoom = self._zoom_for(_around(targets), size, zoom)
-            targets = _located(drawables, self._targets(), alpha, zoom)
+            targets = _located(drawables, entities, alpha, zoom)
+        room = None if bounds is None else [int(snap(value * zoom)) for value in bounds]
+
+        # Where the view wants to be,
         left = top = 0
         if targets:
             left, top = self._aim(targets, size, zoom, top_down)
         elif self.center is not None:
-            left = snap(self.center[0] * zoom) - width // 2
-            top = snap(self.center[1] * zoom) - height // 2
-        bounds = self.bounds
-        if bounds is None and tiles is not None:
-            x, y, across, down = tiles.bounds
-            bounds = (x, y - overhang[0], across, down + sum(overhang))
-        if bounds is not None and self.center is None:
-            x, y, across, down = (snap(value * zoom) for value in bounds)
-            left, top = x + (across - width) // 2, y + (down - height) // 2
-        left, top = _kept_inside((left, top), size, bounds, zoom, top_down)
-        middle = (int(left) + width // 2) / zoom, (int(top) + height // 2) / zoom
-        middle, shake = self._motion.follow(middle, self.smoothing), self._motion.shake()
-        left, top = snap(middle[0] * zoom) - width // 2, snap(middle[1] * zoom) - height // 2
+            left, top = _corner(self.center, size, zoom)
+        elif room is not None:
+            left, top = room[0] + (room[2] - width) // 2, room[1] + (room[3] - height) // 2
+        left, top = _kept_inside((left, top), size, room, top_down)
+        # and how far it has come on its way there.
+        goal = (int(left) + width // 2) / zoom, (int(top) + height // 2) / zoom
+        middle = motion.follow(goal, self.smoothing)
+        left, top = _corner(middle, size, zoom)
         if targets and (self.smoothing or any(self._lead_seconds(top_down))):
-            steady = self._motion.steadied(middle, targets[0], zoom)
-            x, y = steady[0] - width // 2, steady[1] - height // 2
-            inside = _kept_inside((x, y), size, bounds, zoom, top_down)
+            x, y = motion.steady_corner(middle, targets[0], size, zoom)
+            inside = _kept_inside((x, y), size, room, top_down)
             left, top = x if inside[0] == x else left, y if inside[1] == y else top
-        left, top = left + snap(shake[0] * zoom), top + snap(shake[1] * zoom)
-        self._view = View(left, top, width, height, zoom)
+        x, y = motion.shake()
+        self._view = View(left + snap(x * zoom), top + snap(y * zoom), width, height, zoom)
         return self._view
 
     def _zoom_for(self, box: Box, size: Pixels, usual: float) -> float:
@@ -332,13 +333,14 @@ def _showing(start: int, length: int, first: int, extent: int) -> int:
     return max(first + extent - length, min(start, first))
 
 
-def _kept_inside(
-    corner: Pixels, size: Pixels, bounds: Sequence[float] | None, zoom: float, top_down: bool
-) -> Pixels:
-    if bounds is None:
+def _corner(middle: Sequence[float], size: Pixels, zoom: float) -> Pixels:
+    return int(snap(middle[0] * zoom)) - size[0] // 2, int(snap(middle[1] * zoom)) - size[1] // 2
+
+
+def _kept_inside(corner: Pixels, size: Pixels, room: list[int] | None, top_down: bool) -> Pixels:
+    if room is None:
         return corner
-    (left, top), (width, height) = corner, size
-    x, y, across, down = (snap(value * zoom) for value in bounds)
+    (left, top), (width, height), (x, y, across, down) = corner, size, room
     # Seen from the side, a low map stands on the bottom, under more sky.
     top = _kept_within(top, height, y, down) if top_down else min(max(y, top), y + down - height)
     return _kept_within(left, width, x, across), top

@@ -155,9 +155,8 @@ class Devices:
             case pygame.KEYDOWN | pygame.KEYUP:
                 return [ButtonEvent(None, (event.key, position_of(event)), event.type == pygame.KEYDOWN)]
             case pygame.MOUSEBUTTONDOWN | pygame.MOUSEBUTTONUP if getattr(event, "button", 0) in MOUSE_INPUTS:
-                return [
-                    ButtonEvent(None, (MOUSE_INPUTS[event.button],), event.type == pygame.MOUSEBUTTONDOWN)
-                ]
+                down = event.type == pygame.MOUSEBUTTONDOWN
+                return [ButtonEvent(None, (MOUSE_INPUTS[event.button],), down)]
             case pygame.JOYDEVICEREMOVED:
                 self._pads.handle(event)
                 held = [one for one in self._down.values() if one.pad == event.instance_id]
@@ -176,8 +175,8 @@ class Devices:
                 button = player.buttons[action]
                 button.tapped = button.tapped or not button.holders
                 button.holders.add(source)
-                pressed += [action] * (action not in pressed)
-        return pressed
+                pressed.append(action)
+        return list(dict.fromkeys(pressed))
 
     def _release(self, source: Source) -> None:
         for player in self._players:
@@ -273,9 +272,9 @@ class Gamepads:
 
 
 def _as_button(pad: int, name: str, value: float) -> list[ButtonEvent]:
-    return (
-        [] if RELEASED_AT < value < PRESSED_AT else [ButtonEvent(pad, (f"pad {name}",), value >= PRESSED_AT)]
-    )
+    if RELEASED_AT < value < PRESSED_AT:
+        return []
+    return [ButtonEvent(pad, (f"pad {name}",), value >= PRESSED_AT)]
 
 
 def _look_up(table: ActionMap, change: ButtonEvent) -> list[str]:
