@@ -1,9 +1,9 @@
-"""Smoothing, look-ahead, shake, several targets, and riders that keep still."""
+"""Following, bounds, zoom, smoothing, shake, several targets, and riders that keep still."""
 
 import math
 
 import pytest
-from screens import BLUE, extent, stage
+from screens import BLUE, RED, extent, stage
 
 from ecs_platforms import (
     AABB,
@@ -16,9 +16,19 @@ from ecs_platforms import (
     Position,
     Sprite,
     Text,
+    Tile,
+    TileMap,
     Velocity,
 )
 from ecs_platforms.display import Camera, RenderSystem
+
+
+def shown(world, renderer, entity):
+    """Return the frame's number, and whether it is mirrored."""
+    renderer.process()
+    place = world.get(entity, Position)
+    color = renderer.surface.get_at((int(place.x) + 1, int(place.y) + 1))
+    return color.g, color.b == 255
 
 
 def run(world, renderer, ticks, frames=1):
@@ -29,6 +39,54 @@ def run(world, renderer, ticks, frames=1):
             renderer.process((frame + 1) / frames)
     renderer.process()
     return renderer.camera.to_world(50, 50)
+
+
+def test_the_camera_follows_and_stays_in_the_map():
+    camera = Camera(zoom=2)
+    world, renderer = stage(TileMap(100, 100), camera=camera)
+    camera.target = world.spawn(Position(500, 500), AABB(10, 10), Sprite(color=RED))
+    assert extent(renderer) == (40, 40, 20, 20)
+    assert camera.to_world(40, 40) == (500, 500)
+    world.teleport(camera.target, 0, 1590)
+    assert extent(renderer) == (0, 80, 20, 20)
+    world.despawn(camera.target)
+    renderer.process()
+    assert camera.to_screen(0, 1590) == (0, 80)
+
+
+@pytest.mark.parametrize(("top_down", "top"), [(False, 68), (True, 34)])
+def test_a_small_map_stands_on_the_bottom_or_lies_in_the_middle(top_down, top):
+    _, renderer = stage(TileMap(2, 2), camera=Camera(zoom=1), top_down=top_down)
+    renderer.process()
+    assert renderer.camera.to_screen(0, 0) == (34, top)
+
+
+@pytest.mark.parametrize("tile_size", [8, 16, 32, 70, 128])
+def test_the_camera_shows_a_similar_number_of_tiles_of_any_size(tile_size):
+    _, renderer = stage(TileMap(200, 200, tile_size), (1280, 720), Camera())
+    renderer.process()
+    top, bottom = (renderer.camera.to_world(0, y)[1] for y in (0, 720))
+    assert 12 <= (bottom - top) / tile_size <= 24
+
+
+def test_the_camera_waits_for_the_edge_of_its_dead_zone_and_keeps_in_bounds():
+    camera = Camera(zoom=1, dead_zone=(40, 0), bounds=(-500, -500, 650, 1000))
+    world, renderer = stage(camera=camera)
+    camera.target = world.spawn(Position(0, 0))
+    lefts = []
+    for x in (0, 20, 30, -10, -15, 400):
+        world.teleport(camera.target, x, 0)
+        renderer.process()
+        lefts.append(camera.to_world(0, 0)[0])
+    assert lefts == [-50, -50, -40, -40, -45, 50]
+
+
+def test_the_camera_reaches_a_hill_on_the_top_row():
+    tiles = TileMap(20, 20)
+    tiles[0, 0] = Tile(height=30)
+    camera = Camera(center=(0, -100), zoom=1)
+    stage(tiles, camera=camera)[1].process()
+    assert camera.to_screen(0, -30) == (0, 0)
 
 
 @pytest.mark.parametrize("frames", [1, 3])

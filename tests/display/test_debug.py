@@ -1,15 +1,23 @@
+"""The debug overlay."""
+
 import pygame
 import pytest
+from screens import BLACK, extent, pixel, stage
 
 from ecs_platforms import (
     AABB,
     Attach,
     Body,
+    Character,
     Hazard,
     Kinematic,
+    PathFollow,
+    PathNode,
     Position,
+    Sensor,
     Tile,
     TileMap,
+    Walk,
     World,
     Zone,
     circle_path,
@@ -22,6 +30,36 @@ def drawn(world):
     surface = pygame.Surface((64, 64), 0, 32)
     RenderSystem(world, camera=Camera(center=(32, 32), zoom=1), debug=True).draw(surface)
     return surface
+
+
+def test_the_debug_overlay_shows_boxes_and_paths_without_sprites():
+    world, renderer = stage(gravity=900)
+    world.spawn(
+        Position(10, 60), AABB(20, 10), Kinematic(), PathFollow([PathNode(10, 60), PathNode(1e9, 60)], 10)
+    )
+    world.spawn(Position(12, 50), AABB(10, 10), Character())
+    world.step()
+    points = [(90, 65), (10, 68), (17, 55)]
+    assert all(pixel(renderer, *point) == BLACK for point in points)
+    renderer.debug = True
+    assert all(pixel(renderer, *point) != BLACK for point in points)
+
+
+def test_the_overlay_shows_sensors():
+    world, renderer = stage()
+    renderer.debug = True
+    world.spawn(Position(10, 10), AABB(20, 20), Sensor())
+    assert extent(renderer, "#b388ff") == (10, 10, 20, 20)
+
+
+def test_the_overlay_shows_what_is_left_of_a_route():
+    world, renderer = stage(TileMap(6, 1))
+    renderer.debug = True
+    world.spawn(Position(8, 8), Walk((5, 0), 60))
+    world.step(40)
+    left, _, width, _ = extent(renderer, pygame.Color("#00ffe1"))
+    assert left == 48
+    assert 88 <= left + width <= 92
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,30 @@
-"""Worlds and runs in a notebook."""
+"""Pictures and GIFs of a world, as files and in a notebook."""
 
 import base64
 import io
 import re
 
 import numpy as np
+import pygame
 import pytest
-from PIL import Image
+from PIL import Image, ImageSequence
+from screens import RED, stage
 
-from ecs_platforms import AABB, Body, Boid, Flock, Landed, Position, Sprite, TileMap, Velocity, World, display
+from ecs_platforms import (
+    AABB,
+    Body,
+    Boid,
+    Character,
+    Flock,
+    Landed,
+    Position,
+    Sprite,
+    TileMap,
+    Velocity,
+    World,
+    display,
+)
+from ecs_platforms.display import Camera, save_animation, save_picture
 
 
 def falling(*more):
@@ -19,6 +35,37 @@ def falling(*more):
 
 def pixels(png):
     return np.asarray(Image.open(io.BytesIO(png)).convert("RGB"))
+
+
+def dots(picture, color):
+    """Return the top-left and the bottom-right of the pixels of one color."""
+    found = np.argwhere((pixels(picture) == color).all(axis=2))[:, ::-1]
+    return found.min(axis=0), found.max(axis=0)
+
+
+def test_save_picture_writes_a_png_and_nothing_else(tmp_path):
+    world, _ = stage()
+    world.spawn(Position(5000, 0), AABB(8, 8), Character(), Sprite(color=RED))
+    save_picture(world, tmp_path / "shot.png")
+    assert pygame.image.load(tmp_path / "shot.png").get_at((640, 360)) == RED
+    assert [path.name for path in tmp_path.iterdir()] == ["shot.png"]
+
+
+def test_a_gif_shows_the_ticks_at_their_own_pace(tmp_path):
+    world, _ = stage()
+    world.spawn(Position(0, 0), AABB(2, 2), Velocity(60, 0), Sprite(color="#fe6347"))
+    save_animation(world, tmp_path / "a.gif", ticks=58, size=(64, 8), camera=Camera(zoom=1, center=(32, 4)))
+    with Image.open(tmp_path / "a.gif") as gif:
+        frames = [(frame.convert("RGB"), frame.info["duration"]) for frame in ImageSequence.Iterator(gif)]
+    assert [picture.getbbox()[0] for picture, _ in frames] == list(range(0, 60, 2))
+    assert frames[-1][0].getpixel((58, 0)) == (0xFE, 0x63, 0x47)
+    assert (sum(length for _, length in frames), world.tick) == (1000, 58)
+
+
+def test_a_gif_may_stand_still_for_longer_than_one_frame_can_last(tmp_path):
+    save_animation(World(tick_rate=1), tmp_path / "a.gif", ticks=700, size=(8, 8))
+    with Image.open(tmp_path / "a.gif") as gif:
+        assert (gif.n_frames, gif.info["duration"]) == (1, 655_350)
 
 
 def test_a_world_shows_as_a_picture_and_stays_as_it_was():
@@ -45,12 +92,6 @@ def test_a_run_shows_as_an_animation(tmp_path):
     assert (world.tick, [type(event) for event in movie.events]) == (20, [Landed])
     movie.save(tmp_path / "run.gif")
     assert (tmp_path / "run.gif").read_bytes() == gif
-
-
-def dots(picture, color):
-    """Return the top-left and the bottom-right of the pixels of one color."""
-    found = np.argwhere((pixels(picture) == color).all(axis=2))[:, ::-1]
-    return found.min(axis=0), found.max(axis=0)
 
 
 @pytest.mark.parametrize("side", [20, 3000])
