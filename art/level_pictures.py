@@ -64,7 +64,7 @@ def rooms():
 
 
 if __name__ == "__main__":
-    game = load_level(ASSETS / "game.tmx")
+    game = load_level(ROOT / "benchmarks" / "assets" / "lamplighter.tmx")
     display.save_picture(game.build(), DOCS / "level.png", size=(640, 360))
     save_roles(game.build(), DOCS / "roles.png", game._marks())
     rooms()

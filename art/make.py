@@ -1,7 +1,6 @@
 """`python art/make.py` makes the art, the Tiled maps and the sound of the demos, in demos/assets."""
 
 import companion_map
-import game_map
 import quest_maps
 import sounds
 from backdrops import all_backdrops
@@ -16,7 +15,6 @@ if __name__ == "__main__":
     for name, picture in (all_backdrops() | quest_backdrops()).items():
         save(name, [picture])
     write_tileset()
-    game_map.write_map()
     companion_map.write_map()
     quest_maps.write_maps()
     sounds.write_sounds()

@@ -193,7 +193,7 @@ def gallery():
     width, height = 426, 240
     sheet = Image.new("RGB", (3 * width, 2 * height))
     with tempfile.TemporaryDirectory() as folder:
-        for index, name in enumerate(("game", "companion", "tactics", "cave", "evacuation", "sandbox")):
+        for index, name in enumerate(("quest", "companion", "tactics", "cave", "evacuation", "sandbox")):
             path = Path(folder, f"{name}.png")
             main(["demo", name, "--ticks", "30", "--screenshot", str(path)], standalone_mode=False)
             small = Image.open(path).convert("RGB").resize((width, height), Image.Resampling.LANCZOS)

@@ -10,8 +10,7 @@ sys.path.append(str(Path(__file__).parent.parent / "tests"))  # for the walkthro
 
 import pygame
 from PIL import Image
-from quest_walkthrough import walkthrough
-from walkthrough import Pilot
+from quest_walkthrough import Pilot, walkthrough
 
 from ecs_platforms import display
 from ecs_platforms.demos import quest

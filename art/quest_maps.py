@@ -3,7 +3,6 @@
 import json
 from random import Random
 
-from game_map import PARALLAX
 from paint import ASSETS
 from quest_sketches import GROTTO, KEEP, MEADOW, SIGNS
 from quest_sprites import NIGHT, quest_sprites
@@ -19,7 +18,7 @@ FLOATING = {"o": "coin", "h": "heart"}
 SWIMMING_OR_FLYING = {"b": "bat", "f": "fish"}
 # Each level's backdrops with their parallax, the tint of the distant land, and that of the ground.
 LOOKS = {
-    MEADOW: (PARALLAX, "#ffffff", "#ffffff"),
+    MEADOW: ({"sky": 0.0, "clouds": 0.08, "peaks": 0.15, "ridge": 0.3, "forest": 0.5}, "#ffffff", "#ffffff"),
     GROTTO: ({"cavern": 0.0, "columns": 0.2, "dripstones": 0.45}, "#ffffff", "#b0e0ff"),
     KEEP: ({"night": 0.0, "peaks": 0.15, "ridge": 0.3, "forest": 0.5}, "#4878c0", "#d8e0ff"),
 }

@@ -1,4 +1,4 @@
-"""The sprites and backdrops that Three Lights adds to Lamplighter's."""
+"""The sprites and backdrops that only Three Lights uses."""
 
 import math
 from random import Random

@@ -64,15 +64,6 @@ def lantern(light: int) -> Surface:
     return frame
 
 
-def switch(thrown: bool) -> Surface:
-    frame, tip = canvas(16, 16), (12 if thrown else 3, 4)
-    draw.line(frame, STONE[4], (7, 13), tip, 2)
-    draw.circle(frame, GRASS[3] if thrown else RED[2], (tip[0] + 1, tip[1]), 2)
-    boxes(frame, GOLD[1], (3, 13, 10, 3), (5, 11, 6, 2))
-    boxes(frame, GOLD[2], (5, 11, 6, 1))
-    return outlined(frame)
-
-
 def slab(width: int, height: int, ramp: tuple[str, ...]) -> Surface:
     frame = canvas(width, height)
     frame.fill(INK)
@@ -173,7 +164,6 @@ def all_sprites() -> dict[str, list[Surface]]:
         "coin": [coin(width) for width in (10, 8, 4, 2, 4, 8)],
         "spark": [spark(age) for age in range(5)],
         "lantern": [lantern(light) for light in (0, 19, 20)],
-        "switch": [switch(False), switch(True)],
         "crate": [crate()],
         "lift": [lift()],
         "crusher": [crusher()],

@@ -7,7 +7,6 @@ __all__ = ["NAMES", "load"]
 
 NAMES = (
     "quest",
-    "game",
     "platforms",
     "companion",
     "sandbox",

@@ -1,9 +1,65 @@
 """A way through each level of Three Lights, as the controls that a player would give."""
 
-from walkthrough import Pilot
+from collections.abc import Callable, Iterator
 
-from ecs_platforms import Contacts, Kinematic, PathFollow, Position, Velocity
+from ecs_platforms import (
+    AABB,
+    Character,
+    Contacts,
+    Controls,
+    Kinematic,
+    PathFollow,
+    Position,
+    Velocity,
+    World,
+)
 from ecs_platforms.demos.quest.parts import Health, King, heroes_of, middle, quest_of
+
+Ticks = Iterator[None]
+TILE = 16
+PATIENCE = 900  # ticks that one move may take
+
+
+class Pilot:
+    """Moves that fill in the player's `Controls`, and yield for each tick that they take."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        [(player, _)] = world.query(Character)
+        self.controls, self.contacts = world.get(player, Controls), world.get(player, Contacts)
+        self.position, self.size = world.get(player, Position), world.get(player, AABB)
+
+    @property
+    def column(self) -> float:
+        return (self.position.x + self.size.width / 2) / TILE
+
+    @property
+    def row(self) -> float:
+        return (self.position.y + self.size.height) / TILE
+
+    def hold(self, until: Callable[[], bool], x: float = 0, y: float = 0, jump: bool = False) -> Ticks:
+        for _ in range(PATIENCE):
+            self.controls.x, self.controls.y, self.controls.jump = x, y, jump
+            yield
+            if until():
+                return
+        raise RuntimeError(f"the walkthrough is stuck at column {self.column:.1f}, row {self.row:.1f}")
+
+    def run(self, column: float, jump: bool = False) -> Ticks:
+        way = 1 if column > self.column else -1
+        yield from self.hold(lambda: (column - self.column) * way <= 0, x=way, jump=jump)
+
+    def jump(self, column: float) -> Ticks:
+        """Jump toward a column, and come down there."""
+        yield from self.run(column, jump=True)
+        yield from self.hold(lambda: self.contacts.bottom, jump=True)
+        yield from self.hold(lambda: True)
+
+    def await_platform(self, column: float, node: int) -> Ticks:
+        """Stand until the platform that starts nearest to a column is at a node, or has just left it."""
+        follows = [follow for _, (follow,) in self.world.query(PathFollow)]
+        follow = min(follows, key=lambda one: abs(one.nodes[0].x / TILE - column))
+        yield from self.hold(lambda: follow.node == node)
 
 
 class Fighter(Pilot):
