@@ -79,7 +79,8 @@ def load_level(
 class LevelFile:
     """A file of any kind that has been parsed, with the settings that are kept beside it."""
 
-    _latest: tuple[bytes, Record] | None = None  # LDtk project, so that its levels can be loaded one by one
+    # The LDtk project that was read last, so that loading its levels one by one parses it once.
+    _latest: tuple[bytes, Record] | None = None
 
     def __init__(self, path: Path) -> None:
         self.path = self._main = path

@@ -103,7 +103,7 @@ class Rooms:
             if not self._alone:
                 self._atlas.check_limits()
             self._room = self._atlas.choose(level)
-        # It is the seed of the file's first room.
+        # What is kept is the seed of the file's first room.
         self._seed = index(seed) - _SEED_STEP * self._atlas.rooms.index(self._room)
         self._options = options | {"spawn": None, "player_scale": self._level(self._room)._player.scale}
         self._check_options()

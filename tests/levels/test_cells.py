@@ -1,8 +1,6 @@
-"""What cells and objects mean to game code: their names, materials, pictures and dataclasses."""
+"""What cells mean to game code: their names, pictures and materials."""
 
 import pickle
-from dataclasses import dataclass
-from enum import Enum
 
 import pytest
 from maps import tag
@@ -20,7 +18,7 @@ from sketches import (
     write_project,
 )
 
-from ecs_platforms import AABB, Character, LevelError, Position, Sensor, Tile, World, Zone, load_level
+from ecs_platforms import AABB, Character, LevelError, Position, Tile, World, Zone, load_level
 from ecs_platforms.display import RenderSystem
 
 RED, GREEN, BLUE, YELLOW = COLORS
@@ -141,58 +139,3 @@ def test_an_entity_keeps_its_tiles_animation_and_its_layers_tint(load):
         world.step(ticks)
         seen.append({pixel(renderer, 72, 24), pixel(renderer, 104, 24)})
     assert seen == [{(0, 0, 0)}, {GREEN}, {(0, 0, 0)}]
-
-
-class Mood(Enum):
-    CALM = "calm"
-    VERY_ANGRY = "angry"
-
-
-@dataclass
-class Guard:
-    hit_points: int
-    mood: Mood = Mood.CALM
-    pace: float = 1.0
-    gate: int | None = None
-    post: tuple[float, float] | None = None
-
-
-@dataclass
-class Gate:
-    shut: bool = True
-
-
-def guard(**values):
-    return things(
-        "A", box(2, 4, inside=properties(**values), id=1, type="guard"), box(6, 4, id=2, name="gate")
-    )
-
-
-def test_a_class_maps_to_a_dataclass(load):
-    layer = guard(
-        HitPoints="3", mood="Very angry", pace=2, gate=("object", 2), post=("object", 2), role="none"
-    )
-    world = load(GROUND, layer, objects={"Guard": Guard, "gate": (Gate, Sensor)}).build()
-    [(_, (made, place, size))] = world.query(Guard, Position, AABB)
-    assert made == Guard(3, Mood.VERY_ANGRY, 2.0, world.single(Gate), (104, 72))
-    assert (place, size, world.has(made.gate, Sensor)) == (Position(32, 64), AABB(16, 16), True)
-
-
-@pytest.mark.parametrize(
-    ("values", "cause"),
-    [
-        ({}, "Guard.hit_points has no default"),
-        ({"hit_points": 1.5}, "Guard.hit_points: expected a whole number, got 1.5"),
-        ({"hit_points": 1, "pase": 2}, "'pase' is no field of Guard; did you mean 'pace'"),
-        ({"hit_points": 1, "mood": "sad"}, "expected one of CALM, VERY_ANGRY"),
-        ({"hit_points": 1, "gate": ("object", 2)}, "object 2, which no dataclass"),
-    ],
-)
-def test_a_wrong_property_is_refused_when_loading(load, values, cause):
-    with pytest.raises(LevelError, match=f"layer 'A': object 1 .*{cause}"):
-        load(GROUND, guard(**values), objects={"guard": Guard})
-
-
-def test_a_key_that_matches_nothing_gets_a_warning(load):
-    with pytest.warns(UserWarning, match="'gaurd' matches no object.*did you mean 'guard'"):
-        load(GROUND, guard(), objects={"gaurd": print})

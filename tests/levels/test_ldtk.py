@@ -1,12 +1,19 @@
+"""LDtk's projects, layers and entities."""
+
 import json
 import random
 
 import pygame
 import pytest
 from ldtk_projects import layer, level, project
+from sketches import COLORS, FLOOR, entity, pixel, room, sheet, write_project
 
 from ecs_platforms import AABB, Character, Contacts, Kinematic, LevelError, Position, Sprite, Tile, load_level
 from ecs_platforms.display import RenderSystem
+
+RED, GREEN, BLUE, YELLOW = COLORS
+BLACK = 0, 0, 0
+ART = {"uid": 9, "relPath": "art.png", "pxWid": 64, "pxHei": 16, "tileGridSize": 16}
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(art.png|image)")
 
@@ -219,3 +226,33 @@ def test_too_much_json_is_refused_before_parsing(tmp_path, part, most, what):
     (tmp_path / "game.ldtk").write_text(part * (most + 1))
     with pytest.raises(LevelError, match=f"more {what} than the limit"):
         load_level(tmp_path / "game.ldtk")
+
+
+@pytest.mark.parametrize(
+    ("mode", "top", "bottom"),
+    [
+        ("Stretch", RED, GREEN),
+        ("FitInside", RED, BLACK),
+        ("Repeat", RED, GREEN),
+        ("FullSizeCropped", RED, BLACK),
+    ],
+)
+def test_an_entitys_picture_fits_its_box_as_in_ldtk(tmp_path, mode, top, bottom):
+    sheet(tmp_path / "art.png")
+    sign = entity("Banner", 4, 0, 4, 4, defUid=5, __tile={"tilesetUid": 9, "x": 0, "y": 0, "w": 32, "h": 16})
+    kinds = [{"uid": 5, "tileRenderMode": mode}]
+    path = write_project(
+        tmp_path / "p.ldtk", room("A", 0, 0, FLOOR, sign, __bgColor="#000"), tilesets=[ART], entities=kinds
+    )
+    world = load_level(path).build()
+    assert (pixel(world, 66, 2), pixel(world, 126, 62)) == (top, bottom)
+    assert pixel(world, 88, 2) == (RED if mode in ("Stretch", "FitInside") else GREEN)
+
+
+def test_tiles_that_a_rule_has_nudged_keep_their_order(tmp_path):
+    sheet(tmp_path / "art.png")
+    cave = room("A", 0, 0, FLOOR)
+    tiles = [{"px": [x, 16], "src": [16 * index, 0]} for index, x in enumerate((64, 56, 46, 70))]
+    cave["layerInstances"][1] |= {"__tilesetDefUid": 9, "autoLayerTiles": tiles}
+    world = load_level(write_project(tmp_path / "p.ldtk", cave, tilesets=[ART])).build()
+    assert [pixel(world, x, 20) for x in (58, 66, 71)] == [BLUE, GREEN, YELLOW]

@@ -1,8 +1,24 @@
+"""The objects that a game makes itself, with functions or dataclasses."""
+
 import dataclasses
+from dataclasses import dataclass
+from enum import Enum
 
 import pytest
+from sketches import FLOOR, box, cells, properties, things, write_map
 
-from ecs_platforms import Character, Kinematic, LevelError, Position, Respawn, Sprite, Tile, load_level
+from ecs_platforms import (
+    AABB,
+    Character,
+    Kinematic,
+    LevelError,
+    Position,
+    Respawn,
+    Sensor,
+    Sprite,
+    Tile,
+    load_level,
+)
 
 pytestmark = pytest.mark.filterwarnings("ignore:the image .* is missing")  # nothing is drawn here
 
@@ -39,7 +55,7 @@ def path(tmp_path):
 def build(path, *keys):
     seen = []
     objects = dict.fromkeys(keys, lambda _, obj: seen.append(obj))
-    return load_level(path, coin=[], objects=objects).build(), seen  # an unclaimed coin stays scenery
+    return load_level(path, coin=[], objects=objects).build(), seen  # an unmatched coin stays scenery
 
 
 def test_a_tile_object_brings_its_tile_s_class_properties_and_picture(path):
@@ -58,7 +74,7 @@ def test_references_lead_to_objects_even_in_a_loop(path):
     assert lever.properties["opens"].properties["opener"] is lever
 
 
-def test_a_claimed_object_is_not_scenery_terrain_or_a_platform(path):
+def test_a_matched_object_is_not_scenery_terrain_or_a_platform(path):
     def traces(world):
         drawn = "things" in [layer.name for layer in world.scenery._layers]
         return drawn, world.tiles[3, 0] != Tile.EMPTY, bool(world.query(Kinematic))
@@ -96,7 +112,7 @@ def test_a_function_s_error_stays_its_own_and_names_the_object(path):
 
 
 @pytest.mark.parametrize("objects", [["coin"], {"coin": 3}, {"": print}, {"coin": print, "Coin": repr}])
-def test_bad_hooks_are_refused(path, objects):
+def test_bad_makers_are_refused(path, objects):
     with pytest.raises(LevelError, match=r"map\.tmx: objects "):
         load_level(path, objects=objects)
 
@@ -111,3 +127,66 @@ def test_a_reference_to_a_deleted_object_matters_only_when_it_is_used(path):
 def test_parallax_multiplies_through_groups_and_images_repeat(path):
     sky, ground, _ = build(path)[0].scenery._layers
     assert (sky.parallax, sky.repeat, ground.parallax) == ((0.25, 0), (True, False), (1, 1))
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(layer, **options):
+        return load_level(write_map(tmp_path / "map.tmx", cells("Ground", FLOOR), layer), **options)
+
+    return load
+
+
+class Mood(Enum):
+    CALM = "calm"
+    VERY_ANGRY = "angry"
+
+
+@dataclass
+class Guard:
+    hit_points: int
+    mood: Mood = Mood.CALM
+    pace: float = 1.0
+    gate: int | None = None
+    post: tuple[float, float] | None = None
+
+
+@dataclass
+class Gate:
+    shut: bool = True
+
+
+def guard(**values):
+    return things(
+        "A", box(2, 4, inside=properties(**values), id=1, type="guard"), box(6, 4, id=2, name="gate")
+    )
+
+
+def test_a_class_maps_to_a_dataclass(load):
+    layer = guard(
+        HitPoints="3", mood="Very angry", pace=2, gate=("object", 2), post=("object", 2), role="none"
+    )
+    world = load(layer, objects={"Guard": Guard, "gate": (Gate, Sensor)}).build()
+    [(_, (made, place, size))] = world.query(Guard, Position, AABB)
+    assert made == Guard(3, Mood.VERY_ANGRY, 2.0, world.single(Gate), (104, 72))
+    assert (place, size, world.has(made.gate, Sensor)) == (Position(32, 64), AABB(16, 16), True)
+
+
+@pytest.mark.parametrize(
+    ("values", "cause"),
+    [
+        ({}, "Guard.hit_points has no default"),
+        ({"hit_points": 1.5}, "Guard.hit_points: expected a whole number, got 1.5"),
+        ({"hit_points": 1, "pase": 2}, "'pase' is no field of Guard; did you mean 'pace'"),
+        ({"hit_points": 1, "mood": "sad"}, "expected one of CALM, VERY_ANGRY"),
+        ({"hit_points": 1, "gate": ("object", 2)}, "object 2, which no dataclass"),
+    ],
+)
+def test_a_wrong_property_is_refused_when_loading(load, values, cause):
+    with pytest.raises(LevelError, match=f"layer 'A': object 1 .*{cause}"):
+        load(guard(**values), objects={"guard": Guard})
+
+
+def test_a_key_that_matches_nothing_gets_a_warning(load):
+    with pytest.warns(UserWarning, match="'gaurd' matches no object.*did you mean 'guard'"):
+        load(guard(), objects={"gaurd": print})

@@ -187,7 +187,7 @@ def test_a_door_is_the_goal_of_a_stage_and_not_of_a_room(tmp_path):
         assert load_level(path).goal == goal
 
 
-def test_a_lesser_value_without_a_name_is_doubted(tmp_path):
+def test_a_lesser_value_without_a_name_gets_a_warning(tmp_path):
     path = write_project(tmp_path / "p.ldtk", room("A", 0, 0, {4: "....2"} | FLOOR), values=(None, None))
     assert "--hazard +Map/2" in load_level(path).describe()["roles"]["warnings"][0]
 
@@ -286,15 +286,21 @@ def test_choices_are_kept_in_a_file_under_the_options(load, tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("soild = 'A'", "did you mean solid"), ("solid = 3", "a name"), ("solid", "line 1|end")],
+    [
+        ("soild = 'A'", "did you mean solid"),
+        ("[map.tmx]\nsolid = 3", r"\[map.tmx\]: solid must be a name"),
+        ("solid = 3", "a name"),
+        ("solid", "line 1|end"),
+        ("solid = 'Forêt'", "save the file as UTF-8"),
+    ],
 )
-def test_a_bad_file_of_choices_is_refused(load, tmp_path, text, cause):
-    (tmp_path / "ecs-platforms.toml").write_text(text)
+def test_a_bad_settings_file_is_refused(load, tmp_path, text, cause):
+    (tmp_path / "ecs-platforms.toml").write_text(text, "cp1252")
     with pytest.raises(LevelError, match=f"ecs-platforms.toml: .*({cause})"):
         load(GROUND)
 
 
-DOUBTS = {
+WARNINGS = {
     "has no ground": [cells("Background", FLOOR), EXIT],
     "is walled in": [
         cells("Ground", dict.fromkeys(range(6), "111") | FLOOR),
@@ -318,12 +324,12 @@ DOUBTS = {
 }
 
 
-@pytest.mark.parametrize("doubt", DOUBTS)
-def test_play_warns_and_the_flag_that_it_prints_mends_the_level(tmp_path, monkeypatch, doubt):
+@pytest.mark.parametrize("text", WARNINGS)
+def test_play_warns_and_the_flag_that_it_prints_mends_the_level(tmp_path, monkeypatch, text):
     monkeypatch.setattr("ecs_platforms.display.has_display", lambda: False)
-    command = ["play", str(write_map(tmp_path / "map.tmx", *DOUBTS[doubt])), "--ticks", "1"]
+    command = ["play", str(write_map(tmp_path / "map.tmx", *WARNINGS[text])), "--ticks", "1"]
     [warning] = CliRunner().invoke(main, command).stderr.splitlines()
-    assert doubt in warning
+    assert text in warning
     flag = re.search(r'--\S+ ("[^"]*"|\S*[^\s.,])', warning)[0]
     mended = CliRunner().invoke(main, [*command, *shlex.split(flag)])
     assert (mended.exit_code, mended.stderr) == (0, "")

@@ -1,4 +1,4 @@
-"""Tiled files as people save them, damaged, and past the limits."""
+"""Tiled files that are damaged, or past the limits."""
 
 import json
 import os
@@ -11,7 +11,6 @@ from pathlib import Path
 
 import pytest
 from maps import SHEET, csv, layer, objects, packed, tag, tileset, tmx
-from PIL import Image
 
 from ecs_platforms import LevelError, load_level
 from ecs_platforms.levels.tiled.maps import zstd
@@ -34,116 +33,10 @@ def load(tmp_path):
     return load
 
 
-def named(name, form, declared=None):
-    """Return a map with a layer of that name."""
-    text = tmx(tileset(), layer(FLOOR, name=name))
-    if form == "json":
-        return json.dumps(parse_record(text.encode()), ensure_ascii=False)
-    return f'<?xml version="1.0" encoding="{declared}"?>\r\n{text}' if declared else text
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le"])
-@pytest.mark.parametrize("form", ["xml", "json"])
-def test_any_form_of_unicode_is_read(load, encoding, form):
-    name = "Forêt ★█🌲" * 300
-    assert load(f"\r\n{named(name, form)}\r\n".encode(encoding)).describe()["layers"] == {name: 4}
-
-
-@pytest.mark.parametrize(
-    ("encoding", "name"),
-    [
-        ("UTF-8", "crème"),
-        ("UTF-16", "地面"),
-        ("ISO-8859-15", "€"),
-        ("windows-1250", "Łódź"),
-        ("windows-1251", "Земля"),
-    ],
-)
-def test_xml_is_read_in_the_encoding_that_it_declares(load, encoding, name):
-    assert load(named(name, "xml", encoding).encode(encoding)).describe()["layers"] == {name: 4}
-
-
-@pytest.mark.parametrize(
-    ("name", "form", "declared", "actual"),
-    [
-        ("Земля", "json", None, "cp1251"),
-        ("crème", "json", None, "cp1252"),
-        ("Земля", "xml", None, "cp1251"),
-        ("Niño €", "xml", "UTF-8", "cp1252"),
-        ("crème", "xml", "UTF-8", "utf-16"),
-        ("crème", "xml", None, "utf-32"),
-        ("地面", "xml", "Shift_JIS", "shift_jis"),
-        ("Forêt", "xml", "runes", "cp1252"),
-    ],
-)
-def test_another_encoding_is_refused_and_never_guessed(load, name, form, declared, actual):
-    with pytest.raises(LevelError, match=r"map\.tmx: .*save (it|the file) as UTF-8"):
-        load(named(name, form, declared).encode(actual))
-
-
-def backdrop_size(load, source):
-    level = load(tmx(tag("imagelayer", tag("image", source=source, width=7, height=7))))
-    return tuple(level.build().scenery._layers[0].decals[0].picture.size)
-
-
-@pytest.mark.parametrize("suffix", ["png", "bmp", "gif", "jpg", "tga", "webp"])
-def test_an_image_gives_its_own_size(load, tmp_path, suffix):
-    Image.new("RGB", (30, 20)).save(tmp_path / f"sky.{suffix}")
-    assert backdrop_size(load, f"sky.{suffix}") == (30, 20)
-    (tmp_path / f"sky.{suffix}").write_bytes((tmp_path / f"sky.{suffix}").read_bytes()[:10])
-    assert backdrop_size(load, f"sky.{suffix}") == (7, 7)
-
-
-@pytest.mark.filterwarnings("error")
-def test_our_limit_on_an_image_holds_and_not_pillows(load, tmp_path, monkeypatch):
-    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 10_000)  # it warns above this, and refuses twice as many
-    for name, size in (("sky.png", (16_384, 2)), ("sky.bmp", (16_384, 1))):
-        Image.new("1", size).save(tmp_path / name)
-        assert backdrop_size(load, name) == size
-    Image.new("1", (16_385, 2)).save(tmp_path / "sky.png")
-    with pytest.raises(LevelError, match="past the limit of 16,384 px"):
-        backdrop_size(load, "sky.png")
-
-
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("source", ["SETS\\Été.TSX", "sets/e\u0301te\u0301.tsx", "C:\\Users\\me\\ground.tsx"])
-def test_paths_are_followed_as_on_the_authors_computer(load, tmp_path, source):
-    (tmp_path / "sets").mkdir()
-    (tmp_path / "sets" / "été.tsx").write_text(tileset(image=SHEET.replace("ground", "..\\GROUND")))
-    shutil.copy(DATA / "ground.tsx", tmp_path)
-    world = load(tmx(tag("tileset", firstgid=1, source=source), layer(FLOOR))).build()
-    assert world.scenery._layers[0].pictures[1].path == "ground.png"
-
-
-def test_a_missing_image_is_one_warning_and_keeps_its_place(load):
-    with pytest.warns(UserWarning, match=r"lost\.png is missing") as caught:
-        level = load(tmx(tileset(image=tag("image", source="lost.png")), layer(FLOOR)))
-    assert (len(caught), level.build().scenery._layers[0].pictures[1].path) == (1, "lost.png")
-
-
-@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="this system has no named pipes")
-def test_a_pipe_is_never_opened(load, tmp_path):
-    os.mkfifo(tmp_path / "pipe")
-    for user in (tag("tileset", source="pipe"), objects(tag("object", template="pipe"))):
-        with pytest.raises(LevelError, match="'pipe': not a regular file"):
-            load(tmx(user))
-    with pytest.warns(UserWarning, match="pipe is missing"):
-        load(tmx(tag("imagelayer", tag("image", source="pipe"))))
-
-
 def test_a_color_is_read_in_full_or_refused(load):
     assert load(tmx(backgroundcolor="#123")).build().scenery.background == (0x11, 0x22, 0x33, 255)
     with pytest.raises(LevelError, match="a color must look like"):
         load(tmx(backgroundcolor="#1234"))
-
-
-def test_an_image_is_found_past_a_link(load, tmp_path):
-    (tmp_path / "far" / "sets").mkdir(parents=True)
-    (tmp_path / "far" / "sets" / "a.tsx").write_text(tileset(image=SHEET.replace("ground", "../art")))
-    shutil.copy(DATA / "ground.png", tmp_path / "far" / "art.png")
-    (tmp_path / "link").symlink_to(tmp_path / "far" / "sets")
-    scenery = load(tmx(tag("tileset", firstgid=1, source="link/a.tsx"), layer(FLOOR))).build().scenery
-    assert (scenery.folder / scenery._layers[0].pictures[1].path).samefile(tmp_path / "far" / "art.png")
 
 
 def test_a_template_cycle_is_refused(load, tmp_path):

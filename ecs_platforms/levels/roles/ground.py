@@ -95,12 +95,12 @@ class GroundFinder:
     def find(self) -> None:
         if not self._has_ground():
             self._fall_back()
-        if not self._top_down:  # where nothing falls
+        if not self._top_down:  # from above, nothing falls
             self._add_floor()
         self._add_layers()
         if self._groups:
             self._add_groups()
-            if not self._top_down:  # where nobody jumps at a block from below
+            if not self._top_down:  # and nobody jumps at a block from below
                 self._add_coin_blocks()
 
     def _has_ground(self) -> bool:

@@ -100,7 +100,7 @@ def _file_key(key: str) -> str:
     if plain(key) not in _FILE_KEYS:
         near = [_FILE_KEYS[one] for one in get_close_matches(plain(key), _FILE_KEYS, 1)]
         advice = f"did you mean {near[0]}?" if near else f"they are {', '.join(_FILE_KEYS.values())}"
-        raise ValueError(f"{key!r} is not an option; {advice}")
+        raise ValueError(f"{key!r} is not a choice; {advice}")
     return _FILE_KEYS[plain(key)]
 
 

@@ -1,3 +1,5 @@
+"""The player, the coins and the goals that a level's objects become, and how far they may reach."""
+
 import pytest
 
 from ecs_platforms import AABB, Character, Kinematic, LevelError, Position, Sensor, Tile, load_level
