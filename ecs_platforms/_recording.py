@@ -18,7 +18,7 @@ from .components.controls import Controls
 from .components.events import Event
 from .world import Difference, World
 from .world._differences import differences
-from .world._players import Input, Move, Players, distinct, find_player, find_players, steer
+from .world._players import Input, Move, Players, distinct, find_player, find_players, play
 from .world._world import internals, world_of
 from .world.saving import files
 from .world.saving.content import Content, encode
@@ -109,7 +109,8 @@ class Recording:
         If the world was restored since the last call, the ticks that this undid are forgotten.
         """
         self.cut(world)
-        players = self._players_in(world)
+        steered = self._players_in(world)
+        players = steered.follow(world)
         if controls is None:
             controls = [
                 world.get(one, Controls) if world.has(one, Controls) else Controls() for one in players
@@ -120,10 +121,9 @@ class Recording:
                 f"give a list of one Controls for each of the players {self.players}, got {controls!r}"
             )
         move, self._seen = tuple(map(Input.of, given)), None
-        steer(world, players, move)
         digest = None  # a tick that raises is kept too, so that a replay meets the same crash
         try:
-            events = world.step()
+            [events] = play(world, steered, [move])
             state = internals(world).history.state()
             digest = _short_digest(world, state)
         finally:
@@ -200,11 +200,12 @@ class Recording:
             self._steps = list(_read_steps(content, start["tick"], self.players))
         return self
 
-    def _players_in(self, world: World) -> tuple[int, ...]:
+    def _players_in(self, world: World) -> Players:
+        """The world may have been restored, and the recording may have been loaded, since the last tick."""
         last = self._steps[-1].players if self._steps else self.players
         steered = self._steered = self._steered or Players(world, last)
         steered.first, steered.first_new, steered.current = self.players, self._start["next_id"], last
-        return steered.follow(world)
+        return steered
 
     def _note_fields(self, world: World) -> None:
         schemas = internals(world).history.freezer.schemas
@@ -222,8 +223,7 @@ class Recording:
             raise ValueError(f"the world is at tick {world.tick}, where the recording ends")
         step, self._seen = self._steps[index], None
         with old_rules(internals(world).space) if index < self._old.ticks else nullcontext():
-            steer(world, step.players, step.move)
-            events = world.step()
+            [events] = play(world, Players(world, step.players), [step.move])
         self._done, self._seen = index + 1, _sighting(world)
         same = step.digest is None or self._matches(world, index, not self._differs)
         if not same and not self.differences:

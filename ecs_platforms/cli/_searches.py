@@ -1,7 +1,6 @@
 """`solve`, `explore` and `fuzz`: the commands that search."""
 
 import json
-import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 
 import click
 
-from .. import Character, World
+from .. import Character
 from ..search import exploring, fuzzing, solving
 from ..search.archive import MEMORY
 from ..search.game import Builder
@@ -79,7 +78,8 @@ def solve(
         if callable(goal) or actions or not world.has(player, Character):
             solution, draw = _explored(build, goal, budget or exploring.BUDGET, actions)
         else:
-            solution = _planned(world, goal, budget or solving.BUDGET)
+            with exploring.progress_bar(True, budget := budget or solving.BUDGET) as progress:
+                solution = solving.solve(world, goal, budget=budget, progress=progress)
             draw = partial(_draw_route, build, goal, solution)
         replay = Replay(build, (player,), route_of((Input.of(one),) for one in solution.controls))
         if solution.solved:
@@ -90,10 +90,8 @@ def solve(
         with drawing():
             (replay.save if solution.solved and picture.suffix.lower() == ".gif" else draw)(picture)
     if as_json:
-        files = {"recording": out and str(out), "picture": picture and str(picture)}
-        click.echo(
-            json.dumps(_win(solution) | {"outcome": solution.outcome, "steps": solution.steps} | files)
-        )
+        facts = {"outcome": solution.outcome, "steps": solution.steps, "recording": out, "picture": picture}
+        click.echo(json.dumps(_win(solution) | facts, default=str))
     elif solution.solved:
         click.echo(f"Found a route of {len(solution.controls):,} ticks.")
         click.echo("\n".join(f"Wrote {path}" for path in (out, picture) if path))
@@ -102,14 +100,6 @@ def solve(
         click.echo(f"{solution._why_not()}{advice}\n{picture} shows where it could get to.")
     if not solution.solved:
         raise SystemExit(1)
-
-
-def _planned(world: World, goal: Sequence[float], budget: int) -> Solution:
-    hidden = not sys.stderr.isatty()
-    with click.progressbar(
-        length=budget, label="Budget spent", show_eta=False, hidden=hidden, file=sys.stderr
-    ) as bar:
-        return solving.solve(world, goal, budget=budget, progress=lambda steps: bar.update(steps - bar.pos))
 
 
 def _explored(
@@ -189,8 +179,8 @@ def explore(
         result.draw(picture)
     if as_json:
         facts = {"steps": result.ticks, "states": result.states, "unreached": result.unreached}
-        files = {"recording": win and str(win), "picture": str(picture), "findings": _entries(saved)}
-        click.echo(json.dumps(_win(result) | facts | files))
+        files = {"recording": win, "picture": picture, "findings": _entries(saved)}
+        click.echo(json.dumps(_win(result) | facts | files, default=str))
     else:
         click.echo(result._summary())
         if win:

@@ -64,18 +64,16 @@ class Subject:
     def for_search(self, seed: int = 0) -> tuple[Builder, Any]:
         """Return its builder and its goal. For a game, `--goal` names a function or a class of event."""
         if not self.is_game:
-            return Builder(
-                partial(self.seeded, seed), self.path.stem, (), self.path, self.options
-            ), self.level.goal
+            build = partial(self.level.build, seed)
+            return Builder(build, self.path.stem, level=self.path, options=self.options), self.level.goal
         goal, *more = self.options.pop("goal", [None])
         if more:
             raise Refusal("a game has one --goal, which names a function")
         self.build(seed)  # so that a fault in it gets a plain message
         assert self.module is not None
+        stem = self.module.__name__.rpartition(".")[2]
         flags = ("--game", str(self.path), *(("--seed", str(seed)) if seed else ()))
-        return Builder(partial(self.seeded, seed), self.module.__name__.rpartition(".")[2], flags), self.find(
-            goal
-        )
+        return Builder(partial(self.seeded, seed), stem, flags), self.find(goal)
 
     def find(self, name: str | None) -> Any:
         """Return `module:function`, or what has a bare name in the game's own module."""
@@ -90,48 +88,41 @@ class Subject:
             return Actions.learnt_from(world, players_of(world)).check()
 
 
-def _read_point_or_name(context: click.Context, option: click.Parameter, text: str | None) -> object:
+def _read_spawn(context: click.Context, option: click.Parameter, text: str | None) -> object:
     return read_point(context, option, text) if text and "," in text else text
+
+
+def _option(name: str, help: str, **settings: Any) -> click.Option:
+    return click.Option(name.split(), help=help, **settings)
+
+
+_names = partial(_option, metavar="NAME", multiple=True)
+_flag = partial(_option, is_flag=True, default=None)
+_NAMING = "Name a {} layer, object, value or tile:ID, in place of the guess; +NAME adds to it."
+_LEVEL_OPTIONS = (
+    _option("--level level_name", "Choose a level of an LDtk project or a Tiled world.", metavar="NAME"),
+    *(_names(f"--{role}", _NAMING.format(role)) for role in _LAYER_ROLES),
+    _names("--decoration", "Name what has no role, whatever the guess."),
+    _flag("--materials", "Have water, ice, mud and springs act as they are named."),
+    _flag("--top-down", "See the level from above, with no gravity."),
+    _option("--spawn", "Put the player's feet here, or at this object.", metavar="X,Y", callback=_read_spawn),
+    _option("--player-scale", "Multiply the player's size and speeds.", metavar="N", type=float),
+)
 
 
 def subject_command(command: Callable[..., None]) -> click.Command:
     """Make a command that takes LEVEL and the options of a level, and gets them as a `Subject`."""
-    naming = "layer, object, value or tile:ID, in place of the guess; +NAME adds to it."
-    name: dict[str, Any] = {"metavar": "NAME", "multiple": True}
-    flag: dict[str, Any] = {"is_flag": True, "default": None}
-    options = [
-        click.Option(
-            ["--level", "level_name"],
-            metavar="NAME",
-            help="Choose a level of an LDtk project or a Tiled world.",
-        ),
-        *(click.Option([f"--{role}"], **name, help=f"Name a {role} {naming}") for role in _LAYER_ROLES),
-        click.Option(["--decoration"], **name, help="Name what has no role, whatever the guess."),
-        click.Option(["--materials"], **flag, help="Have water, ice, mud and springs act as they are named."),
-        click.Option(["--top-down"], **flag, help="See the level from above, with no gravity."),
-        click.Option(
-            ["--spawn"],
-            metavar="X,Y",
-            callback=_read_point_or_name,
-            help="Put the player's feet here, or at a named object.",
-        ),
-        click.Option(
-            ["--player-scale"], type=float, metavar="N", help="Multiply the player's size and speeds."
-        ),
-    ]
 
+    @click.command(params=[click.Argument(["level"], type=click.Path(path_type=Path)), *_LEVEL_OPTIONS])
     @wraps(command)
     def with_subject(level: Path, **arguments: Any) -> None:
         check_outputs(level)
-        given = {str(option.name): arguments.pop(str(option.name)) for option in options}
+        given = {str(option.name): arguments.pop(str(option.name)) for option in _LEVEL_OPTIONS}
         given["level"] = given.pop("level_name")
-        command(
-            Subject(level, {name: one for name, one in given.items() if one not in (None, ())}), **arguments
-        )
+        options = {name: value for name, value in given.items() if value not in (None, ())}
+        command(Subject(level, options), **arguments)
 
-    return click.command(params=[click.Argument(["level"], type=click.Path(path_type=Path)), *options])(
-        with_subject
-    )
+    return with_subject
 
 
 def _build(function: Callable[..., World], seed: int) -> World:

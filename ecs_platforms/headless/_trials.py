@@ -53,12 +53,15 @@ def _game_trial(
 
 def _play(world: World, ticks: int, actions: Sequence[str], seed: int, parameters: Mapping[str, Any]) -> Row:
     player = find_player(world)
-    place = world.get(player, Position)
+    place, players = world.get(player, Position), Players(world, (player,))
     _tune(world, player, parameters)
     events: Counter[str] = Counter()
     max_x, min_y = place.x, place.y
-    for latest in play(world, Players(world, (player,)), islice(_moves(seed, actions), ticks)):
-        events.update(type(event).__name__ for event in latest if event.entity == player)
+    for latest in play(world, players, islice(_moves(seed, actions), ticks)):
+        for event in latest:
+            events[type(event).__name__] += event.entity == player
+        if players.current[0] != player and world.has(player := players.current[0], Position):
+            place = world.get(player, Position)
         max_x, min_y = max(max_x, place.x), min(min_y, place.y)
     counts = {column: events[name] for column, name in _COUNTED.items()}
     return {"x": place.x, "y": place.y, "max_x": max_x, "min_y": min_y, **counts, "digest": world.digest()}

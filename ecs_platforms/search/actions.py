@@ -7,7 +7,6 @@ from contextlib import suppress
 from ..components.controls import Controls
 from ..components.events import Pressed, Released
 from ..world import World
-from ..world._players import on_trial
 from ..world._world import internals
 
 MOST_ACTIONS = 12
@@ -63,7 +62,7 @@ class Actions:
         probe, self._probes = Probe(Probe.TEXT), self._probes + 1
         held = (probe,) if self._probes % 2 else (probe, *self.names)  # one may count only with another
         self._heard |= any(one.kind in (Pressed, Released) for one in internals(world).events.handlers)
-        with on_trial(world), suppress(Exception):  # a game may well choke on a name that it does not have
+        with suppress(Exception):  # a game may well choke on a name that it does not have
             for player in players:
                 controls = world.get(player, Controls)
                 controls.held = controls._reported = held  # the engine would report a plain copy of the name

@@ -155,10 +155,8 @@ class Archive:
             if spot is None:
                 spot = self.spots[where] = Spot()
                 spot.tries = self._earlier_tries.get(where, 0)
-                cost = AIR_COST if where[1][2] == AIR else 1
-                heapq.heappush(
-                    self._places, (self._pull(where[1]) + spot.tries, -len(self.spots), cost, spot)
-                )
+                cost, handicap = AIR_COST if where[1][2] == AIR else 1, self._pull(where[1])
+                heapq.heappush(self._places, (handicap + spot.tries, -len(self.spots), cost, spot))
             spot.facts |= key.situation
             if few:
                 spot.situations.add(major)

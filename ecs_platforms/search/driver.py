@@ -66,6 +66,7 @@ class Driver:
         self._goal, self._lost = self._test_of(game.goal), self._test_of(game.lost)
         self._step, self._leap = partial(self.parts.schedule.step, 1), LEAP * max(self.locator.cell_size)
         self._watching = ExitStack()
+        self._ends: Counter[tuple[Place, ...]] = Counter()  # of runs
         self._center = 0.0, 0.0
         self._home = Position(self._position().x, self._position().y)
         state = self.parts.history.state_to_keep("snapshot")  # as a recording does, and rigid items notice
@@ -79,17 +80,16 @@ class Driver:
         if self.over:
             return 0
         world, players, goal, lost = self.world, self.players, self._goal, self._lost
-        ticker, steered, position = self.parts.ticker, players.current, self._position()
+        ticker, who, position = self.parts.ticker, players.current, self._position()
         usual = ticker.around_systems
         careful = ticker.around_systems = usual or (self._check_apart if self.game.laws else None)
-        x, y, done = position.x, position.y, 1
+        x, y, done, leap = position.x, position.y, 1, self._leap
         try:
             for events in play(world, players, repeat(move), self._step):
                 self.events = events
-                leapt = abs(position.x - x) + abs(position.y - y) > self._leap
-                if events or leapt or players.current is not steered:
-                    self._notice(steered, x, y)
-                    steered, position = players.current, self._position()
+                if events or abs(position.x - x) + abs(position.y - y) > leap or players.current is not who:
+                    self._notice(who, x, y)
+                    who, position = players.current, self._position()
                 for look in self.after_tick:
                     look()
                 if goal is not None and goal(world):
@@ -124,7 +124,9 @@ class Driver:
         """Stop being strict, and look for actions that count only here. The world must then be restored."""
         self.be_strict(False)
         if not self.over:
-            self.game.actions.probe(self.world, self.players.current)
+            self._ends[places := self.places()] += 1
+            if self._ends[places].bit_count() == 1:  # ever more seldom in one place, as it costs ticks
+                self.game.actions.probe(self.world, self.players.current)
 
     def end(self, verdict: Verdict) -> None:
         self.verdicts.append(verdict)

@@ -84,9 +84,9 @@ def explore(
         build, goal=goal, lost=lost, invariant=invariant, key=key, players=players, actions=actions, laws=laws
     )
     if executor is None and count <= 1:
-        with _reporting(progress, effort.budget) as report:
+        with progress_bar(progress, effort.budget) as report:
             return Explorer(game, effort, report).run()
-    with _reporting(progress, effort.budget * (count or SEEDS)) as report:
+    with progress_bar(progress, effort.budget * (count or SEEDS)) as report:
         return _explore_seeds(game, effort, count or SEEDS, executor, report)
 
 
@@ -265,7 +265,8 @@ def _built_by(result: Exploration, build: Builder) -> Exploration:
 
 
 @contextmanager
-def _reporting(progress: bool | Progress, budget: int) -> Iterator[Progress]:
+def progress_bar(progress: bool | Progress, budget: int) -> Iterator[Progress]:
+    """Yield what is to be told the ticks done: the caller's own function, or else a bar's."""
     if callable(progress):
         yield progress
         return

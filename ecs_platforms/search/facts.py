@@ -148,7 +148,7 @@ class FactReader:
         self._still: list[int] = []  # entities that move only when something is done
 
     def calibrate(self) -> None:
-        """Watch the game with nobody playing. What keeps changing then is no pattern of progress."""
+        """Watch the game with nobody playing. What keeps changing then is no sign of progress."""
         driver, facts = self._driver, self.facts
         movable = [
             entity
@@ -180,7 +180,7 @@ class FactReader:
             owners = frozenset(self._members.get(kind) or ())
             bits = self._memberships.get((kind, owners))
             situation |= self._of_owners(kind, owners) if bits is None else bits
-            if self._fields.get(kind, True):
+            if owners and self._fields.get(kind, True):
                 situation |= self._of_components(kind, owners)
         return situation
 

@@ -27,7 +27,7 @@ EXIT = Key((), -1)  # stands for a win, a restart or a crash: all are ways out o
 
 
 class Candidate(NamedTuple):
-    """An verdict as the search met it, which is yet to be confirmed."""
+    """A verdict as the search met it, which is yet to be confirmed."""
 
     verdict: Verdict
     node: TreeNode
@@ -91,13 +91,14 @@ class Session:
         known = self.candidates.get(verdict.signature)
         if known is None or node.depth < known.node.depth:
             found_at = self.driver.ticks if known is None else known.found_at
-            candidate = self.candidates[verdict.signature] = Candidate(
-                verdict, node, self.driver.state(), found_at
-            )
+            candidate = Candidate(verdict, node, self.driver.state(), found_at)
+            self.candidates[verdict.signature] = candidate
             self.first_candidates.setdefault(verdict.signature, candidate)
 
 
 class GoExplore:
+    """A search from one state. A state is *news* if it has a place or a fact that is new altogether."""
+
     def __init__(
         self, session: Session, start: TreeNode, seed: str, pull: Callable[[Place], int] = no_pull
     ) -> None:
@@ -232,6 +233,5 @@ class GoExplore:
 
 def _is_worth_keeping(bucket: Bucket, depth: int) -> bool:
     later = depth - bucket.node.depth
-    return later <= -SOONER or (
-        bucket.tries >= bucket.spare_at + SPARE_EVERY and later <= LATER * bucket.tries
-    )
+    spare_is_stale = bucket.tries >= bucket.spare_at + SPARE_EVERY
+    return later <= -SOONER or (spare_is_stale and later <= LATER * bucket.tries)

@@ -96,7 +96,8 @@ class Locator:
         parent = parts[Mount].parent if Mount in parts else None
         if parent is not None and parent < self._first_new:  # a later id depends on the way taken
             support = parent
-        column, row = self.cell(*middle_of(parts, position.x, position.y))
+        x, y = middle_of(parts, position.x, position.y)
+        column, row = self.cell(x, y)
         return column, row, support
 
     def is_side_on(self, player: int) -> bool:

@@ -1,6 +1,6 @@
 """Who the players are, what they ask for in a tick, and playing that into a world."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -78,26 +78,19 @@ class Players:
 
     def follow(self, world: World) -> tuple[int, ...]:
         """Update and return `current`. A checkpoint may bring back the entity that a player first was."""
-        parts = internals(world)
-        table, dead = parts.context.entities, parts.context.dead
-        for player in self.first:
-            if Controls not in table.get(player, ()) or player in dead:
-                break
-        else:
-            self.current = self.first
-            return self.first
-        if not parts.entities.closed:
-            pairs = zip(self.first, self.current, strict=True)
-            found = [first if world.has(first, Controls) else last for first, last in pairs]
-            for index, kinds in enumerate(self._kinds):
-                found[index] = self._most_alike(world, found[index], kinds, found)
+        if internals(world).entities.closed:
+            return self.current
+        found = list(self.current)
+        for index, first in enumerate(self.first):
+            found[index] = first if world.has(first, Controls) else self._most_alike(world, index, found)
+        if tuple(found) != self.current:  # or else it stays the same object, which is quick to see
             self.current = tuple(found)
         return self.current
 
-    def _most_alike(self, world: World, player: int, kinds: frozenset[type], taken: list[int]) -> int:
+    def _most_alike(self, world: World, index: int, taken: list[int]) -> int:
         """Return the new entity with `Controls` that lacks the fewest of a player's first components."""
-        table = internals(world).context.entities
-        if world.has(player, Controls) and (player < self.first_new or kinds <= table[player].keys()):
+        table, player, kinds = internals(world).context.entities, taken[index], self._kinds[index]
+        if world.has(player, Controls) and kinds <= table[player].keys():
             return player
         own = {kind for kind in kinds if not is_ours(kind)}
         ranks = [
@@ -110,26 +103,30 @@ class Players:
         return max(ranks)[-1] if ranks else player
 
 
-def steer(world: World, players: Sequence[int], move: Move) -> None:
-    """Write the players' `Controls`. An empty move leaves them as they are."""
-    table = internals(world).context.entities
-    for index, one in enumerate(move):
-        try:
-            live = table[players[index]][Controls]
-        except KeyError:  # the player is gone
-            continue
-        live.x, live.y, live.jump, live.held = one
-
-
 def play(
     world: World, players: Players, moves: Iterable[Move], step: Callable[[], list[Event]] | None = None
 ) -> Iterator[list[Event]]:
-    """Run a tick for each move, and yield its events. `step` is called in place of `world.step`."""
-    step, current = step or world.step, players.follow(world)
+    """Run a tick for each move, and yield its events. An empty move leaves the controls as they are.
+
+    `step` is called in place of `world.step`.
+    """
+    step, current, context = step or world.step, players.follow(world), internals(world).context
+    table, dead, first_new = context.entities, context.dead, players.first_new
+    last, writes = None, []
     for move in moves:
-        steer(world, current, move)
+        if move is not last:  # most are held for many ticks, and plain tuples are quicker to take apart
+            last, writes = move, [(index, *one) for index, one in enumerate(move)]
+        for index, x, y, jump, held in writes:
+            try:
+                live = table[current[index]][Controls]
+            except KeyError:  # the player is gone
+                continue
+            live.x, live.y, live.jump, live.held = x, y, jump, held
         events = step()
-        current = players.follow(world)
+        for player in current:
+            if player >= first_new or player in dead or Controls not in table.get(player, ()):
+                current = players.follow(world)
+                break
         yield events
 
 
