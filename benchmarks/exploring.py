@@ -120,7 +120,7 @@ def how_soon(runs, kind):
 
 
 def faults(count, names):
-    print("| Game | Twin | Sought | `explore` | Random play | Other findings |\n|---|---|---|---|---|---|")
+    print("| Game | Version | Sought | `explore` | Random play | Other findings |\n|---|---|---|---|---|---|")
     for name in names:
         module = GAMES[name]
         for flaw, kind in {None: WIN, **module.FLAWS}.items():

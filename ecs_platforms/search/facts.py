@@ -180,7 +180,7 @@ class FactReader:
             owners = frozenset(self._members.get(kind) or ())
             bits = self._memberships.get((kind, owners))
             situation |= self._of_owners(kind, owners) if bits is None else bits
-            if owners and self._fields.get(kind, True):
+            if self._fields.get(kind, True):
                 situation |= self._of_components(kind, owners)
         return situation
 
