@@ -24,6 +24,13 @@ GCC_FLAGS = [
 ]
 
 
+def patch(pattern: str, replacement: str, code: str) -> str:
+    code, count = re.subn(pattern, replacement, code, flags=re.MULTILINE)
+    if count == 0:
+        raise SystemExit(f"error: this mypyc's C has no match for {pattern!r}, which setup.py must patch")
+    return code
+
+
 def spare_acyclic_classes(code: str) -> str:
     """Keep objects that the garbage collector does not track out of CPython's trashcan.
 
@@ -31,13 +38,13 @@ def spare_acyclic_classes(code: str) -> str:
     `acyclic` classes too, which have none, and so overwrites the memory in front of them.
     """
     only_if_tracked = r"CPy_TRASHCAN_BEGIN(self, (PyType_IS_GC(Py_TYPE(self)) ? (destructor)\1 : NULL))"
-    return re.sub(r"CPy_TRASHCAN_BEGIN\(self, (\w+)\)", only_if_tracked, code)
+    return patch(r"CPy_TRASHCAN_BEGIN\(self, (\w+)\)", only_if_tracked, code)
 
 
 def leave_imports_unoptimized(code: str) -> str:
     """A quarter of the C runs once, as the modules are imported, and is not worth GCC's time."""
     plain = '#if defined(__GNUC__) && !defined(__clang__)\n__attribute__((optimize("O0")))\n#endif\n'
-    return re.sub(r"^(?=char CPyDef_\w+__top_level__\(void\) \{)", plain, code, flags=re.MULTILINE)
+    return patch(r"^(?=char CPyDef_\w+__top_level__\(void\) \{)", plain, code)
 
 
 def extensions() -> list[Extension]:
@@ -57,11 +64,13 @@ def extensions() -> list[Extension]:
     modules = mypycify(
         [*options, *sources], group_name="ecs_platforms._native", opt_level="2", debug_level="0"
     )
-    for module in modules:
-        for source in map(Path, module.sources):
-            code = leave_imports_unoptimized(spare_acyclic_classes(source.read_text(encoding="utf-8")))
-            source.write_text(code, encoding="utf-8")
-        if sys.platform != "win32":
+    # The engine is one C file, and the other modules are stubs. This runs before `AllOrNothing` does, so
+    # a patch that fails ends the build.
+    [source] = map(Path, modules[0].sources)
+    code = leave_imports_unoptimized(spare_acyclic_classes(source.read_text(encoding="utf-8")))
+    source.write_text(code, encoding="utf-8")
+    if sys.platform != "win32":
+        for module in modules:
             module.extra_compile_args = [*module.extra_compile_args, *GCC_AND_CLANG_FLAGS]
     return modules
 

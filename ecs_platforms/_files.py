@@ -2,50 +2,26 @@
 
 import os
 import shutil
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import tempfile
+from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
-
-from ._drafts import clear_abandoned, is_at, new_draft
 
 
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
-    with open_atomically(path) as file:
-        file.write(data)
-
-
-@contextmanager
-def open_atomically(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
-    """Yield a draft, which takes the place of `path` if the block ends well."""
     if Path(path).exists() and not Path(path).is_file():  # a device or a pipe must not be replaced
-        with Path(path).open("wb") as file:
-            yield file
+        Path(path).write_bytes(data)
         return
-    target = Path(path).resolve()  # through a link, so that the link survives
-    clear_abandoned(target)
-    draft = None
+    beside = Path(path).resolve().parent
     try:
-        with new_draft(target) as file:
-            draft, status = Path(file.name), os.fstat(file.fileno())
-            try:
-                with suppress(OSError):  # there is no old file, or the disk keeps no permissions
-                    shutil.copymode(target, draft)
-                yield file
+        # A folder, since `tempfile` would make a file private, whatever the umask says.
+        with tempfile.TemporaryDirectory(prefix=".", suffix=".tmp", dir=beside) as folder:
+            draft = Path(folder, "draft")
+            with draft.open("wb") as file:
+                file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-                _let_go(file)
-                draft.replace(target)
-            except BaseException:
-                with suppress(OSError):
-                    _let_go(file)
-                if is_at(status, draft):
-                    draft.unlink()
-                raise
+            put_in_place(draft, Path(path))
     except OSError as error:
-        if error.errno is None or (draft and error.filename not in (None, os.fspath(draft))):
-            raise  # about some other file
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None  # name theirs, not the draft
 
 
@@ -54,9 +30,3 @@ def put_in_place(finished: Path, path: Path) -> None:
     with suppress(OSError):  # there is no old file, or the disk keeps no permissions
         shutil.copymode(path, finished)
     finished.replace(path.resolve())
-
-
-def _let_go(file: BinaryIO) -> None:
-    """Windows cannot rename or remove an open file. Elsewhere a draft stays open, and so locked."""
-    if sys.platform == "win32":
-        file.close()

@@ -40,7 +40,7 @@ def _run_locally(jobs: Jobs[T], workers: int | None) -> Outcomes[T]:
     """Each worker is a pool of its own, so that a death has one suspect and spoils no other run."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     waiting, retried = deque(jobs), set[int]()
-    pools = [new_pool() for _ in range(min(workers or cores, len(jobs)))]
+    pools = [_new_pool() for _ in range(min(workers or cores, len(jobs)))]
     idle = list(range(len(pools)))
     running: dict[Future[T], tuple[int, int]] = {}
     try:
@@ -56,7 +56,7 @@ def _run_locally(jobs: Jobs[T], workers: int | None) -> Outcomes[T]:
                     yield index, future.result()
                     continue
                 pools[lane].shutdown()
-                pools[lane] = new_pool()
+                pools[lane] = _new_pool()
                 if index in retried:
                     yield index, None
                 else:  # something else may have killed it
@@ -128,7 +128,7 @@ def _died(future: Future[T]) -> bool:
     return isinstance(future.exception(), (BrokenProcessPool, dask.KilledWorker if dask else ()))
 
 
-def new_pool() -> Any:
+def _new_pool() -> Any:
     import loky  # slow to import
 
     # Python's own way to start a worker: it tells the worker of its parent, and suits a frozen program.

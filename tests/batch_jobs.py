@@ -38,3 +38,8 @@ def drift(seed, speed):
     with Collector(world, (Position, "x")) as track:
         world.step()
     return {"track": track, "frame": track.frame(), "lap": 1 / speed}
+
+
+def marked(seed, scale=1):
+    """Its rows tell which process made them."""
+    return {"value": seed * scale, "process": os.getpid()}

@@ -1,4 +1,4 @@
-"""The build compiles all of the engine or none of it."""
+"""The build compiles all of the engine or none of it, and never without its patches."""
 
 import importlib.machinery
 import os
@@ -46,3 +46,31 @@ def test_a_compiler_that_fails_on_the_main_library_leaves_a_package_that_runs(tm
         [sys.executable, "-c", check], cwd=built, capture_output=True, text=True, check=True
     )
     assert result.stdout == "False []\n"
+
+
+def generate_c(folder, engine):
+    """Run the build's first half, which writes and patches the C, on a tiny engine."""
+    pytest.importorskip("mypyc")
+    pytest.importorskip("setuptools", "77")
+    (folder / "ecs_platforms" / "_engine").mkdir(parents=True)
+    for name in "__init__.py", "_engine/__init__.py", "_engine/other.py":
+        (folder / "ecs_platforms" / name).touch()
+    (folder / "ecs_platforms" / "_engine" / "tiny.py").write_text(engine)
+    shutil.copy(ROOT / "setup.py", folder)
+    environment = {**os.environ, "PYTHONPATH": "", "ECS_PLATFORMS_INTERPRETED": ""}
+    command = [sys.executable, "setup.py", "--version"]
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=False)
+
+
+def test_the_patches_match_what_mypyc_writes(tmp_path):
+    result = generate_c(tmp_path, "class Node:\n    parent: object = None\n")
+    assert result.returncode == 0, result.stderr
+    code = (tmp_path / "build" / "ecs_platforms" / "__native__native.c").read_text()
+    assert "CPy_TRASHCAN_BEGIN(self, (PyType_IS_GC" in code
+    assert 'optimize("O0")' in code
+
+
+def test_a_patch_that_does_not_match_fails_the_build(tmp_path):
+    result = generate_c(tmp_path, "NO_CLASS = 1\n")
+    assert result.returncode != 0
+    assert "no match for 'CPy_TRASHCAN_BEGIN" in result.stderr

@@ -1,11 +1,15 @@
 """Collecting a run's data: entities' fields, measures of the whole world, and events."""
 
+import copy
 import dataclasses
+import enum
+import itertools
 import os
 import sys
+import time
 import weakref
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, Self
@@ -13,14 +17,97 @@ from typing import Any, Self
 from .._extras import need
 from ..components import _checks
 from ..components.events import Event
+from ..components.motion import Position
 from ..world import World
 from ..world._entities import classes
+from ..world._players import is_real
 from ..world._world import internals
 from ..world.arrays.part import VECTORS
-from ._onlookers import is_real
-from ._series import Columns, Series, TableFile, as_list
+from ._tables import SCALARS, Columns, TableFile, as_data, as_list, open_table
 
 FileName = str | os.PathLike[str]
+
+HELD_CELLS = 1 << 18  # before a file gets them
+HELD_CHUNKS = 1024  # each costs memory of its own
+HELD_SECONDS = 2.0  # of a run that is killed, no more than this is lost
+TRACE_COLUMNS = ("tick", "kind", "entity", "x", "y", "name", "details")
+
+
+class TableBuffer:
+    """A table that grows by chunks of rows: kept in memory, or passed on to a file."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        for name in names:
+            if not isinstance(name, str):
+                raise TypeError(f"a column's name must be a string, got {name!r}")
+            if names.count(name) > 1:
+                raise ValueError(f"two columns are named {name!r}")
+        self.names = list(names)
+        self.file: TableFile | None = None
+        self._chunks: list[Columns] = []
+        self._rows: list[list[Any]] = []  # a table has either these or chunks
+        self._cells = 0
+        self._due = 0.0
+
+    def keep(self, name: str, value: Any) -> Any:
+        """Return a copy of a value as it is now. A file refuses here what it cannot hold."""
+        if type(value) in SCALARS:
+            return value
+        if self.file is None:
+            return _copied(value)
+        try:
+            return as_data(value)
+        except (RecursionError, TypeError) as error:
+            raise TypeError(f"column {name!r}: {error}") from None
+
+    def keep_column(self, np: Any, name: str, values: list[Any]) -> Any:
+        kinds = set(map(type, values))
+        if kinds == {float}:
+            return np.array(values)
+        return values if kinds <= SCALARS else [self.keep(name, value) for value in values]
+
+    def add(self, columns: Columns) -> None:
+        if len(columns[0]):
+            self._chunks.append(columns)
+            self._grown(len(columns[0]) * len(columns))
+
+    def add_row(self, row: list[Any]) -> None:
+        self._rows.append(row)
+        self._grown(16 * len(row))  # a value may be a long list
+
+    def _grown(self, cells: int) -> None:
+        self._cells += cells
+        full = self._cells >= HELD_CELLS or len(self._chunks) >= HELD_CHUNKS
+        if self.file is not None and (full or time.monotonic() >= self._due):
+            self.flush()
+
+    def flush(self) -> None:
+        if self.file is not None and (self._chunks or self._rows):
+            data, write = self.file.encode(self.columns()), self.file.stream.write
+            # Just before the write, so that Ctrl-C neither loses nor repeats them.
+            self._chunks, self._rows, self._cells = [], [], 0
+            write(data)
+            self.file.stream.flush()
+            self._due = time.monotonic() + HELD_SECONDS
+
+    def columns(self) -> Columns:
+        if self._rows:
+            return list(map(list, zip(*self._rows, strict=True)))
+        return [_joined([chunk[index] for chunk in self._chunks]) for index in range(len(self.names))]
+
+
+def _joined(pieces: list[Any]) -> Any:
+    if pieces and not any(isinstance(piece, list) for piece in pieces):
+        return need("numpy", "collecting entities").concatenate(pieces)
+    return list(itertools.chain.from_iterable(map(as_list, pieces)))
+
+
+def _copied(value: Any) -> Any:
+    if isinstance(value, enum.Enum):
+        return value.name
+    if isinstance(value, set | frozenset):
+        return sorted(map(_copied, value), key=repr)
+    return value.tolist() if hasattr(value, "tolist") else copy.deepcopy(value)
 
 
 class Collector:
@@ -57,12 +144,10 @@ class Collector:
         self._tables = self._new_tables()
         try:
             for name, path in self._files(out).items():
-                self._tables[name].file = TableFile(path, self._tables[name].names)
+                self._tables[name].file = open_table(path, self._tables[name].names)
             self._sample()
         except BaseException:
-            for table in self._tables.values():
-                if table.file is not None:
-                    table.file.abandon()
+            self._abandon()
             raise
         # If it is never closed, this runs when its world is freed or the program ends.
         self._finish = weakref.finalize(self, _finish, list(self._tables.values()), None, _last_crash())
@@ -84,6 +169,11 @@ class Collector:
         self._stack.close()
         if self._finish.detach():
             _finish(list(self._tables.values()), whole, None)
+
+    def _abandon(self) -> None:
+        for table in self._tables.values():
+            if table.file is not None:
+                table.file.abandon()
 
     def frame(self, table: str | None = None) -> Any:
         """Return a table so far as a pandas `DataFrame`. With only one, its name may be left out."""
@@ -109,16 +199,16 @@ class Collector:
             raise ValueError(f"name one of the tables that are collected, {list(self._tables)}; got {name!r}")
         return name
 
-    def _new_tables(self) -> dict[str, Series]:
+    def _new_tables(self) -> dict[str, TableBuffer]:
         tables = {}
         if self._fields or self._per_entity:
             self._np = need("numpy", "collecting entities")
             names = [f"{kind.__name__}.{name}" for kind, names in self._fields for name in names]
-            tables["entities"] = Series(["tick", "entity", *names, *self._per_entity])
+            tables["entities"] = TableBuffer(["tick", "entity", *names, *self._per_entity])
         if self._measures:
-            tables["measures"] = Series(["tick", *self._measures])
+            tables["measures"] = TableBuffer(["tick", *self._measures])
         if self._events:
-            tables["events"] = Series(["tick", "kind", "entity", *self._event_fields, "details"])
+            tables["events"] = TableBuffer(["tick", "kind", "entity", *self._event_fields, "details"])
         if not tables:
             raise ValueError("there is nothing to collect: give classes of components, measures= or events=")
         return tables
@@ -135,12 +225,12 @@ class Collector:
         return {self._named(name): path for name, path in out.items()}
 
     def _listen(self, stack: ExitStack) -> None:
-        schedule = internals(self._world).schedule
+        ticker = internals(self._world).ticker
 
         def stop() -> None:
-            schedule.after_tick = tuple(one for one in schedule.after_tick if one != self._after_tick)
+            ticker.after_tick = tuple(one for one in ticker.after_tick if one != self._after_tick)
 
-        schedule.after_tick = (*schedule.after_tick, self._after_tick)
+        ticker.after_tick = (*ticker.after_tick, self._after_tick)
         stack.callback(stop)
         if self._events:
             self._world.on(Event, self._note)
@@ -187,11 +277,62 @@ class Collector:
             self._tables["events"].add_row([*row, rest or None])
 
 
+class _Trace(Collector):
+    """A collector of every event, with the positions in the same table. It needs no NumPy."""
+
+    def _new_tables(self) -> dict[str, TableBuffer]:
+        return {"events": TableBuffer(TRACE_COLUMNS)}
+
+    def _listen(self, stack: ExitStack) -> None:
+        def stop() -> None:
+            if not internals(self._world).entities.closed:
+                self._world.remove_system(self._after_systems)
+
+        super()._listen(stack)
+        self._world.add_system(self._after_systems)  # since a tick's positions come before its events
+        stack.callback(stop)
+
+    def _after_systems(self) -> None:
+        if is_real(self._world):
+            self._sample(1)
+
+    def _after_tick(self) -> None:
+        pass
+
+    def _sample(self, ahead: int = 0) -> None:
+        found = internals(self._world).arrays.table((Position,))
+        ids, places = list(found.ids), list(found.read_vectors(0))
+        tick, kind, none = ([value] * len(ids) for value in (self._world.tick + ahead, "position", None))
+        self._tables["events"].add([tick, kind, ids, places[::2], places[1::2], none, none])
+
+    def _note(self, event: Event) -> None:
+        if is_real(self._world):
+            details = {one.name: as_data(getattr(event, one.name), str) for one in dataclasses.fields(event)}
+            tick, entity, name = (details.pop(name, None) for name in ("tick", "entity", "name"))
+            row = tick, type(event).__name__, entity, None, None, name, details or None
+            self._tables["events"].add([[value] for value in row])
+
+    def _stop(self, whole: bool) -> None:
+        if not whole and self._finish.detach():
+            self._abandon()
+        super()._stop(whole)
+
+
+@contextmanager
+def trace(world: World, path: FileName) -> Iterator[None]:
+    """Write every position and event of the block's ticks to a .csv, .jsonl or .parquet file.
+
+    The file appears when the block ends. If the block raises, an older file is left whole.
+    """
+    with _Trace(world, events=Event, out=path):
+        yield
+
+
 def _last_crash() -> object:
     return getattr(sys, "last_value", None)
 
 
-def _finish(tables: list[Series], whole: bool | None, crash: object) -> None:
+def _finish(tables: list[TableBuffer], whole: bool | None, crash: object) -> None:
     """Unless it is told, it takes a run to be `whole` if no exception has ended the program since `crash`."""
     with ExitStack() as stack:
         for table in tables:

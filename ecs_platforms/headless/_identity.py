@@ -1,118 +1,185 @@
-"""Deciding whether a file of results belongs to the batch that is about to run."""
+"""What a batch is known by: a hash of its function's source, and of the values that it was made with.
 
-import dataclasses
+A pickle would not do: it holds a function by name alone, and a set in the order of one process.
+"""
+
+import ast
+import copyreg
 import hashlib
-import json
+import inspect
+import re
 import sys
-from collections.abc import Callable
+import textwrap
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from enum import Enum
-from functools import partial
-from pathlib import PurePath
-from types import MethodType
+from importlib.util import resolve_name
+from itertools import chain, islice
+from pathlib import Path
+from types import BuiltinFunctionType, FunctionType, MappingProxyType, MethodType, ModuleType
 from typing import Any
 
-from .._engine.state.freezing import Freezer
 from ..world import World
-from ..world._world import internals
-from ..world.saving.content import decode
-from ..world.saving.migrations.digest_text import Text
-from ..world.saving.migrations.sweeps import sweep_text
-from ..world.saving.names import Directory
-from ._fingerprints import fingerprint
-from ._tables import Row
 
-# Runs in this process may fill a cache or a list that their function holds. It is the same batch still.
-_BEFORE_ITS_RUNS: dict[str, str] = {}
+_PACKAGE = __name__.partition(".")[0]
+_SORT_KEY = 256  # tokens of a set's member that decide its place in the order
+_DEEPEST_SORT = 2  # sets within sets, which may hold each other
 
 
-class BatchIdentity:
-    def __init__(self, simulate: Callable[..., object], points: list[Row]) -> None:
-        self._simulate, self._points = simulate, points
-        self._inputs = _hash(points)
-        self.key = self._present_key()
+class Identity:
+    """Another `key` is another batch. Other `files` may be one, and they are None if nobody can tell."""
 
-    def claim(self, stored: object) -> bool:
-        """Tell whether the key in a journal stands for this batch."""
-        if stored == _BEFORE_ITS_RUNS.get(self.key, self.key):
-            self.key = str(stored)
-        return stored == self.key or stored == self._older_key() or stored in self._keys_by_name()
+    def __init__(self, value: object) -> None:
+        self._trees: dict[str, ast.Module] = {}  # of the user's modules, by name
+        self._sources: dict[object, list[str]] = {}
+        self._unsure = False
+        self.key = _hash(self._tokens(value, 0))
+        self.files = None if self._unsure else _hash(sorted(map(ast.unparse, self._trees.values())))
 
-    def note_changes(self) -> None:
-        """Remember what the runs have made of their function, so that this process can resume too."""
-        if (present := self._present_key()) != self.key:
-            _BEFORE_ITS_RUNS[present] = self.key
+    def _tokens(self, root: object, sorts: int) -> Iterator[str]:
+        """Walk without recursion, as data may be deep, and may loop. `sorts` counts the sets being sorted."""
+        waiting: list[Any] = [root]
+        seen: dict[int, tuple[int, object]] = {}  # holds each value, so that its id is not used again
+        while waiting:
+            value = waiting.pop()
+            kind = type(value)
+            if value is None or kind in (bool, int, float, complex, str, bytes):
+                yield hex(value) if kind is int else ascii(value)  # decimal has a limit on digits
+            elif id(value) in seen:
+                yield f"again {seen[id(value)][0]}"
+            else:
+                if kind not in (tuple, frozenset):  # whether equal ones are one object is chance
+                    seen[id(value)] = len(seen), value
+                parts = self._parts(value, sorts)
+                yield f"{kind.__qualname__} of {len(parts)}"
+                waiting += reversed(parts)
 
-    def _present_key(self) -> str:
-        return fingerprint((self._simulate, self._inputs))
+    def _parts(self, value: Any, sorts: int) -> list[Any]:
+        if type(value) in (list, tuple):
+            return list(value)
+        if type(value) in (dict, MappingProxyType):
+            return list(chain.from_iterable(value.items()))
+        if isinstance(value, set | frozenset):
+            if sorts == _DEEPEST_SORT:
+                return [len(value)]
+            members = sorted(value, key=lambda one: list(islice(self._tokens(one, sorts + 1), _SORT_KEY)))
+            return [*members, getattr(value, "__dict__", None)]
+        if isinstance(value, FunctionType):
+            held = value.__defaults__, value.__kwdefaults__, _closure_of(value), vars(value)
+            return [value.__module__, value.__qualname__, self._source(value), *held]
+        if isinstance(value, type):
+            if sorts or not _is_users(value.__module__):  # its members would fill the whole sort key
+                return [value.__module__, value.__qualname__]
+            return [value.__qualname__, self._source(value), value.__bases__, _members_of(value)]
+        if isinstance(value, World):  # its insides hold caches, and a name that depends on earlier worlds
+            with suppress(TypeError, ValueError):
+                return [value.digest()]
+        return _state_of(value)
 
-    def _older_key(self) -> str:
-        return fingerprint((self._simulate, self._inputs), _as_released)
+    def _source(self, code: FunctionType | type) -> list[str]:
+        """Return the text of a user's function or class, and of what it names at the top of its file."""
+        if code not in self._sources and _is_users(code.__module__):
+            texts = self._sources[code] = [self._text(code)]
+            statements = list(self._tree(code.__module__).body)
+            for text in texts:  # which grows
+                names = set(re.findall(r"(?<![.\w])\w+", text))
+                named = [one for one in statements if names & _names_bound(one)]
+                statements = [one for one in statements if one not in named]
+                texts += map(ast.unparse, named)
+        return self._sources.get(code, [])
 
-    def _keys_by_name(self) -> list[str]:
-        """Return the key that release 0.1.0 wrote, unless another function could have had the same one."""
+    def _text(self, code: FunctionType | type) -> str:
         try:
-            return [_hash([_by_name(self._simulate), self._points])]
-        except (LookupError, RecursionError):
-            return []
+            text = inspect.getsource(code)
+        except (OSError, TypeError):
+            self._unsure |= isinstance(code, FunctionType)  # a class may come from a call in its file
+            return ""
+        with suppress(SyntaxError):  # a lambda comes with the rest of its line
+            text = ast.unparse(ast.parse(textwrap.dedent(text)))  # which drops comments and layout
+        self._unsure |= code.__name__ == "<lambda>" and len(re.findall(r"\blambda[ :*]", text)) > 1
+        return text
+
+    def _tree(self, name: str) -> ast.Module:
+        """Parse a module's file, and those of the user's modules that it imports."""
+        if name not in self._trees:
+            try:
+                self._trees[name] = ast.parse(Path(_file_of(name)).read_bytes())
+            except (OSError, SyntaxError, ValueError):  # a notebook, a prompt or a frozen program
+                self._trees[name], self._unsure = ast.Module([], []), True
+            for statement in self._trees[name].body:
+                for imported in _imports(statement, sys.modules[name].__package__):
+                    if _file_of(imported) and _is_users(imported):
+                        self._tree(imported)
+        return self._trees[name]
 
 
-def _as_released(value: Any) -> Any:
-    """Release 0.2.0 knew a world by another digest, and a level's sweep by a save of version 2."""
-    if isinstance(value, World):
-        with suppress(TypeError, ValueError):
-            return [Text(None, True).digest(internals(value).history)]
-    trial = isinstance(value, partial) and getattr(value.func, "__module__", "") == f"{__package__}._trials"
-    if trial and isinstance(value.args[0], str):
-        state = decode(json.loads(value.args[0]), Directory(()), Freezer())
-        return partial(value.func, sweep_text(state), *value.args[1:])
-    return value
+def _hash(tokens: Iterable[str]) -> str:
+    hasher = hashlib.sha256()
+    for token in tokens:
+        hasher.update(f"{len(token)}:{token}".encode(errors="surrogatepass"))
+    return hasher.hexdigest()
 
 
-def _hash(data: object) -> str:
-    return hashlib.sha256(json.dumps(data, default=lambda array: array.tolist()).encode()).hexdigest()
+def _file_of(module: str) -> str:
+    return getattr(sys.modules.get(module), "__file__", None) or ""
 
 
-def _by_name(value: Any) -> Any:
-    """Describe a value by names and reprs, or raise `LookupError` if those do not say all of it."""
-    if isinstance(value, partial):
-        return _by_name([value.func, value.args, value.keywords])
+def _is_users(module: str) -> bool:
+    """Tell whether a module is the user's own, rather than Python's, an installed one or ours."""
+    installed = {"site-packages", "dist-packages"} & set(Path(_file_of(module)).parts)
+    package = str(module).partition(".")[0]
+    return not (installed or package == _PACKAGE or package in sys.stdlib_module_names)
+
+
+def _names_bound(statement: ast.stmt) -> set[str]:
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return {statement.name}
+    if isinstance(statement, ast.Assign | ast.AnnAssign | ast.AugAssign):
+        targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
+        return {one.id for target in targets for one in ast.walk(target) if isinstance(one, ast.Name)}
+    return set()
+
+
+def _imports(statement: ast.stmt, package: str | None) -> list[str]:
+    if isinstance(statement, ast.ImportFrom):
+        module = resolve_name("." * statement.level + (statement.module or ""), package)
+        return [module, *(f"{module}.{one.name}" for one in statement.names)]
+    return [one.name for one in statement.names] if isinstance(statement, ast.Import) else []
+
+
+def _closure_of(function: FunctionType) -> dict[int, object]:
+    values = {}
+    for place, cell in enumerate(function.__closure__ or ()):
+        with suppress(ValueError):  # it has no value yet
+            values[place] = cell.cell_contents
+    return values
+
+
+def _members_of(kind: type) -> dict[str, object]:
+    """Leave out what Python, `enum` and `abc` keep in a class."""
+    return {
+        name: member
+        for name, member in vars(kind).items()
+        if name == "__call__" or not (name.startswith("_") and name.endswith(("_", "_abc_impl")))
+    }
+
+
+def _state_of(value: Any) -> list[Any]:
+    """Ask an object for its state as pickle does, since a repr may leave some out."""
+    kind = type(value)
+    if isinstance(value, ModuleType):
+        return [value.__name__]
+    if isinstance(value, MethodType | BuiltinFunctionType):
+        # `random.choice` and its like are methods of a hidden object, whose state differs in each process.
+        module, name = type(value.__self__).__module__, value.__name__
+        if not _is_users(module) and getattr(sys.modules.get(module), name, None) is value:
+            return [module, name]
     if isinstance(value, MethodType):
-        return _by_name([value.__func__, value.__self__])
-    if isinstance(value, dict):  # JSON takes only some keys
-        return _by_name(list(value.items()))
-    if isinstance(value, list | tuple):
-        return list(map(_by_name, value))
-    if isinstance(value, set | frozenset):
-        return sorted(map(_whole_repr, value))
-    if hasattr(value, "__qualname__"):
-        return _whole_name(value)
-    if hasattr(value, "tolist"):
-        return _by_name(value.tolist())
-    return value if isinstance(value, str | float | int) else _whole_repr(value)
-
-
-def _whole_name(value: Any) -> str:
-    name = f"{value.__module__}.{value.__qualname__}"
-    named: object = sys.modules.get(value.__module__)
-    for part in value.__qualname__.split("."):
-        named = getattr(named, part, None)
-    if getattr(named, "__func__", named) is not value:  # a lambda, a closure or a wrapper
-        raise LookupError(name)
-    return name
-
-
-def _whole_repr(value: Any) -> str:
-    if isinstance(value, list | tuple):
-        members = list(value)
-    elif isinstance(value, dict):
-        members = list(value.items())
-    elif dataclasses.is_dataclass(value) and all(field.repr for field in dataclasses.fields(value)):
-        members = [getattr(value, field.name) for field in dataclasses.fields(value)]
-    elif value is None or isinstance(value, str | bytes | float | int | range | Enum | PurePath):
-        members = []
-    else:
-        raise LookupError(type(value).__name__)
-    for member in members:
-        _whole_repr(member)
-    return repr(value)
+        return [value.__func__, value.__self__]
+    try:
+        reducer = copyreg.dispatch_table.get(kind)
+        reduced: Any = reducer(value) if reducer else value.__reduce_ex__(4)
+    except Exception:  # a lock, a file, or whatever a user's class refuses with
+        return [kind, re.sub(r" at 0x\w+", "", repr(value)), getattr(value, "__dict__", None)]
+    if isinstance(reduced, str):  # a name in its module, such as that of a cached function
+        return [kind, getattr(value, "__module__", None), reduced, getattr(value, "__wrapped__", None)]
+    return [kind, *reduced[:3], *(list(items or ()) for items in reduced[3:5])]

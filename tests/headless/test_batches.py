@@ -21,7 +21,7 @@ from PIL import Image
 
 from ecs_platforms import Position, Signal, World, demos
 from ecs_platforms.cli import main
-from ecs_platforms.display.pictures.overlays import Trails
+from ecs_platforms.display._overlays import Trails
 from ecs_platforms.headless import run_batch, trace
 from ecs_platforms.levels import load_level
 
@@ -232,6 +232,21 @@ def test_a_trace_keeps_text_as_text_and_outlives_a_failure(tmp_path):
     world.step()
     assert [(row["tick"], row["kind"], row["name"]) for row in table(path)] == expected
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_trace_has_each_ticks_positions_from_before_its_handlers(tmp_path):
+    world, path = World(), tmp_path / "t.jsonl"
+    entity = world.spawn(Position(1, 2))
+    world.on(Signal, lambda event: world.despawn(entity))
+    world.emit(Signal(entity, "gone"))
+    with trace(world, path):
+        world.step(2)
+    rows = [list(json.loads(line).values()) for line in path.read_text().splitlines()]
+    assert rows == [
+        [0, "position", 1, 1, 2, None, None],
+        [1, "position", 1, 1, 2, None, None],
+        [1, "Signal", 1, None, None, "gone", None],
+    ]
 
 
 def test_tracing_does_not_change_the_run(tmp_path):

@@ -14,7 +14,7 @@ import pytest
 from batch_jobs import drift
 
 from ecs_platforms import AABB, Character, Event, Landed, Position, TileMap, Velocity, World
-from ecs_platforms.headless import Collector, _series, run_batch, series_frame
+from ecs_platforms.headless import Collector, _collector, run_batch, series_frame
 
 READERS = {
     "csv": pd.read_csv,
@@ -96,7 +96,7 @@ def test_collecting_changes_no_result_and_names_states_and_other_events():
 
 @pytest.mark.parametrize("suffix", READERS)
 def test_a_file_holds_what_a_frame_does(suffix, tmp_path, monkeypatch):
-    monkeypatch.setattr(_series, "HELD_CELLS", 16)
+    monkeypatch.setattr(_collector, "HELD_CELLS", 16)
     world, out = market(), {name: tmp_path / f"{name}.{suffix}" for name in ("entities", "measures")}
     values = [None, None, 1, 2, 2.5, None, 3]  # its type shows only late
     measures = {"late": lambda world: values[world.tick]}
@@ -124,7 +124,7 @@ def test_text_stays_text_and_lists_become_json(tmp_path):
 
 @pytest.mark.parametrize("suffix", ["csv", "parquet"])
 def test_streaming_holds_no_more_for_a_longer_run(suffix, tmp_path, monkeypatch):
-    monkeypatch.setattr(_series, "HELD_CELLS", 2000)
+    monkeypatch.setattr(_collector, "HELD_CELLS", 2000)
     world, peaks = World(), []
     world.spawn_many(Position(0, 0), Purse(), count=100)
     for ticks in (10, 20, 200):
