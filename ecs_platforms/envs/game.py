@@ -23,6 +23,7 @@ from .observers import BodyObserver, GridObserver, Observe, observation_of
 
 NOBODY = 0  # stands in for the player of a world that needs none
 SCREEN = 640, 360  # px
+Outcome = tuple[float, bool]  # a player's reward, and whether its episode has ended
 
 
 class ControlActions:
@@ -130,8 +131,8 @@ class Game:
     def reset(self, seed: int | None, generator: np.random.Generator) -> None:
         self._enter(self._new_episode(int(generator.integers(1 << 31) if seed is None else seed)))
 
-    def step(self, actions: dict[int, Any], generator: np.random.Generator) -> list[tuple[float, bool]]:
-        """Hold each player's action. Return each one's reward, and whether its episode has ended."""
+    def step(self, actions: dict[int, Any], generator: np.random.Generator) -> dict[int, Outcome]:
+        """Hold each player's action for a step, and judge it."""
         world = self.episode.world
         if self._act is None:
             actions = {player: self._usual_actions.input_of(action) for player, action in actions.items()}
@@ -144,7 +145,7 @@ class Game:
                 self._act(world, action, *self._about(player))
         self._watch_deaths(world)
         events = world.step(self.ticks_per_step)
-        return [self._judge(world, events, player) for player in actions]
+        return {player: self._judge(world, events, player) for player in actions}
 
     def sticky_action(self, player: int, action: Any, generator: np.random.Generator) -> Any:
         """Return the action that takes effect: with the chance `sticky`, the player's last one."""
@@ -235,7 +236,7 @@ class Game:
             watch.watched = list(self.players)
         watch.deaths.clear()
 
-    def _judge(self, world: World, events: list[Event], player: int) -> tuple[float, bool]:
+    def _judge(self, world: World, events: list[Event], player: int) -> Outcome:
         arguments = world, events, *self._about(player)
         reward = _checks.finite("what reward returns", self._reward(*arguments)) if self._reward else 0.0
         ended = bool(self._terminated and self._terminated(*arguments))

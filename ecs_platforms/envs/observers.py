@@ -8,10 +8,16 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from gymnasium import spaces
 
-from .._engine.observing.encoder import Agent, BodyEncoder, Encoder
-from .._engine.observing.grid import TILE_CHANNELS, GridEncoder
+from .._engine.observing.encoders import (
+    FIXED_CHANNELS,
+    TILE_CHANNELS,
+    Agent,
+    BodyEncoder,
+    Encoder,
+    GridEncoder,
+    RayEncoder,
+)
 from .._engine.observing.picture import PictureEncoder
-from .._engine.observing.rays import FIXED_CHANNELS, RayEncoder
 from ..components import _checks
 from ..components.motion import Position
 from ..components.rules import check_area
@@ -193,14 +199,14 @@ class Observation:
         return self.many(batch)[0]
 
 
-class Compiled(Observation):
+class EncodedObservation(Observation):
     def __init__(self, observer: Observer) -> None:
         self.space, self.needs_player = observer.space, observer._needs_player
         self._observer, self._encode = observer, observer._encoder().encode
         self._shape, self._buffer_type = (-1, *self.space.shape), observer._buffer_type
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Compiled, (self._observer,)
+        return EncodedObservation, (self._observer,)
 
     def rows(self, batch: AgentBatch) -> Any:
         return np.frombuffer(self._encode(batch.agents), self._buffer_type)
@@ -209,7 +215,7 @@ class Compiled(Observation):
         return self.rows(batch).astype(self.space.dtype).reshape(self._shape)
 
 
-class Function(Observation):
+class FunctionObservation(Observation):
     """A user's function. Without a space, a first observation shows its shape."""
 
     def __init__(self, function: Callable[..., Any], space: Any, example: AgentBatch) -> None:
@@ -245,10 +251,10 @@ class Function(Observation):
         return array
 
 
-class Flat(Observation):
+class FlatObservation(Observation):
     """Several, end to end in one row of floats."""
 
-    def __init__(self, parts: list[Compiled | Function]) -> None:
+    def __init__(self, parts: list[EncodedObservation | FunctionObservation]) -> None:
         self._parts, self.needs_player = parts, any(part.needs_player for part in parts)
         low = np.concatenate([part.space.low.ravel() for part in parts], dtype=np.float32)
         high = np.concatenate([part.space.high.ravel() for part in parts], dtype=np.float32)
@@ -262,7 +268,7 @@ class Flat(Observation):
         return np.concatenate([part.rows(batch) for part in self._parts], dtype=np.float32)
 
 
-class Named(Observation):
+class DictObservation(Observation):
     def __init__(self, parts: dict[str, Observation]) -> None:
         self._parts, self.needs_player = parts, any(part.needs_player for part in parts.values())
         self.space = spaces.Dict({name: part.space for name, part in parts.items()})
@@ -280,20 +286,20 @@ def observation_of(observe: Observe | None, example: AgentBatch, space: Any = No
             raise ValueError("observation_space goes with a function as observe=; an observer has its own")
         if not isinstance(space, spaces.Space):
             raise TypeError(f"observation_space must be a Gymnasium space, got {space!r}")
-        return Function(observe, space, example)
+        return FunctionObservation(observe, space, example)
     if isinstance(observe, Mapping) and observe:
-        return Named({name: observation_of(part, example) for name, part in observe.items()})
+        return DictObservation({name: observation_of(part, example) for name, part in observe.items()})
     if isinstance(observe, list | tuple) and observe:
-        return Flat([_single(part, example) for part in observe])
+        return FlatObservation([_single(part, example) for part in observe])
     return _single(observe, example)
 
 
-def _single(observe: Any, example: AgentBatch) -> Compiled | Function:
+def _single(observe: Any, example: AgentBatch) -> EncodedObservation | FunctionObservation:
     if isinstance(observe, Observer):
-        return Compiled(observe)
+        return EncodedObservation(observe)
     if isinstance(observe, type) or not callable(observe):
         raise TypeError(
             "observe takes an observer such as GridObserver(), a function, or a list or a dict of them, "
             f"got {observe!r:.80}"
         )
-    return Function(observe, None, example)
+    return FunctionObservation(observe, None, example)

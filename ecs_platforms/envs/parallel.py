@@ -106,8 +106,9 @@ class ParallelWorldEnv(ParallelEnv):  # type: ignore[misc]
         if missing or unknown:
             raise ValueError(f"actions must have one for each of {self.agents}, got {list(actions)}")
         players = {agent: everyone[agent] for agent in self.agents}
-        judged = game.step({players[agent]: actions[agent] for agent in players}, self._generator)
-        rewards, ended = (dict(zip(players, column, strict=True)) for column in zip(*judged, strict=True))
+        outcomes = game.step({players[agent]: actions[agent] for agent in players}, self._generator)
+        rewards = {agent: outcomes[player][0] for agent, player in players.items()}
+        ended = {agent: outcomes[player][1] for agent, player in players.items()}
         observations = {agent: game.observe(player, ended[agent]) for agent, player in players.items()}
         for agent in filter(ended.__getitem__, players):
             game.release(players[agent])

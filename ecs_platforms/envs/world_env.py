@@ -80,7 +80,7 @@ class WorldEnv(gymnasium.Env[Any, Any]):
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         game, player = self._game, self._game.players[0]
-        [(reward, ended)] = game.step({player: action}, self.np_random)
+        reward, ended = game.step({player: action}, self.np_random)[player]
         return game.observe(player, ended), reward, ended, game.out_of_time, {"tick": self.world.tick}
 
     def snapshot(self) -> EnvSnapshot:

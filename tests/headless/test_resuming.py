@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import sys
 import threading
+import warnings
 from pathlib import Path
 
 import pytest
@@ -340,6 +341,7 @@ def build():
 
 
 def test_a_sweep_of_a_game_by_the_second_release_resumes(tmp_path, monkeypatch):
+    warnings.simplefilter("always")  # as in a terminal
     monkeypatch.syspath_prepend(tmp_path)
     (tmp_path / "swept_game.py").write_text(GAME)
     out, _ = stored("game-1.csv", tmp_path, 3)

@@ -13,7 +13,7 @@ from ..collision.box import POINT
 from ..collision.terrain import cells_under
 from ..core.checks import check_position
 from ..core.numbers import floored
-from .encoder import ByteEncoder, Observable, Observables
+from .encoders import ByteEncoder, Observable, Observables
 
 # As 0xRRGGBB. They differ in gray too.
 SOLID: Final[i64] = 0x707070
@@ -91,6 +91,8 @@ class PictureEncoder(ByteEncoder):
 
 @final
 class Raster:
+    """One picture's pixels, and the part of the world that they show."""
+
     def __init__(
         self,
         encoder: PictureEncoder,
