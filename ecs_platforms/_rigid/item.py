@@ -61,7 +61,7 @@ class Item(PymunkLink):
         shape, size = self.rigid.shape, self.size
         if shape == "circle":
             return []
-        outline = BOX if shape == "box" else shape
+        outline = BOX if isinstance(shape, str) else shape
         return convex_pieces([((x - 0.5) * size.width, (y - 0.5) * size.height) for x, y in outline])
 
     def place(self, body: pymunk.Body) -> None:

@@ -1,6 +1,7 @@
 """Clips of frames, and the component that plays them."""
 
 import os
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Final
 
@@ -8,6 +9,7 @@ from mypy_extensions import mypyc_attr
 
 from . import _checks, _clip_files
 from ._notices import Inbox, Watched
+from ._types import FilePath, Frame, Loose
 from .characters import Character
 from .sprites import plain_area
 
@@ -30,11 +32,15 @@ STAND_INS: Final = {
 class Clip(Watched):
     """Frames to show in turn: numbers in a sheet, or image files. Without `loop` it stays on the last."""
 
-    frames: Any
+    frames: Loose[Sequence[Frame]]
     fps: float = 8.0
-    loop: Any = field(default=True, kw_only=True)
-    durations: Any = field(default=None, kw_only=True)  # the seconds of each frame, in place of `fps`
-    signals: Any = field(default=None, kw_only=True)  # by place in the clip, the name of a Signal to emit
+    loop: Loose[bool] = field(default=True, kw_only=True)
+    durations: Loose[Sequence[float] | None] = field(
+        default=None, kw_only=True
+    )  # the seconds of each frame, in place of `fps`
+    signals: Loose[Mapping[int, str] | None] = field(
+        default=None, kw_only=True
+    )  # by place in the clip, the name of a Signal to emit
 
     def __post_init__(self) -> None:
         if isinstance(self.frames, str) or not hasattr(self.frames, "__len__") or not len(self.frames):
@@ -48,7 +54,9 @@ class Clip(Watched):
             self.signals = self._plain_signals()
 
     @staticmethod
-    def from_folder(folder: Any, fps: Any = 8.0, *, root: Any = None, **options: Any) -> "Clip":
+    def from_folder(
+        folder: FilePath, fps: Loose[float] = 8.0, *, root: FilePath | None = None, **options: Any
+    ) -> "Clip":
         """Return a clip of a folder's images, in the order of the numbers in their names."""
         return Clip(_clip_files.frames_in(folder, root), fps, **options)
 
@@ -85,7 +93,8 @@ class Clip(Watched):
         return passed % count if self.loop else min(passed, count - 1)
 
     def _check_durations(self) -> None:
-        durations, count = self.durations, len(self.frames)
+        durations: Any = self.durations
+        count = len(self.frames)
         if type(durations) is tuple and len(durations) == count:
             return
         if isinstance(durations, str) or not hasattr(durations, "__len__") or len(durations) != count:
@@ -94,7 +103,8 @@ class Clip(Watched):
             )
 
     def _plain_signals(self) -> Any:
-        signals, count = self.signals, len(self.frames)
+        signals: Any = self.signals
+        count = len(self.frames)
         if not (hasattr(signals, "items") and all(isinstance(name, str) for name in signals.values())):
             raise ValueError(f"Clip.signals must map places to names, such as {{2: 'hit'}}, got {signals!r}")
         plain = {_checks.whole("Clip.signals", place, 0): name for place, name in signals.items()}
@@ -116,11 +126,15 @@ class Played(Watched):
 class Animation(Played):
     """Shows one clip at a time in place of the `Sprite`'s picture."""
 
-    frame_size: Any  # the (width, height) of a sheet's frames; None if all frames are files
-    clips: Any  # each name's Clip
-    playing: Any = field(default=None, kw_only=True)  # None: the Character's state, or else the first clip
+    frame_size: Loose[
+        Sequence[int] | None
+    ]  # the (width, height) of a sheet's frames; None if all frames are files
+    clips: Loose[dict[str, Clip]]  # each name's Clip
+    playing: Loose[str | None] = field(
+        default=None, kw_only=True
+    )  # None: the Character's state, or else the first clip
     speed: float = field(default=1.0, kw_only=True)  # 0 holds the frame
-    report: Any = field(default=False, kw_only=True)  # emit ClipFinished, and the clips' signals
+    report: Loose[bool] = field(default=False, kw_only=True)  # emit ClipFinished, and the clips' signals
 
     # (entity, cue, a tick, the ticks played by then, speed).
     _clock: Any = field(default=(), init=False, repr=False, compare=False)
@@ -142,13 +156,15 @@ class Animation(Played):
             self.report = True
 
     @staticmethod
-    def from_folder(folder: Any, fps: Any = 8.0, *, root: Any = None, **options: Any) -> "Animation":
+    def from_folder(
+        folder: FilePath, fps: Loose[float] = 8.0, *, root: FilePath | None = None, **options: Any
+    ) -> "Animation":
         """Return a clip for each subfolder of images, and for each run of files such as `run_1.png`."""
         found = _clip_files.clips_in(folder, root)
         return Animation(None, {name: Clip(frames, fps) for name, frames in found.items()}, **options)
 
     @staticmethod
-    def from_aseprite(path: Any, *, root: Any = None, **options: Any) -> "Animation":
+    def from_aseprite(path: FilePath, *, root: FilePath | None = None, **options: Any) -> "Animation":
         """Return a clip for each tag of a sprite sheet that Aseprite has exported with JSON data."""
         clips = {}
         for name, (frames, durations, loop) in _clip_files.aseprite_clips(path, root).items():

@@ -8,8 +8,7 @@ from mypy_extensions import mypyc_attr
 
 from . import _checks
 from ._notices import Linked, Watched
-
-# Flags and bit sets are `Any`, because a compiled `bool` refuses 0 and an `int` refuses NumPy's.
+from ._types import Loose
 
 
 @mypyc_attr(acyclic=True)
@@ -20,13 +19,13 @@ class Body(Watched):
     gravity_scale: float = 1.0  # multiplies the world's gravity
     max_fall_speed: float = math.inf  # px/s at which gravity stops adding speed
     step_height: float = 4.0  # px of rise or drop that it follows for each pixel traveled
-    pushable: Any = False  # whether other bodies shove it; platforms always do
-    layer: Any = 1  # bits that say what it is
-    mask: Any = -1  # the layers that it collides with; -1 is all
-    report: Any = False  # whether it reports `Collided`
+    pushable: Loose[bool] = False  # whether other bodies shove it; platforms always do
+    layer: Loose[int] = 1  # bits that say what it is
+    mask: Loose[int] = -1  # the layers that it collides with; -1 is all
+    report: Loose[bool] = False  # whether it reports `Collided`
     bounce: float = 0.0  # the share of its speed that a collision gives back
     friction: float = 0.0  # on the ground, it slows by this many times gravity
-    upside_down: Any = False  # it falls upward, and stands on ceilings
+    upside_down: Loose[bool] = False  # it falls upward, and stands on ceilings
 
     def __post_init__(self) -> None:
         _checks.share("Body.bounce", self.bounce)
@@ -103,8 +102,8 @@ class Respawn(Watched):
 
     x: float
     y: float
-    on_fall: Any = field(default=True, kw_only=True)  # also after falling out of the map
-    on_hazard: Any = field(default=False, kw_only=True)  # also after touching a hazard
+    on_fall: Loose[bool] = field(default=True, kw_only=True)  # also after falling out of the map
+    on_hazard: Loose[bool] = field(default=False, kw_only=True)  # also after touching a hazard
 
     def __post_init__(self) -> None:
         _checks.coordinate("Respawn.x", self.x)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Final
 
 from . import _checks
+from ._types import Loose
 from .choices import CharacterState, Inherit
 from .controls import Controls as Controls
 
@@ -37,8 +38,8 @@ class Character:
     inherit: Inherit = Inherit.NOT_DOWNWARD  # what a jump keeps of its platform's velocity
     extra_jumps: float = 0.0  # in the air
     wall_slide_speed: float | None = None  # px/s at which it sinks while pushing a wall
-    wall_jump: Any = False  # it can jump away from a wall that it touches
-    ledge_grab: Any = False  # it catches a ledge that it pushes against while falling
+    wall_jump: Loose[bool] = False  # it can jump away from a wall that it touches
+    ledge_grab: Loose[bool] = False  # it catches a ledge that it pushes against while falling
     swim_speed: float | None = None  # px/s; None is 0.6 of `run_speed`, and 0 cannot swim
 
     state: CharacterState = field(default=CharacterState.IDLE, init=False)

@@ -1,7 +1,10 @@
 """What a player asks for."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
+
+from ._types import Loose
 
 
 @dataclass(slots=True)
@@ -10,8 +13,10 @@ class Controls:
 
     x: float = 0.0  # -1 left to 1 right
     y: float = 0.0  # -1 up to 1 down: climbs ladders, and down drops through a one-way floor
-    jump: Any = False  # true for as long as the button is held
-    held: Any = field(default=(), kw_only=True)  # the names of your own actions that are down
+    jump: Loose[bool] = False  # true for as long as the button is held
+    held: Loose[Collection[str]] = field(
+        default=(), kw_only=True
+    )  # the names of your own actions that are down
 
     _reported: Any = field(default=(), init=False, repr=False, compare=False)  # pressed, and not yet released
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from . import _checks
+from ._types import Loose
 from .rules import Alignment, AvoidObstacles, Cohesion, Rule, Seek, Separation, check_target
 
 
@@ -20,8 +21,10 @@ class Flock:
     max_speed: float  # px/s
     rules: Sequence[Rule] = field(default_factory=_usual_rules, kw_only=True)
     partitions: float = field(default=1.0, kw_only=True)  # each boid steers once in this many ticks
-    target: Any = field(default=None, kw_only=True)  # an entity or a point, for rules that name none
-    wrap: Any = field(default=None, kw_only=True)  # (width, height) of a torus
+    target: Loose[int | Sequence[float] | None] = field(
+        default=None, kw_only=True
+    )  # an entity or a point, for rules that name none
+    wrap: Loose[Sequence[float] | None] = field(default=None, kw_only=True)  # (width, height) of a torus
     drive: float = field(default=3.0, kw_only=True)  # top speeds a second gained for each unit of weight
     max_turn: float = field(default=540.0, kw_only=True)  # degrees a second
     field_of_view: float = field(default=360.0, kw_only=True)  # degrees
@@ -53,7 +56,7 @@ class Flock:
 class Boid:
     """Steers by the rules of the entity `flock`. If that is despawned, it flies straight on."""
 
-    flock: Any
+    flock: Loose[int]
 
     _joined: int = field(default=0, init=False, repr=False)  # the flock that was last found to exist
     _stuck: bool = field(default=False, init=False, repr=False)

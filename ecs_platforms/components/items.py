@@ -1,11 +1,13 @@
 """Items that tumble, and holding them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Final
+from typing import Final
 
 from . import _checks
 from ._notices import Watched
 from ._outlines import plain_shape
+from ._types import Loose
 
 REST_TICKS: Final = 20  # longer than a thrown or rocking item pauses at its turning point
 
@@ -16,12 +18,14 @@ class Rigid(Watched):
 
     angle: float = field(default=0.0, kw_only=True)  # degrees clockwise
     spin: float = field(default=0.0, kw_only=True)  # degrees a second
-    shape: Any = field(default="box", kw_only=True)  # or "circle", or points in the box's unit square
+    shape: Loose[str | Sequence[Sequence[float]]] = field(
+        default="box", kw_only=True
+    )  # or "circle", or points in the box's unit square
     density: float = field(default=1.0, kw_only=True)  # mass for each square pixel
     friction: float = field(default=0.8, kw_only=True)
     bounce: float = field(default=0.0, kw_only=True)  # the share of its speed that it keeps
-    pushable: Any = field(default=False, kw_only=True)  # whether bodies hit and push it
-    layer: Any = field(default=1, kw_only=True)  # as which sensors, queries and bodies see it
+    pushable: Loose[bool] = field(default=False, kw_only=True)  # whether bodies hit and push it
+    layer: Loose[int] = field(default=1, kw_only=True)  # as which sensors, queries and bodies see it
 
     _still: int = field(default=0, init=False, repr=False)  # ticks, up to REST_TICKS
     _ghost: bool = field(default=False, init=False, repr=False)
@@ -57,7 +61,9 @@ class Grab(Watched):
 
     x: float
     y: float
-    angle: Any = field(default=None, kw_only=True)  # degrees to turn it to, as far as there is room
+    angle: Loose[float | None] = field(
+        default=None, kw_only=True
+    )  # degrees to turn it to, as far as there is room
 
     def __post_init__(self) -> None:
         self._check()

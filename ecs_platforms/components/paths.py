@@ -6,6 +6,7 @@ from typing import Any
 
 from . import _checks
 from ._notices import Linked
+from ._types import Loose
 from .nodes import Action, PathNode, Repeat
 
 
@@ -29,10 +30,12 @@ class PathFollow(PathClock):
     nodes: Sequence[PathNode]
     speed: float  # px/s
     repeat: Repeat = Repeat.PING_PONG
-    reverse: Any = field(default=False, kw_only=True)
-    stopped: Any = field(default=False, kw_only=True)
-    start_when_ridden: Any = field(default=False, kw_only=True)  # waits, and resumes as a body gets on
-    smooth: Any = field(default=False, kw_only=True)  # it curves through the nodes
+    reverse: Loose[bool] = field(default=False, kw_only=True)
+    stopped: Loose[bool] = field(default=False, kw_only=True)
+    start_when_ridden: Loose[bool] = field(
+        default=False, kw_only=True
+    )  # waits, and resumes as a body gets on
+    smooth: Loose[bool] = field(default=False, kw_only=True)  # it curves through the nodes
     phase: float = field(default=0.0, kw_only=True)  # the share of a whole cycle that is done as it starts
 
     node: int = field(default=0, init=False)  # the node that it is on, or left last
@@ -59,7 +62,7 @@ class PathFollow(PathClock):
         object.__setattr__(self, name, value)
         self._written(name)
 
-    def go_to(self, node: Any) -> None:
+    def go_to(self, node: Loose[int]) -> None:
         """Travel along the path to a node, and stop there. A leg that is under way is finished first."""
         index = _checks.whole("node", node, 0)
         if index >= len(self.nodes):

@@ -1,21 +1,21 @@
 """Things that carry and push bodies."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 from . import _checks
 from ._notices import Watched
+from ._types import Loose
 
 
 @dataclass(slots=True, kw_only=True)
 class Kinematic(Watched):
     """A platform: it carries and pushes bodies, and they cannot move it."""
 
-    one_way: Any = False  # only its top is there, and only for what comes from above
+    one_way: Loose[bool] = False  # only its top is there, and only for what comes from above
     conveyor: float = 0.0  # px/s at which its top moves what stands on it, rightward
-    layer: Any = 1  # bits that say what it is
-    mask: Any = -1  # the layers that it collides with; -1 is all
-    halt: Any = False  # it stops where room runs out, instead of crushing
+    layer: Loose[int] = 1  # bits that say what it is
+    mask: Loose[int] = -1  # the layers that it collides with; -1 is all
+    halt: Loose[bool] = False  # it stops where room runs out, instead of crushing
     bounce: float = 0.0  # the share of its speed that a body gets back from it, at the least
     friction: float = 1.0  # its grip: about 0.1 for ice, and 3 for mud
     spring: float = 0.0  # px/s at which it throws what stands on it

@@ -1,20 +1,20 @@
 """Boxes that report, or harm, what enters them."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 from . import _checks
 from ._notices import Watched
+from ._types import Loose
 
 
 @dataclass(slots=True, kw_only=True)
 class Sensor(Watched):
     """A box that stops nothing, and reports who enters and leaves it."""
 
-    mask: Any = -1  # the layers that it notices
-    platforms: Any = False  # whether it notices platforms too
-    sensors: Any = False  # and other sensors
-    layer: Any = 1  # as which such sensors, and queries, see this one
+    mask: Loose[int] = -1  # the layers that it notices
+    platforms: Loose[bool] = False  # whether it notices platforms too
+    sensors: Loose[bool] = False  # and other sensors
+    layer: Loose[int] = 1  # as which such sensors, and queries, see this one
     inside: tuple[int, ...] = field(default=(), init=False)  # who is in it now, in id order
 
     def __post_init__(self) -> None:
@@ -31,7 +31,7 @@ class Sensor(Watched):
 class Hazard(Watched):
     """A box that harms bodies as a hazard tile does, and can move."""
 
-    mask: Any = -1  # the layers that it harms
+    mask: Loose[int] = -1  # the layers that it harms
 
     def __post_init__(self) -> None:
         _checks.bits("Hazard.mask", self.mask)

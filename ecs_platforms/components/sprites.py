@@ -1,11 +1,13 @@
 """What to draw."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from . import _checks
 from ._notices import Watched, latest_inbox
+from ._types import Color, FilePath, Loose
 from .scenery import still_at
 
 _NO_OFFSET: Any = (0.0, 0.0)  # shared, so that a frame has one object less to fetch for each sprite
@@ -15,21 +17,25 @@ _NO_OFFSET: Any = (0.0, 0.0)  # shared, so that a frame has one object less to f
 class Sprite(Watched):
     """An image, or a plain shape in `color`, drawn at the entity. Never a pygame object."""
 
-    image: Any = None  # a file's path
-    area: Any = None  # the (x, y, width, height) to take from the image; None for all of it
-    size: Any = None  # the (width, height) to draw the image at; None for its own
-    flip_x: Any = False
-    flip_y: Any = False
-    color: Any = "white"  # a name, "#rrggbb" or (red, green, blue[, alpha])
+    image: Loose[FilePath | None] = None  # a file's path
+    area: Loose[Sequence[float] | None] = (
+        None  # the (x, y, width, height) to take from the image; None for all of it
+    )
+    size: Loose[Sequence[float] | None] = None  # the (width, height) to draw the image at; None for its own
+    flip_x: Loose[bool] = False
+    flip_y: Loose[bool] = False
+    color: Loose[Color] = "white"  # a name, "#rrggbb" or (red, green, blue[, alpha])
     z: float = 0.0  # greater is in front
     angle: float = 0.0  # degrees clockwise, about the picture's center
-    offset: Any = (0.0, 0.0)  # world pixels to shift the picture by
+    offset: Loose[Sequence[float]] = (0.0, 0.0)  # world pixels to shift the picture by
     parallax: float = 1.0  # the share of the camera's scrolling that it follows
-    visible: Any = True
-    tint: Any = None  # a color to multiply the picture by
+    visible: Loose[bool] = True
+    tint: Loose[Color | None] = None  # a color to multiply the picture by
     alpha: float = 1.0  # from 0, unseen, to 1
-    scale: Any = 1.0  # a factor, or one for each axis
-    y_sort: Any = None  # whether lower on the screen is in front; None: only in a top-down world
+    scale: Loose[float | Sequence[float]] = 1.0  # a factor, or one for each axis
+    y_sort: Loose[bool | None] = (
+        None  # whether lower on the screen is in front; None: only in a top-down world
+    )
 
     # (color, first tick, last tick).
     _flash: Any = field(default=(), init=False, repr=False, compare=False)
@@ -50,7 +56,7 @@ class Sprite(Watched):
         self.alpha = plain_alpha(self.alpha)
         self.scale = plain_scale(self.scale)
 
-    def flash(self, color: Any = "white", seconds: float = 0.1) -> None:
+    def flash(self, color: Loose[Color] = "white", seconds: float = 0.1) -> None:
         """Draw the picture's shape in one color for a moment of its world's time."""
         color, seconds = plain_color(color, "a flash's color"), _checks.amount("a flash's seconds", seconds)
         inbox = latest_inbox(self)
@@ -85,12 +91,16 @@ class Sprite(Watched):
 class Text(Watched):
     """Lines of text, with their top-left at the entity's `Position`."""
 
-    text: Any  # shown as `str` gives it, so a score may stay a number
+    text: object  # shown as `str` gives it, so a score may stay a number
     size: float = field(default=8.0, kw_only=True)  # a letter's height, in world pixels
-    color: Any = field(default="white", kw_only=True)
+    color: Loose[Color] = field(default="white", kw_only=True)
     z: float = field(default=0.0, kw_only=True)
-    on_screen: Any = field(default=False, kw_only=True)  # placed from the view's top-left, over all else
-    font: Any = field(default=None, kw_only=True)  # a font file's path or a system font's name
+    on_screen: Loose[bool] = field(
+        default=False, kw_only=True
+    )  # placed from the view's top-left, over all else
+    font: Loose[FilePath | None] = field(
+        default=None, kw_only=True
+    )  # a font file's path or a system font's name
 
     def __post_init__(self) -> None:
         self.size = _checks.positive("Text.size", self.size)

@@ -1,9 +1,9 @@
 """Counting time."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 from . import _checks
+from ._types import Loose
 
 
 @dataclass(slots=True)
@@ -11,8 +11,8 @@ class Timer:
     """Counts up to `duration` seconds, or down from it, and then reports `TimerFinished`."""
 
     duration: float  # seconds
-    down: Any = field(default=False, kw_only=True)  # whether `time` counts down
-    running: Any = field(default=True, kw_only=True)  # false pauses it; cleared as it finishes
+    down: Loose[bool] = field(default=False, kw_only=True)  # whether `time` counts down
+    running: Loose[bool] = field(default=True, kw_only=True)  # false pauses it; cleared as it finishes
 
     _elapsed: float = field(default=0.0, init=False, repr=False)
     _ticks: float = field(default=0.0, init=False, repr=False)

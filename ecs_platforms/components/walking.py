@@ -1,11 +1,13 @@
 """Walking from cell to cell."""
 
 import math
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
 from . import _checks
+from ._types import Cell, Loose
 from .choices import Blocked
 
 
@@ -111,15 +113,17 @@ class Walk:
     runs, jumps and rides to one cell, at the character's own speeds.
     """
 
-    goal: Any  # a (column, row); several, of which the nearest wins; or an entity to chase
+    goal: Loose[Cell | Collection[Cell] | int]  # a cell, the nearest of several, or an entity to chase
     speed: float  # px/s
-    diagonal: Any = field(default=True, kw_only=True)
+    diagonal: Loose[bool] = field(default=True, kw_only=True)
     size: float = field(default=1.0, kw_only=True)  # in cells; they name its top-left
-    nearest: Any = field(default=False, kw_only=True)  # with no way there, go as near as possible
+    nearest: Loose[bool] = field(default=False, kw_only=True)  # with no way there, go as near as possible
     max_climb: float = field(default=math.inf, kw_only=True)
     when_blocked: Blocked = field(default=Blocked.REPLAN, kw_only=True)
-    any_angle: Any = field(default=False, kw_only=True)  # go straight wherever its box has a clear line
-    avoid: Any = field(default=False, kw_only=True)  # be of the crowd at once, even without a body
+    any_angle: Loose[bool] = field(
+        default=False, kw_only=True
+    )  # go straight wherever its box has a clear line
+    avoid: Loose[bool] = field(default=False, kw_only=True)  # be of the crowd at once, even without a body
     patience: float = field(default=10.0, kw_only=True)  # s for which it bears being held up
 
     current_speed: float = field(default=0.0, init=False)  # px/s in the last tick; 0 while it waits
@@ -132,7 +136,7 @@ class Walk:
         self._check()
 
     @staticmethod
-    def along(path: Any, speed: float, **options: Any) -> "Walk":
+    def along(path: Loose[Iterable[Cell] | None], speed: float, **options: Any) -> "Walk":
         """Return a walk through these neighboring cells. From elsewhere, it finds its way to the first."""
         cells = [_checks.cell("path", cell) for cell in (() if path is None else path)]
         if not cells:

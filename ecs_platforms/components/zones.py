@@ -1,10 +1,10 @@
 """Places where bodies move differently."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from . import _checks
 from ._notices import Watched
+from ._types import Loose
 
 
 @dataclass(slots=True, kw_only=True)
@@ -15,8 +15,8 @@ class Zone(Watched):
     drag: float = 0.0  # 1/s: a body loses about two thirds of its speed in 1 / `drag` seconds
     push_x: float = 0.0  # px/s²
     push_y: float = 0.0
-    swim: Any = False  # whether characters swim in it
-    mask: Any = -1  # the layers that it acts on
+    swim: Loose[bool] = False  # whether characters swim in it
+    mask: Loose[int] = -1  # the layers that it acts on
 
     def __post_init__(self) -> None:
         self._check()

@@ -1,11 +1,13 @@
 """A world, as users see it. Each method hands its work to one of the parts in _internals.py."""
 
+from __future__ import annotations
+
 import math
 import os
 import random
 import weakref
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
 
 import esper
 
@@ -24,6 +26,10 @@ from ._places import Hit
 from ._snapshots import Snapshot, snapshot_of, state_of
 from .arrays.pairs import Pairs
 from .saving.files import read_save, refusing, without_collecting, write_save
+
+if TYPE_CHECKING:
+    from numpy import int64
+    from numpy.typing import ArrayLike, NDArray
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -113,7 +119,7 @@ class World:
         self._parts.simulation.intake.set_gravity(gravity)
 
     @property
-    def random(self) -> "random.Random":
+    def random(self) -> random.Random:
         """The generator that a snapshot holds. Draw all randomness from it, to keep runs repeatable."""
         generator: random.Random = self._parts.entities.holdings.generator
         return generator
@@ -188,7 +194,7 @@ class World:
 
     # Arrays
 
-    def arrays(self, *kinds: type, without: Classes = ()) -> tuple[Any, ...]:
+    def arrays(self, *kinds: type, without: Classes = ()) -> tuple[NDArray[Any], ...]:
         """Return NumPy arrays of what `query` finds: the ids in order, then one of floats for each class.
 
         Each is a copy, with a row for each entity and a column for each number field.
@@ -199,16 +205,17 @@ class World:
         """Return the names of a class's columns in `arrays`."""
         return self._parts.arrays.columns(kind)
 
-    def assign(self, ids: Any, kind: type, values: Any) -> None:
+    def assign(self, ids: ArrayLike, kind: type, values: ArrayLike) -> None:
         """Write an array, shaped as `arrays` gives it, into these entities. If it raises, none is written."""
         self._parts.arrays.write(ids, kind, values)
 
-    def spawn_many(self, *components: object, count: int | None = None) -> Any:
+    def spawn_many(self, *components: object, count: int | None = None) -> NDArray[int64]:
         """Spawn an entity for each row of some arrays, or `count` of them, and return an array of their ids.
 
         Each argument is a pair such as `(Position, array)`, or a component of which each gets a copy.
         """
-        return self._parts.arrays.spawn(components, count)
+        ids: NDArray[int64] = self._parts.arrays.spawn(components, count)
+        return ids
 
     def pairs(
         self, radius: float, *kinds: type, without: Classes = (), wrap: Sequence[float] | None = None
@@ -380,7 +387,7 @@ class World:
         history = self._parts.history
         return history.digest(history.state())
 
-    def diff(self, other: "World | Snapshot") -> list[Difference]:
+    def diff(self, other: World | Snapshot) -> list[Difference]:
         """Return how this world differs from another, or from a snapshot. It is empty if digests agree."""
         if not isinstance(other, World | Snapshot):
             raise TypeError(f"diff() takes a World or a Snapshot, got {type(other).__name__}")

@@ -7,6 +7,7 @@ from mypy_extensions import i64
 
 from ...components import _checks
 from ...components._checks import LIMIT
+from ...components._types import is_loose
 from ...components.motion import AABB, Vector
 
 FLOATS: Final[list[Any]] = [float, Optional[float]]  # noqa: UP045 - mypyc has no `|` of types
@@ -25,7 +26,9 @@ def float_fields(kind: Any) -> list[str]:
         return []
     frozen = vars(kind)["__dataclass_params__"].frozen
     names = _FLOAT_FIELDS[kind] = [
-        one.name for one in dataclasses.fields(kind) if one.type in FLOATS and not frozen
+        one.name
+        for one in dataclasses.fields(kind)
+        if one.type in FLOATS and not (frozen or is_loose(kind, one.name))
     ]
     return names
 

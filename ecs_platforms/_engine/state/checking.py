@@ -11,6 +11,7 @@ from mypy_extensions import i64
 from ...components import _checks
 from ...components._checks import LIMIT
 from ...components._notices import INTERPRETED
+from ...components._types import is_loose
 from ...components.animations import Animation
 from ...components.bodies import Body
 from ...components.characters import Character
@@ -117,6 +118,8 @@ def _check_types(component: Any) -> None:
         value, name = getattr(component, field.name), f"{type(component).__name__}.{field.name}"
         if isinstance(value, float) and math.isnan(value):
             raise ValueError(f"{name} must be a number, got nan")
+        if is_loose(type(component), field.name):
+            continue
         options = typing.get_args(field.type) if isinstance(field.type, UnionType) else (field.type,)
         kinds = tuple(typing.get_origin(one) or one for one in options)
         if INTERPRETED and set(kinds) <= {int, bool, tuple, NoneType} and not isinstance(value, kinds):

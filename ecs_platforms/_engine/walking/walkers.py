@@ -1,6 +1,6 @@
 """The stage that runs every `Walk`, and moves those that are not of the crowd."""
 
-from typing import Any, ClassVar, Final, final
+from typing import Any, ClassVar, Final, cast, final
 
 from mypy_extensions import i64
 
@@ -170,7 +170,7 @@ class Walking(Stage):
 
     def _locate_quarry(self, walker: Walker, known: dict[int, Quarry | None]) -> None:
         if walker.chases:
-            entity: int = walker.walk.goal
+            entity = cast(int, walker.walk.goal)
             if entity not in known:
                 known[entity] = locate_quarry(self.space, entity)
             quarry = walker.quarry = known[entity]

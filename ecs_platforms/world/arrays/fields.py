@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ..._engine.core.checks import is_ours
+from ...components._types import is_loose
 
 _BY_NAME: dict[str, type] = {"float": float, "int": int, "bool": bool}
 
@@ -34,8 +35,8 @@ def number_fields(kind: type, example: object = None) -> list[NumberField]:
     fields = []
     for name, (hint, default) in declared.items():
         number = _number_type(hint)
-        if is_ours(kind):  # our untyped fields are flags, or else sets of bits, which no float holds
-            number = bool if isinstance(default, bool) else number
+        if is_loose(kind, name) and number is not bool:  # an id or a set of bits, which no float holds
+            number = None
         elif hint in (Any, object, "Any"):
             number = float if type(default) is int else _number_type(type(default))
         if number is not None and not name.startswith("_"):

@@ -1,8 +1,11 @@
 """A rule that steers a whole flock in one NumPy call."""
 
+from __future__ import annotations
+
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..._engine.flocks.whole_flock import FlockColumns
 from ..._extras import need
@@ -10,6 +13,10 @@ from ...components._checks import LIMIT
 from ...components.rules import Rule
 from .pairs import Pairs, pairs_of
 from .part import float_array
+
+if TYPE_CHECKING:
+    from numpy import float64, int64
+    from numpy.typing import ArrayLike, NDArray
 
 
 class FlockArrays:
@@ -20,6 +27,7 @@ class FlockArrays:
 
     def __init__(self, columns: FlockColumns) -> None:
         self._np = need("numpy", "an ArrayRule")
+        self._floats: Callable[[Any], NDArray[float64]] = self._np.frombuffer
         self._columns: FlockColumns | None = columns
         self._count = columns.count
         self.tick: int = columns.now
@@ -28,30 +36,31 @@ class FlockArrays:
         return self._count
 
     @cached_property
-    def ids(self) -> Any:
-        return self._np.frombuffer(self._source().ids(), self._np.int64)
+    def ids(self) -> NDArray[int64]:
+        ids: NDArray[int64] = self._np.frombuffer(self._source().ids(), self._np.int64)
+        return ids
 
     @cached_property
-    def positions(self) -> Any:
+    def positions(self) -> NDArray[float64]:
         """Their centers."""
-        return self._np.frombuffer(self._source().vectors(False)).reshape(-1, 2)
+        return self._floats(self._source().vectors(False)).reshape(-1, 2)
 
     @cached_property
-    def velocities(self) -> Any:
-        return self._np.frombuffer(self._source().vectors(True)).reshape(-1, 2)
+    def velocities(self) -> NDArray[float64]:
+        return self._floats(self._source().vectors(True)).reshape(-1, 2)
 
     @property
-    def counts(self) -> Any:
+    def counts(self) -> NDArray[float64]:
         """How many neighbors each has."""
         return self._sums[:, 0]
 
     @property
-    def mean_offsets(self) -> Any:
+    def mean_offsets(self) -> NDArray[float64]:
         """From each boid to the middle of its neighbors, or (0, 0) without any."""
         return self._sums[:, 1:3]
 
     @property
-    def mean_headings(self) -> Any:
+    def mean_headings(self) -> NDArray[float64]:
         """The mean of its neighbors' directions, each of length 1."""
         return self._sums[:, 3:]
 
@@ -61,8 +70,8 @@ class FlockArrays:
         return pairs_of(self.ids, self._source().pairs())
 
     @cached_property
-    def _sums(self) -> Any:
-        return self._np.frombuffer(self._source().sums()).reshape(-1, 5)
+    def _sums(self) -> NDArray[float64]:
+        return self._floats(self._source().sums()).reshape(-1, 5)
 
     def _source(self) -> FlockColumns:
         if self._columns is None:
@@ -74,7 +83,7 @@ class FlockArrays:
 class ArrayRule(Rule):
     """Subclass this as a dataclass, and write `steer_all`, for a rule that steers every boid at once."""
 
-    def steer_all(self, flock: FlockArrays) -> Any:
+    def steer_all(self, flock: FlockArrays) -> ArrayLike:
         """Return an (x, y) for each boid. A length of 1 or more counts with the whole weight."""
         raise NotImplementedError(f"{type(self).__name__} must define steer_all(flock)")
 

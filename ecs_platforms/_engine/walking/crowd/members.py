@@ -82,7 +82,8 @@ class Member(Walker):
         self.fitted, spare = None, int(self.span) - int(self.walk.size)
         if spare > 0 and not self.chases:
             shifts = sorted([(x + y, x, y) for x in range(spare + 1) for y in range(spare + 1)])
-            goal, cells = self.walk.goal, []
+            goal: Any = self.walk.goal
+            cells = []
             for column, row in goal if is_several(goal) else (goal,):
                 squares = [(column - x, row - y) for _, x, y in shifts]
                 free = [one for one in squares if self.graph.is_free(grid.index_of(one[0], one[1]))]
