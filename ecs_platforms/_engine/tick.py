@@ -21,14 +21,30 @@ class StageRunner:
     late_stages: ClassVar[tuple[type[Stage], ...]] = ()
 
     _pipeline: Pipeline | None = None
-    _late: Pipeline | None = None
-    _overridden: bool = False  # by a user's subclass
 
     def process(self, dt: object = None) -> None:
         """Run the stages for one tick, whose length is the world's."""
         if self._pipeline is None:
             raise RuntimeError(f"this {type(self).__name__} is in no world: give it to World.add_system")
         self._pipeline.run()
+
+
+@final
+class Turn:
+    """One system's place in a tick."""
+
+    def __init__(self, system: Any, space: Space, following: "Turn | None") -> None:
+        self.system: Final = system
+        self.next: Final = following
+        self.runner: StageRunner | None = None
+        self.pipeline: Pipeline | None = None
+        self.late: Pipeline | None = None
+        self.is_users = True
+        if isinstance(system, StageRunner):
+            kind: Any = type(system)
+            self.runner = system
+            self.pipeline, self.late = Pipeline(space, kind.stages), Pipeline(space, kind.late_stages)
+            self.is_users = kind.process is not StageRunner.process  # a subclass may do anything
 
 
 @final
@@ -44,15 +60,17 @@ class Ticker:
         self.simulation: Final = simulation
         self._entities: Final = entities
         self._events: Final = events
-        self._processors: Final = context.processors
+        self._processors: Final[list[Any]] = context.processors
         self._members: Final = context.members
         self._dead: Final[set[int]] = context.dead
         self._touched: Final[set[int]] = context.touched
-        self._systems: list[Any] = []  # as the tick began
-        self._place: i64 = 0  # among those
+        # The turns, and what they were made for.
+        self._first: Turn | None = None
+        self._systems: list[Any] = []
+        self._space: Space | None = None
+        self._has_users = False
+        self._coming: Turn | None = None  # in the tick under way
         self._after_user = False
-        self._any_user = False
-        self._all_ours: list[Any] = []  # the systems of the last tick that had none of a user's
 
     def runs_users_code(self) -> bool:
         """Whether the next tick may. If not, esper need not switch worlds, which is much of a small tick."""
@@ -62,7 +80,7 @@ class Ticker:
         if len(self.observers) + len(self.after_tick) + len(self._dead) + len(self._touched) > 0:
             return True
         # A flock may have rules of the user's own, and pymunk's callbacks would swallow Ctrl-C.
-        return Flock in self._members or Rigid in self._members or bool(self._processors != self._all_ours)
+        return Flock in self._members or Rigid in self._members or self._has_users or not self._is_planned()
 
     def tick(self, delivered: list[Event]) -> None:
         """Run one tick, and add its events to `delivered`."""
@@ -75,16 +93,18 @@ class Ticker:
     def run_systems(self) -> None:
         self.begin()
         dt: Any = 1.0 / self.simulation.space.tick_rate
-        system = self.next_system()
-        while system is not None:
-            if len(self.observers) == 0:
-                system.process(dt)
-            else:
-                run = partial(system.process, dt)
+        turn = self._next_turn()
+        while turn is not None:
+            if len(self.observers) > 0:
+                run = partial(turn.system.process, dt)
                 for observer in self.observers:
-                    run = partial(observer, system, run)
+                    run = partial(observer, turn.system, run)
                 run()
-            system = self.next_system()
+            elif turn.is_users or turn.runner is None:
+                turn.system.process(dt)
+            else:
+                StageRunner.process(turn.runner, dt)  # looking it up would double an empty tick
+            turn = self._next_turn()
         self.end()
 
     def begin(self) -> None:
@@ -92,39 +112,43 @@ class Ticker:
         if len(self._dead) + len(self._touched) > 0 or len(space.entities) != len(space.changes.entries):
             self._entities.clear_dead()
         self.simulation.begin_tick()
-        self._systems, self._place = self._processors.copy(), 0
-        self.mid_tick, self._after_user, self._any_user = True, False, False
+        if not self._is_planned():
+            self._plan()
+        self.mid_tick, self._coming, self._after_user = True, self._first, False
 
     def next_system(self) -> Any:
-        """Return the next system, or None. Before one of ours, take in what users' have written."""
-        while self._place < len(self._systems):
-            system = self._systems[self._place]
-            self._place += 1
-            if (
-                self._any_user
-                and len(self._processors) != len(self._systems)
-                and system not in self._processors
-            ):
-                continue  # it has just been removed
-            is_users = True
-            if isinstance(system, StageRunner):
+        turn = self._next_turn()
+        return None if turn is None else turn.system
+
+    def _next_turn(self) -> Turn | None:
+        """Before one of our systems, take in what users' have written."""
+        turn = self._coming
+        if self._has_users and len(self._processors) != len(self._systems):
+            while turn is not None and turn.system not in self._processors:  # it has just been removed
+                turn = turn.next
+        if turn is not None:
+            if turn.runner is not None:
+                turn.runner._pipeline = turn.pipeline  # one instance may be in several worlds
                 if self._after_user:
                     self._entities.sync()
                     self.simulation.take_in()
-                is_users = _join(system, self.simulation.space)
-            self._after_user, self._any_user = is_users, self._any_user or is_users
-            return system
-        return None
+            self._coming, self._after_user = turn.next, turn.is_users
+        return turn
 
     def end(self) -> None:
         entities, simulation = self._entities, self.simulation
-        if not self._any_user:
-            self._all_ours = self._systems
-        elif not entities.closed and entities.sync_quietly() and simulation.take_in_late_writes():
-            for system in self._systems:
-                if isinstance(system, StageRunner) and system._late is not None:
-                    system._late.run()
-        self.mid_tick, self._systems = False, NO_SYSTEMS
+        if (
+            self._has_users
+            and not entities.closed
+            and entities.sync_quietly()
+            and simulation.take_in_late_writes()
+        ):
+            turn = self._first
+            while turn is not None:
+                if turn.late is not None:
+                    turn.late.run()
+                turn = turn.next
+        self.mid_tick = False
         if len(simulation.space.spent) > 0:
             entities.remove_spent()
         if len(simulation.space.events) > 0:
@@ -137,15 +161,22 @@ class Ticker:
         for look in self.after_tick:
             look()
 
+    def forget_systems(self) -> None:
+        self._first, self._systems, self._space = None, [], None
 
-NO_SYSTEMS: Final[list[Any]] = []  # never written
+    def _is_planned(self) -> bool:
+        if self._space is not self.simulation.space or len(self._processors) != len(self._systems):
+            return False
+        for index in range(i64(len(self._systems))):
+            if self._processors[index] is not self._systems[index]:
+                return False
+        return True
 
-
-def _join(system: StageRunner, space: Space) -> bool:
-    """Give a system the stages of a world's present engine. Return whether it runs users' code too."""
-    if system._pipeline is None or system._pipeline.space is not space:
-        kind: Any = type(system)
-        system._overridden = kind.process is not StageRunner.process
-        system._late = Pipeline(space, kind.late_stages)
-        system._pipeline = Pipeline(space, kind.stages)
-    return system._overridden
+    def _plan(self) -> None:
+        self.forget_systems()
+        systems, space = self._processors[:], self.simulation.space
+        self._has_users = False
+        for system in reversed(systems):
+            turn = self._first = Turn(system, space, self._first)
+            self._has_users = self._has_users or turn.is_users
+        self._systems, self._space = systems, space

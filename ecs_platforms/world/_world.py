@@ -87,6 +87,7 @@ class World:
         self._parts.entities.close()
         self._parts.context.processors.clear()
         self._parts.context.processors_by_class.clear()
+        self._parts.ticker.forget_systems()
 
     @property
     def tiles(self) -> TileMap | Any:

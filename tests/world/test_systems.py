@@ -23,6 +23,7 @@ from ecs_platforms import (
     Sprite,
     Velocity,
     World,
+    systems,
 )
 from ecs_platforms.systems import TICK, PhysicsSystem, SensorSystem
 from ecs_platforms.testing import check_laws, strategies
@@ -244,3 +245,46 @@ def test_a_function_whose_body_a_call_would_not_run_is_refused():
     for function in (later, lazy):
         with pytest.raises(TypeError, match=f"{function.__name__} is async or has a yield"):
             World().add_system(function)
+
+
+def test_a_built_in_system_can_be_taken_out_and_a_subclass_put_in_its_place():
+    calls = []
+
+    class CountedPhysics(systems.PhysicsSystem):
+        def process(self, dt):
+            calls.append(dt)
+            super().process(dt)
+
+    world, twin = World(), World()
+    for each in (world, twin):
+        each.spawn(*hero(0, 0))
+    world.remove_system(systems.PhysicsSystem)
+    world.step(5)
+    twin.restore(world.snapshot())
+    assert place(world, 1) == (0, 0)
+    world.add_system(CountedPhysics(), after=systems.CrushSystem)
+    for each in (world, twin):
+        each.step(20)
+    assert (calls, world.digest()) == ([1 / 60] * 20, twin.digest())
+
+
+def test_a_plain_world_calls_each_processor_in_the_order_of_the_tick(monkeypatch):
+    calls = []
+    for system in systems.TICK:
+        monkeypatch.setattr(system, "process", lambda self, dt: calls.append(type(self)))
+    World().step(2)
+    assert calls == [*systems.TICK] * 2
+
+
+def test_a_system_that_is_in_no_world_says_so():
+    with pytest.raises(RuntimeError, match="add_system"):
+        systems.PhysicsSystem().process(1 / 60)
+
+
+def test_a_removed_system_does_no_late_work():
+    world = World(gravity=0)
+    world.spawn(Position(50, 0), AABB(8, 8), Sensor())
+    body = world.spawn(*hero(0, 0))
+    world.remove_system(systems.SensorSystem)
+    world.add_system(lambda: world.teleport(body, 50, 0))
+    assert world.step(2) == []
