@@ -174,9 +174,10 @@ class Ticker:
 
     def _plan(self) -> None:
         self.forget_systems()
-        systems, space = self._processors[:], self.simulation.space
+        systems: list[Any] = self._processors.copy()
+        space = self.simulation.space
         self._has_users = False
-        for system in reversed(systems):
+        for system in systems[::-1]:
             turn = self._first = Turn(system, space, self._first)
             self._has_users = self._has_users or turn.is_users
         self._systems, self._space = systems, space
