@@ -91,7 +91,7 @@ class Sprite(Watched):
 class Text(Watched):
     """Lines of text, with their top-left at the entity's `Position`."""
 
-    text: object  # shown as `str` gives it, so a score may stay a number
+    text: Loose[object]  # shown as `str` gives it, so a score may stay a number
     size: float = field(default=8.0, kw_only=True)  # a letter's height, in world pixels
     color: Loose[Color] = field(default="white", kw_only=True)
     z: float = field(default=0.0, kw_only=True)
