@@ -51,3 +51,4 @@ def _publish(kind: Any, source: dict[str, str]) -> None:
     for field in dataclasses.fields(kind):
         field.type = types.get(field.name, field.type)
     kind.__init__.__annotations__ = {one.name: one.type for one in dataclasses.fields(kind) if one.init}
+    kind.__init__.__annotations__["return"] = None

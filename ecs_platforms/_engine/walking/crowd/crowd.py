@@ -101,7 +101,8 @@ class Crowd:
         now, rate, has_belts = self.space.now, self.space.tick_rate, self.space.grid.has_conveyors
         unsure: list[Member] = []
         for member in self.members.items:
-            member.state = member.walk._crowd_progress()
+            if member.state is not member.walk._crowd:  # it is new, or a restore has replaced that
+                member.state = member.walk._crowd_progress()
             walk, route, state = member.walk, member.route, member.state
             # It is new, or others may have taken its cells while it was away.
             if state.seen != now - 1 or state.span == 0:
