@@ -12,7 +12,7 @@ import lamplighter
 from timing import Row, race, report
 
 from ecs_platforms import Sprite, load_level
-from ecs_platforms.cli._new import TEMPLATE
+from ecs_platforms.cli._basics import TEMPLATE
 from ecs_platforms.display import Menu, Window
 
 FRAME = 1 / 60

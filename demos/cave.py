@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from typing import Any
+from typing import Any, cast
 
 from ecs_platforms import (
     AABB,
@@ -110,6 +110,7 @@ class Tools:
     def __init__(self, world: World) -> None:
         self.world = world
         [(_, (self.flock,))] = world.query(Flock)
+        self.predator = cast(int, self.flock.target)
         self.sliders = []
         for index, rule in enumerate(self.flock.rules):
             name = type(rule).__name__
@@ -119,7 +120,7 @@ class Tools:
 
     def update(self, frame: display.Frame) -> None:
         if any(event.type == pygame.MOUSEMOTION for event in frame.events):
-            self.world.teleport(self.flock.target, *frame.mouse)
+            self.world.teleport(self.predator, *frame.mouse)
         for point in clicks(frame, right=True):
             self.watched = self._nearest(point) if self.watched is None else None
         self._draw_predator(frame)
@@ -143,7 +144,7 @@ class Tools:
         return frame.camera.to_screen(place.x, place.y)
 
     def _draw_predator(self, frame: display.Frame) -> None:
-        x, y = self._on_screen(frame, self.flock.target)
+        x, y = self._on_screen(frame, self.predator)
         zoom, flap = frame.camera.zoom or 1, 0.35 * math.sin(self.world.tick / 4)
         for side in (-1, 1):
             half = [(x + side * dx * zoom, y + (dy + flap * max(dx - 5, 0)) * zoom) for dx, dy in BAT]

@@ -6,7 +6,7 @@ All of the planning is the one `Walk` in `send`.
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ecs_platforms import (
     AABB,
@@ -141,8 +141,9 @@ class View:
             walk = world.get(self.companion, Walk)
             plan = walk.plan
             self._draw_plan(frame, plan)
-            _ring(frame, (walk.goal[0], walk.goal[1]), GOLD)
-            ends_there = plan and world.tiles.cell_at(plan[-1][0] + 6, plan[-1][1] + 8) == tuple(walk.goal)
+            goal = cast(Cell, walk.goal)
+            _ring(frame, goal, GOLD)
+            ends_there = plan and world.tiles.cell_at(plan[-1][0] + 6, plan[-1][1] + 8) == goal
             status = f"There in {len(plan) / world.tick_rate:.1f} s" if ends_there else "Thinking..."
         for drop, heading, small in ((2, INK, INK), (0, GOLD, CREAM)):  # the shadow first
             frame.write("Click anywhere", 200 + drop, 16 + drop, size=32, color=heading)

@@ -63,7 +63,7 @@ def _reach_up(size: AABB, rigid: Rigid) -> float:
     if rigid.shape == "circle":
         return size.height / 2
     sin, cos = math.sin(math.radians(rigid.angle)), math.cos(math.radians(rigid.angle))
-    points = CORNERS if rigid.shape == "box" else rigid.shape
+    points = CORNERS if isinstance(rigid.shape, str) else rigid.shape
     return max((0.5 - x) * size.width * sin + (0.5 - y) * size.height * cos for x, y in points)
 
 

@@ -161,13 +161,3 @@ if not _TYPE_CHECKING:  # a type checker would take any misspelled name for one 
         if name in ("Level", "LevelError", "LevelObject", "Rooms", "load_level"):
             return getattr(importlib.import_module(".levels", __name__), name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-
-def _picture_for_notebooks(world: World) -> bytes | None:
-    from .display.pictures.notebooks import png_of
-
-    return png_of(world)
-
-
-# A notebook asks the world itself, which lies below the display and knows nothing of it.
-World._repr_png_ = _picture_for_notebooks  # type: ignore[attr-defined]

@@ -9,7 +9,7 @@ from .parts import exit_and_coins, hero, pickup, touched, won, world_of
 
 __all__ = ["FLAWS", "build", "sound", "won"]
 
-FLAWS = {"toll": "invariant", "chest": "error", "wind": "law", "pit": "soft_lock", "spare door": "soft_lock"}
+FLAWS = {"toll": "invariant", "chest": "error", "pit": "soft_lock", "spare door": "soft_lock"}
 MAP = """
     ########################################
     #..............#.............#.........#
@@ -19,7 +19,7 @@ MAP = """
     #..........o...#...----......#....c....#
     #.........---..#.............#...---...#
     #..............#..........o..#.........#
-    #..x....P.....dD....t...----dD.w......E#
+    #..x....P.....dD....t...----dD........E#
     ######################..################
     ######################..################
     ######################pp################
@@ -82,8 +82,6 @@ def build(flaw=None):
     world.on(Landed, partial(on_landed, world), having=Pocket)
     world.on(TimerFinished, lambda event: world.despawn(event.entity))
     world.add_system(count_time)
-    if flaw == "wind":
-        world.add_system(partial(blow, world, player, marks["w"][0][0] * 16))
     return world
 
 
@@ -116,13 +114,6 @@ def on_landed(world, event):
 def count_time(world, dt):
     for _, (pocket,) in world.query(Pocket):
         pocket.seconds += dt
-
-
-def blow(world, player, start):
-    """It writes a position, and so ignores the last room's ceiling."""
-    place = world.get(player, Position)
-    if place.x > start and place.y < 40:
-        place.y -= 6
 
 
 def sound(world):

@@ -178,11 +178,6 @@ class Simulation:
         self.space.agenda.horizon += 1
         self.under_way = self.space.now
 
-    # MOVING to the ticker
-    def run_tick(self, entities: Any) -> list[Any]:
-        raise RuntimeError("use Ticker.tick")
-
-    # END MOVING
     def end_tick(self) -> None:
         self.space.now, self.under_way = self.under_way + 1, 0
 

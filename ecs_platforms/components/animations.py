@@ -35,12 +35,10 @@ class Clip(Watched):
     frames: Loose[Sequence[Frame]]
     fps: float = 8.0
     loop: Loose[bool] = field(default=True, kw_only=True)
-    durations: Loose[Sequence[float] | None] = field(
-        default=None, kw_only=True
-    )  # the seconds of each frame, in place of `fps`
-    signals: Loose[Mapping[int, str] | None] = field(
-        default=None, kw_only=True
-    )  # by place in the clip, the name of a Signal to emit
+    # The seconds of each frame, in place of `fps`.
+    durations: Loose[Sequence[float] | None] = field(default=None, kw_only=True)
+    # By place in the clip, the name of a Signal to emit.
+    signals: Loose[Mapping[int, str] | None] = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         if isinstance(self.frames, str) or not hasattr(self.frames, "__len__") or not len(self.frames):
@@ -126,13 +124,11 @@ class Played(Watched):
 class Animation(Played):
     """Shows one clip at a time in place of the `Sprite`'s picture."""
 
-    frame_size: Loose[
-        Sequence[int] | None
-    ]  # the (width, height) of a sheet's frames; None if all frames are files
+    # The (width, height) of a sheet's frames; None if all frames are files.
+    frame_size: Loose[Sequence[float] | None]
     clips: Loose[dict[str, Clip]]  # each name's Clip
-    playing: Loose[str | None] = field(
-        default=None, kw_only=True
-    )  # None: the Character's state, or else the first clip
+    # None: the Character's state, or else the first clip.
+    playing: Loose[str | None] = field(default=None, kw_only=True)
     speed: float = field(default=1.0, kw_only=True)  # 0 holds the frame
     report: Loose[bool] = field(default=False, kw_only=True)  # emit ClipFinished, and the clips' signals
 

@@ -14,9 +14,8 @@ class Controls:
     x: float = 0.0  # -1 left to 1 right
     y: float = 0.0  # -1 up to 1 down: climbs ladders, and down drops through a one-way floor
     jump: Loose[bool] = False  # true for as long as the button is held
-    held: Loose[Collection[str]] = field(
-        default=(), kw_only=True
-    )  # the names of your own actions that are down
+    # The names of your own actions that are down.
+    held: Loose[Collection[str]] = field(default=(), kw_only=True)
 
     _reported: Any = field(default=(), init=False, repr=False, compare=False)  # pressed, and not yet released
 

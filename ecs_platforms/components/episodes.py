@@ -1,13 +1,8 @@
 """What an environment keeps in a level's world, so that a snapshot of the world holds it."""
 
 from dataclasses import dataclass
-from typing import Final
-
-from mypy_extensions import i64
 
 from . import _checks
-
-NOISE_MASK: Final[i64] = (1 << 31) - 1
 
 
 @dataclass(slots=True)
@@ -15,12 +10,10 @@ class LevelProgress:
     """On the player: how far it has come in this episode."""
 
     rightmost: float
-    noise: int = 0  # the state of the generator that makes actions stick
+    noise: int = 0  # unused, but older saves hold it, and the digests of their recordings
 
     def _check_progress(self) -> None:
         _checks.coordinate("LevelProgress.rightmost", self.rightmost)
-        if not 0 <= self.noise < 1 << 31:
-            raise ValueError(f"LevelProgress.noise must be from 0 to 2**31 - 1, got {self.noise!r}")
 
 
 @dataclass(slots=True)

@@ -21,9 +21,8 @@ class Flock:
     max_speed: float  # px/s
     rules: Sequence[Rule] = field(default_factory=_usual_rules, kw_only=True)
     partitions: float = field(default=1.0, kw_only=True)  # each boid steers once in this many ticks
-    target: Loose[int | Sequence[float] | None] = field(
-        default=None, kw_only=True
-    )  # an entity or a point, for rules that name none
+    # An entity or a point, for rules that name none.
+    target: Loose[int | Sequence[float] | None] = field(default=None, kw_only=True)
     wrap: Loose[Sequence[float] | None] = field(default=None, kw_only=True)  # (width, height) of a torus
     drive: float = field(default=3.0, kw_only=True)  # top speeds a second gained for each unit of weight
     max_turn: float = field(default=540.0, kw_only=True)  # degrees a second

@@ -18,9 +18,8 @@ class Rigid(Watched):
 
     angle: float = field(default=0.0, kw_only=True)  # degrees clockwise
     spin: float = field(default=0.0, kw_only=True)  # degrees a second
-    shape: Loose[str | Sequence[Sequence[float]]] = field(
-        default="box", kw_only=True
-    )  # or "circle", or points in the box's unit square
+    # "box", "circle", or points in the box's unit square.
+    shape: Loose[str | Sequence[Sequence[float]]] = field(default="box", kw_only=True)
     density: float = field(default=1.0, kw_only=True)  # mass for each square pixel
     friction: float = field(default=0.8, kw_only=True)
     bounce: float = field(default=0.0, kw_only=True)  # the share of its speed that it keeps
@@ -61,9 +60,8 @@ class Grab(Watched):
 
     x: float
     y: float
-    angle: Loose[float | None] = field(
-        default=None, kw_only=True
-    )  # degrees to turn it to, as far as there is room
+    # Degrees to turn it to, as far as there is room.
+    angle: Loose[float | None] = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         self._check()

@@ -32,9 +32,8 @@ class PathFollow(PathClock):
     repeat: Repeat = Repeat.PING_PONG
     reverse: Loose[bool] = field(default=False, kw_only=True)
     stopped: Loose[bool] = field(default=False, kw_only=True)
-    start_when_ridden: Loose[bool] = field(
-        default=False, kw_only=True
-    )  # waits, and resumes as a body gets on
+    # Waits, and resumes as a body gets on.
+    start_when_ridden: Loose[bool] = field(default=False, kw_only=True)
     smooth: Loose[bool] = field(default=False, kw_only=True)  # it curves through the nodes
     phase: float = field(default=0.0, kw_only=True)  # the share of a whole cycle that is done as it starts
 

@@ -18,9 +18,8 @@ class Sprite(Watched):
     """An image, or a plain shape in `color`, drawn at the entity. Never a pygame object."""
 
     image: Loose[FilePath | None] = None  # a file's path
-    area: Loose[Sequence[float] | None] = (
-        None  # the (x, y, width, height) to take from the image; None for all of it
-    )
+    # The (x, y, width, height) to take from the image; None for all of it.
+    area: Loose[Sequence[float] | None] = None
     size: Loose[Sequence[float] | None] = None  # the (width, height) to draw the image at; None for its own
     flip_x: Loose[bool] = False
     flip_y: Loose[bool] = False
@@ -33,9 +32,8 @@ class Sprite(Watched):
     tint: Loose[Color | None] = None  # a color to multiply the picture by
     alpha: float = 1.0  # from 0, unseen, to 1
     scale: Loose[float | Sequence[float]] = 1.0  # a factor, or one for each axis
-    y_sort: Loose[bool | None] = (
-        None  # whether lower on the screen is in front; None: only in a top-down world
-    )
+    # Whether lower on the screen is in front; None: only in a top-down world.
+    y_sort: Loose[bool | None] = None
 
     # (color, first tick, last tick).
     _flash: Any = field(default=(), init=False, repr=False, compare=False)
@@ -95,12 +93,10 @@ class Text(Watched):
     size: float = field(default=8.0, kw_only=True)  # a letter's height, in world pixels
     color: Loose[Color] = field(default="white", kw_only=True)
     z: float = field(default=0.0, kw_only=True)
-    on_screen: Loose[bool] = field(
-        default=False, kw_only=True
-    )  # placed from the view's top-left, over all else
-    font: Loose[FilePath | None] = field(
-        default=None, kw_only=True
-    )  # a font file's path or a system font's name
+    # Placed from the view's top-left, over all else.
+    on_screen: Loose[bool] = field(default=False, kw_only=True)
+    # A font file's path or a system font's name.
+    font: Loose[FilePath | None] = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         self.size = _checks.positive("Text.size", self.size)

@@ -120,9 +120,8 @@ class Walk:
     nearest: Loose[bool] = field(default=False, kw_only=True)  # with no way there, go as near as possible
     max_climb: float = field(default=math.inf, kw_only=True)
     when_blocked: Blocked = field(default=Blocked.REPLAN, kw_only=True)
-    any_angle: Loose[bool] = field(
-        default=False, kw_only=True
-    )  # go straight wherever its box has a clear line
+    # Go straight wherever its box has a clear line.
+    any_angle: Loose[bool] = field(default=False, kw_only=True)
     avoid: Loose[bool] = field(default=False, kw_only=True)  # be of the crowd at once, even without a body
     patience: float = field(default=10.0, kw_only=True)  # s for which it bears being held up
 

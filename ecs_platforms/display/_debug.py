@@ -66,10 +66,10 @@ class DebugTools:
 
     def watch(self, world: World | None) -> None:
         """Stop timing the world that was shown, and begin with this one if costs are wanted."""
-        if self._world is not None and self._time in (old := internals(self._world).schedule.observers):
+        if self._world is not None and self._time in (old := internals(self._world).ticker.observers):
             old.remove(self._time)
         if world is not None and self._timing:
-            internals(world).schedule.observers.append(self._time)
+            internals(world).ticker.observers.append(self._time)
         self._world, self._ticks, self._totals, self._costs = world, 0, defaultdict(float), {}
 
     def count_tick(self) -> None:

@@ -10,8 +10,10 @@ import inspect
 import re
 import sys
 import textwrap
+from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import is_dataclass
 from importlib.util import resolve_name
 from itertools import chain, islice
 from pathlib import Path
@@ -21,6 +23,7 @@ from typing import Any
 from ..world import World
 
 _PACKAGE = __name__.partition(".")[0]
+_SETTINGS = (int, float, str, tuple, list, dict, Namespace)  # as a command line or a file gives them
 _SORT_KEY = 256  # tokens of a set's member that decide its place in the order
 _DEEPEST_SORT = 2  # sets within sets, which may hold each other
 
@@ -31,9 +34,12 @@ class Identity:
     def __init__(self, value: object) -> None:
         self._trees: dict[str, ast.Module] = {}  # of the user's modules, by name
         self._sources: dict[object, list[str]] = {}
+        self._globals: dict[str, object] = {}  # the settings that those sources name, as they are now
         self._unsure = False
         self.key = _hash(self._tokens(value, 0))
-        self.files = None if self._unsure else _hash(sorted(map(ast.unparse, self._trees.values())))
+        settings = [one for item in sorted(self._globals.items()) for one in self._tokens(item, 0)]
+        files = sorted(map(ast.unparse, self._trees.values()))
+        self.files = None if self._unsure else _hash(files + settings)
 
     def _tokens(self, root: object, sorts: int) -> Iterator[str]:
         """Walk without recursion, as data may be deep, and may loop. `sorts` counts the sets being sorted."""
@@ -82,6 +88,10 @@ class Identity:
             statements = list(self._tree(code.__module__).body)
             for text in texts:  # which grows
                 names = set(re.findall(r"(?<![.\w])\w+", text))
+                scope = getattr(sys.modules.get(code.__module__), "__dict__", {})
+                for name in names & scope.keys():
+                    if isinstance(scope[name], _SETTINGS) or is_dataclass(type(scope[name])):
+                        self._globals[f"{code.__module__}.{name}"] = scope[name]
                 named = [one for one in statements if names & _names_bound(one)]
                 statements = [one for one in statements if one not in named]
                 texts += map(ast.unparse, named)

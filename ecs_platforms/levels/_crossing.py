@@ -80,7 +80,8 @@ class Border:
             return None
         for other, (u, v) in self._shifts.items():
             if 0 <= x + u < other.width and 0 <= y + v < other.height:
-                held = not world.top_down and self._is_held_here(world, player, size, other, above=y < 0)
+                above = y < 0 if down > 0 else y >= height
+                held = not world.top_down and self._is_held_here(world, player, size, other, above)
                 return None if held else (other, (place.x + u, place.y + v))
         return None
 

@@ -11,7 +11,6 @@ import esper
 
 from .._engine.collision.intake import Intake
 from .._engine.core.composition import Catalog
-from .._engine.core.users_code import UsersCode
 from .._engine.tick import Ticker
 from ..components.events import Event
 from ..systems import TICK
@@ -65,30 +64,6 @@ class Schedule:
         self._set_systems([system() for system in TICK])
         context.processors.whole_tick = self._tick_for_esper
 
-    # MOVING to the ticker
-    users_code = UsersCode()
-
-    @property
-    def observers(self) -> list[Any]:
-        return self._ticker.observers
-
-    @property
-    def referee(self) -> Any:
-        return self._ticker.around_systems
-
-    @referee.setter
-    def referee(self, value: Any) -> None:
-        self._ticker.around_systems = value
-
-    @property
-    def after_tick(self) -> tuple[Any, ...]:
-        return self._ticker.after_tick
-
-    @after_tick.setter
-    def after_tick(self, value: tuple[Any, ...]) -> None:
-        self._ticker.after_tick = value
-
-    # END MOVING
     def users_systems(self) -> list[esper.Processor]:
         return [system for system in self._context.processors.copy() if type(system) not in TICK]
 

@@ -82,6 +82,12 @@ class World:
             "a World cannot be copied or pickled: restore its snapshot() into another, or save() it"
         )
 
+    def _repr_png_(self) -> bytes | None:
+        """What a notebook shows. It asks the world itself, so this is the one import that points up."""
+        from ..display._pictures import png_of
+
+        return png_of(self)
+
     def close(self) -> None:
         """Let go of every entity and system now. A world that is collected does so by itself."""
         self._parts.entities.close()

@@ -305,7 +305,7 @@ def test_worlds_that_were_shown_are_let_go(window, keyboard):
         window.push(Menu("Paused", {"Go on": window.pop}))
         window.frame(seconds=TICK)
         worlds.append(weakref.ref(world))
-    assert internals(world).schedule.observers == []
+    assert internals(world).ticker.observers == []
     gc.collect()
     assert [one() for one in worlds] == [None, None, world]
 

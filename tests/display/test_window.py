@@ -266,7 +266,7 @@ def test_f5_shows_costs_and_stops_timing_afterwards(play, tmp_path):
         world = World()
         play(world, events=events, ticks=2, screenshot=tmp_path / name)
     assert (tmp_path / "plain").read_bytes() != (tmp_path / "costs").read_bytes()
-    assert internals(world).schedule.observers == []
+    assert internals(world).ticker.observers == []
 
 
 def test_on_frame_sees_each_event_once_draws_and_quits(play, tmp_path):

@@ -191,6 +191,18 @@ def test_an_edit_to_a_module_that_it_imports_resumes_with_a_warning(batch, writt
         assert batch(script(2)) == rows
 
 
+@pytest.mark.parametrize("setting", ["os.environ['G']", "argparse.Namespace(g=os.environ['G'])"])
+def test_another_value_of_a_global_resumes_with_a_warning(batch, written, monkeypatch, setting):
+    def script(value):
+        monkeypatch.setenv("G", value)
+        return written(f"import argparse, os\nG = {setting}\ndef simulate(seed): return {{'a': str(G)}}")
+
+    rows = batch(script("1"))
+    assert batch(script("1")) == rows
+    with pytest.warns(UserWarning, match="a global's value"):
+        batch(script("2"))
+
+
 def test_a_function_without_a_file_resumes_with_a_warning_unless_its_values_differ(batch):
     rows = batch(typed("def simulate(seed, a=1): return {'a': a}"))
     with pytest.warns(UserWarning, match="it has no file"):

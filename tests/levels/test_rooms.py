@@ -199,6 +199,19 @@ def test_a_ladder_leads_up_into_the_next_room(tmp_path):
     assert (rooms.name, rooms.world.get(rooms.player, Character).state) == ("Up", "climb")
 
 
+def test_upside_down_a_ladder_ends_at_a_rooms_edge_as_it_does_upright(tmp_path):
+    def climb(upside_down, y, *levels):
+        rooms = Rooms(write_project(tmp_path / "p.ldtk", *levels))
+        rooms.world.add(rooms.player, Body(upside_down=upside_down))
+        rooms.world.teleport(rooms.player, 115, y)
+        return [run(rooms, 1, y=-1) is None or rooms.name for _ in range(100)]
+
+    shaft, roof = dict.fromkeys(range(6), ".......2"), {0: "1" * 10}
+    upright = climb(False, 66, room("A", 0, 96, shaft | FLOOR, HERO), room("B", 0, 0, roof))
+    assert climb(True, 16, room("A", 0, 0, shaft | roof, HERO), room("B", 0, 96, FLOOR)) == upright
+    assert upright[-1] == "B"
+
+
 def collect(world, level):
     player = world.single(Character)  # which stays its id here
 

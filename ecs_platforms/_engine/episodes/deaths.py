@@ -46,11 +46,6 @@ class DeathWatch(Stage):
         self.deaths: Final[dict[int, Pose]] = {}  # each one's first, until this is cleared
         self._poses: Final[dict[int, Pose]] = {}
 
-    # MOVING to the ticker
-    def join(self, simulation: object) -> None:
-        pass
-
-    # END MOVING
     def run(self) -> None:
         for entity in self.watched:
             body = self.space.bodies.get(entity)

@@ -1,1 +1,0 @@
-"""Forwards to the modules that replace it."""
