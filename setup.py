@@ -1,5 +1,6 @@
 """The build: one top-level package, with the engine and the components compiled by mypyc."""
 
+import ast
 import os
 import re
 import sys
@@ -11,8 +12,8 @@ from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
-# Immutable or subclassed by users, and never read in a per-entity loop.
-INTERPRETED = {"choices", "events", "nodes", "route", "rules", "scenery", "tile", "tilemap"}
+# These hold types, or what is immutable or subclassed by users and never read in a per-entity loop.
+INTERPRETED = {"_types", "choices", "events", "nodes", "rules", "scenery", "tile", "tilemap"}
 GCC_AND_CLANG_FLAGS = [
     "-ffp-contract=off",  # a fused multiply-add rounds differently from the interpreter
     "-fvisibility=hidden",  # lets calls between the engine's functions be inlined
@@ -47,6 +48,17 @@ def leave_imports_unoptimized(code: str) -> str:
     return patch(r"^(?=char CPyDef_\w+__top_level__\(void\) \{)", plain, code)
 
 
+def lost_annotations() -> str:
+    """Return a module with the text of the components' annotations that mypyc does not keep."""
+    found: dict[str, dict[str, str]] = {}
+    for path in sorted(Path("ecs_platforms", "components").glob("*.py")):
+        for kind in ast.parse(path.read_bytes()).body:
+            for field in kind.body if isinstance(kind, ast.ClassDef) else ():
+                if isinstance(field, ast.AnnAssign) and not isinstance(field.annotation, ast.Name):
+                    found.setdefault(kind.name, {})[field.target.id] = ast.unparse(field.annotation)
+    return f"ANNOTATIONS = {found!r}\n"
+
+
 def extensions() -> list[Extension]:
     # An editable install compiles nothing, so that no stale binary hides an edit.
     if "editable_wheel" in sys.argv or os.environ.get("ECS_PLATFORMS_INTERPRETED"):
@@ -57,12 +69,14 @@ def extensions() -> list[Extension]:
         path.as_posix()
         for package in ("components", "_engine")
         for path in sorted(Path("ecs_platforms", package).rglob("*.py"))
-        if path.name != "__init__.py" and not (package == "components" and path.stem in INTERPRETED)
+        if path.name != "__init__.py" and path.parent.name != "solver"  # which is pymunk's side of items
+        if not (package == "components" and path.stem in INTERPRETED)
     ]
-    # The parent package imports esper and pygame, which a build environment lacks.
-    options = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]
     modules = mypycify(
-        [*options, *sources], group_name="ecs_platforms._native", opt_level="2", debug_level="0"
+        ["--config-file=mypyc.ini", *sources],
+        group_name="ecs_platforms._native",
+        opt_level="2",
+        debug_level="0",
     )
     # The engine is one C file, and the other modules are stubs. This runs before `AllOrNothing` does, so
     # a patch that fails ends the build.
@@ -93,6 +107,11 @@ class AllOrNothing(build_ext):
 
     def build_extensions(self) -> None:
         main, *stubs = self.extensions
+        module = Path(self.get_ext_fullpath("ecs_platforms.components._annotations")).with_name(
+            "_annotations.py"
+        )
+        module.parent.mkdir(parents=True, exist_ok=True)
+        module.write_text(lost_annotations(), encoding="utf-8")
         if self._accepts(GCC_FLAGS):
             main.extra_compile_args = [*main.extra_compile_args, *GCC_FLAGS]
             main.extra_link_args = [*main.extra_compile_args]

@@ -12,11 +12,9 @@ from ._documents import SaveError
 from ._orbits import circle_path, pendulum_path
 from .components._notices import INTERPRETED as _INTERPRETED
 from .components.animations import Animation, Clip
-from .components.attachments import Attach
-from .components.bodies import Body, Contacts, Mount, Respawn
-from .components.characters import Character
+from .components.bodies import Body, Contacts, Hazard, Kinematic, Mount, Respawn, Sensor, WallFollow, Zone
+from .components.characters import Character, Controls
 from .components.choices import Blocked, CharacterState, Inherit
-from .components.controls import Controls
 from .components.events import (
     ClipFinished,
     Collided,
@@ -43,18 +41,13 @@ from .components.events import (
 )
 from .components.flocks import Boid, Flock
 from .components.items import Grab, Rigid
-from .components.motion import AABB, Position, Velocity
+from .components.motion import AABB, Attach, Position, Velocity
 from .components.nodes import Action, Easing, PathNode, Repeat
-from .components.paths import PathFollow
-from .components.platforms import Kinematic, WallFollow
-from .components.route import Route
-from .components.sensors import Hazard, Sensor
+from .components.paths import PathFollow, Timer
 from .components.sprites import Sprite, Text
 from .components.tile import Tile
-from .components.tilemap import TileMap
-from .components.timers import Timer
+from .components.tilemap import Route, TileMap
 from .components.walking import Elevation, Facing, Walk
-from .components.zones import Zone
 from .pathfinding import DistanceField, find_path, reachable
 from .steering import spawn_boids
 from .world import Difference, Hit, Pairs, Snapshot, World

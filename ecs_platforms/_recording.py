@@ -11,23 +11,21 @@ from typing import Any, NamedTuple, Self
 from ._documents import SaveError, read_document, write_document
 from ._engine.state.digests import VALUE_DIGITS
 from ._engine.state.freezing import Freezer
-from ._engine.state.hiding import hide_fields, names_of
-from ._engine.state.world_state import State
+from ._engine.state.world_state import State, hide_fields, names_of
 from .components import _checks
-from .components.controls import Controls
+from .components.characters import Controls
 from .components.events import Event
 from .world import Difference, World
-from .world._differences import differences
 from .world._players import Input, Move, Players, distinct, find_player, find_players, play
+from .world._snapshots import differences
 from .world._world import internals, world_of
 from .world.saving import files
+from .world.saving.classes import ClassRegistry
 from .world.saving.content import Content, encode
 from .world.saving.files import content_of, refusing, state_from
 from .world.saving.migrations.digest_text import Fields
-from .world.saving.migrations.recordings import OldDigests, migrated_recording
-from .world.saving.migrations.rules import old_rules
+from .world.saving.migrations.recordings import OldDigests, migrated_recording, old_rules
 from .world.saving.migrations.saves import as_first_written
-from .world.saving.names import Directory
 
 VERSION = 3
 FIRST_STRIDE, MOST_KEYFRAMES = 30, 6  # the stride doubles as they fill up
@@ -145,7 +143,7 @@ class Recording:
         """Return a new world in the starting state. `components` lists your own classes in it."""
         self._classes = list(components)
         freezer = Freezer()
-        directory = Directory(self._classes)
+        directory = ClassRegistry(self._classes)
         with refusing(self._source):
             state = state_from(self._start, self._start_version, directory, freezer)
         return world_of(World, state, freezer, self._source)
@@ -186,7 +184,9 @@ class Recording:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Return the recording that a file holds, or raise `SaveError`."""
-        version, content = read_document(path, "recording", VERSION, partial(as_first_written, Directory(())))
+        version, content = read_document(
+            path, "recording", VERSION, partial(as_first_written, ClassRegistry(()))
+        )
         self = cls.__new__(cls)
         with refusing(path):
             content = content if version == VERSION else migrated_recording(content, version)
@@ -309,7 +309,7 @@ class Keyframes:
             return []
         if not isinstance(recorded, State):
             version, content = recorded
-            directory = Directory([*classes, *(schema.kind for schema in history.freezer.schemas)])
+            directory = ClassRegistry([*classes, *(schema.kind for schema in history.freezer.schemas)])
             try:
                 with refusing("a keyframe"):
                     recorded = state_from({"tiles": start["tiles"], **content}, version, directory, Freezer())

@@ -4,12 +4,10 @@ import math
 from collections.abc import Sequence
 from typing import cast
 
-from ._engine.search.field import Field
-from ._engine.search.routes import costs_within, named_route
+from ._engine.navigation.search import Field, costs_within, named_route
 from .components import _checks
 from .components._grid import Grid
-from .components.route import Route
-from .components.tilemap import TileMap
+from .components.tilemap import Route, TileMap
 
 __all__ = ["DistanceField", "find_path", "reachable"]
 

@@ -30,8 +30,8 @@ from .components.rules import (
     check_area,
 )
 from .world import World
+from .world._array_rules import ArrayRule, FlockArrays
 from .world._world import internals
-from .world.arrays.flocks import ArrayRule, FlockArrays
 
 __all__ = [
     "Alignment",

@@ -1,23 +1,22 @@
 """The systems that move platforms, bodies and items, and report what came of it."""
 
-from ecs_platforms._engine.attachments.stages import Attachments, LastAttachments
-from ecs_platforms._engine.bodies.drifting import Drifting
-from ecs_platforms._engine.bodies.physics import LateContacts, Physics
-from ecs_platforms._engine.bodies.surfaces import Friction, Springs
-from ecs_platforms._engine.characters.control import CharacterStates, CharacterWrites
-from ecs_platforms._engine.characters.top_down import RunnerStates
+from ecs_platforms._engine.drawing.playback import Animating
 from ecs_platforms._engine.episodes.deaths import DeathWatch
 from ecs_platforms._engine.flocks.flocking import BoidEviction
-from ecs_platforms._engine.items.tumbling import Items
-from ecs_platforms._engine.paths.waiting import HaltedClocks
+from ecs_platforms._engine.motion.attachments import Attachments, LastAttachments
+from ecs_platforms._engine.motion.carrying import Carrying, LateCarrying
+from ecs_platforms._engine.motion.characters import CharacterStates, CharacterWrites
+from ecs_platforms._engine.motion.crushing import Crushing
+from ecs_platforms._engine.motion.halting import Halting
+from ecs_platforms._engine.motion.physics import Drifting, LateContacts, Physics
+from ecs_platforms._engine.motion.runners import RunnerStates
+from ecs_platforms._engine.motion.surfaces import Friction, Springs
+from ecs_platforms._engine.motion.zones import Forces
+from ecs_platforms._engine.navigation.walking import Elevations
 from ecs_platforms._engine.planning.route_followers import RouteReports
-from ecs_platforms._engine.platforms.carrying import Carrying, LateCarrying
-from ecs_platforms._engine.platforms.crushing import Crushing
-from ecs_platforms._engine.platforms.halting import Halting
-from ecs_platforms._engine.sensors.sensing import Sensing
-from ecs_platforms._engine.sprites.playback import Animating
-from ecs_platforms._engine.walking.elevations import Elevations
-from ecs_platforms._engine.zones.forces import Forces
+from ecs_platforms._engine.rigid.items import Items
+from ecs_platforms._engine.scripts.following import HaltedClocks
+from ecs_platforms._engine.triggers.sensing import Sensing
 
 from ._base import System
 

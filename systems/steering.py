@@ -1,16 +1,15 @@
 """The systems that decide where things go. A platform is only aimed here, and moves in `MountSystem`."""
 
-from ecs_platforms._engine.attachments.stages import AimingAttachments
-from ecs_platforms._engine.characters.control import Characters
-from ecs_platforms._engine.characters.top_down import Runners
-from ecs_platforms._engine.controls.pressing import Pressing
 from ecs_platforms._engine.flocks.flocking import Flocks
-from ecs_platforms._engine.paths.following import Following
+from ecs_platforms._engine.motion.attachments import AimingAttachments
+from ecs_platforms._engine.motion.characters import Characters
+from ecs_platforms._engine.motion.platforms import Platforms
+from ecs_platforms._engine.motion.runners import Runners
+from ecs_platforms._engine.motion.zones import Zones
+from ecs_platforms._engine.navigation.walking import Walking
 from ecs_platforms._engine.planning.route_followers import RouteFollowers
-from ecs_platforms._engine.platforms.steering import Platforms
-from ecs_platforms._engine.timers.counting import Timers
-from ecs_platforms._engine.walking.walkers import Walking
-from ecs_platforms._engine.zones.forces import Zones
+from ecs_platforms._engine.scripts.following import Following, Timers
+from ecs_platforms._engine.triggers.pressing import Pressing
 
 from ._base import System
 

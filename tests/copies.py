@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ecs_platforms import World
 from ecs_platforms.world._world import internals
-from ecs_platforms.world.saving.migrations.digest_text import Text
+from ecs_platforms.world.saving.migrations.digest_text import DigestText
 
 
 def reloaded(world, components=()):
@@ -34,7 +34,7 @@ def saved(world):
 
 def old_digest(world):
     """Return the digest that release 0.2.0 gave, which pins its results."""
-    return Text(None, True).digest(internals(world).history)
+    return DigestText(None, True).digest(internals(world).history)
 
 
 def edit_row(content, name, **values):

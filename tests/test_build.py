@@ -27,7 +27,7 @@ def test_a_compiler_that_fails_on_the_main_library_leaves_a_package_that_runs(tm
     source, built, compiler = tmp_path / "source", tmp_path / "built", tmp_path / "cc.sh"
     for folder in "ecs_platforms", "systems", "demos":
         shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in "setup.py", "pyproject.toml", "README.md", "LICENSE":
+    for name in "setup.py", "mypyc.ini", "pyproject.toml", "README.md", "LICENSE":
         shutil.copy(ROOT / name, source)
     compiler.write_text(FUSSY_COMPILER)
     compiler.chmod(0o755)

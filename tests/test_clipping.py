@@ -1,6 +1,6 @@
 """The one clipper, through both of its users. Digests depend on each corner and on their order."""
 
-from ecs_platforms._rigid.polygons import clipped
+from ecs_platforms._engine.rigid.solver.ground import clipped
 from ecs_platforms.levels._geometry import between
 
 

@@ -7,16 +7,16 @@ from typing import Any, Final, final
 from ..components._grid import Grid
 from ..components._notices import INTERPRETED, holders
 from ..components.motion import Position, Vector, Velocity
-from .attachments.family import Family
-from .collision.intake import Intake
 from .collision.space import Space
-from .core.composition import Catalog
-from .core.floats import Floats
+from .collision.syncing import BoxSync
+from .core.catalog import Catalog
+from .core.checks import Floats
 from .core.stage import NO_COMPONENTS, CallList, Components, Stage
-from .items.tumbling import Items
-from .paths.following import Following
-from .platforms.carrying import Carrying
-from .sensors.sensing import Sensing
+from .motion.attachments import Hierarchy
+from .motion.carrying import Carrying
+from .rigid.items import Items
+from .scripts.following import Following
+from .triggers.sensing import Sensing
 
 
 @final
@@ -56,12 +56,12 @@ class Simulation:
         self._floats = Floats(space.changes)
         if INTERPRETED:
             space.add_stage(self._floats)
-        self.intake: Intake = space.part(Intake)  # before the stages that look up its boxes
+        self.box_sync: BoxSync = space.part(BoxSync)  # before the stages that look up its boxes
         for kind in space.catalog.stages:
             space.part(kind)
-        self.placing = self.intake.placing
+        self.placing = self.box_sync.placing
         self._following: Following = space.part(Following)
-        self._family: Family = space.part(Family)
+        self._family: Hierarchy = space.part(Hierarchy)
         self._carrying: Carrying = space.part(Carrying)
         self._sensing: Sensing = space.part(Sensing)
         self._owners: dict[int, int] = {}  # of personal components, by their identity
@@ -143,8 +143,8 @@ class Simulation:
     def catch_up(self) -> None:
         """Take in what users' code has written to boxes and tiles, at a cost that follows its amount."""
         self._read_notices()
-        self.intake.read_writes()
-        self.intake.settle()
+        self.box_sync.read_writes()
+        self.box_sync.settle()
 
     def take_in(self, tick_begins: bool = False) -> None:
         """Check and apply all that users' code has written to components and tiles."""
@@ -153,9 +153,9 @@ class Simulation:
         while call is not None:
             call.stage.check()
             call = call.next
-        self.intake.read_writes()
-        self.intake.look_over(tick_begins)
-        self.intake.settle()
+        self.box_sync.read_writes()
+        self.box_sync.look_over(tick_begins)
+        self.box_sync.settle()
         self.space.changes.deliver()
         if tick_begins:  # before the trails begin, since what was written between ticks is not swept
             self._family.follow(False)
@@ -196,7 +196,7 @@ class Simulation:
         self.space.changes.deliver()
         if self.space.old_rules is not None:
             return bool(self.space.old_rules.is_late())
-        self.intake.read_writes()
+        self.box_sync.read_writes()
         if self.space.disturbed or self.space.unsensed or self._family.is_late():
             return True
         return self._carrying.is_late() or self._sensing.harming.is_late()
@@ -209,7 +209,7 @@ class Simulation:
         space = self.space
         space.spent = []
         if tiles_unread:
-            self.intake.grid_version = -1
+            self.box_sync.grid_version = -1
         space.changes.epoch += 1
         space.changes.deliver()
         for stage in space.stages:

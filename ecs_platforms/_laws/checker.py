@@ -8,10 +8,8 @@ import esper
 
 from .._engine.collision.space import Space
 from .._engine.core.checks import is_ours
-from .._engine.laws.motion import Moves
-from .._engine.laws.overlaps import apart, crushed
-from .._engine.laws.survey import Breach, take_survey
-from .._engine.laws.sweeps import Sweeps
+from .._engine.laws.survey import Violation, apart, crushed, take_survey
+from .._engine.laws.sweeps import Moves, Sweeps
 from .._engine.state.world_state import State
 from ..components.bodies import Body
 from ..components.events import Event
@@ -20,8 +18,8 @@ from ..components.items import Rigid
 from ..components.walking import Walk
 from ..systems import CrushSystem, MountSystem, PathSystem, PhysicsSystem, WalkSystem
 from ..world import World
-from ..world._differences import MOST_SHOWN, Difference, differences, listed
 from ..world._schedule import Run
+from ..world._snapshots import MOST_SHOWN, Difference, differences, listed
 from ..world._world import internals
 from . import timing
 
@@ -81,7 +79,7 @@ class _Checker:
         self.world, self.repeatable, self.report = world, repeatable, report
         self.parts = internals(world)
         self.sweeps: Sweeps | None = None  # of the tick that is being judged
-        self.breaches: list[Breach] = []
+        self.breaches: list[Violation] = []
         self.judges: dict[type, Callable[[Run, Sweeps], None]] = {
             PathSystem: self.paths,
             WalkSystem: self.walkers,
@@ -98,11 +96,11 @@ class _Checker:
         world = self.world
         trial = self._try(run_systems) if self.repeatable else None
         space, self.breaches = self.space, []
-        sweeps = self.sweeps = space.witness = Sweeps(space)
+        sweeps = self.sweeps = space.move_observer = Sweeps(space)
         try:
             run_systems()
         finally:
-            self.sweeps = space.witness = None
+            self.sweeps = space.move_observer = None
         if self.parts.entities.closed:
             return
         self.parts.entities.sync_quietly()
@@ -116,7 +114,7 @@ class _Checker:
                 raise failure
             return self.report(failure)
 
-    def _overlaps(self) -> list[Breach]:
+    def _overlaps(self) -> list[Violation]:
         found = apart(self.space)
         if found:  # a bad value keeps the engine from mending them, and is then the fault to report
             self.parts.entities.sync()

@@ -11,13 +11,13 @@ from typing import NamedTuple
 from .._engine.collision.box import HALTED, Box, overlaps
 from .._engine.collision.fractions import is_rewritten
 from .._engine.collision.space import Space
-from .._engine.laws.survey import Breach
-from .._engine.platforms.aiming import halts
+from .._engine.laws.survey import Violation
+from .._engine.motion.platforms import halts
+from ..components.bodies import Kinematic
 from ..components.events import Event, NodeArrived, NodeLeft
 from ..components.motion import Position
 from ..components.nodes import Easing, Repeat
 from ..components.paths import PathFollow
-from ..components.platforms import Kinematic
 from ..world import World
 from ..world._world import internals
 
@@ -44,14 +44,14 @@ def _is_overruled(world: World, entity: int) -> bool:
     return box is not None and (not box.active or is_rewritten(box))
 
 
-def on_time(world: World, before: Clocks, events: Sequence[Event]) -> Iterator[Breach]:
+def on_time(world: World, before: Clocks, events: Sequence[Event]) -> Iterator[Violation]:
     passed: dict[int, list[NodeArrived | NodeLeft]] = {entity: [] for entity in before}
     for event in events:
         if isinstance(event, NodeArrived | NodeLeft) and event.entity in passed:
             passed[event.entity].append(event)
     for entity, (follow, spent, span) in before.items():
         if _runs(follow) and (fault := _fault(world, entity, follow, spent + 1, span, passed[entity])):
-            yield Breach("On time", [entity], fault)
+            yield Violation("On time", [entity], fault)
 
 
 def _runs(follow: PathFollow) -> bool:

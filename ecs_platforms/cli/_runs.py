@@ -16,8 +16,8 @@ from ..headless import Recording, run_batch, trace
 from ..headless._tables import TableFormat
 from ..headless._trials import PARAMETERS, game_trial, trial_of
 from ..levels import load_level
-from ..world._differences import listed
 from ..world._players import default_player
+from ..world._snapshots import listed
 from ..world._world import internals
 from ._options import (
     Refusal,

@@ -5,6 +5,5 @@ from ._types import publish_types
 __all__: list[str] = []  # which file holds what is not public
 
 publish_types(
-    *("animations", "attachments", "bodies", "characters", "controls", "flocks", "items", "paths"),
-    *("platforms", "sensors", "sprites", "timers", "walking", "zones"),
+    "animations", "bodies", "characters", "flocks", "items", "motion", "paths", "sprites", "walking"
 )

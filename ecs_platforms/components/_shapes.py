@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from ._outlines import area
+from .items import area
 from .tile import Polygons, Tile
 
 EDGE: Final = 1e-9  # a pixel whose center lies on the outline is inside, whichever way it slopes

@@ -1,4 +1,4 @@
-"""Things that fall and collide, and what the library reports about them."""
+"""The kinds of box: bodies, platforms, sensors, hazards and zones, and what the library reports of them."""
 
 import math
 from dataclasses import dataclass, field
@@ -108,3 +108,102 @@ class Respawn(Watched):
     def __post_init__(self) -> None:
         _checks.coordinate("Respawn.x", self.x)
         _checks.coordinate("Respawn.y", self.y)
+
+
+@dataclass(slots=True, kw_only=True)
+class Kinematic(Watched):
+    """A platform: it carries and pushes bodies, and they cannot move it."""
+
+    one_way: Loose[bool] = False  # only its top is there, and only for what comes from above
+    conveyor: float = 0.0  # px/s at which its top moves what stands on it, rightward
+    layer: Loose[int] = 1  # bits that say what it is
+    mask: Loose[int] = -1  # the layers that it collides with; -1 is all
+    halt: Loose[bool] = False  # it stops where room runs out, instead of crushing
+    bounce: float = 0.0  # the share of its speed that a body gets back from it, at the least
+    friction: float = 1.0  # its grip: about 0.1 for ice, and 3 for mud
+    spring: float = 0.0  # px/s at which it throws what stands on it
+    conveyor_y: float = 0.0  # as `conveyor`, but downward; only in a top-down world
+
+    def __post_init__(self) -> None:
+        self._check()
+
+    def _check(self) -> None:
+        _checks.share("Kinematic.bounce", self.bounce)
+        _checks.amount("Kinematic.friction", self.friction)
+        _checks.amount("Kinematic.spring", self.spring)
+        _checks.coordinate("Kinematic.conveyor", self.conveyor)
+        _checks.coordinate("Kinematic.conveyor_y", self.conveyor_y)
+        _checks.bits("Kinematic.layer", self.layer)
+        _checks.bits("Kinematic.mask", self.mask)
+
+
+@dataclass(slots=True)
+class FloorBelow:
+    """Marks a platform that `Rooms` keeps in the place of a floor that lies in the room below."""
+
+
+@dataclass(slots=True)
+class WallFollow:
+    """A platform that sets off to the right and turns clockwise at each tile in its way."""
+
+    speed: float = 60.0  # px/s
+    _turns: int = field(default=0, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        _checks.positive("WallFollow.speed", self.speed)
+
+    def _check_progress(self) -> None:
+        if not 0 <= self._turns <= 3:
+            raise ValueError(f"WallFollow._turns must be from 0 to 3, got {self._turns!r}")
+
+
+@dataclass(slots=True, kw_only=True)
+class Sensor(Watched):
+    """A box that stops nothing, and reports who enters and leaves it."""
+
+    mask: Loose[int] = -1  # the layers that it notices
+    platforms: Loose[bool] = False  # whether it notices platforms too
+    sensors: Loose[bool] = False  # and other sensors
+    layer: Loose[int] = 1  # as which such sensors, and queries, see this one
+    inside: tuple[int, ...] = field(default=(), init=False)  # who is in it now, in id order
+
+    def __post_init__(self) -> None:
+        _checks.bits("Sensor.mask", self.mask)
+        _checks.bits("Sensor.layer", self.layer)
+
+    def _check_progress(self) -> None:
+        for entity in self.inside:
+            if type(entity) is not int or not 0 < entity < _checks.SMALL:
+                raise ValueError(f"Sensor.inside must hold entities' ids, got {entity!r}")
+
+
+@dataclass(slots=True, kw_only=True)
+class Hazard(Watched):
+    """A box that harms bodies as a hazard tile does, and can move."""
+
+    mask: Loose[int] = -1  # the layers that it harms
+
+    def __post_init__(self) -> None:
+        _checks.bits("Hazard.mask", self.mask)
+
+
+@dataclass(slots=True, kw_only=True)
+class Zone(Watched):
+    """A box of water, wind or other gravity. It acts on the bodies and the items that are in it."""
+
+    gravity_scale: float = 1.0  # multiplies gravity; below 0, things float up
+    drag: float = 0.0  # 1/s: a body loses about two thirds of its speed in 1 / `drag` seconds
+    push_x: float = 0.0  # px/s²
+    push_y: float = 0.0
+    swim: Loose[bool] = False  # whether characters swim in it
+    mask: Loose[int] = -1  # the layers that it acts on
+
+    def __post_init__(self) -> None:
+        self._check()
+
+    def _check(self) -> None:
+        _checks.coordinate("Zone.gravity_scale", self.gravity_scale)
+        _checks.amount("Zone.drag", self.drag)
+        _checks.coordinate("Zone.push_x", self.push_x)
+        _checks.coordinate("Zone.push_y", self.push_y)
+        _checks.bits("Zone.mask", self.mask)

@@ -1,13 +1,51 @@
-"""A platformer's hero, and the controls that drive it."""
+"""A hero, and the controls that drive it."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, Final
 
 from . import _checks
 from ._types import Loose
 from .choices import CharacterState, Inherit
-from .controls import Controls as Controls
+
+
+@dataclass(slots=True)
+class Controls:
+    """What a player asks for this tick. A keyboard, a replay or a planner fills it in."""
+
+    x: float = 0.0  # -1 left to 1 right
+    y: float = 0.0  # -1 up to 1 down: climbs ladders, and down drops through a one-way floor
+    jump: Loose[bool] = False  # true for as long as the button is held
+    # The names of your own actions that are down.
+    held: Loose[Collection[str]] = field(default=(), kw_only=True)
+
+    _reported: Any = field(default=(), init=False, repr=False, compare=False)  # pressed, and not yet released
+
+    def __post_init__(self) -> None:
+        self.held = action_names("Controls.held", self.held)
+
+    def _check(self) -> None:
+        action_names("Controls.held", self.held)
+
+    def _check_progress(self) -> None:
+        if self._reported != action_names("Controls._reported", self._reported):
+            raise ValueError(f"Controls._reported must be a sorted tuple, got {self._reported!r:.80}")
+
+
+def action_names(name: str, held: Any) -> Any:
+    """Return some actions as a sorted tuple, in which each stands once."""
+    if type(held) is tuple and len(held) == 0:
+        return held
+    if not isinstance(held, (tuple, list, set, frozenset)):
+        raise TypeError(
+            f'{name} must be a tuple, list or set of names, such as ("attack",), got {held!r:.80}'
+        )
+    for action in held:
+        if not isinstance(action, str):
+            raise TypeError(f"{name} must hold names, which are strings, got {action!r:.80}")
+    return tuple(sorted({str.__str__(action) for action in held}))  # a StrEnum's member counts by its value
+
 
 LENGTHS: tuple[str, ...] = ("run_speed", "jump_height", "corner_correction", "climb_speed")  # in px
 # A compiled `float | None` keeps an int as it is, so copies of the state convert these.
@@ -61,7 +99,7 @@ class Character:
     _drift_y: float = field(default=0.0, init=False, repr=False)
     # A dash or a knockback: whether it is a dash, its velocity, the seconds left, and whether it has begun.
     _move: tuple[Any, ...] = field(default=(), init=False, repr=False)
-    # For telling a jump from a velocity that users' code gave it: see _engine/characters/jumping.py.
+    # For telling a jump from a velocity that users' code gave it: see _engine/motion/character_moves.py.
     _left_vy: float | None = field(default=None, init=False, repr=False)
     _spare: float = field(default=math.inf, init=False, repr=False)
     _nudges: int = field(default=0, init=False, repr=False)

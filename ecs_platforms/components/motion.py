@@ -1,12 +1,13 @@
-"""Where a thing is, how big it is and how fast it goes."""
+"""Where a thing is, how big it is, how fast it goes, and what it is attached to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from mypy_extensions import mypyc_attr
 
 from . import _checks
 from ._notices import INTERPRETED, Linked, Watched
+from ._types import Loose
 
 # `acyclic` says that a class holds only numbers, so the garbage collector need not track it.
 
@@ -61,3 +62,24 @@ class AABB(Watched):
     def __post_init__(self) -> None:
         _checks.whole("AABB.width", self.width, 1)
         _checks.whole("AABB.height", self.height, 1)
+
+
+@dataclass(slots=True)
+class Attach(Watched):
+    """Keeps its `Position` at its parent's plus (x, y), and is despawned with its parent."""
+
+    parent: Loose[int]
+    x: float = 0.0
+    y: float = 0.0
+    mirror: Loose[bool] = field(default=False, kw_only=True)  # it changes sides as its parent turns
+
+    facing: int = field(default=1, init=False)  # -1 while it is mirrored, and else 1
+    _upside_down: bool = field(default=False, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        self._check()
+
+    def _check(self) -> None:
+        _checks.entity_id("Attach.parent", self.parent)
+        _checks.coordinate("Attach.x", self.x)
+        _checks.coordinate("Attach.y", self.y)

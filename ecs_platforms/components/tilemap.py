@@ -1,7 +1,7 @@
-"""The grid that bodies collide with."""
+"""The map of tiles, and a route over its cells."""
 
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
 
 from . import _checks
@@ -163,3 +163,18 @@ def map_of(grid: Grid) -> TileMap:
     tiles = TileMap.__new__(TileMap)
     tiles._grid = grid
     return tiles
+
+
+class Route(list[tuple[int, int]]):
+    """A list of cells, both ends included, with its `cost`. A `partial` one ends short of the goal."""
+
+    __slots__ = ("cost", "partial")
+
+    cost: float
+    partial: bool
+
+    @classmethod
+    def _of(cls, cells: Iterable[tuple[int, int]], cost: float, partial: bool) -> Self:
+        route = cls(cells)
+        route.cost, route.partial = cost, partial
+        return route

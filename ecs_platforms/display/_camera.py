@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
-from .._engine.sprites.drawables import Drawable
-from .._engine.sprites.listing import Drawables
-from .._engine.sprites.view import View, snap
+from .._engine.drawing.art import View, snap
+from .._engine.drawing.drawables import Drawable
+from .._engine.drawing.listing import Drawables
 from ..components import _checks
 from ..components.tilemap import TileMap
 from ..world import World

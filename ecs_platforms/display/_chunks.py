@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 
-from .._engine.sprites.view import View
+from .._engine.drawing.art import View
 from ..components._grid import Grid
 from ..components._shapes import Shape
 from ..components.scenery import TileLayer

@@ -7,20 +7,17 @@ from collections.abc import Callable
 from itertools import pairwise, product
 
 from .._engine.collision.terrain import cells_under
-from .._engine.paths.bends import bends_of
-from .._engine.sprites.drawables import Drawable
-from .._engine.sprites.listing import Drawables
-from .._engine.sprites.view import View
+from .._engine.drawing.art import View
+from .._engine.drawing.drawables import Drawable
+from .._engine.drawing.listing import Drawables
+from .._engine.scripts.curves import bends_of
 from ..components._shapes import Material
-from ..components.attachments import Attach
-from ..components.bodies import Body, Contacts, Mount
+from ..components.bodies import Body, Contacts, Hazard, Kinematic, Mount, Sensor, Zone
+from ..components.motion import Attach
 from ..components.nodes import Repeat
 from ..components.paths import PathFollow
-from ..components.platforms import Kinematic
-from ..components.sensors import Hazard, Sensor
 from ..components.tilemap import TileMap
 from ..components.walking import Walk
-from ..components.zones import Zone
 from ..world import World
 from ..world._world import internals
 from ._font import render_text

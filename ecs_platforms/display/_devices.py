@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..components.controls import Controls, action_names
+from ..components.characters import Controls, action_names
 from ._bindings import (
     COMMANDS,
     MOUSE_INPUTS,

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from .._engine.sprites.particles import MOST, Particles, Recipe, Spray
-from .._engine.sprites.view import View
+from .._engine.drawing.art import View
+from .._engine.drawing.particles import MOST, Particles, Recipe, Spray
 from ..components import _checks
 from ..components.motion import Position
 from ..components.sprites import Sprite

@@ -4,7 +4,7 @@ import math
 import random
 from collections.abc import Mapping
 
-from .._engine.sprites.view import snap
+from .._engine.drawing.art import snap
 from ..components._grid import Grid
 from ..components._shapes import Part, Shape, rasterize
 from ..components.tile import Tile

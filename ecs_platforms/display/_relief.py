@@ -3,7 +3,7 @@
 import math
 import random
 
-from .._engine.sprites.view import snap
+from .._engine.drawing.art import snap
 from ..components._grid import Grid
 from ..components._shapes import Shape
 from ..components.tile import Tile

@@ -7,8 +7,8 @@ from typing import Any
 
 import esper
 
-from .._engine.sprites.listing import Drawables
-from .._engine.sprites.view import View
+from .._engine.drawing.art import View
+from .._engine.drawing.listing import Drawables
 from ..components import _checks
 from ..components._grid import no_grid
 from ..components.scenery import CellPictures, DecalLayer, Picture, TileLayer

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence, Set
 from typing import TypedDict
 
 from ..components import _checks
-from ..components.controls import Controls
+from ..components.characters import Controls
 from ..world import Snapshot, World
 from ..world._players import default_player
 from ..world._world import internals

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise, product
 
-from .._engine.sprites.view import View, snap
+from .._engine.drawing.art import View, snap
 from ..components.scenery import Decal, DecalLayer, Layer, Picture, TileLayer, still_at
 from ._chunks import CHUNK, Blit, Cell, ChunkedLayer, MapEdits, cells_between
 from ._images import LONGEST_SCALED, Cache, Images, covering, pixels_in, turned

@@ -3,11 +3,10 @@
 import math
 from pathlib import Path
 
-from .._engine.sprites.art import HEADINGS, Art, Look
-from .._engine.sprites.drawables import Drawable
-from .._engine.sprites.view import View, snap
+from .._engine.drawing.art import HEADINGS, Art, Look, View, snap
+from .._engine.drawing.drawables import Drawable
 from ..components import _checks
-from ..components._outlines import BOX
+from ..components.items import BOX
 from ..components.sprites import Text, plain_color, plain_font
 from ._font import render_text
 from ._images import (

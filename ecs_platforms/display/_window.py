@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from time import perf_counter
 from typing import Self, Unpack
 
-from .._engine.sprites.view import View
+from .._engine.drawing.art import View
 from .._files import write_atomically
 from ..components import _checks
 from ..world import World

@@ -10,11 +10,10 @@ from gymnasium import error, spaces
 
 from .._engine.episodes.deaths import DeathWatch
 from ..components import _checks
-from ..components.bodies import Body
-from ..components.controls import Controls, action_names
+from ..components.bodies import Body, Sensor
+from ..components.characters import Controls, action_names
 from ..components.events import Event
 from ..components.motion import Position
-from ..components.sensors import Sensor
 from ..world import World
 from ..world._players import Input
 from ..world._world import internals

@@ -14,10 +14,9 @@ from gymnasium.vector import AutoresetMode, SyncVectorEnv
 
 from .._engine.episodes.playing import Playthrough, step_all
 from ..components import _checks
-from ..components.bodies import Body, Respawn
+from ..components.bodies import Body, Respawn, Sensor
 from ..components.episodes import LevelGoal, LevelProgress
 from ..components.motion import Position
-from ..components.sensors import Sensor
 from ..levels import Level, load_level
 from ..levels.roles.words import GOAL
 from ..world import Snapshot, World

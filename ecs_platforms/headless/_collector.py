@@ -19,10 +19,10 @@ from ..components import _checks
 from ..components.events import Event
 from ..components.motion import Position
 from ..world import World
+from ..world._arrays import VECTORS
 from ..world._entities import classes
 from ..world._players import is_real
 from ..world._world import internals
-from ..world.arrays.part import VECTORS
 from ._tables import SCALARS, Columns, TableFile, as_data, as_list, open_table
 
 FileName = str | os.PathLike[str]

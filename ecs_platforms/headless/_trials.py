@@ -15,9 +15,9 @@ from ..components.motion import Position
 from ..world import World
 from ..world._players import Input, Move, Players, find_player, play
 from ..world._world import internals, world_of
+from ..world.saving.classes import ClassRegistry
 from ..world.saving.content import decode
 from ..world.saving.files import content_of
-from ..world.saving.names import Directory
 from ._batch import Simulate
 from ._tables import Row
 
@@ -40,7 +40,9 @@ def game_trial(build: Callable[[int], World], ticks: int, actions: Sequence[str]
 
 def _trial(content: str, ticks: int, seed: int, **parameters: Any) -> Row:
     freezer = Freezer()
-    with world_of(World, decode(json.loads(content), Directory(()), freezer), freezer, "the level") as world:
+    with world_of(
+        World, decode(json.loads(content), ClassRegistry(()), freezer), freezer, "the level"
+    ) as world:
         world.random.seed(seed)
         return _play(world, ticks, (), seed, parameters)
 

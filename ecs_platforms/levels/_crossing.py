@@ -8,14 +8,10 @@ from typing import Any, NamedTuple
 from .._engine.collision.terrain import has_ladder, solid_parts
 from ..components._shapes import Part
 from ..components.animations import Animation
-from ..components.attachments import Attach
-from ..components.bodies import Body, Contacts, Mount
-from ..components.characters import Character
-from ..components.controls import Controls
+from ..components.bodies import Body, Contacts, FloorBelow, Kinematic, Mount, Sensor
+from ..components.characters import Character, Controls
 from ..components.flocks import Boid
-from ..components.motion import AABB, Position, Velocity
-from ..components.platforms import FloorBelow, Kinematic
-from ..components.sensors import Sensor
+from ..components.motion import AABB, Attach, Position, Velocity
 from ..components.sprites import Sprite
 from ..components.tilemap import TileMap
 from ..components.walking import Walk

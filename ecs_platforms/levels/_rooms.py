@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from .._documents import read_document, write_document
 from .._engine.state.freezing import Freezer
-from .._engine.state.views import refuse_views
+from .._engine.state.world_state import refuse_views
 from ..components import _checks
 from ..components.bodies import Respawn
 from ..components.events import Event
@@ -23,9 +23,9 @@ from ..world import World
 from ..world._history import Kin
 from ..world._snapshots import Snapshot, snapshot_of, state_of
 from ..world._world import internals
+from ..world.saving.classes import ClassMismatch, ClassRegistry
 from ..world.saving.content import common_keys
 from ..world.saving.files import VERSION, content_of, refusing, state_from, without_collecting
-from ..world.saving.names import Directory, Unfit
 from ._crossing import Border, Transfer
 from ._geometry import Point, middle
 from ._level import Level, LevelFile, load_level
@@ -236,7 +236,7 @@ class Rooms:
 
     def load(self, path: str | os.PathLike[str], *, components: Iterable[type] = ()) -> None:
         """Go to the state that a file holds, in new worlds. `components` lists your own classes in it."""
-        directory = Directory([*components, *self.level._custom.classes])
+        directory = ClassRegistry([*components, *self.level._custom.classes])
         _, content = read_document(path, _FORMAT, _VERSION)
         with refusing(path):
             rooms, move = {}, content.get("move") and _read_move(*content["move"])
@@ -247,7 +247,7 @@ class Rooms:
             named = {*rooms, *([move.room] if move and move.room is not None else [])}
             if missing := ({content["room"]} - rooms.keys()) | (named - set(self.names)):
                 lacked = f"the room {min(missing)!r:.80}, which {self._file.path} does not have"
-                raise Unfit(f"it holds {lacked}")
+                raise ClassMismatch(f"it holds {lacked}")
         fresh = {room: self._build(room) for room in self._atlas.rooms if room.name in rooms}
         with refusing(path):
             self._restore(RoomsSnapshot(content["room"], rooms, index(content["seed"]), move), fresh)

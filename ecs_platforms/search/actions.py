@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 
-from ..components.controls import Controls
+from ..components.characters import Controls
 from ..components.events import Pressed, Released
 from ..world import World
 from ..world._world import internals

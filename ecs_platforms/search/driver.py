@@ -9,15 +9,14 @@ from itertools import repeat
 from typing import Any, NamedTuple
 
 from .._engine.episodes.deaths import DEATHS
-from .._engine.laws.overlaps import apart
+from .._engine.laws.survey import apart
 from .._engine.state.world_state import State
 from .._laws.checker import LawBroken, watching
 from ..components import _checks
-from ..components.bodies import Respawn
+from ..components.bodies import Respawn, Sensor
 from ..components.events import Entered, Event
 from ..components.items import Rigid
 from ..components.motion import Position
-from ..components.sensors import Sensor
 from ..world._players import Move, Players, play
 from ..world._schedule import Code, Run
 from ..world._world import internals

@@ -12,11 +12,9 @@ from .._engine.core.checks import is_ours
 from .._engine.state.world_state import State
 from .._workers import run_jobs
 from ..components import _checks
-from ..components.bodies import Body
+from ..components.bodies import Body, Kinematic, Sensor
 from ..components.events import Event
 from ..components.motion import AABB, Position
-from ..components.platforms import Kinematic
-from ..components.sensors import Sensor
 from ..levels import Level
 from ..world import World
 from .archive import MEMORY, TreeNode

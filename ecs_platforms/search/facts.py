@@ -17,13 +17,10 @@ from .._engine.state.contents import Unstorable
 from .._engine.state.digests import value_hash
 from .._engine.state.forms import form_of, take_apart
 from ..components._grid import Cells
-from ..components.bodies import Body, Respawn
+from ..components.bodies import Body, Kinematic, Respawn, Sensor
 from ..components.characters import Character
 from ..components.motion import AABB, Position
-from ..components.paths import PathFollow
-from ..components.platforms import Kinematic
-from ..components.sensors import Sensor
-from ..components.timers import Timer
+from ..components.paths import PathFollow, Timer
 from .driver import Driver
 from .moves import IDLE
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..components.controls import action_names
+from ..components.characters import action_names
 from ..components.events import Event
 from ..levels import Level
 from ..world import World

@@ -2,13 +2,13 @@
 
 import random
 
-from .._engine.planning.guide import Goal
+from .._engine.planning.heuristic import Goal
 from .._engine.planning.origins import capture
-from .._engine.planning.search import FOUND, Search
+from .._engine.planning.search import FOUND, BestFirstSearch
 from .._engine.planning.trial import PlanningSimulation, press
-from ..components.controls import Controls
+from ..components.bodies import Sensor
+from ..components.characters import Controls
 from ..components.motion import AABB, Position
-from ..components.sensors import Sensor
 from ..world._players import Input
 from .archive import Archive, Bucket
 from .driver import Driver
@@ -54,7 +54,7 @@ class JumpPlanner:
         space, player = driver.parts.space, driver.players.current[0]
         driver.parts.entities.sync()
         trial = PlanningSimulation(space, space.gravity, capture(space, player), player)
-        search = Search(trial, goal)
+        search = BestFirstSearch(trial, goal)
         found = search.run(STEPS) == FOUND
         self._spent += trial.steps // STEPS_A_TICK
         driver.ticks += trial.steps // STEPS_A_TICK

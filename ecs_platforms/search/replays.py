@@ -8,10 +8,10 @@ from pathlib import Path
 
 from .._engine.state.world_state import State
 from .._recording import Recording
-from ..components.controls import Controls
+from ..components.characters import Controls
 from ..world import Difference
-from ..world._differences import differences, listed
 from ..world._players import Players, play
+from ..world._snapshots import differences, listed
 from .archive import TreeNode
 from .driver import WIN, Driver, Verdict
 from .game import Builder

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from textwrap import indent
 
-from ..components.controls import Controls
+from ..components.characters import Controls
 from ..world import Difference
 from .driver import Verdict
 from .places import Area, Point

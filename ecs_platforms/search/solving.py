@@ -8,13 +8,12 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from .._engine.episodes.deaths import DEATHS
-from .._engine.planning.guide import Goal
+from .._engine.planning.heuristic import Goal
 from .._engine.planning.origins import capture
-from .._engine.planning.search import EXHAUSTED, FOUND, Search
+from .._engine.planning.search import EXHAUSTED, FOUND, BestFirstSearch
 from .._engine.planning.trial import PlanningSimulation
 from ..components import _checks
-from ..components.characters import Character
-from ..components.controls import Controls
+from ..components.characters import Character, Controls
 from ..components.motion import AABB, Position
 from ..components.walking import Walk
 from ..levels import Level
@@ -142,7 +141,7 @@ class _Solver:
         simulation.take_in()
         space = simulation.space
         self._trial = PlanningSimulation(space, self._copy.gravity, capture(space, player), player)
-        self._planner, self._entities = Search(self._trial, Goal(*goal, False)), len(space.entities)
+        self._planner, self._entities = BestFirstSearch(self._trial, Goal(*goal, False)), len(space.entities)
         self._explored: list[tuple[int, int]] = []  # by the search of the game
         self._problem = self._refusal = ""  # with the latest route, and with the planner's latest
         self._exhausted = False  # the planner

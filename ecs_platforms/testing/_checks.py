@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain, islice, repeat
 
-from .._engine.state.freezing import Cell
+from .._engine.state.freezing import Handle
 from .._engine.state.world_state import State, origins
 from .._laws.checker import LawBroken, unrepeated, watching
 from ..components import _checks
-from ..components.controls import Controls
+from ..components.characters import Controls
 from ..components.events import Event
 from ..world import World
-from ..world._differences import differences
 from ..world._players import Input, Move, Players, find_player, play
+from ..world._snapshots import differences
 from ..world._world import internals
 
 OUTSIDE = "is some state kept outside components, or does the game read a clock or `random`?"
@@ -170,7 +170,7 @@ def _sets_in(state: State) -> list[tuple[str, Callable[[random.Random], None]]]:
         if schema.form.base is set and len(node.items) > schema.count + 1:
             sets.append(cell)
         for name, item in zip(schema.names, node.items, strict=False):
-            if isinstance(item, Cell) and type(item.live) is frozenset and len(item.live) > 1:
+            if isinstance(item, Handle) and type(item.live) is frozenset and len(item.live) > 1:
                 found.append((f"{schema.kind.__name__}.{name}", partial(_replace, cell.live, name)))
     places = origins(state) if sets else {}
     named = [(".".join(places[cell][1:]).removesuffix("."), partial(_reorder, cell.live)) for cell in sets]

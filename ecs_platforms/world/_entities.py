@@ -6,11 +6,11 @@ from typing import Any
 
 import esper
 
-from .._engine.attachments.family import Family
-from .._engine.core.selections import Selections
+from .._engine.core.changes import Selections
+from .._engine.motion.attachments import Hierarchy
 from .._engine.simulation import Simulation
 from ..components import _checks
-from ..components.attachments import Attach
+from ..components.motion import Attach
 from ._context import Context
 from ._holdings import Holdings
 
@@ -34,7 +34,7 @@ class Entities:
     def join_engine(self) -> None:
         space = self._simulation.space
         self._changes = space.changes
-        self._family: Family = space.part(Family)
+        self._family: Hierarchy = space.part(Hierarchy)
         self._selections = Selections(self._table, self._changes)
         space.add_stage(self._selections)
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from .._engine.collision.space import Space
 from .._engine.simulation import Simulation
 from .._engine.state.digests import digest
-from .._engine.state.freezing import Freezer, Twins
+from .._engine.state.freezing import Freezer, IdentityMap
 from .._engine.state.restoring import Restorer, strangers
 from .._engine.state.world_state import Globals, State, capture_state
 from ..components._grid import Cells, grid_of, no_grid
@@ -23,7 +23,7 @@ class Kin(NamedTuple):
     """Worlds that are restored together, and so go on sharing what they shared."""
 
     holdings: Collection[Holdings] = ()
-    twins: Twins | None = None  # what they have made so far in place of the snapshots' objects
+    twins: IdentityMap | None = None  # what they have made so far in place of the snapshots' objects
 
 
 class History:
@@ -101,7 +101,7 @@ class History:
             finally:
                 self.holdings.kin = ()
 
-    def _restore(self, state: State, own_map: bool, common: Twins | None) -> None:
+    def _restore(self, state: State, own_map: bool, common: IdentityMap | None) -> None:
         simulation, settings, holdings = self._simulation, state.globals, self.holdings
         space, restorer = simulation.space, Restorer(state, simulation, self.freezer, holdings.neighbors)
         self.restores += 1

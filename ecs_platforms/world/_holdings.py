@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
 from .._engine.simulation import Simulation
-from .._engine.state.neighbors import Neighbors, uncount
+from .._engine.state.restoring import OtherWorlds, uncount
 from ..components._notices import Linked, holders
 from ._context import Context
 
@@ -28,7 +28,7 @@ class Holdings:
         self.world: Callable[[], object] = (
             object  # a weak reference, as a world is freed before its parts are
         )
-        self.neighbors = Neighbors(self.is_lent, self._list_those_used)
+        self.neighbors = OtherWorlds(self.is_lent, self._list_those_used)
         self.kin: Collection[Holdings] = ()  # the worlds that are being restored together with this one
         self._context, self._simulation, self._ref = context, simulation, weakref.ref(self)
         self._room = 0  # how many objects there may be before those that it has lost are let go

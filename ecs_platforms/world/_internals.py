@@ -5,13 +5,13 @@ from .._engine.simulation import Simulation
 from .._engine.tick import Ticker
 from ..components._grid import no_grid
 from ..components.tilemap import TileMap
+from ._arrays import Arrays
 from ._context import Context
 from ._entities import Entities
 from ._events import Dispatcher
 from ._history import History
 from ._places import Places
 from ._schedule import CATALOG, Schedule
-from .arrays.part import Arrays
 
 
 class Internals:

@@ -6,7 +6,7 @@ from typing import Any
 
 from .._engine.collision import queries
 from .._engine.collision.box import DOWN, LEFT, RIGHT, UP
-from .._engine.moves.moving import Mover
+from .._engine.moving import Mover
 from .._engine.simulation import Simulation
 from ..components import _checks
 from ..components.bodies import Body

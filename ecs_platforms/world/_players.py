@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .._engine.core.checks import is_ours
 from ..components import _checks
-from ..components.controls import Controls, action_names
+from ..components.characters import Controls, action_names
 from ..components.events import Event
 from ..components.walking import Walk
 from ._world import World, internals

@@ -11,17 +11,15 @@ from typing import Any
 from .._engine.collision.box import CRUSHED, STUCK
 from .._engine.collision.box_states import BoxCopy, copy_of
 from .._engine.collision.contacts import set_touch, show_mount
-from .._engine.collision.escaping import is_clear
+from .._engine.collision.placing import is_clear
 from .._engine.collision.space import Space
+from .._engine.drawing.playback import Animating
 from .._engine.simulation import Simulation
-from .._engine.sprites.playback import Animating
 from .._engine.state.freezing import Freezer
-from .._engine.state.neighbors import Neighbors
-from .._engine.state.restoring import Restorer
+from .._engine.state.restoring import OtherWorlds, Restorer
 from .._engine.state.world_state import Globals, LiveEntity, State, state_of
 from ..components._notices import Linked
-from ..components.bodies import Body
-from ..components.platforms import Kinematic
+from ..components.bodies import Body, Kinematic
 from ._context import Context
 
 
@@ -44,7 +42,7 @@ class Recovery:
         space = simulation.space
         space.now, simulation.under_way = state.globals.now, 0
         simulation.set_top_down(state.globals.top_down)
-        restorer = Restorer(state, simulation, freezer, Neighbors(lambda value: False, lambda: None))
+        restorer = Restorer(state, simulation, freezer, OtherWorlds(lambda value: False, lambda: None))
         for entity, _ in restorer.write_components(set()):
             simulation.bind(entity)
         restorer.write_again()
@@ -102,7 +100,7 @@ def _forget_copies(space: Space) -> None:
                 part._frozen = None
 
 
-class Swallowed:
+class InterruptCatcher:
     """Catches the Ctrl-C that lands in a callback from C or a finalizer, which Python only prints."""
 
     def __init__(self) -> None:

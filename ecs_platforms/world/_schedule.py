@@ -9,17 +9,17 @@ from typing import Any, NamedTuple
 
 import esper
 
-from .._engine.collision.intake import Intake
-from .._engine.core.composition import Catalog
+from .._engine.collision.syncing import BoxSync
+from .._engine.core.catalog import Catalog
 from .._engine.tick import Ticker
 from ..components.events import Event
 from ..systems import TICK
 from ._context import LOCK, Context
 from ._entities import Entities
 from ._events import Dispatcher, Handler
-from ._recovery import Recovery, Swallowed
+from ._recovery import InterruptCatcher, Recovery
 
-CATALOG = Catalog([Intake, *(stage for system in TICK for stage in system.stages)])
+CATALOG = Catalog([BoxSync, *(stage for system in TICK for stage in system.stages)])
 
 Run = Callable[[], None]
 
@@ -59,7 +59,7 @@ class Schedule:
         self.edits: list[Run] | None = None  # to systems and handlers between steps, if anyone wants to know
         self._context, self._entities, self._events, self._ticker = context, entities, events, ticker
         self._recovery = Recovery(context, ticker.simulation, entities.join_engine)
-        self._swallowed = Swallowed()
+        self._swallowed = InterruptCatcher()
         self._placed_after: dict[int, object] = {}  # by the processor's id
         self._set_systems([system() for system in TICK])
         context.processors.whole_tick = self._tick_for_esper

@@ -13,18 +13,16 @@ import esper
 
 from .._engine.collision import queries
 from .._engine.state.freezing import Freezer
-from .._engine.state.views import refuse_views
-from .._engine.state.world_state import State
+from .._engine.state.world_state import State, refuse_views
 from ..components import _checks
 from ..components._grid import grid_of
 from ..components.events import Event
 from ..components.scenery import Scenery
 from ..components.tilemap import TileMap, map_of
-from ._differences import Difference, differences
+from ._arrays import Pairs
 from ._internals import Internals
 from ._places import Hit
-from ._snapshots import Snapshot, snapshot_of, state_of
-from .arrays.pairs import Pairs
+from ._snapshots import Difference, Snapshot, differences, snapshot_of, state_of
 from .saving.files import read_save, refusing, without_collecting, write_save
 
 if TYPE_CHECKING:
@@ -123,7 +121,7 @@ class World:
         gravity = _checks.finite("gravity", value)
         if self.top_down and gravity != 0.0:
             raise ValueError(f"a top-down world has no gravity, got {value!r}; a Zone can push bodies")
-        self._parts.simulation.intake.set_gravity(gravity)
+        self._parts.simulation.box_sync.set_gravity(gravity)
 
     @property
     def random(self) -> random.Random:

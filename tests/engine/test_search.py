@@ -7,9 +7,8 @@ from itertools import pairwise
 import pytest
 
 from ecs_platforms import Tile, TileMap
-from ecs_platforms._engine.search.graph import graph_of
-from ecs_platforms._engine.search.routes import route, route_toward
-from ecs_platforms._engine.search.rules import can_step
+from ecs_platforms._engine.navigation.graph import can_step, graph_of
+from ecs_platforms._engine.navigation.search import route, route_toward
 from ecs_platforms.pathfinding import DistanceField, find_path, reachable
 
 

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ecs_platforms import Tile, TileMap
-from ecs_platforms._engine.search.rules import can_step
+from ecs_platforms._engine.navigation.graph import can_step
 from ecs_platforms.pathfinding import DistanceField, find_path, reachable
 
 GROUNDS = [

@@ -21,10 +21,10 @@ from ecs_platforms import (
     Velocity,
     World,
 )
-from ecs_platforms._engine.bodies import physics
-from ecs_platforms._engine.collision import contacts, intake, placing
+from ecs_platforms._engine.collision import contacts, placing
+from ecs_platforms._engine.collision import syncing as intake
 from ecs_platforms._engine.collision.push_group import PushGroup
-from ecs_platforms._engine.platforms import carrying
+from ecs_platforms._engine.motion import carrying, physics
 from ecs_platforms.systems import PhysicsSystem
 from ecs_platforms.testing import strategies
 

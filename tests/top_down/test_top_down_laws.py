@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 from oracle import Rect, rect_of
 
 from ecs_platforms import AABB, Body, Contacts, Crushed, Kinematic, Mount, Position, Velocity, World
-from ecs_platforms._engine.laws.motion import Moves
-from ecs_platforms._engine.laws.sweeps import Sweeps
+from ecs_platforms._engine.laws.sweeps import Moves, Sweeps
 from ecs_platforms.testing import _plans, check_laws, strategies
 from ecs_platforms.world._world import internals
 
@@ -143,7 +142,7 @@ def breaches(world, entity, strides, told=True):
     internals(world).simulation.take_in()
     space = internals(world).space
     box, sweeps = space.box_of(entity), Sweeps(space)
-    moves, space.witness = Moves(sweeps, box.is_body), sweeps if told else None
+    moves, space.move_observer = Moves(sweeps, box.is_body), sweeps if told else None
     for dx, dy in strides:
         space.shift_by(box, dx, dy)
     return {breach.law for breach in moves.verdict(True) + sweeps.verdict()}

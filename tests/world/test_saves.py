@@ -34,7 +34,7 @@ from ecs_platforms._engine.collision import box, box_states
 from ecs_platforms.cli import main
 from ecs_platforms.headless import Recording
 from ecs_platforms.world._schedule import CATALOG
-from ecs_platforms.world.saving.names import name_of
+from ecs_platforms.world.saving.classes import name_of
 
 DATA = Path(__file__).parent.parent / "data"
 

@@ -141,7 +141,7 @@ class Move:
         self.rebounded = False  # its velocity points away from the ground because it bounced
         self.bearing_down = False  # its own move presses it on the ground, as gravity would
         self.halted: i64 = -1  # the way in which a platform found no room for its last move, if any
-        self.in_convoy = False  # a halting platform that is moving in step with others
+        self.in_lockstep = False  # a halting platform that is moving in step with others
 
 
 NOTHING_TOUCHED: Final[dict[int, int]] = {}  # never written

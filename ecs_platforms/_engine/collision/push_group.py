@@ -8,6 +8,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from ..core.numbers import magnitude
 from .box import (
     DOWN,
     LEFT,
@@ -21,12 +22,13 @@ from .box import (
     is_level_with,
     lowest_first,
     offset,
+    rows_below,
+    swept,
 )
 from .box_parts import NOBODY
-from .free_rectangle import in_free_rectangle
 from .impacts import meets_head_on
-from .space import ALONE, LEAVING, STANDING, Space, mobility
-from .terrain import SOLIDS
+from .space import ALONE, LEAVING, STANDING, Space, mobility, one_ways
+from .terrain import BURIED, SOLIDS, cell_beyond, in_free_rectangle, in_ramp, sweep, true_normal
 
 # What moves the lead, and so which bodies it shoves.
 CARRY: Final[i64] = 0  # its parent: none
@@ -58,7 +60,7 @@ class PushGroup:
         for box in members:
             self.space.look_ahead(box, way, limit)
             for other in box.near:
-                if other.move.in_convoy:
+                if other.move.in_lockstep:
                     other.mark = self._mark
         blocked = [box for box in members if self._room(box, way, 1, PRESS) == 0]
         if len(blocked) > 0:
@@ -339,3 +341,95 @@ def _count_as_carry(box: Box, way: i64, distance: i64) -> None:
         box.move.carry_y = min(box.move.carry_y + distance, 0)
     elif way == LEFT and box.move.carry_x < 0:
         box.move.carry_x = min(box.move.carry_x + distance, 0)
+
+
+def carry_riders(group: PushGroup) -> None:
+    """Give riders their pending carry, as far as there is room."""
+    progress = True
+    while progress and len(group.pending) > 0:
+        progress = False
+        waiting, group.pending = group.pending, []
+        for rider in waiting:
+            progress = _carry(group, rider) or progress
+        # Front to back, so that a row of any length needs one more round at most.
+        if len(group.pending) > 1:
+            group.pending.sort(key=_queue_place)
+
+
+def drop_pending_carry(group: PushGroup) -> None:
+    """An obstacle stops a carry for good."""
+    if len(group.pending) > 0:
+        for rider in group.pending:
+            rider.move.carry_x = rider.move.carry_y = 0
+        group.pending = []
+
+
+def _carry(group: PushGroup, rider: Box) -> bool:
+    move, way = rider.move, _way_of(rider)
+    distance = magnitude(move.carry_x if way < DOWN else move.carry_y)
+    if distance == 0:
+        return False
+    moved = group.move(rider, way, distance, CARRY)
+    dx, dy = offset(way, moved)
+    move.carry_x -= dx
+    move.carry_y -= dy
+    if moved < distance and not group.met_body:
+        move.carry_x = move.carry_y = 0
+    if move.carry_x != 0 or move.carry_y != 0:
+        group.pending.append(rider)
+    return moved > 0
+
+
+def _way_of(rider: Box) -> i64:
+    if rider.move.carry_x != 0:
+        return RIGHT if rider.move.carry_x > 0 else LEFT
+    return DOWN if rider.move.carry_y > 0 else UP
+
+
+def _queue_place(rider: Box) -> tuple[int, int, int]:
+    # From above, rafts go different ways at once, and places along different ways do not compare.
+    raft = rider.parent if rider.top_down else None
+    return 0 if raft is None else int(raft.entity), int(-rider.edge(_way_of(rider))), int(rider.entity)
+
+
+def travel(group: PushGroup, body: Box, way: i64, distance: i64, force: i64) -> i64:
+    """Do as `group.move` does, but keep feet that are above a ramp above it."""
+    space, left = group.space, distance
+    if way >= DOWN or space.grid.ramps == 0:
+        return group.move(body, way, distance, force)
+    while left > 0:
+        stride, rise = left, i64(0)
+        if not body.grounded and not _meets_ramp(space, body, way, 0):
+            while stride > 1 and _meets_ramp(space, body, way, stride):
+                stride >>= 1
+            if _meets_ramp(space, body, way, stride):
+                rise = _rise_onto_slope(space, body, way)
+        moved = group.move(body, way, stride, force)
+        left -= moved
+        if moved < stride:
+            break
+        if rise > 0 and not body.grounded:
+            group.move(body, body.down ^ 1, rise, STROLL)
+    return distance - left
+
+
+def _meets_ramp(space: Space, body: Box, way: i64, distance: i64) -> bool:
+    dx, _ = offset(way, distance)
+    left, _, right, _ = swept(body, dx, 0)
+    soles, _ = rows_below(body, -1, 0)
+    return in_ramp(space.grid, left, right, soles, body.down)
+
+
+def _rise_onto_slope(space: Space, body: Box, way: i64) -> i64:
+    """Return how far above its feet the ramp is, a pixel ahead; 0 if that is its tall back."""
+    grid, down, floors = space.grid, body.down, one_ways(body) | BURIED
+    x = body.x + body.width if way == RIGHT else body.x - 1
+    reach = max(body.step, i64(1))
+    knee, _ = rows_below(body, -reach, -reach)
+    rise = reach - sweep(grid, x, knee, x + 1, knee, down, reach, floors)
+    y, _ = rows_below(body, -rise, -rise)
+    cell = cell_beyond(grid, x, y, x + 1, y, down, floors, None)
+    if rise == 0 or cell < 0:
+        return 0
+    normal_x, _ = true_normal(grid, cell, float(x), float(y), float(x + 1), float(y), down)
+    return rise if (normal_x < 0.0 if way == RIGHT else normal_x > 0.0) else i64(0)

@@ -10,8 +10,7 @@ from mypy_extensions import i64
 
 from ...components._grid import Grid
 from ...components._shapes import Part
-from ..core.geometry import MISS
-from ..core.numbers import floored, length, rounded
+from ..core.numbers import MISS, floored, length, rounded
 from .box import APART, DOWN, LEFT, RIGHT, UP
 from .box_parts import NOBODY
 from .terrain import (
@@ -35,7 +34,7 @@ ANOTHER_BOX: Final[i64] = 2
 
 
 @final
-class Meeting:
+class RayHit:
     """A ray's contact with one rectangle."""
 
     def __init__(self, time: float, way: i64, low: float, high: float) -> None:
@@ -50,7 +49,7 @@ class Meeting:
         self.entity: i64 = NOBODY
         self.cell: i64 = -1
 
-    def precedes(self, other: "Meeting") -> bool:
+    def precedes(self, other: "RayHit") -> bool:
         if self.time != other.time:
             return self.time < other.time
         if self.at_corner != other.at_corner:
@@ -72,9 +71,9 @@ class Ray:
         self.height = 0.0
         self.floors: i64 = SOLIDS | ONE_WAYS
         self.reach = 1.0  # the time beyond which nothing matters any more
-        self.first: Meeting | None = None
-        self.every: list[Meeting] | None = None  # a list asks for all, and not only the first
-        self._grazes: dict[float, list[Meeting]] | None = None
+        self.first: RayHit | None = None
+        self.every: list[RayHit] | None = None  # a list asks for all, and not only the first
+        self._grazes: dict[float, list[RayHit]] | None = None
 
     def cast_at_tiles(self) -> None:
         """Visit the cells under the ray column by column, nearest first."""
@@ -122,18 +121,18 @@ class Ray:
         grid = self.grid
         x, y = grid.left + column * grid.tile_width, grid.top + row * grid.tile_height
         left, top, right, bottom = x + part.left, y + part.top, x + part.right, y + part.bottom
-        meeting = self.meet(float(left), float(top), float(right), float(bottom), one_way)
-        if meeting is None or (meeting.way == APART and self.width > 0.0):
+        ray_hit = self.meet(float(left), float(top), float(right), float(bottom), one_way)
+        if ray_hit is None or (ray_hit.way == APART and self.width > 0.0):
             return
         if ramp:
-            at, _ = self.stop_at(meeting)
-            soles = top - 1 if meeting.way == DOWN else bottom
-            if in_ramp(grid, i64(floored(at)), -i64(floored(-at - self.width)), soles, meeting.way):
+            at, _ = self.stop_at(ray_hit)
+            soles = top - 1 if ray_hit.way == DOWN else bottom
+            if in_ramp(grid, i64(floored(at)), -i64(floored(-at - self.width)), soles, ray_hit.way):
                 return
-        meeting.cell = row * grid.columns + column
-        self.take(meeting)
+        ray_hit.cell = row * grid.columns + column
+        self.take(ray_hit)
 
-    def meet(self, left: float, top: float, right: float, bottom: float, one_way: bool) -> Meeting | None:
+    def meet(self, left: float, top: float, right: float, bottom: float, one_way: bool) -> RayHit | None:
         """Return how the ray meets a rectangle, if it does within its reach. `take` makes that count."""
         thin = self.width == 0.0
         left, top = left - self.width, top - self.height
@@ -146,75 +145,75 @@ class Ray:
         if (enter == 1.0 or grazing) and not thin:
             return None  # a box that only arrives, or brushes past, has met nothing
         if enter < 0.0:
-            return None if one_way else Meeting(0.0, APART, 0.0, 0.0)
+            return None if one_way else RayHit(0.0, APART, 0.0, 0.0)
         if enter_y >= enter_x:
-            meeting = Meeting(enter + 0.0, DOWN if self.dy > 0.0 else UP, left, right)
+            ray_hit = RayHit(enter + 0.0, DOWN if self.dy > 0.0 else UP, left, right)
             across, size = self.x + self.dx * enter, self.width
         else:
-            meeting = Meeting(enter + 0.0, RIGHT if self.dx > 0.0 else LEFT, top, bottom)
+            ray_hit = RayHit(enter + 0.0, RIGHT if self.dx > 0.0 else LEFT, top, bottom)
             across, size = self.y + self.dy * enter, self.height
-        if one_way and (grazing or meeting.way != way_to_floors(self.floors) or self.floors & ONE_WAYS == 0):
+        if one_way and (grazing or ray_hit.way != way_to_floors(self.floors) or self.floors & ONE_WAYS == 0):
             return None
-        meeting.grazing, meeting.at_corner = grazing, enter_x == enter_y and not one_way
+        ray_hit.grazing, ray_hit.at_corner = grazing, enter_x == enter_y and not one_way
         if not thin:
-            meeting.footing = min(min(across - meeting.low, meeting.high - across), size)
-        return meeting
+            ray_hit.footing = min(min(across - ray_hit.low, ray_hit.high - across), size)
+        return ray_hit
 
-    def take(self, meeting: Meeting) -> None:
-        if meeting.grazing:
+    def take(self, ray_hit: RayHit) -> None:
+        if ray_hit.grazing:
             if self._grazes is None:
                 self._grazes = {}
-            others = self._grazes.setdefault(meeting.time, [])
-            others.append(meeting)
+            others = self._grazes.setdefault(ray_hit.time, [])
+            others.append(ray_hit)
             # Two corners that touch leave no gap between them.
-            if meeting.time > 0.0 and self._grazed(meeting.time, meeting.way >= DOWN):
+            if ray_hit.time > 0.0 and self._grazed(ray_hit.time, ray_hit.way >= DOWN):
                 pinch = [one for one in others if one.way >= DOWN]
                 for one in pinch:
                     one.at_corner = True
                     self._count(one)
         else:
-            self._count(meeting)
+            self._count(ray_hit)
 
     def _grazed(self, time: float, sideways: bool) -> bool:
         grazes = None if self._grazes is None else self._grazes.get(time)
         return grazes is not None and any((one.way < DOWN) == sideways for one in grazes)
 
-    def _count(self, meeting: Meeting) -> None:
+    def _count(self, ray_hit: RayHit) -> None:
         if self.every is not None:
-            self.every.append(meeting)
-        elif self.first is None or meeting.precedes(self.first):
-            self.first, self.reach = meeting, meeting.time
+            self.every.append(ray_hit)
+        elif self.first is None or ray_hit.precedes(self.first):
+            self.first, self.reach = ray_hit, ray_hit.time
 
-    def stop_at(self, meeting: Meeting) -> tuple[float, float]:
+    def stop_at(self, ray_hit: RayHit) -> tuple[float, float]:
         """Return where the ray is at a meeting. A box that began on a whole pixel stops on one."""
-        x, y = self.x + self.dx * meeting.time, self.y + self.dy * meeting.time
+        x, y = self.x + self.dx * ray_hit.time, self.y + self.dy * ray_hit.time
         if self.width == 0.0 or self.x != floored(self.x) or self.y != floored(self.y):
             return x, y
-        if meeting.way < DOWN:
-            return rounded(x), _whole_within(y, meeting)
-        return _whole_within(x, meeting), rounded(y)
+        if ray_hit.way < DOWN:
+            return rounded(x), _whole_within(y, ray_hit)
+        return _whole_within(x, ray_hit), rounded(y)
 
-    def hit(self, meeting: Meeting) -> tuple[Any, ...]:
+    def hit(self, ray_hit: RayHit) -> tuple[Any, ...]:
         """Return the fields of a `Hit`."""
-        x, y = self.stop_at(meeting)
-        way, time = meeting.way, meeting.time
-        if meeting.at_corner and self._grazed(time, True) and not self._grazed(time, False):
+        x, y = self.stop_at(ray_hit)
+        way, time = ray_hit.way, ray_hit.time
+        if ray_hit.at_corner and self._grazed(time, True) and not self._grazed(time, False):
             way = RIGHT if self.dx > 0.0 else LEFT  # a seam in a wall: its neighbor covers the other face
         distance = (
             length(self.dx * time, self.dy * time) if self.width == 0.0 else length(x - self.x, y - self.y)
         )
         return hit_fields(
-            self.grid, x, y, self.width, self.height, distance, way, meeting.entity, meeting.cell
+            self.grid, x, y, self.width, self.height, distance, way, ray_hit.entity, ray_hit.cell
         )
 
     def hits(self) -> list[tuple[Any, ...]]:
         """Return one hit for each box and cell that was met, nearest first."""
-        firsts: dict[tuple[int, int], Meeting] = {}
-        for meeting in self.every or []:
-            key = (int(meeting.entity), int(meeting.cell))
-            if key not in firsts or meeting.precedes(firsts[key]):
-                firsts[key] = meeting
-        return [self.hit(meeting) for meeting in sorted(firsts.values(), key=_order)]
+        firsts: dict[tuple[int, int], RayHit] = {}
+        for ray_hit in self.every or []:
+            key = (int(ray_hit.entity), int(ray_hit.cell))
+            if key not in firsts or ray_hit.precedes(firsts[key]):
+                firsts[key] = ray_hit
+        return [self.hit(ray_hit) for ray_hit in sorted(firsts.values(), key=_order)]
 
 
 def hit_fields(
@@ -250,22 +249,22 @@ def _span(start: float, move: float, low: float, high: float, thin: bool) -> tup
     return (-math.inf, math.inf) if inside else (MISS, -MISS)
 
 
-def _whole_within(place: float, meeting: Meeting) -> float:
+def _whole_within(place: float, ray_hit: RayHit) -> float:
     """Round a box's place along a face, to a pixel at which it still touches that."""
     whole = rounded(place)
-    if whole != place and not meeting.low < whole < meeting.high:
+    if whole != place and not ray_hit.low < whole < ray_hit.high:
         return whole + math.copysign(1.0, place - whole) if abs(place - whole) > MARGIN else whole
     return whole
 
 
-def _order(meeting: Meeting) -> tuple[float, bool, float, int, int, int]:
+def _order(ray_hit: RayHit) -> tuple[float, bool, float, int, int, int]:
     return (
-        meeting.time,
-        meeting.at_corner,
-        -meeting.footing,
-        int(meeting.rank),
-        int(meeting.entity),
-        int(meeting.cell),
+        ray_hit.time,
+        ray_hit.at_corner,
+        -ray_hit.footing,
+        int(ray_hit.rank),
+        int(ray_hit.entity),
+        int(ray_hit.cell),
     )
 
 

@@ -6,15 +6,14 @@ from mypy_extensions import i64
 
 from ...components._grid import Grid
 from ...components.events import Event
+from ..core.catalog import Catalog
 from ..core.changes import Changes
-from ..core.composition import Catalog
 from ..core.roster import Roster
 from ..core.stage import CallList, Components, Stage
 from .box import DOWN, LEFT, STUCK, Agenda, Box, collide, gap, is_brushed, offset, overlaps, rows_below, swept
 from .box_parts import Reports
 from .broad_phase import BroadPhase
-from .free_rectangle import tile_room
-from .terrain import BURIED, LADDER_TOPS, ONE_WAYS, OVERHEAD, SOLIDS, sweep
+from .terrain import BURIED, LADDER_TOPS, ONE_WAYS, OVERHEAD, SOLIDS, sweep, tile_room
 
 ALONE: Final[i64] = -1  # the mark of no push group
 SLICE: Final[i64] = 2  # px that a diagonal move may stray from its line
@@ -30,7 +29,7 @@ ALLOCATE: Final[Any] = object.__new__
 E = TypeVar("E", bound=Event)
 
 
-class Witness:
+class MoveObserver:
     """Is told of every move, just before it is made, so that `check_laws` can judge it."""
 
     def sweeps(self, boxes: list[Box], dx: i64, dy: i64) -> None:
@@ -68,7 +67,7 @@ class Space:
         self.fallen: list[Box] = []  # the bodies that have just dropped below the map
         self.disturbed = False  # something was placed or changed, so contacts are out of date
         self.unsensed = False  # so it was since the sensors and hazards last looked
-        self.witness: Witness | None = None
+        self.move_observer: MoveObserver | None = None
         self.old_rules: Any = None  # set while a recording from before 0.3 plays: see migrations/rules.py
         self.reports: Final = Reports()
         self.has_materials = False  # some box has, or once had: this only spares work
@@ -165,8 +164,8 @@ class Space:
         self.shift_by(box, dx, dy)
 
     def shift_by(self, box: Box, dx: i64, dy: i64) -> None:
-        if self.witness is not None:
-            self.witness.sweeps([box], dx, dy)
+        if self.move_observer is not None:
+            self.move_observer.sweeps([box], dx, dy)
         left, top, right, bottom = swept(box, dx, dy)
         box.mark_stale()
         for other in box.near:

@@ -21,8 +21,8 @@ from .box import (
     swept,
 )
 from .contacts import has_left_map
-from .free_rectangle import flush_sides, holds, on_floor
 from .space import Space
+from .terrain import flush_sides, holds, on_floor
 
 
 def move_unobstructed(space: Space, lead: Box, across: float, down: float) -> bool:
@@ -34,8 +34,8 @@ def move_unobstructed(space: Space, lead: Box, across: float, down: float) -> bo
         return False
     if len(lead.riders) > 0 and not _is_tower_free(space, lead, dx, dy):
         return False
-    if space.witness is not None:
-        space.witness.sweeps(stack_on(lead), dx, dy)
+    if space.move_observer is not None:
+        space.move_observer.sweeps(stack_on(lead), dx, dy)
     while True:
         lead.move_by(dx, dy, across, down)
         _note_tiles(space, lead)

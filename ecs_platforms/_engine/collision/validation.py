@@ -7,9 +7,9 @@ from ..core.stage import require
 from .box import SIDES, Box, collide
 from .box_states import BoxCopy, copy_of
 from .contacts import sides_touched
-from .free_rectangle import NOTHING, WALL, contents
 from .reporting import is_current
 from .space import Space
+from .terrain import NOTHING, WALL, contents
 
 
 def validate_boxes(space: Space, boxes: list[Box], tiles_read: bool) -> None:

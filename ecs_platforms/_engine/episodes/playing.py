@@ -5,7 +5,7 @@ from typing import Any, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from ...components.controls import Controls
+from ...components.characters import Controls
 from ...components.episodes import LevelProgress
 from ...components.events import Entered, Event
 from ...components.motion import Position, Vector

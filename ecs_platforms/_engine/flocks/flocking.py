@@ -7,11 +7,11 @@ from mypy_extensions import i64
 
 from ...components import _checks
 from ...components._checks import LIMIT
+from ...components.bodies import Kinematic
 from ...components.characters import Character
 from ...components.flocks import Boid, Flock
 from ...components.motion import AABB, Position, Velocity
 from ...components.paths import PathFollow
-from ...components.platforms import Kinematic
 from ...components.rules import Neighbor, Rule
 from ...components.walking import Walk
 from ..collision.box import POINT
@@ -19,14 +19,12 @@ from ..collision.space import Space
 from ..core.checks import check_named, check_position, check_size, check_velocity, named
 from ..core.roster import Record, Roster
 from ..core.stage import Components, Feature, Stage
-from ..platforms.carrying import Carrying
-from ..search.field import Field
-from .birds import Bird
-from .compiled_rules import ARRIVE, FIELD, FLEE, KINDS, OBSTACLES, SEEK, STRANGERS, CompiledRule
+from ..motion.carrying import Carrying
+from ..navigation.search import Field
 from .flight import escape, fly
-from .neighbors import neighbors_of
 from .obstacles import Obstacles
-from .steering import Steering
+from .steering import ARRIVE, FIELD, FLEE, KINDS, OBSTACLES, SEEK, STRANGERS, CompiledRule, Steering
+from .table import Bird, neighbors_of
 
 
 @final

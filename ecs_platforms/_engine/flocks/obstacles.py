@@ -9,8 +9,8 @@ from ...components._shapes import Part
 from ..collision.box import DOWN, FAR, LEFT, RIGHT, UP, Box, overlaps
 from ..collision.space import Space
 from ..collision.terrain import SOLIDS, cells_under, solid_parts, sweep
-from ..core.geometry import MISS, entry_time
 from ..core.neighbor_grid import floor
+from ..core.numbers import MISS, entry_time
 
 HORIZON: Final[i64] = 8  # cells: a clearance is known up to here
 ZONE_SHIFT: Final[i64] = 6  # platforms are listed in zones of 64 px

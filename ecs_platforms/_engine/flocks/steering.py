@@ -1,36 +1,96 @@
-"""Adding up a boid's rules into a new velocity."""
+"""Reading a flock's rules into native fields, and adding them up into each boid's new velocity."""
 
 import math
 from typing import Any, Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
-from ...components import _checks
+from ...components import _checks, rules
 from ...components.flocks import Flock
 from ...components.rules import Neighbor
 from ..collision.box import Box
 from ..core.neighbor_grid import GRAIN, floor, shortest
 from ..core.numbers import PI, cosine, length, sine
-from .birds import Bird
-from .compiled_rules import (
-    ALIGNMENT,
-    ARRIVE,
-    BOUNDS,
-    COHESION,
-    FIELD,
-    FLEE,
-    OBSTACLES,
-    SEEK,
-    SEPARATION,
-    STRANGERS,
-    WANDER,
-    WHOLE_FLOCK,
-    CompiledRule,
-)
-from .neighbors import neighbors_of, sum_neighbors
+from ..navigation.search import Field
 from .obstacles import Obstacles
-from .table import Slot, Table
+from .table import Bird, Slot, Table, neighbors_of, sum_neighbors
 from .whole_flock import FlockColumns
+
+OWN: Final[i64] = 0  # a user's rule
+COHESION: Final[i64] = 1
+ALIGNMENT: Final[i64] = 2
+SEPARATION: Final[i64] = 3
+OBSTACLES: Final[i64] = 4
+SEEK: Final[i64] = 5
+ARRIVE: Final[i64] = 6
+FLEE: Final[i64] = 7
+WANDER: Final[i64] = 8
+BOUNDS: Final[i64] = 9
+FIELD: Final[i64] = 10
+STRANGERS: Final[i64] = 11
+WHOLE_FLOCK: Final[i64] = -1  # a user's rule that answers for every boid at once
+
+KINDS: Final[dict[type, int]] = {
+    rules.Cohesion: COHESION,
+    rules.Alignment: ALIGNMENT,
+    rules.Separation: SEPARATION,
+    rules.AvoidObstacles: OBSTACLES,
+    rules.Seek: SEEK,
+    rules.Arrive: ARRIVE,
+    rules.Flee: FLEE,
+    rules.Wander: WANDER,
+    rules.StayWithin: BOUNDS,
+    rules.FollowField: FIELD,
+    rules.AvoidFlock: STRANGERS,
+}
+
+
+@final
+class CompiledRule:
+    """One rule. Each kind uses the fields that it has a meaning for."""
+
+    def __init__(self, rule: Any, interval: float) -> None:
+        self.source = rule
+        self.kind: i64 = _kind_of(type(rule))
+        self.weight = float(rule.weight)
+        self.radius = 0.0
+        self.amount = 0.0  # a distance ahead, a jitter or a margin
+        self.x = 0.0  # a target, or an area
+        self.y = 0.0
+        self.width = 0.0
+        self.height = 0.0
+        self.smooth = False
+        self.stiffness = 0.0
+        self.damping = 0.0
+        self.field: Field | None = None
+        self.strangers: Table | None = None
+        self.answers = vec[float]()  # an x and a y for each bird
+        if self.kind == COHESION and float(rule.smooth_time) >= 1e-9:
+            # A critically damped spring, stepped implicitly so that it is stable for any interval.
+            pace = 2.0 * interval / float(rule.smooth_time)
+            self.smooth, self.stiffness, self.damping = True, pace * pace, 1.0 / ((1.0 + pace) * (1.0 + pace))
+        elif self.kind == OBSTACLES:
+            self.amount, self.radius = float(rule.distance), float(rule.radius)
+        elif self.kind in (ARRIVE, FLEE, STRANGERS):
+            self.radius = float(rule.radius)
+        elif self.kind == WANDER:
+            self.amount = float(rule.jitter)
+        elif self.kind == BOUNDS:
+            self.x, self.y, self.width, self.height = rules.check_area("area", rule.area)
+            self.amount = float(rule.margin)
+
+
+def _kind_of(kind: Any) -> i64:
+    """A subclass of one of ours is that rule, unless it steers by itself."""
+    if hasattr(kind, "_steer_columns"):
+        return WHOLE_FLOCK
+    if kind.steer is rules.Rule.steer:
+        for base in kind.__mro__:
+            if base in KINDS:
+                return KINDS[base]
+    return OWN
+
 
 LEAST_RADIUS: Final = 1e-9  # px: any less sees the same, and its square could round to 0
 FAN_STEPS: Final = 12  # casts to each side, the last straight back
@@ -38,13 +98,15 @@ BRAKING: Final = 4.0  # how much harder `Arrive` corrects its velocity than `See
 
 
 @final
-class Turn:
+class Rotation:
     def __init__(self, angle: float) -> None:
         self.cos = cosine(angle)
         self.sin = sine(angle)
 
 
-FAN: Final = [Turn(side * PI * step / FAN_STEPS) for step in range(1, FAN_STEPS + 1) for side in (1, -1)][:-1]
+FAN: Final = [Rotation(side * PI * step / FAN_STEPS) for step in range(1, FAN_STEPS + 1) for side in (1, -1)][
+    :-1
+]
 
 
 @final
@@ -59,7 +121,7 @@ class Steering:
         self.max_speed = 1.0
         self.interval = 1.0  # s between two steerings of one boid
         self.gain = 0.0
-        self.turn = Turn(0.0)
+        self.turn = Rotation(0.0)
         self.now: i64 = 0
         self.casts: list[tuple[float, float, bool]] | None = None  # filled in for the debug view
 
@@ -73,7 +135,7 @@ class Steering:
         self.max_speed = float(flock.max_speed)
         self.interval = float(flock.partitions) / tick_rate
         self.gain = float(flock.drive) * self.max_speed * self.interval
-        self.turn = Turn(min(float(flock.max_turn) * self.interval, 180.0) * PI / 180.0)
+        self.turn = Rotation(min(float(flock.max_turn) * self.interval, 180.0) * PI / 180.0)
         self.now = now
 
     def run(self) -> None:

@@ -5,10 +5,9 @@ from typing import Any, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from ..arrays.pairs import PairList, nearest_copy
+from ..core.neighbor_grid import PairList, nearest_copy
 from ..core.numbers import length
-from .birds import Bird
-from .table import Slot, Table
+from .table import Bird, Slot, Table
 
 
 @final

@@ -1,23 +1,23 @@
-"""Where every body and platform is at one moment, and the geometry that the checks share."""
+"""Where every body and platform is at one moment, and judging Apart and Crushed from that."""
 
-from typing import Final, final
+from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from ..collision.axes import leads_with_y
-from ..collision.box import DOWN, HALTED, LEFT, RIGHT, Box
+from ...components import _checks
+from ...components.events import Crushed, Event
+from ..collision.box import DOWN, HALTED, LEFT, RIGHT, Box, Press, in_line, leads_with_y, offset
 from ..collision.box_parts import NOBODY
-from ..collision.free_rectangle import NOTHING, contents
 from ..collision.space import Space
-from ..collision.spatial_hash import Proxy, SpatialHash
-from ..collision.terrain import solid_parts
-from ..core.geometry import entry_time
+from ..collision.spatial_hash import Proxy, SpatialHash, pixel
+from ..collision.terrain import NOTHING, contents, solid_parts
+from ..core.numbers import entry_time
 from ..core.roster import Record, sort_by_id
-from ..platforms.aiming import halts
+from ..motion.platforms import halts
 
 
 @final
-class Breach:
+class Violation:
     def __init__(self, law: str, entities: list[int], detail: str) -> None:
         self.law: Final = law
         self.entities: Final = entities
@@ -86,7 +86,7 @@ def extent_of(box: Box) -> Extent:
 
 
 @final
-class Sighting(Record):
+class BoxView(Record):
     """One box at one moment."""
 
     def __init__(self, box: Box, tick_rate: float) -> None:
@@ -120,28 +120,28 @@ class Sighting(Record):
     def is_restless(self) -> bool:
         return self.vx != 0.0 or self.vy != 0.0 or self.drift_x != 0.0 or self.drift_y != 0.0
 
-    def is_on(self, parent: "Sighting") -> bool:
+    def is_on(self, parent: "BoxView") -> bool:
         return not self.feet_matter or (
             self.rect.moved(0, self.down).overlaps(parent.rect) and not self.rect.overlaps(parent.rect)
         )
 
-    def keeps_step(self, other: "Sighting") -> bool:
+    def keeps_step(self, other: "BoxView") -> bool:
         """Whether two platforms that make the same move make it at the same time."""
         return (
             self.halts == other.halts and self.y_first == other.y_first and not (self.halted or other.halted)
         )
 
-    def blocks(self, other: "Sighting") -> bool:
+    def blocks(self, other: "BoxView") -> bool:
         meets = self.layer & other.mask != 0 and other.layer & self.mask != 0
         return meets and self.kin != other.kin and not self.one_way
 
 
-Survey = dict[int, Sighting]
+Survey = dict[int, BoxView]
 
 
 def take_survey(space: Space) -> Survey:
     return {
-        int(box.entity): Sighting(box, space.tick_rate) for box in space.platforms.items + space.bodies.items
+        int(box.entity): BoxView(box, space.tick_rate) for box in space.platforms.items + space.bodies.items
     }
 
 
@@ -156,13 +156,13 @@ def has_floors(space: Space, area: Extent) -> bool:
 
 
 @final
-class Index:
+class BoxIndex:
     """Finds the entities whose rectangles overlap an area. It is made anew, and so relies on no cache."""
 
     def __init__(self) -> None:
         self._hash: Final = SpatialHash()
 
-    def add(self, thing: Sighting, rect: Extent) -> None:
+    def add(self, thing: BoxView, rect: Extent) -> None:
         self._hash.put(Proxy(thing), rect.left, rect.top, rect.right, rect.bottom)
 
     def within(self, area: Extent) -> list[int]:
@@ -170,3 +170,117 @@ class Index:
         self._hash.collect(area.left, area.top, area.right, area.bottom, found)
         sort_by_id(found)
         return [int(proxy.entity) for proxy in found]
+
+
+def apart(space: Space) -> list[Violation]:
+    found = []
+    things, index = take_survey(space), BoxIndex()
+    for box in space.platforms.items + space.bodies.items:
+        thing, (x, y) = things[int(box.entity)], box.written_pixel()  # where users see it
+        thing.rect = thing.rect.moved(pixel(x) - box.x, pixel(y) - box.y)
+        if box.proxy.home is None:  # the engine has yet to read it
+            own: Any = box.body if box.is_body else box.kinematic
+            thing.layer, thing.mask = _checks.bits("layer", own.layer), _checks.bits("mask", own.mask)
+            thing.one_way = bool(box.kinematic.one_way)
+        index.add(thing, thing.rect)
+    for entity, body in things.items():
+        if not body.is_body or body.excused:
+            continue
+        if solids(space, body.rect):
+            found.append(Violation("Apart", [entity], f"the body at {body.rect.corner()} is in a solid tile"))
+        for other in index.within(body.rect):
+            if other != entity and things[other].blocks(body) and not things[other].excused:
+                found.append(Violation("Apart", [entity, other], f"they overlap at {body.rect.corner()}"))
+    return found
+
+
+def crushed(space: Space, before: Survey, events: list[Event]) -> list[Violation]:
+    """Each crush is reported, and is a solid platform's doing. One that is missed breaks Apart."""
+    found = []
+    by = {event.entity: event.by for event in events if isinstance(event, Crushed)}
+    for entity, platform in by.items():
+        if before[platform].is_body or before[platform].one_way:
+            found.append(Violation("Crushed", [entity, platform], "only a solid platform can crush"))
+        box = space.platforms.get(platform)
+        if box is not None and box.kinematic.halt and not before[entity].pressed:
+            found.append(Violation("Crushed", [entity, platform], "a platform that halts must not crush"))
+    still_there = 0  # the others have respawned
+    for box in space.bodies.items:
+        entity = int(box.entity)
+        still_there += box.contacts.crushed and entity in by
+        if box.contacts.crushed and not before[entity].excused and entity not in by:
+            found.append(Violation("Crushed", [entity], "a crush began without a Crushed event"))
+    presses = [press for box in space.pressed for press in box.presses]
+    if by and len({(int(press.platform.entity), int(press.way)) for press in presses}) == 1:
+        detail = _fault(space, presses, list(by), still_there == len(by))
+        if detail:
+            found.append(Violation("Crushed", [*by, int(presses[0].platform.entity)], detail))
+    return found
+
+
+def _fault(space: Space, presses: list[Press], row: list[int], all_there: bool) -> str:
+    """Say what is wrong with a crush that one platform made, if anything plainly is."""
+    press, things = presses[0], take_survey(space)
+    platform, (dx, dy) = int(press.platform.entity), offset(press.way, 1)
+    alone = len(presses) == 1 and row == [int(press.body.entity)]
+    if alone and press.depth() <= 0:
+        return "an exact fit is no crush"
+    if not all(in_line(one.platform, one.body, one.way) for one in presses):
+        return ""  # it cut through on a long diagonal, and whatever jammed the body may have moved since
+    if alone:
+        body = things[row[0]]
+        ahead = body.rect.moved(dx, dy)
+        others = [
+            one for one in things.values() if one.id != platform and one is not body and one.blocks(body)
+        ]
+        if not solids(space, ahead) and not any(one.rect.overlaps(ahead) for one in others):
+            return "it was crushed with room ahead of it"
+    if space.top_down:
+        return (
+            "the row had room to go on"
+            if all_there and _has_room(space, things, row, platform, dx, dy)
+            else ""
+        )
+    if dx != 0 and all_there and _can_go_on(space, things, row, platform, dx):
+        return "the row had room to step up and go on"
+    return ""
+
+
+def _has_room(space: Space, things: Survey, row: list[int], platform: int, dx: i64, dy: i64) -> bool:
+    """Whether these bodies, seen from above, and all that they would shove, could go one pixel further."""
+    index = BoxIndex()
+    for thing in things.values():
+        if thing.id != platform:
+            index.add(thing, thing.rect)
+    for entity in row:  # grows as it goes
+        body = things[entity]
+        ahead = body.rect.moved(dx, dy)
+        if not body.is_body or body.stuck or solids(space, ahead):
+            return False
+        row.extend(
+            [other for other in index.within(ahead) if other not in row and things[other].blocks(body)]
+        )
+    return True
+
+
+def _can_go_on(space: Space, things: Survey, row: list[int], platform: int, dx: i64) -> bool:
+    """Whether these bodies, and all that are near them, have plain room to go one pixel further."""
+    index = BoxIndex()
+    headroom: i64 = 1
+    for thing in things.values():
+        headroom = max(headroom, 1 + 2 * thing.step)
+        if thing.id != platform:
+            index.add(thing, thing.rect)
+    for entity in row:  # grows as it goes
+        body = things[entity]
+        rect = body.rect
+        above = Extent(rect.left - 1, rect.top - headroom, rect.right + 1, rect.top)
+        if body.down < 0:
+            above = above.moved(0, headroom + rect.bottom - rect.top)
+        if not body.is_body or body.stuck or body.down != things[row[0]].down or solids(space, above):
+            return False
+        highest = body.step if solids(space, rect.moved(0, body.down)) else i64(0)
+        if all(solids(space, rect.moved(dx, -rise * body.down)) for rise in range(int(highest) + 1)):
+            return False
+        row.extend([other for other in index.within(rect.grown(1).joined(above)) if other not in row])
+    return True

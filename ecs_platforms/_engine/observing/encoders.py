@@ -7,15 +7,12 @@ from mypy_extensions import i64, u8
 
 from ...components._grid import Grid
 from ...components._shapes import Part
-from ...components.bodies import ContactFlags, Contacts
+from ...components.bodies import ContactFlags, Contacts, Hazard, Kinematic
 from ...components.motion import AABB, Position, Vector, Velocity
-from ...components.platforms import Kinematic
-from ...components.sensors import Hazard
 from ..collision.box import NO_VELOCITY, POINT
 from ..collision.space import Space
 from ..core.checks import check_position
-from ..core.geometry import MISS, entry_time
-from ..core.numbers import PI, cosine, floored, sine
+from ..core.numbers import MISS, PI, cosine, entry_time, floored, sine
 from ..core.roster import Record, Roster
 from ..core.stage import Components, Stage
 

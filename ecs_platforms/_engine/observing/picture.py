@@ -7,7 +7,7 @@ from mypy_extensions import i64, u8
 
 from ...components._grid import Grid
 from ...components._shapes import Part
-from ...components.sensors import Hazard, Sensor
+from ...components.bodies import Hazard, Sensor
 from ...components.sprites import Sprite
 from ..collision.box import POINT
 from ..collision.terrain import cells_under

@@ -2,22 +2,19 @@
 
 from typing import Any, Final
 
-from ...components.bodies import Body, Contacts, Mount
+from ...components.bodies import Body, Contacts, Hazard, Kinematic, Mount, WallFollow, Zone
 from ...components.characters import Character, Controls
 from ...components.motion import AABB, Position, Velocity
 from ...components.paths import PathFollow
-from ...components.platforms import Kinematic, WallFollow
-from ...components.sensors import Hazard
 from ...components.walking import Walk
-from ...components.zones import Zone
 from ..collision.box import APART, DOWN, Box, collide, side
 from ..collision.box_states import copy_from_hidden, copy_of, write_box
 from ..collision.space import Space
-from ..paths.following import Following
-from ..sensors.harming import Harming
+from ..motion.zones import Zones
+from ..scripts.following import Following
 from ..simulation import Simulation
 from ..state.thawing import duplicate, overwrite
-from ..zones.forces import Zones
+from ..triggers.harming import Harming
 
 BOX: Final[tuple[type, ...]] = (Position, AABB, Velocity, Contacts, Kinematic, Zone)
 MOVERS: Final[tuple[type, ...]] = (PathFollow, WallFollow, Walk)
@@ -99,7 +96,7 @@ def empty_engine(like: Space, gravity: float, used: Simulation | None) -> Simula
 
 def _suits(used: Simulation, like: Space, gravity: float) -> bool:
     space = used.space
-    same_map = space.grid is like.grid and used.intake.grid_version == like.grid.version
+    same_map = space.grid is like.grid and used.box_sync.grid_version == like.grid.version
     return (
         same_map
         and space.gravity == gravity

@@ -20,10 +20,10 @@ from ..collision.terrain import LADDER_TOPS, ONE_WAYS, SOLIDS, sweep
 from ..core.checks import check_named
 from ..core.roster import Record, Roster
 from ..core.stage import Stage
-from ..walking.goals import check_for_character
-from .guide import Goal
+from ..navigation.walker import check_for_character
+from .heuristic import Goal
 from .origins import capture
-from .search import EXHAUSTED, FOUND, Search
+from .search import EXHAUSTED, FOUND, BestFirstSearch
 from .trial import PlanningSimulation, press
 
 STEPS_A_TICK: Final[i64] = 1500  # shared by all that are planning
@@ -39,7 +39,7 @@ class RouteFollower(Record):
         self.box = box
         self.walk = walk
         self.controls = controls
-        self.search: Search | None = None
+        self.search: BestFirstSearch | None = None
         self.origin: Any = None  # what that search began from
 
     @property
@@ -180,7 +180,7 @@ class RouteFollowers(Stage):
             moves = [move for move, _, _ in plan.moves[: plan.lead]]
             lead_in = _try_out(trial, moves + [0] * (plan.lead - len(moves)))
             plan.moves = lead_in + plan.moves[plan.lead :]
-            search = follower.search = Search(trial, self._goal(plan.goal))
+            search = follower.search = BestFirstSearch(trial, self._goal(plan.goal))
             follower.origin = plan.origin
         plan.steps += int(steps)
         outcome = search.run(plan.steps)

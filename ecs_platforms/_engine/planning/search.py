@@ -9,14 +9,14 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from ..characters.ladders_and_ledges import at_ladder
 from ..collision.box import DOWN
 from ..collision.box_parts import NOBODY
 from ..collision.space import ALONE
 from ..collision.terrain import SOLIDS
 from ..core.numbers import mix, nearest
-from .guide import Goal, Guide
-from .trial import ARRIVED, GO_DOWN, GO_LEFT, GO_RIGHT, GO_UP, JUMP, SAFE, Moment, PlanningSimulation
+from ..motion.character_moves import at_ladder
+from .heuristic import Goal, Guide
+from .trial import ARRIVED, GO_DOWN, GO_LEFT, GO_RIGHT, GO_UP, JUMP, SAFE, PlanningSimulation, SearchState
 
 SEARCHING: Final[i64] = 0
 FOUND: Final[i64] = 1
@@ -30,20 +30,20 @@ GRAINS: Final = [2, 4]  # cells of merging to a tile: coarse first, then fine
 
 
 @final
-class Search:
+class BestFirstSearch:
     def __init__(self, trial: PlanningSimulation, goal: Goal) -> None:
         """Search from the trial's present moment."""
         self.trial = trial
         self.goal = goal
         self.guide = Guide(trial.space.grid, goal, trial.tile)
         self.root = trial.moment()
-        self.found: Moment | None = self.root if goal.holds(trial.box) else None
+        self.found: SearchState | None = self.root if goal.holds(trial.box) else None
         self.places: dict[int, tuple[int, int]] = {}  # a center from each merging cell that it got to
         self.nearest: i64 = 1 << 60  # px from the goal
         self._pace = max(trial.character.run_speed / trial.space.tick_rate, 0.01)
         self._grains = list(GRAINS)
         self._grain: i64 = 1
-        self._open: list[tuple[int, int, Moment]] = []
+        self._open: list[tuple[int, int, SearchState]] = []
         # Three numbers a link: the one before it, a move and its ticks. Moments need not be kept for that.
         self._links: list[int] = []
         self._seen: set[int] = set()
@@ -73,7 +73,7 @@ class Search:
         moves.reverse()
         return moves
 
-    def _expand(self, moment: Moment) -> None:
+    def _expand(self, moment: SearchState) -> None:
         trial = self.trial
         trial.go_back(moment)
         here = self._key(trial.phase(moment.waited))
@@ -104,10 +104,10 @@ class Search:
             moves.append(int(GO_DOWN))
         return moves
 
-    def _try(self, start: Moment, here: int, move: i64) -> None:
+    def _try(self, start: SearchState, here: int, move: i64) -> None:
         trial = self.trial
         for _ in range(PATIENCE):
-            outcome = trial.play(move, trial.beat, self.goal)
+            outcome = trial.play(move, trial.hold, self.goal)
             if outcome == ARRIVED:
                 self.found = self._follow_on(start, move, False)
             if outcome != SAFE:
@@ -127,16 +127,16 @@ class Search:
             if key != here or (still and phase == 0):
                 return
 
-    def _follow_on(self, start: Moment, move: i64, waited: bool) -> Moment:
+    def _follow_on(self, start: SearchState, move: i64, waited: bool) -> SearchState:
         moment = self.trial.moment()
         moment.link, moment.move, moment.waited = len(self._links) // 3, move, waited
         fuss = i64(move != start.move) + 2 * i64(move & JUMP != 0 and start.move & JUMP == 0)
         ticks = moment.time - start.time
         self._links += [int(start.link), int(move), int(ticks)]
-        moment.cost = start.cost + (ticks // IDLE_DISCOUNT if waited else ticks) + fuss * self.trial.beat // 2
+        moment.cost = start.cost + (ticks // IDLE_DISCOUNT if waited else ticks) + fuss * self.trial.hold // 2
         return moment
 
-    def _queue(self, moment: Moment, phase: i64) -> None:
+    def _queue(self, moment: SearchState, phase: i64) -> None:
         box, tile = self.trial.box, self.trial.tile
         x, y = box.x + (box.width >> 1), box.y + (box.height >> 1)
         distance = self.guide.distance(x, y)
@@ -148,15 +148,15 @@ class Search:
         crowd: i64 = self._crowds.get(crowd_key, 0)
         self._crowds[crowd_key] = int(crowd + 1)
         priority = (
-            moment.cost + nearest(GREED * float(distance) / self._pace) + crowd * CROWDING * self.trial.beat
+            moment.cost + nearest(GREED * float(distance) / self._pace) + crowd * CROWDING * self.trial.hold
         )
         heapq.heappush(self._open, (int(priority), len(self._seen), moment))
 
     def _key(self, phase: i64) -> int:
         box, character, grain = self.trial.box, self.trial.character, self._grain
-        per_beat = float(self.trial.beat) / self.trial.space.tick_rate / float(grain)
-        key = mix(mix(box.x // grain, box.y // grain), nearest(min(box.velocity.y * per_beat, 4.0)))
-        key = mix(key, nearest(box.velocity.x * per_beat * 0.6))
+        per_hold = float(self.trial.hold) / self.trial.space.tick_rate / float(grain)
+        key = mix(mix(box.x // grain, box.y // grain), nearest(min(box.velocity.y * per_hold, 4.0)))
+        key = mix(key, nearest(box.velocity.x * per_hold * 0.6))
         flags = i64(box.grounded) + 2 * i64(character._jump_held) + 4 * i64(character._down_held)
         flags += 8 * i64(box.dropped_from != NOBODY) + 16 * character._mode + 64 * i64(character._jumps_used)
         return int(mix(mix(key, flags), phase))

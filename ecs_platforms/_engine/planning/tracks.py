@@ -1,32 +1,62 @@
-"""Where the platforms will be. They ignore bodies, so one run of them serves every branch of a search."""
+"""Where the platforms and hazards will be. They ignore bodies, so one run serves every branch of a search."""
 
 from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
+from ...components import _checks
+from ...components.bodies import WallFollow
 from ...components.paths import PathFollow
-from ...components.platforms import WallFollow
 from ...components.walking import Walk
-from ..collision.box import Box
+from ..collision.box import Box, overlaps
 from ..collision.space import Space
 from ..core.numbers import magnitude, mix, nearest
 from ..core.stage import Stage
-from ..paths.following import Following
-from ..paths.waiting import HaltedClocks
-from ..platforms.carrying import Carrying
-from ..platforms.halting import Halting
-from ..platforms.steering import Platforms
-from ..sensors.harming import Harming
+from ..motion.carrying import Carrying
+from ..motion.halting import Halting
+from ..motion.platforms import Platforms
+from ..navigation.walking import Walking
+from ..scripts.following import Following, HaltedClocks
 from ..simulation import Pipeline, Simulation
-from ..walking.walkers import Walking
-from .dangers import Danger
+from ..triggers.harming import Harming
+from ..triggers.tracking import Trigger
+
+
+@final
+class HazardTrack:
+    def __init__(self, source: Trigger, follow: PathFollow | None) -> None:
+        self.source: Final = source
+        self.follow: Final = follow
+        self.mask: Final[i64] = _checks.bits("Hazard.mask", source.settings.mask)
+        self.places: Final[list[tuple[i64, i64, i64]]] = []  # x, y and phase, for each tick
+        self.record(1)
+
+    def record(self, hold: i64) -> None:
+        source, follow, phase = self.source, self.follow, i64(0)
+        source.follow()
+        if follow is not None:
+            phase = 1 + mix(mix(follow.node, follow._next), i64(follow._ticks + follow._left_over) // hold)
+        self.places.append((source.x, source.y, phase))
+
+    def is_within(self, box: Box, time: i64, margin: i64) -> bool:
+        """Whether all that it covers in a tick comes within a margin of a body."""
+        last = i64(len(self.places)) - 1
+        (x0, y0, _), (x1, y1, _) = self.places[min(max(time - 1, i64(0)), last)], self.places[min(time, last)]
+        right, bottom = max(x0, x1) + self.source.width + margin, max(y0, y1) + self.source.height + margin
+        return box.layer & self.mask != 0 and overlaps(
+            box, min(x0, x1) - margin, min(y0, y1) - margin, right, bottom
+        )
+
+    def phase(self, time: i64) -> i64:
+        return self.places[min(time, i64(len(self.places)) - 1)][2]
+
 
 STAGES: Final[list[type]] = [Following, Walking, Platforms, Carrying, Halting, HaltedClocks]
 
 
 @final
 @mypyc_attr(acyclic=True)
-class Frame:
+class TrackFrame:
     """A platform's move in one tick."""
 
     def __init__(self, from_x: i64, from_y: i64, box: Box, phase: i64) -> None:
@@ -45,7 +75,7 @@ class Track:
         self.source = source
         self.follow = follow
         self.double = double  # the same platform, in the engine that has the character
-        self.frames = [Frame(source.x, source.y, source, 0)]
+        self.frames = [TrackFrame(source.x, source.y, source, 0)]
         self.top_speed: i64 = 0  # px a tick
         self.live = False  # near enough to the character to be moved
         self.from_x = source.x
@@ -66,17 +96,17 @@ class Track:
 
 @final
 class Timeline:
-    def __init__(self, machinery: Simulation, doubles: Simulation, beat: i64) -> None:
+    def __init__(self, machinery: Simulation, doubles: Simulation, hold: i64) -> None:
         self.machinery = machinery
         self.stages = Pipeline(
             machinery.space, [kind for kind in machinery.space.catalog.stages if kind in STAGES]
         )
         self.following: Following = machinery.space.part(Following)
-        self.beat = beat  # ticks that count as one phase
+        self.hold = hold  # ticks that count as one phase
         self.known: i64 = 0  # ticks
         harming: Harming = machinery.space.part(Harming)
         self.dangers: Final = [
-            Danger(hazard, machinery.space.entities[int(hazard.entity)].get(PathFollow))
+            HazardTrack(hazard, machinery.space.entities[int(hazard.entity)].get(PathFollow))
             for hazard in harming.hazards.all.items
         ]
         self._has_saws: Final = any(danger.follow is not None for danger in self.dangers)
@@ -108,7 +138,7 @@ class Timeline:
             for track in self.tracks:
                 self._record(track)
             for danger in self.dangers:
-                danger.record(self.beat)
+                danger.record(self.hold)
             self.known += 1
             steps += 1 + len(self.tracks) // 4
         return steps
@@ -116,15 +146,15 @@ class Timeline:
     def _record(self, track: Track) -> None:
         box, follow = track.source, track.follow
         if follow is not None:
-            phase = mix(mix(follow.node, follow._next), i64(follow._ticks + follow._left_over) // self.beat)
+            phase = mix(mix(follow.node, follow._next), i64(follow._ticks + follow._left_over) // self.hold)
             if follow.stopped and len(follow._pending) == 0:
                 phase = mix(phase, self._commands_pending())
         else:
             vx, vy = box.true_vx, box.true_vy
             heading = i64(vx > 0.0) + 2 * i64(vy > 0.0)
-            stride = max(nearest((abs(vx) + abs(vy)) / self.machinery.space.tick_rate * float(self.beat)), 1)
+            stride = max(nearest((abs(vx) + abs(vy)) / self.machinery.space.tick_rate * float(self.hold)), 1)
             phase = mix(mix(box.x // stride, box.y // stride), heading)
-        track.frames.append(Frame(track.from_x, track.from_y, box, phase))
+        track.frames.append(TrackFrame(track.from_x, track.from_y, box, phase))
         track.top_speed = max(
             track.top_speed, magnitude(box.x - track.from_x) + magnitude(box.y - track.from_y)
         )
@@ -136,9 +166,9 @@ class Timeline:
         for follower in self.following.followers.items:
             follow = follower.follow
             if follower.has_actions:
-                phase = mix(mix(mix(phase, follow.node), follow._next), i64(follow._ticks) // self.beat)
+                phase = mix(mix(mix(phase, follow.node), follow._next), i64(follow._ticks) // self.hold)
                 if len(follow._pending) > 0:
-                    phase = mix(phase, i64(follow._pending[0][0]) // self.beat)
+                    phase = mix(phase, i64(follow._pending[0][0]) // self.hold)
         return phase
 
 

@@ -9,10 +9,6 @@ from mypy_extensions import i64, mypyc_attr
 from ...components.bodies import Body
 from ...components.characters import Character, Controls
 from ...components.paths import PathFollow
-from ..bodies.physics import Physics
-from ..bodies.surfaces import Springs
-from ..characters.control import Characters, CharacterStates, CharacterWrites
-from ..characters.top_down import Runners
 from ..collision.box import (
     APART,
     BELOW_MAP,
@@ -31,12 +27,16 @@ from ..collision.box_states import copy_of, write_box
 from ..collision.space import Space
 from ..collision.trails import crossed_hazard
 from ..core.numbers import mix, nearest
-from ..platforms.carrying import Carrying
-from ..platforms.crushing import Crushing
+from ..motion.carrying import Carrying
+from ..motion.characters import Characters, CharacterStates, CharacterWrites
+from ..motion.crushing import Crushing
+from ..motion.physics import Physics
+from ..motion.runners import Runners
+from ..motion.surfaces import Springs
+from ..motion.zones import Forces, Zones
 from ..simulation import Pipeline, Simulation
 from ..state.freezing import is_same
-from ..zones.forces import Forces, Zones
-from .guide import Goal
+from .heuristic import Goal
 from .origins import empty_engine, stage
 from .tracks import Timeline, Track, TrackPlayer
 
@@ -73,7 +73,7 @@ RECALL: Final[Any] = attrgetter(*MEMORY)
 
 @final
 @mypyc_attr(acyclic=True)
-class Moment:
+class SearchState:
     """All that can differ between two branches of a search."""
 
     def __init__(self, time: i64, box: Box, character: Character) -> None:
@@ -117,8 +117,8 @@ class PlanningSimulation:
         # The unit of distance is a tile, and of time the ticks in which it runs half of one.
         self.tile: i64 = min(grid.tile_width, grid.tile_height) if grid.columns > 0 else max(box.height, 8)
         pace = max(self.character.run_speed / tick_rate, 1e-3)
-        self.beat: i64 = max(min(nearest(float(self.tile) / 2.0 / pace), nearest(tick_rate / 10.0)), 1)
-        self.timeline: Timeline = Timeline(stage(machinery, origin, True), self.simulation, 3 * self.beat)
+        self.hold: i64 = max(min(nearest(float(self.tile) / 2.0 / pace), nearest(tick_rate / 10.0)), 1)
+        self.timeline: Timeline = Timeline(stage(machinery, origin, True), self.simulation, 3 * self.hold)
         self.time: i64 = 0
         self.steps: i64 = 0  # the measure of work
         self.floor: i64 = max(grid.top + grid.height, box.y + box.height)  # nothing is below this
@@ -136,10 +136,10 @@ class PlanningSimulation:
             self.floor = max(self.floor, track.bottom)
         self.simulation.take_in()
 
-    def moment(self) -> Moment:
-        return Moment(self.time, self.box, self.character)
+    def moment(self) -> SearchState:
+        return SearchState(self.time, self.box, self.character)
 
-    def go_back(self, moment: Moment) -> None:
+    def go_back(self, moment: SearchState) -> None:
         box, space = self.box, self.space
         self.time = moment.time
         write_box(box, moment.box, space)

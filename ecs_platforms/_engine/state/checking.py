@@ -13,21 +13,20 @@ from ...components._checks import LIMIT
 from ...components._notices import INTERPRETED
 from ...components._types import is_loose
 from ...components.animations import Animation
-from ...components.bodies import Body
+from ...components.bodies import Body, Kinematic
 from ...components.characters import Character
 from ...components.events import Event
 from ...components.motion import Position, Velocity
-from ...components.platforms import Kinematic
 from ...components.walking import Progress, Walk
 from ..collision.box import WEIGHTLESS
 from ..collision.box_parts import NOBODY
 from ..collision.box_states import BoxCopy, copy_from_hidden
+from ..core.catalog import Catalog
 from ..core.checks import named
-from ..core.composition import Catalog
 from ..core.stage import Components
 from .digests import hash_graph, hash_of
 from .forms import form_of
-from .freezing import Cell, Node
+from .freezing import Handle, Node
 from .thawing import duplicate, duplicates
 from .world_state import State
 
@@ -83,7 +82,7 @@ def check_state(state: State, catalog: Catalog) -> None:
 
 
 def _copy_of(part: Any, item: Any) -> Any:
-    node: Node = item.node if isinstance(item, Cell) else item
+    node: Node = item.node if isinstance(item, Handle) else item
     return duplicates(part, 1)[0] if len(node.children) > 0 and type(part) is not Walk else duplicate(part)
 
 

@@ -16,7 +16,7 @@ from ...components._notices import Linked, Watched
 from ...components.tile import Tile
 from ..collision.box_states import BoxCopy
 from .entity_state import SHARES_MOTION, EntityState, Motion, with_own_clock
-from .freezing import Cell, Freezer, Graph, Hash, Node
+from .freezing import Freezer, Handle, Hash, Node, ObjectGraph
 from .thawing import freeze
 from .world_state import State
 
@@ -160,19 +160,19 @@ def value_hash(value: Any) -> bytes:
     """Hash one value that is no part of a state."""
     item, graph = freeze(value, Freezer())
     hash_graph(graph)
-    return as_bytes(hash_of(item)) if isinstance(item, Cell) else atom_bytes(item)
+    return as_bytes(hash_of(item)) if isinstance(item, Handle) else atom_bytes(item)
 
 
 # Objects
 
 
-def hash_graph(graph: Graph) -> list[bytes]:
+def hash_graph(graph: ObjectGraph) -> list[bytes]:
     """Give each cell the hash of all that it leads to, for `hash_of` to find until the next graph is hashed.
 
     An object that leads into a cycle has no such hash, and gets one that looks two steps ahead. Each of
     those counts by itself too, so they are returned.
     """
-    inner: list[Cell] = []
+    inner: list[Handle] = []
     index: i64 = 0
     for cell in graph.cells:
         node = graph.nodes[index]
@@ -182,8 +182,8 @@ def hash_graph(graph: Graph) -> list[bytes]:
             cell.hash, cell.place = None, index
             inner.append(cell)
         index += 1  # noqa: SIM113 - `enumerate` would box it
-    cyclic: list[Cell] = []
-    stack: list[Cell] = []
+    cyclic: list[Handle] = []
+    stack: list[Handle] = []
     for first in reversed(inner):  # children mostly come after their parents
         if first.hash is None and not _hash_if_ready(first, graph, cyclic):
             _hash_depth_first(first, graph, cyclic, stack)
@@ -194,7 +194,7 @@ def hash_graph(graph: Graph) -> list[bytes]:
     return sorted({as_bytes(hash_of(cell)) for cell in cyclic})
 
 
-def _hash_if_ready(cell: Cell, graph: Graph, cyclic: list[Cell]) -> bool:
+def _hash_if_ready(cell: Handle, graph: ObjectGraph, cyclic: list[Handle]) -> bool:
     node, in_cycle = graph.nodes[cell.place], False
     cell_hash = _known_deep_hash(node)
     if cell_hash is not None:
@@ -210,9 +210,9 @@ def _hash_if_ready(cell: Cell, graph: Graph, cyclic: list[Cell]) -> bool:
     return True
 
 
-def _hash_depth_first(first: Cell, graph: Graph, cyclic: list[Cell], stack: list[Cell]) -> None:
+def _hash_depth_first(first: Handle, graph: ObjectGraph, cyclic: list[Handle], stack: list[Handle]) -> None:
     """Without recursion, as a chain of objects may be as long as there are entities."""
-    opened: list[Cell] = []  # the way from `first` to the top of the stack
+    opened: list[Handle] = []  # the way from `first` to the top of the stack
     stack.append(first)
     while len(stack) > 0:
         cell = stack[-1]
@@ -228,7 +228,7 @@ def _hash_depth_first(first: Cell, graph: Graph, cyclic: list[Cell], stack: list
 
 def hash_of(item: Any) -> Hash:
     """Return the hash of a node, or of a cell of the graph that was hashed last."""
-    if isinstance(item, Cell):
+    if isinstance(item, Handle):
         known = item.hash
         return _own_hash(item.node) if item.constant or known is None else known
     node: Node = item
@@ -303,7 +303,7 @@ def _write_item(out: BytesWriter, item: Any) -> None:
     elif isinstance(item, int) and -SMALL < item < SMALL:
         out.append(4)
         write_i64_le(out, item)
-    elif isinstance(item, Cell):
+    elif isinstance(item, Handle):
         out.append(5 if item.constant else 6)
         if item.constant:
             _write_hash(out, _own_hash(item.node))
@@ -336,7 +336,7 @@ def _finish(out: BytesWriter) -> Hash:
 
 
 def _is_child(item: Any) -> bool:
-    return isinstance(item, Cell) and not item.constant
+    return isinstance(item, Handle) and not item.constant
 
 
 # Sharing
@@ -359,20 +359,20 @@ def sharing(state: State, ways: list[Any]) -> list[int]:
     for entity in state.entities:
         for place in _counted_places(entity):
             item = entity.items[place]
-            ways.append(item if isinstance(item, Cell) else entity.layout.parts[place])
+            ways.append(item if isinstance(item, Handle) else entity.layout.parts[place])
     ways += state.loose_cells()
     pairs: list[int] = []
     firsts: dict[int, int] = {}  # of the components that give notice
     index = 0
     for way in ways:  # grows as it goes
-        live = way.live if isinstance(way, Cell) else way
+        live = way.live if isinstance(way, Handle) else way
         first: i64 = index
         if isinstance(live, Linked):
             if in_motion and not isinstance(live, Watched):
                 first = firsts.setdefault(id(live), int(index))
-        elif isinstance(way, Cell) and way.place >= 0:
+        elif isinstance(way, Handle) and way.place >= 0:
             first = way.place
-        elif isinstance(way, Cell):
+        elif isinstance(way, Handle):
             node = graph.nodes[-1 - way.place]
             if len(node.items) > 0 or node.schema.form.contents is not None:  # else it is a mere tag
                 way.place = index
@@ -398,11 +398,11 @@ def _counted_places(entity: EntityState) -> list[int]:
         named = [
             (layout.kinds[place].__name__, place)
             for place, item in enumerate(entity.items)
-            if not (isinstance(layout.parts[place], Watched) or (isinstance(item, Cell) and item.constant))
+            if not (isinstance(layout.parts[place], Watched) or (isinstance(item, Handle) and item.constant))
         ]
         places = layout.counted = [place for _, place in sorted(named)]
     return places
 
 
-def _in_a_set(cell: Cell) -> tuple[bytes, int]:
+def _in_a_set(cell: Handle) -> tuple[bytes, int]:
     return as_bytes(hash_of(cell)), int(max(cell.place, i64(-1)))

@@ -14,7 +14,7 @@ from ..collision.box_states import BoxCopy
 from ..collision.contacts import show_touch
 from .contents import Unstorable
 from .forms import Form, form_of
-from .freezing import NO_CELLS, NO_NODE, Cell, Freezer, Hash, Node, is_same_float
+from .freezing import NO_CELLS, NO_NODE, Freezer, Handle, Hash, Node, is_same_float
 from .thawing import explain
 
 STILL_PATH: Final = Form(PathFollow, "_ticks")
@@ -25,7 +25,7 @@ SHARES_MOTION: Final[i64] = 2
 
 
 @final
-class Layout:
+class EntityLayout:
     """Which components an entity has. Its copies share this until it gains or loses one."""
 
     def __init__(self, entity: Any, kinds: tuple[type, ...], parts: tuple[Any, ...]) -> None:
@@ -47,10 +47,10 @@ class Layout:
 class EntityState:
     """It never changes, so snapshots share it until one of our components is written.
 
-    A component that gives notice of writes has a `Node` among the items, and any other has a `Cell`.
+    A component that gives notice of writes has a `Node` among the items, and any other has a `Handle`.
     """
 
-    def __init__(self, layout: Layout, items: list[Any]) -> None:
+    def __init__(self, layout: EntityLayout, items: list[Any]) -> None:
         self.layout: Final = layout
         self.items: Final = items  # None where `Motion` has it all
         self.cells = NO_CELLS  # those that the items lead to, and that may change
@@ -76,7 +76,9 @@ class Motion:
         self.box: BoxCopy | None = None
 
 
-def freeze_entity(layout: Layout, last: EntityState | None, clock: Any, freezer: Freezer) -> EntityState:
+def freeze_entity(
+    layout: EntityLayout, last: EntityState | None, clock: Any, freezer: Freezer
+) -> EntityState:
     """Look at the components that give notice. If they are as `last` has them, return that."""
     known = last if last is not None and last.layout is layout else None
     items: list[Any] = [] if known is None else known.items
@@ -102,22 +104,22 @@ def freeze_entity(layout: Layout, last: EntityState | None, clock: Any, freezer:
     return entity_of(layout, items, shares, clock)
 
 
-def entity_of(layout: Layout, items: list[Any], shares: i64, clock: Any) -> EntityState:
+def entity_of(layout: EntityLayout, items: list[Any], shares: i64, clock: Any) -> EntityState:
     entity = EntityState(layout, items)
     entity.shares, entity.clock = shares, clock
-    cells: list[Cell] = []
+    cells: list[Handle] = []
     for item in items:
         if isinstance(item, Node):
             if len(item.children) > 0:
                 cells += item.children
-        elif isinstance(item, Cell) and not item.constant:
+        elif isinstance(item, Handle) and not item.constant:
             cells.append(item)
     if len(cells) > 0:
         entity.cells = cells
     return entity
 
 
-def _first_item(layout: Layout, place: i64, freezer: Freezer) -> Any:
+def _first_item(layout: EntityLayout, place: i64, freezer: Freezer) -> Any:
     part, kind = layout.parts[place], layout.kinds[place]
     if not isinstance(part, Linked) or type(part) is not kind:
         return freezer.cell_of(part, 0)
@@ -138,7 +140,7 @@ def _first_item(layout: Layout, place: i64, freezer: Freezer) -> Any:
     return None
 
 
-def motion_of(layout: Layout, box: BoxCopy | None, last: Motion | None) -> Motion:
+def motion_of(layout: EntityLayout, box: BoxCopy | None, last: Motion | None) -> Motion:
     parts = layout.parts
     x = y = vx = vy = ticks = 0.0
     touch: i64 = 0
@@ -180,7 +182,7 @@ def _touch_of(contacts: ContactFlags) -> i64:
     return touch
 
 
-def write_motion(layout: Layout, motion: Motion, parts: tuple[Any, ...], polled: bool) -> None:
+def write_motion(layout: EntityLayout, motion: Motion, parts: tuple[Any, ...], polled: bool) -> None:
     """With `polled`, the engine reads the entity's `Position` in any case, and needs no notice."""
     if layout.position >= 0:
         position: Vector = parts[layout.position]
@@ -216,7 +218,7 @@ _CONTACTS: Final[dict[int, Node]] = {}
 
 
 def whole_items(entity: EntityState, motion: Motion) -> list[Any]:
-    """Return a `Node` or a `Cell` for every component, with the numbers of its motion back in."""
+    """Return a `Node` or a `Handle` for every component, with the numbers of its motion back in."""
     layout, items = entity.layout, entity.items.copy()
     if layout.position >= 0:
         items[layout.position] = Node(POSITION, [motion.x, motion.y], NO_CELLS)

@@ -1,6 +1,6 @@
 """Following the objects that components are made of, and copying each only when it has changed.
 
-A `Cell` stands for one live object, and a `Node` is what that object held at one time. A node's items are
+A `Handle` stands for one live object, and a `Node` is what that object held at one time. A node's items are
 atoms, or else cells, so shared objects and cycles are no special case.
 """
 
@@ -29,7 +29,7 @@ class Hash:
 class Node:
     """It never changes, so snapshots share it for as long as its object stays the same."""
 
-    def __init__(self, schema: Schema, items: list[Any], children: "list[Cell]") -> None:
+    def __init__(self, schema: Schema, items: list[Any], children: "list[Handle]") -> None:
         self.schema: Final = schema
         self.items: Final = items  # attributes, and then elements
         self.children: Final = children  # the items that may change, attributes by name first
@@ -39,7 +39,7 @@ class Node:
 
 
 @final
-class Cell:
+class Handle:
     def __init__(self, live: Any, node: Node) -> None:
         self.live: Final = live
         self.node = node  # the latest
@@ -54,16 +54,16 @@ class Cell:
         self.place: i64 = 0
 
 
-NO_CELLS: Final[list[Cell]] = []  # never written
+NO_CELLS: Final[list[Handle]] = []  # never written
 NO_NODE: Final = Node(Schema(form_of(object), []), [], NO_CELLS)
-Twins = dict[int, Any]  # what stands in for some objects, by their identity
+IdentityMap = dict[int, Any]  # what stands in for some objects, by their identity
 
 
 @final
-class Graph:
+class ObjectGraph:
     """All the objects that some cells lead to, each with its node. Constants are left out."""
 
-    def __init__(self, cells: list[Cell], nodes: list[Node]) -> None:
+    def __init__(self, cells: list[Handle], nodes: list[Node]) -> None:
         self.cells: Final = cells
         self.nodes: Final = nodes
         self.roots: i64 = 0  # how many cells of entities it begins from
@@ -81,24 +81,24 @@ class Freezer:
         self.shallow: Final = shallow
         self.identity: Final = object()
         self.schemas: Final[set[Schema]] = set()  # all that it has met
-        self._cells: dict[int, Cell] = {}
-        self.last: Graph | None = None  # while it begins from the same cells, and those have its nodes
+        self._cells: dict[int, Handle] = {}
+        self.last: ObjectGraph | None = None  # while it begins from the same cells, and those have its nodes
         self._count: i64 = 0  # of the graphs
         self._room: i64 = 0  # how many cells there may be before those out of use are let go
 
-    def cell_of(self, value: Any, depth: i64) -> Cell:
+    def cell_of(self, value: Any, depth: i64) -> Handle:
         """An object that may change is not read until a graph reaches it."""
         cell = self._cells.get(id(value))
         if cell is not None:
             return cell
         form = form_of(type(value))
         if self.shallow and (form.immutable or not form.sealed):
-            cell = Cell(value, NO_NODE)
+            cell = Handle(value, NO_NODE)
             cell.polled, cell.constant = False, True
             return cell
         if not form.storable or (form.keyed and getattr(value, "__dict__", None) is value):
             raise Unstorable(f"holds a {type(value).__name__}")
-        cell = Cell(value, NO_NODE)
+        cell = Handle(value, NO_NODE)
         cell.linked = form.linked
         if form.immutable:
             if depth >= MAX_DEPTH:
@@ -107,7 +107,7 @@ class Freezer:
             cell.polled, cell.constant = False, len(node.children) == 0
             cell.depth = 1
             for item in node.items:
-                if isinstance(item, Cell):
+                if isinstance(item, Handle):
                     cell.depth = max(cell.depth, item.depth + 1)
             if cell.depth >= MAX_DEPTH:
                 raise Unstorable(TOO_DEEP)
@@ -124,10 +124,10 @@ class Freezer:
         for index in range(i64(len(items))):
             item = items[index]
             before = earlier[index] if index < len(earlier) else None
-            if isinstance(before, Cell) and is_same(item, before, None):
+            if isinstance(before, Handle) and is_same(item, before, None):
                 items[index] = before
             elif is_atom(item):
-                alike = alike and not isinstance(before, Cell)
+                alike = alike and not isinstance(before, Handle)
             else:
                 alike = False
                 try:
@@ -150,7 +150,7 @@ class Freezer:
         component._frozen = node
         return node
 
-    def graph_of(self, roots: list[Cell], graph: Graph) -> Graph:
+    def graph_of(self, roots: list[Handle], graph: ObjectGraph) -> ObjectGraph:
         """Fill a graph with all that some cells lead to, breadth first."""
         self._count += 1
         self.last = None
@@ -178,7 +178,7 @@ class Freezer:
         self.last = graph
         return graph
 
-    def _reach(self, cells: list[Cell], graph: Graph) -> None:
+    def _reach(self, cells: list[Handle], graph: ObjectGraph) -> None:
         for cell in cells:
             if cell.reached != self._count:
                 cell.reached = self._count
@@ -186,7 +186,7 @@ class Freezer:
             elif not cell.linked:
                 graph.shares = True
 
-    def refreshed(self, last: Graph) -> Graph | None:
+    def refreshed(self, last: ObjectGraph) -> ObjectGraph | None:
         """Return the last graph as it is now, or None if an object has come to hold other objects."""
         nodes = last.nodes
         self.last = None
@@ -202,12 +202,12 @@ class Freezer:
                 nodes = nodes.copy() if nodes is last.nodes else nodes
                 nodes[index] = node
             index += 1  # noqa: SIM113 - `enumerate` would box it
-        graph = self.last = Graph(last.cells, nodes)
+        graph = self.last = ObjectGraph(last.cells, nodes)
         graph.roots, graph.loose, graph.tops = last.roots, last.loose, last.tops
         graph.shares, graph.has_motion = last.shares, last.has_motion
         return graph
 
-    def _look(self, cell: Cell) -> Node:
+    def _look(self, cell: Handle) -> Node:
         node = cell.node
         if not cell.polled:
             return node
@@ -219,7 +219,7 @@ class Freezer:
             node = cell.node = self.read(live, form, node, 0)
         return node
 
-    def go_back(self, graph: Graph) -> None:
+    def go_back(self, graph: ObjectGraph) -> None:
         """Learn that the objects of one of its own graphs are once more as they were."""
         clash, self.last = False, None
         index: i64 = 0
@@ -233,7 +233,7 @@ class Freezer:
             self._keep_only(graph.cells)
         self.last = graph
 
-    def _keep_only(self, cells: list[Cell]) -> None:
+    def _keep_only(self, cells: list[Handle]) -> None:
         for cell in self._cells.values():
             cell.filed = False
         for cell in cells:
@@ -241,11 +241,11 @@ class Freezer:
         self._cells = {id(cell.live): cell for cell in cells}
 
 
-def children_of(schema: Schema, items: list[Any]) -> list[Cell]:
+def children_of(schema: Schema, items: list[Any]) -> list[Handle]:
     children = NO_CELLS
     for index in range(i64(len(items))):
         item = items[schema.by_name[index]] if index < schema.count else items[index]
-        if isinstance(item, Cell) and not item.constant:
+        if isinstance(item, Handle) and not item.constant:
             if children is NO_CELLS:
                 children = []
             children.append(item)
@@ -257,17 +257,17 @@ def is_atom(value: Any) -> bool:
     return kind is float or kind is int or kind is bool or kind is str or value is None or kind is bytes
 
 
-def is_same(value: Any, item: Any, twins: Twins | None) -> bool:
+def is_same(value: Any, item: Any, twins: IdentityMap | None) -> bool:
     """Whether a live value is just what an item was. `==` would take 1 for True, and 0.0 for -0.0."""
     return (
         value is item
-        or (twins is None and isinstance(item, Cell) and item.live is value)
+        or (twins is None and isinstance(item, Handle) and item.live is value)
         or _is_like(value, item, twins)
     )
 
 
-def _is_like(value: Any, item: Any, twins: Twins | None) -> bool:
-    if isinstance(item, Cell):
+def _is_like(value: Any, item: Any, twins: IdentityMap | None) -> bool:
+    if isinstance(item, Handle):
         live = item.live if twins is None else twins.get(id(item.live), item.live)
         return live is value or (
             isinstance(value, Factory) and isinstance(live, Factory) and value.call is live.call
@@ -284,7 +284,7 @@ def is_same_float(one: float, other: float) -> bool:
     return one == other and (one != 0.0 or math.copysign(1.0, one) == math.copysign(1.0, other))
 
 
-def matches(value: Any, node: Node, twins: Twins | None) -> bool:
+def matches(value: Any, node: Node, twins: IdentityMap | None) -> bool:
     """Whether taking an object apart would give this node again. It is most of the cost of a copy."""
     schema = node.schema
     if type(value) is not schema.kind:
@@ -301,7 +301,7 @@ def matches(value: Any, node: Node, twins: Twins | None) -> bool:
     return contents is None or _has_elements(contents.read(value), node.items, schema.count, twins)
 
 
-def _has_slots(value: Any, schema: Schema, items: list[Any], twins: Twins | None) -> bool:
+def _has_slots(value: Any, schema: Schema, items: list[Any], twins: IdentityMap | None) -> bool:
     index: i64 = 0
     for name in schema.slots:
         if not is_same(getattr(value, name, UNSET), items[index], twins):
@@ -314,7 +314,7 @@ def _has_slots(value: Any, schema: Schema, items: list[Any], twins: Twins | None
 
 
 def _has_attributes(
-    attributes: dict[Any, Any], schema: Schema, items: list[Any], twins: Twins | None
+    attributes: dict[Any, Any], schema: Schema, items: list[Any], twins: IdentityMap | None
 ) -> bool:
     index: i64 = len(schema.slots)
     left: i64 = len(attributes)
@@ -331,7 +331,7 @@ def _has_attributes(
     return index == schema.count
 
 
-def _has_pairs(mapping: dict[Any, Any], items: list[Any], twins: Twins | None) -> bool:
+def _has_pairs(mapping: dict[Any, Any], items: list[Any], twins: IdentityMap | None) -> bool:
     count: i64 = len(items)
     if 2 * i64(len(mapping)) != count:
         return False
@@ -345,7 +345,7 @@ def _has_pairs(mapping: dict[Any, Any], items: list[Any], twins: Twins | None) -
     return True
 
 
-def _has_elements(elements: list[Any], items: list[Any], index: i64, twins: Twins | None) -> bool:
+def _has_elements(elements: list[Any], items: list[Any], index: i64, twins: IdentityMap | None) -> bool:
     if index + len(elements) != i64(len(items)):
         return False
     for element in elements:

@@ -1,38 +1,88 @@
-"""Writing a state back into a world.
+"""Writing a state back into a world, and sparing the objects that other worlds hold.
 
 A world's own snapshot goes back into the very objects that it was taken of. Any other object has a twin: one
 that the world has in its place, or else a new one. Nothing that another world holds is ever written.
 """
 
+import enum
+import gc
+from collections.abc import Callable, Iterable
 from typing import Any, Final, cast, final
 
 from mypy_extensions import i64
 
 from ...components._notices import Linked, is_lent, is_shared
+from ...components.animations import Animation
 from ..collision.box import Box
 from ..collision.box_states import write_box
 from ..core.changes import Entry
 from ..core.stage import Components
+from ..drawing.playback import Animating
 from ..simulation import Simulation
-from ..sprites.playback import Animating
-from .entity_state import SHARES_MOTION, EntityState, Layout, Motion, write_motion
-from .forms import can_take
-from .freezing import NO_CELLS, Cell, Freezer, Node, Twins, matches
-from .neighbors import HOLDERS, Neighbors
+from .entity_state import SHARES_MOTION, EntityLayout, EntityState, Motion, write_motion
+from .forms import can_take, form_of
+from .freezing import NO_CELLS, Freezer, Handle, IdentityMap, Node, is_atom, matches
 from .thawing import MISSING, Thawer, duplicate
 from .world_state import State
+
+HOLDERS: Final[dict[int, int]] = {}  # how many worlds may hold each object, by its identity
+
+
+@final
+class OtherWorlds:
+    def __init__(self, confirm: Callable[[Any], bool], look_again: Callable[[], None]) -> None:
+        self.confirm: Final = (
+            confirm  # whether another world really holds an object, which is dear to find out
+        )
+        self.look_again: Final = look_again  # lists the worlds in whose containers anything may have been put
+        self.counted: Final[set[int]] = set()  # this world's part of `HOLDERS`, which outlives it for a while
+        self.twins: IdentityMap = {}  # from the last restore that needed any
+        self.twinned: State | None = None  # which keeps those identities in use
+        self._held: Final[list[Any]] = []  # likewise
+
+    def hold(self, components: Iterable[Any]) -> None:
+        """Our components that give notice know their own worlds, and few hold anything that changes."""
+        queue = [one for one in components if not isinstance(one, Linked) or type(one) is Animation]
+        for value in queue:  # grows as it goes
+            if is_atom(value):
+                continue
+            form, key = form_of(type(value)), id(value)
+            if form.storable and key not in self.counted and (gc.is_tracked(value) or not form.immutable):
+                HOLDERS[key] = HOLDERS.get(key, 0) + 1
+                self.counted.add(key)
+                self._held.append(value)
+                if form.base is not enum.Enum:
+                    queue += gc.get_referents(value)
+
+    def let_go(self) -> None:
+        uncount(self.counted)
+        self._held.clear()
+
+    def may_be_lent(self, value: Any) -> bool:
+        key = id(value)
+        return HOLDERS.get(key, 0) > int(key in self.counted)
+
+
+def uncount(counted: set[int]) -> None:
+    while len(counted) > 0:
+        key = counted.pop()
+        others = HOLDERS.pop(key, 1) - 1
+        if others > 0:
+            HOLDERS[key] = others
 
 
 @final
 class Restorer:
-    def __init__(self, state: State, simulation: Simulation, freezer: Freezer, neighbors: Neighbors) -> None:
+    def __init__(
+        self, state: State, simulation: Simulation, freezer: Freezer, neighbors: OtherWorlds
+    ) -> None:
         self.state: Final = state
         self.simulation: Final = simulation
         self.entries: Final = simulation.space.changes.entries
         self.freezer: Final = freezer
         self.neighbors: Final = neighbors
         self.own: Final[bool] = state.freezer is freezer.identity
-        self.twins: Final[Twins] = {}
+        self.twins: Final[IdentityMap] = {}
         self.thawer: Final = Thawer(self.twins)
         self._twinned = False  # some object has a twin
         self._taken: Final[set[int]] = set()  # as twins
@@ -132,12 +182,12 @@ class Restorer:
         if not self.own:
             self._offer(self.state.globals.random.live, generator)
 
-    def use_twins(self, common: Twins) -> None:
+    def use_twins(self, common: IdentityMap) -> None:
         """Take the objects that the worlds which were restored before this one have for the same ones."""
         for cell in NO_CELLS if self.own else self.state.graph.cells:
             self._offer(cell.live, common.get(id(cell.live)))
 
-    def tell_twins(self, common: Twins) -> None:
+    def tell_twins(self, common: IdentityMap) -> None:
         for cell in self.state.graph.cells:
             if not cell.linked:
                 common[id(cell.live)] = self.thawer.live(cell)
@@ -154,7 +204,7 @@ class Restorer:
             place: i64 = 0
             for item in entity.items:
                 part = None if present is None else present.get(layout.kinds[place])
-                if isinstance(item, Cell):
+                if isinstance(item, Handle):
                     if not item.constant:
                         self._offer(item.live, part)
                 elif not in_place:
@@ -181,11 +231,11 @@ class Restorer:
         inbox = self.simulation.space.changes.inbox
         for place in range(i64(len(layout.parts))):
             original, item = layout.parts[place], entity.items[place]
-            if in_place and not isinstance(item, Cell):
+            if in_place and not isinstance(item, Handle):
                 continue
             part = original if len(self.twins) == 0 else self.twins.get(id(original), original)
             kept = entry is not None and place < len(entry.parts) and entry.parts[place] is part
-            if isinstance(item, Cell):
+            if isinstance(item, Handle):
                 if not (kept or item.constant or part is MISSING) and self._is_lent(part):
                     self.twins[id(original)] = MISSING
             elif isinstance(part, Linked) and is_lent(part, inbox):
@@ -207,7 +257,7 @@ class Restorer:
     def _twin_parts(self, entity: EntityState, in_place: Entry | None) -> tuple[Any, ...]:
         parts = list(entity.layout.parts)
         for place in range(i64(len(parts))):
-            if in_place is None or isinstance(entity.items[place], Cell):
+            if in_place is None or isinstance(entity.items[place], Handle):
                 parts[place] = self.twins.get(id(parts[place]), parts[place])
             else:
                 parts[place] = in_place.parts[place]
@@ -219,7 +269,7 @@ class Restorer:
         """The `first` time, objects that cannot be written are given up. After that only ours can differ."""
         graph, twins = self.state.graph, self.twins
         looked = False  # at what other worlds have put in their containers
-        cells: list[Cell] = []
+        cells: list[Handle] = []
         nodes: list[Node] = []
         given_up = True
         while given_up:  # whatever holds an object that is given up must change too
@@ -260,7 +310,7 @@ class Restorer:
                 continue
             place: i64 = 0
             for original in entity.layout.parts:
-                if not isinstance(entity.items[place], Cell) and self.twins.get(id(original)) is MISSING:
+                if not isinstance(entity.items[place], Handle) and self.twins.get(id(original)) is MISSING:
                     self.twins[id(original)] = duplicate(original)
                 place += 1  # noqa: SIM113 - `enumerate` would box it
 
@@ -311,7 +361,7 @@ def _stands_alone(entity: EntityState, entry: Entry | None, referred: set[Any]) 
         part, kind = entry.parts[place], layout.kinds[place]
         if entry.kinds[place] is not kind or type(part) is not type(layout.parts[place]):
             return False
-        noticing = not isinstance(entity.items[place], Cell)
+        noticing = not isinstance(entity.items[place], Handle)
         if noticing and (is_shared(part) or (len(referred) > 0 and kind in referred)):
             return False
     return True
@@ -322,7 +372,7 @@ def _is_clean(entry: Entry | None, entity: EntityState) -> bool:
     return entry is not None and entry.copy is entity and not entry.link.dirty
 
 
-def _has(entry: Entry, layout: Layout, parts: tuple[Any, ...]) -> bool:
+def _has(entry: Entry, layout: EntityLayout, parts: tuple[Any, ...]) -> bool:
     if entry.parts is parts:
         return True
     if len(entry.parts) != len(parts):

@@ -14,7 +14,7 @@ from .contents import Factory, Unstorable
 from .digests import hash_of
 from .entity_state import POSITION, VELOCITY, EntityState, Motion, whole_items
 from .forms import Schema, form_of
-from .freezing import NO_CELLS, NO_NODE, Cell, Freezer, Graph, Node
+from .freezing import NO_CELLS, NO_NODE, Freezer, Handle, Node, ObjectGraph
 from .thawing import MISSING, Thawer, freeze
 from .world_state import LiveEntity, State
 
@@ -23,7 +23,7 @@ MOST_BITS: Final = 14_000  # Python refuses to write a longer integer in decimal
 
 
 class HoldsCode(Unstorable):
-    def __init__(self, cell: Cell) -> None:
+    def __init__(self, cell: Handle) -> None:
         super().__init__(f"holds a defaultdict whose factory is {cell.live.call!r}")
         self.cell = cell
 
@@ -35,11 +35,11 @@ class Writer:
     def __init__(self) -> None:
         self.schemas: Final[dict[Schema, int]] = {}  # with their numbers
         self.rows: Final[list[Any]] = []
-        self._cells: Final[dict[Cell, int]] = {}
+        self._cells: Final[dict[Handle, int]] = {}
         self._values: Final[dict[Any, int]] = {}
         self._linked: Final[dict[int, int]] = {}  # the rows of our components that several have or refer to
 
-    def add_graph(self, graph: Graph) -> None:
+    def add_graph(self, graph: ObjectGraph) -> None:
         first = len(self.rows)
         for cell in graph.cells:
             self._cells[cell] = len(self.rows)
@@ -57,7 +57,7 @@ class Writer:
         return self.item(item)
 
     def item(self, item: Any) -> Any:
-        if not isinstance(item, Cell):
+        if not isinstance(item, Handle):
             return atom_data(item)
         if item not in self._cells:
             row = self._row(item.node)
@@ -83,7 +83,7 @@ class Writer:
         for item in whole_items(entity, motion):
             part, kind = layout.parts[place], layout.kinds[place]
             data: Any
-            if isinstance(item, Cell):
+            if isinstance(item, Handle):
                 data = self.item(item)
             elif len(self._linked) == 0 or id(part) not in self._linked:
                 data = self._value(item, self._row(item))
@@ -107,7 +107,7 @@ class Writer:
             self._linked[id(part)] = self._append(self._row(node))
         return [self._linked[id(part)]]
 
-    def _class_made_by(self, factory: Cell) -> Any:
+    def _class_made_by(self, factory: Handle) -> Any:
         if factory.node.items[0] == "code":
             raise HoldsCode(factory)
         made = factory.node.items[1]
@@ -180,8 +180,8 @@ class Reader:
         self._rows: Final = rows
         self._class_of: Final = class_of
         self._classes: Final[dict[int, SavedClass]] = {}
-        self._cells: Final[dict[int, Cell]] = {}
-        self._waiting: list[Cell] = []
+        self._cells: Final[dict[int, Handle]] = {}
+        self._waiting: list[Handle] = []
         self._thawer: Final = Thawer({0: None})  # with no twins it would take the cells' own objects
         self._values: Final[dict[int, Node]] = {}
 
@@ -243,7 +243,7 @@ class Reader:
         [number] = data
         cell = self._cells.get(number)
         if cell is None:
-            cell = self._cells[number] = Cell(self._row(number), NO_NODE)
+            cell = self._cells[number] = Handle(self._row(number), NO_NODE)
             self._thawer.twins[id(cell.live)] = MISSING
             self._waiting.append(cell)
         return cell
@@ -261,7 +261,9 @@ class Reader:
         ):
             raise ValueError(f"a {schema.form.name} has {len(items)} values, for {schema.names}")
         members = (
-            [item for item in items if isinstance(item, Cell)] if schema.form.base is frozenset else NO_CELLS
+            [item for item in items if isinstance(item, Handle)]
+            if schema.form.base is frozenset
+            else NO_CELLS
         )
         return Node(schema, items, members)
 
@@ -277,9 +279,9 @@ class Reader:
                 self._thawer.live(cell).__post_init__()
 
 
-def as_item(live: Any) -> Cell:
+def as_item(live: Any) -> Handle:
     """Return what stands, among a row's items, for a value that the file lacks."""
-    return Cell(live, NO_NODE)
+    return Handle(live, NO_NODE)
 
 
 def _box(entity: int, names: list[str], data: list[Any]) -> BoxCopy:

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 from ...components.walking import Progress
 from .contents import Unstorable
 from .forms import UNSET, Form, blank, form_of, put_together
-from .freezing import MAX_DEPTH, TOO_DEEP, Cell, Freezer, Graph, Node, Twins, is_atom, is_same
+from .freezing import MAX_DEPTH, TOO_DEEP, Freezer, Handle, IdentityMap, Node, ObjectGraph, is_atom, is_same
 
 MISSING: Final = object()  # the twin of an object that must be made anew
 
@@ -17,14 +17,14 @@ MISSING: Final = object()  # the twin of an object that must be made anew
 class Thawer:
     """Writes nodes into their cells' objects or, where those have twins, into the twins."""
 
-    def __init__(self, twins: Twins) -> None:
+    def __init__(self, twins: IdentityMap) -> None:
         self.twins: Final = twins
-        self._pending: Final[dict[Cell, Node]] = {}
+        self._pending: Final[dict[Handle, Node]] = {}
         self._depth: i64 = 0
 
     def live(self, item: Any) -> Any:
         """Return the live value that an item stands for."""
-        if not isinstance(item, Cell):
+        if not isinstance(item, Handle):
             return item
         if len(self.twins) == 0:
             return item.live
@@ -36,7 +36,7 @@ class Thawer:
             raise ValueError("an immutable value contains itself")
         return twin
 
-    def write_all(self, cells: list[Cell], nodes: list[Node]) -> None:
+    def write_all(self, cells: list[Handle], nodes: list[Node]) -> None:
         twinned = len(self.twins) > 0
         for index in range(i64(len(cells) if twinned else 0)):
             cell, node = cells[index], nodes[index]
@@ -76,12 +76,12 @@ class Thawer:
         items = node.items
         for index in range(i64(len(items))):  # a comprehension would be one more call for each level
             item = items[index]
-            if isinstance(item, Cell):
+            if isinstance(item, Handle):
                 items = items.copy() if items is node.items else items
                 items[index] = self.live(item)
         return items
 
-    def _finish(self, cell: Cell) -> None:
+    def _finish(self, cell: Handle) -> None:
         node = self._pending.pop(cell, None)
         if node is None:
             return
@@ -113,18 +113,18 @@ def default_of(field: Any, otherwise: Any) -> Any:
     return otherwise if field.default is dataclasses.MISSING else field.default
 
 
-def thawer_of(graph: Graph) -> Thawer:
+def thawer_of(graph: ObjectGraph) -> Thawer:
     """Make a copy of every object of a graph, and return what finds those."""
     thawer = Thawer({id(cell.live): MISSING for cell in graph.cells})
     thawer.write_all(graph.cells, graph.nodes)
     return thawer
 
 
-def freeze(value: Any, freezer: Freezer) -> tuple[Any, Graph]:
+def freeze(value: Any, freezer: Freezer) -> tuple[Any, ObjectGraph]:
     """Return the item that stands for one value, and all that it leads to."""
     item = value if is_atom(value) else freezer.cell_of(value, 0)
     return item, freezer.graph_of(
-        [item] if isinstance(item, Cell) and not item.constant else [], Graph([], [])
+        [item] if isinstance(item, Handle) and not item.constant else [], ObjectGraph([], [])
     )
 
 

@@ -1,5 +1,6 @@
-"""The whole of a world's state, and copying it out."""
+"""The whole of a world's state: copying it out, and hiding the fields that a recording never saw."""
 
+import sys
 from typing import Any, Final, cast, final
 
 from mypy_extensions import i64
@@ -11,14 +12,15 @@ from ..collision.box_states import BoxCopy, copy_of
 from ..core.changes import Entry
 from ..core.checks import make_floats
 from ..core.stage import Components
+from ..drawing.playback import Animating
 from ..simulation import Simulation
-from ..sprites.playback import Animating
-from .contents import Unstorable
-from .entity_state import EntityState, Layout, Motion, freeze_entity, motion_of
-from .freezing import NO_CELLS, Cell, Freezer, Graph, Node
+from .contents import NUMPY, Unstorable
+from .entity_state import EntityLayout, EntityState, Motion, entity_of, freeze_entity, motion_of
+from .forms import Schema
+from .freezing import NO_CELLS, Freezer, Handle, Node, ObjectGraph, children_of
 from .thawing import explain
 
-NO_GRAPH: Final = Graph([], [])  # never written
+NO_GRAPH: Final = ObjectGraph([], [])  # never written
 Origin = tuple[Any, str, str]  # an entity or None, a class, and a field of it or ""
 
 
@@ -62,7 +64,7 @@ class State:
         self.disturbed = True
         self.tiles_unread = True
 
-    def loose_cells(self) -> list[Cell]:
+    def loose_cells(self) -> list[Handle]:
         """Return the cells that are no entity's."""
         return [self.globals.random, *self.globals.undelivered, *self.globals.events]
 
@@ -73,7 +75,7 @@ def capture_state(simulation: Simulation, settings: Globals, freezer: Freezer) -
     space.changes.deliver()  # which wakes the boxes that were written
     state = State(settings, freezer)
     state.disturbed = space.disturbed
-    state.tiles_unread = simulation.intake.grid_version != space.grid.version
+    state.tiles_unread = simulation.box_sync.grid_version != space.grid.version
     roots: i64 = 0
     for entry in space.changes.in_order().values():
         entity = entry.copy
@@ -99,7 +101,7 @@ def _capture_entity(entry: Entry, simulation: Simulation, freezer: Freezer) -> E
     if last is not None and last.layout.parts is entry.parts:
         layout = last.layout
     else:
-        layout = Layout(entry.id, entry.kinds, entry.parts)
+        layout = EntityLayout(entry.id, entry.kinds, entry.parts)
     clock = None
     if last is None or layout is not last.layout or layout.animation >= 0:
         animating: Animating = simulation.space.part(Animating)
@@ -124,7 +126,7 @@ def state_of(settings: Globals, entities: list[LiveEntity], freezer: Freezer) ->
     """Copy entities that no engine knows. The state can be restored as a world's own, by that `freezer`."""
     state = State(settings, freezer)
     for one in entities:
-        layout = Layout(one.id, tuple(one.components), tuple(one.components.values()))
+        layout = EntityLayout(one.id, tuple(one.components), tuple(one.components.values()))
         state.entities.append(freeze_entity(layout, None, one.clock, freezer))
         state.motions.append(motion_of(layout, one.box, None))
     freezer.last = None
@@ -156,7 +158,7 @@ def _complete(state: State, freezer: Freezer) -> State:
 def follow_cells(state: State, freezer: Freezer) -> None:
     """Give a state the graph of all that its entities and events lead to."""
     roots = [cell for entity in state.entities for cell in entity.cells]
-    graph = state.graph = Graph([], [])
+    graph = state.graph = ObjectGraph([], [])
     graph.roots, graph.loose = len(roots), state.loose_cells()
     try:
         freezer.graph_of(roots + graph.loose, graph)
@@ -166,17 +168,17 @@ def follow_cells(state: State, freezer: Freezer) -> None:
         raise TypeError(whose + explain(error, f"{kind}.{field}" if field else kind)) from None
 
 
-def origins(state: State) -> dict[Cell, Origin]:
+def origins(state: State) -> dict[Handle, Origin]:
     """Return, for each object, the entity and the nearest field that first lead to it."""
     nodes = dict(zip(state.graph.cells, state.graph.nodes, strict=False))  # a copy that failed lacks some
-    found: dict[Cell, Origin] = {}
+    found: dict[Handle, Origin] = {}
     queue: list[tuple[Node, Origin]] = []
     for entity in state.entities:
         for item, part in zip(entity.items, entity.layout.parts, strict=True):
             origin = (entity.layout.id, type(part).__name__, "")
             if isinstance(item, Node):
                 queue.append((item, origin))
-            elif isinstance(item, Cell):
+            elif isinstance(item, Handle):
                 found.setdefault(item, origin)
     for cell in state.loose_cells():
         found.setdefault(cell, (getattr(cell.live, "entity", None), type(cell.live).__name__, ""))
@@ -184,7 +186,7 @@ def origins(state: State) -> dict[Cell, Origin]:
     for node, outer in queue:  # grows as it goes
         for index in range(i64(len(node.items))):
             inner = node.items[index]
-            if isinstance(inner, Cell) and inner not in found:
+            if isinstance(inner, Handle) and inner not in found:
                 named = index < node.schema.count
                 found[inner] = (
                     (outer[0], node.schema.kind.__name__, node.schema.names[index]) if named else outer
@@ -192,3 +194,92 @@ def origins(state: State) -> dict[Cell, Origin]:
                 if inner in nodes:
                     queue.append((nodes[inner], found[inner]))
     return found
+
+
+def names_of(schema: Schema) -> list[str]:
+    """Return the attributes, and a named tuple's fields."""
+    return [*schema.names, *(getattr(schema.kind, "_fields", ()) if schema.form.base is tuple else ())]
+
+
+def hide_fields(state: State, known: dict[str, list[str]]) -> State:
+    """A class that is not `known` stays whole. The result can be hashed and compared, but not restored."""
+    hider, freezer, old = _Hider(state, known), Freezer(), state.globals
+    settings = Globals(old.now, old.gravity, old.tick_rate, old.top_down, old.next_id)
+    settings.cells, settings.handlers, settings.random = old.cells, old.handlers, hider.item(old.random)
+    settings.events = [hider.item(event) for event in old.events]
+    settings.undelivered = [hider.item(event) for event in old.undelivered]
+    narrow = State(settings, freezer)
+    for entity in state.entities:
+        items = [hider.item(item) for item in entity.items]
+        narrow.entities.append(entity_of(entity.layout, items, entity.shares, entity.clock))
+    narrow.motions.extend(state.motions)
+    follow_cells(narrow, freezer)
+    return narrow
+
+
+@final
+class _Hider:
+    def __init__(self, state: State, known: dict[str, list[str]]) -> None:
+        self._known: Final = known
+        self._nodes: Final = dict(zip(state.graph.cells, state.graph.nodes, strict=True))
+        self._cells: Final[dict[Handle, Handle]] = {}
+        for cell, node in self._nodes.items():
+            if cell.polled:
+                self._cells[cell] = Handle(cell.live, node)
+                self._cells[cell].polled, self._cells[cell].linked = False, cell.linked
+        for narrow in list(self._cells.values()):
+            narrow.node = self._node(narrow.node)
+
+    def item(self, item: Any) -> Any:
+        if isinstance(item, Node):
+            return self._node(item)
+        if not isinstance(item, Handle):
+            return item
+        if item not in self._cells:  # an immutable value, which may become a constant
+            narrow = self._cells[item] = Handle(item.live, self._node(item.node))
+            narrow.polled, narrow.constant = False, len(narrow.node.children) == 0
+        return self._cells[item]
+
+    def _node(self, node: Node) -> Node:
+        schema, names = node.schema, names_of(node.schema)
+        known = self._known.get(schema.form.name, names)
+        items = []
+        for index in range(len(node.items)):  # a comprehension would be one more call for each level
+            if index >= len(names) or names[index] in known:
+                items.append(self.item(node.items[index]))
+        if len(items) < len(node.items):
+            schema = schema.form.schema([name for name in schema.names if name in known])
+        return Node(schema, items, children_of(schema, items))
+
+
+def refuse_views(state: State) -> None:
+    """A world's own restore writes into the same arrays, so only other copies need this."""
+    numpy: Any = sys.modules.get("numpy")
+    if numpy is None:
+        return
+    arrays, spans = NUMPY["ndarray"], []
+    for cell in state.graph.cells:
+        if cell.node.schema.form.contents is arrays and cell.live.size > 0:
+            spans.append(_Span(cell))
+    reaching: list[_Span] = []
+    for span in sorted(spans, key=lambda one: one.low):
+        reaching = [one for one in reaching if one.high > span.low]
+        for one in reaching:
+            if numpy.shares_memory(one.cell.live, span.cell.live):
+                places = origins(state)
+                first, second = sorted(["entity {}: {}.{}".format(*places[at.cell]) for at in (one, span)])
+                raise TypeError(
+                    f"{first} and {second} hold views of the same memory, which a copy cannot keep. "
+                    "Store one array, and slice it where you use it"
+                )
+        reaching.append(span)
+
+
+class _Span:
+    def __init__(self, cell: Handle) -> None:
+        array = cell.live
+        steps = [(length - 1) * stride for length, stride in zip(array.shape, array.strides, strict=True)]
+        start: int = array.__array_interface__["data"][0]
+        self.cell = cell
+        self.low: int = start + sum([min(step, 0) for step in steps])
+        self.high: int = start + sum([max(step, 0) for step in steps]) + array.itemsize

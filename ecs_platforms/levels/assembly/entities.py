@@ -6,13 +6,11 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import TypeVar
 
-from ...components.bodies import Body, Respawn
+from ...components.bodies import Body, Kinematic, Respawn, Sensor
 from ...components.characters import Character
 from ...components.motion import AABB, Position
 from ...components.nodes import Easing, PathNode, Repeat
 from ...components.paths import PathFollow
-from ...components.platforms import Kinematic
-from ...components.sensors import Sensor
 from ...components.sprites import Sprite
 from ...components.tilemap import TileMap
 from ...components.walking import Facing

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
+from ...components.bodies import Zone
 from ...components.motion import AABB, Position
 from ...components.sprites import Sprite
 from ...components.tile import Tile
-from ...components.zones import Zone
 from .._geometry import Box, whole_box
 from .._model import CellLayer, Labeled, MapLayer, MapObject
 from .._values import MAX_OBJECTS, Quota, number, within

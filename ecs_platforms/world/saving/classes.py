@@ -1,19 +1,104 @@
-"""What a save says about a class, and fitting that to the class as it is now."""
+"""What a save calls a class and says about it, and fitting that to the class as it is now.
+
+A file can name only our classes, plain ones of libraries, and those that the caller lists.
+"""
 
 import ast
 import dataclasses
 import enum
+import importlib
 import inspect
+import typing
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
 from typing import Any
 
-from ..._engine.state.contents import Factory
-from ..._engine.state.forms import UNSET, Form, Schema, form_of
+from ..._engine.state.contents import NUMPY, Factory
+from ..._engine.state.forms import PYGAME, PYTHON, UNSET, Form, Schema, form_of
 from ..._engine.state.rows import SavedClass, as_item
 from ..._engine.state.thawing import default_of
-from .names import Directory, Unfit
+from .._schedule import CATALOG
+
+
+class ClassMismatch(ValueError):
+    """The file is sound, but does not fit the classes that were given."""
+
+
+def name_of(kind: type) -> str:
+    return form_of(kind).name
+
+
+def full_name(kind: type) -> str:
+    return f"{kind.__module__}:{kind.__qualname__}"
+
+
+# Later ones win, so a path is of a class that can be made.
+_KNOWN = {name_of(kind): kind for kind in (*PYTHON, *CATALOG.classes)}
+
+
+class ClassRegistry:
+    def __init__(self, classes: Iterable[type]) -> None:
+        if isinstance(classes, type):
+            raise TypeError(f"components must be a list of classes: write components=[{classes.__name__}]")
+        self._classes: dict[str, list[Any]] = {}
+        given = list(classes)
+        for kind in given:
+            if not isinstance(kind, type):
+                raise TypeError(f"components must be a list of classes, got {kind!r}")
+            self._add(kind)
+        for kind in given:  # grows as it goes
+            given += [one for one in _mentioned(kind) if self._add(one)]
+
+    def _add(self, kind: type) -> bool:
+        known = self._classes.setdefault(name_of(kind), [])
+        new = kind not in known
+        known += [kind] * new
+        return new
+
+    def find(self, entry: dict[str, Any], or_base: bool = False) -> Any:
+        """Return the class that a file names. "from" tells apart those that share a name."""
+        name, origin = entry["class"], entry.get("from")
+        if "." in name:
+            return _KNOWN.get(name) or _of_library(*name.split(".", 1))
+        found = self._classes.get(name, [])
+        if or_base and not found:  # what a component is filed under need not be listed
+            bases = (base for kinds in self._classes.values() for kind in kinds for base in kind.__mro__)
+            found = [base for base in bases if name_of(base) == name]
+        if origin is not None:
+            moved = [kind for kind in found if kind.__qualname__ == origin.partition(":")[2]]
+            found = [kind for kind in found if full_name(kind) == origin] or moved
+        if not found:
+            raise ClassMismatch(f"it holds a {origin or name!s:.80}: pass that class in components=[...]")
+        return found[0]
+
+
+def _of_library(library: str, name: str) -> Any:
+    if name not in (NUMPY if library == "numpy" else PYGAME if library == "pygame" else {}):
+        raise ClassMismatch(f"it holds a {f'{library}.{name}':.80}: pass that class in components=[...]")
+    try:
+        return getattr(
+            importlib.import_module("numpy.random" if name[0].isupper() and library == "numpy" else library),
+            name,
+        )
+    except ImportError:
+        raise ClassMismatch("it holds NumPy values: pip install numpy") from None
+
+
+def _mentioned(kind: type) -> list[type]:
+    """Return the classes of plain data that the annotations of a class and of its constructor name."""
+    hints: list[Any] = []
+    for annotated in (kind, kind.__init__):  # type: ignore[misc]
+        try:
+            hints += typing.get_type_hints(annotated).values()
+        except (NameError, TypeError):
+            continue
+    for hint in hints:  # grows as it goes
+        hints += typing.get_args(hint)
+    return [
+        one for one in hints if isinstance(one, type) and form_of(one).storable and "." not in name_of(one)
+    ]
+
 
 Entry = dict[str, Any]
 Items = list[Any]
@@ -29,11 +114,11 @@ def entry_of(schema: Schema) -> Entry:
     return entry
 
 
-def saved_class(entries: list[Entry], directory: Directory, number: int) -> SavedClass:
+def saved_class(entries: list[Entry], directory: ClassRegistry, number: int) -> SavedClass:
     entry = entries[number]
     form = form_of(directory.find(entry))
     if not form.storable:
-        raise Unfit(f"it holds a {form.kind.__name__}, and that class is not plain data")
+        raise ClassMismatch(f"it holds a {form.kind.__name__}, and that class is not plain data")
     saved: list[str] = list(entry["names"])
     _check_names(form, saved, entry)
     gained = _gained(form, entry)
@@ -56,7 +141,7 @@ def _check_names(form: Form, saved: list[str], entry: Entry) -> None:
         was_field = bool(form.fields) and name not in entry.get("attributes", ())
         known = name in form.fields or name in form.slots or name in form.ignored
         if not known and (was_field or not form.has_dict):
-            raise Unfit(f"its {form.kind.__name__} has a field {name:.80}, which the class lacks")
+            raise ClassMismatch(f"its {form.kind.__name__} has a field {name:.80}, which the class lacks")
     if len(set(saved)) < len(saved) or (form.sealed and entry.get("lacks")):
         raise ValueError(f"a field of {form.kind.__name__} has no value, or two")
 
@@ -73,7 +158,7 @@ def _gained(form: Form, entry: Entry) -> dict[str, Callable[[], Any]]:
             continue
         if name in fields:
             if default_of(fields[name], UNSET) is UNSET:
-                raise Unfit(f"its {kind.__name__} lacks the field {name}, which has no default")
+                raise ClassMismatch(f"its {kind.__name__} lacks the field {name}, which has no default")
             makers[name] = partial(default_of, fields[name], None)
         elif name in form.slots or not hasattr(kind, name):
             problem = (
@@ -84,7 +169,7 @@ def _gained(form: Form, entry: Entry) -> dict[str, Callable[[], Any]]:
             elif entry.get("migrated"):  # such a file does not say whether the object had it
                 warnings.warn(f"a save is opened, but {problem}", RuntimeWarning, stacklevel=2)
             elif sample is None:
-                raise Unfit(problem)
+                raise ClassMismatch(problem)
     return makers
 
 
@@ -147,12 +232,12 @@ def _elements_fitter(form: Form, kind_of: Callable[[int], type]) -> Callable[[It
 def _members(kind: Any, names: Items) -> Items:
     for name in names:
         if isinstance(name, str) and name not in kind.__members__:
-            raise Unfit(f"it holds {kind.__name__}.{name:.80}, which the class lacks")
+            raise ClassMismatch(f"it holds {kind.__name__}.{name:.80}, which the class lacks")
     return names
 
 
 def _named_tuple(kind: Any, elements: Items) -> Items:
     missing = kind._fields[len(elements) :]
     if len(elements) > len(kind._fields) or not set(missing) <= kind._field_defaults.keys():
-        raise Unfit(f"its {kind.__name__} has {len(elements)} fields, which does not fit the class")
+        raise ClassMismatch(f"its {kind.__name__} has {len(elements)} fields, which does not fit the class")
     return elements + [as_item(kind._field_defaults[name]) for name in missing]

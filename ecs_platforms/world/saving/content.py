@@ -9,15 +9,13 @@ from ..._engine.state.contents import Unstorable
 from ..._engine.state.freezing import Freezer
 from ..._engine.state.rows import BOX, HoldsCode, Reader, Writer
 from ..._engine.state.thawing import explain
-from ..._engine.state.views import refuse_views
-from ..._engine.state.world_state import Globals, State, origins, state_of
+from ..._engine.state.world_state import Globals, State, origins, refuse_views, state_of
 from ...components import _checks
 from ...components._grid import Cells
 from ...components._shapes import Shape
 from ...components.tile import Tile
 from ...components.tilemap import TileMap
-from .classes import entry_of, saved_class
-from .names import Directory, full_name
+from .classes import ClassRegistry, entry_of, full_name, saved_class
 
 Content = dict[str, Any]
 
@@ -82,12 +80,12 @@ def _named_twice(*writers: Writer) -> set[str]:
     return {name for name, kinds in by_name.items() if len(kinds) > 1}
 
 
-def reader_of(table: Content, directory: Directory) -> Reader:
+def reader_of(table: Content, directory: ClassRegistry) -> Reader:
     return Reader(table["rows"], partial(saved_class, table["classes"], directory))
 
 
 def decode(
-    content: Content, directory: Directory, freezer: Freezer, common: dict[int, Any] | None = None
+    content: Content, directory: ClassRegistry, freezer: Freezer, common: dict[int, Any] | None = None
 ) -> State:
     """Read the structure, into new objects that `freezer` follows. `check_state` judges the values.
 
@@ -155,7 +153,7 @@ def _encode_tiles(cells: Cells, writer: Writer) -> Content:
     }
 
 
-def _decode_tiles(data: Content, directory: Directory) -> Cells:
+def _decode_tiles(data: Content, directory: ClassRegistry) -> Cells:
     columns, rows = _checks.pair("size", data["size"])
     kinds, lengths = data["runs"][::2], [_count("a run", length, 1) for length in data["runs"][1::2]]
     if sum(lengths) != _count("size", columns, 0) * _count("size", rows, 0):

@@ -13,9 +13,9 @@ from ..._engine.state.checking import check_state
 from ..._engine.state.freezing import Freezer
 from ..._engine.state.world_state import State
 from .._schedule import CATALOG
+from .classes import ClassMismatch, ClassRegistry
 from .content import Content, decode, encode
 from .migrations.saves import as_first_written, migrated_save
-from .names import Directory, Unfit
 
 VERSION = 3
 
@@ -25,7 +25,7 @@ def write_save(path: str | os.PathLike[str], state: State) -> None:
 
 
 def read_save(path: str | os.PathLike[str], classes: Iterable[type], freezer: Freezer) -> State:
-    directory = Directory(classes)
+    directory = ClassRegistry(classes)
     version, content = read_document(path, "save", VERSION, partial(as_first_written, directory))
     with refusing(path):
         return state_from(content, version, directory, freezer)
@@ -38,10 +38,14 @@ def content_of(state: State, common: dict[int, int] | None = None) -> Content:
 
 
 def state_from(
-    content: Any, version: int, directory: Directory, freezer: Freezer, common: dict[int, Any] | None = None
+    content: Any,
+    version: int,
+    directory: ClassRegistry,
+    freezer: Freezer,
+    common: dict[int, Any] | None = None,
 ) -> State:
     if not 1 <= version <= VERSION:
-        raise Unfit("it is newer than this release reads; upgrade ecs-platforms")
+        raise ClassMismatch("it is newer than this release reads; upgrade ecs-platforms")
     content = content if version == VERSION else migrated_save(content, directory)
     state = decode(content, directory, freezer, common)
     check_state(state, CATALOG)
@@ -53,7 +57,7 @@ def refusing(source: str | os.PathLike[str]) -> Iterator[None]:
     """Turn whatever a bad file causes into a `SaveError` that names it."""
     try:
         yield
-    except Unfit as error:
+    except ClassMismatch as error:
         raise SaveError(f"{source}: {error}") from None
     except _CORRUPT as error:
         raise SaveError(f"{source}: corrupt: {type(error).__name__}: {error!s:.200}") from None

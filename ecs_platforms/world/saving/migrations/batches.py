@@ -11,8 +11,8 @@ from typing import Any
 from ...._engine.state.forms import form_of
 from ...._engine.state.freezing import Freezer
 from ...._engine.state.world_state import State
+from ..classes import ClassRegistry
 from ..content import decode
-from ..names import Directory
 
 
 def is_same_batch(key: object, rows: dict[int, Any], simulate: object, points: list[Any]) -> bool | None:
@@ -38,7 +38,7 @@ def _json(data: object) -> str:
 
 def _sweep_key(save: str, ticks: int, *, points: list[Any]) -> str:
     """Release 0.2.0 hashed these words for a partial of its own function, with the seeds and the grid."""
-    level = _sweep_text(decode(json.loads(save), Directory(()), Freezer()))
+    level = _sweep_text(decode(json.loads(save), ClassRegistry(()), Freezer()))
     inputs = hashlib.sha256(_json(points).encode()).hexdigest()
     words = [
         *("tuple of 2", "partial of 4", "type of 2", "'functools'", "'partial'", "again 1", "tuple of 1"),

@@ -40,7 +40,7 @@ class _NotStored(TypeError):
     """Those releases refused such a value in a field, and left out an attribute that held it."""
 
 
-class Text:
+class DigestText:
     """In it 1, 1.0 and True are one value, sets and dicts have no order, and a plain default is left out."""
 
     def __init__(self, known: Fields | None, attributes: bool) -> None:
@@ -74,7 +74,7 @@ class Text:
         lines += [self._component(type(event), event) for event in settings.events]
         if grid.has_own_tiles and self._attributes:
             own = {
-                one: Text(None, True)._value(one.tile)
+                one: DigestText(None, True)._value(one.tile)
                 for one in set(grid.cells)
                 if type(one.tile) is not Tile
             }
@@ -254,7 +254,7 @@ def _defaults(kind: Any) -> list[tuple[str, str | None]]:
     )
     plain = (type(None), int, float, str, enum.Enum)
     return [
-        (one.name, Text(None, True)._value(one.default))
+        (one.name, DigestText(None, True)._value(one.default))
         if isinstance(one.default, plain) or (type(one.default) is tuple and not one.default)
         else (one.name, None)
         for one in fields

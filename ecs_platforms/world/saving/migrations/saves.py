@@ -9,8 +9,8 @@ from typing import Any
 from ...._engine.collision.box_states import HIDDEN
 from ...._engine.state.forms import form_of
 from ...._engine.state.rows import atom_data
+from ..classes import ClassMismatch, ClassRegistry
 from ..content import Content, reader_of
-from ..names import Directory, Unfit
 
 # Version 1's checksum
 
@@ -22,7 +22,7 @@ _FIRST_ORDER = (
 )
 
 
-def as_first_written(directory: Directory, data: Any, order: Iterable[str] = _FIRST_ORDER) -> Any:
+def as_first_written(directory: ClassRegistry, data: Any, order: Iterable[str] = _FIRST_ORDER) -> Any:
     """Undo a tool's sorting of the keys, on whose order the checksum of version 1 depends."""
     if isinstance(data, list):
         return [as_first_written(directory, item) for item in data]
@@ -32,7 +32,7 @@ def as_first_written(directory: Directory, data: Any, order: Iterable[str] = _FI
     if order is _FIRST_ORDER and data.get("is") == "object":
         try:
             inner["value"] = form_of(directory.find(data)).fields
-        except Unfit:
+        except ClassMismatch:
             inner["value"] = []
         if data["class"] == "ecs.Walk":
             own = [f"_{name}" for part in ("_route", "_plan", "_crowd") for name in WALK_FIELDS[part]]
@@ -61,7 +61,7 @@ RENAMED = {"planned": "goal", "hope": "progressed", "shut": "enclosed", "met": "
 _DEEPEST = 300  # more than any release could save
 
 
-def migrated_save(content: Content, directory: Directory) -> Content:
+def migrated_save(content: Content, directory: ClassRegistry) -> Content:
     table, tiles = _Table(directory, content), content["tiles"]
     entities = [table.entity(record) for record in sorted(content["entities"], key=lambda one: one["id"])]
     *words, place = content["random"]["words"]
@@ -85,7 +85,7 @@ def migrated_save(content: Content, directory: Directory) -> Content:
 
 
 class _Table:
-    def __init__(self, directory: Directory, old: Content) -> None:
+    def __init__(self, directory: ClassRegistry, old: Content) -> None:
         self.content: Content = {"classes": [], "rows": []}
         self._directory = directory
         self._classes: dict[str, int] = {}

@@ -1,1 +1,0 @@
-"""Attachments follow their parents."""

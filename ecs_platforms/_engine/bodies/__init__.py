@@ -1,1 +1,0 @@
-"""Bodies fall, move and respawn."""

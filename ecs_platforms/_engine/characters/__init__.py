@@ -1,1 +1,0 @@
-"""Characters run, jump and climb."""

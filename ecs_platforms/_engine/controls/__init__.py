@@ -1,1 +1,0 @@
-"""Controls report the actions that are pressed and released."""

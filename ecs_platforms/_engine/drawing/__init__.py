@@ -1,0 +1,1 @@
+"""What the renderer needs of each entity: sprites, clips and particles."""

@@ -1,1 +1,0 @@
-"""Rigid items tumble."""

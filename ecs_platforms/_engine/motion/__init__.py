@@ -1,0 +1,1 @@
+"""Bodies, characters, platforms, zones and attachments move."""

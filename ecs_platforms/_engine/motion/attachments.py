@@ -1,0 +1,402 @@
+"""Who is attached to whom, and the points of a tick at which each is put where its parent says."""
+
+import contextlib
+from typing import ClassVar, Final, final
+
+from mypy_extensions import i64
+
+from ...components.bodies import Body, WallFollow
+from ...components.characters import Character
+from ...components.flocks import Boid
+from ...components.items import Rigid
+from ...components.motion import AABB, Attach, Position, Vector
+from ...components.paths import PathFollow
+from ...components.walking import Facing, Walk
+from ..collision.box import CRUSHED, STUCK, Box, collide, intersect, stir
+from ..collision.contacts import update_contacts
+from ..collision.placing import Placing
+from ..collision.reporting import deliver_reports
+from ..collision.space import Space
+from ..collision.syncing import BoxSync
+from ..core.checks import check_named, named
+from ..core.numbers import nearest
+from ..core.roster import Record, Roster, Watchlist
+from ..core.stage import Components, Feature, Stage
+from .carrying import Carrying
+from .crushing import Crushing
+from .halting import Halting
+from .platforms import departures
+
+FAR_OUT: Final = 1e15  # px beyond which a place is a bad value, and cannot be rounded
+
+
+@final
+class Attachment(Record):
+    """One attachment, with what it needs of its parent."""
+
+    def __init__(
+        self, entity: i64, components: Components, box: Box | None, written: "Watchlist[Attachment]"
+    ) -> None:
+        self.entity = entity
+        self.attach: Final[Attach] = components[Attach]
+        self.position: Final[Vector] = components[Position]
+        self.size: Final[AABB | None] = components.get(AABB)
+        self.platform: Final = box
+        self.written: Final = written
+        self.parent: int = 0  # under which it is filed
+        self.root: int = 0  # the end of its chain of parents
+        self.mirror = False
+        self.anchor: Vector = self.position
+        self.parent_size: AABB | None = None
+        self.parent_box: Box | None = None
+        self.character: Character | None = None
+        self.facing: Facing | None = None
+        self.parent_attach: Attach | None = None
+
+    def notice(self) -> None:
+        self.written.wake(self)
+
+    def find(self, parent: Components, box: Box | None) -> None:
+        self.anchor, self.parent_size, self.parent_box = parent[Position], parent.get(AABB), box
+        self.character, self.facing, self.parent_attach = (
+            parent.get(Character),
+            parent.get(Facing),
+            parent.get(Attach),
+        )
+
+    def wanted_side(self) -> tuple[int, bool]:
+        """Return the `facing` that its parent calls for, and whether that is upside down."""
+        facing, upside_down = 1, False
+        if not self.mirror:
+            return facing, upside_down
+        if self.character is not None:
+            facing = -1 if self.character.facing < 0 else 1
+        elif self.facing is not None:
+            facing = self.attach.facing if self.facing.x == 0 else -1 if self.facing.x < 0 else 1
+        elif self.parent_attach is not None:
+            facing, upside_down = self.parent_attach.facing, self.parent_attach._upside_down
+        return facing, upside_down or (self.parent_box is not None and self.parent_box.upside_down)
+
+    def turns(self) -> bool:
+        facing, upside_down = self.wanted_side()
+        return facing != self.attach.facing or upside_down != self.attach._upside_down
+
+    def place(self) -> tuple[float, float]:
+        attach, size, whole = self.attach, self.size, self.parent_size
+        x, y = attach.x, attach.y
+        if attach.facing < 0:
+            x = (0.0 if whole is None else whole.width) - (0.0 if size is None else size.width) - x
+        if attach._upside_down:
+            y = (0.0 if whole is None else whole.height) - (0.0 if size is None else size.height) - y
+        x, y = self.anchor.x + x, self.anchor.y + y
+        return (
+            (x, y)
+            if self.platform is None or not abs(x) + abs(y) < FAR_OUT
+            else (float(nearest(x)), float(nearest(y)))
+        )
+
+
+@final
+class Hierarchy(Stage):
+    def __init__(self, space: Space) -> None:
+        self.space: Final = space
+        self.placing: Final[Placing] = space.part(Placing)
+        self.links: Final[Roster[Attachment]] = Roster()
+        self.has_platforms = False
+        self._children: Final[dict[int, dict[int, Attachment]]] = {}
+        self.written: Final[Watchlist[Attachment]] = Watchlist()
+        self._order: list[Attachment] | None = []  # parents first; None once that is to be worked out anew
+        self._jumping = False
+        self._upset = False  # since they last followed, one has come, gone, jumped or got another parent
+
+    def admit(self, entity: int, components: Components) -> None:
+        if Position not in components and entity in self._children:
+            raise ValueError(named(entity, "others are attached to it, so it needs its Position"))
+        if Attach in components:
+            attach: Attach = components[Attach]
+            check_named(entity, attach)
+            self._check_parent(entity, int(attach.parent))
+            if self.space.entities[attach.parent][Position] is components[Position]:
+                raise ValueError(named(entity, "it shares its parent's Position; give it its own"))
+
+    def _check_parent(self, entity: int, parent: int) -> None:
+        entities, chain = self.space.entities, [entity, parent]
+        # Only an entity that has children can close a cycle, so building a long chain stays linear.
+        while entity in self._children and chain[-1] != entity and len(chain) <= len(entities) + 1:
+            above = entities.get(chain[-1], NOTHING).get(Attach)
+            if above is None:
+                break
+            chain.append(above.parent)
+        if chain[-1] == entity:
+            shown = " -> ".join([str(one) for one in chain[:12]])
+            raise ValueError(named(entity, f"Attach.parent makes a cycle: {shown}"))
+        if Position not in entities.get(parent, NOTHING):
+            fault = "has no Position" if parent in entities else "does not exist"
+            raise ValueError(named(entity, f"Attach.parent is {parent}, which {fault}"))
+
+    def bind(self, entity: int, components: Components) -> None:
+        self._drop(entity)
+        platform = self.space.platforms.get(entity)
+        if Attach not in components:
+            self._make_kin(platform, entity)
+        else:
+            link = Attachment(entity, components, platform, self.written)
+            self.links.put(link)
+            self._file(link)
+            self.space.changes.subscribe(entity, link)
+
+    def _drop(self, entity: int) -> None:
+        link = self.links.drop(entity)
+        if link is not None:
+            self._unfile(link)
+            self.written.drop(link)
+        if entity in self._children:
+            self._order, self._upset = None, True
+
+    def welcome(self, entity: int) -> None:
+        """Put an entity that users' code has just attached in its place, as by a teleport."""
+        link = self.links.get(entity)
+        if link is not None:
+            self._jump(link)
+            self.teleported(entity)
+            if link.platform is not None:  # a query may come before the next tick
+                self._make_kin(link.platform, self._root_of(link))
+
+    def _file(self, link: Attachment) -> None:
+        parent = link.attach.parent
+        link.parent = 0  # which nobody is, until the next tick reports the bad value
+        with contextlib.suppress(TypeError, ValueError, OverflowError):
+            link.parent = int(parent)
+        link.mirror = bool(link.attach.mirror)
+        self._children.setdefault(link.parent, {})[int(link.entity)] = link
+        self._order, self._upset = None, True
+
+    def _unfile(self, link: Attachment) -> None:
+        siblings = self._children[link.parent]
+        del siblings[int(link.entity)]
+        if len(siblings) == 0:
+            del self._children[link.parent]
+        self._order, self._upset = None, True
+
+    def _read(self) -> None:
+        """File anew those whose parent was written."""
+        for link in self.written.ordered():
+            link.mirror = bool(link.attach.mirror)
+            if link.attach.parent != link.parent:
+                self._unfile(link)
+                self._file(link)
+
+    def dependents(self, entity: int) -> list[int]:
+        """Return the entities that must go if this one does, the last in each chain first."""
+        if len(self.links.items) == 0:
+            return []
+        self.space.changes.deliver()
+        self._read()
+        return [int(link.entity) for link in reversed(self._descendants(entity)) if link.entity != entity]
+
+    def _descendants(self, entity: int) -> list[Attachment]:
+        found = self._children_of(entity)
+        for link in found:  # grows as it goes
+            if link.entity != entity:  # or a cycle that a user has just written would never end
+                found += self._children_of(int(link.entity))
+        return found
+
+    def _children_of(self, entity: int) -> list[Attachment]:
+        children = self._children.get(entity)
+        return [] if children is None else [children[one] for one in sorted(children)]
+
+    def teleported(self, entity: int) -> None:
+        if not self._jumping and entity in self._children:
+            for link in self._descendants(entity):
+                self._jump(link)
+
+    def _jump(self, link: Attachment) -> None:
+        parent = self.space.entities.get(link.parent, NOTHING)
+        if Position not in parent or link.attach.parent != link.parent:
+            return  # a restore is under way, or a write is yet to be read
+        link.find(parent, self.space.box_of(link.parent))
+        if link.turns():
+            link.attach.facing, link.attach._upside_down = link.wanted_side()
+        if not abs(link.anchor.x + link.attach.x) + abs(link.anchor.y + link.attach.y) < FAR_OUT:
+            return  # the next tick reports it
+        x, y = link.place()
+        self._jumping = self._upset = True
+        try:
+            if link.platform is not None:
+                self.placing.put(link.platform, x, y)
+            else:
+                link.position.x, link.position.y = x, y
+                link.position._changed()
+                self.space.announce_teleport(int(link.entity))
+        finally:
+            self._jumping = False
+
+    def catch_up(self) -> None:
+        written = self.written.ordered()
+        if len(written) == 0 and self._order is not None:
+            return
+        self._read()
+        for link in written:
+            check_named(link.entity, link.attach)
+        self.ordered()
+        for link in written:
+            link.awake = False
+        self.written.keep([])
+
+    def restored(self) -> None:
+        if len(self.links.items) > 0:  # queries go by kin, and may come before the next tick
+            with contextlib.suppress(ValueError):  # which reports it
+                self._read()
+                self.ordered()
+
+    def ordered(self) -> list[Attachment]:
+        """Return all, parents first, or raise if one has no parent or is its own ancestor."""
+        if self._order is not None:
+            return self._order
+        order = [link for link in self.links.items if self.links.get(link.parent) is None]
+        for link in order:  # grows as it goes
+            parent = self.space.entities.get(link.parent, NOTHING)
+            if Position not in parent:
+                self._check_parent(int(link.entity), link.parent)
+            link.find(parent, self.space.box_of(link.parent))
+            self._make_kin(link.platform, self._root_of(link))
+            if int(link.entity) in self._children:
+                order += self._children_of(int(link.entity))
+        if len(order) < len(self.links.items):
+            for link in self.links.items:
+                self._check_parent(int(link.entity), link.parent)
+        self._order, self.has_platforms = order, any(link.platform is not None for link in order)
+        return order
+
+    def _root_of(self, link: Attachment) -> int:
+        """Its parent's must be known. Platforms do not block each other, so those have no kin."""
+        above = self.links.get(link.parent)
+        link.root = link.parent if above is None else above.root
+        return link.root if self.space.platforms.get(link.root) is None else int(link.entity)
+
+    def _make_kin(self, platform: Box | None, kin: int) -> None:
+        if platform is not None and platform.kin != kin:
+            platform.kin = kin
+            stir(platform)
+            self._unsettle_all_in(platform)
+            self.space.disturbed = True
+
+    def _unsettle_all_in(self, box: Box) -> bool:
+        found = False
+        for body in box.near:
+            inside = body.is_body and not box.one_way and intersect(body, box)
+            if inside and collide(body, box) and body.touch & (CRUSHED | STUCK) == 0:
+                self.placing.unsettle(body)
+                found = True
+        return found
+
+    def follow(self, platforms: bool) -> None:
+        """Move each to its place. A platform is only aimed there, and only with `platforms`."""
+        for link in self.ordered():
+            if link.turns():  # a change of sides sweeps nothing
+                self._jump(link)
+                self.teleported(int(link.entity))
+            elif link.platform is None or platforms:
+                x, y = link.place()
+                position = link.position
+                if position.x != x or position.y != y:
+                    position.x, position.y = x, y
+                    if link.platform is not None:
+                        link.platform.wake()
+        self._upset = False
+
+    def free_bearers(self) -> None:
+        """A body rises into the load on its attachment, which may then slip off instead of being lifted."""
+        for link in self.ordered():
+            bearer = None if link.platform is None else self.space.bodies.get(link.root)
+            if bearer is not None and bearer.touch & (CRUSHED | STUCK) == 0 and self._unsettle_all_in(bearer):
+                self.placing.settle()
+
+    def is_late(self) -> bool:
+        if len(self.links.items) == 0:
+            return False
+        self._read()
+        if self._upset:
+            return True
+        return any(link.mirror and link.turns() for link in self.ordered()) or self.is_behind(False)
+
+    def is_behind(self, only_platforms: bool) -> bool:
+        for link in self.ordered():
+            if link.platform is not None or not only_platforms:
+                x, y = link.place()
+                if x != link.position.x or y != link.position.y:
+                    return True
+        return False
+
+
+NOTHING: Final[Components] = {}  # never written
+
+
+@final
+class AimingAttachments(Stage):
+    """Before the carry: an attached platform moves together with the platform that it is attached to."""
+
+    feature: ClassVar[Feature | None] = Feature(
+        components=(Attach,),
+        brings={Attach: (Position,)},
+        excludes={Attach: (Body, PathFollow, Walk, Boid, Rigid, WallFollow)},
+        tags=(Attach,),
+        drivers=(Attach,),
+    )
+
+    def __init__(self, space: Space) -> None:
+        self.family: Final[Hierarchy] = space.part(Hierarchy)
+
+    def run(self) -> None:
+        if self.family.has_platforms:
+            self.family.follow(True)
+
+
+@final
+class Attachments(Stage):
+    """Before the sensors look: each is where its parent has got to."""
+
+    def __init__(self, space: Space) -> None:
+        self.space: Final = space
+        self.family: Final[Hierarchy] = space.part(Hierarchy)
+        self.box_sync: Final[BoxSync] = space.part(BoxSync)
+        self.carrying: Final[Carrying] = space.part(Carrying)
+        self.halting: Final[Halting] = space.part(Halting)
+        self.crushing: Final[Crushing] = space.part(Crushing)
+
+    def run(self) -> None:
+        self.catch_up_with_parents(False)
+
+    def catch_up_with_parents(self, after_items: bool) -> None:
+        family = self.family
+        if len(family.links.items) == 0:
+            return
+        family.follow(False)
+        if not family.has_platforms:
+            return
+        if self.space.disturbed:  # a platform has changed sides, perhaps into a body
+            self.box_sync.settle()
+            family.follow(False)
+        if family.is_behind(True):  # their parents are bodies or items, or have halted
+            family.follow(True)
+            if after_items:
+                self.carrying.move_late()
+            else:
+                self.carrying.dispatch(departures(self.space, True))
+            self.halting.run()
+            self.crushing.run()
+            family.free_bearers()
+            update_contacts(self.space, False)
+            deliver_reports(self.space)
+            family.follow(False)
+
+
+@final
+class LastAttachments(Stage):
+    """At the end, for the parents that have respawned or tumbled since, or that a user's system has moved."""
+
+    def __init__(self, space: Space) -> None:
+        self.attachments: Final[Attachments] = space.part(Attachments)
+
+    def run(self) -> None:
+        self.attachments.catch_up_with_parents(True)

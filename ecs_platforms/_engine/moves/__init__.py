@@ -1,1 +1,0 @@
-"""Moves that users' code makes at once."""

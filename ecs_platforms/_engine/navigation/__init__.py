@@ -1,0 +1,1 @@
+"""Finding ways over cells, and walking them alone or in a crowd."""

@@ -1,1 +1,0 @@
-"""Followers keep time along their paths."""

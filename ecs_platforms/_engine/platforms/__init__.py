@@ -1,1 +1,0 @@
-"""Platforms move, carry and crush."""

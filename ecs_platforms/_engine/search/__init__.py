@@ -1,1 +1,0 @@
-"""Path search on the cells of a tile map."""

@@ -1,1 +1,0 @@
-"""Sprites are culled, ordered and animated."""

@@ -1,0 +1,1 @@
+"""What reports without moving anything: presses, sensors and hazards."""

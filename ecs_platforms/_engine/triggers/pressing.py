@@ -1,0 +1,73 @@
+"""Reporting the changes in `Controls.held`."""
+
+from typing import Any, ClassVar, final
+
+from mypy_extensions import i64
+
+from ...components.characters import Controls, action_names
+from ...components.events import Pressed, Released
+from ..collision.space import Space
+from ..core.checks import check_named, named
+from ..core.roster import Record, Roster
+from ..core.stage import Feature, Stage
+
+
+@final
+class ControlsRecord(Record):
+    def __init__(self, entity: i64, controls: Controls) -> None:
+        self.entity = entity
+        self.controls = controls
+
+
+@final
+class Pressing(Stage):
+    feature: ClassVar[Feature | None] = Feature(components=(Controls,), events=(Pressed, Released))
+
+    def __init__(self, space: Space) -> None:
+        self.space = space
+        self.holders: Roster[ControlsRecord] = Roster()
+
+    def bind(self, entity: int, components: dict[type, Any]) -> None:
+        if Controls not in components:
+            self.holders.drop(entity)
+            return
+        controls: Controls = components[Controls]
+        known = self.holders.get(entity)
+        # Replacing the component is just another way to write it, so what was reported carries over.
+        if (
+            known is not None
+            and known.controls._reported != controls._reported
+            and not self._in_use(controls)
+        ):
+            controls._reported = known.controls._reported
+        self.holders.put(ControlsRecord(entity, controls))
+
+    def check(self) -> None:
+        for holder in self.holders.items:
+            if holder.controls.held is not holder.controls._reported:
+                check_named(holder.entity, holder.controls)
+
+    def run(self) -> None:
+        changes: list[tuple[Controls, Any]] = []
+        for holder in self.holders.items:
+            controls = holder.controls
+            if controls.held is not controls._reported:
+                held = action_names(named(holder.entity, "Controls.held"), controls.held)
+                self._report(holder.entity, controls._reported, held)
+                changes.append((controls, held))
+        for controls, held in changes:  # only now, as several entities may share one
+            controls._reported = held
+
+    def _report(self, entity: i64, before: Any, now: Any) -> None:
+        for action in before:
+            if action not in now:
+                self.space.emit(Released, entity).action = action
+        for action in now:
+            if action not in before:
+                self.space.emit(Pressed, entity).action = action
+
+    def _in_use(self, controls: Controls) -> bool:
+        for holder in self.holders.items:  # noqa: SIM110 - a generator would cost an allocation
+            if holder.controls is controls:
+                return True
+        return False

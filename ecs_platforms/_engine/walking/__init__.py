@@ -1,1 +1,0 @@
-"""Walkers go from cell to cell."""

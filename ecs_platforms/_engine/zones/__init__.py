@@ -1,1 +1,0 @@
-"""Zones change how bodies move."""

@@ -1,1 +1,0 @@
-"""A world as NumPy arrays. NumPy is imported at their first use."""
