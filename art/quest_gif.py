@@ -6,7 +6,9 @@ from functools import partial
 from pathlib import Path
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"
-sys.path.append(str(Path(__file__).parent.parent / "tests"))  # for the walkthrough that wins the game
+sys.path.append(
+    str(Path(__file__).parent.parent / "tests" / "support")
+)  # for the walkthrough that wins the game
 
 import pygame
 from PIL import Image

@@ -13,7 +13,7 @@ from timing import LEVELS, Row, race, report, timed
 from ecs_platforms import AABB, Character, Position, Walk, demos, load_level
 from ecs_platforms.headless import solve
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
+sys.path.append(str(Path(__file__).parents[1] / "tests" / "support"))
 import skills
 
 ARCADE, FLAG = "arcade/tiled_maps/map_with_ladders.json", (1344, 2020)

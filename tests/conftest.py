@@ -11,9 +11,8 @@ ROOT = Path(__file__).parent.parent
 os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
 os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
 # Child processes must run the same build as this one, from whatever folder.
-os.environ["PYTHONPATH"] = os.pathsep.join(
-    str(path) for path in (Path(ecs_platforms.__file__).parent.parent, ROOT / "tests", ROOT / "benchmarks")
-)
+_PATHS = Path(ecs_platforms.__file__).parent.parent, ROOT / "tests" / "support", ROOT / "benchmarks"
+os.environ["PYTHONPATH"] = os.pathsep.join(map(str, _PATHS))
 
 _COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=150, derandomize=True, **_COMMON)

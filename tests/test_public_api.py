@@ -13,7 +13,7 @@ REFERENCE = Path(__file__).parent.parent / "docs" / "reference.md"
 def test_the_surface_is_the_recorded_one():
     recorded = surface.RECORD.read_text(encoding="utf-8").splitlines()
     changes = "\n".join(difflib.unified_diff(recorded, surface.listing(), "recorded", "now", lineterm=""))
-    assert not changes, f"{changes}\nIf this is meant, run: PYTHONPATH=. python tests/surface.py"
+    assert not changes, f"{changes}\nIf this is meant, run: PYTHONPATH=. python tests/support/surface.py"
 
 
 def test_every_public_name_can_be_imported():

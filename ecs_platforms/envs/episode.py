@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._engine.episodes.encoders import Agent
 from .._engine.episodes.playing import Playthrough
-from .._engine.observing.encoders import Agent
 from ..world import Snapshot, World
 from ..world._events import Handler, name_of
 from ..world._schedule import Code, FunctionSystem

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from gymnasium import spaces
 
-from .._engine.observing.encoders import (
+from .._engine.episodes.encoders import (
     FIXED_CHANNELS,
     TILE_CHANNELS,
     Agent,
@@ -17,7 +17,7 @@ from .._engine.observing.encoders import (
     GridEncoder,
     RayEncoder,
 )
-from .._engine.observing.picture import PictureEncoder
+from .._engine.episodes.picture import PictureEncoder
 from ..components import _checks
 from ..components.motion import Position
 from ..components.rules import check_area

@@ -34,12 +34,12 @@ MUTATIONS = [
     ("test_carried", "collision/push_group", "self.add_carry(box, way, limit)", "pass"),
     (
         "test_carried_adds_to_a_riders_own_move",
-        "platforms/carrying",
+        "motion/carrying",
         "self.group.add_carry(rider, way, distance)",
         "pass",
     ),
-    ("test_crushed", "platforms/carrying", "depth, PRESS) == depth", "depth, PRESS) >= depth - 1"),
-    ("test_on_time", "paths/journey", "follow._left_over = excess", "follow._left_over = 0.0"),
+    ("test_crushed", "motion/carrying", "depth, PRESS) == depth", "depth, PRESS) >= depth - 1"),
+    ("test_on_time", "scripts/journey", "follow._left_over = excess", "follow._left_over = 0.0"),
     (
         "test_repeatable",
         "collision/box",
@@ -50,9 +50,9 @@ MUTATIONS = [
 
 # The kit must notice these on its own scenes.
 KIT_ONLY = [
-    ("paths/bends", "self.x + self.dx * cos", "self.x + self.dx / 2.0 * cos"),
-    ("paths/bends", "self.first_x: Final = x0 * self.length", "self.first_x: Final = 0.0"),
-    ("paths/easing", "return t * t * t\n", "return t * t\n"),
+    ("scripts/curves", "self.x + self.dx * cos", "self.x + self.dx / 2.0 * cos"),
+    ("scripts/curves", "self.first_x: Final = x0 * self.length", "self.first_x: Final = 0.0"),
+    ("scripts/curves", "return t * t * t\n", "return t * t\n"),
     (
         "collision/unobstructed",
         "if overlaps(other, left, top, right, bottom):",
@@ -82,7 +82,7 @@ ORACLE_ONLY = [
     ),
     (
         "test_repeatable_in_a_new_world_from_any_tick",
-        "platforms/crushing",
+        "motion/crushing",
         "if body.touch & CRUSHED and not body.gone]",
         "if not body.gone]",
     ),
@@ -112,7 +112,9 @@ def test_check_laws_notices(law, module, right, wrong, tmp_path):
 @pytest.mark.parametrize(("module", "right", "wrong"), KIT_ONLY, ids=[one[0] for one in KIT_ONLY])
 def test_check_laws_notices_by_itself(module, right, wrong, tmp_path):
     law = (
-        "test_the_kit_watches_curves" if module.startswith("paths") else "test_the_kit_watches_a_firing_range"
+        "test_the_kit_watches_curves"
+        if module.startswith("scripts")
+        else "test_the_kit_watches_a_firing_range"
     )
     assert "LawBroken" in failure_of(law, module, right, wrong, tmp_path)
 
@@ -131,7 +133,7 @@ def failure_of(law, module, right, wrong, tmp_path, *options):
     command = [sys.executable, "-m", "pytest", "-q", *options, f"tests/laws/test_laws.py::{law}"]
     environment = {
         **os.environ,
-        "PYTHONPATH": os.pathsep.join([str(tmp_path), str(tmp_path / "tests")]),
+        "PYTHONPATH": os.pathsep.join([str(tmp_path), str(tmp_path / "tests" / "support")]),
         "HYPOTHESIS_PROFILE": "find",
     }
     result = subprocess.run(

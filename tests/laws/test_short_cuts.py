@@ -21,8 +21,7 @@ from ecs_platforms import (
     Velocity,
     World,
 )
-from ecs_platforms._engine.collision import contacts, placing
-from ecs_platforms._engine.collision import syncing as intake
+from ecs_platforms._engine.collision import contacts, placing, syncing
 from ecs_platforms._engine.collision.push_group import PushGroup
 from ecs_platforms._engine.motion import carrying, physics
 from ecs_platforms.systems import PhysicsSystem
@@ -35,7 +34,10 @@ LONG_WAYS = {
     ],
     "plain pushes": [(PushGroup, "_move_plainly", lambda *move: -1)],
     "pins": [(PushGroup, "pin", lambda *pin: None)],
-    "sleep": [(intake, "_is_settled", lambda box: False), (intake, "_platform_is_still", lambda box: False)],
+    "sleep": [
+        (syncing, "_is_settled", lambda box: False),
+        (syncing, "_platform_is_still", lambda box: False),
+    ],
     "free rectangles": [(contacts, "survey", lambda grid, box: None)],
     "hopeless escapes": [(placing, "surroundings", lambda space, body, count=itertools.count(): next(count))],  # noqa: B008
 }

@@ -90,7 +90,7 @@ class BoxState(Rect):
 @final
 @mypyc_attr(acyclic=True)
 class FreeRectangle:
-    """Empty cells around a box: see free_rectangle.py."""
+    """Empty cells around a box: see terrain.py."""
 
     def __init__(self) -> None:
         self.left: i64 = 0

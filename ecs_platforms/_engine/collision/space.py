@@ -68,7 +68,9 @@ class Space:
         self.disturbed = False  # something was placed or changed, so contacts are out of date
         self.unsensed = False  # so it was since the sensors and hazards last looked
         self.move_observer: MoveObserver | None = None
-        self.old_rules: Any = None  # set while a recording from before 0.3 plays: see migrations/rules.py
+        self.old_rules: Any = (
+            None  # set while a recording from before 0.3 plays: see migrations/recordings.py
+        )
         self.reports: Final = Reports()
         self.has_materials = False  # some box has, or once had: this only spares work
         self.blocker: Box | None = None  # the box that cut the last `room` short, if a box did

@@ -1,1 +1,1 @@
-"""Playing a level for an environment: actions, rewards and endings."""
+"""What environments need of the engine: the steps of a level, deaths, and what an agent observes."""

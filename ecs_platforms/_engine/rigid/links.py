@@ -51,7 +51,7 @@ class PymunkLink:
         self.built_from: ItemBuild = (0.0, 0.0, 0.0, 0.0, 0.0, False, 0)
         self.shown: Motion = (math.inf, 0.0, 0.0, 0.0, 0.0, 0.0)
         self.half_width = self.half_height = self.radius = self.stride = 0.0
-        self.core_x = self.core_y = self.core_radius = 0.0  # from its center, unturned: see walls.py
+        self.core_x = self.core_y = self.core_radius = 0.0  # from its center, unturned
         self.last_x = self.last_y = math.inf  # where its core last was
         self.covered_x = self.covered_y = math.inf  # where the tiles around it were last loaded
         self.moving = False  # whether its shapes have that collision type

@@ -106,7 +106,7 @@ def center(cell):
 
 def hill_with_goal(folder, x=260):
     """Copy hill.tmx into a folder, with a goal on the ground, and return its path."""
-    shutil.copytree(Path(__file__).parent / "data", folder, dirs_exist_ok=True)
+    shutil.copytree(Path(__file__).parents[1] / "data", folder, dirs_exist_ok=True)
     path = folder / "hill.tmx"
     goal = f'<object id="2" name="Goal" x="{x}" y="96" width="20" height="32"/></objectgroup>'
     path.write_text(path.read_text().replace("</objectgroup>", goal))

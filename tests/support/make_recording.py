@@ -5,7 +5,7 @@ from pathlib import Path
 from ecs_platforms import AABB, Character, Controls, Kinematic, PathFollow, PathNode, Position, TileMap, World
 from ecs_platforms.headless import Recording
 
-FIXTURE = Path(__file__).parent / "data" / "recording-1.json"
+FIXTURE = Path(__file__).parents[1] / "data" / "recording-1.json"
 CONTROLS = [Controls(1, 0, 20 <= tick < 30) for tick in range(60)]
 
 

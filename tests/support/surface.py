@@ -1,4 +1,4 @@
-"""The public surface as text. `PYTHONPATH=. python tests/surface.py` records it in public_api.txt.
+"""The public surface as text. `PYTHONPATH=. python tests/support/surface.py` records it in public_api.txt.
 
 Signatures are read from the source, which both builds ship, because compiled code does not tell its own.
 """
@@ -15,7 +15,7 @@ import click
 import ecs_platforms
 from ecs_platforms.cli import main
 
-RECORD = Path(__file__).with_name("public_api.txt")
+RECORD = Path(__file__).parents[1] / "public_api.txt"
 PARTS = (
     "steering",
     "systems",

@@ -1,1 +1,0 @@
-"""What an agent sees of a world: numbers, grids, rays and small pictures."""
