@@ -11,7 +11,12 @@ ROOT = Path(__file__).parent.parent
 os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
 os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
 # Child processes must run the same build as this one, from whatever folder.
-_PATHS = Path(ecs_platforms.__file__).parent.parent, ROOT / "tests" / "support", ROOT / "benchmarks"
+_PATHS = (
+    Path(ecs_platforms.__file__).parent.parent,
+    ROOT / "tests",
+    ROOT / "tests" / "support",
+    ROOT / "benchmarks",
+)
 os.environ["PYTHONPATH"] = os.pathsep.join(map(str, _PATHS))
 
 _COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}

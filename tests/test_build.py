@@ -56,7 +56,8 @@ def generate_c(folder, engine):
     for name in "__init__.py", "_engine/__init__.py", "_engine/other.py":
         (folder / "ecs_platforms" / name).touch()
     (folder / "ecs_platforms" / "_engine" / "tiny.py").write_text(engine)
-    shutil.copy(ROOT / "setup.py", folder)
+    for name in "setup.py", "mypyc.ini":
+        shutil.copy(ROOT / name, folder)
     environment = {**os.environ, "PYTHONPATH": "", "ECS_PLATFORMS_INTERPRETED": ""}
     command = [sys.executable, "setup.py", "--version"]
     return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=False)

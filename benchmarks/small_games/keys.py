@@ -64,7 +64,7 @@ class Dust:
 
 def build(flaw=None):
     world, marks = world_of(MAP)
-    player = hero(world, marks["P"][0], Pocket())
+    hero(world, marks["P"][0], Pocket())
     exit_and_coins(world, marks)
     for cell in marks["k"]:
         pickup(world, cell, "deepskyblue", Key())
