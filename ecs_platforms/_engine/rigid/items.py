@@ -19,25 +19,12 @@ from ..core.roster import Record, Roster, Watchlist
 from ..core.stage import Components, Feature, Stage
 from ..motion.carrying import Carrying, exact_place
 from ..motion.zones import Region, Zones
-from .links import PymunkLink, is_written
+from .links import Influence, PymunkLink, is_written
 
 DAMPING: Final = 0.06  # s beyond the tick for which an item's depth is judged, which stills its bobbing
 SAMPLES: Final[i64] = 8
 
 Starts = dict[int, tuple[float, float]]
-
-
-@final
-class Influence:
-    """What acts on one item in one tick, beyond the world's gravity."""
-
-    def __init__(self, item: PymunkLink) -> None:
-        self.item: Final = item
-        self.push_x = 0.0  # px/s²
-        self.push_y = 0.0
-        self.drag = 0.0
-        self.carry_x = 0.0  # px
-        self.carry_y = 0.0
 
 
 def influence_on(space: Space, item: PymunkLink, regions: list[Region], starts: Starts) -> Influence | None:

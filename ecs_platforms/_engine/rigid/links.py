@@ -5,7 +5,7 @@ pymunk lets items sink into tiles when they are pressed or very fast. For that a
 """
 
 import math
-from typing import Any, Final
+from typing import Any, Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
@@ -200,3 +200,16 @@ def _stop_at_walls(grid: Grid, item: PymunkLink, x: float, y: float) -> tuple[fl
     velocity.y -= lost * float(down)
     item.position._changed()  # which the solver takes as a write
     return to_x, to_y
+
+
+@final
+class Influence:
+    """What acts on one item in one tick, beyond the world's gravity."""
+
+    def __init__(self, item: PymunkLink) -> None:
+        self.item: Final = item
+        self.push_x = 0.0  # px/s²
+        self.push_y = 0.0
+        self.drag = 0.0
+        self.carry_x = 0.0  # px
+        self.carry_y = 0.0

@@ -10,8 +10,7 @@ from ....components.items import BOX, Point, area
 from ...collision.box import Box, overlaps
 from ...collision.space import Space
 from ...motion.carrying import exact_place
-from ..items import Influence, Starts
-from ..links import SLACK, PymunkLink, core_of, keep_out, pushed_as, show, way_out
+from ..links import SLACK, Influence, PymunkLink, Starts, core_of, keep_out, pushed_as, show, way_out
 from .ground import Ground, convex_pieces, core, thickness
 from .surfaces import MOVING, ONE_WAY, PASSING, RESTING, TILE, Surface, hold_from_above, let_pass, skip_seams
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from ....components.items import Grab
 from ...collision.space import Space
-from ..items import Influence, Starts
+from ..links import Influence, Starts
 from .hand import Hand
 from .pile import Item, Pile
 
