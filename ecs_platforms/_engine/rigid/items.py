@@ -19,12 +19,10 @@ from ..core.roster import Record, Roster, Watchlist
 from ..core.stage import Components, Feature, Stage
 from ..motion.carrying import Carrying, exact_place
 from ..motion.zones import Region, Zones
-from .links import Influence, PymunkLink, is_written
+from .links import Influence, PymunkLink, Starts, is_written
 
 DAMPING: Final = 0.06  # s beyond the tick for which an item's depth is judged, which stills its bobbing
 SAMPLES: Final[i64] = 8
-
-Starts = dict[int, tuple[float, float]]
 
 
 def influence_on(space: Space, item: PymunkLink, regions: list[Region], starts: Starts) -> Influence | None:

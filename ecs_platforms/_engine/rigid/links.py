@@ -26,6 +26,7 @@ SLACK: Final = 16.0  # px that an item goes before more tiles are loaded
 DEGREES: Final = 57.29577951308232
 
 Motion = tuple[float, float, float, float, float, float]
+Starts = dict[int, tuple[float, float]]  # where the boxes that push items began this tick
 ItemBuild = tuple[float, float, float, float, float, bool, int]
 
 
@@ -48,7 +49,8 @@ class PymunkLink:
     def forget(self) -> None:
         self.shape: Any = None  # the very object that was checked
         self.built_shape: Any = None
-        self.built_from: ItemBuild = (0.0, 0.0, 0.0, 0.0, 0.0, False, 0)
+        self.built_from: Starts = dict[int, tuple[float, float]]  # where the boxes that push items began this tick
+ItemBuild = (0.0, 0.0, 0.0, 0.0, 0.0, False, 0)
         self.shown: Motion = (math.inf, 0.0, 0.0, 0.0, 0.0, 0.0)
         self.half_width = self.half_height = self.radius = self.stride = 0.0
         self.core_x = self.core_y = self.core_radius = 0.0  # from its center, unturned
