@@ -49,8 +49,7 @@ class PymunkLink:
     def forget(self) -> None:
         self.shape: Any = None  # the very object that was checked
         self.built_shape: Any = None
-        self.built_from: Starts = dict[int, tuple[float, float]]  # where the boxes that push items began this tick
-ItemBuild = (0.0, 0.0, 0.0, 0.0, 0.0, False, 0)
+        self.built_from: ItemBuild = (0.0, 0.0, 0.0, 0.0, 0.0, False, 0)
         self.shown: Motion = (math.inf, 0.0, 0.0, 0.0, 0.0, 0.0)
         self.half_width = self.half_height = self.radius = self.stride = 0.0
         self.core_x = self.core_y = self.core_radius = 0.0  # from its center, unturned
