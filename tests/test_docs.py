@@ -1,5 +1,6 @@
 """Every Python block in the README and the docs runs. The blocks of one page share their names."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -20,8 +21,9 @@ exec(compile(sys.stdin.buffer.read(), sys.argv[1], "exec"))
 """
 
 
-def blocks(page):
-    return re.findall(r"^```python\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+def blocks(page, language="python"):
+    text = page.read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
@@ -31,6 +33,29 @@ def test_code_runs(page, tmp_path):
     code = "\n".join(blocks(page)).encode()
     result = subprocess.run(command, input=code, cwd=tmp_path, capture_output=True, timeout=300, check=False)
     assert result.returncode == 0, result.stderr.decode()
+
+
+def test_the_steps_for_adding_a_feature_work_on_a_copy_of_the_source(tmp_path):
+    for folder in ("ecs_platforms", "systems"):
+        shutil.copytree(
+            ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__", "*.so")
+        )
+    for block in blocks(ROOT / "docs" / "architecture.md", "py"):
+        name, code = block.removeprefix("# ").split("\n", 1)
+        path = tmp_path / name
+        if path.exists():  # the block shows an import, and one new line in a list of stages
+            first, _, opening, new, following = code.splitlines(keepends=True)
+            code = first + path.read_text(encoding="utf-8").replace(
+                opening + following, opening + new + following
+            )
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(code, encoding="utf-8")
+    command = [sys.executable, "-m", "pytest", "-q", "tests"]
+    environment = {**os.environ, "PYTHONPATH": str(tmp_path)}
+    result = subprocess.run(
+        command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False
+    )
+    assert "1 passed" in result.stdout, result.stdout
 
 
 def test_links_lead_somewhere():
