@@ -24,7 +24,7 @@ from .collision.box_parts import NOBODY
 from .collision.contacts import update_contacts
 from .collision.fractions import straightened, whole_move
 from .collision.impacts import cell_met, report_stop
-from .collision.push_group import SHOVE, PushGroup, carry_riders, drop_pending_carry, travel
+from .collision.push_group import SHOVE, PushGroup, travel
 from .collision.rays import Ray, hit_fields
 from .collision.reporting import after_moves, before_moves, deliver_reports, stale_boxes
 from .collision.space import Space, blocks, slices_for
@@ -103,8 +103,7 @@ class Mover:
             self._leg(body, sideways, magnitude(share(across, part, slices)))
             if not y_first:
                 self._leg(body, vertical, magnitude(share(down, part, slices)))
-        carry_riders(self.group)
-        drop_pending_carry(self.group)
+        self.group.finish_carry()
 
     def _go_straight(self, body: Box, lead: i64) -> None:
         """Go as far as `World.sweep` says there is room, as a move by axes may catch on what that clears."""

@@ -21,8 +21,8 @@ MUTATIONS = [
     ),
     (
         "test_swept_bodies_stop_where_the_oracle_does",
-        "collision/space",
-        "self.broad.cover(box, left, top, right, bottom)",
+        "collision/broad_phase",
+        "self.cover(box, left, top, right, bottom)",
         "pass",
     ),
     (

@@ -11,7 +11,7 @@ from typing import Final, cast, final
 from mypy_extensions import i64
 
 from ..core.roster import insert, remove
-from .box import DOWN, RIGHT, Box
+from .box import DOWN, RIGHT, Box, swept
 from .spatial_hash import Proxy, SpatialHash
 
 MARGIN: Final = 12  # px; more means fewer refits but longer lists
@@ -47,9 +47,17 @@ class BroadPhase:
             self._find_neighbors(box, boxes)
 
     def cover(self, box: Box, left: i64, top: i64, right: i64, bottom: i64) -> None:
-        """Make `box.near` hold everything that overlaps or touches a rectangle around the box."""
+        """Make `box.near` hold everything that overlaps or touches a rectangle that is close to the box."""
         if not box.proxy.encloses(left, top, right, bottom):
+            left, top = min(left, box.x), min(top, box.y)
+            right, bottom = max(right, box.x + box.width), max(bottom, box.y + box.height)
             self._refit(box, left - MARGIN, top - MARGIN, right + MARGIN, bottom + MARGIN)
+
+    def cover_move(self, box: Box, dx: i64, dy: i64) -> tuple[i64, i64, i64, i64]:
+        """Return the rectangle that a move sweeps, and make `box.near` hold everything in it."""
+        left, top, right, bottom = swept(box, dx, dy)
+        self.cover(box, left, top, right, bottom)
+        return left, top, right, bottom
 
     def tighten(self, box: Box) -> None:
         """Shrink fat bounds that a long move stretched."""

@@ -41,7 +41,7 @@ PRESS: Final[i64] = 3  # a platform: all
 class PushGroup:
     def __init__(self, space: Space) -> None:
         self.space: Final = space
-        self.pending: list[Box] = []  # riders that have yet to get some of their carry
+        self._pending: list[Box] = []  # riders that have yet to get some of their carry
         self.jam: list[Box] = []  # after a move fell short: the members that had no room
         self.met_body = False  # after a move fell short: whether it met a body that may yet move on
         self.pinned: set[int] = set()
@@ -296,10 +296,48 @@ class PushGroup:
 
     def add_carry(self, rider: Box, way: i64, distance: i64) -> None:
         if rider.move.carry_x == 0 and rider.move.carry_y == 0:
-            self.pending.append(rider)
+            self._pending.append(rider)
         dx, dy = offset(way, distance)
         rider.move.carry_x += dx
         rider.move.carry_y += dy
+
+    def carry_riders(self) -> None:
+        """Give riders their pending carry, as far as there is room."""
+        progress = True
+        while progress and len(self._pending) > 0:
+            progress = False
+            waiting, self._pending = self._pending, []
+            for rider in waiting:
+                progress = self._carry(rider) or progress
+            # Front to back, so that a row of any length needs one more round at most.
+            if len(self._pending) > 1:
+                self._pending.sort(key=_queue_place)
+
+    def finish_carry(self) -> None:
+        """Carry riders for the last time in a move: an obstacle stops a carry for good."""
+        self.carry_riders()
+        self.drop_carry()
+
+    def drop_carry(self) -> None:
+        if len(self._pending) > 0:
+            for rider in self._pending:
+                rider.move.carry_x = rider.move.carry_y = 0
+            self._pending = []
+
+    def _carry(self, rider: Box) -> bool:
+        move, way = rider.move, _way_of(rider)
+        distance = magnitude(move.carry_x if way < DOWN else move.carry_y)
+        if distance == 0:
+            return False
+        moved = self.move(rider, way, distance, CARRY)
+        dx, dy = offset(way, moved)
+        move.carry_x -= dx
+        move.carry_y -= dy
+        if moved < distance and not self.met_body:
+            move.carry_x = move.carry_y = 0
+        if move.carry_x != 0 or move.carry_y != 0:
+            self._pending.append(rider)
+        return moved > 0
 
 
 def _pin(box: Box, way: i64) -> int:
@@ -344,40 +382,11 @@ def _count_as_carry(box: Box, way: i64, distance: i64) -> None:
 
 
 def carry_riders(group: PushGroup) -> None:
-    """Give riders their pending carry, as far as there is room."""
-    progress = True
-    while progress and len(group.pending) > 0:
-        progress = False
-        waiting, group.pending = group.pending, []
-        for rider in waiting:
-            progress = _carry(group, rider) or progress
-        # Front to back, so that a row of any length needs one more round at most.
-        if len(group.pending) > 1:
-            group.pending.sort(key=_queue_place)
+    group.carry_riders()
 
 
 def drop_pending_carry(group: PushGroup) -> None:
-    """An obstacle stops a carry for good."""
-    if len(group.pending) > 0:
-        for rider in group.pending:
-            rider.move.carry_x = rider.move.carry_y = 0
-        group.pending = []
-
-
-def _carry(group: PushGroup, rider: Box) -> bool:
-    move, way = rider.move, _way_of(rider)
-    distance = magnitude(move.carry_x if way < DOWN else move.carry_y)
-    if distance == 0:
-        return False
-    moved = group.move(rider, way, distance, CARRY)
-    dx, dy = offset(way, moved)
-    move.carry_x -= dx
-    move.carry_y -= dy
-    if moved < distance and not group.met_body:
-        move.carry_x = move.carry_y = 0
-    if move.carry_x != 0 or move.carry_y != 0:
-        group.pending.append(rider)
-    return moved > 0
+    group.drop_carry()
 
 
 def _way_of(rider: Box) -> i64:

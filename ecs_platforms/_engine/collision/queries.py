@@ -100,9 +100,8 @@ class Areas(Stage):
         noticed = self.noticed.ordered()
         if len(noticed) > 0:
             for area in noticed:
-                area.awake = False
                 self._file(area)
-            self.noticed.keep([])
+            self.noticed.rest()
 
     def _file(self, area: Area) -> None:
         x, y, x1, y1 = area.bounds()

@@ -29,10 +29,10 @@ def before_moves(space: Space) -> None:
                 touches.outdated, touches.x, touches.y = False, body.x, body.y
 
 
-def after_moves(space: Space, moved: list[Box]) -> None:
-    """`moved` holds all that have moved or are stale."""
+def after_moves(space: Space, moved: list[Box] | None = None) -> None:
+    """Report the new touches of the bodies that are awake, or only of those that have `moved`."""
     if space.reports.wanted:
-        for body in moved:
+        for body in space.agenda.bodies.ordered() if moved is None else moved:
             touches = body.touches
             if touches is not None and not body.gone and _may_differ(space, body, touches):
                 _compare(space, body, touches)

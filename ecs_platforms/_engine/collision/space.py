@@ -156,9 +156,7 @@ class Space:
     def look_ahead(self, box: Box, way: i64, distance: i64) -> tuple[i64, i64, i64, i64]:
         """Return the rectangle that a move sweeps, and make `box.near` hold everything in it."""
         dx, dy = offset(way, distance)
-        left, top, right, bottom = swept(box, dx, dy)
-        self.broad.cover(box, left, top, right, bottom)
-        return left, top, right, bottom
+        return self.broad.cover_move(box, dx, dy)
 
     def shift(self, box: Box, way: i64, distance: i64) -> None:
         """Move a box by a distance that `room` or `look_ahead` has covered."""

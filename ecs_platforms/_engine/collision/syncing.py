@@ -154,8 +154,8 @@ class BoxSync(Stage):
                 box.awake = not (box.stirred < horizon and _platform_is_still(box))
             for box in bodies:
                 box.awake = box.velocity._polled = not (box.stirred < horizon and _is_settled(box))
-            agenda.platforms.keep([box for box in platforms if box.awake])
-            agenda.bodies.keep([box for box in bodies if box.awake])
+            agenda.platforms.prune()
+            agenda.bodies.prune()
 
     def settle(self) -> None:
         space = self.space

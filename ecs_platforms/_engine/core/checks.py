@@ -88,11 +88,14 @@ class FloatRecord(Record):
     def __init__(self, entity: i64, components: Components, noticed: "Watchlist[FloatRecord]") -> None:
         self.entity = entity
         self.components: Final = {kind: part for kind, part in components.items() if float_fields(kind)}
-        self.silent = not all(isinstance(part, Linked) for part in self.components.values())
+        self.gives_notice = all(isinstance(part, Linked) for part in self.components.values())
         self.noticed: Final = noticed
 
     def notice(self) -> None:
         self.noticed.wake(self)
+
+    def is_idle(self) -> bool:
+        return self.gives_notice
 
 
 @final
@@ -112,9 +115,6 @@ class Floats(Stage):
             self.changes.subscribe(entity, record)
 
     def catch_up(self) -> None:
-        noticed = self.noticed.ordered()
-        for record in noticed:
+        for record in self.noticed.ordered():
             make_floats(record.entity, record.components)
-        for record in noticed:
-            record.awake = record.silent
-        self.noticed.keep([record for record in noticed if record.awake])
+        self.noticed.rest()

@@ -22,6 +22,10 @@ class Record:
     def notice(self) -> None:
         """Learn that the entity was written, or has begun to move. Only a subscriber is told."""
 
+    def is_idle(self) -> bool:
+        """Whether it needs no more work until the next notice."""
+        return True
+
 
 R = TypeVar("R", bound=Record)
 
@@ -124,6 +128,16 @@ class Watchlist(Generic[R]):
         if len(self._newcomers) > 0:
             self._merge()
         return self._items
+
+    def rest(self) -> None:
+        """Put to sleep those of `ordered` that are idle."""
+        for record in self._items:
+            record.awake = not record.is_idle()
+        self.prune()
+
+    def prune(self) -> None:
+        """Let go of those of `ordered` whose `awake` the caller has cleared."""
+        self._items = [record for record in self._items if record.awake]
 
     def keep(self, records: list[R]) -> None:
         """Take what is left of the list from `ordered`, once the caller has put the others to sleep."""

@@ -239,9 +239,7 @@ class Hierarchy(Stage):
         for link in written:
             check_named(link.entity, link.attach)
         self.ordered()
-        for link in written:
-            link.awake = False
-        self.written.keep([])
+        self.written.rest()
 
     def restored(self) -> None:
         if len(self.links.items) > 0:  # queries go by kin, and may come before the next tick

@@ -29,7 +29,7 @@ from ..collision.box import (
 from ..collision.box_parts import NOBODY
 from ..collision.fractions import is_rewritten, show_fraction
 from ..collision.impacts import strike
-from ..collision.push_group import PRESS, PushGroup, carry_riders, drop_pending_carry
+from ..collision.push_group import PRESS, PushGroup
 from ..collision.reporting import after_moves, before_moves
 from ..collision.space import Space, slices_for
 from ..collision.unobstructed import move_unobstructed
@@ -83,7 +83,7 @@ class Carrying(Stage):
             return
         before_moves(self.space)
         self._move_together(platforms)
-        after_moves(self.space, self.space.agenda.bodies.ordered())
+        after_moves(self.space)
 
     def _move_together(self, platforms: list[Box]) -> None:
         slices: i64 = 1
@@ -149,11 +149,10 @@ class Carrying(Stage):
         return press
 
     def make_way(self) -> None:
-        carry_riders(self.group)
         if len(self.space.pressed) > 0:
+            self.group.carry_riders()  # first, since a carry may take a body out of the way
             self._push(False)
-            carry_riders(self.group)  # for riders that a pressed body had been holding up
-        drop_pending_carry(self.group)
+        self.group.finish_carry()
         if len(self._passed) > 0:
             for body in self._passed:
                 body.move.passed_by = NOBODY
@@ -165,9 +164,8 @@ class Carrying(Stage):
             return []
         before_moves(self.space)
         crushed = self._push(True)
-        carry_riders(self.group)
-        drop_pending_carry(self.group)
-        after_moves(self.space, self.space.agenda.bodies.ordered())
+        self.group.finish_carry()
+        after_moves(self.space)
         return crushed
 
     def _push(self, final: bool) -> list[Box]:

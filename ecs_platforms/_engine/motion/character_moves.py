@@ -1,17 +1,20 @@
 """A character's moves: jumping, steering, dashing, and holding on to ladders, walls and ledges."""
 
 import math
-from typing import Final
+from typing import Final, final
 
 from mypy_extensions import i64
 
-from ...components.characters import CLIMBING, FREE, HANGING, SLIDING, SWIMMING, Character
+from ...components.characters import CLIMBING, FREE, HANGING, SLIDING, SWIMMING, Character, Controls
 from ...components.choices import Inherit
+from ...components.walking import Facing, Walk
 from ..collision.box import DOWN, ENTITY, LEFT, RIGHT, TILE, Box, collide, gap, overlaps, rows_below
 from ..collision.impacts import ground_feel
 from ..collision.space import Space
 from ..collision.terrain import SOLIDS, has_ladder, solid_parts, sweep
 from ..core.numbers import TOLERANCE
+from ..core.roster import Record
+from ..core.stage import Components
 
 # Jumps, and keeping them from weakening a velocity that came from elsewhere. A character remembers the
 # vertical velocity that the engine left it with, so any other is a write. After one, `_spare` is how much of
@@ -24,6 +27,24 @@ UNFORCED: Final = 0
 TAKING_OFF: Final = 1
 FORCED: Final = 2
 NUDGE: Final = 3.0  # ticks' worth of gravity, up to which a write may be a force
+
+
+@final
+class Actor(Record):
+    """A character, with its box and the components that it works with."""
+
+    def __init__(self, box: Box, components: Components) -> None:
+        self.entity = box.entity
+        self.box: Final = box
+        self.top_down: Final = box.top_down
+        self.character: Final[Character] = components[Character]
+        self.controls: Final[Controls] = components[Controls]
+        self.facing: Final[Facing | None] = components.get(Facing)
+        self.walk: Final[Walk | None] = components.get(Walk)
+        self.launched = False  # it jumped in this tick, and has yet to get its support's velocity
+        self.paddling = False  # it swims up or down in this tick, and gravity is off
+        self.driven_vy = box.velocity.y  # as its controls left it
+        self.given_vy = 0.0  # what was added to that before it moved
 
 
 def own_gravity(space: Space, character: Character) -> float:
@@ -136,15 +157,15 @@ def steer(space: Space, box: Box, character: Character, lean: float) -> None:
     wanted, medium = lean * speed + character._drift_x, box.move.medium
     if medium is not None and mode != CLIMBING:
         wanted += medium.push_x * WIND_TIME
-    velocity.x = _toward(velocity.x, wanted, _most_change(space, character, time, grip))
+    velocity.x = _toward(velocity.x, wanted, most_change(space, character, time, grip))
 
 
 def stroke(space: Space, box: Box, character: Character, downward: float) -> None:
-    most = _most_change(space, character, character.time_to_run, 1.0)
+    most = most_change(space, character, character.time_to_run, 1.0)
     set_fall_speed(box, _toward(box.fall_speed(), downward * swim_speed(character), most))
 
 
-def _most_change(space: Space, character: Character, time: float, grip: float) -> float:
+def most_change(space: Space, character: Character, time: float, grip: float) -> float:
     return character.run_speed / (time * space.tick_rate) * grip if time > 0.0 else math.inf
 
 

@@ -1,4 +1,4 @@
-"""Turning controls into running, jumping and climbing."""
+"""The stages that turn controls into running, jumping and climbing, and say what each character does."""
 
 import math
 from typing import Any, ClassVar, Final, final
@@ -16,9 +16,10 @@ from ..collision.space import ALONE, Space
 from ..collision.terrain import SOLIDS
 from ..core.checks import check_named, named
 from ..core.numbers import magnitude, nearest
-from ..core.roster import Record, Roster
-from ..core.stage import Feature, Stage
+from ..core.roster import Roster
+from ..core.stage import Components, Feature, Stage
 from .character_moves import (
+    Actor,
     at_ladder,
     at_wall,
     cut_short,
@@ -39,30 +40,19 @@ from .character_moves import (
     thin_ledge_below,
     way_round_corner,
 )
+from .runners import drive_from_above, swims
 
 PRESSED: Final = 0.5  # how far a stick is tilted before up or down counts
 KICK_TIME: Final = 0.15  # s after a wall jump in which it cannot steer back
 
 STATES: Final[list[Any]] = list(CharacterState)  # indexed, because an enum's attribute is a slow lookup
-IDLE: Final = 0
-RUN: Final = 1
-JUMP: Final = 2
-FALL: Final = 3  # and after it, one for each mode
-DASH: Final = 8
-KNOCKED: Final = 9
-
-
-@final
-class Actor(Record):
-    def __init__(self, box: Box, character: Character, controls: Controls) -> None:
-        self.entity = box.entity
-        self.box = box
-        self.character = character
-        self.controls = controls
-        self.launched = False  # it jumped in this tick, and has yet to get its support's velocity
-        self.paddling = False  # it swims up or down in this tick, and gravity is off
-        self.driven_vy = 0.0  # as its controls left it
-        self.given_vy = 0.0  # what was added to that before it moved
+IDLE: Final[i64] = 0
+RUN: Final[i64] = 1
+JUMP: Final[i64] = 2
+FALL: Final[i64] = 3  # and after it, one for each mode
+SWIM: Final[i64] = 7
+DASH: Final[i64] = 8
+KNOCKED: Final[i64] = 9
 
 
 @final
@@ -79,32 +69,36 @@ class Characters(Stage):
         self.group: Final[PushGroup] = space.part(PushGroup)
         self.actors: Roster[Actor] = Roster()
 
-    def bind(self, entity: int, components: dict[type, Any]) -> None:
-        box = self.space.bodies.get(entity)
-        if box is not None and Character in components and not self.space.top_down:
-            actor, known = Actor(box, components[Character], components[Controls]), self.actors.get(entity)
-            actor.driven_vy = box.velocity.y if known is None else known.driven_vy
+    def bind(self, entity: int, components: Components) -> None:
+        box = self.space.bodies.get(entity) if Character in components else None
+        known = self.actors.get(entity)
+        if known is not None and (box is None or box.top_down != known.top_down):
+            self._release(known)
+            known = None
+        if box is not None:
+            actor = Actor(box, components)
+            if known is not None:
+                actor.driven_vy = known.driven_vy
             box.steered = True
             self.actors.put(actor)
-        else:
-            self._release(entity)
 
-    def _release(self, entity: int) -> None:
-        actor = self.actors.get(entity)
-        if actor is not None:
-            actor.box.own_gravity = math.nan
-            actor.box.climbs = actor.box.heavy = actor.box.steered = False
-            _grip(actor.box, None)
-            self.actors.drop(entity)
+    def _release(self, actor: Actor) -> None:
+        box = actor.box
+        box.own_gravity = math.nan
+        box.climbs = box.heavy = box.steered = False
+        _grip(box, None)
+        self.actors.drop(int(actor.entity))
 
     def teleported(self, entity: int) -> None:
         actor = self.actors.get(entity)
-        if actor is not None:
-            character = actor.character
+        if actor is None:
+            return
+        character = actor.character
+        if len(character._move) > 0 and character._move[4]:  # a dash or a knockback that has begun
+            character._move = ()
+        if not actor.top_down:
             character._mode = FREE
             character._coyote = character._kick = character._drift_x = character._drift_y = 0.0
-            if len(character._move) > 0 and character._move[4]:
-                character._move = ()
             actor.launched = False
             _grip(actor.box, None)
 
@@ -117,7 +111,7 @@ class Characters(Stage):
                 _checks.finite(named(actor.entity, "Controls.x"), controls.x)
                 _checks.finite(named(actor.entity, "Controls.y"), controls.y)
             climbs, heavy = character.climb_speed > 0.0, character.time_to_peak is not None
-            if box.climbs != climbs or box.heavy != heavy:
+            if (box.climbs != climbs or box.heavy != heavy) and not actor.top_down:
                 box.climbs, box.heavy = climbs, heavy
                 box.mark_stale()
                 self.space.disturbed = True
@@ -126,6 +120,9 @@ class Characters(Stage):
         for actor in self.actors.items:
             box, character = actor.box, actor.character
             box.wake()
+            if actor.top_down:
+                drive_from_above(self.space, actor)
+                continue
             actor.paddling = False
             if box.touch & (CRUSHED | STUCK) == 0:
                 self._drive(actor, box, character, actor.controls)
@@ -321,43 +318,58 @@ class Characters(Stage):
 @final
 class CharacterWrites(Stage):
     def __init__(self, space: Space) -> None:
-        characters: Characters = space.part(Characters)
-        self.actors: Final = characters.actors
+        self.space: Final = space
+        self.actors: Final[Roster[Actor]] = space.part(Characters).actors
 
     def run(self) -> None:
         """Before the bodies move: note what users' systems have added since the controls were read."""
-        for actor in self.actors.items:
-            actor.given_vy = actor.box.velocity.y - actor.driven_vy
+        if not self.space.top_down:
+            for actor in self.actors.items:
+                actor.given_vy = actor.box.velocity.y - actor.driven_vy
 
 
 @final
 class CharacterStates(Stage):
     def __init__(self, space: Space) -> None:
         self.space: Final = space
-        characters: Characters = space.part(Characters)
-        self.actors: Final = characters.actors
+        self.actors: Final[Roster[Actor]] = space.part(Characters).actors
 
     def run(self) -> None:
         """After the bodies have moved: hand jumpers their inheritance, and say what each is doing."""
         for actor in self.actors.items:
-            box, character = actor.box, actor.character
-            if actor.launched:
-                actor.launched = False
-                inherit(box, character)
-            rebounded = box.move.rebounded and box.fall_speed() < 0.0
-            character._left_vy = 0.0 if rebounded else box.velocity.y - actor.given_vy
-            if rebounded:
-                character._jumps_used = character._coyote = 0.0
+            character = actor.character
+            state = self._state_from_above(actor) if actor.top_down else self._end_move(actor)
             if len(character._move) > 0:
                 state = DASH if is_dashing(character) else KNOCKED
-            elif character._mode != FREE:
-                state = FALL + character._mode
-            elif box.grounded and not rebounded:
-                steered = actor.controls.x != 0.0 or self.space.old_rules is not None
-                state = RUN if steered and box.velocity.x != 0.0 else IDLE
-            else:
-                state = JUMP if box.fall_speed() < 0.0 else FALL
             character.state = STATES[state]
+
+    def _end_move(self, actor: Actor) -> i64:
+        """Note how a move has left a character that is seen from the side, and return its state."""
+        box, character = actor.box, actor.character
+        if actor.launched:
+            actor.launched = False
+            inherit(box, character)
+        rebounded = box.move.rebounded and box.fall_speed() < 0.0
+        character._left_vy = 0.0 if rebounded else box.velocity.y - actor.given_vy
+        if rebounded:
+            character._jumps_used = character._coyote = 0.0
+        if character._mode != FREE:
+            return FALL + character._mode
+        if box.grounded and not rebounded:
+            steered = actor.controls.x != 0.0 or self.space.old_rules is not None
+            return RUN if steered and box.velocity.x != 0.0 else IDLE
+        return JUMP if box.fall_speed() < 0.0 else FALL
+
+    def _state_from_above(self, actor: Actor) -> i64:
+        if swims(actor):
+            return SWIM
+        if actor.walk is not None:
+            return RUN if actor.walk.current_speed > 0.0 else IDLE
+        # By its controls, or its legs would stop and start against a wall, and run in a wind.
+        steered = actor.controls.x != 0.0 or actor.controls.y != 0.0
+        if self.space.old_rules is not None:
+            steered = steered or actor.box.velocity.x != 0.0 or actor.box.velocity.y != 0.0
+        return RUN if steered else IDLE
 
 
 def _grip(box: Box, wall: Box | None) -> None:

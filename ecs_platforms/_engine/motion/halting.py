@@ -88,8 +88,7 @@ class Halting(Stage):
         for platform in group:
             platform.move.in_lockstep = False
         self._group = []
-        if self.space.reports.wanted:
-            after_moves(self.space, self.space.agenda.bodies.ordered())
+        after_moves(self.space)
 
     def _push(self, way: i64, left: i64) -> None:
         while left > 0 and len(self._group) > 0:

@@ -15,7 +15,7 @@ from ..collision.box_parts import NOBODY
 from ..collision.contacts import update_contacts
 from ..collision.fractions import may_stray, straightened, whole_move
 from ..collision.impacts import gravity_on, stop
-from ..collision.push_group import SHOVE, STROLL, PushGroup, carry_riders, drop_pending_carry, travel
+from ..collision.push_group import SHOVE, STROLL, PushGroup, travel
 from ..collision.reporting import after_moves, before_moves, deliver_reports
 from ..collision.space import Space, slices_for
 from ..collision.trails import note_carry, note_obstacle
@@ -56,7 +56,7 @@ class Physics(Stage):
         else:
             self._move_all()
         update_contacts(self.space, True)
-        after_moves(self.space, self.space.agenda.bodies.ordered())
+        after_moves(self.space)
         deliver_reports(self.space)
 
     def _move_all(self) -> None:
@@ -80,8 +80,7 @@ class Physics(Stage):
             for body in held_up:
                 self._travel(body, SHOVE)
             self.group.pinned.clear()
-        carry_riders(self.group)
-        drop_pending_carry(self.group)
+        self.group.finish_carry()
 
     def before_tick(self) -> None:
         self.space.reports.round += 1
@@ -247,7 +246,7 @@ class Drifter(Record):
     def notice(self) -> None:
         self.moving.wake(self)
 
-    def is_still(self) -> bool:
+    def is_idle(self) -> bool:
         return self.velocity.x == 0.0 and self.velocity.y == 0.0
 
 
@@ -268,15 +267,13 @@ class Drifting(Stage):
             self.space.changes.subscribe(entity, drifter).drift = drifter.velocity
 
     def check(self) -> None:
-        drifters, stopped = self.moving.ordered(), False
-        for drifter in drifters:
+        stopped = False
+        for drifter in self.moving.ordered():
             check_position(drifter.entity, drifter.position)
             check_velocity(drifter.entity, drifter.velocity, self.space.tick_rate)
-            stopped = stopped or drifter.is_still()
+            stopped = stopped or drifter.is_idle()
         if stopped:
-            for drifter in drifters:
-                drifter.awake = not drifter.is_still()
-            self.moving.keep([drifter for drifter in drifters if drifter.awake])
+            self.moving.rest()
 
     def run(self) -> None:
         rate = self.space.tick_rate
@@ -286,4 +283,4 @@ class Drifting(Stage):
 
     def validate(self) -> None:
         for drifter in self.drifters.items:
-            require(drifter.awake or drifter.is_still(), drifter.entity, "it sleeps, but has a velocity")
+            require(drifter.awake or drifter.is_idle(), drifter.entity, "it sleeps, but has a velocity")

@@ -181,9 +181,7 @@ class Items(Stage):
                 self._solver.update_later(link)
             if link.grab is not None:
                 check_named(item.entity, link.grab)
-        for item in noticed:
-            item.awake = False
-        self._noticed.keep([])
+        self._noticed.rest()
 
     def run(self) -> None:
         if self._solver is not None:

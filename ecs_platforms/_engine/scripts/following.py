@@ -127,8 +127,8 @@ class Following(Stage):
 
     def run(self) -> None:
         self.space.changes.deliver()  # a rider may have just taken hold of a sleeping platform
-        followers, idle = self.awake.ordered(), False
-        for follower in followers:
+        idle = False
+        for follower in self.awake.ordered():
             follow, box = follower.follow, follower.box
             if box is not None and follow.start_when_ridden:
                 ridden = len(box.riders) > 0
@@ -146,9 +146,7 @@ class Following(Stage):
             self.count_down(follower)
             idle = idle or follower.is_idle()
         if idle:
-            for follower in followers:
-                follower.awake = not follower.is_idle()
-            self.awake.keep([follower for follower in followers if follower.awake])
+            self.awake.rest()
         if len(self.waiting) == 0:
             self.act()
 

@@ -73,6 +73,9 @@ class Trigger(Tracked):
     def notice(self) -> None:
         self.watchlist.wake(self)
 
+    def is_idle(self) -> bool:
+        return self.entry is None or not self.entry.is_restless()
+
 
 @final
 class Triggers:
@@ -137,8 +140,7 @@ class Triggers:
         if len(awake) > 0:
             for trigger in awake:
                 trigger.begin_trail()
-                trigger.awake = trigger.entry is not None and trigger.entry.is_restless()
-            self.awake.keep([trigger for trigger in awake if trigger.awake])
+            self.awake.rest()
 
     def validate(self) -> None:
         for trigger in self.all.items:
