@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import cast
 
-from ._engine.navigation.search import Field, costs_within, named_route
+from ._engine.navigation.search import FlowField, costs_within, find_route
 from .components import _checks
 from .components._grid import Grid
 from .components.tilemap import Route, TileMap
@@ -33,7 +33,7 @@ def find_path(
     first = grid.index_of(*_checks.cell("start", start))
     column, row = _checks.cell("goal", goal)
     diagonal, size, max_climb = _agent(diagonal, size, max_climb)
-    cells, cost = named_route(grid, first, column, row, diagonal, size, max_climb, bool(nearest))
+    cells, cost = find_route(grid, first, column, row, diagonal, size, max_climb, bool(nearest))
     return Route._of(cells, cost, cells[-1] != (column, row)) if cells else None
 
 
@@ -73,7 +73,7 @@ class DistanceField:
     ) -> None:
         grid = _grid_of(tiles)
         last = grid.index_of(*_checks.cell("goal", goal))
-        self._field = Field(grid, [last], *_agent(diagonal, size, max_climb))
+        self._field = FlowField(grid, [last], *_agent(diagonal, size, max_climb))
 
     def distance(self, cell: Sequence[int]) -> float:
         """Return the cost from a cell to the goal: infinity where there is no way."""
@@ -88,13 +88,7 @@ class DistanceField:
         """Return the cells from `cell` to the goal, or None."""
         index = self._index(cell)
         cost = self._field.distance(index)
-        if cost == math.inf:
-            return None
-        cells = []
-        while index >= 0:
-            cells.append(self._field.grid.cell_of(index))
-            index = self._field.next_index(index)
-        return Route._of(cells, cost, False)
+        return None if cost == math.inf else Route._of(self._field.path(index), cost, False)
 
     def _index(self, cell: Sequence[int]) -> int:
         return self._field.grid.index_of(*_checks.cell("cell", cell))

@@ -20,7 +20,7 @@ from ..core.checks import check_named, check_position, check_size, check_velocit
 from ..core.roster import Record, Roster
 from ..core.stage import Components, Feature, Stage
 from ..motion.carrying import Carrying
-from ..navigation.search import Field
+from ..navigation.search import FlowField
 from .flight import escape, fly
 from .obstacles import Obstacles
 from .steering import ARRIVE, FIELD, FLEE, KINDS, OBSTACLES, SEEK, STRANGERS, CompiledRule, Steering
@@ -55,7 +55,7 @@ class Flocks(Stage):
         self.birds: Roster[Bird] = Roster()
         self._strays: list[Bird] = []  # whose flock is gone
         self._sorted = True  # every bird is in its group's list
-        self._fields: dict[int, Field] = {}  # by goal
+        self._fields: dict[int, FlowField] = {}  # by goal
         self._reach = 0.0  # px: the furthest that any boid looks or goes in this tick, and its size
 
     def admit(self, entity: int, components: Components) -> None:
@@ -171,7 +171,7 @@ class Flocks(Stage):
             found = self.groups.get(bird.boid._joined)
             (self._strays if found is None else found.steering.birds).append(bird)
 
-    def _resolve(self, rule: CompiledRule, flock: Flock, fields: dict[int, Field]) -> bool:
+    def _resolve(self, rule: CompiledRule, flock: Flock, fields: dict[int, FlowField]) -> bool:
         """Look up what a rule refers to. Return False if it has no say."""
         if rule.kind == STRANGERS:
             other = self.groups.get(int(rule.source.flock))
@@ -182,7 +182,7 @@ class Flocks(Stage):
             column, row = _checks.cell("goal", rule.source.goal)
             goal = int(self.space.grid.index_of(column, row))
             if goal not in self._fields:
-                self._fields[goal] = fields.get(goal) or Field(self.space.grid, [goal], True, 1, math.inf)
+                self._fields[goal] = fields.get(goal) or FlowField(self.space.grid, [goal], True, 1, math.inf)
             rule.field = self._fields[goal]
         elif rule.kind in (SEEK, ARRIVE, FLEE):
             return rule.weight > 0.0 and self._locate(

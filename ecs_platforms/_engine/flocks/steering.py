@@ -12,7 +12,7 @@ from ...components.rules import Neighbor
 from ..collision.box import Box
 from ..core.neighbor_grid import GRAIN, floor, shortest
 from ..core.numbers import PI, cosine, length, sine
-from ..navigation.search import Field
+from ..navigation.search import FlowField
 from .obstacles import Obstacles
 from .table import Bird, Slot, Table, neighbors_of, sum_neighbors
 from .whole_flock import FlockColumns
@@ -63,7 +63,7 @@ class CompiledRule:
         self.smooth = False
         self.stiffness = 0.0
         self.damping = 0.0
-        self.field: Field | None = None
+        self.field: FlowField | None = None
         self.strangers: Table | None = None
         self.answers = vec[float]()  # an x and a y for each bird
         if self.kind == COHESION and float(rule.smooth_time) >= 1e-9:

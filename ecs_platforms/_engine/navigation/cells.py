@@ -17,6 +17,8 @@ _SOUTHWARD: Final[i64] = 0b00110010
 _WESTWARD: Final[i64] = 0b01100100
 _NORTHWARD: Final[i64] = 0b11001000
 
+_CLOSED: Final[i64] = -1  # a cell's slot once it has left the heap
+
 
 def step_x(heading: i64) -> i64:
     return (_EASTWARD >> heading & 1) - (_WESTWARD >> heading & 1)
@@ -39,6 +41,16 @@ def heading_of(dx: i64, dy: i64) -> i64:
 
 def opposite(heading: i64) -> i64:
     return heading ^ 2
+
+
+def sign(value: i64) -> i64:
+    return i64(value > 0) - i64(value < 0)
+
+
+def octile(dx: i64, dy: i64, diagonal_extra: float) -> float:
+    """Return the length of the shortest way over open cells, if a diagonal step is that much over 1."""
+    across, down = abs(float(dx)), abs(float(dy))
+    return max(across, down) + min(across, down) * diagonal_extra
 
 
 @final
@@ -79,6 +91,9 @@ class Cell:
     def leads(self, heading: i64) -> bool:
         return self.steps >> heading & 1 != 0
 
+    def entry_cost(self, heading: i64) -> float:
+        return self.cost if heading < 4 else self.cost * DIAGONAL
+
     def jump(self, heading: i64) -> i64:
         if heading < 2:
             return self.east if heading == 0 else self.south
@@ -102,8 +117,6 @@ class Cell:
         return region
 
 
-CLOSED: Final[i64] = -1
-
 
 @final
 class Frontier:
@@ -115,7 +128,7 @@ class Frontier:
     def __init__(self, cells: list[Cell], columns: i64) -> None:
         self.cells: Final = cells
         self.columns: Final = columns
-        self.slots: Final = vec[i64]([CLOSED] * len(cells))  # in the heap, by cell
+        self.slots: Final = vec[i64]([_CLOSED] * len(cells))  # in the heap, by cell
         self.indices = vec[i64]()  # of the cells, by slot
         self.keys = vec[float]()  # each slot's estimate, and what it has spent
         self.length: i64 = 0
@@ -151,13 +164,12 @@ class Frontier:
                 self.keys = append(append(self.keys, 0.0), 0.0)
         else:
             slot = slots[index]
-            if slot == CLOSED:
+            if slot == _CLOSED:
                 return
         cell.spent, cell.parent, cell.heading = spent, parent, heading
         estimate = spent
         if self.least_cost != 0.0:
-            across, down = abs(float(cell.x - self.goal_x)), abs(float(cell.y - self.goal_y))
-            estimate += (max(across, down) + min(across, down) * self.diagonal_extra) * self.least_cost
+            estimate += octile(cell.x - self.goal_x, cell.y - self.goal_y, self.diagonal_extra) * self.least_cost
         indices, keys = self.indices, self.keys
         while slot > 0:
             above = (slot - 1) >> 1
@@ -191,7 +203,7 @@ class Frontier:
             slot = child
             child = 2 * slot + 1
         indices[slot], keys[2 * slot], keys[2 * slot + 1], slots[last] = last, estimate, spent, slot
-        slots[first] = CLOSED
+        slots[first] = _CLOSED
         return self.cells[first]
 
 

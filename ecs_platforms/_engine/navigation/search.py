@@ -1,4 +1,4 @@
-"""Cheapest routes and distance fields, by A*, Dijkstra's search and jump point search.
+"""Cheapest routes and flow fields, by A*, Dijkstra's search and jump point search.
 
 Cells are given as `Grid.index_of` gives them.
 """
@@ -9,11 +9,187 @@ from typing import Any, Final, final
 from mypy_extensions import i64
 
 from ...components._grid import Grid
-from .cells import DIAGONAL, Cell, opposite, step_x, step_y
+from .cells import DIAGONAL, Cell, opposite, sign, step_x, step_y
 from .graph import LOCK, Graph, graph_of, name_of
 
+_NO_STEP: Final = 8  # in place of a heading
+_ROUNDING: Final = 1e-9  # relative: three steps of 0.1 fit a budget of 0.3
 
-def step_search(graph: Graph, start: Cell, goal: Cell) -> bool:
+
+def find_route(
+    grid: Grid, start: i64, column: i64, row: i64, diagonal: bool, size: i64, max_climb: float, nearest: bool
+) -> tuple[list[Any], float]:
+    """Return a route as (column, row) pairs, empty if there is none, and its cost. See `find_path`."""
+    with LOCK:
+        graph = graph_of(grid, diagonal, size, max_climb)
+        if not graph.is_free(start):
+            return [], 0.0
+        if nearest:
+            cells = _toward(graph, start, column - grid.first_column, row - grid.first_row)
+        else:
+            cells = _between(graph, start, grid.index_of(column, row))
+        return [name_of(grid, cell) for cell in cells], _cost(cells)
+
+
+def costs_within(
+    grid: Grid, start: i64, budget: float, diagonal: bool, size: i64, max_climb: float
+) -> dict[object, float]:
+    """Return the cost of each (column, row) within the budget, cheapest first."""
+    with LOCK:
+        graph = graph_of(grid, diagonal, size, max_climb)
+        if not graph.is_free(start):
+            return {}
+        cells = _flood(graph, [graph.cells[start]], budget * (1.0 + _ROUNDING), False)
+        return {name_of(grid, cell): min(cell.spent, budget) for cell in cells}
+
+
+@final
+class FlowField:
+    """Each cell's cost to the goal and its next step, worked out at the first question after an edit."""
+
+    def __init__(self, grid: Grid, goals: list[int], diagonal: bool, size: i64, max_climb: float) -> None:
+        self.grid = grid
+        self.goals = goals
+        self.diagonal = diagonal
+        self.size = size
+        self.max_climb = max_climb
+        self._version: i64 = -1
+        self._distances: list[float] = []
+        self._headings = b""
+
+    def distance(self, index: i64) -> float:
+        """Return the cost from a cell to the goal, or infinity."""
+        self._catch_up()
+        return self._distances[index] if index >= 0 else math.inf
+
+    def next_index(self, index: i64) -> i64:
+        """Return the cell to step to, or -1 at the goal and where there is no way."""
+        heading = self.heading(index)
+        if heading < 0:
+            return -1
+        return index + step_y(heading) * self.grid.columns + step_x(heading)
+
+    def heading(self, index: i64) -> i64:
+        """Return the heading of that step, or -1."""
+        self._catch_up()
+        if index < 0:
+            return -1
+        heading: i64 = self._headings[index]
+        return i64(-1) if heading == _NO_STEP else heading
+
+    def path(self, index: i64) -> list[Any]:
+        """Return each (column, row) from a cell that has a way to the goal."""
+        cells: list[Any] = []
+        with LOCK:
+            graph = graph_of(self.grid, self.diagonal, self.size, self.max_climb)
+            while index >= 0:
+                cells.append(name_of(self.grid, graph.cells[index]))
+                index = self.next_index(index)
+        return cells
+
+    def _catch_up(self) -> None:
+        if self._version != self.grid.version:
+            with LOCK:
+                self._flood()
+
+    def _flood(self) -> None:
+        version = self.grid.version
+        graph = graph_of(self.grid, self.diagonal, self.size, self.max_climb)
+        distances = [math.inf] * len(graph.cells)
+        headings = bytearray([_NO_STEP]) * len(graph.cells)
+        sources = [graph.cells[goal] for goal in self.goals if graph.is_free(goal)]
+        if len(sources) > 0:
+            for cell in _flood(graph, sources, math.inf, True):
+                distances[graph.index(cell)] = cell.spent
+                if cell.parent >= 0:
+                    headings[graph.index(cell)] = opposite(cell.heading)
+        self._distances = distances
+        self._headings = bytes(headings)
+        self._version = version
+
+
+def _between(graph: Graph, start: i64, goal: i64) -> list[Cell]:
+    if not graph.is_free(goal):
+        return []
+    first, last = graph.cells[start], graph.cells[goal]
+    if first.region() is not last.region():
+        return []
+    is_even = graph.diagonal and graph.ledges == 0 and len(graph.cost_counts) == 1
+    if _jump_search(graph, first, last) if is_even else _a_star(graph, first, last):
+        return _trace(graph, last)
+    graph.seal(first)
+    return []
+
+
+def _trace(graph: Graph, cell: Cell) -> list[Cell]:
+    """Follow parents back to the start, filling in the cells that were jumped over."""
+    cells = [cell]
+    while cell.parent >= 0:
+        parent = graph.cells[cell.parent]
+        index, straight = graph.index(cell), graph.stride(cell.heading)
+        while cell is not parent:
+            across, down = cell.x - parent.x, cell.y - parent.y
+            if across == down or across == -down:
+                index -= sign(down) * graph.columns + sign(across)
+            else:
+                index -= straight
+            cell = graph.cells[index]
+            cells.append(cell)
+    cells.reverse()
+    return cells
+
+
+def _cost(cells: list[Cell]) -> float:
+    straight = 0.0
+    diagonal = 0.0
+    for place in range(i64(1), i64(len(cells))):
+        before, cell = cells[place - 1], cells[place]
+        if before.x == cell.x or before.y == cell.y:
+            straight += cell.cost
+        else:
+            diagonal += cell.cost
+    return straight + diagonal * math.sqrt(2.0)
+
+
+def _toward(graph: Graph, start: i64, x: i64, y: i64) -> list[Cell]:
+    """Return the cheapest route to the reachable cell that is nearest to (x, y)."""
+    best: list[Cell] = []
+    while not best:  # a search that fails seals the start's region, so the second round cannot fail
+        for goal in _nearest_in_region(graph, graph.cells[start], x, y):
+            cells = _between(graph, start, goal)
+            if cells and (not best or _cost(cells) < _cost(best)):
+                best = cells
+    return best
+
+
+def _nearest_in_region(graph: Graph, start: Cell, x: i64, y: i64) -> list[int]:
+    """Return the cells of the start's region that tie for nearest to (x, y), looking in growing squares."""
+    region = start.region()
+    center_x, center_y = max(i64(0), min(x, graph.columns - 1)), max(i64(0), min(y, graph.rows - 1))
+    nearest: list[int] = []
+    least: i64 = 0
+    for radius in range(max(graph.columns, graph.rows)):
+        if nearest and radius * radius > least:
+            break
+        for row in range(max(center_y - radius, i64(0)), min(center_y + radius + 1, graph.rows)):
+            down = row - center_y
+            skip = i64(1) if down * down == radius * radius else 2 * radius
+            across = -radius
+            while across <= radius:
+                index = row * graph.columns + center_x + across
+                inside = 0 <= center_x + across < graph.columns
+                if inside and graph.is_free(index) and graph.cells[index].region() is region:
+                    # The squared distance, less the center's: whole, it could overflow.
+                    gap = across * (across + 2 * (center_x - x)) + down * (down + 2 * (center_y - y))
+                    if not nearest or gap < least:
+                        nearest, least = [], gap
+                    if gap == least:
+                        nearest.append(int(index))
+                across += skip
+    return nearest
+
+
+def _a_star(graph: Graph, start: Cell, goal: Cell) -> bool:
     frontier = graph.frontier
     frontier.begin(start, goal, graph.least_cost, graph.diagonal)
     while frontier.length > 0:
@@ -24,10 +200,9 @@ def step_search(graph: Graph, start: Cell, goal: Cell) -> bool:
     return False
 
 
-def flood(graph: Graph, sources: list[Cell], budget: float, inward: bool) -> list[Cell]:
+def _flood(graph: Graph, sources: list[Cell], budget: float, inward: bool) -> list[Cell]:
     """Return the cells within `budget` of a source, cheapest first. `inward` prices the way to it."""
-    frontier = graph.frontier
-    frontier.begin(sources[0], sources[0], 0.0, graph.diagonal)
+    frontier = graph.spread_from(sources[0])
     for source in sources:
         frontier.offer(source, 0.0, -1, 0)
     reached: list[Cell] = []
@@ -73,11 +248,9 @@ def _offer(
 # Diagonal jumps are not stored, so an edit spoils only the rows and columns beside it.
 
 
-def can_jump(graph: Graph) -> bool:
-    return graph.diagonal and graph.ledges == 0 and len(graph.cost_counts) == 1
 
 
-def jump_search(graph: Graph, start: Cell, goal: Cell) -> bool:
+def _jump_search(graph: Graph, start: Cell, goal: Cell) -> bool:
     """Search until the goal is found. From its parent, each cell lies diagonally and then straight on."""
     _measure_stale_lines(graph)
     frontier = graph.frontier
@@ -166,192 +339,29 @@ def _measure(graph: Graph, index: i64, heading: i64) -> None:
         index -= stride
 
 
-_NO_STEP: Final = 8
 
 
-@final
-class Field:
-    """Each cell's cost to the goal and its next step, worked out at the first question after an edit."""
-
-    def __init__(self, grid: Grid, goals: list[int], diagonal: bool, size: i64, max_climb: float) -> None:
-        self.grid = grid
-        self.goals = goals
-        self.diagonal = diagonal
-        self.size = size
-        self.max_climb = max_climb
-        self._version: i64 = -1
-        self._distances: list[float] = []
-        self._headings = b""
-
-    def distance(self, index: i64) -> float:
-        """Return the cost from a cell to the goal, or infinity."""
-        self._catch_up()
-        return self._distances[index] if index >= 0 else math.inf
-
-    def next_index(self, index: i64) -> i64:
-        """Return the cell to step to, or -1 at the goal and where there is no way."""
-        heading = self.heading(index)
-        if heading < 0:
-            return -1
-        return index + step_y(heading) * self.grid.columns + step_x(heading)
-
-    def heading(self, index: i64) -> i64:
-        """Return the heading of that step, or -1."""
-        self._catch_up()
-        if index < 0:
-            return -1
-        heading: i64 = self._headings[index]
-        return i64(-1) if heading == _NO_STEP else heading
-
-    def _catch_up(self) -> None:
-        if self._version != self.grid.version:
-            with LOCK:
-                self._flood()
-
-    def _flood(self) -> None:
-        version = self.grid.version
-        graph = graph_of(self.grid, self.diagonal, self.size, self.max_climb)
-        distances = [math.inf] * len(graph.cells)
-        headings = bytearray([_NO_STEP]) * len(graph.cells)
-        sources = [graph.cells[goal] for goal in self.goals if graph.is_free(goal)]
-        if len(sources) > 0:
-            for cell in flood(graph, sources, math.inf, True):
-                distances[graph.index(cell)] = cell.spent
-                if cell.parent >= 0:
-                    headings[graph.index(cell)] = opposite(cell.heading)
-        self._distances = distances
-        self._headings = bytes(headings)
-        self._version = version
 
 
-ROUNDING: Final = 1e-9  # relative: three steps of 0.1 fit a budget of 0.3
 
 
-def route(grid: Grid, start: i64, goal: i64, diagonal: bool, size: i64, max_climb: float) -> list[int] | None:
-    """Return the cheapest route, both ends included."""
-    with LOCK:
-        graph = graph_of(grid, diagonal, size, max_climb)
-        return _indices(graph, _between(graph, start, goal))
 
 
-def route_toward(
-    grid: Grid, start: i64, column: i64, row: i64, diagonal: bool, size: i64, max_climb: float
-) -> list[int] | None:
-    """Return the cheapest route to the reachable cell that is nearest to (column, row)."""
-    with LOCK:
-        graph = graph_of(grid, diagonal, size, max_climb)
-        return _indices(graph, _toward(graph, start, column - grid.first_column, row - grid.first_row))
 
 
-def named_route(
-    grid: Grid, start: i64, column: i64, row: i64, diagonal: bool, size: i64, max_climb: float, nearest: bool
-) -> tuple[list[Any], float]:
-    """Return a route as (column, row) pairs, empty if there is none, and its cost."""
-    with LOCK:
-        graph = graph_of(grid, diagonal, size, max_climb)
-        if nearest:
-            cells = _toward(graph, start, column - grid.first_column, row - grid.first_row)
-        else:
-            cells = _between(graph, start, grid.index_of(column, row))
-        return [name_of(grid, cell) for cell in cells], _cost(cells)
 
 
-def costs_within(
-    grid: Grid, start: i64, budget: float, diagonal: bool, size: i64, max_climb: float
-) -> dict[object, float]:
-    """Return the cost of each (column, row) within the budget, cheapest first."""
-    with LOCK:
-        graph = graph_of(grid, diagonal, size, max_climb)
-        if not graph.is_free(start):
-            return {}
-        cells = flood(graph, [graph.cells[start]], budget * (1.0 + ROUNDING), False)
-        return {name_of(grid, cell): min(cell.spent, budget) for cell in cells}
 
 
-def _indices(graph: Graph, cells: list[Cell]) -> list[int] | None:
-    return [int(graph.index(cell)) for cell in cells] if cells else None
 
 
-def _cost(cells: list[Cell]) -> float:
-    straight = 0.0
-    diagonal = 0.0
-    for place in range(i64(1), i64(len(cells))):
-        before, cell = cells[place - 1], cells[place]
-        if before.x == cell.x or before.y == cell.y:
-            straight += cell.cost
-        else:
-            diagonal += cell.cost
-    return straight + diagonal * math.sqrt(2.0)
 
 
-def _between(graph: Graph, start: i64, goal: i64) -> list[Cell]:
-    if not (graph.is_free(start) and graph.is_free(goal)):
-        return []
-    first, last = graph.cells[start], graph.cells[goal]
-    if first.region() is not last.region():
-        return []
-    if jump_search(graph, first, last) if can_jump(graph) else step_search(graph, first, last):
-        return _trace(graph, last)
-    graph.seal(first)
-    return []
 
 
-def _trace(graph: Graph, cell: Cell) -> list[Cell]:
-    """Follow parents back to the start, filling in the cells that were jumped over."""
-    cells = [cell]
-    while cell.parent >= 0:
-        parent = graph.cells[cell.parent]
-        index, straight = graph.index(cell), graph.stride(cell.heading)
-        while cell is not parent:
-            across, down = cell.x - parent.x, cell.y - parent.y
-            if across == down or across == -down:
-                index -= _sign(down) * graph.columns + _sign(across)
-            else:
-                index -= straight
-            cell = graph.cells[index]
-            cells.append(cell)
-    cells.reverse()
-    return cells
 
 
-def _sign(value: i64) -> i64:
-    return i64(1) if value > 0 else i64(-1)
 
 
-def _toward(graph: Graph, start: i64, x: i64, y: i64) -> list[Cell]:
-    if not graph.is_free(start):
-        return []
-    best: list[Cell] = []
-    while not best:  # a search that fails seals the start's region, so the second round cannot fail
-        for goal in _nearest_in_region(graph, graph.cells[start], x, y):
-            cells = _between(graph, start, goal)
-            if cells and (not best or _cost(cells) < _cost(best)):
-                best = cells
-    return best
 
 
-def _nearest_in_region(graph: Graph, start: Cell, x: i64, y: i64) -> list[int]:
-    """Return the cells of the start's region that tie for nearest to (x, y), looking in growing squares."""
-    region = start.region()
-    center_x, center_y = max(i64(0), min(x, graph.columns - 1)), max(i64(0), min(y, graph.rows - 1))
-    nearest: list[int] = []
-    least: i64 = 0
-    for radius in range(max(graph.columns, graph.rows)):
-        if nearest and radius * radius > least:
-            break
-        for row in range(max(center_y - radius, i64(0)), min(center_y + radius + 1, graph.rows)):
-            down = row - center_y
-            skip = i64(1) if down * down == radius * radius else 2 * radius
-            across = -radius
-            while across <= radius:
-                index = row * graph.columns + center_x + across
-                inside = 0 <= center_x + across < graph.columns
-                if inside and graph.is_free(index) and graph.cells[index].region() is region:
-                    # The squared distance, less the center's: whole, it could overflow.
-                    gap = across * (across + 2 * (center_x - x)) + down * (down + 2 * (center_y - y))
-                    if not nearest or gap < least:
-                        nearest, least = [], gap
-                    if gap == least:
-                        nearest.append(int(index))
-                across += skip
-    return nearest

@@ -1,4 +1,4 @@
-"""One walker: its goal, the search for a way there, and where it is on its step."""
+"""One walker: its goal, and where it is on its present leg."""
 
 import math
 from typing import Any, Final, final
@@ -7,98 +7,20 @@ from mypy_extensions import i64
 
 from ...components._checks import LIMIT
 from ...components._grid import Grid
-from ...components.events import WalkFinished
+from ...components.events import TileVisited, WalkFinished
 from ...components.motion import AABB, Position, Vector
 from ...components.walking import Facing, RouteProgress, Walk, is_several
 from ..collision.box import POINT, Box
 from ..collision.space import Space
 from ..core.checks import check_named, check_position
-from ..core.numbers import TOLERANCE, rounded
+from ..core.numbers import TOLERANCE, length, rounded
 from ..core.roster import Record
-from .graph import LOCK, graph_of, name_of
-from .search import Field, named_route
 
-KEPT_FIELDS: Final = 8
-
-
-def is_goal(goal: Any, cell: Any) -> bool:
-    return bool(cell in goal if is_several(goal) else cell == goal)
-
-
-def is_chase(walk: Walk) -> bool:
-    return type(walk.goal) is not tuple
-
-
-def check_for_character(entity: i64, walk: Walk) -> None:
-    if is_chase(walk) or is_several(walk.goal) or walk.avoid or walk.any_angle:
-        raise ValueError(
-            f"entity {entity}: a Character's Walk goes to one (column, row), without avoid or any_angle. "
-            "Those are for worlds seen from above, where a walker has a Body or nothing"
-        )
-
-
-def finish(space: Space, entity: i64, walk: Walk, reached: bool) -> None:
-    walk.current_speed = 0.0
-    space.emit(WalkFinished, entity).reached = reached
-    space.spent.append((int(entity), walk))
-
-
-def field_to(grid: Grid, goal: Any, diagonal: bool, size: i64, max_climb: float) -> Field:
-    cells = goal if is_several(goal) else (goal,)
-    return Field(grid, [int(grid.index_of(cell[0], cell[1])) for cell in cells], diagonal, size, max_climb)
+SLACK: Final = 1e-6  # less than this is rounding, in px or in cost
 
 
 @final
-class Router:
-    """Finds routes. Those to several goals are read off a distance field, of which it keeps the latest."""
-
-    def __init__(self, space: Space) -> None:
-        self.space: Final = space
-        self._fields: Final[dict[Any, Field]] = {}
-
-    def search(self, walk: Walk, size: i64, origin: Any, goal: Any, nearest: bool) -> tuple[Any, ...]:
-        """Return the cells from `origin` on; with no way, just that one."""
-        grid, diagonal = self.space.grid, bool(walk.diagonal)
-        start = grid.index_of(origin[0], origin[1])
-        if is_several(goal):
-            field = self._field(goal, diagonal, size, walk.max_climb)
-            if field.distance(start) != math.inf:
-                return _descend(field, start)
-            if not nearest:
-                return (origin,)
-            goal = min([(_gap(origin, cell), cell) for cell in goal])[1]
-        cells, _ = named_route(grid, start, goal[0], goal[1], diagonal, size, walk.max_climb, nearest)
-        if len(cells) == 0:
-            return (origin,)
-        return tuple(cells)
-
-    def _field(self, goal: Any, diagonal: bool, size: i64, max_climb: float) -> Field:
-        key: Any = (goal, diagonal, int(size), max_climb)
-        field = self._fields.pop(key, None)
-        if field is None or field.grid is not self.space.grid:
-            field = field_to(self.space.grid, goal, diagonal, size, max_climb)
-        self._fields[key] = field
-        if len(self._fields) > KEPT_FIELDS:
-            del self._fields[next(iter(self._fields))]
-        return field
-
-
-def _gap(a: Any, b: Any) -> int:
-    return int((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2)
-
-
-def _descend(field: Field, index: i64) -> tuple[Any, ...]:
-    cells: list[Any] = []
-    with LOCK:
-        graph = graph_of(field.grid, field.diagonal, field.size, field.max_climb)
-        while index >= 0:
-            cells.append(name_of(field.grid, graph.cells[index]))
-            index = field.next_index(index)
-    return tuple(cells)
-
-
-@final
-class Quarry:
+class ChaseTarget:
     """Where a chased entity was as the walkers set out in this tick."""
 
     def __init__(self, grid: Grid, x: float, y: float, width: float, height: float) -> None:
@@ -129,52 +51,27 @@ class Quarry:
         return left <= self.right and self.left <= right and top <= self.bottom and self.top <= bottom
 
 
-def locate_quarry(space: Space, entity: int) -> Quarry | None:
-    """Return where an entity is, or None if it is gone or has no place."""
-    components = space.entities.get(entity) if entity in space.changes.entries else None
-    if components is None or Position not in components:
-        return None
-    position: Position = components[Position]
-    check_position(entity, position)
-    size: AABB | None = components.get(AABB)
-    if size is None:
-        return Quarry(space.grid, position.x, position.y, 0.0, 0.0)
-    return Quarry(space.grid, position.x, position.y, size.width, size.height)
-
-
-SLACK: Final = 1e-6  # less than this is rounding, in px or in cost
-
-
-class Placed(Record):
-    def __init__(self, entity: i64, components: dict[type, Any]) -> None:
-        self.entity = entity
-        self.position: Vector = components[Position]
-        self.size: AABB = components.get(AABB, POINT)
-
-    def half_width(self) -> float:
-        return 0.0 if self.size is POINT else self.size.width / 2.0
-
-    def half_height(self) -> float:
-        return 0.0 if self.size is POINT else self.size.height / 2.0
-
-
-class Walker(Placed):
+class Walker(Record):
     """An entity with a `Walk`, and what was last read of that."""
 
     def __init__(self, entity: i64, components: dict[type, Any], box: Box | None) -> None:
-        super().__init__(entity, components)
+        self.entity = entity
+        self.position: Vector = components[Position]
+        self.size: AABB = components.get(AABB, POINT)
+        self.half_x = 0.0  # from its `Position` to its center
+        self.half_y = 0.0
         self.walk: Walk = components[Walk]
         self.route: RouteProgress = self.walk._route
         self.facing: Facing | None = components.get(Facing)
         self.box = box
-        self.reviewed = False  # its route has been checked against the map, and the step below is current
+        self.reviewed = False  # its route has been checked against the map, and the leg below is current
         self.to_x = 0.0
         self.to_y = 0.0
         self.length = 0.0
         self.drift_x = 0.0  # px/s of the ground, against which it holds its line
         self.drift_y = 0.0
-        self.chases = is_chase(self.walk)
-        self.quarry: Quarry | None = None
+        self.chases = _is_chase(self.walk)
+        self.target: ChaseTarget | None = None
         self._goal: Any = None
         self._size = 0.0
         self._max_climb = 0.0
@@ -194,25 +91,23 @@ class Walker(Placed):
             self.route = walk._route
         if self.size.width != self._width or self.size.height != self._height:  # its legs may no longer fit
             self._width, self._height, self.reviewed = self.size.width, self.size.height, False
-        if (
-            0.0 < walk.speed <= LIMIT
-            and walk.patience >= 0.0
-            and walk.goal is self._goal
-            and self._same_rules()
-        ):
+            if self.size is not POINT:
+                self.half_x, self.half_y = self._width / 2.0, self._height / 2.0
+        if 0.0 < walk.speed <= LIMIT and walk.patience >= 0.0 and self._same_rules():
             return False
         check_named(self.entity, walk)
         self._goal, self._size, self._max_climb = walk.goal, walk.size, walk.max_climb
         self._when_blocked, self._nearest, self._diagonal = walk.when_blocked, walk.nearest, walk.diagonal
         self._any_angle, self._avoid = walk.any_angle, walk.avoid
-        self.chases, self.quarry = is_chase(walk), None
+        self.chases, self.target = _is_chase(walk), None
         self.reviewed = False
         return True
 
     def _same_rules(self) -> bool:
         walk = self.walk
         return (
-            walk.size == self._size
+            walk.goal is self._goal
+            and walk.size == self._size
             and walk.max_climb == self._max_climb
             and walk.when_blocked is self._when_blocked
             and walk.nearest is self._nearest
@@ -222,17 +117,33 @@ class Walker(Placed):
         )
 
     def goal(self) -> Any:
-        """Return the cell or cells that it is to go to. With its quarry gone, that is as before."""
+        """Return the cell or cells that it is to go to. With its target gone, that is as before."""
         if not self.chases:
             return self.walk.goal
-        return self.route.goal if self.quarry is None else self.quarry.cell
+        return self.route.goal if self.target is None else self.target.cell
 
     def settles(self) -> bool:
         """Whether it goes as near as it can to a goal that is out of reach."""
         return self.chases or bool(self.walk.nearest)
 
+    def has_caught(self) -> bool:
+        """Whether it touches the entity that it chases."""
+        target, x, y = self.target, self.position.x, self.position.y
+        return target is not None and target.is_touched(x, y, x + 2.0 * self.half_x, y + 2.0 * self.half_y)
+
+    def head_for(self, center: tuple[float, float]) -> None:
+        self.to_x, self.to_y = center
+        self.length = length(self.to_x - self.route.from_x, self.to_y - self.route.from_y)
+
+    def arrive(self, space: Space) -> None:
+        """Count the next of its cells as visited. The first is only where it sets out from."""
+        route = self.route
+        if route.next > 0:
+            space.emit(TileVisited, self.entity).cell = route.cells[route.next]
+        route.next += 1
+
     def pace(self) -> float:
-        """Return how far along its leg each px of walking takes it, once it has leant into the drift."""
+        """Return how far along its leg each px of walking takes it, once it has leaned into the drift."""
         if (self.drift_x == 0.0 and self.drift_y == 0.0) or self.length <= TOLERANCE:
             return 1.0
         walk, route = self.walk, self.route
@@ -247,8 +158,8 @@ class Walker(Placed):
         if not in_step or self.box is None or abs(abs(dx) - abs(dy)) > 1.0:
             return x + dx * done, y + dy * done
         gone = max(abs(dx), abs(dy)) * done - SLACK  # or a half would round on for one axis and back for one
-        across = self._part_gone(gone, x - self.half_width(), dx)
-        return x + across, y + self._part_gone(gone, y - self.half_height(), dy)
+        across = self._part_gone(gone, x - self.half_x, dx)
+        return x + across, y + self._part_gone(gone, y - self.half_y, dy)
 
     @final
     def _part_gone(self, gone: float, edge: float, way: float) -> float:
@@ -267,6 +178,59 @@ class Walker(Placed):
             # A leg at any angle counts as the nearest of the eight ways.
             least = max(abs(dx), abs(dy)) * 0.4142 if walk.any_angle else TOLERANCE
             facing.x, facing.y = _sign(dx, least), _sign(dy, least)
+
+
+def locate_target(space: Space, entity: int) -> ChaseTarget | None:
+    """Return where an entity is, or None if it is gone or has no place."""
+    components = space.entities.get(entity) if entity in space.changes.entries else None
+    if components is None or Position not in components:
+        return None
+    position: Position = components[Position]
+    check_position(entity, position)
+    size: AABB | None = components.get(AABB)
+    if size is None:
+        return ChaseTarget(space.grid, position.x, position.y, 0.0, 0.0)
+    return ChaseTarget(space.grid, position.x, position.y, size.width, size.height)
+
+
+def is_goal(goal: Any, cell: Any) -> bool:
+    return bool(cell in goal if is_several(goal) else cell == goal)
+
+
+def _is_chase(walk: Walk) -> bool:
+    return type(walk.goal) is not tuple
+
+
+def check_for_character(entity: i64, walk: Walk) -> None:
+    if _is_chase(walk) or is_several(walk.goal) or walk.avoid or walk.any_angle:
+        raise ValueError(
+            f"entity {entity}: a Character's Walk goes to one (column, row), without avoid or any_angle. "
+            "Those are for worlds seen from above, where a walker has a Body or nothing"
+        )
+
+
+def finish(space: Space, entity: i64, walk: Walk, reached: bool) -> None:
+    walk.current_speed = 0.0
+    space.emit(WalkFinished, entity).reached = reached
+    space.spent.append((int(entity), walk))
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+
 
 
 def _sign(value: float, least: float) -> float:

@@ -1,6 +1,6 @@
 """The stages that run every `Walk` and keep every `Elevation`. Lone walkers are moved here."""
 
-from typing import Any, ClassVar, Final, cast, final
+from typing import ClassVar, Final, cast, final
 
 from mypy_extensions import i64
 
@@ -8,32 +8,23 @@ from ...components.bodies import Body
 from ...components.characters import Character
 from ...components.choices import Blocked
 from ...components.events import TileVisited, WalkFinished
-from ...components.motion import Position
+from ...components.motion import AABB, Position, Vector
 from ...components.paths import PathFollow
-from ...components.walking import (
-    CrowdProgress,
-    Elevation,
-    Facing,
-    PlanProgress,
-    RouteProgress,
-    Walk,
-    is_several,
-)
-from ..collision.box import CRUSHED, DOWN, HALTED, LEFT, RIGHT, STUCK, UP, Box
-from ..collision.push_group import SHOVE, PushGroup, carry_riders, drop_pending_carry
+from ...components.walking import CrowdProgress, Elevation, Facing, PlanProgress, RouteProgress, Walk
+from ..collision.box import HALTED, Box
+from ..collision.push_group import PushGroup
 from ..collision.reporting import after_moves, before_moves
-from ..collision.space import Space, slices_for
+from ..collision.space import Space
 from ..core.checks import check_position
-from ..core.numbers import TOLERANCE, length, magnitude, nearest, share
-from ..core.roster import BY_ID, Roster
+from ..core.numbers import TOLERANCE, length, nearest
+from ..core.roster import BY_ID, Record, Roster
 from ..core.stage import Components, Feature, Stage
 from ..motion.platforms import aim, halts
-from . import itinerary
+from .bodies import fits_route, is_beside_target, is_thrown, meets_traffic, read_drift, shove_body
 from .crowd.crowd import Crowd
-from .crowd.members import LOOSE, Member
-from .hindrance import feel_ground, fits_route, has_company, is_beside_quarry, is_large, is_thrown
-from .itinerary import center_of
-from .walker import Placed, Quarry, Router, Walker, check_for_character, finish, is_goal, locate_quarry
+from .crowd.records import OFF_GRID, Member
+from .routing import Router, center_of
+from .walker import SLACK, ChaseTarget, Walker, check_for_character, finish, is_goal, locate_target
 
 Start = tuple[Box, float, float, float]  # a walker's body, where it set off in this tick, and its speed
 
@@ -68,13 +59,13 @@ class Walking(Stage):
             if self._is_planned(components):
                 check_for_character(entity, components[Walk])
             elif Body in components:
-                check_weightless(entity, components[Body].gravity_scale * self.space.gravity)
+                _check_weightless(entity, components[Body].gravity_scale * self.space.gravity)
 
     def _is_planned(self, components: Components) -> bool:
         """Whether a walk of this entity's would be one of runs and jumps, which is another stage's job."""
         return Character in components and not self.space.top_down
 
-    def bind(self, entity: int, components: dict[type, Any]) -> None:
+    def bind(self, entity: int, components: Components) -> None:
         walk: Walk | None = None if self._is_planned(components) else components.get(Walk)
         if walk is None and self.crowd is None and len(self.walkers.items) + len(self.members.items) == 0:
             return
@@ -124,16 +115,16 @@ class Walking(Stage):
             self._switched.append(int(walker.entity))
         self._has_chasers = self._has_chasers or walker.chases
         if box is not None and box.is_body and self.space.gravity != 0.0:
-            check_weightless(walker.entity, box.body.gravity_scale * self.space.gravity)
+            _check_weightless(walker.entity, box.body.gravity_scale * self.space.gravity)
 
     def run(self) -> None:
         space, known = self.space, len(self.space.events)
         if len(self.walkers.items) + len(self.members.items) == 0:
             return
         before_moves(space)
-        starts = self._starts() if space.reports.wanted else []
+        starts = _starts(self._everyone()) if space.reports.wanted else []
         if self._has_chasers:
-            self._locate_quarries()
+            self._locate_targets()
         if len(self.walkers.items) > 0:
             self._run_walkers()
         if len(self.members.items) > 0:
@@ -141,56 +132,48 @@ class Walking(Stage):
                 self.crowd = Crowd(space, self.router, self.members)
             self.crowd.run()
             space.events[known:] = sorted(space.events[known:], key=BY_ID)
-        carry_riders(self.group)
-        drop_pending_carry(self.group)
+        self.group.finish_carry()
         if space.reports.wanted:
             _report_collisions(space, starts)
 
-    def _starts(self) -> list[Start]:
-        walkers: list[Walker] = [*self.walkers.items, *self.members.items]
-        boxes = [(walker.box, walker.walk.speed) for walker in walkers]
-        return [
-            (box, box.synced_x, box.synced_y, speed)
-            for box, speed in boxes
-            if box is not None and box.is_body
-        ]
 
     def validate(self) -> None:
         if self.crowd is not None:
-            self.crowd.validate()
+            self.crowd.floor.validate(self.members.items)
 
-    def _locate_quarries(self) -> None:
+    def _locate_targets(self) -> None:
         """Note where each chased entity is before any walker moves."""
-        known: dict[int, Quarry | None] = {}
-        for walker in self.walkers.items:
-            self._locate_quarry(walker, known)
-        for member in self.members.items:
-            self._locate_quarry(member, known)
+        known: dict[int, ChaseTarget | None] = {}
+        for walker in self._everyone():
+            if walker.chases:
+                entity = cast(int, walker.walk.goal)
+                if entity not in known:
+                    known[entity] = locate_target(self.space, entity)
+                target = walker.target = known[entity]
+                if target is None or target.cell != walker.route.goal:
+                    walker.reviewed = False
 
-    def _locate_quarry(self, walker: Walker, known: dict[int, Quarry | None]) -> None:
-        if walker.chases:
-            entity = cast(int, walker.walk.goal)
-            if entity not in known:
-                known[entity] = locate_quarry(self.space, entity)
-            quarry = walker.quarry = known[entity]
-            if quarry is None or quarry.cell != walker.route.goal:
-                walker.reviewed = False
+    def _everyone(self) -> list[Walker]:
+        return [*self.walkers.items, *self.members.items]
+
+
+    # Lone walkers.
 
     def _run_walkers(self) -> None:
         changed = self.grid_version != self.space.grid.version
         self.grid_version = self.space.grid.version
         for walker in self.walkers.items:
             walk, route = walker.walk, walker.route
-            if walker.chases and (walker.quarry is None or _has_caught(walker)):
-                self._finish(walker, walker.quarry is not None)
+            if walker.chases and (walker.target is None or walker.has_caught()):
+                self._finish(walker, walker.target is not None)
                 continue
             box = walker.box
             if box is not None and box.is_body and is_thrown(self.space, walker, box):
-                self._leave_route(walker)  # it plans anew where it lands
+                self.router.abandon(walker)  # it plans anew where it lands
                 walk.current_speed = 0.0
                 continue
-            x, y = walker.position.x + walker.half_width(), walker.position.y + walker.half_height()
-            astray = max(abs(x - route.x), abs(y - route.y)) > self._leeway(walker)
+            x, y = walker.position.x + walker.half_x, walker.position.y + walker.half_y
+            astray = max(abs(x - route.x), abs(y - route.y)) > self._leeway(box)
             # A body may be swept off its way again and again, and only the crowd counts its patience.
             swept_off = astray and len(route.cells) > 0
             unsure = astray or changed or not walker.reviewed or len(route.cells) == 0
@@ -199,77 +182,56 @@ class Walking(Stage):
             if box is not None and box.is_body:
                 # A chaser may stay on a route that it does not fit, so that is asked on every tick.
                 misfit = (unsure or walker.chases) and not fits_route(self.space, walker, box)
-                hindered = feel_ground(self.space, walker, box) or swept_off or misfit
+                hindered = read_drift(self.space, walker, box) or swept_off or misfit
             else:
                 hindered = box is not None and box.touch & HALTED != 0 and halts(box)
-            if box is None or not (hindered and self._gives_way(walker, box)):
+            if box is None or not (hindered and self._joins_crowd(walker, box)):
                 self._advance(walker)
 
-    def _gives_way(self, walker: Walker, box: Box) -> bool:
+    def _joins_crowd(self, walker: Walker, box: Box) -> bool:
         """Have one that is held up join the crowd. Return False if it is to go on by itself."""
         walk, route = walker.walk, walker.route
         if self.space.old_rules is not None:
             return False
-        if walker.chases and _has_caught(walker):
+        if walker.chases and walker.has_caught():
             self._finish(walker, True)
             return True
-        if walker.chases and is_beside_quarry(self.space, walker, box):  # the crowd would bring it no nearer
-            walker.route.stalled += 1
-            if float(walker.route.stalled) >= walk.patience * self.space.tick_rate:
-                walker.route.stalled = 0
+        if walker.chases and is_beside_target(self.space, walker, box):  # the crowd would bring it no nearer
+            route.stalled += 1
+            if float(route.stalled) >= walk.patience * self.space.tick_rate:
+                route.stalled = 0
                 self._finish(walker, False)
             return len(route.cells) == 0
-        self._leave_route(walker)
+        self.router.abandon(walker)
         walk._crowd_progress().span = 1  # the next check finds it a member
         return True
 
-    def _leave_route(self, walker: Walker) -> None:
-        """One that no search would find was given, and is kept to be taken up again."""
-        walk, route = walker.walk, walker.route
-        rest = route.cells[max(route.next - 1, 0) :]
-        stepwise = not (walker.chases or is_several(walk.goal) or walk.any_angle) and len(rest) > 1
-        if stepwise and rest != self.router.search(walk, i64(walk.size), rest[0], walk.goal, False):
-            route.given = rest[1:]
-        route.cells, route.next, route.open = (), 0, 0
 
-    def _sees_company(self, walker: Walker, box: Box) -> bool:
-        """A large body would take more room in the crowd than it needs, so it waits until it is held up."""
-        space = self.space
-        if not box.is_body or space.old_rules is not None or is_large(space, walker, box):
-            return False
-        return has_company(space, walker, box) and not (
-            walker.chases and is_beside_quarry(space, walker, box)
-        )
 
-    def _leeway(self, walker: Walker) -> float:
+    def _leeway(self, box: Box | None) -> float:
         """Return how far an entity may be from where it was put, without having been moved by others."""
-        box = walker.box
         if box is None:
-            return 1e-6
-        return (
-            float(min(self.space.grid.tile_width, self.space.grid.tile_height)) / 2.0 if box.is_body else 0.51
-        )
+            return SLACK
+        grid = self.space.grid
+        return float(min(grid.tile_width, grid.tile_height)) / 2.0 if box.is_body else 0.51
 
     def _plan(self, walker: Walker, x: float, y: float, astray: bool) -> None:
         walk, route = walker.walk, walker.route
         if _has_joined(walk):  # it was of the crowd until now
             state = walk._crowd_progress()
-            state.stance, state.span, route.cells = LOOSE, 0, ()
+            state.stance, state.span, route.cells = OFF_GRID, 0, ()
         if astray or len(route.cells) == 0:
             route.x, route.y = x, y
-            itinerary.begin(self.router, walker)
-        elif walker.goal() != route.goal:
-            itinerary.retarget(self.router, walker)
+            self.router.begin(walker)
         else:
-            itinerary.review(self.router, walker)
+            self.router.review(walker)
         walker.reviewed = True
-        self._measure_step(walker)
+        self._measure_leg(walker)
 
-    def _measure_step(self, walker: Walker) -> None:
+    def _measure_leg(self, walker: Walker) -> None:
         walk, route = walker.walk, walker.route
         if route.next < route.open:
-            walker.to_x, walker.to_y = center_of(self.space.grid, walk.size, route.cells[route.next])
-            walker.length = length(walker.to_x - route.from_x, walker.to_y - route.from_y)
+            walker.head_for(center_of(self.space.grid, walk.size, route.cells[route.next]))
 
     def _advance(self, walker: Walker) -> None:
         walk, route = walker.walk, walker.route
@@ -277,9 +239,10 @@ class Walking(Stage):
         left, box, held = budget, walker.box, False
         while route.next < route.open:
             rest = walker.length - route.along
-            held = box is not None and route.along == 0.0 and self._sees_company(walker, box)
-            if held:
-                break
+            if box is not None and route.along == 0.0 and meets_traffic(self.space, walker, box):
+                held = not (walker.chases and is_beside_target(self.space, walker, box))
+                if held:
+                    break
             walker.face_step()
             pace = walker.pace()
             if left * pace < rest - TOLERANCE:
@@ -293,13 +256,11 @@ class Walking(Stage):
             if held:
                 break
             left = max(left - rest / pace, 0.0)
-            if route.next > 0:
-                self.space.emit(TileVisited, walker.entity).cell = route.cells[route.next]
-            route.next += 1
+            walker.arrive(self.space)
             route.from_x, route.from_y, route.along = walker.to_x, walker.to_y, 0.0
-            self._measure_step(walker)
+            self._measure_leg(walker)
         walk.current_speed = walk.speed if left == 0.0 else (budget - left) * self.space.tick_rate
-        if not (held and box is not None and self._gives_way(walker, box)) and route.next >= route.open:
+        if not (held and box is not None and self._joins_crowd(walker, box)) and route.next >= route.open:
             self._halt(walker)
 
     def _halt(self, walker: Walker) -> None:
@@ -307,7 +268,7 @@ class Walking(Stage):
         at_end = route.next == len(route.cells)
         reached = at_end and is_goal(route.goal, route.cells[-1])
         if reached or walk.when_blocked is not Blocked.WAIT or (at_end and walk.nearest):
-            self._finish(walker, reached or _has_caught(walker))
+            self._finish(walker, reached or walker.has_caught())
 
     def _finish(self, walker: Walker, reached: bool) -> None:
         walker.route.cells = ()  # so that the same component can be added again
@@ -316,39 +277,20 @@ class Walking(Stage):
     def _go(self, walker: Walker, x: float, y: float) -> bool:
         """Put a walker's center somewhere. Return False for a body that was held up on the way."""
         route, box = walker.route, walker.box
-        left, top = x - walker.half_width(), y - walker.half_height()
+        left, top = x - walker.half_x, y - walker.half_y
         if box is None:
             walker.position.x, walker.position.y = left, top
         elif not box.is_body:
             aim(box, left, top, box.synced_x, box.synced_y)
-        elif not self._move_body(box, nearest(left - box.synced_x), nearest(top - box.synced_y)):
+        elif not shove_body(self.group, box, nearest(left - box.synced_x), nearest(top - box.synced_y)):
             return False
         route.x, route.y = x, y
         return True
 
-    def _move_body(self, box: Box, dx: i64, dy: i64) -> bool:
-        box.wake()
-        box.velocity.x = box.velocity.y = 0.0
-        if box.touch & (CRUSHED | STUCK):
-            return False
-        box.put(box.x, box.y)  # its walk has a fraction of its own
-        goal_x, goal_y = box.x + dx, box.y + dy
-        box.grounded = False  # what touches its lower side is a wall, not ground to follow
-        box.mark_stale()
-        slices = slices_for(magnitude(dx), magnitude(dy))
-        y_first = box.top_down and magnitude(dy) > magnitude(dx)
-        for part in range(slices):
-            if y_first:
-                self.group.move(box, DOWN if dy > 0 else UP, magnitude(share(dy, part, slices)), SHOVE)
-            if dx != 0:
-                self.group.move(box, RIGHT if dx > 0 else LEFT, magnitude(share(dx, part, slices)), SHOVE)
-            if dy != 0 and not y_first:
-                self.group.move(box, DOWN if dy > 0 else UP, magnitude(share(dy, part, slices)), SHOVE)
-        return box.x == goal_x and box.y == goal_y
 
 
 def _is_of_crowd(walk: Walk, box: Box | None) -> bool:
-    """What can be held up joins when it is, and stays."""
+    """One that can be held up joins the crowd when that happens, and stays in it."""
     return bool(walk.avoid) or (_has_joined(walk) and box is not None and (box.is_body or halts(box)))
 
 
@@ -356,19 +298,25 @@ def _has_joined(walk: Walk) -> bool:
     return walk._crowd is not None and walk._crowd.span != 0
 
 
+def _starts(walkers: list[Walker]) -> list[Start]:
+    boxes = [(walker.box, walker.walk.speed) for walker in walkers]
+    return [(box, box.synced_x, box.synced_y, speed) for box, speed in boxes if box is not None and box.is_body]
+
+
 def _report_collisions(space: Space, starts: list[Start]) -> None:
     """A body that walks has no velocity, so it is lent one for as long as speeds are worked out."""
-    moved = [start for start in starts if start[0].synced_x != start[1] or start[0].synced_y != start[2]]
-    kept = [(box.velocity, box.velocity.x, box.velocity.y) for box, _, _, _ in moved]
-    for box, x, y, speed in moved:
+    kept: list[tuple[Vector, float, float]] = []
+    for box, x, y, speed in starts:
         dx, dy = box.synced_x - x, box.synced_y - y
-        box.velocity.x, box.velocity.y = dx / length(dx, dy) * speed, dy / length(dx, dy) * speed
-    after_moves(space, space.agenda.bodies.ordered())
+        if dx != 0.0 or dy != 0.0:
+            kept.append((box.velocity, box.velocity.x, box.velocity.y))
+            box.velocity.x, box.velocity.y = dx / length(dx, dy) * speed, dy / length(dx, dy) * speed
+    after_moves(space)
     for velocity, x, y in kept:
         velocity.x, velocity.y = x, y
 
 
-def check_weightless(entity: i64, pull: float) -> None:
+def _check_weightless(entity: i64, pull: float) -> None:
     if pull != 0.0:
         raise ValueError(
             f"entity {entity}: Walk cannot move a Body under gravity. "
@@ -376,28 +324,26 @@ def check_weightless(entity: i64, pull: float) -> None:
         )
 
 
-def _has_caught(walker: Walker) -> bool:
-    quarry, x, y = walker.quarry, walker.position.x, walker.position.y
-    right, bottom = x + 2.0 * walker.half_width(), y + 2.0 * walker.half_height()
-    return quarry is not None and quarry.is_touched(x, y, right, bottom)
 
 
 @final
-class Elevated(Placed):
-    def __init__(self, entity: i64, components: dict[type, Any]) -> None:
-        super().__init__(entity, components)
-        self.elevation: Elevation = components[Elevation]
+class _Elevated(Record):
+    def __init__(self, entity: i64, components: Components) -> None:
+        self.entity = entity
+        self.position: Final[Vector] = components[Position]
+        self.size: Final[AABB | None] = components.get(AABB)
+        self.elevation: Final[Elevation] = components[Elevation]
 
 
 @final
 class Elevations(Stage):
     def __init__(self, space: Space) -> None:
         self.space: Final = space
-        self.elevated: Final[Roster[Elevated]] = Roster()
+        self.elevated: Final[Roster[_Elevated]] = Roster()
 
     def bind(self, entity: int, components: Components) -> None:
         if Elevation in components:
-            one = Elevated(entity, components)
+            one = _Elevated(entity, components)
             self.elevated.put(one)
             self._elevate(one)
         else:
@@ -411,6 +357,8 @@ class Elevations(Stage):
         for one in self.elevated.items:
             self._elevate(one)
 
-    def _elevate(self, one: Elevated) -> None:
-        x, y = one.position.x + one.half_width(), one.position.y + one.half_height()
+    def _elevate(self, one: _Elevated) -> None:
+        x, y, size = one.position.x, one.position.y, one.size
+        if size is not None:
+            x, y = x + size.width / 2.0, y + size.height / 2.0
         one.elevation.height = self.space.grid.height_at(x, y)

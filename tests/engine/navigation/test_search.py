@@ -8,7 +8,6 @@ import pytest
 
 from ecs_platforms import Tile, TileMap
 from ecs_platforms._engine.navigation.graph import can_step, graph_of
-from ecs_platforms._engine.navigation.search import route, route_toward
 from ecs_platforms.pathfinding import DistanceField, find_path, reachable
 
 
@@ -146,11 +145,8 @@ def test_threads_can_search_one_map():
     assert together == [find_path(tiles, (0, 0), goal) for goal in goals]
 
 
-def test_the_engine_routes_by_index_and_can_step_out_of_a_wall():
+def test_a_walker_can_step_out_of_a_wall_but_not_stay_in_it():
     grid = TileMap.from_text(".#\n..")._grid
-    assert route(grid, 0, 3, True, 1, math.inf) == [0, 2, 3]
-    assert route(grid, 0, -1, True, 1, math.inf) is None
-    assert route_toward(grid, 0, 5, 1, True, 1, math.inf) == [0, 2, 3]
     assert [can_step(grid, 1, cell, 1, math.inf) for cell in range(4)] == [True, False, True, True]
 
 

@@ -1,48 +1,56 @@
-"""Who steps where. Those with the right of way choose first, and lend it to whoever is in their way."""
+"""Who steps where, by priority inheritance.
+
+Those with the right of way choose first. Each is the `root` of a chain, and lends its right to whoever is in
+its way: that member is asked to go on by its own route, and failing that is pushed aside.
+"""
 
 import math
 from typing import Final, final
 
 from mypy_extensions import i64
 
+from ...collision.space import Space
 from ..cells import opposite, step_x, step_y
 from ..walker import SLACK
-from .floor import FREE, OBSTACLE, SLOWED, WALKER, Floor
-from .guidance import Guidance, has_route, step_cost
-from .members import LOOSE, LOST, MOVING, STANDING, Member, by_right_of_way
-from .searches import EVERYWHERE, FIRST_LANE, NEARBY, Searches, are_opposed, is_to_the_left, is_wary
-from .striding import Striding
+from .floor import FREE, OBSTACLE, SLOWED, WALKER, Floor, area_of_step
+from .guidance import Guidance
+from .local_search import FIRST_LANE, LocalSearch, is_to_the_left
+from .locomotion import Locomotion
+from .records import LOST, MOVING, OFF_GRID, STANDING, Member
 
-# What came of asking a walker to go on.
-ASKING: Final[i64] = 0  # it is still asking those in its own way
-MOVED: Final[i64] = 1
-QUEUED: Final[i64] = 2  # it waits for something that should pass by itself
-STUCK: Final[i64] = 3  # it will not move unless it is shoved
+# What came of asking a member to go on.
+_ASKING: Final[i64] = 0  # it is still asking those in its own way
+_MOVED: Final[i64] = 1
+_QUEUED: Final[i64] = 2  # it waits for something that should pass by itself
+_STUCK: Final[i64] = 3  # it will not move unless it is pushed
 
-LONGEST_CHAIN: Final[i64] = 128  # of walkers that one asks or shoves at once; it bounds the recursion
-GLANCE: Final = 4  # a walker in a queue looks round once in this many ticks
-SEARCH: Final = 16  # and searches for a way round once in this many
-SETBACK: Final = 0.1  # s of patience that a step away from the goal costs
-DITHERING: Final = 0.5  # s without progress, after which it stops going round others and insists
-IMPATIENCE: Final = 1.0  # s without progress, after which it shoves those who queue for another goal
+_LONGEST_CHAIN: Final[i64] = 128  # of members that one asks or pushes at once; it bounds the recursion
+_GLANCE: Final = 4  # a member in a queue looks round once in this many ticks
+_SEARCH: Final = 16  # and searches for a detour once in this many
+_NEARBY: Final[i64] = 32  # cells that a quick search looks at
+_EVERYWHERE: Final[i64] = 1 << 30
+_SETBACK: Final = 0.1  # s of patience that a step away from the goal costs
+_DITHERING: Final = 0.5  # s without progress, after which it stops going round others and insists
+_IMPATIENCE: Final = 1.0  # s without progress, after which it pushes those who queue for another goal
 
 
 @final
 class GivingWay:
-    def __init__(self, floor: Floor, guidance: Guidance, striding: Striding) -> None:
-        self.floor: Final = floor
-        self.guidance: Final = guidance
-        self.striding: Final = striding
-        self.searches: Final = Searches(floor, guidance)
+    def __init__(self, locomotion: Locomotion) -> None:
+        self.space: Final[Space] = locomotion.space
+        self.floor: Final[Floor] = locomotion.floor
+        self.guidance: Final[Guidance] = locomotion.guidance
+        self.locomotion: Final = locomotion
+        self.search: Final = LocalSearch(self.guidance)
         self.started: list[Member] = []
         self._round: i64 = 0
-        self._backing = False  # the walker that shoves is backing out, so those who asked it must too
-        self._clearing: i64 = 0  # counts the shoves that met a walker in mid-step, and so may work later
+        self._backing = False  # the walker that pushes is backing out, so those who asked it must too
+        self._clearing: i64 = 0  # counts the pushes that met a walker in mid-step, and so may work later
 
     def settle(self, members: list[Member]) -> list[Member]:
         """Let standing members choose their steps, and return all that have begun one."""
         self._round += 1
-        for member in by_right_of_way(members):
+        for member in _by_right_of_way(members):
             if member.state.stance == STANDING and not member.done:
                 self._ask(member, member, 0)
         started, self.started = self.started, []
@@ -50,43 +58,41 @@ class GivingWay:
 
     def has_a_chance(self, member: Member) -> bool:
         """Whether one that has been waiting should choose again in this tick."""
-        if member.state.stance != STANDING:  # it has just been shoved, to make room for a loose one
+        if member.state.stance != STANDING:  # it has just been pushed, for one that is off the grid
             return False
-        wish = self.guidance.wish(member)
-        if wish < 0:
+        preferred = self.guidance.preferred_heading(member)
+        if preferred < 0:
             return False
-        if member.state.waited % GLANCE == 0 or member.span > 1:
-            member.note_progress(
-                self.floor.progress_within(self.floor.cells_of_step(member, member.node, wish))
-            )
+        if member.state.waited % _GLANCE == 0 or member.span > 1:
+            self.floor.share_progress(member, area_of_step(member, member.node, preferred))
             return True
-        holder = self.floor.spots[member.node + member.graph.stride(wish)].holder
+        holder = self.floor.cells[member.node + member.graph.stride(preferred)].holder
         if holder is None:
             return True
         member.note_progress(holder.state.progressed)
         member.state.opposed = max(member.state.opposed, holder.state.opposed)
         return holder.span > 1 or (holder.state.stance == STANDING and member.outranks(holder))
 
-    def make_room(self, loose: Member, holder: Member) -> None:
-        """Shove a member off a cell that a loose one needs."""
+    def make_room(self, holder: Member) -> None:
+        """Push a member off a cell that is needed by one that is off the grid."""
         self._round += 1
         self._backing = False
         if holder.state.stance == STANDING and not holder.done:
-            self.searches.mark_lane(holder, 0)
-            self._shove(holder, -1, None, 0)
+            self.search.mark_lane(holder, 0)
+            self._push(holder, -1, None, 0)
 
     def _ask(self, member: Member, root: Member, depth: i64) -> i64:
-        """Have a member go on by its own wish, with the right of way of `root`."""
-        if member.pressed != self._round:
-            member.pressed, member.outcome = self._round, ASKING
+        """Have a member go on by its own route, with the right of way of `root`."""
+        if member.asked != self._round:
+            member.asked, member.outcome = self._round, _ASKING
             node = member.node
-            if self.guidance.wish(member) < 0:
-                member.outcome = STUCK
+            if self.guidance.preferred_heading(member) < 0:
+                member.outcome = _STUCK
             elif self._go_freely(member):
-                member.outcome = MOVED
+                member.outcome = _MOVED
             else:
                 member.outcome = self._insist(member, root, depth)
-            if member is root and member.outcome == MOVED and is_wary(self.guidance, member):
+            if member is root and member.outcome == _MOVED and self.guidance.keeps_right(member):
                 self._close_up(member, node)
         return member.outcome
 
@@ -97,12 +103,10 @@ class GivingWay:
             way: i64 = -1
             for heading in range(i64(4)):
                 if leader.graph.cells[node].leads(heading):
-                    other = self.floor.spots[node + leader.graph.stride(heading)].holder
-                    if (
-                        other is not None
-                        and (follower is None or other.outranks(follower))
-                        and self._follows(other, leader, opposite(heading))
-                    ):
+                    other = self.floor.cells[node + leader.graph.stride(heading)].holder
+                    if other is None or not (follower is None or other.outranks(follower)):
+                        continue
+                    if self._follows(other, leader, opposite(heading)):
                         follower, way = other, opposite(heading)
             if follower is None or self.floor.hindrance(follower, follower.node, way, follower) != FREE:
                 return
@@ -112,44 +116,42 @@ class GivingWay:
     def _follows(self, member: Member, leader: Member, heading: i64) -> bool:
         if member.span > 1 or not _can_be_moved(member, None):
             return False
-        wish = self.guidance.wish(member)
-        return wish >= 0 and _goes_along(leader, wish) and self._narrowest_heading(member) == heading
+        preferred = self.guidance.preferred_heading(member)
+        return preferred >= 0 and _goes_along(leader, preferred) and self._narrowest_heading(member) == heading
 
     # Steps that trouble nobody.
 
-    def _may_stride(self, member: Member) -> bool:
-        """One that has lost time takes a single step, as a belt may sweep it off each long leg in turn."""
-        return member.state.idle == 0 or self.striding.space.old_rules is not None
 
     def _go_freely(self, member: Member) -> bool:
-        floor, wish = self.floor, self.guidance.wish(member)
-        hindrance = floor.hindrance(member, member.node, wish, member)
+        floor, preferred = self.floor, self.guidance.preferred_heading(member)
+        hindrance = floor.hindrance(member, member.node, preferred, member)
         if hindrance == FREE:
-            if member.walk.any_angle and has_route(member) and self._may_stride(member):
+            # One that has lost time takes a single step, as a belt may sweep it off each long leg in turn.
+            may_skip = member.state.idle == 0 or self.space.old_rules is not None
+            if member.walk.any_angle and member.has_route() and may_skip:
                 self._set_off(member, self.guidance.skip_ahead(member))
             else:
-                self._step(member, wish)
+                self._step(member, preferred)
             return True
         blocker, waited = floor.blocker, member.state.waited
-        if blocker is not None and hindrance == WALKER and blocker.state.stance != LOOSE:
-            opposed = are_opposed(self.guidance, member, blocker)
-            member.state.opposed = (
-                self.striding.space.now if opposed else max(member.state.opposed, blocker.state.opposed)
-            )
-        wary = is_wary(self.guidance, member)
-        heading = self._best_free_heading(member, wish if wary and wish < 4 else i64(-1))
+        if blocker is not None and hindrance == WALKER and blocker.state.stance != OFF_GRID:
+            if self.guidance.are_opposed(member, blocker):
+                member.state.opposed = self.space.now
+            else:
+                member.state.opposed = max(member.state.opposed, blocker.state.opposed)
+        keeps_right = preferred < 4 and self.guidance.keeps_right(member)
+        heading = self._best_free_heading(member, preferred if keeps_right else i64(-1))
         if heading < 0:
             if hindrance == OBSTACLE:
                 found = self._go_round_obstacles(member)
             else:
-                at_once = waited == 0 and (blocker is None or not _goes_along(blocker, wish))
-                found = (at_once or waited % SEARCH == GLANCE) and self._go_round_walkers(member)
-            wish = self.guidance.wish(member)
-            if wish >= 0 and (found or hindrance == SLOWED):
-                heading = wish if floor.hindrance(member, member.node, wish, member) <= SLOWED else i64(-1)
-        if heading >= 0:
-            self._step(member, heading)
-        return heading >= 0
+                at_once = waited == 0 and (blocker is None or not _goes_along(blocker, preferred))
+                found = (at_once or waited % _SEARCH == _GLANCE) and self._go_round_walkers(member)
+            preferred = self.guidance.preferred_heading(member)
+            worth_trying = preferred >= 0 and (found or hindrance == SLOWED)
+            return worth_trying and self._try_step(member, preferred, member)
+        self._step(member, heading)
+        return True
 
     def _best_free_heading(self, member: Member, line: i64) -> i64:
         """Return the best heading that is free and brings it nearer, or -1. It is not left of any `line`."""
@@ -157,120 +159,113 @@ class GivingWay:
         best: i64 = -1
         least = math.inf
         for heading in range(i64(8)):
+            if not graph.cells[node].leads(heading) or is_to_the_left(line, step_x(heading), step_y(heading)):
+                continue
             onward = node + graph.stride(heading)
-            if not graph.cells[node].leads(heading):
-                continue
-            if line >= 0 and is_to_the_left(line, step_x(heading), step_y(heading)):
-                continue
-            holder = self.floor.spots[onward].holder
-            if (holder is None or holder is member) and self.floor.hindrance(
-                member, node, heading, member
-            ) == FREE:
+            holder = self.floor.cells[onward].holder
+            unheld = holder is None or holder is member
+            if unheld and self.floor.hindrance(member, node, heading, member) == FREE:
                 left = self.guidance.remaining(member, onward)
-                cost = left + step_cost(graph, node, heading)
+                cost = left + graph.step_cost(node, heading)
                 if left < member.state.left - SLACK and cost < least:
                     best, least = heading, cost
         return best
 
     def _go_round_walkers(self, member: Member) -> bool:
-        if float(member.state.idle) > DITHERING * self.striding.space.tick_rate:
+        if float(member.state.idle) > _DITHERING * self.space.tick_rate:
             return False
-        found = self.searches.go_round(member, True, NEARBY)
+        found = self.search.detour(member, True, _NEARBY)
         if found:
             self._set_back(member)
         return found
 
     def _go_round_obstacles(self, member: Member) -> bool:
-        """Look nearby at once. Look everywhere only after a wait, since the thing may be just passing."""
+        """Look nearby at once. Look everywhere only after a wait, since the obstacle may be just passing."""
         waited = member.state.waited
-        if waited % (2 * SEARCH) != 0:
+        if waited % (2 * _SEARCH) != 0:
             return False
-        far = waited > 0 and not self.searches.is_goal_covered(member)
-        return self.searches.go_round(member, False, EVERYWHERE if far else 2 * NEARBY)
+        far = waited > 0 and not self.search.is_goal_covered(member)
+        return self.search.detour(member, False, _EVERYWHERE if far else 2 * _NEARBY)
 
     # Steps that others must make room for.
 
     def _insist(self, member: Member, root: Member, depth: i64) -> i64:
         floor = self.floor
         heading = self._narrowest_heading(member)
-        if floor.is_walled(member, member.node, heading) or depth == LONGEST_CHAIN:
-            return QUEUED
+        if floor.is_walled(member, member.node, heading) or depth == _LONGEST_CHAIN:
+            return _QUEUED
         if member.span > 1:
             floor.reserve(member, heading, root)
         for blocker in floor.holders_ahead(member, heading):
             if _can_be_moved(blocker, root):
                 outcome = self._ask(blocker, root, depth + 1)
-                if outcome == ASKING:
-                    return STUCK
+                if outcome == _ASKING:
+                    return _STUCK
                 if member.state.stance == blocker.state.stance == STANDING and (
-                    outcome == STUCK
-                    or are_opposed(self.guidance, member, blocker)
+                    outcome == _STUCK
+                    or self.guidance.are_opposed(member, blocker)
                     or self._is_impatient(member, blocker)
                 ):
                     self._get_past(member, blocker, root, depth + 1)
-                if member.state.stance == MOVING:  # it has backed out, or one further on has and shoved it
-                    return MOVED
-        if floor.hindrance(member, member.node, heading, root) <= SLOWED:
-            self._step(member, heading)
-            return MOVED
-        blocker_left = floor.blocker
-        asking = blocker_left is not None and self._is_asking(blocker_left)
-        return STUCK if asking else QUEUED
+                if member.state.stance == MOVING:  # it has backed out, or one further on has and pushed it
+                    return _MOVED
+        if self._try_step(member, heading, root):
+            return _MOVED
+        in_the_way = floor.blocker
+        return _STUCK if in_the_way is not None and self._is_asking(in_the_way) else _QUEUED
 
     def _is_asking(self, member: Member) -> bool:
-        return member.pressed == self._round and member.outcome == ASKING
+        return member.asked == self._round and member.outcome == _ASKING
 
     def _is_impatient(self, member: Member, blocker: Member) -> bool:
-        idle = float(member.state.idle) > IMPATIENCE * self.striding.space.tick_rate
-        return idle and blocker.party is not member.party
+        idle = float(member.state.idle) > _IMPATIENCE * self.space.tick_rate
+        return idle and blocker.group is not member.group
 
     def _narrowest_heading(self, member: Member) -> i64:
-        """Return its wish or, as a diagonal step needs three cells, a straight one that gains too."""
-        wish, graph, node = self.guidance.wish(member), member.graph, member.node
-        best, least = wish, member.state.left - SLACK
-        if wish >= 4:
+        """Return its preferred heading or, as a diagonal step needs three cells, a straight one that gains too."""
+        preferred, graph, node = self.guidance.preferred_heading(member), member.graph, member.node
+        best, least = preferred, member.state.left - SLACK
+        if preferred >= 4:
             for side in range(i64(2)):
-                heading = (wish + side) & 3
-                if graph.cells[node].leads(heading) and not self.floor.is_walled(member, node, heading):
+                heading = (preferred + side) & 3
+                if self.floor.is_open(member, node, heading):
                     left = self.guidance.remaining(member, node + graph.stride(heading))
                     if left < least:
                         best, least = heading, left
         return best
 
     def _get_past(self, member: Member, blocker: Member, root: Member, depth: i64) -> None:
-        """Shove a blocker toward a refuge. If it has none, as in a dead end, back out and let it through."""
-        searches = self.searches
-        if blocker.shoved == self._round:
+        """Push a blocker toward a passing place. If it has none, as in a dead end, back out and let it through."""
+        search = self.search
+        if blocker.pushed == self._round:
             return
-        heading = searches.refuge(blocker, member)
+        heading = search.passing_place(blocker, member)
         cornered = False
         if heading < 0:
-            back = searches.refuge(member, blocker)
+            back = search.passing_place(member, blocker)
             if back >= 0:
                 if member.span == blocker.span == 1:
                     self._back_out(member, back, blocker, root, depth)
                 else:  # one step back would not let the other follow, so it would come forward again
                     _promote(blocker, root)
                 return
-            cornered = searches.is_on_lane(member, member.node)
-            searches.mark_lane(member, FIRST_LANE)
-        self._backing, member.shoved, clearing = False, self._round, self._clearing
+            cornered = search.is_on_lane(member, member.node)
+            search.mark_lane(member, FIRST_LANE)
+        self._backing, member.pushed, clearing = False, self._round, self._clearing
         blocker.note_progress(member.state.progressed)
-        if not self._shove(blocker, heading, root, depth) and cornered and self._clearing == clearing:
+        if not self._push(blocker, heading, root, depth) and cornered and self._clearing == clearing:
             _promote(blocker, root)  # with its back to the wall, it must go first
 
     def _back_out(self, member: Member, heading: i64, passer: Member, root: Member, depth: i64) -> None:
         self._backing = True
-        member.shoved = passer.shoved = self._round
+        member.pushed = passer.pushed = self._round
         member.note_progress(passer.state.progressed)
         if self._force_step(member, heading, root, depth):
-            onward = self._narrowest_heading(passer)
-            if self.floor.hindrance(passer, passer.node, onward, None) <= SLOWED:
-                self._step(passer, onward)
+            self._try_step(passer, self._narrowest_heading(passer), None)
 
-    def _shove(self, member: Member, first: i64, root: Member | None, depth: i64) -> bool:
+    def _push(self, member: Member, first: i64, root: Member | None, depth: i64) -> bool:
         """Move a member by `first`, or else by choice off the lane, to a free cell, toward its goal."""
-        member.shoved = self._round
+        member.pushed = self._round
         clearing = self._clearing
         if first >= 0 and self._force_step(member, first, root, depth):
             return True
@@ -296,38 +291,43 @@ class GivingWay:
         return False
 
     def _grade(self, member: Member, node: i64, root: Member | None) -> i64:
-        """Return how bad a node is for a shoved member to go to. From 2 on, it is still in the way there."""
-        if node == self.searches.turning or self.floor.waiter_at(member, node, root) is not None:
+        """Return how bad a node is for a pushed member to go to. From 2 on, it is still in the way there."""
+        if node == self.search.turning or self.floor.waiter_at(member, node, root) is not None:
             return 4
         taken = self.floor.holder_at(member, node) is not None
-        if root is None and member.span == 1:  # whoever is leaving it may be waiting for the loose one
-            taken = taken or len(self.floor.spots[node].users) > 0
-        return 2 * i64(self.searches.is_on_lane(member, node)) + i64(taken)
+        if root is None and member.span == 1:  # whoever is leaving it may be waiting for the one that is off the grid
+            taken = taken or len(self.floor.cells[node].users) > 0
+        return 2 * i64(self.search.is_on_lane(member, node)) + i64(taken)
 
     def _force_step(self, member: Member, heading: i64, root: Member | None, depth: i64) -> bool:
-        """Shove others off the cells of a step, and take it. A large walker may have to wait for that."""
+        """Push others off the cells of a step, and take it. A large walker may have to wait for that."""
         floor = self.floor
         if floor.is_walled(member, member.node, heading):
             return False
         blockers = floor.holders_ahead(member, heading)
         for blocker in blockers:
-            fixed = blocker.shoved == self._round or (self._is_asking(blocker) and not self._backing)
+            fixed = blocker.pushed == self._round or (self._is_asking(blocker) and not self._backing)
             if blocker.state.stance == STANDING and (fixed or not _can_be_moved(blocker, root)):
                 return False
         if member.span > 1 and root is not None:
             floor.reserve(member, heading, root)
-            self.searches.mark_step(member, member.node, member.node + member.graph.stride(heading))
+            self.search.mark_step(member, member.node, member.node + member.graph.stride(heading))
         for blocker in blockers:
             if blocker.state.stance == STANDING:
                 blocker.note_progress(member.state.progressed)
-                tried = blocker.shoved == self._round or depth >= LONGEST_CHAIN
-                if tried or not self._shove(blocker, -1, root, depth + 1):
+                tried = blocker.pushed == self._round or depth >= _LONGEST_CHAIN
+                if tried or not self._push(blocker, -1, root, depth + 1):
                     return False
-        if floor.hindrance(member, member.node, heading, None) <= SLOWED:
-            self._step(member, heading)
+        if self._try_step(member, heading, None):
             return True
         self._clearing += 1
         return member.span > 1
+
+    def _try_step(self, member: Member, heading: i64, root: Member | None) -> bool:
+        is_free = self.floor.hindrance(member, member.node, heading, root) <= SLOWED
+        if is_free:
+            self._step(member, heading)
+        return is_free
 
     def _step(self, member: Member, heading: i64) -> None:
         state = member.state
@@ -338,11 +338,11 @@ class GivingWay:
         self._set_off(member, member.node + member.graph.stride(heading))
 
     def _set_off(self, member: Member, node: i64) -> None:
-        self.striding.set_off(member, node)
+        self.locomotion.set_off(member, node)
         self.started.append(member)
 
     def _set_back(self, member: Member) -> None:
-        self.striding.lose_time(member, math.ceil(SETBACK * self.striding.space.tick_rate))
+        self.locomotion.lose_time(member, math.ceil(_SETBACK * self.space.tick_rate))
 
 
 def _promote(member: Member, over: Member) -> None:
@@ -355,8 +355,28 @@ def _can_be_moved(member: Member, root: Member | None) -> bool:
 
 def _goes_along(member: Member, heading: i64) -> bool:
     """Whether a member is on a step that leads the same way as a heading."""
-    route, state = member.route, member.state
-    along = (member.to_x - route.from_x) * float(step_x(heading)) + (member.to_y - route.from_y) * float(
-        step_y(heading)
-    )
-    return state.stance == MOVING and along > 0.0
+    dx, dy = member.to_x - member.route.from_x, member.to_y - member.route.from_y
+    return member.state.stance == MOVING and dx * float(step_x(heading)) + dy * float(step_y(heading)) > 0.0
+
+
+def _by_right_of_way(members: list[Member]) -> list[Member]:
+    """Return them sorted. This merge sort compares in compiled code, where `list.sort` would box each key."""
+    count: i64 = len(members)
+    source, target = members, members.copy()
+    run: i64 = 1
+    while run < count:
+        start: i64 = 0
+        while start < count:
+            middle, end = min(start + run, count), min(start + 2 * run, count)
+            left, right = start, middle
+            for place in range(start, end):
+                if right == end or (left < middle and not source[right].outranks(source[left])):
+                    target[place] = source[left]
+                    left += 1
+                else:
+                    target[place] = source[right]
+                    right += 1
+            start = end
+        source, target = target, source
+        run *= 2
+    return source

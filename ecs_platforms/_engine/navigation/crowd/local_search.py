@@ -1,6 +1,6 @@
-"""The searches round a walker that stands: for a way round what blocks it, and for a place to step aside.
+"""The searches round a member that stands: for a detour round what blocks it, and for a passing place.
 
-Walkers that meet a stream coming the other way keep to the right, and close up into files. Without that,
+Members that meet a stream coming the other way keep to the right, and close up into files. Without that,
 each side packs the whole mouth of a passage, and they get through one at a time.
 """
 
@@ -12,38 +12,37 @@ from mypy_extensions import i64
 from ..cells import Cell, step_x, step_y
 from ..graph import LOCK, Graph
 from ..walker import SLACK
-from .floor import FREE, Floor
-from .guidance import Guidance, step_cost
-from .members import FIELD, MOVING, Member
+from .floor import FREE, Floor, area_between
+from .guidance import Guidance
+from .records import FIELD, Member
 
-NEARBY: Final[i64] = 32  # cells that a quick search looks at
-EVERYWHERE: Final[i64] = 1 << 30
-WRONG_SIDE: Final = 3.0  # the cost that is added to a refuge on the passer's right
-FIRST_LANE: Final = 8  # steps; a lane is marked further only if a refuge is far
-REFUGE_SEARCH: Final[i64] = 4096  # cells
+FIRST_LANE: Final = 8  # steps; a lane is marked further only if the passing place is far
+_WRONG_SIDE: Final = 3.0  # the cost that is added to a passing place on the passer's right
+_PASSING_SEARCH: Final[i64] = 4096  # cells
 
 
 @final
-class Searches:
-    def __init__(self, floor: Floor, guidance: Guidance) -> None:
-        self.floor: Final = floor
+class LocalSearch:
+    def __init__(self, guidance: Guidance) -> None:
+        self.floor: Final[Floor] = guidance.floor
         self.guidance: Final = guidance
         self._lane: i64 = 0
-        self.turning: i64 = -1  # where the way to the last refuge leaves the lane
+        self.turning: i64 = -1  # where the way to the last passing place leaves the lane
 
-    # Ways round.
+    # Detours.
 
-    def go_round(self, member: Member, walkers: bool, most: i64) -> bool:
-        """Route a member round things, or round `walkers` too, to some cell that is nearer its goal."""
-        route, graph, floor = member.route, member.graph, self.floor
+    def detour(self, member: Member, walkers: bool, most: i64) -> bool:
+        """Route a member round obstacles, or round `walkers` too, to some cell that is nearer its goal."""
+        route, graph = member.route, member.graph
         later: dict[int, int] = {}  # the rest of its route, which a long way round may join anywhere
         if not walkers:
             for place in range(route.next, len(route.cells)):
                 later[int(self.guidance.node_of(route.cells[place]))] = place
-        line = self.guidance.wish(member) if walkers and is_wary(self.guidance, member) else i64(-1)
+        keeps_right = walkers and self.guidance.keeps_right(member)
+        line = self.guidance.preferred_heading(member) if keeps_right else i64(-1)
         with LOCK:
-            frontier, start = graph.frontier, graph.cells[member.node]
-            frontier.begin(start, start, 0.0, graph.diagonal)
+            start = graph.cells[member.node]
+            frontier = graph.spread_from(start)
             while frontier.length > 0 and most > 0:
                 most -= 1
                 cell = frontier.take()
@@ -56,15 +55,16 @@ class Searches:
                     other = graph.cells[node + graph.stride(heading)]
                     if other.search == frontier.search and other.spent <= cell.spent:
                         continue
-                    if line >= 0 and is_to_the_left(line, other.x - start.x, other.y - start.y):
+                    if is_to_the_left(line, other.x - start.x, other.y - start.y):
                         continue
-                    if walkers:
-                        if floor.hindrance(member, node, heading, member) != FREE:
-                            continue
-                    elif floor.is_walled(member, node, heading):
-                        continue
-                    frontier.offer(other, cell.spent + step_cost(graph, node, heading), node, heading)
+                    if self._is_passable(member, node, heading, walkers):
+                        frontier.offer(other, cell.spent + other.entry_cost(heading), node, heading)
         return False
+
+    def _is_passable(self, member: Member, node: i64, heading: i64, walkers: bool) -> bool:
+        if walkers:
+            return self.floor.hindrance(member, node, heading, member) == FREE
+        return not self.floor.is_walled(member, node, heading)
 
     def _take_way(self, member: Member, cell: Cell, later: dict[int, int], brief: bool) -> bool:
         """If a cell that the search has reached is nearer the goal, make the way by it the member's route."""
@@ -89,21 +89,19 @@ class Searches:
         return True
 
     def _is_an_end(self, member: Member, node: i64, on_a_detour: bool) -> bool:
-        """Whether its walk could end at a node too: at another goal, or another side of its quarry."""
+        """Whether its walk could end at a node too: at another goal, or another side of its target."""
         if self.guidance.has_caught_up(member, node):
             return True
-        return on_a_detour and member.state.guide == FIELD and member.party.field.distance(node) == 0.0
+        return on_a_detour and member.state.guide == FIELD and member.group.field.distance(node) == 0.0
 
     def is_goal_covered(self, member: Member) -> bool:
-        """Whether things stand on all of its goals, so that no way round can end there."""
+        """Whether obstacles stand on all of its goals, so that no way round can end there."""
         if member.state.guide != FIELD:
             return self.floor.is_covered(member, self.guidance.node_of(member.route.cells[-1]))
-        for goal in member.party.field.goals:
-            if member.graph.is_free(goal) and not self.floor.is_covered(member, goal):
-                return False
-        return True
+        goals = member.group.field.goals
+        return all(self.floor.is_covered(member, goal) for goal in goals if member.graph.is_free(goal))
 
-    # Stepping aside. A lane is the cells that one walker is about to need.
+    # Passing places. A lane is the cells that one member is about to need.
 
     def mark_lane(self, member: Member, steps: int) -> i64:
         """Mark a new lane along its way. Return the node where that ends, or -1 if it goes further."""
@@ -119,19 +117,18 @@ class Searches:
         return -1
 
     def mark_step(self, member: Member, node: i64, onward: i64) -> None:
-        here, there, floor = member.graph.cells[node], member.graph.cells[onward], self.floor
-        for row in range(min(here.y, there.y), max(here.y, there.y) + member.span):
-            for column in range(min(here.x, there.x), max(here.x, there.x) + member.span):
-                floor.spot(row * floor.columns + column).lane = self._lane
+        cells = member.graph.cells
+        for cell in self.floor.cells_in(area_between(member, cells[node], cells[onward])):
+            cell.lane = self._lane
 
     def is_on_lane(self, member: Member, node: i64) -> bool:
         for row in range(member.span):
             for column in range(member.span):
-                if self.floor.spots[node + row * self.floor.columns + column].lane == self._lane:
+                if self.floor.cells[node + row * self.floor.columns + column].lane == self._lane:
                     return True
         return False
 
-    def refuge(self, member: Member, passer: Member) -> i64:
+    def passing_place(self, member: Member, passer: Member) -> i64:
         """Return the first heading of a member's way to a free place off the passer's lane, or -1.
 
         It does not go past the passer, nor past its goal in a passage, behind which it could be shut in.
@@ -142,27 +139,26 @@ class Searches:
                 end = self.mark_lane(passer, steps)
                 if not self.is_on_lane(member, member.node):
                     return -1
-                found = self._nearest_refuge(member, passer, end)
+                found = self._nearest_passing_place(member, passer, end)
                 if found is None:
                     return -1
                 if end >= 0 or found.spent + float(member.span + passer.span) < float(steps):
                     break
                 steps *= 4
             way = _way_to(member.graph, found)
-            if self.is_on_lane(member, way[1]):  # those that it shoves on the way must not take the refuge
+            if self.is_on_lane(member, way[1]):  # those that it pushes on the way must not take the passing place
                 self.turning = next(node for node in way if not self.is_on_lane(member, node))
                 for place in range(1, len(way)):
                     self.mark_step(member, way[place - 1], way[place])
             return member.graph.cells[way[1]].heading
 
-    def _nearest_refuge(self, member: Member, passer: Member, end: i64) -> Cell | None:
+    def _nearest_passing_place(self, member: Member, passer: Member, end: i64) -> Cell | None:
         graph, floor = member.graph, self.floor
-        frontier, start = graph.frontier, graph.cells[member.node]
-        frontier.begin(start, start, 0.0, graph.diagonal)
+        frontier = graph.spread_from(graph.cells[member.node])
         best: Cell | None = None
         least = math.inf
-        line, passing = self.guidance.wish(passer), passer.graph.cells[passer.node]
-        for _ in range(REFUGE_SEARCH):
+        line, passing = self.guidance.preferred_heading(passer), passer.graph.cells[passer.node]
+        for _ in range(_PASSING_SEARCH):
             if frontier.length == 0:
                 break
             cell = frontier.take()
@@ -172,7 +168,7 @@ class Searches:
             if not self.is_on_lane(member, node) and floor.holder_at(member, node) is None:
                 left = self.guidance.remaining(member, node)
                 if line >= 0 and not is_to_the_left(line, cell.x - passing.x, cell.y - passing.y):
-                    left += WRONG_SIDE
+                    left += _WRONG_SIDE
                 if best is None or left < least:
                     best, least = cell, left
             elif end < 0 or not (_is_narrow(cell) and _share_cells(member, cell, passer, end)):
@@ -202,33 +198,14 @@ def _way_to(graph: Graph, cell: Cell) -> list[int]:
     return nodes
 
 
-BEARING_STEPS: Final = 8  # of its way, by which a walker's direction is judged
-WARY: Final = 1.0  # s for which it keeps to the right after hearing of one that comes the other way
 
 
-def are_opposed(guidance: Guidance, a: Member, b: Member) -> bool:
-    if a.party is b.party:
-        return False
-    a_x, a_y = _bearing(guidance, a)
-    b_x, b_y = _bearing(guidance, b)
-    return a_x * b_x + a_y * b_y < 0
 
 
-def _bearing(guidance: Guidance, member: Member) -> tuple[i64, i64]:
-    node, first = member.node, int(member.state.stance == MOVING)
-    for step in range(first, first + BEARING_STEPS):
-        onward = guidance.ahead(member, node, step)
-        if onward < 0:
-            break
-        node = onward
-    here, there = member.graph.cells[member.node], member.graph.cells[node]
-    return there.x - here.x, there.y - here.y
 
 
-def is_wary(guidance: Guidance, member: Member) -> bool:
-    space, met = guidance.router.space, member.state.opposed
-    return met > 0 and float(space.now - met) < WARY * space.tick_rate
 
 
 def is_to_the_left(heading: i64, dx: i64, dy: i64) -> bool:
-    return step_x(heading) * dy < step_y(heading) * dx
+    """Whether an offset is to the left of a heading. None is to the left of -1."""
+    return heading >= 0 and step_x(heading) * dy < step_y(heading) * dx
