@@ -3,10 +3,11 @@
 import math
 import random
 from collections.abc import Callable, Iterable, Sequence
-from itertools import product
 from typing import NamedTuple
 
+from ._engine.collision.spatial_hash import Proxy, SpatialHash
 from ._engine.core.numbers import PI, cosine, sine
+from ._engine.core.roster import Record
 from ._engine.flocks.flocking import Flocks
 from ._engine.flocks.obstacles import Obstacles
 from .components import _checks
@@ -94,71 +95,49 @@ def spawn_boids(
         raise TypeError("components must be a function that makes new ones, such as lambda: [Sprite()]")
     settings = world.get(flock, Flock)
     count = _checks.whole("count", count, 0)
-    left, top, width, height = check_area(
-        "area", _usual_area(world, settings, count) if area is None else area
-    )
+    area = check_area("area", _usual_area(world, settings, count) if area is None else area)
     rng = world.random if seed is None else random.Random(seed)
     internals(world).entities.sync()
-    obstacles = Obstacles(internals(world).space)
     extras = [list(components()) for _ in range(count)]
-    sizes = [next((part for part in parts if isinstance(part, AABB)), AABB(1, 1)) for parts in extras]
-    obstacles.prepare(max((max(size.width, size.height) for size in sizes), default=0.0))
-
-    bodied = [any(isinstance(part, Body) for part in parts) for parts in extras]
-    taken = _Taken(max((max(size.width, size.height) for size in sizes), default=1.0))
-    if any(bodied):
-        for _, (_, place, size) in world.query(Body, Position, AABB):
-            taken.add(place.x, place.y, size)
-
-    def free_place(size: AABB, is_body: bool) -> Position:
-        for _ in range(_TRIES):
-            x, y = left + rng.random() * width, top + rng.random() * height
-            column, row = int(x // 1), int(y // 1)
-            if obstacles.is_free(column, row, column + int(size.width) + 1, row + int(size.height) + 1):
-                if not is_body:
-                    return Position(x, y)
-                if taken.is_free(column, row, size):
-                    taken.add(column, row, size)
-                    return Position(column, row)
-        raise ValueError(f"found no free space for a boid in the area {(left, top, width, height)}")
-
     boids = []
-    for place, parts in zip(list(map(free_place, sizes, bodied)), extras, strict=True):
+    for place, parts in zip(_free_places(world, area, extras, rng), extras, strict=True):
         angle, speed = rng.random() * 2 * PI, settings.max_speed / 2
-        boids.append(
-            world.spawn(place, Velocity(speed * cosine(angle), speed * sine(angle)), Boid(flock), *parts)
-        )
+        velocity = Velocity(speed * cosine(angle), speed * sine(angle))
+        boids.append(world.spawn(place, velocity, Boid(flock), *parts))
     return boids
 
 
-class _Taken:
-    """Boxes, listed in the squares that they reach into."""
+def _free_places(
+    world: World, area: Sequence[float], extras: list[list[object]], rng: random.Random
+) -> list[Position]:
+    """Return a random place for each boid, clear of solids and, if it has a `Body`, of other bodies."""
+    sizes = [next((part for part in parts if isinstance(part, AABB)), AABB(1, 1)) for parts in extras]
+    bodied = [any(isinstance(part, Body) for part in parts) for parts in extras]
+    obstacles, bodies = Obstacles(internals(world).space), SpatialHash()
+    obstacles.prepare(max((max(size.width, size.height) for size in sizes), default=0.0))
 
-    def __init__(self, side: float) -> None:
-        self._side = max(side, 32.0)
-        self._giants: list[tuple[float, float, AABB]] = []  # which would be in too many
-        self._squares: dict[tuple[int, int], list[tuple[float, float, AABB]]] = {}
+    def occupy(x: float, y: float, size: AABB) -> None:
+        right, bottom = math.ceil(x + size.width), math.ceil(y + size.height)
+        bodies.put(Proxy(Record(bodies.count)), math.floor(x), math.floor(y), right, bottom)
 
-    def add(self, x: float, y: float, size: AABB) -> None:
-        if max(size.width, size.height) > 8 * self._side:
-            self._giants.append((x, y, size))
-            return
-        for square in self._squares_under(x, y, size):
-            self._squares.setdefault(square, []).append((x, y, size))
+    def free_place(size: AABB, is_body: bool) -> Position:
+        for _ in range(_TRIES):
+            x, y = area[0] + rng.random() * area[2], area[1] + rng.random() * area[3]
+            left, top = math.floor(x), math.floor(y)
+            right, bottom = left + int(size.width), top + int(size.height)
+            if obstacles.is_free(left, top, right + 1, bottom + 1):
+                if not is_body:
+                    return Position(x, y)
+                met: list[Proxy] = []
+                bodies.collect(left, top, right, bottom, met)
+                if not met:
+                    occupy(left, top, size)
+                    return Position(left, top)
+        raise ValueError(f"found no free space for a boid in the area {area}")
 
-    def is_free(self, x: float, y: float, size: AABB) -> bool:
-        return not any(
-            -size.width < x - left < other.width and -size.height < y - top < other.height
-            for square in self._squares_under(x, y, size)
-            for left, top, other in self._squares.get(square, []) + self._giants
-        )
-
-    def _squares_under(self, x: float, y: float, size: AABB) -> Iterable[tuple[int, int]]:
-        side = self._side
-        return product(
-            range(int(x // side), int((x + size.width) // side) + 1),
-            range(int(y // side), int((y + size.height) // side) + 1),
-        )
+    for _, (_, place, size) in world.query(Body, Position, AABB) if any(bodied) else ():
+        occupy(place.x, place.y, size)
+    return list(map(free_place, sizes, bodied))
 
 
 def _usual_area(world: World, flock: Flock, count: int) -> Sequence[float]:

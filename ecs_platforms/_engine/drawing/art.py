@@ -22,6 +22,16 @@ from ...components.sprites import (
 )
 from ..core.numbers import floored
 
+HEADINGS: Final[i64] = 32  # that an arrowhead is painted in; a power of two
+
+# The ways in which an entity mirrors its sprite, as bits.
+FACING_LEFT: Final[i64] = 1  # a character: all but its angle, by which games lean it into its run
+TURNED: Final[i64] = 2  # an attachment, with its parent
+UPSIDE_DOWN: Final[i64] = 4
+
+_BY_FOOT: Final[Any] = attrgetter("foot")
+_BY_Z: Final[Any] = attrgetter("z")
+
 
 @final
 class View:
@@ -45,14 +55,6 @@ def snap(value: float) -> i64:
 
 def snapped(value: float) -> float:
     return floored(float(value) + 0.5)  # interpreted, it may be one of NumPy's narrower floats
-
-
-HEADINGS: Final[i64] = 32  # that an arrowhead is painted in; a power of two
-
-# The ways in which an entity mirrors its sprite, as bits.
-FACING_LEFT: Final[i64] = 1  # a character: all but its angle, by which games lean it into its run
-TURNED: Final[i64] = 2  # an attachment, with its parent
-UPSIDE_DOWN: Final[i64] = 4
 
 
 @final
@@ -166,12 +168,8 @@ class Look:
         )
 
 
-BY_FOOT: Final[Any] = attrgetter("foot")
-BY_Z: Final[Any] = attrgetter("z")
-
-
 @final
-class Blit:
+class _Blit:
     def __init__(self, art: Art) -> None:
         self.art = art
         self.x = 0.0
@@ -183,13 +181,13 @@ class Blit:
 @final
 class DrawList:
     def __init__(self) -> None:
-        self.blits: Final[list[Blit]] = []
+        self.blits: Final[list[_Blit]] = []
         self.count: i64 = 0  # of those that are this frame's
 
     def add(self, art: Art, x: float, y: float, z: float, foot: float) -> None:
         """List art for an entity whose position is at this pixel. They must come in the order of `z`."""
         if self.count == len(self.blits):
-            self.blits.append(Blit(art))
+            self.blits.append(_Blit(art))
         blit = self.blits[self.count]
         self.count += 1
         x += art.left
@@ -205,19 +203,19 @@ class DrawList:
         blits = self.blits
         del blits[int(self.count) :]
         if by_foot:
-            blits.sort(key=BY_FOOT)
-            blits.sort(key=BY_Z)  # two sorts by floats are quicker than one by pairs
+            blits.sort(key=_BY_FOOT)
+            blits.sort(key=_BY_Z)  # two sorts by floats are quicker than one by pairs
         bands: list[Iterator[Any]] = []
         start: i64 = 0
         for depth in depths:
-            stop: i64 = bisect_left(blits, depth, key=BY_Z)
+            stop: i64 = bisect_left(blits, depth, key=_BY_Z)
             bands.append(_one_by_one(blits, start, stop))
             start = stop
         bands.append(_one_by_one(blits, start, self.count))
         return bands
 
 
-def _one_by_one(blits: list[Blit], start: i64, stop: i64) -> Iterator[Any]:
+def _one_by_one(blits: list[_Blit], start: i64, stop: i64) -> Iterator[Any]:
     for index in range(start, stop):
         blit = blits[index]
         yield blit.art.at(blit.x, blit.y)

@@ -1,6 +1,8 @@
-"""What the renderer remembers of one entity: where it was, and what its picture was made from."""
+"""What the renderer remembers of each entity, and which entities a frame must look at."""
 
-from typing import Any, Final, final
+import math
+from bisect import bisect_left
+from typing import Any, Final, cast, final
 
 from mypy_extensions import i64
 
@@ -10,31 +12,25 @@ from ...components.items import Rigid, plain_shape
 from ...components.motion import AABB, Attach, Position, Velocity
 from ...components.sprites import Sprite, plain_color
 from ...components.walking import Elevation
-from ..collision.box import Box
+from ..collision.box import FAR, Box
 from ..collision.space import Space
-from ..collision.spatial_hash import Proxy
+from ..collision.spatial_hash import Proxy, SpatialHash, pixel
 from ..core.changes import Entry
-from ..core.roster import Record
-from .art import FACING_LEFT, TURNED, UPSIDE_DOWN, Art, Look, snapped
+from ..core.checks import named
+from ..core.roster import Record, Watchlist
+from .art import FACING_LEFT, TURNED, UPSIDE_DOWN, Art, Look, View, snapped
 from .playback import Playback
 
-UNREAD: Final = object()
-FRAME_SLACK: Final = 256.0  # world pixels by which a frame's file may be larger than the one before
-FINE: Final = 1024.0  # parts of a pixel: coarser than the rounding errors of interpolation
-
-
-class Lists:
-    """What a drawable tells when it gets notice."""
-
-    def recall(self, drawable: "Drawable") -> None:
-        raise NotImplementedError
+_UNREAD: Final = object()
+_FRAME_SLACK: Final = 256.0  # world pixels by which a frame's file may be larger than the one before
+_FINE: Final = 1024.0  # parts of a pixel: coarser than the rounding errors of interpolation
 
 
 @final
 class Drawable(Record):
     """An entity with a position, and where it was a tick ago."""
 
-    def __init__(self, entity: i64, position: Position, sprite: Sprite, lists: Lists) -> None:
+    def __init__(self, entity: i64, position: Position, sprite: Sprite, shortlist: "Shortlist") -> None:
         self.entity = entity
         # What every frame reads comes first, so that it lies in as little memory as can be.
         self.position = position
@@ -66,15 +62,15 @@ class Drawable(Record):
         self.last_height = 0.0
         self.painter: i64 = 0  # the number of the painter that made `art`
         # The values that `art` was made from. Comparing identities is all that a frame can afford.
-        self.read_image: object = UNREAD
-        self.read_area: object = UNREAD
-        self.read_size: object = UNREAD
-        self.read_flip_x: object = UNREAD
-        self.read_flip_y: object = UNREAD
-        self.read_color: object = UNREAD
-        self.read_offset: object = UNREAD
-        self.read_frame_size: object = UNREAD
-        self.read_shape: object = UNREAD
+        self.read_image: object = _UNREAD
+        self.read_area: object = _UNREAD
+        self.read_size: object = _UNREAD
+        self.read_flip_x: object = _UNREAD
+        self.read_flip_y: object = _UNREAD
+        self.read_color: object = _UNREAD
+        self.read_offset: object = _UNREAD
+        self.read_frame_size: object = _UNREAD
+        self.read_shape: object = _UNREAD
         self.shape: object = None  # `read_shape`, checked
         self.read_turn = 0.0
         self.read_angle = 0.0
@@ -82,26 +78,26 @@ class Drawable(Record):
         self.read_height = 0.0
         self.read_frame: object = None
         self.read_mirror: i64 = 0
-        self.read_scale: object = UNREAD
-        self.read_tint: object = UNREAD
+        self.read_scale: object = _UNREAD
+        self.read_tint: object = _UNREAD
         self.read_flash: object = None
         self.read_alpha = 1.0
         self.has_sprite = False
         self.entry: Entry | None = None
         self.proxy: Final = Proxy(self)
-        self.lists: Final = lists
+        self.shortlist: Final = shortlist
 
     def notice(self) -> None:
         self.settled = False
         if not (self.awake and self.listed):
-            self.lists.recall(self)
+            self.shortlist.recall(self)
 
     def is_restless(self) -> bool:
         return self.elevation is not None or self.entry is None or self.entry.is_restless()
 
     def is_still(self) -> bool:
         """Whether it covers the same pixels until further notice."""
-        if self.sprite.parallax != 1.0 or self.is_restless() or not self.same_outline():
+        if self.sprite.parallax != 1.0 or self.is_restless() or not self.same_bounds():
             return False
         return self.jumped or not self.has_moved()
 
@@ -112,22 +108,19 @@ class Drawable(Record):
     def place(self) -> tuple[float, float]:
         """A body or a platform is drawn on the whole pixel on which it collides."""
         box = self.box
-        return (
-            box.written_pixel()
-            if box is not None and box.has_fraction()
-            else (self.position.x, self.position.y)
-        )
+        if box is not None and box.has_fraction():
+            return box.written_pixel()
+        return self.position.x, self.position.y
 
-    def same_outline(self) -> bool:
+    def same_bounds(self) -> bool:
         """Whether nothing has changed that decides which pixels `art` covers."""
-        if self.size is not None and (
-            self.size.width != self.read_width or self.size.height != self.read_height
-        ):
+        size, rigid = self.size, self.rigid
+        if size is not None and (size.width != self.read_width or size.height != self.read_height):
             return False
-        if self.posture() != self.read_mirror & ~FACING_LEFT:
+        if self.flips() != self.read_mirror & ~FACING_LEFT:
             return False
-        if self.rigid is not None and not (
-            self.rigid.shape is self.read_shape and abs(self.rigid.angle - self.read_turn) <= 0.5
+        if rigid is not None and not (
+            rigid.shape is self.read_shape and abs(rigid.angle - self.read_turn) <= 0.5
         ):
             return False
         # Compiled, `is None` is the one test of identity that counts no references.
@@ -141,11 +134,12 @@ class Drawable(Record):
             and (self.playback is None or self.playback.animation.frame_size is self.read_frame_size)
         )
 
-    def same_face(self, space: Space) -> bool:
+    def same_look(self, space: Space) -> bool:
         """Whether nothing else has changed that `art` was made from."""
-        if self.playback is not None and self.playback.frame() != self.read_frame:
-            return False
-        if self.playback is None and len(self.sprite._reel) > 0 and self.still(space) != self.read_frame:
+        if self.playback is not None:
+            if self.playback.frame() != self.read_frame:
+                return False
+        elif len(self.sprite._reel) > 0 and self.reel_frame(space) != self.read_frame:
             return False
         return (
             self.sprite.color is self.read_color
@@ -162,20 +156,20 @@ class Drawable(Record):
         is_timed = len(self.sprite._flash) > 0 or len(self.sprite._reel) > 0
         return self.playback is None and self.rigid is None and not is_timed
 
-    def still(self, space: Space) -> Any:
+    def reel_frame(self, space: Space) -> Any:
+        """Return what a sprite that a level animates shows now."""
         return self.sprite._still(int(float(space.now - 1) * 1000.0 / space.tick_rate))
 
     def mirror(self) -> i64:
         character = None if self.playback is None else self.playback.character
-        return self.posture() | (FACING_LEFT if character is not None and character.facing < 0 else i64(0))
+        return self.flips() | (FACING_LEFT if character is not None and character.facing < 0 else i64(0))
 
-    def posture(self) -> i64:
+    def flips(self) -> i64:
         """Return the ways of mirroring of which there is notice."""
         attach = self.attach
         if attach is not None:
-            return (TURNED if attach.facing < 0 else i64(0)) | (
-                UPSIDE_DOWN if attach._upside_down else i64(0)
-            )
+            turned = TURNED if attach.facing < 0 else i64(0)
+            return turned | (UPSIDE_DOWN if attach._upside_down else i64(0))
         return UPSIDE_DOWN if self.body is not None and self.body.upside_down else i64(0)
 
     def flash(self, space: Space) -> object:
@@ -193,7 +187,7 @@ class Drawable(Record):
         self.read_flip_x = sprite.flip_x
         self.read_flip_y = sprite.flip_y
         self.read_angle = sprite.angle
-        self.read_scale = sprite.scale if isinstance(sprite.scale, (float, int, tuple)) else UNREAD
+        self.read_scale = sprite.scale if isinstance(sprite.scale, (float, int, tuple)) else _UNREAD
         self.read_tint = _if_immutable(sprite.tint)
         self.read_alpha = sprite.alpha
         self.read_flash = self.flash(space)
@@ -215,18 +209,18 @@ class Drawable(Record):
             if playback.character is not None:
                 self.slack = 2.0 * abs(float(look.offset[0])) * look.scale_x + 1.0
             if look.frame_size is None:
-                self.slack += FRAME_SLACK * max(look.scale_x, look.scale_y)
+                self.slack += _FRAME_SLACK * max(look.scale_x, look.scale_y)
         elif len(sprite._reel) > 0:
-            still = self.still(space)
-            self.read_frame = still
-            if still is not None:
-                look.show((still[0], still[1]), None)
+            frame = self.reel_frame(space)
+            self.read_frame = frame
+            if frame is not None:
+                look.show((frame[0], frame[1]), None)
         return look
 
     def _read_rigid(self) -> None:
         rigid = self.rigid
         if rigid is None:
-            self.read_turn, self.read_shape, self.shape = 0.0, UNREAD, None
+            self.read_turn, self.read_shape, self.shape = 0.0, _UNREAD, None
             return
         self.read_turn = float(round(_checks.finite("Rigid.angle", rigid.angle)))
         if rigid.shape is not self.read_shape:
@@ -258,19 +252,113 @@ class Drawable(Record):
     def ride(self, carrier: "Drawable", alpha: float, zoom: float) -> None:
         """Once located, round its place as two parts, so that it stays on one pixel of its carrier."""
         carrier.locate(alpha)
-        if (
-            self.jumped and self.attach is not None
-        ):  # it is new, or has changed sides, while its parent moves on
+        if self.jumped and self.attach is not None:  # it is new, or has changed sides, as its parent moves
             self.x += carrier.x - carrier.position.x
             self.y += carrier.ground_y(alpha) - carrier.position.y
         self.x = _beside(self.x, carrier.x, zoom)
         self.y = _beside(self.y, carrier.y, zoom)
 
 
+@final
+class Shortlist:
+    """The sprites that a frame must look at: those near the view, and those that move.
+
+    All others are put away in a spatial hash, until the view comes near them or they are written.
+    """
+
+    def __init__(self) -> None:
+        self.sprites: list[Drawable] = []  # by z, then id
+        self.moving: Final[Watchlist[Drawable]] = Watchlist()  # whose last place each tick must note
+        self._away: Final = SpatialHash()
+        self._region: Final = Proxy(Record(0))  # around the view: nothing in it is put away
+
+    def recall(self, drawable: Drawable) -> None:
+        self.moving.wake(drawable)
+        if drawable.has_sprite and not drawable.listed:
+            self._enlist(drawable)
+            self.sprites.insert(self._place(drawable), drawable)
+
+    def remove(self, drawable: Drawable) -> None:
+        drawable.proxy.leave()
+        if drawable.listed:
+            drawable.listed = False
+            self.sprites.pop(self._place(drawable))
+
+    def recall_all(self) -> None:
+        self._recall_within(-FAR * 8, -FAR * 8, FAR * 8, FAR * 8)
+        self._region.right = self._region.left
+
+    def look_at(self, view: View) -> None:
+        left, top = pixel(float(view.left) / view.zoom) - 1, pixel(float(view.top) / view.zoom) - 1
+        width, height = pixel(float(view.width) / view.zoom) + 3, pixel(float(view.height) / view.zoom) + 3
+        region = self._region
+        if not region.encloses(left, top, left + width, top + height):
+            region.left, region.right = left - (width >> 2) - 1, left + width + (width >> 2) + 1
+            region.top, region.bottom = top - (height >> 2) - 1, top + height + (height >> 2) + 1
+            self._recall_within(region.left, region.top, region.right, region.bottom)
+
+    def is_near(self, drawable: Drawable, art: Art, zoom: float) -> bool:
+        left, top, right, bottom = _bounds(drawable, art, zoom)
+        return self._region.meets(left, top, right, bottom)
+
+    def put_away(self, idle: list[Drawable], zoom: float) -> None:
+        if len(idle) == 0:
+            return
+        for drawable in idle:
+            drawable.listed = False
+            art = drawable.art
+            if art is not None and drawable.sprite.visible:
+                left, top, right, bottom = _bounds(drawable, art, zoom)
+                self._away.put(drawable.proxy, left, top, right, bottom)
+        self.sprites = [drawable for drawable in self.sprites if drawable.listed]
+
+    def sort(self) -> None:
+        try:
+            for drawable in self.sprites:
+                if drawable.sprite.z != drawable.z:
+                    drawable.z = _checks.finite(named(drawable.entity, "Sprite.z"), drawable.sprite.z)
+        finally:  # `_place` relies on the order, even after a bad value
+            self.sprites.sort(key=_depth)
+
+    def _recall_within(self, left: i64, top: i64, right: i64, bottom: i64) -> None:
+        found: list[Proxy] = []
+        self._away.collect(left, top, right, bottom, found)
+        for proxy in found:
+            drawable = cast(Drawable, proxy.owner)
+            self._enlist(drawable)
+            self.sprites.append(drawable)
+        if len(found) > 0:
+            self.sprites.sort(key=_depth)
+
+    def _enlist(self, drawable: Drawable) -> None:
+        drawable.proxy.leave()
+        drawable.listed = True
+        drawable.z = 0.0 if math.isnan(drawable.sprite.z) else drawable.sprite.z  # the next frame reports it
+
+    def _place(self, drawable: Drawable) -> int:
+        return bisect_left(self.sprites, _depth(drawable), key=_depth)
+
+
+def _bounds(drawable: Drawable, art: Art, zoom: float) -> tuple[i64, i64, i64, i64]:
+    """Return the world pixels that a sprite may cover, however it is rounded."""
+    x, y = drawable.position.x + (art.left - 1.0) / zoom, drawable.position.y + (art.top - 1.0) / zoom
+    slack = drawable.slack
+    return (
+        pixel(x - slack) - 1,
+        pixel(y - slack) - 1,
+        pixel(x + slack + (art.width + 2.0) / zoom) + 1,
+        pixel(y + slack + (art.height + 2.0) / zoom) + 1,
+    )
+
+
+def _depth(drawable: Drawable) -> tuple[float, int]:
+    return drawable.z, int(drawable.entity)
+
+
 def _beside(place: float, base: float, zoom: float) -> float:
-    return (snapped(base * zoom) + snapped(snapped((place - base) * FINE) / FINE * zoom)) / zoom
+    return (snapped(base * zoom) + snapped(snapped((place - base) * _FINE) / _FINE * zoom)) / zoom
 
 
 def _if_immutable(value: object) -> object:
     """A list, a `Rect` or a `Color` may be edited in place, so it is read anew on every frame."""
-    return value if value is None or isinstance(value, (str, tuple)) else UNREAD
+    return value if value is None or isinstance(value, (str, tuple)) else _UNREAD

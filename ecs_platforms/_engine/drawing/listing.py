@@ -1,9 +1,7 @@
 """The renderer's per-sprite loops: remembering places, culling, ordering and listing what to blit."""
 
-import math
-from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from typing import Any, Final, cast, final
+from typing import Any, Final, final
 
 from mypy_extensions import i64
 
@@ -14,113 +12,15 @@ from ...components.items import Rigid
 from ...components.motion import AABB, Attach, Position, Velocity
 from ...components.sprites import Sprite, Text
 from ...components.walking import Elevation
-from ..collision.box import FAR
 from ..collision.space import Space
-from ..collision.spatial_hash import Proxy, SpatialHash, pixel
-from ..core.checks import named
-from ..core.roster import Record, Roster, Watchlist
+from ..core.roster import Roster
 from ..core.stage import Stage, require
 from .art import Art, DrawList, Look, View, snapped
-from .drawables import Drawable, Lists
+from .drawables import Drawable, Shortlist
 from .playback import Animating
 
-# The sprites that a frame must look at: those near the view, and those that move. All others are put away in
-# a spatial hash, until the view comes near them or they are written.
-
-
-@final
-class Shortlist(Lists):
-    def __init__(self) -> None:
-        self.sprites: list[Drawable] = []  # by z, then id
-        self.moving: Final[Watchlist[Drawable]] = Watchlist()  # whose last place each tick must note
-        self._away: Final = SpatialHash()
-        self._region: Final = Proxy(Record(0))  # around the view: nothing in it is put away
-
-    def recall(self, drawable: Drawable) -> None:
-        self.moving.wake(drawable)
-        if drawable.has_sprite and not drawable.listed:
-            self._enlist(drawable)
-            self.sprites.insert(self._place(drawable), drawable)
-
-    def remove(self, drawable: Drawable) -> None:
-        drawable.proxy.leave()
-        if drawable.listed:
-            drawable.listed = False
-            self.sprites.pop(self._place(drawable))
-
-    def recall_all(self) -> None:
-        self._recall_within(-FAR * 8, -FAR * 8, FAR * 8, FAR * 8)
-        self._region.right = self._region.left
-
-    def look_at(self, view: View) -> None:
-        left, top = pixel(float(view.left) / view.zoom) - 1, pixel(float(view.top) / view.zoom) - 1
-        width, height = pixel(float(view.width) / view.zoom) + 3, pixel(float(view.height) / view.zoom) + 3
-        region = self._region
-        if not region.encloses(left, top, left + width, top + height):
-            region.left, region.right = left - (width >> 2) - 1, left + width + (width >> 2) + 1
-            region.top, region.bottom = top - (height >> 2) - 1, top + height + (height >> 2) + 1
-            self._recall_within(region.left, region.top, region.right, region.bottom)
-
-    def is_near(self, drawable: Drawable, art: Art, zoom: float) -> bool:
-        left, top, right, bottom = _bounds(drawable, art, zoom)
-        return self._region.meets(left, top, right, bottom)
-
-    def put_away(self, idle: list[Drawable], zoom: float) -> None:
-        if len(idle) == 0:
-            return
-        for drawable in idle:
-            drawable.listed = False
-            art = drawable.art
-            if art is not None and drawable.sprite.visible:
-                left, top, right, bottom = _bounds(drawable, art, zoom)
-                self._away.put(drawable.proxy, left, top, right, bottom)
-        self.sprites = [drawable for drawable in self.sprites if drawable.listed]
-
-    def sort(self) -> None:
-        try:
-            for drawable in self.sprites:
-                if drawable.sprite.z != drawable.z:
-                    drawable.z = _checks.finite(named(drawable.entity, "Sprite.z"), drawable.sprite.z)
-        finally:  # `_place` relies on the order, even after a bad value
-            self.sprites.sort(key=_depth)
-
-    def _recall_within(self, left: i64, top: i64, right: i64, bottom: i64) -> None:
-        found: list[Proxy] = []
-        self._away.collect(left, top, right, bottom, found)
-        for proxy in found:
-            drawable = cast(Drawable, proxy.owner)
-            self._enlist(drawable)
-            self.sprites.append(drawable)
-        if len(found) > 0:
-            self.sprites.sort(key=_depth)
-
-    def _enlist(self, drawable: Drawable) -> None:
-        drawable.proxy.leave()
-        drawable.listed = True
-        drawable.z = 0.0 if math.isnan(drawable.sprite.z) else drawable.sprite.z  # the next frame reports it
-
-    def _place(self, drawable: Drawable) -> int:
-        return bisect_left(self.sprites, _depth(drawable), key=_depth)
-
-
-def _bounds(drawable: Drawable, art: Art, zoom: float) -> tuple[i64, i64, i64, i64]:
-    """Return the world pixels that a sprite may cover, however it is rounded."""
-    x, y = drawable.position.x + (art.left - 1.0) / zoom, drawable.position.y + (art.top - 1.0) / zoom
-    slack = drawable.slack
-    return (
-        pixel(x - slack) - 1,
-        pixel(y - slack) - 1,
-        pixel(x + slack + (art.width + 2.0) / zoom) + 1,
-        pixel(y + slack + (art.height + 2.0) / zoom) + 1,
-    )
-
-
-def _depth(drawable: Drawable) -> tuple[float, int]:
-    return drawable.z, int(drawable.entity)
-
-
-UNSORTED: Final = -1e300  # the foot of a sprite that is not sorted by y
-TALLEST: Final = 64  # riders and attachments, one on another, that are rounded as one
+_UNSORTED: Final = -1e300  # the foot of a sprite that is not sorted by y
+_TALLEST: Final = 64  # riders and attachments, one on another, that are rounded as one
 
 
 @final
@@ -150,32 +50,21 @@ class Drawables(Stage):
         elif drawable.position is not position:
             drawable.position = position
             drawable.jumped = True
-        size: AABB | None = components.get(AABB)
-        if size is not drawable.size:
-            drawable.size = size
+        size, rigid, elevation = components.get(AABB), components.get(Rigid), components.get(Elevation)
+        playback = self.animating.playbacks.get(entity)
+        flight = components.get(Velocity) if Boid in components else None
+        same_shape = size is drawable.size and rigid is drawable.rigid and flight is drawable.flight
+        if not (same_shape and playback is drawable.playback and elevation is drawable.elevation):
             drawable.art = None
+        if elevation is not None and elevation is not drawable.elevation:
+            drawable.last_height = elevation.height
+        drawable.size, drawable.rigid, drawable.elevation = size, rigid, elevation
+        drawable.playback, drawable.flight = playback, flight
         drawable.box = self.space.box_of(entity)
         drawable.body = None if self.space.top_down else components.get(Body)
         drawable.attach = components.get(Attach)
         drawable.kinematic = components.get(Kinematic)
         drawable.sprite = components.get(Sprite, self.no_sprite)
-        playback = self.animating.playbacks.get(entity)
-        if playback is not drawable.playback:
-            drawable.playback = playback
-            drawable.art = None
-        elevation: Elevation | None = components.get(Elevation)
-        if elevation is not drawable.elevation:
-            drawable.elevation = elevation
-            drawable.last_height = 0.0 if elevation is None else elevation.height
-            drawable.art = None
-        flight: Velocity | None = components.get(Velocity) if Boid in components else None
-        if flight is not drawable.flight:
-            drawable.flight = flight
-            drawable.art = None
-        rigid: Rigid | None = components.get(Rigid)
-        if rigid is not drawable.rigid:
-            drawable.rigid = rigid
-            drawable.art = None
         if Text in components:
             self.texts[entity] = (drawable, components[Text])
         else:
@@ -209,7 +98,7 @@ class Drawables(Stage):
             if not drawable.restless:
                 drawable.awake, stopped = False, True
         if stopped:
-            self.shortlist.moving.keep([drawable for drawable in moving if drawable.awake])
+            self.shortlist.moving.prune()
 
     def restored(self) -> None:
         for drawable in self.shortlist.moving.ordered():
@@ -223,14 +112,13 @@ class Drawables(Stage):
 
     def validate(self) -> None:
         for drawable in self.roster.items:
-            require(
-                drawable.awake or not drawable.has_moved(), drawable.entity, "its sprite moved in its sleep"
-            )
+            moved_asleep = not drawable.awake and drawable.has_moved()
+            require(not moved_asleep, drawable.entity, "its sprite moved in its sleep")
             if drawable.settled:
-                same = drawable.same_outline() and drawable.same_face(self.space)
+                same = drawable.same_bounds() and drawable.same_look(self.space)
                 require(same, drawable.entity, "its sprite changed without notice")
             if drawable.has_sprite and not drawable.listed and drawable.sprite.visible:
-                filed = drawable.proxy.home is not None and drawable.same_outline()
+                filed = drawable.proxy.home is not None and drawable.same_bounds()
                 require(filed, drawable.entity, "its sprite changed while it was put away")
 
     def locate(self, drawable: Drawable, alpha: float, zoom: float) -> None:
@@ -241,9 +129,8 @@ class Drawables(Stage):
             if root.box is not None and (root.had_fraction or root.box.has_fraction()):  # which is not drawn
                 root.locate(alpha)
                 drawable.x = drawable.position.x + root.x - root.position.x
-                drawable.y += (
-                    drawable.position.y - drawable.ground_y(alpha) + root.ground_y(alpha) - root.position.y
-                )
+                lag = drawable.position.y - drawable.ground_y(alpha)
+                drawable.y += lag + root.ground_y(alpha) - root.position.y
         if drawable.attach is not None or (drawable.box is not None and drawable.box.parent is not None):
             base = self._base_of(drawable, True)
             if base is not drawable:
@@ -251,7 +138,7 @@ class Drawables(Stage):
 
     def _base_of(self, drawable: Drawable, riding: bool) -> Drawable:
         """Return the end of its chain of attachments and, with `riding`, of what they ride."""
-        for _ in range(TALLEST):
+        for _ in range(_TALLEST):
             parent: i64 = 0
             if drawable.attach is not None:
                 given = drawable.attach.parent  # the next tick reports a bad one
@@ -294,7 +181,8 @@ class Drawables(Stage):
     def texts_in(self, view: View, alpha: float) -> list[tuple[Drawable, Text]]:
         """Return the located texts that may be in view, in id order."""
         found: list[tuple[Drawable, Text]] = []
-        for drawable, text in self.texts.values():
+        for entity in sorted(self.texts):
+            drawable, text = self.texts[entity]
             self.locate(drawable, alpha, view.zoom)
             x = drawable.x * view.zoom - (0.0 if text.on_screen else float(view.left))
             y = drawable.y * view.zoom - (0.0 if text.on_screen else float(view.top))
@@ -302,7 +190,7 @@ class Drawables(Stage):
             reach = float(len(str(text.text))) * (text.size * view.zoom + 8.0) * 2.0
             if -reach < x < float(view.width) and -reach < y < float(view.height):
                 found.append((drawable, text))
-        return sorted(found, key=_text_order)
+        return found
 
     def blits(
         self, view: View, alpha: float, depths: list[float], painter: object, paint: Callable[[Look], Art]
@@ -331,7 +219,7 @@ class Drawables(Stage):
             if not settled and drawable.sprite.z != drawable.z:
                 shortlist.sort()
                 return self.blits(view, alpha, depths, painter, paint)
-            art = drawable.art if settled else self._outlined(drawable, paint)
+            art = drawable.art if settled else self._art_for_culling(drawable, paint)
             if art is None:
                 idle.append(drawable)
                 continue
@@ -346,8 +234,8 @@ class Drawables(Stage):
                 if not settled:
                     if not drawable.sprite.visible:
                         continue
-                    art = self._faced(drawable, art, paint)
-                foot = UNSORTED
+                    art = self._art_for_drawing(drawable, art, paint)
+                foot = _UNSORTED
                 if drawable.y_sorted:
                     foot, by_foot = self._foot(drawable, art, alpha, zoom), True
                 if drawable.elevation is not None and art.shadow is not None:
@@ -357,43 +245,37 @@ class Drawables(Stage):
                 draw_list.add(art, x, y, drawable.z, foot)
             elif not drawable.restless and drawable.is_still() and not shortlist.is_near(drawable, art, zoom):
                 idle.append(drawable)
-            elif not settled and drawable.gives_notice() and drawable.same_face(self.space):
-                self._faced(drawable, art, paint)  # which settles it, and paints nothing
+            elif not settled and drawable.gives_notice() and drawable.same_look(self.space):
+                self._art_for_drawing(drawable, art, paint)  # which settles it, and paints nothing
         shortlist.put_away(idle, zoom)
         return draw_list.bands(depths, by_foot)
 
-    def _outlined(self, drawable: Drawable, paint: Callable[[Look], Art]) -> Art | None:
+    def _art_for_culling(self, drawable: Drawable, paint: Callable[[Look], Art]) -> Art | None:
         """Return art that covers the right pixels, or None for a hidden sprite that would need new art."""
         drawable.parallax = drawable.sprite.parallax
-        if drawable.art is not None and drawable.painter == self.painters and drawable.same_outline():
+        if drawable.art is not None and drawable.painter == self.painters and drawable.same_bounds():
             return drawable.art
         return self._repaint(drawable, paint) if drawable.sprite.visible else None
 
-    def _faced(self, drawable: Drawable, art: Art, paint: Callable[[Look], Art]) -> Art:
+    def _art_for_drawing(self, drawable: Drawable, art: Art, paint: Callable[[Look], Art]) -> Art:
         """Return art that is right in all else too."""
-        if not drawable.same_face(self.space):
+        if not drawable.same_look(self.space):
             art = self._repaint(drawable, paint)
-        elif drawable.gives_notice() and drawable.same_outline():
+        elif drawable.gives_notice() and drawable.same_bounds():
             drawable.settled = bool(drawable.sprite.visible)
         y_sort = drawable.sprite.y_sort
         if y_sort is None:  # a platform that others pass over is part of the floor
-            y_sort = self.space.top_down and not (
-                drawable.kinematic is not None and drawable.kinematic.one_way
-            )
+            is_floor = drawable.kinematic is not None and drawable.kinematic.one_way
+            y_sort = self.space.top_down and not is_floor
         drawable.y_sorted = bool(y_sort)
         return art
 
     def _repaint(self, drawable: Drawable, paint: Callable[[Look], Art]) -> Art:
         try:
             art = paint(drawable.read_look(self.space))
-        except ValueError as error:
-            raise ValueError(f"entity {drawable.entity}: {error}") from None
-        except TypeError as error:
-            raise TypeError(f"entity {drawable.entity}: {error}") from None
+        except (ValueError, TypeError) as error:
+            kind = TypeError if isinstance(error, TypeError) else ValueError
+            raise kind(f"entity {drawable.entity}: {error}") from None
         drawable.art, drawable.settled = art, False
         drawable.painter = self.painters
         return art
-
-
-def _text_order(pair: tuple[Drawable, Text]) -> int:
-    return int(pair[0].entity)

@@ -13,9 +13,9 @@ from ..collision.space import Space
 from ..core.stage import Components, Stage
 from .art import Art, Look, View, snapped
 
-AGES: Final[i64] = 16  # that a fading or shrinking particle is painted at
+_AGES: Final[i64] = 16  # that a fading or shrinking particle is painted at
 MOST: Final = 100_000  # of one emitter in one world; the oldest make way
-SWEEP: Final = 16  # ticks between two removals of the dead
+_SWEEP: Final = 16  # ticks between two removals of the dead
 
 
 @final
@@ -58,17 +58,11 @@ class Spray:
         for _ in range(count):
             angle = math.radians(direction + (roll() - 0.5) * recipe.spread)
             speed: float = recipe.slowest + roll() * (recipe.fastest - recipe.slowest)
-            self.particles.append(
-                Particle(
-                    x + (roll() - 0.5) * recipe.width,
-                    y + (roll() - 0.5) * recipe.height,
-                    speed * math.cos(angle),
-                    speed * math.sin(angle),
-                    now,
-                    recipe.shortest + roll() * (recipe.longest - recipe.shortest),
-                    int(roll() * len(recipe.sprites)),
-                )
-            )
+            vx, vy = speed * math.cos(angle), speed * math.sin(angle)
+            start_x, start_y = x + (roll() - 0.5) * recipe.width, y + (roll() - 0.5) * recipe.height
+            life = recipe.shortest + roll() * (recipe.longest - recipe.shortest)
+            kind = int(roll() * len(recipe.sprites))
+            self.particles.append(Particle(start_x, start_y, vx, vy, now, life, kind))
         del self.particles[:-MOST]
 
     def alive(self, now: float) -> list[Particle]:
@@ -84,7 +78,7 @@ class Spray:
             if age < 0.0:
                 age = 0.0
             if age < particle.life:
-                art = arts[particle.kind * AGES + min(i64(age / particle.life * float(AGES)), AGES - 1)]
+                art = arts[particle.kind * _AGES + min(i64(age / particle.life * float(_AGES)), _AGES - 1)]
                 x = snapped((particle.x + particle.vx * age) * zoom) + art.left - left
                 y = snapped((particle.y + (particle.vy + pull * age) * age) * zoom) + art.top - top
                 if -art.width < x < width and -art.height < y < height:
@@ -97,8 +91,8 @@ class Spray:
         for sprite in recipe.sprites:
             look = Look(sprite, 0)
             opacity, across, down = look.opacity if sprite.visible else 0, look.scale_x, look.scale_y
-            for age in range(int(AGES)):
-                rest = 1.0 - age / int(AGES)
+            for age in range(int(_AGES)):
+                rest = 1.0 - age / int(_AGES)
                 look.opacity = round(opacity * min(2.0 * rest, 1.0)) if recipe.fade else opacity
                 if recipe.shrink:
                     look.scale_x, look.scale_y = across * rest, down * rest
@@ -140,7 +134,7 @@ class Particles(Stage):
         for entity, sprays in self._streams.items():
             for spray in sprays:
                 self._flow(spray, entity)
-        if self.space.now % SWEEP == 0:
+        if self.space.now % _SWEEP == 0:
             for spray in self.sprays.values():
                 spray.particles = spray.alive(self.now())
             self.sprays = {one.recipe: one for one in self.sprays.values() if one.particles or one.rates}

@@ -33,6 +33,9 @@ class Playback(Record):
     def notice(self) -> None:
         self.stage.awake.wake(self)
 
+    def is_idle(self) -> bool:
+        return self.character is None and not self.animation.report
+
     def is_keeper(self) -> bool:
         clock = self.animation._clock
         here = self.animation._inbox is self.stage.space.changes.inbox
@@ -184,14 +187,11 @@ class Animating(Stage):
 
     def before_tick(self) -> None:
         self._tell_time(self.space.now - 1)
-        awake, slept = self.awake.ordered(), False
+        awake = self.awake.ordered()
         for playback in awake:
             playback.follow(self.space.now - 1)
-        for playback in awake:
-            if playback.character is None and not playback.animation.report:
-                playback.awake, slept = False, True
-        if slept:
-            self.awake.keep([playback for playback in awake if playback.awake])
+        if len(awake) > 0:
+            self.awake.rest()
 
     def check(self) -> None:
         for playback in self.awake.ordered():

@@ -6,16 +6,15 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from ...components._shapes import Part
-from ..collision.box import DOWN, FAR, LEFT, RIGHT, UP, Box, overlaps
+from ..collision.box import DOWN, FAR, RIGHT, Box, offset, overlaps
 from ..collision.space import Space
 from ..collision.terrain import SOLIDS, cells_under, solid_parts, sweep
 from ..core.neighbor_grid import floor
 from ..core.numbers import MISS, entry_time
 
-HORIZON: Final[i64] = 8  # cells: a clearance is known up to here
-ZONE_SHIFT: Final[i64] = 6  # platforms are listed in zones of 64 px
-MAX_ZONES: Final[i64] = 1024  # one that reaches into more is listed everywhere
-NO_PLATFORMS: Final[list[Box]] = []
+_HORIZON: Final[i64] = 8  # cells: a clearance is known up to here
+_ZONE_SHIFT: Final[i64] = 6  # platforms are listed in zones of 64 px
+_MAX_ZONES: Final[i64] = 1024  # one that reaches into more is listed everywhere
 
 
 @final
@@ -25,11 +24,11 @@ class Obstacles:
         self.grid = space.grid
         self.none = True  # there are no tiles and no platforms
         self.asker: i64 = 0  # the boid that is being moved, which its own attachments do not stop
-        self._attached = False  # some platform is
+        self._attached = False  # some platform is an attachment
         self._version: i64 = -1
         self._clearances = bytearray()  # for each cell: 1 + the rings of open cells round it; 0 if not known
         self._zones: dict[int, list[Box]] = {}
-        self._everywhere: list[Box] = NO_PLATFORMS
+        self._everywhere: list[Box] = []
 
     def prepare(self, reach: float) -> None:
         """Get ready for questions about what lies within `reach` px of a point."""
@@ -44,9 +43,9 @@ class Obstacles:
             if box.one_way:
                 continue
             self._attached = self._attached or box.kin != box.entity
-            left, right = (box.x - margin) >> ZONE_SHIFT, (box.x + box.width + margin) >> ZONE_SHIFT
-            top, bottom = (box.y - margin) >> ZONE_SHIFT, (box.y + box.height + margin) >> ZONE_SHIFT
-            if (right - left + 1) * (bottom - top + 1) > MAX_ZONES:
+            left, right = (box.x - margin) >> _ZONE_SHIFT, (box.x + box.width + margin) >> _ZONE_SHIFT
+            top, bottom = (box.y - margin) >> _ZONE_SHIFT, (box.y + box.height + margin) >> _ZONE_SHIFT
+            if (right - left + 1) * (bottom - top + 1) > _MAX_ZONES:
                 self._everywhere.append(box)
                 continue
             for row in range(top, bottom + 1):
@@ -57,9 +56,10 @@ class Obstacles:
                 boxes += self._everywhere
 
     def platforms_near(self, x: i64, y: i64) -> list[Box]:
+        """One look-up for each boid. The broad phase would sift through all the bodies nearby as well."""
         near = self._everywhere
         if len(self._zones) > 0:
-            near = self._zones.get(_zone_key(x >> ZONE_SHIFT, y >> ZONE_SHIFT), near)
+            near = self._zones.get(_zone_key(x >> _ZONE_SHIFT, y >> _ZONE_SHIFT), near)
         return [box for box in near if box.kin != self.asker] if self._attached else near
 
     def clearance(self, x: i64, y: i64) -> i64:
@@ -80,9 +80,9 @@ class Obstacles:
 
     def _open_rings(self, column: i64, row: i64) -> i64:
         grid = self.grid
-        rings = HORIZON
-        for y in range(max(row - HORIZON, 0), min(row + HORIZON + 1, grid.rows)):
-            for x in range(max(column - HORIZON, 0), min(column + HORIZON + 1, grid.columns)):
+        rings = _HORIZON
+        for y in range(max(row - _HORIZON, 0), min(row + _HORIZON + 1, grid.rows)):
+            for x in range(max(column - _HORIZON, 0), min(column + _HORIZON + 1, grid.columns)):
                 if grid.cells[y * grid.columns + x].blocks:
                     rings = min(rings, max(max(x - column, column - x), max(y - row, row - y)))
         return rings
@@ -104,11 +104,10 @@ class Obstacles:
                     free = min(free, _meet(x, y, dx, dy, radius, x0, y0, x1, y1))
         return free
 
-    def room(
-        self, left: i64, top: i64, right: i64, bottom: i64, way: i64, limit: i64, platforms: list[Box]
-    ) -> i64:
+    def room(self, left: i64, top: i64, right: i64, bottom: i64, way: i64, limit: i64) -> i64:
+        """Return how far a rectangle can go along `way`, up to a limit."""
         limit = sweep(self.grid, left, top, right, bottom, way, limit, SOLIDS)
-        for box in platforms:
+        for box in self.platforms_near(left, top):
             if way < DOWN and box.y < bottom and top < box.y + box.height:
                 gap = box.x - right if way == RIGHT else left - box.x - box.width
             elif way >= DOWN and box.x < right and left < box.x + box.width:
@@ -137,8 +136,7 @@ class Obstacles:
             most = limit if buried else sweep(self.grid, left, top, right, bottom, way, limit, SOLIDS)
             distance: i64 = 0
             while distance <= most:
-                dx = distance if way == RIGHT else -distance if way == LEFT else i64(0)
-                dy = distance if way == DOWN else -distance if way == UP else i64(0)
+                dx, dy = offset(way, distance)
                 further = self._depth(left + dx, top + dy, right + dx, bottom + dy, way)
                 if further == 0:
                     best_x, best_y, limit = dx, dy, distance - 1

@@ -1,6 +1,7 @@
 """One flock's boids, counting-sorted into the cells of a neighbor grid, and what each sees of the others."""
 
 import math
+from operator import attrgetter
 from typing import Any, Final, final
 
 from mypy_extensions import i64, mypyc_attr
@@ -12,9 +13,16 @@ from ..core.neighbor_grid import GRAIN, NeighborGrid, floor, shortest, wrapped
 from ..core.numbers import length
 from ..core.roster import Record
 
+_PREFETCH: Final[i64] = 32
+_CACHED_AGENTS: Final[i64] = 2000  # fewer stay in the cache by themselves
+_BY_X: Final[Any] = attrgetter("x")
+_BY_STATE: Final[Any] = attrgetter("x", "y", "velocity.x", "velocity.y")
+
 
 @final
-class Bird(Record):
+class Agent(Record):
+    """An entity with a `Boid`."""
+
     def __init__(self, entity: i64, components: dict[type, Any], box: Box | None) -> None:
         self.entity = entity
         self.box: Final = box
@@ -45,10 +53,6 @@ class Bird(Record):
         return left, top, -floor(-x - self.size.width), -floor(-y - self.size.height)
 
 
-PREFETCH: Final[i64] = 32
-CACHED_BIRDS: Final[i64] = 2000  # fewer stay in the cache by themselves
-
-
 @final
 @mypyc_attr(acyclic=True)
 class Slot:
@@ -59,7 +63,7 @@ class Slot:
         self.y = 0.0
         self.heading_x = 0.0
         self.heading_y = 0.0
-        self.bird: i64 = 0  # its place in the flock's list
+        self.agent: i64 = 0  # its place in the flock's list
         self.cell: i64 = 0
         self.steers = False
         # Sums over its neighbors.
@@ -71,35 +75,37 @@ class Slot:
         self.push_y = 0.0
         self.count = 0.0
 
-    def take(self, bird: Bird) -> None:
-        vx, vy = bird.velocity.x, bird.velocity.y
+    def take(self, agent: Agent) -> None:
+        vx, vy = agent.velocity.x, agent.velocity.y
         speed = max(length(vx, vy), 1e-300)
-        self.x = bird.x + GRAIN - GRAIN
-        self.y = bird.y + GRAIN - GRAIN
+        self.x = agent.x + GRAIN - GRAIN
+        self.y = agent.y + GRAIN - GRAIN
         self.heading_x = vx / speed + GRAIN - GRAIN
         self.heading_y = vy / speed + GRAIN - GRAIN
-        self.cell = bird.cell
+        self.cell = agent.cell
         self.count = self.offset_x = self.offset_y = 0.0
         self.along_x = self.along_y = self.push_x = self.push_y = 0.0
 
 
 @final
 @mypyc_attr(acyclic=True)
-class Bin:
+class Bucket:
+    """The run of slots of one cell."""
+
     def __init__(self) -> None:
         self.count: i64 = 0
         self.start: i64 = 0
         self.end: i64 = 0
-        self.rank: i64 = 0  # of the next bird, while a crowd is thinned
-        self.inland = False  # not on the table's edge
+        self.rank: i64 = 0  # of the next boid, while a crowd is thinned
+        self.interior = False  # not on the table's edge
 
 
 @final
-class Table(NeighborGrid):
+class NeighborTable(NeighborGrid):
     def __init__(self) -> None:
         super().__init__()
         self.slots: tuple[Slot, ...] = ()  # compiled, a tuple's items are read without a call
-        self.cells: Final[list[Bin]] = []
+        self.cells: Final[list[Bucket]] = []
         self.radius = 1.0
         self.reach = 1.0  # its square
         self.closeness = 4.0  # one over the square of the distance within which boids push
@@ -108,83 +114,103 @@ class Table(NeighborGrid):
         self.noticed: i64 = 0  # the slots after these are of boids that a crowd hides
         self._prefetched = 0.0
 
-    def fill(self, birds: list[Bird], crowd: i64, tick: i64) -> None:
+    def fill(self, agents: list[Agent], crowd: i64, tick: i64) -> None:
         self.reach = self.radius * self.radius
         self.closeness = 4.0 / self.reach
-        self._lay_out(birds)
-        self._count(birds)
-        self._share_out(crowd)
-        crowded: list[Bird] = []
-        for bird in birds:
-            cell = self.cells[bird.cell]
+        self._lay_out(agents)
+        self._count(agents)
+        self._assign_slots(crowd)
+        crowded: list[Agent] = []
+        for agent in agents:
+            cell = self.cells[agent.cell]
             if cell.count > crowd:
-                crowded.append(bird)
+                crowded.append(agent)
             else:
-                bird.slot = cell.end
+                agent.slot = cell.end
                 cell.end += 1
         if len(crowded) > 0:
             self._thin(crowded, crowd, tick)
-        for index, bird in enumerate(birds):
-            self.prefetch(birds, index)
-            slot = self.slots[bird.slot]
-            slot.take(bird)
-            slot.bird = index
-            slot.steers = self.partitions == 1 or (bird.entity + tick) % self.partitions == 0
+        for index, agent in enumerate(agents):
+            self.prefetch(agents, index)
+            slot = self.slots[agent.slot]
+            slot.take(agent)
+            slot.agent = index
+            slot.steers = self.partitions == 1 or (agent.entity + tick) % self.partitions == 0
 
-    def cell_at(self, column: i64, row: i64) -> Bin:
+    def cell_at(self, column: i64, row: i64) -> Bucket:
         return self.cells[row % self.rows * self.columns + column % self.columns]
 
-    def prefetch(self, birds: list[Bird], index: i64) -> None:
+    def runs_around(self, slot: Slot) -> i64:
+        """Return how many runs of slots the nine cells round a boid make. Cells side by side are one run."""
+        return i64(3) if self.cells[slot.cell].interior else min(self.rows, 3) * min(self.columns, 3)
+
+    def run_around(self, slot: Slot, run: i64) -> tuple[i64, i64, bool]:
+        """Return the start and end of one of those, and whether it may lie across the seam of a torus."""
+        if self.cells[slot.cell].interior:
+            middle = slot.cell + (run - 1) * self.columns
+            return self.cells[middle - 1].start, self.cells[middle + 1].end, False
+        across, column, row = min(self.columns, 3), slot.cell % self.columns, slot.cell // self.columns
+        cell = self.cell_at(column - 1 + run % across, row - 1 + run // across)
+        return cell.start, cell.end, self.wrap_x > 0.0
+
+    def offset_to(self, other: Slot, x: float, y: float) -> tuple[float, float]:
+        return shortest(other.x - x, self.wrap_x), shortest(other.y - y, self.wrap_y)
+
+    def in_view(self, slot: Slot, dx: float, dy: float) -> bool:
+        all_round = self.view <= -1.0 or (slot.heading_x == 0.0 and slot.heading_y == 0.0)
+        return all_round or dx * slot.heading_x + dy * slot.heading_y >= self.view * length(dx, dy)
+
+    def prefetch(self, agents: list[Agent], index: i64) -> None:
         """Slots are in the order of places, so each is a cache miss. This loop waits for many at once."""
-        if index & (PREFETCH - 1) == 0 and len(birds) > CACHED_BIRDS:
+        if index & (_PREFETCH - 1) == 0 and len(agents) > _CACHED_AGENTS:
             total = 0.0
-            for ahead in range(index, min(index + PREFETCH, i64(len(birds)))):
-                slot = self.slots[birds[ahead].slot]
+            for ahead in range(index, min(index + _PREFETCH, i64(len(agents)))):
+                slot = self.slots[agents[ahead].slot]
                 total += slot.offset_x + slot.count
             self._prefetched = total
 
-    def _lay_out(self, birds: list[Bird]) -> None:
-        width, height = (0.0, 0.0) if self.wrap_x > 0.0 else _extent(birds)
-        self.lay_out(max(self.radius, 1e-3), len(birds), width, height)
+    def _lay_out(self, agents: list[Agent]) -> None:
+        width, height = (0.0, 0.0) if self.wrap_x > 0.0 else _extent(agents)
+        self.lay_out(max(self.radius, 1e-3), len(agents), width, height)
         while len(self.cells) < self.columns * self.rows:
-            self.cells.append(Bin())
-        if len(self.slots) < len(birds):
-            self.slots += tuple([Slot() for _ in range(len(birds) - len(self.slots))])
+            self.cells.append(Bucket())
+        if len(self.slots) < len(agents):
+            self.slots += tuple([Slot() for _ in range(len(agents) - len(self.slots))])
 
-    def _count(self, birds: list[Bird]) -> None:
-        """Locate the birds, and count each in its cell."""
+    def _count(self, agents: list[Agent]) -> None:
+        """Locate the boids, and count each in its cell."""
         for index in range(self.columns * self.rows):
             self.cells[index].count = 0
-        for bird in birds:
-            bird.locate()
-            if self.wrap_x > 0.0 and not (0.0 <= bird.x < self.wrap_x and 0.0 <= bird.y < self.wrap_y):
-                bird.x, bird.y = wrapped(bird.x, self.wrap_x), wrapped(bird.y, self.wrap_y)
-            bird.cell = self.cell_of(bird.x, bird.y)
-        for bird in birds:  # a loop of its own, so that its cache misses overlap
-            self.cells[bird.cell].count += 1
+        for agent in agents:
+            agent.locate()
+            if self.wrap_x > 0.0 and not (0.0 <= agent.x < self.wrap_x and 0.0 <= agent.y < self.wrap_y):
+                agent.x, agent.y = wrapped(agent.x, self.wrap_x), wrapped(agent.y, self.wrap_y)
+            agent.cell = self.cell_of(agent.x, agent.y)
+        for agent in agents:  # a loop of its own, so that its cache misses overlap
+            self.cells[agent.cell].count += 1
 
-    def _share_out(self, crowd: i64) -> None:
+    def _assign_slots(self, crowd: i64) -> None:
         """Give each cell its run of slots, empty as yet."""
         self.noticed = 0
         for row in range(self.rows):
             for column in range(self.columns):
                 cell = self.cells[row * self.columns + column]
-                cell.inland = 0 < column < self.columns - 1 and 0 < row < self.rows - 1
+                cell.interior = 0 < column < self.columns - 1 and 0 < row < self.rows - 1
                 cell.rank = 0
                 cell.start = cell.end = self.noticed
                 self.noticed += min(cell.count, crowd)
 
-    def _thin(self, crowded: list[Bird], crowd: i64, tick: i64) -> None:
+    def _thin(self, crowded: list[Agent], crowd: i64, tick: i64) -> None:
         """Choose who is noticed in each crowded cell: an even sample, and another in the next tick."""
         _sort_by_state(crowded)
         hidden = self.noticed
-        for bird in crowded:
-            cell = self.cells[bird.cell]
+        for agent in crowded:
+            cell = self.cells[agent.cell]
             if (cell.rank + tick) % cell.count * crowd % cell.count < crowd:
-                bird.slot = cell.end
+                agent.slot = cell.end
                 cell.end += 1
             else:
-                bird.slot = hidden
+                agent.slot = hidden
                 hidden += 1
             cell.rank += 1
 
@@ -200,41 +226,41 @@ class Table(NeighborGrid):
                 cell = self.cell_at(column, row)
                 for index in range(cell.start, cell.end):
                     other = self.slots[index]
-                    dx, dy = shortest(other.x - x, self.wrap_x), shortest(other.y - y, self.wrap_y)
+                    dx, dy = self.offset_to(other, x, y)
                     if dx * dx + dy * dy < radius * radius:
                         found.append(other)
         return found
 
+    def neighbors_of(self, slot: Slot) -> list[Slot]:
+        found: list[Slot] = []
+        for other in self.around(slot.x, slot.y, self.radius):
+            dx, dy = self.offset_to(other, slot.x, slot.y)
+            if other is not slot and self.in_view(slot, dx, dy):
+                found.append(other)
+        return found
 
-def _extent(birds: list[Bird]) -> tuple[float, float]:
+
+def _extent(agents: list[Agent]) -> tuple[float, float]:
     left = top = 1e300
     right = bottom = -1e300
-    for bird in birds:
-        bird.locate()
-        left, right = min(left, bird.x), max(right, bird.x)
-        top, bottom = min(top, bird.y), max(bottom, bird.y)
+    for agent in agents:
+        agent.locate()
+        left, right = min(left, agent.x), max(right, agent.x)
+        top, bottom = min(top, agent.y), max(bottom, agent.y)
     return right - left, bottom - top
 
 
-def _sort_by_state(birds: list[Bird]) -> None:
-    birds.sort(key=_x_of)  # as a rule enough, and a tuple for each would wake the garbage collector
+def _sort_by_state(agents: list[Agent]) -> None:
+    agents.sort(key=_BY_X)  # as a rule enough, and a tuple for each would wake the garbage collector
     previous = -math.inf
-    for bird in birds:
-        if bird.x == previous:
-            birds.sort(key=_state_of)
+    for agent in agents:
+        if agent.x == previous:
+            agents.sort(key=_BY_STATE)
             return
-        previous = bird.x
+        previous = agent.x
 
 
-def _x_of(bird: Bird) -> float:
-    return bird.x
-
-
-def _state_of(bird: Bird) -> tuple[float, float, float, float]:
-    return bird.x, bird.y, bird.velocity.x, bird.velocity.y
-
-
-def sum_neighbors(table: Table, count: i64) -> None:
+def sum_neighbors(table: NeighborTable, count: i64) -> None:
     """Fill in the sums of those among the first `count` slots that steer."""
     # Where all look all round, two boids see each other or neither does, so each pair is visited once.
     mutual = table.partitions == 1 and table.view <= -1.0 and table.columns >= 3 and table.rows >= 3
@@ -244,28 +270,19 @@ def sum_neighbors(table: Table, count: i64) -> None:
     for index in range(paired, count):
         slot = table.slots[index]
         if slot.steers:
-            _look_around(table, slot)
+            for run in range(table.runs_around(slot)):
+                start, end, wraps = table.run_around(slot, run)
+                _add(table, slot, start, end, wraps, mutual=False)
             if index < table.noticed:  # it has counted itself, at no distance
                 slot.count -= 1.0
                 slot.along_x -= slot.heading_x
                 slot.along_y -= slot.heading_y
 
 
-def neighbors_of(table: Table, slot: Slot) -> list[Slot]:
-    return [
-        other
-        for other in table.around(slot.x, slot.y, table.radius)
-        if other is not slot
-        and _in_view(
-            table, slot, shortest(other.x - slot.x, table.wrap_x), shortest(other.y - slot.y, table.wrap_y)
-        )
-    ]
-
-
-def _look_onward(table: Table, slot: Slot, index: i64) -> None:
+def _look_onward(table: NeighborTable, slot: Slot, index: i64) -> None:
     """Pair a slot with those after it in its cell, those in the next cell, and those in the three below."""
     here = slot.cell
-    if table.cells[here].inland:  # cells side by side are one run of slots
+    if table.cells[here].interior:  # cells side by side are one run of slots
         below = here + table.columns
         _add(table, slot, index + 1, table.cells[here + 1].end, wraps=False, mutual=True)
         _add(table, slot, table.cells[below - 1].start, table.cells[below + 1].end, wraps=False, mutual=True)
@@ -279,21 +296,7 @@ def _look_onward(table: Table, slot: Slot, index: i64) -> None:
         _add(table, slot, cell.start, cell.end, wraps, mutual=True)
 
 
-def _look_around(table: Table, slot: Slot) -> None:
-    if table.cells[slot.cell].inland:
-        first = slot.cell - table.columns - 1
-        for _ in range(i64(3)):
-            _add(table, slot, table.cells[first].start, table.cells[first + 2].end, wraps=False, mutual=False)
-            first += table.columns
-        return
-    left, top = slot.cell % table.columns - 1, slot.cell // table.columns - 1
-    for row in range(top, top + min(table.rows, 3)):
-        for column in range(left, left + min(table.columns, 3)):
-            cell = table.cell_at(column, row)
-            _add(table, slot, cell.start, cell.end, table.wrap_x > 0.0, mutual=False)
-
-
-def _add(table: Table, slot: Slot, start: i64, end: i64, wraps: bool, mutual: bool) -> None:
+def _add(table: NeighborTable, slot: Slot, start: i64, end: i64, wraps: bool, mutual: bool) -> None:
     """Add a run of slots to one slot's sums and, if `mutual`, that slot to each of theirs."""
     slots, reach, closeness = table.slots, table.reach, table.closeness
     narrow = table.view > -1.0
@@ -305,7 +308,7 @@ def _add(table: Table, slot: Slot, start: i64, end: i64, wraps: bool, mutual: bo
         if wraps:
             dx, dy = shortest(dx, table.wrap_x) + GRAIN - GRAIN, shortest(dy, table.wrap_y) + GRAIN - GRAIN
         square = dx * dx + dy * dy
-        if narrow and not (square < reach and _in_view(table, slot, dx, dy)):
+        if narrow and not (square < reach and table.in_view(slot, dx, dy)):
             continue
         # 1 or 0 without a branch: a third of them are near, unpredictably.
         near = 0.5 - math.copysign(0.5, square - reach)
@@ -334,8 +337,3 @@ def _add(table: Table, slot: Slot, start: i64, end: i64, wraps: bool, mutual: bo
     slot.along_x += along_x
     slot.along_y += along_y
     slot.count += count
-
-
-def _in_view(table: Table, slot: Slot, dx: float, dy: float) -> bool:
-    all_round = table.view <= -1.0 or (slot.heading_x == 0.0 and slot.heading_y == 0.0)
-    return all_round or dx * slot.heading_x + dy * slot.heading_y >= table.view * length(dx, dy)

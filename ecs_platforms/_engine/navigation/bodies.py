@@ -176,9 +176,7 @@ def is_beside_target(space: Space, walker: Walker, box: Box) -> bool:
     span = max(i64(walker.walk.size), max(columns, rows))
     if target is None or not target.is_beside(cell_under(grid, walker.route, float(span)), span):
         return False
-    return can_close_in(
-        space, walker, box, box.synced_x + walker.half_x, box.synced_y + walker.half_y
-    )
+    return can_close_in(space, walker, box, box.synced_x + walker.half_x, box.synced_y + walker.half_y)
 
 
 def fits_route(space: Space, walker: Walker, box: Box) -> bool:

@@ -117,7 +117,6 @@ class Cell:
         return region
 
 
-
 @final
 class Frontier:
     """A binary heap of cells: the lowest estimate first, then the furthest along, then the newest.
@@ -169,7 +168,9 @@ class Frontier:
         cell.spent, cell.parent, cell.heading = spent, parent, heading
         estimate = spent
         if self.least_cost != 0.0:
-            estimate += octile(cell.x - self.goal_x, cell.y - self.goal_y, self.diagonal_extra) * self.least_cost
+            estimate += (
+                octile(cell.x - self.goal_x, cell.y - self.goal_y, self.diagonal_extra) * self.least_cost
+            )
         indices, keys = self.indices, self.keys
         while slot > 0:
             above = (slot - 1) >> 1

@@ -223,18 +223,8 @@ def _ledge(grid: Grid, index: i64, dx: i64, dy: i64) -> float:
     return max(max(here, there), max(beside, below)) - min(min(here, there), min(beside, below))
 
 
-
-
-
-
-
-
 def _merge(a: ConnectedRegion, b: ConnectedRegion) -> None:
     if a.serial > b.serial:
         a.merged_into = b
     elif b.serial > a.serial:
         b.merged_into = a
-
-
-
-

@@ -208,20 +208,6 @@ def is_like(shape: Shape, ground: Shape, in_cost: bool, in_height: bool) -> bool
     return not in_height or (shape.height == ground.height and shape.ramp_x == 0.0 and shape.ramp_y == 0.0)
 
 
-
-
-
-
-
-
-
-
-
-
-
-
-
-
 def _start_at(route: RouteProgress, cells: tuple[Any, ...], first: int) -> None:
     route.cells = cells
     route.next = first
@@ -265,5 +251,3 @@ def _is_on_first_step(grid: Grid, walk: Walk) -> bool:
     to_x, to_y = center_of(grid, walk.size, route.cells[1])
     in_line = abs((route.x - x) * (to_y - y) - (route.y - y) * (to_x - x)) < SLACK
     return in_line and (route.x - x) * (to_x - x) + (route.y - y) * (to_y - y) > 0.0
-
-

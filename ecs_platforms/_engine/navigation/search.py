@@ -248,8 +248,6 @@ def _offer(
 # Diagonal jumps are not stored, so an edit spoils only the rows and columns beside it.
 
 
-
-
 def _jump_search(graph: Graph, start: Cell, goal: Cell) -> bool:
     """Search until the goal is found. From its parent, each cell lies diagonally and then straight on."""
     _measure_stale_lines(graph)
@@ -337,31 +335,3 @@ def _measure(graph: Graph, index: i64, heading: i64) -> None:
         cell.set_jump(heading, length)
         steps_ahead = cell.steps
         index -= stride
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-

@@ -91,8 +91,6 @@ class Walker(Record):
             self.route = walk._route
         if self.size.width != self._width or self.size.height != self._height:  # its legs may no longer fit
             self._width, self._height, self.reviewed = self.size.width, self.size.height, False
-            if self.size is not POINT:
-                self.half_x, self.half_y = self._width / 2.0, self._height / 2.0
         if 0.0 < walk.speed <= LIMIT and walk.patience >= 0.0 and self._same_rules():
             return False
         check_named(self.entity, walk)
@@ -115,6 +113,11 @@ class Walker(Record):
             and walk.any_angle is self._any_angle
             and walk.avoid is self._avoid
         )
+
+    def read_size(self) -> None:
+        """Not as part of `check`, after which a size that has no room may yet be taken back."""
+        if self.size is not POINT:
+            self.half_x, self.half_y = self.size.width / 2.0, self.size.height / 2.0
 
     def goal(self) -> Any:
         """Return the cell or cells that it is to go to. With its target gone, that is as before."""
@@ -213,24 +216,6 @@ def finish(space: Space, entity: i64, walk: Walk, reached: bool) -> None:
     walk.current_speed = 0.0
     space.emit(WalkFinished, entity).reached = reached
     space.spent.append((int(entity), walk))
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
 
 
 def _sign(value: float, least: float) -> float:

@@ -136,7 +136,6 @@ class Walking(Stage):
         if space.reports.wanted:
             _report_collisions(space, starts)
 
-
     def validate(self) -> None:
         if self.crowd is not None:
             self.crowd.floor.validate(self.members.items)
@@ -156,7 +155,6 @@ class Walking(Stage):
     def _everyone(self) -> list[Walker]:
         return [*self.walkers.items, *self.members.items]
 
-
     # Lone walkers.
 
     def _run_walkers(self) -> None:
@@ -164,6 +162,7 @@ class Walking(Stage):
         self.grid_version = self.space.grid.version
         for walker in self.walkers.items:
             walk, route = walker.walk, walker.route
+            walker.read_size()
             if walker.chases and (walker.target is None or walker.has_caught()):
                 self._finish(walker, walker.target is not None)
                 continue
@@ -205,8 +204,6 @@ class Walking(Stage):
         self.router.abandon(walker)
         walk._crowd_progress().span = 1  # the next check finds it a member
         return True
-
-
 
     def _leeway(self, box: Box | None) -> float:
         """Return how far an entity may be from where it was put, without having been moved by others."""
@@ -288,7 +285,6 @@ class Walking(Stage):
         return True
 
 
-
 def _is_of_crowd(walk: Walk, box: Box | None) -> bool:
     """One that can be held up joins the crowd when that happens, and stays in it."""
     return bool(walk.avoid) or (_has_joined(walk) and box is not None and (box.is_body or halts(box)))
@@ -300,7 +296,9 @@ def _has_joined(walk: Walk) -> bool:
 
 def _starts(walkers: list[Walker]) -> list[Start]:
     boxes = [(walker.box, walker.walk.speed) for walker in walkers]
-    return [(box, box.synced_x, box.synced_y, speed) for box, speed in boxes if box is not None and box.is_body]
+    return [
+        (box, box.synced_x, box.synced_y, speed) for box, speed in boxes if box is not None and box.is_body
+    ]
 
 
 def _report_collisions(space: Space, starts: list[Start]) -> None:
@@ -322,8 +320,6 @@ def _check_weightless(entity: i64, pull: float) -> None:
             f"entity {entity}: Walk cannot move a Body under gravity. "
             "Give it a Character, or use Body(gravity_scale=0)"
         )
-
-
 
 
 @final

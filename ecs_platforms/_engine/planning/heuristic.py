@@ -7,8 +7,9 @@ from mypy_extensions import i64
 from ...components._grid import Grid
 from ..collision.box import Box, overlaps
 from ..core.numbers import magnitude
+from ..navigation.cells import step_x, step_y
 
-CUT_OFF: Final[i64] = 1000  # cells added for a place from which no open cells lead to the goal
+_CUT_OFF: Final[i64] = 1000  # cells added for a place from which no open cells lead to the goal
 
 
 @final
@@ -23,54 +24,45 @@ class Goal:
         self.standing = standing  # passing through in the air does not count
 
     def holds(self, box: Box) -> bool:
-        return overlaps(box, self.left, self.top, self.right, self.bottom) and (
-            box.grounded or not self.standing
-        )
+        is_there = overlaps(box, self.left, self.top, self.right, self.bottom)
+        return is_there and (box.grounded or not self.standing)
 
 
 @final
-class Guide:
-    """A distance field over the cells that are not wholly solid, flooded only as far as it is asked.
+class Heuristic:
+    """Distances over the cells that are not wholly solid, found breadth first and only as far as is asked.
 
-    Path search's own field will not do: it takes slopes for walls, and the sky above the map too.
+    A `FlowField` will not do: it takes slopes for walls, and the sky above the map too.
     """
 
     def __init__(self, grid: Grid, goal: Goal, tile: i64) -> None:
         self.grid = grid
-        self.goal = goal
+        self.x = (goal.left + goal.right) >> 1
+        self.y = (goal.top + goal.bottom) >> 1
         self.tile = tile
         self.columns = grid.columns + 2  # a ring of open cells round the map
         self.rows = grid.rows + 2
-        start = self._index((goal.left + goal.right) >> 1, (goal.top + goal.bottom) >> 1)
+        start = self._index(self.x, self.y)
         self._distances: dict[int, int] = {start: 0}
         self._queue: list[int] = [start]
         self._done: i64 = 0
 
     def distance(self, x: i64, y: i64) -> i64:
         """Return about how many px a point is from the goal."""
-        goal = self.goal
-        direct = max(
-            magnitude(x - ((goal.left + goal.right) >> 1)), magnitude(y - ((goal.top + goal.bottom) >> 1))
-        )
+        direct = max(magnitude(x - self.x), magnitude(y - self.y))
         if self.grid.columns == 0:
             return direct
         index = self._index(x, y)
         while index not in self._distances and self._done < len(self._queue):
-            self._spread(self._queue[self._done])
+            here: i64 = self._queue[self._done]
+            column, row, further = here % self.columns, here // self.columns, self._distances[int(here)] + 1
+            for heading in range(i64(4)):
+                self._reach(column + step_x(heading), row + step_y(heading), further)
             self._done += 1
         if index not in self._distances:
-            return direct + CUT_OFF * self.tile
+            return direct + _CUT_OFF * self.tile
         cells: i64 = self._distances[index]
         return max(cells * self.tile, direct) + (direct >> 3)  # the last term tells places in a cell apart
-
-    def _spread(self, index: i64) -> None:
-        row = index // self.columns
-        column = index - row * self.columns
-        further = self._distances[int(index)] + 1
-        self._reach(column + 1, row, further)
-        self._reach(column - 1, row, further)
-        self._reach(column, row + 1, further)
-        self._reach(column, row - 1, further)
 
     def _reach(self, x: i64, y: i64, distance: int) -> None:
         grid, index = self.grid, int(y * self.columns + x)

@@ -16,31 +16,31 @@ from ..simulation import Simulation
 from ..state.thawing import duplicate, overwrite
 from ..triggers.harming import Harming
 
-BOX: Final[tuple[type, ...]] = (Position, AABB, Velocity, Contacts, Kinematic, Zone)
-MOVERS: Final[tuple[type, ...]] = (PathFollow, WallFollow, Walk)
-HERO: Final[tuple[type, ...]] = (*BOX, Body, Mount, Character, Controls)
-CRATE: Final[tuple[type, ...]] = (Position, AABB, Body)
+_BOX: Final[tuple[type, ...]] = (Position, AABB, Velocity, Contacts, Kinematic, Zone)
+_MOVERS: Final[tuple[type, ...]] = (PathFollow, WallFollow, Walk)
+_CHARACTER: Final[tuple[type, ...]] = (*_BOX, Body, Mount, Character, Controls)
+_STILL_BODY: Final[tuple[type, ...]] = (Position, AABB, Body)
 
 
-def capture(space: Space, hero: int) -> tuple[Any, ...]:
+def capture(space: Space, walker: int) -> tuple[Any, ...]:
     """Return (entity, components, hidden state) for the character and what it must reckon with."""
     following: Following = space.part(Following)
-    wanted: dict[int, tuple[type, ...]] = {hero: HERO}
+    wanted: dict[int, tuple[type, ...]] = {walker: _CHARACTER}
     zones: Zones = space.part(Zones)
     for region in zones.regions.items:  # which are taken to stay where they are
         wanted.setdefault(int(region.entity), (Position, AABB, Zone))
     for box in space.platforms.items:
-        if box.kin != hero:
-            wanted[int(box.entity)] = BOX + MOVERS
+        if box.kin != walker:
+            wanted[int(box.entity)] = _BOX + _MOVERS
     for follower in following.followers.items:  # its actions may command a platform
-        wanted[int(follower.entity)] = BOX + MOVERS
+        wanted[int(follower.entity)] = _BOX + _MOVERS
     for box in space.bodies.items:
         parts = space.entities[int(box.entity)]
         parent = box.parent
         settled = box.velocity.x == 0.0 and box.velocity.y == 0.0
         still = settled and (parent is None or parent.is_body or parent.true_vx == parent.true_vy == 0.0)
-        if _bars(space, box, hero) if Character in parts else still:
-            wanted[int(box.entity)] = CRATE
+        if _is_in_the_way(space, box, walker) if Character in parts else still:
+            wanted[int(box.entity)] = _STILL_BODY
     harming: Harming = space.part(Harming)
     for hazard in harming.hazards.all.items:  # only a path is foreseen, and any other mover is left out
         parts, entity = space.entities[int(hazard.entity)], int(hazard.entity)
@@ -50,29 +50,22 @@ def capture(space: Space, hero: int) -> tuple[Any, ...]:
     for entity in sorted(wanted):
         parts = space.entities[entity]
         found = space.box_of(entity)
-        hidden = (
-            () if found is None or Contacts not in wanted[entity] else tuple(copy_of(found).hidden().items())
-        )
-        origin.append(
-            (entity, tuple([duplicate(parts[kind]) for kind in wanted[entity] if kind in parts]), hidden)
-        )
+        hidden = {} if found is None or Contacts not in wanted[entity] else copy_of(found).hidden()
+        components = [duplicate(parts[kind]) for kind in wanted[entity] if kind in parts]
+        origin.append((entity, tuple(components), tuple(hidden.items())))
     return tuple(origin)
 
 
-def _bars(space: Space, other: Box, hero: int) -> bool:
+def _is_in_the_way(space: Space, other: Box, walker: int) -> bool:
     """Whether a character has run into another. Of two that plan, one goes round, or they would collide."""
-    box = space.bodies.get(hero)
+    box = space.bodies.get(walker)
     if box is None or side(box, other, 0, 0) == APART or not collide(box, other):
         return False
     if side(box, other, 0, 0) >= DOWN:
         return True  # one stands on the other
     if other.velocity.x * float(other.x - box.x) > 0.0:
         return False  # it is leaving
-    return Walk not in space.entities[int(other.entity)] or other.entity < hero
-
-
-def parts_of(components: tuple[Any, ...], kinds: tuple[type, ...]) -> dict[type, Any]:
-    return {type(part): duplicate(part) for part in components if type(part) in kinds}
+    return Walk not in space.entities[int(other.entity)] or other.entity < walker
 
 
 def empty_engine(like: Space, gravity: float, used: Simulation | None) -> Simulation:
@@ -97,21 +90,17 @@ def empty_engine(like: Space, gravity: float, used: Simulation | None) -> Simula
 def _suits(used: Simulation, like: Space, gravity: float) -> bool:
     space = used.space
     same_map = space.grid is like.grid and used.box_sync.grid_version == like.grid.version
-    return (
-        same_map
-        and space.gravity == gravity
-        and space.tick_rate == like.tick_rate
-        and space.top_down == like.top_down
-    )
+    same_physics = space.gravity == gravity and space.top_down == like.top_down
+    return same_map and same_physics and space.tick_rate == like.tick_rate
 
 
-def stage(simulation: Simulation, origin: tuple[Any, ...], moving: bool) -> Simulation:
+def populate(simulation: Simulation, origin: tuple[Any, ...], moving: bool) -> Simulation:
     """Fill an engine with the platforms and all that moves them or, if not `moving`, with everything else."""
     space = simulation.space
-    kinds = (*BOX, *MOVERS, Hazard) if moving else HERO
+    kinds = (*_BOX, *_MOVERS, Hazard) if moving else _CHARACTER
     staged = []
     for entity, components, hidden in origin:
-        parts = parts_of(components, kinds)
+        parts = {type(part): duplicate(part) for part in components if type(part) in kinds}
         is_body = any(isinstance(part, Body) for part in components)
         if is_body and not moving and Character not in parts:  # it stays where it is, as a platform does
             body = parts.pop(Body)

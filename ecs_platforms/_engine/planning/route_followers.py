@@ -12,7 +12,7 @@ from mypy_extensions import i64
 from ...components._checks import LIMIT
 from ...components.characters import Character, Controls
 from ...components.choices import Blocked
-from ...components.events import TileVisited, WalkFinished
+from ...components.events import TileVisited
 from ...components.walking import PlanProgress, Walk
 from ..collision.box import DOWN, Box
 from ..collision.space import Space
@@ -20,16 +20,16 @@ from ..collision.terrain import LADDER_TOPS, ONE_WAYS, SOLIDS, sweep
 from ..core.checks import check_named
 from ..core.roster import Record, Roster
 from ..core.stage import Stage
-from ..navigation.walker import check_for_character
+from ..navigation.walker import check_for_character, finish
 from .heuristic import Goal
 from .origins import capture
 from .search import EXHAUSTED, FOUND, BestFirstSearch
 from .trial import PlanningSimulation, press
 
-STEPS_A_TICK: Final[i64] = 1500  # shared by all that are planning
-FIRST_LEAD: Final = 4  # ticks
-LAST_LEAD: Final = 512
-LONGEST_SETBACK: Final = 2.0  # s of patience that being put off its course can cost at one time
+_STEPS_A_TICK: Final[i64] = 1500  # shared by all that are planning
+_FIRST_LEAD: Final = 4  # ticks
+_LAST_LEAD: Final = 512
+_LONGEST_SETBACK: Final = 2.0  # s of patience that being put off its course can cost at one time
 
 
 @final
@@ -52,13 +52,13 @@ class RouteFollowers(Stage):
     def __init__(self, space: Space) -> None:
         self.space = space
         self.followers: Roster[RouteFollower] = Roster()
-        self._trials: Final[list[PlanningSimulation]] = []  # in use or not
+        self._rollouts: Final[list[PlanningSimulation]] = []  # in use or not
 
     def bind(self, entity: int, components: dict[type, Any]) -> None:
         box, known = self.space.bodies.get(entity), self.followers.get(entity)
         if box is None or Walk not in components or Character not in components or self.space.top_down:
             if known is not None and Controls in components:
-                press(components[Controls], 0)  # or a cancelled walk would run on for ever
+                press(components[Controls], 0)  # or a canceled walk would run on for ever
             self.followers.drop(entity)
         elif known is not None and known.walk is components[Walk]:
             known.controls = components[Controls]
@@ -90,7 +90,7 @@ class RouteFollowers(Stage):
             started = started or self._decide(follower)
         planning = [one for one in followers if len(one.plan.origin) > 0 and one.plan.next < one.plan.lead]
         for follower in planning:
-            self._think(follower, max(STEPS_A_TICK // len(planning), 1))
+            self._search(follower, max(_STEPS_A_TICK // len(planning), 1))
         for follower in self.followers.items:
             plan = follower.plan
             press(follower.controls, plan.moves[plan.next][0] if plan.next < len(plan.moves) else 0)
@@ -100,26 +100,23 @@ class RouteFollowers(Stage):
         grid = self.space.grid
         for follower in self.followers.items:
             box, walk, plan = follower.box, follower.walk, follower.plan
-            cell = (
-                int((box.x + (box.width >> 1)) // grid.tile_width),
-                int((box.y + (box.height >> 1)) // grid.tile_height),
-            )
+            x, y = box.x + (box.width >> 1), box.y + (box.height >> 1)
+            cell = int(x // grid.tile_width), int(y // grid.tile_height)
             if len(plan.cells) > 0 and cell != plan.cells[0]:
                 self.space.emit(TileVisited, follower.entity).cell = cell
             plan.cells = (cell,)
             walk.current_speed = abs(box.velocity.x)
             if plan.next < len(plan.moves):
-                _, x, y = plan.moves[plan.next]
+                _, planned_x, planned_y = plan.moves[plan.next]
                 plan.next += 1
-                if x != box.x or y != box.y:
+                if planned_x != box.x or planned_y != box.y:
                     self._lose_time(plan, walk.patience)
                     _forget(plan)
             reached = self._goal(walk.goal).holds(box)
             if reached or plan.given_up:
                 _forget(plan)
-                plan.cells, plan.given_up, walk.current_speed, plan.setback = (), False, 0.0, 0
-                self.space.emit(WalkFinished, follower.entity).reached = reached
-                self.space.spent.append((int(follower.entity), walk))
+                plan.cells, plan.given_up, plan.setback = (), False, 0
+                finish(self.space, follower.entity, walk, reached)
 
     def _lose_time(self, plan: PlanProgress, patience: float) -> None:
         """Use up the patience of one that is put off its course again and again, no nearer to its goal."""
@@ -131,7 +128,7 @@ class RouteFollowers(Stage):
         if plan.setback == 0 or left < plan.best - second / 2.0:
             plan.best, plan.idle = left, 0
         else:
-            plan.idle += min(now - plan.setback, int(LONGEST_SETBACK * second) + 1)
+            plan.idle += min(now - plan.setback, int(_LONGEST_SETBACK * second) + 1)
             plan.given_up = float(plan.idle) >= patience * second
         plan.setback = now
 
@@ -142,9 +139,9 @@ class RouteFollowers(Stage):
         if len(plan.origin) > 0:
             if plan.next < plan.lead:
                 return False
-            self._fail(follower, plan.lead < LAST_LEAD)
+            self._fail(follower, plan.lead < _LAST_LEAD)
         elif walk.goal != plan.goal or plan.next >= len(plan.moves):
-            self._begin(follower, FIRST_LEAD)
+            self._begin(follower, _FIRST_LEAD)
         else:
             return False
         return True
@@ -154,10 +151,10 @@ class RouteFollowers(Stage):
         if retry:
             self._begin(follower, 2 * plan.lead)
         elif walk.goal != plan.goal:
-            self._begin(follower, FIRST_LEAD)
+            self._begin(follower, _FIRST_LEAD)
         elif walk.when_blocked is Blocked.WAIT:
             plan.origin = ()
-            plan.moves, plan.next = tuple([(0, int(follower.box.x), int(follower.box.y))] * LAST_LEAD), 0
+            plan.moves, plan.next = tuple([(0, int(follower.box.x), int(follower.box.y))] * _LAST_LEAD), 0
         else:
             plan.origin, plan.given_up = (), True
 
@@ -170,38 +167,37 @@ class RouteFollowers(Stage):
         plan.moves, plan.next = plan.moves[plan.next :], 0
         follower.search = None
 
-    def _think(self, follower: RouteFollower, steps: i64) -> None:
+    def _search(self, follower: RouteFollower, steps: i64) -> None:
         plan, search = follower.plan, follower.search
         if search is None or follower.origin is not plan.origin:
             gravity, origin = plan.origin
             follower.search = None
-            trial = PlanningSimulation(self.space, gravity, origin, int(follower.entity), self._take_used())
-            self._trials.append(trial)
+            used = self._take_used()
+            rollout = PlanningSimulation(self.space, gravity, origin, int(follower.entity), used)
+            self._rollouts.append(rollout)
             moves = [move for move, _, _ in plan.moves[: plan.lead]]
-            lead_in = _try_out(trial, moves + [0] * (plan.lead - len(moves)))
+            lead_in = _roll_out(rollout, moves + [0] * (plan.lead - len(moves)))
             plan.moves = lead_in + plan.moves[plan.lead :]
-            search = follower.search = BestFirstSearch(trial, self._goal(plan.goal))
+            search = follower.search = BestFirstSearch(rollout, self._goal(plan.goal))
             follower.origin = plan.origin
         plan.steps += int(steps)
         outcome = search.run(plan.steps)
         if outcome == FOUND:
             route = search.take_route()
-            search.trial.go_back(search.root)
-            plan.moves = plan.moves[: plan.lead] + _try_out(search.trial, route)
+            search.rollout.restore(search.root)
+            plan.moves = plan.moves[: plan.lead] + _roll_out(search.rollout, route)
             plan.origin, follower.search = (), None
         elif outcome == EXHAUSTED:
             follower.search = None
             # From the air, or on the move, there may be no way that there is once it stands.
-            self._fail(
-                follower,
-                plan.lead < LAST_LEAD and (len(plan.moves) > plan.lead or not follower.box.grounded),
-            )
+            unsettled = len(plan.moves) > plan.lead or not follower.box.grounded
+            self._fail(follower, unsettled and plan.lead < _LAST_LEAD)
 
     def _take_used(self) -> PlanningSimulation | None:
-        busy = {one.search.trial for one in self.followers.items if one.search is not None}
-        for index, trial in enumerate(self._trials):
-            if trial not in busy:
-                return self._trials.pop(index)
+        busy = {one.search.rollout for one in self.followers.items if one.search is not None}
+        for index, rollout in enumerate(self._rollouts):
+            if rollout not in busy:
+                return self._rollouts.pop(index)
         return None
 
     def _goal(self, cell: Any) -> Goal:
@@ -228,10 +224,10 @@ def _forget(plan: PlanProgress) -> None:
     plan.next = 0
 
 
-def _try_out(trial: PlanningSimulation, moves: list[int]) -> tuple[Any, ...]:
+def _roll_out(rollout: PlanningSimulation, moves: list[int]) -> tuple[Any, ...]:
     """Return each move with the place that it should leave the character in."""
     steps = []
     for move in moves:
-        trial.play(move, 1, None)
-        steps.append((move, int(trial.box.x), int(trial.box.y)))
+        rollout.play(move, 1, None)
+        steps.append((move, int(rollout.box.x), int(rollout.box.y)))
     return tuple(steps)

@@ -21,37 +21,7 @@ from ..simulation import Pipeline, Simulation
 from ..triggers.harming import Harming
 from ..triggers.tracking import Trigger
 
-
-@final
-class HazardTrack:
-    def __init__(self, source: Trigger, follow: PathFollow | None) -> None:
-        self.source: Final = source
-        self.follow: Final = follow
-        self.mask: Final[i64] = _checks.bits("Hazard.mask", source.settings.mask)
-        self.places: Final[list[tuple[i64, i64, i64]]] = []  # x, y and phase, for each tick
-        self.record(1)
-
-    def record(self, hold: i64) -> None:
-        source, follow, phase = self.source, self.follow, i64(0)
-        source.follow()
-        if follow is not None:
-            phase = 1 + mix(mix(follow.node, follow._next), i64(follow._ticks + follow._left_over) // hold)
-        self.places.append((source.x, source.y, phase))
-
-    def is_within(self, box: Box, time: i64, margin: i64) -> bool:
-        """Whether all that it covers in a tick comes within a margin of a body."""
-        last = i64(len(self.places)) - 1
-        (x0, y0, _), (x1, y1, _) = self.places[min(max(time - 1, i64(0)), last)], self.places[min(time, last)]
-        right, bottom = max(x0, x1) + self.source.width + margin, max(y0, y1) + self.source.height + margin
-        return box.layer & self.mask != 0 and overlaps(
-            box, min(x0, x1) - margin, min(y0, y1) - margin, right, bottom
-        )
-
-    def phase(self, time: i64) -> i64:
-        return self.places[min(time, i64(len(self.places)) - 1)][2]
-
-
-STAGES: Final[list[type]] = [Following, Walking, Platforms, Carrying, Halting, HaltedClocks]
+_STAGES: Final[list[type]] = [Following, Walking, Platforms, Carrying, Halting, HaltedClocks]
 
 
 @final
@@ -71,10 +41,10 @@ class TrackFrame:
 
 @final
 class Track:
-    def __init__(self, source: Box, follow: PathFollow | None, double: Box) -> None:
+    def __init__(self, source: Box, follow: PathFollow | None, copy: Box) -> None:
         self.source = source
         self.follow = follow
-        self.double = double  # the same platform, in the engine that has the character
+        self.copy = copy  # the same platform, in the engine that has the character
         self.frames = [TrackFrame(source.x, source.y, source, 0)]
         self.top_speed: i64 = 0  # px a tick
         self.live = False  # near enough to the character to be moved
@@ -95,50 +65,78 @@ class Track:
 
 
 @final
+class HazardTrack:
+    def __init__(self, source: Trigger, follow: PathFollow | None) -> None:
+        self.source: Final = source
+        self.follow: Final = follow
+        self.mask: Final[i64] = _checks.bits("Hazard.mask", source.settings.mask)
+        self.places: Final[list[tuple[i64, i64, i64]]] = []  # x, y and phase, for each tick
+        self.record(1)
+
+    def record(self, hold: i64) -> None:
+        source, follow = self.source, self.follow
+        source.follow()
+        phase = i64(0) if follow is None else 1 + _phase_of(follow, hold)
+        self.places.append((source.x, source.y, phase))
+
+    def is_within(self, box: Box, time: i64, margin: i64) -> bool:
+        """Whether all that it covers in a tick comes within a margin of a body."""
+        last = i64(len(self.places)) - 1
+        (x0, y0, _), (x1, y1, _) = self.places[min(max(time - 1, i64(0)), last)], self.places[min(time, last)]
+        right, bottom = max(x0, x1) + self.source.width + margin, max(y0, y1) + self.source.height + margin
+        left, top = min(x0, x1) - margin, min(y0, y1) - margin
+        return box.layer & self.mask != 0 and overlaps(box, left, top, right, bottom)
+
+    def phase(self, time: i64) -> i64:
+        return self.places[min(time, i64(len(self.places)) - 1)][2]
+
+
+@final
 class Timeline:
-    def __init__(self, machinery: Simulation, doubles: Simulation, hold: i64) -> None:
-        self.machinery = machinery
-        self.stages = Pipeline(
-            machinery.space, [kind for kind in machinery.space.catalog.stages if kind in STAGES]
-        )
-        self.following: Following = machinery.space.part(Following)
+    """Runs the movers in the engine `sources`, and records them for their `copies` in the character's."""
+
+    def __init__(self, sources: Simulation, copies: Simulation, hold: i64) -> None:
+        self.sources = sources
+        space = sources.space
+        self.stages = Pipeline(space, [kind for kind in space.catalog.stages if kind in _STAGES])
+        self.following: Following = space.part(Following)
         self.hold = hold  # ticks that count as one phase
         self.known: i64 = 0  # ticks
-        harming: Harming = machinery.space.part(Harming)
-        self.dangers: Final = [
-            HazardTrack(hazard, machinery.space.entities[int(hazard.entity)].get(PathFollow))
+        harming: Harming = space.part(Harming)
+        self.hazards: Final = [
+            HazardTrack(hazard, space.entities[int(hazard.entity)].get(PathFollow))
             for hazard in harming.hazards.all.items
         ]
-        self._has_saws: Final = any(danger.follow is not None for danger in self.dangers)
+        self._has_moving_hazards: Final = any(hazard.follow is not None for hazard in self.hazards)
         self.tracks: list[Track] = []
-        for box in machinery.space.platforms.items:
-            parts = machinery.space.entities[int(box.entity)]
-            double = doubles.space.platforms.get(int(box.entity))
+        for box in space.platforms.items:
+            parts = space.entities[int(box.entity)]
+            copy = copies.space.platforms.get(int(box.entity))
             rewritten = box.position.x != box.synced_x or box.position.y != box.synced_y
             drifts = rewritten or box.velocity.x != 0.0 or box.velocity.y != 0.0
-            if double is not None and (drifts or PathFollow in parts or WallFollow in parts or Walk in parts):
-                self.tracks.append(Track(box, parts.get(PathFollow), double))
-                double.put(double.x, double.y)
+            if copy is not None and (drifts or PathFollow in parts or WallFollow in parts or Walk in parts):
+                self.tracks.append(Track(box, parts.get(PathFollow), copy))
+                copy.put(copy.x, copy.y)
 
     def extend(self, ticks: i64) -> i64:
         """Run the platforms until that many ticks are known, and return how many steps that took."""
         steps: i64 = 0
-        machinery = self.machinery
-        while self.known < ticks and (len(self.tracks) > 0 or self._has_saws):
-            machinery.take_in()
+        sources = self.sources
+        while self.known < ticks and (len(self.tracks) > 0 or self._has_moving_hazards):
+            sources.take_in()
             for track in self.tracks:
                 track.from_x, track.from_y = track.source.x, track.source.y
             self.stages.run()
-            machinery.space.now += 1
-            machinery.space.events.clear()
-            for entity, _ in machinery.space.spent:
-                del machinery.space.entities[entity][Walk]
-                machinery.bind(entity)
-            machinery.space.spent.clear()
+            sources.space.now += 1
+            sources.space.events.clear()
+            for entity, _ in sources.space.spent:
+                del sources.space.entities[entity][Walk]
+                sources.bind(entity)
+            sources.space.spent.clear()
             for track in self.tracks:
                 self._record(track)
-            for danger in self.dangers:
-                danger.record(self.hold)
+            for hazard in self.hazards:
+                hazard.record(self.hold)
             self.known += 1
             steps += 1 + len(self.tracks) // 4
         return steps
@@ -146,18 +144,17 @@ class Timeline:
     def _record(self, track: Track) -> None:
         box, follow = track.source, track.follow
         if follow is not None:
-            phase = mix(mix(follow.node, follow._next), i64(follow._ticks + follow._left_over) // self.hold)
+            phase = _phase_of(follow, self.hold)
             if follow.stopped and len(follow._pending) == 0:
                 phase = mix(phase, self._commands_pending())
         else:
             vx, vy = box.true_vx, box.true_vy
             heading = i64(vx > 0.0) + 2 * i64(vy > 0.0)
-            stride = max(nearest((abs(vx) + abs(vy)) / self.machinery.space.tick_rate * float(self.hold)), 1)
+            stride = max(nearest((abs(vx) + abs(vy)) / self.sources.space.tick_rate * float(self.hold)), 1)
             phase = mix(mix(box.x // stride, box.y // stride), heading)
         track.frames.append(TrackFrame(track.from_x, track.from_y, box, phase))
-        track.top_speed = max(
-            track.top_speed, magnitude(box.x - track.from_x) + magnitude(box.y - track.from_y)
-        )
+        speed = magnitude(box.x - track.from_x) + magnitude(box.y - track.from_y)
+        track.top_speed = max(track.top_speed, speed)
         track.reach(box.x, box.y)
 
     def _commands_pending(self) -> i64:
@@ -183,8 +180,12 @@ class TrackPlayer(Stage):
 
     def run(self) -> None:
         for track in self.tracks:
-            double, frame = track.double, track.frames[self.time]
-            double.move.due_x, double.move.due_y = frame.x - double.x, frame.y - double.y
-            double.true_vx, double.true_vy = frame.true_vx, frame.true_vy
+            copy, frame = track.copy, track.frames[self.time]
+            copy.move.due_x, copy.move.due_y = frame.x - copy.x, frame.y - copy.y
+            copy.true_vx, copy.true_vy = frame.true_vx, frame.true_vy
         if len(self.tracks) > 0:
-            self.carrying.move([track.double for track in self.tracks])
+            self.carrying.move([track.copy for track in self.tracks])
+
+
+def _phase_of(follow: PathFollow, hold: i64) -> i64:
+    return mix(mix(follow.node, follow._next), i64(follow._ticks + follow._left_over) // hold)

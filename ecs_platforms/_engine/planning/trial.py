@@ -1,6 +1,6 @@
-"""A private engine in which one character can be put back to any moment, and try something else."""
+"""A private engine in which one character can be put back to any earlier state, and try another move."""
 
-import dataclasses
+from dataclasses import fields
 from operator import attrgetter
 from typing import Any, Final, final
 
@@ -31,17 +31,16 @@ from ..motion.carrying import Carrying
 from ..motion.characters import Characters, CharacterStates, CharacterWrites
 from ..motion.crushing import Crushing
 from ..motion.physics import Physics
-from ..motion.runners import Runners
 from ..motion.surfaces import Springs
 from ..motion.zones import Forces, Zones
 from ..simulation import Pipeline, Simulation
 from ..state.freezing import is_same
 from .heuristic import Goal
-from .origins import empty_engine, stage
+from .origins import empty_engine, populate
 from .tracks import Timeline, Track, TrackPlayer
 
-STAGES: Final[list[type]] = [
-    *(Zones, Characters, Runners, Carrying, Crushing, CharacterWrites),
+_STAGES: Final[list[type]] = [
+    *(Zones, Characters, Carrying, Crushing, CharacterWrites),
     *(Forces, Physics, Springs, CharacterStates),
 ]
 
@@ -58,17 +57,9 @@ ARRIVED: Final[i64] = 1
 HARMED: Final[i64] = 2
 
 
-def press(controls: Controls, move: i64) -> None:
-    controls.x = float(i64(move & GO_RIGHT != 0) - i64(move & GO_LEFT != 0))
-    controls.y = float(i64(move & GO_DOWN != 0) - i64(move & GO_UP != 0))
-    controls.jump = move & JUMP != 0
-
-
 # What a character remembers from tick to tick. Its `state` is only a report.
-MEMORY: Final[list[str]] = [
-    one.name for one in dataclasses.fields(Character) if not one.init and one.name != "state"
-]
-RECALL: Final[Any] = attrgetter(*MEMORY)
+_MEMORY: Final = [one.name for one in fields(Character) if not one.init and one.name != "state"]
+_RECALL: Final[Any] = attrgetter(*_MEMORY)
 
 
 @final
@@ -81,7 +72,7 @@ class SearchState:
         self.box = copy_of(box)
         self.velocity_x = box.velocity.x
         self.velocity_y = box.velocity.y
-        self.memory: tuple[Any, ...] = RECALL(character)
+        self.memory: tuple[Any, ...] = _RECALL(character)
         self.link: i64 = -1  # the last of those that lead here, in its search's list
         self.move: i64 = 0  # held along that
         self.waited = False  # that was standing or riding, doing nothing
@@ -95,30 +86,30 @@ class PlanningSimulation:
         like: Space,
         gravity: float,
         origin: tuple[Any, ...],
-        hero: int,
+        walker: int,
         used: "PlanningSimulation | None" = None,
     ) -> None:
-        """It takes over the engines of a `used` one."""
+        """Begin at an origin from `capture`. It takes over the engines of a `used` one."""
         grid, tick_rate = like.grid, like.tick_rate
         engine = empty_engine(like, gravity, None if used is None else used.simulation)
-        machinery = empty_engine(like, gravity, None if used is None else used.timeline.machinery)
-        self.simulation: Simulation = stage(engine, origin, False)
+        sources = empty_engine(like, gravity, None if used is None else used.timeline.sources)
+        self.simulation: Simulation = populate(engine, origin, False)
         self.space = self.simulation.space
         self.crushing: Final[Crushing] = self.space.part(Crushing)
         self.player: Final[TrackPlayer] = self.space.part(TrackPlayer)
-        kinds = [TrackPlayer if kind is Carrying else kind for kind in like.catalog.stages if kind in STAGES]
+        kinds = [TrackPlayer if kind is Carrying else kind for kind in like.catalog.stages if kind in _STAGES]
         self.stages: Final = Pipeline(self.space, kinds)
-        box = self.space.bodies.get(hero)
+        box = self.space.bodies.get(walker)
         if box is None:
-            raise ValueError(f"entity {hero} is not in its own plan")
+            raise ValueError(f"entity {walker} is not in its own plan")
         self.box: Box = box
-        self.character: Character = self.space.entities[hero][Character]
-        self.controls: Controls = self.space.entities[hero][Controls]
-        # The unit of distance is a tile, and of time the ticks in which it runs half of one.
+        self.character: Character = self.space.entities[walker][Character]
+        self.controls: Controls = self.space.entities[walker][Controls]
+        # The unit of distance is a tile, and that of time a hold: the ticks in which it runs half of one.
         self.tile: i64 = min(grid.tile_width, grid.tile_height) if grid.columns > 0 else max(box.height, 8)
         pace = max(self.character.run_speed / tick_rate, 1e-3)
         self.hold: i64 = max(min(nearest(float(self.tile) / 2.0 / pace), nearest(tick_rate / 10.0)), 1)
-        self.timeline: Timeline = Timeline(stage(machinery, origin, True), self.simulation, 3 * self.hold)
+        self.timeline: Timeline = Timeline(populate(sources, origin, True), self.simulation, 3 * self.hold)
         self.time: i64 = 0
         self.steps: i64 = 0  # the measure of work
         self.floor: i64 = max(grid.top + grid.height, box.y + box.height)  # nothing is below this
@@ -126,7 +117,7 @@ class PlanningSimulation:
         self._triggered: set[int] = set()
         for entity, components, _ in origin:
             for part in components:
-                if isinstance(part, Body) and part.pushable and entity != hero:
+                if isinstance(part, Body) and part.pushable and entity != walker:
                     self._pushable.add(entity)
                 elif isinstance(part, PathFollow) and part.start_when_ridden and part.stopped:
                     self._triggered.add(entity)
@@ -136,19 +127,19 @@ class PlanningSimulation:
             self.floor = max(self.floor, track.bottom)
         self.simulation.take_in()
 
-    def moment(self) -> SearchState:
+    def save(self) -> SearchState:
         return SearchState(self.time, self.box, self.character)
 
-    def go_back(self, moment: SearchState) -> None:
+    def restore(self, state: SearchState) -> None:
         box, space = self.box, self.space
-        self.time = moment.time
-        write_box(box, moment.box, space)
+        self.time = state.time
+        write_box(box, state.box, space)
         box.put(box.x, box.y)
-        box.velocity.x, box.velocity.y = moment.velocity_x, moment.velocity_y
-        present: tuple[Any, ...] = RECALL(self.character)
-        for index in range(i64(len(MEMORY))):
-            if not is_same(present[index], moment.memory[index], None):  # few differ, and a write is dear
-                setattr(self.character, MEMORY[index], moment.memory[index])
+        box.velocity.x, box.velocity.y = state.velocity_x, state.velocity_y
+        present: tuple[Any, ...] = _RECALL(self.character)
+        for index in range(i64(len(_MEMORY))):
+            if not is_same(present[index], state.memory[index], None):  # few differ, and a write is dear
+                setattr(self.character, _MEMORY[index], state.memory[index])
         if len(space.pressed) > 0 or len(box.presses) > 0:
             space.pressed = [box] if len(box.presses) > 0 else []
         self.crushing.crushed.clear()
@@ -156,7 +147,7 @@ class PlanningSimulation:
 
     def play(self, move: i64, ticks: i64, goal: Goal | None) -> i64:
         """Hold a move for some ticks, or until it arrives. Return HARMED, ARRIVED or SAFE."""
-        self.steps += self.timeline.extend(self.time + ticks) + self._seat_platforms(ticks)
+        self.steps += self.timeline.extend(self.time + ticks) + self._place_platforms(ticks)
         self.player.tracks = [track for track in self.timeline.tracks if track.live]
         press(self.controls, move)
         for _ in range(ticks):
@@ -166,30 +157,24 @@ class PlanningSimulation:
                 return ARRIVED
         return SAFE
 
-    def _seat_platforms(self, ticks: i64) -> i64:
+    def _place_platforms(self, ticks: i64) -> i64:
         """Put the platforms that may matter in the next ticks where they belong. The rest lie idle."""
         box = self.box
         speed = nearest((abs(box.velocity.x) + abs(box.velocity.y)) / self.space.tick_rate) + self.tile
         for track in self.timeline.tracks:
             speed = max(speed, track.top_speed)
         margin = 3 * speed * ticks
-        left, top, right, bottom = (
-            box.x - margin,
-            box.y - margin,
-            box.x + box.width + margin,
-            box.y + box.height + margin,
-        )
+        left, top = box.x - margin, box.y - margin
+        right, bottom = box.x + box.width + margin, box.y + box.height + margin
         live: i64 = 0
         for track in self.timeline.tracks:
-            double, frame = track.double, track.frames[self.time]
-            across = frame.x < right and left < frame.x + double.width
-            track.live = across and frame.y < bottom and top < frame.y + double.height
-            if track.live or overlaps(double, left, top, right, bottom):
-                double.put(frame.x, frame.y)
-                double.true_vx, double.true_vy = frame.true_vx, frame.true_vy
-                self.space.broad.cover(
-                    double, double.x, double.y, double.x + double.width, double.y + double.height
-                )
+            copy, frame = track.copy, track.frames[self.time]
+            across = frame.x < right and left < frame.x + copy.width
+            track.live = across and frame.y < bottom and top < frame.y + copy.height
+            if track.live or overlaps(copy, left, top, right, bottom):
+                copy.put(frame.x, frame.y)
+                copy.true_vx, copy.true_vy = frame.true_vx, frame.true_vy
+                self.space.broad.cover(copy, copy.x, copy.y, copy.x + copy.width, copy.y + copy.height)
                 live += 1
         return live * ticks // 4 + len(self.timeline.tracks) // 16
 
@@ -206,39 +191,32 @@ class PlanningSimulation:
         self.stages.run()
         self.space.events.clear()
         self.space.fallen.clear()
-        if (
-            box.touch & (CRUSHED | STUCK)
-            or (box.touch & BELOW_MAP and not box.grounded)
-            or (box.y > self.floor and box.down == DOWN)
-        ):
+        fell = (box.touch & BELOW_MAP != 0 and not box.grounded) or (box.y > self.floor and box.down == DOWN)
+        if fell or box.touch & (CRUSHED | STUCK):
             return False
-        for danger in self.timeline.dangers:
-            if danger.is_within(box, self.time, 2):  # which allows for its own move between two ticks
+        for hazard in self.timeline.hazards:
+            if hazard.is_within(box, self.time, 2):  # which allows for its own move between two ticks
                 return False
-        return (
-            not (self.space.agenda.trailing and crossed_hazard(self.space.grid, box)) and not self._meddles()
-        )
+        harmed = self.space.agenda.trailing and crossed_hazard(self.space.grid, box)
+        return not (harmed or self._disturbs())
 
     def _follow_reset(self, track: Track) -> None:
         frame = track.frames[self.time]
-        if frame.from_x != track.double.x or frame.from_y != track.double.y:
-            self.simulation.placing.put(track.double, float(frame.from_x), float(frame.from_y))
+        if frame.from_x != track.copy.x or frame.from_y != track.copy.y:
+            self.simulation.placing.put(track.copy, float(frame.from_x), float(frame.from_y))
             self.simulation.take_in()
 
-    def _meddles(self) -> bool:
-        """Whether it is about to set something moving, after which the trial would be wrong."""
+    def _disturbs(self) -> bool:
+        """Whether it is about to set something moving, after which the rollout would be wrong."""
         box = self.box
         if box.top_down:
-            touched = [other for other in box.near if side(box, other, 0, 0) != APART]
-            return int(box.mounted) in self._triggered or any(
-                int(one.entity) in self._pushable for one in touched
-            )
+            touched = [int(other.entity) for other in box.near if side(box, other, 0, 0) != APART]
+            return int(box.mounted) in self._triggered or not self._pushable.isdisjoint(touched)
         if box.touch & (ENTITY * 15) == 0 or len(self._pushable) + len(self._triggered) == 0:
             return False
         for other in box.near:
-            if int(other.entity) in self._pushable and (
-                gap(box, other, LEFT) == 0 or gap(box, other, RIGHT) == 0
-            ):
+            beside = gap(box, other, LEFT) == 0 or gap(box, other, RIGHT) == 0
+            if beside and int(other.entity) in self._pushable:
                 return True
             if int(other.entity) in self._triggered and gap(box, other, box.down) == 0:
                 return True
@@ -255,14 +233,20 @@ class PlanningSimulation:
         left, top, right, bottom = box.x - across, box.y - up, box.edge(RIGHT) + across, box.edge(DOWN) + down
         phase: i64 = 0
         for track in self.timeline.tracks:
-            frame, double = track.frames[self.time], track.double
+            frame, copy = track.frames[self.time], track.copy
             if waiting:
                 near = track.left < right and left < track.right and track.top < bottom and top < track.bottom
             else:
-                near = left - double.width < frame.x < right and top - double.height < frame.y < bottom
+                near = left - copy.width < frame.x < right and top - copy.height < frame.y < bottom
             if near:
                 phase = mix(phase, frame.phase + 1)
-        for danger in self.timeline.dangers:
-            if danger.follow is not None and danger.is_within(box, self.time, down if waiting else across):
-                phase = mix(phase, danger.phase(self.time))
+        for hazard in self.timeline.hazards:
+            if hazard.follow is not None and hazard.is_within(box, self.time, down if waiting else across):
+                phase = mix(phase, hazard.phase(self.time))
         return phase
+
+
+def press(controls: Controls, move: i64) -> None:
+    controls.x = float(i64(move & GO_RIGHT != 0) - i64(move & GO_LEFT != 0))
+    controls.y = float(i64(move & GO_DOWN != 0) - i64(move & GO_UP != 0))
+    controls.jump = move & JUMP != 0

@@ -134,6 +134,7 @@ class Crowd:
         else:
             check_size(member.entity, member.size)
             member.width, member.height = member.size.width, member.size.height
+        member.read_size()
         across, down = member.width / floor.tile_width, member.height / floor.tile_height
         span = math.ceil(max(walk.size, max(across, down)))
         if span != member.state.span:
@@ -282,7 +283,6 @@ class Crowd:
     def _dismiss(self, member: Member) -> None:
         member.done = True
         self._finished.append(member)
-
 
 
 def _is_unmoved(member: Member) -> bool:

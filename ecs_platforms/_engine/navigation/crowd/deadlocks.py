@@ -12,7 +12,7 @@ from ..graph import LOCK
 from ..walker import SLACK
 from .floor import Floor
 from .guidance import Guidance
-from .records import FIELD, OFF_GRID, LOST, STANDING, Member, GoalGroup
+from .records import FIELD, LOST, OFF_GRID, STANDING, GoalGroup, Member
 
 _LOOKS: Final = 4.0  # in a second
 

@@ -117,10 +117,11 @@ class GivingWay:
         if member.span > 1 or not _can_be_moved(member, None):
             return False
         preferred = self.guidance.preferred_heading(member)
-        return preferred >= 0 and _goes_along(leader, preferred) and self._narrowest_heading(member) == heading
+        return (
+            preferred >= 0 and _goes_along(leader, preferred) and self._narrowest_heading(member) == heading
+        )
 
     # Steps that trouble nobody.
-
 
     def _go_freely(self, member: Member) -> bool:
         floor, preferred = self.floor, self.guidance.preferred_heading(member)
@@ -222,7 +223,7 @@ class GivingWay:
         return idle and blocker.group is not member.group
 
     def _narrowest_heading(self, member: Member) -> i64:
-        """Return its preferred heading or, as a diagonal step needs three cells, a straight one that gains too."""
+        """Return its preferred heading or, as a diagonal takes three cells, a straight one that gains."""
         preferred, graph, node = self.guidance.preferred_heading(member), member.graph, member.node
         best, least = preferred, member.state.left - SLACK
         if preferred >= 4:
@@ -235,7 +236,7 @@ class GivingWay:
         return best
 
     def _get_past(self, member: Member, blocker: Member, root: Member, depth: i64) -> None:
-        """Push a blocker toward a passing place. If it has none, as in a dead end, back out and let it through."""
+        """Push a blocker to a passing place. With none, as in a dead end, back out to let it through."""
         search = self.search
         if blocker.pushed == self._round:
             return
@@ -295,7 +296,9 @@ class GivingWay:
         if node == self.search.turning or self.floor.waiter_at(member, node, root) is not None:
             return 4
         taken = self.floor.holder_at(member, node) is not None
-        if root is None and member.span == 1:  # whoever is leaving it may be waiting for the one that is off the grid
+        if (
+            root is None and member.span == 1
+        ):  # whoever is leaving it may be waiting for the one that is off the grid
             taken = taken or len(self.floor.cells[node].users) > 0
         return 2 * i64(self.search.is_on_lane(member, node)) + i64(taken)
 

@@ -225,7 +225,6 @@ class Guidance:
             route.cells, state.left = step + self.way_back(member, node), left
         route.next = 1
 
-
     def _connect(self, member: Member, cell: Cell, end: Cell, early: bool, cells: list[Any] | None) -> float:
         """Return the cost of a way with one bend, which goes aslant either early or late."""
         graph, cost = member.graph, 0.0
@@ -308,11 +307,6 @@ def _cost_between(before: Cell, cell: Cell) -> float:
     return cell.cost if before.x == cell.x or before.y == cell.y else cell.cost * DIAGONAL
 
 
-
-
-
-
-
 def _line(graph: Graph, start: Cell, end: Cell) -> list[Cell]:
     """Return the cells after `start` that are nearest to the line; none if a step between them is closed."""
     across, down = end.x - start.x, end.y - start.y
@@ -331,9 +325,3 @@ def _line(graph: Graph, start: Cell, end: Cell) -> list[Cell]:
         cell = graph.neighbor(cell, heading)
         line.append(cell)
     return line
-
-
-
-
-
-

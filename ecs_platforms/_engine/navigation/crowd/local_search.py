@@ -146,7 +146,9 @@ class LocalSearch:
                     break
                 steps *= 4
             way = _way_to(member.graph, found)
-            if self.is_on_lane(member, way[1]):  # those that it pushes on the way must not take the passing place
+            if self.is_on_lane(
+                member, way[1]
+            ):  # those that it pushes on the way must not take the passing place
                 self.turning = next(node for node in way if not self.is_on_lane(member, node))
                 for place in range(1, len(way)):
                     self.mark_step(member, way[place - 1], way[place])
@@ -196,14 +198,6 @@ def _way_to(graph: Graph, cell: Cell) -> list[int]:
         cell = graph.cells[cell.parent]
     nodes.reverse()
     return nodes
-
-
-
-
-
-
-
-
 
 
 def is_to_the_left(heading: i64, dx: i64, dy: i64) -> bool:

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 from ...collision.box import Box
 from ...collision.push_group import PushGroup
 from ...collision.space import Space
-from ...core.numbers import TOLERANCE, length, mix, rounded
+from ...core.numbers import TOLERANCE, length, mix
 from ...motion.platforms import aim
 from ..bodies import read_drift, slide_body
 from ..cells import step_x, step_y
@@ -92,6 +92,7 @@ class Locomotion:
         read_drift(self.space, member, box)
         reach = length(member.drift_x, member.drift_y) / self.space.tick_rate
         if reach > 0.0 and box.parent is not None and member.state.stance != OFF_GRID:
+            member.read_size()
             x, y = member.x_at(member.route.x), member.y_at(member.route.y)
             if max(abs(box.synced_x - x), abs(box.synced_y - y)) <= reach + 1.0:
                 slide_body(self.push_group, box, x, y)
@@ -126,7 +127,9 @@ class Locomotion:
         found: list[tuple[float, int]] = []
         for heading in range(i64(9)):  # the last is no step at all
             node = grid.index_of(column + step_x(heading), row + step_y(heading))
-            if graph.is_free(node) and (not by_ledge or node == nearest or graph.cells[nearest].leads(heading)):
+            if graph.is_free(node) and (
+                not by_ledge or node == nearest or graph.cells[nearest].leads(heading)
+            ):
                 x, y = self.floor.center(member, node)
                 if not self.crosses_tiles(member, x, y):
                     distance = -math.inf if node == former else length(x - route.x, y - route.y)
