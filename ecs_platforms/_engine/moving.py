@@ -4,33 +4,18 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from .collision.box import (
-    APART,
-    CRUSHED,
-    DOWN,
-    LEFT,
-    RIGHT,
-    STUCK,
-    UP,
-    Box,
-    collide,
-    gap,
-    lead_of,
-    offset,
-    stack_on,
-    swept,
-)
+from .collision.box import APART, DOWN, LEFT, RIGHT, UP, Box, collide, lead_of, stack_on
 from .collision.box_parts import NOBODY
 from .collision.contacts import update_contacts
 from .collision.fractions import straightened, whole_move
-from .collision.impacts import cell_met, report_stop
-from .collision.push_group import SHOVE, PushGroup, travel
+from .collision.impacts import cell_met, end_move, report_stop
+from .collision.push_group import SHOVE, PushGroup
 from .collision.rays import Ray, hit_fields
-from .collision.reporting import after_moves, before_moves, deliver_reports, stale_boxes
-from .collision.space import Space, blocks, slices_for
+from .collision.reporting import after_moves, before_moves, finish_moves, stale_boxes
+from .collision.space import Space, leg, slices_for
 from .collision.trails import note_obstacle
-from .core.numbers import length, magnitude, share
-from .triggers.sensing import Sensing, report_crossings
+from .core.numbers import length
+from .triggers.sensing import Sensing
 
 
 @final
@@ -47,7 +32,7 @@ class Mover:
         """Return the fields of a `Hit` for each axis on which it was stopped."""
         space = self.space
         self._hits, self._from_x, self._from_y = [], body.synced_x, body.synced_y
-        if body.touch & (CRUSHED | STUCK):
+        if body.is_trapped():
             return self._hits
         stack = stack_on(body)
         harmed = self._end_trails(stack, space.agenda.trailing)
@@ -63,21 +48,21 @@ class Mover:
         velocity.x, velocity.y = own_x, own_y
         for box in moved:
             box.position._changed()  # queries must see it before the next stage has run
-        update_contacts(space, False)
-        deliver_reports(space)
+        finish_moves(space)
         harmed += self._end_trails(stack, True)
         if len(harmed) > 0:
             self.sensing.harming.respawning.after_harm(harmed, [])
-            update_contacts(space, False)
+            update_contacts(space)
         return self._hits
 
     def _end_trails(self, stack: list[Box], begun: bool) -> list[Box]:
+        """Report what each box has crossed, if its trail has `begun`, and return those that came to harm."""
         harmed: list[Box] = []
         for box in stack:
             box.wake()
             if not begun:
                 box.begin_trail()
-            elif report_crossings(self.sensing, box):
+            elif self.sensing.report_crossings(box):
                 harmed.append(box)
         return harmed
 
@@ -94,22 +79,16 @@ class Mover:
         if move.due_x != 0 and move.due_y != 0 and alone and (body.top_down or self.space.grid.ramps == 0):
             self._go_straight(body, lead)
         across, down = move.due_x, move.due_y
-        slices = slices_for(magnitude(across), magnitude(down))
-        vertical, sideways = DOWN if down > 0 else UP, RIGHT if across > 0 else LEFT
-        y_first = lead < 0 if body.top_down else vertical != body.down
-        for part in range(slices):  # in the order that a tick takes them
-            if y_first:
-                self._leg(body, vertical, magnitude(share(down, part, slices)))
-            self._leg(body, sideways, magnitude(share(across, part, slices)))
-            if not y_first:
-                self._leg(body, vertical, magnitude(share(down, part, slices)))
+        slices, y_first = slices_for(across, down), lead < 0 if body.top_down else body.due(body.down ^ 1) > 0
+        for index in range(2 * slices):  # in the order that a tick takes them
+            way, distance = leg(across, down, y_first, index, slices)
+            self._leg(body, way, distance)
         self.group.finish_carry()
 
     def _go_straight(self, body: Box, lead: i64) -> None:
         """Go as far as `World.sweep` says there is room, as a move by axes may catch on what that clears."""
         space, move = self.space, body.move
-        left, top, right, bottom = swept(body, move.due_x, move.due_y)
-        space.broad.cover(body, left, top, right, bottom)
+        space.broad.cover_move(body, move.due_x, move.due_y)
         ray = Ray(space.grid, body.synced_x, body.synced_y, float(move.due_x), float(move.due_y))
         ray.width, ray.height, ray.floors = float(body.width), float(body.height), space.floors(body)
         ray.cast_at_tiles()
@@ -137,41 +116,36 @@ class Mover:
                 self._leg(body, across if way == down else down, 1)
 
     def _leg(self, body: Box, way: i64, distance: i64) -> None:
-        move = body.move
-        if distance == 0 or (move.due_x if way < DOWN else move.due_y) == 0:
+        if distance == 0 or body.due(way) == 0:
             return
-        moved = travel(self.group, body, way, distance, SHOVE)
-        dx, dy = offset(way, moved)
-        move.due_x -= dx
-        move.due_y -= dy
-        if moved == distance:
-            return
-        note_obstacle(body)
-        report_stop(self.space, body, way)
-        self._note_hit(body, way)
-        if way < DOWN:
-            move.due_x, body.remainder_x = 0, 0.0
-        else:
-            move.due_y, body.remainder_y, body.grounded = 0, 0.0, way == body.down
+        moved = self.group.travel(body, way, distance, SHOVE)
+        body.spend(way, moved)
+        if moved < distance:
+            note_obstacle(body)
+            report_stop(self.space, body, way)
+            self._note_hit(body, way)
+            end_move(body, way)
+            body.grounded = body.grounded or way == body.down
 
     def _note_hit(self, body: Box, way: i64) -> None:
         space = self.space
-        cell, entity, most = cell_met(space, body, way, None), NOBODY, i64(0)
+        cell, entity, most = cell_met(space, body, way), NOBODY, i64(0)
         if cell >= 0:
             most = _shared(body, space.grid.cell_rect(cell), way)
         for other in body.near:
-            if gap(body, other, way) == 0 and blocks(other, body, way, space.floors(body)):
+            if space.stops(other, body, way):
                 shared = _shared(body, (other.x, other.y, other.edge(RIGHT), other.edge(DOWN)), way)
                 if shared > most:
                     cell, entity, most = -1, other.entity, shared
         if most > 0:  # else it is being pressed from that side
             x, y = body.synced_x, body.synced_y
             distance = length(x - self._from_x, y - self._from_y)
-            size_x, size_y = float(body.width), float(body.height)
-            self._hits.append(hit_fields(space.grid, x, y, size_x, size_y, distance, way, entity, cell))
+            rect = x, y, float(body.width), float(body.height)
+            self._hits.append(hit_fields(space.grid, rect, distance, way, entity, cell))
 
 
 def _shared(body: Box, rect: tuple[i64, i64, i64, i64], way: i64) -> i64:
+    """Return the length along which a body touches a rectangle."""
     left, top, right, bottom = rect
     if way < DOWN:
         return min(bottom, body.y + body.height) - max(top, body.y)

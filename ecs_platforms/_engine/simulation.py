@@ -10,7 +10,7 @@ from ..components.motion import Position, Vector, Velocity
 from .collision.space import Space
 from .collision.syncing import BoxSync
 from .core.catalog import Catalog
-from .core.checks import Floats
+from .core.checks import Floats, named
 from .core.stage import NO_COMPONENTS, CallList, Components, Stage
 from .motion.attachments import Hierarchy
 from .motion.carrying import Carrying
@@ -76,9 +76,8 @@ class Simulation:
                 if owner != entity and kind in catalog.tags:
                     components[kind] = dataclasses.replace(components[kind])
                 elif owner != entity:
-                    raise ValueError(
-                        f"entity {entity}: this {kind.__name__} is entity {owner}'s; each needs its own"
-                    )
+                    fault = f"this {kind.__name__} is entity {owner}'s; each needs its own"
+                    raise ValueError(named(entity, fault))
         for kind in (Position, Velocity):
             vector = components.get(kind)
             if isinstance(vector, Vector) and vector._link is not None and catalog.moves(components):
@@ -93,10 +92,8 @@ class Simulation:
         for other in holders(vector, self.space.changes.inbox):
             theirs = self.space.entities.get(other, {})
             if other != entity and theirs.get(kind) is vector and self.space.catalog.moves(theirs):
-                raise ValueError(
-                    f"entity {entity}: this {kind.__name__} is entity {other}'s too, and both move; "
-                    "give each its own"
-                )
+                fault = f"this {kind.__name__} is entity {other}'s too, and both move; give each its own"
+                raise ValueError(named(entity, fault))
 
     def bind(self, entity: Any) -> None:
         """Tell every stage of an entity that is new, or has other components."""

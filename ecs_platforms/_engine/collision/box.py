@@ -145,6 +145,12 @@ class Box(BoxState):
             self.agenda.add_stale(self)
         self.wake()
 
+    def mark_all_stale(self) -> None:
+        """Have its neighbors' contacts worked out anew too."""
+        self.mark_stale()
+        for other in self.near:
+            other.mark_stale()
+
     def put(self, x: i64, y: i64) -> None:
         self.x, self.y = x, y
         self.position.x = self.synced_x = float(x)
@@ -197,6 +203,38 @@ class Box(BoxState):
     def fall_speed(self) -> float:
         return self.velocity.y * self.sign
 
+    def is_trapped(self) -> bool:
+        """Whether it is crushed or stuck, and so makes no move of its own."""
+        return self.touch & (CRUSHED | STUCK) != 0
+
+    def speed(self, way: i64) -> float:
+        """Return its own speed along `way`, without that of what carries it."""
+        return along(way, self.velocity.x, self.velocity.y)
+
+    def set_speed(self, way: i64, speed: float) -> None:
+        signed = 0.0 - speed if way & 1 else speed  # which never gives a zero a sign
+        if way < DOWN:
+            self.velocity.x = signed
+        else:
+            self.velocity.y = signed
+
+    def forget_remainder(self, way: i64) -> None:
+        if way < DOWN:
+            self.remainder_x = 0.0
+        else:
+            self.remainder_y = 0.0
+
+    def due(self, way: i64) -> i64:
+        """Return how far it has yet to go along `way` in its present move."""
+        due = self.move.due_x if way < DOWN else self.move.due_y
+        return max(-due if way & 1 else due, i64(0))
+
+    def spend(self, way: i64, distance: i64) -> None:
+        """Take a distance off its present move."""
+        dx, dy = offset(way, distance)
+        self.move.due_x -= dx
+        self.move.due_y -= dy
+
     def set_parent(self, parent: "Box | None") -> None:
         old = self.parent
         if old is parent:
@@ -224,7 +262,7 @@ class Press:
         self.body = body
         self.way = way
         self.fresh = True  # it began in this tick
-        self.bit = False  # it outlasted a slice of the platform's move
+        self.outlasted = False  # it outlasted a slice of the platform's move
 
     def depth(self) -> i64:
         return self.platform.edge(self.way) + self.body.edge(self.way ^ 1)
@@ -233,13 +271,6 @@ class Press:
 # Shared by the many boxes that have none, which spares each a cache miss; never written.
 NO_RIDERS: Final[list[Box]] = []
 NO_PRESSES: Final[list[Press]] = []
-
-
-def stir(box: Box) -> None:
-    """Note that a box changed, so that its contacts and its neighbors' are worked out anew."""
-    box.mark_stale()
-    for other in box.near:
-        other.mark_stale()
 
 
 def is_brushed(box: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:
@@ -271,15 +302,20 @@ def stack_on(base: Box) -> list[Box]:
     return stack
 
 
-def true_velocity(box: Box) -> tuple[float, float]:
-    """Return a box's velocity in the world, with that of all that carries it."""
-    x = y = 0.0
-    part: Box | None = box
+def true_velocity(box: Box | None, belt: float) -> tuple[float, float]:
+    """Return a box's velocity in the world, with that of all that carries it and a further `belt` along x."""
+    x, y, part = belt, 0.0, box
     while part is not None:
         x += part.velocity.x + part.belt if part.is_body else part.true_vx
         y += part.velocity.y + part.belt_y if part.is_body else part.true_vy
         part = part.parent
     return x, y
+
+
+def along(way: i64, x: float, y: float) -> float:
+    """Return the part of a vector that points along `way`."""
+    part = x if way < DOWN else y
+    return -part if way & 1 else part
 
 
 def offset(way: i64, distance: i64) -> tuple[i64, i64]:
@@ -344,9 +380,9 @@ def queue_place(body: Box) -> int:
     """A key to sort by: the furthest along its own move first."""
     ahead: i64 = 0
     if body.move.due_x != 0:
-        ahead += body.edge(RIGHT if body.move.due_x > 0 else LEFT)
+        ahead += body.edge(way_across(body.move.due_x))
     if body.move.due_y != 0:
-        ahead += body.edge(DOWN if body.move.due_y > 0 else UP)
+        ahead += body.edge(way_down(body.move.due_y))
     return int(-ahead)
 
 

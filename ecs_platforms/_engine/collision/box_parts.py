@@ -133,7 +133,7 @@ class Move:
         self.carry_y: i64 = 0
         self.climbed: i64 = 0  # the pixel of its group's move at which it last stepped up
         self.visited: i64 = 0  # by the walk from riders to parents
-        self.jammed_by: i64 = NOBODY
+        self.jammed_by: i64 = NOBODY  # the platform that crushes a body, or the body that halts a platform
         self.passed_by: i64 = NOBODY  # a one-way platform that sank past its feet before it got its carry
         self.waiting = False  # in a top-down world: it met a body, and has yet to go again
         self.shoved = False  # in its push group by force rather than as a rider

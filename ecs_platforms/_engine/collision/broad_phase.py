@@ -1,4 +1,4 @@
-"""Who is near whom.
+"""The broad phase: which boxes are near each other.
 
 Each box has fat bounds, a little larger than itself, and a list of the boxes whose fat bounds overlap its
 own. A move inside them reads only that list. A move beyond them fits new ones, and finds the new
@@ -11,7 +11,7 @@ from typing import Final, cast, final
 from mypy_extensions import i64
 
 from ..core.roster import insert, remove
-from .box import DOWN, RIGHT, Box, swept
+from .box import Box, swept
 from .spatial_hash import Proxy, SpatialHash
 
 MARGIN: Final = 12  # px; more means fewer refits but longer lists
@@ -41,17 +41,14 @@ class BroadPhase:
         boxes = self._filter_for(box.layer, box.mask).boxes
         if box.proxy.home is not boxes:
             self.discard(box)
-            boxes.put(
-                box.proxy, box.x - MARGIN, box.y - MARGIN, box.edge(RIGHT) + MARGIN, box.edge(DOWN) + MARGIN
-            )
-            self._find_neighbors(box, boxes)
+            self._refit(box, boxes, box.x, box.y, box.x + box.width, box.y + box.height)
 
     def cover(self, box: Box, left: i64, top: i64, right: i64, bottom: i64) -> None:
         """Make `box.near` hold everything that overlaps or touches a rectangle that is close to the box."""
         if not box.proxy.encloses(left, top, right, bottom):
             left, top = min(left, box.x), min(top, box.y)
             right, bottom = max(right, box.x + box.width), max(bottom, box.y + box.height)
-            self._refit(box, left - MARGIN, top - MARGIN, right + MARGIN, bottom + MARGIN)
+            self._refit(box, box.proxy.home, left, top, right, bottom)
 
     def cover_move(self, box: Box, dx: i64, dy: i64) -> tuple[i64, i64, i64, i64]:
         """Return the rectangle that a move sweeps, and make `box.near` hold everything in it."""
@@ -66,9 +63,7 @@ class BroadPhase:
             self.fit(box)
 
     def fit(self, box: Box) -> None:
-        self._refit(
-            box, box.x - MARGIN, box.y - MARGIN, box.x + box.width + MARGIN, box.y + box.height + MARGIN
-        )
+        self._refit(box, box.proxy.home, box.x, box.y, box.x + box.width, box.y + box.height)
 
     def discard(self, box: Box) -> None:
         for other in box.near:
@@ -102,14 +97,16 @@ class BroadPhase:
                     new.partners.append(known.boxes)
         return new
 
-    def _refit(self, box: Box, left: i64, top: i64, right: i64, bottom: i64) -> None:
-        home = box.proxy.home
+    def _refit(
+        self, box: Box, home: SpatialHash | None, left: i64, top: i64, right: i64, bottom: i64
+    ) -> None:
         if home is not None:
-            home.put(box.proxy, left, top, right, bottom)
+            home.put(box.proxy, left - MARGIN, top - MARGIN, right + MARGIN, bottom + MARGIN)
             self._find_neighbors(box, home)
 
     def _find_neighbors(self, box: Box, home: SpatialHash) -> None:
         proxy, near, found = box.proxy, box.near, self._found
+        left, top, right, bottom = proxy.left, proxy.top, proxy.right, proxy.bottom
         self._search -= 1
         proxy.seen = self._search
         index: i64 = len(near)
@@ -117,15 +114,13 @@ class BroadPhase:
             index -= 1
             other = near[index]
             other.proxy.seen = self._search
-            if not other.proxy.meets(proxy.left, proxy.top, proxy.right, proxy.bottom):
+            if not other.proxy.meets(left, top, right, bottom):
                 del near[index]
                 remove(other.near, box)
         for one in self._filters:
             if one.boxes is home:
                 for boxes in one.partners:
-                    boxes.collect_unseen(
-                        proxy.left, proxy.top, proxy.right, proxy.bottom, self._search, found
-                    )
+                    boxes.collect_unseen(left, top, right, bottom, self._search, found)
                 break
         if len(found) > 0:
             for met in found:

@@ -35,12 +35,12 @@ from .box_parts import NOBODY
 from .fractions import trim_fraction
 from .impacts import meets_head_on, report_stop, stop, stop_alone
 from .space import ALONE, Space, blocks
-from .terrain import ONE_WAYS, SOLIDS, cell_beyond, flush_sides, in_free_rectangle, solid_parts, survey, sweep
+from .terrain import ONE_WAYS, cell_beyond, flush_sides, in_free_rectangle, solid_parts, survey, sweep
 
 SHOWN: Final[i64] = SIDES | CRUSHED | STUCK | IN_HAZARD
 
 
-def update_contacts(space: Space, after_moves: bool) -> None:
+def update_contacts(space: Space, after_moves: bool = False) -> None:
     """Bring up to date every box that moved or is near one that did.
 
     Only `after_moves` do velocities count: doing this once more at any other time changes nothing.
@@ -82,7 +82,8 @@ def _land(space: Space, stale: list[Box]) -> None:
 
 
 def sides_touched(space: Space, box: Box) -> i64:
-    floors = SOLIDS if box.rising else space.floors(box)
+    """Work out the bits of `SIDES` afresh."""
+    floors = space.floors_touched(box)
     touch = _tiles_touched(space, box, floors) | _boxes_touched(box, floors)
     return _without_slopes(space, box, touch) if box.is_body and touch & box.ground() else touch
 
@@ -93,7 +94,7 @@ def is_at_rest(body: Box, pull: float) -> bool:
         return False
     if body.grounded:
         return pull >= 0.0
-    return pull == 0.0 and body.dropped_from == NOBODY and body.touch & (CRUSHED | STUCK) == 0
+    return pull == 0.0 and body.dropped_from == NOBODY and not body.is_trapped()
 
 
 def _update(space: Space, box: Box, after_moves: bool) -> None:
@@ -102,39 +103,44 @@ def _update(space: Space, box: Box, after_moves: bool) -> None:
     space.outdate_touches(box)
     if after_moves:
         box.rising = box.fall_speed() < 0.0 and not (box.move.rebounded or box.top_down)
-    floors = SOLIDS if box.rising else space.floors(box)
     touch = sides_touched(space, box) | box.touch & ~SIDES
-    if box.is_body and box.top_down:
-        touch = _update_underfoot(space, box, touch)
-    elif box.is_body:
-        ground = box.ground()
-        if touch & ground:
-            box.dropped_from = NOBODY
-            if after_moves and box.fall_speed() > 0.0:  # it arrived with no pixel to spare
-                if space.reports.wanted:
-                    report_stop(space, box, box.down)
-                stop_alone(space, box, box.down, 0)
-            if box.touch & ground == 0 and not box.placed:
-                space.emit(Landed, box.entity)
-        box.grounded = touch & ground != 0
-        held = box.grounded and _is_held_down(space, box)
-        parent = _support(space, box, touch, floors) if held and touch & (ENTITY << box.down) else None
-        if box.grip != NOBODY and not box.grounded:
-            parent = space.platforms.get(int(box.grip))
-        box.belt = _belt(space, box, parent, floors) if held else 0.0
-        if not box.active:
-            falls = not box.grounded and not is_at_rest(box, box.body.gravity_scale * space.gravity)
-            box.active = falls or box.belt != 0.0
-        touch = _note_fall(space, box, touch)
-        if parent is not box.parent:
-            box.set_parent(parent)
-        if (NOBODY if parent is None else parent.entity) != box.mounted:
+    if box.is_body:
+        if box.top_down:
+            touch = _update_raft(space, box, touch)
+        else:
+            touch = _update_ground(space, box, touch, after_moves)
+        if (NOBODY if box.parent is None else box.parent.entity) != box.mounted:
             _report_mount(space, box)
+        if box.has_fraction():
+            trim_fraction(box, touch, touch & ~box.touch if after_moves else i64(0))
     box.placed = box.move.bearing_down = False
-    if box.is_body and box.has_fraction():
-        trim_fraction(box, touch, touch & ~box.touch if after_moves else i64(0))
     if touch != box.touch:
         set_touch(box, touch)
+
+
+def _update_ground(space: Space, body: Box, touch: i64, after_moves: bool) -> i64:
+    """Find what a body stands on, seen from the side, and return its new `touch`."""
+    ground, floors = body.ground(), space.floors_touched(body)
+    if touch & ground:
+        body.dropped_from = NOBODY
+        if after_moves and body.fall_speed() > 0.0:  # it arrived with no pixel to spare
+            if space.reports.wanted:
+                report_stop(space, body, body.down)
+            stop_alone(space, body, body.down, 0)
+        if body.touch & ground == 0 and not body.placed:
+            space.emit(Landed, body.entity)
+    body.grounded = touch & ground != 0
+    held = body.grounded and _is_held_down(space, body)
+    parent = _support(space, body, touch, floors) if held and touch & (ENTITY << body.down) else None
+    if body.grip != NOBODY and not body.grounded:
+        parent = space.platforms.get(int(body.grip))
+    body.belt = _belt(space, body, parent, floors) if held else 0.0
+    if not body.active:
+        falls = not body.grounded and not is_at_rest(body, body.body.gravity_scale * space.gravity)
+        body.active = falls or body.belt != 0.0
+    if parent is not body.parent:
+        body.set_parent(parent)
+    return _note_fall(space, body, touch)
 
 
 def _is_held_down(space: Space, body: Box) -> bool:
@@ -145,17 +151,16 @@ def _is_held_down(space: Space, body: Box) -> bool:
     return not body.weightless or body.move.bearing_down or body.parent is not None or body.belt != 0.0
 
 
-def _update_underfoot(space: Space, box: Box, touch: i64) -> i64:
-    raft = raft_under(box)
+def _update_raft(space: Space, body: Box, touch: i64) -> i64:
+    """Find what is under a body, seen from above, and return its new `touch`."""
+    raft = raft_under(body)
     if raft is not None:
-        box.belt, box.belt_y = raft.belt, raft.belt_y
+        body.belt, body.belt_y = raft.belt, raft.belt_y
     else:
-        box.belt, box.belt_y = floor_belt(space.grid, box) if space.grid.has_conveyors else (0.0, 0.0)
-    box.active = box.active or box.belt != 0.0 or box.belt_y != 0.0
-    box.set_parent(raft)
-    if (NOBODY if raft is None else raft.entity) != box.mounted:
-        _report_mount(space, box)
-    return touch & ~BELOW_MAP if raft is not None else _note_fall(space, box, touch)
+        body.belt, body.belt_y = floor_belt(space.grid, body) if space.grid.has_conveyors else (0.0, 0.0)
+    body.active = body.active or body.belt != 0.0 or body.belt_y != 0.0
+    body.set_parent(raft)
+    return touch & ~BELOW_MAP if raft is not None else _note_fall(space, body, touch)
 
 
 def _belt(space: Space, box: Box, parent: Box | None, floors: i64) -> float:
@@ -168,9 +173,11 @@ def _belt(space: Space, box: Box, parent: Box | None, floors: i64) -> float:
 
 
 def has_left_map(space: Space, box: Box) -> bool:
+    grid = space.grid
     if box.top_down:
-        return is_off_map(space.grid, box)
-    return box.y + box.height <= space.grid.ceiling if box.upside_down else box.y >= space.grid.bottom
+        right, bottom = grid.left + grid.width, grid.top + grid.height
+        return grid.rows > 0 and not overlaps(box, grid.left, grid.top, right, bottom)
+    return box.y + box.height <= grid.ceiling if box.upside_down else box.y >= grid.bottom
 
 
 def _note_fall(space: Space, box: Box, touch: i64) -> i64:
@@ -213,9 +220,9 @@ def _boxes_touched(box: Box, floors: i64) -> i64:
     touch: i64 = 0
     for other in box.near:
         way = side(box, other, 0, 0)
-        if way != APART and (
-            blocks(box, other, way ^ 1, ONE_WAYS) if box.one_way else blocks(other, box, way, floors)
-        ):
+        if way == APART:
+            continue
+        if blocks(box, other, way ^ 1, ONE_WAYS) if box.one_way else blocks(other, box, way, floors):
             touch |= ENTITY << way
     return touch
 
@@ -265,6 +272,7 @@ def _report_mount(space: Space, box: Box) -> None:
 
 
 def show_mount(box: Box) -> None:
+    """Write a body's parent to its `Mount`."""
     parent = None if box.mounted == NOBODY else int(box.mounted)
     if box.mount.parent != parent:
         box.mount.parent = parent
@@ -276,6 +284,7 @@ def set_touch(box: Box, touch: i64) -> None:
 
 
 def show_touch(contacts: ContactFlags, touch: i64) -> None:
+    """Write the bits of `touch` to a `Contacts`."""
     if contacts._shown == int(touch & SHOWN):
         return
     if contacts._shown < 0:
@@ -330,12 +339,6 @@ def floor_friction(grid: Grid, body: Box) -> float:
         return 1.0
     a, b, c, d = _cells_at_center(grid, body)
     return _mean(a.material.friction, b.material.friction, c.material.friction, d.material.friction)
-
-
-def is_off_map(grid: Grid, box: Box) -> bool:
-    return grid.rows > 0 and not overlaps(
-        box, grid.left, grid.top, grid.left + grid.width, grid.top + grid.height
-    )
 
 
 def _cells_at_center(grid: Grid, body: Box) -> tuple[Shape, Shape, Shape, Shape]:

@@ -1,17 +1,19 @@
-"""What happens as a body meets something: it stops or bounces, and may report that."""
+"""What happens as a body meets something: it stops or bounces, and may report that.
+
+`stop` is for a side view, where a bounce must allow for gravity, and `rebound` is for a top-down one.
+"""
 
 import math
 from typing import Final
 
 from mypy_extensions import i64
 
-from ...components._shapes import Shape
 from ...components.events import Collided
 from ..core.numbers import length
-from .box import DOWN, LEFT, RIGHT, UP, Box, collide, gap, true_velocity
+from .box import DOWN, Box, along, collide, gap, true_velocity
 from .rays import NORMALS
-from .space import ALLOCATE, ALONE, Space, blocks
-from .terrain import SOLIDS, cell_beyond, true_normal
+from .space import ALLOCATE, ALONE, Space
+from .terrain import cell_beyond, true_normal
 
 LEAST_HOP: Final = 1.0  # px: a bounce that would rise less than this comes to rest
 LEAST_SPEED: Final = 1.0  # px/s: so does a slower one, where there is no gravity to measure it by
@@ -22,13 +24,8 @@ def gravity_on(space: Space, body: Box) -> float:
     return (space.gravity if math.isnan(body.own_gravity) else body.own_gravity) * body.body.gravity_scale
 
 
-def along(way: i64, x: float, y: float) -> float:
-    part = x if way < DOWN else y
-    return -part if way & 1 else part
-
-
 def speed_along(box: Box, way: i64) -> float:
-    x, y = true_velocity(box)
+    x, y = true_velocity(box, 0.0)
     return along(way, x, y)
 
 
@@ -40,7 +37,7 @@ def stop(space: Space, body: Box, way: i64, unspent: i64) -> bool:
         return stop_alone(space, body, way, unspent)
     met = [other for other in body.near if meets_head_on(space, body, other, way)]
     for other in met:
-        stop_alone(space, other, way ^ 1, max(-_signed(way, other.move.due_x, other.move.due_y), 0))
+        stop_alone(space, other, way ^ 1, other.due(way ^ 1))
         end_move(other, way)
     bounced = stop_alone(space, body, way, unspent)
     if way >= DOWN and space.old_rules is None:
@@ -50,10 +47,10 @@ def stop(space: Space, body: Box, way: i64, unspent: i64) -> bool:
 
 
 def stop_alone(space: Space, body: Box, way: i64, unspent: i64) -> bool:
-    bounced = (space.has_materials or space.grid.has_materials) and _bounce(space, body, way, unspent)
+    bounced = space.any_materials() and _bounce(space, body, way, unspent)
     if not bounced:
-        set_speed(body, way, 0.0)
-    forget_remainder(body, way)
+        body.set_speed(way, 0.0)
+    body.forget_remainder(way)
     return bounced
 
 
@@ -70,37 +67,22 @@ def _drop_clear(space: Space, body: Box) -> None:
             return
 
 
-def _signed(way: i64, x: i64, y: i64) -> i64:
-    part = x if way < DOWN else y
-    return -part if way & 1 else part
-
-
 def meets_head_on(space: Space, body: Box, other: Box, way: i64) -> bool:
     """Whether two bodies touch and come at each other, and one would bounce off before the other met it."""
     if not other.is_body or body.body.bounce + other.body.bounce == 0.0 or gap(body, other, way) != 0:
         return False
-    closing = (
-        along(way, body.velocity.x, body.velocity.y) > 0.0 > along(way, other.velocity.x, other.velocity.y)
-    )
-    return closing and collide(body, other) and space.old_rules is None
+    return body.speed(way) > 0.0 > other.speed(way) and collide(body, other) and space.old_rules is None
 
 
 def end_move(body: Box, way: i64) -> None:
     """Cancel what is left of a body's move on one axis."""
     body.mark_stale()
-    forget_remainder(body, way)
+    body.forget_remainder(way)
     if way < DOWN:
         body.move.due_x = 0
     else:
         body.move.due_y = 0
         body.grounded = False  # or one that is thrown back at the floor would not bounce there
-
-
-def forget_remainder(body: Box, way: i64) -> None:
-    if way < DOWN:
-        body.remainder_x = 0.0
-    else:
-        body.remainder_y = 0.0
 
 
 def strike(space: Space, platform: Box, body: Box, way: i64) -> None:
@@ -110,15 +92,22 @@ def strike(space: Space, platform: Box, body: Box, way: i64) -> None:
         report(space, body, int(platform.entity), way ^ 1, speed - speed_along(body, way))
     if space.has_materials and body.parent is not platform:
         share = max(body.body.bounce, platform.kinematic.bounce)
-        rebound = share * (speed - along(way, body.velocity.x, body.velocity.y))
+        rebound = share * (speed - body.speed(way))
         if _is_lively(rebound, _pull_along(space, body, way ^ 1)):
-            set_speed(body, way, speed + rebound)
+            body.set_speed(way, speed + rebound)
             body.active = True
 
 
-def cell_met(space: Space, body: Box, way: i64, found: list[int] | None) -> i64:
+def cell_met(space: Space, body: Box, way: i64, found: list[int] | None = None) -> i64:
+    """Return the cell that stops most of a body's side, or -1. Add all that stop it to `found`."""
     right, bottom = body.x + body.width, body.y + body.height
     return cell_beyond(space.grid, body.x, body.y, right, bottom, way, space.floors(body), found)
+
+
+def cells_met(space: Space, body: Box, way: i64) -> list[int]:
+    cells: list[int] = []
+    cell_met(space, body, way, cells)
+    return cells
 
 
 def normal_met(space: Space, body: Box, cell: i64, way: i64) -> tuple[float, float]:
@@ -154,12 +143,10 @@ def report_stop(space: Space, body: Box, way: i64) -> None:
     members: set[int] | None = None  # most rows are of one
     for box in row:  # grows as it goes, by the bodies that it was shoving
         if box.touches is not None:
-            cells: list[int] = []
-            cell_met(space, box, way, cells)
-            for cell in cells:
+            for cell in cells_met(space, box, way):
                 report(space, box, -1 - cell, way, speed)
         for other in box.near:
-            if gap(box, other, way) == 0 and blocks(other, box, way, space.floors(box)):
+            if space.stops(other, box, way):
                 closing = speed - speed_along(other, way)
                 report(space, box, int(other.entity), way, closing)
                 report(space, other, int(box.entity), way ^ 1, closing)
@@ -201,26 +188,33 @@ def _has_box_behind(box: Box, way: i64) -> bool:
     return False
 
 
-def _bounce(space: Space, body: Box, way: i64, unspent: i64) -> bool:
-    share, cell = body.body.bounce, cell_met(space, body, way, None)
-    shape: Shape | None = None if cell < 0 else space.grid.cells[cell]
-    retreat = math.inf  # the speed of the surface, along the way
-    if shape is not None:
-        share, retreat = max(share, shape.material.bounce), 0.0
+def _surface_met(space: Space, body: Box, way: i64, has_tiles: bool) -> tuple[float, float]:
+    """Return the most bounce of a body and the boxes that stop it, and how fast the surface draws back.
+
+    That speed is infinite if nothing is there.
+    """
+    share, retreat = body.body.bounce, 0.0 if has_tiles else math.inf
     for other in body.near:
-        if gap(body, other, way) == 0 and blocks(other, body, way, space.floors(body)):
+        if space.stops(other, body, way):
             share = max(share, other.kinematic.bounce)
             # Bodies have no mass to trade, and a rider's velocity is not the world's.
-            retreat = min(
-                retreat, 0.0 if other.is_body or body.parent is not None else speed_along(other, way)
-            )
+            still = other.is_body or body.parent is not None
+            retreat = min(retreat, 0.0 if still else speed_along(other, way))
+    return share, retreat
+
+
+def _bounce(space: Space, body: Box, way: i64, unspent: i64) -> bool:
+    cell = cell_met(space, body, way)
+    share, retreat = _surface_met(space, body, way, cell >= 0)
+    if cell >= 0:
+        share = max(share, space.grid.cells[cell].material.bounce)
     if share == 0.0 or retreat == math.inf:
         return False
-    if shape is not None and not shape.full:
+    if cell >= 0 and not space.grid.cells[cell].full:
         normal_x, normal_y = normal_met(space, body, cell, way)
         if normal_x != 0.0 and normal_y != 0.0:
             return _glance(space, body, share, normal_x, normal_y)
-    closing, pull = along(way, body.velocity.x, body.velocity.y) - retreat, _pull_along(space, body, way)
+    closing, pull = body.speed(way) - retreat, _pull_along(space, body, way)
     # A velocity lags its place by half a tick, and the body stopped short of where the tick would have
     # ended. Allowing for both, a bounce of 1 neither gains nor loses height.
     lag = pull / space.tick_rate / 2.0
@@ -228,7 +222,7 @@ def _bounce(space: Space, body: Box, way: i64, unspent: i64) -> bool:
     rebound = share * math.sqrt(max((closing + lag) * (closing + lag) - 2.0 * pull * short, 0.0))
     if closing <= 0.0 or not _is_lively(rebound, pull):
         return False
-    set_speed(body, way, retreat - max(rebound + lag, 0.0))
+    body.set_speed(way, retreat - max(rebound + lag, 0.0))
     body.move.rebounded |= way == body.down
     return True
 
@@ -237,14 +231,14 @@ def _glance(space: Space, body: Box, share: float, normal_x: float, normal_y: fl
     """Bounce off a slope, rather than off the stair of pixels that stands for it."""
     velocity = body.velocity
     closing = -velocity.x * normal_x - velocity.y * normal_y
-    if closing <= 0.0:
+    if closing <= 0.0 and not body.top_down:
         return not body.grounded  # it is leaving the slope, and has only caught on a stair
     if not _is_lively(share * closing, -gravity_on(space, body) * body.sign * normal_y):
         return False
     velocity.x += (1.0 + share) * closing * normal_x
     velocity.y += (1.0 + share) * closing * normal_y
     body.move.due_x = body.move.due_y = 0
-    body.move.rebounded = True
+    body.move.rebounded = not body.top_down
     return True
 
 
@@ -256,84 +250,30 @@ def _pull_along(space: Space, body: Box, way: i64) -> float:
     return along(way, 0.0, gravity_on(space, body) * body.sign)
 
 
-def set_speed(body: Box, way: i64, speed: float) -> None:
-    if way == RIGHT:
-        body.velocity.x = speed
-    elif way == LEFT:
-        body.velocity.x = 0.0 - speed
-    else:
-        body.velocity.y = 0.0 - speed if way == UP else speed
-
-
-def ground_feel(space: Space, body: Box) -> tuple[float, float]:
-    """Return the friction and the spring of what is under most of a body's feet."""
-    parent = body.parent
-    if parent is not None:
-        return parent.kinematic.friction, parent.kinematic.spring
-    cell = cell_met(space, body, body.down, None) if space.grid.has_materials else i64(-1)
-    if cell < 0:
-        return 1.0, 0.0
-    material = space.grid.cells[cell].material
-    return material.friction, material.spring
-
-
 def rebound(space: Space, body: Box, way: i64) -> bool:
     """Turn back a body that is blocked along `way`, if it bounces, and so any that it meets head-on."""
     for other in body.near:
         if meets_head_on(space, body, other, way):
             if not _rebound_alone(space, other, way ^ 1):
-                set_speed(other, way, 0.0)
+                other.set_speed(way, 0.0)
             end_move(other, way)
     return _rebound_alone(space, body, way)
 
 
 def _rebound_alone(space: Space, body: Box, way: i64) -> bool:
-    share, normal_x, normal_y = body.body.bounce, 0.0, 0.0
-    cells: list[int] = []
-    cell_met(space, body, way, cells)
+    cells, normal_x, normal_y = cells_met(space, body, way), 0.0, 0.0
+    share, retreat = _surface_met(space, body, way, len(cells) > 0)
     for cell in cells:
         share = max(share, space.grid.cells[cell].material.bounce)
         x, y = normal_met(space, body, cell, way)
         normal_x, normal_y = normal_x + x, normal_y + y
-    retreat = 0.0 if len(cells) > 0 else math.inf  # the speed of the surface, along the way
-    for other in body.near:
-        if gap(body, other, way) == 0 and blocks(other, body, way, SOLIDS):
-            share = max(share, other.kinematic.bounce)
-            # Bodies have no mass to trade, and a rider's velocity is not the world's.
-            still = other.is_body or body.parent is not None
-            retreat = min(retreat, 0.0 if still else speed_along(other, way))
     if share == 0.0 or retreat == math.inf:
         return False
     if normal_x != 0.0 and normal_y != 0.0:
         size = length(normal_x, normal_y)
-        return _glance_from_above(body, share, normal_x / size, normal_y / size)
-    speed = share * (along(way, body.velocity.x, body.velocity.y) - retreat)
+        return _glance(space, body, share, normal_x / size, normal_y / size)
+    speed = share * (body.speed(way) - retreat)
     if speed < LEAST_SPEED:
         return False
-    set_speed(body, way, retreat - speed)
+    body.set_speed(way, retreat - speed)
     return True
-
-
-def _glance_from_above(body: Box, share: float, normal_x: float, normal_y: float) -> bool:
-    """Bounce off a slanted wall. One that is leaving it has only caught on a stair of its pixels."""
-    velocity = body.velocity
-    closing = -velocity.x * normal_x - velocity.y * normal_y
-    if share * closing < LEAST_SPEED:
-        return False
-    velocity.x += (1.0 + share) * closing * normal_x
-    velocity.y += (1.0 + share) * closing * normal_y
-    body.move.due_x = body.move.due_y = 0
-    return True
-
-
-def spring_beside(space: Space, body: Box, way: i64) -> float:
-    """Return the speed at which what a body touches along `way` throws it back."""
-    spring = 0.0
-    cells: list[int] = []
-    cell_met(space, body, way, cells)
-    for cell in cells:
-        spring = max(spring, space.grid.cells[cell].material.spring)
-    for other in body.near:
-        if other.kinematic.spring > 0.0 and gap(body, other, way) == 0 and blocks(other, body, way, SOLIDS):
-            spring = max(spring, other.kinematic.spring + max(speed_along(other, way ^ 1), 0.0))
-    return spring

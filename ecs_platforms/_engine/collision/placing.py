@@ -1,20 +1,25 @@
 """Putting boxes somewhere without sweeping, and getting bodies out of what they land in."""
 
-from typing import final
+from operator import attrgetter
+from typing import Any, Final, final
 
 from mypy_extensions import i64
 
 from ...components._shapes import Part
 from ...components.characters import HANGING, SLIDING, Character
 from ...components.events import Stuck
+from ...components.motion import Vector
 from ..core.numbers import magnitude, mix, nearest, rounded
 from ..core.roster import sort_by_id
-from .box import APART, CRUSHED, LEFT, RIGHT, STUCK, Box, collide, intersect, overlaps, stack_on, stir
+from .box import APART, LEFT, RIGHT, STUCK, Box, collide, intersect, overlaps, stack_on
 from .box_parts import NOBODY
 from .contacts import set_touch
 from .fractions import trim_fraction
 from .space import Space
 from .terrain import solid_parts
+
+BY_TOP: Final[Any] = attrgetter("top")
+BY_BOTTOM: Final[Any] = attrgetter("bottom")
 
 
 @final
@@ -34,6 +39,15 @@ class Placing:
         box.active = box.active and box.is_body
         self.disturb(box)
         self.space.announce_teleport(int(box.entity))
+
+    def put_entity(self, entity: i64, box: Box | None, position: Vector, x: float, y: float) -> None:
+        """Teleport an entity that may have no box."""
+        if box is not None:
+            self.put(box, x, y)
+        else:
+            position.x, position.y = x, y
+            position._changed()
+            self.space.announce_teleport(int(entity))
 
     def teleport(self, box: Box, x: float, y: float) -> None:
         """Do as `put` does. A short way shows its fraction, so that many of those add up."""
@@ -81,25 +95,25 @@ class Placing:
         body.orient()
         body.grounded = body.dropping = body.rising = False
         body.dropped_from = NOBODY
-        stir(body)
+        body.mark_all_stale()
         self.space.disturbed = True
         self.space.announce_teleport(int(body.entity))
 
     def _jump(self, box: Box, x: i64, y: i64) -> None:
-        stir(box)
+        box.mark_all_stale()
         box.put(x, y)
         box.position._changed()
         self.space.broad.fit(box)
         if self.space.agenda.trailing:
             box.begin_trail()
-        stir(box)
+        box.mark_all_stale()
         if self.space.move_observer is not None:
             self.space.move_observer.appears(box)
 
     def disturb(self, box: Box) -> None:
         """Note that a box changed place, size or layers, and may now overlap something."""
         self.space.disturbed = True
-        stir(box)
+        box.mark_all_stale()
         self.release(box)
         if self.space.move_observer is not None:
             self.space.move_observer.appears(box)
@@ -115,9 +129,7 @@ class Placing:
         space = self.space
         if len(space.pressed) > 0:
             for body in space.pressed:
-                body.presses = [
-                    one for one in body.presses if one.body is not box and one.platform is not box
-                ]
+                body.presses = [one for one in body.presses if box is not body and box is not one.platform]
             space.pressed = [body for body in space.pressed if len(body.presses) > 0]
 
     def unsettle(self, body: Box) -> None:
@@ -148,7 +160,7 @@ class Placing:
         elif body.upside_down if hangs else about_feet and not body.upside_down:
             body.y += old_height - height
         body.width, body.height = width, height
-        trapped = body.placed or body.touch & (CRUSHED | STUCK) != 0  # no size would make that worse
+        trapped = body.placed or body.is_trapped()  # no size would make that worse
         fits = self._shift_clear(body, left - body.x, top - body.y, right - body.x, bottom - body.y)
         if not fits and not trapped:
             body.width, body.height = old_width, old_height
@@ -234,10 +246,6 @@ def _newcomers_first(body: Box) -> tuple[bool, int]:
     return not body.placed, int(-body.entity)
 
 
-# Finding the shortest way out for a body that overlaps something. Bounds are offsets from where the body is:
-# how far left, up, right and down its corner may go.
-
-
 def is_clear(space: Space, body: Box) -> bool:
     right, bottom = body.x + body.width, body.y + body.height
     space.broad.cover(body, body.x, body.y, right, bottom)
@@ -248,7 +256,10 @@ def is_clear(space: Space, body: Box) -> bool:
 
 
 def way_out(space: Space, body: Box, left: i64, top: i64, right: i64, bottom: i64) -> tuple[int, int] | None:
-    """Return the least shift within those bounds that leaves a body overlapping nothing, if there is one."""
+    """Return the least shift that leaves a body overlapping nothing, if there is one.
+
+    The bounds are offsets from where it is: how far left, up, right and down its corner may go.
+    """
     obstacles = _obstacles(space, body, left, top, right, bottom)
     # A shortest shift puts the body flush with some obstacle, on each axis along which it moves.
     across, flip = {0}, -1 if body.upside_down else 1
@@ -303,7 +314,7 @@ def _obstacles(space: Space, body: Box, left: i64, top: i64, right: i64, bottom:
 
 def _clear_above(column: list[Part], body: Box) -> i64:
     y = body.y
-    for part in sorted(column, key=_bottom, reverse=True):
+    for part in sorted(column, key=BY_BOTTOM, reverse=True):
         if part.top < y + body.height and y < part.bottom:
             y = part.top - body.height
     return y - body.y
@@ -311,15 +322,7 @@ def _clear_above(column: list[Part], body: Box) -> i64:
 
 def _clear_below(column: list[Part], body: Box) -> i64:
     y = body.y
-    for part in sorted(column, key=_top):
+    for part in sorted(column, key=BY_TOP):
         if part.top < y + body.height and y < part.bottom:
             y = part.bottom
     return y - body.y
-
-
-def _top(part: Part) -> int:
-    return int(part.top)
-
-
-def _bottom(part: Part) -> int:
-    return int(part.bottom)

@@ -24,6 +24,8 @@ from .box import (
     offset,
     rows_below,
     swept,
+    way_across,
+    way_down,
 )
 from .box_parts import NOBODY
 from .impacts import meets_head_on
@@ -44,15 +46,35 @@ class PushGroup:
         self._pending: list[Box] = []  # riders that have yet to get some of their carry
         self.jam: list[Box] = []  # after a move fell short: the members that had no room
         self.met_body = False  # after a move fell short: whether it met a body that may yet move on
-        self.pinned: set[int] = set()
-        self._met_head_on = False  # whether a shove has stopped at such a pair since the last pin
-        self._mark: i64 = 0
-        self._pixel: i64 = 0
+        self.pinned: set[int] = set()  # see `pin`
+        self._met_head_on = False  # whether a shove has stopped at two that are about to bounce
+        self._mark: i64 = 0  # which the members of the present group bear
+        self._pixel: i64 = 0  # counts strides, so that a member tries to step up only once before each
 
     def move(self, lead: Box, way: i64, distance: i64, force: i64) -> i64:
         """Move up to `distance` px along `way`, following the ground, and return how far it went."""
         moved = self._move_plainly(lead, way, distance, force)
         return moved if moved >= 0 else self._move_together(lead, way, distance, force)
+
+    def travel(self, body: Box, way: i64, distance: i64, force: i64) -> i64:
+        """Do as `move` does, but keep feet that are above a ramp above it."""
+        space, left = self.space, distance
+        if way >= DOWN or space.grid.ramps == 0:
+            return self.move(body, way, distance, force)
+        while left > 0:
+            stride, rise = left, i64(0)
+            if not body.grounded and not _meets_ramp(space, body, way, 0):
+                while stride > 1 and _meets_ramp(space, body, way, stride):
+                    stride >>= 1
+                if _meets_ramp(space, body, way, stride):
+                    rise = _rise_onto_slope(space, body, way)
+            moved = self.move(body, way, stride, force)
+            left -= moved
+            if moved < stride:
+                break
+            if rise > 0 and not body.grounded:
+                self.move(body, body.down ^ 1, rise, STROLL)
+        return distance - left
 
     def leeway(self, lead: Box, way: i64, limit: i64) -> i64:
         """Return how far a platform could push a body before that meets anything new. Nothing moves."""
@@ -144,11 +166,8 @@ class PushGroup:
         for box in members:  # grows as it goes
             if (force >= SHOVE or way == box.down ^ 1) and not self._is_pinned(box, way):
                 for other in box.near:
-                    if (
-                        other.mark != self._mark
-                        and gap(box, other, way) == 0
-                        and self._yields(other, box, way, force)
-                    ):
+                    ahead = other.mark != self._mark and gap(box, other, way) == 0
+                    if ahead and self._yields(other, box, way, force):
                         self._enlist(members, other, True)
         for box in members:
             if force == PRESS and way == box.down ^ 1:
@@ -179,9 +198,8 @@ class PushGroup:
         return SOLIDS if force == PRESS else self.space.floors(box)
 
     def _room(self, box: Box, way: i64, limit: i64, force: i64) -> i64:
-        return self.space.room(
-            box, way, limit, self._floors(box, force if box.move.shoved else CARRY), self._mark
-        )
+        floors = self._floors(box, force if box.move.shoved else CARRY)
+        return self.space.room(box, way, limit, floors, self._mark)
 
     def _halt(self, blocked: list[Box], way: i64, force: i64, pixel: i64) -> list[Box]:
         """Unmark the members that cannot go on, and return those that can if they step up."""
@@ -356,12 +374,8 @@ def _is_wall(blocker: Box | None, box: Box, way: i64, distance: i64) -> bool:
     if blocker is not None:
         return box.edge(box.down) + blocker.edge(box.down ^ 1) > box.step
     side = box.free.right if way == RIGHT else -box.free.left
-    return (
-        box.free.walls >> way & 1 != 0
-        and in_free_rectangle(box)
-        and box.edge(way) + distance == side
-        and box.height > box.step
-    )
+    at_wall = box.free.walls >> way & 1 != 0 and box.edge(way) + distance == side
+    return at_wall and in_free_rectangle(box) and box.height > box.step
 
 
 def _level_with_parent(box: Box) -> bool:
@@ -390,36 +404,14 @@ def drop_pending_carry(group: PushGroup) -> None:
 
 
 def _way_of(rider: Box) -> i64:
-    if rider.move.carry_x != 0:
-        return RIGHT if rider.move.carry_x > 0 else LEFT
-    return DOWN if rider.move.carry_y > 0 else UP
+    move = rider.move
+    return way_across(move.carry_x) if move.carry_x != 0 else way_down(move.carry_y)
 
 
 def _queue_place(rider: Box) -> tuple[int, int, int]:
     # From above, rafts go different ways at once, and places along different ways do not compare.
     raft = rider.parent if rider.top_down else None
     return 0 if raft is None else int(raft.entity), int(-rider.edge(_way_of(rider))), int(rider.entity)
-
-
-def travel(group: PushGroup, body: Box, way: i64, distance: i64, force: i64) -> i64:
-    """Do as `group.move` does, but keep feet that are above a ramp above it."""
-    space, left = group.space, distance
-    if way >= DOWN or space.grid.ramps == 0:
-        return group.move(body, way, distance, force)
-    while left > 0:
-        stride, rise = left, i64(0)
-        if not body.grounded and not _meets_ramp(space, body, way, 0):
-            while stride > 1 and _meets_ramp(space, body, way, stride):
-                stride >>= 1
-            if _meets_ramp(space, body, way, stride):
-                rise = _rise_onto_slope(space, body, way)
-        moved = group.move(body, way, stride, force)
-        left -= moved
-        if moved < stride:
-            break
-        if rise > 0 and not body.grounded:
-            group.move(body, body.down ^ 1, rise, STROLL)
-    return distance - left
 
 
 def _meets_ramp(space: Space, body: Box, way: i64, distance: i64) -> bool:

@@ -38,7 +38,7 @@ class Area(Record):
         self.proxy: Final = Proxy(self)
         self.stage: Final = stage
         self.entry: Final = stage.space.changes.subscribe(int(entity), self)
-        self.restless = False  # it is on its stage's list of those
+        self.restless = False  # it may move without notice, so its stage files it anew after each run
 
     def notice(self) -> None:
         self.stage.noticed.wake(self)
@@ -145,17 +145,17 @@ class Wanted:
             if kind not in area.components:
                 return False
         if self.seen_as is not None:
-            mask: i64 = _checks.bits("mask", _first_of(area).mask)
+            mask: i64 = _checks.bits("mask", _layered_part(area).mask)
             if mask & self.seen_as == 0 or (area.box is not None and area.box.kin == self.kin):
                 return False
         if self.any_layer:
             return True
-        part = _first_of(area)
+        part = _layered_part(area)
         layer: i64 = 1 if part is None else _checks.bits("layer", part.layer)
         return layer & self.mask != 0
 
 
-def _first_of(area: Area) -> Any:
+def _layered_part(area: Area) -> Any:
     """Return the component that holds an entity's layer, if one does."""
     if area.body is not None:
         return area.body

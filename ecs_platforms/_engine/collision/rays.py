@@ -199,12 +199,9 @@ class Ray:
         way, time = ray_hit.way, ray_hit.time
         if ray_hit.at_corner and self._grazed(time, True) and not self._grazed(time, False):
             way = RIGHT if self.dx > 0.0 else LEFT  # a seam in a wall: its neighbor covers the other face
-        distance = (
-            length(self.dx * time, self.dy * time) if self.width == 0.0 else length(x - self.x, y - self.y)
-        )
-        return hit_fields(
-            self.grid, x, y, self.width, self.height, distance, way, ray_hit.entity, ray_hit.cell
-        )
+        dx, dy = (self.dx * time, self.dy * time) if self.width == 0.0 else (x - self.x, y - self.y)
+        rect = x, y, self.width, self.height
+        return hit_fields(self.grid, rect, length(dx, dy), way, ray_hit.entity, ray_hit.cell)
 
     def hits(self) -> list[tuple[Any, ...]]:
         """Return one hit for each box and cell that was met, nearest first."""
@@ -217,16 +214,10 @@ class Ray:
 
 
 def hit_fields(
-    grid: Grid,
-    x: float,
-    y: float,
-    width: float,
-    height: float,
-    distance: float,
-    way: i64,
-    entity: i64,
-    cell: i64,
+    grid: Grid, rect: tuple[float, float, float, float], distance: float, way: i64, entity: i64, cell: i64
 ) -> tuple[Any, ...]:
+    """Return the fields of a `Hit`, for a box that has stopped at `rect`: its x, y, width and height."""
+    x, y, width, height = rect
     normal = NORMALS[way]
     fields: list[Any] = [x, y, distance, normal, None, None, normal]
     if cell < 0:
@@ -257,15 +248,9 @@ def _whole_within(place: float, ray_hit: RayHit) -> float:
     return whole
 
 
-def _order(ray_hit: RayHit) -> tuple[float, bool, float, int, int, int]:
-    return (
-        ray_hit.time,
-        ray_hit.at_corner,
-        -ray_hit.footing,
-        int(ray_hit.rank),
-        int(ray_hit.entity),
-        int(ray_hit.cell),
-    )
+def _order(hit: RayHit) -> tuple[float, bool, float, int, int, int]:
+    """A key to sort by, which agrees with `precedes`."""
+    return hit.time, hit.at_corner, -hit.footing, int(hit.rank), int(hit.entity), int(hit.cell)
 
 
 def _cell(place: float, size: float, least: i64, most: i64) -> i64:

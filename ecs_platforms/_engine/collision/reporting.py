@@ -11,15 +11,15 @@ from mypy_extensions import i64
 from ..core.roster import BY_ID
 from .box import APART, ENTITY, SIDES, TILE, TILES, Box, side
 from .box_parts import NOTHING_TOUCHED, Touches
-from .contacts import sides_touched
-from .impacts import cell_met, closing_speed, report
+from .contacts import sides_touched, update_contacts
+from .impacts import cells_met, closing_speed, report
 from .space import Space, blocks
-from .terrain import SOLIDS
 
 ENTITIES: Final[i64] = ENTITY * TILES
 
 
 def before_moves(space: Space) -> None:
+    """Note in silence what each reporting body touches now."""
     if space.reports.wanted:
         outdated, space.reports.outdated = space.reports.outdated, []
         for body in outdated + stale_boxes(space):
@@ -42,6 +42,12 @@ def stale_boxes(space: Space) -> list[Box]:
     return space.agenda.stale[: space.agenda.stale_count]
 
 
+def finish_moves(space: Space) -> None:
+    """After moves that were no body's own: bring contacts up to date, and deliver the collisions."""
+    update_contacts(space)
+    deliver_reports(space)
+
+
 def deliver_reports(space: Space) -> None:
     events = space.reports.events
     if len(events) > 0:
@@ -51,10 +57,11 @@ def deliver_reports(space: Space) -> None:
 
 
 def is_current(space: Space, body: Box) -> bool:
+    """Whether a body's `Touches` are right, or known to need another look."""
     touches = body.touches
-    return (
-        touches is None or _may_differ(space, body, touches) or touches.known == things_touched(space, body)
-    )
+    if touches is None or _may_differ(space, body, touches):
+        return True
+    return touches.known == things_touched(space, body)
 
 
 def _may_differ(space: Space, body: Box, touches: Touches) -> bool:
@@ -91,12 +98,10 @@ def things_touched(space: Space, body: Box) -> dict[int, int]:
     for turn in range(i64(4)):
         way = (body.down & 3) ^ turn  # the feet first, so that a slope counts as ground
         if touch & (TILE << way):
-            cells: list[int] = []
-            cell_met(space, body, way, cells)
-            for cell in cells:
+            for cell in cells_met(space, body, way):
                 found.setdefault(-1 - cell, int(way))
     if touch & ENTITIES:
-        floors = SOLIDS if body.rising else space.floors(body)
+        floors = space.floors_touched(body)
         for other in body.near:
             way = side(body, other, 0, 0)
             if way != APART and blocks(other, body, way, floors):

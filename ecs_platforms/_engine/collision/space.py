@@ -8,9 +8,25 @@ from ...components._grid import Grid
 from ...components.events import Event
 from ..core.catalog import Catalog
 from ..core.changes import Changes
+from ..core.numbers import magnitude, share
 from ..core.roster import Roster
 from ..core.stage import CallList, Components, Stage
-from .box import DOWN, LEFT, STUCK, Agenda, Box, collide, gap, is_brushed, offset, overlaps, rows_below, swept
+from .box import (
+    DOWN,
+    LEFT,
+    STUCK,
+    Agenda,
+    Box,
+    collide,
+    gap,
+    is_brushed,
+    offset,
+    overlaps,
+    rows_below,
+    swept,
+    way_across,
+    way_down,
+)
 from .box_parts import Reports
 from .broad_phase import BroadPhase
 from .terrain import BURIED, LADDER_TOPS, ONE_WAYS, OVERHEAD, SOLIDS, sweep, tile_room
@@ -41,6 +57,8 @@ class MoveObserver:
 
 @final
 class Space:
+    """What all the stages of one world share. Each finds the others through `part`."""
+
     def __init__(
         self, entities: dict[int, Components], catalog: Catalog, grid: Grid, gravity: float, tick_rate: float
     ) -> None:
@@ -68,9 +86,7 @@ class Space:
         self.disturbed = False  # something was placed or changed, so contacts are out of date
         self.unsensed = False  # so it was since the sensors and hazards last looked
         self.move_observer: MoveObserver | None = None
-        self.old_rules: Any = (
-            None  # set while a recording from before 0.3 plays: see migrations/recordings.py
-        )
+        self.old_rules: Any = None  # set while a recording from before 0.3 plays: see migrations/
         self.reports: Final = Reports()
         self.has_materials = False  # some box has, or once had: this only spares work
         self.blocker: Box | None = None  # the box that cut the last `room` short, if a box did
@@ -115,11 +131,28 @@ class Space:
         for stage in self.stages:
             stage.teleported(entity)
 
+    def disturb(self, box: Box) -> None:
+        """Have a box's contacts worked out anew before anything moves."""
+        box.mark_stale()
+        self.disturbed = True
+
+    def any_materials(self) -> bool:
+        """Whether any box or tile may have bounce, friction or a spring."""
+        return self.has_materials or self.grid.has_materials
+
+    def stops(self, other: Box, box: Box, way: i64) -> bool:
+        """Whether `other` is flush with a box, and keeps it from going along `way`."""
+        return gap(box, other, way) == 0 and blocks(other, box, way, self.floors(box))
+
     def floors(self, box: Box) -> i64:
         """Return the kinds of floor that hold a box."""
         if box.sinking or box.top_down:
             return SOLIDS
         return SOLIDS | one_ways(box) | LADDER_TOPS * i64(box.climbs)
+
+    def floors_touched(self, box: Box) -> i64:
+        """Return those that count in its contacts: one that rises does not stand on a one-way floor."""
+        return SOLIDS if box.rising else self.floors(box)
 
     def room(self, box: Box, way: i64, limit: i64, floors: i64, mark: i64) -> i64:
         """Return how far a body can go, up to `limit`, if the boxes marked `mark` go with it."""
@@ -133,13 +166,9 @@ class Space:
         for other in box.near:
             if overlaps(other, left, top, right, bottom) and other.mark != mark:
                 distance = gap(box, other, way)
-                if (
-                    distance < limit
-                    and blocks(other, box, way, floors)
-                    and not _is_lifted_by(other, box, way)
-                ):
-                    limit = distance
-                    self.blocker = other
+                in_the_way = distance < limit and blocks(other, box, way, floors)
+                if in_the_way and not _is_lifted_by(other, box, way):
+                    limit, self.blocker = distance, other
         if self.blocker is not None:
             self._prefer_yielding_blocker(box, way, limit, floors, mark)
         return limit
@@ -184,7 +213,7 @@ class Space:
         limit = sweep(self.grid, left, box.y, left + box.width, box.y + box.height, down, limit, floors)
         if limit > 0:
             top, bottom = rows_below(box, -box.height, limit)
-            self.broad.cover(box, min(left, box.x), top, max(left, box.x) + box.width, bottom)
+            self.broad.cover(box, left, top, left + box.width, bottom)
             for other in box.near:
                 if overlaps(other, left, top, left + box.width, bottom):
                     drop = -other.edge(down ^ 1) - box.edge(down)
@@ -203,7 +232,7 @@ class Space:
         drop = sweep(self.grid, left, knee, right, knee, down, box.step, floors | BURIED * i64(distance > 1))
         if box.step >= box.height:
             top, bottom = rows_below(box, -box.step, 0)
-            self.broad.cover(box, min(left, box.x), top, max(right, box.x + box.width), bottom)
+            self.broad.cover(box, left, top, right, bottom)
         for other in box.near:
             if other.one_way:
                 below_knee = box.step - box.edge(down) - other.edge(down ^ 1)
@@ -230,13 +259,10 @@ class Space:
             needed = rise
             for other in box.near:
                 beside = other.edge(way ^ 1) == -box.edge(way) and other.y < bottom
-                if (
-                    beside
-                    and top < other.y + other.height
-                    and other.mark != mark
-                    and not (shoving and other.is_body and other.touch & STUCK == 0)
-                    and blocks(other, box, way, SOLIDS)
-                ):
+                if not (beside and top < other.y + other.height):
+                    continue
+                goes_along = other.mark == mark or (shoving and other.is_body and other.touch & STUCK == 0)
+                if not goes_along and blocks(other, box, way, SOLIDS):
                     needed = max(needed, box.edge(box.down) + other.edge(box.down ^ 1))
             if needed == rise:
                 return rise
@@ -290,9 +316,16 @@ def _pressed(box: Box, way: i64) -> bool:
     return False
 
 
-def slices_for(across: i64, down: i64) -> i64:
-    """Return into how many steps to cut a move of these sizes, so that it keeps to its line."""
-    minor = min(across, down)
+def slices_for(dx: i64, dy: i64) -> i64:
+    """Return into how many slices to cut a move, so that it keeps to its line."""
+    minor = min(magnitude(dx), magnitude(dy))
     if minor <= SLICE:
         return 1
     return min((minor + SLICE - 1) // SLICE, MAX_SLICES)
+
+
+def leg(dx: i64, dy: i64, y_first: bool, index: i64, slices: i64) -> tuple[i64, i64]:
+    """Return the way and the length of one leg of a move. Each slice has two legs, one along each axis."""
+    if y_first == (index & 1 == 1):
+        return way_across(dx), share(magnitude(dx), index >> 1, slices)
+    return way_down(dy), share(magnitude(dy), index >> 1, slices)

@@ -139,12 +139,8 @@ class SpatialHash:
 
 def _squares(left: i64, top: i64, right: i64, bottom: i64) -> tuple[i64, i64, i64, i64]:
     """Return the half-open range of squares that a rectangle is in."""
-    return (
-        left >> SQUARE_SHIFT,
-        top >> SQUARE_SHIFT,
-        (right >> SQUARE_SHIFT) + 1,
-        (bottom >> SQUARE_SHIFT) + 1,
-    )
+    last_column, last_row = right >> SQUARE_SHIFT, bottom >> SQUARE_SHIFT
+    return left >> SQUARE_SHIFT, top >> SQUARE_SHIFT, last_column + 1, last_row + 1
 
 
 def _is_over(columns: i64, rows: i64, most: i64) -> bool:

@@ -15,7 +15,7 @@ from ...components.tilemap import Route
 from ..core.checks import check_named, check_position, check_size, check_velocity, named
 from ..core.roster import sort_by_id
 from ..core.stage import Components, Feature, Stage, require
-from .box import CRUSHED, FELL, IN_HAZARD, NO_VELOCITY, STUCK, Box, overlaps, stir
+from .box import CRUSHED, FELL, IN_HAZARD, NO_VELOCITY, STUCK, Box, overlaps
 from .box_parts import Touches
 from .contacts import is_at_rest, set_touch, show_mount, update_contacts
 from .fractions import is_rewritten
@@ -52,7 +52,7 @@ class BoxSync(Stage):
         is_body = Body in components
         box = self.space.box_of(entity)
         if box is not None and (box.is_body != is_body or not (is_body or Kinematic in components)):
-            self._drop(entity)
+            self._drop(box)
             box = None
         if not is_body and Kinematic not in components:
             return
@@ -85,11 +85,9 @@ class BoxSync(Stage):
             self.placing.put(box, x, y)
         self.space.disturbed = True
 
-    def _drop(self, entity: int) -> None:
+    def _drop(self, box: Box) -> None:
         space = self.space
-        box = space.bodies.drop(entity) or space.platforms.drop(entity)
-        if box is None:
-            return
+        (space.bodies if box.is_body else space.platforms).drop(int(box.entity))
         for rider in list(box.riders):
             rider.set_parent(None)
             rider.mark_stale()
@@ -158,10 +156,11 @@ class BoxSync(Stage):
             agenda.bodies.prune()
 
     def settle(self) -> None:
+        """Get bodies out of what they were put in, and bring contacts up to date."""
         space = self.space
         if self.placing.settle() or space.disturbed:
             space.disturbed, space.unsensed = False, True
-            update_contacts(space, False)
+            update_contacts(space)
 
     def restored(self) -> None:
         """Rebuild the lists that follow from the boxes' state. No box that is on one ever sleeps."""
@@ -182,10 +181,9 @@ class BoxSync(Stage):
         validate_boxes(self.space, boxes, self.grid_version == self.space.grid.version)
         for box in boxes:
             pull = box.body.gravity_scale * self._gravity
-            still = box.velocity.x == box.velocity.y == box.belt == box.belt_y == 0.0 and is_at_rest(
-                box, pull
-            )
-            may_sleep = (still and _is_settled(box)) if box.is_body else _platform_is_still(box)
+            still = box.velocity.x == box.velocity.y == box.belt == box.belt_y == 0.0
+            rests = still and is_at_rest(box, pull) and _is_settled(box)
+            may_sleep = rests if box.is_body else _platform_is_still(box)
             require(box.awake or may_sleep, box.entity, "it sleeps, but is not at rest")
 
     def _read_body(self, box: Box) -> None:
@@ -195,7 +193,7 @@ class BoxSync(Stage):
             self.placing.put_as_written(box)
         if box.weightless != (body.gravity_scale == 0.0):
             box.weightless = not box.weightless
-            self._reweigh(box)
+            self.space.disturb(box)  # only what has weight rides
         if box.upside_down != bool(body.upside_down) and not box.top_down:
             self.placing.turn_over(box)
         if _is_resized(box):
@@ -215,33 +213,24 @@ class BoxSync(Stage):
         box.pushable = bool(body.pushable)
         if step != box.step:
             box.step = step
-            box.mark_stale()
-            self.space.disturbed = True
+            self.space.disturb(box)
 
     def set_gravity(self, gravity: float) -> None:
         if (gravity == 0.0) != (self.space.gravity == 0.0):
             for body in self.space.bodies.items:
-                self._reweigh(body)
+                self.space.disturb(body)  # only what has weight rides
         self.space.gravity = gravity
-
-    def _reweigh(self, body: Box) -> None:
-        """Only what has weight rides."""
-        body.mark_stale()
-        self.space.disturbed = True
 
     def _read_platform(self, box: Box) -> None:
         kinematic = box.kinematic
         _check_platform(box, self.space.tick_rate)
         if _is_resized(box):
             self._resize(box)
-        if kinematic.conveyor != box.belt:
+        if kinematic.conveyor != box.belt or kinematic.conveyor_y != box.belt_y:
+            self.space.disturbed = True
+            box.mark_all_stale()
             box.belt = _checks.coordinate(named(box.entity, "Kinematic.conveyor"), kinematic.conveyor)
-            self.space.disturbed = True
-            stir(box)
-        if kinematic.conveyor_y != box.belt_y:
             box.belt_y = _checks.coordinate(named(box.entity, "Kinematic.conveyor_y"), kinematic.conveyor_y)
-            self.space.disturbed = True
-            stir(box)
         if kinematic.bounce != 0.0 or kinematic.friction != 1.0 or kinematic.spring != 0.0:
             check_named(box.entity, kinematic)
             self.space.has_materials = True
@@ -270,7 +259,7 @@ class BoxSync(Stage):
         check_size(box.entity, box.size)
         width, height = i64(box.size.width), i64(box.size.height)
         if not box.is_body:
-            stir(box)
+            box.mark_all_stale()
             box.width, box.height = width, height
             self.space.broad.fit(box)
             self.placing.disturb(box)
@@ -337,6 +326,4 @@ def _check_platform(box: Box, tick_rate: float) -> None:
     check_position(box.entity, position)
     check_velocity(box.entity, box.velocity, tick_rate)
     if abs(position.x - box.synced_x) > LIMIT or abs(position.y - box.synced_y) > LIMIT:
-        raise ValueError(
-            f"{named(box.entity, 'Position')} must move at most 2**30 px a tick, got {position!r}"
-        )
+        raise ValueError(named(box.entity, f"Position must move at most 2**30 px a tick, got {position!r}"))

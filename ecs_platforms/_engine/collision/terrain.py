@@ -1,6 +1,7 @@
 """Sweeps and probes against the tile map. Rectangles are half-open, in world pixels.
 
-Each box remembers a *free rectangle* of empty cells around it, which answers most of them at once.
+A sweep passes over whatever its rectangle already overlaps. Each box remembers a *free rectangle* of empty
+cells around it, which answers most sweeps at once.
 """
 
 from typing import Final
@@ -10,10 +11,6 @@ from mypy_extensions import i64
 from ...components._grid import Grid
 from ...components._shapes import Part, Shape
 from .box import DOWN, LEFT, RIGHT, UP, Box
-
-# Sweeps and probes against the tile map. Rectangles are half-open, in world pixels. A sweep passes over
-# whatever the rectangle already overlaps.
-
 
 # What stops a downward sweep.
 SOLIDS: Final[i64] = 1
@@ -98,9 +95,8 @@ def is_ramp(shape: Shape, down: i64) -> bool:
 
 
 def is_ladder_top(grid: Grid, column: i64, row: i64, down: i64) -> bool:
-    return _is_ladder(grid, column, row) and not _is_ladder(
-        grid, column, row - 1 if down == DOWN else row + 1
-    )
+    above = row - 1 if down == DOWN else row + 1
+    return _is_ladder(grid, column, row) and not _is_ladder(grid, column, above)
 
 
 def _is_ladder(grid: Grid, column: i64, row: i64) -> bool:
@@ -161,13 +157,11 @@ def true_normal(
     low, high = (top - y, bottom - y) if sideways else (left - x, right - x)
     middle, most = (low + high) / 2.0, -1.0  # of the longest stretch along which they touch
     for part in shape.solid + shape.one_way:
-        face = (
-            (part.left if way == RIGHT else part.right)
-            if sideways
-            else (part.top if way == DOWN else part.bottom)
-        )
-        start = max(low, float(part.top if sideways else part.left))
-        end = min(high, float(part.bottom if sideways else part.right))
+        if sideways:
+            face, first, last = part.left if way == RIGHT else part.right, part.top, part.bottom
+        else:
+            face, first, last = part.top if way == DOWN else part.bottom, part.left, part.right
+        start, end = max(low, float(first)), min(high, float(last))
         if abs(float(face) - edge) < 0.5 and end >= start and end - start > most:
             middle, most = (start + end) / 2.0, end - start
     if sideways:
@@ -218,7 +212,7 @@ def first_cell(pixel: i64, size: i64) -> i64:
     return max(pixel, 0) // size
 
 
-REACH: Final[i64] = 5  # cells; more means fewer surveys but dearer ones
+REACH: Final[i64] = 5  # cells to each side of a free rectangle; more means fewer searches but dearer ones
 
 # What a block of cells holds.
 NOTHING: Final[i64] = 1
@@ -267,10 +261,7 @@ def flush_sides(box: Box) -> i64:
 
 def survey(grid: Grid, box: Box) -> None:
     """Find a box a new free rectangle, unless it shares a cell with something."""
-    left = (box.x - grid.left) // grid.tile_width
-    top = (box.y - grid.top) // grid.tile_height
-    right = (box.x + box.width - 1 - grid.left) // grid.tile_width + 1
-    bottom = (box.y + box.height - 1 - grid.top) // grid.tile_height + 1
+    left, top, right, bottom = _cell_range(grid, box.x, box.y, box.x + box.width, box.y + box.height)
     if _contents(grid, left, top, right, bottom) != NOTHING:
         return
     # Downward first, so that the free rectangle of a body on the ground is never cut off from its floor.
@@ -287,19 +278,13 @@ def survey(grid: Grid, box: Box) -> None:
     while top > most and _contents(grid, left, top - 1, right, top) == NOTHING:
         top -= 1
 
-    box.free.walls = 0
-    if _contents(grid, right, top, right + 1, bottom) == WALL:
-        box.free.walls |= 1 << RIGHT
-    if _contents(grid, left - 1, top, left, bottom) == WALL:
-        box.free.walls |= 1 << LEFT
-    if _contents(grid, left, bottom, right, bottom + 1) == WALL:
-        box.free.walls |= 1 << DOWN
-    if _contents(grid, left, top - 1, right, top) == WALL:
-        box.free.walls |= 1 << UP
-    box.free.left = grid.left + left * grid.tile_width
-    box.free.right = grid.left + right * grid.tile_width
-    box.free.top = grid.top + top * grid.tile_height
-    box.free.bottom = grid.top + bottom * grid.tile_height
+    free = box.free
+    free.walls = i64(_contents(grid, right, top, right + 1, bottom) == WALL) << RIGHT
+    free.walls |= i64(_contents(grid, left - 1, top, left, bottom) == WALL) << LEFT
+    free.walls |= i64(_contents(grid, left, bottom, right, bottom + 1) == WALL) << DOWN
+    free.walls |= i64(_contents(grid, left, top - 1, right, top) == WALL) << UP
+    free.left, free.right = grid.left + left * grid.tile_width, grid.left + right * grid.tile_width
+    free.top, free.bottom = grid.top + top * grid.tile_height, grid.top + bottom * grid.tile_height
 
 
 def forget_free_rectangle(box: Box) -> None:
@@ -308,12 +293,15 @@ def forget_free_rectangle(box: Box) -> None:
 
 def contents(grid: Grid, left: i64, top: i64, right: i64, bottom: i64) -> i64:
     """Return what the cells under a rectangle of pixels hold."""
+    first_column, first_row, end_column, end_row = _cell_range(grid, left, top, right, bottom)
+    return _contents(grid, first_column, first_row, end_column, end_row)
+
+
+def _cell_range(grid: Grid, left: i64, top: i64, right: i64, bottom: i64) -> tuple[i64, i64, i64, i64]:
+    """Return the half-open range of columns and rows that a rectangle overlaps, on the map or off it."""
     first_column, first_row = (left - grid.left) // grid.tile_width, (top - grid.top) // grid.tile_height
-    end_column, end_row = (
-        (right - 1 - grid.left) // grid.tile_width,
-        (bottom - 1 - grid.top) // grid.tile_height,
-    )
-    return _contents(grid, first_column, first_row, end_column + 1, end_row + 1)
+    last_column = (right - 1 - grid.left) // grid.tile_width
+    return first_column, first_row, last_column + 1, (bottom - 1 - grid.top) // grid.tile_height + 1
 
 
 def _contents(grid: Grid, left: i64, top: i64, right: i64, bottom: i64) -> i64:

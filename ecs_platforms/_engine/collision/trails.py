@@ -6,7 +6,7 @@ A trail is three straight stretches: the carry, the box's own move up to its fir
 from mypy_extensions import i64
 
 from ...components._grid import Grid
-from ..core.numbers import MISS, entry_time
+from ..core.numbers import entry_time
 from .box import Box, overlaps
 from .box_parts import NO_TRAIL, Rect
 from .terrain import cells_under
@@ -93,14 +93,7 @@ def _stretch(
     box: Rect, x0: i64, y0: i64, x1: i64, y1: i64, left: i64, top: i64, right: i64, bottom: i64
 ) -> bool:
     """Whether a box that goes straight from one corner position to another overlaps a rectangle."""
-    time = entry_time(
-        float(x0),
-        float(y0),
-        float(x1 - x0),
-        float(y1 - y0),
-        float(left - box.width),
-        float(top - box.height),
-        float(right),
-        float(bottom),
+    dx, dy, left, top = float(x1 - x0), float(y1 - y0), left - box.width, top - box.height
+    return (
+        entry_time(float(x0), float(y0), dx, dy, float(left), float(top), float(right), float(bottom)) < 1.0
     )
-    return time != MISS and time < 1.0

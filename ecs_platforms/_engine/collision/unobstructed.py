@@ -6,20 +6,7 @@ It ends just as a push group's move would, and leaves to that whatever it is not
 from mypy_extensions import i64
 
 from ..core.numbers import magnitude
-from .box import (
-    BELOW_MAP,
-    CRUSHED,
-    STUCK,
-    TILES,
-    Box,
-    collide,
-    is_brushed,
-    is_level_with,
-    overlaps,
-    side,
-    stack_on,
-    swept,
-)
+from .box import BELOW_MAP, TILES, Box, collide, is_brushed, is_level_with, overlaps, side, stack_on, swept
 from .contacts import has_left_map
 from .space import Space
 from .terrain import flush_sides, holds, on_floor
@@ -79,7 +66,7 @@ def _is_tower_free(space: Space, lead: Box, dx: i64, dy: i64) -> bool:
     top = lead
     while len(top.riders) > 0:
         rider = top.riders[0]
-        if len(top.riders) > 1 or not is_level_with(rider, top) or rider.touch & (CRUSHED | STUCK):
+        if len(top.riders) > 1 or not is_level_with(rider, top) or rider.is_trapped():
             return False
         if not _is_free(space, rider, dx, dy, top):
             return False
@@ -92,9 +79,6 @@ def _note_tiles(space: Space, box: Box) -> None:
     flush = flush_sides(box)
     fallen = BELOW_MAP * i64(has_left_map(space, box))
     changed = (flush | fallen) ^ box.touch & (TILES | BELOW_MAP)
-    if (
-        changed | flush & ~box.free.walls != 0
-        or box.always_recheck
-        or ((flush != 0 or box.top_down) and space.grid.has_conveyors)
-    ):
+    on_belt = (flush != 0 or box.top_down) and space.grid.has_conveyors
+    if changed | flush & ~box.free.walls != 0 or box.always_recheck or on_belt:
         box.mark_stale()

@@ -7,7 +7,7 @@ from ..core.stage import require
 from .box import SIDES, Box, collide
 from .box_states import BoxCopy, copy_of
 from .contacts import sides_touched
-from .reporting import is_current
+from .reporting import is_current, stale_boxes
 from .space import Space
 from .terrain import NOTHING, WALL, contents
 
@@ -15,14 +15,11 @@ from .terrain import NOTHING, WALL, contents
 def validate_boxes(space: Space, boxes: list[Box], tiles_read: bool) -> None:
     agenda = space.agenda
     listed = agenda.platforms.ordered() + agenda.bodies.ordered()
-    require(
-        listed == [box for box in boxes if box.awake], 0, "the watchlists are not the boxes that are awake"
-    )
+    awake, stale = [box for box in boxes if box.awake], stale_boxes(space)
+    require(listed == awake, 0, "the watchlists are not the boxes that are awake")
     for box in boxes:
         entity = box.entity
-        require(
-            not box.stale or box in agenda.stale[: agenda.stale_count], entity, "it is stale, but not listed"
-        )
+        require(not box.stale or box in stale, entity, "it is stale, but not listed")
         require(box.written or _is_synced(box), entity, "it was written without notice")
         riders = [other for other in boxes if other.parent is box]
         require(box.riders == riders, entity, "its riders are not those whose parent it is")
@@ -34,9 +31,8 @@ def validate_boxes(space: Space, boxes: list[Box], tiles_read: bool) -> None:
             _validate_free_rectangle(space, box)
             if not box.stale and not box.written:
                 require(is_current(space, box), entity, "its list of what it touches is out of date")
-                require(
-                    sides_touched(space, box) == box.touch & SIDES, entity, "its contacts are out of date"
-                )
+                sides = sides_touched(space, box)
+                require(sides == box.touch & SIDES, entity, "its contacts are out of date")
 
 
 def _is_synced(box: Box) -> bool:
@@ -44,10 +40,8 @@ def _is_synced(box: Box) -> bool:
         return False
     if not box.is_body:
         return box.kinematic.conveyor == box.belt and bool(box.kinematic.one_way) == box.one_way
-    layers = (
-        _checks.bits("layer", box.body.layer) == box.layer and _checks.bits("mask", box.body.mask) == box.mask
-    )
-    return layers and box.written_pixel() == (float(box.x), float(box.y))
+    layer, mask = _checks.bits("layer", box.body.layer), _checks.bits("mask", box.body.mask)
+    return layer == box.layer and mask == box.mask and box.written_pixel() == (float(box.x), float(box.y))
 
 
 def _validate_neighbors(space: Space, box: Box, boxes: list[Box]) -> None:
@@ -77,6 +71,5 @@ def _validate_free_rectangle(space: Space, box: Box) -> None:
         contents(space.grid, free.left, free.top - 1, free.right, free.top),
     ]
     for way in range(i64(4)):
-        require(
-            free.walls >> way & 1 == 0 or beside[way] == WALL, box.entity, "a wall that it relies on is gone"
-        )
+        trusted = free.walls >> way & 1 != 0
+        require(not trusted or beside[way] == WALL, box.entity, "a wall that it relies on is gone")

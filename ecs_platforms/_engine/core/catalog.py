@@ -1,6 +1,6 @@
 """Which components go together, and which come along, by the features' records."""
 
-from typing import Any, Final, final
+from typing import Final, final
 
 from ...components._notices import INTERPRETED
 from ...components.bodies import Kinematic
@@ -53,20 +53,18 @@ class Catalog:
         for kind in kinds:  # grows as it goes
             for other in self.brings.get(kind, NONE):
                 if other not in components:
-                    components[other] = _made(other)
+                    components[other] = Position(0.0, 0.0) if other is Position else other()
                     kinds.append(other)
         for kind in kinds:
             for other in self.excludes.get(kind, NONE):
                 if other in components:
-                    raise ValueError(
-                        named(entity, f"{kind.__name__} cannot go together with {other.__name__}")
-                    )
+                    fault = f"{kind.__name__} cannot go together with {other.__name__}"
+                    raise ValueError(named(entity, fault))
         for kind in kinds:
             for other in self.needs.get(kind, NONE):
                 if other not in components:
-                    raise ValueError(
-                        named(entity, f"{kind.__name__} needs {other.__name__}, which is missing")
-                    )
+                    fault = f"{kind.__name__} needs {other.__name__}, which is missing"
+                    raise ValueError(named(entity, fault))
         if INTERPRETED:
             make_floats(entity, components)
         for check in self.checks:
@@ -74,7 +72,3 @@ class Catalog:
 
 
 NONE: Final[Kinds] = ()
-
-
-def _made(kind: Any) -> Any:
-    return Position(0.0, 0.0) if kind is Position else kind()

@@ -13,7 +13,7 @@ from .roster import Record
 from .stage import NO_COMPONENTS, Components, Kinds, Stage, require
 
 # Makes its `call` as it is freed. A `__del__` method would run Python, in which Ctrl-C is swallowed.
-LAST_WILL: Final[Any] = type("LastWill", (), {"__del__": property(attrgetter("call"))})
+LAST_WILL: Final[Any] = type("Finalizer", (), {"__del__": property(attrgetter("call"))})
 
 
 @final
@@ -44,6 +44,8 @@ class Entry:
 
 @final
 class Changes:
+    """Passes each write to a component on to the records that have subscribed to its entity."""
+
     def __init__(self) -> None:
         self.inbox: Final = Inbox()
         self.entries: Final[dict[Any, Entry]] = {}
@@ -130,6 +132,8 @@ MAX_SELECTIONS: Final = 64  # each costs a little at every spawn, so the oldest 
 
 @final
 class Selection:
+    """The answer to one query, in id order."""
+
     def __init__(self, kinds: Kinds, without: Kinds) -> None:
         self.kinds: Final = kinds
         self.without: Final = without
@@ -157,6 +161,8 @@ class Selection:
 
 @final
 class Selections(Stage):
+    """Keeps the answers to recent queries up to date as entities come, go and change."""
+
     def __init__(self, entities: dict[int, Components], changes: Changes) -> None:
         self._entities: Final = entities
         self._changes: Final = changes

@@ -73,14 +73,10 @@ def check_size(entity: i64, size: AABB) -> None:
 
 def check_velocity(entity: i64, velocity: Vector, tick_rate: float) -> None:
     fastest = LIMIT * tick_rate
-    if not abs(velocity.x) <= fastest:
-        raise ValueError(
-            f"{named(entity, 'Velocity.x')} must move it at most 2**30 px a tick, got {velocity.x!r}"
-        )
-    if not abs(velocity.y) <= fastest:
-        raise ValueError(
-            f"{named(entity, 'Velocity.y')} must move it at most 2**30 px a tick, got {velocity.y!r}"
-        )
+    if not (abs(velocity.x) <= fastest and abs(velocity.y) <= fastest):
+        axis, speed = ("y", velocity.y) if abs(velocity.x) <= fastest else ("x", velocity.x)
+        fault = f"Velocity.{axis} must move it at most 2**30 px a tick, got {speed!r}"
+        raise ValueError(named(entity, fault))
 
 
 @final
@@ -100,7 +96,7 @@ class FloatRecord(Record):
 
 @final
 class Floats(Stage):
-    """Turns what users write to float fields into floats."""
+    """In the interpreted build, turns what users write to float fields into floats."""
 
     def __init__(self, changes: Changes) -> None:
         self.changes: Final = changes

@@ -65,6 +65,8 @@ def sort_by_id(records: list[R]) -> None:
 
 @final
 class Roster(Generic[R]):
+    """All the records of one job."""
+
     def __init__(self) -> None:
         self.items: Final[list[R]] = []
 

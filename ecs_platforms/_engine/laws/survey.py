@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from ...components import _checks
 from ...components.events import Crushed, Event
-from ..collision.box import DOWN, HALTED, LEFT, RIGHT, Box, Press, in_line, leads_with_y, offset
+from ..collision.box import DOWN, HALTED, RIGHT, Box, Press, in_line, leads_with_y, offset
 from ..collision.box_parts import NOBODY
 from ..collision.space import Space
 from ..collision.spatial_hash import Proxy, SpatialHash, pixel
@@ -53,15 +53,9 @@ class Extent:
 
     def edge(self, way: i64) -> i64:
         """Return how far along `way` its leading edge is."""
-        return (
-            self.right
-            if way == RIGHT
-            else -self.left
-            if way == LEFT
-            else self.bottom
-            if way == DOWN
-            else -self.top
-        )
+        if way < DOWN:
+            return self.right if way == RIGHT else -self.left
+        return self.bottom if way == DOWN else -self.top
 
     def shared(self, other: "Extent", rows: bool) -> i64:
         if rows:
@@ -75,10 +69,10 @@ class Extent:
         top, bottom = other.top - self.bottom + slack, other.bottom - self.top - slack
         if left >= right or top >= bottom or self.overlaps(other):
             return False
-        return (
-            entry_time(0.0, 0.0, float(dx), float(dy), float(left), float(top), float(right), float(bottom))
-            < 1.0
+        time = entry_time(
+            0.0, 0.0, float(dx), float(dy), float(left), float(top), float(right), float(bottom)
         )
+        return time < 1.0
 
 
 def extent_of(box: Box) -> Extent:
@@ -109,9 +103,8 @@ class BoxView(Record):
         self.down: Final = i64(-1) if box.upside_down else i64(1)  # along y
         self.feet_matter: Final = not box.top_down and box.grip == NOBODY
         # The engine may give it a move that its velocity does not show, before or after.
-        self.driven: Final = (
-            box.steered or box.driven or box.move.medium is not None or not (box.grounded or box.top_down)
-        )
+        falls = not (box.grounded or box.top_down)
+        self.driven: Final = box.steered or box.driven or box.move.medium is not None or falls
         self.drift_x: Final = box.belt / tick_rate  # px a tick, as are the rest
         self.drift_y: Final = box.belt_y / tick_rate
         self.vx: Final = box.velocity.x / tick_rate
@@ -121,15 +114,13 @@ class BoxView(Record):
         return self.vx != 0.0 or self.vy != 0.0 or self.drift_x != 0.0 or self.drift_y != 0.0
 
     def is_on(self, parent: "BoxView") -> bool:
-        return not self.feet_matter or (
-            self.rect.moved(0, self.down).overlaps(parent.rect) and not self.rect.overlaps(parent.rect)
-        )
+        stands = self.rect.moved(0, self.down).overlaps(parent.rect) and not self.rect.overlaps(parent.rect)
+        return stands or not self.feet_matter
 
     def keeps_step(self, other: "BoxView") -> bool:
         """Whether two platforms that make the same move make it at the same time."""
-        return (
-            self.halts == other.halts and self.y_first == other.y_first and not (self.halted or other.halted)
-        )
+        alike = self.halts == other.halts and self.y_first == other.y_first
+        return alike and not (self.halted or other.halted)
 
     def blocks(self, other: "BoxView") -> bool:
         meets = self.layer & other.mask != 0 and other.layer & self.mask != 0
@@ -159,11 +150,12 @@ def has_floors(space: Space, area: Extent) -> bool:
 class BoxIndex:
     """Finds the entities whose rectangles overlap an area. It is made anew, and so relies on no cache."""
 
-    def __init__(self) -> None:
+    def __init__(self, things: Survey, without: int) -> None:
         self._hash: Final = SpatialHash()
-
-    def add(self, thing: BoxView, rect: Extent) -> None:
-        self._hash.put(Proxy(thing), rect.left, rect.top, rect.right, rect.bottom)
+        for thing in things.values():
+            if thing.id != without:
+                rect = thing.rect
+                self._hash.put(Proxy(thing), rect.left, rect.top, rect.right, rect.bottom)
 
     def within(self, area: Extent) -> list[int]:
         found: list[Proxy] = []
@@ -174,7 +166,7 @@ class BoxIndex:
 
 def apart(space: Space) -> list[Violation]:
     found = []
-    things, index = take_survey(space), BoxIndex()
+    things = take_survey(space)
     for box in space.platforms.items + space.bodies.items:
         thing, (x, y) = things[int(box.entity)], box.written_pixel()  # where users see it
         thing.rect = thing.rect.moved(pixel(x) - box.x, pixel(y) - box.y)
@@ -182,7 +174,7 @@ def apart(space: Space) -> list[Violation]:
             own: Any = box.body if box.is_body else box.kinematic
             thing.layer, thing.mask = _checks.bits("layer", own.layer), _checks.bits("mask", own.mask)
             thing.one_way = bool(box.kinematic.one_way)
-        index.add(thing, thing.rect)
+    index = BoxIndex(things, int(NOBODY))
     for entity, body in things.items():
         if not body.is_body or body.excused:
             continue
@@ -230,47 +222,35 @@ def _fault(space: Space, presses: list[Press], row: list[int], all_there: bool) 
     if alone:
         body = things[row[0]]
         ahead = body.rect.moved(dx, dy)
-        others = [
-            one for one in things.values() if one.id != platform and one is not body and one.blocks(body)
-        ]
-        if not solids(space, ahead) and not any(one.rect.overlaps(ahead) for one in others):
+        others = [one for one in things.values() if one.id != platform and one is not body]
+        walled = any(one.blocks(body) and one.rect.overlaps(ahead) for one in others)
+        if not walled and not solids(space, ahead):
             return "it was crushed with room ahead of it"
-    if space.top_down:
-        return (
-            "the row had room to go on"
-            if all_there and _has_room(space, things, row, platform, dx, dy)
-            else ""
-        )
-    if dx != 0 and all_there and _can_go_on(space, things, row, platform, dx):
+    if all_there and space.top_down and _has_room(space, things, row, platform, dx, dy):
+        return "the row had room to go on"
+    if all_there and not space.top_down and dx != 0 and _can_go_on(space, things, row, platform, dx):
         return "the row had room to step up and go on"
     return ""
 
 
 def _has_room(space: Space, things: Survey, row: list[int], platform: int, dx: i64, dy: i64) -> bool:
     """Whether these bodies, seen from above, and all that they would shove, could go one pixel further."""
-    index = BoxIndex()
-    for thing in things.values():
-        if thing.id != platform:
-            index.add(thing, thing.rect)
+    index = BoxIndex(things, platform)
     for entity in row:  # grows as it goes
         body = things[entity]
         ahead = body.rect.moved(dx, dy)
         if not body.is_body or body.stuck or solids(space, ahead):
             return False
-        row.extend(
-            [other for other in index.within(ahead) if other not in row and things[other].blocks(body)]
-        )
+        row += [other for other in index.within(ahead) if other not in row and things[other].blocks(body)]
     return True
 
 
 def _can_go_on(space: Space, things: Survey, row: list[int], platform: int, dx: i64) -> bool:
     """Whether these bodies, and all that are near them, have plain room to go one pixel further."""
-    index = BoxIndex()
+    index = BoxIndex(things, platform)
     headroom: i64 = 1
     for thing in things.values():
         headroom = max(headroom, 1 + 2 * thing.step)
-        if thing.id != platform:
-            index.add(thing, thing.rect)
     for entity in row:  # grows as it goes
         body = things[entity]
         rect = body.rect

@@ -209,13 +209,13 @@ class Moves:
             stack = [] if rides_a_body else list(riders.get(entity, []))
             for rider in stack:  # grows as it goes
                 stack.extend(riders.get(rider, []))
-            if len(stack) > 0 and self._of(entity) != (0, 0):
+            if len(stack) > 0 and self._move_of(entity) != (0, 0):
                 found += self._carried(entity, stack)
-            if by_velocity and (self._of(entity) != (0, 0) or self.after[entity].is_restless()):
+            if by_velocity and (self._move_of(entity) != (0, 0) or self.after[entity].is_restless()):
                 found += self._whole(thing, set(stack))
         return found
 
-    def _of(self, entity: int) -> tuple[int, int]:
+    def _move_of(self, entity: int) -> tuple[int, int]:
         start, end = self.before[entity].rect, self.after[entity].rect
         return int(end.left - start.left), int(end.top - start.top)
 
@@ -230,26 +230,19 @@ class Moves:
 
     def _carried(self, base: int, stack: list[int]) -> list[Violation]:
         """A stack that meets nothing but platforms that go with it moves exactly as its base does."""
-        move, members = self._of(base), {base, *stack}
+        move, members = self._move_of(base), {base, *stack}
         for rider in stack:
             if not self._is_free(rider) or not self._only_rides(rider):
                 return []
             for other in self._met(rider) - members:
                 one = self.after.get(other)
-                if (
-                    one is None
-                    or one.is_body
-                    or self._of(other) != move
-                    or not one.keeps_step(self.after[base])
-                ):
+                if one is None or one.is_body:
                     return []
-        return [
-            Violation(
-                "Carried", [rider, base], f"entity {base} moved {move}, but its rider moved {self._of(rider)}"
-            )
-            for rider in stack
-            if self._of(rider) != move
-        ]
+                if self._move_of(other) != move or not one.keeps_step(self.after[base]):
+                    return []
+        detail = f"entity {base} moved {move}, but its rider moved"
+        strays = [rider for rider in stack if self._move_of(rider) != move]
+        return [Violation("Carried", [rider, base], f"{detail} {self._move_of(rider)}") for rider in strays]
 
     def _only_rides(self, entity: int) -> bool:
         """Whether a body was on its parent, and had no motion of its own."""
@@ -262,7 +255,7 @@ class Moves:
         entity, end, met = thing.id, self.after[thing.id], self._met(thing.id)
         if len(met - stack) > 0 and (thing.is_body or thing.halts):
             return []
-        dx, dy = i64(self._of(entity)[0]), i64(self._of(entity)[1])
+        dx, dy = i64(self._move_of(entity)[0]), i64(self._move_of(entity)[1])
         vx, vy = end.vx + thing.drift_x, end.vy + thing.drift_y
         slowed = max(abs(float(dx) - vx), abs(float(dy) - vy)) >= 2.0  # a remainder is under 1 at each end
         free = thing.is_body and thing.parent is None and len(met) == 0 and abs(float(end.rect.top)) < LIMIT
@@ -274,20 +267,9 @@ class Moves:
         area, box = thing.rect.joined(end.rect), self.sweeps.tracks[entity].box
         missed = solids(self.sweeps.space, area) if thing.is_body else []
         for other in self.sweeps.near(area):
-            if (
-                int(other.entity) not in met
-                and are_solid(box, other.box)
-                and self._is_still(int(other.entity))
-            ):
+            untouched = int(other.entity) not in met and are_solid(box, other.box)
+            if untouched and not (other.moved or other.jumped):
                 missed.append(other.rect)
-        return [
-            Violation(
-                "Swept", [entity], f"from {thing.rect.corner()}, it went round what is at {rect.corner()}"
-            )
-            for rect in missed
-            if thing.rect.runs_into(dx, dy, rect, STRAY)
-        ]
-
-    def _is_still(self, entity: int) -> bool:
-        track = self.sweeps.tracks[entity]
-        return not (track.moved or track.jumped)
+        detail = f"from {thing.rect.corner()}, it went round what is at"
+        crossed = [rect for rect in missed if thing.rect.runs_into(dx, dy, rect, STRAY)]
+        return [Violation("Swept", [entity], f"{detail} {rect.corner()}") for rect in crossed]

@@ -12,16 +12,15 @@ from ...components.items import Rigid
 from ...components.motion import AABB, Attach, Position, Vector
 from ...components.paths import PathFollow
 from ...components.walking import Facing, Walk
-from ..collision.box import CRUSHED, STUCK, Box, collide, intersect, stir
-from ..collision.contacts import update_contacts
+from ..collision.box import Box, collide, intersect
 from ..collision.placing import Placing
-from ..collision.reporting import deliver_reports
+from ..collision.reporting import finish_moves
 from ..collision.space import Space
 from ..collision.syncing import BoxSync
 from ..core.checks import check_named, named
 from ..core.numbers import nearest
 from ..core.roster import Record, Roster, Watchlist
-from ..core.stage import Components, Feature, Stage
+from ..core.stage import NO_COMPONENTS, Components, Feature, Stage
 from .carrying import Carrying
 from .crushing import Crushing
 from .halting import Halting
@@ -58,11 +57,8 @@ class Attachment(Record):
 
     def find(self, parent: Components, box: Box | None) -> None:
         self.anchor, self.parent_size, self.parent_box = parent[Position], parent.get(AABB), box
-        self.character, self.facing, self.parent_attach = (
-            parent.get(Character),
-            parent.get(Facing),
-            parent.get(Attach),
-        )
+        self.character, self.facing = parent.get(Character), parent.get(Facing)
+        self.parent_attach = parent.get(Attach)
 
     def wanted_side(self) -> tuple[int, bool]:
         """Return the `facing` that its parent calls for, and whether that is upside down."""
@@ -78,10 +74,12 @@ class Attachment(Record):
         return facing, upside_down or (self.parent_box is not None and self.parent_box.upside_down)
 
     def turns(self) -> bool:
+        """Whether it is due to change sides."""
         facing, upside_down = self.wanted_side()
         return facing != self.attach.facing or upside_down != self.attach._upside_down
 
     def place(self) -> tuple[float, float]:
+        """Return where it belongs. A platform belongs on a whole pixel."""
         attach, size, whole = self.attach, self.size, self.parent_size
         x, y = attach.x, attach.y
         if attach.facing < 0:
@@ -89,15 +87,15 @@ class Attachment(Record):
         if attach._upside_down:
             y = (0.0 if whole is None else whole.height) - (0.0 if size is None else size.height) - y
         x, y = self.anchor.x + x, self.anchor.y + y
-        return (
-            (x, y)
-            if self.platform is None or not abs(x) + abs(y) < FAR_OUT
-            else (float(nearest(x)), float(nearest(y)))
-        )
+        if self.platform is None or not abs(x) + abs(y) < FAR_OUT:
+            return x, y
+        return float(nearest(x)), float(nearest(y))
 
 
 @final
 class Hierarchy(Stage):
+    """The tree of parents and children, and putting each child in its place."""
+
     def __init__(self, space: Space) -> None:
         self.space: Final = space
         self.placing: Final[Placing] = space.part(Placing)
@@ -123,14 +121,14 @@ class Hierarchy(Stage):
         entities, chain = self.space.entities, [entity, parent]
         # Only an entity that has children can close a cycle, so building a long chain stays linear.
         while entity in self._children and chain[-1] != entity and len(chain) <= len(entities) + 1:
-            above = entities.get(chain[-1], NOTHING).get(Attach)
+            above = entities.get(chain[-1], NO_COMPONENTS).get(Attach)
             if above is None:
                 break
             chain.append(above.parent)
         if chain[-1] == entity:
             shown = " -> ".join([str(one) for one in chain[:12]])
             raise ValueError(named(entity, f"Attach.parent makes a cycle: {shown}"))
-        if Position not in entities.get(parent, NOTHING):
+        if Position not in entities.get(parent, NO_COMPONENTS):
             fault = "has no Position" if parent in entities else "does not exist"
             raise ValueError(named(entity, f"Attach.parent is {parent}, which {fault}"))
 
@@ -211,7 +209,7 @@ class Hierarchy(Stage):
                 self._jump(link)
 
     def _jump(self, link: Attachment) -> None:
-        parent = self.space.entities.get(link.parent, NOTHING)
+        parent = self.space.entities.get(link.parent, NO_COMPONENTS)
         if Position not in parent or link.attach.parent != link.parent:
             return  # a restore is under way, or a write is yet to be read
         link.find(parent, self.space.box_of(link.parent))
@@ -222,12 +220,7 @@ class Hierarchy(Stage):
         x, y = link.place()
         self._jumping = self._upset = True
         try:
-            if link.platform is not None:
-                self.placing.put(link.platform, x, y)
-            else:
-                link.position.x, link.position.y = x, y
-                link.position._changed()
-                self.space.announce_teleport(int(link.entity))
+            self.placing.put_entity(link.entity, link.platform, link.position, x, y)
         finally:
             self._jumping = False
 
@@ -253,7 +246,7 @@ class Hierarchy(Stage):
             return self._order
         order = [link for link in self.links.items if self.links.get(link.parent) is None]
         for link in order:  # grows as it goes
-            parent = self.space.entities.get(link.parent, NOTHING)
+            parent = self.space.entities.get(link.parent, NO_COMPONENTS)
             if Position not in parent:
                 self._check_parent(int(link.entity), link.parent)
             link.find(parent, self.space.box_of(link.parent))
@@ -275,7 +268,7 @@ class Hierarchy(Stage):
     def _make_kin(self, platform: Box | None, kin: int) -> None:
         if platform is not None and platform.kin != kin:
             platform.kin = kin
-            stir(platform)
+            platform.mark_all_stale()
             self._unsettle_all_in(platform)
             self.space.disturbed = True
 
@@ -283,7 +276,7 @@ class Hierarchy(Stage):
         found = False
         for body in box.near:
             inside = body.is_body and not box.one_way and intersect(body, box)
-            if inside and collide(body, box) and body.touch & (CRUSHED | STUCK) == 0:
+            if inside and collide(body, box) and not body.is_trapped():
                 self.placing.unsettle(body)
                 found = True
         return found
@@ -307,7 +300,7 @@ class Hierarchy(Stage):
         """A body rises into the load on its attachment, which may then slip off instead of being lifted."""
         for link in self.ordered():
             bearer = None if link.platform is None else self.space.bodies.get(link.root)
-            if bearer is not None and bearer.touch & (CRUSHED | STUCK) == 0 and self._unsettle_all_in(bearer):
+            if bearer is not None and not bearer.is_trapped() and self._unsettle_all_in(bearer):
                 self.placing.settle()
 
     def is_late(self) -> bool:
@@ -325,9 +318,6 @@ class Hierarchy(Stage):
                 if x != link.position.x or y != link.position.y:
                     return True
         return False
-
-
-NOTHING: Final[Components] = {}  # never written
 
 
 @final
@@ -384,8 +374,7 @@ class Attachments(Stage):
             self.halting.run()
             self.crushing.run()
             family.free_bearers()
-            update_contacts(self.space, False)
-            deliver_reports(self.space)
+            finish_moves(self.space)
             family.follow(False)
 
 

@@ -12,7 +12,6 @@ from mypy_extensions import i64
 from ..collision.box import (
     DOWN,
     NO_PRESSES,
-    RIGHT,
     STUCK,
     Box,
     Press,
@@ -22,6 +21,7 @@ from ..collision.box import (
     intersect,
     is_level_with,
     leads_with_y,
+    offset,
     overlaps,
     standing_order,
     swept,
@@ -31,9 +31,8 @@ from ..collision.fractions import is_rewritten, show_fraction
 from ..collision.impacts import strike
 from ..collision.push_group import PRESS, PushGroup
 from ..collision.reporting import after_moves, before_moves
-from ..collision.space import Space, slices_for
+from ..collision.space import Space, leg, slices_for
 from ..collision.unobstructed import move_unobstructed
-from ..core.numbers import magnitude, share
 from ..core.stage import Stage
 from .platforms import departures, halts
 
@@ -46,7 +45,7 @@ class Carrying(Stage):
         self.moved = False  # whether any platform did, the last time
         self.late_starts: dict[int, tuple[float, float]] = {}  # whence those came that moved after all else
         self.halting: list[Box] = []
-        self._passed: Final[list[Box]] = []
+        self._passed: Final[list[Box]] = []  # the bodies whose `passed_by` is set
 
     def run(self) -> None:
         for body in self.space.pressed:  # not sooner, as crushes may be judged more than once in a tick
@@ -61,6 +60,7 @@ class Carrying(Stage):
         return False
 
     def move_late(self) -> None:
+        """Move the platforms that have been sent on since the carry."""
         starts = {int(box.entity): exact_place(box) for box in self.space.agenda.platforms.ordered()}
         moving = departures(self.space, True)
         for box in moving:
@@ -82,29 +82,23 @@ class Carrying(Stage):
         if not self.moved:
             return
         before_moves(self.space)
-        self._move_together(platforms)
-        after_moves(self.space)
-
-    def _move_together(self, platforms: list[Box]) -> None:
         slices: i64 = 1
         for platform in platforms:
-            wanted = slices_for(magnitude(platform.move.due_x), magnitude(platform.move.due_y))
+            wanted = slices_for(platform.move.due_x, platform.move.due_y)
             if wanted > slices and self.may_meet_a_body(platform):
                 slices = wanted
-        for part in range(slices):
-            self._advance_all(platforms, part, slices, False)
-            self._advance_all(platforms, part, slices, True)
-            for body in self.space.pressed:
-                for press in body.presses:
-                    press.bit = press.bit or (in_line(press.platform, body, press.way) and press.depth() > 0)
-
-    def _advance_all(self, platforms: list[Box], part: i64, slices: i64, second: bool) -> None:
-        for platform in platforms:
-            axis = RIGHT if leads_with_y(platform) == second else DOWN
-            due = platform.move.due_x if axis == RIGHT else platform.move.due_y
-            if due != 0:
-                self.advance(platform, share(due, part, slices), axis)
-        self.make_way()
+        for index in range(2 * slices):
+            for platform in platforms:
+                move = platform.move
+                way, distance = leg(move.due_x, move.due_y, leads_with_y(platform), index, slices)
+                if distance > 0:
+                    self.advance(platform, way, distance)
+            self.make_way()
+            if index & 1:  # a slice ends
+                for body in self.space.pressed:
+                    for press in body.presses:
+                        press.outlasted |= in_line(press.platform, body, press.way) and press.depth() > 0
+        after_moves(self.space)
 
     def may_meet_a_body(self, platform: Box) -> bool:
         left, top, right, bottom = swept(platform, platform.move.due_x, platform.move.due_y)
@@ -114,14 +108,11 @@ class Carrying(Stage):
                 return True
         return False
 
-    def advance(self, platform: Box, move: i64, axis: i64) -> None:
-        if move == 0:
+    def advance(self, platform: Box, way: i64, distance: i64) -> None:
+        """Move a platform, and note its presses and its riders' carry for `make_way`."""
+        dx, dy = offset(way, distance)
+        if len(platform.riders) == 0 and move_unobstructed(self.space, platform, float(dx), float(dy)):
             return
-        across, down = (float(move), 0.0) if axis == RIGHT else (0.0, float(move))
-        if len(platform.riders) == 0 and move_unobstructed(self.space, platform, across, down):
-            return
-        way = axis if move > 0 else axis ^ 1
-        distance = magnitude(move)
         left, top, right, bottom = self.space.look_ahead(platform, way, distance)
         for body in platform.near:
             if platform.one_way and way != body.down ^ 1:
@@ -149,6 +140,7 @@ class Carrying(Stage):
         return press
 
     def make_way(self) -> None:
+        """After platforms have advanced: carry their riders, and push what they press."""
         if len(self.space.pressed) > 0:
             self.group.carry_riders()  # first, since a carry may take a body out of the way
             self._push(False)
@@ -181,9 +173,8 @@ class Carrying(Stage):
                 jam = self._push_from_behind(press, presses)
             if len(jam) == 0:
                 press.body.mark_stale()
-                press.body.presses = [
-                    other for other in press.body.presses if other is not press
-                ] or NO_PRESSES
+                others = [other for other in press.body.presses if other is not press]
+                press.body.presses = others or NO_PRESSES
             elif final:
                 for body in jam:
                     if body.move.jammed_by == NOBODY:
@@ -200,7 +191,7 @@ class Carrying(Stage):
         if depth <= 0 or not (press.fresh or intersect(platform, body)):
             return []
         if not in_line(platform, body, press.way):
-            return [body] if press.fresh and press.bit else []  # it cut through on a long diagonal
+            return [body] if press.fresh and press.outlasted else []  # it cut through on a long diagonal
         if final and body.move.jammed_by == platform.entity:
             return [body]
         if self.group.move(body, press.way, depth, PRESS) == depth or platform.one_way:
@@ -237,12 +228,8 @@ def _has_overtaken(press: Press) -> bool:
 
 def _sinks_past(platform: Box, body: Box, distance: i64) -> bool:
     above_feet = body.edge(body.down) + platform.edge(body.down ^ 1)
-    return (
-        body.is_body
-        and 0 < above_feet <= distance
-        and in_line(platform, body, DOWN)
-        and collide(platform, body)
-    )
+    passes = body.is_body and 0 < above_feet <= distance
+    return passes and in_line(platform, body, DOWN) and collide(platform, body)
 
 
 def in_the_way(body: Box, platform: Box) -> bool:

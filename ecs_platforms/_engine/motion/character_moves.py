@@ -1,4 +1,10 @@
-"""A character's moves: jumping, steering, dashing, and holding on to ladders, walls and ledges."""
+"""A character's moves: jumping, steering, dashing, and holding on to ladders, walls and ledges.
+
+Cutting a jump short must not weaken a velocity that came from elsewhere. So a character remembers the
+vertical velocity that the engine left it with, and any other is a write. After one, `_spare` is how much of
+its rise belongs to a jump, and so may be cut; with none it is infinite. Small writes on every tick from
+take-off are a user's own force, and leave the jump a jump.
+"""
 
 import math
 from typing import Final, final
@@ -8,19 +14,13 @@ from mypy_extensions import i64
 from ...components.characters import CLIMBING, FREE, HANGING, SLIDING, SWIMMING, Character, Controls
 from ...components.choices import Inherit
 from ...components.walking import Facing, Walk
-from ..collision.box import DOWN, ENTITY, LEFT, RIGHT, TILE, Box, collide, gap, overlaps, rows_below
-from ..collision.impacts import ground_feel
+from ..collision.box import ENTITY, LEFT, RIGHT, TILE, Box, collide, gap, overlaps, rows_below, true_velocity
 from ..collision.space import Space
 from ..collision.terrain import SOLIDS, has_ladder, solid_parts, sweep
 from ..core.numbers import TOLERANCE
 from ..core.roster import Record
 from ..core.stage import Components
-
-# Jumps, and keeping them from weakening a velocity that came from elsewhere. A character remembers the
-# vertical velocity that the engine left it with, so any other is a write. After one, `_spare` is how much of
-# its rise belongs to a jump, and so may be cut short; with none it is infinite. Small writes on every tick
-# from take-off are a user's own force, and leave the jump a jump.
-
+from .surfaces import friction_under
 
 # Values of `Character._nudges`.
 UNFORCED: Final = 0
@@ -106,12 +106,7 @@ def _launch_speed(space: Space, box: Box, character: Character, share: float) ->
 
 
 def note_support(box: Box, character: Character, support: Box | None) -> None:
-    x, y = box.belt, 0.0
-    while support is not None:
-        x += support.velocity.x + support.belt if support.is_body else support.true_vx
-        y += support.velocity.y if support.is_body else support.true_vy
-        support = support.parent
-    character._support_x, character._support_y = x, y
+    character._support_x, character._support_y = true_velocity(support, box.belt)
 
 
 def inherit(box: Box, character: Character) -> None:
@@ -149,15 +144,20 @@ def steer(space: Space, box: Box, character: Character, lean: float) -> None:
     grip, time = character.air_control if mode == FREE and not box.grounded else 1.0, character.time_to_run
     if mode == SWIMMING:
         speed = swim_speed(character)
-    elif box.grounded and (space.has_materials or space.grid.has_materials):
-        friction, _ = ground_feel(space, box)
-        speed /= max(friction, 1.0)
-        if friction < 1.0:
-            grip, time = friction, time if time > 0.0 else SLIP_TIME
+    elif box.grounded and space.any_materials():
+        speed, time, grip = traction(space, box, speed, time)
     wanted, medium = lean * speed + character._drift_x, box.move.medium
     if medium is not None and mode != CLIMBING:
         wanted += medium.push_x * WIND_TIME
     velocity.x = _toward(velocity.x, wanted, most_change(space, character, time, grip))
+
+
+def traction(space: Space, box: Box, speed: float, time: float) -> tuple[float, float, float]:
+    """Return a top speed, the time to reach it, and the grip, as mud or ice underfoot leaves them."""
+    friction = friction_under(space, box)
+    if friction < 1.0:
+        return speed, time if time > 0.0 else SLIP_TIME, friction
+    return speed / friction, time, 1.0
 
 
 def stroke(space: Space, box: Box, character: Character, downward: float) -> None:
@@ -214,11 +214,8 @@ def platform_beside(box: Box, way: i64) -> Box | None:
     best: Box | None = None
     up = box.down ^ 1
     for other in box.near:
-        if (
-            _is_wall(other, box)
-            and gap(box, other, way) == 0
-            and (best is None or other.edge(up) > best.edge(up))
-        ):
+        beside = _is_wall(other, box) and gap(box, other, way) == 0
+        if beside and (best is None or other.edge(up) > best.edge(up)):
             best = other
     return best
 
@@ -242,17 +239,13 @@ def ledge_above(space: Space, box: Box, way: i64, reach: i64) -> i64:
 def thin_ledge_below(space: Space, box: Box, way: i64, fall: i64) -> i64:
     """Return how far below a body's top is the first ledge that this fall takes it wholly past; else -1."""
     fall = min(fall, MAX_FALL)
-    if (
-        fall < 1
-        or _is_free_beside(space, box, way, 0, fall)
-        or not _is_free_beside(space, box, way, fall, fall + 1)
-    ):
+    if fall < 1 or _is_free_beside(space, box, way, 0, fall):
         return -1
-    for drop in range(fall):
-        if _is_free_beside(space, box, way, drop - 1, drop) and not _is_free_beside(
-            space, box, way, drop, drop + 1
-        ):
-            return drop
+    if _is_free_beside(space, box, way, fall, fall + 1):
+        for drop in range(fall):
+            open_above = _is_free_beside(space, box, way, drop - 1, drop)
+            if open_above and not _is_free_beside(space, box, way, drop, drop + 1):
+                return drop
     return -1
 
 
@@ -275,20 +268,17 @@ def way_round_corner(space: Space, box: Box, rise: i64, most: i64, lean: float) 
 
 def _can_rise(space: Space, box: Box, way: i64, shift: i64, rise: i64) -> bool:
     left = box.x + (shift if way == RIGHT else -shift)
-    if (
-        sweep(space.grid, left, box.y, left + box.width, box.y + box.height, box.down ^ 1, rise, SOLIDS)
-        < rise
-    ):
+    right, up = left + box.width, box.down ^ 1
+    if sweep(space.grid, left, box.y, right, box.y + box.height, up, rise, SOLIDS) < rise:
         return False
     top, bottom = rows_below(box, -box.height - rise, 0)
-    return _is_free(space, box, left, top, left + box.width, bottom)
+    return _is_free(space, box, left, top, right, bottom)
 
 
 def _is_free(space: Space, box: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:
     if len(solid_parts(space.grid, left, top, right, bottom)) > 0:
         return False
-    bottom_edge = max(bottom, box.edge(DOWN))
-    space.broad.cover(box, min(left, box.x), min(top, box.y), max(right, box.edge(RIGHT)), bottom_edge)
+    space.broad.cover(box, left, top, right, bottom)
     for other in box.near:  # noqa: SIM110 - a generator would cost an allocation
         if _is_wall(other, box) and overlaps(other, left, top, right, bottom):
             return False

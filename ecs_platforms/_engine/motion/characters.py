@@ -9,7 +9,7 @@ from ...components import _checks
 from ...components.bodies import Body
 from ...components.characters import CLIMBING, FREE, HANGING, SLIDING, SWIMMING, Character, Controls
 from ...components.choices import CharacterState, Inherit
-from ..collision.box import CRUSHED, LEFT, RIGHT, STUCK, Box, rows_below
+from ..collision.box import LEFT, RIGHT, Box, rows_below, way_across
 from ..collision.box_parts import NOBODY, Medium
 from ..collision.push_group import STROLL, PushGroup
 from ..collision.space import ALONE, Space
@@ -113,8 +113,7 @@ class Characters(Stage):
             climbs, heavy = character.climb_speed > 0.0, character.time_to_peak is not None
             if (box.climbs != climbs or box.heavy != heavy) and not actor.top_down:
                 box.climbs, box.heavy = climbs, heavy
-                box.mark_stale()
-                self.space.disturbed = True
+                self.space.disturb(box)
 
     def run(self) -> None:
         for actor in self.actors.items:
@@ -124,7 +123,7 @@ class Characters(Stage):
                 drive_from_above(self.space, actor)
                 continue
             actor.paddling = False
-            if box.touch & (CRUSHED | STUCK) == 0:
+            if not box.is_trapped():
                 self._drive(actor, box, character, actor.controls)
             # For a trapped one too: it may be freed later in this tick, and no snapshot holds this.
             weightless = character._mode in (CLIMBING, HANGING) or actor.paddling or is_dashing(character)
@@ -204,11 +203,8 @@ class Characters(Stage):
         was = character._mode
         character._mode = FREE
         wall: Box | None = None
-        if (
-            box.climbs
-            and (was == CLIMBING or abs(controls.y) > PRESSED)
-            and self._climbs(box, character, controls, was)
-        ):
+        reaches_for_ladder = box.climbs and (was == CLIMBING or abs(controls.y) > PRESSED)
+        if reaches_for_ladder and self._climbs(box, character, controls, was):
             character._mode = CLIMBING
         elif not box.grounded and box.fall_speed() >= 0.0:
             way = RIGHT if character.facing > 0 else LEFT
@@ -242,7 +238,7 @@ class Characters(Stage):
         offset = (tile >> 1) - (box.x + (box.width >> 1)) % tile
         if offset != 0:
             pace = max(nearest(character.climb_speed / self.space.tick_rate), 1)
-            self.group.move(box, RIGHT if offset > 0 else LEFT, min(magnitude(offset), pace), STROLL)
+            self.group.move(box, way_across(offset), min(magnitude(offset), pace), STROLL)
 
     def _clings(self, box: Box, character: Character, way: i64, down: bool) -> int:
         pull = own_gravity(self.space, character) * box.body.gravity_scale / self.space.tick_rate
@@ -312,7 +308,7 @@ class Characters(Stage):
             if blocker is None or not blocker.is_body:
                 shift = way_round_corner(self.space, box, rise, i64(character.corner_correction), lean)
                 if shift != 0:
-                    self.group.move(box, RIGHT if shift > 0 else LEFT, magnitude(shift), STROLL)
+                    self.group.move(box, way_across(shift), magnitude(shift), STROLL)
 
 
 @final

@@ -12,7 +12,7 @@ from ..collision.placing import Placing
 from ..collision.space import Space
 from ..core.checks import named
 from ..core.roster import sort_by_id
-from ..core.stage import Stage
+from ..core.stage import NO_COMPONENTS, Stage
 from .carrying import Carrying
 
 
@@ -46,8 +46,7 @@ class Respawning:
         return respawn is not None and bool(respawn.on_hazard)
 
     def _of(self, body: Box) -> Respawn | None:
-        components = self.entities.get(int(body.entity))
-        return None if components is None else components.get(Respawn)
+        return self.entities.get(int(body.entity), NO_COMPONENTS).get(Respawn)
 
     def _respawn(self, body: Box, respawn: Respawn) -> None:
         x = _checks.coordinate(named(body.entity, "Respawn.x"), respawn.x)
@@ -60,6 +59,8 @@ class Respawning:
 
 @final
 class Crushing(Stage):
+    """Turns the presses that remain into crushes, and frees the bodies that have room again."""
+
     def __init__(self, space: Space) -> None:
         self.space: Final = space
         self.carrying: Final[Carrying] = space.part(Carrying)

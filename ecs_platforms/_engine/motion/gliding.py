@@ -8,30 +8,15 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from ...components.characters import Character
-from ..collision.box import (
-    CRUSHED,
-    DOWN,
-    LEFT,
-    RIGHT,
-    STUCK,
-    UP,
-    Box,
-    collide,
-    lead_of,
-    offset,
-    overlaps,
-    swept,
-    way_across,
-    way_down,
-)
+from ..collision.box import DOWN, LEFT, RIGHT, UP, Box, along, collide, lead_of, offset, overlaps, way_across
 from ..collision.fractions import may_stray, straightened, whole_move
-from ..collision.impacts import along, end_move, rebound, report_stop, set_speed
+from ..collision.impacts import end_move, rebound, report_stop
 from ..collision.push_group import SHOVE, PushGroup
-from ..collision.space import ALONE, MAX_SLICES, Space, blocks, slices_for
+from ..collision.space import ALONE, MAX_SLICES, Space, blocks, leg, slices_for
 from ..collision.terrain import SOLIDS, sweep
 from ..collision.trails import note_carry, note_obstacle
 from ..collision.unobstructed import move_unobstructed
-from ..core.numbers import magnitude, share
+from ..core.numbers import magnitude
 
 
 @final
@@ -56,16 +41,14 @@ class Gliding:
         body.active = body.dropping = False
         if space.agenda.trailing:
             note_carry(body)
-        if body.touch & (CRUSHED | STUCK):
+        if body.is_trapped():
             body.mark_stale()
             return True
         if (body.belt != 0.0 or body.belt_y != 0.0) and body.move.braced == space.reports.round:
             body.belt = body.belt_y = 0.0  # until its contacts are next worked out
             body.mark_stale()
-        across, down = (
-            (body.velocity.x + body.belt) / space.tick_rate,
-            (body.velocity.y + body.belt_y) / space.tick_rate,
-        )
+        across = (body.velocity.x + body.belt) / space.tick_rate
+        down = (body.velocity.y + body.belt_y) / space.tick_rate
         dx, dy = whole_move(body, across, down)
         if may_stray(across, down, dx, dy) and space.old_rules is None:
             dx, dy = straightened(body, across, down, dx, dy)
@@ -89,8 +72,7 @@ class Gliding:
                 queue.append(ahead)
 
     def _waiting_ahead(self, body: Box) -> Box | None:
-        left, top, right, bottom = swept(body, body.move.due_x, body.move.due_y)
-        self.space.broad.cover(body, left, top, right, bottom)
+        left, top, right, bottom = self.space.broad.cover_move(body, body.move.due_x, body.move.due_y)
         for other in body.near:
             if other.move.waiting and overlaps(other, left, top, right, bottom) and collide(body, other):
                 return other
@@ -99,24 +81,20 @@ class Gliding:
     def _travel(self, body: Box, shoving: bool) -> bool:
         """Make the move that is due. Return False if it must wait for another body first."""
         dx, dy = body.move.due_x, body.move.due_y
-        across, down = way_across(dx), way_down(dy)
         lead = lead_of(dx, dy, body.velocity.x + body.belt, body.velocity.y + body.belt_y)
-        dx, dy = magnitude(dx), magnitude(dy)
         # With no longer axis it goes a pixel at a time, so that what is in its way decides, not the order.
-        slices = slices_for(dx, dy) if lead != 0 else min(dx, MAX_SLICES)
-        for part in range(slices):
-            x_first = lead > 0 or (lead == 0 and self.space.room(body, across, 1, SOLIDS, ALONE) > 0)
-            if x_first and not self._leg(body, across, share(dx, part, slices), shoving):
-                return False
-            if not self._leg(body, down, share(dy, part, slices), shoving):
-                return False
-            if not x_first and not self._leg(body, across, share(dx, part, slices), shoving):
+        slices, y_first = slices_for(dx, dy) if lead != 0 else min(magnitude(dx), MAX_SLICES), lead < 0
+        for index in range(2 * slices):
+            if lead == 0 and index & 1 == 0:
+                y_first = self.space.room(body, way_across(dx), 1, SOLIDS, ALONE) == 0
+            way, distance = leg(dx, dy, y_first, index, slices)
+            if not self._leg(body, way, distance, shoving):
                 return False
         return True
 
     def _leg(self, body: Box, way: i64, distance: i64, shoving: bool) -> bool:
         space = self.space
-        left = min(distance, _due(body, way))
+        left = min(distance, body.due(way))
         while left > 0:
             moved = space.room(body, way, left, SOLIDS, ALONE)
             blocker = space.blocker
@@ -126,7 +104,7 @@ class Gliding:
                 space.shift(body, way, moved)
             if shoving and moved > 0 and len(self.group.pinned) > 0:
                 self.group.pinned.clear()  # it may have made room
-            _spend(body, way, moved)
+            body.spend(way, moved)
             left -= moved
             if left > 0:
                 if not shoving and blocker is not None and blocker.is_body:
@@ -141,14 +119,14 @@ class Gliding:
         body.mark_stale()
         if space.reports.wanted:
             report_stop(space, body, way)
-        if not ((space.has_materials or space.grid.has_materials) and rebound(space, body, way)):
+        if not (space.any_materials() and rebound(space, body, way)):
             x, y = velocity.x + body.belt, velocity.y + body.belt_y
             aside = y if way < DOWN else x
             side, needed = way_round(space, body, way, self._reach(body), along(way, x, y), aside)
             if needed > 0:
                 return self._slip(body, way, left, side, needed)
-            if along(way, velocity.x, velocity.y) > 0.0:  # else only a belt drove it there
-                set_speed(body, way, 0.0)
+            if body.speed(way) > 0.0:  # else only a belt drove it there
+                body.set_speed(way, 0.0)
         if shoving and body.pushable:
             self.group.pin(body, way)
         end_move(body, way)
@@ -156,12 +134,12 @@ class Gliding:
 
     def _slip(self, body: Box, way: i64, left: i64, side: i64, needed: i64) -> i64:
         """A sidestep comes out of the body's own move, so that it goes no faster for it."""
-        early = min(needed, _due(body, side))
+        early = min(needed, body.due(side))
         extra = min(needed - early, left)
         self.space.shift(body, side, early + extra)
         self.group.pinned.clear()
-        _spend(body, side, early)
-        _spend(body, way, extra)
+        body.spend(side, early)
+        body.spend(way, extra)
         return left - extra
 
     def _reach(self, body: Box) -> i64:
@@ -169,18 +147,6 @@ class Gliding:
             character: Character = self.space.entities[int(body.entity)][Character]
             return i64(character.corner_correction)
         return i64(body.body.step_height)
-
-
-def _due(body: Box, way: i64) -> i64:
-    """Return how far a body has yet to go along `way`."""
-    due = body.move.due_x if way < DOWN else body.move.due_y
-    return max(-due if way & 1 else due, 0)
-
-
-def _spend(body: Box, way: i64, distance: i64) -> None:
-    dx, dy = offset(way, distance)
-    body.move.due_x -= dx
-    body.move.due_y -= dy
 
 
 def way_round(space: Space, body: Box, way: i64, reach: i64, ahead: float, aside: float) -> tuple[i64, i64]:
@@ -218,13 +184,7 @@ def _is_open(space: Space, body: Box, way: i64, side: i64, rear: i64, front: i64
         return False
     dx, dy = offset(way, 1)
     left, top, right, bottom = left + dx, top + dy, right + dx, bottom + dy
-    space.broad.cover(
-        body,
-        min(left, body.x),
-        min(top, body.y),
-        max(right, body.x + body.width),
-        max(bottom, body.y + body.height),
-    )
+    space.broad.cover(body, left, top, right, bottom)
     for other in body.near:
         flush = other.edge(way ^ 1) == -body.edge(way)
         if flush and overlaps(other, left, top, right, bottom) and blocks(other, body, way, SOLIDS):

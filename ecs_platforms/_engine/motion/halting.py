@@ -1,6 +1,6 @@
 """Platforms that stop where room runs out. Each goes in strides over which nothing can jam.
 
-Those that make the same move go in step, as a convoy, since they may be the parts of one lift.
+Those that make the same move go in lockstep, since they may be the parts of one lift.
 """
 
 from typing import Final, final
@@ -8,29 +8,15 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from ...components.events import Halted
-from ..collision.box import DOWN, HALTED, Box, gap, leads_with_y, queue_place, way_across, way_down
+from ..collision.box import HALTED, Box, gap, leads_with_y, queue_place
 from ..collision.fractions import show_fraction
 from ..collision.reporting import after_moves, before_moves
-from ..collision.space import Space, slices_for
-from ..core.numbers import magnitude, share
+from ..collision.space import Space, leg, slices_for
 from ..core.roster import BY_ID
 from ..core.stage import Stage
 from .carrying import Carrying, in_the_way
 
 UNHINDERED: Final[i64] = -1
-
-
-def _groups(platforms: list[Box]) -> list[list[Box]]:
-    """Front to back. From above, places along different ways do not compare, so each way takes its turn."""
-    by_way: dict[tuple[int, int], list[Box]] = {}
-    for box in platforms:
-        way = int(max(min(box.move.due_x, 1), -1)), int(max(min(box.move.due_y, 1), -1))
-        by_way.setdefault(way if box.top_down else (0, 0), []).append(box)
-    by_move: dict[tuple[int, int, bool], list[Box]] = {}
-    for boxes in by_way.values():
-        for box in sorted(boxes, key=queue_place):
-            by_move.setdefault((int(box.move.due_x), int(box.move.due_y), leads_with_y(box)), []).append(box)
-    return list(by_move.values())
 
 
 @final
@@ -39,7 +25,6 @@ class Halting(Stage):
         self.space: Final = space
         self.carrying: Final[Carrying] = space.part(Carrying)
         self._group: list[Box] = []  # those that are still under way
-        self._blockers: Final[dict[int, int]] = {}  # of the others
 
     def run(self) -> None:
         platforms, space = self.carrying.halting, self.space
@@ -60,16 +45,15 @@ class Halting(Stage):
             platform.true_vy = float(platform.y - y) * space.tick_rate
             if platform.touch & HALTED == 0:
                 platform.touch |= HALTED
-                space.emit(Halted, platform.entity).by = self._blockers[int(platform.entity)]
-        self._blockers.clear()
+                space.emit(Halted, platform.entity).by = int(platform.move.jammed_by)
         space.events[known:] = sorted(space.events[known:], key=BY_ID)
 
     def move_alone(self, platform: Box, dx: i64, dy: i64) -> bool:
         """Move as far as there is room, and return whether that was all the way."""
         platform.move.due_x, platform.move.due_y = dx, dy
         self._travel([platform])
-        platform.move.halted = UNHINDERED
-        return self._blockers.pop(int(platform.entity), None) is None
+        way, platform.move.halted = platform.move.halted, UNHINDERED
+        return way == UNHINDERED
 
     def _travel(self, group: list[Box]) -> None:
         """Make the move that is due, and set each one's `halted`."""
@@ -78,13 +62,12 @@ class Halting(Stage):
         for platform in group:
             platform.move.halted, platform.move.in_lockstep = UNHINDERED, True
             if slices == 1 and self.carrying.may_meet_a_body(platform):
-                slices = slices_for(magnitude(dx), magnitude(dy))
+                slices = slices_for(dx, dy)
         self._group = group
         before_moves(self.space)
-        for turn in range(2 * slices):
-            sideways = y_first == (turn & 1 == 1)
-            move = share(dx if sideways else dy, turn >> 1, slices)
-            self._push(way_across(move) if sideways else way_down(move), magnitude(move))
+        for index in range(2 * slices):
+            way, distance = leg(dx, dy, y_first, index, slices)
+            self._push(way, distance)
         for platform in group:
             platform.move.in_lockstep = False
         self._group = []
@@ -101,6 +84,7 @@ class Halting(Stage):
                 left -= stride - self._back_off(way, stride)
 
     def _safe_stride(self, platform: Box, way: i64, limit: i64) -> i64:
+        """Return how far a platform can go before anything new is met. With no room at all it stops."""
         self.space.look_ahead(platform, way, limit)
         for body in list(platform.near):  # asking for a body's room may change the list
             distance = gap(platform, body, way)
@@ -113,9 +97,8 @@ class Halting(Stage):
 
     def _back_off(self, way: i64, stride: i64) -> i64:
         """Whether a step up has room shows only in the trying. Undo what had none, and return how much."""
-        presses = [
-            one for body in self.space.pressed for one in body.presses if one.platform.move.in_lockstep
-        ]
+        presses = [press for body in self.space.pressed for press in body.presses]
+        presses = [press for press in presses if press.platform.move.in_lockstep]
         depth: i64 = 0
         for press in presses:
             if press.way == way and press.depth() > 0:
@@ -128,9 +111,22 @@ class Halting(Stage):
 
     def _stop(self, platform: Box, way: i64, blocker: Box) -> None:
         platform.move.halted, platform.move.in_lockstep = way, False
-        self._blockers[int(platform.entity)] = int(blocker.entity)
+        platform.move.jammed_by = blocker.entity
 
     def _advance(self, way: i64, distance: i64) -> None:
         for platform in self._group:
-            self.carrying.advance(platform, -distance if way & 1 else distance, way & DOWN)
+            self.carrying.advance(platform, way, distance)
         self.carrying.make_way()
+
+
+def _groups(platforms: list[Box]) -> list[list[Box]]:
+    """Front to back. From above, places along different ways do not compare, so each way takes its turn."""
+    by_way: dict[tuple[int, int], list[Box]] = {}
+    for box in platforms:
+        way = int(max(min(box.move.due_x, 1), -1)), int(max(min(box.move.due_y, 1), -1))
+        by_way.setdefault(way if box.top_down else (0, 0), []).append(box)
+    by_move: dict[tuple[int, int, bool], list[Box]] = {}
+    for boxes in by_way.values():
+        for box in sorted(boxes, key=queue_place):
+            by_move.setdefault((int(box.move.due_x), int(box.move.due_y), leads_with_y(box)), []).append(box)
+    return list(by_move.values())

@@ -1,4 +1,7 @@
-"""Each entity's own motion: gravity, its velocity, and what it shoves and carries on the way."""
+"""Each entity's own motion: gravity, its velocity, and what it shoves and carries on the way.
+
+Bodies that are seen from above move in gliding.py. What has a velocity and no box only drifts.
+"""
 
 import math
 from typing import ClassVar, Final, final
@@ -10,23 +13,22 @@ from ...components.bodies import Body, Contacts, Kinematic, Mount, Respawn
 from ...components.events import Collided, Dismounted, Landed, Mounted, Stuck
 from ...components.motion import AABB, Position, Vector, Velocity
 from ...components.paths import PathFollow
-from ..collision.box import CRUSHED, DOWN, LEFT, RIGHT, STUCK, Box, in_line, offset, queue_place
+from ..collision.box import DOWN, Box, in_line, queue_place
 from ..collision.box_parts import NOBODY
 from ..collision.contacts import update_contacts
 from ..collision.fractions import may_stray, straightened, whole_move
 from ..collision.impacts import gravity_on, stop
-from ..collision.push_group import SHOVE, STROLL, PushGroup, travel
-from ..collision.reporting import after_moves, before_moves, deliver_reports
-from ..collision.space import Space, slices_for
+from ..collision.push_group import SHOVE, STROLL, PushGroup
+from ..collision.reporting import after_moves, before_moves, deliver_reports, finish_moves
+from ..collision.space import Space, leg, slices_for
 from ..collision.trails import note_carry, note_obstacle
 from ..collision.unobstructed import move_unobstructed
 from ..core.checks import check_position, check_velocity
-from ..core.numbers import magnitude, share
 from ..core.roster import Record, Roster, Watchlist
 from ..core.stage import Components, Feature, Stage, require
 from .gliding import Gliding
 
-PREFETCH: Final[i64] = 32
+PREFETCH: Final[i64] = 32  # bodies at a time
 CACHED_BODIES: Final[i64] = 2000  # fewer stay in the cache by themselves
 
 
@@ -55,7 +57,7 @@ class Physics(Stage):
             self.gliding.move_all()
         else:
             self._move_all()
-        update_contacts(self.space, True)
+        update_contacts(self.space, after_moves=True)
         after_moves(self.space)
         deliver_reports(self.space)
 
@@ -118,7 +120,7 @@ class Physics(Stage):
         body.active = body.move.rebounded = False
         if self.space.agenda.trailing:
             note_carry(body)
-        if body.touch & (CRUSHED | STUCK):
+        if body.is_trapped():
             body.dropping = False
             body.mark_stale()
             return
@@ -181,29 +183,18 @@ class Physics(Stage):
     def _travel(self, body: Box, force: i64) -> bool:
         """Make the move that is due. Return False if it must wait for another body first."""
         dx, dy = body.move.due_x, body.move.due_y
-        slices = slices_for(magnitude(dx), magnitude(dy))
-        for part in range(slices):
-            across = share(dx, part, slices) if body.move.due_x != 0 else i64(0)
-            down = share(dy, part, slices) if body.move.due_y != 0 else i64(0)
-            # Rising first and falling last, it clears every ledge and slope that its line clears.
-            if body.upside_down:
-                down = -down
-            if down < 0 and not self._leg(body, body.down ^ 1, -down, force):
-                return False
-            if across != 0 and not self._leg(body, RIGHT if across > 0 else LEFT, magnitude(across), force):
-                return False
-            if down > 0 and not self._leg(body, body.down, down, force):
+        # Rising first and falling last, it clears every ledge and slope that its line clears.
+        slices, rises = slices_for(dx, dy), body.due(body.down ^ 1) > 0
+        for index in range(2 * slices):
+            way, distance = leg(dx, dy, rises, index, slices)
+            # Nothing is due on an axis on which it has stopped, nor after a bounce off a slope.
+            if distance > 0 and body.due(way) > 0 and not self._leg(body, way, distance, force):
                 return False
         return True
 
     def _leg(self, body: Box, way: i64, distance: i64, force: i64) -> bool:
-        move = body.move
-        if (move.due_x if way < DOWN else move.due_y) == 0:
-            return True  # a bounce off a slope has ended the whole move
-        moved = travel(self.group, body, way, distance, force)
-        dx, dy = offset(way, moved)
-        move.due_x -= dx
-        move.due_y -= dy
+        moved = self.group.travel(body, way, distance, force)
+        body.spend(way, moved)
         if force == SHOVE and moved > 0:
             self.group.pinned.clear()  # it may have made room
         if moved == distance:
@@ -213,11 +204,11 @@ class Physics(Stage):
         if force == SHOVE and body.pushable:
             self.group.pin(body, way)
         note_obstacle(body)
-        bounced = stop(self.space, body, way, magnitude(move.due_x if way < DOWN else move.due_y))
+        bounced = stop(self.space, body, way, body.due(way))
         if way < DOWN:
-            move.due_x = 0
+            body.move.due_x = 0
         else:
-            move.due_y = 0
+            body.move.due_y = 0
             body.grounded = way == body.down and not bounced
         body.mark_stale()
         return True
@@ -231,8 +222,7 @@ class LateContacts(Stage):
         self.space: Final = space
 
     def run(self) -> None:
-        update_contacts(self.space, False)
-        deliver_reports(self.space)
+        finish_moves(self.space)
 
 
 @final
@@ -252,6 +242,8 @@ class Drifter(Record):
 
 @final
 class Drifting(Stage):
+    """Moves what has a velocity, but no box and nothing else to drive it."""
+
     def __init__(self, space: Space) -> None:
         self.space: Final = space
         self.drifters: Final[Roster[Drifter]] = Roster()

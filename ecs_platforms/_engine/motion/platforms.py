@@ -1,6 +1,6 @@
 """A platform is first aimed, by its path, its velocity or a user's write, and moves at the coming carry."""
 
-from typing import Any, ClassVar, Final, final
+from typing import ClassVar, Final, final
 
 from mypy_extensions import i64
 
@@ -9,14 +9,14 @@ from ...components._checks import LIMIT
 from ...components.bodies import Contacts, FloorBelow, Kinematic, WallFollow
 from ...components.events import Crushed, Halted
 from ...components.motion import AABB, Position, Velocity
-from ..collision.box import DOWN, LEFT, RIGHT, UP, Box, lead_of
+from ..collision.box import DOWN, LEFT, RIGHT, UP, Box, lead_of, offset
 from ..collision.fractions import is_rewritten, straightened, whole_move
-from ..collision.space import Space, slices_for
+from ..collision.space import Space, leg, slices_for
 from ..collision.terrain import ONE_WAYS, SOLIDS, sweep
 from ..core.checks import check_velocity, named
-from ..core.numbers import magnitude, rounded, share
+from ..core.numbers import rounded
 from ..core.roster import Record, Roster
-from ..core.stage import Feature, Stage
+from ..core.stage import Components, Feature, Stage
 
 
 def aim(box: Box, x: float, y: float, near_x: float, near_y: float) -> None:
@@ -103,7 +103,7 @@ class Platforms(Stage):
         self.space = space
         self.wall_followers: Roster[WallFollower] = Roster()
 
-    def bind(self, entity: int, components: dict[type, Any]) -> None:
+    def bind(self, entity: int, components: Components) -> None:
         box = self.space.platforms.get(entity)
         if box is not None and WallFollow in components and not box.driven:
             self.wall_followers.put(WallFollower(box, components[WallFollow]))
@@ -147,23 +147,17 @@ class Platforms(Stage):
             across, down = straightened(box, velocity.x / rate, velocity.y / rate, across, down)
         dx, dy, exact_x, exact_y = i64(across), i64(down), box.remainder_x, box.remainder_y
         box.remainder_x, box.remainder_y = left_x, left_y
-        slices = slices_for(magnitude(dx), magnitude(dy))
+        slices = slices_for(dx, dy)
         y_first = box.top_down and lead_of(dx, dy, velocity.x, velocity.y) < 0
-        for turn in range(2 * slices):
-            if y_first == (turn & 1 == 1):
-                wanted = magnitude(share(dx, turn >> 1, slices))
-                free = self._room(box, x, y, RIGHT if dx > 0 else LEFT, wanted)
-                x += free if dx > 0 else -free
-                if free < wanted:
-                    dx = 0
-                    velocity.x = exact_x = 0.0
-            else:
-                wanted = magnitude(share(dy, turn >> 1, slices))
-                free = self._room(box, x, y, DOWN if dy > 0 else UP, wanted)
-                y += free if dy > 0 else -free
-                if free < wanted:
-                    dy = 0
-                    velocity.y = exact_y = 0.0
+        for index in range(2 * slices):
+            way, wanted = leg(dx, dy, y_first, index, slices)
+            free = self._room(box, x, y, way, wanted)
+            step_x, step_y = offset(way, free)
+            x, y = x + step_x, y + step_y
+            if free < wanted and way < DOWN:
+                dx, velocity.x, exact_x = 0, 0.0, 0.0
+            elif free < wanted:
+                dy, velocity.y, exact_y = 0, 0.0, 0.0
         aim(box, float(x), float(y), float(x), float(y))
         move = box.move
         move.aim_x, move.aim_y = float(x) + exact_x, float(y) + exact_y

@@ -3,19 +3,17 @@
 import math
 from typing import Final, final
 
-from ..collision.box import CRUSHED, STUCK
-from ..collision.contacts import floor_friction
 from ..collision.space import Space
 from ..core.numbers import TOLERANCE, length
 from ..core.stage import Stage
-from .character_moves import SLIP_TIME, WIND_TIME, Actor, most_change, swim_speed
+from .character_moves import WIND_TIME, Actor, most_change, swim_speed, traction
 
 OCTANT: Final = 0.41421356237309503  # the tangent of 22.5°, past which a heading counts as diagonal
 
 
 def drive_from_above(space: Space, actor: Actor) -> None:
     box = actor.box
-    if box.touch & (CRUSHED | STUCK) == 0:
+    if not box.is_trapped():
         box.active = True
         thrown = len(actor.character._move) > 0 and _go_on_with_move(space, actor)
         if not thrown and actor.walk is None:
@@ -29,11 +27,8 @@ def _steer(space: Space, actor: Actor) -> None:
     speed, time, grip = character.run_speed, character.time_to_run, 1.0
     if swims(actor):
         speed = swim_speed(character)
-    elif space.has_materials or space.grid.has_materials:
-        friction = floor_friction(space.grid, box)
-        speed /= max(friction, 1.0)
-        if friction < 1.0:
-            grip, time = friction, time if time > 0.0 else SLIP_TIME
+    elif space.any_materials():
+        speed, time, grip = traction(space, box, speed, time)
     speed /= max(length(x, y), 1.0)
     wanted_x, wanted_y, medium = x * speed + 0.0, y * speed + 0.0, box.move.medium
     if medium is not None:

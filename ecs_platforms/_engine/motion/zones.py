@@ -8,7 +8,7 @@ from mypy_extensions import i64
 from ...components import _checks
 from ...components.bodies import Zone
 from ...components.motion import AABB, Position, Vector
-from ..collision.box import CRUSHED, STUCK, WEIGHTLESS, Box
+from ..collision.box import WEIGHTLESS, Box
 from ..collision.box_parts import Medium
 from ..collision.contacts import update_contacts
 from ..collision.space import Space
@@ -63,6 +63,8 @@ def _add(medium: Medium, zone: Zone) -> None:
 
 @final
 class Zones(Stage):
+    """Gives each body that is in a zone its `Medium`."""
+
     feature: ClassVar[Feature | None] = Feature(components=(Zone,), needs={Zone: (Position, AABB)})
 
     def __init__(self, space: Space) -> None:
@@ -106,8 +108,8 @@ class Zones(Stage):
 
     def _weigh(self) -> None:
         """Mark those that have no weight here, and so ride nothing."""
-        bodies, self._weightless, changed = self._weightless + self.occupants, [], False
-        for body in bodies:
+        changed = False
+        for body in self._weightless + self.occupants:
             medium = body.move.medium
             weightless = medium is not None and medium.gravity_scale == 0.0
             if weightless != (body.touch & WEIGHTLESS != 0) and not body.gone:
@@ -115,7 +117,7 @@ class Zones(Stage):
                 body.touch, changed = body.touch ^ WEIGHTLESS, True
         self._weightless = [body for body in self.occupants if body.touch & WEIGHTLESS]
         if changed:
-            update_contacts(self.space, False)
+            update_contacts(self.space)
 
     def above(self, body: Box, depth: float) -> Medium:
         """Return what a body would be in, a pixel past the surface that is `depth` above it."""
@@ -163,6 +165,8 @@ class Zones(Stage):
 
 @final
 class Forces(Stage):
+    """Applies each medium's gravity, push and drag."""
+
     def __init__(self, space: Space) -> None:
         self.space: Final = space
         self.zones: Final[Zones] = space.part(Zones)
@@ -171,7 +175,7 @@ class Forces(Stage):
         rate = self.space.tick_rate
         for body in self.zones.occupants:
             medium = body.move.medium
-            if medium is not None and not body.gone and body.touch & (CRUSHED | STUCK) == 0:
+            if medium is not None and not body.gone and not body.is_trapped():
                 body.wake()
                 body.active = True
                 gravity = self.space.gravity if math.isnan(body.own_gravity) else body.own_gravity

@@ -22,7 +22,7 @@ from ..motion.zones import Region, Zones
 from .links import Influence, PymunkLink, Starts, is_written
 
 DAMPING: Final = 0.06  # s beyond the tick for which an item's depth is judged, which stills its bobbing
-SAMPLES: Final[i64] = 8
+SAMPLES: Final[i64] = 8  # of its depth, along that way
 
 
 def influence_on(space: Space, item: PymunkLink, regions: list[Region], starts: Starts) -> Influence | None:
@@ -31,11 +31,8 @@ def influence_on(space: Space, item: PymunkLink, regions: list[Region], starts: 
     scale = 1.0
     for region in regions:
         share = region.share_of(x, y) if space.top_down else _immersed(item, region, x, space.tick_rate)
-        if (
-            share > 0.0
-            and region.entity != item.entity
-            and _checks.bits("layer", item.rigid.layer) & region.mask
-        ):
+        inside = share > 0.0 and region.entity != item.entity
+        if inside and _checks.bits("layer", item.rigid.layer) & region.mask:
             found, zone = found or Influence(item), region.zone
             found.push_x += zone.push_x * share
             found.push_y += zone.push_y * share
@@ -56,9 +53,8 @@ def _immersed(item: PymunkLink, region: Region, x: float, tick_rate: float) -> f
     """Return the share of an item's height that is in a zone, over the way that it is about to go."""
     height, top, bottom = item.size.height, region.position.y, region.position.y + region.size.height
     y, way = item.position.y, item.velocity.y * (1.0 / tick_rate + DAMPING)
-    if not (
-        0.0 <= x - region.position.x < region.size.width and top - height - abs(way) < y < bottom + abs(way)
-    ):
+    in_line = 0.0 <= x - region.position.x < region.size.width
+    if not (in_line and top - height - abs(way) < y < bottom + abs(way)):
         return 0.0
     total = 0.0
     for sample in range(SAMPLES):
@@ -80,9 +76,9 @@ def _carry(space: Space, item: PymunkLink, x: i64, y: i64, starts: Starts) -> tu
         from_x, from_y = starts.get(int(raft.entity), (to_x, to_y))
         return to_x - from_x + raft.belt / rate, to_y - from_y + raft.belt_y / rate
     index = grid.index_of(x // grid.tile_width, y // grid.tile_height) if grid.has_conveyors else i64(-1)
-    return (
-        (0.0, 0.0) if index < 0 else (grid.cells[index].conveyor / rate, grid.cells[index].conveyor_y / rate)
-    )
+    if index < 0:
+        return 0.0, 0.0
+    return grid.cells[index].conveyor / rate, grid.cells[index].conveyor_y / rate
 
 
 NO_BOXES: Final[list[Box]] = []  # never written
@@ -117,25 +113,20 @@ class Items(Stage):
         self._solver: Any = None
         self._items: Final[Roster[ItemRecord]] = Roster()
         self._noticed: Final[Watchlist[ItemRecord]] = Watchlist()
-        self._starts: dict[int, tuple[float, float]] = {}  # where the boxes that push items began this tick
+        self._starts: Starts = {}
 
     def bind(self, entity: int, components: Components) -> None:
-        if Rigid not in components:
-            self._drop(entity)
-            return
-        if self._solver is None:
-            from .solver.solver import Solver
+        known = self._items.drop(entity)
+        self._noticed.drop(known)
+        if Rigid in components:
+            if self._solver is None:
+                from .solver.solver import Solver
 
-            self._solver = Solver(self.space)
-        item = ItemRecord(entity, self._solver.add(entity, components), self._noticed)
-        self._noticed.drop(self._items.get(entity))
-        self._items.put(item)
-        self.space.changes.subscribe(entity, item)
-
-    def _drop(self, entity: int) -> None:
-        item = self._items.drop(entity)
-        if item is not None:
-            self._noticed.drop(item)
+                self._solver = Solver(self.space)
+            item = ItemRecord(entity, self._solver.add(entity, components), self._noticed)
+            self._items.put(item)
+            self.space.changes.subscribe(entity, item)
+        elif known is not None:
             self._solver.remove(entity)
 
     def restored(self) -> None:

@@ -39,7 +39,7 @@ class PymunkLink:
         self.take(components)
         self.forget()
 
-    def take(self, components: dict[type, Any]) -> None:
+    def take(self, components: Components) -> None:
         self.rigid: Rigid = components[Rigid]
         self.position: Vector = components[Position]
         self.velocity: Vector = components[Velocity]
@@ -57,24 +57,11 @@ class PymunkLink:
         self.covered_x = self.covered_y = math.inf  # where the tiles around it were last loaded
         self.moving = False  # whether its shapes have that collision type
 
-    def build_values(self) -> ItemBuild:
-        return _build_values(self)
 
-    def motion(self) -> Motion:
-        return _motion(self)
-
-
-def _build_values(item: PymunkLink) -> ItemBuild:
-    rigid, size = item.rigid, item.size
-    return (
-        size.width,
-        size.height,
-        rigid.density,
-        rigid.friction,
-        rigid.bounce,
-        rigid._ghost,
-        pushed_as(rigid),
-    )
+def build_of(item: PymunkLink) -> ItemBuild:
+    """Return all but its outline that an item's shapes are built from."""
+    rigid, size, layers = item.rigid, item.size, pushed_as(item.rigid)
+    return size.width, size.height, rigid.density, rigid.friction, rigid.bounce, rigid._ghost, layers
 
 
 def pushed_as(rigid: Rigid) -> int:
@@ -82,17 +69,14 @@ def pushed_as(rigid: Rigid) -> int:
     return _checks.bits("Rigid.layer", rigid.layer) if rigid.pushable and not rigid._ghost else 0
 
 
-def _motion(item: PymunkLink) -> Motion:
+def motion_of(item: PymunkLink) -> Motion:
     position, velocity, rigid = item.position, item.velocity, item.rigid
     return position.x, position.y, velocity.x, velocity.y, rigid.angle, rigid.spin
 
 
 def is_written(item: PymunkLink) -> bool:
-    return (
-        item.rigid.shape is not item.shape
-        or _motion(item) != item.shown
-        or _build_values(item) != item.built_from
-    )
+    reshaped = item.rigid.shape is not item.shape
+    return reshaped or motion_of(item) != item.shown or build_of(item) != item.built_from
 
 
 def show(
@@ -112,7 +96,7 @@ def show(
         item.position.x, item.position.y = x - item.half_width, y - item.half_height
         item.velocity.x, item.velocity.y = numbers[at + 3], numbers[at + 4]
         rigid.angle, rigid.spin = numbers[at] * DEGREES, spin * DEGREES
-        item.shown = _motion(item)
+        item.shown = motion_of(item)
         speed = abs(item.velocity.x) + abs(item.velocity.y) + abs(spin) * item.radius
         moving = speed > STILL_SPEED or (item.moving and rigid._still < REST_TICKS)
         still = 0 if speed > STILL_SPEED else min(rigid._still + 1, REST_TICKS)
@@ -165,9 +149,8 @@ def way_out(grid: Grid, item: PymunkLink) -> tuple[float, float]:
     """Return the direction out of the tile that an item is sunk in, or (0, 0)."""
     x, y, least = item.last_x, item.last_y, item.core_radius - SUNK
     out_x = out_y = 0.0
-    for part in solid_parts(
-        grid, pixel(x - least), pixel(y - least), pixel(x + least) + 1, pixel(y + least) + 1
-    ):
+    left, top, right, bottom = pixel(x - least), pixel(y - least), pixel(x + least), pixel(y + least)
+    for part in solid_parts(grid, left, top, right + 1, bottom + 1):
         dx = x - max(float(part.left), min(x, float(part.right)))
         dy = y - max(float(part.top), min(y, float(part.bottom)))
         distance = length(dx, dy)
@@ -179,10 +162,8 @@ def way_out(grid: Grid, item: PymunkLink) -> tuple[float, float]:
 def _stop_at_walls(grid: Grid, item: PymunkLink, x: float, y: float) -> tuple[float, float]:
     from_x, from_y = item.last_x, item.last_y
     left, top, right, bottom = min(x, from_x), min(y, from_y), max(x, from_x), max(y, from_y)
-    if (
-        right - left + bottom - top < 256.0
-        and contents(grid, pixel(left), pixel(top), pixel(right) + 1, pixel(bottom) + 1) == NOTHING
-    ):
+    short = right - left + bottom - top < 256.0
+    if short and contents(grid, pixel(left), pixel(top), pixel(right) + 1, pixel(bottom) + 1) == NOTHING:
         return x, y
     ray = Ray(grid, from_x, from_y, x - from_x, y - from_y)
     ray.floors = SOLIDS

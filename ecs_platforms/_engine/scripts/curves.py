@@ -39,6 +39,8 @@ OVERSHOOT: Final = 1.70158  # makes BACK swing out by a tenth
 
 @final
 class Curve:
+    """An easing, in native fields."""
+
     def __init__(self, easing: Easing) -> None:
         family, _, form = str(easing.value).partition("_")
         self.family: i64 = FAMILIES[family]
@@ -102,6 +104,8 @@ LEAST_ARC: Final = 1e-6  # degrees; less is straight
 
 
 class Bend:
+    """A leg that is not straight."""
+
     def __init__(self, start: PathNode, end: PathNode) -> None:
         self.x: Final = float(start.x)
         self.y: Final = float(start.y)

@@ -10,8 +10,7 @@ from ...components.events import NodeArrived, NodeLeft, PathFinished, Signal, Ti
 from ...components.motion import Position, Vector
 from ...components.nodes import Action, Easing, PathNode, Repeat
 from ...components.paths import PathFollow, Timer
-from ..collision.box import Box
-from ..collision.impacts import along
+from ..collision.box import Box, along
 from ..collision.placing import Placing
 from ..collision.space import Space
 from ..core.checks import check_named, named
@@ -36,12 +35,8 @@ def check_path(entity: int, follow: PathFollow, tick_rate: float) -> None:
         seconds += node.delay + length(node.x - previous.x, node.y - previous.y) / float(follow.speed) * scale
         previous = node
     if seconds * tick_rate * MAX_NODES_A_TICK < len(follow.nodes):
-        raise ValueError(
-            named(
-                entity,
-                f"PathFollow.speed {follow.speed!r} makes a cycle take next to no time ({seconds:.3g} s)",
-            )
-        )
+        fault = f"PathFollow.speed {follow.speed!r} makes a cycle take next to no time ({seconds:.3g} s)"
+        raise ValueError(named(entity, fault))
 
 
 def _check(entity: int, components: Components, tick_rate: float) -> None:
@@ -81,6 +76,8 @@ class Follower(Record):
 
 @final
 class Following(Stage):
+    """Puts each follower where its clock says, and performs the actions that are due."""
+
     feature: ClassVar[Feature | None] = Feature(
         components=(PathFollow,),
         events=(NodeArrived, NodeLeft, PathFinished, Signal),
@@ -138,7 +135,7 @@ class Following(Stage):
             if not follow.finished and not follow.stopped:
                 if box is not None and halts(box):
                     _put(follower, follower.journey.foresee(1.0))
-                    box.move.halted = -1
+                    box.move.halted = UNHINDERED
                     self.waiting.append(follower)
                     continue
                 follower.journey.spend(1.0)
@@ -185,12 +182,7 @@ class Following(Stage):
     def _restart(self, follower: Follower) -> None:
         follower.journey.restart()
         x, y = follower.journey.place()
-        if follower.box is not None:
-            self.placing.put(follower.box, x, y)
-        else:
-            follower.position.x, follower.position.y = x, y
-            follower.position._changed()
-            self.space.announce_teleport(int(follower.entity))
+        self.placing.put_entity(follower.entity, follower.box, follower.position, x, y)
 
 
 def _put(follower: Follower, journey: Journey) -> None:
@@ -202,11 +194,13 @@ def _put(follower: Follower, journey: Journey) -> None:
         follower.position.x, follower.position.y = x, y
 
 
-HALVINGS: Final = 20
+HALVINGS: Final = 20  # in the search for the time at which a platform halted
 
 
 @final
 class HaltedClocks(Stage):
+    """Runs the clock of each path whose platform may halt, for the share of the tick that it had room for."""
+
     def __init__(self, space: Space) -> None:
         self.following: Final[Following] = space.part(Following)
         self.halting: Final[Halting] = space.part(Halting)
@@ -216,9 +210,7 @@ class HaltedClocks(Stage):
         if len(following.waiting) == 0:
             return
         for waited in following.waiting:
-            follower = following.followers.get(
-                int(waited.entity)
-            )  # a user's system may have had it bound anew
+            follower = following.followers.get(int(waited.entity))  # a user's system may have bound it anew
             if follower is not None and follower.follow is waited.follow and follower.box is not None:
                 follow, box = follower.follow, follower.box
                 stopped = follow.stopped  # by a user's system, after it had set off
@@ -265,16 +257,14 @@ class TimerRecord(Record):
 @final
 class Timers(Stage):
     feature: ClassVar[Feature | None] = Feature(
-        components=(Timer,),
-        events=(TimerFinished,),
-        personal=(Timer,),
+        components=(Timer,), events=(TimerFinished,), personal=(Timer,)
     )
 
     def __init__(self, space: Space) -> None:
         self.space = space
         self.clocks: Roster[TimerRecord] = Roster()
 
-    def bind(self, entity: int, components: dict[type, Any]) -> None:
+    def bind(self, entity: int, components: Components) -> None:
         if Timer in components:
             self.clocks.put(TimerRecord(entity, components[Timer]))
         else:

@@ -5,6 +5,7 @@ left over. It stays small, so it loses no precision however long it runs.
 """
 
 import dataclasses
+from operator import itemgetter
 from typing import Any, Final, final
 
 from mypy_extensions import i64
@@ -26,7 +27,7 @@ def schedule(follow: PathFollow, chains: Any, tick_rate: float) -> None:
             seconds += action.before
             pending.append((seconds * tick_rate - follow._left_over, action))
             seconds += action.after
-    follow._pending = tuple(sorted(pending, key=_wait))
+    follow._pending = tuple(sorted(pending, key=BY_WAIT))
 
 
 def take_due(follow: PathFollow, tick_rate: float) -> list[Action]:
@@ -34,10 +35,6 @@ def take_due(follow: PathFollow, tick_rate: float) -> list[Action]:
     due = [action for wait, action in follow._pending if wait <= TOLERANCE * tick_rate]
     follow._pending = tuple([(wait - 1.0, action) for wait, action in follow._pending[len(due) :]])
     return due
-
-
-def _wait(entry: tuple[float, Action]) -> float:
-    return entry[0]
 
 
 def perform(space: Space, owner: i64, action: Action, target: PathFollow | None) -> None:
@@ -53,7 +50,8 @@ def perform(space: Space, owner: i64, action: Action, target: PathFollow | None)
         target.go_to(action.node)
 
 
-WAITING: Final = -1
+BY_WAIT: Final[Any] = itemgetter(0)
+WAITING: Final = -1  # as the next node: it is at one
 FOR_EVER: Final = 1e300  # ticks: no share can be taken of an infinite leg
 HALVINGS: Final = 40  # in a search for a time, which then is right to a millionth of a millionth
 
@@ -106,16 +104,11 @@ class Journey:
         follow, count, ticks = self.follow, len(self.stops), 0.0
         both_ways = follow.repeat is Repeat.PING_PONG
         for index in range(count if follow.repeat is Repeat.LOOP else count - 1):
-            following = (index + 1) % count
+            ahead, rate = (index + 1) % count, self.space.tick_rate
             if both_ways or not follow.reverse:
-                ticks += (
-                    self._ticks_from(index, following, False) + self.stops[index].delay * self.space.tick_rate
-                )
+                ticks += self._ticks_from(index, ahead, False) + self.stops[index].delay * rate
             if both_ways or follow.reverse:
-                ticks += (
-                    self._ticks_from(following, index, True)
-                    + self.stops[following].delay * self.space.tick_rate
-                )
+                ticks += self._ticks_from(ahead, index, True) + self.stops[ahead].delay * rate
         return min(ticks, FOR_EVER)
 
     def fit_leg(self) -> None:
@@ -218,11 +211,9 @@ class Journey:
         return end != (start + 1) % len(self.stops)
 
     def bend_between(self, start: int, end: int, backward: bool) -> Bend | None:
-        return (
-            None
-            if self.bends is None
-            else self.bends[end if self.is_backward(start, end, backward) else start]
-        )
+        if self.bends is None:
+            return None
+        return self.bends[end if self.is_backward(start, end, backward) else start]
 
     def _leg_ticks(self) -> float:
         return self._ticks_from(self.follow.node, self.follow._next, self.follow._backward)
@@ -245,9 +236,8 @@ class Journey:
         done = self._done()
         bend = None if self.bends is None else self.bend_between(follow.node, follow._next, follow._backward)
         if bend is not None:
-            return bend.at(
-                1.0 - done if self.is_backward(follow.node, follow._next, follow._backward) else done
-            )
+            backward = self.is_backward(follow.node, follow._next, follow._backward)
+            return bend.at(1.0 - done if backward else done)
         end = self.stops[follow._next]
         return start.x + (end.x - start.x) * done, start.y + (end.y - start.y) * done
 

@@ -77,7 +77,7 @@ class Harming(Stage):
                 space.emit(FellOut, body.entity)
             self.respawning.after_harm(victims, fallen)
             space.disturbed = False
-            update_contacts(space, False)
+            update_contacts(space)
 
     def _hazards_near(self, body: Box) -> list[Trigger]:
         if self.hazards.index.count == 0:

@@ -9,7 +9,7 @@ from ...components.events import Pressed, Released
 from ..collision.space import Space
 from ..core.checks import check_named, named
 from ..core.roster import Record, Roster
-from ..core.stage import Feature, Stage
+from ..core.stage import Components, Feature, Stage
 
 
 @final
@@ -27,19 +27,16 @@ class Pressing(Stage):
         self.space = space
         self.holders: Roster[ControlsRecord] = Roster()
 
-    def bind(self, entity: int, components: dict[type, Any]) -> None:
+    def bind(self, entity: int, components: Components) -> None:
         if Controls not in components:
             self.holders.drop(entity)
             return
         controls: Controls = components[Controls]
         known = self.holders.get(entity)
         # Replacing the component is just another way to write it, so what was reported carries over.
-        if (
-            known is not None
-            and known.controls._reported != controls._reported
-            and not self._in_use(controls)
-        ):
-            controls._reported = known.controls._reported
+        reported = controls._reported if known is None else known.controls._reported
+        if reported != controls._reported and not self._in_use(controls):
+            controls._reported = reported
         self.holders.put(ControlsRecord(entity, controls))
 
     def check(self) -> None:

@@ -13,7 +13,6 @@ from ...components.events import Entered, Exited, FellOut, HazardTouched
 from ...components.motion import AABB, Position, Velocity
 from ..collision.box import Box, intersect
 from ..collision.box_parts import NOBODY, Rect
-from ..collision.queries import Areas
 from ..collision.space import Space
 from ..collision.spatial_hash import Proxy
 from ..collision.trails import trail_bounds, trails_met
@@ -123,12 +122,29 @@ class Sensing(Stage):
         for trigger in self.sensors.all.items:
             for body in self.space.bodies.items:
                 here = self.notices(trigger, body) and intersect(trigger, body)
-                right = trigger.awake or body.awake or here == (int(body.entity) in trigger.settings.inside)
-                require(
-                    right or trigger.sees_sensors,
-                    trigger.entity,
-                    f"it is wrong about the sleeper {body.entity}",
-                )
+                exempt = trigger.awake or body.awake or trigger.sees_sensors
+                right = exempt or here == (int(body.entity) in trigger.settings.inside)
+                require(right, trigger.entity, f"it is wrong about the sleeper {body.entity}")
+
+    def report_crossings(self, body: Box) -> bool:
+        """Report what a body's trail has entered, and start a new trail. Return whether it came to harm.
+
+        Leaving a sensor is left for the next `run` to report.
+        """
+        for trigger in self.sensors.near_trail(body):
+            sensor: Sensor = trigger.settings
+            entity = int(body.entity)
+            if (
+                entity not in sensor.inside
+                and self.notices(trigger, body)
+                and trails_met(body, trigger, 0, 0)
+            ):
+                self.space.emit(Entered, trigger.entity).other = entity
+                sensor.inside = tuple(sorted([*sensor.inside, entity]))
+        harming = self.harming
+        harmed = harming.is_needed() and harming.is_harmed(body, harming.hazards.near_trail(body))
+        body.begin_trail()
+        return harmed
 
     def notices(self, trigger: Trigger, other: Rect) -> bool:
         layer: i64 = 1
@@ -235,37 +251,3 @@ class Sensing(Stage):
 
 
 NO_SENSORS: Final[list[Trigger]] = []  # never written
-
-
-def report_crossings(sensing: Sensing, body: Box) -> bool:
-    """Report what a body's trail has entered, and start a new trail. Return whether it came to harm.
-
-    Leaving a sensor is left for the next `Sensing` to report.
-    """
-    for trigger in _triggers_near(sensing.sensors, body):
-        sensor: Sensor = trigger.settings
-        entity = int(body.entity)
-        if entity not in sensor.inside and sensing.notices(trigger, body) and trails_met(body, trigger, 0, 0):
-            sensing.space.emit(Entered, trigger.entity).other = entity
-            sensor.inside = tuple(sorted([*sensor.inside, entity]))
-    harming = sensing.harming
-    harmed = harming.is_needed() and harming.is_harmed(body, _triggers_near(harming.hazards, body))
-    body.begin_trail()
-    return harmed
-
-
-def _triggers_near(triggers: Triggers, body: Box) -> list[Trigger]:
-    """Return stand-ins, which stay where the real ones are now."""
-    found: list[Trigger] = []
-    if triggers.any():
-        areas: Areas = triggers.space.part(Areas)
-        left, top, right, bottom = trail_bounds(body)
-        for area in areas.near(float(left), float(top), float(right), float(bottom)):
-            real = triggers.all.get(int(area.entity))
-            if real is not None:
-                still = Trigger(real.entity, area.components, triggers.awake)
-                still.settings, still.solid, still.attached = real.settings, real.solid, real.attached
-                still.mask = _checks.bits("mask", real.settings.mask)
-                found.append(still)
-        sort_by_id(found)
-    return found

@@ -9,13 +9,14 @@ from ...components.bodies import Body, Kinematic
 from ...components.items import Rigid
 from ...components.motion import AABB, Attach, Position, Vector
 from ..collision.box_parts import Rect
+from ..collision.queries import Areas
 from ..collision.space import Space
 from ..collision.spatial_hash import Proxy, SpatialHash, pixel
 from ..collision.trails import trail_bounds
 from ..core.changes import Entry
 from ..core.checks import check_position, check_size, named
 from ..core.numbers import rounded
-from ..core.roster import Roster, Watchlist
+from ..core.roster import Roster, Watchlist, sort_by_id
 from ..core.stage import Components, require
 
 
@@ -141,6 +142,22 @@ class Triggers:
             for trigger in awake:
                 trigger.begin_trail()
             self.awake.rest()
+
+    def near_trail(self, body: Rect) -> list[Trigger]:
+        """Between ticks `index` is out of date, so find them as a query does, and return still copies."""
+        found: list[Trigger] = []
+        if self.any():
+            areas: Areas = self.space.part(Areas)
+            left, top, right, bottom = trail_bounds(body)
+            for area in areas.near(float(left), float(top), float(right), float(bottom)):
+                real = self.all.get(int(area.entity))
+                if real is not None:
+                    still = Trigger(real.entity, area.components, self.awake)
+                    still.settings, still.solid, still.attached = real.settings, real.solid, real.attached
+                    still.mask = _checks.bits("mask", real.settings.mask)
+                    found.append(still)
+            sort_by_id(found)
+        return found
 
     def validate(self) -> None:
         for trigger in self.all.items:

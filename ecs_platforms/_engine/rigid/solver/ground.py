@@ -1,9 +1,11 @@
-"""Tiles as pymunk shapes, made only where items come, and cutting outlines into convex pieces."""
+"""Tiles as pymunk shapes, made only where items come, and cutting outlines into convex pieces.
 
-import functools
+pymunk's own `convex_decomposition` can abort the process on an outline that it dislikes.
+"""
+
 import math
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 import pymunk
 
@@ -12,10 +14,6 @@ from ....components._grid import Grid
 from ....components.items import Point, area, turn
 from ....components.tile import Polygons
 from .surfaces import Corner, Surface
-
-# Cutting outlines into the convex pieces that pymunk takes. pymunk's own `convex_decomposition` can abort the
-# process on an outline that it dislikes.
-
 
 FLAT = 1e-9
 
@@ -154,7 +152,7 @@ class Ground:
                         points = [(left + x, top + y) for x, y in piece]
                         surface = Surface(self.space.static_body, points, one_way, belt)
                         surface.faces = [self._face(a, b) for a, b in edges(points) if a != b]
-                        surface.find_corners = functools.partial(_corners, grid, points, self.top_down)
+                        surface.find_corners = partial(_corners, grid, points, self.top_down)
                         surfaces.append(surface)
         self.space.add(*surfaces)
 
@@ -192,10 +190,8 @@ def _leaving(point: Point, pieces: list[list[Point]]) -> Iterator[Point]:
     """Yield the directions of the edges that begin at a point, or pass through it."""
     for piece in pieces:
         for a, b in edges(piece):
-            if (
-                abs(turn(a, b, point)) < 1e-6
-                and max(math.dist(a, point), math.dist(b, point)) < math.dist(a, b) + 1e-6
-            ):
+            in_line = abs(turn(a, b, point)) < 1e-6
+            if in_line and max(math.dist(a, point), math.dist(b, point)) < math.dist(a, b) + 1e-6:
                 for end in a, b:
                     if (distance := math.dist(point, end)) > 1e-6:
                         yield (end[0] - point[0]) / distance, (end[1] - point[1]) / distance
@@ -206,7 +202,7 @@ def _span(middle: float, reach: float, side: int, cells: int) -> range:
     return range(max(first, 0) // PATCH, min(last, cells - 1) // PATCH + 1)
 
 
-@functools.lru_cache(maxsize=1024)
+@lru_cache(maxsize=1024)
 def _pieces(polygons: Polygons, width: int, height: int) -> list[list[Point]]:
     outlines = [[(x * width, y * height) for x, y in polygon] for polygon in polygons]
     cut = [clipped(piece, width, height) for outline in outlines for piece in convex_pieces(outline)]

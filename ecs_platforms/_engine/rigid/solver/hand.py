@@ -7,12 +7,14 @@ some into the pile's space would change the order in which contacts are solved.
 
 import math
 from collections.abc import Callable
+from operator import attrgetter
 from typing import NamedTuple
 
 import pymunk
 from pymunk import Vec2d
 
 from ....components.items import Grab
+from ..links import motion_of
 from .ground import Ground
 from .pile import Item, Pile
 from .surfaces import Surface, depth_of
@@ -27,6 +29,7 @@ TOLERANCE = 0.3  # px of overlap that count as touching; the pile's own items ov
 SKIN = 0.01  # px left free by a push, so that the next tile's side is never met
 PUSHES = 8  # that one try may take to find a free spot
 ZERO = Vec2d(0.0, 0.0)
+BY_DEPTH = attrgetter("depth")
 
 
 class Touch(NamedTuple):
@@ -69,7 +72,7 @@ class Hand:
         item.position.x, item.position.y = body.position - (item.half_width, item.half_height)
         item.velocity.x, item.velocity.y = velocity
         rigid.spin, rigid._still = 0.0, 0
-        item.shown = item.motion()
+        item.shown = motion_of(item)
 
 
 class GhostMove:
@@ -109,7 +112,7 @@ class GhostMove:
         body, pile = self.body, self.hand.pile
         seconds = 1.0 / (pile.engine.tick_rate * pile.steps)
         target, start = Vec2d(float(grab.x), float(grab.y)), body.position
-        nearest = max(self._touches(self.item.feelers), key=_depth, default=None)
+        nearest = max(self._touches(self.item.feelers), key=BY_DEPTH, default=None)
         for _ in range(pile.steps):
             if grab.angle is not None:
                 self._turn(float(grab.angle), seconds)
@@ -152,7 +155,7 @@ class GhostMove:
         self.normals = []
         while True:
             touches = self._touches(self.item.shapes)
-            deepest = max((touch for touch in touches if self._stops(touch)), key=_depth, default=None)
+            deepest = max((touch for touch in touches if self._stops(touch)), key=BY_DEPTH, default=None)
             if deepest is None or deepest.depth <= 0.0:
                 return True
             if len(self.normals) == PUSHES:
@@ -195,10 +198,6 @@ def _touch(hit: pymunk.ShapeQueryInfo) -> Touch:
     if contact.normal == ZERO:  # pymunk finds neither a way out nor a depth when two centers coincide
         return Touch(LOOK_AHEAD, Vec2d(0.0, -1.0), hit.shape)
     return Touch(depth_of(contact), -contact.normal, hit.shape)
-
-
-def _depth(touch: Touch) -> float:
-    return touch.depth
 
 
 def _is_one_way(shape: pymunk.Shape) -> bool:

@@ -10,7 +10,19 @@ from ....components.items import BOX, Point, area
 from ...collision.box import Box, overlaps
 from ...collision.space import Space
 from ...motion.carrying import exact_place
-from ..links import SLACK, Influence, PymunkLink, Starts, core_of, keep_out, pushed_as, show, way_out
+from ..links import (
+    SLACK,
+    Influence,
+    PymunkLink,
+    Starts,
+    build_of,
+    core_of,
+    keep_out,
+    motion_of,
+    pushed_as,
+    show,
+    way_out,
+)
 from .ground import Ground, convex_pieces, core, thickness
 from .surfaces import MOVING, ONE_WAY, PASSING, RESTING, TILE, Surface, hold_from_above, let_pass, skip_seams
 
@@ -34,7 +46,7 @@ class Item(PymunkLink):
 
     def build(self) -> pymunk.Body:
         rigid = self.rigid
-        self.built_from, self.built_shape = self.build_values(), rigid.shape
+        self.built_from, self.built_shape = build_of(self), rigid.shape
         self.is_ghost = rigid._ghost
         self.moving = False
         self.half_width, self.half_height = self.size.width / 2, self.size.height / 2
@@ -54,9 +66,7 @@ class Item(PymunkLink):
         return self.body
 
     def make_shapes(self, margin: float) -> list[pymunk.Shape]:
-        shapes: list[pymunk.Shape] = [
-            pymunk.Poly(self.body, piece, radius=margin) for piece in self._pieces()
-        ]
+        shapes: list[pymunk.Shape] = [pymunk.Poly(self.body, one, radius=margin) for one in self._pieces()]
         if self.rigid.shape == "circle":
             shapes = [pymunk.Circle(self.body, min(self.half_width, self.half_height) + margin)]
         for shape in shapes:
@@ -72,7 +82,7 @@ class Item(PymunkLink):
 
     def place(self, body: pymunk.Body) -> None:
         """Give the body the components' motion."""
-        x, y, speed_x, speed_y, angle, spin = self.shown = self.motion()
+        x, y, speed_x, speed_y, angle, spin = self.shown = motion_of(self)
         body.angle = math.radians(angle)  # first, because it turns about the center of mass
         body.position = (x + self.half_width, y + self.half_height)
         body.velocity = (speed_x, speed_y)
@@ -100,13 +110,11 @@ class Deck:
     def __init__(self, build_values: tuple[int, int, bool, float, int, int | None]) -> None:
         width, height, one_way, conveyor, kin, mask = self.build_values = build_values
         self.body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
-        self.surface = Surface(
-            self.body, [(0, 0), (width, 0), (width, height), (0, height)], one_way, conveyor
-        )
+        corners: list[Point] = [(0, 0), (width, 0), (width, height), (0, height)]
+        self.surface = Surface(self.body, corners, one_way, conveyor)
+        meets = EVERYTHING.mask if mask is None else categories(mask)
         # An item's group is its entity, so it passes through what is attached to it.
-        self.surface.filter = pymunk.ShapeFilter(
-            kin, mask=EVERYTHING.mask if mask is None else categories(mask)
-        )
+        self.surface.filter = pymunk.ShapeFilter(kin, mask=meets)
         self.trip: object = None
 
 
@@ -150,9 +158,8 @@ class Pile:
         if math.dist(core := core_of(item), (item.last_x, item.last_y)) > item.radius:  # or it is a nudge
             item.last_x, item.last_y = core
         self._sunk.append((item, *way_out(self.engine.grid, item)))
-        self._look_ahead(
-            item, *body.position, body.velocity.length + abs(body.angular_velocity) * item.radius
-        )
+        speed = body.velocity.length + abs(body.angular_velocity) * item.radius
+        self._look_ahead(item, *body.position, speed)
 
     def step(self, starts: Starts, influences: list[Influence]) -> None:
         """Run a tick, in which the platforms come from `starts` to where they are."""
@@ -195,10 +202,8 @@ class Pile:
                 for shape in body.shapes if body is not None and body.id in self._items else ():
                     for hit in self.space.shape_query(shape):
                         other = hit.shape
-                        if (
-                            hit.contact_point_set.normal.dot((x, y)) < 0.3
-                            or other.body is self.space.static_body
-                        ):
+                        behind = hit.contact_point_set.normal.dot((x, y)) < 0.3
+                        if behind or other.body is self.space.static_body:
                             continue
                         if isinstance(other, Surface):
                             other.pass_over(shape)
@@ -232,17 +237,11 @@ class Pile:
             return []
         engine, found = self.engine, {}
         awake = engine.agenda.bodies.ordered()
-        fastest = max(
-            (math.dist(starts.get(box.entity, exact_place(box)), exact_place(box)) for box in awake),
-            default=0,
-        )
+        ends = {box.entity: exact_place(box) for box in awake}
+        fastest = max((math.dist(starts.get(entity, end), end) for entity, end in ends.items()), default=0)
         for item in self._pushable:
-            reach = (
-                item.radius
-                + math.hypot(item.velocity.x, item.velocity.y) / engine.tick_rate
-                + fastest
-                + SLACK
-            )
+            travel = math.hypot(item.velocity.x, item.velocity.y) / engine.tick_rate
+            reach = item.radius + travel + fastest + SLACK
             x, y = item.position.x + item.half_width, item.position.y + item.half_height
             area = int(x - reach), int(y - reach), int(x + reach), int(y + reach)
             found.update({box.entity: box for box in engine.broad.bodies_in(*area) if overlaps(box, *area)})

@@ -5,11 +5,10 @@ be copied: a pickled `Space` diverges, though two built from the same data agree
 copied forgets it too. Forgetting it on every tick would topple towers.
 """
 
-from typing import Any
-
 from ....components.items import Grab
 from ...collision.space import Space
-from ..links import Influence, Starts
+from ...core.stage import Components
+from ..links import Influence, Starts, build_of, motion_of
 from .hand import Hand
 from .pile import Item, Pile
 
@@ -23,7 +22,7 @@ class Solver:
         self._ghosts: dict[int, Item] = {}
         self._gone: list[Item] = []
 
-    def add(self, entity: int, components: dict[type, Any]) -> Item:
+    def add(self, entity: int, components: Components) -> Item:
         """Take in a new item, or one that has other components now."""
         if entity in self.items:
             self.items[entity].take(components)
@@ -78,14 +77,14 @@ class Solver:
         home = hand if item.rigid._ghost else pile
         item.shape = item.rigid.shape
         body = item.body
-        if body is None or item.build_values() != item.built_from or item.shape != item.built_shape:
+        if body is None or build_of(item) != item.built_from or item.shape != item.built_shape:
             self._take_out(item, pile, hand)
             body = item.build()
             home.add(item, body)
             home.place(item, body)
             if item.is_ghost:
                 self._ghosts[item.entity] = item
-        elif item.motion() != item.shown:
+        elif motion_of(item) != item.shown:
             item.rigid._still = 0
             home.place(item, body)
 
