@@ -61,7 +61,7 @@ class Simulation:
             space.part(kind)
         self.placing = self.box_sync.placing
         self._following: Following = space.part(Following)
-        self._family: Hierarchy = space.part(Hierarchy)
+        self._hierarchy: Hierarchy = space.part(Hierarchy)
         self._carrying: Carrying = space.part(Carrying)
         self._sensing: Sensing = space.part(Sensing)
         self._owners: dict[int, int] = {}  # of personal components, by their identity
@@ -151,11 +151,11 @@ class Simulation:
             call.stage.check()
             call = call.next
         self.box_sync.read_writes()
-        self.box_sync.look_over(tick_begins)
+        self.box_sync.update_sleep(tick_begins)
         self.box_sync.settle()
         self.space.changes.deliver()
         if tick_begins:  # before the trails begin, since what was written between ticks is not swept
-            self._family.follow(False)
+            self._hierarchy.follow(False)
         self._sensing.begin_trails()
 
     def _read_notices(self) -> None:
@@ -163,7 +163,7 @@ class Simulation:
         if INTERPRETED:
             self._floats.catch_up()
         self._following.catch_up()
-        self._family.catch_up()
+        self._hierarchy.catch_up()
 
     def begin_tick(self) -> None:
         self.space.changes.deliver()
@@ -172,7 +172,7 @@ class Simulation:
             call.stage.before_tick()
             call = call.next
         self.take_in(True)
-        self.space.agenda.horizon += 1
+        self.space.agenda.ticks += 1
         self.under_way = self.space.now
 
     def end_tick(self) -> None:
@@ -194,7 +194,7 @@ class Simulation:
         if self.space.old_rules is not None:
             return bool(self.space.old_rules.is_late())
         self.box_sync.read_writes()
-        if self.space.disturbed or self.space.unsensed or self._family.is_late():
+        if self.space.disturbed or self.space.unsensed or self._hierarchy.is_late():
             return True
         return self._carrying.is_late() or self._sensing.harming.is_late()
 

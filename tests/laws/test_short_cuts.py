@@ -27,6 +27,8 @@ from ecs_platforms._engine.motion import carrying, physics
 from ecs_platforms.systems import PhysicsSystem
 from ecs_platforms.testing import strategies
 
+NEVER_ALIKE = itertools.count()
+
 # For each short cut: what to replace, so that the long way is taken.
 LONG_WAYS = {
     "unobstructed moves": [
@@ -38,8 +40,8 @@ LONG_WAYS = {
         (syncing, "_is_settled", lambda box: False),
         (syncing, "_platform_is_still", lambda box: False),
     ],
-    "free rectangles": [(contacts, "survey", lambda grid, box: None)],
-    "hopeless escapes": [(placing, "surroundings", lambda space, body, count=itertools.count(): next(count))],  # noqa: B008
+    "free rectangles": [(contacts, "find_free_rectangle", lambda grid, box: None)],
+    "failed escapes": [(placing, "_hash_surroundings", lambda space, body: next(NEVER_ALIKE))],
 }
 
 

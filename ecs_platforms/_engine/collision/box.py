@@ -36,13 +36,14 @@ WEIGHTLESS: Final[i64] = 16384  # it is in a zone without gravity
 TILES: Final[i64] = 15
 SIDES: Final[i64] = 255
 
-
 # Stand-ins for the parts that a box lacks, which spares it their memory; never written.
 NO_BODY: Final = Body()
 NO_KINEMATIC: Final = Kinematic()
 NO_MOUNT: Final = Mount()
 NO_VELOCITY: Final = Velocity()
 POINT: Final = AABB(1.0, 1.0)  # for a walker or a boid that has no box
+
+SAME_SPEED: Final = 1e-5  # px/s: a platform's speed comes from its places, and so has their rounding errors
 
 
 @final
@@ -52,10 +53,10 @@ class Agenda:
     def __init__(self) -> None:
         self.bodies: Final[Watchlist[Box]] = Watchlist()
         self.platforms: Final[Watchlist[Box]] = Watchlist()
-        self.written: list[Box] = []
+        self.written: list[Box] = []  # by users' code, and yet to be read
         self.stale: Final[list[Box]] = []  # the first `stale_count` count: regrowing it each tick is dear
         self.stale_count: i64 = 0
-        self.horizon: i64 = 0  # counts ticks; a box that nothing has stirred since the last count may sleep
+        self.ticks: i64 = 0  # a box that has not changed since this last went up may sleep
         self.trailing = False  # boxes keep trails in this tick, for sensors or hazards
 
     def add_stale(self, box: "Box") -> None:
@@ -85,9 +86,9 @@ class Box(BoxState):
         self.weightless = False  # its `gravity_scale` is 0
         self.heavy = False  # a character with a gravity of its own
         self.top_down = False  # as its world is
-        self.kin = entity  # or what a platform is attached to: boxes of one kin pass through each other
-        self.stirred: i64 = 0  # the agenda's horizon when it last changed
-        self.step: i64 = 0
+        self.kin = entity  # its collision group, within which boxes pass through each other
+        self.changed_at: i64 = 0  # in the agenda's `ticks`
+        self.step: i64 = 0  # px that it can step up
         self.down: i64 = DOWN  # the way in which its feet point
         self.sign = 1.0  # turns a speed along `down` into one along y, and back
         self.own_gravity = math.nan  # a character's, in place of the world's
@@ -120,13 +121,13 @@ class Box(BoxState):
         if not self.written:
             self.written = True
             self.agenda.written.append(self)
-        self.stirred = self.agenda.horizon
+        self.changed_at = self.agenda.ticks
         if not self.awake:
             self._enlist()
 
     def wake(self) -> None:
         """Call this before changing its state."""
-        self.stirred = self.agenda.horizon
+        self.changed_at = self.agenda.ticks
         if not self.awake:
             self._enlist()
             self.position._changed()  # from now on it may move without notice
@@ -273,7 +274,7 @@ NO_RIDERS: Final[list[Box]] = []
 NO_PRESSES: Final[list[Press]] = []
 
 
-def is_brushed(box: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:
+def is_affected_by(box: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:
     """Whether a rectangle bears on a box's contacts: it touches the box, or the room that a step up takes."""
     if box.upside_down:
         return overlaps(box, left - 1, top - 1 - box.step, right + 1, bottom + 1)
@@ -384,9 +385,6 @@ def queue_place(body: Box) -> int:
     if body.move.due_y != 0:
         ahead += body.edge(way_down(body.move.due_y))
     return int(-ahead)
-
-
-SAME_SPEED: Final = 1e-5  # px/s: a platform's speed comes from its places, and so has their rounding errors
 
 
 def lead_of(dx: i64, dy: i64, speed_x: float, speed_y: float) -> i64:

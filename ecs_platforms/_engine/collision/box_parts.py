@@ -9,6 +9,8 @@ from ..core.roster import Record
 
 NOBODY: Final[i64] = 0  # esper's ids start at 1
 
+NOTHING_TOUCHED: Final[dict[int, int]] = {}  # never written
+
 
 @final
 @mypyc_attr(acyclic=True)
@@ -142,9 +144,6 @@ class Move:
         self.bearing_down = False  # its own move presses it on the ground, as gravity would
         self.halted: i64 = -1  # the way in which a platform found no room for its last move, if any
         self.in_lockstep = False  # a halting platform that is moving in step with others
-
-
-NOTHING_TOUCHED: Final[dict[int, int]] = {}  # never written
 
 
 @final

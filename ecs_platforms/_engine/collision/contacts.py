@@ -35,7 +35,15 @@ from .box_parts import NOBODY
 from .fractions import trim_fraction
 from .impacts import meets_head_on, report_stop, stop, stop_alone
 from .space import ALONE, Space, blocks
-from .terrain import ONE_WAYS, cell_beyond, flush_sides, in_free_rectangle, solid_parts, survey, sweep
+from .terrain import (
+    ONE_WAYS,
+    cell_beyond,
+    find_free_rectangle,
+    flush_sides,
+    in_free_rectangle,
+    solid_parts,
+    sweep,
+)
 
 SHOWN: Final[i64] = SIDES | CRUSHED | STUCK | IN_HAZARD
 
@@ -153,11 +161,11 @@ def _is_held_down(space: Space, body: Box) -> bool:
 
 def _update_raft(space: Space, body: Box, touch: i64) -> i64:
     """Find what is under a body, seen from above, and return its new `touch`."""
-    raft = raft_under(body)
+    raft = _raft_under(body)
     if raft is not None:
         body.belt, body.belt_y = raft.belt, raft.belt_y
     else:
-        body.belt, body.belt_y = floor_belt(space.grid, body) if space.grid.has_conveyors else (0.0, 0.0)
+        body.belt, body.belt_y = _floor_belt(space.grid, body) if space.grid.has_conveyors else (0.0, 0.0)
     body.active = body.active or body.belt != 0.0 or body.belt_y != 0.0
     body.set_parent(raft)
     return touch & ~BELOW_MAP if raft is not None else _note_fall(space, body, touch)
@@ -191,7 +199,7 @@ def _note_fall(space: Space, box: Box, touch: i64) -> i64:
 
 def _tiles_touched(space: Space, box: Box, floors: i64) -> i64:
     if not in_free_rectangle(box):
-        survey(space.grid, box)
+        find_free_rectangle(space.grid, box)
     touch: i64 = 0
     unsure: i64 = TILES
     if in_free_rectangle(box):
@@ -307,7 +315,7 @@ def show_touch(contacts: ContactFlags, touch: i64) -> None:
     contacts._shown = int(touch & SHOWN)
 
 
-def raft_under(body: Box) -> Box | None:
+def _raft_under(body: Box) -> Box | None:
     """Return the raft under a body's center; of several, the one under most of it."""
     best: Box | None = None
     most: i64 = 0
@@ -323,7 +331,7 @@ def raft_under(body: Box) -> Box | None:
     return best
 
 
-def floor_belt(grid: Grid, body: Box) -> tuple[float, float]:
+def _floor_belt(grid: Grid, body: Box) -> tuple[float, float]:
     a, b, c, d = _cells_at_center(grid, body)
     return (
         _mean(a.conveyor, b.conveyor, c.conveyor, d.conveyor),

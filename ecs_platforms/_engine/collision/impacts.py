@@ -93,7 +93,7 @@ def strike(space: Space, platform: Box, body: Box, way: i64) -> None:
     if space.has_materials and body.parent is not platform:
         share = max(body.body.bounce, platform.kinematic.bounce)
         rebound = share * (speed - body.speed(way))
-        if _is_lively(rebound, _pull_along(space, body, way ^ 1)):
+        if _is_big_enough(rebound, _pull_along(space, body, way ^ 1)):
             body.set_speed(way, speed + rebound)
             body.active = True
 
@@ -110,7 +110,7 @@ def cells_met(space: Space, body: Box, way: i64) -> list[int]:
     return cells
 
 
-def normal_met(space: Space, body: Box, cell: i64, way: i64) -> tuple[float, float]:
+def _normal_met(space: Space, body: Box, cell: i64, way: i64) -> tuple[float, float]:
     left, top = float(body.x), float(body.y)
     return true_normal(space.grid, cell, left, top, left + float(body.width), top + float(body.height), way)
 
@@ -132,7 +132,7 @@ def report(space: Space, body: Box, key: int, way: i64, speed: float) -> None:
     else:
         event.other, event.cell = None, space.grid.cell_of(-1 - key)
         if not space.grid.cells[-1 - key].full:
-            event.true_normal = normal_met(space, body, -1 - key, way)
+            event.true_normal = _normal_met(space, body, -1 - key, way)
     space.reports.events.append(event)
 
 
@@ -211,7 +211,7 @@ def _bounce(space: Space, body: Box, way: i64, unspent: i64) -> bool:
     if share == 0.0 or retreat == math.inf:
         return False
     if cell >= 0 and not space.grid.cells[cell].full:
-        normal_x, normal_y = normal_met(space, body, cell, way)
+        normal_x, normal_y = _normal_met(space, body, cell, way)
         if normal_x != 0.0 and normal_y != 0.0:
             return _glance(space, body, share, normal_x, normal_y)
     closing, pull = body.speed(way) - retreat, _pull_along(space, body, way)
@@ -220,7 +220,7 @@ def _bounce(space: Space, body: Box, way: i64, unspent: i64) -> bool:
     lag = pull / space.tick_rate / 2.0
     short = float(unspent) + along(way, body.remainder_x, body.remainder_y)
     rebound = share * math.sqrt(max((closing + lag) * (closing + lag) - 2.0 * pull * short, 0.0))
-    if closing <= 0.0 or not _is_lively(rebound, pull):
+    if closing <= 0.0 or not _is_big_enough(rebound, pull):
         return False
     body.set_speed(way, retreat - max(rebound + lag, 0.0))
     body.move.rebounded |= way == body.down
@@ -233,7 +233,7 @@ def _glance(space: Space, body: Box, share: float, normal_x: float, normal_y: fl
     closing = -velocity.x * normal_x - velocity.y * normal_y
     if closing <= 0.0 and not body.top_down:
         return not body.grounded  # it is leaving the slope, and has only caught on a stair
-    if not _is_lively(share * closing, -gravity_on(space, body) * body.sign * normal_y):
+    if not _is_big_enough(share * closing, -gravity_on(space, body) * body.sign * normal_y):
         return False
     velocity.x += (1.0 + share) * closing * normal_x
     velocity.y += (1.0 + share) * closing * normal_y
@@ -242,7 +242,7 @@ def _glance(space: Space, body: Box, share: float, normal_x: float, normal_y: fl
     return True
 
 
-def _is_lively(rebound: float, pull: float) -> bool:
+def _is_big_enough(rebound: float, pull: float) -> bool:
     return rebound >= LEAST_SPEED and rebound * rebound >= 2.0 * pull * LEAST_HOP
 
 
@@ -265,7 +265,7 @@ def _rebound_alone(space: Space, body: Box, way: i64) -> bool:
     share, retreat = _surface_met(space, body, way, len(cells) > 0)
     for cell in cells:
         share = max(share, space.grid.cells[cell].material.bounce)
-        x, y = normal_met(space, body, cell, way)
+        x, y = _normal_met(space, body, cell, way)
         normal_x, normal_y = normal_x + x, normal_y + y
     if share == 0.0 or retreat == math.inf:
         return False

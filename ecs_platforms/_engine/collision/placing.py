@@ -28,7 +28,7 @@ class Placing:
         self.space = space
         self.stuck: list[Box] = []
         self.unsettled: list[Box] = []
-        self._hopeless: dict[int, int] = {}  # the surroundings in which each found no way out
+        self._failed_escapes: dict[int, int] = {}  # the surroundings in which each found no way out
 
     def put(self, box: Box, x: float, y: float) -> None:
         """Teleport a box to the nearest pixel; it keeps the remainder."""
@@ -139,7 +139,7 @@ class Placing:
             self.unsettled.append(body)
 
     def forget(self, body: Box) -> None:
-        self._hopeless.pop(int(body.entity), None)
+        self._failed_escapes.pop(int(body.entity), None)
         if body.touch & STUCK and body in self.stuck:  # the planner empties the list as it goes back
             self.stuck.remove(body)
 
@@ -209,12 +209,12 @@ class Placing:
         """Free a body within its own size. One that could not is not tried again until something changes."""
         if is_clear(self.space, body):
             return True
-        key = int(surroundings(self.space, body))
-        if self._hopeless.get(int(body.entity)) == key:
+        key = int(_hash_surroundings(self.space, body))
+        if self._failed_escapes.get(int(body.entity)) == key:
             return False
         if self._shift_clear(body, -body.width, -body.height, body.width, body.height):
             return True
-        self._hopeless[int(body.entity)] = key
+        self._failed_escapes[int(body.entity)] = key
         return False
 
     def _shift_clear(self, body: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:
@@ -281,7 +281,7 @@ def way_out(space: Space, body: Box, left: i64, top: i64, right: i64, bottom: i6
     return None if best is None else (best[3], flip * best[2])
 
 
-def surroundings(space: Space, body: Box) -> i64:
+def _hash_surroundings(space: Space, body: Box) -> i64:
     """Return a hash of all that a way out within a body's own size depends on."""
     left, top = body.x - body.width, body.y - body.height
     right, bottom = body.x + 2 * body.width, body.y + 2 * body.height

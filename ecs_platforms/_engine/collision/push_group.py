@@ -76,7 +76,7 @@ class PushGroup:
                 self.move(body, body.down ^ 1, rise, STROLL)
         return distance - left
 
-    def leeway(self, lead: Box, way: i64, limit: i64) -> i64:
+    def free_travel(self, lead: Box, way: i64, limit: i64) -> i64:
         """Return how far a platform could push a body before that meets anything new. Nothing moves."""
         members = self._gather(lead, way, PRESS)
         for box in members:
@@ -334,9 +334,6 @@ class PushGroup:
     def finish_carry(self) -> None:
         """Carry riders for the last time in a move: an obstacle stops a carry for good."""
         self.carry_riders()
-        self.drop_carry()
-
-    def drop_carry(self) -> None:
         if len(self._pending) > 0:
             for rider in self._pending:
                 rider.move.carry_x = rider.move.carry_y = 0
@@ -393,14 +390,6 @@ def _count_as_carry(box: Box, way: i64, distance: i64) -> None:
         box.move.carry_y = min(box.move.carry_y + distance, 0)
     elif way == LEFT and box.move.carry_x < 0:
         box.move.carry_x = min(box.move.carry_x + distance, 0)
-
-
-def carry_riders(group: PushGroup) -> None:
-    group.carry_riders()
-
-
-def drop_pending_carry(group: PushGroup) -> None:
-    group.drop_carry()
 
 
 def _way_of(rider: Box) -> i64:

@@ -24,6 +24,10 @@ from .terrain import LADDER_TOPS, OVERHEAD, SOLIDS
 
 SLACK: Final[i64] = 8  # px that an area may move before it is filed anew
 
+STRETCH: Final = 256.0  # px of a ray that are searched at a time
+FIRST_RADIUS: Final = 64.0  # px within which the nearest entity is looked for first
+NOT_GIVEN: Final[set[int]] = set()  # never written
+
 
 @final
 class Area(Record):
@@ -119,11 +123,6 @@ class Points(Areas):
 
     def takes(self, components: Components) -> bool:
         return AABB not in components
-
-
-STRETCH: Final = 256.0  # px of a ray that are searched at a time
-FIRST_RADIUS: Final = 64.0  # px within which the nearest entity is looked for first
-NOT_GIVEN: Final[set[int]] = set()  # never written
 
 
 @final

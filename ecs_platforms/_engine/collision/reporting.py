@@ -25,7 +25,7 @@ def before_moves(space: Space) -> None:
         for body in outdated + stale_boxes(space):
             touches = body.touches
             if touches is not None and not body.gone and _may_differ(space, body, touches):
-                touches.known = things_touched(space, body)
+                touches.known = _things_touched(space, body)
                 touches.outdated, touches.x, touches.y = False, body.x, body.y
 
 
@@ -61,7 +61,7 @@ def is_current(space: Space, body: Box) -> bool:
     touches = body.touches
     if touches is None or _may_differ(space, body, touches):
         return True
-    return touches.known == things_touched(space, body)
+    return touches.known == _things_touched(space, body)
 
 
 def _may_differ(space: Space, body: Box, touches: Touches) -> bool:
@@ -79,7 +79,7 @@ def _changes_cells(old: i64, new: i64, size: i64, tile: i64) -> bool:
 
 
 def _compare(space: Space, body: Box, touches: Touches) -> None:
-    now = things_touched(space, body)
+    now = _things_touched(space, body)
     if now is not touches.known and now != touches.known:
         for key, way in now.items():
             if key not in touches.known:
@@ -89,7 +89,7 @@ def _compare(space: Space, body: Box, touches: Touches) -> None:
     touches.outdated, touches.x, touches.y = False, body.x, body.y
 
 
-def things_touched(space: Space, body: Box) -> dict[int, int]:
+def _things_touched(space: Space, body: Box) -> dict[int, int]:
     """Return the way to each box and cell that counts in a body's contacts."""
     touch = sides_touched(space, body) if body.stale else body.touch
     if touch & SIDES == 0:

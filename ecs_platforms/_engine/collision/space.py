@@ -19,7 +19,7 @@ from .box import (
     Box,
     collide,
     gap,
-    is_brushed,
+    is_affected_by,
     offset,
     overlaps,
     rows_below,
@@ -198,7 +198,7 @@ class Space:
         left, top, right, bottom = swept(box, dx, dy)
         box.mark_stale()
         for other in box.near:
-            if is_brushed(other, left, top, right, bottom):
+            if is_affected_by(other, left, top, right, bottom):
                 other.mark_stale()
         box.move_by(dx, dy, float(dx), float(dy))
 

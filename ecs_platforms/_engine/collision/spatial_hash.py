@@ -10,7 +10,7 @@ from mypy_extensions import i64
 from ..core.roster import Record, insert, remove
 
 SQUARE_SHIFT: Final[i64] = 7  # squares are 128 px wide
-MAX_SQUARES: Final[i64] = 256  # bounds over more than this are compared with everything instead
+MAX_SQUARES: Final[i64] = 256  # bounds over more squares than this are compared with everything instead
 EDGE: Final = 4398046511104.0  # 2**42: further out, all is at the edge
 
 
@@ -48,7 +48,7 @@ EMPTY: Final[list[Proxy]] = []  # never written
 class SpatialHash:
     def __init__(self) -> None:
         self.count: i64 = 0
-        self._giants: Final[list[Proxy]] = []
+        self._oversized: Final[list[Proxy]] = []
         self._table: list[list[Proxy]] = [EMPTY] * 16
         self._bits: i64 = 4
         self._entries: i64 = 0
@@ -74,7 +74,7 @@ class SpatialHash:
         self.count -= 1
         left, top, right, bottom = _squares(proxy.left, proxy.top, proxy.right, proxy.bottom)
         if _is_over(right - left, bottom - top, MAX_SQUARES):
-            remove(self._giants, proxy)
+            remove(self._oversized, proxy)
             return
         for row in range(top, bottom):
             for column in range(left, right):
@@ -95,15 +95,15 @@ class SpatialHash:
         first_column, first_row, end_column, end_row = _squares(left, top, right, bottom)
         if _is_over(end_column - first_column, end_row - first_row, len(self._table)):
             for bucket in self._table:
-                self._sift(bucket, left, top, right, bottom, found)
+                self._collect_from(bucket, left, top, right, bottom, found)
         else:
             for row in range(first_row, end_row):
                 for column in range(first_column, end_column):
-                    self._sift(self._table[self._slot(column, row)], left, top, right, bottom, found)
-        if len(self._giants) > 0:
-            self._sift(self._giants, left, top, right, bottom, found)
+                    self._collect_from(self._table[self._slot(column, row)], left, top, right, bottom, found)
+        if len(self._oversized) > 0:
+            self._collect_from(self._oversized, left, top, right, bottom, found)
 
-    def _sift(
+    def _collect_from(
         self, bucket: list[Proxy], left: i64, top: i64, right: i64, bottom: i64, found: list[Proxy]
     ) -> None:
         for proxy in bucket:
@@ -114,7 +114,7 @@ class SpatialHash:
     def _file(self, proxy: Proxy) -> None:
         left, top, right, bottom = _squares(proxy.left, proxy.top, proxy.right, proxy.bottom)
         if _is_over(right - left, bottom - top, MAX_SQUARES):
-            insert(self._giants, proxy)
+            insert(self._oversized, proxy)
             return
         for row in range(top, bottom):
             for column in range(left, right):

@@ -27,7 +27,7 @@ from .validation import validate_boxes
 MAX_LOCAL_CHANGES: Final = 16  # with more changed cells than this, every box is looked at
 
 
-def check_motion(entity: int, components: Components, tick_rate: float) -> None:
+def _check_motion(entity: int, components: Components, tick_rate: float) -> None:
     if Position in components:
         check_position(entity, components[Position])
     if Velocity in components:
@@ -39,7 +39,7 @@ def check_motion(entity: int, components: Components, tick_rate: float) -> None:
 @final
 class BoxSync(Stage):
     feature: ClassVar[Feature | None] = Feature(
-        components=(Position, Velocity, AABB), events=(Event,), values=(Tile, Route), check=check_motion
+        components=(Position, Velocity, AABB), events=(Event,), values=(Tile, Route), check=_check_motion
     )
 
     def __init__(self, space: Space) -> None:
@@ -121,16 +121,16 @@ class BoxSync(Stage):
             box.written = False
         agenda.written = []
 
-    def look_over(self, may_sleep: bool) -> None:
+    def update_sleep(self, may_sleep: bool) -> None:
         """Note which boxes are at rest, and check the motion of the others, which the engine changes too."""
         agenda, rate = self.space.agenda, self.space.tick_rate
-        horizon = agenda.horizon if may_sleep else i64(-1)
+        ticks = agenda.ticks if may_sleep else i64(-1)
         platforms, bodies = agenda.platforms.ordered(), agenda.bodies.ordered()
-        drowsy: i64 = 0
+        at_rest: i64 = 0
         for box in platforms:
             _check_platform(box, rate)
-            if box.stirred < horizon and _platform_is_still(box):
-                drowsy += 1
+            if box.changed_at < ticks and _platform_is_still(box):
+                at_rest += 1
         gravity, fastest = self.space.gravity, LIMIT * rate
         # Backward, so that this pass starts on what the last one left in the cache, and likewise the next.
         for box in reversed(bodies):
@@ -138,20 +138,20 @@ class BoxSync(Stage):
             pull = box.body.gravity_scale * gravity
             if speed + abs(box.belt) == 0.0 and box.belt_y == 0.0 and is_at_rest(box, pull):
                 box.active = False
-                if box.stirred < horizon and _is_settled(box):
-                    drowsy += 1
+                if box.changed_at < ticks and _is_settled(box):
+                    at_rest += 1
             else:
                 box.active = True
-                box.stirred = agenda.horizon + 1
+                box.changed_at = agenda.ticks + 1
                 bounded = speed + abs(pull) <= fastest and abs(box.synced_x) + abs(box.synced_y) <= LIMIT
                 if not (bounded and box.body.max_fall_speed >= 0.0):
                     _check_body(box, rate)
         # Waking costs more than a look, so among many that move, the few that pause stay awake.
-        if drowsy > 0 and 2 * drowsy >= len(platforms) + len(bodies):
+        if at_rest > 0 and 2 * at_rest >= len(platforms) + len(bodies):
             for box in platforms:
-                box.awake = not (box.stirred < horizon and _platform_is_still(box))
+                box.awake = not (box.changed_at < ticks and _platform_is_still(box))
             for box in bodies:
-                box.awake = box.velocity._polled = not (box.stirred < horizon and _is_settled(box))
+                box.awake = box.velocity._polled = not (box.changed_at < ticks and _is_settled(box))
             agenda.platforms.prune()
             agenda.bodies.prune()
 
@@ -273,14 +273,14 @@ class BoxSync(Stage):
         self.grid_version = grid.version
         self.space.disturbed = True
         for box in space.platforms.items + space.bodies.items:
-            if changes is None or len(changes) > MAX_LOCAL_CHANGES or self._concern(changes, box):
+            if changes is None or len(changes) > MAX_LOCAL_CHANGES or self._are_near(changes, box):
                 forget_free_rectangle(box)
                 box.mark_stale()
                 # Who is unsettled decides who gives way, so that must not depend on which cells are new.
                 if box.is_body and solid_parts(grid, box.x, box.y, box.x + box.width, box.y + box.height):
                     self.placing.unsettle(box)
 
-    def _concern(self, cells: list[int], box: Box) -> bool:
+    def _are_near(self, cells: list[int], box: Box) -> bool:
         """Whether any of these cells touches a box or its free rectangle."""
         grid, free = self.space.grid, box.free
         for index in cells:

@@ -19,6 +19,13 @@ BURIED: Final[i64] = 4  # one-way slopes too where a higher part of them is in t
 LADDER_TOPS: Final[i64] = 8
 OVERHEAD: Final[i64] = 16  # all of those stop an upward sweep instead, for a body that is upside down
 
+REACH: Final[i64] = 5  # cells to each side of a free rectangle; more means fewer searches but dearer ones
+
+# What a block of cells holds.
+NOTHING: Final[i64] = 1
+WALL: Final[i64] = 2
+MIXED: Final[i64] = 3
+
 
 def way_to_floors(floors: i64) -> i64:
     return UP if floors & OVERHEAD else DOWN
@@ -37,8 +44,8 @@ def sweep(grid: Grid, left: i64, top: i64, right: i64, bottom: i64, way: i64, li
     backward, falling = way & 1 != 0, way == way_to_floors(floors)
     if backward and edge <= 0:
         return limit
-    line = min((edge - 1) // size, lines - 1) if backward else first_cell(edge, size)
-    first = first_cell(low, cell_size)
+    line = min((edge - 1) // size, lines - 1) if backward else _first_cell(edge, size)
+    first = _first_cell(low, cell_size)
     while 0 <= line < lines and (edge - (line + 1) * size if backward else line * size - edge) < limit:
         cell = first
         while cell * cell_size < high and cell < cells:
@@ -107,7 +114,7 @@ def has_ladder(grid: Grid, x: i64, top: i64, bottom: i64) -> bool:
     """Whether a column of pixels crosses a ladder."""
     if not 0 <= x - grid.left < grid.width:
         return False
-    row = first_cell(top - grid.top, grid.tile_height)
+    row = _first_cell(top - grid.top, grid.tile_height)
     while row < grid.rows and grid.top + row * grid.tile_height < bottom:
         if _is_ladder(grid, (x - grid.left) // grid.tile_width, row):
             return True
@@ -200,24 +207,16 @@ def solid_parts(grid: Grid, left: i64, top: i64, right: i64, bottom: i64) -> lis
 def cells_under(grid: Grid, left: i64, top: i64, right: i64, bottom: i64) -> tuple[i64, i64, i64, i64]:
     """Return the half-open range of the map's columns and rows that a rectangle overlaps."""
     return (
-        first_cell(left - grid.left, grid.tile_width),
-        first_cell(top - grid.top, grid.tile_height),
+        _first_cell(left - grid.left, grid.tile_width),
+        _first_cell(top - grid.top, grid.tile_height),
         min((right - 1 - grid.left) // grid.tile_width + 1, grid.columns),
         min((bottom - 1 - grid.top) // grid.tile_height + 1, grid.rows),
     )
 
 
-def first_cell(pixel: i64, size: i64) -> i64:
+def _first_cell(pixel: i64, size: i64) -> i64:
     """Return the first cell of the map at or after a pixel."""
     return max(pixel, 0) // size
-
-
-REACH: Final[i64] = 5  # cells to each side of a free rectangle; more means fewer searches but dearer ones
-
-# What a block of cells holds.
-NOTHING: Final[i64] = 1
-WALL: Final[i64] = 2
-MIXED: Final[i64] = 3
 
 
 def tile_room(grid: Grid, box: Box, way: i64, limit: i64, floors: i64) -> i64:
@@ -237,10 +236,10 @@ def tile_room(grid: Grid, box: Box, way: i64, limit: i64, floors: i64) -> i64:
 
 
 def in_free_rectangle(box: Box) -> bool:
-    return holds(box, box.x, box.y, box.x + box.width, box.y + box.height)
+    return is_free(box, box.x, box.y, box.x + box.width, box.y + box.height)
 
 
-def holds(box: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:
+def is_free(box: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:
     """Whether a rectangle is inside a box's free rectangle."""
     across = (left - box.free.left) | (box.free.right - right)
     return across | (top - box.free.top) | (box.free.bottom - bottom) >= 0  # none is negative
@@ -259,7 +258,7 @@ def flush_sides(box: Box) -> i64:
     return across | i64(box.y + box.height == box.free.bottom) << DOWN | i64(box.y == box.free.top) << UP
 
 
-def survey(grid: Grid, box: Box) -> None:
+def find_free_rectangle(grid: Grid, box: Box) -> None:
     """Find a box a new free rectangle, unless it shares a cell with something."""
     left, top, right, bottom = _cell_range(grid, box.x, box.y, box.x + box.width, box.y + box.height)
     if _contents(grid, left, top, right, bottom) != NOTHING:

@@ -6,10 +6,21 @@ It ends just as a push group's move would, and leaves to that whatever it is not
 from mypy_extensions import i64
 
 from ..core.numbers import magnitude
-from .box import BELOW_MAP, TILES, Box, collide, is_brushed, is_level_with, overlaps, side, stack_on, swept
+from .box import (
+    BELOW_MAP,
+    TILES,
+    Box,
+    collide,
+    is_affected_by,
+    is_level_with,
+    overlaps,
+    side,
+    stack_on,
+    swept,
+)
 from .contacts import has_left_map
 from .space import Space
-from .terrain import flush_sides, holds, on_floor
+from .terrain import flush_sides, is_free, on_floor
 
 
 def move_unobstructed(space: Space, lead: Box, across: float, down: float) -> bool:
@@ -17,9 +28,9 @@ def move_unobstructed(space: Space, lead: Box, across: float, down: float) -> bo
     dx, dy = i64(across), i64(down)
     if dx == 0 and dy == 0:
         return True
-    if (lead.grounded and not _stays_supported(lead, dx)) or not _is_free(space, lead, dx, dy, lead):
+    if (lead.grounded and not _stays_supported(lead, dx)) or not _is_clear(space, lead, dx, dy, lead):
         return False
-    if len(lead.riders) > 0 and not _is_tower_free(space, lead, dx, dy):
+    if len(lead.riders) > 0 and not _is_tower_clear(space, lead, dx, dy):
         return False
     if space.move_observer is not None:
         space.move_observer.sweeps(stack_on(lead), dx, dy)
@@ -43,15 +54,15 @@ def _stays_supported(box: Box, dx: i64) -> bool:
     return box.x + dx < parent.x + parent.width and parent.x < box.x + dx + box.width
 
 
-def _is_free(space: Space, box: Box, dx: i64, dy: i64, carrier: Box) -> bool:
+def _is_clear(space: Space, box: Box, dx: i64, dy: i64, carrier: Box) -> bool:
     """Whether a move meets nothing, and if so, mark the boxes whose contacts it changes."""
     left, top, right, bottom = swept(box, dx, dy)
-    if not holds(box, left, top, right, bottom):
+    if not is_free(box, left, top, right, bottom):
         return False
     if not box.proxy.encloses(left, top, right, bottom):
         space.broad.cover(box, left, top, right, bottom)
     for other in box.near:
-        if is_brushed(other, left, top, right, bottom) and collide(box, other):
+        if is_affected_by(other, left, top, right, bottom) and collide(box, other):
             if other is carrier or other.parent is box:
                 continue
             if overlaps(other, left, top, right, bottom):
@@ -62,13 +73,13 @@ def _is_free(space: Space, box: Box, dx: i64, dy: i64, carrier: Box) -> bool:
     return True
 
 
-def _is_tower_free(space: Space, lead: Box, dx: i64, dy: i64) -> bool:
+def _is_tower_clear(space: Space, lead: Box, dx: i64, dy: i64) -> bool:
     top = lead
     while len(top.riders) > 0:
         rider = top.riders[0]
         if len(top.riders) > 1 or not is_level_with(rider, top) or rider.is_trapped():
             return False
-        if not _is_free(space, rider, dx, dy, top):
+        if not _is_clear(space, rider, dx, dy, top):
             return False
         top = rider
     return True

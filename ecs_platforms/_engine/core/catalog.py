@@ -8,6 +8,8 @@ from ...components.motion import Position, Velocity
 from .checks import make_floats, named
 from .stage import Check, Components, Kinds, Stage
 
+NONE: Final[Kinds] = ()
+
 
 @final
 class Catalog:
@@ -69,6 +71,3 @@ class Catalog:
             make_floats(entity, components)
         for check in self.checks:
             check(entity, components, tick_rate)
-
-
-NONE: Final[Kinds] = ()

@@ -13,7 +13,9 @@ from .roster import Record
 from .stage import NO_COMPONENTS, Components, Kinds, Stage, require
 
 # Makes its `call` as it is freed. A `__del__` method would run Python, in which Ctrl-C is swallowed.
-LAST_WILL: Final[Any] = type("Finalizer", (), {"__del__": property(attrgetter("call"))})
+FINALIZER: Final[Any] = type("Finalizer", (), {"__del__": property(attrgetter("call"))})
+
+MAX_SELECTIONS: Final = 64  # each costs a little at every spawn, so the oldest makes way
 
 
 @final
@@ -52,9 +54,9 @@ class Changes:
         self.epoch: i64 = 0  # counts the times that the engine may have moved what is restless
         self._highest = 0
         self._sorted = True
-        self._wills: Final[list[Any]] = [LAST_WILL(), LAST_WILL()]  # a component may outlive its world
-        self._wills[0].call = partial(setattr, self.inbox, "closed", True)
-        self._wills[1].call = partial(setattr, self.inbox, "links", [])
+        self._finalizers: Final[list[Any]] = [FINALIZER(), FINALIZER()]  # a component may outlive its world
+        self._finalizers[0].call = partial(setattr, self.inbox, "closed", True)
+        self._finalizers[1].call = partial(setattr, self.inbox, "links", [])
 
     def close(self) -> None:
         """Let go of every component, for another engine to take."""
@@ -117,19 +119,6 @@ class Changes:
         return self.entries
 
 
-def sort_keys(table: dict[Any, Any]) -> None:
-    """Put a table of entities in id order, moving only those from the first that is out of place."""
-    ids: list[Any] = list(table)
-    for place, entity in enumerate(sorted(ids)):
-        if len(ids) == 0 or entity is not ids[place]:
-            ids, row = [], table[entity]
-            del table[entity]  # with no call in between, in which Ctrl-C could lose it
-            table[entity] = row
-
-
-MAX_SELECTIONS: Final = 64  # each costs a little at every spawn, so the oldest makes way
-
-
 @final
 class Selection:
     """The answer to one query, in id order."""
@@ -189,3 +178,13 @@ class Selections(Stage):
         for entity in self._changes.in_order():
             selection.update(entity, self._entities[entity])
         return selection
+
+
+def sort_keys(table: dict[Any, Any]) -> None:
+    """Put a table of entities in id order, moving only those from the first that is out of place."""
+    ids: list[Any] = list(table)
+    for place, entity in enumerate(sorted(ids)):
+        if len(ids) == 0 or entity is not ids[place]:
+            ids, row = [], table[entity]
+            del table[entity]  # with no call in between, in which Ctrl-C could lose it
+            table[entity] = row

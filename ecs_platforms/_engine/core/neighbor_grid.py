@@ -10,23 +10,7 @@ from .numbers import floored
 # Adding and taking away this rounds to 2**-20. Sums of such numbers are exact, and so the same in any order.
 GRAIN: Final = 6442450944.0
 
-
-def floor(value: float) -> i64:
-    return i64(floored(value))
-
-
-def wrapped(value: float, period: float) -> float:
-    if 0.0 <= value < period:
-        return value
-    value -= floored(value / period) * period
-    return value if 0.0 <= value < period else 0.0  # a tiny negative value rounds up to the period
-
-
-def shortest(offset: float, period: float) -> float:
-    """Return the offset to the nearest copy on a torus; a period of 0 means that there is none."""
-    if period == 0.0 or abs(offset) <= period / 2.0:
-        return offset
-    return wrapped(offset + period / 2.0, period) - period / 2.0
+MAX_PAIRS: Final[i64] = 20_000_000  # 640 MB
 
 
 class NeighborGrid:
@@ -60,14 +44,6 @@ class NeighborGrid:
         columns = float(self.columns)
         column = wrapped(floored(x / self.cell_width), columns)
         return i64(wrapped(floored(y / self.cell_height), float(self.rows)) * columns + column)
-
-
-def _cell_size(period: float, least: float, cells: float) -> float:
-    """As many whole turns of the grid as fit go round a torus, so that cells stay small."""
-    return period / (max(floored(floored(period / least) / cells), 1.0) * cells) if period > 0.0 else least
-
-
-MAX_PAIRS: Final[i64] = 20_000_000  # 640 MB
 
 
 @final
@@ -126,6 +102,29 @@ def find_pairs(places: Any, radius: float, wrap_x: float, wrap_y: float) -> Pair
                 cell = line % rows * columns + column % columns
                 _add(pairs, points, row, members, starts[cell], starts[cell + 1], radius, wrap_x, wrap_y)
     return pairs
+
+
+def floor(value: float) -> i64:
+    return i64(floored(value))
+
+
+def wrapped(value: float, period: float) -> float:
+    if 0.0 <= value < period:
+        return value
+    value -= floored(value / period) * period
+    return value if 0.0 <= value < period else 0.0  # a tiny negative value rounds up to the period
+
+
+def shortest(offset: float, period: float) -> float:
+    """Return the offset to the nearest copy on a torus; a period of 0 means that there is none."""
+    if period == 0.0 or abs(offset) <= period / 2.0:
+        return offset
+    return wrapped(offset + period / 2.0, period) - period / 2.0
+
+
+def _cell_size(period: float, least: float, cells: float) -> float:
+    """As many whole turns of the grid as fit go round a torus, so that cells stay small."""
+    return period / (max(floored(floored(period / least) / cells), 1.0) * cells) if period > 0.0 else least
 
 
 def _extent(points: vec[float], axis: i64) -> float:

@@ -14,6 +14,8 @@ TOLERANCE: Final = 1e-9
 HASH_MASK: Final[i64] = (1 << 40) - 1
 WHOLE: Final = 6755399441055744.0  # floats of this size have no fraction, so adding it rounds
 
+MISS: Final = 1e300
+
 
 def rounded(value: float) -> float:
     """Round to a whole number, halves toward zero, so that left and right are alike."""
@@ -80,9 +82,6 @@ def power_of_two(exponent: float) -> float:
         result = 1.0 + result * rest / order
         order -= 1.0
     return math.ldexp(result, int(doublings))
-
-
-MISS: Final = 1e300
 
 
 def entry_time(

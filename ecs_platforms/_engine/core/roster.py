@@ -30,39 +30,6 @@ class Record:
 R = TypeVar("R", bound=Record)
 
 
-def place_of(records: list[R], entity: i64) -> i64:
-    """Return where an entity is, or belongs, in a list that is in id order."""
-    low: i64 = 0
-    high: i64 = len(records)
-    if high == 0 or records[high - 1].entity < entity:  # as for every new one
-        return high
-    while low < high:
-        middle = (low + high) >> 1
-        if records[middle].entity < entity:
-            low = middle + 1
-        else:
-            high = middle
-    return low
-
-
-def insert(records: list[R], record: R) -> None:
-    """Add to a list in id order, so that no result depends on who came first."""
-    records.insert(int(place_of(records, record.entity)), record)
-
-
-def remove(records: list[R], record: R) -> None:
-    del records[place_of(records, record.entity)]
-
-
-def sort_by_id(records: list[R]) -> None:
-    last: i64 = 0
-    for record in records:
-        if record.entity < last:
-            records.sort(key=BY_ID)
-            return
-        last = record.entity
-
-
 @final
 class Roster(Generic[R]):
     """All the records of one job."""
@@ -76,7 +43,7 @@ class Roster(Generic[R]):
 
     def put(self, record: R) -> None:
         """Add a record, or replace its entity's."""
-        place = place_of(self.items, record.entity)
+        place = _place_of(self.items, record.entity)
         if place < len(self.items) and self.items[place].entity == record.entity:
             self.items[place] = record
         else:
@@ -93,7 +60,7 @@ class Roster(Generic[R]):
     def _find(self, entity: int) -> i64:
         if len(self.items) == 0 or entity > int(self.items[-1].entity) or entity < 0:
             return -1
-        place = place_of(self.items, entity)
+        place = _place_of(self.items, entity)
         return place if self.items[place].entity == i64(entity) else i64(-1)
 
 
@@ -116,7 +83,7 @@ class Watchlist(Generic[R]):
         if record is None:
             return
         if record.awake:
-            place = place_of(self._items, record.entity)
+            place = _place_of(self._items, record.entity)
             if place < len(self._items) and self._items[place] is record:
                 del self._items[place]
             else:
@@ -141,10 +108,6 @@ class Watchlist(Generic[R]):
         """Let go of those of `ordered` whose `awake` the caller has cleared."""
         self._items = [record for record in self._items if record.awake]
 
-    def keep(self, records: list[R]) -> None:
-        """Take what is left of the list from `ordered`, once the caller has put the others to sleep."""
-        self._items = records
-
     def _merge(self) -> None:
         newcomers = [one for one in self._newcomers if not one.gone]
         self._newcomers, self._dropped = [], 0
@@ -154,3 +117,36 @@ class Watchlist(Generic[R]):
         else:
             self._items = self._items + newcomers
             sort_by_id(self._items)
+
+
+def _place_of(records: list[R], entity: i64) -> i64:
+    """Return where an entity is, or belongs, in a list that is in id order."""
+    low: i64 = 0
+    high: i64 = len(records)
+    if high == 0 or records[high - 1].entity < entity:  # as for every new one
+        return high
+    while low < high:
+        middle = (low + high) >> 1
+        if records[middle].entity < entity:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+def insert(records: list[R], record: R) -> None:
+    """Add to a list in id order, so that no result depends on who came first."""
+    records.insert(int(_place_of(records, record.entity)), record)
+
+
+def remove(records: list[R], record: R) -> None:
+    del records[_place_of(records, record.entity)]
+
+
+def sort_by_id(records: list[R]) -> None:
+    last: i64 = 0
+    for record in records:
+        if record.entity < last:
+            records.sort(key=BY_ID)
+            return
+        last = record.entity

@@ -15,6 +15,8 @@ from .survey import BoxView, Extent, Survey, Violation, extent_of, has_floors, s
 STRAY: Final[i64] = 3  # px that a diagonal move may be off its line
 A_TILE: Final = 0  # among the ids of entities
 
+LONGEST_DIAGONAL: Final[i64] = 8192  # px; longer moves stray further
+
 
 @final
 class SweptPath(Record):
@@ -71,7 +73,7 @@ class Sweeps(MoveObserver):
         self.space: Final = space
         self.tracks: Final[dict[int, SweptPath]] = {}
         self._index: Final = SpatialHash()
-        self._breaches: Final[list[Violation]] = []
+        self._violations: Final[list[Violation]] = []
         self._pushes: list[Push] = []
         for box in space.platforms.items + space.bodies.items:
             self.appears(box)
@@ -89,7 +91,7 @@ class Sweeps(MoveObserver):
         track = self.tracks[int(box.entity)] = SweptPath(box)
         track.jumped = True
         self._put(track, track.rect)
-        self.look_round(track, track.rect)
+        self.note_touches(track, track.rect)
 
     def sweeps(self, boxes: list[Box], dx: i64, dy: i64) -> None:
         tracks = [self.tracks[int(box.entity)] for box in boxes]
@@ -99,12 +101,12 @@ class Sweeps(MoveObserver):
                 if push.pusher is track:
                     push.go_on()
             area = track.rect.joined(track.rect.moved(dx, dy))
-            for other in self.look_round(track, area):
-                if other not in tracks and are_solid(track.box, other.box):
+            for other in self.note_touches(track, area):
+                if other not in tracks and _are_solid(track.box, other.box):
                     self._judge_box(track, dx, dy, other)
             for rect in solids(self.space, area) if track.box.is_body else []:
                 if track.rect.runs_into(dx, dy, rect, i64(1)):
-                    self._breach([track], f"it passed through a tile at {rect.corner()}")
+                    self._report([track], f"it passed through a tile at {rect.corner()}")
         for track in tracks:
             self._put(track, track.rect.moved(dx, dy))
             track.moved = True
@@ -119,7 +121,7 @@ class Sweeps(MoveObserver):
         tracks = [self.tracks[entity] for entity in sorted([int(proxy.entity) for proxy in found])]
         return [track for track in tracks if not track.box.gone]
 
-    def look_round(self, track: SweptPath, area: Extent) -> list[SweptPath]:
+    def note_touches(self, track: SweptPath, area: Extent) -> list[SweptPath]:
         """Note all that a box touches anywhere in an area, and return the boxes among that."""
         others = [one for one in self.near(area.grown(1)) if one is not track and collide(track.box, one.box)]
         for other in others:
@@ -132,7 +134,7 @@ class Sweeps(MoveObserver):
     def excuse_the_crushed(self) -> None:
         self._pushes = [push for push in self._pushes if push in push.pusher.pushes]
         for push in self._pushes:
-            if not are_solid(push.pusher.box, push.pushed.box):
+            if not _are_solid(push.pusher.box, push.pushed.box):
                 push.end()
 
     def verdict(self) -> list[Violation]:
@@ -142,17 +144,17 @@ class Sweeps(MoveObserver):
             pusher, pushed = push.pusher, push.pushed
             # Those that still overlap break Apart.
             if push in pusher.pushes and not (push.dodged or pusher.rect.overlaps(pushed.rect)):
-                self._breach([pusher, pushed], f"it passed through entity {pushed.entity}")
+                self._report([pusher, pushed], f"it passed through entity {pushed.entity}")
         for track in self.tracks.values():
             if not track.box.gone:
                 self._check_place(track)
-        return self._breaches
+        return self._violations
 
     def _judge_box(self, track: SweptPath, dx: i64, dy: i64, other: SweptPath) -> None:
         if not track.rect.runs_into(dx, dy, other.rect, i64(1)):
             return
         if dx != 0 and dy != 0:
-            self._breach([track, other], f"it passed through entity {other.entity}")
+            self._report([track, other], f"it passed through entity {other.entity}")
         elif not any(push.pusher is other or push.pushed is other for push in track.pushes):
             push = Push(track, other, RIGHT if dx > 0 else LEFT if dx < 0 else DOWN if dy > 0 else UP)
             track.pushes, other.pushes = [*track.pushes, push], [*other.pushes, push]
@@ -161,26 +163,16 @@ class Sweeps(MoveObserver):
     def _check_place(self, track: SweptPath) -> None:
         box = track.box
         if box.x != track.rect.left or box.y != track.rect.top:
-            self._breach([track], f"it got to {extent_of(box).corner()} without being swept")
+            self._report([track], f"it got to {extent_of(box).corner()} without being swept")
             self._put(track, extent_of(box))
 
     def _put(self, track: SweptPath, rect: Extent) -> None:
         track.rect = rect
         self._index.put(track.proxy, rect.left, rect.top, rect.right, rect.bottom)
 
-    def _breach(self, tracks: list[SweptPath], what: str) -> None:
+    def _report(self, tracks: list[SweptPath], what: str) -> None:
         entities = [int(track.entity) for track in tracks]
-        self._breaches.append(Violation("Swept", entities, f"from {tracks[0].rect.corner()}, {what}"))
-
-
-def are_solid(a: Box, b: Box) -> bool:
-    """Whether the laws keep two boxes out of each other."""
-    if a.one_way or b.one_way or a.gone or b.gone or not (a.is_body or b.is_body) or not collide(a, b):
-        return False
-    return not (a.contacts.crushed or a.contacts.stuck or b.contacts.crushed or b.contacts.stuck)
-
-
-LONGEST_DIAGONAL: Final[i64] = 8192  # px; longer moves stray further
+        self._violations.append(Violation("Swept", entities, f"from {tracks[0].rect.corner()}, {what}"))
 
 
 @final
@@ -221,7 +213,7 @@ class Moves:
 
     def _met(self, entity: int) -> set[int]:
         track = self.sweeps.tracks[entity]
-        self.sweeps.look_round(track, track.rect)  # which it may never have left
+        self.sweeps.note_touches(track, track.rect)  # which it may never have left
         return track.met
 
     def _is_free(self, entity: int) -> bool:
@@ -267,9 +259,16 @@ class Moves:
         area, box = thing.rect.joined(end.rect), self.sweeps.tracks[entity].box
         missed = solids(self.sweeps.space, area) if thing.is_body else []
         for other in self.sweeps.near(area):
-            untouched = int(other.entity) not in met and are_solid(box, other.box)
+            untouched = int(other.entity) not in met and _are_solid(box, other.box)
             if untouched and not (other.moved or other.jumped):
                 missed.append(other.rect)
         detail = f"from {thing.rect.corner()}, it went round what is at"
         crossed = [rect for rect in missed if thing.rect.runs_into(dx, dy, rect, STRAY)]
         return [Violation("Swept", [entity], f"{detail} {rect.corner()}") for rect in crossed]
+
+
+def _are_solid(a: Box, b: Box) -> bool:
+    """Whether the laws keep two boxes out of each other."""
+    if a.one_way or b.one_way or a.gone or b.gone or not (a.is_body or b.is_body) or not collide(a, b):
+        return False
+    return not (a.contacts.crushed or a.contacts.stuck or b.contacts.crushed or b.contacts.stuck)

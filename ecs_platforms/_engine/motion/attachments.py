@@ -24,7 +24,7 @@ from ..core.stage import NO_COMPONENTS, Components, Feature, Stage
 from .carrying import Carrying
 from .crushing import Crushing
 from .halting import Halting
-from .platforms import departures
+from .platforms import planned_moves
 
 FAR_OUT: Final = 1e15  # px beyond which a place is a bad value, and cannot be rounded
 
@@ -105,7 +105,7 @@ class Hierarchy(Stage):
         self.written: Final[Watchlist[Attachment]] = Watchlist()
         self._order: list[Attachment] | None = []  # parents first; None once that is to be worked out anew
         self._jumping = False
-        self._upset = False  # since they last followed, one has come, gone, jumped or got another parent
+        self._dirty = False  # since they last followed, one has come, gone, jumped or got another parent
 
     def admit(self, entity: int, components: Components) -> None:
         if Position not in components and entity in self._children:
@@ -149,7 +149,7 @@ class Hierarchy(Stage):
             self._unfile(link)
             self.written.drop(link)
         if entity in self._children:
-            self._order, self._upset = None, True
+            self._order, self._dirty = None, True
 
     def welcome(self, entity: int) -> None:
         """Put an entity that users' code has just attached in its place, as by a teleport."""
@@ -167,14 +167,14 @@ class Hierarchy(Stage):
             link.parent = int(parent)
         link.mirror = bool(link.attach.mirror)
         self._children.setdefault(link.parent, {})[int(link.entity)] = link
-        self._order, self._upset = None, True
+        self._order, self._dirty = None, True
 
     def _unfile(self, link: Attachment) -> None:
         siblings = self._children[link.parent]
         del siblings[int(link.entity)]
         if len(siblings) == 0:
             del self._children[link.parent]
-        self._order, self._upset = None, True
+        self._order, self._dirty = None, True
 
     def _read(self) -> None:
         """File anew those whose parent was written."""
@@ -218,7 +218,7 @@ class Hierarchy(Stage):
         if not abs(link.anchor.x + link.attach.x) + abs(link.anchor.y + link.attach.y) < FAR_OUT:
             return  # the next tick reports it
         x, y = link.place()
-        self._jumping = self._upset = True
+        self._jumping = self._dirty = True
         try:
             self.placing.put_entity(link.entity, link.platform, link.position, x, y)
         finally:
@@ -294,20 +294,20 @@ class Hierarchy(Stage):
                     position.x, position.y = x, y
                     if link.platform is not None:
                         link.platform.wake()
-        self._upset = False
+        self._dirty = False
 
-    def free_bearers(self) -> None:
+    def unstick_parents(self) -> None:
         """A body rises into the load on its attachment, which may then slip off instead of being lifted."""
         for link in self.ordered():
-            bearer = None if link.platform is None else self.space.bodies.get(link.root)
-            if bearer is not None and not bearer.is_trapped() and self._unsettle_all_in(bearer):
+            parent = None if link.platform is None else self.space.bodies.get(link.root)
+            if parent is not None and not parent.is_trapped() and self._unsettle_all_in(parent):
                 self.placing.settle()
 
     def is_late(self) -> bool:
         if len(self.links.items) == 0:
             return False
         self._read()
-        if self._upset:
+        if self._dirty:
             return True
         return any(link.mirror and link.turns() for link in self.ordered()) or self.is_behind(False)
 
@@ -370,10 +370,10 @@ class Attachments(Stage):
             if after_items:
                 self.carrying.move_late()
             else:
-                self.carrying.dispatch(departures(self.space, True))
+                self.carrying.dispatch(planned_moves(self.space, True))
             self.halting.run()
             self.crushing.run()
-            family.free_bearers()
+            family.unstick_parents()
             finish_moves(self.space)
             family.follow(False)
 

@@ -34,7 +34,7 @@ from ..collision.reporting import after_moves, before_moves
 from ..collision.space import Space, leg, slices_for
 from ..collision.unobstructed import move_unobstructed
 from ..core.stage import Stage
-from .platforms import departures, halts
+from .platforms import halts, planned_moves
 
 
 @final
@@ -51,7 +51,7 @@ class Carrying(Stage):
         for body in self.space.pressed:  # not sooner, as crushes may be judged more than once in a tick
             for press in body.presses:
                 press.fresh = False
-        self.dispatch(departures(self.space, False))
+        self.dispatch(planned_moves(self.space, False))
 
     def is_late(self) -> bool:
         for box in self.space.agenda.platforms.ordered():  # noqa: SIM110 - a generator would cost an allocation
@@ -62,7 +62,7 @@ class Carrying(Stage):
     def move_late(self) -> None:
         """Move the platforms that have been sent on since the carry."""
         starts = {int(box.entity): exact_place(box) for box in self.space.agenda.platforms.ordered()}
-        moving = departures(self.space, True)
+        moving = planned_moves(self.space, True)
         for box in moving:
             self.late_starts.setdefault(int(box.entity), starts[int(box.entity)])
         self.dispatch(moving)

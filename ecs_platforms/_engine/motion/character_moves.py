@@ -28,6 +28,12 @@ TAKING_OFF: Final = 1
 FORCED: Final = 2
 NUDGE: Final = 3.0  # ticks' worth of gravity, up to which a write may be a force
 
+SWIM_SHARE: Final = 0.6  # of `run_speed`, unless it has a `swim_speed`
+WIND_TIME: Final = 0.25  # s of a zone's push that it gives way to, since its steering would undo all
+SLIP_TIME: Final = 0.08  # s: on ice, stands in for a `time_to_run` of 0
+
+MAX_FALL: Final[i64] = 4096  # px of one tick's fall in which a ledge is looked for
+
 
 @final
 class Actor(Record):
@@ -118,11 +124,6 @@ def inherit(box: Box, character: Character) -> None:
         box.velocity.y += character._drift_y * box.sign
 
 
-SWIM_SHARE: Final = 0.6  # of `run_speed`, unless it has a `swim_speed`
-WIND_TIME: Final = 0.25  # s of a zone's push that it gives way to, since its steering would undo all
-SLIP_TIME: Final = 0.08  # s: on ice, stands in for a `time_to_run` of 0
-
-
 def swim_speed(character: Character) -> float:
     speed = character.swim_speed
     return character.run_speed * SWIM_SHARE if speed is None else speed
@@ -199,9 +200,6 @@ def go_on_with_move(space: Space, box: Box, character: Character, thrown: bool) 
         velocity.x, velocity.y = x, y
     character._move = (is_dash, x, y, seconds - 1.0 / space.tick_rate, True)
     return True
-
-
-MAX_FALL: Final[i64] = 4096  # px of one tick's fall in which a ledge is looked for
 
 
 def at_ladder(space: Space, box: Box, top: i64, bottom: i64) -> bool:

@@ -122,7 +122,7 @@ class Gliding:
         if not (space.any_materials() and rebound(space, body, way)):
             x, y = velocity.x + body.belt, velocity.y + body.belt_y
             aside = y if way < DOWN else x
-            side, needed = way_round(space, body, way, self._reach(body), along(way, x, y), aside)
+            side, needed = _find_sidestep(space, body, way, self._reach(body), along(way, x, y), aside)
             if needed > 0:
                 return self._slip(body, way, left, side, needed)
             if body.speed(way) > 0.0:  # else only a belt drove it there
@@ -149,7 +149,9 @@ class Gliding:
         return i64(body.body.step_height)
 
 
-def way_round(space: Space, body: Box, way: i64, reach: i64, ahead: float, aside: float) -> tuple[i64, i64]:
+def _find_sidestep(
+    space: Space, body: Box, way: i64, reach: i64, ahead: float, aside: float
+) -> tuple[i64, i64]:
     """Return the way and the length of the least sidestep that frees a blocked body, or a length of 0.
 
     `ahead` is its speed along `way`, and `aside` its speed along the other axis.

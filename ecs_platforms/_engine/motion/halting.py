@@ -89,7 +89,7 @@ class Halting(Stage):
         for body in list(platform.near):  # asking for a body's room may change the list
             distance = gap(platform, body, way)
             if distance < limit and in_the_way(body, platform):
-                limit = distance if distance > 0 else self.carrying.group.leeway(body, way, limit)
+                limit = distance if distance > 0 else self.carrying.group.free_travel(body, way, limit)
                 if limit == 0:
                     self._stop(platform, way, body)
                     break

@@ -18,66 +18,6 @@ from ..core.numbers import rounded
 from ..core.roster import Record, Roster
 from ..core.stage import Components, Feature, Stage
 
-
-def aim(box: Box, x: float, y: float, near_x: float, near_y: float) -> None:
-    """Send a platform to the pixel nearest (x, y); halves round toward the pixel (near_x, near_y)."""
-    box.wake()
-    box.move.aim_x, box.move.aim_y = x, y
-    box.position.x = box.move.shown_x = near_x + rounded(x - near_x)
-    box.position.y = box.move.shown_y = near_y + rounded(y - near_y)
-    box.active = True
-
-
-def halts(platform: Box) -> bool:
-    return bool(platform.kinematic.halt) and not platform.one_way  # which crushes nothing in any case
-
-
-def departures(space: Space, late: bool) -> list[Box]:
-    """Return the platforms whose `Position` is not where they stand, with their moves set.
-
-    A `late` move comes on top of what they have done in this tick.
-    """
-    rate = space.tick_rate
-    moving: list[Box] = []
-    for box in space.agenda.platforms.ordered():
-        position, move = box.position, box.move
-        if not late:
-            box.true_vx = box.true_vy = 0.0
-        if is_rewritten(box):
-            _aim_as_written(box)
-        if not box.active:
-            continue
-        x, y = box.written_pixel()
-        move.due_x, move.due_y = i64(x) - box.x, i64(y) - box.y
-        box.true_vx += (move.aim_x - box.synced_x - box.remainder_x) * rate
-        box.true_vy += (move.aim_y - box.synced_y - box.remainder_y) * rate
-        box.remainder_x, box.remainder_y = move.aim_x - x, move.aim_y - y
-        if space.old_rules is not None:
-            move.shown_x, move.shown_y = x, y
-        position.x, position.y = box.synced_x, box.synced_y
-        box.active = False
-        moving.append(box)
-    return moving
-
-
-def _aim_as_written(box: Box) -> None:
-    position, move = box.position, box.move
-    if not box.active:
-        move.shown_x, move.shown_y = box.synced_x, box.synced_y
-        move.aim_x, move.aim_y = box.synced_x + box.remainder_x, box.synced_y + box.remainder_y
-    move.aim_x = _new_aim(position.x, move.shown_x, move.aim_x, box.velocity.x)
-    move.aim_y = _new_aim(position.y, move.shown_y, move.aim_y, box.velocity.y)
-    move.shown_x, move.shown_y = position.x, position.y
-    box.wake()
-    box.active = True
-
-
-def _new_aim(written: float, shown: float, aimed: float, speed: float) -> float:
-    """Keep the hidden part of a pixel unless the write has its own, or a slow velocity would be lost."""
-    keeps = written == shown or (speed != 0.0 and written == rounded(written))
-    return written + (aimed - shown) if keeps else written
-
-
 CLOCKWISE: Final = [RIGHT, DOWN, LEFT, UP]
 
 
@@ -169,3 +109,62 @@ class Platforms(Stage):
     def _room(self, box: Box, x: i64, y: i64, way: i64, limit: i64) -> i64:
         floors = SOLIDS if box.top_down else SOLIDS | ONE_WAYS
         return sweep(self.space.grid, x, y, x + box.width, y + box.height, way, limit, floors)
+
+
+def aim(box: Box, x: float, y: float, near_x: float, near_y: float) -> None:
+    """Send a platform to the pixel nearest (x, y); halves round toward the pixel (near_x, near_y)."""
+    box.wake()
+    box.move.aim_x, box.move.aim_y = x, y
+    box.position.x = box.move.shown_x = near_x + rounded(x - near_x)
+    box.position.y = box.move.shown_y = near_y + rounded(y - near_y)
+    box.active = True
+
+
+def halts(platform: Box) -> bool:
+    return bool(platform.kinematic.halt) and not platform.one_way  # which crushes nothing in any case
+
+
+def planned_moves(space: Space, late: bool) -> list[Box]:
+    """Return the platforms whose `Position` is not where they stand, with their moves set.
+
+    A `late` move comes on top of what they have done in this tick.
+    """
+    rate = space.tick_rate
+    moving: list[Box] = []
+    for box in space.agenda.platforms.ordered():
+        position, move = box.position, box.move
+        if not late:
+            box.true_vx = box.true_vy = 0.0
+        if is_rewritten(box):
+            _aim_as_written(box)
+        if not box.active:
+            continue
+        x, y = box.written_pixel()
+        move.due_x, move.due_y = i64(x) - box.x, i64(y) - box.y
+        box.true_vx += (move.aim_x - box.synced_x - box.remainder_x) * rate
+        box.true_vy += (move.aim_y - box.synced_y - box.remainder_y) * rate
+        box.remainder_x, box.remainder_y = move.aim_x - x, move.aim_y - y
+        if space.old_rules is not None:
+            move.shown_x, move.shown_y = x, y
+        position.x, position.y = box.synced_x, box.synced_y
+        box.active = False
+        moving.append(box)
+    return moving
+
+
+def _aim_as_written(box: Box) -> None:
+    position, move = box.position, box.move
+    if not box.active:
+        move.shown_x, move.shown_y = box.synced_x, box.synced_y
+        move.aim_x, move.aim_y = box.synced_x + box.remainder_x, box.synced_y + box.remainder_y
+    move.aim_x = _new_aim(position.x, move.shown_x, move.aim_x, box.velocity.x)
+    move.aim_y = _new_aim(position.y, move.shown_y, move.aim_y, box.velocity.y)
+    move.shown_x, move.shown_y = position.x, position.y
+    box.wake()
+    box.active = True
+
+
+def _new_aim(written: float, shown: float, aimed: float, speed: float) -> float:
+    """Keep the hidden part of a pixel unless the write has its own, or a slow velocity would be lost."""
+    keeps = written == shown or (speed != 0.0 and written == rounded(written))
+    return written + (aimed - shown) if keeps else written

@@ -43,24 +43,6 @@ class Region(Record):
         return _share(x - self.position.x, self.size.width) * _share(y - self.position.y, self.size.height)
 
 
-def _share(offset: float, size: float) -> float:
-    return 1.0 if 0.0 < offset < size else 0.5 if offset in (0.0, size) else 0.0
-
-
-def _center(body: Box) -> tuple[float, float]:
-    """A hair toward the feet, so that on a seam a body is in one zone, and its mirror image in the other."""
-    y = body.synced_y + float(body.height) / 2.0
-    return body.synced_x + float(body.width) / 2.0, y + body.sign / 1024.0
-
-
-def _add(medium: Medium, zone: Zone) -> None:
-    medium.gravity_scale *= zone.gravity_scale
-    medium.drag += zone.drag
-    medium.push_x += zone.push_x
-    medium.push_y += zone.push_y
-    medium.swim = medium.swim or bool(zone.swim)
-
-
 @final
 class Zones(Stage):
     """Gives each body that is in a zone its `Medium`."""
@@ -196,6 +178,24 @@ class Forces(Stage):
         speed = _driven(speed, -stiffness * medium.depth / rate, drag / rate)
         body.velocity.y, body.own_gravity = speed * body.sign + 0.0, 0.0
         return True
+
+
+def _share(offset: float, size: float) -> float:
+    return 1.0 if 0.0 < offset < size else 0.5 if offset in (0.0, size) else 0.0
+
+
+def _center(body: Box) -> tuple[float, float]:
+    """A hair toward the feet, so that on a seam a body is in one zone, and its mirror image in the other."""
+    y = body.synced_y + float(body.height) / 2.0
+    return body.synced_x + float(body.width) / 2.0, y + body.sign / 1024.0
+
+
+def _add(medium: Medium, zone: Zone) -> None:
+    medium.gravity_scale *= zone.gravity_scale
+    medium.drag += zone.drag
+    medium.push_x += zone.push_x
+    medium.push_y += zone.push_y
+    medium.swim = medium.swim or bool(zone.swim)
 
 
 def _pull(body: Box, medium: Medium, gravity: float) -> float:

@@ -29,6 +29,8 @@ Motion = tuple[float, float, float, float, float, float]
 Starts = dict[int, tuple[float, float]]  # where the boxes that push items began this tick
 ItemBuild = tuple[float, float, float, float, float, bool, int]
 
+SUNK: Final = 1.25  # px; an item at rest is in by less, even on the stairs of pixels that stand for a slope
+
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class PymunkLink:
@@ -56,6 +58,19 @@ class PymunkLink:
         self.last_x = self.last_y = math.inf  # where its core last was
         self.covered_x = self.covered_y = math.inf  # where the tiles around it were last loaded
         self.moving = False  # whether its shapes have that collision type
+
+
+@final
+class Influence:
+    """What acts on one item in one tick, beyond the world's gravity."""
+
+    def __init__(self, item: PymunkLink) -> None:
+        self.item: Final = item
+        self.push_x = 0.0  # px/s²
+        self.push_y = 0.0
+        self.drag = 0.0
+        self.carry_x = 0.0  # px
+        self.carry_y = 0.0
 
 
 def build_of(item: PymunkLink) -> ItemBuild:
@@ -119,9 +134,6 @@ def _stop_at_the_edge(item: PymunkLink) -> None:
     position._changed()
 
 
-SUNK: Final = 1.25  # px; an item at rest is in by less, even on the stairs of pixels that stand for a slope
-
-
 def core_of(item: PymunkLink) -> tuple[float, float]:
     x, y = item.position.x + item.half_width, item.position.y + item.half_height
     if item.core_x == 0.0 and item.core_y == 0.0:
@@ -182,16 +194,3 @@ def _stop_at_walls(grid: Grid, item: PymunkLink, x: float, y: float) -> tuple[fl
     velocity.y -= lost * float(down)
     item.position._changed()  # which the solver takes as a write
     return to_x, to_y
-
-
-@final
-class Influence:
-    """What acts on one item in one tick, beyond the world's gravity."""
-
-    def __init__(self, item: PymunkLink) -> None:
-        self.item: Final = item
-        self.push_x = 0.0  # px/s²
-        self.push_y = 0.0
-        self.drag = 0.0
-        self.carry_x = 0.0  # px
-        self.carry_y = 0.0

@@ -36,6 +36,10 @@ FAMILIES: Final = {
 }
 OVERSHOOT: Final = 1.70158  # makes BACK swing out by a tenth
 
+PIECES: Final = 16  # of a curve, whose lengths are kept
+GAUSS_POINT: Final = 0.7745966692414834  # the root of 3/5, for three-point Gauss-Legendre quadrature
+LEAST_ARC: Final = 1e-6  # degrees; less is straight
+
 
 @final
 class Curve:
@@ -85,25 +89,10 @@ class Curve:
         return growth if family == EXPONENTIAL else growth * sine(6.5 * PI * t)
 
 
-def _height_of_bounce(time: float) -> float:
-    """A ball that falls from height 1 in time 1, and keeps half its speed at each bounce."""
-    peak = 0.0
-    half_arc = 1.0
-    while time > peak + half_arc:
-        peak += 1.5 * half_arc
-        half_arc /= 2.0
-    return half_arc * half_arc - (time - peak) * (time - peak)
-
-
 CURVES: Final = {easing: Curve(easing) for easing in Easing}
 
 
-PIECES: Final = 16  # of a curve, whose lengths are kept
-GAUSS_POINT: Final = 0.7745966692414834  # the root of 3/5, for three-point Gauss-Legendre quadrature
-LEAST_ARC: Final = 1e-6  # degrees; less is straight
-
-
-class Bend:
+class CurvedLeg:
     """A leg that is not straight."""
 
     def __init__(self, start: PathNode, end: PathNode) -> None:
@@ -119,7 +108,7 @@ class Bend:
 
 
 @final
-class Arc(Bend):
+class Arc(CurvedLeg):
     def __init__(self, start: PathNode, end: PathNode) -> None:
         super().__init__(start, end)
         self.half_turn: Final = float(start.arc) * PI / 360.0
@@ -133,7 +122,7 @@ class Arc(Bend):
 
 
 @final
-class Spline(Bend):
+class Spline(CurvedLeg):
     """A cubic Hermite curve. At each end it heads halfway between the legs that meet there."""
 
     def __init__(self, before: PathNode, start: PathNode, end: PathNode, after: PathNode) -> None:
@@ -172,20 +161,9 @@ class Spline(Bend):
         return half * (8.0 * self._speed(middle) + 5.0 * sides) / 9.0
 
 
-def _heading(before: PathNode, node: PathNode, after: PathNode) -> tuple[float, float]:
-    x0, y0 = _unit(float(node.x - before.x), float(node.y - before.y))
-    x1, y1 = _unit(float(after.x - node.x), float(after.y - node.y))
-    return _unit(x0 + x1, y0 + y1)
-
-
-def _unit(x: float, y: float) -> tuple[float, float]:
-    size = length(x, y)
-    return (x / size, y / size) if size > 1e-9 else (0.0, 0.0)
-
-
-def bends_of(nodes: list[PathNode], smooth: bool, loops: bool) -> list[Bend | None]:
+def bends_of(nodes: list[PathNode], smooth: bool, loops: bool) -> list[CurvedLeg | None]:
     """Return the way from each node to the next in the list, or None where that is straight."""
-    bends: list[Bend | None] = []
+    bends: list[CurvedLeg | None] = []
     count = len(nodes)
     for index, start in enumerate(nodes):
         end = nodes[(index + 1) % count]
@@ -198,3 +176,24 @@ def bends_of(nodes: list[PathNode], smooth: bool, loops: bool) -> list[Bend | No
         else:
             bends.append(None)
     return bends
+
+
+def _height_of_bounce(time: float) -> float:
+    """A ball that falls from height 1 in time 1, and keeps half its speed at each bounce."""
+    peak = 0.0
+    half_arc = 1.0
+    while time > peak + half_arc:
+        peak += 1.5 * half_arc
+        half_arc /= 2.0
+    return half_arc * half_arc - (time - peak) * (time - peak)
+
+
+def _heading(before: PathNode, node: PathNode, after: PathNode) -> tuple[float, float]:
+    x0, y0 = _unit(float(node.x - before.x), float(node.y - before.y))
+    x1, y1 = _unit(float(after.x - node.x), float(after.y - node.y))
+    return _unit(x0 + x1, y0 + y1)
+
+
+def _unit(x: float, y: float) -> tuple[float, float]:
+    size = length(x, y)
+    return (x / size, y / size) if size > 1e-9 else (0.0, 0.0)

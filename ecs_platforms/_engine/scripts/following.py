@@ -23,25 +23,12 @@ from .journey import WAITING, Journey, perform, take_due
 
 MAX_NODES_A_TICK: Final = 100_000  # each is reported, so more would look like a hang
 
-
-def check_path(entity: int, follow: PathFollow, tick_rate: float) -> None:
-    check_named(entity, follow)
-    if follow.repeat is Repeat.ONCE:
-        return
-    seconds = 0.0
-    previous = follow.nodes[0]
-    for node in follow.nodes:
-        scale = min(node.duration_scale, previous.duration_scale)
-        seconds += node.delay + length(node.x - previous.x, node.y - previous.y) / float(follow.speed) * scale
-        previous = node
-    if seconds * tick_rate * MAX_NODES_A_TICK < len(follow.nodes):
-        fault = f"PathFollow.speed {follow.speed!r} makes a cycle take next to no time ({seconds:.3g} s)"
-        raise ValueError(named(entity, fault))
+HALVINGS: Final = 20  # in the search for the time at which a platform halted
 
 
 def _check(entity: int, components: Components, tick_rate: float) -> None:
     if PathFollow in components:
-        check_path(entity, components[PathFollow], tick_rate)
+        _check_path(entity, components[PathFollow], tick_rate)
 
 
 @final
@@ -163,7 +150,7 @@ class Following(Stage):
         follow, journey = follower.follow, follower.journey
         shaped = follow.nodes is follower.nodes and follow.smooth is follower.smooth
         if not shaped or follow.speed != follower.speed or follow.repeat is not follower.repeat:
-            check_path(int(follower.entity), follow, self.space.tick_rate)
+            _check_path(int(follower.entity), follow, self.space.tick_rate)
             journey.read()
             follower.has_actions = any(stop.on_arrive or stop.on_leave for stop in journey.stops)
             follower.nodes, follower.repeat = follow.nodes, follow.repeat
@@ -183,18 +170,6 @@ class Following(Stage):
         follower.journey.restart()
         x, y = follower.journey.place()
         self.placing.put_entity(follower.entity, follower.box, follower.position, x, y)
-
-
-def _put(follower: Follower, journey: Journey) -> None:
-    x, y = journey.place()
-    if follower.box is not None:
-        start = journey.stops[journey.follow.node]
-        aim(follower.box, x, y, rounded(start.x), rounded(start.y))
-    else:
-        follower.position.x, follower.position.y = x, y
-
-
-HALVINGS: Final = 20  # in the search for the time at which a platform halted
 
 
 @final
@@ -285,3 +260,27 @@ class Timers(Stage):
                     timer._elapsed = timer.duration
                     timer.running = False
                     self.space.emit(TimerFinished, clock.entity)
+
+
+def _check_path(entity: int, follow: PathFollow, tick_rate: float) -> None:
+    check_named(entity, follow)
+    if follow.repeat is Repeat.ONCE:
+        return
+    seconds = 0.0
+    previous = follow.nodes[0]
+    for node in follow.nodes:
+        scale = min(node.duration_scale, previous.duration_scale)
+        seconds += node.delay + length(node.x - previous.x, node.y - previous.y) / float(follow.speed) * scale
+        previous = node
+    if seconds * tick_rate * MAX_NODES_A_TICK < len(follow.nodes):
+        fault = f"PathFollow.speed {follow.speed!r} makes a cycle take next to no time ({seconds:.3g} s)"
+        raise ValueError(named(entity, fault))
+
+
+def _put(follower: Follower, journey: Journey) -> None:
+    x, y = journey.place()
+    if follower.box is not None:
+        start = journey.stops[journey.follow.node]
+        aim(follower.box, x, y, rounded(start.x), rounded(start.y))
+    else:
+        follower.position.x, follower.position.y = x, y

@@ -15,49 +15,19 @@ from ...components.nodes import Action, PathNode, Repeat
 from ...components.paths import PathFollow
 from ..collision.space import Space
 from ..core.numbers import TOLERANCE, length
-from .curves import CURVES, Bend, Curve, bends_of
-
-
-def schedule(follow: PathFollow, chains: Any, tick_rate: float) -> None:
-    """Queue the actions of a node that a follower reached or left `follow._left_over` ticks ago."""
-    pending = list(follow._pending)
-    for chain in chains:
-        seconds = 0.0
-        for action in chain:
-            seconds += action.before
-            pending.append((seconds * tick_rate - follow._left_over, action))
-            seconds += action.after
-    follow._pending = tuple(sorted(pending, key=BY_WAIT))
-
-
-def take_due(follow: PathFollow, tick_rate: float) -> list[Action]:
-    """Return the actions whose time has come, and bring the others a tick nearer."""
-    due = [action for wait, action in follow._pending if wait <= TOLERANCE * tick_rate]
-    follow._pending = tuple([(wait - 1.0, action) for wait, action in follow._pending[len(due) :]])
-    return due
-
-
-def perform(space: Space, owner: i64, action: Action, target: PathFollow | None) -> None:
-    if action.verb == "signal":
-        space.emit(Signal, owner).name = action.name
-    elif target is None:
-        return  # it may have been despawned since
-    elif action.verb == "reset":
-        target.reset()
-    elif action.verb != "go_to":
-        target.stopped = action.verb == "stop"
-    elif action.node < len(target.nodes):
-        target.go_to(action.node)
-
+from .curves import CURVES, Curve, CurvedLeg, bends_of
 
 BY_WAIT: Final[Any] = itemgetter(0)
 WAITING: Final = -1  # as the next node: it is at one
 FOR_EVER: Final = 1e300  # ticks: no share can be taken of an infinite leg
 HALVINGS: Final = 40  # in a search for a time, which then is right to a millionth of a millionth
 
+KIND: Final[Any] = PathFollow
+FIELDS: Final[list[str]] = [one.name for one in dataclasses.fields(PathFollow)]
+
 
 @final
-class Stop:
+class Waypoint:
     """A node, in native fields."""
 
     def __init__(self, node: PathNode) -> None:
@@ -76,13 +46,13 @@ class Journey:
         self.space: Final = space
         self.entity: Final = entity
         self.follow: Final = follow
-        self.stops: list[Stop] = []
-        self.bends: list[Bend | None] | None = None  # None if all legs are straight
+        self.stops: list[Waypoint] = []
+        self.bends: list[CurvedLeg | None] | None = None  # None if all legs are straight
         self.silent = False  # it reports nothing, and sets off no actions
 
     def read(self) -> None:
         follow = self.follow
-        self.stops = [Stop(node) for node in follow.nodes]
+        self.stops = [Waypoint(node) for node in follow.nodes]
         bends = bends_of(list(follow.nodes), bool(follow.smooth), follow.repeat is Repeat.LOOP)
         self.bends = bends if any(bend is not None for bend in bends) else None
 
@@ -162,7 +132,7 @@ class Journey:
         if not self.silent:
             self.space.emit(NodeArrived, self.entity).index = follow.node
             if stop.on_arrive:
-                schedule(follow, stop.on_arrive, self.space.tick_rate)
+                _schedule(follow, stop.on_arrive, self.space.tick_rate)
         if follow.node == follow._goal:
             follow._goal = -1
             follow._left_over = 0.0
@@ -183,7 +153,7 @@ class Journey:
         if not self.silent:
             self.space.emit(NodeLeft, self.entity).index = follow.node
             if self.stops[follow.node].on_leave:
-                schedule(follow, self.stops[follow.node].on_leave, self.space.tick_rate)
+                _schedule(follow, self.stops[follow.node].on_leave, self.space.tick_rate)
 
     def _finish(self) -> None:
         self.follow.finished = True
@@ -210,7 +180,7 @@ class Journey:
             return on_a_ring_of_two if self.follow.repeat is Repeat.LOOP else start == 1
         return end != (start + 1) % len(self.stops)
 
-    def bend_between(self, start: int, end: int, backward: bool) -> Bend | None:
+    def bend_between(self, start: int, end: int, backward: bool) -> CurvedLeg | None:
         if self.bends is None:
             return None
         return self.bends[end if self.is_backward(start, end, backward) else start]
@@ -257,13 +227,41 @@ class Journey:
         return twin
 
 
+def _schedule(follow: PathFollow, chains: Any, tick_rate: float) -> None:
+    """Queue the actions of a node that a follower reached or left `follow._left_over` ticks ago."""
+    pending = list(follow._pending)
+    for chain in chains:
+        seconds = 0.0
+        for action in chain:
+            seconds += action.before
+            pending.append((seconds * tick_rate - follow._left_over, action))
+            seconds += action.after
+    follow._pending = tuple(sorted(pending, key=BY_WAIT))
+
+
+def take_due(follow: PathFollow, tick_rate: float) -> list[Action]:
+    """Return the actions whose time has come, and bring the others a tick nearer."""
+    due = [action for wait, action in follow._pending if wait <= TOLERANCE * tick_rate]
+    follow._pending = tuple([(wait - 1.0, action) for wait, action in follow._pending[len(due) :]])
+    return due
+
+
+def perform(space: Space, owner: i64, action: Action, target: PathFollow | None) -> None:
+    if action.verb == "signal":
+        space.emit(Signal, owner).name = action.name
+    elif target is None:
+        return  # it may have been despawned since
+    elif action.verb == "reset":
+        target.reset()
+    elif action.verb != "go_to":
+        target.stopped = action.verb == "stop"
+    elif action.node < len(target.nodes):
+        target.go_to(action.node)
+
+
 def _copy(follow: PathFollow) -> PathFollow:
     """Copy all that moves a follower, without the checks of making one."""
     twin: PathFollow = KIND.__new__(KIND)
     for name in FIELDS:
         setattr(twin, name, getattr(follow, name))
     return twin
-
-
-KIND: Final[Any] = PathFollow
-FIELDS: Final[list[str]] = [one.name for one in dataclasses.fields(PathFollow)]

@@ -17,6 +17,8 @@ from ..core.stage import Components, Stage
 from ..motion.crushing import Respawning
 from .tracking import Trigger, Triggers
 
+NO_HAZARDS: Final[list[Trigger]] = []  # never written
+
 
 @final
 class Harming(Stage):
@@ -112,6 +114,3 @@ class Harming(Stage):
 def _is_at(body: Box, hazard: Trigger, across: i64, down: i64) -> bool:
     left, top = hazard.x - across, hazard.y - down
     return overlaps(body, left, top, left + hazard.width + 2 * across, top + hazard.height + 2 * down)
-
-
-NO_HAZARDS: Final[list[Trigger]] = []  # never written

@@ -20,7 +20,9 @@ from ..core.checks import named
 from ..core.roster import Roster, sort_by_id
 from ..core.stage import Components, Feature, Stage, require
 from .harming import Harming
-from .tracking import Tracked, Trigger, Triggers
+from .tracking import TrackedBox, Trigger, Triggers
+
+NO_SENSORS: Final[list[Trigger]] = []  # never written
 
 
 @final
@@ -36,8 +38,8 @@ class Sensing(Stage):
         self.space: Final = space
         self.harming: Final[Harming] = space.part(Harming)
         self.sensors: Final = Triggers(space, Sensor)
-        self.movers: Final[Roster[Tracked]] = Roster()  # boxes that move, but are no bodies or platforms
-        self._curious: Final[set[int]] = set()  # the sensors that notice platforms or sensors
+        self.movers: Final[Roster[TrackedBox]] = Roster()  # boxes that move, but are no bodies or platforms
+        self._seeing_more: Final[set[int]] = set()  # the sensors that notice platforms or sensors
         self._occupied: Final[dict[int, list[Trigger]]] = {}  # the sensors that each entity was last seen in
         self._due: list[Trigger] = []
         self._found: Final[list[Proxy]] = []
@@ -48,13 +50,13 @@ class Sensing(Stage):
 
     def bind(self, entity: int, components: Components) -> None:
         self.sensors.bind(entity, components)
-        self._curious.discard(entity)  # until it is next checked
+        self._seeing_more.discard(entity)  # until it is next checked
         boxed = Position in components and AABB in components
         moves = boxed and (Velocity in components or self.space.catalog.is_driven(components))
         if moves and not (Body in components or Kinematic in components or Sensor in components):
             mover = self.movers.get(entity)
             if mover is None:
-                self.movers.put(Tracked(entity, components))
+                self.movers.put(TrackedBox(entity, components))
             else:
                 mover.take_components(components)
         else:
@@ -78,9 +80,9 @@ class Sensing(Stage):
                 trigger.layer = _checks.bits(named(trigger.entity, "Sensor.layer"), sensor.layer)
             trigger.sees_platforms, trigger.sees_sensors = bool(sensor.platforms), bool(sensor.sensors)
             if trigger.sees_platforms or trigger.sees_sensors:
-                self._curious.add(int(trigger.entity))
-            elif len(self._curious) > 0:
-                self._curious.discard(int(trigger.entity))
+                self._seeing_more.add(int(trigger.entity))
+            elif len(self._seeing_more) > 0:
+                self._seeing_more.discard(int(trigger.entity))
         for mover in self.movers.items:
             mover.check()
 
@@ -102,7 +104,7 @@ class Sensing(Stage):
         if not self._harming and hazards.any():
             self._harming = True
             hazards.begin_trails()
-        if not self._following_platforms and len(self._curious) > 0:
+        if not self._following_platforms and len(self._seeing_more) > 0:
             self._following_platforms = True
             for platform in agenda.platforms.ordered():
                 platform.begin_trail()
@@ -152,7 +154,7 @@ class Sensing(Stage):
             layer = other.layer if other.is_body or trigger.sees_platforms else i64(0)
         elif isinstance(other, Trigger):
             layer = other.layer if trigger.sees_sensors else i64(0)
-        elif isinstance(other, Tracked) and other.rigid is not None:
+        elif isinstance(other, TrackedBox) and other.rigid is not None:
             layer = _checks.bits("layer", other.rigid.layer)
         return layer & trigger.mask != 0 and not self.sensors.belongs_to(trigger, other.entity)
 
@@ -166,7 +168,7 @@ class Sensing(Stage):
             self._visit(mover)
         for body in self.space.agenda.bodies.ordered():
             self._visit(body)
-        if len(self._curious) > 0:
+        if len(self._seeing_more) > 0:
             for platform in self.space.agenda.platforms.ordered():
                 self._visit(platform)
             for trigger in awake:
@@ -248,6 +250,3 @@ class Sensing(Stage):
     def _keep_sleeper(self, trigger: Trigger, other: Rect | None) -> None:
         if other is not None and not other.awake:
             trigger.visitors.append(other)
-
-
-NO_SENSORS: Final[list[Trigger]] = []  # never written

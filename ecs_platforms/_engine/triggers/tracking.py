@@ -20,7 +20,7 @@ from ..core.roster import Roster, Watchlist, sort_by_id
 from ..core.stage import Components, require
 
 
-class Tracked(Rect):
+class TrackedBox(Rect):
     """The pixels that an entity's components cover."""
 
     def __init__(self, entity: i64, components: Components) -> None:
@@ -52,7 +52,7 @@ class Tracked(Rect):
 
 
 @final
-class Trigger(Tracked):
+class Trigger(TrackedBox):
     """A sensor or a hazard."""
 
     def __init__(self, entity: i64, components: Components, watchlist: "Watchlist[Trigger]") -> None:

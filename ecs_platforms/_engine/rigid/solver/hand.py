@@ -46,7 +46,7 @@ class Hand:
 
     def add(self, item: Item, body: pymunk.Body) -> None:
         self.space.add(body, *item.shapes)
-        item.feelers = item.make_shapes(LOOK_AHEAD)
+        item.probes = item.make_shapes(LOOK_AHEAD)
 
     def remove(self, item: Item, body: pymunk.Body) -> None:
         self.space.remove(*item.shapes, body)
@@ -112,7 +112,7 @@ class GhostMove:
         body, pile = self.body, self.hand.pile
         seconds = 1.0 / (pile.engine.tick_rate * pile.steps)
         target, start = Vec2d(float(grab.x), float(grab.y)), body.position
-        nearest = max(self._touches(self.item.feelers), key=BY_DEPTH, default=None)
+        nearest = max(self._touches(self.item.probes), key=BY_DEPTH, default=None)
         for _ in range(pile.steps):
             if grab.angle is not None:
                 self._turn(float(grab.angle), seconds)

@@ -30,10 +30,19 @@ STRIDE_SHARE = 0.4  # of its thickness: under a half, an overlap is undone on th
 LEAST_STRIDE = 0.4
 ANY_ITEM = 1 << 31  # a category that every item has, and that no body looks for
 
-
-def categories(layers: int) -> int:
-    """Fold 64 layers into the 31 categories that pymunk has left."""
-    return (layers | layers >> 31 | layers >> 62 & 3) & ANY_ITEM - 1
+STEP_RATE, ITERATIONS = 240.0, 20  # what a tower of 10 needs
+MOST_ITERATIONS, EFFORT = 80, 8000  # a small pile can afford more, which steadies its towers after a rebuild
+MAX_REFINEMENT = 16  # times as many steps, while something fast is about to hit
+LOOKOUT = 48.0  # px of tiles beyond SLACK, for an item that is knocked away during a tick
+EVERYTHING = pymunk.ShapeFilter()
+ITEM_LAYER = 1
+FIELDS = (
+    batch.BodyFields.BODY_ID
+    | batch.BodyFields.ANGLE
+    | batch.BodyFields.POSITION
+    | batch.BodyFields.VELOCITY
+    | batch.BodyFields.ANGULAR_VELOCITY
+)
 
 
 class Item(PymunkLink):
@@ -41,7 +50,7 @@ class Item(PymunkLink):
         super().forget()
         self.body: pymunk.Body | None = None
         self.shapes: list[pymunk.Shape] = []
-        self.feelers: list[pymunk.Shape] = []  # a ghost's shapes, grown by its look-ahead
+        self.probes: list[pymunk.Shape] = []  # a ghost's shapes, grown by its look-ahead
         self.is_ghost = False  # what `body` was built as
 
     def build(self) -> pymunk.Body:
@@ -58,7 +67,7 @@ class Item(PymunkLink):
         circle = (0.0, 0.0), min(self.half_width, self.half_height)
         (self.core_x, self.core_y), self.core_radius = core(max(pieces, key=area)) if pieces else circle
         self.shapes = self.make_shapes(0.0)
-        self.feelers = []
+        self.probes = []
         for shape in () if self.is_ghost else self.shapes:
             shape.density = float(rigid.density)
             shape.friction = float(rigid.friction)
@@ -70,7 +79,7 @@ class Item(PymunkLink):
         if self.rigid.shape == "circle":
             shapes = [pymunk.Circle(self.body, min(self.half_width, self.half_height) + margin)]
         for shape in shapes:
-            shape.filter = pymunk.ShapeFilter(self.entity, ANY_ITEM | categories(pushed_as(self.rigid)))
+            shape.filter = pymunk.ShapeFilter(self.entity, ANY_ITEM | _categories(pushed_as(self.rigid)))
         return shapes
 
     def _pieces(self) -> list[list[Point]]:
@@ -89,22 +98,7 @@ class Item(PymunkLink):
         body.angular_velocity = math.radians(spin)
 
 
-STEP_RATE, ITERATIONS = 240.0, 20  # what a tower of 10 needs
-MOST_ITERATIONS, EFFORT = 80, 8000  # a small pile can afford more, which steadies its towers after a rebuild
-MAX_REFINEMENT = 16  # times as many steps, while something fast is about to hit
-LOOKOUT = 48.0  # px of tiles beyond SLACK, for an item that is knocked away during a tick
-EVERYTHING = pymunk.ShapeFilter()
-ITEM_LAYER = 1
-FIELDS = (
-    batch.BodyFields.BODY_ID
-    | batch.BodyFields.ANGLE
-    | batch.BodyFields.POSITION
-    | batch.BodyFields.VELOCITY
-    | batch.BodyFields.ANGULAR_VELOCITY
-)
-
-
-class Deck:
+class KinematicProxy:
     """The stand-in of a platform, or of a body that is near a pushable item."""
 
     def __init__(self, build_values: tuple[int, int, bool, float, int, int | None]) -> None:
@@ -112,7 +106,7 @@ class Deck:
         self.body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
         corners: list[Point] = [(0, 0), (width, 0), (width, height), (0, height)]
         self.surface = Surface(self.body, corners, one_way, conveyor)
-        meets = EVERYTHING.mask if mask is None else categories(mask)
+        meets = EVERYTHING.mask if mask is None else _categories(mask)
         # An item's group is its entity, so it passes through what is attached to it.
         self.surface.filter = pymunk.ShapeFilter(kin, mask=meets)
         self.trip: object = None
@@ -129,7 +123,7 @@ class Pile:
         self.ground = Ground(engine.grid, self.space, engine.top_down)
         self.steps = math.ceil(STEP_RATE / engine.tick_rate)
         self._items: dict[int, PymunkLink] = {}  # by their bodies' ids
-        self._decks: dict[int, Deck] = {}
+        self._proxies: dict[int, KinematicProxy] = {}
         self._fast: dict[Item, None] = {}  # those that may go further than their stride in a step
         self._pushable: dict[Item, None] = {}
         self._sunk: list[tuple[PymunkLink, float, float]] = []  # in a tile, each with its way out
@@ -164,13 +158,13 @@ class Pile:
     def step(self, starts: Starts, influences: list[Influence]) -> None:
         """Run a tick, in which the platforms come from `starts` to where they are."""
         self.ground.refresh()
-        self._aim_decks(starts)
-        if not self._items and not self._decks:
+        self._aim_proxies(starts)
+        if not self._items and not self._proxies:
             return
         self.space.gravity = (0.0, self.engine.gravity)
         self.space.iterations = max(ITERATIONS, min(EFFORT // max(len(self._items), 1), MOST_ITERATIONS))
         steps = self.steps * self._refinement()
-        self._relieve()
+        self._pass_over_sunk()
         forces = [self._apply(influence) for influence in influences]
         for _ in range(steps):
             for body, force in forces:  # pymunk clears them after each step
@@ -191,13 +185,13 @@ class Pile:
             body.position += (influence.carry_x, influence.carry_y)
         return body, (influence.push_x * body.mass, influence.push_y * body.mass)
 
-    def _relieve(self) -> None:
-        """Nothing stops a deck, so one that presses items into a tile must pass over the first of them."""
-        for deck in self._decks.values():
-            if deck.surface.passing:
-                deck.surface.forget_those_clear()
+    def _pass_over_sunk(self) -> None:
+        """Nothing stops a platform, so one that presses items into a tile must pass over the first."""
+        for proxy in self._proxies.values():
+            if proxy.surface.passing:
+                proxy.surface.forget_those_clear()
         for sunk, x, y in self._sunk:
-            row = [sunk.body] if isinstance(sunk, Item) and (x or y) and self._decks else []
+            row = [sunk.body] if isinstance(sunk, Item) and (x or y) and self._proxies else []
             for body in row:  # grows as it goes
                 for shape in body.shapes if body is not None and body.id in self._items else ():
                     for hit in self.space.shape_query(shape):
@@ -210,26 +204,28 @@ class Pile:
                         elif other.body not in row:
                             row.append(other.body)
 
-    def _aim_decks(self, starts: Starts) -> None:
+    def _aim_proxies(self, starts: Starts) -> None:
         rate = self.engine.tick_rate
-        gone, self._decks = self._decks, {}
+        gone, self._proxies = self._proxies, {}
         platforms = [box for box in self.engine.platforms.items if box.mask & ITEM_LAYER and box.layer]
         platforms = [box for box in platforms if not (box.top_down and box.one_way)]
         for box in platforms + self._pushers(starts):
             belt, mask = (0.0, box.mask) if box.is_body else (0.0 if box.top_down else box.belt, None)
             build_values = (box.width, box.height, box.one_way, belt, box.kin, mask)
             known = box.entity in gone and gone[box.entity].build_values == build_values
-            deck = self._decks[box.entity] = gone.pop(box.entity) if known else Deck(build_values)
+            proxy = self._proxies[box.entity] = (
+                gone.pop(box.entity) if known else KinematicProxy(build_values)
+            )
             end = exact_place(box)
             start = starts.get(box.entity, end)
-            if deck.trip != (start, end) or start != end:
-                deck.trip = (start, end)
-                deck.body.position = start
-                deck.body.velocity = ((end[0] - start[0]) * rate, (end[1] - start[1]) * rate)
+            if proxy.trip != (start, end) or start != end:
+                proxy.trip = (start, end)
+                proxy.body.position = start
+                proxy.body.velocity = ((end[0] - start[0]) * rate, (end[1] - start[1]) * rate)
             if not known:
-                self.space.add(deck.body, deck.surface)
-        for deck in gone.values():
-            self.space.remove(deck.surface, deck.body)
+                self.space.add(proxy.body, proxy.surface)
+        for proxy in gone.values():
+            self.space.remove(proxy.surface, proxy.body)
 
     def _pushers(self, starts: Starts) -> list[Box]:
         """Return the bodies that may meet a pushable item in this tick."""
@@ -250,12 +246,12 @@ class Pile:
     def _refinement(self) -> int:
         """Return by how much to shorten the steps. What falls through the void slows nothing down."""
         needed, rate = 1.0, self.engine.tick_rate
-        for deck in self._decks.values():
-            travel = deck.body.velocity.length / rate
+        for proxy in self._proxies.values():
+            travel = proxy.body.velocity.length / rate
             if travel > LEAST_STRIDE * self.steps:
-                (x, y), (width, height) = deck.body.position, deck.build_values[:2]
+                (x, y), (width, height) = proxy.body.position, proxy.build_values[:2]
                 area = pymunk.BB(x - travel, y - travel, x + width + travel, y + height + travel)
-                for shape in self.space.bb_query(area, deck.surface.filter):
+                for shape in self.space.bb_query(area, proxy.surface.filter):
                     if shape.body is not None and (item := self._items.get(shape.body.id)) is not None:
                         needed = max(needed, travel / (item.stride * self.steps))
         for item in self._fast:
@@ -293,3 +289,8 @@ class Pile:
         item.moving = moving
         for shape in item.shapes:
             shape.collision_type = MOVING if moving else RESTING
+
+
+def _categories(layers: int) -> int:
+    """Fold 64 layers into the 31 categories that pymunk has left."""
+    return (layers | layers >> 31 | layers >> 62 & 3) & ANY_ITEM - 1
