@@ -19,16 +19,6 @@ LEAST_HOP: Final = 1.0  # px: a bounce that would rise less than this comes to r
 LEAST_SPEED: Final = 1.0  # px/s: so does a slower one, where there is no gravity to measure it by
 
 
-def gravity_on(space: Space, body: Box) -> float:
-    """Return a body's acceleration toward its feet."""
-    return (space.gravity if math.isnan(body.own_gravity) else body.own_gravity) * body.body.gravity_scale
-
-
-def speed_along(box: Box, way: i64) -> float:
-    x, y = true_velocity(box, 0.0)
-    return along(way, x, y)
-
-
 def stop(space: Space, body: Box, way: i64, unspent: i64) -> bool:
     """End a body's motion along `way`, with `unspent` px of it still to go. Return whether it bounced."""
     if space.reports.wanted:
@@ -47,6 +37,7 @@ def stop(space: Space, body: Box, way: i64, unspent: i64) -> bool:
 
 
 def stop_alone(space: Space, body: Box, way: i64, unspent: i64) -> bool:
+    """Do as `stop` does, but report nothing and leave other bodies as they are."""
     bounced = space.any_materials() and _bounce(space, body, way, unspent)
     if not bounced:
         body.set_speed(way, 0.0)
@@ -54,17 +45,27 @@ def stop_alone(space: Space, body: Box, way: i64, unspent: i64) -> bool:
     return bounced
 
 
-def _drop_clear(space: Space, body: Box) -> None:
-    """One that has bounced off a body from below takes a pixel of its next move now, or gains a rider."""
-    if body.fall_speed() <= 0.0 or len(body.riders) > 0:
-        return
+def rebound(space: Space, body: Box, way: i64) -> bool:
+    """Turn back a body that is blocked along `way`, if it bounces, and so any that it meets head-on."""
     for other in body.near:
-        falls = other.is_body and other.down == body.down and gravity_on(space, other) > 0.0
-        if falls and gap(other, body, body.down) == 0 and collide(body, other):
-            if space.room(body, body.down, 1, space.floors(body), ALONE) == 1:
-                space.shift(body, body.down, 1)
-                body.remainder_y = -body.sign
-            return
+        if meets_head_on(space, body, other, way):
+            if not _rebound_alone(space, other, way ^ 1):
+                other.set_speed(way, 0.0)
+            end_move(other, way)
+    return _rebound_alone(space, body, way)
+
+
+def strike(space: Space, platform: Box, body: Box, way: i64) -> None:
+    """A platform has moved into a body along `way`."""
+    speed = speed_along(platform, way)
+    if body.touches is not None:
+        report(space, body, int(platform.entity), way ^ 1, speed - speed_along(body, way))
+    if space.has_materials and body.parent is not platform:
+        share = max(body.body.bounce, platform.kinematic.bounce)
+        rebound = share * (speed - body.speed(way))
+        if _is_big_enough(rebound, _pull_along(space, body, way ^ 1)):
+            body.set_speed(way, speed + rebound)
+            body.active = True
 
 
 def meets_head_on(space: Space, body: Box, other: Box, way: i64) -> bool:
@@ -83,57 +84,6 @@ def end_move(body: Box, way: i64) -> None:
     else:
         body.move.due_y = 0
         body.grounded = False  # or one that is thrown back at the floor would not bounce there
-
-
-def strike(space: Space, platform: Box, body: Box, way: i64) -> None:
-    """A platform has moved into a body along `way`."""
-    speed = speed_along(platform, way)
-    if body.touches is not None:
-        report(space, body, int(platform.entity), way ^ 1, speed - speed_along(body, way))
-    if space.has_materials and body.parent is not platform:
-        share = max(body.body.bounce, platform.kinematic.bounce)
-        rebound = share * (speed - body.speed(way))
-        if _is_big_enough(rebound, _pull_along(space, body, way ^ 1)):
-            body.set_speed(way, speed + rebound)
-            body.active = True
-
-
-def cell_met(space: Space, body: Box, way: i64, found: list[int] | None = None) -> i64:
-    """Return the cell that stops most of a body's side, or -1. Add all that stop it to `found`."""
-    right, bottom = body.x + body.width, body.y + body.height
-    return cell_beyond(space.grid, body.x, body.y, right, bottom, way, space.floors(body), found)
-
-
-def cells_met(space: Space, body: Box, way: i64) -> list[int]:
-    cells: list[int] = []
-    cell_met(space, body, way, cells)
-    return cells
-
-
-def _normal_met(space: Space, body: Box, cell: i64, way: i64) -> tuple[float, float]:
-    left, top = float(body.x), float(body.y)
-    return true_normal(space.grid, cell, left, top, left + float(body.width), top + float(body.height), way)
-
-
-def report(space: Space, body: Box, key: int, way: i64, speed: float) -> None:
-    """Queue a `Collided` with a box, or with the cell `-1 - key`, unless that is no news in this round."""
-    touches = body.touches
-    if touches is None or key in touches.known:
-        return
-    touches.remember(space.reports.round)
-    if key in touches.seen:
-        return
-    touches.seen.add(key)
-    event: Collided = ALLOCATE(Collided)
-    event.entity, event.tick, event.speed = int(body.entity), space.now, max(speed, 0.0)
-    event.normal = event.true_normal = NORMALS[way]  # type: ignore[assignment]
-    if key > 0:
-        event.other, event.cell = key, None
-    else:
-        event.other, event.cell = None, space.grid.cell_of(-1 - key)
-        if not space.grid.cells[-1 - key].full:
-            event.true_normal = _normal_met(space, body, -1 - key, way)
-    space.reports.events.append(event)
 
 
 def report_stop(space: Space, body: Box, way: i64) -> None:
@@ -157,35 +107,52 @@ def report_stop(space: Space, body: Box, way: i64) -> None:
                         row.append(other)
 
 
-def closing_speed(box: Box, other: Box | None, way: i64) -> float:
-    """Return how fast a body and the box or tile that is along `way` from it come together."""
-    if other is None:
-        return _pace(box, way)
-    return max(_pace(box, way) - speed_along(other, way), _pace(other, way ^ 1) - speed_along(box, way ^ 1))
+def report(space: Space, body: Box, key: int, way: i64, speed: float) -> None:
+    """Queue a `Collided` with a box, or with the cell `-1 - key`, unless that is no news in this round."""
+    touches = body.touches
+    if touches is None or key in touches.known:
+        return
+    touches.remember(space.reports.round)
+    if key in touches.seen:
+        return
+    touches.seen.add(key)
+    event: Collided = ALLOCATE(Collided)
+    event.entity, event.tick, event.speed = int(body.entity), space.now, max(speed, 0.0)
+    event.normal = event.true_normal = NORMALS[way]  # type: ignore[assignment]
+    if key > 0:
+        event.other, event.cell = key, None
+    else:
+        event.other, event.cell = None, space.grid.cell_of(-1 - key)
+        if not space.grid.cells[-1 - key].full:
+            event.true_normal = _normal_met(space, body, -1 - key, way)
+    space.reports.events.append(event)
 
 
-def _pace(box: Box, way: i64) -> float:
-    """Return a box's speed along `way`, or that of what pushes it from behind."""
-    speed = speed_along(box, way)
-    if not box.is_body or not _has_box_behind(box, way):
-        return speed
-    row, members = [(box, box.pushable)], {int(box.entity)}
-    for front, pushable in row:  # grows as it goes
-        for other in front.near:
-            if gap(other, front, way) == 0 and collide(other, front) and int(other.entity) not in members:
-                if pushable if other.is_body else not other.one_way:
-                    speed = max(speed, speed_along(other, way))
-                if other.is_body:
-                    members.add(int(other.entity))
-                    row.append((other, pushable and other.pushable))
-    return speed
+def gravity_on(space: Space, body: Box) -> float:
+    """Return a body's acceleration toward its feet."""
+    return (space.gravity if math.isnan(body.own_gravity) else body.own_gravity) * body.body.gravity_scale
 
 
-def _has_box_behind(box: Box, way: i64) -> bool:
-    for other in box.near:  # noqa: SIM110 - a generator would cost an allocation
-        if gap(other, box, way) == 0:
-            return True
-    return False
+def speed_along(box: Box, way: i64) -> float:
+    x, y = true_velocity(box, 0.0)
+    return along(way, x, y)
+
+
+def cell_met(space: Space, body: Box, way: i64, found: list[int] | None = None) -> i64:
+    """Return the cell that stops most of a body's side, or -1. Add all that stop it to `found`."""
+    right, bottom = body.x + body.width, body.y + body.height
+    return cell_beyond(space.grid, body.x, body.y, right, bottom, way, space.floors(body), found)
+
+
+def cells_met(space: Space, body: Box, way: i64) -> list[int]:
+    cells: list[int] = []
+    cell_met(space, body, way, cells)
+    return cells
+
+
+def _normal_met(space: Space, body: Box, cell: i64, way: i64) -> tuple[float, float]:
+    left, top = float(body.x), float(body.y)
+    return true_normal(space.grid, cell, left, top, left + float(body.width), top + float(body.height), way)
 
 
 def _surface_met(space: Space, body: Box, way: i64, has_tiles: bool) -> tuple[float, float]:
@@ -227,39 +194,6 @@ def _bounce(space: Space, body: Box, way: i64, unspent: i64) -> bool:
     return True
 
 
-def _glance(space: Space, body: Box, share: float, normal_x: float, normal_y: float) -> bool:
-    """Bounce off a slope, rather than off the stair of pixels that stands for it."""
-    velocity = body.velocity
-    closing = -velocity.x * normal_x - velocity.y * normal_y
-    if closing <= 0.0 and not body.top_down:
-        return not body.grounded  # it is leaving the slope, and has only caught on a stair
-    if not _is_big_enough(share * closing, -gravity_on(space, body) * body.sign * normal_y):
-        return False
-    velocity.x += (1.0 + share) * closing * normal_x
-    velocity.y += (1.0 + share) * closing * normal_y
-    body.move.due_x = body.move.due_y = 0
-    body.move.rebounded = not body.top_down
-    return True
-
-
-def _is_big_enough(rebound: float, pull: float) -> bool:
-    return rebound >= LEAST_SPEED and rebound * rebound >= 2.0 * pull * LEAST_HOP
-
-
-def _pull_along(space: Space, body: Box, way: i64) -> float:
-    return along(way, 0.0, gravity_on(space, body) * body.sign)
-
-
-def rebound(space: Space, body: Box, way: i64) -> bool:
-    """Turn back a body that is blocked along `way`, if it bounces, and so any that it meets head-on."""
-    for other in body.near:
-        if meets_head_on(space, body, other, way):
-            if not _rebound_alone(space, other, way ^ 1):
-                other.set_speed(way, 0.0)
-            end_move(other, way)
-    return _rebound_alone(space, body, way)
-
-
 def _rebound_alone(space: Space, body: Box, way: i64) -> bool:
     cells, normal_x, normal_y = cells_met(space, body, way), 0.0, 0.0
     share, retreat = _surface_met(space, body, way, len(cells) > 0)
@@ -277,3 +211,39 @@ def _rebound_alone(space: Space, body: Box, way: i64) -> bool:
         return False
     body.set_speed(way, retreat - speed)
     return True
+
+
+def _glance(space: Space, body: Box, share: float, normal_x: float, normal_y: float) -> bool:
+    """Bounce off a slope, rather than off the stair of pixels that stands for it."""
+    velocity = body.velocity
+    closing = -velocity.x * normal_x - velocity.y * normal_y
+    if closing <= 0.0 and not body.top_down:
+        return not body.grounded  # it is leaving the slope, and has only caught on a stair
+    if not _is_big_enough(share * closing, -gravity_on(space, body) * body.sign * normal_y):
+        return False
+    velocity.x += (1.0 + share) * closing * normal_x
+    velocity.y += (1.0 + share) * closing * normal_y
+    body.move.due_x = body.move.due_y = 0
+    body.move.rebounded = not body.top_down
+    return True
+
+
+def _drop_clear(space: Space, body: Box) -> None:
+    """After a bounce off a body above, take a pixel of the next move now, or that one would ride this."""
+    if body.fall_speed() <= 0.0 or len(body.riders) > 0:
+        return
+    for other in body.near:
+        falls = other.is_body and other.down == body.down and gravity_on(space, other) > 0.0
+        if falls and gap(other, body, body.down) == 0 and collide(body, other):
+            if space.room(body, body.down, 1, space.floors(body), ALONE) == 1:
+                space.shift(body, body.down, 1)
+                body.remainder_y = -body.sign
+            return
+
+
+def _is_big_enough(rebound: float, pull: float) -> bool:
+    return rebound >= LEAST_SPEED and rebound * rebound >= 2.0 * pull * LEAST_HOP
+
+
+def _pull_along(space: Space, body: Box, way: i64) -> float:
+    return along(way, 0.0, gravity_on(space, body) * body.sign)

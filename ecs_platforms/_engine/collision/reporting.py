@@ -1,4 +1,4 @@
-"""Finding what each reporting body has begun to touch.
+"""Finding what each reporting body has begun to touch, and how hard it hit.
 
 Only moves count. So what it touches is noted in silence before each stage that moves things, and compared
 afterward.
@@ -9,10 +9,10 @@ from typing import Final
 from mypy_extensions import i64
 
 from ..core.roster import BY_ID
-from .box import APART, ENTITY, SIDES, TILE, TILES, Box, side
+from .box import APART, ENTITY, SIDES, TILE, TILES, Box, collide, gap, side
 from .box_parts import NOTHING_TOUCHED, Touches
 from .contacts import sides_touched, update_contacts
-from .impacts import cells_met, closing_speed, report
+from .impacts import cells_met, report, speed_along
 from .space import Space, blocks
 
 ENTITIES: Final[i64] = ENTITY * TILES
@@ -83,7 +83,7 @@ def _compare(space: Space, body: Box, touches: Touches) -> None:
     if now is not touches.known and now != touches.known:
         for key, way in now.items():
             if key not in touches.known:
-                report(space, body, key, way, closing_speed(body, space.box_of(key), way))
+                report(space, body, key, way, _closing_speed(body, space.box_of(key), way))
         touches.remember(space.reports.round)
         touches.known = now
     touches.outdated, touches.x, touches.y = False, body.x, body.y
@@ -107,3 +107,34 @@ def _things_touched(space: Space, body: Box) -> dict[int, int]:
             if way != APART and blocks(other, body, way, floors):
                 found[int(other.entity)] = int(way)
     return found
+
+
+def _closing_speed(box: Box, other: Box | None, way: i64) -> float:
+    """Return how fast a body and the box or tile that is along `way` from it come together."""
+    if other is None:
+        return _pace(box, way)
+    return max(_pace(box, way) - speed_along(other, way), _pace(other, way ^ 1) - speed_along(box, way ^ 1))
+
+
+def _pace(box: Box, way: i64) -> float:
+    """Return a box's speed along `way`, or that of what pushes it from behind."""
+    speed = speed_along(box, way)
+    if not box.is_body or not _has_box_behind(box, way):
+        return speed
+    row, members = [(box, box.pushable)], {int(box.entity)}
+    for front, pushable in row:  # grows as it goes
+        for other in front.near:
+            if gap(other, front, way) == 0 and collide(other, front) and int(other.entity) not in members:
+                if pushable if other.is_body else not other.one_way:
+                    speed = max(speed, speed_along(other, way))
+                if other.is_body:
+                    members.add(int(other.entity))
+                    row.append((other, pushable and other.pushable))
+    return speed
+
+
+def _has_box_behind(box: Box, way: i64) -> bool:
+    for other in box.near:  # noqa: SIM110 - a generator would cost an allocation
+        if gap(other, box, way) == 0:
+            return True
+    return False

@@ -13,8 +13,7 @@ LN_2: Final = 0.6931471805599453
 TOLERANCE: Final = 1e-9
 HASH_MASK: Final[i64] = (1 << 40) - 1
 WHOLE: Final = 6755399441055744.0  # floats of this size have no fraction, so adding it rounds
-
-MISS: Final = 1e300
+MISS: Final = 1e300  # the time of a meeting that never comes
 
 
 def rounded(value: float) -> float:

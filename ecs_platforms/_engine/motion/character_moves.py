@@ -17,7 +17,7 @@ from ...components.walking import Facing, Walk
 from ..collision.box import ENTITY, LEFT, RIGHT, TILE, Box, collide, gap, overlaps, rows_below, true_velocity
 from ..collision.space import Space
 from ..collision.terrain import SOLIDS, has_ladder, solid_parts, sweep
-from ..core.numbers import TOLERANCE
+from ..core.numbers import TOLERANCE, length
 from ..core.roster import Record
 from ..core.stage import Components
 from .surfaces import friction_under
@@ -32,6 +32,7 @@ SWIM_SHARE: Final = 0.6  # of `run_speed`, unless it has a `swim_speed`
 WIND_TIME: Final = 0.25  # s of a zone's push that it gives way to, since its steering would undo all
 SLIP_TIME: Final = 0.08  # s: on ice, stands in for a `time_to_run` of 0
 
+OCTANT: Final = 0.41421356237309503  # the tangent of 22.5°, past which a heading counts as diagonal
 MAX_FALL: Final[i64] = 4096  # px of one tick's fall in which a ledge is looked for
 
 
@@ -116,6 +117,7 @@ def note_support(box: Box, character: Character, support: Box | None) -> None:
 
 
 def inherit(box: Box, character: Character) -> None:
+    """Give a jumper the velocity of what it took off from."""
     x, down = character._support_x, character._support_y * box.sign
     if (x != 0.0 or down != 0.0) and character.inherit is not Inherit.NONE:
         character._drift_x += x
@@ -146,14 +148,57 @@ def steer(space: Space, box: Box, character: Character, lean: float) -> None:
     if mode == SWIMMING:
         speed = swim_speed(character)
     elif box.grounded and space.any_materials():
-        speed, time, grip = traction(space, box, speed, time)
+        speed, time, grip = _traction(space, box, speed, time)
     wanted, medium = lean * speed + character._drift_x, box.move.medium
     if medium is not None and mode != CLIMBING:
         wanted += medium.push_x * WIND_TIME
-    velocity.x = _toward(velocity.x, wanted, most_change(space, character, time, grip))
+    velocity.x = _toward(velocity.x, wanted, _most_change(space, character, time, grip))
 
 
-def traction(space: Space, box: Box, speed: float, time: float) -> tuple[float, float, float]:
+def steer_from_above(space: Space, actor: Actor) -> None:
+    """In a top-down world a character runs in any direction, and never jumps."""
+    box, character = actor.box, actor.character
+    x, y = max(-1.0, min(actor.controls.x, 1.0)), max(-1.0, min(actor.controls.y, 1.0))
+    _face(actor, x, y)
+    speed, time, grip = character.run_speed, character.time_to_run, 1.0
+    if swims(actor):
+        speed = swim_speed(character)
+    elif space.any_materials():
+        speed, time, grip = _traction(space, box, speed, time)
+    speed /= max(length(x, y), 1.0)
+    wanted_x, wanted_y, medium = x * speed + 0.0, y * speed + 0.0, box.move.medium
+    if medium is not None:
+        wanted_x += medium.push_x * WIND_TIME
+        wanted_y += medium.push_y * WIND_TIME
+    most = _most_change(space, character, time, grip)
+    velocity = box.velocity
+    change = length(wanted_x - velocity.x, wanted_y - velocity.y)
+    if change <= most:
+        velocity.x, velocity.y = wanted_x, wanted_y
+    else:
+        velocity.x += (wanted_x - velocity.x) * most / change
+        velocity.y += (wanted_y - velocity.y) * most / change
+
+
+def _face(actor: Actor, x: float, y: float) -> None:
+    """Turn to the nearest of eight directions."""
+    if x == 0.0 and y == 0.0:
+        return
+    across = math.copysign(1.0, x) if abs(x) > abs(y) * OCTANT else 0.0
+    if across != 0.0:
+        actor.character.facing = 1 if across > 0.0 else -1
+    facing = actor.facing
+    if facing is not None:
+        facing.x, facing.y = across, math.copysign(1.0, y) if abs(y) > abs(x) * OCTANT else 0.0
+
+
+def swims(actor: Actor) -> bool:
+    """Whether a top-down character does. One that is seen from the side has a mode for it."""
+    medium = actor.box.move.medium
+    return medium is not None and medium.swim and swim_speed(actor.character) > 0.0
+
+
+def _traction(space: Space, box: Box, speed: float, time: float) -> tuple[float, float, float]:
     """Return a top speed, the time to reach it, and the grip, as mud or ice underfoot leaves them."""
     friction = friction_under(space, box)
     if friction < 1.0:
@@ -162,11 +207,12 @@ def traction(space: Space, box: Box, speed: float, time: float) -> tuple[float, 
 
 
 def stroke(space: Space, box: Box, character: Character, downward: float) -> None:
-    most = most_change(space, character, character.time_to_run, 1.0)
+    """Swim up or down for a tick."""
+    most = _most_change(space, character, character.time_to_run, 1.0)
     set_fall_speed(box, _toward(box.fall_speed(), downward * swim_speed(character), most))
 
 
-def most_change(space: Space, character: Character, time: float, grip: float) -> float:
+def _most_change(space: Space, character: Character, time: float, grip: float) -> float:
     return character.run_speed / (time * space.tick_rate) * grip if time > 0.0 else math.inf
 
 
@@ -181,17 +227,19 @@ def is_dashing(character: Character) -> bool:
     return len(character._move) > 0 and bool(character._move[0])
 
 
-def go_on_with_move(space: Space, box: Box, character: Character, thrown: bool) -> bool:
+def go_on_with_move(space: Space, actor: Actor, thrown: bool) -> bool:
     """Make one tick of a dash or a knockback. Return False if it is over."""
+    character, velocity = actor.character, actor.box.velocity
     is_dash, begun = bool(character._move[0]), bool(character._move[4])
     x, y, seconds = float(character._move[1]), float(character._move[2]), float(character._move[3])
-    velocity = box.velocity
     if begun and (seconds <= TOLERANCE or (is_dash and thrown)):
         character._move = ()
         if is_dash and not thrown:
-            velocity.x, velocity.y = max(-character.run_speed, min(velocity.x, character.run_speed)), 0.0
+            _slow_to_a_run(actor)
         return False
-    if not begun:
+    if actor.top_down and is_dash:
+        _face(actor, x, y)
+    elif not (actor.top_down or begun):
         character._mode, character._cuttable, character._spare = FREE, False, 0.0
         character._drift_x = character._drift_y = character._kick = character._coyote = 0.0
         if is_dash and x != 0.0:
@@ -200,6 +248,16 @@ def go_on_with_move(space: Space, box: Box, character: Character, thrown: bool) 
         velocity.x, velocity.y = x, y
     character._move = (is_dash, x, y, seconds - 1.0 / space.tick_rate, True)
     return True
+
+
+def _slow_to_a_run(actor: Actor) -> None:
+    velocity, most = actor.box.velocity, actor.character.run_speed
+    speed = length(velocity.x, velocity.y)
+    if not actor.top_down:
+        velocity.x, velocity.y = max(-most, min(velocity.x, most)), 0.0
+    elif speed > most:
+        velocity.x *= most / speed
+        velocity.y *= most / speed
 
 
 def at_ladder(space: Space, box: Box, top: i64, bottom: i64) -> bool:

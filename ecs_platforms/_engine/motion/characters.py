@@ -34,13 +34,14 @@ from .character_moves import (
     platform_beside,
     set_fall_speed,
     steer,
+    steer_from_above,
     stroke,
     swim_speed,
+    swims,
     take_off,
     thin_ledge_below,
     way_round_corner,
 )
-from .runners import drive_from_above, swims
 
 PRESSED: Final = 0.5  # how far a stick is tilted before up or down counts
 KICK_TIME: Final = 0.15  # s after a wall jump in which it cannot steer back
@@ -120,7 +121,7 @@ class Characters(Stage):
             box, character = actor.box, actor.character
             box.wake()
             if actor.top_down:
-                drive_from_above(self.space, actor)
+                self._drive_from_above(actor)
                 continue
             actor.paddling = False
             if not box.is_trapped():
@@ -129,6 +130,13 @@ class Characters(Stage):
             weightless = character._mode in (CLIMBING, HANGING) or actor.paddling or is_dashing(character)
             box.own_gravity = 0.0 if weightless else own_gravity(self.space, character)
             actor.driven_vy = box.velocity.y
+
+    def _drive_from_above(self, actor: Actor) -> None:
+        if not actor.box.is_trapped():
+            actor.box.active = True
+            busy = len(actor.character._move) > 0 and go_on_with_move(self.space, actor, False)
+            if not busy and actor.walk is None:
+                steer_from_above(self.space, actor)
 
     def _drive(self, actor: Actor, box: Box, character: Character, controls: Controls) -> None:
         jump, down = bool(controls.jump), controls.y > PRESSED
@@ -144,7 +152,7 @@ class Characters(Stage):
         if standing:
             self._stand(box, character)
         box.active = True
-        if len(character._move) > 0 and go_on_with_move(self.space, box, character, thrown):
+        if len(character._move) > 0 and go_on_with_move(self.space, actor, thrown):
             _grip(box, None)
             return
         if standing and down and (pressed or ducked or self._over_ladder(box)):

@@ -1,4 +1,4 @@
-"""A platform is first aimed, by its path, its velocity or a user's write, and moves at the coming carry."""
+"""Aiming platforms: each is aimed by its path, its velocity or a write, and moves at the coming carry."""
 
 from typing import ClassVar, Final, final
 
