@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -67,7 +68,7 @@ class Recording:
         self._begin(entities, files.VERSION, start, "recording")
         self.level = None if level is None else Path(level).absolute()
         self.options = _storable(options or {})
-        self._seen: object = _sighting(world)
+        self._seen: object = _stamp(world)
         for one in controls:
             self.record(world, one)
 
@@ -83,7 +84,7 @@ class Recording:
         self._classes: list[type] = []
         self._steered: Players | None = None
         self._differs = False  # in the replay under way
-        self._seen = None  # the world that was stepped last, as `_sighting` gives it
+        self._seen = None  # the world that was stepped last, as `_stamp` gives it
         self._done = 0  # the steps that it has behind it
 
     def __len__(self) -> int:
@@ -128,12 +129,12 @@ class Recording:
             self._steps.append(Step(world.tick, digest, players, move))
         self._note_fields(world)
         self._keyframes.add(len(self), state)
-        self._done, self._seen = len(self), _sighting(world)
+        self._done, self._seen = len(self), _stamp(world)
         return events
 
     def cut(self, world: World) -> None:
         """Forget the ticks that come after the world's state."""
-        if self._seen != _sighting(world) or self._done < len(self):
+        if self._seen != _stamp(world) or self._done < len(self):
             done, self._noted = self._find(world, len(self)), 0
             del self._steps[done:]
             self._keyframes.cut(done)
@@ -143,9 +144,9 @@ class Recording:
         """Return a new world in the starting state. `components` lists your own classes in it."""
         self._classes = list(components)
         freezer = Freezer()
-        directory = ClassRegistry(self._classes)
+        registry = ClassRegistry(self._classes)
         with refusing(self._source):
-            state = state_from(self._start, self._start_version, directory, freezer)
+            state = state_from(self._start, self._start_version, registry, freezer)
         return world_of(World, state, freezer, self._source)
 
     def replay(self, world: World | None = None) -> int | None:
@@ -164,17 +165,15 @@ class Recording:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write it to a file. If that fails, an older file of that name is left whole."""
         before = [Step(self._start["tick"], None, self.players, ()), *self._steps]
-        pairs = list(enumerate(zip(before, self._steps, strict=False)))
+        pairs = list(enumerate(pairwise(before)))
         content = {
             "level": None if self.level is None else _relative(self.level, _folder_of(path)),
             "options": self.options,
             "players": self.players,
             "start": [self._start_version, self._start],
             "ticks": [[step.digest, *([*one[:3], *one.held] for one in step.move)] for step in self._steps],
-            "jumps": [[index, step.tick] for index, (last, step) in pairs if step.tick != last.tick + 1],
-            "handovers": [
-                [index, step.players] for index, (last, step) in pairs if step.players != last.players
-            ],
+            "jumps": [[at, step.tick] for at, (last, step) in pairs if step.tick != last.tick + 1],
+            "handovers": [[at, step.players] for at, (last, step) in pairs if step.players != last.players],
             "fields": self._fields,
             "keyframes": self._keyframes.stored(self._start),
             "old": self._old.stored(),
@@ -184,9 +183,8 @@ class Recording:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Return the recording that a file holds, or raise `SaveError`."""
-        version, content = read_document(
-            path, "recording", VERSION, partial(as_first_written, ClassRegistry(()))
-        )
+        reorder = partial(as_first_written, ClassRegistry(()))
+        version, content = read_document(path, "recording", VERSION, reorder)
         self = cls.__new__(cls)
         with refusing(path):
             content = content if version == VERSION else migrated_recording(content, version)
@@ -224,7 +222,7 @@ class Recording:
         step, self._seen = self._steps[index], None
         with old_rules(internals(world).space) if index < self._old.ticks else nullcontext():
             [events] = play(world, Players(world, step.players), [step.move])
-        self._done, self._seen = index + 1, _sighting(world)
+        self._done, self._seen = index + 1, _stamp(world)
         same = step.digest is None or self._matches(world, index, not self._differs)
         if not same and not self.differences:
             self._differs = True
@@ -248,7 +246,7 @@ class Recording:
 
     def _find(self, world: World, most: int | None) -> int:
         """Return how many steps a world has behind it: as many as may be up to `most`, or else as few."""
-        if self._seen == _sighting(world):
+        if self._seen == _stamp(world):
             return self._done
         ticks = [self._start["tick"], *(step.tick for step in self._steps[:most])]
         counts = [count for count, tick in enumerate(ticks) if tick == world.tick]
@@ -260,7 +258,7 @@ class Recording:
             )
         if len(counts) > 1:  # its digest tells which time round this is
             counts = [count for count in counts if count == 0 or self._matches(world, count - 1)] or counts
-        self._done, self._seen = counts[0], _sighting(world)
+        self._done, self._seen = counts[0], _stamp(world)
         return self._done
 
 
@@ -291,9 +289,10 @@ class Keyframes:
         for step, one in self._by_step.items():
             with suppress(TypeError):  # it may hold code
                 version, content = (files.VERSION, encode(one)) if isinstance(one, State) else one
-                rows.append(
-                    [step, version, {k: v for k, v in content.items() if k != "tiles" or v != start["tiles"]}]
-                )
+                kept = {
+                    key: part for key, part in content.items() if key != "tiles" or part != start["tiles"]
+                }
+                rows.append([step, version, kept])
         return rows
 
     def compare(
@@ -309,10 +308,10 @@ class Keyframes:
             return []
         if not isinstance(recorded, State):
             version, content = recorded
-            directory = ClassRegistry([*classes, *(schema.kind for schema in history.freezer.schemas)])
+            registry = ClassRegistry([*classes, *(schema.kind for schema in history.freezer.schemas)])
             try:
                 with refusing("a keyframe"):
-                    recorded = state_from({"tiles": start["tiles"], **content}, version, directory, Freezer())
+                    recorded = state_from({"tiles": start["tiles"], **content}, version, registry, Freezer())
             except SaveError:  # it holds a class that this world never had, or the run ended in a bad value
                 return []
         return differences(hide_fields(state, fields), hide_fields(recorded, fields), by_value=True)
@@ -323,7 +322,7 @@ def _short_digest(world: World, state: State) -> str:
     return internals(world).history.digest(state)[:VALUE_DIGITS]
 
 
-def _sighting(world: World) -> object:
+def _stamp(world: World) -> object:
     """It stays the same for as long as a world is neither stepped nor restored."""
     history = internals(world).history
     return history.freezer.identity, history.restores, world.tick

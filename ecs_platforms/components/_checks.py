@@ -1,6 +1,7 @@
 """Checks on users' values. Each error names the field and the value."""
 
 import operator
+from collections.abc import Callable
 from typing import Any, Final
 
 LIMIT: Final = 1073741824.0  # 2**30: sums and products of two coordinates stay inside an i64
@@ -53,11 +54,15 @@ def amount(field: str, value: Any) -> float:
     return coordinate(field, not_negative(field, value))
 
 
-def share(field: str, value: Any) -> float:
+def within(field: str, value: Any, least: float, most: float) -> float:
     result = number(field, value)
-    if not 0.0 <= result <= 1.0:
-        raise ValueError(f"{field} must be from 0 to 1, got {value!r}")
+    if not least <= result <= most:
+        raise ValueError(f"{field} must be from {least:g} to {most:g}, got {value!r}")
     return result
+
+
+def share(field: str, value: Any) -> float:
+    return within(field, value, 0.0, 1.0)
 
 
 def speed_limit(field: str, value: Any) -> float:
@@ -125,3 +130,15 @@ def cell(field: str, value: Any) -> tuple[int, int]:
     if coordinate(field, column) % 1.0 or coordinate(field, row) % 1.0:
         raise ValueError(f"{field} must be a whole (column, row), got {value!r}")
     return int(column), int(row)
+
+
+def each(check: Callable[[str, Any], object], owner: Any, *names: str) -> None:
+    """Apply one check to several fields of a component."""
+    for name in names:
+        check(f"{type(owner).__name__}.{name}", getattr(owner, name))
+
+
+def sound(owner: Any, name: str, holds: bool) -> None:
+    """Refuse a private field's value, which only a file could have got wrong."""
+    if not holds:
+        raise ValueError(f"{type(owner).__name__}.{name} cannot be {getattr(owner, name)!r:.80}")

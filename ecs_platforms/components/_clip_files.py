@@ -7,6 +7,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from . import _checks
+from .sprites import plain_area
 
 IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".tga", ".tif", ".tiff", ".qoi")
 DIRECTIONS = ("forward", "reverse", "pingpong", "pingpong_reverse")
@@ -101,18 +102,14 @@ def _sheet_of(file: Path, named: Any) -> Path:
 def _frame(image: str, record: Any) -> Any:
     if record.get("rotated"):
         raise ValueError("its frames are rotated in the sheet: export it without rotation")
-    area = [record["frame"][key] for key in "xywh"]
+    name, area = "a frame's place and size", [record["frame"][key] for key in "xywh"]
     part, whole = record.get("spriteSourceSize"), record.get("sourceSize")
     if part is None or whole is None or [part["x"], part["y"], whole["w"], whole["h"]] == [0, 0, *area[2:]]:
-        return image, _area(area)
+        return image, plain_area(area, name)
     if area[2:] != [part["w"], part["h"]]:  # inner padding is counted in the frame, on both sides
         area = [area[0] + (area[2] - part["w"]) // 2, area[1] + (area[3] - part["h"]) // 2]
         area += [part["w"], part["h"]]
-    return image, _area(area), _area([part["x"], part["y"], whole["w"], whole["h"]])
-
-
-def _area(values: list[Any]) -> Any:
-    return tuple([_checks.whole("a frame's place and size", values[at], at // 2) for at in range(4)])
+    return image, plain_area(area, name), plain_area([part["x"], part["y"], whole["w"], whole["h"]], name)
 
 
 def _order(tag: Any, count: int, room: int) -> tuple[list[int], bool]:

@@ -151,15 +151,8 @@ class Grid:
         return self.log[start:] if start >= 0 and version >= 0 else None
 
     def layout(self) -> tuple[int, ...]:
-        sizes = [
-            self.columns,
-            self.rows,
-            self.tile_width,
-            self.tile_height,
-            self.first_column,
-            self.first_row,
-        ]
-        return tuple([int(size) for size in sizes])
+        size, tile = [self.columns, self.rows], [self.tile_width, self.tile_height]
+        return tuple([int(one) for one in [*size, *tile, self.first_column, self.first_row]])
 
     def copy_cells(self) -> Cells:
         """Return the contents, at a cost that depends on the edits and not on the map's size."""

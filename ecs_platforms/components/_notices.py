@@ -39,7 +39,7 @@ class Link:
         self.noticed = False
         self.dirty = True  # written since the entity was last copied
         self.sharers: dict[Link, None] | None = None  # set in the link of a component that several have
-        self.crowd = 0  # how many sharers there may be before those of closed worlds are let go
+        self.room = 0  # how many sharers there may be before those of closed worlds are let go
 
     def notify(self) -> None:
         if self.sharers is not None:
@@ -80,6 +80,11 @@ class Linked:
                 raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
         self._changed()
 
+    def _check(self) -> None:
+        """Judge its fields after a write, as they were judged when it was made."""
+        me: Any = self
+        me.__post_init__()
+
     def __reduce__(self) -> tuple[Any, ...]:
         """Copies and pickles leave the link behind."""
         me: Any = self
@@ -112,9 +117,9 @@ def attach(component: Linked, link: Link) -> None:
         known.notify()
         sharers = {known: None}
         known = component._link = Link(None, known.inbox)
-    elif len(sharers) > known.crowd:
+    elif len(sharers) > known.room:
         sharers = {one: None for one in sharers if not one.inbox.closed}
-        known.crowd = 2 * len(sharers) + 16
+        known.room = 2 * len(sharers) + 16
     sharers[link] = None
     known.sharers = sharers
 
@@ -134,7 +139,7 @@ def is_shared(component: Linked) -> bool:
     return link is not None and link.sharers is not None
 
 
-def is_lent(component: Linked, inbox: Inbox) -> bool:
+def is_in_other_world(component: Linked, inbox: Inbox) -> bool:
     """Whether a world has it that is not the one of `inbox`."""
     link = component._link
     if link is None or link.sharers is None:

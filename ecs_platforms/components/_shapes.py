@@ -91,8 +91,10 @@ class Shape:
 
     def true_normal(self, x: float, y: float, normal_x: float, normal_y: float) -> tuple[float, float]:
         """Return the normal of the slope that a pixel's face at this point of the cell is a stair of."""
+        if self.full:
+            return normal_x, normal_y
         best_x, best_y, nearest = normal_x, normal_y, STAIR
-        for face in NO_FACES if self.full else self.faces:
+        for face in self.faces:
             if face.normal_x * normal_x + face.normal_y * normal_y > 0.0:
                 distance = face.distance_squared(x, y)
                 if distance < nearest:
@@ -104,13 +106,9 @@ class Shape:
         return self.height + self.ramp_x * x + self.ramp_y * y
 
 
-NO_FACES: Final[list[Face]] = []
-
-
 def faces_of(polygons: Polygons, width: i64, height: i64) -> list[Face]:
     faces: list[Face] = []
-    for polygon in polygons:
-        points = [(float(point[0]) * float(width), float(point[1]) * float(height)) for point in polygon]
+    for points in _in_pixels(polygons, width, height):
         winding = 1.0 if area(points) >= 0.0 else -1.0
         x, y = points[-1]
         for next_x, next_y in points:
@@ -118,6 +116,10 @@ def faces_of(polygons: Polygons, width: i64, height: i64) -> list[Face]:
                 faces.append(Face(x, y, next_x - x, next_y - y, winding))
             x, y = next_x, next_y
     return faces
+
+
+def _in_pixels(polygons: Polygons, width: i64, height: i64) -> list[list[tuple[float, float]]]:
+    return [[(float(p[0]) * float(width), float(p[1]) * float(height)) for p in one] for one in polygons]
 
 
 def _covers(part: Part, width: i64, height: i64) -> bool:
@@ -129,7 +131,7 @@ def rasterize(polygons: Polygons, width: i64, height: i64) -> list[Part]:
     parts: list[Part] = []
     if not polygons:
         return parts
-    outlines = [[(float(p[0]) * float(width), float(p[1]) * float(height)) for p in one] for one in polygons]
+    outlines = _in_pixels(polygons, width, height)
     growing: dict[tuple[int, int], Part] = {}
     for x in range(width):
         reached: dict[tuple[int, int], Part] = {}

@@ -34,12 +34,8 @@ def publish_types(*modules: str) -> None:
     sources = {} if INTERPRETED else importlib.import_module("._annotations", __package__).ANNOTATIONS
     for name in modules:
         module = importlib.import_module(f".{name}", __package__)
-        for kind in vars(module).values():
-            if (
-                isinstance(kind, type)
-                and dataclasses.is_dataclass(kind)
-                and kind.__module__ == module.__name__
-            ):
+        for kind in filter(inspect.isclass, vars(module).values()):
+            if dataclasses.is_dataclass(kind) and kind.__module__ == module.__name__:
                 _publish(kind, sources.get(kind.__name__, {}))
 
 

@@ -11,7 +11,7 @@ from . import _checks, _clip_files
 from ._notices import Inbox, Watched
 from ._types import FilePath, Frame, Loose
 from .characters import Character
-from .sprites import plain_area
+from .sprites import has_length, is_path, plain_area
 
 TOLERANCE: Final = 1e-9  # of a frame, or of a second
 # The clip that is shown for a character's state that has none.
@@ -41,7 +41,7 @@ class Clip(Watched):
     signals: Loose[Mapping[int, str] | None] = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
-        if isinstance(self.frames, str) or not hasattr(self.frames, "__len__") or not len(self.frames):
+        if not has_length(self.frames, 1, _checks.SMALL):
             raise ValueError(f"Clip.frames must list one or more frame numbers or files, got {self.frames!r}")
         self.frames = tuple([plain_frame(frame) for frame in self.frames])
         self.fps = _checks.positive("Clip.fps", self.fps)
@@ -93,9 +93,7 @@ class Clip(Watched):
     def _check_durations(self) -> None:
         durations: Any = self.durations
         count = len(self.frames)
-        if type(durations) is tuple and len(durations) == count:
-            return
-        if isinstance(durations, str) or not hasattr(durations, "__len__") or len(durations) != count:
+        if not (len(durations) == count if type(durations) is tuple else has_length(durations, count, count)):
             raise ValueError(
                 f"Clip.durations must list the seconds of each of its {count} frames, got {durations!r}"
             )
@@ -242,27 +240,22 @@ class Animation(Played):
         for clip in self.clips.values():
             clip.__post_init__()
         clock = self._clock
-        if type(clock) is not tuple or len(clock) not in (0, 5):
-            raise ValueError(f"Animation._clock cannot be {clock!r}")
+        _checks.sound(self, "_clock", type(clock) is tuple and len(clock) in (0, 5))
         for value in clock[2:]:
-            if _checks.not_negative("Animation._clock", value) > _checks.SMALL:
-                raise ValueError(f"Animation._clock cannot be {clock!r}")
-        if self._reported is not None and not -1.0 <= self._reported <= _checks.SMALL:
-            raise ValueError(f"Animation._reported cannot be {self._reported!r}")
+            _checks.sound(self, "_clock", _checks.not_negative("Animation._clock", value) <= _checks.SMALL)
+        _checks.sound(self, "_reported", self._reported is None or -1.0 <= self._reported <= _checks.SMALL)
 
 
 def plain_frame(frame: Any) -> Any:
     """Return a number in the sheet, a path, a (path, area) or a (path, area, canvas)."""
-    if isinstance(frame, str) or hasattr(frame, "__fspath__"):
+    if is_path(frame):
         return os.fsdecode(frame)
     if not isinstance(frame, (tuple, list)):
         return _checks.whole("Clip.frames", frame, 0)
-    if len(frame) not in (2, 3) or not (isinstance(frame[0], str) or hasattr(frame[0], "__fspath__")):
+    if len(frame) not in (2, 3) or not is_path(frame[0]):
         raise ValueError(f"Clip.frames must hold numbers, paths or (path, area) pairs, got {frame!r}")
-    parts: list[Any] = [os.fsdecode(frame[0])]
-    for area in frame[1:]:
-        parts.append(plain_area(area, "an area in Clip.frames"))
-    return tuple(parts)
+    areas = [plain_area(area, "an area in Clip.frames") for area in frame[1:]]
+    return os.fsdecode(frame[0]), *areas
 
 
 def plain_frame_size(size: Any) -> Any:

@@ -125,9 +125,6 @@ class Kinematic(Watched):
     conveyor_y: float = 0.0  # as `conveyor`, but downward; only in a top-down world
 
     def __post_init__(self) -> None:
-        self._check()
-
-    def _check(self) -> None:
         _checks.share("Kinematic.bounce", self.bounce)
         _checks.amount("Kinematic.friction", self.friction)
         _checks.amount("Kinematic.spring", self.spring)
@@ -153,8 +150,7 @@ class WallFollow:
         _checks.positive("WallFollow.speed", self.speed)
 
     def _check_progress(self) -> None:
-        if not 0 <= self._turns <= 3:
-            raise ValueError(f"WallFollow._turns must be from 0 to 3, got {self._turns!r}")
+        _checks.within("WallFollow._turns", self._turns, 0.0, 3.0)
 
 
 @dataclass(slots=True, kw_only=True)
@@ -199,9 +195,6 @@ class Zone(Watched):
     mask: Loose[int] = -1  # the layers that it acts on
 
     def __post_init__(self) -> None:
-        self._check()
-
-    def _check(self) -> None:
         _checks.coordinate("Zone.gravity_scale", self.gravity_scale)
         _checks.amount("Zone.drag", self.drag)
         _checks.coordinate("Zone.push_x", self.push_x)

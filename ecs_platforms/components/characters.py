@@ -9,6 +9,17 @@ from . import _checks
 from ._types import Loose
 from .choices import CharacterState, Inherit
 
+LENGTHS: tuple[str, ...] = ("run_speed", "jump_height", "corner_correction", "climb_speed")  # in px
+# A compiled `float | None` keeps an int as it is, so copies of the state convert these.
+OPTIONAL_FLOATS: tuple[str, ...] = ("time_to_peak", "wall_slide_speed", "swim_speed")
+
+# What a character holds on to, or is in.
+FREE: Final = 0
+CLIMBING: Final = 1
+SLIDING: Final = 2
+HANGING: Final = 3
+SWIMMING: Final = 4
+
 
 @dataclass(slots=True)
 class Controls:
@@ -31,32 +42,6 @@ class Controls:
     def _check_progress(self) -> None:
         if self._reported != action_names("Controls._reported", self._reported):
             raise ValueError(f"Controls._reported must be a sorted tuple, got {self._reported!r:.80}")
-
-
-def action_names(name: str, held: Any) -> Any:
-    """Return some actions as a sorted tuple, in which each stands once."""
-    if type(held) is tuple and len(held) == 0:
-        return held
-    if not isinstance(held, (tuple, list, set, frozenset)):
-        raise TypeError(
-            f'{name} must be a tuple, list or set of names, such as ("attack",), got {held!r:.80}'
-        )
-    for action in held:
-        if not isinstance(action, str):
-            raise TypeError(f"{name} must hold names, which are strings, got {action!r:.80}")
-    return tuple(sorted({str.__str__(action) for action in held}))  # a StrEnum's member counts by its value
-
-
-LENGTHS: tuple[str, ...] = ("run_speed", "jump_height", "corner_correction", "climb_speed")  # in px
-# A compiled `float | None` keeps an int as it is, so copies of the state convert these.
-OPTIONAL_FLOATS: tuple[str, ...] = ("time_to_peak", "wall_slide_speed", "swim_speed")
-
-# What a character holds on to, or is in.
-FREE: Final = 0
-CLIMBING: Final = 1
-SLIDING: Final = 2
-HANGING: Final = 3
-SWIMMING: Final = 4
 
 
 @dataclass(slots=True, kw_only=True)
@@ -117,11 +102,11 @@ class Character:
 
     def knock_back(self, x: float, y: float = 0.0, *, time: float = 0.25) -> None:
         """Throw it at this velocity from the coming tick, and ignore its controls for `time` seconds."""
-        self._move = _planned("knock_back", False, x, y, time)
+        self._move = _forced_move("knock_back", False, x, y, time)
 
     def dash(self, x: float, y: float = 0.0, *, time: float = 0.15) -> None:
         """Hold this velocity for `time` seconds from the coming tick, free of gravity and its controls."""
-        self._move = _planned("dash", True, x, y, time)
+        self._move = _forced_move("dash", True, x, y, time)
 
     def _looks_sound(self) -> bool:
         """The same as `_check`, quick enough for every tick."""
@@ -151,20 +136,31 @@ class Character:
     def _check_progress(self) -> None:
         """Check what only a file could have got wrong."""
         _checks.member("Character.state", self.state, CharacterState)
-        if not 0 <= self._mode <= SWIMMING:
-            raise ValueError(f"Character._mode must be from 0 to {SWIMMING}, got {self._mode!r}")
+        _checks.within("Character._mode", self._mode, 0.0, float(SWIMMING))
         _checks.coordinate("Character.facing", self.facing)
-        for name in ("_jumps_used", "_coyote", "_buffer", "_kick"):
-            _checks.not_negative(f"Character.{name}", getattr(self, name))
-        for name in ("_support_x", "_support_y", "_drift_x", "_drift_y"):
-            _checks.finite(f"Character.{name}", getattr(self, name))
+        _checks.each(_checks.not_negative, self, "_jumps_used", "_coyote", "_buffer", "_kick")
+        _checks.each(_checks.finite, self, "_support_x", "_support_y", "_drift_x", "_drift_y")
         _checks.speed_limit("Character._spare", self._spare)
         if len(self._move) > 0:
             is_dash, x, y, seconds, _ = self._move
-            _planned("Character._move", is_dash, x, y, abs(_checks.finite("Character._move", seconds)))
+            _forced_move("Character._move", is_dash, x, y, abs(_checks.finite("Character._move", seconds)))
 
 
-def _planned(name: str, is_dash: Any, x: Any, y: Any, time: Any) -> tuple[Any, ...]:
+def _forced_move(name: str, is_dash: Any, x: Any, y: Any, time: Any) -> tuple[Any, ...]:
     speed_x, speed_y = _checks.coordinate(f"{name}: x", x), _checks.coordinate(f"{name}: y", y)
     move: Any = (is_dash, speed_x, speed_y, _checks.amount(f"{name}: time", time), False)
     return tuple(move)
+
+
+def action_names(name: str, held: Any) -> Any:
+    """Return some actions as a sorted tuple, in which each stands once."""
+    if type(held) is tuple and len(held) == 0:
+        return held
+    if not isinstance(held, (tuple, list, set, frozenset)):
+        raise TypeError(
+            f'{name} must be a tuple, list or set of names, such as ("attack",), got {held!r:.80}'
+        )
+    for action in held:
+        if not isinstance(action, str):
+            raise TypeError(f"{name} must hold names, which are strings, got {action!r:.80}")
+    return tuple(sorted({str.__str__(action) for action in held}))  # a StrEnum's member counts by its value

@@ -33,8 +33,8 @@ class Flock:
         self._check()
 
     def _check(self) -> None:
-        for name in ("radius", "max_speed"):
-            _checks.length(f"Flock.{name}", getattr(self, name))
+        _checks.length("Flock.radius", self.radius)
+        _checks.length("Flock.max_speed", self.max_speed)
         _checks.whole("Flock.partitions", self.partitions, 1)
         _checks.whole("Flock.max_crowd", self.max_crowd, 1)
         _checks.amount("Flock.drive", self.drive)
@@ -71,5 +71,4 @@ class Boid:
 
     def _check_progress(self) -> None:
         _checks.whole("Boid._joined", self._joined, 0)
-        for name in ("_pull_x", "_pull_y", "_rate_x", "_rate_y", "_wander"):
-            _checks.coordinate(f"Boid.{name}", getattr(self, name))
+        _checks.each(_checks.coordinate, self, "_pull_x", "_pull_y", "_rate_x", "_rate_y", "_wander")

@@ -77,9 +77,6 @@ class Attach(Watched):
     _upside_down: bool = field(default=False, init=False, repr=False)
 
     def __post_init__(self) -> None:
-        self._check()
-
-    def _check(self) -> None:
         _checks.entity_id("Attach.parent", self.parent)
         _checks.coordinate("Attach.x", self.x)
         _checks.coordinate("Attach.y", self.y)

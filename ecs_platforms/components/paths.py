@@ -105,16 +105,14 @@ class PathFollow(PathClock):
         """Check what only a file could have got wrong."""
         for name, least in (("node", 0), ("_next", -1), ("_goal", -1)):
             _checks.whole(f"PathFollow.{name}", getattr(self, name), least)
-        if self._heading not in (1, -1):
-            raise ValueError(f"PathFollow._heading must be 1 or -1, got {self._heading!r}")
+        _checks.sound(self, "_heading", self._heading in (1, -1))
         spent, span = self._ticks + self._left_over, _checks.speed_limit("PathFollow._span", self._span)
         most = span * (1.0 + 1e-9) if self._next != -1 else span + 2.0
         if not (abs(spent) <= most and abs(self._left_over) <= most + 1.0):
             raise ValueError(f"PathFollow._ticks is {spent!r}, in a leg or a wait of {span!r}")
         for wait, action in self._pending:
             _checks.number("PathFollow._pending", wait)
-            if not isinstance(action, Action):
-                raise TypeError(f"PathFollow._pending must hold actions, got {action!r}")
+            _checks.instance("each action of PathFollow._pending", action, Action)
 
 
 @dataclass(slots=True)

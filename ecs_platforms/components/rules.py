@@ -1,12 +1,28 @@
 """The rules that steer boids. Each asks for a direction, and counts for at most its weight."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from . import _checks
 
 Target = int | Sequence[float]  # an entity, or a point
+Checks = dict[str, Callable[[str, Any], object]]  # by the name of their field
+
+
+def check_target(field: str, target: Any) -> None:
+    if hasattr(target, "__len__"):
+        for part in _checks.pair(field, target):
+            _checks.coordinate(field, part)
+    elif target is not None:
+        _checks.entity_id(field, target)
+
+
+def check_area(field: str, area: Any) -> tuple[float, float, float, float]:
+    if not hasattr(area, "__len__") or len(area) != 4:
+        raise ValueError(f"{field} must be (x, y, width, height), got {area!r}")
+    x, y, width, height = (_checks.coordinate(field, part) for part in area)
+    return x, y, _checks.positive(f"{field}'s width", width), _checks.positive(f"{field}'s height", height)
 
 
 class Neighbor(NamedTuple):
@@ -25,6 +41,8 @@ class Rule:
 
     weight: float = 1.0
 
+    _CHECKS: ClassVar[Checks] = {"weight": _checks.amount}
+
     def __post_init__(self) -> None:
         self._check()
 
@@ -33,10 +51,8 @@ class Rule:
         raise NotImplementedError(f"{type(self).__name__} must define steer(boid, neighbors)")
 
     def _check(self) -> None:
-        _checks.amount(self._named("weight"), self.weight)
-
-    def _named(self, field: str) -> str:
-        return f"{type(self).__name__}.{field}"
+        for name, check in self._CHECKS.items():
+            check(f"{type(self).__name__}.{name}", getattr(self, name))
 
 
 @dataclass
@@ -45,10 +61,7 @@ class Cohesion(Rule):
 
     _: KW_ONLY
     smooth_time: float = 0.25
-
-    def _check(self) -> None:
-        super()._check()
-        _checks.not_negative(self._named("smooth_time"), self.smooth_time)
+    _CHECKS = Rule._CHECKS | {"smooth_time": _checks.not_negative}
 
 
 @dataclass
@@ -71,31 +84,21 @@ class AvoidObstacles(Rule):
     _: KW_ONLY
     distance: float = 40.0
     radius: float = 3.0
-
-    def _check(self) -> None:
-        super()._check()
-        for name in ("distance", "radius"):
-            _checks.length(self._named(name), getattr(self, name))
+    _CHECKS = Rule._CHECKS | {"distance": _checks.length, "radius": _checks.length}
 
 
 @dataclass
 class _Aimed(Rule):
     _: KW_ONLY
     target: Target | None = None  # by default the flock's
-
-    def _check(self) -> None:
-        super()._check()
-        check_target(self._named("target"), self.target)
+    _CHECKS = Rule._CHECKS | {"target": check_target}
 
 
 @dataclass
 class _Ranged(_Aimed):
     _: KW_ONLY
     radius: float = 64.0
-
-    def _check(self) -> None:
-        super()._check()
-        _checks.positive(self._named("radius"), self.radius)
+    _CHECKS = _Aimed._CHECKS | {"radius": _checks.positive}
 
 
 @dataclass
@@ -119,10 +122,7 @@ class Wander(Rule):
 
     _: KW_ONLY
     jitter: float = 180.0
-
-    def _check(self) -> None:
-        super()._check()
-        _checks.amount(self._named("jitter"), self.jitter)
+    _CHECKS = Rule._CHECKS | {"jitter": _checks.amount}
 
 
 @dataclass
@@ -133,11 +133,7 @@ class StayWithin(Rule):
     _: KW_ONLY
     area: Sequence[float]
     margin: float = 32.0
-
-    def _check(self) -> None:
-        super()._check()
-        check_area(self._named("area"), self.area)
-        _checks.positive(self._named("margin"), self.margin)
+    _CHECKS = Rule._CHECKS | {"area": check_area, "margin": _checks.positive}
 
 
 @dataclass
@@ -147,10 +143,7 @@ class FollowField(Rule):
     weight: float = 2.0
     _: KW_ONLY
     goal: Sequence[int]
-
-    def _check(self) -> None:
-        super()._check()
-        _checks.cell(self._named("goal"), self.goal)
+    _CHECKS = Rule._CHECKS | {"goal": _checks.cell}
 
 
 @dataclass
@@ -161,23 +154,4 @@ class AvoidFlock(Rule):
     _: KW_ONLY
     flock: int
     radius: float = 32.0
-
-    def _check(self) -> None:
-        super()._check()
-        _checks.entity_id(self._named("flock"), self.flock)
-        _checks.length(self._named("radius"), self.radius)
-
-
-def check_target(field: str, target: Any) -> None:
-    if hasattr(target, "__len__"):
-        for part in _checks.pair(field, target):
-            _checks.coordinate(field, part)
-    elif target is not None:
-        _checks.entity_id(field, target)
-
-
-def check_area(field: str, area: Any) -> tuple[float, float, float, float]:
-    if not hasattr(area, "__len__") or len(area) != 4:
-        raise ValueError(f"{field} must be (x, y, width, height), got {area!r}")
-    x, y, width, height = (_checks.coordinate(field, part) for part in area)
-    return x, y, _checks.positive(f"{field}'s width", width), _checks.positive(f"{field}'s height", height)
+    _CHECKS = Rule._CHECKS | {"flock": _checks.entity_id, "radius": _checks.length}

@@ -54,9 +54,8 @@ class CellPictures:
     def _check_progress(self) -> None:
         """Check what only a file could have got wrong."""
         for key, fields in self.cells.items():
-            if tuple(map(type, key)) != (str, int, int) or not (
-                fields is None or _is_sound(Picture(*fields))
-            ):
+            is_cell = tuple(map(type, key)) == (str, int, int)
+            if not (is_cell and (fields is None or _is_sound(Picture(*fields)))):
                 raise ValueError(f"CellPictures.cells cannot hold {key!r:.60}: {fields!r:.200}")
 
 
@@ -66,10 +65,8 @@ def _is_sound(picture: Picture) -> bool:
 
     stills = (picture.path, picture.area, 0), *picture.animation
     return (
-        all(
-            type(path) is str and (area is None or are(area, 4, 0, 2**30)) and time >= 0
-            for path, area, time in stills
-        )
+        all(type(path) is str and time >= 0 for path, _, time in stills)
+        and all(area is None or are(area, 4, 0, 2**30) for _, area, _ in stills)
         and are(picture.size, 2, 1, 2**14)
         and are(picture.offset, 2, -(2**31), 2**31)
         and all(color is None or are(color, 4, 0, 255) for color in (picture.color_key, picture.fill))

@@ -51,7 +51,7 @@ class Sprite(Watched):
         self.parallax = _checks.finite("Sprite.parallax", self.parallax)
         if self.tint is not None:
             self.tint = plain_color(self.tint, "Sprite.tint")
-        self.alpha = plain_alpha(self.alpha)
+        self.alpha = _checks.share("Sprite.alpha", self.alpha)
         self.scale = plain_scale(self.scale)
 
     def flash(self, color: Loose[Color] = "white", seconds: float = 0.1) -> None:
@@ -73,15 +73,14 @@ class Sprite(Watched):
 
     def _check_progress(self) -> None:
         """Check what only a file could have got wrong."""
-        if type(self._reel) is not tuple or (self._reel and not (len(self._reel) == 3 and self._reel[2])):
-            raise ValueError(f"Sprite._reel cannot be {self._reel!r}")
-        for path, area, duration in self._reel[2] if self._reel else ():
+        reel, flash = self._reel, self._flash
+        _checks.sound(self, "_reel", type(reel) is tuple and (not reel or (len(reel) == 3 and bool(reel[2]))))
+        for path, area, duration in reel[2] if reel else ():
             plain_path(path)
             plain_area(area)
             _checks.whole("Sprite._reel", duration, 0)
-        if type(self._flash) is not tuple or len(self._flash) not in (0, 3):
-            raise ValueError(f"Sprite._flash cannot be {self._flash!r}")
-        for tick in self._flash[1:]:
+        _checks.sound(self, "_flash", type(flash) is tuple and len(flash) in (0, 3))
+        for tick in flash[1:]:
             _checks.finite("Sprite._flash", tick)
 
 
@@ -108,17 +107,16 @@ class Text(Watched):
 def plain_font(font: Any) -> Any:
     if font is None or isinstance(font, str):
         return font
-    if not hasattr(font, "__fspath__"):
-        raise TypeError(
-            f"font must be the path of a font file or the name of a font, got a {type(font).__name__}"
-        )
+    if not is_path(font):
+        kind = type(font).__name__
+        raise TypeError(f"font must be the path of a font file or the name of a font, got a {kind}")
     return os.fsdecode(font)
 
 
 def plain_path(image: Any) -> Any:
     if image is None or isinstance(image, str):
         return image
-    if not hasattr(image, "__fspath__"):
+    if not is_path(image):
         raise TypeError(
             f"Sprite.image must be the path of an image file, got a {type(image).__name__}: "
             "a sprite is plain data, and the renderer loads the file"
@@ -129,7 +127,7 @@ def plain_path(image: Any) -> Any:
 def plain_area(area: Any, name: str = "Sprite.area") -> Any:
     if area is None:
         return None
-    if not _has_length(area, 4, 4):
+    if not has_length(area, 4, 4):
         raise ValueError(f"{name} must be (x, y, width, height), got {area!r}")
     return tuple([_checks.whole(name, area[index], index // 2) for index in range(4)])
 
@@ -156,18 +154,11 @@ def plain_scale(scale: Any) -> Any:
     return _checks.amount("Sprite.scale", across), _checks.amount("Sprite.scale", down)
 
 
-def plain_alpha(alpha: Any) -> float:
-    result = _checks.number("Sprite.alpha", alpha)
-    if not 0.0 <= result <= 1.0:
-        raise ValueError(f"Sprite.alpha must be from 0 (unseen) to 1 (opaque), got {alpha!r}")
-    return result
-
-
 def plain_color(color: Any, name: str = "Sprite.color") -> Any:
     """Return a string or a tuple. Only pygame knows the names, so those are checked when drawn."""
     if isinstance(color, str):
         return color
-    if _has_length(color, 3, 4):
+    if has_length(color, 3, 4):
         channels = [_checks.number(name, channel) for channel in color]
         if all(0.0 <= channel <= 255.0 for channel in channels):
             return tuple([int(channel) for channel in channels])
@@ -176,5 +167,9 @@ def plain_color(color: Any, name: str = "Sprite.color") -> Any:
     )
 
 
-def _has_length(value: Any, least: int, most: int) -> bool:
+def has_length(value: Any, least: int, most: int) -> bool:
     return not isinstance(value, str) and hasattr(value, "__len__") and least <= len(value) <= most
+
+
+def is_path(value: Any) -> bool:
+    return isinstance(value, str) or hasattr(value, "__fspath__")

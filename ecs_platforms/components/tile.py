@@ -89,9 +89,7 @@ def _frozen(field: str, polygons: Polygons) -> Polygons:
         if not hasattr(polygon, "__len__") or len(polygon) < 3:
             raise ValueError(f"{field} must be a list of polygons of three or more points, got {polygons!r}")
         points = [_checks.pair(field, point) for point in polygon]
-        result.append(
-            tuple((_checks.coordinate(field, x) + 0.0, _checks.coordinate(field, y) + 0.0) for x, y in points)
-        )
+        result.append(tuple(tuple(_checks.coordinate(field, part) + 0.0 for part in one) for one in points))
     return tuple(result)
 
 

@@ -9,10 +9,13 @@ import esper
 from .._engine.core.changes import Selections
 from .._engine.motion.attachments import Hierarchy
 from .._engine.simulation import Simulation
+from .._engine.state.columns import EntityTable, EntityTables
 from ..components import _checks
 from ..components.motion import Attach
 from ._context import Context
-from ._holdings import Holdings
+from ._ownership import Ownership
+
+Classes = type | Iterable[type]
 
 
 class Missing(KeyError):
@@ -23,19 +26,19 @@ class Missing(KeyError):
 
 
 class Entities:
-    def __init__(self, context: Context, simulation: Simulation) -> None:
+    def __init__(self, context: Context, simulation: Simulation, ownership: Ownership) -> None:
         self.closed = False
-        self._context, self._simulation = context, simulation
-        self._table, self._dead, self._touched = context.entities, context.dead, context.touched
-        self.holdings = Holdings(context, simulation)
+        self._context, self.simulation = context, simulation
+        self._by_id, self._dead, self._touched = context.entities, context.dead, context.touched
+        self._ownership = ownership
         self.recovery: Callable[[], None] | None = None  # one that is yet to be finished
         self.join_engine()
 
     def join_engine(self) -> None:
-        space = self._simulation.space
+        space = self.simulation.space
         self._changes = space.changes
-        self._family: Hierarchy = space.part(Hierarchy)
-        self._selections = Selections(self._table, self._changes)
+        self._hierarchy: Hierarchy = space.part(Hierarchy)
+        self._selections = Selections(self._by_id, self._changes)
         space.add_stage(self._selections)
 
     def check_open(self) -> None:
@@ -48,10 +51,10 @@ class Entities:
             self.recovery()
 
     def close(self) -> None:
-        for entity in sorted({*self._table, *self._changes.entries}, reverse=True):  # lists shrink best so
+        for entity in sorted({*self._by_id, *self._changes.entries}, reverse=True):  # lists shrink best so
             self.uninstall(entity)
         self.closed = True
-        self.holdings.close()
+        self._ownership.close()
 
     def spawn(self, components: tuple[object, ...]) -> int:
         self.sync()
@@ -63,32 +66,29 @@ class Entities:
             parts[kind] = component
         ids = self._context.ids
         entity = ids.coming
-        self._simulation.admit(entity, parts)
+        self.simulation.admit(entity, parts)
         ids.coming += 1
         self.install(entity, parts)
         if Attach in parts:
-            self._family.welcome(entity)
+            self._hierarchy.welcome(entity)
         return entity
 
     def despawn(self, entity: int) -> None:
         self.check_open()
         _check_id(entity)
-        if entity in self._table or entity in self._changes.entries:
-            self._remove_attachments(int(entity))
+        if entity in self._by_id or entity in self._changes.entries:
+            if self._touched and any(Attach in self._by_id.get(one, ()) for one in self._touched):
+                self.sync_quietly()
+            for dependent in self._hierarchy.dependents(int(entity)):
+                self.uninstall(dependent)
             self.uninstall(int(entity))
 
-    def _remove_attachments(self, entity: int) -> None:
-        if any(Attach in self._table.get(one, ()) for one in self._touched):
-            self.sync_quietly()
-        for dependent in self._family.dependents(entity):
-            self.uninstall(dependent)
-
     def exists(self, entity: int) -> bool:
-        return entity in self._table and entity not in self._dead and not _checks.is_flag(entity)
+        return entity in self._by_id and entity not in self._dead and not _checks.is_flag(entity)
 
     def has(self, entity: int, kind: type) -> bool:
         try:
-            return self.exists(entity) and (kind in self._table[entity] or kind in self.components(entity))
+            return self.exists(entity) and (kind in self._by_id[entity] or kind in self.components(entity))
         except TypeError:
             _check_id(entity)
             _check_classes(kind)
@@ -102,7 +102,7 @@ class Entities:
             raise Missing(f"entity {entity!r} does not exist")
         if self._touched:
             self.sync_quietly()
-        return self._table[entity]
+        return self._by_id[entity]
 
     def get(self, entity: int, kind: type) -> Any:
         components = self.components(entity)
@@ -119,12 +119,11 @@ class Entities:
 
     def remove(self, entity: int, kind: type) -> Any:
         component = self.get(entity, kind)
-        rest = {other: part for other, part in self._table[entity].items() if other is not kind}
-        self._simulation.admit(int(entity), rest)
+        rest = {other: part for other, part in self._by_id[entity].items() if other is not kind}
+        self.simulation.admit(int(entity), rest)
         if kind in rest:
-            raise ValueError(
-                f"entity {entity}: its other components need {kind.__name__}, so remove those first"
-            )
+            problem = f"its other components need {kind.__name__}, so remove those first"
+            raise ValueError(f"entity {entity}: {problem}")
         self.install(int(entity), rest)
         return component
 
@@ -137,32 +136,32 @@ class Entities:
             _check_classes(*kinds)
             raise
 
-    def single(self, kind: type) -> int:
-        found: list[int] = [entity for entity, _ in self.query((kind,), ())]
-        name = getattr(kind, "__name__", kind)
-        if not found:
-            raise Missing(f"no entity has {name}")
-        if len(found) > 1:
-            raise ValueError(f"{len(found)} entities have {name}, not one: the first are {found[:5]}")
-        return found[0]
+    def table(self, kinds: tuple[type, ...], without: Any = ()) -> EntityTable:
+        """Return what `query` finds, as columns."""
+        for kind in kinds:
+            if not isinstance(kind, type):
+                raise TypeError(f"arrays are made of classes of components, such as Position, got {kind!r}")
+        self.sync()
+        tables: EntityTables = self.simulation.space.part(EntityTables)
+        return tables.table(kinds, classes("without", without))
 
     def install(self, entity: int, parts: dict[type, Any]) -> None:
         """Make these an entity's components, in this order, in esper and in the engine."""
         self._context.put(entity, parts)
-        self._simulation.bind(entity)
-        if self.holdings.listed:
-            self.holdings.add(parts.values())
+        self.simulation.bind(entity)
+        if self._ownership.counting:
+            self._ownership.add(parts.values())
 
     def uninstall(self, entity: int) -> None:
-        if entity in self._table:
+        if entity in self._by_id:
             self._context.delete(entity)
         if entity in self._changes.entries:
-            self._simulation.unbind(entity)
+            self.simulation.unbind(entity)
 
     def remove_spent(self) -> None:
-        space = self._simulation.space
+        space = self.simulation.space
         for entity, component in space.spent:
-            if self.exists(entity) and self._table[entity].get(type(component)) is component:
+            if self.exists(entity) and self._by_id[entity].get(type(component)) is component:
                 self.remove(entity, type(component))
         space.spent = []
 
@@ -175,9 +174,9 @@ class Entities:
             self.check_ready()
         if self._touched:
             self._sync_touched()
-        if len(self._table) != len(self._changes.entries) + len(self._dead):
+        if len(self._by_id) != len(self._changes.entries) + len(self._dead):
             # Only one without components can go unnoticed.
-            self._touched.update((self._changes.entries.keys() | set.copy(self._dead)) - self._table.keys())
+            self._touched.update((self._changes.entries.keys() | set.copy(self._dead)) - self._by_id.keys())
             self._sync_touched()
 
     def clear_dead(self) -> None:
@@ -203,23 +202,23 @@ class Entities:
             raise faults[0]
 
     def _sync_one(self, entity: int) -> None:
-        if entity not in self._table:
+        if entity not in self._by_id:
             self._dead.discard(entity)
         if not self.exists(entity):
             if entity in self._changes.entries:
-                orphans = self._family.dependents(entity)
-                self._simulation.unbind(entity)
+                orphans = self._hierarchy.dependents(entity)
+                self.simulation.unbind(entity)
                 for orphan in orphans:
                     self.uninstall(orphan)
-        elif not self._simulation.is_bound(entity):
-            self._recompose(entity, dict(self._table[entity]))
+        elif not self.simulation.is_bound(entity):
+            self._recompose(entity, dict(self._by_id[entity]))
 
     def _recompose(self, entity: int, parts: dict[type, Any]) -> None:
-        self._simulation.admit(int(entity), parts)
-        known = self._family.links.get(int(entity))
+        self.simulation.admit(int(entity), parts)
+        known = self._hierarchy.links.get(int(entity))
         self.install(int(entity), parts)
         if Attach in parts and (known is None or known.attach is not parts[Attach]):
-            self._family.welcome(int(entity))
+            self._hierarchy.welcome(int(entity))
 
 
 def classes(option: str, given: Any) -> tuple[type, ...]:

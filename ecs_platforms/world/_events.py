@@ -8,7 +8,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from .._engine.simulation import Simulation
 from ..components.events import Event
 from ._entities import Entities, classes
 
@@ -25,11 +24,11 @@ class Handler(NamedTuple):
 class Dispatcher:
     """How far a tick's events have got is state, as a handler may take a snapshot or be interrupted."""
 
-    def __init__(self, simulation: Simulation, entities: Entities) -> None:
+    def __init__(self, entities: Entities) -> None:
         self.handlers: list[Handler] = []  # replaced at each change, as the old list may be in use
         self.queue: list[Event] = []  # the last tick's events, until every handler has had them
         self.delivering = False
-        self._simulation, self._entities = simulation, entities
+        self._simulation, self._entities = entities.simulation, entities
         self._begun = 0  # how many of the events
         self._due: list[Handler] = []  # the handlers that the last of those has yet to reach, last first
         self._listed = self.handlers  # as they were when it began

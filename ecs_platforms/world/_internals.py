@@ -5,28 +5,27 @@ from .._engine.simulation import Simulation
 from .._engine.tick import Ticker
 from ..components._grid import no_grid
 from ..components.tilemap import TileMap
-from ._arrays import Arrays
 from ._context import Context
 from ._entities import Entities
 from ._events import Dispatcher
 from ._history import History
-from ._places import Places
+from ._ownership import Ownership
 from ._schedule import CATALOG, Schedule
 
 
 class Internals:
-    def __init__(self, tiles: TileMap | None, gravity: float, tick_rate: float, seed: int) -> None:
+    def __init__(self, world: object, tiles: TileMap | None, gravity: float, tick_rate: float) -> None:
         context = self.context = Context()
         grid = no_grid() if tiles is None else tiles._grid
         simulation = self.simulation = Simulation(context.entities, CATALOG, grid, gravity, tick_rate)
-        entities = self.entities = Entities(context, simulation)
-        self.events = Dispatcher(simulation, entities)
+        self.ownership = Ownership(world, context, simulation)
+        entities = self.entities = self.arrays = Entities(context, simulation, self.ownership)
+        self.events = Dispatcher(entities)
         self.ticker = Ticker(simulation, context, entities, self.events)
         self.schedule = Schedule(context, entities, self.events, self.ticker)
-        self.history = History(context, simulation, entities, self.events, self.schedule, tiles, seed)
+        self.history = History(context, entities, self.events, self.schedule, self.ownership)
+        self.history.tiles = tiles
         self.painted: object = None  # what a window keeps of its art, so that it goes when the world does
-        self.arrays = Arrays(context, simulation, entities)
-        self.places = Places(simulation, entities)
 
     @property
     def space(self) -> Space:

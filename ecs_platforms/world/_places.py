@@ -1,17 +1,18 @@
-"""The part of a world that asks what is where, and puts things elsewhere."""
+"""The methods of `World` that ask what is where, and put things elsewhere."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from .._engine.collision import queries
 from .._engine.collision.box import DOWN, LEFT, RIGHT, UP
 from .._engine.moving import Mover
-from .._engine.simulation import Simulation
 from ..components import _checks
 from ..components.bodies import Body
 from ..components.motion import AABB, Position
-from ._entities import Entities, classes
+from ._entities import Classes, classes
+from ._internals import Internals
 
 SIDES = {"left": LEFT, "right": RIGHT, "top": UP, "bottom": DOWN}
 
@@ -38,106 +39,179 @@ class _HitDraft:
     __slots__ = Hit.__slots__
 
 
-class Places:
-    def __init__(self, simulation: Simulation, entities: Entities) -> None:
-        self._simulation, self._entities = simulation, entities
+class PlaceMethods:
+    _parts: Internals
 
-    def teleport(self, entity: int, x: float, y: float, riders: bool) -> None:
-        position = self._entities.get(entity, Position)
+    def teleport(self, entity: int, x: float, y: float, *, riders: bool = False) -> None:
+        """Put an entity somewhere without sweeping, carrying or pushing. `riders` takes its stack too."""
+        entities, simulation = self._parts.entities, self._parts.simulation
+        position = entities.get(entity, Position)
         x = _checks.coordinate(f"entity {entity}: x", x)
         y = _checks.coordinate(f"entity {entity}: y", y)
-        self._entities.sync()
-        box = self._simulation.space.box_of(int(entity))
+        entities.sync()
+        box = simulation.space.box_of(int(entity))
         if box is None:
             position.x, position.y = x, y
-            self._simulation.space.announce_teleport(int(entity))
+            simulation.space.announce_teleport(int(entity))
         elif riders:
-            self._simulation.catch_up()
-            self._simulation.placing.put_stack(box, x, y)
+            simulation.catch_up()
+            simulation.placing.put_stack(box, x, y)
         else:
-            self._simulation.placing.teleport(box, x, y)
+            simulation.placing.teleport(box, x, y)
 
     def resize(self, entity: int, width: float, height: float) -> bool:
-        size = self._entities.get(entity, AABB)
-        self._entities.get(entity, Body)
+        """Resize a body about its feet. Where it has no room for that, change nothing and return False."""
+        _require(self._parts, entity, AABB, Body)
         width = _checks.whole(f"entity {entity}: width", width, 1)
         height = _checks.whole(f"entity {entity}: height", height, 1)
-        self._entities.sync()
-        self._simulation.catch_up()
-        box = self._simulation.space.bodies.get(int(entity))
-        if box is None or not self._simulation.placing.resize(box, width, height, True):
+        simulation = self._parts.simulation
+        simulation.catch_up()
+        box = simulation.space.bodies.get(int(entity))
+        if box is None or not simulation.placing.resize(box, width, height, True):
             return False
-        size.width, size.height = float(width), float(height)
+        box.size.width, box.size.height = float(width), float(height)
         return True
 
     def drop_through(self, entity: int) -> None:
-        self._entities.get(entity, Body)
-        self._entities.sync()
-        box = self._simulation.space.bodies.get(int(entity))
+        """Let one body fall through the one-way floor that it stands on, at the coming tick."""
+        _require(self._parts, entity, Body)
+        box = self._parts.space.bodies.get(int(entity))
         if box is not None:
             box.wake()
             box.dropping = True
 
-    def wanted(self, mask: Any, having: Any, ignore: Any = ()) -> queries.Wanted:
-        """Get ready for a query."""
-        self._entities.sync()
-        return queries.Wanted(mask, () if having == () else classes("having", having), ignore)
+    def move(self, entity: int, dx: float, dy: float) -> list[Hit]:
+        """Move a body now, sliding along what it meets, and return a `Hit` for each axis that was stopped.
 
-    def raycast(
-        self, start: Sequence[float], end: Sequence[float], wanted: queries.Wanted, tiles: bool
-    ) -> Hit | None:
-        space = self._simulation.space
-        found = queries.first_hit(space, queries.ray_between(space, start, end), wanted, bool(tiles))
-        return None if found is None else _hit(found)
+        It shoves and carries as in a tick, and its `Velocity` is left alone.
+        """
+        _require(self._parts, entity, Body)
+        simulation, space = self._parts.simulation, self._parts.simulation.space
+        position = space.entities[entity][Position]
+        for axis, start, distance in ("x", position.x, dx), ("y", position.y, dy):
+            distance = _checks.coordinate(f"entity {entity}: d{axis}", distance)
+            _checks.coordinate(f"entity {entity}: Position.{axis} + d{axis}", start + distance)
+        simulation.catch_up()
+        box = space.bodies.get(int(entity))
+        mover: Mover = space.part(Mover)
+        hits = [] if box is None else mover.move(box, float(dx), float(dy), self._parts.ticker.mid_tick)
+        return [_hit(found) for found in hits]
 
-    def raycast_all(
-        self, start: Sequence[float], end: Sequence[float], wanted: queries.Wanted, tiles: bool
-    ) -> list[Hit]:
-        ray = queries.ray_between(self._simulation.space, start, end)
-        return [_hit(found) for found in queries.every_hit(self._simulation.space, ray, wanted, bool(tiles))]
+    # Queries. A `mask` picks entities by their layers, and `having` by their components.
 
     def sweep(self, entity: int, dx: float, dy: float) -> Hit | None:
-        found = queries.sweep(self._simulation.space, self._boxed(entity), dx, dy)
+        """Return the first thing that a box would meet on a straight move, or None. Nothing changes.
+
+        The hit's `x` and `y` are where its top-left would stop.
+        """
+        _require(self._parts, entity, Position, AABB)
+        found = queries.sweep(self._parts.simulation.space, int(entity), dx, dy)
         return None if found is None else _hit(found)
 
-    def touching(self, entity: int, side: str | None) -> list[Hit]:
+    def touching(self, entity: int, side: str | None = None) -> list[Hit]:
+        """Return what a box touches: all, or on its "left", "right", "top" or "bottom"."""
         if side is not None and side not in SIDES:
             raise ValueError(f'side must be "left", "right", "top" or "bottom", got {side!r}')
-        entity = self._boxed(entity)
-        ways = SIDES.values() if side is None else [SIDES[side]]
-        return [
-            _hit(found) for way in ways for found in queries.touching(self._simulation.space, entity, way)
-        ]
+        _require(self._parts, entity, Position, AABB)
+        space, ways = self._parts.simulation.space, SIDES.values() if side is None else [SIDES[side]]
+        return [_hit(found) for way in ways for found in queries.touching(space, int(entity), way)]
 
     def slope_under(self, entity: int) -> float | None:
-        flipped = self._entities.has(entity, Body) and self._entities.get(entity, Body).upside_down
-        for hit in self.touching(entity, "top" if flipped else "bottom"):
+        """Return the px that the ground under a box rises for each px to the right, or None in the air."""
+        body = self._parts.entities.components(entity).get(Body)
+        for hit in self.touching(entity, "top" if body is not None and body.upside_down else "bottom"):
             x, y = hit.true_normal
             return x / y + 0.0
         return None
 
-    def move(self, entity: int, dx: float, dy: float, mid_tick: bool) -> list[Hit]:
-        self._entities.get(entity, Body)
-        position = self._entities.get(entity, Position)
-        for axis, distance in ("x", dx), ("y", dy):
-            distance = _checks.coordinate(f"entity {entity}: d{axis}", distance)
-            _checks.coordinate(
-                f"entity {entity}: Position.{axis} + d{axis}", getattr(position, axis) + distance
-            )
-        self._entities.sync()
-        self._simulation.catch_up()
-        box = self._simulation.space.bodies.get(int(entity))
-        mover: Mover = self._simulation.space.part(Mover)
-        return (
-            [] if box is None else [_hit(found) for found in mover.move(box, float(dx), float(dy), mid_tick)]
-        )
+    def overlapping(
+        self,
+        x: float,
+        y: float,
+        width: float,
+        height: float,
+        *,
+        mask: int | None = None,
+        having: Classes = (),
+    ) -> list[int]:
+        """Return, in id order, the entities whose `AABB` overlaps a rectangle. Touching does not count."""
+        wanted = _wanted(self._parts, mask, having)
+        return queries.overlapping(self._parts.simulation.space, x, y, width, height, wanted)
 
-    def _boxed(self, entity: int) -> int:
-        components = self._entities.components(entity)
-        if Position not in components or AABB not in components:
-            self._entities.get(entity, AABB if Position in components else Position)
-        self._entities.sync()
-        return int(entity)
+    def at_point(self, x: float, y: float, *, mask: int | None = None, having: Classes = ()) -> list[int]:
+        """Return, in id order, the entities whose `AABB` holds a point."""
+        wanted = _wanted(self._parts, mask, having)
+        return queries.at_point(self._parts.simulation.space, x, y, wanted)
+
+    def in_circle(
+        self, x: float, y: float, radius: float, *, mask: int | None = None, having: Classes = ()
+    ) -> list[int]:
+        """Return, in id order, those whose `AABB`, or else `Position`, is within `radius` of a point."""
+        wanted = _wanted(self._parts, mask, having)
+        return queries.in_circle(self._parts.simulation.space, x, y, radius, wanted)
+
+    def nearest(
+        self,
+        x: float,
+        y: float,
+        *,
+        within: float = math.inf,
+        mask: int | None = None,
+        having: Classes = (),
+        ignore: Iterable[int] = (),
+    ) -> int | None:
+        """Return the entity whose `AABB`, or else `Position`, is nearest to a point, or None."""
+        wanted = _wanted(self._parts, mask, having, ignore)
+        return queries.nearest(self._parts.simulation.space, x, y, within, wanted)
+
+    def raycast(
+        self,
+        start: Sequence[float],
+        end: Sequence[float],
+        *,
+        mask: int = -1,
+        ignore: Iterable[int] = (),
+        having: Classes = (),
+        tiles: bool = True,
+    ) -> Hit | None:
+        """Return the first tile, platform or body on the line between two points, or None.
+
+        It passes a box that it starts inside, and meets one-way floors only from above. With `having`, it
+        meets the boxes that have that component, solid or not, and no others.
+        """
+        wanted, space = _wanted(self._parts, mask, having, ignore), self._parts.simulation.space
+        found = queries.first_hit(space, queries.ray_between(space, start, end), wanted, bool(tiles))
+        return None if found is None else _hit(found)
+
+    def raycast_all(
+        self,
+        start: Sequence[float],
+        end: Sequence[float],
+        *,
+        mask: int = -1,
+        ignore: Iterable[int] = (),
+        having: Classes = (),
+        tiles: bool = True,
+    ) -> list[Hit]:
+        """Do as `raycast` does, but return a `Hit` for every box and cell on the line, nearest first."""
+        wanted, space = _wanted(self._parts, mask, having, ignore), self._parts.simulation.space
+        hits = queries.every_hit(space, queries.ray_between(space, start, end), wanted, bool(tiles))
+        return [_hit(found) for found in hits]
+
+
+def _wanted(parts: Internals, mask: Any, having: Any, ignore: Any = ()) -> queries.Wanted:
+    """Get ready for a query."""
+    parts.entities.sync()
+    return queries.Wanted(mask, () if having == () else classes("having", having), ignore)
+
+
+def _require(parts: Internals, entity: int, *kinds: type) -> None:
+    """Raise unless an entity has these components, and make sure that the engine knows of them."""
+    components = parts.entities.components(entity)
+    for kind in kinds:
+        if kind not in components:
+            parts.entities.get(entity, kind)
+    parts.entities.sync()
 
 
 def _hit(fields: tuple[Any, ...]) -> Hit:

@@ -11,6 +11,8 @@ from ..components.events import Event
 from ..components.walking import Walk
 from ._world import World, internals
 
+_ON_TRIAL: list[World] = []
+
 
 class Input(NamedTuple):
     """The fields of one player's `Controls` in one tick."""
@@ -128,9 +130,6 @@ def play(
                 current = players.follow(world)
                 break
         yield events
-
-
-_ON_TRIAL: list[World] = []
 
 
 @contextmanager

@@ -4,7 +4,6 @@ Any of the engine's caches may then be half written. So the world gets a new eng
 save would hold, and thus goes on as a copy of it does.
 """
 
-import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -16,8 +15,8 @@ from .._engine.collision.space import Space
 from .._engine.drawing.playback import Animating
 from .._engine.simulation import Simulation
 from .._engine.state.freezing import Freezer
-from .._engine.state.restoring import OtherWorlds, Restorer
-from .._engine.state.world_state import Globals, LiveEntity, State, state_of
+from .._engine.state.restoring import HeldObjects, Restorer
+from .._engine.state.world_state import DetachedEntity, Globals, State, capture_detached
 from ..components._notices import Linked
 from ..components.bodies import Body, Kinematic
 from ._context import Context
@@ -42,7 +41,7 @@ class Recovery:
         space = simulation.space
         space.now, simulation.under_way = state.globals.now, 0
         simulation.set_top_down(state.globals.top_down)
-        restorer = Restorer(state, simulation, freezer, OtherWorlds(lambda value: False, lambda: None))
+        restorer = Restorer(state, simulation, freezer, HeldObjects())
         for entity, _ in restorer.write_components(set()):
             simulation.bind(entity)
         restorer.write_again()
@@ -64,10 +63,10 @@ class Recovery:
         table = {id_: parts for id_, parts in sorted(space.entities.items()) if self._is_sound(id_, parts)}
         animating: Animating = space.part(Animating)
         entities = [
-            LiveEntity(entity, parts, _box_of(space, entity, table), animating.own_clock_of(entity))
+            DetachedEntity(entity, parts, _box_of(space, entity, table), animating.own_clock_of(entity))
             for entity, parts in table.items()
         ]
-        return state_of(settings, entities, freezer)
+        return capture_detached(settings, entities, freezer)
 
     def _is_sound(self, entity: int, components: dict[type, Any]) -> bool:
         """What plain esper calls have made, or have left faulty, is for the next `sync` to take in."""
@@ -98,22 +97,3 @@ def _forget_copies(space: Space) -> None:
         for part in components.values():
             if isinstance(part, Linked):
                 part._frozen = None
-
-
-class InterruptCatcher:
-    """Catches the Ctrl-C that lands in a callback from C or a finalizer, which Python only prints."""
-
-    def __init__(self) -> None:
-        self.interrupt: BaseException | None = None
-        self.outer: Any = None  # the hook that this one stands in for
-
-    def __call__(self, unraisable: Any) -> None:
-        if isinstance(unraisable.exc_value, Exception | None):
-            (self.outer or sys.__unraisablehook__)(unraisable)
-        else:
-            self.interrupt = unraisable.exc_value
-
-    def raise_again(self) -> None:
-        if self.interrupt is not None:
-            interrupt, self.interrupt = self.interrupt, None
-            raise interrupt

@@ -17,7 +17,7 @@ from ..systems import TICK
 from ._context import LOCK, Context
 from ._entities import Entities
 from ._events import Dispatcher, Handler
-from ._recovery import InterruptCatcher, Recovery
+from ._recovery import Recovery
 
 CATALOG = Catalog([BoxSync, *(stage for system in TICK for stage in system.stages)])
 
@@ -53,13 +53,32 @@ class TickStart(esper.Processor):
             )
 
 
+class InterruptCatcher:
+    """Catches the Ctrl-C that lands in a callback from C or a finalizer, which Python only prints."""
+
+    def __init__(self) -> None:
+        self.interrupt: BaseException | None = None
+        self.outer: Any = None  # the `sys.unraisablehook` that this one stands in for
+
+    def __call__(self, unraisable: Any) -> None:
+        if isinstance(unraisable.exc_value, Exception | None):
+            (self.outer or sys.__unraisablehook__)(unraisable)
+        else:
+            self.interrupt = unraisable.exc_value
+
+    def raise_again(self) -> None:
+        if self.interrupt is not None:
+            interrupt, self.interrupt = self.interrupt, None
+            raise interrupt
+
+
 class Schedule:
     def __init__(self, context: Context, entities: Entities, events: Dispatcher, ticker: Ticker) -> None:
         self.stepping = False  # users' systems or handlers may be running
         self.edits: list[Run] | None = None  # to systems and handlers between steps, if anyone wants to know
         self._context, self._entities, self._events, self._ticker = context, entities, events, ticker
         self._recovery = Recovery(context, ticker.simulation, entities.join_engine)
-        self._swallowed = InterruptCatcher()
+        self._catcher = InterruptCatcher()
         self._placed_after: dict[int, object] = {}  # by the processor's id
         self._set_systems([system() for system in TICK])
         context.processors.whole_tick = self._tick_for_esper
@@ -80,7 +99,8 @@ class Schedule:
         processors = self._context.processors
         place = len(processors)
         if before is not None or after is not None:
-            place = processors.index(self._named(after if before is None else before)[0]) + (before is None)
+            anchor = self._named(after if before is None else before)[0]
+            place = [id(one) for one in processors.copy()].index(id(anchor)) + (before is None)
         if after is not None:  # those placed after the same system run in the order given
             place += sum(self._placed_after.get(id(known)) == after for known in processors[place:])
         processor = system if isinstance(system, esper.Processor) else _wrapped(system, world)
@@ -118,7 +138,7 @@ class Schedule:
 
     def step(self, ticks: int) -> list[Event]:
         events: list[Event] = []
-        ticker, entities, swallowed = self._ticker, self._entities, self._swallowed
+        ticker, entities, catcher = self._ticker, self._entities, self._catcher
         with LOCK:
             if self.stepping:
                 raise RuntimeError("step() cannot be called from a system or a handler")
@@ -127,16 +147,14 @@ class Schedule:
                 if entities.closed or entities.recovery is not None or ticker.runs_users_code():
                     outside = self._context.outside()
                     self._open_to_users(events)
-                while ticks > 0 and not entities.closed and swallowed.interrupt is None:
+                while ticks > 0 and not entities.closed and catcher.interrupt is None:
                     ticks -= 1
                     ticker.tick(events)
                 if outside is not None:
                     self._context.switch_out(outside)
-                    self.stepping, sys.unraisablehook = False, swallowed.outer
-                    swallowed.raise_again()
+                    self.stepping, sys.unraisablehook = False, catcher.outer
+                    catcher.raise_again()
             except BaseException as error:
-                if self.stepping:
-                    self.stepping, sys.unraisablehook = False, swallowed.outer
                 if outside is not None:
                     self._context.switch_out(outside)
                 self.cut_short(error)
@@ -145,7 +163,7 @@ class Schedule:
 
     def _open_to_users(self, delivered: list[Event]) -> None:
         """Make this esper's current world, and finish what an interrupted step has left."""
-        self._swallowed.outer, self.stepping, sys.unraisablehook = sys.unraisablehook, True, self._swallowed
+        self._catcher.outer, self.stepping, sys.unraisablehook = sys.unraisablehook, True, self._catcher
         self._context.switch_in()
         self._entities.check_ready()
         if self._events.queue:
@@ -163,23 +181,23 @@ class Schedule:
             yield from iter(ticker.next_system, None)
             ticker.end()
             ticker.deliver([])
-            self.stepping, sys.unraisablehook = False, self._swallowed.outer
-            self._swallowed.raise_again()
+            self.stepping, sys.unraisablehook = False, self._catcher.outer
+            self._catcher.raise_again()
         except BaseException as error:  # if a system raises, esper lets go of this generator, which closes it
-            if self.stepping:
-                self.stepping, sys.unraisablehook = False, self._swallowed.outer
             self.cut_short(error)
             raise
 
     def cut_short(self, error: BaseException) -> None:
         """Leave the world fit to be stepped and saved, whatever has stopped a step."""
+        if self.stepping:
+            self.stepping, sys.unraisablehook = False, self._catcher.outer
         self._ticker.mid_tick = False
         self._events.cut_short()
         # A bad value is found before anything moves, and a failed check comes after.
-        if self._ticker.simulation.under_way or not isinstance(
-            error, ValueError | TypeError | AssertionError
-        ):
+        harmless = isinstance(error, ValueError | TypeError | AssertionError)
+        if self._ticker.simulation.under_way or not harmless:
             self.recover()
+        self._catcher.raise_again()  # or it would stop a later step
 
     def recover(self) -> None:
         entities = self._entities
@@ -224,14 +242,12 @@ def _wrapped(function: Callable[..., object], world: object) -> esper.Processor:
         )
     parameters = inspect.signature(function).parameters.values()
     positional = [one for one in parameters if one.kind <= one.VAR_POSITIONAL]
-    names = [one.name for one in positional if one.default is one.empty] or [
-        one.name for one in positional[:1] if one.name == "dt"
-    ]
+    required = [one.name for one in positional if one.default is one.empty]
+    names = required or [one.name for one in positional[:1] if one.name == "dt"]
     if len(names) > 2 or any(one.kind == one.KEYWORD_ONLY and one.default is one.empty for one in parameters):
         raise TypeError(
             f"a system takes (world, dt), (world), (dt) or nothing, but {_name(function)} takes more"
         )
-
     swapped = names[:1] == ["dt"] or names[1:] == ["world"]
     world_first = names == ["world"] or (len(names) == 2 and not swapped)
 

@@ -13,12 +13,16 @@ from .._engine.state.digests import as_bytes, atom_bytes, hash_graph, hash_of, s
 from .._engine.state.entity_state import whole_items
 from .._engine.state.freezing import Freezer, Handle, Node
 from .._engine.state.thawing import Thawer, thawer_of
-from .._engine.state.world_state import State, origins
+from .._engine.state.world_state import Origin, State, describe, origins
 from ..components._grid import Cells
 from ..components.bodies import Body
 from ..components.tile import Tile
 from .saving.classes import ClassRegistry
 from .saving.content import decode, encode
+
+MOST_SHOWN = 8
+_SHORT = reprlib.Repr()
+_SHORT.maxother = _SHORT.maxstring = 100
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -52,9 +56,6 @@ def _unpickled(text: str, classes: list[type]) -> Snapshot:
     return snapshot_of(decode(json.loads(text), ClassRegistry(classes), Freezer()))
 
 
-MOST_SHOWN = 8
-
-
 @dataclass(frozen=True, slots=True)
 class Difference:
     """One value that two worlds disagree on.
@@ -72,10 +73,6 @@ class Difference:
         where = self.component if self.field is None else f"{self.component}.{self.field}"
         whose = "" if self.entity is None else f"entity {self.entity}: "
         return f"{whose}{where} is {_SHORT.repr(self.ours)}, against {_SHORT.repr(self.theirs)}"
-
-
-_SHORT = reprlib.Repr()
-_SHORT.maxother = _SHORT.maxstring = 100
 
 
 def listed(found: Sequence[Difference]) -> str:
@@ -97,12 +94,12 @@ def differences(ours: State, theirs: State, by_value: bool = False) -> list[Diff
 
 
 class _Side:
-    """One state's hashes, which are read at once, since two states may have cells in common."""
+    """One state's hashes, which are read at once, since two states may have handles in common."""
 
     def __init__(self, state: State) -> None:
         self.state, self.cyclic = state, set(hash_graph(state.graph))
-        self.nodes = dict(zip(state.graph.cells, state.graph.nodes, strict=True))
-        self.hashes = {cell: as_bytes(hash_of(cell)) for cell in self.nodes}
+        self.nodes = state.graph.by_handle()
+        self.hashes = {handle: as_bytes(hash_of(handle)) for handle in self.nodes}
         self.entities: dict[int, dict[tuple[str, int], tuple[bytes, Any]]] = {}  # by class, and a count
         self.boxes: dict[int, dict[str, Any]] = {}
         for entity, motion in zip(state.entities, state.motions, strict=True):
@@ -121,6 +118,11 @@ class _Side:
         node = self.nodes.get(item, item.node) if isinstance(item, Handle) else item
         return dict(zip(node.schema.names, node.items, strict=False))
 
+    def lone_cycles(self, other: "_Side") -> dict[Origin, Handle]:
+        """Return the objects that lead into a cycle, and that the other side has no equal of."""
+        lone, places = self.cyclic - other.cyclic, origins(self.state)
+        return {origin: handle for handle, origin in places.items() if self.hashes.get(handle) in lone}
+
     @cached_property
     def _thawer(self) -> Thawer:
         return thawer_of(self.state.graph)
@@ -136,16 +138,12 @@ def _of_entity(entity: int, ours: _Side, theirs: _Side) -> list[Difference]:
     for key in {**mine, **others}:
         (hashed, one), (other_hashed, other) = mine.get(key, (b"", None)), others.get(key, (b"", None))
         if hashed != other_hashed:
-            fields = (
-                []
-                if one is None or other is None
-                else list(_of_fields(entity, key[0], one, other, ours, theirs))
-            )
+            in_both = one is not None and other is not None
+            fields = list(_of_fields(entity, key[0], one, other, ours, theirs)) if in_both else []
             found += fields or [Difference(entity, key[0], None, ours.value(one), theirs.value(other))]
-    if (entity in ours.entities) != (entity in theirs.entities):
-        return found or [
-            Difference(entity, "World", "exists", entity in ours.entities, entity in theirs.entities)
-        ]
+    exists = entity in ours.entities
+    if exists != (entity in theirs.entities):
+        return found or [Difference(entity, "World", "exists", exists, not exists)]
     if found or entity not in ours.boxes:  # else these would only echo the above
         return found
     name, hidden = "Body" if (Body.__name__, 1) in mine else "Kinematic", theirs.boxes[entity]
@@ -167,19 +165,10 @@ def _of_fields(
 
 def _of_cycles(ours: _Side, theirs: _Side) -> Iterator[Difference]:
     """What lies deep inside a cycle shows in no field's hash."""
-    lone = [
-        {
-            origin: cell
-            for cell, origin in origins(side.state).items()
-            if side.hashes.get(cell) in side.cyclic - other.cyclic
-        }
-        for side, other in ((ours, theirs), (theirs, ours))
-    ]
-    for origin in {**lone[0], **lone[1]}:
-        entity, kind, field = origin
-        yield Difference(
-            entity, kind, field or None, ours.value(lone[0].get(origin)), theirs.value(lone[1].get(origin))
-        )
+    mine, others = ours.lone_cycles(theirs), theirs.lone_cycles(ours)
+    for origin in {**mine, **others}:
+        (entity, kind, field), one, other = origin, mine.get(origin), others.get(origin)
+        yield Difference(entity, kind, field or None, ours.value(one), theirs.value(other))
 
 
 def _of_sharing(ours: State, theirs: State) -> Iterator[Difference]:
@@ -191,13 +180,13 @@ def _of_sharing(ours: State, theirs: State) -> Iterator[Difference]:
 def _shared_objects(state: State) -> tuple[list[int], list[str]]:
     """Return what a digest sees of them, and for each the place where it first stands."""
     hash_graph(state.graph)
-    ways: list[Any] = []
-    pairs = sharing(state, ways)
-    places = {id(cell.live): origin for cell, origin in origins(state).items()} if pairs else {}
+    references: list[Any] = []
+    pairs = sharing(state, references)
+    places = {id(handle.live): origin for handle, origin in origins(state).items()} if pairs else {}
     for entity in reversed(state.entities) if pairs else ():
         places |= {id(part): (entity.layout.id, type(part).__name__, "") for part in entity.layout.parts}
-    found = [places[id(getattr(ways[first], "live", ways[first]))] for first in pairs[1::2]]
-    return pairs, [f"entity {entity}: {kind}.{field}".removesuffix(".") for entity, kind, field in found]
+    firsts = [references[first] for first in pairs[1::2]]
+    return pairs, [describe(places[id(getattr(one, "live", one))]) for one in firsts]
 
 
 def _of_tiles(ours: Cells | None, theirs: Cells | None) -> Iterator[Difference]:
@@ -210,12 +199,14 @@ def _of_tiles(ours: Cells | None, theirs: Cells | None) -> Iterator[Difference]:
     columns, _, _, _, first_column, first_row = ours.layout
     for index in ours.suspects(theirs.base, theirs.edits):
         one, other = ours.at(index), theirs.at(index)
-        plain = type(one.tile) is Tile is type(other.tile)
-        if one is not other and (
-            one.key != other.key or not (plain or value_hash(one.tile) == value_hash(other.tile))
-        ):
+        if one is not other and not (one.key == other.key and _are_alike(one.tile, other.tile)):
             cell = f"{index % columns + first_column}, {index // columns + first_row}"
             yield Difference(None, "TileMap", f"tiles[{cell}]", one.tile, other.tile)
+
+
+def _are_alike(one: Tile, other: Tile) -> bool:
+    """Whether two tiles with the same settings agree in what users' subclasses add."""
+    return type(one) is Tile is type(other) or value_hash(one) == value_hash(other)
 
 
 def _of_world(ours: _Side, theirs: _Side) -> Iterator[Difference]:

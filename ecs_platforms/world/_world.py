@@ -1,17 +1,14 @@
-"""A world, as users see it. Each method hands its work to one of the parts in _internals.py."""
+"""A world, as users see it. Its methods for arrays and for places have files of their own."""
 
 from __future__ import annotations
 
-import math
 import os
 import random
-import weakref
-from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
+from collections.abc import Callable, Iterable
+from typing import Any, Self, TypeVar, overload
 
 import esper
 
-from .._engine.collision import queries
 from .._engine.state.freezing import Freezer
 from .._engine.state.world_state import State, refuse_views
 from ..components import _checks
@@ -19,26 +16,23 @@ from ..components._grid import grid_of
 from ..components.events import Event
 from ..components.scenery import Scenery
 from ..components.tilemap import TileMap, map_of
-from ._arrays import Pairs
+from ._arrays import ArrayMethods
+from ._entities import Classes, Missing
 from ._internals import Internals
-from ._places import Hit
+from ._places import PlaceMethods
 from ._snapshots import Difference, Snapshot, differences, snapshot_of, state_of
 from .saving.files import read_save, refusing, without_collecting, write_save
-
-if TYPE_CHECKING:
-    from numpy import int64
-    from numpy.typing import ArrayLike, NDArray
 
 A = TypeVar("A")
 B = TypeVar("B")
 C = TypeVar("C")
 D = TypeVar("D")
 E = TypeVar("E", bound=Event)
-Classes = type | Iterable[type]
+W = TypeVar("W", bound="World")
 System = esper.Processor | Callable[..., object]
 
 
-class World:
+class World(ArrayMethods, PlaceMethods):
     """Entities, tiles and the systems that advance them at a fixed tick.
 
     `gravity` is in px/s², downward; `tick_rate` in ticks a second; `seed` seeds `random`.
@@ -62,8 +56,8 @@ class World:
             raise TypeError(f"seed must be an integer, got {seed!r}")
         gravity, tick_rate = _checks.finite("gravity", gravity), _checks.positive("tick_rate", tick_rate)
         self.scenery = Scenery()
-        self._parts = Internals(tiles, 0.0 if top_down else gravity, tick_rate, int(seed))
-        self._parts.entities.holdings.world = weakref.ref(self)
+        self._parts = Internals(self, tiles, 0.0 if top_down else gravity, tick_rate)
+        self._parts.ownership.generator = random.Random(int(seed))
         self._parts.simulation.set_top_down(bool(top_down))
 
     def __enter__(self) -> Self:
@@ -126,12 +120,14 @@ class World:
     @property
     def random(self) -> random.Random:
         """The generator that a snapshot holds. Draw all randomness from it, to keep runs repeatable."""
-        generator: random.Random = self._parts.entities.holdings.generator
+        generator: random.Random = self._parts.ownership.generator
         return generator
 
     @random.setter
     def random(self, generator: Any) -> None:
-        self._parts.history.random = generator
+        self._parts.ownership.generator = generator
+        if self._parts.ownership.counting:
+            self._parts.ownership.add([generator])
 
     # Entities
 
@@ -195,41 +191,13 @@ class World:
 
     def single(self, kind: type) -> int:
         """Return the one entity that has a component. None is a `KeyError`, and several a `ValueError`."""
-        return self._parts.entities.single(kind)
-
-    # Arrays
-
-    def arrays(self, *kinds: type, without: Classes = ()) -> tuple[NDArray[Any], ...]:
-        """Return NumPy arrays of what `query` finds: the ids in order, then one of floats for each class.
-
-        Each is a copy, with a row for each entity and a column for each number field.
-        """
-        return self._parts.arrays.read(kinds, without)
-
-    def columns(self, kind: type) -> list[str]:
-        """Return the names of a class's columns in `arrays`."""
-        return self._parts.arrays.columns(kind)
-
-    def assign(self, ids: ArrayLike, kind: type, values: ArrayLike) -> None:
-        """Write an array, shaped as `arrays` gives it, into these entities. If it raises, none is written."""
-        self._parts.arrays.write(ids, kind, values)
-
-    def spawn_many(self, *components: object, count: int | None = None) -> NDArray[int64]:
-        """Spawn an entity for each row of some arrays, or `count` of them, and return an array of their ids.
-
-        Each argument is a pair such as `(Position, array)`, or a component of which each gets a copy.
-        """
-        ids: NDArray[int64] = self._parts.arrays.spawn(components, count)
-        return ids
-
-    def pairs(
-        self, radius: float, *kinds: type, without: Classes = (), wrap: Sequence[float] | None = None
-    ) -> Pairs:
-        """Pair the entities that have all of `kinds`, and whose `Position`s are less than `radius` apart.
-
-        `wrap` is the (width, height) of a torus.
-        """
-        return self._parts.arrays.pairs(radius, kinds, without, wrap)
+        found: list[int] = [entity for entity, _ in self._parts.entities.query((kind,), ())]
+        name = getattr(kind, "__name__", kind)
+        if not found:
+            raise Missing(f"no entity has {name}")
+        if len(found) > 1:
+            raise ValueError(f"{len(found)} entities have {name}, not one: the first are {found[:5]}")
+        return found[0]
 
     # The tick
 
@@ -272,119 +240,6 @@ class World:
         """Add an event to this tick's or, between ticks, to the next one's."""
         self._parts.events.emit(event)
 
-    # Places
-
-    def teleport(self, entity: int, x: float, y: float, *, riders: bool = False) -> None:
-        """Put an entity somewhere without sweeping, carrying or pushing. `riders` takes its stack too."""
-        self._parts.places.teleport(entity, x, y, riders)
-
-    def resize(self, entity: int, width: float, height: float) -> bool:
-        """Resize a body about its feet. Where it has no room for that, change nothing and return False."""
-        return self._parts.places.resize(entity, width, height)
-
-    def drop_through(self, entity: int) -> None:
-        """Let one body fall through the one-way floor that it stands on, at the coming tick."""
-        self._parts.places.drop_through(entity)
-
-    def move(self, entity: int, dx: float, dy: float) -> list[Hit]:
-        """Move a body now, sliding along what it meets, and return a `Hit` for each axis that was stopped.
-
-        It shoves and carries as in a tick, and its `Velocity` is left alone.
-        """
-        return self._parts.places.move(entity, dx, dy, self._parts.ticker.mid_tick)
-
-    # Queries. A `mask` picks entities by their layers, and `having` by their components.
-
-    def sweep(self, entity: int, dx: float, dy: float) -> Hit | None:
-        """Return the first thing that a box would meet on a straight move, or None. Nothing changes.
-
-        The hit's `x` and `y` are where its top-left would stop.
-        """
-        return self._parts.places.sweep(entity, dx, dy)
-
-    def touching(self, entity: int, side: str | None = None) -> list[Hit]:
-        """Return what a box touches: all, or on its "left", "right", "top" or "bottom"."""
-        return self._parts.places.touching(entity, side)
-
-    def slope_under(self, entity: int) -> float | None:
-        """Return the px that the ground under a box rises for each px to the right, or None in the air."""
-        return self._parts.places.slope_under(entity)
-
-    def overlapping(
-        self,
-        x: float,
-        y: float,
-        width: float,
-        height: float,
-        *,
-        mask: int | None = None,
-        having: Classes = (),
-    ) -> list[int]:
-        """Return, in id order, the entities whose `AABB` overlaps a rectangle. Touching does not count."""
-        parts = self._parts
-        return queries.overlapping(
-            parts.simulation.space, x, y, width, height, parts.places.wanted(mask, having)
-        )
-
-    def at_point(self, x: float, y: float, *, mask: int | None = None, having: Classes = ()) -> list[int]:
-        """Return, in id order, the entities whose `AABB` holds a point."""
-        return queries.at_point(self._parts.simulation.space, x, y, self._parts.places.wanted(mask, having))
-
-    def in_circle(
-        self, x: float, y: float, radius: float, *, mask: int | None = None, having: Classes = ()
-    ) -> list[int]:
-        """Return, in id order, those whose `AABB`, or else `Position`, is within `radius` of a point."""
-        return queries.in_circle(
-            self._parts.simulation.space, x, y, radius, self._parts.places.wanted(mask, having)
-        )
-
-    def nearest(
-        self,
-        x: float,
-        y: float,
-        *,
-        within: float = math.inf,
-        mask: int | None = None,
-        having: Classes = (),
-        ignore: Iterable[int] = (),
-    ) -> int | None:
-        """Return the entity whose `AABB`, or else `Position`, is nearest to a point, or None."""
-        return queries.nearest(
-            self._parts.simulation.space, x, y, within, self._parts.places.wanted(mask, having, ignore)
-        )
-
-    def raycast(
-        self,
-        start: Sequence[float],
-        end: Sequence[float],
-        *,
-        mask: int = -1,
-        ignore: Iterable[int] = (),
-        having: Classes = (),
-        tiles: bool = True,
-    ) -> Hit | None:
-        """Return the first tile, platform or body on the line between two points, or None.
-
-        It passes a box that it starts inside, and meets one-way floors only from above. With `having`, it
-        meets the boxes that have that component, solid or not, and no others.
-        """
-        places = self._parts.places
-        return places.raycast(start, end, places.wanted(mask, having, ignore), tiles)
-
-    def raycast_all(
-        self,
-        start: Sequence[float],
-        end: Sequence[float],
-        *,
-        mask: int = -1,
-        ignore: Iterable[int] = (),
-        having: Classes = (),
-        tiles: bool = True,
-    ) -> list[Hit]:
-        """Do as `raycast` does, but return a `Hit` for every box and cell on the line, nearest first."""
-        places = self._parts.places
-        return places.raycast_all(start, end, places.wanted(mask, having, ignore), tiles)
-
     # State
 
     def digest(self) -> str:
@@ -423,9 +278,6 @@ class World:
         with without_collecting():
             freezer = Freezer()
             return world_of(cls, read_save(path, components, freezer), freezer, path)
-
-
-W = TypeVar("W", bound=World)
 
 
 def internals(world: World) -> Internals:

@@ -183,3 +183,22 @@ def test_no_code_runs_as_a_world_is_freed():
     finally:
         sys.setprofile(before)
     assert [name for name in calls if name.startswith(PACKAGE) or "weakref" in name] == []
+
+
+def test_a_ctrl_c_in_a_finalizer_ends_its_own_step_even_if_that_fails_too():
+    class Interrupted:
+        def __del__(self):
+            raise KeyboardInterrupt
+
+    def failing():
+        Interrupted()
+        raise LookupError
+
+    world = World()
+    world.add_system(failing)
+    with pytest.raises(KeyboardInterrupt) as caught:
+        world.step()
+    assert isinstance(caught.value.__context__, LookupError)
+    world.remove_system(failing)
+    world.step(5)
+    assert world.tick == 6

@@ -1,5 +1,7 @@
 """Users' systems, handlers and queries are first-class."""
 
+from dataclasses import dataclass
+
 import esper
 import pytest
 from cast import crate, field, hero, only, place, platform
@@ -288,3 +290,21 @@ def test_a_removed_system_does_no_late_work():
     world.remove_system(systems.SensorSystem)
     world.add_system(lambda: world.teleport(body, 50, 0))
     assert world.step(2) == []
+
+
+def test_a_system_is_placed_by_the_very_instance_that_is_named():
+    order = []
+
+    @dataclass
+    class Spawner(esper.Processor):
+        rate: int = 1
+
+        def process(self, dt):
+            order.append("first" if self is first else "second")
+
+    world, first, second = World(), Spawner(), Spawner()
+    world.add_system(first)
+    world.add_system(second)
+    world.add_system(lambda: order.append("after"), after=second)
+    world.step()
+    assert order == ["first", "second", "after"]

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path, PurePosixPath, PureWindowsPath
-from types import MappingProxyType, SimpleNamespace
+from types import MappingProxyType, ModuleType, SimpleNamespace
 
 import esper
 import numpy as np
@@ -313,7 +313,11 @@ def test_a_defaultdict_keeps_a_factory_that_only_makes_data():
     assert next(ids) == 0
 
 
-@pytest.mark.parametrize("factory", [lambda: math.inf, lambda: Mood.CALM, lambda: Spot(0, -math.pi)])
+BLANK = b"...."
+CONSTANT_FACTORIES = [lambda: math.inf, lambda: Mood.CALM, lambda: Spot(0, -math.pi), lambda: BLANK]
+
+
+@pytest.mark.parametrize("factory", CONSTANT_FACTORIES)
 def test_a_factory_may_name_the_constants_of_a_module_or_an_enumeration(factory):
     world = World()
     world.spawn(Holder(defaultdict(factory)))
@@ -332,6 +336,15 @@ def counts_in_a_global():
     return CALLS
 
 
+SETTINGS = ModuleType("settings")
+SETTINGS.calls = 0
+
+
+def counts_in_a_module():
+    SETTINGS.calls += 1
+    return SETTINGS.calls
+
+
 def counter():
     calls = 0
 
@@ -343,7 +356,7 @@ def counter():
     return counts_in_a_closure
 
 
-@pytest.mark.parametrize("factory", [counts_in_a_global, counter()])
+@pytest.mark.parametrize("factory", [counts_in_a_global, counts_in_a_module, counter()])
 def test_a_factory_that_counts_is_refused_and_does_not_count_the_save(factory):
     world = World()
     world.spawn(Holder(defaultdict(factory)))

@@ -70,14 +70,16 @@ def check_state(state: State, catalog: Catalog) -> None:
         if box is not None:
             boxes[entity] = box
         if saved.clock is not None:
-            _check_clock(entity, saved.clock, ours)
+            animation = duplicate(ours[Animation])
+            animation._clock = saved.clock
+            _check_component(entity, Animation, animation)
     _check_boxes(boxes, entities)
     for entity, components in entities.items():
         plan = components[Walk]._plan if Walk in components else None
         if plan is not None and plan.origin:
             _check_origin(entity, plan.origin, catalog, state.globals.tick_rate)
     _check_sharing(state, entities, catalog)
-    if not all(isinstance(cell.live, Event) for cell in state.globals.events + state.globals.undelivered):
+    if not all(isinstance(handle.live, Event) for handle in state.globals.events + state.globals.undelivered):
         raise TypeError("events holds something else")
 
 
@@ -103,12 +105,6 @@ def _check_whole(entity: int, components: Components, catalog: Catalog, tick_rat
     catalog.complete(entity, components, tick_rate)
     if len(components) > count:
         raise ValueError(named(entity, f"it lacks its {list(components)[count].__name__}"))
-
-
-def _check_clock(entity: int, clock: Any, components: Components) -> None:
-    animation = duplicate(components[Animation])
-    animation._clock = clock
-    _check_component(entity, Animation, animation)
 
 
 def _check_types(component: Any) -> None:
@@ -205,6 +201,7 @@ def _check_origin(walker: int, origin: tuple[Any, ...], catalog: Catalog, tick_r
 
 
 def _check_sharing(state: State, entities: dict[int, Components], catalog: Catalog) -> None:
+    personal = set(catalog.personal)
     owners: dict[int, int] = {}  # of the components that only one entity may have, or only one that moves
     for saved in state.entities:
         layout = saved.layout
@@ -212,16 +209,8 @@ def _check_sharing(state: State, entities: dict[int, Components], catalog: Catal
         for place in range(i64(len(layout.parts))):
             kind = layout.kinds[place]
             moving = (kind is Position or kind is Velocity) and catalog.moves(entities[entity])
-            if moving or _is_among(kind, catalog.personal):
+            if moving or kind in personal:
                 first = owners.setdefault(id(layout.parts[place]), entity)
                 if first != entity:
-                    raise ValueError(
-                        named(entity, f"it cannot share its {kind.__name__} with entity {first}")
-                    )
-
-
-def _is_among(kind: type, kinds: list[type]) -> bool:
-    for one in kinds:  # noqa: SIM110 - `in` would compare them by a generic call
-        if one is kind:
-            return True
-    return False
+                    problem = f"it cannot share its {kind.__name__} with entity {first}"
+                    raise ValueError(named(entity, problem))

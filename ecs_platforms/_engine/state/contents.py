@@ -159,7 +159,7 @@ class Constants(dict[str, Any]):
 
     def __init__(self, names: Any) -> None:
         super().__init__(__builtins__={})
-        self._scope_ = names
+        vars(self)["_scope_"] = names
 
     def __missing__(self, name: str) -> Any:
         try:
@@ -170,17 +170,18 @@ class Constants(dict[str, Any]):
     def __getattr__(self, name: str) -> Any:
         return self[name]
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise Unstorable("writes to a module")
+
 
 def _constant(value: Any) -> Any:
     if isinstance(value, types.ModuleType):  # as in `math.inf`
         return Constants(vars(value))
-    if value is None or isinstance(value, (int, float, str, enum.Enum, enum.EnumType, Constants)):
+    if value is None or isinstance(value, (int, float, str, bytes, enum.Enum, enum.EnumType, Constants)):
         return value
-    if _is_data_class(value):  # only its constructor is within reach
-        return partial(value)
-    if isinstance(value, partial) and _is_data_class(value.func):
-        return value
-    raise Unstorable("is no constant")
+    if not _is_data_class(value.func if isinstance(value, partial) else value):
+        raise Unstorable("is no constant")
+    return partial(value)  # only its constructor is within reach
 
 
 def _is_data_class(kind: Any) -> bool:

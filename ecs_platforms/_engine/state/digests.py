@@ -16,7 +16,7 @@ from ...components._notices import Linked, Watched
 from ...components.tile import Tile
 from ..collision.box_states import BoxCopy
 from .entity_state import SHARES_MOTION, EntityState, Motion, with_own_clock
-from .freezing import Freezer, Handle, Hash, Node, ObjectGraph
+from .freezing import Handle, Hash, Node, ObjectGraph, children_of
 from .thawing import freeze
 from .world_state import State
 
@@ -28,39 +28,29 @@ UNKNOWN: Final = Hash(0, 0)  # of an object that is being hashed, or that leads 
 
 def digest(state: State, grid: Grid) -> str:
     """`grid` holds the state's cells."""
-    out = BytesWriter()
-    write_values(state, out)
-    if state.globals.cells is not None:
-        out.write(_tiles_hash(grid))
-    values: bytes = XXH3(out.getvalue())
+    tiles = b"" if state.globals.cells is None else _tiles_hash(grid)
+    values: bytes = XXH3(values_of(state) + tiles)
     whole: bytes = XXH3(values + repr(sharing(state, [])).encode())
     return values.hex()[:VALUE_DIGITS] + whole.hex()[VALUE_DIGITS:]
 
 
 def values_of(state: State) -> bytes:
     """Return what two states have alike if, but for their maps, they hold the same values."""
-    out = BytesWriter()
-    write_values(state, out)
-    return out.getvalue()
-
-
-def write_values(state: State, out: BytesWriter) -> None:
-    settings = state.globals
+    settings, out = state.globals, BytesWriter()
     cyclic = hash_graph(state.graph)
     for count in (settings.now, settings.next_id, int(settings.top_down), len(state.entities), len(cyclic)):
         write_i64_le(out, count)
     _write_float(out, settings.gravity)
     _write_float(out, settings.tick_rate)
     out.write(b"".join(cyclic))
-    index: i64 = 0
-    for entity in state.entities:
-        _write_entity(out, entity, state.motions[index])
-        index += 1  # noqa: SIM113 - `enumerate` would box it
-    for cell in state.loose_cells():
-        _write_hash(out, hash_of(cell))
+    for index in range(i64(len(state.entities))):
+        _write_entity(out, state.entities[index], state.motions[index])
+    for handle in state.global_handles():
+        _write_hash(out, hash_of(handle))
     _write_item(out, len(settings.undelivered))
     for name in settings.handlers:
         _write_item(out, name)
+    return out.getvalue()
 
 
 # Entities
@@ -70,7 +60,7 @@ def _write_entity(out: BytesWriter, entity: EntityState, motion: Motion) -> None
     """Its components are combined by exclusive or, so their order does not count."""
     fixed, rest = entity.hash, entity.rest
     if fixed is None or rest is None:
-        fixed, rest = _prepare(entity)
+        fixed, rest = _fixed_part(entity)
     high, low = fixed.high, fixed.low
     for item in rest:
         part = hash_of(item)
@@ -87,16 +77,15 @@ def _write_entity(out: BytesWriter, entity: EntityState, motion: Motion) -> None
         _write_box(out, motion.box)
 
 
-def _prepare(entity: EntityState) -> tuple[Hash, list[Any]]:
+def _fixed_part(entity: EntityState) -> tuple[Hash, list[Any]]:
     """Combine, once, the hashes that cannot change. Return those, and the items that are left."""
     layout = entity.layout
     fixed = layout.hash
     if fixed is None:
         out = BytesWriter()
         write_i64_le(out, layout.id)
-        write_i64_le(
-            out, i64(layout.position >= 0) | i64(layout.velocity >= 0) << 1 | i64(layout.contacts >= 0) << 2
-        )
+        present = i64(layout.position >= 0) | i64(layout.velocity >= 0) << 1 | i64(layout.contacts >= 0) << 2
+        write_i64_le(out, present)
         aliases = [
             f"{kind.__name__}={type(part).__name__}"
             for kind, part in zip(layout.kinds, layout.parts)  # noqa: B905
@@ -141,8 +130,8 @@ def _write_box(out: BytesWriter, box: BoxCopy) -> None:
     flags = i64(box.one_way) | i64(box.placed) << 1 | i64(box.dropping) << 2 | i64(box.rising) << 3
     presses: tuple[Any, ...] = box.presses
     write_i64_le(out, flags | i64(box.upside_down) << 4 | i64(box.unsettled) << 5 | i64(len(presses)) << 6)
-    for platform, way in presses:
-        write_i64_le(out, 4 * platform + way)
+    for platform, reference in presses:
+        write_i64_le(out, 4 * platform + reference)
 
 
 def _tiles_hash(grid: Grid) -> bytes:
@@ -158,7 +147,7 @@ def _tiles_hash(grid: Grid) -> bytes:
 
 def value_hash(value: Any) -> bytes:
     """Hash one value that is no part of a state."""
-    item, graph = freeze(value, Freezer())
+    item, graph = freeze(value)
     hash_graph(graph)
     return as_bytes(hash_of(item)) if isinstance(item, Handle) else atom_bytes(item)
 
@@ -167,67 +156,64 @@ def value_hash(value: Any) -> bytes:
 
 
 def hash_graph(graph: ObjectGraph) -> list[bytes]:
-    """Give each cell the hash of all that it leads to, for `hash_of` to find until the next graph is hashed.
+    """Give each handle the hash of all that it leads to, for `hash_of` to find until another is hashed.
 
     An object that leads into a cycle has no such hash, and gets one that looks two steps ahead. Each of
     those counts by itself too, so they are returned.
     """
     inner: list[Handle] = []
-    index: i64 = 0
-    for cell in graph.cells:
-        node = graph.nodes[index]
+    for index in range(i64(len(graph.handles))):
+        handle, node = graph.handles[index], graph.nodes[index]
         if len(node.children) == 0:
-            cell.hash = _own_hash(node)
+            handle.hash = _own_hash(node)
         else:
-            cell.hash, cell.place = None, index
-            inner.append(cell)
-        index += 1  # noqa: SIM113 - `enumerate` would box it
+            handle.hash, handle.place = None, index
+            inner.append(handle)
     cyclic: list[Handle] = []
-    stack: list[Handle] = []
     for first in reversed(inner):  # children mostly come after their parents
         if first.hash is None and not _hash_if_ready(first, graph, cyclic):
-            _hash_depth_first(first, graph, cyclic, stack)
+            _hash_depth_first(first, graph, cyclic)
     for _ in range(2 if len(cyclic) > 0 else 0):
-        hashes = [_deep_hash(graph.nodes[cell.place]) for cell in cyclic]
-        for cell, found in zip(cyclic, hashes):  # noqa: B905
-            cell.hash = found
-    return sorted({as_bytes(hash_of(cell)) for cell in cyclic})
+        hashes = [_deep_hash(graph.nodes[handle.place]) for handle in cyclic]
+        for handle, found in zip(cyclic, hashes):  # noqa: B905
+            handle.hash = found
+    return sorted({as_bytes(hash_of(handle)) for handle in cyclic})
 
 
-def _hash_if_ready(cell: Handle, graph: ObjectGraph, cyclic: list[Handle]) -> bool:
-    node, in_cycle = graph.nodes[cell.place], False
-    cell_hash = _known_deep_hash(node)
-    if cell_hash is not None:
-        cell.hash = cell_hash
+def _hash_if_ready(handle: Handle, graph: ObjectGraph, cyclic: list[Handle]) -> bool:
+    node, in_cycle = graph.nodes[handle.place], False
+    known = _known_deep_hash(node)
+    if known is not None:
+        handle.hash = known
         return True
     for child in node.children:
         if child.hash is None:
             return False
         in_cycle = in_cycle or child.hash is UNKNOWN
-    cell.hash = UNKNOWN if in_cycle else _deep_hash(node)
+    handle.hash = UNKNOWN if in_cycle else _deep_hash(node)
     if in_cycle:
-        cyclic.append(cell)
+        cyclic.append(handle)
     return True
 
 
-def _hash_depth_first(first: Handle, graph: ObjectGraph, cyclic: list[Handle], stack: list[Handle]) -> None:
+def _hash_depth_first(first: Handle, graph: ObjectGraph, cyclic: list[Handle]) -> None:
     """Without recursion, as a chain of objects may be as long as there are entities."""
     opened: list[Handle] = []  # the way from `first` to the top of the stack
-    stack.append(first)
+    stack = [first]
     while len(stack) > 0:
-        cell = stack[-1]
-        if cell.hash is None:
-            cell.hash = UNKNOWN
-            opened.append(cell)
-            stack += [child for child in graph.nodes[cell.place].children if child.hash is None]
+        handle = stack[-1]
+        if handle.hash is None:
+            handle.hash = UNKNOWN
+            opened.append(handle)
+            stack += [child for child in graph.nodes[handle.place].children if child.hash is None]
         else:
             stack.pop()
-            if len(opened) > 0 and opened[-1] is cell:
+            if len(opened) > 0 and opened[-1] is handle:
                 _hash_if_ready(opened.pop(), graph, cyclic)
 
 
 def hash_of(item: Any) -> Hash:
-    """Return the hash of a node, or of a cell of the graph that was hashed last."""
+    """Return the hash of a node, or of a handle of the graph that was hashed last."""
     if isinstance(item, Handle):
         known = item.hash
         return _own_hash(item.node) if item.constant or known is None else known
@@ -240,12 +226,11 @@ def _known_deep_hash(node: Node) -> Hash | None:
     known = node.deep
     if known is None:
         return None
-    index: i64 = 0
-    for child in node.children:
-        if child.hash is not known[index]:
+    count: i64 = len(node.children)
+    for index in range(count):
+        if node.children[index].hash is not known[index]:
             return None
-        index += 1
-    found: Hash = known[index]
+    found: Hash = known[count]
     return found
 
 
@@ -257,7 +242,7 @@ def _deep_hash(node: Node) -> Hash:
     out = BytesWriter()
     _write_hash(out, _own_hash(node))
     if node.schema.form.unordered:
-        named = len([one for one in node.items[: node.schema.count] if _is_child(one)])
+        named = len(children_of(node.schema, node.items[: node.schema.count]))
         parts = [as_bytes(one) for one in hashes]
         out.write(b"".join(parts[:named] + sorted(parts[named:])))
     else:
@@ -335,15 +320,11 @@ def _finish(out: BytesWriter) -> Hash:
     return Hash(read_i64_le(data, 0), read_i64_le(data, 8))
 
 
-def _is_child(item: Any) -> bool:
-    return isinstance(item, Handle) and not item.constant
-
-
 # Sharing
 
 
-def sharing(state: State, ways: list[Any]) -> list[int]:
-    """List in `ways` every way to an object, breadth first, and pair each later way to one with its first.
+def sharing(state: State, references: list[Any]) -> list[int]:
+    """List in `references` every reference to an object, breadth first, and pair later ones with the first.
 
     The graph must be the one that was hashed last. Our components that give notice, such as a `Sprite` or a
     `Clip`, count by value alone: programs keep those as constants, and give them to many entities.
@@ -352,32 +333,32 @@ def sharing(state: State, ways: list[Any]) -> list[int]:
     in_motion = graph.has_motion or _shares_motion(state)
     if not (graph.shares or in_motion):
         return []
-    index: i64 = 0
-    for cell in graph.cells:
-        cell.place = -1 - index  # until it has a number
-        index += 1  # noqa: SIM113 - `enumerate` would box it
+    for number in range(i64(len(graph.handles))):
+        graph.handles[number].place = -1 - number  # until a reference has led to it
     for entity in state.entities:
         for place in _counted_places(entity):
             item = entity.items[place]
-            ways.append(item if isinstance(item, Handle) else entity.layout.parts[place])
-    ways += state.loose_cells()
+            references.append(item if isinstance(item, Handle) else entity.layout.parts[place])
+    references += state.global_handles()
     pairs: list[int] = []
     firsts: dict[int, int] = {}  # of the components that give notice
-    index = 0
-    for way in ways:  # grows as it goes
-        live = way.live if isinstance(way, Handle) else way
+    index: i64 = 0
+    for reference in references:  # grows as it goes
+        live = reference.live if isinstance(reference, Handle) else reference
         first: i64 = index
         if isinstance(live, Linked):
             if in_motion and not isinstance(live, Watched):
                 first = firsts.setdefault(id(live), int(index))
-        elif isinstance(way, Handle) and way.place >= 0:
-            first = way.place
-        elif isinstance(way, Handle):
-            node = graph.nodes[-1 - way.place]
+        elif isinstance(reference, Handle) and reference.place >= 0:
+            first = reference.place
+        elif isinstance(reference, Handle):
+            node = graph.nodes[-1 - reference.place]
             if len(node.items) > 0 or node.schema.form.contents is not None:  # else it is a mere tag
-                way.place = index
+                reference.place = index
             if len(node.children) > 0 and not node.schema.form.sealed:
-                ways += sorted(node.children, key=_in_a_set) if node.schema.form.unordered else node.children
+                references += (
+                    sorted(node.children, key=_set_order) if node.schema.form.unordered else node.children
+                )
         if first != index:
             pairs += [int(index), int(first)]
         index += 1  # noqa: SIM113 - `enumerate` would box it
@@ -404,5 +385,5 @@ def _counted_places(entity: EntityState) -> list[int]:
     return places
 
 
-def _in_a_set(cell: Handle) -> tuple[bytes, int]:
-    return as_bytes(hash_of(cell)), int(max(cell.place, i64(-1)))
+def _set_order(handle: Handle) -> tuple[bytes, int]:
+    return as_bytes(hash_of(handle)), int(max(handle.place, i64(-1)))

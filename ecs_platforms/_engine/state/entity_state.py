@@ -14,7 +14,7 @@ from ..collision.box_states import BoxCopy
 from ..collision.contacts import show_touch
 from .contents import Unstorable
 from .forms import Form, form_of
-from .freezing import NO_CELLS, NO_NODE, Freezer, Handle, Hash, Node, is_same_float
+from .freezing import NO_HANDLES, NO_NODE, Freezer, Handle, Hash, Node, is_same_float
 from .thawing import explain
 
 STILL_PATH: Final = Form(PathFollow, "_ticks")
@@ -22,6 +22,11 @@ POSITION: Final = form_of(Position).schema(["x", "y"])
 VELOCITY: Final = form_of(Velocity).schema(["x", "y"])
 SHARES_SETTINGS: Final[i64] = 1
 SHARES_MOTION: Final[i64] = 2
+# Each flag of `Contacts` by its bit of `Box.touch`. The four sides follow from those, unless a user has
+# written them: then a higher bit says that one is the opposite.
+SIDES: Final[dict[str, int]] = {"right": int(RIGHT), "left": int(LEFT), "bottom": int(DOWN), "top": int(UP)}
+OPPOSITE: Final[i64] = 1 << 16
+_CONTACTS: Final[dict[int, Node]] = {}  # by those bits
 
 
 @final
@@ -53,8 +58,8 @@ class EntityState:
     def __init__(self, layout: EntityLayout, items: list[Any]) -> None:
         self.layout: Final = layout
         self.items: Final = items  # None where `Motion` has it all
-        self.cells = NO_CELLS  # those that the items lead to, and that may change
-        self.shares: i64 = 0  # the bits below, for those of ours that another entity has too
+        self.handles = NO_HANDLES  # those that the items lead to, and that may change
+        self.shares: i64 = 0  # the `SHARES_` bits, for those of ours that another entity has too
         self.clock: Any = None  # its own, if it shares its `Animation` and does not keep that one's
         # What digests have worked out.
         self.hash: Hash | None = None
@@ -107,22 +112,22 @@ def freeze_entity(
 def entity_of(layout: EntityLayout, items: list[Any], shares: i64, clock: Any) -> EntityState:
     entity = EntityState(layout, items)
     entity.shares, entity.clock = shares, clock
-    cells: list[Handle] = []
+    handles: list[Handle] = []
     for item in items:
         if isinstance(item, Node):
             if len(item.children) > 0:
-                cells += item.children
+                handles += item.children
         elif isinstance(item, Handle) and not item.constant:
-            cells.append(item)
-    if len(cells) > 0:
-        entity.cells = cells
+            handles.append(item)
+    if len(handles) > 0:
+        entity.handles = handles
     return entity
 
 
 def _first_item(layout: EntityLayout, place: i64, freezer: Freezer) -> Any:
     part, kind = layout.parts[place], layout.kinds[place]
     if not isinstance(part, Linked) or type(part) is not kind:
-        return freezer.cell_of(part, 0)
+        return freezer.handle_of(part, 0)
     if kind is Position:
         layout.position = place
     elif kind is Velocity:
@@ -136,7 +141,7 @@ def _first_item(layout: EntityLayout, place: i64, freezer: Freezer) -> Any:
         if kind is Animation:
             layout.animation = place
         form = form_of(kind)
-        return freezer.linked(part, form, NO_NODE) if form.watched else freezer.cell_of(part, 0)
+        return freezer.linked(part, form, NO_NODE) if form.watched else freezer.handle_of(part, 0)
     return None
 
 
@@ -162,12 +167,6 @@ def motion_of(layout: EntityLayout, box: BoxCopy | None, last: Motion | None) ->
     motion = Motion(float(x), float(y), float(vx), float(vy), float(ticks), touch)
     motion.box = box
     return motion
-
-
-# Each flag of `Contacts` by its bit of `Box.touch`. The four sides follow from those, unless a user has
-# written them: then a higher bit says that one is the opposite.
-SIDES: Final[dict[str, int]] = {"right": int(RIGHT), "left": int(LEFT), "bottom": int(DOWN), "top": int(UP)}
-OPPOSITE: Final[i64] = 1 << 16
 
 
 def _touch_of(contacts: ContactFlags) -> i64:
@@ -214,16 +213,13 @@ def _show(contacts: ContactFlags, touch: i64) -> None:
                 setattr(contacts, side, not getattr(contacts, side))
 
 
-_CONTACTS: Final[dict[int, Node]] = {}
-
-
 def whole_items(entity: EntityState, motion: Motion) -> list[Any]:
     """Return a `Node` or a `Handle` for every component, with the numbers of its motion back in."""
     layout, items = entity.layout, entity.items.copy()
     if layout.position >= 0:
-        items[layout.position] = Node(POSITION, [motion.x, motion.y], NO_CELLS)
+        items[layout.position] = Node(POSITION, [motion.x, motion.y], NO_HANDLES)
     if layout.velocity >= 0:
-        items[layout.velocity] = Node(VELOCITY, [motion.vx, motion.vy], NO_CELLS)
+        items[layout.velocity] = Node(VELOCITY, [motion.vx, motion.vy], NO_HANDLES)
     if layout.contacts >= 0:
         if int(motion.touch) not in _CONTACTS:
             contacts = Contacts()
@@ -243,5 +239,5 @@ def with_own_clock(entity: EntityState) -> Node:
     """Return an entity's `Animation` as it would be if it were the entity's alone."""
     shared: Node = entity.items[entity.layout.animation]
     items = shared.items.copy()
-    items[shared.schema.names.index("_clock")] = Freezer().cell_of(entity.clock, 0)
+    items[shared.schema.names.index("_clock")] = Freezer().handle_of(entity.clock, 0)
     return Node(shared.schema, items, shared.children)

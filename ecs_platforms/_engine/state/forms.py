@@ -18,10 +18,12 @@ from ...components.characters import OPTIONAL_FLOATS, Character
 from ...components.events import Event
 from ...components.rules import Rule
 from ..core.checks import float_fields, is_ours
-from .contents import BASES, LEAVES, NUMPY, Contents, Elements, Factory
+from .contents import BASES, LEAVES, NUMPY, Contents, Factory
 
 UNSET: Final = object()  # what a slot without a value reads as
 IMMUTABLE_TYPE: Final = 1 << 8  # a bit of `__flags__` that only classes written in C have
+MOST_KEPT: Final = 4096  # a program that makes classes as it runs must not fill memory
+DELETE_ATTRIBUTE: Final[Any] = object.__delattr__  # a user's class may be frozen
 RECT: Final[list[str]] = ["x", "y", "w", "h"]
 PYGAME: Final[dict[str, list[str]]] = {
     "Vector2": ["x", "y", "epsilon"],
@@ -45,7 +47,7 @@ class Form:
         self.kind: Final = kind
         self.ours: Final = is_ours(kind)
         self.base: Final[Any] = _base_of(kind)  # the class that keeps some of its state in C
-        self.contents: Final = _contents_of(kind, self.base)
+        self.contents: Final = _contents_of(self.base)
         self.name: Final = _saved_name(kind, self.base)
         record = hasattr(kind, "__dataclass_fields__") and self.base is not enum.Enum
         fields = list(dataclasses.fields(kind)) if record else []
@@ -54,19 +56,15 @@ class Form:
         # Our own dataclasses have nothing but their fields, and are compiled or have slots.
         self.sealed: Final[bool] = self.ours and record and not issubclass(kind, Rule)
         closed = self.sealed or (self.contents is not None and self.contents.closed)
-        self.caches: Final[list[str]] = [] if closed else _members(kind, functools.cached_property)
-        self.ignored: Final[set[str]] = {
-            *[one.name for one in self.transient],
-            *self.caches,
-            "__orig_class__",
-        }
+        self.caches: Final[list[str]] = [] if closed else _cached_properties(kind)
+        transient = [one.name for one in self.transient]
+        self.ignored: Final[set[str]] = {*transient, *self.caches, "__orig_class__"}
         slots = self.fields if self.sealed else [] if closed else _slots(kind, self.base)
         self.slots: Final[list[str]] = [one for one in slots if one not in self.ignored and one != without]
         self.has_dict: Final[bool] = not closed and kind.__dictoffset__ != 0
         self.storable: Final[bool] = self.sealed or closed or _is_readable(kind, self.base, record)
-        self.built: Final[bool] = (
-            self.contents is not None and self.contents.fill is None
-        )  # from its elements
+        # It is made from its elements, which never change.
+        self.built: Final[bool] = self.contents is not None and self.contents.fill is None
         frozen = record and kind.__dataclass_params__.frozen and kind.__dataclass_params__.eq
         bare = self.built and not (self.has_dict or len(self.slots) > 0)
         self.immutable: Final[bool] = bare or (frozen and self.contents is None)
@@ -75,15 +73,11 @@ class Form:
         self.linked: Final[bool] = self.sealed and issubclass(kind, Linked)
         self.watched: Final[bool] = self.sealed and issubclass(kind, Watched)
         # Those that may hold another kind of number, which a copy must not, or the two builds would differ.
-        self.floats: Final[list[str]] = (
-            float_fields(kind)
-            if INTERPRETED and self.sealed and not issubclass(kind, Event)
-            else list(OPTIONAL_FLOATS if kind is Character else ())
-        )
-        plain = self.sealed and not frozen
-        self.set: Final[Any] = (
-            setattr if plain else (self.base if _is_pygame(self.base) else object).__setattr__
-        )
+        unchecked = INTERPRETED and self.sealed and not issubclass(kind, Event)
+        optional = list(OPTIONAL_FLOATS if kind is Character else ())
+        self.floats: Final[list[str]] = float_fields(kind) if unchecked else optional
+        owner = self.base if _is_pygame(self.base) else object
+        self.set: Final[Any] = setattr if self.sealed and not frozen else owner.__setattr__
         self._schemas: Final[dict[tuple[str, ...], Schema]] = {}
         self.usual: Schema | None = None  # the latest, which the next instance most likely has too
 
@@ -118,7 +112,6 @@ class Schema:
         return index < self.count and (name is self._names[index] or bool(name == self._names[index]))
 
 
-MOST_KEPT: Final = 4096  # a program that makes classes as it runs must not fill memory
 _FORMS: Final[dict[type, Form]] = {}
 
 
@@ -205,11 +198,7 @@ def put_together(value: Any, schema: Schema, items: list[Any]) -> None:
                 if name not in schema.names and name not in form.ignored:
                     del attributes[name]
     if form.contents is not None and form.contents.fill is not None:
-        elements: Elements = items[schema.count :]
-        form.contents.fill(value, elements)
-
-
-DELETE_ATTRIBUTE: Final[Any] = object.__delattr__  # a user's class may be frozen
+        form.contents.fill(value, items[schema.count :])
 
 
 def library_of(kind: Any) -> str:
@@ -234,7 +223,7 @@ def _base_of(kind: Any) -> Any:
     return object
 
 
-def _contents_of(kind: Any, base: Any) -> Contents | None:
+def _contents_of(base: Any) -> Contents | None:
     if library_of(base) == "numpy":
         return NUMPY.get(base.__name__)
     return BASES.get(base) or LEAVES.get(base)
@@ -258,25 +247,22 @@ def _is_readable(kind: Any, base: Any, record: bool) -> bool:
         return kind.__name__ in NUMPY
     module: str = kind.__module__
     machinery = library_of(kind) == "ecs_platforms" and not module.startswith("ecs_platforms.demos")
-    if (
-        kind is object
-        or issubclass(kind, random.SystemRandom)
-        or (machinery and not record and base is object)
-    ):
+    machinery = machinery and not record and base is object
+    if machinery or kind is object or issubclass(kind, random.SystemRandom):
         return False
     return not any(_keeps_state_in_c(one) for one in kind.__mro__ if one not in base.__mro__)
 
 
 def _keeps_state_in_c(kind: Any) -> bool:
     larger = kind.__basicsize__ > object.__basicsize__
-    in_python = not kind.__flags__ & IMMUTABLE_TYPE and (
-        kind.__dictoffset__ != 0 or "__slots__" in vars(kind)
-    )
+    has_attributes = kind.__dictoffset__ != 0 or "__slots__" in vars(kind)
+    in_python = has_attributes and not kind.__flags__ & IMMUTABLE_TYPE
     return inspect.isbuiltin(vars(kind).get("__new__")) or (larger and not in_python)
 
 
-def _members(kind: Any, sort: type) -> list[str]:
-    return [name for base in kind.__mro__ for name, member in vars(base).items() if isinstance(member, sort)]
+def _cached_properties(kind: Any) -> list[str]:
+    members = [pair for base in kind.__mro__ for pair in vars(base).items()]
+    return [name for name, member in members if isinstance(member, functools.cached_property)]
 
 
 def _slots(kind: Any, base: Any) -> list[str]:

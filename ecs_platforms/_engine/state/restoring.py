@@ -1,17 +1,17 @@
 """Writing a state back into a world, and sparing the objects that other worlds hold.
 
-A world's own snapshot goes back into the very objects that it was taken of. Any other object has a twin: one
-that the world has in its place, or else a new one. Nothing that another world holds is ever written.
+A world's own snapshot goes back into the very objects that it was taken of. For any other object the memo has
+a target: one that the world has in its place, or else a new one. Nothing that another world holds is written.
 """
 
 import enum
 import gc
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, Final, cast, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
-from ...components._notices import Linked, is_lent, is_shared
+from ...components._notices import Linked, is_in_other_world, is_shared
 from ...components.animations import Animation
 from ..collision.box import Box
 from ..collision.box_states import write_box
@@ -21,24 +21,22 @@ from ..drawing.playback import Animating
 from ..simulation import Simulation
 from .entity_state import SHARES_MOTION, EntityLayout, EntityState, Motion, write_motion
 from .forms import can_take, form_of
-from .freezing import NO_CELLS, Freezer, Handle, IdentityMap, Node, is_atom, matches
+from .freezing import NO_HANDLES, Freezer, Handle, Memo, Node, is_atom, matches
 from .thawing import MISSING, Thawer, duplicate
 from .world_state import State
 
 HOLDERS: Final[dict[int, int]] = {}  # how many worlds may hold each object, by its identity
 
 
-@final
-class OtherWorlds:
-    def __init__(self, confirm: Callable[[Any], bool], look_again: Callable[[], None]) -> None:
-        self.confirm: Final = (
-            confirm  # whether another world really holds an object, which is dear to find out
-        )
-        self.look_again: Final = look_again  # lists the worlds in whose containers anything may have been put
-        self.counted: Final[set[int]] = set()  # this world's part of `HOLDERS`, which outlives it for a while
-        self.twins: IdentityMap = {}  # from the last restore that needed any
-        self.twinned: State | None = None  # which keeps those identities in use
-        self._held: Final[list[Any]] = []  # likewise
+@mypyc_attr(allow_interpreted_subclasses=True)
+class HeldObjects:
+    """One world's part of `HOLDERS`. By itself it knows of no other world, and `Ownership` adds that."""
+
+    def __init__(self) -> None:
+        self.counted: set[int] = set()  # which outlives the world for a while
+        self.memo: Memo = {}  # from the last restore that needed one
+        self.memo_state: State | None = None  # which keeps those identities in use
+        self._objects: list[Any] = []  # likewise
 
     def hold(self, components: Iterable[Any]) -> None:
         """Our components that give notice know their own worlds, and few hold anything that changes."""
@@ -50,17 +48,20 @@ class OtherWorlds:
             if form.storable and key not in self.counted and (gc.is_tracked(value) or not form.immutable):
                 HOLDERS[key] = HOLDERS.get(key, 0) + 1
                 self.counted.add(key)
-                self._held.append(value)
+                self._objects.append(value)
                 if form.base is not enum.Enum:
                     queue += gc.get_referents(value)
 
     def let_go(self) -> None:
         uncount(self.counted)
-        self._held.clear()
+        self._objects.clear()
 
-    def may_be_lent(self, value: Any) -> bool:
-        key = id(value)
-        return HOLDERS.get(key, 0) > int(key in self.counted)
+    def is_held_elsewhere(self, value: Any) -> bool:
+        """Whether another world really has an object, or a map's grid. It is slow to find out."""
+        return False
+
+    def recount_others(self) -> None:
+        """Count anew for the worlds in whose containers users' code may have put anything."""
 
 
 def uncount(counted: set[int]) -> None:
@@ -73,50 +74,50 @@ def uncount(counted: set[int]) -> None:
 
 @final
 class Restorer:
-    def __init__(
-        self, state: State, simulation: Simulation, freezer: Freezer, neighbors: OtherWorlds
-    ) -> None:
+    def __init__(self, state: State, simulation: Simulation, freezer: Freezer, held: HeldObjects) -> None:
         self.state: Final = state
         self.simulation: Final = simulation
         self.entries: Final = simulation.space.changes.entries
         self.freezer: Final = freezer
-        self.neighbors: Final = neighbors
+        self.held: Final = held
         self.own: Final[bool] = state.freezer is freezer.identity
-        self.twins: Final[IdentityMap] = {}
-        self.thawer: Final = Thawer(self.twins)
-        self._twinned = False  # some object has a twin
-        self._taken: Final[set[int]] = set()  # as twins
-        self._lent: Final[dict[int, bool]] = {}
-        # For each entity of another world's state: its components that give notice need no twins.
+        self.memo: Final[Memo] = {}
+        self.thawer: Final = Thawer(self.memo)
+        self._remapped = False  # the memo is not empty
+        self._taken: Final[set[int]] = set()  # as targets
+        self._elsewhere: Final[dict[int, bool]] = {}  # what `is_held_elsewhere` has answered
+        # For each entity of another world's state: its components that give notice need no targets.
         self._in_place: Final[list[bool]] = []
 
-    def write_components(self, unsure: set[int]) -> list[tuple[int, Components]]:
-        """Give all objects their values. Return the entities that are to get other components."""
+    def write_components(self, touched: set[int]) -> list[tuple[int, Components]]:
+        """Give all objects their values. Return the entities that are to get other components.
+
+        `touched` are those that plain esper calls may have changed.
+        """
         state = self.state
         entries = self._entries_of(state)
         if not self.own:
-            self._guess_twins(entries)
+            self._match_targets(entries)
         for index in range(i64(len(entries))):
             entity = state.entities[index]
-            if self.own or len(entity.cells) > 0 or not self._in_place[index]:
+            if self.own or len(entity.handles) > 0 or not self._in_place[index]:
                 self._choose_linked(entity, entries[index], not self.own and self._in_place[index])
         self._write_objects(True)
-        self._twinned = len(self.twins) > 0
-        if self._twinned:
-            self.neighbors.twins, self.neighbors.twinned = self.twins, state
+        self._remapped = len(self.memo) > 0
+        if self._remapped:
+            self.held.memo, self.held.memo_state = self.memo, state
         changed: list[tuple[int, Components]] = []
-        doubtful = len(unsure) > 0
+        any_touched = len(touched) > 0
         for index in range(i64(len(entries))):
             entity, entry = state.entities[index], entries[index]
             layout = entity.layout
             parts = layout.parts
-            if self._twinned:
-                parts = self._twin_parts(entity, None if self.own or not self._in_place[index] else entry)
-            if entry is None or not _has(entry, layout, parts) or (doubtful and layout.id in unsure):
+            if self._remapped:
+                parts = self._target_parts(entity, None if self.own or not self._in_place[index] else entry)
+            if entry is None or not _has(entry, layout, parts) or (any_touched and layout.id in touched):
                 entry = None
-                changed.append(
-                    (layout.id, {layout.kinds[place]: parts[place] for place in range(len(parts))})
-                )
+                components = {layout.kinds[place]: parts[place] for place in range(len(parts))}
+                changed.append((layout.id, components))
             self._write_entity(entity, state.motions[index], parts, entry)
         return changed
 
@@ -142,7 +143,7 @@ class Restorer:
         """Finish, once all components are in place."""
         state, space = self.state, self.simulation.space
         space.changes.deliver()
-        exact, disturbed = self.own and not self._twinned, state.disturbed
+        exact, disturbed = self.own and not self._remapped, state.disturbed
         index: i64 = 0
         for entry in space.changes.in_order().values():
             entity, motion = state.entities[index], state.motions[index]
@@ -152,9 +153,7 @@ class Restorer:
                 box = cast(Box, entry.box)
                 if box.copy is not copy:  # writing one box may wake another, whose state is then as it was
                     write_box(box, copy, space)
-                    if (
-                        copy.behind or box.steered
-                    ):  # a setting that it has yet to read may bear on its contacts
+                    if copy.behind or box.steered:  # a setting that is yet unread may bear on its contacts
                         box.mark_stale()
                         disturbed = True
                     if copy.behind and not box.written:
@@ -172,8 +171,8 @@ class Restorer:
         space.disturbed = disturbed
         self.simulation.restored(state.tiles_unread)
 
-    def live(self, cells: list[Any]) -> list[Any]:
-        return [self.thawer.live(cell) for cell in cells]
+    def live(self, handles: list[Any]) -> list[Any]:
+        return [self.thawer.live(handle) for handle in handles]
 
     # Choosing the objects
 
@@ -182,46 +181,43 @@ class Restorer:
         if not self.own:
             self._offer(self.state.globals.random.live, generator)
 
-    def use_twins(self, common: IdentityMap) -> None:
+    def use_memo(self, common: Memo) -> None:
         """Take the objects that the worlds which were restored before this one have for the same ones."""
-        for cell in NO_CELLS if self.own else self.state.graph.cells:
-            self._offer(cell.live, common.get(id(cell.live)))
+        for handle in NO_HANDLES if self.own else self.state.graph.handles:
+            self._offer(handle.live, common.get(id(handle.live)))
 
-    def tell_twins(self, common: IdentityMap) -> None:
-        for cell in self.state.graph.cells:
-            if not cell.linked:
-                common[id(cell.live)] = self.thawer.live(cell)
+    def share_memo(self, common: Memo) -> None:
+        for handle in self.state.graph.handles:
+            if not handle.linked:
+                common[id(handle.live)] = self.thawer.live(handle)
 
-    def _guess_twins(self, entries: list[Entry | None]) -> None:
+    def _match_targets(self, entries: list[Entry | None]) -> None:
         """A component takes the place of the one that the entity has now, and so stays the same object."""
-        referred = {type(cell.live) for cell in self.state.graph.cells if cell.linked}
+        referred = {type(handle.live) for handle in self.state.graph.handles if handle.linked}
         for entity in self.state.entities:
             in_place = _stands_alone(entity, entries[len(self._in_place)], referred)
             self._in_place.append(in_place)
-            if in_place and len(entity.cells) == 0:
+            if in_place and len(entity.handles) == 0:
                 continue
             layout, present = entity.layout, self.simulation.space.entities.get(entity.layout.id)
-            place: i64 = 0
-            for item in entity.items:
+            for place in range(i64(len(entity.items))):
+                item = entity.items[place]
                 part = None if present is None else present.get(layout.kinds[place])
                 if isinstance(item, Handle):
                     if not item.constant:
                         self._offer(item.live, part)
                 elif not in_place:
                     self._offer(layout.parts[place], part)
-                    self.twins.setdefault(id(layout.parts[place]), MISSING)
-                place += 1  # noqa: SIM113 - `enumerate` would box it
-        for cell in self.state.graph.cells:
-            key = id(cell.live)
-            self._offer(
-                cell.live, cell.live if key in self.neighbors.counted else self.neighbors.twins.get(key)
-            )
-            self.twins.setdefault(key, MISSING)
+                    self.memo.setdefault(id(layout.parts[place]), MISSING)
+        for handle in self.state.graph.handles:
+            key = id(handle.live)
+            self._offer(handle.live, handle.live if key in self.held.counted else self.held.memo.get(key))
+            self.memo.setdefault(key, MISSING)
 
-    def _offer(self, original: Any, twin: Any) -> None:
-        if type(twin) is type(original) and id(original) not in self.twins and id(twin) not in self._taken:
-            self.twins[id(original)] = twin
-            self._taken.add(id(twin))
+    def _offer(self, original: Any, target: Any) -> None:
+        if type(target) is type(original) and id(original) not in self.memo and id(target) not in self._taken:
+            self.memo[id(original)] = target
+            self._taken.add(id(target))
 
     def _choose_linked(self, entity: EntityState, entry: Entry | None, in_place: bool) -> None:
         """Give up those of an entity's components that another world has, unless they need no change."""
@@ -233,32 +229,30 @@ class Restorer:
             original, item = layout.parts[place], entity.items[place]
             if in_place and not isinstance(item, Handle):
                 continue
-            part = original if len(self.twins) == 0 else self.twins.get(id(original), original)
+            part = original if len(self.memo) == 0 else self.memo.get(id(original), original)
             kept = entry is not None and place < len(entry.parts) and entry.parts[place] is part
             if isinstance(item, Handle):
-                if not (kept or item.constant or part is MISSING) and self._is_lent(part):
-                    self.twins[id(original)] = MISSING
-            elif isinstance(part, Linked) and is_lent(part, inbox):
-                as_it_was = (
-                    isinstance(item, Node) and matches(part, item, self.twins) and place != layout.path
-                )
-                if not (as_it_was and (kept or entity.shares != 0)) and self._is_lent(part):
-                    self.twins[id(original)] = MISSING
+                if not (kept or item.constant or part is MISSING) and self._is_elsewhere(part):
+                    self.memo[id(original)] = MISSING
+            elif isinstance(part, Linked) and is_in_other_world(part, inbox):
+                as_it_was = isinstance(item, Node) and matches(part, item, self.memo) and place != layout.path
+                if not (as_it_was and (kept or entity.shares != 0)) and self._is_elsewhere(part):
+                    self.memo[id(original)] = MISSING
 
-    def _is_lent(self, value: Any) -> bool:
-        neighbors, key = self.neighbors, id(value)
-        linked = isinstance(value, Linked) and is_lent(value, self.simulation.space.changes.inbox)
-        if not linked and not neighbors.may_be_lent(value):
+    def _is_elsewhere(self, value: Any) -> bool:
+        key = id(value)
+        linked = isinstance(value, Linked) and is_in_other_world(value, self.simulation.space.changes.inbox)
+        if not linked and HOLDERS.get(key, 0) <= int(key in self.held.counted):
             return False
-        if key not in self._lent:
-            self._lent[key] = neighbors.confirm(value)
-        return self._lent[key]
+        if key not in self._elsewhere:
+            self._elsewhere[key] = self.held.is_held_elsewhere(value)
+        return self._elsewhere[key]
 
-    def _twin_parts(self, entity: EntityState, in_place: Entry | None) -> tuple[Any, ...]:
+    def _target_parts(self, entity: EntityState, in_place: Entry | None) -> tuple[Any, ...]:
         parts = list(entity.layout.parts)
         for place in range(i64(len(parts))):
             if in_place is None or isinstance(entity.items[place], Handle):
-                parts[place] = self.twins.get(id(parts[place]), parts[place])
+                parts[place] = self.memo.get(id(parts[place]), parts[place])
             else:
                 parts[place] = in_place.parts[place]
         return tuple(parts)
@@ -267,76 +261,72 @@ class Restorer:
 
     def _write_objects(self, first: bool) -> None:
         """The `first` time, objects that cannot be written are given up. After that only ours can differ."""
-        graph, twins = self.state.graph, self.twins
+        graph, memo = self.state.graph, self.memo
         looked = False  # at what other worlds have put in their containers
-        cells: list[Handle] = []
+        handles: list[Handle] = []
         nodes: list[Node] = []
         given_up = True
         while given_up:  # whatever holds an object that is given up must change too
-            given_up, cells, nodes = False, [], []
-            lookup = twins if len(twins) > 0 else None
-            index: i64 = len(graph.cells)
+            given_up, handles, nodes = False, [], []
+            lookup = memo if len(memo) > 0 else None
+            index: i64 = len(graph.handles)
             while index > 0:
                 index -= 1
-                cell, node = graph.cells[index], graph.nodes[index]
+                handle, node = graph.handles[index], graph.nodes[index]
                 form = node.schema.form
                 if not (first or form.sealed):
                     continue
-                live = cell.live if lookup is None else lookup.get(id(cell.live), cell.live)
+                live = handle.live if lookup is None else lookup.get(id(handle.live), handle.live)
                 if len(form.caches) > 0 and live is not MISSING:
-                    _clear_caches(live, node)
-                if lookup is None and (
-                    not cell.polled or (cell.linked and cast(Linked, live)._frozen is node)
-                ):
+                    for name in form.caches:
+                        live.__dict__.pop(name, None)
+                if lookup is None and _is_unwritten(handle, node):
                     continue
                 if not matches(live, node, lookup):
-                    cells.append(cell)
+                    handles.append(handle)
                     nodes.append(node)
                     if first and live is not MISSING:
                         if index >= graph.tops and not looked:
                             looked = True
-                            self.neighbors.look_again()
-                        lent = (len(HOLDERS) > 0 or cell.linked) and self._is_lent(live)
-                        if lent or not can_take(live, node.schema, node.items):
-                            twins[id(cell.live)], given_up = MISSING, True
-        if first and len(twins) > 0:
+                            self.held.recount_others()
+                        elsewhere = (len(HOLDERS) > 0 or handle.linked) and self._is_elsewhere(live)
+                        if elsewhere or not can_take(live, node.schema, node.items):
+                            memo[id(handle.live)], given_up = MISSING, True
+        if first and len(memo) > 0:
             self._make_linked()
-        self.thawer.write_all(cells, nodes)
+        self.thawer.write_all(handles, nodes)
 
     def _make_linked(self) -> None:
         for index in range(i64(len(self.state.entities))):
             entity = self.state.entities[index]
             if not self.own and self._in_place[index]:
                 continue
-            place: i64 = 0
-            for original in entity.layout.parts:
-                if not isinstance(entity.items[place], Handle) and self.twins.get(id(original)) is MISSING:
-                    self.twins[id(original)] = duplicate(original)
-                place += 1  # noqa: SIM113 - `enumerate` would box it
+            for place in range(i64(len(entity.items))):
+                original = entity.layout.parts[place]
+                if not isinstance(entity.items[place], Handle) and self.memo.get(id(original)) is MISSING:
+                    self.memo[id(original)] = duplicate(original)
 
     def _write_entity(
         self, entity: EntityState, motion: Motion, parts: tuple[Any, ...], entry: Entry | None
     ) -> None:
         """`entry` is None unless the entity has these components already."""
         box = None if entry is None else entry.box
-        write_motion(
-            entity.layout, motion, parts, box is not None and box.awake and entity.shares & SHARES_MOTION == 0
-        )
-        if _is_clean(entry, entity) and not self._twinned:
+        polled = box is not None and box.awake and entity.shares & SHARES_MOTION == 0
+        write_motion(entity.layout, motion, parts, polled)
+        if _is_clean(entry, entity) and not self._remapped:
             return
-        place: i64 = 0
-        for node in entity.items:
+        for place in range(i64(len(entity.items))):
+            node = entity.items[place]
             if isinstance(node, Node):
                 part: Linked = parts[place]
-                as_is = not self._twinned or len(node.children) == 0
+                as_is = not self._remapped or len(node.children) == 0
                 if part._frozen is not node or not as_is:
                     self.thawer.write(part, node)
                     if as_is:
                         part._frozen = node
-            place += 1  # noqa: SIM113 - `enumerate` would box it
 
 
-def strangers(state: State, tables: list[dict[Any, Any]]) -> list[int]:
+def extra_entities(state: State, tables: list[dict[Any, Any]]) -> list[int]:
     """Return the entities of some tables that a state lacks, the newest first."""
     ids = [entity.layout.id for entity in state.entities]
     found: set[int] = set()
@@ -367,6 +357,10 @@ def _stands_alone(entity: EntityState, entry: Entry | None, referred: set[Any]) 
     return True
 
 
+def _is_unwritten(handle: Handle, node: Node) -> bool:
+    return not handle.polled or (handle.linked and cast(Linked, handle.live)._frozen is node)
+
+
 def _is_clean(entry: Entry | None, entity: EntityState) -> bool:
     """Whether none of the components that give notice has been written since this very copy."""
     return entry is not None and entry.copy is entity and not entry.link.dirty
@@ -381,8 +375,3 @@ def _has(entry: Entry, layout: EntityLayout, parts: tuple[Any, ...]) -> bool:
         if entry.parts[place] is not parts[place] or entry.kinds[place] is not layout.kinds[place]:
             return False
     return True
-
-
-def _clear_caches(live: Any, node: Node) -> None:
-    for name in node.schema.form.caches:
-        live.__dict__.pop(name, None)

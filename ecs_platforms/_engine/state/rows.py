@@ -3,29 +3,31 @@
 import base64
 import math
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Any, Final, final
 
 from mypy_extensions import i64
 
 from ...components._notices import Linked
-from ..collision.box_states import HIDDEN, READ_HIDDEN, BoxCopy
+from ..collision.box_states import HIDDEN, BoxCopy
 from ..core.stage import Components
 from .contents import Factory, Unstorable
 from .digests import hash_of
 from .entity_state import POSITION, VELOCITY, EntityState, Motion, whole_items
 from .forms import Schema, form_of
-from .freezing import NO_CELLS, NO_NODE, Freezer, Handle, Node, ObjectGraph
+from .freezing import NO_HANDLES, NO_NODE, Freezer, Handle, Node, ObjectGraph, children_of
 from .thawing import MISSING, Thawer, freeze
-from .world_state import LiveEntity, State
+from .world_state import DetachedEntity, State
 
 BOX: Final[list[str]] = [*HIDDEN, "unsettled"]
+READ_BOX: Final[Any] = attrgetter(*BOX)
 MOST_BITS: Final = 14_000  # Python refuses to write a longer integer in decimal
 
 
 class HoldsCode(Unstorable):
-    def __init__(self, cell: Handle) -> None:
-        super().__init__(f"holds a defaultdict whose factory is {cell.live.call!r}")
-        self.cell = cell
+    def __init__(self, handle: Handle) -> None:
+        super().__init__(f"holds a defaultdict whose factory is {handle.live.call!r}")
+        self.handle = handle
 
 
 @final
@@ -35,16 +37,16 @@ class Writer:
     def __init__(self) -> None:
         self.schemas: Final[dict[Schema, int]] = {}  # with their numbers
         self.rows: Final[list[Any]] = []
-        self._cells: Final[dict[Handle, int]] = {}
+        self._handles: Final[dict[Handle, int]] = {}
         self._values: Final[dict[Any, int]] = {}
         self._linked: Final[dict[int, int]] = {}  # the rows of our components that several have or refer to
 
     def add_graph(self, graph: ObjectGraph) -> None:
         first = len(self.rows)
-        for cell in graph.cells:
-            self._cells[cell] = len(self.rows)
-            if isinstance(cell.live, Linked):
-                self._linked[id(cell.live)] = len(self.rows)
+        for handle in graph.handles:
+            self._handles[handle] = len(self.rows)
+            if isinstance(handle.live, Linked):
+                self._linked[id(handle.live)] = len(self.rows)
             self.rows.append(None)
         for node in graph.nodes:
             self.rows[first] = self._row(node)
@@ -52,20 +54,20 @@ class Writer:
 
     def value(self, live: Any) -> Any:
         """Return the item for a value that nothing else refers to."""
-        item, graph = freeze(live, Freezer())
+        item, graph = freeze(live)
         self.add_graph(graph)
         return self.item(item)
 
     def item(self, item: Any) -> Any:
         if not isinstance(item, Handle):
             return atom_data(item)
-        if item not in self._cells:
+        if item not in self._handles:
             row = self._row(item.node)
             if isinstance(item.live, Factory):
-                self._cells[item] = self._append([*row[:2], self._class_made_by(item)])
+                self._handles[item] = self._append([*row[:2], self._class_made_by(item)])
             else:
-                self._cells[item] = self._value(item.node, row)
-        return [self._cells[item]]
+                self._handles[item] = self._value(item.node, row)
+        return [self._handles[item]]
 
     def entities(self, state: State) -> list[Any]:
         seen: set[int] = set()
@@ -78,10 +80,10 @@ class Writer:
 
     def _entity(self, entity: EntityState, motion: Motion) -> list[Any]:
         layout = entity.layout
-        record: list[Any] = [layout.id, None if motion.box is None else _box_data(motion.box)]
-        place: i64 = 0
-        for item in whole_items(entity, motion):
-            part, kind = layout.parts[place], layout.kinds[place]
+        record: list[Any] = [layout.id, None if motion.box is None else list(READ_BOX(motion.box))]
+        items = whole_items(entity, motion)
+        for place in range(i64(len(items))):
+            item, part, kind = items[place], layout.parts[place], layout.kinds[place]
             data: Any
             if isinstance(item, Handle):
                 data = self.item(item)
@@ -92,12 +94,13 @@ class Writer:
             else:
                 data = self._shared(part, item)
             record.append(data if kind is type(part) else {"is": data, "as": self.class_number(kind)})
-            place += 1  # noqa: SIM113 - `enumerate` would box it
         return record
 
     def rows_of(self, keys: dict[int, int]) -> list[list[int]]:
         """Pair the row of each of these objects, which are known by identity, with its key."""
-        return [[row, keys[id(cell.live)]] for cell, row in self._cells.items() if id(cell.live) in keys]
+        return [
+            [row, keys[id(handle.live)]] for handle, row in self._handles.items() if id(handle.live) in keys
+        ]
 
     def class_number(self, kind: type) -> int:
         return self.schemas.setdefault(form_of(kind).schema([]), len(self.schemas))
@@ -148,19 +151,9 @@ def _atom(data: dict[str, Any]) -> Any:
     [(tag, text)] = data.items()
     if tag not in ("float", "int", "bytes") or type(text) is not str:
         raise ValueError(f"no value is {data!r:.80}")
-    return (
-        float(text)
-        if tag == "float"
-        else int(text, 16)
-        if tag == "int"
-        else base64.b64decode(text, validate=True)
-    )
-
-
-def _box_data(box: BoxCopy) -> list[Any]:
-    data = list(READ_HIDDEN(box))
-    data.append(box.unsettled)
-    return data
+    if tag == "bytes":
+        return base64.b64decode(text, validate=True)
+    return float(text) if tag == "float" else int(text, 16)
 
 
 @final
@@ -174,30 +167,29 @@ class SavedClass:
 
 @final
 class Reader:
-    """Each row has a cell, whose twin is the object that is made of it."""
+    """Each row has a handle, whose target is the object that is made of it."""
 
     def __init__(self, rows: list[Any], class_of: Callable[[int], SavedClass]) -> None:
         self._rows: Final = rows
         self._class_of: Final = class_of
         self._classes: Final[dict[int, SavedClass]] = {}
-        self._cells: Final[dict[int, Handle]] = {}
+        self._handles: Final[dict[int, Handle]] = {}
         self._waiting: list[Handle] = []
-        self._thawer: Final = Thawer({0: None})  # with no twins it would take the cells' own objects
+        self._thawer: Final = Thawer({0: None})  # with an empty memo it would take the handles' own objects
         self._values: Final[dict[int, Node]] = {}
 
     def value(self, data: Any) -> Any:
         item = self._item(data)
-        if len(self._waiting) > 0:
-            self._make_waiting()
+        self._make_waiting()
         return self._thawer.live(item)
 
     def adopt(self, row: int, live: Any) -> None:
         """Have an object that is made already stand for a row."""
-        self._cells[row] = as_item(live)
+        self._handles[row] = as_item(live)
 
     def entity(
         self, record: list[Any], box_names: list[str], kind_of: Callable[[int], type], freezer: Freezer
-    ) -> LiveEntity:
+    ) -> DetachedEntity:
         components: Components = {}
         clock = None
         for data in record[2:]:
@@ -213,14 +205,13 @@ class Reader:
         if type(record[0]) is not int or not 0 < record[0] < 1 << 60:
             raise ValueError(f"id is {record[0]!r:.80}")
         box = None if record[1] is None else _box(record[0], box_names, record[1])
-        return LiveEntity(record[0], components, box, clock)
+        return DetachedEntity(record[0], components, box, clock)
 
     def _own_copy(self, number: int, freezer: Freezer) -> Any:
         node = self._values.get(number)
         if node is None:
             node = self._node(self._row(number))
-            if len(self._waiting) > 0:
-                self._make_waiting()
+            self._make_waiting()
         part = self._thawer.copy(node)
         if isinstance(part, Linked) and node.schema.form.watched:
             if number not in self._values:  # so that the other copies need not be read again
@@ -241,12 +232,12 @@ class Reader:
         if not isinstance(data, list):
             return data
         [number] = data
-        cell = self._cells.get(number)
-        if cell is None:
-            cell = self._cells[number] = Handle(self._row(number), NO_NODE)
-            self._thawer.twins[id(cell.live)] = MISSING
-            self._waiting.append(cell)
-        return cell
+        handle = self._handles.get(number)
+        if handle is None:
+            handle = self._handles[number] = Handle(self._row(number), NO_NODE)
+            self._thawer.memo[id(handle.live)] = MISSING
+            self._waiting.append(handle)
+        return handle
 
     def _node(self, row: list[Any]) -> Node:
         saved = self._classes.get(row[0])
@@ -255,28 +246,25 @@ class Reader:
         items = [self._item(row[index]) for index in range(1, len(row))]
         if saved.adapt is not None:
             items = saved.adapt(items)
-        schema = saved.schema
-        if i64(len(items)) < schema.count or (
-            i64(len(items)) > schema.count and schema.form.contents is None
-        ):
+        schema, count = saved.schema, i64(len(items))
+        if count < schema.count or (count > schema.count and schema.form.contents is None):
             raise ValueError(f"a {schema.form.name} has {len(items)} values, for {schema.names}")
-        members = (
-            [item for item in items if isinstance(item, Handle)]
-            if schema.form.base is frozenset
-            else NO_CELLS
+        return Node(
+            schema, items, children_of(schema, items) if schema.form.base is frozenset else NO_HANDLES
         )
-        return Node(schema, items, members)
 
     def _make_waiting(self) -> None:
-        cells = self._waiting
+        handles = self._waiting
+        if len(handles) == 0:
+            return
         nodes: list[Node] = []
-        while len(nodes) < len(cells):  # which grow as it goes
-            nodes.append(self._node(cells[len(nodes)].live))
+        while len(nodes) < len(handles):  # which grow as it goes
+            nodes.append(self._node(handles[len(nodes)].live))
         self._waiting = []
-        self._thawer.write_all(cells, nodes)
-        for cell, node in zip(cells, nodes):  # noqa: B905 - with `strict` it is a generic call
+        self._thawer.write_all(handles, nodes)
+        for handle, node in zip(handles, nodes):  # noqa: B905 - with `strict` it is a generic call
             if node.schema.form.sealed and node.schema.form.immutable:
-                self._thawer.live(cell).__post_init__()
+                self._thawer.live(handle).__post_init__()
 
 
 def as_item(live: Any) -> Handle:

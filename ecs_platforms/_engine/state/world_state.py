@@ -1,4 +1,4 @@
-"""The whole of a world's state: copying it out, and hiding the fields that a recording never saw."""
+"""The whole of a world's state: copying it out, saying where its objects are held, and hiding fields."""
 
 import sys
 from typing import Any, Final, cast, final
@@ -17,16 +17,16 @@ from ..simulation import Simulation
 from .contents import NUMPY, Unstorable
 from .entity_state import EntityLayout, EntityState, Motion, entity_of, freeze_entity, motion_of
 from .forms import Schema
-from .freezing import NO_CELLS, Freezer, Handle, Node, ObjectGraph, children_of
+from .freezing import NO_HANDLES, Freezer, Handle, Node, ObjectGraph, children_of
 from .thawing import explain
 
 NO_GRAPH: Final = ObjectGraph([], [])  # never written
-Origin = tuple[Any, str, str]  # an entity or None, a class, and a field of it or ""
+Origin = tuple[Any, str, str]  # where an object is held: an entity or None, a class, and its field or ""
 
 
 @final
 class Globals:
-    """The state that is no entity's. In a `State`, the generator and the events are cells."""
+    """The state that is no entity's. In a `State`, the generator and the events are handles."""
 
     def __init__(self, now: int, gravity: float, tick_rate: float, top_down: bool, next_id: int) -> None:
         self.now: Final = now
@@ -43,7 +43,7 @@ class Globals:
 
 
 @final
-class LiveEntity:
+class DetachedEntity:
     """An entity that is in no world: its components, and what the engine is to remember of it."""
 
     def __init__(self, entity: int, components: Components, box: BoxCopy | None, clock: Any) -> None:
@@ -64,8 +64,8 @@ class State:
         self.disturbed = True
         self.tiles_unread = True
 
-    def loose_cells(self) -> list[Handle]:
-        """Return the cells that are no entity's."""
+    def global_handles(self) -> list[Handle]:
+        """Return the handles that are no entity's."""
         return [self.globals.random, *self.globals.undelivered, *self.globals.events]
 
 
@@ -88,7 +88,7 @@ def capture_state(simulation: Simulation, settings: Globals, freezer: Freezer) -
             entry.motion = motion
         state.entities.append(entity)
         state.motions.append(motion)
-        roots += len(entity.cells)
+        roots += len(entity.handles)
     if freezer.last is not None and freezer.last.roots != roots:  # one is gone
         freezer.last = None
     return _complete(state, freezer)
@@ -107,7 +107,7 @@ def _capture_entity(entry: Entry, simulation: Simulation, freezer: Freezer) -> E
         animating: Animating = simulation.space.part(Animating)
         clock = animating.own_clock_of(entry.id)
     entity = freeze_entity(layout, last, clock, freezer)
-    if entity.cells != (NO_CELLS if last is None else last.cells):
+    if entity.handles != (NO_HANDLES if last is None else last.handles):
         freezer.last = None
     entry.copy, entry.link.dirty = entity, False
     return entity
@@ -122,7 +122,7 @@ def _capture_box(box: Box) -> BoxCopy:
     return copy
 
 
-def state_of(settings: Globals, entities: list[LiveEntity], freezer: Freezer) -> State:
+def capture_detached(settings: Globals, entities: list[DetachedEntity], freezer: Freezer) -> State:
     """Copy entities that no engine knows. The state can be restored as a world's own, by that `freezer`."""
     state = State(settings, freezer)
     for one in entities:
@@ -137,40 +137,39 @@ def _complete(state: State, freezer: Freezer) -> State:
     """Finish a state that has all its entities."""
     settings, last = state.globals, freezer.last
     try:
-        settings.random = freezer.cell_of(settings.random, 0)
-        settings.undelivered = [freezer.cell_of(event, 0) for event in settings.undelivered]
-        settings.events = [freezer.cell_of(event, 0) for event in settings.events]
+        settings.random = freezer.handle_of(settings.random, 0)
+        settings.undelivered = [freezer.handle_of(event, 0) for event in settings.undelivered]
+        settings.events = [freezer.handle_of(event, 0) for event in settings.events]
     except Unstorable as error:
         raise TypeError(explain(error, "World.random or an event")) from None
-    graph = None
-    if last is not None and last.loose == state.loose_cells():
-        try:
-            graph = freezer.refreshed(last)
-        except Unstorable:
-            graph = None  # the long way finds where it is
+    try:
+        same_roots = last is not None and last.globals == state.global_handles()
+        graph = freezer.refreshed(cast(ObjectGraph, last)) if same_roots else None
+    except Unstorable:
+        graph = None  # the long way finds where it is
     if graph is None:
-        follow_cells(state, freezer)
+        _follow_handles(state, freezer)
     else:
         state.graph = graph
     return state
 
 
-def follow_cells(state: State, freezer: Freezer) -> None:
+def _follow_handles(state: State, freezer: Freezer) -> None:
     """Give a state the graph of all that its entities and events lead to."""
-    roots = [cell for entity in state.entities for cell in entity.cells]
+    roots = [handle for entity in state.entities for handle in entity.handles]
     graph = state.graph = ObjectGraph([], [])
-    graph.roots, graph.loose = len(roots), state.loose_cells()
+    graph.roots, graph.globals = len(roots), state.global_handles()
     try:
-        freezer.graph_of(roots + graph.loose, graph)
+        freezer.fill_graph(graph, roots + graph.globals)
     except Unstorable as error:
-        entity, kind, field = origins(state)[graph.cells[len(graph.nodes)]]
+        entity, kind, field = origins(state)[graph.handles[len(graph.nodes)]]
         whose = "" if entity is None else f"entity {entity}: "
         raise TypeError(whose + explain(error, f"{kind}.{field}" if field else kind)) from None
 
 
 def origins(state: State) -> dict[Handle, Origin]:
     """Return, for each object, the entity and the nearest field that first lead to it."""
-    nodes = dict(zip(state.graph.cells, state.graph.nodes, strict=False))  # a copy that failed lacks some
+    nodes = state.graph.by_handle()
     found: dict[Handle, Origin] = {}
     queue: list[tuple[Node, Origin]] = []
     for entity in state.entities:
@@ -180,20 +179,49 @@ def origins(state: State) -> dict[Handle, Origin]:
                 queue.append((item, origin))
             elif isinstance(item, Handle):
                 found.setdefault(item, origin)
-    for cell in state.loose_cells():
-        found.setdefault(cell, (getattr(cell.live, "entity", None), type(cell.live).__name__, ""))
-    queue += [(nodes[cell], origin) for cell, origin in found.items() if cell in nodes]
+    for handle in state.global_handles():
+        found.setdefault(handle, (getattr(handle.live, "entity", None), type(handle.live).__name__, ""))
+    queue += [(nodes[handle], origin) for handle, origin in found.items() if handle in nodes]
     for node, outer in queue:  # grows as it goes
-        for index in range(i64(len(node.items))):
-            inner = node.items[index]
+        kind, names = node.schema.kind.__name__, node.schema.names
+        for index, inner in enumerate(node.items):
             if isinstance(inner, Handle) and inner not in found:
-                named = index < node.schema.count
-                found[inner] = (
-                    (outer[0], node.schema.kind.__name__, node.schema.names[index]) if named else outer
-                )
+                found[inner] = (outer[0], kind, names[index]) if index < len(names) else outer
                 if inner in nodes:
                     queue.append((nodes[inner], found[inner]))
     return found
+
+
+def describe(origin: Origin) -> str:
+    return "entity {}: {}.{}".format(*origin).removesuffix(".")
+
+
+def refuse_views(state: State) -> None:
+    """A world's own restore writes into the same arrays, so only other copies need this."""
+    numpy: Any = sys.modules.get("numpy")
+    if numpy is None:
+        return
+    kind = NUMPY["ndarray"]
+    arrays = [one for one in state.graph.handles if one.node.schema.form.contents is kind and one.live.size]
+    bounds = {one: _byte_bounds(one.live) for one in arrays}
+    reaching: list[Handle] = []
+    for array in sorted(arrays, key=bounds.__getitem__):
+        reaching = [one for one in reaching if bounds[one][1] > bounds[array][0]]
+        for one in reaching:
+            if numpy.shares_memory(one.live, array.live):
+                places = origins(state)
+                first, second = sorted([describe(places[one]), describe(places[array])])
+                raise TypeError(
+                    f"{first} and {second} hold views of the same memory, which a copy cannot keep. "
+                    "Store one array, and slice it where you use it"
+                )
+        reaching.append(array)
+
+
+def _byte_bounds(array: Any) -> list[int]:
+    steps = [(length - 1) * stride for length, stride in zip(array.shape, array.strides, strict=True)]
+    low = array.__array_interface__["data"][0] + sum([min(step, 0) for step in steps])
+    return [low, low + sum([abs(step) for step in steps]) + array.itemsize]
 
 
 def names_of(schema: Schema) -> list[str]:
@@ -213,7 +241,7 @@ def hide_fields(state: State, known: dict[str, list[str]]) -> State:
         items = [hider.item(item) for item in entity.items]
         narrow.entities.append(entity_of(entity.layout, items, entity.shares, entity.clock))
     narrow.motions.extend(state.motions)
-    follow_cells(narrow, freezer)
+    _follow_handles(narrow, freezer)
     return narrow
 
 
@@ -221,13 +249,13 @@ def hide_fields(state: State, known: dict[str, list[str]]) -> State:
 class _Hider:
     def __init__(self, state: State, known: dict[str, list[str]]) -> None:
         self._known: Final = known
-        self._nodes: Final = dict(zip(state.graph.cells, state.graph.nodes, strict=True))
-        self._cells: Final[dict[Handle, Handle]] = {}
-        for cell, node in self._nodes.items():
-            if cell.polled:
-                self._cells[cell] = Handle(cell.live, node)
-                self._cells[cell].polled, self._cells[cell].linked = False, cell.linked
-        for narrow in list(self._cells.values()):
+        self._nodes: Final = state.graph.by_handle()
+        self._handles: Final[dict[Handle, Handle]] = {}
+        for handle, node in self._nodes.items():
+            if handle.polled:
+                self._handles[handle] = Handle(handle.live, node)
+                self._handles[handle].polled, self._handles[handle].linked = False, handle.linked
+        for narrow in list(self._handles.values()):
             narrow.node = self._node(narrow.node)
 
     def item(self, item: Any) -> Any:
@@ -235,10 +263,10 @@ class _Hider:
             return self._node(item)
         if not isinstance(item, Handle):
             return item
-        if item not in self._cells:  # an immutable value, which may become a constant
-            narrow = self._cells[item] = Handle(item.live, self._node(item.node))
+        if item not in self._handles:  # an immutable value, which may become a constant
+            narrow = self._handles[item] = Handle(item.live, self._node(item.node))
             narrow.polled, narrow.constant = False, len(narrow.node.children) == 0
-        return self._cells[item]
+        return self._handles[item]
 
     def _node(self, node: Node) -> Node:
         schema, names = node.schema, names_of(node.schema)
@@ -250,36 +278,3 @@ class _Hider:
         if len(items) < len(node.items):
             schema = schema.form.schema([name for name in schema.names if name in known])
         return Node(schema, items, children_of(schema, items))
-
-
-def refuse_views(state: State) -> None:
-    """A world's own restore writes into the same arrays, so only other copies need this."""
-    numpy: Any = sys.modules.get("numpy")
-    if numpy is None:
-        return
-    arrays, spans = NUMPY["ndarray"], []
-    for cell in state.graph.cells:
-        if cell.node.schema.form.contents is arrays and cell.live.size > 0:
-            spans.append(_Span(cell))
-    reaching: list[_Span] = []
-    for span in sorted(spans, key=lambda one: one.low):
-        reaching = [one for one in reaching if one.high > span.low]
-        for one in reaching:
-            if numpy.shares_memory(one.cell.live, span.cell.live):
-                places = origins(state)
-                first, second = sorted(["entity {}: {}.{}".format(*places[at.cell]) for at in (one, span)])
-                raise TypeError(
-                    f"{first} and {second} hold views of the same memory, which a copy cannot keep. "
-                    "Store one array, and slice it where you use it"
-                )
-        reaching.append(span)
-
-
-class _Span:
-    def __init__(self, cell: Handle) -> None:
-        array = cell.live
-        steps = [(length - 1) * stride for length, stride in zip(array.shape, array.strides, strict=True)]
-        start: int = array.__array_interface__["data"][0]
-        self.cell = cell
-        self.low: int = start + sum([min(step, 0) for step in steps])
-        self.high: int = start + sum([max(step, 0) for step in steps]) + array.itemsize

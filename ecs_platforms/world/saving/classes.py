@@ -20,6 +20,9 @@ from ..._engine.state.rows import SavedClass, as_item
 from ..._engine.state.thawing import default_of
 from .._schedule import CATALOG
 
+ClassEntry = dict[str, Any]  # what a save says about a class
+Items = list[Any]
+
 
 class ClassMismatch(ValueError):
     """The file is sound, but does not fit the classes that were given."""
@@ -38,6 +41,8 @@ _KNOWN = {name_of(kind): kind for kind in (*PYTHON, *CATALOG.classes)}
 
 
 class ClassRegistry:
+    """The classes that a caller lists, and those that their annotations name."""
+
     def __init__(self, classes: Iterable[type]) -> None:
         if isinstance(classes, type):
             raise TypeError(f"components must be a list of classes: write components=[{classes.__name__}]")
@@ -56,7 +61,7 @@ class ClassRegistry:
         known += [kind] * new
         return new
 
-    def find(self, entry: dict[str, Any], or_base: bool = False) -> Any:
+    def find(self, entry: ClassEntry, or_base: bool = False) -> Any:
         """Return the class that a file names. "from" tells apart those that share a name."""
         name, origin = entry["class"], entry.get("from")
         if "." in name:
@@ -76,11 +81,9 @@ class ClassRegistry:
 def _of_library(library: str, name: str) -> Any:
     if name not in (NUMPY if library == "numpy" else PYGAME if library == "pygame" else {}):
         raise ClassMismatch(f"it holds a {f'{library}.{name}':.80}: pass that class in components=[...]")
+    module = "numpy.random" if library == "numpy" and name[0].isupper() else library
     try:
-        return getattr(
-            importlib.import_module("numpy.random" if name[0].isupper() and library == "numpy" else library),
-            name,
-        )
+        return getattr(importlib.import_module(module), name)
     except ImportError:
         raise ClassMismatch("it holds NumPy values: pip install numpy") from None
 
@@ -95,18 +98,13 @@ def _mentioned(kind: type) -> list[type]:
             continue
     for hint in hints:  # grows as it goes
         hints += typing.get_args(hint)
-    return [
-        one for one in hints if isinstance(one, type) and form_of(one).storable and "." not in name_of(one)
-    ]
+    forms = [form_of(one) for one in hints if isinstance(one, type)]
+    return [form.kind for form in forms if form.storable and "." not in form.name]
 
 
-Entry = dict[str, Any]
-Items = list[Any]
-
-
-def entry_of(schema: Schema) -> Entry:
+def entry_of(schema: Schema) -> ClassEntry:
     form = schema.form
-    entry: Entry = {"class": form.name, "names": schema.names}
+    entry: ClassEntry = {"class": form.name, "names": schema.names}
     if not form.sealed and (others := [name for name in schema.names if name not in form.fields]):
         entry["attributes"] = others
     if lacks := [name for name in _expected(form) if name not in schema.names]:
@@ -114,9 +112,9 @@ def entry_of(schema: Schema) -> Entry:
     return entry
 
 
-def saved_class(entries: list[Entry], directory: ClassRegistry, number: int) -> SavedClass:
+def saved_class(entries: list[ClassEntry], registry: ClassRegistry, number: int) -> SavedClass:
     entry = entries[number]
-    form = form_of(directory.find(entry))
+    form = form_of(registry.find(entry))
     if not form.storable:
         raise ClassMismatch(f"it holds a {form.kind.__name__}, and that class is not plain data")
     saved: list[str] = list(entry["names"])
@@ -124,7 +122,7 @@ def saved_class(entries: list[Entry], directory: ClassRegistry, number: int) -> 
     gained = _gained(form, entry)
     places = {name: place for place, name in enumerate(saved) if name not in form.ignored}
     names = sorted([*places, *gained], key=lambda name: name not in form.slots)
-    fit = _elements_fitter(form, lambda number: directory.find(entries[number]))
+    fit = _elements_fitter(form, lambda number: registry.find(entries[number]))
     if names == saved and fit is None:
         return SavedClass(form.schema(names), None)
 
@@ -136,7 +134,7 @@ def saved_class(entries: list[Entry], directory: ClassRegistry, number: int) -> 
     return SavedClass(form.schema(names), adapt)
 
 
-def _check_names(form: Form, saved: list[str], entry: Entry) -> None:
+def _check_names(form: Form, saved: list[str], entry: ClassEntry) -> None:
     for name in saved:
         was_field = bool(form.fields) and name not in entry.get("attributes", ())
         known = name in form.fields or name in form.slots or name in form.ignored
@@ -146,7 +144,7 @@ def _check_names(form: Form, saved: list[str], entry: Entry) -> None:
         raise ValueError(f"a field of {form.kind.__name__} has no value, or two")
 
 
-def _gained(form: Form, entry: Entry) -> dict[str, Callable[[], Any]]:
+def _gained(form: Form, entry: ClassEntry) -> dict[str, Callable[[], Any]]:
     """Return what makes a value for each attribute that the class has gained since."""
     kind, known = form.kind, {*entry["names"], *entry.get("lacks", ())}
     makers: dict[str, Callable[[], Any]] = {}
@@ -179,19 +177,14 @@ def _attribute_of(sample: Callable[[], Any], name: str) -> Any:
 
 def _sample_of(kind: Any) -> Callable[[], Any] | None:
     """A constructor that takes nothing gives every instance the same start, as a field's default does."""
-    own = (
-        inspect.isfunction(kind.__init__)
-        and not dataclasses.is_dataclass(kind)
-        and "." not in form_of(kind).name
-    )
+    own = inspect.isfunction(kind.__init__) and not (dataclasses.is_dataclass(kind) or "." in name_of(kind))
     return kind if own and len(inspect.signature(kind.__init__).parameters) == 1 else None
 
 
 def _expected(form: Form) -> list[str]:
     assigned = () if "." in form.name or form.base is enum.Enum else _assigned(form.kind) or ()
-    return [
-        name for name in dict.fromkeys([*form.fields, *form.slots, *assigned]) if name not in form.ignored
-    ]
+    names = dict.fromkeys([*form.fields, *form.slots, *assigned])
+    return [name for name in names if name not in form.ignored]
 
 
 @lru_cache(maxsize=1024)

@@ -9,7 +9,7 @@ from ..._engine.state.contents import Unstorable
 from ..._engine.state.freezing import Freezer
 from ..._engine.state.rows import BOX, HoldsCode, Reader, Writer
 from ..._engine.state.thawing import explain
-from ..._engine.state.world_state import Globals, State, origins, refuse_views, state_of
+from ..._engine.state.world_state import Globals, State, capture_detached, describe, origins, refuse_views
 from ...components import _checks
 from ...components._grid import Cells
 from ...components._shapes import Shape
@@ -22,21 +22,21 @@ Content = dict[str, Any]
 
 def common_keys(states: list[State]) -> dict[int, int]:
     """Number the objects that several states hold, by their identity."""
-    counts = Counter(id(cell.live) for state in states for cell in state.graph.cells if not cell.linked)
+    counts = Counter(id(one.live) for state in states for one in state.graph.handles if not one.linked)
     return {identity: key for key, identity in enumerate(one for one in counts if counts[one] > 1)}
 
 
 def encode(state: State, classes: list[type] | None = None, common: dict[int, int] | None = None) -> Content:
     """`classes` is filled with those that the content names. `common` is from `common_keys`."""
     refuse_views(state)
-    settings, writer, painter = state.globals, Writer(), Writer()
+    settings, writer, tile_writer = state.globals, Writer(), Writer()
     try:
         writer.add_graph(state.graph)
         entities = writer.entities(state)
     except HoldsCode as error:
-        entity, kind, field = origins(state).get(error.cell, ("?", "a", ""))
+        place = describe(origins(state).get(error.handle, ("?", "a value", "")))
         raise TypeError(
-            f"entity {entity}: {kind}.{field} {error.problem}, and a save holds no code. "
+            f"{place} {error.problem}, and a save holds no code. "
             "Give it a class, or a function that only makes plain data"
         ) from None
     content = {
@@ -51,13 +51,13 @@ def encode(state: State, classes: list[type] | None = None, common: dict[int, in
         "events": [writer.item(event) for event in settings.events],
         "undelivered": [writer.item(event) for event in settings.undelivered],
         "handlers": settings.handlers,
-        "tiles": None if settings.cells is None else _encode_tiles(settings.cells, painter),
+        "tiles": None if settings.cells is None else _encode_tiles(settings.cells, tile_writer),
     }
     if common:
         content["common"] = writer.rows_of(common)
-    kinds = list({schema.kind: None for one in (writer, painter) for schema in one.schemas})
-    twice = _named_twice(writer, painter)
-    for table, one in ((content, writer), (content["tiles"] or {}, painter)):
+    kinds = list({schema.kind: None for one in (writer, tile_writer) for schema in one.schemas})
+    twice = _named_twice(writer, tile_writer)
+    for table, one in ((content, writer), (content["tiles"] or {}, tile_writer)):
         table["rows"] = one.rows
         table["classes"] = [
             entry_of(schema) | ({"from": full_name(schema.kind)} if schema.form.name in twice else {})
@@ -80,12 +80,12 @@ def _named_twice(*writers: Writer) -> set[str]:
     return {name for name, kinds in by_name.items() if len(kinds) > 1}
 
 
-def reader_of(table: Content, directory: ClassRegistry) -> Reader:
-    return Reader(table["rows"], partial(saved_class, table["classes"], directory))
+def reader_of(table: Content, registry: ClassRegistry) -> Reader:
+    return Reader(table["rows"], partial(saved_class, table["classes"], registry))
 
 
 def decode(
-    content: Content, directory: ClassRegistry, freezer: Freezer, common: dict[int, Any] | None = None
+    content: Content, registry: ClassRegistry, freezer: Freezer, common: dict[int, Any] | None = None
 ) -> State:
     """Read the structure, into new objects that `freezer` follows. `check_state` judges the values.
 
@@ -98,32 +98,28 @@ def decode(
         raise ValueError("a box's field or a handler has a wrong name")
     rate = _checks.positive("tick_rate", content["tick_rate"])
     now, next_id = _count("tick", content["tick"], 0) + 1, _count("next_id", content["next_id"], 1)
-    settings, reader = Globals(now, gravity, rate, top_down, next_id), reader_of(content, directory)
+    settings, reader = Globals(now, gravity, rate, top_down, next_id), reader_of(content, registry)
     if common is not None:
-        _share(content.get("common", []), reader, common)
-    settings.cells = None if content["tiles"] is None else _decode_tiles(content["tiles"], directory)
+        keys = content.get("common", [])
+        for row, key in keys:
+            if key in common:
+                reader.adopt(row, common[key])
+        common.update({key: reader.value([row]) for row, key in keys})
+    settings.cells = None if content["tiles"] is None else _decode_tiles(content["tiles"], registry)
     settings.random, settings.handlers = reader.value(content["random"]), list(content["handlers"])
     if not hasattr(settings.random, "random"):
         raise TypeError(f"random is {settings.random!r:.80}")
     settings.events = [reader.value(event) for event in content["events"]]
     settings.undelivered = [reader.value(event) for event in content["undelivered"]]
 
-    def kind_of(number: int) -> type:
-        kind: type = directory.find(content["classes"][number], True)
-        return kind
+    def kind_of(number: int) -> Any:
+        return registry.find(content["classes"][number], or_base=True)
 
     entities = [reader.entity(record, content["box"], kind_of, freezer) for record in content["entities"]]
     for last, entity in itertools.pairwise([0, *(one.id for one in entities), next_id]):
         if entity <= last:
             raise ValueError(f"entity {last} is out of order, or beyond next_id")
-    return state_of(settings, entities, freezer)
-
-
-def _share(keys: list[Any], reader: Reader, common: dict[int, Any]) -> None:
-    for row, key in keys:
-        if key in common:
-            reader.adopt(row, common[key])
-    common.update({key: reader.value([row]) for row, key in keys})
+    return capture_detached(settings, entities, freezer)
 
 
 def _count(name: str, value: Any, least: int) -> int:
@@ -132,7 +128,8 @@ def _count(name: str, value: Any, least: int) -> int:
     return value
 
 
-def _encode_tiles(cells: Cells, writer: Writer) -> Content:
+def runs_of(cells: Cells) -> tuple[list[Tile], list[int]]:
+    """Return a map's palette, and its cells as pairs of a place in that and a count."""
     shapes = list(cells.base)
     for index, shape in cells.edits.items():
         shapes[index] = shape
@@ -140,28 +137,26 @@ def _encode_tiles(cells: Cells, writer: Writer) -> Content:
     runs = []
     for shape, run in itertools.groupby(shapes):
         runs += [palette.setdefault(shape, len(palette)), len(list(run))]
+    return [shape.tile for shape in palette], runs
+
+
+def _encode_tiles(cells: Cells, writer: Writer) -> Content:
+    (tiles, runs), layout = runs_of(cells), list(cells.layout)
     try:
-        tiles = [writer.value(shape.tile) for shape in palette]
+        palette = [writer.value(tile) for tile in tiles]
     except Unstorable as error:
         raise TypeError(explain(error, "a tile")) from None
-    return {
-        "size": list(cells.layout[:2]),
-        "tile_size": list(cells.layout[2:4]),
-        "origin": list(cells.layout[4:]),
-        "palette": tiles,
-        "runs": runs,
-    }
+    geometry = {"size": layout[:2], "tile_size": layout[2:4], "origin": layout[4:]}
+    return {**geometry, "palette": palette, "runs": runs}
 
 
-def _decode_tiles(data: Content, directory: ClassRegistry) -> Cells:
+def _decode_tiles(data: Content, registry: ClassRegistry) -> Cells:
     columns, rows = _checks.pair("size", data["size"])
     kinds, lengths = data["runs"][::2], [_count("a run", length, 1) for length in data["runs"][1::2]]
     if sum(lengths) != _count("size", columns, 0) * _count("size", rows, 0):
         raise ValueError(f"the map has {sum(lengths)} cells, not {columns} by {rows}")
-    tiles, reader = (
-        TileMap(columns, rows, data["tile_size"], origin=data["origin"]),
-        reader_of(data, directory),
-    )
+    tiles = TileMap(columns, rows, data["tile_size"], origin=data["origin"])
+    reader = reader_of(data, registry)
     palette = [reader.value(tile) for tile in data["palette"]]
     for tile in palette:
         if not isinstance(tile, Tile):

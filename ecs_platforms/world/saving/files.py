@@ -18,6 +18,10 @@ from .content import Content, decode, encode
 from .migrations.saves import as_first_written, migrated_save
 
 VERSION = 3
+_CORRUPT = (
+    *(ArithmeticError, AttributeError, LookupError, MemoryError, RecursionError),
+    *(SyntaxError, TypeError, ValueError, struct.error),
+)
 
 
 def write_save(path: str | os.PathLike[str], state: State) -> None:
@@ -25,10 +29,10 @@ def write_save(path: str | os.PathLike[str], state: State) -> None:
 
 
 def read_save(path: str | os.PathLike[str], classes: Iterable[type], freezer: Freezer) -> State:
-    directory = ClassRegistry(classes)
-    version, content = read_document(path, "save", VERSION, partial(as_first_written, directory))
+    registry = ClassRegistry(classes)
+    version, content = read_document(path, "save", VERSION, partial(as_first_written, registry))
     with refusing(path):
-        return state_from(content, version, directory, freezer)
+        return state_from(content, version, registry, freezer)
 
 
 def content_of(state: State, common: dict[int, int] | None = None) -> Content:
@@ -40,14 +44,14 @@ def content_of(state: State, common: dict[int, int] | None = None) -> Content:
 def state_from(
     content: Any,
     version: int,
-    directory: ClassRegistry,
+    registry: ClassRegistry,
     freezer: Freezer,
     common: dict[int, Any] | None = None,
 ) -> State:
     if not 1 <= version <= VERSION:
         raise ClassMismatch("it is newer than this release reads; upgrade ecs-platforms")
-    content = content if version == VERSION else migrated_save(content, directory)
-    state = decode(content, directory, freezer, common)
+    content = content if version == VERSION else migrated_save(content, registry)
+    state = decode(content, registry, freezer, common)
     check_state(state, CATALOG)
     return state
 
@@ -61,12 +65,6 @@ def refusing(source: str | os.PathLike[str]) -> Iterator[None]:
         raise SaveError(f"{source}: {error}") from None
     except _CORRUPT as error:
         raise SaveError(f"{source}: corrupt: {type(error).__name__}: {error!s:.200}") from None
-
-
-_CORRUPT = (
-    *(ArithmeticError, AttributeError, LookupError, MemoryError, RecursionError),
-    *(SyntaxError, TypeError, ValueError, struct.error),
-)
 
 
 @contextmanager

@@ -2,7 +2,6 @@
 
 import enum
 import hashlib
-import itertools
 import json
 import math
 from functools import partial
@@ -12,7 +11,7 @@ from ...._engine.state.forms import form_of
 from ...._engine.state.freezing import Freezer
 from ...._engine.state.world_state import State
 from ..classes import ClassRegistry
-from ..content import decode
+from ..content import decode, runs_of
 
 
 def is_same_batch(key: object, rows: dict[int, Any], simulate: object, points: list[Any]) -> bool | None:
@@ -53,10 +52,7 @@ def _sweep_text(state: State) -> str:
     settings, cells = state.globals, state.globals.cells
     assert cells is not None
     _, words, gaussian = settings.random.live.getstate()
-    palette: dict[Any, int] = {}
-    runs = []
-    for shape, run in itertools.groupby(cells.at(index) for index in range(len(cells.base))):
-        runs += [palette.setdefault(shape, len(palette)), len(list(run))]
+    palette, runs = runs_of(cells)
     entities = []
     for entity, motion in zip(state.entities, state.motions, strict=True):
         record = {"id": entity.layout.id, "components": list(map(_as_version_2, entity.layout.parts))}
@@ -68,7 +64,7 @@ def _sweep_text(state: State) -> str:
     content = {
         **{"tick": settings.now - 1, "tick_rate": settings.tick_rate, "gravity": settings.gravity},
         **{"next_id": settings.next_id, "random": {"words": words, "gaussian": gaussian}},
-        "tiles": {**layout, "palette": [_as_version_2(shape.tile) for shape in palette], "runs": runs},
+        "tiles": {**layout, "palette": list(map(_as_version_2, palette)), "runs": runs},
         **{"entities": entities, "shared": [], "events": []},
     }
     return json.dumps(content | ({"top_down": True} if settings.top_down else {}))

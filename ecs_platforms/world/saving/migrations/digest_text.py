@@ -34,6 +34,7 @@ UNHASHED = {
     "ecs.Sprite": {"_flash", "_reel"},
 }
 _LONGEST_RANGE = 1 << 22  # that is written out
+_LEAVES = (bytes, complex, Fraction, Decimal, range)
 
 
 class _NotStored(TypeError):
@@ -55,7 +56,7 @@ class DigestText:
             lines = self._lines(history)
         except _NotStored:
             return ""
-        words = struct.pack("<625I", *history.random.getstate()[1])
+        words = struct.pack("<625I", *history.ownership.generator.getstate()[1])
         return blake2b(words + "\n".join(lines).encode("utf-8", "surrogatepass"), digest_size=16).hexdigest()
 
     def _lines(self, history: History) -> list[str]:
@@ -73,11 +74,8 @@ class DigestText:
                 lines.append(self._entity(entity, parts, None if box is None else copy_of(box)))
         lines += [self._component(type(event), event) for event in settings.events]
         if grid.has_own_tiles and self._attributes:
-            own = {
-                one: DigestText(None, True)._value(one.tile)
-                for one in set(grid.cells)
-                if type(one.tile) is not Tile
-            }
+            shapes = {shape for shape in grid.cells if type(shape.tile) is not Tile}
+            own = {shape: DigestText(None, True)._value(shape.tile) for shape in shapes}
             lines += [f"{index}={own[shape]}" for index, shape in enumerate(grid.cells) if shape in own]
         return lines
 
@@ -88,7 +86,7 @@ class DigestText:
             self._components.clear()
         last, self._entities = self._entities, {}
         for entity, motion in zip(state.entities, state.motions, strict=True):
-            layout, line = entity.layout, None if entity.cells else last.get((entity, motion))
+            layout, line = entity.layout, None if entity.handles else last.get((entity, motion))
             if line is None:
                 items = zip(layout.kinds, layout.parts, whole_items(entity, motion), strict=True)
                 parts = [self._known_component(*one) for one in items]
@@ -134,11 +132,8 @@ class DigestText:
         parts = []
         if _is_record(form):
             for name, item, usual in _walk_fields(value) if kind is Walk else _fields(value):
-                if (
-                    item is not UNSET
-                    and self._counts(form, name)
-                    and (text := self._value(item, path)) != usual
-                ):
+                counts = item is not UNSET and self._counts(form, name)
+                if counts and (text := self._value(item, path)) != usual:
                     parts.append(f"{name}={text}")
             text = f"{kind.__name__}({','.join(parts)})"
         elif isinstance(value, Mapping):
@@ -154,10 +149,8 @@ class DigestText:
             text = f"<{','.join(sorted(parts))}>" if form.unordered else f"[{','.join(parts)}]"
         else:
             text = self._value(form.contents.read(value)[0])  # type: ignore[union-attr]
-        extras = (
-            self._attributes and not (form.ours or _is_object(form)) and self._named(value, form, path, "")
-        )
-        return text + (extras or "")
+        has_extras = self._attributes and not (form.ours or _is_object(form))
+        return text + self._named(value, form, path, "") if has_extras else text
 
     def _named(self, value: Any, form: Form, path: tuple[Any, ...], empty: str = "{}") -> str:
         """Return the text of the attributes that are no fields."""
@@ -210,9 +203,6 @@ class DigestText:
         return _number(float(value)) if abs(value) < 1e308 else self._value(value.as_integer_ratio())
 
 
-_LEAVES = (bytes, complex, Fraction, Decimal, range)
-
-
 def _is_record(form: Form) -> bool:
     return dataclasses.is_dataclass(form.kind) and form.base is object
 
@@ -248,14 +238,10 @@ def _walk_fields(walk: Walk) -> list[tuple[str, Any, str | None]]:
 @lru_cache(maxsize=1024)
 def _defaults(kind: Any) -> list[tuple[str, str | None]]:
     """Return each field, by name, with the text of its default if that is plain."""
-    fields = sorted(
-        (one for one in dataclasses.fields(kind) if one.name in form_of(kind).fields),
-        key=lambda one: one.name,
-    )
-    plain = (type(None), int, float, str, enum.Enum)
-    return [
-        (one.name, DigestText(None, True)._value(one.default))
-        if isinstance(one.default, plain) or (type(one.default) is tuple and not one.default)
-        else (one.name, None)
-        for one in fields
-    ]
+    found = []
+    for name in sorted(form_of(kind).fields):
+        default = kind.__dataclass_fields__[name].default
+        empty = type(default) is tuple and not default
+        plain = empty or isinstance(default, int | float | str | enum.Enum | None)
+        found.append((name, DigestText(None, True)._value(default) if plain else None))
+    return found

@@ -22,23 +22,23 @@ _FIRST_ORDER = (
 )
 
 
-def as_first_written(directory: ClassRegistry, data: Any, order: Iterable[str] = _FIRST_ORDER) -> Any:
+def as_first_written(registry: ClassRegistry, data: Any, order: Iterable[str] = _FIRST_ORDER) -> Any:
     """Undo a tool's sorting of the keys, on whose order the checksum of version 1 depends."""
     if isinstance(data, list):
-        return [as_first_written(directory, item) for item in data]
+        return [as_first_written(registry, item) for item in data]
     if not isinstance(data, dict):
         return data
     inner = {}
     if order is _FIRST_ORDER and data.get("is") == "object":
         try:
-            inner["value"] = form_of(directory.find(data)).fields
+            inner["value"] = form_of(registry.find(data)).fields
         except ClassMismatch:
             inner["value"] = []
         if data["class"] == "ecs.Walk":
             own = [f"_{name}" for part in ("_route", "_plan", "_crowd") for name in WALK_FIELDS[part]]
             inner["value"] = [*inner["value"], *own]
     keys = {**dict.fromkeys(key for key in order if key in data), **data}
-    return {key: as_first_written(directory, data[key], inner.get(key, _FIRST_ORDER)) for key in keys}
+    return {key: as_first_written(registry, data[key], inner.get(key, _FIRST_ORDER)) for key in keys}
 
 
 # Saves, in which each value stood in full wherever it was held
@@ -61,14 +61,14 @@ RENAMED = {"planned": "goal", "hope": "progressed", "shut": "enclosed", "met": "
 _DEEPEST = 300  # more than any release could save
 
 
-def migrated_save(content: Content, directory: ClassRegistry) -> Content:
-    table, tiles = _Table(directory, content), content["tiles"]
+def migrated_save(content: Content, registry: ClassRegistry) -> Content:
+    table, tiles = _Table(registry, content), content["tiles"]
     entities = [table.entity(record) for record in sorted(content["entities"], key=lambda one: one["id"])]
     *words, place = content["random"]["words"]
     generator = {"class": "python.Random", "names": ["gauss_next"]}
     words_data = atom_data(struct.pack("<625I", place, *words))
     if tiles is not None:
-        palette = _Table(directory, content)
+        palette = _Table(registry, content)
         tiles = {**tiles, "palette": [palette.item(tile) for tile in tiles["palette"]], **palette.content}
     return {
         **{key: content[key] for key in ("tick", "tick_rate", "gravity", "next_id")},
@@ -85,14 +85,13 @@ def migrated_save(content: Content, directory: ClassRegistry) -> Content:
 
 
 class _Table:
-    def __init__(self, directory: ClassRegistry, old: Content) -> None:
+    def __init__(self, registry: ClassRegistry, old: Content) -> None:
         self.content: Content = {"classes": [], "rows": []}
-        self._directory = directory
+        self._registry = registry
         self._classes: dict[str, int] = {}
         self._old = {record["id"]: record["components"] for record in old["entities"]}
-        self._firsts = {
-            (entity, index): (first, place) for entity, index, first, place in old.get("shared", ())
-        }
+        shared = old.get("shared", ())
+        self._firsts = {(entity, index): (first, place) for entity, index, first, place in shared}
         self._components: dict[tuple[int, int], Any] = {}
 
     def entity(self, record: Content) -> list[Any]:
@@ -102,12 +101,12 @@ class _Table:
             if not isinstance(item, list):  # a bare number or text
                 item = self.add({"class": f"python.{type(self._live(item)).__name__}", "names": []}, [item])
             aliased = isinstance(data, dict) and data["is"] == "alias"
-            components.append({"is": item, "as": self._class(_named(data, []))} if aliased else item)
+            components.append({"is": item, "as": self._class(_entry(data))} if aliased else item)
         if "box" in record:
             hidden = {**ADDED, **record["box"], "presses": self._live(self.item(record["box"]["presses"]))}
-            is_body = any(
-                isinstance(one, dict) and one.get("class") == "ecs.Body" for one in record["components"]
-            )
+            is_body = "ecs.Body" in [
+                one.get("class") for one in record["components"] if isinstance(one, dict)
+            ]
             box = [*(hidden[name] for name in HIDDEN), is_body and bool(record.get("unsettled", True))]
         return [record["id"], box, *components]
 
@@ -132,11 +131,9 @@ class _Table:
             return atom_data(bytes.fromhex(value))
         if tag == "component":
             entity, index = data["of"]
-            return (
-                self._component(entity, index, depth + 1)
-                if entity in self._old
-                else self.item(value, depth + 1)
-            )
+            if entity not in self._old:
+                return self.item(value, depth + 1)
+            return self._component(entity, index, depth + 1)
         entry, named, elements = self._parts(tag, data, value)
         items = []
         for one in (*named.values(), *elements):  # a comprehension would be one more call for each level
@@ -148,17 +145,17 @@ class _Table:
     def _parts(self, tag: str, data: Content, value: Any) -> tuple[Content, Content, list[Any]]:
         """Return an entry for a value's class, its attributes, and its elements."""
         named = data.get("attributes", {})
-        entry = _named(data, []) if "class" in data else {"class": f"python.{_PYTHON.get(tag, tag)}"}
+        entry = _entry(data) if "class" in data else {"class": f"python.{_PYTHON.get(tag, tag)}"}
         if tag in ("object", "SimpleNamespace"):
             value = _split_walk(value) if entry["class"] == "ecs.Walk" else value
             unset = [name for name, one in value.items() if isinstance(one, dict) and one["is"] == "unset"]
-            order = [*form_of(self._directory.find(entry)).fields, *value]
+            order = [*form_of(self._registry.find(entry)).fields, *value]
             fields = {name: value[name] for name in order if name in value and name not in unset}
             return {**entry, "attributes": list(named), "lacks": unset}, {**fields, **named}, []
         if tag == "route":
             return {"class": "ecs.Route"}, {"cost": value[1], "partial": value[2]}, value[0]
         if tag == "enum":  # version 1 went by value
-            member = self._directory.find(entry)(self._live(self.item(value)))
+            member = self._registry.find(entry)(self._live(self.item(value)))
             return entry, {}, form_of(type(member)).contents.read(member)  # type: ignore[union-attr]
         if tag == "array":
             dtype = "|O" if data["dtype"] == "object" else self._live(self.item(data["dtype"]))
@@ -171,7 +168,7 @@ class _Table:
             return entry, {}, [{"is": "dict", "value": value}]
         if not isinstance(value, list):
             return entry, named, [value]
-        kind = self._directory.find(entry)
+        kind = self._registry.find(entry)
         if form_of(kind).contents is None:  # a mapping that is written in Python has it all in attributes
             return entry, named, []
         elements = list(itertools.chain.from_iterable(value)) if issubclass(kind, dict) else value
@@ -183,7 +180,7 @@ class _Table:
         entry = {"class": "ecs.Factory", "names": []}
         if isinstance(data, dict) and data["is"] == "constant":
             return self.add(entry, ["makes", self.item(data["value"])])
-        kind = {"class": f"python.{data}", "names": []} if isinstance(data, str) else _named(data, [])
+        kind = {"class": f"python.{data}", "names": []} if isinstance(data, str) else _entry(data)
         return self.add(entry, ["class", self._class(kind)])
 
     def add(self, entry: Content, items: list[Any]) -> list[int]:
@@ -198,7 +195,7 @@ class _Table:
         return self._classes[key]
 
     def _live(self, item: Any) -> Any:
-        return reader_of(self.content, self._directory).value(item)
+        return reader_of(self.content, self._registry).value(item)
 
 
 def _split_walk(old: Content) -> Content:
@@ -215,5 +212,5 @@ def _split_walk(old: Content) -> Content:
     return walk
 
 
-def _named(data: Content, names: list[str]) -> Content:
-    return {key: data[key] for key in ("class", "from") if key in data} | {"names": names}
+def _entry(data: Content) -> Content:
+    return {key: data[key] for key in ("class", "from") if key in data} | {"names": []}
