@@ -45,7 +45,7 @@ class History:
         return self._simulation.space
 
     def state(self) -> State:
-        """Copy all state without disturbing rigid items, so a restored copy's may move a little apart."""
+        """Copy all state. It leaves rigid items undisturbed, so those of a copy may drift from these."""
         return capture_state(self._simulation, self.live_globals(), self.freezer)
 
     def live_globals(self) -> Globals:

@@ -365,6 +365,30 @@ def test_a_factory_that_counts_is_refused_and_does_not_count_the_save(factory):
     assert world.get(1, Holder).thing["first"] == 1
 
 
+def test_a_digest_does_not_call_a_fields_factory_that_counts():
+    ids = iter(range(9))
+
+    @dataclass
+    class Numbered:
+        number: int = field(default_factory=lambda: next(ids))
+
+    world = World()
+    world.spawn(Holder(defaultdict(lambda: Numbered())))
+    world.digest()
+    assert next(ids) == 0
+
+
+@dataclass
+class Trie:
+    children: dict = field(default_factory=lambda: defaultdict(Trie))
+
+
+def test_a_factory_may_make_a_class_whose_own_factory_names_it():
+    world = World()
+    world.spawn(Holder(defaultdict(lambda: Trie())))
+    assert reloaded(world, [Holder, Trie]).get(1, Holder).thing["a"].children["b"] == Trie()
+
+
 def test_enumerations_go_by_name():
     old, new = enum.Enum("Item", "SWORD SHIELD"), enum.Enum("Item", "SWORD BOW SHIELD")
     old_flags, new_flags = enum.Flag("Keys", "RED BLUE"), enum.Flag("Keys", "GOLD BLUE RED")

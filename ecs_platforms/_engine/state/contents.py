@@ -104,6 +104,8 @@ def _fill_deque(value: Any, elements: Elements) -> None:
 
 # A defaultdict's factory
 
+_BEING_JUDGED: Final[list[type]] = []
+
 
 @final
 class Factory:
@@ -187,7 +189,16 @@ def _constant(value: Any) -> Any:
 def _is_data_class(kind: Any) -> bool:
     if not isinstance(kind, type) or issubclass(kind, random.Random):
         return False
-    return dataclasses.is_dataclass(kind) or issubclass(kind, (*BASES, *LEAVES))
+    if not dataclasses.is_dataclass(kind):
+        return issubclass(kind, (*BASES, *LEAVES))
+    if kind in _BEING_JUDGED:  # one of its own fields' factories names it
+        return True
+    _BEING_JUDGED.append(kind)
+    try:  # such a factory may count, or draw random numbers
+        factories = [one.default_factory for one in dataclasses.fields(kind)]
+        return all(one is dataclasses.MISSING or _read_factory(Factory(one)) != ["code"] for one in factories)
+    finally:
+        _BEING_JUDGED.remove(kind)
 
 
 def _make_factory(kind: Any, elements: Elements) -> Factory:
