@@ -83,7 +83,7 @@ class Shape:
         self.sloped: bool = len({part.top for part in self.one_way}) > 1
         self.sloped_below: bool = len({part.bottom for part in self.one_way}) > 1
         self.material = Material(tile.bounce, tile.friction, tile.spring)
-        self.faces = faces_of([*tile.solid, *tile.one_way], width, height)
+        self.faces = _faces_of([*tile.solid, *tile.one_way], width, height)
         self.full: bool = len(self.solid) == 1 and _covers(self.solid[0], width, height)
 
     def is_like(self, other: "Shape") -> bool:
@@ -106,7 +106,7 @@ class Shape:
         return self.height + self.ramp_x * x + self.ramp_y * y
 
 
-def faces_of(polygons: Polygons, width: i64, height: i64) -> list[Face]:
+def _faces_of(polygons: Polygons, width: i64, height: i64) -> list[Face]:
     faces: list[Face] = []
     for points in _in_pixels(polygons, width, height):
         winding = 1.0 if area(points) >= 0.0 else -1.0
