@@ -46,5 +46,7 @@ def _publish(kind: Any, source: dict[str, str]) -> None:
     kind.__annotations__ = types = types | {name: types[name].__origin__ for name in _LOOSE[kind]}
     for field in dataclasses.fields(kind):
         field.type = types.get(field.name, field.type)
+        if inspect.isdatadescriptor(field.default):  # a compiled base's attribute, taken for a default
+            field.default, kind.__init__.__defaults__ = dataclasses.MISSING, None
     kind.__init__.__annotations__ = {one.name: one.type for one in dataclasses.fields(kind) if one.init}
     kind.__init__.__annotations__["return"] = None

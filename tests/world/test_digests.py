@@ -29,6 +29,7 @@ from ecs_platforms import (
 )
 from ecs_platforms._engine.collision.box_states import HIDDEN
 from ecs_platforms._engine.state.digests import values_of
+from ecs_platforms.components.walking import CrowdProgress, PlanProgress, Progress, RouteProgress
 from ecs_platforms.testing import strategies
 from ecs_platforms.world._schedule import CATALOG
 from ecs_platforms.world._world import internals
@@ -40,10 +41,15 @@ MUTABLE = [
 ]
 
 
+PROGRESS = {"_route": RouteProgress(), "_crowd": CrowdProgress(), "_plan": PlanProgress()}
+
+
 def altered(value, number):
     """Return another value of the same kind."""
     if isinstance(value, enum.Enum):
         return next(one for one in type(value) if one is not value)
+    if isinstance(value, Progress):
+        return dataclasses.replace(value, **{dataclasses.fields(value)[-1].name: number})
     if isinstance(value, bool):
         return not value
     if isinstance(value, int | float):
@@ -94,7 +100,7 @@ def test_any_one_field_changes_the_digest_and_is_named_by_diff(kind, number):
     world, part = world_with(kind)
     for name in [one.name for one in dataclasses.fields(kind)]:
         checkpoint, before, value = world.snapshot(), world.digest(), getattr(part, name)
-        setattr(part, name, altered(value, number))
+        setattr(part, name, altered(PROGRESS.get(name, value), number))
         assert world.digest() != before, name
         assert any(name in str(one) or one.field == "misc" for one in world.diff(checkpoint)), name
         world.restore(checkpoint)

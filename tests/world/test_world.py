@@ -366,3 +366,8 @@ def test_something_else_in_place_of_a_class_or_an_id_is_explained(slip, message)
 def test_a_set_is_no_cell():
     with pytest.raises(ValueError, match="cell must be a pair"):
         TileMap(3, 3)[{1, 2}]
+
+
+def test_a_position_has_no_default_in_either_build():
+    with pytest.raises(TypeError, match="missing 1 required positional argument: 'y'"):
+        Position(1)

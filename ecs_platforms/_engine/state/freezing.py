@@ -198,8 +198,8 @@ class Freezer:
         self.last = None
         if len(self._handles) > self._room:  # constants come and go too
             return None
-        for index in range(i64(len(last.handles))):
-            handle = last.handles[index]
+        index: i64 = 0
+        for handle in last.handles:
             earlier = handle.node
             node = self._look(handle)
             if node is not earlier:
@@ -207,6 +207,7 @@ class Freezer:
                     return None
                 nodes = nodes.copy() if nodes is last.nodes else nodes
                 nodes[index] = node
+            index += 1  # noqa: SIM113 - `enumerate` would box it
         graph = self.last = ObjectGraph(last.handles, nodes)
         graph.roots, graph.globals, graph.tops = last.roots, last.globals, last.tops
         graph.shares, graph.has_motion = last.shares, last.has_motion
@@ -306,9 +307,11 @@ def matches(value: Any, node: Node, memo: Memo | None) -> bool:
 
 
 def _has_slots(value: Any, schema: Schema, items: list[Any], memo: Memo | None) -> bool:
-    for index in range(i64(len(schema.slots))):
-        if not is_same(getattr(value, schema.slots[index], UNSET), items[index], memo):
+    index: i64 = 0
+    for name in schema.slots:
+        if not is_same(getattr(value, name, UNSET), items[index], memo):
             return False
+        index += 1  # noqa: SIM113 - `enumerate` would box it
     for name in schema.unset:  # noqa: SIM110 - a generator would cost an allocation
         if hasattr(value, name):
             return False

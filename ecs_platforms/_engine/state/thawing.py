@@ -58,10 +58,12 @@ class Thawer:
             put_together(value, schema, self._live_items(node))
             return
         memo = self.memo if len(self.memo) > 0 else None
-        for index in range(schema.count):  # each write gives notice, so one that changes nothing is left out
-            name, item = schema.names[index], node.items[index]
+        index: i64 = 0
+        for name in schema.names:  # each write gives notice, so one that changes nothing is left out
+            item = node.items[index]
             if not is_same(getattr(value, name, UNSET), item, memo):
                 setattr(value, name, self.live(item))
+            index += 1  # noqa: SIM113 - `enumerate` would box it
 
     def copy(self, node: Node) -> Any:
         """Return a new object that holds what a node does."""
