@@ -128,7 +128,7 @@ def _update(space: Space, box: Box, after_moves: bool) -> None:
 
 def _update_ground(space: Space, body: Box, touch: i64, after_moves: bool) -> i64:
     """Find what a body stands on, seen from the side, and return its new `touch`."""
-    ground, floors = body.ground(), space.floors_touched(body)
+    ground = body.ground()
     if touch & ground:
         body.dropped_from = NOBODY
         if after_moves and body.fall_speed() > 0.0:  # it arrived with no pixel to spare
@@ -139,10 +139,10 @@ def _update_ground(space: Space, body: Box, touch: i64, after_moves: bool) -> i6
             space.emit(Landed, body.entity)
     body.grounded = touch & ground != 0
     held = body.grounded and _is_held_down(space, body)
-    parent = _support(space, body, touch, floors) if held and touch & (ENTITY << body.down) else None
+    parent = _support(space, body, touch) if held and touch & (ENTITY << body.down) else None
     if body.grip != NOBODY and not body.grounded:
         parent = space.platforms.get(int(body.grip))
-    body.belt = _belt(space, body, parent, floors) if held else 0.0
+    body.belt = _belt(space, body, parent) if held else 0.0
     if not body.active:
         falls = not body.grounded and not is_at_rest(body, body.body.gravity_scale * space.gravity)
         body.active = falls or body.belt != 0.0
@@ -161,7 +161,7 @@ def _is_held_down(space: Space, body: Box) -> bool:
 
 def _update_raft(space: Space, body: Box, touch: i64) -> i64:
     """Find what is under a body, seen from above, and return its new `touch`."""
-    raft = _raft_under(body)
+    raft = _raft_under(body) if len(body.near) > 0 else None
     if raft is not None:
         body.belt, body.belt_y = raft.belt, raft.belt_y
     else:
@@ -171,11 +171,12 @@ def _update_raft(space: Space, body: Box, touch: i64) -> i64:
     return touch & ~BELOW_MAP if raft is not None else _note_fall(space, body, touch)
 
 
-def _belt(space: Space, box: Box, parent: Box | None, floors: i64) -> float:
+def _belt(space: Space, box: Box, parent: Box | None) -> float:
     if parent is not None:
         return 0.0 if parent.is_body else parent.belt
     if not space.grid.has_conveyors:
         return 0.0
+    floors = space.floors_touched(box)
     cell = cell_beyond(space.grid, box.x, box.y, box.edge(RIGHT), box.edge(DOWN), box.down, floors, None)
     return 0.0 if cell < 0 else space.grid.cells[cell].conveyor
 
@@ -246,9 +247,10 @@ def _without_slopes(space: Space, box: Box, touch: i64) -> i64:
     return touch
 
 
-def _support(space: Space, box: Box, touch: i64, floors: i64) -> Box | None:
+def _support(space: Space, box: Box, touch: i64) -> Box | None:
     """Return the box under most of a body's feet, or None if that is tiles."""
     best: Box | None = None
+    floors = space.floors_touched(box)
     most = _tile_footing(space, box, floors) if touch & (TILE << box.down) else i64(0)
     for other in box.near:
         # Two bodies that stand on each other's feet would each carry the other.

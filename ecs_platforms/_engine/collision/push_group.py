@@ -19,6 +19,7 @@ from .box import (
     Box,
     collide,
     gap,
+    in_line,
     is_level_with,
     lowest_first,
     offset,
@@ -166,8 +167,9 @@ class PushGroup:
         for box in members:  # grows as it goes
             if (force >= SHOVE or way == box.down ^ 1) and not self._is_pinned(box, way):
                 for other in box.near:
-                    ahead = other.mark != self._mark and gap(box, other, way) == 0
-                    if ahead and self._yields(other, box, way, force):
+                    if other.mark == self._mark or other.edge(way ^ 1) != -box.edge(way):
+                        continue
+                    if in_line(box, other, way) and self._yields(other, box, way, force):
                         self._enlist(members, other, True)
         for box in members:
             if force == PRESS and way == box.down ^ 1:

@@ -59,7 +59,7 @@ def _is_clear(space: Space, box: Box, dx: i64, dy: i64, carrier: Box) -> bool:
     left, top, right, bottom = swept(box, dx, dy)
     if not is_free(box, left, top, right, bottom):
         return False
-    if not box.proxy.encloses(left, top, right, bottom):
+    if not box.proxy.encloses(left, top, right, bottom):  # which spares most moves a call
         space.broad.cover(box, left, top, right, bottom)
     for other in box.near:
         if is_affected_by(other, left, top, right, bottom) and collide(box, other):
@@ -90,6 +90,6 @@ def _note_tiles(space: Space, box: Box) -> None:
     flush = flush_sides(box)
     fallen = BELOW_MAP * i64(has_left_map(space, box))
     changed = (flush | fallen) ^ box.touch & (TILES | BELOW_MAP)
-    on_belt = (flush != 0 or box.top_down) and space.grid.has_conveyors
-    if changed | flush & ~box.free.walls != 0 or box.always_recheck or on_belt:
+    unsure = changed | flush & ~box.free.walls != 0 or box.always_recheck
+    if unsure or (space.grid.has_conveyors and (flush != 0 or box.top_down)):
         box.mark_stale()

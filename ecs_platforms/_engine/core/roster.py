@@ -100,9 +100,13 @@ class Watchlist(Generic[R]):
 
     def rest(self) -> None:
         """Put to sleep those of `ordered` that are idle."""
+        busy: list[R] = []
         for record in self._items:
-            record.awake = not record.is_idle()
-        self.prune()
+            if record.is_idle():
+                record.awake = False
+            else:
+                busy.append(record)
+        self._items = busy
 
     def prune(self) -> None:
         """Let go of those of `ordered` whose `awake` the caller has cleared."""

@@ -21,7 +21,6 @@ from ..collision.box import (
     intersect,
     is_level_with,
     leads_with_y,
-    offset,
     overlaps,
     standing_order,
     swept,
@@ -88,17 +87,22 @@ class Carrying(Stage):
             if wanted > slices and self.may_meet_a_body(platform):
                 slices = wanted
         for index in range(2 * slices):
-            for platform in platforms:
-                move = platform.move
-                way, distance = leg(move.due_x, move.due_y, leads_with_y(platform), index, slices)
-                if distance > 0:
-                    self.advance(platform, way, distance)
-            self.make_way()
+            self._advance_all(platforms, index, slices)
             if index & 1:  # a slice ends
                 for body in self.space.pressed:
                     for press in body.presses:
                         press.outlasted |= in_line(press.platform, body, press.way) and press.depth() > 0
         after_moves(self.space)
+
+    def _advance_all(self, platforms: list[Box], index: i64, slices: i64) -> None:
+        """Have every platform make one leg of its move."""
+        for platform in platforms:
+            move, y_first = platform.move, platform.top_down and leads_with_y(platform)
+            if (move.due_x if y_first == (index & 1 == 1) else move.due_y) != 0:  # most keep to one axis
+                way, distance = leg(move.due_x, move.due_y, y_first, index, slices)
+                if distance > 0:
+                    self.advance(platform, way, distance)
+        self.make_way()
 
     def may_meet_a_body(self, platform: Box) -> bool:
         left, top, right, bottom = swept(platform, platform.move.due_x, platform.move.due_y)
@@ -110,9 +114,11 @@ class Carrying(Stage):
 
     def advance(self, platform: Box, way: i64, distance: i64) -> None:
         """Move a platform, and note its presses and its riders' carry for `make_way`."""
-        dx, dy = offset(way, distance)
-        if len(platform.riders) == 0 and move_unobstructed(self.space, platform, float(dx), float(dy)):
-            return
+        if len(platform.riders) == 0:
+            signed = float(-distance if way & 1 else distance)
+            across, down = (signed, 0.0) if way < DOWN else (0.0, signed)
+            if move_unobstructed(self.space, platform, across, down):
+                return
         left, top, right, bottom = self.space.look_ahead(platform, way, distance)
         for body in platform.near:
             if platform.one_way and way != body.down ^ 1:

@@ -105,24 +105,27 @@ class Characters(Stage):
 
     def check(self) -> None:
         for actor in self.actors.items:
-            character, controls, box = actor.character, actor.controls, actor.box
+            character, controls = actor.character, actor.controls
             if not character._looks_sound():
                 check_named(actor.entity, character)
             if controls.x != controls.x or controls.y != controls.y:
                 _checks.finite(named(actor.entity, "Controls.x"), controls.x)
                 _checks.finite(named(actor.entity, "Controls.y"), controls.y)
-            climbs, heavy = character.climb_speed > 0.0, character.time_to_peak is not None
-            if (box.climbs != climbs or box.heavy != heavy) and not actor.top_down:
+            if actor.top_down:
+                continue
+            box, climbs, heavy = actor.box, character.climb_speed > 0.0, character.time_to_peak is not None
+            if box.climbs != climbs or box.heavy != heavy:
                 box.climbs, box.heavy = climbs, heavy
                 self.space.disturb(box)
 
     def run(self) -> None:
         for actor in self.actors.items:
-            box, character = actor.box, actor.character
+            box = actor.box
             box.wake()
             if actor.top_down:
-                self._drive_from_above(actor)
+                self._drive_from_above(actor, box)
                 continue
+            character = actor.character
             actor.paddling = False
             if not box.is_trapped():
                 self._drive(actor, box, character, actor.controls)
@@ -131,9 +134,9 @@ class Characters(Stage):
             box.own_gravity = 0.0 if weightless else own_gravity(self.space, character)
             actor.driven_vy = box.velocity.y
 
-    def _drive_from_above(self, actor: Actor) -> None:
-        if not actor.box.is_trapped():
-            actor.box.active = True
+    def _drive_from_above(self, actor: Actor, box: Box) -> None:
+        if not box.is_trapped():
+            box.active = True
             busy = len(actor.character._move) > 0 and go_on_with_move(self.space, actor, False)
             if not busy and actor.walk is None:
                 steer_from_above(self.space, actor)

@@ -184,7 +184,7 @@ class Physics(Stage):
         """Make the move that is due. Return False if it must wait for another body first."""
         dx, dy = body.move.due_x, body.move.due_y
         # Rising first and falling last, it clears every ledge and slope that its line clears.
-        slices, rises = slices_for(dx, dy), body.due(body.down ^ 1) > 0
+        slices, rises = slices_for(dx, dy), dy > 0 if body.upside_down else dy < 0
         for index in range(2 * slices):
             way, distance = leg(dx, dy, rises, index, slices)
             # Nothing is due on an axis on which it has stopped, nor after a bounce off a slope.

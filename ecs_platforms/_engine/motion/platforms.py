@@ -91,6 +91,8 @@ class Platforms(Stage):
         y_first = box.top_down and lead_of(dx, dy, velocity.x, velocity.y) < 0
         for index in range(2 * slices):
             way, wanted = leg(dx, dy, y_first, index, slices)
+            if wanted == 0:
+                continue
             free = self._room(box, x, y, way, wanted)
             step_x, step_y = offset(way, free)
             x, y = x + step_x, y + step_y
@@ -98,9 +100,9 @@ class Platforms(Stage):
                 dx, velocity.x, exact_x = 0, 0.0, 0.0
             elif free < wanted:
                 dy, velocity.y, exact_y = 0, 0.0, 0.0
-        aim(box, float(x), float(y), float(x), float(y))
-        move = box.move
-        move.aim_x, move.aim_y = float(x) + exact_x, float(y) + exact_y
+        end_x, end_y, move = float(x), float(y), box.move
+        aim(box, end_x, end_y, end_x, end_y)
+        move.aim_x, move.aim_y = end_x + exact_x, end_y + exact_y
         if fraction_x != 0.0:
             position.x = move.shown_x = move.aim_x
         if fraction_y != 0.0:
