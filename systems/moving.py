@@ -9,7 +9,6 @@ from ecs_platforms._engine.motion.characters import CharacterStates, CharacterWr
 from ecs_platforms._engine.motion.crushing import Crushing
 from ecs_platforms._engine.motion.halting import Halting
 from ecs_platforms._engine.motion.physics import Drifting, LateContacts, Physics
-from ecs_platforms._engine.motion.runners import RunnerStates
 from ecs_platforms._engine.motion.surfaces import Friction, Springs
 from ecs_platforms._engine.motion.zones import Forces
 from ecs_platforms._engine.navigation.walking import Elevations
@@ -65,7 +64,6 @@ class PhysicsSystem(System):
         Physics,
         Springs,  # after the move, so that a body is thrown in the tick in which it lands
         CharacterStates,
-        RunnerStates,
         RouteReports,
     )
     late_stages = (LateContacts,)

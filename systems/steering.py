@@ -4,7 +4,6 @@ from ecs_platforms._engine.flocks.flocking import Flocks
 from ecs_platforms._engine.motion.attachments import AimingAttachments
 from ecs_platforms._engine.motion.characters import Characters
 from ecs_platforms._engine.motion.platforms import Platforms
-from ecs_platforms._engine.motion.runners import Runners
 from ecs_platforms._engine.motion.zones import Zones
 from ecs_platforms._engine.navigation.walking import Walking
 from ecs_platforms._engine.planning.route_followers import RouteFollowers
@@ -26,7 +25,6 @@ class ControlSystem(System):
         RouteFollowers,  # a character's `Walk` fills in its controls, so it comes before they are read
         Zones,  # before the characters, who swim in them
         Characters,
-        Runners,  # the characters of a top-down world
     )
 
 

@@ -123,8 +123,8 @@ class Ticker:
     def _next_turn(self) -> Turn | None:
         """Before one of our systems, take in what users' have written."""
         turn = self._coming
-        if self._has_users and len(self._processors) != len(self._systems):
-            while turn is not None and turn.system not in self._processors:  # it has just been removed
+        if self._has_users and len(self._processors) != len(self._systems):  # none is added in a tick
+            while turn is not None and self._is_removed(turn.system):
                 turn = turn.next
         if turn is not None:
             if turn.runner is not None:
@@ -134,6 +134,10 @@ class Ticker:
                     self.simulation.take_in()
             self._coming, self._after_user = turn.next, turn.is_users
         return turn
+
+    def _is_removed(self, system: object) -> bool:
+        # A copy, since a loop over the list itself is taken for `esper.process`.
+        return not any(other is system for other in self._processors.copy())
 
     def end(self) -> None:
         entities, simulation = self._entities, self.simulation
@@ -162,7 +166,7 @@ class Ticker:
             look()
 
     def forget_systems(self) -> None:
-        self._first, self._systems, self._space = None, [], None
+        self._first, self._coming, self._systems, self._space = None, None, [], None
 
     def _is_planned(self) -> bool:
         if self._space is not self.simulation.space or len(self._processors) != len(self._systems):

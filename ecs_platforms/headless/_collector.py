@@ -253,7 +253,7 @@ class Collector:
 
     def _entity_columns(self) -> Columns:
         np, world, keep = self._np, self._world, self._tables["entities"].keep_column
-        table = internals(world).arrays.table(tuple(kind for kind, _ in self._fields), self._without)
+        table = internals(world).entities.table(tuple(kind for kind, _ in self._fields), self._without)
         ids = np.frombuffer(table.ids, np.int64)
         columns = [np.broadcast_to(np.int64(world.tick), len(ids)), ids]
         for index, (kind, names) in enumerate(self._fields):
@@ -300,7 +300,7 @@ class _Trace(Collector):
         pass
 
     def _sample(self, ahead: int = 0) -> None:
-        found = internals(self._world).arrays.table((Position,))
+        found = internals(self._world).entities.table((Position,))
         ids, places = list(found.ids), list(found.read_vectors(0))
         tick, kind, none = ([value] * len(ids) for value in (self._world.tick + ahead, "position", None))
         self._tables["events"].add([tick, kind, ids, places[::2], places[1::2], none, none])

@@ -20,7 +20,7 @@ from ..components.events import Event
 from ..components.motion import AABB, Position
 from ..components.tilemap import TileMap
 from ..world import World
-from ..world._history import Kin
+from ..world._history import RestoreGroup
 from ..world._snapshots import Snapshot, snapshot_of, state_of
 from ..world._world import internals
 from ..world.saving.classes import ClassMismatch, ClassRegistry
@@ -263,9 +263,9 @@ class Rooms:
         for name in copied:
             refuse_views(states[name])
         worlds = [visit.world for visit in (*self._visits.values(), *visits.values())]
-        kin = Kin([internals(world).history.holdings for world in worlds], {} if copied else None)
+        group = RestoreGroup([internals(world).ownership for world in worlds], {} if copied else None)
         for name in sorted(rooms, key=copied.__contains__):  # a copy takes the objects that the others keep
-            parts[name].restore(states[name], kin=kin)
+            parts[name].restore(states[name], group=group)
             visits[rooms[name]].player = snapshot._rooms[name][0]
         self._visits, self._room, self._seed = visits, rooms[snapshot.name], snapshot._seed
         self._move = snapshot._move

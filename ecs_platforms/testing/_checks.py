@@ -165,15 +165,17 @@ class _Runs:
 def _sets_in(state: State) -> list[tuple[str, Callable[[random.Random], None]]]:
     """Return the name of each field that holds a set, and what gives that another order."""
     sets, found = [], []
-    for cell, node in zip(state.graph.cells, state.graph.nodes, strict=True):
+    for handle, node in zip(state.graph.handles, state.graph.nodes, strict=True):
         schema = node.schema
         if schema.form.base is set and len(node.items) > schema.count + 1:
-            sets.append(cell)
+            sets.append(handle)
         for name, item in zip(schema.names, node.items, strict=False):
             if isinstance(item, Handle) and type(item.live) is frozenset and len(item.live) > 1:
-                found.append((f"{schema.kind.__name__}.{name}", partial(_replace, cell.live, name)))
+                found.append((f"{schema.kind.__name__}.{name}", partial(_replace, handle.live, name)))
     places = origins(state) if sets else {}
-    named = [(".".join(places[cell][1:]).removesuffix("."), partial(_reorder, cell.live)) for cell in sets]
+    named = [
+        (".".join(places[handle][1:]).removesuffix("."), partial(_reorder, handle.live)) for handle in sets
+    ]
     return [*named, *found]
 
 

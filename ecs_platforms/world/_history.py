@@ -17,7 +17,7 @@ from ._ownership import Ownership
 from ._schedule import Schedule
 
 
-class Kin(NamedTuple):
+class RestoreGroup(NamedTuple):
     """Worlds that are restored together, and so go on sharing what they shared."""
 
     members: Collection[Ownership] = ()
@@ -33,7 +33,7 @@ class History:
         schedule: Schedule,
         ownership: Ownership,
     ) -> None:
-        self.ownership = self.holdings = ownership
+        self.ownership = ownership
         self.tiles: TileMap | None = None
         self.freezer = Freezer()
         self.restores = 0
@@ -70,14 +70,14 @@ class History:
         """Hash the state that the world is in."""
         return digest(state, self._simulation.space.grid)
 
-    def restore(self, state: State, own_map: bool = False, kin: Kin | None = None) -> None:
+    def restore(self, state: State, own_map: bool = False, group: RestoreGroup | None = None) -> None:
         """With `own_map`, the world's map is known to stand for the snapshot's, and is written in place."""
         self._entities.check_ready()
         self._schedule.check_between_ticks("restore")
         with LOCK:
             try:
-                self.ownership.group = kin.members if kin else ()
-                self._restore(state, own_map, kin.memo if kin else None)
+                self.ownership.group = group.members if group else ()
+                self._restore(state, own_map, group.memo if group else None)
             except BaseException:
                 self._schedule.recover()
                 raise

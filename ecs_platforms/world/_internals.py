@@ -19,7 +19,7 @@ class Internals:
         grid = no_grid() if tiles is None else tiles._grid
         simulation = self.simulation = Simulation(context.entities, CATALOG, grid, gravity, tick_rate)
         self.ownership = Ownership(world, context, simulation)
-        entities = self.entities = self.arrays = Entities(context, simulation, self.ownership)
+        entities = self.entities = Entities(context, simulation, self.ownership)
         self.events = Dispatcher(entities)
         self.ticker = Ticker(simulation, context, entities, self.events)
         self.schedule = Schedule(context, entities, self.events, self.ticker)

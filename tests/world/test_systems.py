@@ -308,3 +308,27 @@ def test_a_system_is_placed_by_the_very_instance_that_is_named():
     world.add_system(lambda: order.append("after"), after=second)
     world.step()
     assert order == ["first", "second", "after"]
+
+
+def test_a_system_may_close_its_world_before_the_others_have_run():
+    world = World()
+    world.add_system(lambda: world.close(), before=systems.PhysicsSystem)
+    assert world.step(3) == []
+
+
+def test_a_removed_system_is_not_taken_for_an_equal_one_that_stays():
+    calls = []
+
+    class Alike(esper.Processor):
+        def __eq__(self, other):
+            return isinstance(other, Alike)
+
+        def process(self, dt):
+            calls.append(self)
+
+    world, kept, removed = World(), Alike(), Alike()
+    world.add_system(lambda: world.remove_system(removed), before=systems.PhysicsSystem)
+    world.add_system(kept)
+    world.add_system(removed)
+    world.step()
+    assert [call is kept for call in calls] == [True]

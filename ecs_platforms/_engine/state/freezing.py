@@ -72,10 +72,6 @@ class ObjectGraph:
         self.shares = False  # one is reached in two ways
         self.has_motion = False  # one is a `Position` or the like, which may be an entity's too
 
-    @property
-    def cells(self) -> list[Handle]:
-        return self.handles
-
     def by_handle(self) -> dict[Handle, Node]:
         return dict(zip(self.handles, self.nodes, strict=False))  # a copy that failed lacks some nodes
 
