@@ -182,11 +182,14 @@ def _belt(space: Space, box: Box, parent: Box | None) -> float:
 
 
 def has_left_map(space: Space, box: Box) -> bool:
-    grid = space.grid
     if box.top_down:
-        right, bottom = grid.left + grid.width, grid.top + grid.height
-        return grid.rows > 0 and not overlaps(box, grid.left, grid.top, right, bottom)
-    return box.y + box.height <= grid.ceiling if box.upside_down else box.y >= grid.bottom
+        return _is_off_map(space.grid, box)
+    return box.y + box.height <= space.grid.ceiling if box.upside_down else box.y >= space.grid.bottom
+
+
+def _is_off_map(grid: Grid, box: Box) -> bool:
+    right, bottom = grid.left + grid.width, grid.top + grid.height
+    return grid.rows > 0 and not overlaps(box, grid.left, grid.top, right, bottom)
 
 
 def _note_fall(space: Space, box: Box, touch: i64) -> i64:

@@ -21,25 +21,23 @@ class Friction(Stage):
         self.space: Final = space
 
     def run(self) -> None:
-        if self.space.any_materials():
-            for body in self.space.agenda.bodies.ordered():
-                if (body.grounded or body.top_down) and not body.steered:
-                    self._slow(body)
-
-    def _slow(self, body: Box) -> None:
-        space, velocity = self.space, body.velocity
-        speed = length(velocity.x, velocity.y) if body.top_down else abs(velocity.x)
-        if speed == 0.0:
+        space = self.space
+        if not space.any_materials():
             return
-        grip = friction_under(space, body)
-        friction = max(body.body.friction * grip, grip - 1.0)  # mud slows even what has none
-        if friction > 0.0 and body.top_down:
-            kept = max(1.0 - friction * WEIGHT / space.tick_rate / speed, 0.0)
-            velocity.x = velocity.x * kept + 0.0  # adding 0 takes the sign off a zero
-            velocity.y = velocity.y * kept + 0.0
-        elif friction > 0.0:
-            loss = friction * abs(gravity_on(space, body)) / space.tick_rate
-            velocity.x -= math.copysign(min(loss, speed), velocity.x)
+        for body in space.agenda.bodies.ordered():
+            velocity = body.velocity
+            if body.top_down and not body.steered:
+                speed = length(velocity.x, velocity.y)
+                friction = _friction(body, floor_friction(space.grid, body)) if speed > 0.0 else 0.0
+                if friction > 0.0:
+                    kept = max(1.0 - friction * WEIGHT / space.tick_rate / speed, 0.0)
+                    velocity.x = velocity.x * kept + 0.0  # adding 0 takes the sign off a zero
+                    velocity.y = velocity.y * kept + 0.0
+            elif body.grounded and velocity.x != 0.0 and not body.steered:
+                friction = _friction(body, _ground_material(space, body)[0])
+                if friction > 0.0:
+                    loss = friction * abs(gravity_on(space, body)) / space.tick_rate
+                    velocity.x -= math.copysign(min(loss, abs(velocity.x)), velocity.x)
 
 
 @final
@@ -77,19 +75,24 @@ class Springs(Stage):
 
     def _spring_beside(self, body: Box, way: i64) -> float:
         """Return the speed at which what a body touches along `way` throws it back."""
+        if body.touch & (TILE | ENTITY) << way == 0:
+            return 0.0
         space, spring = self.space, 0.0
-        if body.touch & (TILE | ENTITY) << way:
-            for cell in cells_met(space, body, way):
-                spring = max(spring, space.grid.cells[cell].material.spring)
-            for other in body.near:
-                if other.kinematic.spring > 0.0 and space.stops(other, body, way):
-                    spring = max(spring, other.kinematic.spring + max(speed_along(other, way ^ 1), 0.0))
+        for cell in cells_met(space, body, way):
+            spring = max(spring, space.grid.cells[cell].material.spring)
+        for other in body.near:
+            if other.kinematic.spring > 0.0 and space.stops(other, body, way):
+                spring = max(spring, other.kinematic.spring + max(speed_along(other, way ^ 1), 0.0))
         return spring
 
 
 def friction_under(space: Space, body: Box) -> float:
     """Return the friction of the ground or the floor, in either view."""
     return floor_friction(space.grid, body) if body.top_down else _ground_material(space, body)[0]
+
+
+def _friction(body: Box, grip: float) -> float:
+    return max(body.body.friction * grip, grip - 1.0)  # mud slows even what has none
 
 
 def _ground_material(space: Space, body: Box) -> tuple[float, float]:

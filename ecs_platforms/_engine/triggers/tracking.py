@@ -74,9 +74,6 @@ class Trigger(TrackedBox):
     def notice(self) -> None:
         self.watchlist.wake(self)
 
-    def is_idle(self) -> bool:
-        return self.entry is None or not self.entry.is_restless()
-
 
 @final
 class Triggers:
@@ -141,7 +138,8 @@ class Triggers:
         if len(awake) > 0:
             for trigger in awake:
                 trigger.begin_trail()
-            self.awake.rest()
+                trigger.awake = trigger.entry is not None and trigger.entry.is_restless()
+            self.awake.prune()
 
     def near_trail(self, body: Rect) -> list[Trigger]:
         """Between ticks `index` is out of date, so find them as a query does, and return still copies."""
