@@ -119,10 +119,10 @@ class Drawable(Record):
             return False
         if self.flips() != self.read_mirror & ~FACING_LEFT:
             return False
-        if rigid is not None and not (
-            rigid.shape is self.read_shape and abs(rigid.angle - self.read_turn) <= 0.5
-        ):
-            return False
+        if rigid is not None:
+            same_angle = abs(rigid.angle - self.read_turn) <= 0.5
+            if not same_angle or rigid.shape is not self.read_shape:
+                return False
         # Compiled, `is None` is the one test of identity that counts no references.
         return (
             (self.sprite.image is None if self.read_image is None else self.sprite.image is self.read_image)

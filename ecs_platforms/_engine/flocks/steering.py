@@ -254,10 +254,8 @@ class Steering(Record):
         across = max(length(best_x - ahead_x, best_y - ahead_y), 1e-9)
         return (best_x - ahead_x) / across * urgency, (best_y - ahead_y) / across * urgency
 
-    def _cast(
-        self, agent: Agent, rule: CompiledRule, way_x: float, way_y: float, platforms: list[Box]
-    ) -> float:
-        dx, dy = way_x * rule.amount, way_y * rule.amount
+    def _cast(self, agent: Agent, rule: CompiledRule, x: float, y: float, platforms: list[Box]) -> float:
+        dx, dy = x * rule.amount, y * rule.amount
         free = self.obstacles.cast(agent.x, agent.y, dx, dy, rule.radius, platforms)
         casts = self.casts
         if casts is not None:

@@ -168,9 +168,8 @@ class Frontier:
         cell.spent, cell.parent, cell.heading = spent, parent, heading
         estimate = spent
         if self.least_cost != 0.0:
-            estimate += (
-                octile(cell.x - self.goal_x, cell.y - self.goal_y, self.diagonal_extra) * self.least_cost
-            )
+            rest = octile(cell.x - self.goal_x, cell.y - self.goal_y, self.diagonal_extra)
+            estimate += rest * self.least_cost
         indices, keys = self.indices, self.keys
         while slot > 0:
             above = (slot - 1) >> 1

@@ -145,11 +145,8 @@ def center_of(grid: Grid, size: float, cell: Any) -> tuple[float, float]:
 
 def cell_under(grid: Grid, route: RouteProgress, size: float) -> Any:
     """Return the cell whose center is nearest to the walker's."""
-    inset = (size - 1.0) / 2.0
-    return (
-        math.floor(route.x / float(grid.tile_width) - inset),
-        math.floor(route.y / float(grid.tile_height) - inset),
-    )
+    inset, width, height = (size - 1.0) / 2.0, float(grid.tile_width), float(grid.tile_height)
+    return math.floor(route.x / width - inset), math.floor(route.y / height - inset)
 
 
 def smoothed(grid: Grid, walker: Walker, size: float, cells: tuple[Any, ...]) -> tuple[Any, ...]:

@@ -29,10 +29,8 @@ class ChaseTarget:
         self.right = x + width
         self.bottom = y + height
         tile_width, tile_height = float(grid.tile_width), float(grid.tile_height)
-        self.cell: Any = (
-            math.floor((x + width / 2.0) / tile_width),
-            math.floor((y + height / 2.0) / tile_height),
-        )
+        center_x, center_y = x + width / 2.0, y + height / 2.0
+        self.cell: Any = (math.floor(center_x / tile_width), math.floor(center_y / tile_height))
         # The half-open range of cells that it covers.
         self.first_column: i64 = math.floor(x / tile_width)
         self.first_row: i64 = math.floor(y / tile_height)
@@ -138,14 +136,26 @@ class Walker(Record):
         self.to_x, self.to_y = center
         self.length = length(self.to_x - self.route.from_x, self.to_y - self.route.from_y)
 
-    def arrive(self, space: Space) -> None:
-        """Count the next of its cells as visited. The first is only where it sets out from."""
+    def aim_stride(self, budget: float, space: Space) -> tuple[float, float, bool]:
+        """Return where some px of walking would take its center, and whether that is the end of its leg."""
+        along, reach = self.route.along, budget * self._pace()
+        if reach >= self.length - along - TOLERANCE:
+            return self.to_x, self.to_y, True
+        x, y = self._point_at(along + reach, space.old_rules is None)
+        return x, y, False
+
+    def end_stride(self, budget: float, arrives: bool, space: Space) -> float:
+        """Count a stride that it has made, and return the px that are left of the budget."""
         route = self.route
-        if route.next > 0:
+        if not arrives:
+            route.along += budget * self._pace()
+            return 0.0
+        if route.next > 0:  # the first cell is only where it sets out from
             space.emit(TileVisited, self.entity).cell = route.cells[route.next]
         route.next += 1
+        return max(budget - (self.length - route.along) / self._pace(), 0.0)
 
-    def pace(self) -> float:
+    def _pace(self) -> float:
         """Return how far along its leg each px of walking takes it, once it has leaned into the drift."""
         if (self.drift_x == 0.0 and self.drift_y == 0.0) or self.length <= TOLERANCE:
             return 1.0
@@ -154,7 +164,7 @@ class Walker(Record):
         across = (self.drift_x * dy - self.drift_y * dx) / scale
         return (self.drift_x * dx + self.drift_y * dy) / scale + math.sqrt(1.0 - across * across)
 
-    def point_at(self, along: float, in_step: bool) -> tuple[float, float]:
+    def _point_at(self, along: float, in_step: bool) -> tuple[float, float]:
         """Return its center within a leg. A box that goes `in_step` moves both axes of a diagonal at once."""
         x, y = self.route.from_x, self.route.from_y
         dx, dy, done = self.to_x - x, self.to_y - y, along / self.length

@@ -16,7 +16,7 @@ from ..collision.push_group import PushGroup
 from ..collision.reporting import after_moves, before_moves
 from ..collision.space import Space
 from ..core.checks import check_position
-from ..core.numbers import TOLERANCE, length, nearest
+from ..core.numbers import length, nearest
 from ..core.roster import BY_ID, Record, Roster
 from ..core.stage import Components, Feature, Stage
 from ..motion.platforms import aim, halts
@@ -235,25 +235,17 @@ class Walking(Stage):
         budget = walk.speed / self.space.tick_rate
         left, box, held = budget, walker.box, False
         while route.next < route.open:
-            rest = walker.length - route.along
             if box is not None and route.along == 0.0 and meets_traffic(self.space, walker, box):
                 held = not (walker.chases and is_beside_target(self.space, walker, box))
                 if held:
                     break
             walker.face_step()
-            pace = walker.pace()
-            if left * pace < rest - TOLERANCE:
-                x, y = walker.point_at(route.along + left * pace, self.space.old_rules is None)
-                held = not self._go(walker, x, y)
-                if not held:
-                    route.along += left * pace
-                    left = 0.0
+            x, y, arrives = walker.aim_stride(left, self.space)
+            held = not self._go(walker, x, y)
+            if not held:
+                left = walker.end_stride(left, arrives, self.space)
+            if held or not arrives:
                 break
-            held = not self._go(walker, walker.to_x, walker.to_y)
-            if held:
-                break
-            left = max(left - rest / pace, 0.0)
-            walker.arrive(self.space)
             route.from_x, route.from_y, route.along = walker.to_x, walker.to_y, 0.0
             self._measure_leg(walker)
         walk.current_speed = walk.speed if left == 0.0 else (budget - left) * self.space.tick_rate
@@ -295,10 +287,8 @@ def _has_joined(walk: Walk) -> bool:
 
 
 def _starts(walkers: list[Walker]) -> list[Start]:
-    boxes = [(walker.box, walker.walk.speed) for walker in walkers]
-    return [
-        (box, box.synced_x, box.synced_y, speed) for box, speed in boxes if box is not None and box.is_body
-    ]
+    bodies = [(one.box, one.walk.speed) for one in walkers if one.box is not None and one.box.is_body]
+    return [(box, box.synced_x, box.synced_y, speed) for box, speed in bodies]
 
 
 def _report_collisions(space: Space, starts: list[Start]) -> None:

@@ -23,9 +23,7 @@ FOUND: Final[i64] = 1
 EXHAUSTED: Final[i64] = 2
 
 _GREED: Final = 3.0  # the weight of the time still to go, against that spent
-_REVISIT_COST: Final[i64] = (
-    6  # holds (see `PlanningSimulation.hold`) charged for each earlier state in the same place
-)
+_REVISIT_COST: Final[i64] = 6  # holds that are charged for each earlier state in the same place
 _IDLE_DISCOUNT: Final[i64] = 3  # waiting branches little, so it may look further ahead
 _LONGEST_HOLD: Final[i64] = 8  # holds for which a move is kept up, at most, to get somewhere new
 _RESOLUTIONS: Final = [2, 4]  # buckets to a tile, within which states are merged: coarse first, then fine

@@ -117,9 +117,8 @@ class GivingWay:
         if member.span > 1 or not _can_be_moved(member, None):
             return False
         preferred = self.guidance.preferred_heading(member)
-        return (
-            preferred >= 0 and _goes_along(leader, preferred) and self._narrowest_heading(member) == heading
-        )
+        same_way = preferred >= 0 and _goes_along(leader, preferred)
+        return same_way and self._narrowest_heading(member) == heading
 
     # Steps that trouble nobody.
 
@@ -202,11 +201,8 @@ class GivingWay:
                 outcome = self._ask(blocker, root, depth + 1)
                 if outcome == _ASKING:
                     return _STUCK
-                if member.state.stance == blocker.state.stance == STANDING and (
-                    outcome == _STUCK
-                    or self.guidance.are_opposed(member, blocker)
-                    or self._is_impatient(member, blocker)
-                ):
+                both_stand = member.state.stance == blocker.state.stance == STANDING
+                if both_stand and (outcome == _STUCK or self._will_not_queue(member, blocker)):
                     self._get_past(member, blocker, root, depth + 1)
                 if member.state.stance == MOVING:  # it has backed out, or one further on has and pushed it
                     return _MOVED
@@ -218,9 +214,9 @@ class GivingWay:
     def _is_asking(self, member: Member) -> bool:
         return member.asked == self._round and member.outcome == _ASKING
 
-    def _is_impatient(self, member: Member, blocker: Member) -> bool:
+    def _will_not_queue(self, member: Member, blocker: Member) -> bool:
         idle = float(member.state.idle) > _IMPATIENCE * self.space.tick_rate
-        return idle and blocker.group is not member.group
+        return (idle and blocker.group is not member.group) or self.guidance.are_opposed(member, blocker)
 
     def _narrowest_heading(self, member: Member) -> i64:
         """Return its preferred heading or, as a diagonal takes three cells, a straight one that gains."""
@@ -296,9 +292,8 @@ class GivingWay:
         if node == self.search.turning or self.floor.waiter_at(member, node, root) is not None:
             return 4
         taken = self.floor.holder_at(member, node) is not None
-        if (
-            root is None and member.span == 1
-        ):  # whoever is leaving it may be waiting for the one that is off the grid
+        # Whoever is leaving it may be waiting for the one that is off the grid.
+        if root is None and member.span == 1:
             taken = taken or len(self.floor.cells[node].users) > 0
         return 2 * i64(self.search.is_on_lane(member, node)) + i64(taken)
 

@@ -146,9 +146,8 @@ class LocalSearch:
                     break
                 steps *= 4
             way = _way_to(member.graph, found)
-            if self.is_on_lane(
-                member, way[1]
-            ):  # those that it pushes on the way must not take the passing place
+            # Those that it pushes on the way must not take the place.
+            if self.is_on_lane(member, way[1]):
                 self.turning = next(node for node in way if not self.is_on_lane(member, node))
                 for place in range(1, len(way)):
                     self.mark_step(member, way[place - 1], way[place])

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 from ...collision.box import Box
 from ...collision.push_group import PushGroup
 from ...collision.space import Space
-from ...core.numbers import TOLERANCE, length, mix
+from ...core.numbers import length, mix
 from ...motion.platforms import aim
 from ..bodies import read_drift, slide_body
 from ..cells import step_x, step_y
@@ -46,13 +46,9 @@ class Locomotion:
     def advance(self, member: Member) -> bool:
         """Take a member as far along its step as its budget goes, and return whether it has arrived."""
         route, state = member.route, member.state
-        rest, pace = member.length - route.along, member.pace()
-        arrives = member.budget * pace >= rest - TOLERANCE
-        x, y = member.to_x, member.to_y
-        if not arrives:
-            if member.budget == 0.0:
-                return False
-            x, y = member.point_at(route.along + member.budget * pace, self.space.old_rules is None)
+        x, y, arrives = member.aim_stride(member.budget, self.space)
+        if member.budget == 0.0 and not arrives:
+            return False
         holdup = FREE if member.unhindered else self.floor.holdup(member, x, y)
         if holdup == WALKER:
             return False
@@ -66,16 +62,12 @@ class Locomotion:
         route.x, route.y, state.waited = x, y, 0
         if state.left < state.best - SLACK:
             state.progressed, state.idle = self.space.now, 0
-        if not arrives:
-            route.along += member.budget * pace
-            member.budget = 0.0
-            return False
-        member.budget = max(member.budget - rest / pace, 0.0)
-        state.stance, state.best = STANDING, min(state.best, state.left)
-        member.arrive(self.space)
-        self.floor.register(member)
-        self.guidance.read_field(member)
-        return True
+        member.budget = member.end_stride(member.budget, arrives, self.space)
+        if arrives:
+            state.stance, state.best = STANDING, min(state.best, state.left)
+            self.floor.register(member)
+            self.guidance.read_field(member)
+        return arrives
 
     def _put(self, member: Member, center_x: float, center_y: float) -> bool:
         box, x, y = member.box, member.x_at(center_x), member.y_at(center_y)
@@ -127,9 +119,8 @@ class Locomotion:
         found: list[tuple[float, int]] = []
         for heading in range(i64(9)):  # the last is no step at all
             node = grid.index_of(column + step_x(heading), row + step_y(heading))
-            if graph.is_free(node) and (
-                not by_ledge or node == nearest or graph.cells[nearest].leads(heading)
-            ):
+            is_led_to = not by_ledge or node == nearest or graph.cells[nearest].leads(heading)
+            if graph.is_free(node) and is_led_to:
                 x, y = self.floor.center(member, node)
                 if not self.crosses_tiles(member, x, y):
                     distance = -math.inf if node == former else length(x - route.x, y - route.y)
