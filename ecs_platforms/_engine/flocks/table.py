@@ -1,7 +1,6 @@
 """One flock's boids, counting-sorted into the cells of a neighbor grid, and what each sees of the others."""
 
 import math
-from operator import attrgetter
 from typing import Any, Final, final
 
 from mypy_extensions import i64, mypyc_attr
@@ -15,8 +14,6 @@ from ..core.roster import Record
 
 _PREFETCH: Final[i64] = 32
 _CACHED_AGENTS: Final[i64] = 2000  # fewer stay in the cache by themselves
-_BY_X: Final[Any] = attrgetter("x")
-_BY_STATE: Final[Any] = attrgetter("x", "y", "velocity.x", "velocity.y")
 
 
 @final
@@ -140,19 +137,6 @@ class NeighborTable(NeighborGrid):
     def cell_at(self, column: i64, row: i64) -> Bucket:
         return self.cells[row % self.rows * self.columns + column % self.columns]
 
-    def runs_around(self, slot: Slot) -> i64:
-        """Return how many runs of slots the nine cells round a boid make. Cells side by side are one run."""
-        return i64(3) if self.cells[slot.cell].interior else min(self.rows, 3) * min(self.columns, 3)
-
-    def run_around(self, slot: Slot, run: i64) -> tuple[i64, i64, bool]:
-        """Return the start and end of one of those, and whether it may lie across the seam of a torus."""
-        if self.cells[slot.cell].interior:
-            middle = slot.cell + (run - 1) * self.columns
-            return self.cells[middle - 1].start, self.cells[middle + 1].end, False
-        across, column, row = min(self.columns, 3), slot.cell % self.columns, slot.cell // self.columns
-        cell = self.cell_at(column - 1 + run % across, row - 1 + run // across)
-        return cell.start, cell.end, self.wrap_x > 0.0
-
     def offset_to(self, other: Slot, x: float, y: float) -> tuple[float, float]:
         return shortest(other.x - x, self.wrap_x), shortest(other.y - y, self.wrap_y)
 
@@ -251,11 +235,11 @@ def _extent(agents: list[Agent]) -> tuple[float, float]:
 
 
 def _sort_by_state(agents: list[Agent]) -> None:
-    agents.sort(key=_BY_X)  # as a rule enough, and a tuple for each would wake the garbage collector
+    agents.sort(key=lambda agent: agent.x)  # as a rule enough, and tuples would wake the garbage collector
     previous = -math.inf
     for agent in agents:
         if agent.x == previous:
-            agents.sort(key=_BY_STATE)
+            agents.sort(key=lambda one: (one.x, one.y, one.velocity.x, one.velocity.y))
             return
         previous = agent.x
 
@@ -270,9 +254,7 @@ def sum_neighbors(table: NeighborTable, count: i64) -> None:
     for index in range(paired, count):
         slot = table.slots[index]
         if slot.steers:
-            for run in range(table.runs_around(slot)):
-                start, end, wraps = table.run_around(slot, run)
-                _add(table, slot, start, end, wraps, mutual=False)
+            _look_around(table, slot)
             if index < table.noticed:  # it has counted itself, at no distance
                 slot.count -= 1.0
                 slot.along_x -= slot.heading_x
@@ -294,6 +276,20 @@ def _look_onward(table: NeighborTable, slot: Slot, index: i64) -> None:
     for beside in range(column - 1, column + 2):
         cell = table.cell_at(beside, row + 1)
         _add(table, slot, cell.start, cell.end, wraps, mutual=True)
+
+
+def _look_around(table: NeighborTable, slot: Slot) -> None:
+    if table.cells[slot.cell].interior:
+        first = slot.cell - table.columns - 1
+        for _ in range(i64(3)):
+            _add(table, slot, table.cells[first].start, table.cells[first + 2].end, wraps=False, mutual=False)
+            first += table.columns
+        return
+    left, top = slot.cell % table.columns - 1, slot.cell // table.columns - 1
+    for row in range(top, top + min(table.rows, 3)):
+        for column in range(left, left + min(table.columns, 3)):
+            cell = table.cell_at(column, row)
+            _add(table, slot, cell.start, cell.end, table.wrap_x > 0.0, mutual=False)
 
 
 def _add(table: NeighborTable, slot: Slot, start: i64, end: i64, wraps: bool, mutual: bool) -> None:

@@ -6,6 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from ..core.neighbor_grid import PairList, nearest_copy
+from ..core.numbers import length
 from .table import Agent, NeighborTable, Slot
 
 
@@ -57,9 +58,19 @@ class FlockColumns:
         pairs = PairList(i64(expected) + 256)
         for index in range(self.count):
             slot = table.slots[index]
-            for run in range(table.runs_around(slot) if slot.steers else i64(0)):
-                start, end, wraps = table.run_around(slot, run)
-                _add(pairs, table, slot, start, end, wraps)
+            if not slot.steers:
+                continue
+            if table.cells[slot.cell].interior:  # cells side by side are one run of slots
+                first = slot.cell - table.columns - 1
+                for _ in range(i64(3)):
+                    _add(pairs, table, slot, table.cells[first].start, table.cells[first + 2].end, False)
+                    first += table.columns
+                continue
+            left, top = slot.cell % table.columns - 1, slot.cell // table.columns - 1
+            for row in range(top, top + min(table.rows, 3)):
+                for column in range(left, left + min(table.columns, 3)):
+                    cell = table.cell_at(column, row)
+                    _add(pairs, table, slot, cell.start, cell.end, True)
         return pairs
 
 
@@ -67,13 +78,13 @@ def _add(pairs: PairList, table: NeighborTable, slot: Slot, start: i64, end: i64
     pairs.reserve(end - start)
     first, second, offsets, count = pairs.first, pairs.second, pairs.offsets, pairs.count
     slots, reach, x, y, row = table.slots, table.reach, slot.x, slot.y, slot.agent
-    narrow = table.view > -1.0
+    narrow = table.view > -1.0 and (slot.heading_x != 0.0 or slot.heading_y != 0.0)
     for index in range(start, end):
         other = slots[index]
         dx, dy = other.x - x, other.y - y
         if wraps:
             dx, dy = nearest_copy(dx, table.wrap_x), nearest_copy(dy, table.wrap_y)
-        if narrow and not table.in_view(slot, dx, dy):
+        if narrow and dx * slot.heading_x + dy * slot.heading_y < table.view * length(dx, dy):
             continue
         # Each is written, and kept only if it is near: a branch here would be mispredicted.
         first[count] = row

@@ -47,12 +47,6 @@ def sign(value: i64) -> i64:
     return i64(value > 0) - i64(value < 0)
 
 
-def octile(dx: i64, dy: i64, diagonal_extra: float) -> float:
-    """Return the length of the shortest way over open cells, if a diagonal step is that much over 1."""
-    across, down = abs(float(dx)), abs(float(dy))
-    return max(across, down) + min(across, down) * diagonal_extra
-
-
 @final
 @mypyc_attr(acyclic=True)
 class ConnectedRegion:
@@ -168,8 +162,8 @@ class Frontier:
         cell.spent, cell.parent, cell.heading = spent, parent, heading
         estimate = spent
         if self.least_cost != 0.0:
-            rest = octile(cell.x - self.goal_x, cell.y - self.goal_y, self.diagonal_extra)
-            estimate += rest * self.least_cost
+            across, down = abs(float(cell.x - self.goal_x)), abs(float(cell.y - self.goal_y))
+            estimate += (max(across, down) + min(across, down) * self.diagonal_extra) * self.least_cost
         indices, keys = self.indices, self.keys
         while slot > 0:
             above = (slot - 1) >> 1

@@ -10,7 +10,7 @@ from ...components._grid import Grid
 from ...components.events import TileVisited, WalkFinished
 from ...components.motion import AABB, Position, Vector
 from ...components.walking import Facing, RouteProgress, Walk, is_several
-from ..collision.box import POINT, Box
+from ..collision.box import Box
 from ..collision.space import Space
 from ..core.checks import check_named, check_position
 from ..core.numbers import TOLERANCE, length, rounded
@@ -55,7 +55,7 @@ class Walker(Record):
     def __init__(self, entity: i64, components: dict[type, Any], box: Box | None) -> None:
         self.entity = entity
         self.position: Vector = components[Position]
-        self.size: AABB = components.get(AABB, POINT)
+        self.size: AABB | None = components.get(AABB)
         self.half_x = 0.0  # from its `Position` to its center
         self.half_y = 0.0
         self.walk: Walk = components[Walk]
@@ -70,6 +70,7 @@ class Walker(Record):
         self.drift_y = 0.0
         self.chases = _is_chase(self.walk)
         self.target: ChaseTarget | None = None
+        self._pace = 1.0  # px along its leg for each px of walking
         self._goal: Any = None
         self._size = 0.0
         self._max_climb = 0.0
@@ -87,9 +88,11 @@ class Walker(Record):
         check_position(self.entity, self.position)
         if self.route is not walk._route:  # a restore has put another in its place
             self.route = walk._route
-        if self.size.width != self._width or self.size.height != self._height:  # its legs may no longer fit
-            self._width, self._height, self.reviewed = self.size.width, self.size.height, False
-        if 0.0 < walk.speed <= LIMIT and walk.patience >= 0.0 and self._same_rules():
+        if self.size is not None and (self.size.width != self._width or self.size.height != self._height):
+            self._width, self._height = self.size.width, self.size.height
+            self.reviewed = False  # its legs may no longer fit
+        in_range = 0.0 < walk.speed <= LIMIT and walk.patience >= 0.0
+        if in_range and walk.goal is self._goal and self._same_rules(walk):
             return False
         check_named(self.entity, walk)
         self._goal, self._size, self._max_climb = walk.goal, walk.size, walk.max_climb
@@ -99,11 +102,9 @@ class Walker(Record):
         self.reviewed = False
         return True
 
-    def _same_rules(self) -> bool:
-        walk = self.walk
+    def _same_rules(self, walk: Walk) -> bool:
         return (
-            walk.goal is self._goal
-            and walk.size == self._size
+            walk.size == self._size
             and walk.max_climb == self._max_climb
             and walk.when_blocked is self._when_blocked
             and walk.nearest is self._nearest
@@ -114,7 +115,7 @@ class Walker(Record):
 
     def read_size(self) -> None:
         """Not as part of `check`, after which a size that has no room may yet be taken back."""
-        if self.size is not POINT:
+        if self.size is not None:
             self.half_x, self.half_y = self.size.width / 2.0, self.size.height / 2.0
 
     def goal(self) -> Any:
@@ -136,29 +137,31 @@ class Walker(Record):
         self.to_x, self.to_y = center
         self.length = length(self.to_x - self.route.from_x, self.to_y - self.route.from_y)
 
-    def aim_stride(self, budget: float, space: Space) -> tuple[float, float, bool]:
-        """Return where some px of walking would take its center, and whether that is the end of its leg."""
-        along, reach = self.route.along, budget * self._pace()
-        if reach >= self.length - along - TOLERANCE:
+    def aim(self, budget: float, in_step: bool) -> tuple[float, float, bool]:
+        """Return where some px of walking would take its center, and whether that is the end of its leg.
+
+        If it gets there, follow this with `arrive` at the end of the leg, and else with `walk_on`.
+        """
+        still = self.drift_x == 0.0 and self.drift_y == 0.0
+        self._pace = 1.0 if still or self.length <= TOLERANCE else self._pace_in_drift()
+        if budget * self._pace >= self.length - self.route.along - TOLERANCE:
             return self.to_x, self.to_y, True
-        x, y = self._point_at(along + reach, space.old_rules is None)
+        x, y = self._point_at(self.route.along + budget * self._pace, in_step)
         return x, y, False
 
-    def end_stride(self, budget: float, arrives: bool, space: Space) -> float:
-        """Count a stride that it has made, and return the px that are left of the budget."""
+    def walk_on(self, budget: float) -> None:
+        self.route.along += budget * self._pace
+
+    def arrive(self, budget: float, space: Space) -> float:
+        """Count the next of its cells as visited, and return the px that are left of the budget."""
         route = self.route
-        if not arrives:
-            route.along += budget * self._pace()
-            return 0.0
-        if route.next > 0:  # the first cell is only where it sets out from
+        if route.next > 0:  # the first is only where it sets out from
             space.emit(TileVisited, self.entity).cell = route.cells[route.next]
         route.next += 1
-        return max(budget - (self.length - route.along) / self._pace(), 0.0)
+        return max(budget - (self.length - route.along) / self._pace, 0.0)
 
-    def _pace(self) -> float:
-        """Return how far along its leg each px of walking takes it, once it has leaned into the drift."""
-        if (self.drift_x == 0.0 and self.drift_y == 0.0) or self.length <= TOLERANCE:
-            return 1.0
+    def _pace_in_drift(self) -> float:
+        """It leans into the drift, so as to hold its line."""
         walk, route = self.walk, self.route
         dx, dy, scale = self.to_x - route.from_x, self.to_y - route.from_y, self.length * walk.speed
         across = (self.drift_x * dy - self.drift_y * dx) / scale
@@ -185,12 +188,11 @@ class Walker(Record):
         return 0.5
 
     def face_step(self) -> None:
-        facing, walk, route = self.facing, self.walk, self.route
-        if facing is not None and self.length > TOLERANCE:
-            dx, dy = self.to_x - route.from_x, self.to_y - route.from_y
+        if self.facing is not None and self.length > TOLERANCE:
+            dx, dy = self.to_x - self.route.from_x, self.to_y - self.route.from_y
             # A leg at any angle counts as the nearest of the eight ways.
-            least = max(abs(dx), abs(dy)) * 0.4142 if walk.any_angle else TOLERANCE
-            facing.x, facing.y = _sign(dx, least), _sign(dy, least)
+            least = max(abs(dx), abs(dy)) * 0.4142 if self.walk.any_angle else TOLERANCE
+            self.facing.x, self.facing.y = _sign(dx, least), _sign(dy, least)
 
 
 def locate_target(space: Space, entity: int) -> ChaseTarget | None:

@@ -113,7 +113,8 @@ class Walking(Stage):
         unsure = walker.check() or (box is not None and _has_joined(walker.walk) != avoids)
         if unsure and _is_of_crowd(walker.walk, box) != avoids:
             self._switched.append(int(walker.entity))
-        self._has_chasers = self._has_chasers or walker.chases
+        if walker.chases:
+            self._has_chasers = True
         if box is not None and box.is_body and self.space.gravity != 0.0:
             _check_weightless(walker.entity, box.body.gravity_scale * self.space.gravity)
 
@@ -240,12 +241,15 @@ class Walking(Stage):
                 if held:
                     break
             walker.face_step()
-            x, y, arrives = walker.aim_stride(left, self.space)
+            x, y, arrives = walker.aim(left, self.space.old_rules is None)
             held = not self._go(walker, x, y)
-            if not held:
-                left = walker.end_stride(left, arrives, self.space)
-            if held or not arrives:
+            if held:
                 break
+            if not arrives:
+                walker.walk_on(left)
+                left = 0.0
+                break
+            left = walker.arrive(left, self.space)
             route.from_x, route.from_y, route.along = walker.to_x, walker.to_y, 0.0
             self._measure_leg(walker)
         walk.current_speed = walk.speed if left == 0.0 else (budget - left) * self.space.tick_rate
@@ -265,7 +269,7 @@ class Walking(Stage):
 
     def _go(self, walker: Walker, x: float, y: float) -> bool:
         """Put a walker's center somewhere. Return False for a body that was held up on the way."""
-        route, box = walker.route, walker.box
+        box = walker.box
         left, top = x - walker.half_x, y - walker.half_y
         if box is None:
             walker.position.x, walker.position.y = left, top
@@ -273,7 +277,7 @@ class Walking(Stage):
             aim(box, left, top, box.synced_x, box.synced_y)
         elif not shove_body(self.group, box, nearest(left - box.synced_x), nearest(top - box.synced_y)):
             return False
-        route.x, route.y = x, y
+        walker.route.x, walker.route.y = x, y
         return True
 
 

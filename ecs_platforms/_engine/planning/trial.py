@@ -39,6 +39,7 @@ from .heuristic import Goal
 from .origins import empty_engine, populate
 from .tracks import Timeline, Track, TrackPlayer
 
+# The stages that concern a character. They run in the tick's order.
 _STAGES: Final[list[type]] = [
     *(Zones, Characters, Carrying, Crushing, CharacterWrites),
     *(Forces, Physics, Springs, CharacterStates),
@@ -55,7 +56,6 @@ JUMP: Final[i64] = 16
 SAFE: Final[i64] = 0
 ARRIVED: Final[i64] = 1
 HARMED: Final[i64] = 2
-
 
 # What a character remembers from tick to tick. Its `state` is only a report.
 _MEMORY: Final = [one.name for one in fields(Character) if not one.init and one.name != "state"]
@@ -179,7 +179,7 @@ class PlanningSimulation:
         return live * ticks // 4 + len(self.timeline.tracks) // 16
 
     def _tick(self) -> bool:
-        """The stages of a world's tick that concern the character. Return False if it came to harm."""
+        """Run one tick, and return False if the character came to harm."""
         box = self.box
         self.time += 1
         self.steps += 1

@@ -6,7 +6,6 @@ from typing import Any, Final, final
 from mypy_extensions import i64
 
 from ....components.choices import Blocked
-from ...collision.box import POINT
 from ...collision.space import Space
 from ...core.checks import check_size
 from ...core.roster import Roster
@@ -97,15 +96,15 @@ class Crowd:
         for member in self.members.items:
             if member.state is not member.walk._crowd:  # it is new, or a restore has replaced that
                 member.state = member.walk._crowd_progress()
-            walk, state = member.walk, member.state
+            state = member.state
             # It is new, or others may have taken its cells while it was away.
             if state.seen != now - 1 or state.span == 0:
                 member.drop_route()
                 member.route.open, state.progressed = 0, now
                 state.idle = state.enclosed = state.waited = state.opposed = state.demoted = 0
                 member.reviewed = False
-            state.seen, walk.current_speed = now, 0.0
-            member.budget = walk.speed / rate
+            state.seen, member.walk.current_speed = now, 0.0
+            member.budget = member.walk.speed / rate
             member.drift_x = member.drift_y = 0.0
             box = member.box
             if box is not None and box.is_body:
@@ -128,7 +127,7 @@ class Crowd:
     def _read(self, member: Member, map_changed: bool) -> None:
         walk, floor = member.walk, self.floor
         floor.unregister(member)
-        if member.size is POINT:
+        if member.size is None:
             member.width, member.height = floor.tile_width / 2.0, floor.tile_height / 2.0
             member.pad_x, member.pad_y = member.width / 2.0, member.height / 2.0
         else:
@@ -227,15 +226,15 @@ class Crowd:
 
     def _advance(self, member: Member) -> bool:
         """Move a member on, and return whether it has a next step to choose."""
-        walk, state, budget = member.walk, member.state, member.budget
+        budget = member.budget
         arrived = self.locomotion.advance(member)
         if member.budget == 0.0:
-            walk.current_speed = walk.speed
+            member.walk.current_speed = member.walk.speed
         else:
-            walk.current_speed += (budget - member.budget) * self.space.tick_rate
+            member.walk.current_speed += (budget - member.budget) * self.space.tick_rate
         if arrived:
             return not self._ends(member)
-        if state.stance == OFF_GRID:
+        if member.state.stance == OFF_GRID:
             self._check_patience(member)
         return False
 
@@ -266,10 +265,10 @@ class Crowd:
 
     def _check_patience(self, member: Member) -> None:
         """End the walk of one that has lost too much time."""
-        walk, state = member.walk, member.state
+        state = member.state
         # Others get nearer to a chased entity whenever that moves, which is no news of a queue that moves.
         lost = max(max(state.idle, state.enclosed), state.waited if member.chases else 0)
-        if lost > 0 and float(lost) >= walk.patience * self.space.tick_rate - SLACK:
+        if lost > 0 and float(lost) >= member.walk.patience * self.space.tick_rate - SLACK:
             self._finish(member, False)
 
     def _finish(self, member: Member, reached: bool) -> None:
@@ -287,7 +286,8 @@ class Crowd:
 
 def _is_unmoved(member: Member) -> bool:
     """Whether it has the size that was last read, and is where its walk put it."""
-    route, size = member.route, member.size
-    if size is not POINT and (size.width != member.width or size.height != member.height):
+    size = member.size
+    if size is not None and (size.width != member.width or size.height != member.height):
         return False
-    return member.position.x == member.x_at(route.x) and member.position.y == member.y_at(route.y)
+    x, y = member.x_at(member.route.x), member.y_at(member.route.y)
+    return member.position.x == x and member.position.y == y

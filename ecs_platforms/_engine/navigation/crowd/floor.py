@@ -30,7 +30,7 @@ _UNUSED: Final = FloorCell()  # stands for the cells that nobody has been near; 
 
 @final
 class Floor:
-    """The questions that searches ask of every step loop over `cells` themselves, and so make no list."""
+    """The questions that are asked most often loop over `cells` themselves, as `cells_in` makes a list."""
 
     def __init__(self, grid: Grid) -> None:
         self.grid: Final = grid
@@ -67,16 +67,16 @@ class Floor:
         bottom = i64(floored((bounds[3] - SLACK) / self.tile_height)) + 1 - grid.first_row
         return max(left, i64(0)), max(top, i64(0)), min(right, grid.columns), min(bottom, grid.rows)
 
+    def cell_at(self, index: i64) -> FloorCell:
+        """Return a cell that may be written."""
+        cell = self.cells[index]
+        if cell is _UNUSED:
+            cell = self.cells[index] = FloorCell()
+        return cell
+
     def cells_in(self, area: CellRange) -> list[FloorCell]:
-        """Return the cells of a range, row by row. They may be written."""
-        cells: list[FloorCell] = []
-        for row in range(area[1], area[3]):
-            for index in range(row * self.columns + area[0], row * self.columns + area[2]):
-                cell = self.cells[index]
-                if cell is _UNUSED:
-                    cell = self.cells[index] = FloorCell()
-                cells.append(cell)
-        return cells
+        left, top, right, bottom = area
+        return [self.cell_at(y * self.columns + x) for y in range(top, bottom) for x in range(left, right)]
 
     # Keeping the table.
 
@@ -247,10 +247,12 @@ class Floor:
     def holders_ahead(self, member: Member, heading: i64) -> list[Member]:
         """Return the others that hold cells of a step."""
         holders: list[Member] = []
-        for cell in self.cells_in(area_of_step(member, member.node, heading)):
-            holder = cell.holder
-            if holder is not None and holder is not member and holder not in holders:
-                holders.append(holder)
+        left, top, right, bottom = area_of_step(member, member.node, heading)
+        for row in range(top, bottom):
+            for column in range(left, right):
+                holder = self.cells[row * self.columns + column].holder
+                if holder is not None and holder is not member and holder not in holders:
+                    holders.append(holder)
         return holders
 
     def holdup(self, member: Member, x: float, y: float) -> i64:

@@ -14,7 +14,7 @@ from ....components.walking import is_several
 from ...collision.space import Space
 from ...core.numbers import magnitude
 from ..bodies import can_close_in
-from ..cells import DIAGONAL, Cell, heading_of, octile, opposite, sign
+from ..cells import DIAGONAL, Cell, heading_of, opposite, sign
 from ..graph import Graph, can_step, name_of
 from ..routing import Router, is_like, smoothed
 from ..walker import SLACK, is_goal
@@ -162,19 +162,19 @@ class Guidance:
 
     def preferred_heading(self, member: Member) -> i64:
         """Return the heading that it would take if it were alone, or -1."""
-        route, state = member.route, member.state
+        route = member.route
         if route.next < len(route.cells):
             here: tuple[int, ...] = route.cells[route.next - 1]
             there: tuple[int, ...] = route.cells[route.next]
             return heading_of(i64(there[0]) - i64(here[0]), i64(there[1]) - i64(here[1]))
-        return member.group.field.heading(member.node) if state.guide == FIELD else i64(-1)
+        return member.group.field.heading(member.node) if member.state.guide == FIELD else i64(-1)
 
     def ahead(self, member: Member, node: i64, steps: int) -> i64:
         """Return the node after one that is `steps` along its way, or -1 at the end."""
-        route, state = member.route, member.state
+        route = member.route
         if route.next + steps < len(route.cells):
             return self.node_of(route.cells[route.next + steps])
-        return member.group.field.next_index(node) if state.guide == FIELD else i64(-1)
+        return member.group.field.next_index(node) if member.state.guide == FIELD else i64(-1)
 
     def remaining(self, member: Member, node: i64) -> float:
         """Return the cost of its way from a node near it; infinity if that is not known."""
@@ -192,7 +192,8 @@ class Guidance:
             if later is not None:
                 rest += _cost_between(cell, later)
             later = cell
-            at_least = rest + octile(start.x - cell.x, start.y - cell.y, DIAGONAL - 1.0) * graph.least_cost
+            across, down = abs(float(start.x - cell.x)), abs(float(start.y - cell.y))
+            at_least = rest + (max(across, down) + min(across, down) * (DIAGONAL - 1.0)) * graph.least_cost
             for way in range(i64(2)):
                 if at_least < least - SLACK:
                     cost = rest + self._connect(member, start, cell, way == 1, None)
@@ -254,7 +255,8 @@ class Guidance:
     def are_opposed(self, a: Member, b: Member) -> bool:
         if a.group is b.group:
             return False
-        (a_x, a_y), (b_x, b_y) = self._bearing(a), self._bearing(b)
+        a_x, a_y = self._bearing(a)
+        b_x, b_y = self._bearing(b)
         return a_x * b_x + a_y * b_y < 0
 
     def _bearing(self, member: Member) -> tuple[i64, i64]:

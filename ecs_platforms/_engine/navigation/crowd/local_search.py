@@ -117,9 +117,10 @@ class LocalSearch:
         return -1
 
     def mark_step(self, member: Member, node: i64, onward: i64) -> None:
-        cells = member.graph.cells
-        for cell in self.floor.cells_in(area_between(member, cells[node], cells[onward])):
-            cell.lane = self._lane
+        left, top, right, bottom = area_between(member, member.graph.cells[node], member.graph.cells[onward])
+        for row in range(top, bottom):
+            for column in range(left, right):
+                self.floor.cell_at(row * self.floor.columns + column).lane = self._lane
 
     def is_on_lane(self, member: Member, node: i64) -> bool:
         for row in range(member.span):
@@ -174,7 +175,7 @@ class LocalSearch:
                     best, least = cell, left
             elif end < 0 or not (_is_narrow(cell) and _share_cells(member, cell, passer, end)):
                 for heading in range(i64(4)):
-                    if cell.leads(heading) and not floor.is_walled(member, node, heading):
+                    if floor.is_open(member, node, heading):
                         other = graph.cells[node + graph.stride(heading)]
                         if not _share_cells(member, other, passer, passer.node):
                             frontier.offer(other, cell.spent + 1.0, node, heading)

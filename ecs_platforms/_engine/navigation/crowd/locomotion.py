@@ -45,8 +45,8 @@ class Locomotion:
 
     def advance(self, member: Member) -> bool:
         """Take a member as far along its step as its budget goes, and return whether it has arrived."""
-        route, state = member.route, member.state
-        x, y, arrives = member.aim_stride(member.budget, self.space)
+        state = member.state
+        x, y, arrives = member.aim(member.budget, self.space.old_rules is None)
         if member.budget == 0.0 and not arrives:
             return False
         holdup = FREE if member.unhindered else self.floor.holdup(member, x, y)
@@ -59,15 +59,18 @@ class Locomotion:
                 self.leave_grid(member)
             return False
         member.face_step()
-        route.x, route.y, state.waited = x, y, 0
+        member.route.x, member.route.y, state.waited = x, y, 0
         if state.left < state.best - SLACK:
             state.progressed, state.idle = self.space.now, 0
-        member.budget = member.end_stride(member.budget, arrives, self.space)
-        if arrives:
-            state.stance, state.best = STANDING, min(state.best, state.left)
-            self.floor.register(member)
-            self.guidance.read_field(member)
-        return arrives
+        if not arrives:
+            member.walk_on(member.budget)
+            member.budget = 0.0
+            return False
+        member.budget = member.arrive(member.budget, self.space)
+        state.stance, state.best = STANDING, min(state.best, state.left)
+        self.floor.register(member)
+        self.guidance.read_field(member)
+        return True
 
     def _put(self, member: Member, center_x: float, center_y: float) -> bool:
         box, x, y = member.box, member.x_at(center_x), member.y_at(center_y)
