@@ -29,7 +29,7 @@ def shove_body(group: PushGroup, box: Box, dx: i64, dy: i64) -> bool:
     goal_x, goal_y = box.x + dx, box.y + dy
     box.grounded = False  # what touches its lower side is a wall, not ground to follow
     box.mark_stale()
-    slices = slices_for(magnitude(dx), magnitude(dy))
+    slices = slices_for(dx, dy)
     y_first = box.top_down and magnitude(dy) > magnitude(dx)
     for part in range(slices):
         if y_first:
