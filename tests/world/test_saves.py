@@ -210,3 +210,8 @@ def test_an_old_recording_of_each_way_of_walking_replays(tmp_path):
     recording = Recording.load(tmp_path / "walks.json")
     assert len(recording.build().query(Walk)) == 8
     assert recording.replay() is None
+
+
+def test_an_old_recording_of_walkers_that_cannot_pass_replays(tmp_path):
+    (tmp_path / "run.json").write_bytes(gzip.decompress((DATA / "corridor-recording-2.json.gz").read_bytes()))
+    assert Recording.load(tmp_path / "run.json").replay() is None

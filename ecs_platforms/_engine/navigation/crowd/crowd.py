@@ -267,7 +267,8 @@ class Crowd:
         """End the walk of one that has lost too much time."""
         state = member.state
         # Others get nearer to a chased entity whenever that moves, which is no news of a queue that moves.
-        lost = max(max(state.idle, state.enclosed), state.waited if member.chases else 0)
+        waited = state.waited if member.chases and self.space.old_rules is None else 0
+        lost = max(max(state.idle, state.enclosed), waited)
         if lost > 0 and float(lost) >= member.walk.patience * self.space.tick_rate - SLACK:
             self._finish(member, False)
 

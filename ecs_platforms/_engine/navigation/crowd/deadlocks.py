@@ -30,7 +30,8 @@ class Deadlocks:
         self._ticks = math.ceil(self.guidance.space.tick_rate / _LOOKS)
         if self.guidance.space.now % self._ticks != 0:
             return
-        self._look_at_passages(members)
+        if self.guidance.space.old_rules is None:
+            self._look_at_passages(members)
         suspects = [one for one in members if one.state.enclosed > 0 or self._faces_an_obstacle(one)]
         barred: set[GoalGroup] = set()
         for member in suspects:  # it grows as it goes

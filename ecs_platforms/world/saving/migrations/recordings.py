@@ -93,8 +93,8 @@ def old_rules(space: Space) -> Iterator[None]:
 
     A character that slid to a stop was running, each axis of a diagonal stepped by itself, a written
     `Position` was rounded, what floated bobbed, only one of two bodies that met head-on bounced, a walker's
-    body stayed out of the crowd and could not be thrown, and most writes of the last system waited for the
-    next tick.
+    body stayed out of the crowd and could not be thrown, walkers that could not pass were slow to give up,
+    and most writes of the last system waited for the next tick.
     """
     space.old_rules = _OldRules(space)
     try:
