@@ -35,7 +35,7 @@ class Mover:
         if body.is_trapped():
             return self._hits
         stack = stack_on(body)
-        harmed = self._end_trails(stack, space.agenda.trailing)
+        harmed = self._end_trails(stack, space.agenda.keeps_trails)
         if not mid_tick:
             space.reports.round += 1
         before_moves(space)

@@ -51,7 +51,7 @@ class Sprite(Watched):
         self.parallax = _checks.finite("Sprite.parallax", self.parallax)
         if self.tint is not None:
             self.tint = plain_color(self.tint, "Sprite.tint")
-        self.alpha = _checks.share("Sprite.alpha", self.alpha)
+        self.alpha = plain_alpha(self.alpha)
         self.scale = plain_scale(self.scale)
 
     def flash(self, color: Loose[Color] = "white", seconds: float = 0.1) -> None:
@@ -152,6 +152,13 @@ def plain_scale(scale: Any) -> Any:
         return _checks.amount("Sprite.scale", scale)
     across, down = _checks.pair("Sprite.scale", scale)
     return _checks.amount("Sprite.scale", across), _checks.amount("Sprite.scale", down)
+
+
+def plain_alpha(alpha: Any) -> float:
+    result = _checks.number("Sprite.alpha", alpha)
+    if not 0.0 <= result <= 1.0:
+        raise ValueError(f"Sprite.alpha must be from 0 (unseen) to 1 (opaque), got {alpha!r}")
+    return result
 
 
 def plain_color(color: Any, name: str = "Sprite.color") -> Any:

@@ -32,7 +32,7 @@ class RouteProgress(Progress):
     cells: tuple[Any, ...] = ()
     next: int = 0  # the cell that it is heading for
     open: int = 0  # how many of the cells can be reached
-    stalled: int = 0  # ticks for which a chaser has been held up beside its quarry
+    stalled: int = 0  # ticks for which a chaser has been held up beside its target
     # Where this step began, how far along it the entity is, and where that put its center.
     from_x: float = 0.0
     from_y: float = 0.0

@@ -4,8 +4,8 @@ import random
 
 from .._engine.planning.heuristic import Goal
 from .._engine.planning.origins import capture
+from .._engine.planning.rollout import PlanningSimulation, press
 from .._engine.planning.search import FOUND, BestFirstSearch
-from .._engine.planning.trial import PlanningSimulation, press
 from ..components.bodies import Sensor
 from ..components.characters import Controls
 from ..components.motion import AABB, Position
@@ -53,11 +53,11 @@ class JumpPlanner:
         self._tries[cell, situation] = self._tries.get((cell, situation), 0) + 1
         space, player = driver.parts.space, driver.players.current[0]
         driver.parts.entities.sync()
-        trial = PlanningSimulation(space, space.gravity, capture(space, player), player)
-        search = BestFirstSearch(trial, goal)
+        rollouts = PlanningSimulation(space, space.gravity, capture(space, player), player)
+        search = BestFirstSearch(rollouts, goal)
         found = search.run(STEPS) == FOUND
-        self._spent += trial.steps // STEPS_A_TICK
-        driver.ticks += trial.steps // STEPS_A_TICK
+        self._spent += rollouts.steps // STEPS_A_TICK
+        driver.ticks += rollouts.steps // STEPS_A_TICK
         others = (IDLE,) * (len(driver.players.current) - 1)
         return route_of((planned_input(move), *others) for move in search.take_route() if found)
 

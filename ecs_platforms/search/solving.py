@@ -10,8 +10,8 @@ from typing import Literal
 from .._engine.episodes.deaths import DEATHS
 from .._engine.planning.heuristic import Goal
 from .._engine.planning.origins import capture
+from .._engine.planning.rollout import PlanningSimulation
 from .._engine.planning.search import EXHAUSTED, FOUND, BestFirstSearch
-from .._engine.planning.trial import PlanningSimulation
 from ..components import _checks
 from ..components.characters import Character, Controls
 from ..components.motion import AABB, Position
@@ -140,31 +140,32 @@ class _Solver:
         simulation = internals(self._copy).simulation
         simulation.take_in()
         space = simulation.space
-        self._trial = PlanningSimulation(space, self._copy.gravity, capture(space, player), player)
-        self._planner, self._entities = BestFirstSearch(self._trial, Goal(*goal, False)), len(space.entities)
+        self._rollouts = PlanningSimulation(space, self._copy.gravity, capture(space, player), player)
+        self._planner = BestFirstSearch(self._rollouts, Goal(*goal, False))
+        self._entities = len(space.entities)
         self._explored: list[tuple[int, int]] = []  # by the search of the game
         self._problem = self._refusal = ""  # with the latest route, and with the planner's latest
         self._exhausted = False  # the planner
         self._cut_short = False  # the search of the game
 
     def plan(self, until: int, refusals: float = math.inf) -> Solution | None:
-        trial, planner = self._trial, self._planner
+        rollouts, planner = self._rollouts, self._planner
         state = planner.run(0)
         while state != EXHAUSTED and refusals > 0:
             if state == FOUND:
                 if solution := self._tried([(planned_input(move),) for move in planner.take_route()]):
                     return solution
                 refusals, self._refusal = refusals - 1, self._problem
-            if trial.steps >= until:
+            if rollouts.steps >= until:
                 break
-            self._progress(trial.steps)
-            state = planner.run(min(trial.steps + STEPS_A_REPORT, until))
+            self._progress(rollouts.steps)
+            state = planner.run(min(rollouts.steps + STEPS_A_REPORT, until))
         self._exhausted = state == EXHAUSTED
         return None
 
     def search(self, until: int) -> Solution | None:
         """Search the game itself, as `explore` does."""
-        cost, began = WORLD_TICK_COST + self._entities // 8, self._trial.steps
+        cost, began = WORLD_TICK_COST + self._entities // 8, self._rollouts.steps
         most = (until - began) // cost
         with self._borrowed() as world:
             game = Game(Builder(lambda: world), (self._player,), Actions(), self._goal, mortal=True)
@@ -175,13 +176,13 @@ class _Solver:
                 search.run(lambda: session.is_won() or driver.ticks >= min(most, search.last_new + LULL))
         centers = sorted({driver.locator.middle(place) for _, place in search.archive.spots})
         self._explored = [(int(x), int(y)) for x, y in centers]
-        self._trial.steps += driver.ticks * cost
+        self._rollouts.steps += driver.ticks * cost
         self._cut_short = driver.ticks >= most
         return self._tried(list(moves_of(session.candidates[WIN].node.route()))) if session.is_won() else None
 
     def failure(self) -> Solution:
         outcome: Outcome = "out of states" if self._exhausted and not self._cut_short else "out of budget"
-        return Solution(outcome, self._trial.steps, [], [], self._places(), _refusal=self._refusal)
+        return Solution(outcome, self._rollouts.steps, [], [], self._places(), _refusal=self._refusal)
 
     def _places(self) -> list[tuple[int, int]]:
         return [*self._planner.places.values(), *self._explored]
@@ -196,10 +197,10 @@ class _Solver:
                     raise
                 self._problem = f"raised {error!r}"
         if self._problem:
-            self._trial.steps += len(moves) * (WORLD_TICK_COST + self._entities)
+            self._rollouts.steps += len(moves) * (WORLD_TICK_COST + self._entities)
             return None
         controls = [one.controls() for (one,) in moves[: len(trail)]]
-        return Solution("solved", self._trial.steps, controls, trail, self._places())
+        return Solution("solved", self._rollouts.steps, controls, trail, self._places())
 
     def _follow(self, world: World, moves: list[Move], trail: list[Point]) -> str:
         """Fill in the trail as far as the goal, and return what went wrong, if anything."""

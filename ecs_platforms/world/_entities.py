@@ -70,7 +70,7 @@ class Entities:
         ids.coming += 1
         self.install(entity, parts)
         if Attach in parts:
-            self._hierarchy.welcome(entity)
+            self._hierarchy.place_new(entity)
         return entity
 
     def despawn(self, entity: int) -> None:
@@ -218,7 +218,7 @@ class Entities:
         known = self._hierarchy.links.get(int(entity))
         self.install(int(entity), parts)
         if Attach in parts and (known is None or known.attach is not parts[Attach]):
-            self._hierarchy.welcome(int(entity))
+            self._hierarchy.place_new(int(entity))
 
 
 def classes(option: str, given: Any) -> tuple[type, ...]:

@@ -199,10 +199,10 @@ class PlaceMethods:
         return [_hit(found) for found in hits]
 
 
-def _wanted(parts: Internals, mask: Any, having: Any, ignore: Any = ()) -> queries.Wanted:
+def _wanted(parts: Internals, mask: Any, having: Any, ignore: Any = ()) -> queries.QueryFilter:
     """Get ready for a query."""
     parts.entities.sync()
-    return queries.Wanted(mask, () if having == () else classes("having", having), ignore)
+    return queries.QueryFilter(mask, () if having == () else classes("having", having), ignore)
 
 
 def _require(parts: Internals, entity: int, *kinds: type) -> None:

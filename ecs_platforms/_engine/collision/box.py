@@ -57,7 +57,7 @@ class Agenda:
         self.stale: Final[list[Box]] = []  # the first `stale_count` count: regrowing it each tick is dear
         self.stale_count: i64 = 0
         self.ticks: i64 = 0  # a box that has not changed since this last went up may sleep
-        self.trailing = False  # boxes keep trails in this tick, for sensors or hazards
+        self.keeps_trails = False  # boxes keep trails in this tick, for sensors or hazards
 
     def add_stale(self, box: "Box") -> None:
         if self.stale_count < len(self.stale):
@@ -86,7 +86,7 @@ class Box(BoxState):
         self.weightless = False  # its `gravity_scale` is 0
         self.heavy = False  # a character with a gravity of its own
         self.top_down = False  # as its world is
-        self.kin = entity  # its collision group, within which boxes pass through each other
+        self.collision_group = entity  # boxes of one group pass through each other
         self.changed_at: i64 = 0  # in the agenda's `ticks`
         self.step: i64 = 0  # px that it can step up
         self.down: i64 = DOWN  # the way in which its feet point
@@ -136,7 +136,7 @@ class Box(BoxState):
         (self.agenda.bodies if self.is_body else self.agenda.platforms).wake(self)
         self.copy = None
         self.velocity._polled = self.is_body
-        if self.agenda.trailing:
+        if self.agenda.keeps_trails:
             self.begin_trail()
 
     def mark_stale(self) -> None:
@@ -331,7 +331,7 @@ def swept(box: Box, dx: i64, dy: i64) -> tuple[i64, i64, i64, i64]:
 
 
 def collide(a: Box, b: Box) -> bool:
-    return a.layer & b.mask != 0 and b.layer & a.mask != 0 and a.kin != b.kin
+    return a.layer & b.mask != 0 and b.layer & a.mask != 0 and a.collision_group != b.collision_group
 
 
 def overlaps(box: Rect, left: i64, top: i64, right: i64, bottom: i64) -> bool:

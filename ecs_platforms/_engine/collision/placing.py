@@ -104,7 +104,7 @@ class Placing:
         box.put(x, y)
         box.position._changed()
         self.space.broad.fit(box)
-        if self.space.agenda.trailing:
+        if self.space.agenda.keeps_trails:
             box.begin_trail()
         box.mark_all_stale()
         if self.space.move_observer is not None:

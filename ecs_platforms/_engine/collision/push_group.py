@@ -35,7 +35,7 @@ from .terrain import BURIED, SOLIDS, cell_beyond, in_free_rectangle, in_ramp, sw
 
 # What moves the lead, and so which bodies it shoves.
 CARRY: Final[i64] = 0  # its parent: none
-STROLL: Final[i64] = 1  # itself: none yet
+WALK: Final[i64] = 1  # itself: none yet
 SHOVE: Final[i64] = 2  # itself: the pushable ones
 PRESS: Final[i64] = 3  # a platform: all
 
@@ -74,7 +74,7 @@ class PushGroup:
             if moved < stride:
                 break
             if rise > 0 and not body.grounded:
-                self.move(body, body.down ^ 1, rise, STROLL)
+                self.move(body, body.down ^ 1, rise, WALK)
         return distance - left
 
     def free_travel(self, lead: Box, way: i64, limit: i64) -> i64:
@@ -109,7 +109,7 @@ class PushGroup:
         stack = NO_RIDERS
         mark = ALONE
         if len(lead.riders) > 0:
-            stack = self._gather(lead, RIGHT, STROLL)
+            stack = self._gather(lead, RIGHT, WALK)
             mark = self._mark
         free = space.room(lead, way, distance, self._floors(lead, force), mark)
         if free < distance:
@@ -252,7 +252,7 @@ class PushGroup:
             box.wake()
             rise = box.edge(box.down) - goal
             if rise > 0:  # else one beneath has lifted it already
-                self.move(box, box.down ^ 1, rise, STROLL if force == CARRY else force)
+                self.move(box, box.down ^ 1, rise, WALK if force == CARRY else force)
             box.grounded = box.grounded or box.fall_speed() >= 0.0
 
     def _give_up(self, members: list[Box], lifted: list[Box]) -> None:
@@ -287,7 +287,7 @@ class PushGroup:
 
         for box, rise in uneven:
             if rise > 0:
-                self.move(box, box.down ^ 1, rise, STROLL)
+                self.move(box, box.down ^ 1, rise, WALK)
             self._settle(box)
         return limit
 
@@ -312,7 +312,7 @@ class PushGroup:
             box.wake()
             box.grounded = False
         elif drop > 0:
-            self.move(box, box.down, drop, STROLL)
+            self.move(box, box.down, drop, WALK)
 
     def add_carry(self, rider: Box, way: i64, distance: i64) -> None:
         if rider.move.carry_x == 0 and rider.move.carry_y == 0:

@@ -126,7 +126,7 @@ class Points(Areas):
 
 
 @final
-class Wanted:
+class QueryFilter:
     """Which entities a query counts."""
 
     def __init__(self, mask: Any, having: Kinds, ignore: Any) -> None:
@@ -135,7 +135,7 @@ class Wanted:
         self.having: Final = having
         self.ignored: Final = NOT_GIVEN if type(ignore) is tuple and len(ignore) == 0 else _ids(ignore)
         self.seen_as: i64 | None = None  # the layer of the body that asks, which the other's mask must meet
-        self.kin: i64 = 0  # and its kin, which the other must not be of
+        self.collision_group: i64 = 0  # and its group, whose boxes it passes through
 
     def counts(self, area: Area) -> bool:
         if len(self.ignored) > 0 and int(area.entity) in self.ignored:
@@ -145,7 +145,9 @@ class Wanted:
                 return False
         if self.seen_as is not None:
             mask: i64 = _checks.bits("mask", _layered_part(area).mask)
-            if mask & self.seen_as == 0 or (area.box is not None and area.box.kin == self.kin):
+            if mask & self.seen_as == 0 or (
+                area.box is not None and area.box.collision_group == self.collision_group
+            ):
                 return False
         if self.any_layer:
             return True
@@ -173,7 +175,7 @@ def _ids(ignore: Any) -> set[int]:
     return ids
 
 
-def overlapping(space: Space, x: Any, y: Any, width: Any, height: Any, wanted: Wanted) -> list[int]:
+def overlapping(space: Space, x: Any, y: Any, width: Any, height: Any, wanted: QueryFilter) -> list[int]:
     left, top = _checks.finite("x", x), _checks.finite("y", y)
     right, bottom = left + _checks.not_negative("width", width), top + _checks.not_negative("height", height)
     areas: Areas = space.part(Areas)
@@ -187,7 +189,7 @@ def overlapping(space: Space, x: Any, y: Any, width: Any, height: Any, wanted: W
     return found
 
 
-def at_point(space: Space, given_x: Any, given_y: Any, wanted: Wanted) -> list[int]:
+def at_point(space: Space, given_x: Any, given_y: Any, wanted: QueryFilter) -> list[int]:
     x, y = _checks.finite("x", given_x), _checks.finite("y", given_y)
     areas: Areas = space.part(Areas)
     found: list[int] = []
@@ -198,13 +200,13 @@ def at_point(space: Space, given_x: Any, given_y: Any, wanted: Wanted) -> list[i
     return sorted(found)
 
 
-def in_circle(space: Space, given_x: Any, given_y: Any, given_radius: Any, wanted: Wanted) -> list[int]:
+def in_circle(space: Space, given_x: Any, given_y: Any, given_radius: Any, wanted: QueryFilter) -> list[int]:
     x, y = _checks.finite("x", given_x), _checks.finite("y", given_y)
     radius = _checks.speed_limit("radius", given_radius)
     return sorted([entity for _, entity in _within(space, x, y, radius, wanted)])
 
 
-def nearest(space: Space, given_x: Any, given_y: Any, within: Any, wanted: Wanted) -> int | None:
+def nearest(space: Space, given_x: Any, given_y: Any, within: Any, wanted: QueryFilter) -> int | None:
     x, y = _checks.finite("x", given_x), _checks.finite("y", given_y)
     limit, radius = _checks.speed_limit("within", within), FIRST_RADIUS
     while True:
@@ -216,7 +218,7 @@ def nearest(space: Space, given_x: Any, given_y: Any, within: Any, wanted: Wante
         radius = radius * 4.0 if radius < STRETCH * STRETCH else math.inf
 
 
-def _within(space: Space, x: float, y: float, radius: float, wanted: Wanted) -> list[tuple[float, int]]:
+def _within(space: Space, x: float, y: float, radius: float, wanted: QueryFilter) -> list[tuple[float, int]]:
     """Return the distance and the id of each box or point that comes within `radius` of a point."""
     found: list[tuple[float, int]] = []
     reach = min(radius, 4.0 * EDGE)
@@ -242,12 +244,12 @@ def _ray(space: Space, x: float, y: float, dx: float, dy: float) -> Ray:
     return ray
 
 
-def first_hit(space: Space, ray: Ray, wanted: Wanted, tiles: bool) -> tuple[Any, ...] | None:
+def first_hit(space: Space, ray: Ray, wanted: QueryFilter, tiles: bool) -> tuple[Any, ...] | None:
     _cast(space, ray, wanted, tiles)
     return None if ray.first is None else ray.hit(ray.first)
 
 
-def every_hit(space: Space, ray: Ray, wanted: Wanted, tiles: bool) -> list[tuple[Any, ...]]:
+def every_hit(space: Space, ray: Ray, wanted: QueryFilter, tiles: bool) -> list[tuple[Any, ...]]:
     ray.every = []
     _cast(space, ray, wanted, tiles)
     return ray.hits()
@@ -269,7 +271,7 @@ def touching(space: Space, entity: int, way: int) -> list[tuple[Any, ...]]:
     return every_hit(space, ray, wanted, tiles)
 
 
-def _ray_of_box(space: Space, entity: int, dx: float, dy: float) -> tuple[Ray, Wanted]:
+def _ray_of_box(space: Space, entity: int, dx: float, dy: float) -> tuple[Ray, QueryFilter]:
     components = space.entities[entity]
     position: Vector = components[Position]
     size: AABB = components[AABB]
@@ -280,16 +282,16 @@ def _ray_of_box(space: Space, entity: int, dx: float, dy: float) -> tuple[Ray, W
     ray = _ray(space, x, y, dx, dy)
     ray.width, ray.height = size.width, size.height
     if box is None:
-        return ray, Wanted(-1, (), [entity])
+        return ray, QueryFilter(-1, (), [entity])
     own: Any = box.body if box.is_body else box.kinematic
-    wanted = Wanted(own.mask, (), [entity, int(box.dropped_from)])
-    wanted.seen_as, wanted.kin = _checks.bits("layer", own.layer), box.kin
+    wanted = QueryFilter(own.mask, (), [entity, int(box.dropped_from)])
+    wanted.seen_as, wanted.collision_group = _checks.bits("layer", own.layer), box.collision_group
     if not space.top_down:
         ray.floors |= LADDER_TOPS * i64(box.climbs) | OVERHEAD * i64(bool(box.body.upside_down))
     return ray, wanted
 
 
-def _cast(space: Space, ray: Ray, wanted: Wanted, tiles: bool) -> None:
+def _cast(space: Space, ray: Ray, wanted: QueryFilter, tiles: bool) -> None:
     """Search the ray a stretch at a time, up to what it has hit."""
     if tiles:
         ray.cast_at_tiles()
@@ -307,7 +309,7 @@ def _cast(space: Space, ray: Ray, wanted: Wanted, tiles: bool) -> None:
             _meet_area(ray, area, wanted)
 
 
-def _meet_area(ray: Ray, area: Area, wanted: Wanted) -> None:
+def _meet_area(ray: Ray, area: Area, wanted: QueryFilter) -> None:
     kinematic = area.kinematic
     if area.body is None and kinematic is None and len(wanted.having) == 0:
         return

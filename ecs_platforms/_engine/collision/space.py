@@ -294,7 +294,11 @@ def _is_lifted_by(load: Box, body: Box, way: i64) -> bool:
     below = load.parent if way == body.down ^ 1 else None
     while below is not None and below.is_body:
         below = below.parent
-    return below is not None and below.kin == body.entity and not (below.one_way or below.kinematic.halt)
+    return (
+        below is not None
+        and below.collision_group == body.entity
+        and not (below.one_way or below.kinematic.halt)
+    )
 
 
 def mobility(box: Box, way: i64) -> i64:

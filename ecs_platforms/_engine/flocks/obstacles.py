@@ -42,7 +42,7 @@ class Obstacles:
         for box in self.space.platforms.items:
             if box.one_way:
                 continue
-            self._attached = self._attached or box.kin != box.entity
+            self._attached = self._attached or box.collision_group != box.entity
             left, right = (box.x - margin) >> _ZONE_SHIFT, (box.x + box.width + margin) >> _ZONE_SHIFT
             top, bottom = (box.y - margin) >> _ZONE_SHIFT, (box.y + box.height + margin) >> _ZONE_SHIFT
             if (right - left + 1) * (bottom - top + 1) > _MAX_ZONES:
@@ -60,7 +60,7 @@ class Obstacles:
         near = self._everywhere
         if len(self._zones) > 0:
             near = self._zones.get(_zone_key(x >> _ZONE_SHIFT, y >> _ZONE_SHIFT), near)
-        return [box for box in near if box.kin != self.asker] if self._attached else near
+        return [box for box in near if box.collision_group != self.asker] if self._attached else near
 
     def clearance(self, x: i64, y: i64) -> i64:
         """Return a distance within which a pixel has no solid tile on either axis."""

@@ -94,7 +94,7 @@ class BoxView(Record):
         self.y_first: Final = leads_with_y(box)
         self.layer = box.layer
         self.mask = box.mask
-        self.kin: Final = box.kin
+        self.collision_group: Final = box.collision_group
         self.stuck: Final = box.contacts.stuck
         self.excused: Final = box.contacts.crushed or box.contacts.stuck
         self.pressed: Final = len(box.presses) > 0
@@ -124,7 +124,7 @@ class BoxView(Record):
 
     def blocks(self, other: "BoxView") -> bool:
         meets = self.layer & other.mask != 0 and other.layer & self.mask != 0
-        return meets and self.kin != other.kin and not self.one_way
+        return meets and self.collision_group != other.collision_group and not self.one_way
 
 
 Survey = dict[int, BoxView]

@@ -136,7 +136,7 @@ class Hierarchy(Stage):
         self._drop(entity)
         platform = self.space.platforms.get(entity)
         if Attach not in components:
-            self._make_kin(platform, entity)
+            self._join_group(platform, entity)
         else:
             link = Attachment(entity, components, platform, self.written)
             self.links.put(link)
@@ -151,14 +151,14 @@ class Hierarchy(Stage):
         if entity in self._children:
             self._order, self._dirty = None, True
 
-    def welcome(self, entity: int) -> None:
+    def place_new(self, entity: int) -> None:
         """Put an entity that users' code has just attached in its place, as by a teleport."""
         link = self.links.get(entity)
         if link is not None:
             self._jump(link)
             self.teleported(entity)
             if link.platform is not None:  # a query may come before the next tick
-                self._make_kin(link.platform, self._root_of(link))
+                self._join_group(link.platform, self._root_of(link))
 
     def _file(self, link: Attachment) -> None:
         parent = link.attach.parent
@@ -235,7 +235,7 @@ class Hierarchy(Stage):
         self.written.rest()
 
     def restored(self) -> None:
-        if len(self.links.items) > 0:  # queries go by kin, and may come before the next tick
+        if len(self.links.items) > 0:  # queries go by group, and may come before the next tick
             with contextlib.suppress(ValueError):  # which reports it
                 self._read()
                 self.ordered()
@@ -250,7 +250,7 @@ class Hierarchy(Stage):
             if Position not in parent:
                 self._check_parent(int(link.entity), link.parent)
             link.find(parent, self.space.box_of(link.parent))
-            self._make_kin(link.platform, self._root_of(link))
+            self._join_group(link.platform, self._root_of(link))
             if int(link.entity) in self._children:
                 order += self._children_of(int(link.entity))
         if len(order) < len(self.links.items):
@@ -260,14 +260,14 @@ class Hierarchy(Stage):
         return order
 
     def _root_of(self, link: Attachment) -> int:
-        """Its parent's must be known. Platforms do not block each other, so those have no kin."""
+        """Its parent's must be known. Platforms do not block each other, so those have no group."""
         above = self.links.get(link.parent)
         link.root = link.parent if above is None else above.root
         return link.root if self.space.platforms.get(link.root) is None else int(link.entity)
 
-    def _make_kin(self, platform: Box | None, kin: int) -> None:
-        if platform is not None and platform.kin != kin:
-            platform.kin = kin
+    def _join_group(self, platform: Box | None, group: int) -> None:
+        if platform is not None and platform.collision_group != group:
+            platform.collision_group = group
             platform.mark_all_stale()
             self._unsettle_all_in(platform)
             self.space.disturbed = True
@@ -333,11 +333,11 @@ class AimingAttachments(Stage):
     )
 
     def __init__(self, space: Space) -> None:
-        self.family: Final[Hierarchy] = space.part(Hierarchy)
+        self.hierarchy: Final[Hierarchy] = space.part(Hierarchy)
 
     def run(self) -> None:
-        if self.family.has_platforms:
-            self.family.follow(True)
+        if self.hierarchy.has_platforms:
+            self.hierarchy.follow(True)
 
 
 @final
@@ -346,7 +346,7 @@ class Attachments(Stage):
 
     def __init__(self, space: Space) -> None:
         self.space: Final = space
-        self.family: Final[Hierarchy] = space.part(Hierarchy)
+        self.hierarchy: Final[Hierarchy] = space.part(Hierarchy)
         self.box_sync: Final[BoxSync] = space.part(BoxSync)
         self.carrying: Final[Carrying] = space.part(Carrying)
         self.halting: Final[Halting] = space.part(Halting)
@@ -356,26 +356,26 @@ class Attachments(Stage):
         self.catch_up_with_parents(False)
 
     def catch_up_with_parents(self, after_items: bool) -> None:
-        family = self.family
-        if len(family.links.items) == 0:
+        hierarchy = self.hierarchy
+        if len(hierarchy.links.items) == 0:
             return
-        family.follow(False)
-        if not family.has_platforms:
+        hierarchy.follow(False)
+        if not hierarchy.has_platforms:
             return
         if self.space.disturbed:  # a platform has changed sides, perhaps into a body
             self.box_sync.settle()
-            family.follow(False)
-        if family.is_behind(True):  # their parents are bodies or items, or have halted
-            family.follow(True)
+            hierarchy.follow(False)
+        if hierarchy.is_behind(True):  # their parents are bodies or items, or have halted
+            hierarchy.follow(True)
             if after_items:
                 self.carrying.move_late()
             else:
                 self.carrying.dispatch(planned_moves(self.space, True))
             self.halting.run()
             self.crushing.run()
-            family.unstick_parents()
+            hierarchy.unstick_parents()
             finish_moves(self.space)
-            family.follow(False)
+            hierarchy.follow(False)
 
 
 @final

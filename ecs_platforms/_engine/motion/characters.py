@@ -11,7 +11,7 @@ from ...components.characters import CLIMBING, FREE, HANGING, SLIDING, SWIMMING,
 from ...components.choices import CharacterState, Inherit
 from ..collision.box import LEFT, RIGHT, Box, rows_below, way_across
 from ..collision.box_parts import NOBODY, Medium
-from ..collision.push_group import STROLL, PushGroup
+from ..collision.push_group import WALK, PushGroup
 from ..collision.space import ALONE, Space
 from ..collision.terrain import SOLIDS
 from ..core.checks import check_named, named
@@ -249,7 +249,7 @@ class Characters(Stage):
         offset = (tile >> 1) - (box.x + (box.width >> 1)) % tile
         if offset != 0:
             pace = max(nearest(character.climb_speed / self.space.tick_rate), 1)
-            self.group.move(box, way_across(offset), min(magnitude(offset), pace), STROLL)
+            self.group.move(box, way_across(offset), min(magnitude(offset), pace), WALK)
 
     def _clings(self, box: Box, character: Character, way: i64, down: bool) -> int:
         pull = own_gravity(self.space, character) * box.body.gravity_scale / self.space.tick_rate
@@ -270,13 +270,13 @@ class Characters(Stage):
         """Pull up to a ledge that its hands have passed in the last tick."""
         fallen = nearest(box.fall_speed() / self.space.tick_rate) + self._wall_rise(box, way)
         rise = ledge_above(self.space, box, way, min(fallen + 2, 4 * box.height))
-        return rise == 0 or (rise > 0 and self.group.move(box, box.down ^ 1, rise, STROLL) == rise)
+        return rise == 0 or (rise > 0 and self.group.move(box, box.down ^ 1, rise, WALK) == rise)
 
     def _reaches_ledge(self, box: Box, way: i64, speed: float) -> bool:
         """Drop to a ledge that is so thin that by the next tick its hands would be beneath it."""
         fall = nearest(box.remainder_y * box.sign + speed / self.space.tick_rate) + self._wall_rise(box, way)
         drop = thin_ledge_below(self.space, box, way, fall)
-        return drop == 0 or (drop > 0 and self.group.move(box, box.down, drop, STROLL) == drop)
+        return drop == 0 or (drop > 0 and self.group.move(box, box.down, drop, WALK) == drop)
 
     def _wall_rise(self, box: Box, way: i64) -> i64:
         wall = platform_beside(box, way)
@@ -319,7 +319,7 @@ class Characters(Stage):
             if blocker is None or not blocker.is_body:
                 shift = way_round_corner(self.space, box, rise, i64(character.corner_correction), lean)
                 if shift != 0:
-                    self.group.move(box, way_across(shift), magnitude(shift), STROLL)
+                    self.group.move(box, way_across(shift), magnitude(shift), WALK)
 
 
 @final

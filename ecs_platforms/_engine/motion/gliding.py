@@ -39,7 +39,7 @@ class Gliding:
     def _start(self, body: Box) -> bool:
         space = self.space
         body.active = body.dropping = False
-        if space.agenda.trailing:
+        if space.agenda.keeps_trails:
             note_carry(body)
         if body.is_trapped():
             body.mark_stale()

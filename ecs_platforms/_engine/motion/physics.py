@@ -18,7 +18,7 @@ from ..collision.box_parts import NOBODY
 from ..collision.contacts import update_contacts
 from ..collision.fractions import may_stray, straightened, whole_move
 from ..collision.impacts import gravity_on, stop
-from ..collision.push_group import SHOVE, STROLL, PushGroup
+from ..collision.push_group import SHOVE, WALK, PushGroup
 from ..collision.reporting import after_moves, before_moves, deliver_reports, finish_moves
 from ..collision.space import Space, leg, slices_for
 from ..collision.trails import note_carry, note_obstacle
@@ -118,7 +118,7 @@ class Physics(Stage):
 
     def _start(self, body: Box) -> None:
         body.active = body.move.rebounded = False
-        if self.space.agenda.trailing:
+        if self.space.agenda.keeps_trails:
             note_carry(body)
         if body.is_trapped():
             body.dropping = False
@@ -145,7 +145,7 @@ class Physics(Stage):
         if move_unobstructed(self.space, body, dx, dy):
             return
         body.move.due_x, body.move.due_y = i64(dx), i64(dy)
-        if not self._travel(body, STROLL):
+        if not self._travel(body, WALK):
             self._held_up.append(body)
 
     def _accelerate(self, body: Box, gain: float) -> None:
@@ -166,7 +166,7 @@ class Physics(Stage):
 
     def _drop_through(self, body: Box) -> None:
         body.sinking = body.dropping and body.grounded
-        sank = body.sinking and self.group.move(body, body.down, 1, STROLL) == 1
+        sank = body.sinking and self.group.move(body, body.down, 1, WALK) == 1
         body.sinking = False
         if sank:
             body.grounded = False
@@ -199,7 +199,7 @@ class Physics(Stage):
             self.group.pinned.clear()  # it may have made room
         if moved == distance:
             return True
-        if force == STROLL and self.group.met_body:
+        if force == WALK and self.group.met_body:
             return False
         if force == SHOVE and body.pushable:
             self.group.pin(body, way)

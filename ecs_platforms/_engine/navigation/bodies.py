@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from ...components.characters import Character
 from ..collision.box import CRUSHED, STUCK, Box, collide, overlaps, swept, way_across, way_down
-from ..collision.push_group import SHOVE, STROLL, PushGroup
+from ..collision.push_group import SHOVE, WALK, PushGroup
 from ..collision.space import ALONE, Space, slices_for
 from ..collision.terrain import SOLIDS, solid_parts
 from ..collision.unobstructed import move_unobstructed
@@ -68,7 +68,7 @@ def _slide(group: PushGroup, box: Box, way: i64, distance: i64) -> bool:
     if len(box.riders) > 0:
         box.grounded = False
         box.mark_stale()
-        return group.move(box, way, distance, STROLL) == distance
+        return group.move(box, way, distance, WALK) == distance
     free = group.space.room(box, way, distance, SOLIDS, ALONE)
     if free > 0:
         group.space.shift(box, way, free)

@@ -30,7 +30,7 @@ def capture(space: Space, walker: int) -> tuple[Any, ...]:
     for region in zones.regions.items:  # which are taken to stay where they are
         wanted.setdefault(int(region.entity), (Position, AABB, Zone))
     for box in space.platforms.items:
-        if box.kin != walker:
+        if box.collision_group != walker:
             wanted[int(box.entity)] = _BOX + _MOVERS
     for follower in following.followers.items:  # its actions may command a platform
         wanted[int(follower.entity)] = _BOX + _MOVERS

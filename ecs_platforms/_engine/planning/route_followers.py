@@ -23,8 +23,8 @@ from ..core.stage import Stage
 from ..navigation.walker import check_for_character, finish
 from .heuristic import Goal
 from .origins import capture
+from .rollout import PlanningSimulation, press
 from .search import EXHAUSTED, FOUND, BestFirstSearch
-from .trial import PlanningSimulation, press
 
 _STEPS_A_TICK: Final[i64] = 1500  # shared by all that are planning
 _FIRST_LEAD: Final = 4  # ticks

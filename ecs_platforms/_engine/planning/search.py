@@ -16,7 +16,7 @@ from ..collision.terrain import SOLIDS
 from ..core.numbers import mix, nearest
 from ..motion.character_moves import at_ladder
 from .heuristic import Goal, Heuristic
-from .trial import ARRIVED, GO_DOWN, GO_LEFT, GO_RIGHT, GO_UP, JUMP, SAFE, PlanningSimulation, SearchState
+from .rollout import ARRIVED, GO_DOWN, GO_LEFT, GO_RIGHT, GO_UP, JUMP, SAFE, PlanningSimulation, SearchState
 
 SEARCHING: Final[i64] = 0
 FOUND: Final[i64] = 1

@@ -175,7 +175,7 @@ def _carry(space: Space, item: PymunkLink, x: i64, y: i64, starts: Starts) -> tu
     raft: Box | None = None
     for box in space.broad.boxes_in(x, y, x + 1, y + 1) if len(space.platforms.items) > 0 else NO_BOXES:
         under = box.one_way and box.mask & 1 != 0 and overlaps(box, x, y, x + 1, y + 1)
-        if under and box.kin != item.entity and (raft is None or box.entity < raft.entity):
+        if under and box.collision_group != item.entity and (raft is None or box.entity < raft.entity):
             raft = box
     rate, grid = space.tick_rate, space.grid
     if raft is not None:

@@ -87,13 +87,13 @@ class Sensing(Stage):
             mover.check()
 
     def before_tick(self) -> None:
-        self.space.agenda.trailing = self._looking = self._harming = self._following_platforms = False
+        self.space.agenda.keeps_trails = self._looking = self._harming = self._following_platforms = False
 
     def begin_trails(self) -> None:
         """Start this tick's trails as soon as there is a use for them, once users' teleports are taken in."""
         agenda, hazards = self.space.agenda, self.harming.hazards
-        if not agenda.trailing and (self.sensors.any() or self.harming.is_needed()):
-            agenda.trailing = True
+        if not agenda.keeps_trails and (self.sensors.any() or self.harming.is_needed()):
+            agenda.keeps_trails = True
             for body in agenda.bodies.ordered():
                 body.begin_trail()
         if not self._looking and self.sensors.any():

@@ -164,7 +164,7 @@ class Obstacle(Record):
     def covers(self, member: Member, room: Bounds) -> bool:
         """Whether it is on some room that a member would take, and is solid to that member."""
         box = self.box
-        if not _meet(room, self.bounds) or box.one_way or box.kin == member.entity:
+        if not _meet(room, self.bounds) or box.one_way or box.collision_group == member.entity:
             return False
         if member.box is None:  # it counts as having a `Body`'s usual layer and mask
             return box.mask & 1 != 0 and box.layer != 0

@@ -102,13 +102,13 @@ class KinematicProxy:
     """The stand-in of a platform, or of a body that is near a pushable item."""
 
     def __init__(self, build_values: tuple[int, int, bool, float, int, int | None]) -> None:
-        width, height, one_way, conveyor, kin, mask = self.build_values = build_values
+        width, height, one_way, conveyor, group, mask = self.build_values = build_values
         self.body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
         corners: list[Point] = [(0, 0), (width, 0), (width, height), (0, height)]
         self.surface = Surface(self.body, corners, one_way, conveyor)
         meets = EVERYTHING.mask if mask is None else _categories(mask)
         # An item's group is its entity, so it passes through what is attached to it.
-        self.surface.filter = pymunk.ShapeFilter(kin, mask=meets)
+        self.surface.filter = pymunk.ShapeFilter(group, mask=meets)
         self.trip: object = None
 
 
@@ -211,7 +211,7 @@ class Pile:
         platforms = [box for box in platforms if not (box.top_down and box.one_way)]
         for box in platforms + self._pushers(starts):
             belt, mask = (0.0, box.mask) if box.is_body else (0.0 if box.top_down else box.belt, None)
-            build_values = (box.width, box.height, box.one_way, belt, box.kin, mask)
+            build_values = (box.width, box.height, box.one_way, belt, box.collision_group, mask)
             known = box.entity in gone and gone[box.entity].build_values == build_values
             proxy = self._proxies[box.entity] = (
                 gone.pop(box.entity) if known else KinematicProxy(build_values)

@@ -108,9 +108,9 @@ class _OldRules:
         self.space = space
 
     def is_late(self) -> bool:
-        family: Hierarchy = self.space.part(Hierarchy)
+        hierarchy: Hierarchy = self.space.part(Hierarchy)
         trespassed = any(map(self._has_trespassed, self.space.agenda.platforms.ordered()))
-        return trespassed or family.is_late() or len(family.written.ordered()) > 0
+        return trespassed or hierarchy.is_late() or len(hierarchy.written.ordered()) > 0
 
     def _has_trespassed(self, box: Box) -> bool:
         """Whether users' code has moved a platform from under a rider, or put it into or through a body."""

@@ -185,7 +185,7 @@ class PlanningSimulation:
         self.steps += 1
         for track in self.player.tracks:
             self._follow_reset(track)
-        if self.space.agenda.trailing:
+        if self.space.agenda.keeps_trails:
             box.begin_trail()
         self.player.time = self.time
         self.stages.run()
@@ -197,7 +197,7 @@ class PlanningSimulation:
         for hazard in self.timeline.hazards:
             if hazard.is_within(box, self.time, 2):  # which allows for its own move between two ticks
                 return False
-        harmed = self.space.agenda.trailing and crossed_hazard(self.space.grid, box)
+        harmed = self.space.agenda.keeps_trails and crossed_hazard(self.space.grid, box)
         return not (harmed or self._disturbs())
 
     def _follow_reset(self, track: Track) -> None:
