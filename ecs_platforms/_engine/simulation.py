@@ -20,20 +20,20 @@ from .triggers.sensing import Sensing
 
 
 @final
-class Pipeline:
+class Pipeline(CallList):
     """Stages that run one after another, with no user's code between them."""
 
     def __init__(self, space: Space, kinds: Sequence[type[Stage]]) -> None:
-        self.space: Final = space
-        self._calls: Final = CallList("run")
+        super().__init__("run")
+        self._changes: Final = space.changes
         for kind in kinds:
-            self._calls.offer(space.part(kind))
+            self.offer(space.part(kind))
 
     def run(self) -> None:
-        call = self._calls.first
+        call = self.first
         while call is not None:
             call.stage.run()
-            self.space.changes.epoch += 1
+            self._changes.epoch += 1
             call = call.next
 
 

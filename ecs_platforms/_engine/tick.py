@@ -171,6 +171,8 @@ class Ticker:
     def _is_planned(self) -> bool:
         if self._space is not self.simulation.space or len(self._processors) != len(self._systems):
             return False
+        if not self._has_users:  # a user's systems may be equal, yet not the same
+            return self._processors == self._systems
         for index in range(i64(len(self._systems))):
             if self._processors[index] is not self._systems[index]:
                 return False

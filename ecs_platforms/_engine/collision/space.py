@@ -98,9 +98,10 @@ class Space:
         if known is None:
             known = self._parts[kind] = kind(self)
             if isinstance(known, Stage):
-                for entry in self.changes.in_order().values():
-                    known.bind(entry.id, dict(zip(entry.kinds, entry.parts, strict=True)))
-                    entry.link.notify()
+                if self.binding.wants(known):
+                    for entry in self.changes.in_order().values():
+                        known.bind(entry.id, dict(zip(entry.kinds, entry.parts, strict=True)))
+                        entry.link.notify()
                 self.add_stage(known)
         return known
 

@@ -81,7 +81,6 @@ class Call:
         self.next: Call | None = None
 
 
-@final
 class CallList:
     """The stages that define one hook. It may grow during a walk along it.
 
@@ -94,8 +93,11 @@ class CallList:
         self._hook: Final = hook
         self._last: Call | None = None
 
+    def wants(self, stage: Stage) -> bool:
+        return getattr(type(stage), self._hook) is not getattr(Stage, self._hook)
+
     def offer(self, stage: Stage) -> None:
-        if getattr(type(stage), self._hook) is not getattr(Stage, self._hook):
+        if self.wants(stage):
             call, last = Call(stage), self._last
             if last is None:
                 self.first = call
