@@ -28,6 +28,7 @@ class Pipeline(CallList):
         self._changes: Final = space.changes
         for kind in kinds:
             self.offer(space.part(kind))
+        space.call_lists.append(self)
 
     def run(self) -> None:
         call = self.first
@@ -65,6 +66,13 @@ class Simulation:
         self._carrying: Carrying = space.part(Carrying)
         self._sensing: Sensing = space.part(Sensing)
         self._owners: dict[int, int] = {}  # of personal components, by their identity
+        self._pipelines: dict[tuple[type[Stage], ...], Pipeline] = {}
+
+    def pipeline(self, kinds: Sequence[type[Stage]]) -> Pipeline:
+        key = tuple(kinds)
+        if key not in self._pipelines:
+            self._pipelines[key] = Pipeline(self.space, key)
+        return self._pipelines[key]
 
     def admit(self, entity: int, components: Components) -> None:
         """Add to `components` what they bring along, or raise if they cannot make an entity of this world."""
@@ -82,6 +90,7 @@ class Simulation:
             vector = components.get(kind)
             if isinstance(vector, Vector) and vector._link is not None and catalog.moves(components):
                 self._refuse_sharing(entity, vector)
+        self.space.wake_stages(components)
         call = self.space.admitting.first
         while call is not None:
             call.stage.admit(entity, components)
@@ -105,6 +114,7 @@ class Simulation:
         for kind in space.catalog.personal:
             if kind in components:
                 self._owners[id(components[kind])] = entity
+        space.wake_stages(components)
         self._tell_stages(entity, components)
 
     def unbind(self, entity: int) -> None:

@@ -33,7 +33,7 @@ class StageRunner:
 class Turn:
     """One system's place in a tick."""
 
-    def __init__(self, system: Any, space: Space, following: "Turn | None") -> None:
+    def __init__(self, system: Any, simulation: Simulation, following: "Turn | None") -> None:
         self.system: Final = system
         self.next: Final = following
         self.runner: StageRunner | None = None
@@ -43,7 +43,7 @@ class Turn:
         if isinstance(system, StageRunner):
             kind: Any = type(system)
             self.runner = system
-            self.pipeline, self.late = Pipeline(space, kind.stages), Pipeline(space, kind.late_stages)
+            self.pipeline, self.late = simulation.pipeline(kind.stages), simulation.pipeline(kind.late_stages)
             self.is_users = kind.process is not StageRunner.process  # a subclass may do anything
 
 
@@ -181,9 +181,8 @@ class Ticker:
     def _plan(self) -> None:
         self.forget_systems()
         systems: list[Any] = self._processors.copy()
-        space = self.simulation.space
         self._has_users = False
         for system in systems[::-1]:
-            turn = self._first = Turn(system, space, self._first)
+            turn = self._first = Turn(system, self.simulation, self._first)
             self._has_users = self._has_users or turn.is_users
-        self._systems, self._space = systems, space
+        self._systems, self._space = systems, self.simulation.space

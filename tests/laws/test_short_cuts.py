@@ -26,6 +26,7 @@ from ecs_platforms._engine.collision.push_group import PushGroup
 from ecs_platforms._engine.motion import carrying, physics
 from ecs_platforms.systems import PhysicsSystem
 from ecs_platforms.testing import strategies
+from ecs_platforms.world._schedule import CATALOG
 
 NEVER_ALIKE = itertools.count()
 
@@ -42,6 +43,7 @@ LONG_WAYS = {
     ],
     "free rectangles": [(contacts, "find_free_rectangle", lambda grid, box: None)],
     "failed escapes": [(placing, "_hash_surroundings", lambda space, body: next(NEVER_ALIKE))],
+    "dormant stages": [(stage, "concerns", ()) for stage in CATALOG.stages],
 }
 
 

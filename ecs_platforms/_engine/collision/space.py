@@ -76,6 +76,7 @@ class Space:
         self.binding: Final = CallList("bind")
         self.starting: Final = CallList("before_tick")
         self.checking: Final = CallList("check")
+        self.call_lists: Final = [self.admitting, self.binding, self.starting, self.checking]
         self.bodies: Final[Roster[Box]] = Roster()
         self.platforms: Final[Roster[Box]] = Roster()
         self.agenda: Final = Agenda()
@@ -91,6 +92,7 @@ class Space:
         self.has_materials = False  # some box has, or once had: this only spares work
         self.blocker: Box | None = None  # the box that cut the last `room` short, if a box did
         self._parts: Final[dict[Any, Any]] = {}
+        self._met: Final[set[type]] = set()  # the classes of all the components that there have been
 
     def part(self, kind: Any) -> Any:
         """Return this world's one stage or helper of a class. The first call makes it."""
@@ -106,9 +108,20 @@ class Space:
         return known
 
     def add_stage(self, stage: Stage) -> None:
+        stage.dormant = len(stage.concerns) > 0 and self._met.isdisjoint(stage.concerns)
         self.stages.append(stage)
         for calls in (self.admitting, self.binding, self.starting, self.checking):
             calls.offer(stage)
+
+    def wake_stages(self, components: Components) -> None:
+        for kind in components:
+            if kind not in self._met:
+                self._met.add(kind)
+                woken = [stage for stage in self.stages if stage.dormant and kind in stage.concerns]
+                for stage in woken:
+                    stage.dormant = False
+                for calls in self.call_lists if woken else ():
+                    calls.link()
 
     def box_of(self, entity: int) -> Box | None:
         body = self.bodies.get(entity)

@@ -48,6 +48,10 @@ class Stage:
     """One job of a feature. It keeps records of the entities that concern it, and a system may run it."""
 
     feature: ClassVar[Feature | None] = None
+    # If it names any classes, the stage is dormant, and costs nothing, until an entity has had one of them.
+    concerns: ClassVar[Kinds] = ()
+
+    dormant: bool = False
 
     def admit(self, entity: int, components: Components) -> None:
         """Raise if an entity does not suit this world. It is not yet bound."""
@@ -82,7 +86,7 @@ class Call:
 
 
 class CallList:
-    """The stages that define one hook. It may grow during a walk along it.
+    """The stages that define one hook, and are not dormant. It may grow during a walk along it.
 
     It is linked, since compiled code checks the class of each item that it takes from a plain list,
     which costs more than most stages' whole call.
@@ -91,19 +95,22 @@ class CallList:
     def __init__(self, hook: str) -> None:
         self.first: Call | None = None
         self._hook: Final = hook
-        self._last: Call | None = None
+        self._calls: Final[list[Call]] = []
 
     def wants(self, stage: Stage) -> bool:
         return getattr(type(stage), self._hook) is not getattr(Stage, self._hook)
 
     def offer(self, stage: Stage) -> None:
         if self.wants(stage):
-            call, last = Call(stage), self._last
-            if last is None:
+            self._calls.append(Call(stage))
+            self.link()
+
+    def link(self) -> None:
+        self.first = None
+        for call in reversed(self._calls):
+            call.next = self.first
+            if not call.stage.dormant:
                 self.first = call
-            else:
-                last.next = call
-            self._last = call
 
 
 class CacheError(Exception):

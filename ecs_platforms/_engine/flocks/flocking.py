@@ -18,7 +18,7 @@ from ..collision.box import POINT
 from ..collision.space import Space
 from ..core.checks import check_named, check_position, check_size, check_velocity, named
 from ..core.roster import Roster
-from ..core.stage import Components, Feature, Stage
+from ..core.stage import Components, Feature, Kinds, Stage
 from ..motion.carrying import Carrying
 from ..navigation.search import FlowField
 from .flight import escape, fly
@@ -38,6 +38,7 @@ class Flocks(Stage):
         tags=(Boid,),
         drivers=(Boid,),
     )
+    concerns: ClassVar[Kinds] = (Flock, Boid)
 
     def __init__(self, space: Space) -> None:
         self.space: Final = space
@@ -205,6 +206,8 @@ class Flocks(Stage):
 
 @final
 class BoidEviction(Stage):
+    concerns: ClassVar[Kinds] = (Boid,)
+
     def __init__(self, space: Space) -> None:
         self.stage: Final[Flocks] = space.part(Flocks)
         self.carrying: Final[Carrying] = space.part(Carrying)

@@ -20,7 +20,7 @@ from ..collision.syncing import BoxSync
 from ..core.checks import check_named, named
 from ..core.numbers import nearest
 from ..core.roster import Record, Roster, Watchlist
-from ..core.stage import NO_COMPONENTS, Components, Feature, Stage
+from ..core.stage import NO_COMPONENTS, Components, Feature, Kinds, Stage
 from .carrying import Carrying
 from .crushing import Crushing
 from .halting import Halting
@@ -331,6 +331,7 @@ class AimingAttachments(Stage):
         tags=(Attach,),
         drivers=(Attach,),
     )
+    concerns: ClassVar[Kinds] = (Attach,)
 
     def __init__(self, space: Space) -> None:
         self.hierarchy: Final[Hierarchy] = space.part(Hierarchy)
@@ -343,6 +344,8 @@ class AimingAttachments(Stage):
 @final
 class Attachments(Stage):
     """Before the sensors look: each is where its parent has got to."""
+
+    concerns: ClassVar[Kinds] = (Attach,)
 
     def __init__(self, space: Space) -> None:
         self.space: Final = space
@@ -381,6 +384,8 @@ class Attachments(Stage):
 @final
 class LastAttachments(Stage):
     """At the end, for the parents that have respawned or tumbled since, or that a user's system has moved."""
+
+    concerns: ClassVar[Kinds] = (Attach,)
 
     def __init__(self, space: Space) -> None:
         self.attachments: Final[Attachments] = space.part(Attachments)

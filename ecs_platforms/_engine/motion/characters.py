@@ -17,7 +17,7 @@ from ..collision.terrain import SOLIDS
 from ..core.checks import check_named, named
 from ..core.numbers import magnitude, nearest
 from ..core.roster import Roster
-from ..core.stage import Components, Feature, Stage
+from ..core.stage import Components, Feature, Kinds, Stage
 from .character_moves import (
     Actor,
     at_ladder,
@@ -64,6 +64,7 @@ class Characters(Stage):
         brings={Character: (Controls, Body)},
         personal=(Character,),
     )
+    concerns: ClassVar[Kinds] = (Character,)
 
     def __init__(self, space: Space) -> None:
         self.space = space
@@ -324,6 +325,8 @@ class Characters(Stage):
 
 @final
 class CharacterWrites(Stage):
+    concerns: ClassVar[Kinds] = (Character,)
+
     def __init__(self, space: Space) -> None:
         self.space: Final = space
         self.actors: Final[Roster[Actor]] = space.part(Characters).actors
@@ -337,6 +340,8 @@ class CharacterWrites(Stage):
 
 @final
 class CharacterStates(Stage):
+    concerns: ClassVar[Kinds] = (Character,)
+
     def __init__(self, space: Space) -> None:
         self.space: Final = space
         self.actors: Final[Roster[Actor]] = space.part(Characters).actors

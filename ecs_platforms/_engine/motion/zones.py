@@ -16,7 +16,7 @@ from ..collision.spatial_hash import pixel
 from ..core.checks import check_named, check_position, check_size
 from ..core.numbers import floored
 from ..core.roster import Record, Roster
-from ..core.stage import Components, Feature, Stage
+from ..core.stage import Components, Feature, Kinds, Stage
 
 STILL: Final = 0.01  # px/s below which drag stops a body, rather than slowing it for ever
 SHALLOWS: Final = 6.0  # px under a surface, within which what floats settles instead of bobbing
@@ -148,6 +148,8 @@ class Zones(Stage):
 @final
 class Forces(Stage):
     """Applies each medium's gravity, push and drag."""
+
+    concerns: ClassVar[Kinds] = (Zone,)
 
     def __init__(self, space: Space) -> None:
         self.space: Final = space

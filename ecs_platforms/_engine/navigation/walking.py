@@ -18,7 +18,7 @@ from ..collision.space import Space
 from ..core.checks import check_position
 from ..core.numbers import length, nearest
 from ..core.roster import BY_ID, Record, Roster
-from ..core.stage import Components, Feature, Stage
+from ..core.stage import Components, Feature, Kinds, Stage
 from ..motion.platforms import aim, halts
 from .bodies import fits_route, is_beside_target, is_thrown, meets_traffic, read_drift, shove_body
 from .crowd.crowd import Crowd
@@ -40,6 +40,7 @@ class Walking(Stage):
         personal=(Walk,),
         drivers=(Walk,),
     )
+    concerns: ClassVar[Kinds] = (Walk,)
 
     def __init__(self, space: Space) -> None:
         self.space = space
@@ -327,6 +328,8 @@ class _Elevated(Record):
 
 @final
 class Elevations(Stage):
+    concerns: ClassVar[Kinds] = (Elevation,)
+
     def __init__(self, space: Space) -> None:
         self.space: Final = space
         self.elevated: Final[Roster[_Elevated]] = Roster()

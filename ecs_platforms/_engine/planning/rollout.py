@@ -33,7 +33,7 @@ from ..motion.crushing import Crushing
 from ..motion.physics import Physics
 from ..motion.surfaces import Springs
 from ..motion.zones import Forces, Zones
-from ..simulation import Pipeline, Simulation
+from ..simulation import Simulation
 from ..state.freezing import is_same
 from .heuristic import Goal
 from .origins import empty_engine, populate
@@ -98,7 +98,7 @@ class PlanningSimulation:
         self.crushing: Final[Crushing] = self.space.part(Crushing)
         self.player: Final[TrackPlayer] = self.space.part(TrackPlayer)
         kinds = [TrackPlayer if kind is Carrying else kind for kind in like.catalog.stages if kind in _STAGES]
-        self.stages: Final = Pipeline(self.space, kinds)
+        self.stages: Final = self.simulation.pipeline(kinds)
         box = self.space.bodies.get(walker)
         if box is None:
             raise ValueError(f"entity {walker} is not in its own plan")

@@ -5,7 +5,7 @@ is not done by then, it starts again with twice the lead. The search itself is n
 its origin and its count of steps, and is redone from those after a restore.
 """
 
-from typing import Any, Final, final
+from typing import Any, ClassVar, Final, final
 
 from mypy_extensions import i64
 
@@ -19,7 +19,7 @@ from ..collision.space import Space
 from ..collision.terrain import LADDER_TOPS, ONE_WAYS, SOLIDS, sweep
 from ..core.checks import check_named
 from ..core.roster import Record, Roster
-from ..core.stage import Stage
+from ..core.stage import Kinds, Stage
 from ..navigation.walker import check_for_character, finish
 from .heuristic import Goal
 from .origins import capture
@@ -49,6 +49,8 @@ class RouteFollower(Record):
 
 @final
 class RouteFollowers(Stage):
+    concerns: ClassVar[Kinds] = (Walk,)
+
     def __init__(self, space: Space) -> None:
         self.space = space
         self.followers: Roster[RouteFollower] = Roster()
@@ -212,6 +214,8 @@ class RouteFollowers(Stage):
 
 @final
 class RouteReports(Stage):
+    concerns: ClassVar[Kinds] = (Walk,)
+
     def __init__(self, space: Space) -> None:
         self.followers: Final[RouteFollowers] = space.part(RouteFollowers)
 

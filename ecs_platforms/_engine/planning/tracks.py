@@ -17,7 +17,7 @@ from ..motion.halting import Halting
 from ..motion.platforms import Platforms
 from ..navigation.walking import Walking
 from ..scripts.following import Following, HaltedClocks
-from ..simulation import Pipeline, Simulation
+from ..simulation import Simulation
 from ..triggers.harming import Harming
 from ..triggers.tracking import Trigger
 
@@ -98,7 +98,7 @@ class Timeline:
     def __init__(self, sources: Simulation, copies: Simulation, hold: i64) -> None:
         self.sources = sources
         space = sources.space
-        self.stages = Pipeline(space, [kind for kind in space.catalog.stages if kind in _STAGES])
+        self.stages = sources.pipeline([kind for kind in space.catalog.stages if kind in _STAGES])
         self.following: Following = space.part(Following)
         self.hold = hold  # ticks that count as one phase
         self.known: i64 = 0  # ticks

@@ -16,7 +16,7 @@ from ..collision.space import Space
 from ..core.checks import check_named, named
 from ..core.numbers import TOLERANCE, length, nearest, rounded
 from ..core.roster import Record, Roster, Watchlist, sort_by_id
-from ..core.stage import Components, Feature, Stage, require
+from ..core.stage import Components, Feature, Kinds, Stage, require
 from ..motion.halting import UNHINDERED, Halting
 from ..motion.platforms import aim, halts
 from .journey import WAITING, Journey, perform, take_due
@@ -176,6 +176,8 @@ class Following(Stage):
 class HaltedClocks(Stage):
     """Runs the clock of each path whose platform may halt, for the share of the tick that it had room for."""
 
+    concerns: ClassVar[Kinds] = (PathFollow,)
+
     def __init__(self, space: Space) -> None:
         self.following: Final[Following] = space.part(Following)
         self.halting: Final[Halting] = space.part(Halting)
@@ -234,6 +236,7 @@ class Timers(Stage):
     feature: ClassVar[Feature | None] = Feature(
         components=(Timer,), events=(TimerFinished,), personal=(Timer,)
     )
+    concerns: ClassVar[Kinds] = (Timer,)
 
     def __init__(self, space: Space) -> None:
         self.space = space

@@ -9,7 +9,7 @@ from ...components.events import Pressed, Released
 from ..collision.space import Space
 from ..core.checks import check_named, named
 from ..core.roster import Record, Roster
-from ..core.stage import Components, Feature, Stage
+from ..core.stage import Components, Feature, Kinds, Stage
 
 
 @final
@@ -22,6 +22,7 @@ class ControlsRecord(Record):
 @final
 class Pressing(Stage):
     feature: ClassVar[Feature | None] = Feature(components=(Controls,), events=(Pressed, Released))
+    concerns: ClassVar[Kinds] = (Controls,)
 
     def __init__(self, space: Space) -> None:
         self.space = space
