@@ -19,6 +19,8 @@ from .._engine.state.restoring import HeldObjects, Restorer
 from .._engine.state.world_state import DetachedEntity, Globals, State, capture_detached
 from ..components._notices import Linked
 from ..components.bodies import Body, Kinematic
+from ..components.paths import PathFollow
+from ..components.walking import Walk
 from ._context import Context
 
 
@@ -61,6 +63,8 @@ class Recovery:
         settings.events = space.events
         _forget_copies(space)
         table = {id_: parts for id_, parts in sorted(space.entities.items()) if self._is_sound(id_, parts)}
+        for parts in table.values():
+            _mend_progress(parts)
         animating: Animating = space.part(Animating)
         entities = [
             DetachedEntity(entity, parts, _box_of(space, entity, table), animating.own_clock_of(entity))
@@ -78,6 +82,22 @@ class Recovery:
         except (TypeError, ValueError):
             return False
         return entity in space.changes.entries
+
+
+def _mend_progress(components: dict[type, Any]) -> None:
+    """Ctrl-C may have landed between two fields that change together, and a load would refuse that."""
+    if PathFollow in components:
+        follow: PathFollow = components[PathFollow]
+        try:
+            follow._check_progress()
+        except ValueError:
+            follow._ticks, follow._left_over = 0.0, follow._span
+    if Walk in components:
+        route = components[Walk]._route
+        try:
+            route._check_progress()
+        except ValueError:
+            route.next, route.open = min(route.next, len(route.cells)), 0
 
 
 def _box_of(space: Space, entity: int, table: dict[int, dict[type, Any]]) -> BoxCopy | None:

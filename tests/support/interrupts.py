@@ -12,14 +12,15 @@ PACKAGE = str(Path(ecs_platforms.__file__).parent)
 
 
 @contextmanager
-def ctrl_c_at(line):
+def ctrl_c_at(line, file=""):
+    """Count only the lines of the files whose names end so."""
     count, before = itertools.count(), sys.gettrace()
 
     def trace(frame, event, _):
         name = frame.f_code.co_filename
         # Python holds a real signal back while it leaves a `with`, which a trace would cut into.
         ours = name.startswith(PACKAGE) and "with " not in linecache.getline(name, frame.f_lineno)
-        if ours and event == "line" and next(count) == line:
+        if ours and name.endswith(file) and event == "line" and next(count) == line:
             raise KeyboardInterrupt
         return trace
 

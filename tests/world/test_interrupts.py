@@ -1,6 +1,7 @@
 """A world is whole wherever it is stopped: in a handler, by an error, or by Ctrl-C."""
 
 import gc
+import itertools
 import random
 import signal
 import sys
@@ -16,13 +17,17 @@ from own_game import Ping
 import ecs_platforms
 from ecs_platforms import (
     AABB,
+    Kinematic,
     Landed,
+    PathFollow,
+    PathNode,
     Position,
     Rigid,
     TileMap,
     Timer,
     TimerFinished,
     Velocity,
+    Walk,
     World,
     systems,
 )
@@ -58,6 +63,34 @@ def test_ctrl_c_at_any_line_leaves_a_world_that_keeps_pace_with_its_save(seed):
         ):
             world.step(1000)
         check_whole(world)
+
+
+def fast_lift():
+    world = World()
+    world.spawn(AABB(8, 8), Kinematic(), PathFollow([PathNode(0, 0), PathNode(2, 0), PathNode(30, 0)], 600))
+    return world
+
+
+def rerouted_walker():
+    world = World(TileMap.from_text("." * 12), top_down=True)
+    walker = world.spawn(Position(0, 0), Walk((11, 0), speed=300))
+    world.step(20)
+    world.get(walker, Walk).goal = 5, 0
+    return world
+
+
+@pytest.mark.skipif(ecs_platforms.COMPILED, reason="Ctrl-C cannot land in compiled code")
+@pytest.mark.parametrize(("build", "file"), [(fast_lift, "journey.py"), (rerouted_walker, "routing.py")])
+def test_ctrl_c_between_fields_that_change_together(build, file):
+    for line in itertools.count():
+        world = build()
+        try:
+            with ctrl_c_at(line, file):
+                world.step()
+            break
+        except KeyboardInterrupt:
+            check_whole(world, lambda world: world)
+    assert line > 20
 
 
 @pytest.fixture
