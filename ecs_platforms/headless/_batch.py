@@ -244,5 +244,5 @@ class ResultFile:
                 "its function cannot be compared: it has no file, or is one of a line's lambdas",
             )
         if stored.get("files") != self._header["files"]:
-            return None, "a global's value or other code has changed, in its file or one that it imports"
+            return None, "other code has changed, in its file or one that it uses"
         return True, ""

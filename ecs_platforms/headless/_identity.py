@@ -8,22 +8,21 @@ import copyreg
 import hashlib
 import inspect
 import re
+import symtable
 import sys
 import textwrap
-from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import is_dataclass
-from importlib.util import resolve_name
 from itertools import chain, islice
 from pathlib import Path
+from tokenize import TokenError
 from types import BuiltinFunctionType, FunctionType, MappingProxyType, MethodType, ModuleType
 from typing import Any
 
 from ..world import World
 
 _PACKAGE = __name__.partition(".")[0]
-_SETTINGS = (int, float, str, tuple, list, dict, Namespace)  # as a command line or a file gives them
+_GENERATORS = "random", "numpy.random"  # their state differs at each start, until a run seeds them
 _SORT_KEY = 256  # tokens of a set's member that decide its place in the order
 _DEEPEST_SORT = 2  # sets within sets, which may hold each other
 
@@ -34,12 +33,13 @@ class Identity:
     def __init__(self, value: object) -> None:
         self._trees: dict[str, ast.Module] = {}  # of the user's modules, by name
         self._sources: dict[object, list[str]] = {}
-        self._globals: dict[str, object] = {}  # the settings that those sources name, as they are now
+        self._globals: dict[str, object] = {}  # the values that those sources name, as they are now
         self._unsure = False
-        self.key = _hash(self._tokens(value, 0))
-        settings = [one for item in sorted(self._globals.items()) for one in self._tokens(item, 0)]
-        files = sorted(map(ast.unparse, self._trees.values()))
-        self.files = None if self._unsure else _hash(files + settings)
+        hashes = {"": _hash(self._tokens(value, 0))}
+        while names := sorted(self._globals.keys() - hashes.keys()):  # a function among them names more
+            hashes |= {name: _hash(self._tokens(self._globals[name], 0)) for name in names}
+        self.key = _hash(chain.from_iterable(sorted(hashes.items())))
+        self.files = None if self._unsure else _hash(sorted(map(ast.unparse, self._trees.values())))
 
     def _tokens(self, root: object, sorts: int) -> Iterator[str]:
         """Walk without recursion, as data may be deep, and may loop. `sorts` counts the sets being sorted."""
@@ -87,20 +87,27 @@ class Identity:
             texts = self._sources[code] = [self._text(code)]
             statements = list(self._tree(code.__module__).body)
             for text in texts:  # which grows
-                names = set(re.findall(r"(?<![.\w])\w+", text))
-                scope = getattr(sys.modules.get(code.__module__), "__dict__", {})
-                for name in names & scope.keys():
-                    if isinstance(scope[name], _SETTINGS) or is_dataclass(type(scope[name])):
-                        self._globals[f"{code.__module__}.{name}"] = scope[name]
+                names = _globals_in(text)
+                self._note_globals(code.__module__, names, set(re.findall(r"\.(\w+)", text)))
                 named = [one for one in statements if names & _names_bound(one)]
                 statements = [one for one in statements if one not in named]
                 texts += map(ast.unparse, named)
         return self._sources.get(code, [])
 
+    def _note_globals(self, module: str, names: set[str], attributes: set[str]) -> None:
+        scope = getattr(sys.modules.get(module), "__dict__", {})
+        for name in names & scope.keys():
+            value = scope[name]
+            if isinstance(value, ModuleType):
+                if _file_of(value.__name__) and _is_users(value.__name__):  # as in `config.speed`
+                    self._note_globals(value.__name__, attributes, attributes - {name})
+            elif not type(value).__module__.startswith(_GENERATORS):
+                self._globals[f"{module}.{name}"] = value
+
     def _text(self, code: FunctionType | type) -> str:
         try:
             text = inspect.getsource(code)
-        except (OSError, TypeError):
+        except (OSError, TypeError, SyntaxError, TokenError):  # its file may be in the middle of an edit
             self._unsure |= isinstance(code, FunctionType)  # a class may come from a call in its file
             return ""
         with suppress(SyntaxError):  # a lambda comes with the rest of its line
@@ -109,16 +116,11 @@ class Identity:
         return text
 
     def _tree(self, name: str) -> ast.Module:
-        """Parse a module's file, and those of the user's modules that it imports."""
         if name not in self._trees:
             try:
                 self._trees[name] = ast.parse(Path(_file_of(name)).read_bytes())
             except (OSError, SyntaxError, ValueError):  # a notebook, a prompt or a frozen program
                 self._trees[name], self._unsure = ast.Module([], []), True
-            for statement in self._trees[name].body:
-                for imported in _imports(statement, sys.modules[name].__package__):
-                    if _file_of(imported) and _is_users(imported):
-                        self._tree(imported)
         return self._trees[name]
 
 
@@ -149,11 +151,15 @@ def _names_bound(statement: ast.stmt) -> set[str]:
     return set()
 
 
-def _imports(statement: ast.stmt, package: str | None) -> list[str]:
-    if isinstance(statement, ast.ImportFrom):
-        module = resolve_name("." * statement.level + (statement.module or ""), package)
-        return [module, *(f"{module}.{one.name}" for one in statement.names)]
-    return [one.name for one in statement.names] if isinstance(statement, ast.Import) else []
+def _globals_in(text: str) -> set[str]:
+    try:
+        tables = [symtable.symtable(text, "", "exec")]
+    except SyntaxError:  # it is part of a line, so any word may be one
+        return set(re.findall(r"(?<![.\w])\w+", text))
+    for table in tables:  # which grows
+        tables += table.get_children()
+    symbols = (symbol for table in tables for symbol in table.get_symbols())
+    return {symbol.get_name() for symbol in symbols if symbol.is_global() and symbol.is_referenced()}
 
 
 def _closure_of(function: FunctionType) -> dict[int, object]:

@@ -172,35 +172,60 @@ def test_comments_and_layout_make_no_difference(batch, written):
 
 
 def test_another_edit_to_its_file_resumes_with_a_warning(batch, written):
-    source = "G = {}\nG.update(a=N)\ndef simulate(seed): return G"
+    source = "import random\nrandom.seed(N)\ndef simulate(seed): return {'a': random.random()}"
     rows = batch(written(source.replace("N", "1")))
     with pytest.warns(UserWarning, match="other code has changed") as caught:
         assert batch(written(source.replace("N", "2"))) == rows
     assert caught[0].filename == __file__
 
 
-@pytest.mark.parametrize("line", ["import model; G = model.G", "from model import G"])
-def test_an_edit_to_a_module_that_it_imports_resumes_with_a_warning(batch, written, line):
+@pytest.mark.parametrize(
+    "line",
+    ["import model; G = model.G", "from model import G", "try: from model import G\nexcept OSError: pass"],
+)
+def test_an_edit_to_a_module_that_it_imports_is_refused(batch, tmp_path, written, line):
     def script(number):
         written(f"G = {number}", "model")
         return written(f"{line}\ndef simulate(seed): return {{'a': G}}")
 
-    rows = batch(script(1))
-    assert batch(script(1)) == rows
-    with pytest.warns(UserWarning, match="other code has changed"):
-        assert batch(script(2)) == rows
+    check_told_apart(batch, tmp_path, script)
 
 
-@pytest.mark.parametrize("setting", ["os.environ['G']", "argparse.Namespace(g=os.environ['G'])"])
-def test_another_value_of_a_global_resumes_with_a_warning(batch, written, monkeypatch, setting):
+@pytest.mark.parametrize(
+    "setting",
+    ["V", "argparse.Namespace(g=V)", "pathlib.Path(V)", "numpy.array([int(V)])", "type('C', (), {'g': V})"],
+)
+def test_another_value_of_a_global_is_refused(batch, tmp_path, written, monkeypatch, setting):
     def script(value):
-        monkeypatch.setenv("G", value)
-        return written(f"import argparse, os\nG = {setting}\ndef simulate(seed): return {{'a': str(G)}}")
+        monkeypatch.setenv("G", str(value))
+        head = "import argparse, numpy, os, pathlib\nV = os.environ['G']"
+        return written(f"{head}\nG = {setting}\ndel V\ndef simulate(seed): return {{'a': str(G)}}")
 
-    rows = batch(script("1"))
-    assert batch(script("1")) == rows
-    with pytest.warns(UserWarning, match="a global's value"):
-        batch(script("2"))
+    check_told_apart(batch, tmp_path, script)
+
+
+@pytest.mark.parametrize("reading", ["config.G", "config.read()", "read()"])
+def test_another_value_in_another_module_is_refused(batch, tmp_path, written, monkeypatch, reading):
+    def script(value):
+        monkeypatch.setenv("G", str(value))
+        written("import os\nG = os.environ['G']\ndef read(): return G", "config")
+        return written(
+            f"import config\nfrom config import read\ndef simulate(seed): return dict(a={reading})"
+        )
+
+    check_told_apart(batch, tmp_path, script)
+
+
+def test_a_global_that_only_shares_a_word_with_it_is_no_reason_to_refuse(batch, written):
+    source = "def simulate(seed):\n 'plot shows it'\n x = 1\n return {'a': x}\n"
+    rows = batch(written(source))
+    with pytest.warns(UserWarning, match="other code has changed"):
+        assert batch(written(f"{source}x = a = 2\ndef plot(): pass")) == rows
+
+
+def test_an_edit_that_is_saved_half_typed_does_not_end_a_batch(batch, written):
+    source = "class S:\n def __call__(s, seed):\n  with open(__file__, 'a') as f: return {'a': f.write('(')}"
+    assert batch(written(f"{source}\nsimulate = S()\n"))[0]["a"] == 1
 
 
 def test_a_function_without_a_file_resumes_with_a_warning_unless_its_values_differ(batch):
