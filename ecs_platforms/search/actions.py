@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 from ..components.characters import Controls
 from ..components.events import Pressed, Released
@@ -11,17 +12,18 @@ from ..world._world import internals
 
 MOST_ACTIONS = 12
 FIRST_PROBES, PROBE_TICKS = 6, 10  # enough for a player that starts in the air to land
+_PARSING = {"startswith", "endswith", "lower", "casefold", "split", "partition", "removeprefix"}
 _NAME_THEM = "Name them with actions=[...], or with --action on the command line"
 
 
-class Probe(str):
-    """It sees `==`, `in` on a tuple and `match`. A dict or a set only asks for its hash."""
+class Probe:
+    """It sees `==`, `in` on a tuple and `match`. A dict, a set or `startswith` tells it no name."""
 
     TEXT = "<any action>"
 
     def __init__(self, text: str) -> None:
         self.compared: set[str] = set()
-        self.hashed = False
+        self.looked_up = False
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, str):
@@ -32,8 +34,18 @@ class Probe(str):
         return not self == other
 
     def __hash__(self) -> int:
-        self.hashed = True
+        self.looked_up = True
         return hash(self.TEXT)
+
+    def __getattribute__(self, name: str) -> Any:
+        if name in _PARSING:
+            self.looked_up = True
+            return getattr(self.TEXT, name)
+        return super().__getattribute__(name)
+
+
+class TextProbe(Probe, str):
+    """It passes for a name, but a `StrEnum` on the left of `==` does not ask it."""
 
 
 class Actions:
@@ -41,14 +53,14 @@ class Actions:
 
     def __init__(self, names: tuple[str, ...] = ()) -> None:
         self.names = names
-        self._learning = self._heard = self._looked_up = False
+        self.learning = self._heard = self._looked_up = False
         self._probes = 0
 
     @classmethod
     def learnt_from(cls, world: World, players: Sequence[int]) -> "Actions":
         """This plays the world for a moment, so give it a build of its own."""
         actions, parts = cls(), internals(world)
-        actions._learning = bool(parts.events.handlers or parts.schedule.users_systems())
+        actions.learning = bool(parts.events.handlers or parts.schedule.users_systems())
         for _ in range(FIRST_PROBES):
             actions.probe(world, players, PROBE_TICKS)
         if actions._looked_up and not actions.names:  # no search will do better
@@ -57,11 +69,12 @@ class Actions:
 
     def probe(self, world: World, players: Sequence[int], ticks: int = 1) -> None:
         """Hold a probe for some ticks, after which the world is fit only to be restored."""
-        if not self._learning:
+        if not self.learning:
             return
-        probe, self._probes = Probe(Probe.TEXT), self._probes + 1
+        self._probes += 1
+        probe: Any = (TextProbe if self._probes % 3 else Probe)(Probe.TEXT)
         held = (probe,) if self._probes % 2 else (probe, *self.names)  # one may count only with another
-        self._heard |= any(one.kind in (Pressed, Released) for one in internals(world).events.handlers)
+        self._heard |= listens(world)
         with suppress(Exception):  # a game may well choke on a name that it does not have
             for player in players:
                 controls = world.get(player, Controls)
@@ -69,7 +82,7 @@ class Actions:
                 world.emit(Pressed(player, probe))
                 world.emit(Released(player, probe))
             world.step(ticks)
-        self._looked_up |= probe.hashed
+        self._looked_up |= probe.looked_up
         new = sorted(probe.compared - {"", Probe.TEXT, *self.names})
         self.names = tuple(sorted([*self.names, *new][:MOST_ACTIONS]))
 
@@ -82,6 +95,11 @@ class Actions:
             )
         if self._looked_up:
             known = ", ".join(self.names)
-            message = f"the game looks actions up in a dict or a set, so it may have more than {known}"
+            doing = "parses actions or looks them up in a dict or a set"
+            message = f"the game {doing}, so it may have more than {known}"
             warnings.warn(f"{message}. {_NAME_THEM}", stacklevel=2)
         return self.names
+
+
+def listens(world: World) -> bool:
+    return any(one.kind in (Pressed, Released) for one in internals(world).events.handlers)

@@ -46,6 +46,8 @@ def fuzz(
     runs, ticks = _checks.whole("runs", runs, 1), _checks.whole("ticks", ticks, 1)
     goal = goal_of(build, goal)
     game = Game.of(build, goal=goal, invariant=invariant, players=players, actions=actions, laws=True)
+    if game.actions.learning:
+        _learn_actions(Driver(replace(game, invariant=None, laws=False)), runs, ticks, seed)
     driver = _FuzzDriver(replace(game, allow_falls=allow_falls))
     candidates: dict[str, Candidate] = {}
     for candidate in _random_runs(driver, runs, ticks, seed):
@@ -72,14 +74,28 @@ def _random_runs(driver: Driver, runs: int, ticks: int, seed: int) -> Iterator[C
     for run in range(runs):
         driver.go_back(driver.start)
         driver.be_strict(True)
-        player = RandomPlayer(random.Random(f"{seed} {run}"), driver.side_on(), driver.game.actions)
-        holds, played = player.run(LEANS[run % len(LEANS)]), Route()
-        while (left := ticks - length(played)) > 0 and not driver.over:
-            move, wanted = next(holds)
-            played.append((move, driver.hold(move, min(wanted, left))))
+        for played in _random_run(driver, run, ticks, seed):
             for verdict in driver.verdicts:
                 yield Candidate(verdict, TreeNode.of(played), driver.state(), driver.ticks)
-        driver.end_run()
+        driver.be_strict(False)
+
+
+def _learn_actions(driver: Driver, runs: int, ticks: int, seed: int) -> None:
+    """An action may count only in one place, and a probe spoils a run, so these runs are not judged."""
+    for run in range(runs):
+        driver.go_back(driver.start)
+        for _ in _random_run(driver, run, ticks, seed):
+            driver.game.actions.probe(driver.world, driver.players.current)
+
+
+def _random_run(driver: Driver, run: int, ticks: int, seed: int) -> Iterator[Route]:
+    """Yield the route so far after each hold."""
+    player = RandomPlayer(random.Random(f"{seed} {run}"), driver.side_on(), driver.game.actions)
+    holds, played = player.run(LEANS[run % len(LEANS)]), Route()
+    while (left := ticks - length(played)) > 0 and not driver.over:
+        move, wanted = next(holds)
+        played.append((move, driver.hold(move, min(wanted, left))))
+        yield played
 
 
 class _FuzzDriver(Driver):

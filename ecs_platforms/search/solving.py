@@ -21,7 +21,7 @@ from ..world import World
 from ..world._players import Move, Players, find_player, on_trial, play
 from ..world._schedule import Run
 from ..world._world import internals
-from .actions import Actions
+from .actions import Actions, listens
 from .archive import MEMORY
 from .driver import WIN, Driver
 from .game import Builder, Game, goal_of
@@ -50,6 +50,7 @@ class Solution:
     trail: list[tuple[float, float]] = field(repr=False)  # the player's center after each of them
     explored: list[tuple[int, int]] = field(repr=False)  # centers that the search got to
     _refusal: str = field(default="", repr=False, compare=False, kw_only=True)  # why a route failed
+    _hint: str = field(default="", repr=False, compare=False, kw_only=True)
 
     @property
     def solved(self) -> bool:
@@ -58,7 +59,7 @@ class Solution:
     def _why_not(self) -> str:
         refusal = self._refusal and f" The planner had a route, but in the real world it {self._refusal}."
         ran = f"the search ran {self.outcome} after {self.steps:,} steps"
-        return f"No route was found: {ran}.{refusal} There may still be a way."
+        return f"No route was found: {ran}.{refusal} There may still be a way.{self._hint}"
 
 
 def solve(
@@ -182,7 +183,9 @@ class _Solver:
 
     def failure(self) -> Solution:
         outcome: Outcome = "out of states" if self._exhausted and not self._cut_short else "out of budget"
-        return Solution(outcome, self._rollouts.steps, [], [], self._places(), _refusal=self._refusal)
+        hint = " It presses none of the game's own actions: use `explore` for those." * listens(self._world)
+        steps, places = self._rollouts.steps, self._places()
+        return Solution(outcome, steps, [], [], places, _refusal=self._refusal, _hint=hint)
 
     def _places(self) -> list[tuple[int, int]]:
         return [*self._planner.places.values(), *self._explored]

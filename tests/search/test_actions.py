@@ -7,7 +7,7 @@ import pytest
 from corridors import DOOR, after, locked, pocket, won
 
 from ecs_platforms import Controls, Event, Position, Pressed, Released, Tile
-from ecs_platforms.testing import explore, fuzz
+from ecs_platforms.testing import assert_reachable, explore, fuzz
 
 win = partial(explore, goal=won, thorough=False, budget=20_000)
 
@@ -56,6 +56,11 @@ def by_enum(world, event):
         open_door(world)
 
 
+def by_tuple_of_enums(world, event):
+    if event.action in (Act.FIRE,):
+        open_door(world)
+
+
 def only_at_the_door(world, event):
     if world.get(1, Position).x > 110 and event.action == "fire":
         open_door(world)
@@ -84,6 +89,7 @@ def polled_by(is_down):
                 by_leaving_early,
                 by_tuple,
                 by_enum,
+                by_tuple_of_enums,
                 only_at_the_door,
             )
         ),
@@ -103,6 +109,19 @@ def test_an_action_that_counts_only_with_another_is_learnt():
     assert (result.solved, result.actions) == (True, ("aim", "fire"))
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_fuzz_learns_an_action_that_counts_only_in_one_place(seed):
+    def build():
+        def lever():
+            assert not (70 < world.get(1, Position).x < 90 and "use" in world.get(1, Controls).held)
+
+        world = keyless()
+        world.add_system(lever)
+        return world
+
+    assert [finding.kind for finding in fuzz(build, seed=seed, runs=10, ticks=300)] == ["error"]
+
+
 def test_only_the_given_actions_are_pressed():
     result = win(partial(handled_by, by_match), actions=["knock"], budget=1000)
     assert (result.solved, result.actions) == (False, ("knock",))
@@ -115,6 +134,7 @@ def test_only_the_given_actions_are_pressed():
         partial(handled_by, lambda world, event: {"fire": open_door}[event.action](world)),
         partial(handled_by, lambda world, event: event.action.startswith("fi") and open_door(world)),
         partial(polled_by, lambda held: "fire" in set(held)),
+        partial(polled_by, lambda held: any(name.startswith("fi") for name in held)),
     ],
 )
 def test_a_game_that_listens_for_unknown_actions_is_refused(search, build):
@@ -132,6 +152,11 @@ def test_a_table_of_more_actions_beside_a_known_one_is_warned_of():
 
     with pytest.warns(UserWarning, match="more than fire.*actions="):
         assert win(build).solved
+
+
+def test_a_planned_route_that_needs_an_action_points_to_explore():
+    with pytest.raises(AssertionError, match="presses none of the game's own actions"):
+        assert_reachable(partial(handled_by, by_match), (16 * DOOR + 24, 24), budget=20_000)
 
 
 def test_a_handler_of_every_event_is_no_sign_of_actions():
