@@ -73,7 +73,7 @@ class SensorSystem(System):
     """Places attachments, reports on sensors, hazards, falls and clips, and sets each `Elevation`.
 
     Reads: Attach, Sensor, Hazard, Position, AABB, Respawn, Animation, the tiles.
-    Writes: Attach, Sensor, Contacts, Elevation, Animation, Position, and the Velocity of what respawns.
+    Writes: Attach, Sensor, Contacts, Mount, Elevation, Animation, Position, the Velocity of what respawns.
     """
 
     stages = (

@@ -20,20 +20,25 @@ class StageRunner:
     stages: ClassVar[tuple[type[Stage], ...]] = ()
     late_stages: ClassVar[tuple[type[Stage], ...]] = ()
 
-    _pipeline: Pipeline | None = None
+    _turn: "Turn | None" = None
 
     def process(self, dt: object = None) -> None:
         """Run the stages for one tick, whose length is the world's."""
-        if self._pipeline is None:
+        turn = self._turn
+        if turn is None or turn.pipeline is None:
             raise RuntimeError(f"this {type(self).__name__} is in no world: give it to World.add_system")
-        self._pipeline.run()
+        if turn.is_users:
+            turn.take_in()
+        turn.pipeline.run()
 
 
 @final
 class Turn:
     """One system's place in a tick."""
 
-    def __init__(self, system: Any, simulation: Simulation, following: "Turn | None") -> None:
+    def __init__(self, system: Any, simulation: Simulation, entities: Any, following: "Turn | None") -> None:
+        self._simulation: Final = simulation
+        self._entities: Final = entities
         self.system: Final = system
         self.next: Final = following
         self.runner: StageRunner | None = None
@@ -45,6 +50,10 @@ class Turn:
             self.runner = system
             self.pipeline, self.late = simulation.pipeline(kind.stages), simulation.pipeline(kind.late_stages)
             self.is_users = kind.process is not StageRunner.process  # a subclass may do anything
+
+    def take_in(self) -> None:
+        self._entities.sync()
+        self._simulation.take_in()
 
 
 @final
@@ -128,10 +137,9 @@ class Ticker:
                 turn = turn.next
         if turn is not None:
             if turn.runner is not None:
-                turn.runner._pipeline = turn.pipeline  # one instance may be in several worlds
+                turn.runner._turn = turn  # one instance may be in several worlds
                 if self._after_user:
-                    self._entities.sync()
-                    self.simulation.take_in()
+                    turn.take_in()
             self._coming, self._after_user = turn.next, turn.is_users
         return turn
 
@@ -183,6 +191,6 @@ class Ticker:
         systems: list[Any] = self._processors.copy()
         self._has_users = False
         for system in systems[::-1]:
-            turn = self._first = Turn(system, self.simulation, self._first)
+            turn = self._first = Turn(system, self.simulation, self._entities, self._first)
             self._has_users = self._has_users or turn.is_users
         self._systems, self._space = systems, self.simulation.space

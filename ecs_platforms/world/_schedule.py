@@ -223,6 +223,8 @@ class Schedule:
                 f"to name a system, take a class such as systems.PhysicsSystem, or one added; got {system!r}"
             )
         found = self._find(system)
+        if not found and system in TICK:  # a subclass may stand in its place
+            found = [known for known in self._context.processors.copy() if isinstance(known, system)]
         if not found:
             names = ", ".join(type(known).__name__ for known in self._context.processors.copy())
             raise ValueError(f"{_name(system)} is not one of this world's systems: {names}")

@@ -270,6 +270,21 @@ def test_a_built_in_system_can_be_taken_out_and_a_subclass_put_in_its_place():
     assert (calls, world.digest()) == ([1 / 60] * 20, twin.digest())
 
 
+def test_a_subclass_sees_its_own_writes_and_answers_to_its_base():
+    class Kicking(systems.PhysicsSystem):
+        def process(self, dt):
+            world.get(sleeper, Velocity).x = 600 if world.tick == 10 else 0
+            super().process(dt)
+
+    world, seen = World(gravity=0), []
+    sleeper = world.spawn(*hero(0, 0))
+    world.remove_system(systems.PhysicsSystem)
+    world.add_system(Kicking(), after=systems.CrushSystem)
+    world.add_system(lambda: seen.append(place(world, sleeper)[0]), after=systems.PhysicsSystem)
+    world.step(12)
+    assert seen[9:] == [0, 10, 10]
+
+
 def test_a_plain_world_calls_each_processor_in_the_order_of_the_tick(monkeypatch):
     calls = []
     for system in systems.TICK:
