@@ -49,14 +49,18 @@ def leave_imports_unoptimized(code: str) -> str:
 
 
 def lost_annotations() -> str:
-    """Return a module with the text of the components' annotations that mypyc does not keep."""
+    """Return a module with the components' docstrings and annotations that mypyc does not keep."""
     found: dict[str, dict[str, str]] = {}
+    docs: dict[str, str | None] = {}
     for path in sorted(Path("ecs_platforms", "components").glob("*.py")):
         for kind in ast.parse(path.read_bytes()).body:
-            for field in kind.body if isinstance(kind, ast.ClassDef) else ():
+            if not isinstance(kind, ast.ClassDef):
+                continue
+            docs[kind.name] = ast.get_docstring(kind)
+            for field in kind.body:
                 if isinstance(field, ast.AnnAssign) and not isinstance(field.annotation, ast.Name):
                     found.setdefault(kind.name, {})[field.target.id] = ast.unparse(field.annotation)
-    return f"ANNOTATIONS = {found!r}\n"
+    return f"ANNOTATIONS = {found!r}\nDOCS = {docs!r}\n"
 
 
 def extensions() -> list[Extension]:

@@ -31,6 +31,10 @@ def test_the_types_are_those_of_the_source():
     assert inspect.signature(Walk).parameters["diagonal"].annotation is bool
 
 
+def test_help_shows_a_docstring():
+    assert inspect.getdoc(Character).startswith("Runs, jumps and climbs")
+
+
 def test_a_flag_takes_any_truth_value_and_a_layer_any_integer():
     world = World()
     world.spawn(Position(0, 0), AABB(4, 4), Body(pushable=1, report=np.True_, layer=np.int64(2)))

@@ -30,13 +30,15 @@ def is_loose(kind: type, field: str) -> bool:
 
 def publish_types(*modules: str) -> None:
     """Have `help` and `dataclasses.fields` show the true types of these modules' classes."""
-    # mypyc keeps only the annotations that are plain classes, so the build writes down the others.
-    sources = {} if INTERPRETED else importlib.import_module("._annotations", __package__).ANNOTATIONS
+    # mypyc keeps no docstring, and only annotations that are plain classes, so the build writes them down.
+    lost = None if INTERPRETED else importlib.import_module("._annotations", __package__)
     for name in modules:
         module = importlib.import_module(f".{name}", __package__)
         for kind in filter(inspect.isclass, vars(module).values()):
             if dataclasses.is_dataclass(kind) and kind.__module__ == module.__name__:
-                _publish(kind, sources.get(kind.__name__, {}))
+                if lost is not None:
+                    kind.__doc__ = kind.__doc__ or lost.DOCS.get(kind.__name__)
+                _publish(kind, {} if lost is None else lost.ANNOTATIONS.get(kind.__name__, {}))
 
 
 def _publish(kind: Any, source: dict[str, str]) -> None:
