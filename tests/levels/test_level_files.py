@@ -106,6 +106,10 @@ def test_another_encoding_is_refused_and_never_guessed(load, name, form, declare
         load(named(name, form, declared).encode(actual))
 
 
+def test_a_blank_line_may_come_before_the_declaration(load):
+    assert load(f"\n  {named('crème', 'xml', 'UTF-8')}".encode()).describe()["layers"] == {"crème": 4}
+
+
 def backdrop_size(load, source):
     level = load(tmx(tag("imagelayer", tag("image", source=source, width=7, height=7))))
     return tuple(level.build().scenery._layers[0].decals[0].picture.size)

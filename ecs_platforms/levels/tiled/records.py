@@ -1,5 +1,6 @@
 """Tiled's files, and the properties in them. XML is put into the shape of JSON, so one reader serves both."""
 
+import re
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -35,7 +36,7 @@ def parse_record(data: bytes) -> Record:
     """Return what a file holds, whatever its extension."""
     first = data.lstrip(_BLANKS)[:1]
     if first == b"<":
-        root = _parse_xml(data)
+        root = _parse_xml(re.sub(rb"\A\s+(?=<\?xml)", b"", data))  # expat wants the declaration first
         return _convert(root) | {"type": root.tag}
     if first not in (b"{", b""):
         raise ValueError("expected a file of Tiled's or LDtk's, in XML or JSON")
