@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, settings
 
 import ecs_platforms
+from ecs_platforms.world._context import LOCK
 
 ROOT = Path(__file__).parent.parent
 
@@ -46,3 +47,13 @@ def stage(request):
         return [world.spawn(*components) for components in entities[:: request.param]][:: request.param]
 
     return spawn_all
+
+
+@pytest.fixture(autouse=True)
+def esper_is_let_go():
+    """A lock that one test keeps would hang a later one that uses threads."""
+    yield
+    if LOCK._is_owned():
+        while LOCK._is_owned():
+            LOCK.release()
+        pytest.fail("this test left esper locked")

@@ -2,6 +2,7 @@
 
 import itertools
 import linecache
+import re
 import sys
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 import ecs_platforms
 
 PACKAGE = str(Path(ecs_platforms.__file__).parent)
+UNREACHABLE = re.compile(r"^\s*(with |try:)")
 
 
 @contextmanager
@@ -18,8 +20,8 @@ def ctrl_c_at(line, file=""):
 
     def trace(frame, event, _):
         name = frame.f_code.co_filename
-        # Python holds a real signal back while it leaves a `with`, which a trace would cut into.
-        ours = name.startswith(PACKAGE) and "with " not in linecache.getline(name, frame.f_lineno)
+        # No real signal lands as Python leaves a `with` or passes a `try`, where no handler would see it.
+        ours = name.startswith(PACKAGE) and not UNREACHABLE.search(linecache.getline(name, frame.f_lineno))
         if ours and name.endswith(file) and event == "line" and next(count) == line:
             raise KeyboardInterrupt
         return trace
