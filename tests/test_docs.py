@@ -43,7 +43,7 @@ def test_the_steps_for_adding_a_feature_work_on_a_copy_of_the_source(tmp_path):
     for block in blocks(ROOT / "docs" / "architecture.md", "py"):
         name, code = block.removeprefix("# ").split("\n", 1)
         path = tmp_path / name
-        if path.exists():  # the block shows an import, and one new line in a list of stages
+        if name.startswith("systems/"):  # the block shows an import, and one new line in a list of stages
             first, _, opening, new, following = code.splitlines(keepends=True)
             code = first + path.read_text(encoding="utf-8").replace(
                 opening + following, opening + new + following
