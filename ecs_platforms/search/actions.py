@@ -75,13 +75,15 @@ class Actions:
         probe: Any = (TextProbe if self._probes % 3 else Probe)(Probe.TEXT)
         held = (probe,) if self._probes % 2 else (probe, *self.names)  # one may count only with another
         self._heard |= listens(world)
+        pressed = {player: world.get(player, Controls) for player in players if world.has(player, Controls)}
         with suppress(Exception):  # a game may well choke on a name that it does not have
-            for player in players:
-                controls = world.get(player, Controls)
+            for player, controls in pressed.items():
                 controls.held = controls._reported = held  # the engine would report a plain copy of the name
                 world.emit(Pressed(player, probe))
                 world.emit(Released(player, probe))
             world.step(ticks)
+        for controls in pressed.values():
+            controls.held = controls._reported = ()
         self._looked_up |= probe.looked_up
         new = sorted(probe.compared - {"", Probe.TEXT, *self.names})
         self.names = tuple(sorted([*self.names, *new][:MOST_ACTIONS]))
