@@ -106,6 +106,10 @@ def test_another_encoding_is_refused_and_never_guessed(load, name, form, declare
         load(named(name, form, declared).encode(actual))
 
 
+def test_a_byte_order_mark_counts_for_more_than_a_stale_declaration(load):
+    assert load(named("crème", "xml", "ISO-8859-1").encode("utf-8-sig")).describe()["layers"] == {"crème": 4}
+
+
 def test_a_blank_line_may_come_before_the_declaration(load):
     assert load(f"\n  {named('crème', 'xml', 'UTF-8')}".encode()).describe()["layers"] == {"crème": 4}
 

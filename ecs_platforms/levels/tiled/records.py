@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -56,7 +57,8 @@ def _parse_xml(data: bytes) -> Element:
     check_element_count(tags)
     if tags > MAX_OBJECTS:  # counting is much cheaper than parsing
         Quota(MAX_OBJECTS, "objects").spend(data.count(b"<object") - data.count(b"<objectgroup"))
-    builder, parser = TreeBuilder(), expat.ParserCreate()
+    # An editor that adds the mark leaves the old declaration, which expat would go by.
+    builder, parser = TreeBuilder(), expat.ParserCreate("UTF-8" if data.startswith(BOM_UTF8) else None)
     document = builder.start("document", {})  # a handle on the tree while it grows
 
     def refuse(*_: object) -> None:
