@@ -22,7 +22,7 @@ from typing import Any
 from ..world import World
 
 _PACKAGE = __name__.partition(".")[0]
-_GENERATORS = "random", "numpy.random"  # their state differs at each start, until a run seeds them
+_GENERATORS = "random.", "numpy.random."  # their state differs at each start, until a run seeds them
 _SORT_KEY = 256  # tokens of a set's member that decide its place in the order
 _DEEPEST_SORT = 2  # sets within sets, which may hold each other
 
@@ -100,8 +100,9 @@ class Identity:
             value = scope[name]
             if isinstance(value, ModuleType):
                 if _file_of(value.__name__) and _is_users(value.__name__):  # as in `config.speed`
+                    self._tree(value.__name__)
                     self._note_globals(value.__name__, attributes, attributes - {name})
-            elif not type(value).__module__.startswith(_GENERATORS):
+            elif not f"{type(value).__module__}.".startswith(_GENERATORS):
                 self._globals[f"{module}.{name}"] = value
 
     def _text(self, code: FunctionType | type) -> str:

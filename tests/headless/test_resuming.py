@@ -216,6 +216,25 @@ def test_another_value_in_another_module_is_refused(batch, tmp_path, written, mo
     check_told_apart(batch, tmp_path, script)
 
 
+def test_an_edit_to_a_module_that_is_handed_on_whole_resumes_with_a_warning(batch, written):
+    def script(number):
+        written(f"G = {number}", "config")
+        return written("import config\ndef simulate(seed): return {'a': vars(config)['G']}")
+
+    rows = batch(script(1))
+    with pytest.warns(UserWarning, match="other code has changed"):
+        assert batch(script(2)) == rows
+
+
+def test_a_module_whose_name_begins_with_random_holds_no_generators(batch, tmp_path, written, monkeypatch):
+    def script(value):
+        monkeypatch.setenv("G", str(value))
+        head = "import os\nclass Steps(list): pass\nG = Steps(os.environ['G'])"
+        return written(f"{head}\ndef simulate(seed): return {{'a': G[0]}}", "random_walk")
+
+    check_told_apart(batch, tmp_path, script)
+
+
 def test_a_global_that_only_shares_a_word_with_it_is_no_reason_to_refuse(batch, written):
     source = "def simulate(seed):\n 'plot shows it'\n x = 1\n return {'a': x}\n"
     rows = batch(written(source))
