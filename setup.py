@@ -60,7 +60,7 @@ def lost_annotations() -> str:
             for field in kind.body:
                 if isinstance(field, ast.AnnAssign) and not isinstance(field.annotation, ast.Name):
                     found.setdefault(kind.name, {})[field.target.id] = ast.unparse(field.annotation)
-    return f"ANNOTATIONS = {found!r}\nDOCS = {docs!r}\n"
+    return f"LOST = {found!r}, {docs!r}\n"
 
 
 def extensions() -> list[Extension]:

@@ -31,14 +31,14 @@ def is_loose(kind: type, field: str) -> bool:
 def publish_types(*modules: str) -> None:
     """Have `help` and `dataclasses.fields` show the true types of these modules' classes."""
     # mypyc keeps no docstring, and only annotations that are plain classes, so the build writes them down.
-    lost = None if INTERPRETED else importlib.import_module("._annotations", __package__)
+    lost: Any = ({}, {}) if INTERPRETED else importlib.import_module("._annotations", __package__).LOST
+    sources, docs = lost
     for name in modules:
         module = importlib.import_module(f".{name}", __package__)
         for kind in filter(inspect.isclass, vars(module).values()):
             if dataclasses.is_dataclass(kind) and kind.__module__ == module.__name__:
-                if lost is not None:
-                    kind.__doc__ = kind.__doc__ or lost.DOCS.get(kind.__name__)
-                _publish(kind, {} if lost is None else lost.ANNOTATIONS.get(kind.__name__, {}))
+                kind.__doc__ = kind.__doc__ or docs.get(kind.__name__)
+                _publish(kind, sources.get(kind.__name__, {}))
 
 
 def _publish(kind: Any, source: dict[str, str]) -> None:

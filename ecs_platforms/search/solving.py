@@ -49,17 +49,15 @@ class Solution:
     controls: list[Controls] = field(repr=False)  # one for each tick
     trail: list[tuple[float, float]] = field(repr=False)  # the player's center after each of them
     explored: list[tuple[int, int]] = field(repr=False)  # centers that the search got to
-    _refusal: str = field(default="", repr=False, compare=False, kw_only=True)  # why a route failed
-    _hint: str = field(default="", repr=False, compare=False, kw_only=True)
+    _remarks: str = field(default="", repr=False, compare=False, kw_only=True)  # on a failure
 
     @property
     def solved(self) -> bool:
         return self.outcome == "solved"
 
     def _why_not(self) -> str:
-        refusal = self._refusal and f" The planner had a route, but in the real world it {self._refusal}."
         ran = f"the search ran {self.outcome} after {self.steps:,} steps"
-        return f"No route was found: {ran}.{refusal} There may still be a way.{self._hint}"
+        return f"No route was found: {ran}. {self._remarks}"
 
 
 def solve(
@@ -183,9 +181,11 @@ class _Solver:
 
     def failure(self) -> Solution:
         outcome: Outcome = "out of states" if self._exhausted and not self._cut_short else "out of budget"
-        hint = " It presses none of the game's own actions: use `explore` for those." * listens(self._world)
-        steps, places = self._rollouts.steps, self._places()
-        return Solution(outcome, steps, [], [], places, _refusal=self._refusal, _hint=hint)
+        remarks = self._refusal and f"The planner had a route, but in the real world it {self._refusal}. "
+        remarks += "There may still be a way."
+        if listens(self._world):
+            remarks += " It presses none of the game's own actions: use `explore` for those."
+        return Solution(outcome, self._rollouts.steps, [], [], self._places(), _remarks=remarks)
 
     def _places(self) -> list[tuple[int, int]]:
         return [*self._planner.places.values(), *self._explored]
