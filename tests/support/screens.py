@@ -26,3 +26,10 @@ def extent(renderer, color=RED, alpha=1.0):
 def pixel(renderer, x, y):
     renderer.process()
     return renderer.surface.get_at((x, y))
+
+
+def picture(path, size, color="red", area=None):
+    image = pygame.Surface(size, pygame.SRCALPHA)
+    image.fill(color, area)
+    pygame.image.save(image, path)
+    return str(path)
