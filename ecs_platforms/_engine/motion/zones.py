@@ -48,6 +48,7 @@ class Zones(Stage):
     """Gives each body that is in a zone its `Medium`."""
 
     feature: ClassVar[Feature | None] = Feature(components=(Zone,), needs={Zone: (Position, AABB)})
+    # It is never dormant: a save may hold bodies that are still weightless from a zone that has gone.
 
     def __init__(self, space: Space) -> None:
         self.space: Final = space
