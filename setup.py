@@ -1,6 +1,7 @@
 """The build: one top-level package, with the engine and the components compiled by mypyc."""
 
 import ast
+import json
 import os
 import re
 import sys
@@ -14,6 +15,7 @@ from setuptools.errors import BaseError, CCompilerError
 
 # These hold types, or what is immutable or subclassed by users and never read in a per-entity loop.
 INTERPRETED = {"_types", "choices", "events", "nodes", "rules", "scenery", "tile", "tilemap"}
+EVERYDAY = Path("ecs_platforms", "world", "_everyday.py")
 GCC_AND_CLANG_FLAGS = [
     "-ffp-contract=off",  # a fused multiply-add rounds differently from the interpreter
     "-fvisibility=hidden",  # lets calls between the engine's functions be inlined
@@ -48,6 +50,16 @@ def leave_imports_unoptimized(code: str) -> str:
     return patch(r"^(?=char CPyDef_\w+__top_level__\(void\) \{)", plain, code)
 
 
+def keep_docstrings(code: str) -> str:
+    """mypyc gives a method only its signature, but `help(World)` must show more."""
+    [methods] = [node for node in ast.parse(EVERYDAY.read_bytes()).body if isinstance(node, ast.ClassDef)]
+    for method in methods.body:
+        if isinstance(method, ast.FunctionDef) and (text := ast.get_docstring(method)):
+            entry = rf'(CPyPy_\w+{methods.name}___{method.name},\n.*PyDoc_STR\(".*")'
+            code = patch(entry, r"\1 " + json.dumps(text).replace("\\", "\\\\"), code)
+    return code
+
+
 def lost_annotations() -> str:
     """Return a module with the components' docstrings and annotations that mypyc does not keep."""
     found: dict[str, dict[str, str]] = {}
@@ -77,7 +89,7 @@ def extensions() -> list[Extension]:
         if not (package == "components" and path.stem in INTERPRETED)
     ]
     modules = mypycify(
-        ["--config-file=mypyc.ini", *sources],
+        ["--config-file=mypyc.ini", *sources, EVERYDAY.as_posix()],
         group_name="ecs_platforms._native",
         opt_level="2",
         debug_level="0",
@@ -86,7 +98,7 @@ def extensions() -> list[Extension]:
     # a patch that fails ends the build.
     [source] = map(Path, modules[0].sources)
     code = leave_imports_unoptimized(spare_acyclic_classes(source.read_text(encoding="utf-8")))
-    source.write_text(code, encoding="utf-8")
+    source.write_text(keep_docstrings(code), encoding="utf-8")
     if sys.platform != "win32":
         for module in modules:
             module.extra_compile_args = [*module.extra_compile_args, *GCC_AND_CLANG_FLAGS]

@@ -12,9 +12,9 @@ SUBSTEPS = 4  # its manual's advice
 QUERIES = 1000
 
 
-def add_box(body, x, y, width, height):
+def add_box(body, x, y, width, height, **settings):
     shape = b2.box(width / 2 / METER, height / 2 / METER, center=(x / METER, y / METER))
-    body.create_shape(b2.shape_def(), shape)
+    body.create_shape(b2.shape_def(**settings), shape)
 
 
 def box2d_rooms(bodies):

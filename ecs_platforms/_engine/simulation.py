@@ -4,13 +4,18 @@ import dataclasses
 from collections.abc import Sequence
 from typing import Any, Final, final
 
+from mypy_extensions import i64
+
 from ..components._grid import Grid
 from ..components._notices import INTERPRETED, holders
 from ..components.motion import Position, Vector, Velocity
 from .collision.space import Space
 from .collision.syncing import BoxSync
-from .core.catalog import Catalog
-from .core.checks import Floats, named
+from .core.archetypes import Archetype
+from .core.catalog import Catalog, Recipe
+from .core.changes import Entry
+from .core.checks import named
+from .core.floats import Floats
 from .core.stage import NO_COMPONENTS, CallList, Components, Stage
 from .motion.attachments import Hierarchy
 from .motion.carrying import Carrying
@@ -74,27 +79,36 @@ class Simulation:
             self._pipelines[key] = Pipeline(self.space, key)
         return self._pipelines[key]
 
-    def admit(self, entity: int, components: Components) -> None:
+    def admit(self, entity: int, components: Components) -> Archetype:
         """Add to `components` what they bring along, or raise if they cannot make an entity of this world."""
+        space, archetypes = self.space, self.space.changes.archetypes
+        archetype = archetypes.of(components)
+        if not archetype.recipe.is_empty:
+            recipe = archetype.recipe
+            recipe.complete(entity, components, space.tick_rate)
+            for kind in recipe.brought:
+                archetype = archetypes.toggle(archetype, kind)
+            self._refuse_second_use(entity, components, archetype.recipe)
+        stages, call = space.stages_for(archetype), space.admitting.first
+        while call is not None:
+            if call.bit & stages:
+                call.stage.admit(entity, components)
+            call = call.next
+        return archetype
+
+    def _refuse_second_use(self, entity: int, components: Components, recipe: Recipe) -> None:
         catalog = self.space.catalog
-        catalog.complete(entity, components, self.space.tick_rate)
-        if len(self._owners) > 0:
-            for kind in catalog.personal:
-                owner = self._owners.get(id(components[kind]), entity) if kind in components else entity
-                if owner != entity and kind in catalog.tags:
-                    components[kind] = dataclasses.replace(components[kind])
-                elif owner != entity:
-                    fault = f"this {kind.__name__} is entity {owner}'s; each needs its own"
-                    raise ValueError(named(entity, fault))
-        for kind in (Position, Velocity):
-            vector = components.get(kind)
+        for kind in recipe.personal:
+            owner = self._owners.get(id(components[kind]), entity)
+            if owner != entity and kind in catalog.tags:
+                components[kind] = dataclasses.replace(components[kind])
+            elif owner != entity:
+                raise ValueError(
+                    named(entity, f"this {kind.__name__} is entity {owner}'s; each needs its own")
+                )
+        for vector in (components.get(Position), components.get(Velocity)):
             if isinstance(vector, Vector) and vector._link is not None and catalog.moves(components):
                 self._refuse_sharing(entity, vector)
-        self.space.wake_stages(components)
-        call = self.space.admitting.first
-        while call is not None:
-            call.stage.admit(entity, components)
-            call = call.next
 
     def _refuse_sharing(self, entity: int, vector: Vector) -> None:
         kind = type(vector)
@@ -104,28 +118,40 @@ class Simulation:
                 fault = f"this {kind.__name__} is entity {other}'s too, and both move; give each its own"
                 raise ValueError(named(entity, fault))
 
-    def bind(self, entity: Any) -> None:
-        """Tell every stage of an entity that is new, or has other components."""
-        space = self.space
-        components = space.entities[entity]
-        self._disown(entity)
-        entry = space.changes.enter(entity, components)
-        entry.roams = space.catalog.is_driven(components)
-        for kind in space.catalog.personal:
-            if kind in components:
-                self._owners[id(components[kind])] = entity
-        space.wake_stages(components)
-        self._tell_stages(entity, components)
+    def bind(self, entity: Any, components: Components, archetype: Archetype | None = None) -> None:
+        """Tell the stages that care of an entity that is new, or has other components."""
+        space, changes = self.space, self.space.changes
+        if archetype is None:
+            archetype = changes.archetypes.of(components)
+        stages, known = space.stages_for(archetype), changes.entries.get(entity)
+        if known is not None:
+            stages |= space.stages_for(known.archetype)
+            self._disown(known)
+        entry = changes.enter(entity, known, components, archetype)
+        for kind in archetype.recipe.personal:
+            self._owners[id(components[kind])] = entity
+        self._tell(stages, entry, components)
+        if entry.is_heard():
+            entry.link.notify()
 
-    def unbind(self, entity: int) -> None:
-        self._disown(entity)
-        self.space.changes.leave(entity)
-        self._tell_stages(entity, NO_COMPONENTS)
+    def rebind_own(self, entry: Entry, components: Components, kind: Any, toggled: bool) -> None:
+        """Do as `bind` does, where only a component of a user's own class was replaced, or came or went."""
+        self.space.changes.edit(entry, components, kind, toggled)
+        self.space.stages_for(entry.archetype)
+        self._tell(self.space.hearing_all, entry, components)
 
-    def _tell_stages(self, entity: int, components: Components) -> None:
-        call = self.space.binding.first
+    def unbind(self, entity: Any) -> None:
+        entry = self.space.changes.entries.get(entity)
+        if entry is not None:
+            self._disown(entry)
+            self.space.changes.leave(entry)
+            self._tell(self.space.stages_for(entry.archetype), entry, NO_COMPONENTS)
+
+    def _tell(self, stages: i64, entry: Entry, components: Components) -> None:
+        call = self.space.binding.first if stages != 0 else None
         while call is not None:
-            call.stage.bind(entity, components)
+            if call.bit & stages:
+                call.stage.bind(entry.id, components)
             call = call.next
 
     def is_bound(self, entity: int) -> bool:
@@ -135,17 +161,16 @@ class Simulation:
             return False
         index = 0
         for kind, component in components.items():
-            if entry.kinds[index] is not kind or entry.parts[index] is not component:
+            if entry.archetype.kinds[index] is not kind or entry.parts[index] is not component:
                 return False
             index += 1  # noqa: SIM113 - `enumerate` of pairs is slow
         return True
 
-    def _disown(self, entity: int) -> None:
-        entry = self.space.changes.entries.get(entity) if len(self._owners) > 0 else None
-        if entry is not None:
-            for component in entry.parts:
-                if self._owners.get(id(component)) == entity:
-                    del self._owners[id(component)]
+    def _disown(self, entry: Entry) -> None:
+        for kind in entry.archetype.recipe.personal:
+            key = id(entry.parts[entry.archetype.kinds.index(kind)])
+            if self._owners.get(key) == entry.id:
+                del self._owners[key]
 
     def catch_up(self) -> None:
         """Take in what users' code has written to boxes and tiles, at a cost that follows its amount."""
@@ -228,7 +253,7 @@ class Simulation:
         if top_down != space.top_down:
             space.top_down = top_down
             for entry in list(space.changes.in_order().values()):
-                self.bind(entry.id)
+                self.bind(entry.id, space.entities[entry.id])
             for box in space.platforms.items + space.bodies.items:
                 box.notice()
 
@@ -240,5 +265,6 @@ class Simulation:
     def validate(self) -> None:
         """Work out every cache from scratch, and raise `CacheError` at one that differs. For tests."""
         self.space.changes.deliver()
+        self.space.changes.validate()
         for stage in self.space.stages:
             stage.validate()

@@ -10,6 +10,8 @@ from ..components.flocks import Flock
 from ..components.items import Rigid
 from .collision.space import Space
 from .core.stage import Stage
+from .dispatch import Dispatcher
+from .entities import Entities
 from .simulation import Pipeline, Simulation
 
 
@@ -36,7 +38,9 @@ class StageRunner:
 class Turn:
     """One system's place in a tick."""
 
-    def __init__(self, system: Any, simulation: Simulation, entities: Any, following: "Turn | None") -> None:
+    def __init__(
+        self, system: Any, simulation: Simulation, entities: Entities, following: "Turn | None"
+    ) -> None:
         self._simulation: Final = simulation
         self._entities: Final = entities
         self.system: Final = system
@@ -58,21 +62,16 @@ class Turn:
 
 @final
 class Ticker:
-    """`context`, `entities` and `events` are the parts of a world that have those names."""
-
-    def __init__(self, simulation: Simulation, context: Any, entities: Any, events: Any) -> None:
+    def __init__(self, processors: list[Any], entities: Entities, events: Dispatcher) -> None:
         # Each is given a system and the call that runs it: to time it, or to judge it.
         self.observers: Final[list[Any]] = []
         self.around_systems: Any = None  # is given the call that runs a tick's systems
         self.after_tick: tuple[Any, ...] = ()  # these look at the world once the handlers have run
         self.mid_tick = False
-        self.simulation: Final = simulation
+        self.simulation: Final = entities.simulation
         self._entities: Final = entities
         self._events: Final = events
-        self._processors: Final[list[Any]] = context.processors
-        self._members: Final = context.members
-        self._dead: Final[set[int]] = context.dead
-        self._touched: Final[set[int]] = context.touched
+        self._processors: Final = processors
         # The turns, and what they were made for.
         self._first: Turn | None = None
         self._systems: list[Any] = []
@@ -86,10 +85,13 @@ class Ticker:
         events = self._events
         if events.handlers or events.queue or self.around_systems is not None:
             return True
-        if len(self.observers) + len(self.after_tick) + len(self._dead) + len(self._touched) > 0:
+        if self._has_users or len(self.observers) + len(self.after_tick) > 0:
+            return True
+        if self._entities.closed or self._entities.recovery is not None or not self._entities.is_synced():
             return True
         # A flock may have rules of the user's own, and pymunk's callbacks would swallow Ctrl-C.
-        return Flock in self._members or Rigid in self._members or self._has_users or not self._is_planned()
+        met = self.simulation.space.met
+        return Flock in met or Rigid in met or not self._is_planned()
 
     def tick(self, delivered: list[Event]) -> None:
         """Run one tick, and add its events to `delivered`."""
@@ -117,8 +119,7 @@ class Ticker:
         self.end()
 
     def begin(self) -> None:
-        space = self.simulation.space
-        if len(self._dead) + len(self._touched) > 0 or len(space.entities) != len(space.changes.entries):
+        if not self._entities.is_synced():
             self._entities.clear_dead()
         self.simulation.begin_tick()
         if not self._is_planned():

@@ -186,7 +186,8 @@ def _start_of(recording: Recording, game: str | None, seed: int) -> World:
     world = subject.build(seed)
     parts = internals(world)
     named = [one for one in vars(subject.module).values() if isinstance(one, type)]
-    classes = [one for one in (*parts.context.members, *named) if not is_ours(one)]
+    present = dict.fromkeys(kind for components in parts.context.entities.values() for kind in components)
+    classes = [one for one in (*present, *named) if not is_ours(one)]
     with reporting(TypeError):
         start = recording.build(components=[one for one in classes if form_of(one).storable])
         parts.history.restore(internals(start).history.state(), own_map=True)

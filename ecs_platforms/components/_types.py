@@ -8,7 +8,7 @@ import dataclasses
 import importlib
 import inspect
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Annotated, Any, TypeVar
 
 from ._notices import INTERPRETED
@@ -18,6 +18,7 @@ Loose = Annotated[T, "loose"]
 
 FilePath = str | os.PathLike[str]
 Color = str | Collection[int]  # a name, "#rrggbb" or (red, green, blue[, alpha])
+Classes = type | Iterable[type]
 Cell = Sequence[int]  # (column, row)
 Frame = int | FilePath | Sequence[FilePath | Sequence[int]]  # a number in a sheet, a file, or (file, area)
 

@@ -9,12 +9,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from .._engine.dispatch import Handler
+from .._engine.entities import classes
 from ..components import _checks
 from ..components.events import Event
 from ..components.motion import AABB, Position
 from ..world import World
-from ..world._entities import classes
-from ..world._events import Handler
 from ..world._world import internals
 from ._camera import Camera
 from ._pygame import pygame

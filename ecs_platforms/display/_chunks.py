@@ -1,20 +1,24 @@
 """Art that stands still, painted in squares as they come into view, and again where the map is edited."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from itertools import pairwise, product
 
 from .._engine.drawing.art import View
 from ..components._grid import Grid
 from ..components._shapes import Shape
 from ..components.scenery import TileLayer
-from ._images import transparent, used_area
+from ._images import LONGEST_SCALED, scaled, transparent, used_area
 from ._pygame import pygame
 
 CHUNK = 256  # screen pixels
+LARGE = 1 << 21  # screen pixels: just over 1920 by 1080
 VIEWS_KEPT = 3  # memory is bounded by the surface's size, not the map's
 SAMPLES, TERRAIN_SHARE = 500, 0.8  # a layer shows the terrain if this share of so many cells lies on it
 
 Cell = tuple[int, int]
 Blit = tuple[pygame.Surface, tuple[int, int]]
+Finish = Callable[[pygame.Surface], pygame.Surface]
 
 
 class ChunkedLayer(ABC):
@@ -36,19 +40,22 @@ class ChunkedLayer(ABC):
         return int(view.left), int(view.top)
 
     def draw(self, surface: pygame.Surface, view: View) -> None:
-        left, top = self.corner(view)
-        columns = _touched(left, left + view.width)
-        rows = _touched(top, top + view.height)
-        chunks = self._chunks
+        surface.fblits(self.seen_from(*self.corner(view), int(view.width), int(view.height)), self.blend)
+
+    def seen_from(self, left: int, top: int, width: int, height: int) -> list[Blit]:
+        """Return the chunks that lie in a rectangle, relative to it."""
+        columns, rows = _touched(left, left + width), _touched(top, top + height)
+        chunks, seen = self._chunks, []
         for row in rows:
             for column in columns:
                 key = column, row
                 chunk = chunks[key] = chunks.pop(key) if key in chunks else self._paint(column, row)
                 if chunk is not None:
                     image, (x, y) = chunk
-                    surface.blit(image, (x - int(left), y - int(top)), None, self.blend)
+                    seen.append((image, (x - left, y - top)))
         while len(chunks) > VIEWS_KEPT * len(columns) * len(rows):
             del chunks[next(iter(chunks))]
+        return seen
 
     def invalidate_cell(self, cell: Cell, size: tuple[int, int]) -> None:
         (column, row), (width, height) = cell, size
@@ -74,6 +81,44 @@ class ChunkedLayer(ABC):
         used = used_area(image)
         image = image.subsurface(used)
         return image, (column * CHUNK + used.x, row * CHUNK + used.y)
+
+
+class LargePicture(ChunkedLayer):
+    """An image at a size of which a view shows only a part. `finish` colors each part once it is scaled."""
+
+    def __init__(self, image: pygame.Surface, width: int, height: int, finish: Finish) -> None:
+        super().__init__(0.0, 1.0)
+        self._image, self._size, self._finish = image, (width, height), finish
+
+    def blits(self, left: int, top: int) -> list[Blit]:
+        return [(self._finish(part), at) for part, at in scaled_parts(self._image, -left, -top, *self._size)]
+
+
+def is_large(width: int, height: int) -> bool:
+    """Whether a picture of this many screen pixels is better scaled a chunk at a time."""
+    return width * height > LARGE or max(width, height) > LONGEST_SCALED
+
+
+def scaled_parts(image: pygame.Surface, x: int, y: int, width: int, height: int) -> list[Blit]:
+    """Return what lies in a chunk of an image that is stretched over a rectangle, relative to that chunk."""
+    spans = product(_in_chunk(x, width, image.width), _in_chunk(y, height, image.height))
+    return [
+        (scaled(image.subsurface(u, v, across, down), wide, tall), (left, top))
+        for (u, across, left, wide), (v, down, top, tall) in spans
+    ]
+
+
+def _in_chunk(start: int, length: int, pixels: int) -> list[tuple[int, int, int, int]]:
+    """Return the runs of a stretched line that lie in a chunk: first pixel, pixels, start and length."""
+    first = max(0, -start * pixels // length)
+    end = min(pixels, (CHUNK - 1 - start) * pixels // length + 1)
+    if first >= end:
+        return []
+    if length <= CHUNK * pixels:
+        low, high = start + first * length // pixels, start - (-end * length // pixels)
+        return [(first, end - first, low, high - low)]
+    edges = (max(0, min(start + edge * length // pixels, CHUNK)) for edge in range(first, end + 1))
+    return [(pixel, 1, low, high - low) for pixel, (low, high) in enumerate(pairwise(edges), first)]
 
 
 def _touched(start: int, end: int) -> range:

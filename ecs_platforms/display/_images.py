@@ -4,6 +4,7 @@ import math
 import stat
 import sys
 import warnings
+from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -13,8 +14,9 @@ from ..components.scenery import Picture
 from ._pygame import pygame
 
 PLACEHOLDER_SIZE = 16
-MAX_PIXELS = 1 << 26  # in one surface, and in one cache: 256 MB
-MAX_KEPT = 4096  # entries in one cache
+MAX_PIXELS = 1 << 26  # in one surface: 256 MB
+MAX_KEPT = 1 << 24  # pixels in one cache: 64 MB
+ENTRY_PIXELS = 512  # take as much memory as an entry's objects
 LONGEST_SCALED, LONGEST_TURNED = 65535, 32767  # pixels a side, beyond which pygame fails
 COMMON_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "TGA")
 
@@ -25,22 +27,21 @@ T = TypeVar("T")
 
 
 class Cache(Generic[T]):
-    """Starts afresh when it is full. A color fade, for one, makes a new picture on every frame."""
+    """Drops what has been unused for longest. A color fade, for one, makes a new picture on every frame."""
 
-    def __init__(self, count_pixels: Callable[[T], int]) -> None:
-        self._count_pixels = count_pixels
-        self._kept: dict[Hashable, T] = {}
-        self._pixels = 0
+    def __init__(self, count_pixels: Callable[[T], int], most: int = MAX_KEPT) -> None:
+        self._count_pixels, self._room = count_pixels, most
+        self._kept: OrderedDict[Hashable, T] = OrderedDict()
 
     def fetch(self, key: Hashable, make: Callable[[], T]) -> T:
         value = self._kept.get(key)
-        if value is None:
-            value = make()
-            pixels = self._count_pixels(value)
-            if len(self._kept) >= MAX_KEPT or self._pixels + pixels > MAX_PIXELS:
-                self._kept, self._pixels = {}, 0
-            self._kept[key] = value
-            self._pixels += pixels
+        if value is not None:
+            self._kept.move_to_end(key)
+            return value
+        value = self._kept[key] = make()
+        self._room -= self._count_pixels(value) + ENTRY_PIXELS
+        while self._room < 0 and len(self._kept) > 1:
+            self._room += self._count_pixels(self._kept.popitem(last=False)[1]) + ENTRY_PIXELS
         return value
 
 
@@ -127,6 +128,7 @@ class Images:
         self.folder = folder
         self._files: dict[str, pygame.Surface | None] = {}
         self._warned: set[str] = set()
+        self.unscaled = Cache(pixels_in, MAX_PIXELS)  # large pictures, flipped and so on, for every zoom
 
     def cut(self, path: str, area: tuple[int, int, int, int] | None) -> pygame.Surface | None:
         """Return an image or a part of it; or, after one warning for the file, None."""

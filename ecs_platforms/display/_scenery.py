@@ -5,16 +5,15 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
-from itertools import pairwise, product
+from itertools import product
 
 from .._engine.drawing.art import View, snap
 from ..components.scenery import Decal, DecalLayer, Layer, Picture, TileLayer, still_at
-from ._chunks import CHUNK, Blit, Cell, ChunkedLayer, MapEdits, cells_between
-from ._images import LONGEST_SCALED, Cache, Images, covering, pixels_in, turned
+from ._chunks import CHUNK, Blit, Cell, ChunkedLayer, MapEdits, cells_between, is_large, scaled_parts
+from ._images import Cache, Images, covering, pixels_in, turned
 from ._pygame import pygame
 
 MAX_CHUNKS_INDEXED = 256  # a decal that covers more is tried on every chunk
-MAX_ENLARGED = 1 << 24  # screen pixels: a larger decal is enlarged a chunk at a time
 
 
 class PictureLayer(ChunkedLayer):
@@ -56,8 +55,8 @@ class PictureLayer(ChunkedLayer):
         if picture.animation:
             still = still_at(picture.animation, self._milliseconds)
             self._playing.setdefault(picture, (still, set()))[1].add((left // CHUNK, top // CHUNK))
-        key = picture, still, angle, scale
-        return self._surfaces.fetch(key, lambda: self._render(picture, still, angle, scale))
+        key, cache = (picture, still, angle, self._tint), self._surfaces if scale else self._images.unscaled
+        return cache.fetch(key, lambda: self._render(picture, still, angle, scale))
 
     def _render(self, picture: Picture, still: int, angle: float, scale: bool) -> pygame.Surface:
         if picture.animation:
@@ -188,7 +187,7 @@ class Decals(PictureLayer):
         for index in sorted(self._by_chunk.get((left // CHUNK, top // CHUNK), []) + self._large):
             decal = self._layer.decals[index]
             width, height = self._size_of(decal.picture)
-            if (width * height > MAX_ENLARGED or max(width, height) > LONGEST_SCALED) and not decal.angle:
+            if is_large(width, height) and not decal.angle:
                 blits += self._parts(decal, width, height, left, top)
                 continue
             image = self.surface(decal.picture, left, top, decal.angle)
@@ -199,16 +198,13 @@ class Decals(PictureLayer):
         return blits
 
     def _parts(self, decal: Decal, width: int, height: int, left: int, top: int) -> list[Blit]:
-        """Enlarge only what lies in one chunk."""
+        """Scale only what lies in one chunk."""
         image = self.surface(decal.picture, left, top, scale=False)
         x, y = self._center(decal)
         parts: list[Blit] = []
         for row in self._copies(decal, 1, y - height / 2, height, top):
             for column in self._copies(decal, 0, x - width / 2, width, left):
-                spans = product(_in_chunk(column, width, image.width), _in_chunk(row, height, image.height))
-                for (u, across, start_x, wide), (v, down, start_y, tall) in spans:
-                    part = pygame.transform.scale(image.subsurface(u, v, across, down), (wide, tall))
-                    parts.append((part, (start_x, start_y)))
+                parts += scaled_parts(image, column, row, width, height)
         return parts
 
     def _copies(self, decal: Decal, axis: int, start: float, length: int, chunk: int) -> list[int]:
@@ -223,16 +219,3 @@ class Decals(PictureLayer):
         picture, (x, y) = decal.picture, self._layer.offset
         arm = (pygame.Vector2(picture.offset) + pygame.Vector2(picture.size) / 2).rotate(decal.angle)
         return (x + decal.x + arm.x) * self.zoom, (y + decal.y + arm.y) * self.zoom
-
-
-def _in_chunk(start: int, length: int, pixels: int) -> list[tuple[int, int, int, int]]:
-    """Return the runs of a stretched line that lie in a chunk: first pixel, pixels, start and length."""
-    first = max(0, -start * pixels // length)
-    end = min(pixels, (CHUNK - 1 - start) * pixels // length + 1)
-    if first >= end:
-        return []
-    if length <= CHUNK * pixels:
-        low, high = start + first * length // pixels, start - (-end * length // pixels)
-        return [(first, end - first, low, high - low)]
-    edges = (max(0, min(start + edge * length // pixels, CHUNK)) for edge in range(first, end + 1))
-    return [(pixel, 1, low, high - low) for pixel, (low, high) in enumerate(pairwise(edges), first)]

@@ -1,6 +1,7 @@
 """Turning a sprite's look, or a text, into pixels."""
 
 import math
+from functools import partial
 from pathlib import Path
 
 from .._engine.drawing.art import HEADINGS, Art, Look, View, snap
@@ -8,6 +9,7 @@ from .._engine.drawing.drawables import Drawable
 from ..components import _checks
 from ..components.items import BOX
 from ..components.sprites import Text, plain_color, plain_font
+from ._chunks import VIEWS_KEPT, LargePicture, is_large
 from ._font import render_text
 from ._images import (
     PLACEHOLDER_SIZE,
@@ -26,6 +28,7 @@ from ._pygame import pygame
 DOT_SIZE = 6.0  # of a plain shape with neither a box nor a size
 ARROWHEAD = ((4.0, 0.0), (-3.0, 2.6), (-1.6, 0.0), (-3.0, -2.6))  # pointing right
 ARROWHEAD_SIZE, ARROWHEAD_DETAIL = 9.0, 4  # it is painted this much larger, and shrunk to smooth its edges
+MAX_COLORED = 1 << 22  # pixels of plain shapes and of tinted, flashing or faded images: 16 MB
 RIM_SHADE = 0.35
 SHADOW, MAX_SHADOW = (12, 14, 32, 90), 1024
 
@@ -37,10 +40,19 @@ class SpritePainter:
         self.zoom = zoom
         self.size = size
         self._images = images
-        self._painted = Cache(_pixels_of)
+        self._plain = Cache(self._pixels_of)
+        self._colored = Cache(self._pixels_of, MAX_COLORED)  # apart, or a fade would crowd out clips' frames
 
     def paint(self, look: Look) -> Art:
-        return self._painted.fetch(look.key(), lambda: self._paint(look))
+        plain = look.image is not None and look.tint is None and look.flash is None and look.opacity == 255
+        return (self._plain if plain else self._colored).fetch(look.key(), lambda: self._paint(look))
+
+    def _pixels_of(self, art: Art) -> int:
+        if art.parts is not None:
+            return VIEWS_KEPT * self.size[0] * self.size[1]
+        return sum(
+            pixels_in(one.surface) for one in [*(art.headings or [art]), art.shadow] if one is not None
+        )
 
     def _paint(self, look: Look) -> Art:
         if not (look.opacity and look.scale_x and look.scale_y):
@@ -62,8 +74,19 @@ class SpritePainter:
             width, height = self._scaled(look, _box_or(look, PLACEHOLDER_SIZE))
             return self._anchored(look, placeholder(*self._clipped(look, width, height)), width, height)
         width, height = self._scaled(look, image.size)
+        if is_large(width, height) and not look.angle and look.shape is None:
+            return self._large(look, image, width, height)
         image = _colored(pygame.transform.flip(image, look.flip_x, look.flip_y), look)
         return self._anchored(look, scaled(image, width, height), width, height)
+
+    def _large(self, look: Look, image: pygame.Surface, width: int, height: int) -> Art:
+        if look.flip_x or look.flip_y:
+            key = look.image, look.area, look.canvas, look.frame_size, look.frame, look.flip_x, look.flip_y
+            image = self._images.unscaled.fetch(key, partial(pygame.transform.flip, image, *key[-2:]))
+        picture = LargePicture(image, width, height, partial(_colored, look=look))
+        art, size = self._anchored(look, transparent(1, 1), width, height), self.size
+        art.show_in_parts(lambda x, y: picture.seen_from(-int(x), -int(y), *size))
+        return art
 
     def _shape(self, look: Look) -> Art:
         color = _plain_color(look)
@@ -187,10 +210,6 @@ def _plain_color(look: Look) -> pygame.Color:
     dot = transparent(1, 1)
     dot.fill(parse_color(look.color, "Sprite.color"))
     return _colored(dot, look).get_at((0, 0))
-
-
-def _pixels_of(art: Art) -> int:
-    return sum(pixels_in(one.surface) for one in [*(art.headings or [art]), art.shadow] if one is not None)
 
 
 def _shadow_of(art: Art) -> Art:

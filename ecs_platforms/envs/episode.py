@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._engine.dispatch import Handler, name_of
 from .._engine.episodes.encoders import Agent
 from .._engine.episodes.playing import Playthrough
 from ..world import Snapshot, World
-from ..world._events import Handler, name_of
 from ..world._schedule import Code, FunctionSystem
 from ..world._world import internals
 from .observers import AgentBatch

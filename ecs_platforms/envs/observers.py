@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from gymnasium import spaces
 
+from .._engine.entities import classes
 from .._engine.episodes.encoders import (
     FIXED_CHANNELS,
     TILE_CHANNELS,
@@ -23,7 +24,6 @@ from ..components.motion import Position
 from ..components.rules import check_area
 from ..components.sprites import plain_color
 from ..world import World
-from ..world._entities import classes
 from ..world._world import internals
 
 MAX_NUMBERS = 1 << 24  # in one observation

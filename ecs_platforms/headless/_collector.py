@@ -14,13 +14,13 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any, Self
 
+from .._engine.entities import classes
 from .._extras import need
 from ..components import _checks
 from ..components.events import Event
 from ..components.motion import Position
 from ..world import World
 from ..world._arrays import VECTORS
-from ..world._entities import classes
 from ..world._players import is_real
 from ..world._world import internals
 from ._tables import SCALARS, Columns, TableFile, as_data, as_list, open_table

@@ -243,7 +243,7 @@ class Transfer:
         inside.context.ids.coming = self._next_id
         for old, parts in self._family.items():
             inside.simulation.admit(ids[old], parts)
-            inside.entities.install(ids[old], parts)
+            inside.entities.install(ids[old], dict(parts))
         inside.context.sort()
         if box := inside.space.box_of(ids[self._entity]):
             box.remainder_x, box.remainder_y = self._remainder

@@ -157,7 +157,7 @@ class Driver:
             return None
 
     def has_rigid(self) -> bool:
-        return Rigid in self.parts.context.members
+        return bool(self.parts.entities.holders(Rigid))
 
     # Where the players are
 

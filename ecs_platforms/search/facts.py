@@ -8,7 +8,7 @@ import dataclasses
 import enum
 import math
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Mapping, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Set
 from functools import cache
 from typing import Any
 
@@ -126,16 +126,19 @@ def bits_of(situation: int) -> Iterator[int]:
         situation ^= lowest
 
 
+def _counted(kinds: Iterable[type]) -> list[type]:
+    return sorted((one for one in kinds if one in COUNTED or not is_ours(one)), key=repr)
+
+
 class FactReader:
     """Reads a world's situation: the slow-changing parts of its state."""
 
     def __init__(self, driver: Driver, facts: Facts) -> None:
         self.facts = facts
         self._driver, self._world = driver, driver.world
-        context = driver.parts.context
-        self._table, self._members = context.entities, context.members
+        self._table, self._holders = driver.parts.context.entities, driver.parts.entities.holders
         self._first_new = driver.players.first_new
-        self._at_start = {kind: frozenset(owners) for kind, owners in self._members.items()}
+        self._at_start = {kind: frozenset(self._holders(kind)) for kind in _counted(driver.parts.space.met)}
         self._fields: dict[type, list[tuple[str, str]] | None] = {}
         self._kinds: tuple[type, ...] = ()
         self._watched: list[type] = []
@@ -168,13 +171,12 @@ class FactReader:
 
     def read(self) -> int:
         self._driver.parts.entities.sync_quietly()
-        if self._kinds != (kinds := tuple(self._members)):
+        if self._kinds != (kinds := tuple(self._driver.parts.space.met)):
             self._kinds = kinds
-            every = {*self._at_start, *kinds}
-            self._watched = sorted((one for one in every if one in COUNTED or not is_ours(one)), key=repr)
+            self._watched = _counted({*self._at_start, *kinds})
         situation = self._of_tiles() | self._of_players() | self._of_moved()
         for kind in self._watched:
-            owners = frozenset(self._members.get(kind) or ())
+            owners = frozenset(self._holders(kind))
             bits = self._memberships.get((kind, owners))
             situation |= self._of_owners(kind, owners) if bits is None else bits
             if self._fields.get(kind, True):

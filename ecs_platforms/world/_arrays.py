@@ -17,13 +17,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .._engine.core.checks import is_ours
 from .._engine.core.neighbor_grid import PairList, find_pairs
+from .._engine.entities import Entities, Missing
 from .._engine.state.columns import EntityTable
 from .._engine.state.thawing import duplicates
 from .._extras import need
 from ..components import _checks
-from ..components._types import is_loose
+from ..components._types import Classes, is_loose
 from ..components.motion import Position, Velocity
-from ._entities import Classes, Entities, Missing
 from ._internals import Internals
 
 if TYPE_CHECKING:

@@ -1,66 +1,64 @@
 """One esper world. Only this file knows esper's internals, and tests pin them.
 
 Its stand-ins for esper's own containers keep an order, and note which entities plain calls touch.
+The engine writes the plain ones directly, and so need not have the world current.
 """
 
 import itertools
 import threading
 import weakref
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from types import MethodType
 from typing import Any
 
 import esper
 
-from .._engine.core.changes import sort_keys
+from .._engine.entities import Tables
 
 
-class Members(set[int]):
-    """The entities that have one class of component. A plain set's order would depend on its history."""
+class Members(list[int]):
+    """The entities that have one class of component, in order. esper writes to it as to a set."""
 
     __slots__ = ("touched",)
     touched: set[int]
 
     def add(self, entity: int) -> None:
-        super().add(int(entity))
         self.touched.add(int(entity))
 
-    def discard(self, entity: Any) -> None:
-        super().discard(entity)
-        self.touched.add(int(entity))
-
-    def __iter__(self) -> Iterator[int]:
-        return iter(sorted(super().__iter__()))
+    discard = add
 
 
-class Ids:
-    """Counts out new entities."""
+class MembersByClass:
+    """esper reads it by `get`, and writes it by index. It is made on demand, which spares each spawn."""
 
-    def __init__(self, touched: set[int]) -> None:
-        self.touched = touched
-        self.coming = 1
+    holders: Callable[[type], list[int]]
 
-    def __next__(self) -> int:
-        self.touched.add(self.coming)
-        self.coming += 1
-        return self.coming - 1
+    def __init__(self, tables: Tables) -> None:
+        self._ids, self._entities = tables.ids, tables.entities
+        self._written = self._members([])
 
+    def _members(self, entities: list[int]) -> Members:
+        members = Members(entities)
+        members.touched = self._ids.touched
+        return members
 
-class MembersByClass(dict[type, Members]):
-    def __init__(self, ids: Ids, entities: dict[int, Any]) -> None:
-        self.ids, self.entities = ids, entities
+    def get(self, kind: type) -> Members | None:
+        return self._members(self.holders(kind)) or None
 
-    def __setitem__(self, kind: type, _: object) -> None:
-        members = Members()
-        members.touched = self.ids.touched
-        super().__setitem__(kind, members)
+    def __contains__(self, kind: type) -> bool:
+        return True
+
+    def __getitem__(self, kind: type) -> Members:
+        return self._written
+
+    def __delitem__(self, kind: type) -> None:
+        """There is nothing to tidy."""
 
     def clear(self) -> None:
         """Only `esper.clear_database` calls this, just after it has put a plain counter in place."""
-        super().clear()
-        self.ids.touched.update(self.entities)
-        self.ids.coming = 1
-        vars(esper)["_entity_count"] = self.ids
+        self._ids.touched.update(self._entities)
+        self._ids.coming = 1
+        vars(esper)["_entity_count"] = self._ids
 
 
 class Dead(set[int]):
@@ -136,7 +134,7 @@ LOCK = threading.RLock()  # esper's current world is global, so threads take tur
 _NUMBERS = itertools.count(1)
 
 
-class Context:
+class Context(Tables):
     """An esper world that is registered with esper only while it is current.
 
     Between times this object alone holds it, so it is freed with its `World`, even when a processor
@@ -144,19 +142,15 @@ class Context:
     """
 
     def __init__(self) -> None:
-        self.touched: set[int] = set()  # by plain esper calls, since the engine last looked
-        self.used = True  # users' code may have reached its components since they were last listed
-        self.ids = Ids(self.touched)
-        self.entities: dict[int, dict[type, Any]] = {}
+        super().__init__()
         self.dead = Dead(self.touched, self.entities)
         self.processors = Processors()
         self.processors_by_class: dict[type, esper.Processor] = {}
-        self.members = MembersByClass(self.ids, self.entities)
-        self._caches: tuple[dict[Any, Any], dict[Any, Any]] = ({}, {})
+        self.members = MembersByClass(self)
         self._name = f"ecs_platforms.{next(_NUMBERS)}"
         self._callers: list[tuple[str, bool]] = []
         self._parked: Any = (
-            *(self.ids, self.members, self.entities, self.dead, *self._caches),
+            *(self.ids, self.members, self.entities, self.dead, self.answers, self.answers),
             *(self.processors, self.processors_by_class, False, {}, ListenersByName()),
         )
 
@@ -184,44 +178,3 @@ class Context:
         if not outside[1] and self._name in esper._context_map:
             self._parked = esper._context_map[self._name]
             del esper._context_map[self._name]
-
-    # These write esper's tables as its own calls would, but need not have the world current.
-
-    def put(self, entity: int, parts: dict[type, Any]) -> None:
-        """Make these an entity's components, in this order."""
-        self._leave_members(entity, self.entities.get(entity, ()))
-        self.entities[entity] = dict(parts)
-        self._join_members(entity, parts)
-
-    def delete(self, entity: int) -> None:
-        self._leave_members(entity, self.entities.pop(entity))
-        self.dead.discard(entity)
-
-    def reindex(self) -> None:
-        """Work out from the entities all else that esper keeps."""
-        dict.clear(self.members)
-        self._leave_members(0, ())
-        self.sort()
-        for entity, parts in self.entities.items():
-            self._join_members(entity, parts)
-        self.dead.intersection_update(self.entities)
-
-    def sort(self) -> None:
-        """Put the entities in id order, in which `esper.get_entities` gives them."""
-        sort_keys(self.entities)
-
-    def _join_members(self, entity: int, parts: Iterable[type]) -> None:
-        members = self.members
-        for kind in parts:
-            if kind not in members:
-                members[kind] = None
-            set.add(members[kind], entity)
-
-    def _leave_members(self, entity: int, parts: Iterable[type]) -> None:
-        for kind in parts:
-            members = self.members[kind]
-            set.discard(members, entity)
-            if not members:
-                del self.members[kind]
-        for cache in self._caches:
-            cache.clear()

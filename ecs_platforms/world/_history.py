@@ -4,6 +4,8 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from .._engine.collision.space import Space
+from .._engine.dispatch import Dispatcher
+from .._engine.entities import Entities
 from .._engine.state.digests import digest
 from .._engine.state.freezing import Freezer, Memo
 from .._engine.state.restoring import Restorer, extra_entities
@@ -11,8 +13,6 @@ from .._engine.state.world_state import Globals, State, capture_state
 from ..components._grid import Cells, grid_of, no_grid
 from ..components.tilemap import TileMap, map_of
 from ._context import LOCK, Context
-from ._entities import Entities
-from ._events import Dispatcher
 from ._ownership import Ownership
 from ._schedule import Schedule
 

@@ -1,13 +1,13 @@
 """The parts that a `World` is composed of. The library's own tools work with these, and users never do."""
 
 from .._engine.collision.space import Space
+from .._engine.dispatch import Dispatcher
+from .._engine.entities import Entities
 from .._engine.simulation import Simulation
 from .._engine.tick import Ticker
 from ..components._grid import no_grid
 from ..components.tilemap import TileMap
 from ._context import Context
-from ._entities import Entities
-from ._events import Dispatcher
 from ._history import History
 from ._ownership import Ownership
 from ._schedule import CATALOG, Schedule
@@ -20,8 +20,9 @@ class Internals:
         simulation = self.simulation = Simulation(context.entities, CATALOG, grid, gravity, tick_rate)
         self.ownership = Ownership(world, context, simulation)
         entities = self.entities = Entities(context, simulation, self.ownership)
+        context.members.holders = entities.holders
         self.events = Dispatcher(entities)
-        self.ticker = Ticker(simulation, context, entities, self.events)
+        self.ticker = Ticker(context.processors, entities, self.events)
         self.schedule = Schedule(context, entities, self.events, self.ticker)
         self.history = History(context, entities, self.events, self.schedule, self.ownership)
         self.history.tiles = tiles

@@ -24,12 +24,10 @@ class Ownership(HeldObjects):
 
     def __init__(self, world: object, context: Context, simulation: Simulation) -> None:
         super().__init__()
-        self.counting = False
         self.generator: Any = None
         self.group: Collection[Ownership] = ()  # the worlds that are being restored together with this one
         self._world = weakref.ref(world)  # which is freed before its parts are
         self._context, self._simulation, self._ref = context, simulation, weakref.ref(self)
-        self._room = 0  # how many objects there may be before those that it has lost are let go
         self._survived = False  # a collection, so it is no garbage that has yet to be freed
         if len(_OPEN) > Ownership._most_open:
             Ownership._most_open = 2 * sum(1 for _ in self._others()) + 8
@@ -50,18 +48,13 @@ class Ownership(HeldObjects):
         self.let_go()
         self.hold([self.generator])
         self.hold([part for parts in list(self._context.entities.values()) for part in parts.values()])
-        self.counting, self._context.used, self._room = True, False, 2 * len(self.counted) + 1024
+        self.counting, self._context.used, self.room = True, False, 2 * len(self.counted) + 1024
         _UNCOUNTED.discard(self._ref)
 
     def recount_others(self) -> None:
         for other in self._outsiders():
             if other._context.used:
                 other.recount()
-
-    def add(self, components: Iterable[Any]) -> None:
-        self.hold(components)
-        if len(self.counted) > self._room:
-            self.recount()
 
     def is_held_elsewhere(self, value: Any) -> bool:
         if any(other._survived and other._still_has(value) for other in self._outsiders()):

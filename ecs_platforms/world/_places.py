@@ -7,11 +7,12 @@ from typing import Any
 
 from .._engine.collision import queries
 from .._engine.collision.box import DOWN, LEFT, RIGHT, UP
+from .._engine.entities import classes
 from .._engine.moving import Mover
 from ..components import _checks
+from ..components._types import Classes
 from ..components.bodies import Body
 from ..components.motion import AABB, Position
-from ._entities import Classes, classes
 from ._internals import Internals
 
 SIDES = {"left": LEFT, "right": RIGHT, "top": UP, "bottom": DOWN}

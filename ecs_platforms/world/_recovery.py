@@ -37,7 +37,8 @@ class Recovery:
             freezer = Freezer(True)
             self._rescued = self._rescue(freezer), freezer, simulation.space.spent
         state, freezer, spent = self._rescued
-        self._context.reindex()
+        self._context.sort()
+        self._context.dead.intersection_update(self._context.entities)
         simulation.renew()
         self._renewed()
         space = simulation.space
@@ -45,7 +46,7 @@ class Recovery:
         simulation.set_top_down(state.globals.top_down)
         restorer = Restorer(state, simulation, freezer, HeldObjects())
         for entity, _ in restorer.write_components(set()):
-            simulation.bind(entity)
+            simulation.bind(entity, space.entities[entity])
         restorer.write_again()
         restorer.write_boxes()
         _forget_copies(space)
@@ -78,7 +79,7 @@ class Recovery:
         if entity not in self._context.touched:
             return True
         try:
-            space.catalog.complete(entity, components, space.tick_rate)
+            space.catalog.recipe_for(components).complete(entity, components, space.tick_rate)
         except (TypeError, ValueError):
             return False
         return entity in space.changes.entries

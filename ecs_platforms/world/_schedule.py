@@ -11,12 +11,12 @@ import esper
 
 from .._engine.collision.syncing import BoxSync
 from .._engine.core.catalog import Catalog
+from .._engine.dispatch import Dispatcher, Handler
+from .._engine.entities import Entities
 from .._engine.tick import Ticker
 from ..components.events import Event
 from ..systems import TICK
 from ._context import LOCK, Context
-from ._entities import Entities
-from ._events import Dispatcher, Handler
 from ._recovery import Recovery
 
 CATALOG = Catalog([BoxSync, *(stage for system in TICK for stage in system.stages)])
@@ -144,7 +144,7 @@ class Schedule:
                 raise RuntimeError("step() cannot be called from a system or a handler")
             outside = None
             try:
-                if entities.closed or entities.recovery is not None or ticker.runs_users_code():
+                if ticker.runs_users_code():
                     outside = self._context.outside()
                     self._open_to_users(events)
                 while ticks > 0 and not entities.closed and catcher.interrupt is None:
@@ -253,8 +253,10 @@ def _wrapped(function: Callable[..., object], world: object) -> esper.Processor:
     swapped = names[:1] == ["dt"] or names[1:] == ["world"]
     world_first = names == ["world"] or (len(names) == 2 and not swapped)
 
-    def process(dt: float) -> None:
-        function(*((world, dt) if world_first else (dt, world))[: len(names)])
-
-    system: esper.Processor = type(_name(function), (FunctionSystem,), {})(function, process)
+    calls: list[Callable[[float], object]] = [  # by how many it takes
+        lambda dt: function(),
+        (lambda dt: function(world)) if world_first else (lambda dt: function(dt)),
+        (lambda dt: function(world, dt)) if world_first else (lambda dt: function(dt, world)),
+    ]
+    system: esper.Processor = type(_name(function), (FunctionSystem,), {})(function, calls[len(names)])
     return system

@@ -9,7 +9,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
-from .._engine.state.digests import as_bytes, atom_bytes, hash_graph, hash_of, sharing, value_hash, values_of
+from .._engine.state.digests import (
+    as_bytes,
+    atom_bytes,
+    hash_graph,
+    hash_of,
+    sharing,
+    value_hash,
+    values_by_entity,
+    values_of,
+)
 from .._engine.state.entity_state import whole_items
 from .._engine.state.freezing import Freezer, Handle, Node
 from .._engine.state.thawing import Thawer, thawer_of
@@ -85,9 +94,9 @@ def differences(ours: State, theirs: State, by_value: bool = False) -> list[Diff
     """`by_value` leaves out which objects are shared, as the start of a digest does."""
     found = list(_of_tiles(ours.globals.cells, theirs.globals.cells))
     if values_of(ours) != values_of(theirs):
-        mine, others = _Side(ours), _Side(theirs)
-        entities = sorted(mine.entities.keys() | others.entities.keys())
-        values = [one for entity in entities for one in _of_entity(entity, mine, others)]
+        unlike = {entity for entity, _ in values_by_entity(ours).items() ^ values_by_entity(theirs).items()}
+        mine, others = _Side(ours, unlike), _Side(theirs, unlike)
+        values = [one for entity in sorted(unlike) for one in _of_entity(entity, mine, others)]
         own = list(_of_world(mine, others))
         return [*values, *found, *own] if values or own else [*_of_cycles(mine, others), *found]
     return found if by_value else [*_of_sharing(ours, theirs), *found]
@@ -96,13 +105,15 @@ def differences(ours: State, theirs: State, by_value: bool = False) -> list[Diff
 class _Side:
     """One state's hashes, which are read at once, since two states may have handles in common."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, wanted: set[int]) -> None:
         self.state, self.cyclic = state, set(hash_graph(state.graph))
         self.nodes = state.graph.by_handle()
         self.hashes = {handle: as_bytes(hash_of(handle)) for handle in self.nodes}
         self.entities: dict[int, dict[tuple[str, int], tuple[bytes, Any]]] = {}  # by class, and a count
         self.boxes: dict[int, dict[str, Any]] = {}
         for entity, motion in zip(state.entities, state.motions, strict=True):
+            if entity.layout.id not in wanted:
+                continue
             layout, counts = entity.layout, Counter[str]()
             found = self.entities[layout.id] = {}
             for kind, part, item in zip(layout.kinds, layout.parts, whole_items(entity, motion), strict=True):

@@ -1,11 +1,11 @@
-"""A world, as users see it. Its methods for arrays and for places have files of their own."""
+"""A world, as users see it. Its methods for entities, arrays and places have files of their own."""
 
 from __future__ import annotations
 
 import os
 import random
 from collections.abc import Callable, Iterable
-from typing import Any, Self, TypeVar, overload
+from typing import Any, Self, TypeVar
 
 import esper
 
@@ -13,26 +13,23 @@ from .._engine.state.freezing import Freezer
 from .._engine.state.world_state import State, refuse_views
 from ..components import _checks
 from ..components._grid import grid_of
+from ..components._types import Classes
 from ..components.events import Event
 from ..components.scenery import Scenery
 from ..components.tilemap import TileMap, map_of
 from ._arrays import ArrayMethods
-from ._entities import Classes, Missing
+from ._everyday import EntityMethods
 from ._internals import Internals
 from ._places import PlaceMethods
 from ._snapshots import Difference, Snapshot, differences, snapshot_of, state_of
 from .saving.files import read_save, refusing, without_collecting, write_save
 
-A = TypeVar("A")
-B = TypeVar("B")
-C = TypeVar("C")
-D = TypeVar("D")
 E = TypeVar("E", bound=Event)
 W = TypeVar("W", bound="World")
 System = esper.Processor | Callable[..., object]
 
 
-class World(ArrayMethods, PlaceMethods):
+class World(EntityMethods, ArrayMethods, PlaceMethods):
     """Entities, tiles and the systems that advance them at a fixed tick.
 
     `gravity` is in px/s², downward; `tick_rate` in ticks a second; `seed` seeds `random`.
@@ -57,6 +54,7 @@ class World(ArrayMethods, PlaceMethods):
         gravity, tick_rate = _checks.finite("gravity", gravity), _checks.positive("tick_rate", tick_rate)
         self.scenery = Scenery()
         self._parts = Internals(self, tiles, 0.0 if top_down else gravity, tick_rate)
+        self._entities = self._parts.entities
         self._parts.ownership.generator = random.Random(int(seed))
         self._parts.simulation.set_top_down(bool(top_down))
 
@@ -82,7 +80,8 @@ class World(ArrayMethods, PlaceMethods):
 
     def close(self) -> None:
         """Let go of every entity and system now. A world that is collected does so by itself."""
-        self._parts.entities.close()
+        self._entities.close()
+        self._parts.ownership.close()
         self._parts.context.processors.clear()
         self._parts.context.processors_by_class.clear()
         self._parts.ticker.forget_systems()
@@ -128,76 +127,6 @@ class World(ArrayMethods, PlaceMethods):
         self._parts.ownership.generator = generator
         if self._parts.ownership.counting:
             self._parts.ownership.add([generator])
-
-    # Entities
-
-    def spawn(self, *components: object) -> int:
-        """Make an entity of these components and those that they bring along, and return its id."""
-        return self._parts.entities.spawn(components)
-
-    def despawn(self, entity: int) -> None:
-        """Remove an entity at once. Doing it twice is harmless."""
-        self._parts.entities.despawn(entity)
-
-    def exists(self, entity: int) -> bool:
-        return self._parts.entities.exists(entity)
-
-    def has(self, entity: int, kind: type) -> bool:
-        """Whether the entity exists and has a component of this class."""
-        return self._parts.entities.has(entity, kind)
-
-    def get(self, entity: int, kind: type[A]) -> A:
-        """Return the live component, or raise a `KeyError` that says what is missing."""
-        context = self._parts.context
-        context.used = True
-        try:
-            component: A = context.entities[entity][kind]
-            if type(entity) is int and entity not in context.dead:
-                return component
-        except (KeyError, TypeError):
-            pass  # the slow way finds it, or names the cause
-        component = self._parts.entities.get(entity, kind)
-        return component
-
-    def add(self, entity: int, component: object) -> None:
-        """Give an entity a component, in place of any of the same class."""
-        self._parts.entities.add(entity, component)
-
-    def remove(self, entity: int, kind: type[A]) -> A:
-        """Take a component from an entity, and return it. One that another needs is a `ValueError`."""
-        component: A = self._parts.entities.remove(entity, kind)
-        return component
-
-    @overload
-    def query(self, a: type[A], /, *, without: Classes = ()) -> list[tuple[int, tuple[A]]]: ...
-    @overload
-    def query(self, a: type[A], b: type[B], /, *, without: Classes = ()) -> list[tuple[int, tuple[A, B]]]: ...
-    @overload
-    def query(
-        self, a: type[A], b: type[B], c: type[C], /, *, without: Classes = ()
-    ) -> list[tuple[int, tuple[A, B, C]]]: ...
-    @overload
-    def query(
-        self, a: type[A], b: type[B], c: type[C], d: type[D], /, *, without: Classes = ()
-    ) -> list[tuple[int, tuple[A, B, C, D]]]: ...
-    @overload
-    def query(self, *kinds: type, without: Classes = ()) -> list[tuple[int, tuple[Any, ...]]]: ...
-    def query(self, *kinds: type, without: Classes = ()) -> list[Any]:
-        """Return a new list of `(entity, (a, b, ...))`, in id order.
-
-        It holds the entities that have all of `kinds`, and none of `without`.
-        """
-        return self._parts.entities.query(kinds, without)
-
-    def single(self, kind: type) -> int:
-        """Return the one entity that has a component. None is a `KeyError`, and several a `ValueError`."""
-        found: list[int] = [entity for entity, _ in self._parts.entities.query((kind,), ())]
-        name = getattr(kind, "__name__", kind)
-        if not found:
-            raise Missing(f"no entity has {name}")
-        if len(found) > 1:
-            raise ValueError(f"{len(found)} entities have {name}, not one: the first are {found[:5]}")
-        return found[0]
 
     # The tick
 

@@ -10,7 +10,7 @@ from screens import BLUE, RED, extent, pixel, stage
 
 from ecs_platforms import AABB, Position, Rigid, Sprite, Text, TileMap
 from ecs_platforms.components.scenery import Decal, DecalLayer, Picture
-from ecs_platforms.display import Camera, Frame, _images
+from ecs_platforms.display import Camera, Frame, _sprites
 
 HUGE = 1_000_000
 
@@ -28,8 +28,7 @@ def halves(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "parts",
     [
-        [Sprite(image="halves.png", size=(HUGE, HUGE))],
-        [Sprite(image="halves.png", size=(HUGE, 1))],
+        [Sprite(image="halves.png", size=(HUGE, HUGE), angle=10)],
         [Sprite(image="halves.png", area=(0, 0, HUGE, HUGE))],
         [Sprite(size=(HUGE, HUGE), angle=10)],
         [Sprite(size=(30_000, 1), angle=45)],
@@ -89,10 +88,10 @@ def test_a_file_of_too_many_pixels_is_never_unpacked(tmp_path, side):
 
 
 def test_a_fade_keeps_a_bounded_number_of_pixels(monkeypatch):
+    monkeypatch.setattr(_sprites, "MAX_COLORED", 5 * 100 * 100)
     world, renderer = stage()
     curtain = Sprite()
     world.spawn(Position(0, 0), AABB(100, 100), curtain)
-    monkeypatch.setattr(_images, "MAX_PIXELS", 5 * 100 * 100)
     drawn = []
     for red in range(40):
         curtain.color = red, 0, 0

@@ -282,8 +282,7 @@ def test_a_shared_sensor_or_boid_is_copied():
     assert world.get(first, Boid) is boid is not world.get(second, Boid)
 
 
-def test_handlers_that_emit_for_ever_are_stopped(monkeypatch):
-    monkeypatch.setattr("ecs_platforms.world._events.MAX_EMITTED", 100)
+def test_handlers_that_emit_for_ever_are_stopped():
     world = World()
     for _ in range(2):
         world.on(Event, lambda event: world.emit(Event(1)))

@@ -3,7 +3,7 @@
 import math
 from typing import Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, u8
 
 from ...components.bodies import Body, Contacts, Kinematic, Mount
 from ...components.motion import AABB, Position, Vector, Velocity
@@ -11,7 +11,7 @@ from ..core.numbers import magnitude, rounded
 from ..core.roster import Watchlist, insert, remove
 from ..core.stage import Components
 from .box_parts import BoxState, FreeRectangle, Move, Rect, Touches
-from .spatial_hash import Proxy
+from .spatial_hash import NO_OWNER, Proxy
 
 # The four ways to move. `way ^ 1` is the opposite one.
 RIGHT: Final[i64] = 0
@@ -54,9 +54,10 @@ class Agenda:
         self.bodies: Final[Watchlist[Box]] = Watchlist()
         self.platforms: Final[Watchlist[Box]] = Watchlist()
         self.written: list[Box] = []  # by users' code, and yet to be read
-        self.stale: Final[list[Box]] = []  # the first `stale_count` count: regrowing it each tick is dear
+        self.stale: list[Box] = []  # the first `stale_count` count: regrowing it each tick is dear
         self.stale_count: i64 = 0
         self.ticks: i64 = 0  # a box that has not changed since this last went up may sleep
+        self.has_platforms = False  # or once had: this only spares work
         self.keeps_trails = False  # boxes keep trails in this tick, for sensors or hazards
 
     def add_stale(self, box: "Box") -> None:
@@ -86,6 +87,7 @@ class Box(BoxState):
         self.weightless = False  # its `gravity_scale` is 0
         self.heavy = False  # a character with a gravity of its own
         self.top_down = False  # as its world is
+        self.slack: u8 = 4  # px round it in its fat bounds
         self.collision_group = entity  # boxes of one group pass through each other
         self.changed_at: i64 = 0  # in the agenda's `ticks`
         self.step: i64 = 0  # px that it can step up
@@ -111,11 +113,14 @@ class Box(BoxState):
         self.mark: i64 = 0  # which push group it is in
 
         self.agenda: Final = agenda
-        self.proxy: Final = Proxy(self)
         self.free: Final = FreeRectangle()
         self.move: Final = Move()
         self.touches: Touches | None = None  # for a body that reports
         self.copy: BoxState | None = None  # its state in a snapshot, for as long as it has slept since
+        self.proxy: Final = Proxy(
+            NO_OWNER
+        )  # mypyc checks every read of a field that is set once `self` is out
+        self.proxy.owner = self
 
     def notice(self) -> None:
         if not self.written:
@@ -176,7 +181,7 @@ class Box(BoxState):
 
     def begin_trail(self) -> None:
         super().begin_trail()
-        self.trail.afloat = self.top_down and self.is_over_raft()
+        self.trail.afloat = self.agenda.has_platforms and self.top_down and self.is_over_raft()
 
     def is_over_raft(self) -> bool:
         for other in self.near:  # noqa: SIM110 - a generator would cost an allocation
@@ -274,13 +279,6 @@ NO_RIDERS: Final[list[Box]] = []
 NO_PRESSES: Final[list[Press]] = []
 
 
-def is_affected_by(box: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:
-    """Whether a rectangle bears on a box's contacts: it touches the box, or the room that a step up takes."""
-    if box.upside_down:
-        return overlaps(box, left - 1, top - 1 - box.step, right + 1, bottom + 1)
-    return overlaps(box, left - 1, top - 1, right + 1, bottom + 1 + box.step)
-
-
 def is_level_with(rider: Box, support: Box) -> bool:
     """Whether a body's feet are at the height of another box's top."""
     if rider.upside_down:
@@ -354,10 +352,22 @@ def side(box: Box, other: Box, dx: i64, dy: i64) -> i64:
     """Return the way in which a box would touch another after a move, or APART."""
     right, left = other.x - box.x - dx - box.width, box.x + dx - other.x - other.width
     down, up = other.y - box.y - dy - box.height, box.y + dy - other.y - other.height
+    if (right - 1) & (left - 1) & (down - 1) & (up - 1) >= 0:  # a gap, by one branch that predicts well
+        return APART
     across, along = max(right, left), max(down, up)
-    if max(across, along) != 0 or across == along:  # a gap, an overlap, or corner to corner
+    if (across == 0) == (along == 0):  # an overlap, or corner to corner
         return APART
     return RIGHT + i64(left == 0) if across == 0 else DOWN + i64(up == 0)
+
+
+def changes_contacts(box: Box, other: Box, dx: i64, dy: i64) -> bool:
+    """Whether a move that bears on another box may change what that touches or rides."""
+    return other.always_recheck or other.one_way or side(box, other, 0, 0) != side(box, other, dx, dy)
+
+
+def is_flush(box: Box, other: Box, way: i64) -> bool:
+    """Whether `other` touches a box's side along `way`."""
+    return side(box, other, 0, 0) == way
 
 
 def gap(box: Box, other: Box, way: i64) -> i64:

@@ -3,13 +3,12 @@
 import math
 from typing import Any, Final, final
 
+from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr
 
 from ..core.roster import Record
 
 NOBODY: Final[i64] = 0  # esper's ids start at 1
-
-NOTHING_TOUCHED: Final[dict[int, int]] = {}  # never written
 
 
 @final
@@ -147,23 +146,63 @@ class Move:
 
 
 @final
+class Things:
+    """A few boxes by their entities, and cells by -1 less their indexes, each with the way to it."""
+
+    def __init__(self) -> None:
+        self.count: i64 = 0
+        self._items = vec[i64]()  # a dict would box each, and is several times dearer for so few
+
+    def key(self, index: i64) -> i64:
+        return self._items[index] >> 2
+
+    def way(self, index: i64) -> i64:
+        return self._items[index] & 3
+
+    def has(self, key: i64) -> bool:
+        for index in range(self.count):  # noqa: SIM110 - a generator would cost an allocation
+            if self.key(index) == key:
+                return True
+        return False
+
+    def add(self, key: i64, way: i64) -> None:
+        """One that is here already keeps its way."""
+        if not self.has(key):
+            if self.count == len(self._items):
+                self._items = append(self._items, 0)
+            self._items[self.count] = 4 * key + way
+            self.count += 1
+
+    def equals(self, other: "Things") -> bool:
+        """Equal ones are listed in the same order."""
+        if self.count != other.count:
+            return False
+        for index in range(self.count):  # noqa: SIM110 - a generator would cost an allocation
+            if self._items[index] != other._items[index]:
+                return False
+        return True
+
+
+@final
 class Touches:
     """What a body that reports collisions is touching: see reporting.py. It is a cache, and no state."""
 
     def __init__(self) -> None:
-        self.known = NOTHING_TOUCHED  # the way to each entity, and to each cell by -1 less its index
         self.outdated = False
-        self.x: i64 = 0  # where the body was then
+        self.x: i64 = 0  # where the body was when `known` was listed
         self.y: i64 = 0
-        self.seen: Final[set[int]] = set()  # all that it has touched in the round below
+        self.known = Things()
+        self.seen: Final = Things()  # all that it has touched in the round below
         self.round: i64 = -1
 
     def remember(self, round_now: i64) -> None:
         if self.round != round_now:
-            self.round = round_now
-            self.seen.clear()
-        for key in self.known:
-            self.seen.add(key)
+            self.round, self.seen.count = round_now, 0
+        for index in range(self.known.count):
+            self.seen.add(self.known.key(index), 0)
+
+    def is_news(self, key: i64, round_now: i64) -> bool:
+        return not (self.known.has(key) or (self.round == round_now and self.seen.has(key)))
 
 
 @final
@@ -173,5 +212,6 @@ class Reports:
     def __init__(self) -> None:
         self.wanted = False  # some body reports, or once did: this only spares work
         self.round: i64 = 0  # counts ticks, and moves between them; a thing is reported once in each
+        self.spare = Things()  # to list what a body touches in, without making a new one
         self.events: list[Any] = []
         self.outdated: list[Any] = []  # the bodies whose `Touches` have become so

@@ -4,29 +4,36 @@ Each box has fat bounds, a little larger than itself, and a list of the boxes wh
 own. A move inside them reads only that list. A move beyond them fits new ones, and finds the new
 neighbors in a spatial hash. There is one hash for each layer and mask, so that boxes that cannot collide
 never see each other.
+
+More slack means fewer refits but longer lists, so each box has the less of it the more crowded it is.
 """
 
 from typing import Final, cast, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, u8
 
 from ..core.roster import insert, remove
-from .box import Box, swept
+from .box import FAR, Box, swept
 from .spatial_hash import Proxy, SpatialHash
 
-MARGIN: Final = 12  # px; more means fewer refits but longer lists
+LEAST_SLACK: Final[i64] = 2  # px
+MOST_SLACK: Final[i64] = 8
+LONELY: Final[i64] = 4  # with fewer neighbors than this a box gets more slack
+CROWDED: Final[i64] = 10  # and with more than this, less
+LOOK_AHEAD: Final[i64] = 8  # moves like the present one that new bounds allow for
+MOST_AHEAD: Final[i64] = 3  # times its slack
 MAX_FILTERS: Final = 64  # further pairs of layer and mask share one hash, which meets all
 
 
 @final
-class Filter:
+class Filter(SpatialHash):
     """The boxes of one layer and mask."""
 
     def __init__(self, layer: i64, mask: i64) -> None:
+        super().__init__()
         self.layer = layer
         self.mask = mask
-        self.boxes: Final = SpatialHash()
-        self.partners: Final[list[SpatialHash]] = []  # of the filters that this one collides with
+        self.partners: Final[list[Filter]] = []  # those that it collides with
 
 
 @final
@@ -34,13 +41,13 @@ class BroadPhase:
     def __init__(self) -> None:
         self._filters: Final[list[Filter]] = []
         self._found: Final[list[Proxy]] = []
-        self._search: i64 = 0
 
     def classify(self, box: Box) -> None:
         """File a box by its present layer and mask. Until the first time, it is near nothing."""
-        boxes = self._filter_for(box.layer, box.mask).boxes
+        boxes = self._filter_for(box.layer, box.mask)
         if box.proxy.home is not boxes:
             self.discard(box)
+            box.proxy.left = box.proxy.right = FAR  # so that all that it meets is new to it
             self._refit(box, boxes, box.x, box.y, box.x + box.width, box.y + box.height)
 
     def cover(self, box: Box, left: i64, top: i64, right: i64, bottom: i64) -> None:
@@ -57,9 +64,10 @@ class BroadPhase:
         return left, top, right, bottom
 
     def tighten(self, box: Box) -> None:
-        """Shrink fat bounds that a long move stretched."""
-        proxy = box.proxy
-        if proxy.right - proxy.left - box.width + proxy.bottom - proxy.top - box.height > 12 * MARGIN:
+        """Shrink fat bounds that a long move stretched, or that a crowd has gathered in."""
+        proxy, slack = box.proxy, i64(box.slack)
+        spare = proxy.right - proxy.left - box.width + proxy.bottom - proxy.top - box.height
+        if spare > 18 * MOST_SLACK or (len(box.near) > CROWDED and slack > LEAST_SLACK):
             self.fit(box)
 
     def fit(self, box: Box) -> None:
@@ -78,9 +86,12 @@ class BroadPhase:
     def boxes_in(self, left: i64, top: i64, right: i64, bottom: i64) -> list[Box]:
         """Return the boxes of any layer whose fat bounds overlap a rectangle, in no particular order."""
         found: list[Proxy] = []
-        for one in self._filters:
-            one.boxes.collect(left, top, right, bottom, found)
+        self.collect(left, top, right, bottom, found)
         return [cast(Box, proxy.owner) for proxy in found]
+
+    def collect(self, left: i64, top: i64, right: i64, bottom: i64, found: list[Proxy]) -> None:
+        for boxes in self._filters:
+            boxes.collect(left, top, right, bottom, found)
 
     def _filter_for(self, layer: i64, mask: i64) -> Filter:
         for known in self._filters:
@@ -92,39 +103,48 @@ class BroadPhase:
         self._filters.append(new)
         for known in self._filters:
             if known.layer & mask != 0 and layer & known.mask != 0:
-                known.partners.append(new.boxes)
+                known.partners.append(new)
                 if known is not new:
-                    new.partners.append(known.boxes)
+                    new.partners.append(known)
         return new
 
     def _refit(
         self, box: Box, home: SpatialHash | None, left: i64, top: i64, right: i64, bottom: i64
     ) -> None:
+        """Give a box fat bounds round a rectangle that holds it, and most room where that sticks out."""
+        slack, neighbors = i64(box.slack), i64(len(box.near))
+        if neighbors > CROWDED:
+            slack = max(slack >> 1, LEAST_SLACK)
+        elif neighbors < LONELY:
+            slack = min(slack << 1, MOST_SLACK)
+        box.slack = u8(slack)
+        head = box.step if box.always_recheck else i64(0)  # the room for a step up bears on its contacts
+        left -= _margin(box.x - left, slack)
+        top -= _margin(box.y - top, slack) + head * i64(not box.upside_down)
+        right += _margin(right - box.x - box.width, slack)
+        bottom += _margin(bottom - box.y - box.height, slack) + head * i64(box.upside_down)
         if home is not None:
-            home.put(box.proxy, left - MARGIN, top - MARGIN, right + MARGIN, bottom + MARGIN)
-            self._find_neighbors(box, home)
+            self._move_bounds(box, cast(Filter, home), left, top, right, bottom)
 
-    def _find_neighbors(self, box: Box, home: SpatialHash) -> None:
+    def _move_bounds(self, box: Box, home: Filter, left: i64, top: i64, right: i64, bottom: i64) -> None:
         proxy, near, found = box.proxy, box.near, self._found
-        left, top, right, bottom = proxy.left, proxy.top, proxy.right, proxy.bottom
-        self._search -= 1
-        proxy.seen = self._search
         index: i64 = len(near)
         while index > 0:
             index -= 1
             other = near[index]
-            other.proxy.seen = self._search
             if not other.proxy.meets(left, top, right, bottom):
                 del near[index]
                 remove(other.near, box)
-        for one in self._filters:
-            if one.boxes is home:
-                for boxes in one.partners:
-                    boxes.collect_unseen(left, top, right, bottom, self._search, found)
-                break
-        if len(found) > 0:
-            for met in found:
+        for boxes in home.partners:
+            boxes.collect(left, top, right, bottom, found)
+        for met in found:
+            if met is not proxy and not met.meets(proxy.left, proxy.top, proxy.right, proxy.bottom):
                 other = cast(Box, met.owner)
                 insert(near, other)
                 insert(other.near, box)
-            found.clear()
+        found.clear()
+        home.put(proxy, left, top, right, bottom)
+
+
+def _margin(ahead: i64, slack: i64) -> i64:
+    return max(slack, min(ahead * LOOK_AHEAD, slack * MOST_AHEAD))

@@ -161,7 +161,7 @@ def _is_held_down(space: Space, body: Box) -> bool:
 
 def _update_raft(space: Space, body: Box, touch: i64) -> i64:
     """Find what is under a body, seen from above, and return its new `touch`."""
-    raft = _raft_under(body) if len(body.near) > 0 else None
+    raft = _raft_under(body) if space.agenda.has_platforms else None
     if raft is not None:
         body.belt, body.belt_y = raft.belt, raft.belt_y
     else:

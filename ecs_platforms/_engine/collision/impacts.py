@@ -10,13 +10,15 @@ from mypy_extensions import i64
 
 from ...components.events import Collided
 from ..core.numbers import length
-from .box import DOWN, Box, along, collide, gap, true_velocity
+from .box import DOWN, Box, along, collide, gap, is_flush, true_velocity
 from .rays import NORMALS
 from .space import ALLOCATE, ALONE, Space
-from .terrain import cell_beyond, true_normal
+from .terrain import cell_beyond, is_clear_of_tiles, true_normal
 
 LEAST_HOP: Final = 1.0  # px: a bounce that would rise less than this comes to rest
 LEAST_SPEED: Final = 1.0  # px/s: so does a slower one, where there is no gravity to measure it by
+
+NO_CELLS: Final[list[int]] = []  # never written
 
 
 def stop(space: Space, body: Box, way: i64, unspent: i64) -> bool:
@@ -59,7 +61,7 @@ def strike(space: Space, platform: Box, body: Box, way: i64) -> None:
     """A platform has moved into a body along `way`."""
     speed = speed_along(platform, way)
     if body.touches is not None:
-        report(space, body, int(platform.entity), way ^ 1, speed - speed_along(body, way))
+        report(space, body, platform.entity, way ^ 1, speed - speed_along(body, way))
     if space.has_materials and body.parent is not platform:
         share = max(body.body.bounce, platform.kinematic.bounce)
         rebound = share * (speed - body.speed(way))
@@ -70,14 +72,17 @@ def strike(space: Space, platform: Box, body: Box, way: i64) -> None:
 
 def meets_head_on(space: Space, body: Box, other: Box, way: i64) -> bool:
     """Whether two bodies touch and come at each other, and one would bounce off before the other met it."""
-    if not other.is_body or body.body.bounce + other.body.bounce == 0.0 or gap(body, other, way) != 0:
+    if not is_flush(body, other, way) or not other.is_body or body.body.bounce + other.body.bounce == 0.0:
         return False
     return body.speed(way) > 0.0 > other.speed(way) and collide(body, other) and space.old_rules is None
 
 
 def end_move(body: Box, way: i64) -> None:
     """Cancel what is left of a body's move on one axis."""
-    body.mark_stale()
+    if body.top_down:
+        body.wake()  # from above, contacts depend on places alone
+    else:
+        body.mark_stale()
     body.forget_remainder(way)
     if way < DOWN:
         body.move.due_x = 0
@@ -98,8 +103,8 @@ def report_stop(space: Space, body: Box, way: i64) -> None:
         for other in box.near:
             if space.stops(other, box, way):
                 closing = speed - speed_along(other, way)
-                report(space, box, int(other.entity), way, closing)
-                report(space, other, int(box.entity), way ^ 1, closing)
+                report(space, box, other.entity, way, closing)
+                report(space, other, box.entity, way ^ 1, closing)
                 if other.pushable:
                     members = members or set()
                     if int(other.entity) not in members:
@@ -107,20 +112,20 @@ def report_stop(space: Space, body: Box, way: i64) -> None:
                         row.append(other)
 
 
-def report(space: Space, body: Box, key: int, way: i64, speed: float) -> None:
+def report(space: Space, body: Box, key: i64, way: i64, speed: float) -> None:
     """Queue a `Collided` with a box, or with the cell `-1 - key`, unless that is no news in this round."""
     touches = body.touches
-    if touches is None or key in touches.known:
+    if touches is None or touches.known.has(key):
         return
     touches.remember(space.reports.round)
-    if key in touches.seen:
+    if touches.seen.has(key):
         return
-    touches.seen.add(key)
+    touches.seen.add(key, way)
     event: Collided = ALLOCATE(Collided)
     event.entity, event.tick, event.speed = int(body.entity), space.now, max(speed, 0.0)
     event.normal = event.true_normal = NORMALS[way]  # type: ignore[assignment]
     if key > 0:
-        event.other, event.cell = key, None
+        event.other, event.cell = int(key), None
     else:
         event.other, event.cell = None, space.grid.cell_of(-1 - key)
         if not space.grid.cells[-1 - key].full:
@@ -140,11 +145,15 @@ def speed_along(box: Box, way: i64) -> float:
 
 def cell_met(space: Space, body: Box, way: i64, found: list[int] | None = None) -> i64:
     """Return the cell that stops most of a body's side, or -1. Add all that stop it to `found`."""
+    if is_clear_of_tiles(body, way):
+        return -1
     right, bottom = body.x + body.width, body.y + body.height
     return cell_beyond(space.grid, body.x, body.y, right, bottom, way, space.floors(body), found)
 
 
 def cells_met(space: Space, body: Box, way: i64) -> list[int]:
+    if is_clear_of_tiles(body, way):
+        return NO_CELLS
     cells: list[int] = []
     cell_met(space, body, way, cells)
     return cells

@@ -3,8 +3,7 @@
 Their index reads components as they stand, and changes nothing, so a query never affects a run.
 """
 
-import math
-from typing import Any, Final, cast, final
+from typing import Any, ClassVar, Final, cast, final
 
 from mypy_extensions import i64
 
@@ -17,15 +16,18 @@ from ..core.numbers import floored, length
 from ..core.roster import Record, Roster, Watchlist
 from ..core.stage import Components, Kinds, Stage, require
 from .box import APART, DOWN, TILE, Box, offset
+from .box_parts import NOBODY
 from .rays import A_PLATFORM, ANOTHER_BOX, Ray
 from .space import Space
-from .spatial_hash import EDGE, Proxy, SpatialHash, pixel
+from .spatial_hash import Proxy, SpatialHash
 from .terrain import LADDER_TOPS, OVERHEAD, SOLIDS
 
-SLACK: Final[i64] = 8  # px that an area may move before it is filed anew
+PARTS: Final[i64] = 20  # the index tells apart 2**20 parts of a unit, for models in cells or meters
+FINE: Final = 1048576.0
+EDGE: Final = 137438953472.0  # 2**37 units: further out, all is at the edge
 
 STRETCH: Final = 256.0  # px of a ray that are searched at a time
-FIRST_RADIUS: Final = 64.0  # px within which the nearest entity is looked for first
+FEW: Final = 16  # with no more entities of the classes that are wanted, the index would not help
 NOT_GIVEN: Final[set[int]] = set()  # never written
 
 
@@ -53,22 +55,29 @@ class Area(Record):
             x, y = self.box.written_pixel()
         return (x, y, x, y) if size is None else (x, y, x + size.width, y + size.height)
 
+    def distance(self, x: float, y: float) -> float:
+        left, top, right, bottom = self.bounds()
+        return length(max(max(left - x, x - right), 0.0), max(max(top - y, y - bottom), 0.0))
+
 
 class Areas(Stage):
     """An index of every entity that has a box. It joins a world at the first query."""
+
+    binds: ClassVar[Kinds] = (Position,)
 
     def __init__(self, space: Space) -> None:
         self.space: Final = space
         self.noticed: Final[Watchlist[Area]] = Watchlist()
         self._areas: Final[Roster[Area]] = Roster()
-        self._index: Final = SpatialHash()
+        self._index: Final = SpatialHash(PARTS + 6)
         self._restless: list[Area] = []
         self._epoch: i64 = -1
+        self.first_radius = 64.0  # within which `nearest` looks first: about as far as it lately had to
 
     def bind(self, entity: int, components: Components) -> None:
         area = self._areas.drop(entity)
         if area is not None:
-            area.proxy.leave()
+            area.proxy.retire()
             self.noticed.drop(area)
         if Position in components and self.takes(components):
             self._areas.put(Area(entity, components, self))
@@ -88,8 +97,12 @@ class Areas(Stage):
         """Return, in no particular order, all that touch a rectangle, and some that are close to it."""
         self._refresh()
         found: list[Proxy] = []
-        self._index.collect(pixel(left) - 1, pixel(top) - 1, pixel(right) + 1, pixel(bottom) + 1, found)
+        self._index.collect(_fine(left) - 2, _fine(top) - 2, _fine(right) + 2, _fine(bottom) + 2, found)
         return [cast(Area, proxy.owner) for proxy in found]
+
+    def among(self, entities: list[Any]) -> list[Area]:
+        found = [self._areas.get(entity) for entity in entities]
+        return [area for area in found if area is not None]
 
     def _refresh(self) -> None:
         changes = self.space.changes
@@ -109,9 +122,9 @@ class Areas(Stage):
 
     def _file(self, area: Area) -> None:
         x, y, x1, y1 = area.bounds()
-        left, top, right, bottom = pixel(min(x, x1)), pixel(min(y, y1)), pixel(max(x, x1)), pixel(max(y, y1))
-        if area.proxy.home is None or not area.proxy.encloses(left, top, right, bottom):
-            self._index.put(area.proxy, left - SLACK, top - SLACK, right + SLACK, bottom + SLACK)
+        self._index.put(
+            area.proxy, _fine(min(x, x1)), _fine(min(y, y1)), _fine(max(x, x1)), _fine(max(y, y1))
+        )
         if not area.restless and area.entry.is_restless():
             area.restless = True
             self._restless.append(area)
@@ -141,7 +154,7 @@ class QueryFilter:
         if len(self.ignored) > 0 and int(area.entity) in self.ignored:
             return False
         for kind in self.having:
-            if kind not in area.components:
+            if kind not in area.entry.archetype.classes:
                 return False
         if self.seen_as is not None:
             mask: i64 = _checks.bits("mask", _layered_part(area).mask)
@@ -154,6 +167,11 @@ class QueryFilter:
         part = _layered_part(area)
         layer: i64 = 1 if part is None else _checks.bits("layer", part.layer)
         return layer & self.mask != 0
+
+
+def _fine(coordinate: float) -> i64:
+    """Any value gives some number, infinity and NaN too."""
+    return i64((coordinate if -EDGE < coordinate < EDGE else EDGE if coordinate > 0.0 else -EDGE) * FINE)
 
 
 def _layered_part(area: Area) -> Any:
@@ -203,33 +221,47 @@ def at_point(space: Space, given_x: Any, given_y: Any, wanted: QueryFilter) -> l
 def in_circle(space: Space, given_x: Any, given_y: Any, given_radius: Any, wanted: QueryFilter) -> list[int]:
     x, y = _checks.finite("x", given_x), _checks.finite("y", given_y)
     radius = _checks.speed_limit("radius", given_radius)
-    return sorted([entity for _, entity in _within(space, x, y, radius, wanted)])
+    found: list[int] = []
+    for area in _round(space, x, y, radius, _few(space, wanted)):
+        if area.distance(x, y) <= radius and wanted.counts(area):
+            found.append(int(area.entity))
+    found.sort()
+    return found
 
 
 def nearest(space: Space, given_x: Any, given_y: Any, within: Any, wanted: QueryFilter) -> int | None:
     x, y = _checks.finite("x", given_x), _checks.finite("y", given_y)
-    limit, radius = _checks.speed_limit("within", within), FIRST_RADIUS
+    limit, few = _checks.speed_limit("within", within), _few(space, wanted)
+    boxes: Areas = space.part(Areas)
+    radius = limit if few is not None else min(limit, boxes.first_radius)
     while True:
-        found = _within(space, x, y, min(radius, limit), wanted)
-        if len(found) > 0:
-            return min(found)[1]
-        if radius >= limit:
-            return None
-        radius = radius * 4.0 if radius < STRETCH * STRETCH else math.inf
+        best, least = NOBODY, limit
+        for area in _round(space, x, y, radius, few):
+            distance = area.distance(x, y)
+            closer = distance < least or (distance == least and (best == NOBODY or area.entity < best))
+            if closer and wanted.counts(area):
+                best, least = area.entity, distance
+        if least <= radius:  # else a nearer one may lie just outside the square
+            if best != NOBODY and few is None:
+                boxes.first_radius = max(min(least, EDGE), max(boxes.first_radius * 0.75, 1.0 / FINE))
+            return None if best == NOBODY else int(best)
+        radius = least if best != NOBODY or radius > EDGE else min(radius * 2.0, limit)
 
 
-def _within(space: Space, x: float, y: float, radius: float, wanted: QueryFilter) -> list[tuple[float, int]]:
-    """Return the distance and the id of each box or point that comes within `radius` of a point."""
-    found: list[tuple[float, int]] = []
-    reach = min(radius, 4.0 * EDGE)
-    for kind in (Areas, Points):
-        areas: Areas = space.part(kind)
-        for area in areas.near(x - reach, y - reach, x + reach, y + reach):
-            left, top, right, bottom = area.bounds()
-            distance = length(max(max(left - x, x - right), 0.0), max(max(top - y, y - bottom), 0.0))
-            if distance <= radius and wanted.counts(area):
-                found.append((distance, int(area.entity)))
-    return found
+def _few(space: Space, wanted: QueryFilter) -> list[Any] | None:
+    """Return the entities that have the classes which are wanted, if those are rare."""
+    entities = space.changes.select(wanted.having, ()).ids if len(wanted.having) > 0 else None
+    return entities if entities is not None and len(entities) <= FEW else None
+
+
+def _round(space: Space, x: float, y: float, radius: float, few: list[Any] | None) -> list[Area]:
+    """Return all the boxes and points that come within `radius` of a point, and some others."""
+    boxes: Areas = space.part(Areas)
+    points: Areas = space.part(Points)
+    if few is not None:
+        return boxes.among(few) + points.among(few)
+    left, top, right, bottom = x - radius, y - radius, x + radius, y + radius
+    return boxes.near(left, top, right, bottom) + points.near(left, top, right, bottom)
 
 
 def ray_between(space: Space, start: Any, end: Any) -> Ray:

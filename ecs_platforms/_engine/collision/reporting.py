@@ -9,8 +9,8 @@ from typing import Final
 from mypy_extensions import i64
 
 from ..core.roster import BY_ID
-from .box import APART, ENTITY, SIDES, TILE, TILES, Box, collide, gap, side
-from .box_parts import NOTHING_TOUCHED, Touches
+from .box import APART, ENTITY, TILE, TILES, Box, collide, is_flush, side
+from .box_parts import Things, Touches
 from .contacts import sides_touched, update_contacts
 from .impacts import cells_met, report, speed_along
 from .space import Space, blocks
@@ -25,7 +25,7 @@ def before_moves(space: Space) -> None:
         for body in outdated + stale_boxes(space):
             touches = body.touches
             if touches is not None and not body.gone and _may_differ(space, body, touches):
-                touches.known = _things_touched(space, body)
+                _list_touched(space, body, touches.known)
                 touches.outdated, touches.x, touches.y = False, body.x, body.y
 
 
@@ -61,7 +61,8 @@ def is_current(space: Space, body: Box) -> bool:
     touches = body.touches
     if touches is None or _may_differ(space, body, touches):
         return True
-    return touches.known == _things_touched(space, body)
+    _list_touched(space, body, space.reports.spare)
+    return touches.known.equals(space.reports.spare)
 
 
 def _may_differ(space: Space, body: Box, touches: Touches) -> bool:
@@ -79,34 +80,33 @@ def _changes_cells(old: i64, new: i64, size: i64, tile: i64) -> bool:
 
 
 def _compare(space: Space, body: Box, touches: Touches) -> None:
-    now = _things_touched(space, body)
-    if now is not touches.known and now != touches.known:
-        for key, way in now.items():
-            if key not in touches.known:
-                report(space, body, key, way, _closing_speed(body, space.box_of(key), way))
-        touches.remember(space.reports.round)
-        touches.known = now
+    reports, now = space.reports, space.reports.spare
+    _list_touched(space, body, now)
+    if not now.equals(touches.known):
+        for index in range(now.count):
+            key, way = now.key(index), now.way(index)
+            if touches.is_news(key, reports.round):
+                report(space, body, key, way, _closing_speed(body, space.box_of(int(key)), way))
+        touches.remember(reports.round)
+        touches.known, reports.spare = now, touches.known
     touches.outdated, touches.x, touches.y = False, body.x, body.y
 
 
-def _things_touched(space: Space, body: Box) -> dict[int, int]:
-    """Return the way to each box and cell that counts in a body's contacts."""
+def _list_touched(space: Space, body: Box, found: Things) -> None:
+    """List each box and cell that counts in a body's contacts."""
+    found.count = 0
     touch = sides_touched(space, body) if body.stale else body.touch
-    if touch & SIDES == 0:
-        return NOTHING_TOUCHED
-    found: dict[int, int] = {}
-    for turn in range(i64(4)):
+    for turn in range(i64(4) * i64(touch & TILES != 0)):
         way = (body.down & 3) ^ turn  # the feet first, so that a slope counts as ground
         if touch & (TILE << way):
             for cell in cells_met(space, body, way):
-                found.setdefault(-1 - cell, int(way))
+                found.add(-1 - cell, way)
     if touch & ENTITIES:
         floors = space.floors_touched(body)
         for other in body.near:
             way = side(body, other, 0, 0)
             if way != APART and blocks(other, body, way, floors):
-                found[int(other.entity)] = int(way)
-    return found
+                found.add(other.entity, way)
 
 
 def _closing_speed(box: Box, other: Box | None, way: i64) -> float:
@@ -124,7 +124,7 @@ def _pace(box: Box, way: i64) -> float:
     row, members = [(box, box.pushable)], {int(box.entity)}
     for front, pushable in row:  # grows as it goes
         for other in front.near:
-            if gap(other, front, way) == 0 and collide(other, front) and int(other.entity) not in members:
+            if is_flush(other, front, way) and collide(other, front) and int(other.entity) not in members:
                 if pushable if other.is_body else not other.one_way:
                     speed = max(speed, speed_along(other, way))
                 if other.is_body:
@@ -135,6 +135,6 @@ def _pace(box: Box, way: i64) -> float:
 
 def _has_box_behind(box: Box, way: i64) -> bool:
     for other in box.near:  # noqa: SIM110 - a generator would cost an allocation
-        if gap(other, box, way) == 0:
+        if is_flush(other, box, way):
             return True
     return False

@@ -6,6 +6,7 @@ from mypy_extensions import i64
 
 from ...components._grid import Grid
 from ...components.events import Event
+from ..core.archetypes import Archetype
 from ..core.catalog import Catalog
 from ..core.changes import Changes
 from ..core.numbers import magnitude, share
@@ -17,9 +18,10 @@ from .box import (
     STUCK,
     Agenda,
     Box,
+    changes_contacts,
     collide,
     gap,
-    is_affected_by,
+    is_flush,
     offset,
     overlaps,
     rows_below,
@@ -70,13 +72,16 @@ class Space:
         self.tick_rate = tick_rate
         self.now: int = 1  # the tick that is running, or runs next
         self.events: list[Event] = []
-        self.changes: Final = Changes()
+        self.changes: Final = Changes(catalog)
         self.stages: Final[list[Stage]] = []
         self.admitting: Final = CallList("admit")
         self.binding: Final = CallList("bind")
         self.starting: Final = CallList("before_tick")
         self.checking: Final = CallList("check")
-        self.call_lists: Final = [self.admitting, self.binding, self.starting, self.checking]
+        self.teleporting: Final = CallList("teleported")
+        self._hooks: Final = [self.admitting, self.binding, self.starting, self.checking, self.teleporting]
+        self.call_lists: Final = self._hooks.copy()
+        self.hearing_all: i64 = 0  # the bits of the stages that hear of users' own components too
         self.bodies: Final[Roster[Box]] = Roster()
         self.platforms: Final[Roster[Box]] = Roster()
         self.agenda: Final = Agenda()
@@ -90,9 +95,13 @@ class Space:
         self.old_rules: Any = None  # set while a recording from before 0.3 plays: see migrations/
         self.reports: Final = Reports()
         self.has_materials = False  # some box has, or once had: this only spares work
+        self.has_surfaces = False  # likewise, of those materials that are friction or a spring
+        self.has_pushables = False
+        self.highest_step: i64 = 0  # that any body has had
         self.blocker: Box | None = None  # the box that cut the last `room` short, if a box did
         self._parts: Final[dict[Any, Any]] = {}
-        self._met: Final[set[type]] = set()  # the classes of all the components that there have been
+        self._bits: i64 = 0
+        self.met: Final[set[type]] = set()  # the classes of all the components that there have been
 
     def part(self, kind: Any) -> Any:
         """Return this world's one stage or helper of a class. The first call makes it."""
@@ -100,28 +109,40 @@ class Space:
         if known is None:
             known = self._parts[kind] = kind(self)
             if isinstance(known, Stage):
-                if self.binding.wants(known):
-                    for entry in self.changes.in_order().values():
-                        known.bind(entry.id, dict(zip(entry.kinds, entry.parts, strict=True)))
-                        entry.link.notify()
                 self.add_stage(known)
         return known
 
     def add_stage(self, stage: Stage) -> None:
-        stage.dormant = len(stage.concerns) > 0 and self._met.isdisjoint(stage.concerns)
+        if self.binding.wants(stage) or self.admitting.wants(stage):
+            stage.bit = 1 << min(self._bits, 62)  # any further ones share the last
+            self._bits += 1
+            self.hearing_all |= stage.bit * i64(object in stage.binds)
+            for entry in self.changes.in_order().values():
+                if _cares(stage, entry.archetype):
+                    stage.bind(entry.id, dict(zip(entry.archetype.kinds, entry.parts, strict=True)))
+                    entry.link.notify()
+        stage.dormant = len(stage.concerns) > 0 and self.met.isdisjoint(stage.concerns)
         self.stages.append(stage)
-        for calls in (self.admitting, self.binding, self.starting, self.checking):
+        for calls in self._hooks:
             calls.offer(stage)
 
-    def wake_stages(self, components: Components) -> None:
-        for kind in components:
-            if kind not in self._met:
-                self._met.add(kind)
-                woken = [stage for stage in self.stages if stage.dormant and kind in stage.concerns]
-                for stage in woken:
-                    stage.dormant = False
-                for calls in self.call_lists if woken else ():
-                    calls.link()
+    def stages_for(self, archetype: Archetype) -> i64:
+        """Return the bits of the stages that care about an archetype, and wake those that waited for it."""
+        if archetype.stages_known != self._bits:
+            self._meet(archetype)
+        return archetype.stages
+
+    def _meet(self, archetype: Archetype) -> None:
+        self.met.update(archetype.kinds)
+        bits, woken = i64(0), False
+        for stage in self.stages:
+            if stage.bit != 0 and _cares(stage, archetype):
+                bits |= stage.bit
+            if stage.dormant and not archetype.classes.isdisjoint(stage.concerns):
+                stage.dormant, woken = False, True
+        for calls in self.call_lists if woken else ():
+            calls.link()
+        archetype.stages, archetype.stages_known = bits, self._bits
 
     def box_of(self, entity: int) -> Box | None:
         body = self.bodies.get(entity)
@@ -142,8 +163,10 @@ class Space:
             self.reports.outdated.append(box)
 
     def announce_teleport(self, entity: int) -> None:
-        for stage in self.stages:
-            stage.teleported(entity)
+        call = self.teleporting.first
+        while call is not None:
+            call.stage.teleported(entity)
+            call = call.next
 
     def disturb(self, box: Box) -> None:
         """Have a box's contacts worked out anew before anything moves."""
@@ -156,7 +179,7 @@ class Space:
 
     def stops(self, other: Box, box: Box, way: i64) -> bool:
         """Whether `other` is flush with a box, and keeps it from going along `way`."""
-        return gap(box, other, way) == 0 and blocks(other, box, way, self.floors(box))
+        return is_flush(box, other, way) and blocks(other, box, way, self.floors(box))
 
     def floors(self, box: Box) -> i64:
         """Return the kinds of floor that hold a box."""
@@ -168,8 +191,11 @@ class Space:
         """Return those that count in its contacts: one that rises does not stand on a one-way floor."""
         return SOLIDS if box.rising else self.floors(box)
 
-    def room(self, box: Box, way: i64, limit: i64, floors: i64, mark: i64) -> i64:
-        """Return how far a body can go, up to `limit`, if the boxes marked `mark` go with it."""
+    def room(self, box: Box, way: i64, limit: i64, floors: i64, mark: i64, any_body: bool = False) -> i64:
+        """Return how far a body can go, up to `limit`, if the boxes marked `mark` go with it.
+
+        With `any_body`, one body that cannot be shoved serves as well as another for `blocker`.
+        """
         self.blocker = None
         if len(box.presses) > 0 and _pressed(box, way ^ 1):
             return 0
@@ -177,13 +203,16 @@ class Space:
         if limit == 0:
             return 0
         left, top, right, bottom = self.look_ahead(box, way, limit)
+        met: i64 = 0
         for other in box.near:
             if overlaps(other, left, top, right, bottom) and other.mark != mark:
                 distance = gap(box, other, way)
+                met += 1
                 in_the_way = distance < limit and blocks(other, box, way, floors)
                 if in_the_way and not _is_lifted_by(other, box, way):
                     limit, self.blocker = distance, other
-        if self.blocker is not None:
+        blocker = self.blocker
+        if met > 1 and blocker is not None and not (any_body and blocker.is_body and not self.has_pushables):
             self._prefer_yielding_blocker(box, way, limit, floors, mark)
         return limit
 
@@ -211,8 +240,10 @@ class Space:
             self.move_observer.sweeps([box], dx, dy)
         left, top, right, bottom = swept(box, dx, dy)
         box.mark_stale()
+        reach = self.highest_step + 1  # the room for a step up bears on a body's contacts too
         for other in box.near:
-            if is_affected_by(other, left, top, right, bottom):
+            affected = overlaps(other, left - 1, top - reach, right + 1, bottom + reach) and not other.stale
+            if affected and (box.one_way or changes_contacts(box, other, dx, dy)):
                 other.mark_stale()
         box.move_by(dx, dy, float(dx), float(dy))
 
@@ -282,6 +313,11 @@ class Space:
                 return rise
             rise = needed
         return 0
+
+
+def _cares(stage: Stage, archetype: Archetype) -> bool:
+    kinds = stage.concerns + stage.binds
+    return len(kinds) == 0 or object in kinds or not archetype.classes.isdisjoint(kinds)
 
 
 def one_ways(box: Box) -> i64:

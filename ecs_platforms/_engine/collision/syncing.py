@@ -14,12 +14,13 @@ from ...components.tile import Tile
 from ...components.tilemap import Route
 from ..core.checks import check_named, check_position, check_size, check_velocity, named
 from ..core.roster import sort_by_id
-from ..core.stage import Components, Feature, Stage, require
+from ..core.stage import Components, Feature, Kinds, Stage, require
 from .box import CRUSHED, FELL, IN_HAZARD, NO_VELOCITY, STUCK, Box, overlaps
 from .box_parts import Touches
 from .contacts import is_at_rest, set_touch, show_mount, update_contacts
 from .fractions import is_rewritten
 from .placing import Placing
+from .reporting import stale_boxes
 from .space import Space
 from .terrain import forget_free_rectangle, solid_parts
 from .validation import validate_boxes
@@ -41,12 +42,14 @@ class BoxSync(Stage):
     feature: ClassVar[Feature | None] = Feature(
         components=(Position, Velocity, AABB), events=(Event,), values=(Tile, Route), check=_check_motion
     )
+    binds: ClassVar[Kinds] = (Body, Kinematic)
 
     def __init__(self, space: Space) -> None:
         self.space: Final = space
         self.placing: Final[Placing] = space.part(Placing)
         self.grid_version: i64 = space.grid.version
         self._gravity = space.gravity  # under which the sleepers are at rest
+        self._dropped: i64 = 0
 
     def bind(self, entity: int, components: Components) -> None:
         is_body = Body in components
@@ -66,15 +69,16 @@ class BoxSync(Stage):
         box.contacts = components[Contacts]
         box.velocity = components.get(Velocity, NO_VELOCITY)
         box.velocity._polled = is_body and box.awake
-        box.driven = self.space.catalog.is_driven(components)
+        entry = self.space.changes.entries[entity]
+        entry.box, box.driven = box, entry.archetype.recipe.driven
         if is_body:
             box.body = components[Body]
             box.mount = components[Mount]
             show_mount(box)
         else:
             box.kinematic = components[Kinematic]
+            self.space.agenda.has_platforms = True
         set_touch(box, box.touch)
-        self.space.changes.subscribe(entity, box).box = box
         if new:
             (self.space.bodies if is_body else self.space.platforms).put(box)
             # A restore may bring back a bad value, which the next tick reports.
@@ -95,8 +99,20 @@ class BoxSync(Stage):
         self.placing.release(box)
         self.placing.forget(box)
         space.broad.discard(box)
+        box.proxy.retire()
         (space.agenda.bodies if box.is_body else space.agenda.platforms).drop(box)
         space.disturbed = True
+        self._dropped += 1
+        if 2 * self._dropped > len(space.agenda.written) + space.agenda.stale_count:
+            self._let_go()
+
+    def _let_go(self) -> None:
+        """Take the boxes that are gone off the lists of work, where they would pile up between ticks."""
+        agenda, self._dropped = self.space.agenda, 0
+        agenda.written = _living(agenda.written)
+        self.placing.unsettled = _living(self.placing.unsettled)
+        agenda.stale = _living(stale_boxes(self.space))
+        agenda.stale_count = len(agenda.stale)
 
     def read_writes(self) -> None:
         """Check and apply users' changes. After an error, the boxes that remain are still to be read."""
@@ -202,6 +218,7 @@ class BoxSync(Stage):
             _checks.share(named(box.entity, "Body.bounce"), body.bounce)
             _checks.amount(named(box.entity, "Body.friction"), body.friction)
             self.space.has_materials = True
+            self.space.has_surfaces |= body.friction != 0.0
         if (box.touches is None) == bool(body.report):
             box.touches = Touches() if body.report else None
             self.space.reports.wanted = True
@@ -211,8 +228,9 @@ class BoxSync(Stage):
             _checks.not_negative(named(box.entity, "Body.step_height"), body.step_height)
         step = i64(0) if box.top_down else i64(min(body.step_height, LIMIT))
         box.pushable = bool(body.pushable)
+        self.space.has_pushables |= box.pushable
         if step != box.step:
-            box.step = step
+            box.step, self.space.highest_step = step, max(step, self.space.highest_step)
             self.space.disturb(box)
 
     def set_gravity(self, gravity: float) -> None:
@@ -234,6 +252,7 @@ class BoxSync(Stage):
         if kinematic.bounce != 0.0 or kinematic.friction != 1.0 or kinematic.spring != 0.0:
             check_named(box.entity, kinematic)
             self.space.has_materials = True
+            self.space.has_surfaces |= kinematic.friction != 1.0 or kinematic.spring != 0.0
             for body in box.near if box.top_down else box.riders:
                 body.wake()
         if box.one_way != bool(kinematic.one_way):
@@ -293,6 +312,10 @@ class BoxSync(Stage):
             if overlaps(box, left, top - box.step, right, bottom + box.step):
                 return True
         return False
+
+
+def _living(boxes: list[Box]) -> list[Box]:
+    return [box for box in boxes if not box.gone]
 
 
 def _is_resized(box: Box) -> bool:

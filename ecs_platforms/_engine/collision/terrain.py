@@ -258,6 +258,11 @@ def flush_sides(box: Box) -> i64:
     return across | i64(box.y + box.height == box.free.bottom) << DOWN | i64(box.y == box.free.top) << UP
 
 
+def is_clear_of_tiles(box: Box, way: i64) -> bool:
+    """Whether a box's free rectangle shows that no tile touches one side of it."""
+    return in_free_rectangle(box) and flush_sides(box) >> way & 1 == 0
+
+
 def find_free_rectangle(grid: Grid, box: Box) -> None:
     """Find a box a new free rectangle, unless it shares a cell with something."""
     left, top, right, bottom = _cell_range(grid, box.x, box.y, box.x + box.width, box.y + box.height)

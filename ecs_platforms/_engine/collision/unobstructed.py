@@ -10,11 +10,10 @@ from .box import (
     BELOW_MAP,
     TILES,
     Box,
+    changes_contacts,
     collide,
-    is_affected_by,
     is_level_with,
     overlaps,
-    side,
     stack_on,
     swept,
 )
@@ -61,13 +60,14 @@ def _is_clear(space: Space, box: Box, dx: i64, dy: i64, carrier: Box) -> bool:
         return False
     if not box.proxy.encloses(left, top, right, bottom):  # which spares most moves a call
         space.broad.cover(box, left, top, right, bottom)
+    reach = space.highest_step + 1
     for other in box.near:
-        if is_affected_by(other, left, top, right, bottom) and collide(box, other):
+        if overlaps(other, left - 1, top - reach, right + 1, bottom + reach) and collide(box, other):
             if other is carrier or other.parent is box:
                 continue
             if overlaps(other, left, top, right, bottom):
                 return False
-            if other.always_recheck or other.one_way or side(box, other, 0, 0) != side(box, other, dx, dy):
+            if changes_contacts(box, other, dx, dy):
                 box.mark_stale()
                 other.mark_stale()
     return True

@@ -1,6 +1,5 @@
 """Change detection: the entities that the engine knows, who is told of a write, and live queries."""
 
-from bisect import bisect_left
 from functools import partial
 from operator import attrgetter
 from typing import Any, Final, final
@@ -9,37 +8,41 @@ from mypy_extensions import i64
 
 from ...components._notices import Inbox, Link, Linked, attach, detach, is_shared
 from ...components.motion import Position, Vector
+from .archetypes import Archetype, Archetypes, Selection
+from .catalog import Catalog
 from .roster import Record
-from .stage import NO_COMPONENTS, Components, Kinds, Stage, require
+from .stage import Components, Kinds, require
 
 # Makes its `call` as it is freed. A `__del__` method would run Python, in which Ctrl-C is swallowed.
 FINALIZER: Final[Any] = type("Finalizer", (), {"__del__": property(attrgetter("call"))})
 
-MAX_SELECTIONS: Final = 64  # each costs a little at every spawn, so the oldest makes way
+NO_SUBSCRIBERS: Final[list[Record]] = []  # never written
 
 
 @final
 class Entry:
     """One entity, as it was last bound."""
 
-    def __init__(self, entity: Any, inbox: Inbox) -> None:
+    def __init__(self, entity: Any, inbox: Inbox, archetype: Archetype) -> None:
         self.id = entity  # as `Any`, it stays the object that esper holds already
         self.link: Final = Link(entity, inbox)
-        self.kinds: tuple[type, ...] = ()
+        self.archetype = archetype
         self.parts: tuple[Any, ...] = ()
-        self.subscribers: list[Record] = []
-        self.box: Record | None = None
+        self.box: Record | None = None  # which is told of writes too
+        self.subscribers = NO_SUBSCRIBERS
         self.position: Vector | None = None
         self.drift: Vector | None = None  # its velocity, if nothing else moves it
-        self.roams = False  # something other than a box or a velocity moves it
         self.copy: object = None  # its state in the latest snapshot
         self.motion: object = None  # and the numbers in that which change without notice
+
+    def is_heard(self) -> bool:
+        return self.box is not None or len(self.subscribers) > 0
 
     def is_restless(self) -> bool:
         """Whether the engine may move it without further notice."""
         if self.box is not None:
             return self.box.awake
-        if self.roams or (self.position is not None and is_shared(self.position)):
+        if self.archetype.recipe.driven or (self.position is not None and is_shared(self.position)):
             return True
         return self.drift is not None and (self.drift.x != 0.0 or self.drift.y != 0.0)
 
@@ -48,7 +51,8 @@ class Entry:
 class Changes:
     """Passes each write to a component on to the records that have subscribed to its entity."""
 
-    def __init__(self) -> None:
+    def __init__(self, catalog: Catalog) -> None:
+        self.archetypes: Final = Archetypes(catalog)
         self.inbox: Final = Inbox()
         self.entries: Final[dict[Any, Entry]] = {}
         self.epoch: i64 = 0  # counts the times that the engine may have moved what is restless
@@ -61,41 +65,58 @@ class Changes:
     def close(self) -> None:
         """Let go of every component, for another engine to take."""
         for entry in self.entries.values():
-            self._unlink(entry)
+            _detach(entry)
         self.inbox.closed = True
 
-    def enter(self, entity: Any, components: Components) -> Entry:
+    def enter(self, entity: Any, known: Entry | None, components: Components, archetype: Archetype) -> Entry:
         """Link an entity's present components. Its subscribers must subscribe anew."""
-        entry = self.entries.get(entity)
-        if entry is None:
-            entry = self.entries[entity] = Entry(entity, self.inbox)
-            self._sorted = self._sorted and entity > self._highest
-            self._highest = max(self._highest, entity)
+        if known is None:
+            entry = self.entries[entity] = Entry(entity, self.inbox, archetype)
+            number: int = entity
+            self._sorted = self._sorted and number > self._highest
+            self._highest = max(self._highest, number)
         else:
+            entry = known
             self._unlink(entry)
-        entry.kinds, entry.parts = tuple(components), tuple(components.values())
+        entry.archetype, entry.parts, entry.link.dirty = archetype, _parts_of(components), True
         for part in entry.parts:
             if isinstance(part, Linked):
                 attach(part, entry.link)
-            if isinstance(part, Vector):
-                part._polled = False
-        entry.position = components.get(Position)
-        entry.link.notify()
+                if isinstance(part, Vector):
+                    part._polled = False
+        entry.position = None if archetype.recipe.is_empty else components.get(Position)
+        for selection in self.archetypes.selections_of(archetype):
+            selection.put(entry.id, components)
         return entry
 
-    def leave(self, entity: int) -> None:
-        self._unlink(self.entries.pop(entity))
+    def edit(self, entry: Entry, components: Components, kind: Any, toggled: bool) -> None:
+        """Note that one component which gives no notice was replaced, or else came or went."""
+        old = entry.archetype
+        new = self.archetypes.toggle(old, kind) if toggled else old
+        entry.archetype, entry.parts, entry.link.dirty = new, _parts_of(components), True
+        for selection in self.archetypes.selections_of(old):
+            if kind in selection.named:
+                selection.drop(entry.id)
+        for selection in self.archetypes.selections_of(new):
+            if kind in selection.named:
+                selection.put(entry.id, components)
+
+    def leave(self, entry: Entry) -> None:
+        del self.entries[entry.id]
+        self._unlink(entry)
+        if len(self.inbox.links) > 2 * len(self.entries) + 64:  # or they would pile up between ticks
+            self.deliver()
 
     def _unlink(self, entry: Entry) -> None:
-        for part in entry.parts:
-            if isinstance(part, Linked):
-                detach(part, entry.link)
-        entry.subscribers = []
-        entry.box = entry.drift = None
+        _detach(entry)
+        for selection in self.archetypes.selections_of(entry.archetype):
+            selection.drop(entry.id)
 
     def subscribe(self, entity: int, record: Record) -> Entry:
         """Have a record told of every write to an entity, until that is bound again."""
         entry = self.entries[entity]
+        if entry.subscribers is NO_SUBSCRIBERS:
+            entry.subscribers = []
         entry.subscribers.append(record)
         return entry
 
@@ -109,6 +130,8 @@ class Changes:
             link.noticed = False
             entry = self.entries.get(link.entity)
             if entry is not None:
+                if entry.box is not None:
+                    entry.box.notice()
                 for record in entry.subscribers:
                     record.notice()
 
@@ -118,66 +141,34 @@ class Changes:
             self._sorted = True
         return self.entries
 
-
-@final
-class Selection:
-    """The answer to one query, in id order."""
-
-    def __init__(self, kinds: Kinds, without: Kinds) -> None:
-        self.kinds: Final = kinds
-        self.without: Final = without
-        self.ids: Final[list[int]] = []
-        self.rows: Final[list[Any]] = []
-
-    def update(self, entity: int, components: Components) -> None:
-        ids = self.ids
-        place = len(ids) if len(ids) == 0 or ids[-1] < entity else bisect_left(ids, entity)
-        if place < len(ids) and ids[place] == entity:
-            del ids[place], self.rows[place]
-        if components is not NO_COMPONENTS and self._takes(components):
-            ids.insert(place, entity)
-            self.rows.insert(place, (entity, tuple([components[kind] for kind in self.kinds])))
-
-    def _takes(self, components: Components) -> bool:
-        for kind in self.kinds:
-            if kind not in components:
-                return False
-        for kind in self.without:  # noqa: SIM110 - a generator would cost an allocation
-            if kind in components:
-                return False
-        return True
-
-
-@final
-class Selections(Stage):
-    """Keeps the answers to recent queries up to date as entities come, go and change."""
-
-    def __init__(self, entities: dict[int, Components], changes: Changes) -> None:
-        self._entities: Final = entities
-        self._changes: Final = changes
-        self._known: Final[dict[Any, Selection]] = {}
-
-    def bind(self, entity: int, components: Components) -> None:
-        for selection in self._known.values():
-            selection.update(entity, components)
-
-    def rows(self, kinds: Kinds, without: Kinds) -> list[Any]:
-        selection = self._known.get((kinds, without))
+    def select(self, kinds: Kinds, without: Kinds) -> Selection:
+        selection = self.archetypes.selections.get((kinds, without))
         if selection is None:
-            if len(self._known) >= MAX_SELECTIONS:
-                del self._known[next(iter(self._known))]
-            selection = self._known[kinds, without] = self._select(kinds, without)
-        return selection.rows.copy()
+            selection = Selection(kinds, without)
+            selection.ids.extend(self._taken_by(selection))
+            self.archetypes.add_selection(selection)
+        return selection
+
+    def _taken_by(self, selection: Selection) -> list[Any]:
+        return [entry.id for entry in self.in_order().values() if selection.takes(entry.archetype)]
 
     def validate(self) -> None:
-        for known in self._known.values():
-            require(known.ids == self._select(known.kinds, known.without).ids, 0, "a query is out of date")
+        for selection in self.archetypes.selections.values():
+            rows = selection.rows
+            listed = selection.ids if rows is None else [row[0] for row in rows]
+            require(listed == selection.ids == self._taken_by(selection), 0, "a query is out of date")
 
-    def _select(self, kinds: Kinds, without: Kinds) -> Selection:
-        selection = Selection(kinds, without)
-        for entity in self._changes.in_order():
-            selection.update(entity, self._entities[entity])
-        return selection
+
+def _parts_of(components: Components) -> tuple[Any, ...]:
+    return tuple(list(components.values()))  # noqa: C414 - compiled, this is the quicker way
+
+
+def _detach(entry: Entry) -> None:
+    for part in entry.parts:
+        if isinstance(part, Linked):
+            detach(part, entry.link)
+    entry.subscribers = NO_SUBSCRIBERS
+    entry.box = entry.drift = None
 
 
 def sort_keys(table: dict[Any, Any]) -> None:

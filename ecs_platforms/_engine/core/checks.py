@@ -1,18 +1,14 @@
 """Checks on the values that users write, quick enough for every tick. Each error names the entity."""
 
 import dataclasses
-from typing import Any, Final, Optional, final
+from typing import Any, Final, Optional
 
 from mypy_extensions import i64
 
 from ...components import _checks
 from ...components._checks import LIMIT
-from ...components._notices import Linked
 from ...components._types import is_loose
 from ...components.motion import AABB, Vector
-from .changes import Changes
-from .roster import Record, Roster, Watchlist
-from .stage import Components, Stage
 
 FLOATS: Final[list[Any]] = [float, Optional[float]]  # noqa: UP045 - mypyc has no `|` of types
 _FLOAT_FIELDS: Final[dict[type, list[str]]] = {}
@@ -77,40 +73,3 @@ def check_velocity(entity: i64, velocity: Vector, tick_rate: float) -> None:
         axis, speed = ("y", velocity.y) if abs(velocity.x) <= fastest else ("x", velocity.x)
         fault = f"Velocity.{axis} must move it at most 2**30 px a tick, got {speed!r}"
         raise ValueError(named(entity, fault))
-
-
-@final
-class FloatRecord(Record):
-    def __init__(self, entity: i64, components: Components, noticed: "Watchlist[FloatRecord]") -> None:
-        self.entity = entity
-        self.components: Final = {kind: part for kind, part in components.items() if float_fields(kind)}
-        self.gives_notice = all(isinstance(part, Linked) for part in self.components.values())
-        self.noticed: Final = noticed
-
-    def notice(self) -> None:
-        self.noticed.wake(self)
-
-    def is_idle(self) -> bool:
-        return self.gives_notice
-
-
-@final
-class Floats(Stage):
-    """In the interpreted build, turns what users write to float fields into floats."""
-
-    def __init__(self, changes: Changes) -> None:
-        self.changes: Final = changes
-        self.all: Final[Roster[FloatRecord]] = Roster()
-        self.noticed: Final[Watchlist[FloatRecord]] = Watchlist()
-
-    def bind(self, entity: int, components: Components) -> None:
-        self.noticed.drop(self.all.drop(entity))
-        if len(components) > 0:
-            record = FloatRecord(entity, components, self.noticed)
-            self.all.put(record)
-            self.changes.subscribe(entity, record)
-
-    def catch_up(self) -> None:
-        for record in self.noticed.ordered():
-            make_floats(record.entity, record.components)
-        self.noticed.rest()

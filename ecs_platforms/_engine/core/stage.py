@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, ClassVar, Final, final
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
 Kinds = tuple[type, ...]
 Components = dict[type, Any]
@@ -51,7 +51,12 @@ class Stage:
     # If it names any classes, the stage is dormant, and costs nothing, until an entity has had one of them.
     concerns: ClassVar[Kinds] = ()
 
+    # `admit` and `bind` hear only of entities that have, or have just lost, one of these or of `concerns`.
+    # Users' own components come and go unheard, unless `object` is here.
+    binds: ClassVar[Kinds] = ()
+
     dormant: bool = False
+    bit: i64 = 0  # stands for it in `Archetype.stages`
 
     def admit(self, entity: int, components: Components) -> None:
         """Raise if an entity does not suit this world. It is not yet bound."""
@@ -82,6 +87,7 @@ class Stage:
 class Call:
     def __init__(self, stage: Stage) -> None:
         self.stage: Final = stage
+        self.bit: Final = stage.bit
         self.next: Call | None = None
 
 

@@ -1,9 +1,6 @@
-"""A sprite's pixels and all that decides them, the view that places them, and the list of a frame's blits."""
+"""A sprite's pixels and all that decides them, and the view that places them."""
 
 import math
-from bisect import bisect_left
-from collections.abc import Iterator
-from operator import attrgetter
 from typing import Any, Final, final
 
 from mypy_extensions import i64
@@ -28,9 +25,6 @@ HEADINGS: Final[i64] = 32  # that an arrowhead is painted in; a power of two
 FACING_LEFT: Final[i64] = 1  # a character: all but its angle, by which games lean it into its run
 TURNED: Final[i64] = 2  # an attachment, with its parent
 UPSIDE_DOWN: Final[i64] = 4
-
-_BY_FOOT: Final[Any] = attrgetter("foot")
-_BY_Z: Final[Any] = attrgetter("z")
 
 
 @final
@@ -75,6 +69,11 @@ class Art:
         self._blit: Final[object] = (surface, self._corner)
         self.shadow: Art | None = None
         self.headings: list[Art] | None = None  # an arrowhead's, clockwise from the right, all of one size
+        self.parts: Any = None
+
+    def show_in_parts(self, parts: Any) -> None:
+        """Have a call list the blits that are in view, given where the top-left is, in place of `surface`."""
+        self.parts, self.slack_x, self.slack_y = parts, 0.0, 0.0
 
     def at(self, x: float, y: float) -> object:
         """Return a blit that holds until the next call. Floats are quicker to make than ints."""
@@ -166,56 +165,3 @@ class Look:
             self.shadowed,
             self.flying,
         )
-
-
-@final
-class _Blit:
-    def __init__(self, art: Art) -> None:
-        self.art = art
-        self.x = 0.0
-        self.y = 0.0
-        self.z = 0.0
-        self.foot = 0.0
-
-
-@final
-class DrawList:
-    def __init__(self) -> None:
-        self.blits: Final[list[_Blit]] = []
-        self.count: i64 = 0  # of those that are this frame's
-
-    def add(self, art: Art, x: float, y: float, z: float, foot: float) -> None:
-        """List art for an entity whose position is at this pixel. They must come in the order of `z`."""
-        if self.count == len(self.blits):
-            self.blits.append(_Blit(art))
-        blit = self.blits[self.count]
-        self.count += 1
-        x += art.left
-        y += art.top
-        blit.art = art
-        blit.x = min(x + art.slack_x, 0.0) if x < 0.0 else x
-        blit.y = min(y + art.slack_y, 0.0) if y < 0.0 else y
-        blit.z = z
-        blit.foot = foot
-
-    def bands(self, depths: list[float], by_foot: bool) -> list[Iterator[Any]]:
-        """Return the blits behind each of `depths`, and then the rest. Each holds only until the next."""
-        blits = self.blits
-        del blits[int(self.count) :]
-        if by_foot:
-            blits.sort(key=_BY_FOOT)
-            blits.sort(key=_BY_Z)  # two sorts by floats are quicker than one by pairs
-        bands: list[Iterator[Any]] = []
-        start: i64 = 0
-        for depth in depths:
-            stop: i64 = bisect_left(blits, depth, key=_BY_Z)
-            bands.append(_one_by_one(blits, start, stop))
-            start = stop
-        bands.append(_one_by_one(blits, start, self.count))
-        return bands
-
-
-def _one_by_one(blits: list[_Blit], start: i64, stop: i64) -> Iterator[Any]:
-    for index in range(start, stop):
-        blit = blits[index]
-        yield blit.art.at(blit.x, blit.y)

@@ -1,7 +1,7 @@
 """The renderer's per-sprite loops: remembering places, culling, ordering and listing what to blit."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, Final, final
+from typing import Any, ClassVar, Final, final
 
 from mypy_extensions import i64
 
@@ -14,18 +14,20 @@ from ...components.sprites import Sprite, Text
 from ...components.walking import Elevation
 from ..collision.space import Space
 from ..core.roster import Roster
-from ..core.stage import Stage, require
-from .art import Art, DrawList, Look, View, snapped
+from ..core.stage import Kinds, Stage, require
+from .art import Art, Look, View, snapped
+from .draw_list import UNSORTED, DrawList
 from .drawables import Drawable, Shortlist
 from .playback import Animating
 
-_UNSORTED: Final = -1e300  # the foot of a sprite that is not sorted by y
 _TALLEST: Final = 64  # riders and attachments, one on another, that are rounded as one
 
 
 @final
 class Drawables(Stage):
     """One world's drawables. It holds no state of the simulation, and all its renderers share it."""
+
+    binds: ClassVar[Kinds] = (Position,)
 
     def __init__(self, space: Space) -> None:
         self.space: Final = space
@@ -83,6 +85,7 @@ class Drawables(Stage):
             self.shortlist.moving.drop(drawable)
             self.texts.pop(entity, None)
             drawable.carrier = None
+            drawable.proxy.retire()
 
     def before_tick(self) -> None:
         moving, stopped = self.shortlist.moving.ordered(), False
@@ -235,7 +238,7 @@ class Drawables(Stage):
                     if not drawable.sprite.visible:
                         continue
                     art = self._art_for_drawing(drawable, art, paint)
-                foot = _UNSORTED
+                foot = UNSORTED
                 if drawable.y_sorted:
                     foot, by_foot = self._foot(drawable, art, alpha, zoom), True
                 if drawable.elevation is not None and art.shadow is not None:

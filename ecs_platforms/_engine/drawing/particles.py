@@ -3,14 +3,14 @@
 import math
 import random
 from collections.abc import Callable, Iterator
-from typing import Any, Final, final
+from typing import Any, ClassVar, Final, final
 
 from mypy_extensions import i64
 
 from ...components.motion import AABB, Position
 from ...components.sprites import Sprite
 from ..collision.space import Space
-from ..core.stage import Components, Stage
+from ..core.stage import Components, Kinds, Stage
 from .art import Art, Look, View, snapped
 
 _AGES: Final[i64] = 16  # that a fading or shrinking particle is painted at
@@ -103,6 +103,8 @@ class Spray:
 @final
 class Particles(Stage):
     """All the particles of one world."""
+
+    binds: ClassVar[Kinds] = (Position,)
 
     def __init__(self, space: Space) -> None:
         self.space: Final = space

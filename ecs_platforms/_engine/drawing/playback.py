@@ -15,7 +15,7 @@ from ...components.sprites import Sprite, Text
 from ..collision.space import Space
 from ..core.checks import named
 from ..core.roster import Record, Roster, Watchlist
-from ..core.stage import Components, Feature, Stage, require
+from ..core.stage import Components, Feature, Kinds, Stage, require
 
 
 @final
@@ -111,6 +111,7 @@ class Animating(Stage):
         events=(ClipFinished,),
         values=(Clip,),
     )
+    binds: ClassVar[Kinds] = (Animation,)
 
     def __init__(self, space: Space) -> None:
         self.space: Final = space

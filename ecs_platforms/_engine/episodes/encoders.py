@@ -1,6 +1,6 @@
 """What can be observed in a world, and the encoders that turn it into an agent's numbers, grid or rays."""
 
-from typing import Any, Final, final
+from typing import Any, ClassVar, Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64, u8
@@ -14,7 +14,7 @@ from ..collision.space import Space
 from ..core.checks import check_position
 from ..core.numbers import MISS, PI, cosine, entry_time, floored, sine
 from ..core.roster import Record, Roster
-from ..core.stage import Components, Stage
+from ..core.stage import Components, Kinds, Stage
 
 NO_CONTACTS: Final = Contacts()  # never written
 FASTEST: Final = 60.0  # tiles a second that read as 1
@@ -55,6 +55,8 @@ class Observable(Record):
 @final
 class Observables(Stage):
     """It joins a world at the first observation."""
+
+    binds: ClassVar[Kinds] = (object,)
 
     def __init__(self, space: Space) -> None:
         self.space: Final = space

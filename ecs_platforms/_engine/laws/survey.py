@@ -12,7 +12,7 @@ from ..collision.space import Space
 from ..collision.spatial_hash import Proxy, SpatialHash, pixel
 from ..collision.terrain import NOTHING, contents, solid_parts
 from ..core.numbers import entry_time
-from ..core.roster import Record, sort_by_id
+from ..core.roster import Record
 from ..motion.platforms import halts
 
 
@@ -160,8 +160,7 @@ class BoxIndex:
     def within(self, area: Extent) -> list[int]:
         found: list[Proxy] = []
         self._hash.collect(area.left, area.top, area.right, area.bottom, found)
-        sort_by_id(found)
-        return [int(proxy.entity) for proxy in found]
+        return sorted([int(proxy.owner.entity) for proxy in found])
 
 
 def apart(space: Space) -> list[Violation]:

@@ -85,7 +85,7 @@ class Sweeps(MoveObserver):
     def appears(self, box: Box) -> None:
         known = self.tracks.get(int(box.entity))
         if known is not None:
-            known.proxy.leave()
+            known.proxy.retire()
             for push in known.pushes:
                 push.end()
         track = self.tracks[int(box.entity)] = SweptPath(box)
@@ -118,7 +118,7 @@ class Sweeps(MoveObserver):
     def near(self, area: Extent) -> list[SweptPath]:
         found: list[Proxy] = []
         self._index.collect(area.left, area.top, area.right, area.bottom, found)
-        tracks = [self.tracks[entity] for entity in sorted([int(proxy.entity) for proxy in found])]
+        tracks = [self.tracks[entity] for entity in sorted([int(proxy.owner.entity) for proxy in found])]
         return [track for track in tracks if not track.box.gone]
 
     def note_touches(self, track: SweptPath, area: Extent) -> list[SweptPath]:

@@ -19,7 +19,7 @@ from ..collision.space import Space
 from ..collision.syncing import BoxSync
 from ..core.checks import check_named, named
 from ..core.numbers import nearest
-from ..core.roster import Record, Roster, Watchlist
+from ..core.roster import Record, Roster, Watchlist, sort_by_id
 from ..core.stage import NO_COMPONENTS, Components, Feature, Kinds, Stage
 from .carrying import Carrying
 from .crushing import Crushing
@@ -33,15 +33,15 @@ FAR_OUT: Final = 1e15  # px beyond which a place is a bad value, and cannot be r
 class Attachment(Record):
     """One attachment, with what it needs of its parent."""
 
-    def __init__(
-        self, entity: i64, components: Components, box: Box | None, written: "Watchlist[Attachment]"
-    ) -> None:
+    def __init__(self, entity: i64, components: Components, box: Box | None, tree: "Hierarchy") -> None:
         self.entity = entity
         self.attach: Final[Attach] = components[Attach]
         self.position: Final[Vector] = components[Position]
         self.size: Final[AABB | None] = components.get(AABB)
         self.platform: Final = box
-        self.written: Final = written
+        self.tree: Final = tree
+        self.unread = False  # its `Attach` may name another parent
+        self.resolved = True  # else it has yet to find its parent's parts, and its root
         self.parent: int = 0  # under which it is filed
         self.root: int = 0  # the end of its chain of parents
         self.mirror = False
@@ -53,7 +53,10 @@ class Attachment(Record):
         self.parent_attach: Attach | None = None
 
     def notice(self) -> None:
-        self.written.wake(self)
+        self.tree.written.wake(self)
+        if not self.unread:
+            self.unread = True
+            self.tree.unread.append(self)
 
     def find(self, parent: Components, box: Box | None) -> None:
         self.anchor, self.parent_size, self.parent_box = parent[Position], parent.get(AABB), box
@@ -96,16 +99,24 @@ class Attachment(Record):
 class Hierarchy(Stage):
     """The tree of parents and children, and putting each child in its place."""
 
+    concerns: ClassVar[Kinds] = (Attach,)
+    binds: ClassVar[Kinds] = (Position,)
+
     def __init__(self, space: Space) -> None:
         self.space: Final = space
         self.placing: Final[Placing] = space.part(Placing)
         self.links: Final[Roster[Attachment]] = Roster()
-        self.has_platforms = False
+        self.platforms: i64 = 0  # how many of those are
+        self.unread: list[Attachment] = []
+        self._unresolved: list[Attachment] = []
         self._children: Final[dict[int, dict[int, Attachment]]] = {}
         self.written: Final[Watchlist[Attachment]] = Watchlist()
         self._order: list[Attachment] | None = []  # parents first; None once that is to be worked out anew
         self._jumping = False
         self._dirty = False  # since they last followed, one has come, gone, jumped or got another parent
+
+    def any(self) -> bool:
+        return len(self.links.items) > 0
 
     def admit(self, entity: int, components: Components) -> None:
         if Position not in components and entity in self._children:
@@ -138,8 +149,9 @@ class Hierarchy(Stage):
         if Attach not in components:
             self._join_group(platform, entity)
         else:
-            link = Attachment(entity, components, platform, self.written)
+            link = Attachment(entity, components, platform, self)
             self.links.put(link)
+            self.platforms += i64(platform is not None)
             self._file(link)
             self.space.changes.subscribe(entity, link)
 
@@ -148,8 +160,20 @@ class Hierarchy(Stage):
         if link is not None:
             self._unfile(link)
             self.written.drop(link)
+            self.platforms -= i64(link.platform is not None)
+            if len(self._unresolved) > 2 * len(self.links.items) + 64:  # or they would pile up between ticks
+                self._unresolved = [one for one in self._unresolved if not one.gone]
         if entity in self._children:
-            self._order, self._dirty = None, True
+            self._unresolve(self._children_of(entity))
+
+    def _unresolve(self, links: list[Attachment]) -> None:
+        """Have these find their parents anew, and so all that hang from them."""
+        self._order, self._dirty = None, True
+        for link in links:  # grows as it goes
+            if link.resolved:
+                link.resolved = False
+                self._unresolved.append(link)
+                links += self._children_of(int(link.entity))
 
     def place_new(self, entity: int) -> None:
         """Put an entity that users' code has just attached in its place, as by a teleport."""
@@ -167,7 +191,7 @@ class Hierarchy(Stage):
             link.parent = int(parent)
         link.mirror = bool(link.attach.mirror)
         self._children.setdefault(link.parent, {})[int(link.entity)] = link
-        self._order, self._dirty = None, True
+        self._unresolve([link])
 
     def _unfile(self, link: Attachment) -> None:
         siblings = self._children[link.parent]
@@ -178,15 +202,16 @@ class Hierarchy(Stage):
 
     def _read(self) -> None:
         """File anew those whose parent was written."""
-        for link in self.written.ordered():
-            link.mirror = bool(link.attach.mirror)
-            if link.attach.parent != link.parent:
+        for link in self.unread:
+            link.mirror, link.unread = bool(link.attach.mirror), False
+            if not link.gone and link.attach.parent != link.parent:
                 self._unfile(link)
                 self._file(link)
+        self.unread.clear()
 
     def dependents(self, entity: int) -> list[int]:
         """Return the entities that must go if this one does, the last in each chain first."""
-        if len(self.links.items) == 0:
+        if not self.any():
             return []
         self.space.changes.deliver()
         self._read()
@@ -226,37 +251,53 @@ class Hierarchy(Stage):
 
     def catch_up(self) -> None:
         written = self.written.ordered()
-        if len(written) == 0 and self._order is not None:
+        if len(written) + len(self._unresolved) == 0:
             return
         self._read()
         for link in written:
             check_named(link.entity, link.attach)
-        self.ordered()
+        self._resolve()
         self.written.rest()
 
     def restored(self) -> None:
-        if len(self.links.items) > 0:  # queries go by group, and may come before the next tick
+        if self.any():  # queries go by group, and may come before the next tick
             with contextlib.suppress(ValueError):  # which reports it
                 self._read()
-                self.ordered()
+                self._resolve()
 
-    def ordered(self) -> list[Attachment]:
-        """Return all, parents first, or raise if one has no parent or is its own ancestor."""
-        if self._order is not None:
-            return self._order
-        order = [link for link in self.links.items if self.links.get(link.parent) is None]
-        for link in order:  # grows as it goes
+    def _resolve(self) -> None:
+        """Have those that must find their parents, or raise if one has none or is its own ancestor."""
+        waiting = [link for link in self._unresolved if not (link.gone or link.resolved)]
+        sort_by_id(waiting)
+        ready = [link for link in waiting if self._hangs_from_resolved(link)]
+        for link in ready:  # grows as it goes
             parent = self.space.entities.get(link.parent, NO_COMPONENTS)
             if Position not in parent:
                 self._check_parent(int(link.entity), link.parent)
             link.find(parent, self.space.box_of(link.parent))
             self._join_group(link.platform, self._root_of(link))
+            link.resolved = True
+            if int(link.entity) in self._children:
+                ready += self._children_of(int(link.entity))
+        for link in waiting:
+            if not link.resolved:
+                self._check_parent(int(link.entity), link.parent)
+        self._unresolved = []
+
+    def _hangs_from_resolved(self, link: Attachment) -> bool:
+        above = self.links.get(link.parent)
+        return above is None or above.resolved
+
+    def ordered(self) -> list[Attachment]:
+        """Return all, parents first."""
+        if self._order is not None:
+            return self._order
+        self._resolve()
+        order = [link for link in self.links.items if link.parent == link.root]
+        for link in order:  # grows as it goes
             if int(link.entity) in self._children:
                 order += self._children_of(int(link.entity))
-        if len(order) < len(self.links.items):
-            for link in self.links.items:
-                self._check_parent(int(link.entity), link.parent)
-        self._order, self.has_platforms = order, any(link.platform is not None for link in order)
+        self._order = order
         return order
 
     def _root_of(self, link: Attachment) -> int:
@@ -304,7 +345,7 @@ class Hierarchy(Stage):
                 self.placing.settle()
 
     def is_late(self) -> bool:
-        if len(self.links.items) == 0:
+        if not self.any():
             return False
         self._read()
         if self._dirty:
@@ -337,7 +378,7 @@ class AimingAttachments(Stage):
         self.hierarchy: Final[Hierarchy] = space.part(Hierarchy)
 
     def run(self) -> None:
-        if self.hierarchy.has_platforms:
+        if self.hierarchy.platforms > 0:
             self.hierarchy.follow(True)
 
 
@@ -360,10 +401,10 @@ class Attachments(Stage):
 
     def catch_up_with_parents(self, after_items: bool) -> None:
         hierarchy = self.hierarchy
-        if len(hierarchy.links.items) == 0:
+        if not hierarchy.any():
             return
         hierarchy.follow(False)
-        if not hierarchy.has_platforms:
+        if hierarchy.platforms == 0:
             return
         if self.space.disturbed:  # a platform has changed sides, perhaps into a body
             self.box_sync.settle()

@@ -33,6 +33,7 @@ from ..collision.reporting import after_moves, before_moves
 from ..collision.space import Space, leg, slices_for
 from ..collision.unobstructed import move_unobstructed
 from ..core.stage import Stage
+from .convoys import Convoys
 from .platforms import halts, planned_moves
 
 
@@ -41,6 +42,7 @@ class Carrying(Stage):
     def __init__(self, space: Space) -> None:
         self.space: Final = space
         self.group: Final[PushGroup] = space.part(PushGroup)
+        self.convoys: Final = Convoys(space)
         self.moved = False  # whether any platform did, the last time
         self.late_starts: dict[int, tuple[float, float]] = {}  # whence those came that moved after all else
         self.halting: list[Box] = []
@@ -86,6 +88,7 @@ class Carrying(Stage):
             wanted = slices_for(platform.move.due_x, platform.move.due_y)
             if wanted > slices and self.may_meet_a_body(platform):
                 slices = wanted
+        platforms = self.convoys.move(platforms)
         for index in range(2 * slices):
             self._advance_all(platforms, index, slices)
             if index & 1:  # a slice ends

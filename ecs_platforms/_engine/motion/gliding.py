@@ -8,7 +8,22 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from ...components.characters import Character
-from ..collision.box import DOWN, LEFT, RIGHT, UP, Box, along, collide, lead_of, offset, overlaps, way_across
+from ..collision.box import (
+    DOWN,
+    ENTITY,
+    LEFT,
+    RIGHT,
+    TILES,
+    UP,
+    Box,
+    along,
+    collide,
+    gap,
+    lead_of,
+    offset,
+    overlaps,
+    way_across,
+)
 from ..collision.fractions import may_stray, straightened, whole_move
 from ..collision.impacts import end_move, rebound, report_stop
 from ..collision.push_group import SHOVE, PushGroup
@@ -52,7 +67,7 @@ class Gliding:
         dx, dy = whole_move(body, across, down)
         if may_stray(across, down, dx, dy) and space.old_rules is None:
             dx, dy = straightened(body, across, down, dx, dy)
-        if move_unobstructed(space, body, dx, dy):
+        if not _is_jammed(body, dx, dy) and move_unobstructed(space, body, dx, dy):
             return True
         body.move.due_x, body.move.due_y = i64(dx), i64(dy)
         return self._travel(body, False)
@@ -74,7 +89,7 @@ class Gliding:
     def _waiting_ahead(self, body: Box) -> Box | None:
         left, top, right, bottom = self.space.broad.cover_move(body, body.move.due_x, body.move.due_y)
         for other in body.near:
-            if other.move.waiting and overlaps(other, left, top, right, bottom) and collide(body, other):
+            if overlaps(other, left, top, right, bottom) and other.move.waiting and collide(body, other):
                 return other
         return None
 
@@ -86,7 +101,7 @@ class Gliding:
         slices, y_first = slices_for(dx, dy) if lead != 0 else min(magnitude(dx), MAX_SLICES), lead < 0
         for index in range(2 * slices):
             if lead == 0 and index & 1 == 0:
-                y_first = self.space.room(body, way_across(dx), 1, SOLIDS, ALONE) == 0
+                y_first = self.space.room(body, way_across(dx), 1, SOLIDS, ALONE, True) == 0
             way, distance = leg(dx, dy, y_first, index, slices)
             if not self._leg(body, way, distance, shoving):
                 return False
@@ -96,7 +111,7 @@ class Gliding:
         space = self.space
         left = min(distance, body.due(way))
         while left > 0:
-            moved = space.room(body, way, left, SOLIDS, ALONE)
+            moved = space.room(body, way, left, SOLIDS, ALONE, True)
             blocker = space.blocker
             if shoving and blocker is not None and blocker.pushable:
                 moved = self.group.move(body, way, left, SHOVE)
@@ -109,20 +124,21 @@ class Gliding:
             if left > 0:
                 if not shoving and blocker is not None and blocker.is_body:
                     return False
-                left = self._meet(body, way, left, shoving)
+                left = self._meet(body, way, left, shoving, blocker)
         return True
 
-    def _meet(self, body: Box, way: i64, left: i64, shoving: bool) -> i64:
+    def _meet(self, body: Box, way: i64, left: i64, shoving: bool, blocker: Box | None) -> i64:
         """Bounce off what is in the way, slip round it, or stop. Return what is then left of the leg."""
         space, velocity = self.space, body.velocity
         note_obstacle(body)
-        body.mark_stale()
         if space.reports.wanted:
             report_stop(space, body, way)
         if not (space.any_materials() and rebound(space, body, way)):
             x, y = velocity.x + body.belt, velocity.y + body.belt_y
             aside = y if way < DOWN else x
-            side, needed = _find_sidestep(space, body, way, self._reach(body), along(way, x, y), aside)
+            side, needed = _find_sidestep(
+                space, body, blocker, way, self._reach(body), along(way, x, y), aside
+            )
             if needed > 0:
                 return self._slip(body, way, left, side, needed)
             if body.speed(way) > 0.0:  # else only a belt drove it there
@@ -149,8 +165,16 @@ class Gliding:
         return i64(body.body.step_height)
 
 
+def _is_jammed(body: Box, dx: float, dy: float) -> bool:
+    """Whether a body's contacts, which nothing has changed since they were worked out, show it blocked."""
+    if body.touch & ENTITY * TILES == 0 or body.stale:
+        return False
+    ways = i64(dx > 0.0) << RIGHT | i64(dx < 0.0) << LEFT | i64(dy > 0.0) << DOWN | i64(dy < 0.0) << UP
+    return body.touch & ENTITY * ways != 0
+
+
 def _find_sidestep(
-    space: Space, body: Box, way: i64, reach: i64, ahead: float, aside: float
+    space: Space, body: Box, blocker: Box | None, way: i64, reach: i64, ahead: float, aside: float
 ) -> tuple[i64, i64]:
     """Return the way and the length of the least sidestep that frees a blocked body, or a length of 0.
 
@@ -159,18 +183,24 @@ def _find_sidestep(
     forth, back = (DOWN, UP) if way < DOWN else (RIGHT, LEFT)
     reach = min(reach, body.height if way < DOWN else body.width)
     # It goes against its own sideways motion only if that is the lesser part.
-    one = _sidestep(space, body, way, forth, reach) if aside >= 0.0 or ahead > -aside else i64(0)
-    other = _sidestep(space, body, way, back, reach) if aside <= 0.0 or ahead > aside else i64(0)
+    one = _sidestep(space, body, blocker, way, forth, reach) if aside >= 0.0 or ahead > -aside else i64(0)
+    other = _sidestep(space, body, blocker, way, back, reach) if aside <= 0.0 or ahead > aside else i64(0)
     if one == other:  # dead center: only its own motion can choose
         return (forth if aside > 0.0 else back), (one if aside != 0.0 else i64(0))
     return (forth, one) if other == 0 or 0 < one < other else (back, other)
 
 
-def _sidestep(space: Space, body: Box, way: i64, side: i64, reach: i64) -> i64:
+def _sidestep(space: Space, body: Box, blocker: Box | None, way: i64, side: i64, reach: i64) -> i64:
+    if (
+        blocker is not None
+        and blocker.edge(side) + body.edge(side ^ 1) > reach
+        and gap(body, blocker, way) == 0
+    ):
+        return 0
     # Most walls are in the way of every sidestep, which one look shows.
     if reach == 0 or not _is_open(space, body, way, side, reach, 1):
         return 0
-    for step in range(i64(1), space.room(body, side, reach, SOLIDS, ALONE) + 1):
+    for step in range(i64(1), space.room(body, side, reach, SOLIDS, ALONE, True) + 1):
         if _is_open(space, body, way, side, step, step):
             return step
     return 0
@@ -188,7 +218,7 @@ def _is_open(space: Space, body: Box, way: i64, side: i64, rear: i64, front: i64
     left, top, right, bottom = left + dx, top + dy, right + dx, bottom + dy
     space.broad.cover(body, left, top, right, bottom)
     for other in body.near:
-        flush = other.edge(way ^ 1) == -body.edge(way)
-        if flush and overlaps(other, left, top, right, bottom) and blocks(other, body, way, SOLIDS):
+        met = overlaps(other, left, top, right, bottom) and other.edge(way ^ 1) == -body.edge(way)
+        if met and blocks(other, body, way, SOLIDS):
             return False
     return True

@@ -25,7 +25,7 @@ from ..collision.trails import note_carry, note_obstacle
 from ..collision.unobstructed import move_unobstructed
 from ..core.checks import check_position, check_velocity
 from ..core.roster import Record, Roster, Watchlist
-from ..core.stage import Components, Feature, Stage, require
+from ..core.stage import Components, Feature, Kinds, Stage, require
 from .gliding import Gliding
 
 PREFETCH: Final[i64] = 32  # bodies at a time
@@ -243,6 +243,8 @@ class Drifter(Record):
 @final
 class Drifting(Stage):
     """Moves what has a velocity, but no box and nothing else to drive it."""
+
+    binds: ClassVar[Kinds] = (Velocity,)
 
     def __init__(self, space: Space) -> None:
         self.space: Final = space

@@ -16,7 +16,7 @@ from ..collision.terrain import ONE_WAYS, SOLIDS, sweep
 from ..core.checks import check_velocity, named
 from ..core.numbers import rounded
 from ..core.roster import Record, Roster
-from ..core.stage import Components, Feature, Stage
+from ..core.stage import Components, Feature, Kinds, Stage
 
 CLOCKWISE: Final = [RIGHT, DOWN, LEFT, UP]
 
@@ -38,6 +38,7 @@ class Platforms(Stage):
         needs={Kinematic: (Position, AABB)},
         personal=(WallFollow,),
     )
+    binds: ClassVar[Kinds] = (WallFollow,)
 
     def __init__(self, space: Space) -> None:
         self.space = space

@@ -49,6 +49,7 @@ class Zones(Stage):
 
     feature: ClassVar[Feature | None] = Feature(components=(Zone,), needs={Zone: (Position, AABB)})
     # It is never dormant: a save may hold bodies that are still weightless from a zone that has gone.
+    binds: ClassVar[Kinds] = (Zone,)
 
     def __init__(self, space: Space) -> None:
         self.space: Final = space

@@ -4,7 +4,7 @@ from typing import ClassVar, Final, cast, final
 
 from mypy_extensions import i64
 
-from ...components.bodies import Body
+from ...components.bodies import Body, Kinematic
 from ...components.characters import Character
 from ...components.choices import Blocked
 from ...components.events import TileVisited, WalkFinished
@@ -41,6 +41,7 @@ class Walking(Stage):
         drivers=(Walk,),
     )
     concerns: ClassVar[Kinds] = (Walk,)
+    binds: ClassVar[Kinds] = (Body, Kinematic)
 
     def __init__(self, space: Space) -> None:
         self.space = space

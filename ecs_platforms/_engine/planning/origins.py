@@ -107,7 +107,7 @@ def populate(simulation: Simulation, origin: tuple[Any, ...], moving: bool) -> S
             parts[Kinematic], parts[Contacts] = Kinematic(layer=body.layer, mask=body.mask), Contacts()
         if not (is_body and moving):
             space.entities[entity] = parts
-            simulation.bind(entity)
+            simulation.bind(entity, parts)
             staged.append((entity, components, hidden))
     for entity, components, hidden in staged:
         for part in components:  # binding has placed and started things

@@ -131,7 +131,7 @@ class Timeline:
             sources.space.events.clear()
             for entity, _ in sources.space.spent:
                 del sources.space.entities[entity][Walk]
-                sources.bind(entity)
+                sources.bind(entity, sources.space.entities[entity])
             sources.space.spent.clear()
             for track in self.tracks:
                 self._record(track)

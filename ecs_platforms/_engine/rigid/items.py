@@ -16,7 +16,7 @@ from ..collision.space import Space
 from ..collision.spatial_hash import pixel
 from ..core.checks import check_named, check_position, check_size, check_velocity
 from ..core.roster import Record, Roster, Watchlist
-from ..core.stage import Components, Feature, Stage
+from ..core.stage import Components, Feature, Kinds, Stage
 from ..motion.carrying import Carrying, exact_place
 from ..motion.zones import Region, Zones
 from .links import Influence, PymunkLink, Starts, is_written
@@ -48,6 +48,7 @@ class Items(Stage):
         personal=(Rigid,),
         drivers=(Rigid,),
     )
+    concerns: ClassVar[Kinds] = (Rigid,)
 
     def __init__(self, space: Space) -> None:
         self.space: Final = space

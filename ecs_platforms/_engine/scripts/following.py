@@ -74,6 +74,7 @@ class Following(Stage):
         drivers=(PathFollow,),
         check=_check,
     )
+    concerns: ClassVar[Kinds] = (PathFollow,)
 
     def __init__(self, space: Space) -> None:
         self.space: Final = space

@@ -102,7 +102,7 @@ def _check_component(entity: int, kind: type, component: Any) -> Any:
 
 def _check_whole(entity: int, components: Components, catalog: Catalog, tick_rate: float) -> None:
     count = len(components)
-    catalog.complete(entity, components, tick_rate)
+    catalog.recipe_for(components).complete(entity, components, tick_rate)
     if len(components) > count:
         raise ValueError(named(entity, f"it lacks its {list(components)[count].__name__}"))
 

@@ -3,7 +3,7 @@
 Numbers cross in `vec`s, which NumPy reads in place, so the engine needs no NumPy of its own.
 """
 
-from typing import Any, Final, final
+from typing import Any, ClassVar, Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -34,7 +34,7 @@ class EntityTable:
                 for index in range(len(kinds)):
                     self.columns[index].append(components[kinds[index]])
         self.ids: Final = vec[i64]([entry.id for entry in entries])
-        self.heard: Final = vec[bool]([len(entry.subscribers) > 0 for entry in entries])
+        self.heard: Final = vec[bool]([entry.is_heard() for entry in entries])
 
     def takes(self, components: Components) -> bool:
         for kind in self.kinds:
@@ -98,6 +98,8 @@ class EntityTable:
 @final
 class EntityTables(Stage):
     """Keeps each table until one of its entities changes. It joins a world at the first use of arrays."""
+
+    binds: ClassVar[Kinds] = (object,)
 
     def __init__(self, space: Space) -> None:
         self.space: Final = space

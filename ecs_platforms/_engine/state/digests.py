@@ -56,6 +56,17 @@ def values_of(state: State) -> bytes:
 # Entities
 
 
+def values_by_entity(state: State) -> dict[int, bytes]:
+    """Return each entity's part of `values_of`."""
+    hash_graph(state.graph)
+    found: dict[int, bytes] = {}
+    for index in range(i64(len(state.entities))):
+        out = BytesWriter()
+        _write_entity(out, state.entities[index], state.motions[index])
+        found[state.entities[index].layout.id] = out.getvalue()
+    return found
+
+
 def _write_entity(out: BytesWriter, entity: EntityState, motion: Motion) -> None:
     """Its components are combined by exclusive or, so their order does not count."""
     fixed, rest = entity.hash, entity.rest

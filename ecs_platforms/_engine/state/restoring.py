@@ -33,6 +33,8 @@ class HeldObjects:
     """One world's part of `HOLDERS`. By itself it knows of no other world, and `Ownership` adds that."""
 
     def __init__(self) -> None:
+        self.counting = False
+        self.room = 0  # how many objects there may be before those that it has lost are let go
         self.counted: set[int] = set()  # which outlives the world for a while
         self.memo: Memo = {}  # from the last restore that needed one
         self.memo_state: State | None = None  # which keeps those identities in use
@@ -51,6 +53,14 @@ class HeldObjects:
                 self._objects.append(value)
                 if form.base is not enum.Enum:
                     queue += gc.get_referents(value)
+
+    def add(self, components: Iterable[Any]) -> None:
+        self.hold(components)
+        if len(self.counted) > self.room:
+            self.recount()
+
+    def recount(self) -> None:
+        """Count this world's objects anew."""
 
     def let_go(self) -> None:
         uncount(self.counted)
@@ -349,7 +359,7 @@ def _stands_alone(entity: EntityState, entry: Entry | None, referred: set[Any]) 
         return False
     for place in range(i64(len(layout.parts))):
         part, kind = entry.parts[place], layout.kinds[place]
-        if entry.kinds[place] is not kind or type(part) is not type(layout.parts[place]):
+        if entry.archetype.kinds[place] is not kind or type(part) is not type(layout.parts[place]):
             return False
         noticing = not isinstance(entity.items[place], Handle)
         if noticing and (is_shared(part) or (len(referred) > 0 and kind in referred)):
@@ -372,6 +382,6 @@ def _has(entry: Entry, layout: EntityLayout, parts: tuple[Any, ...]) -> bool:
     if len(entry.parts) != len(parts):
         return False
     for place in range(i64(len(parts))):
-        if entry.parts[place] is not parts[place] or entry.kinds[place] is not layout.kinds[place]:
+        if entry.parts[place] is not parts[place] or entry.archetype.kinds[place] is not layout.kinds[place]:
             return False
     return True

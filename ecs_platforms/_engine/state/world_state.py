@@ -101,7 +101,7 @@ def _capture_entity(entry: Entry, simulation: Simulation, freezer: Freezer) -> E
     if last is not None and last.layout.parts is entry.parts:
         layout = last.layout
     else:
-        layout = EntityLayout(entry.id, entry.kinds, entry.parts)
+        layout = EntityLayout(entry.id, entry.archetype.kinds, entry.parts)
     clock = None
     if last is None or layout is not last.layout or layout.animation >= 0:
         animating: Animating = simulation.space.part(Animating)

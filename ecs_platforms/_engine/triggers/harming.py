@@ -1,6 +1,6 @@
 """Hazards, both tiles and boxes, and falling out of the map."""
 
-from typing import Final, cast, final
+from typing import ClassVar, Final, cast, final
 
 from mypy_extensions import i64
 
@@ -13,7 +13,7 @@ from ..collision.space import Space
 from ..collision.spatial_hash import Proxy
 from ..collision.trails import crossed_hazard, in_hazard, trail_bounds, trails_met
 from ..core.roster import BY_ID, sort_by_id
-from ..core.stage import Components, Stage
+from ..core.stage import Components, Kinds, Stage
 from ..motion.crushing import Respawning
 from .tracking import Trigger, Triggers
 
@@ -22,6 +22,8 @@ NO_HAZARDS: Final[list[Trigger]] = []  # never written
 
 @final
 class Harming(Stage):
+    binds: ClassVar[Kinds] = (Hazard,)
+
     def __init__(self, space: Space) -> None:
         self.space: Final = space
         self.respawning: Final[Respawning] = space.part(Respawning)
@@ -87,8 +89,9 @@ class Harming(Stage):
         found: list[Proxy] = []
         left, top, right, bottom = trail_bounds(body)
         self.hazards.index.collect(left - 1, top - 1, right + 1, bottom + 1, found)
-        sort_by_id(found)
-        return [cast(Trigger, proxy.owner) for proxy in found]
+        hazards = [cast(Trigger, proxy.owner) for proxy in found]
+        sort_by_id(hazards)
+        return hazards
 
     def is_harmed(self, body: Box, hazards: list[Trigger]) -> bool:
         """Report a body whose trail meets a hazard, and return whether it may be due to respawn."""

@@ -18,7 +18,7 @@ from ..collision.spatial_hash import Proxy
 from ..collision.trails import trail_bounds, trails_met
 from ..core.checks import named
 from ..core.roster import Roster, sort_by_id
-from ..core.stage import Components, Feature, Stage, require
+from ..core.stage import Components, Feature, Kinds, Stage, require
 from .harming import Harming
 from .tracking import TrackedBox, Trigger, Triggers
 
@@ -33,6 +33,7 @@ class Sensing(Stage):
         needs={Sensor: (Position, AABB), Hazard: (Position, AABB)},
         tags=(Sensor,),
     )
+    binds: ClassVar[Kinds] = (AABB,)
 
     def __init__(self, space: Space) -> None:
         self.space: Final = space
@@ -181,10 +182,11 @@ class Sensing(Stage):
 
     def _find_sleepers(self, trigger: Trigger) -> None:
         left, top, right, bottom = trail_bounds(trigger)
-        for box in self.space.broad.boxes_in(left, top, right, bottom):
-            if not box.awake and (box.is_body or trigger.sees_platforms):
-                box.begin_trail()
-                trigger.visitors.append(box)
+        if trigger.sees_platforms or len(self.space.agenda.bodies.ordered()) < len(self.space.bodies.items):
+            for box in self.space.broad.boxes_in(left, top, right, bottom):
+                if not box.awake and (box.is_body or trigger.sees_platforms):
+                    box.begin_trail()
+                    trigger.visitors.append(box)
         if trigger.sees_sensors:
             self.sensors.index.collect(left, top, right, bottom, self._found)
             for proxy in self._found:

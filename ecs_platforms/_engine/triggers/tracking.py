@@ -93,7 +93,7 @@ class Triggers:
         if self.kind not in components:
             dropped = self.all.drop(entity)
             if dropped is not None:
-                dropped.proxy.leave()
+                dropped.proxy.retire()
                 self.awake.drop(dropped)
             return
         trigger = self.all.get(entity)
@@ -153,6 +153,7 @@ class Triggers:
                     still = Trigger(real.entity, area.components, self.awake)
                     still.settings, still.solid, still.attached = real.settings, real.solid, real.attached
                     still.mask = _checks.bits("mask", real.settings.mask)
+                    still.proxy.retire()
                     found.append(still)
             sort_by_id(found)
         return found

@@ -70,7 +70,7 @@ class DigestText:
         except TypeError:  # an attribute cannot be stored, and those releases left it out
             for entity, entry in history.space.changes.in_order().items():
                 box = history.space.box_of(entity)
-                parts = list(map(self._component, entry.kinds, entry.parts))
+                parts = list(map(self._component, entry.archetype.kinds, entry.parts))
                 lines.append(self._entity(entity, parts, None if box is None else copy_of(box)))
         lines += [self._component(type(event), event) for event in settings.events]
         if grid.has_own_tiles and self._attributes:

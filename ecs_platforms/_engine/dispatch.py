@@ -4,15 +4,15 @@ import inspect
 import linecache
 import zlib
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple, final
 
 from ..components.events import Event
-from ._entities import Entities, classes
+from .entities import Entities, classes
 
-MAX_EMITTED = 1_000_000  # more, in answer to one tick's events, would look like a hang
-MAX_NOTES = 20
+MAX_EMITTED: Final = 1_000_000  # more, in answer to one tick's events, would look like a hang
+MAX_NOTES: Final = 20
 
 
 class Handler(NamedTuple):
@@ -21,6 +21,7 @@ class Handler(NamedTuple):
     having: tuple[type, ...]
 
 
+@final
 class Dispatcher:
     """How far a tick's events have got is state, as a handler may take a snapshot or be interrupted."""
 
@@ -69,12 +70,14 @@ class Dispatcher:
 
         If the first is half done, also name the handlers that it has yet to reach, and give the others.
         """
-        names = [name_of(one.call) for one in reversed(self._due) if one in self.handlers]
+        names = [name_of(one.call) for one in self._due[::-1] if one in self.handlers]
         if not names:
             return self.queue[self._begun :], self._names, self._served
         return self.queue[self._begun - 1 :], names, [one for one in self._listed if one not in self._due]
 
-    def resume(self, state: object, events: list[Event], names: list[str], served: list[Handler]) -> None:
+    def resume(
+        self, state: object, events: list[Event], names: Sequence[str], served: Sequence[Handler]
+    ) -> None:
         """Drop the events of the tick that a restore has undone, and take those that it has brought back."""
         if self.delivering:
             if state in self._resumed:  # one of its own events leads back to it, and would do so for ever
@@ -83,7 +86,7 @@ class Dispatcher:
             self.queue[self._begun :] = events
         else:
             self.queue, self._begun, self._resumed = events, 0, []
-        self._due, self._names, self._served = [], names, served
+        self._due, self._names, self._served = [], list(names), list(served)
 
     def cut_short(self) -> None:
         """Keep what is yet to be handled, just as a copy of the world would have it."""
