@@ -70,7 +70,7 @@ class Mover:
         move, (whole_x, whole_y) = body.move, whole_move(body, dx, dy)
         if self.space.old_rules is None:
             whole_x, whole_y = straightened(body, dx, dy, whole_x, whole_y)
-        move.due_x, move.due_y, move.bearing_down = i64(whole_x), i64(whole_y), dy * body.sign >= 0.0
+        move.due_x, move.due_y, body.bearing_down = i64(whole_x), i64(whole_y), dy * body.sign >= 0.0
         body.mark_stale()
         if float(move.due_y) * body.sign < 0.0:
             body.grounded = False

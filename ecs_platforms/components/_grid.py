@@ -2,12 +2,18 @@
 
 from collections.abc import Sequence
 from hashlib import blake2b
-from typing import Final, final
+from typing import Any, Final, final
 
-from mypy_extensions import i64
+from librt.vecs import vec
+from mypy_extensions import i64, u8
 
 from ._shapes import Shape
 from .tile import Tile
+
+# What a cell holds. For a block of cells, these are combined by `|`.
+NOTHING: Final[i64] = 1
+WALL: Final[i64] = 2
+MIXED: Final[i64] = 3
 
 LOG_LENGTH: Final = 1024  # a reader that is further behind than this starts afresh
 
@@ -57,6 +63,8 @@ class Grid:
         self.empty = Shape(Tile.EMPTY, tile_width, tile_height)
         self.shapes: dict[Tile, Shape] = {Tile.EMPTY: self.empty}
         self.cells: list[Shape] = [self.empty] * int(columns * rows)
+        fills: list[Any] = [NOTHING] * int(columns * rows)
+        self.fills = vec[u8](fills)  # quicker to scan than `cells`
         # Once true these stay true; they only spare work.
         self.has_hazards = False
         self.has_conveyors = False
@@ -99,7 +107,7 @@ class Grid:
                 if id(tile) not in seen:
                     seen[id(tile)] = self.shape_of(tile)
                 previous, shape = tile, seen[id(tile)]
-            self.cells[index] = shape
+            self.cells[index], self.fills[index] = shape, _fill_of(shape)
             self.ramps += _ramps_in(shape)
 
     def index_of(self, column: i64, row: i64) -> i64:
@@ -132,7 +140,7 @@ class Grid:
         if self.cells[index] is shape:
             return
         self.ramps += _ramps_in(shape) - _ramps_in(self.cells[index])
-        self.cells[index] = shape
+        self.cells[index], self.fills[index] = shape, _fill_of(shape)
         self._hash = self._row_hashes[index // self.columns] = None
         self._copy = self._equal = None
         if self._base is not None:
@@ -203,6 +211,10 @@ def _ramps_in(shape: Shape) -> i64:
     return i64(shape.sloped or shape.sloped_below)
 
 
+def _fill_of(shape: Shape) -> u8:
+    return u8(WALL if shape.full else MIXED if shape.holds else NOTHING)
+
+
 def grid_of(cells: Cells) -> Grid:
     """Make a grid of a copy. It is the same map to later restores, though nobody else holds it."""
     grid = Grid(*cells.layout)
@@ -211,7 +223,8 @@ def grid_of(cells: Cells) -> Grid:
     for shape in {id(one): one for one in cells.base + list(cells.edits.values())}.values():
         grid.adopt(shape)
     grid.cells = list(cells.base)
-    for shape in grid.cells:
+    for index, shape in enumerate(grid.cells):
+        grid.fills[index] = _fill_of(shape)
         grid.ramps += _ramps_in(shape)
     grid._base = cells.base
     grid.paste_cells(cells)

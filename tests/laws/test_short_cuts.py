@@ -2,6 +2,7 @@
 
 import itertools
 
+import crowded
 import esper
 import pytest
 from cast import crate, field, hero, only, place, platform
@@ -21,9 +22,9 @@ from ecs_platforms import (
     Velocity,
     World,
 )
-from ecs_platforms._engine.collision import contacts, placing, syncing
+from ecs_platforms._engine.collision import broad_phase, contacts, placing, space, syncing, unobstructed
 from ecs_platforms._engine.collision.push_group import PushGroup
-from ecs_platforms._engine.motion import carrying, physics
+from ecs_platforms._engine.motion import carrying, convoys, gliding, physics
 from ecs_platforms.systems import PhysicsSystem
 from ecs_platforms.testing import strategies
 from ecs_platforms.world._schedule import CATALOG
@@ -33,7 +34,7 @@ NEVER_ALIKE = itertools.count()
 # For each short cut: what to replace, so that the long way is taken.
 LONG_WAYS = {
     "unobstructed moves": [
-        (module, "move_unobstructed", lambda *move: False) for module in (physics, carrying)
+        (module, "move_unobstructed", lambda *move: False) for module in (physics, carrying, gliding)
     ],
     "plain pushes": [(PushGroup, "_move_plainly", lambda *move: -1)],
     "pins": [(PushGroup, "pin", lambda *pin: None)],
@@ -43,7 +44,15 @@ LONG_WAYS = {
     ],
     "free rectangles": [(contacts, "find_free_rectangle", lambda grid, box: None)],
     "failed escapes": [(placing, "_hash_surroundings", lambda space, body: next(NEVER_ALIKE))],
-    "dormant stages": [(stage, "concerns", ()) for stage in CATALOG.stages],
+    "stages that do not care": [
+        (stage, name, ()) for stage in CATALOG.stages for name in ("concerns", "binds")
+    ],
+    "convoys": [(convoys.Convoys, "move", lambda self, platforms: platforms)],
+    "kept contacts": [
+        *((module, "changes_contacts", lambda *move: True) for module in (space, unobstructed)),
+        (gliding, "_is_jammed", lambda *move: False),
+    ],
+    "fat bounds": [(broad_phase, "_margin", lambda ahead, slack: 1)],
 }
 
 
@@ -55,6 +64,28 @@ def test_a_short_cut_ends_as_the_long_way_does(name, plan):
     def run():
         world = plan.build()
         return [(plan.poke(world), world.step(), world.digest()) for _ in range(20)]
+
+    with pytest.MonkeyPatch.context() as patch:
+        for replacement in LONG_WAYS[name]:
+            patch.setattr(*replacement)
+        expected = run()
+    assert run() == expected
+
+
+@pytest.mark.skipif(ecs_platforms.COMPILED, reason="compiled calls cannot be replaced")
+@pytest.mark.parametrize(
+    ("name", "make", "seed"),
+    [
+        *(("convoys", crowded.piles, seed) for seed in (0, 3, 7, 30)),
+        *((name, crowded.horde, 341) for name in ("kept contacts", "fat bounds")),
+        ("fat bounds", crowded.piles, 2),
+        ("kept contacts", crowded.balls, 2),
+    ],
+)
+def test_a_short_cut_ends_as_the_long_way_does_in_a_crowd(name, make, seed):
+    def run():
+        world = make(seed)
+        return [(world.step(10), world.digest()) for _ in range(7)]
 
     with pytest.MonkeyPatch.context() as patch:
         for replacement in LONG_WAYS[name]:

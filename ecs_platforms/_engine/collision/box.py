@@ -10,7 +10,7 @@ from ...components.motion import AABB, Position, Vector, Velocity
 from ..core.numbers import magnitude, rounded
 from ..core.roster import Watchlist, insert, remove
 from ..core.stage import Components
-from .box_parts import BoxState, FreeRectangle, Move, Rect, Touches
+from .box_parts import Aim, BoxState, FreeRectangle, Move, Rect, Touches
 from .spatial_hash import NO_OWNER, Proxy
 
 # The four ways to move. `way ^ 1` is the opposite one.
@@ -37,6 +37,7 @@ TILES: Final[i64] = 15
 SIDES: Final[i64] = 255
 
 # Stand-ins for the parts that a box lacks, which spares it their memory; never written.
+NO_AIM: Final = Aim()
 NO_BODY: Final = Body()
 NO_KINEMATIC: Final = Kinematic()
 NO_MOUNT: Final = Mount()
@@ -87,6 +88,8 @@ class Box(BoxState):
         self.weightless = False  # its `gravity_scale` is 0
         self.heavy = False  # a character with a gravity of its own
         self.top_down = False  # as its world is
+        self.rebounded = False  # its velocity points away from the ground because it bounced
+        self.bearing_down = False  # its own move presses it on the ground, as gravity would
         self.slack: u8 = 4  # px round it in its fat bounds
         self.collision_group = entity  # boxes of one group pass through each other
         self.changed_at: i64 = 0  # in the agenda's `ticks`
@@ -115,6 +118,7 @@ class Box(BoxState):
         self.agenda: Final = agenda
         self.free: Final = FreeRectangle()
         self.move: Final = Move()
+        self.aim: Final = NO_AIM if is_body else Aim()
         self.touches: Touches | None = None  # for a body that reports
         self.copy: BoxState | None = None  # its state in a snapshot, for as long as it has slept since
         self.proxy: Final = Proxy(
@@ -303,8 +307,12 @@ def stack_on(base: Box) -> list[Box]:
 
 def true_velocity(box: Box | None, belt: float) -> tuple[float, float]:
     """Return a box's velocity in the world, with that of all that carries it and a further `belt` along x."""
-    x, y, part = belt, 0.0, box
-    while part is not None:
+    x, y, part, count = belt, 0.0, box, i64(0)
+    passed: Box | None = None
+    # While contacts are being worked out, two that have changed places may each still be the other's parent.
+    while part is not None and part is not passed:
+        count += 1
+        passed = part if count & count - 1 == 0 else passed  # Brent's way to notice a cycle
         x += part.velocity.x + part.belt if part.is_body else part.true_vx
         y += part.velocity.y + part.belt_y if part.is_body else part.true_vy
         part = part.parent

@@ -62,6 +62,7 @@ class BoxState(Rect):
         self.mask: i64 = 0
         self.touch: i64 = 0
         self.dropped_from: i64 = NOBODY  # a one-way platform that it is still falling through
+        self.upside_down = False
         self.one_way = False
         self.placed = True  # put here since the last tick, so it gives way to what was there
         self.dropping = False  # asked to drop through the one-way floor under it
@@ -72,7 +73,6 @@ class BoxState(Rect):
         self.grip: i64 = NOBODY  # the platform that a character hangs from or slides on
         self.true_vx = 0.0  # a platform's speed before rounding
         self.true_vy = 0.0
-        self.upside_down = False
         self.belt_y = 0.0  # as `belt`, in a top-down world
 
     def take(self, other: "BoxState") -> None:
@@ -124,10 +124,6 @@ class Move:
 
     def __init__(self) -> None:
         self.braced: i64 = -1  # the round in which its walk has allowed for the belt under it
-        self.aim_x = 0.0  # where a platform is going, before rounding
-        self.aim_y = 0.0
-        self.shown_x = 0.0  # its `Position` there, which is whole unless users' code wrote a fraction
-        self.shown_y = 0.0
         self.due_x: i64 = 0  # what is left of the move
         self.due_y: i64 = 0
         self.carry_x: i64 = 0  # pending carry: what a rider has yet to get of its parent's move
@@ -139,10 +135,20 @@ class Move:
         self.waiting = False  # in a top-down world: it met a body, and has yet to go again
         self.shoved = False  # in its push group by force rather than as a rider
         self.medium: Medium | None = None
-        self.rebounded = False  # its velocity points away from the ground because it bounced
-        self.bearing_down = False  # its own move presses it on the ground, as gravity would
-        self.halted: i64 = -1  # the way in which a platform found no room for its last move, if any
-        self.in_lockstep = False  # a halting platform that is moving in step with others
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Aim:
+    """Where a platform is going in this tick."""
+
+    def __init__(self) -> None:
+        self.x = 0.0  # before rounding
+        self.y = 0.0
+        self.shown_x = 0.0  # its `Position` there, which is whole unless users' code wrote a fraction
+        self.shown_y = 0.0
+        self.halted: i64 = -1  # the way in which it found no room for its last move, if any
+        self.in_lockstep = False  # it halts, and is moving in step with others
 
 
 @final

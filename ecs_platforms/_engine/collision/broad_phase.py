@@ -12,8 +12,7 @@ from typing import Final, cast, final
 
 from mypy_extensions import i64, u8
 
-from ..core.roster import insert, remove
-from .box import FAR, Box, swept
+from .box import Box, swept
 from .spatial_hash import Proxy, SpatialHash
 
 LEAST_SLACK: Final[i64] = 2  # px
@@ -47,7 +46,7 @@ class BroadPhase:
         boxes = self._filter_for(box.layer, box.mask)
         if box.proxy.home is not boxes:
             self.discard(box)
-            box.proxy.left = box.proxy.right = FAR  # so that all that it meets is new to it
+            box.proxy.hide()  # so that all that it meets is new to it
             self._refit(box, boxes, box.x, box.y, box.x + box.width, box.y + box.height)
 
     def cover(self, box: Box, left: i64, top: i64, right: i64, bottom: i64) -> None:
@@ -76,7 +75,7 @@ class BroadPhase:
     def discard(self, box: Box) -> None:
         for other in box.near:
             other.mark_stale()
-            remove(other.near, box)
+            _remove_at(other.near, _place_in(other.near, box))
         box.near.clear()
         box.proxy.leave()
 
@@ -133,17 +132,42 @@ class BroadPhase:
             index -= 1
             other = near[index]
             if not other.proxy.meets(left, top, right, bottom):
-                del near[index]
-                remove(other.near, box)
+                _remove_at(near, index)
+                _remove_at(other.near, _place_in(other.near, box))
         for boxes in home.partners:
-            boxes.collect(left, top, right, bottom, found)
-        for met in found:
-            if met is not proxy and not met.meets(proxy.left, proxy.top, proxy.right, proxy.bottom):
-                other = cast(Box, met.owner)
-                insert(near, other)
-                insert(other.near, box)
-        found.clear()
+            boxes.collect(left, top, right, bottom, found, proxy)
+        while len(found) > 0:
+            other = cast(Box, found.pop().owner)
+            _link(near, other)
+            _link(other.near, box)
         home.put(proxy, left, top, right, bottom)
+
+
+# A roster's functions serve any class of record, and would double the cost of a refit.
+
+
+def _place_in(near: list[Box], box: Box) -> i64:
+    low, high = i64(0), i64(len(near))
+    while low < high:
+        middle = (low + high) >> 1
+        if near[middle].entity < box.entity:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+def _link(near: list[Box], box: Box) -> None:
+    near.insert(int(_place_in(near, box)), box)
+
+
+def _remove_at(near: list[Box], index: i64) -> None:
+    if len(near) > CROWDED:
+        del near[index]
+    else:  # which makes no general call
+        for place in range(index + 1, i64(len(near))):
+            near[place - 1] = near[place]
+        near.pop()
 
 
 def _margin(ahead: i64, slack: i64) -> i64:

@@ -110,7 +110,7 @@ def _update(space: Space, box: Box, after_moves: bool) -> None:
     box.stale = box.always_recheck = False
     space.outdate_touches(box)
     if after_moves:
-        box.rising = box.fall_speed() < 0.0 and not (box.move.rebounded or box.top_down)
+        box.rising = box.fall_speed() < 0.0 and not (box.rebounded or box.top_down)
     touch = sides_touched(space, box) | box.touch & ~SIDES
     if box.is_body:
         if box.top_down:
@@ -121,7 +121,7 @@ def _update(space: Space, box: Box, after_moves: bool) -> None:
             _report_mount(space, box)
         if box.has_fraction():
             trim_fraction(box, touch, touch & ~box.touch if after_moves else i64(0))
-    box.placed = box.move.bearing_down = False
+    box.placed = box.bearing_down = False
     if touch != box.touch:
         set_touch(box, touch)
 
@@ -156,7 +156,7 @@ def _is_held_down(space: Space, body: Box) -> bool:
     if body.touch & WEIGHTLESS or (space.gravity == 0.0 and not body.heavy):
         return False
     # With a `gravity_scale` of 0, users' code may supply the fall. One that only brushes past has had none.
-    return not body.weightless or body.move.bearing_down or body.parent is not None or body.belt != 0.0
+    return not body.weightless or body.bearing_down or body.parent is not None or body.belt != 0.0
 
 
 def _update_raft(space: Space, body: Box, touch: i64) -> i64:

@@ -52,13 +52,13 @@ def trim_fraction(body: Box, touch: i64, landed: i64) -> None:
 
 def is_rewritten(platform: Box) -> bool:
     """Whether users' code has set a platform's `Position` since it was last aimed or moved."""
-    position, move = platform.position, platform.move
+    position, aimed = platform.position, platform.aim
     if platform.active:
-        return position.x != move.shown_x or position.y != move.shown_y
+        return position.x != aimed.shown_x or position.y != aimed.shown_y
     x, y = position.x - platform.synced_x, position.y - platform.synced_y
     return (x != 0.0 and x != platform.remainder_x) or (y != 0.0 and y != platform.remainder_y)
 
 
 def show_fraction(platform: Box) -> None:
     """Once a platform has made its whole move, its `Position` is again the very one that was written."""
-    platform.position.x, platform.position.y = platform.move.shown_x, platform.move.shown_y
+    platform.position.x, platform.position.y = platform.aim.shown_x, platform.aim.shown_y

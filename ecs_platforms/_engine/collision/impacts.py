@@ -60,7 +60,7 @@ def rebound(space: Space, body: Box, way: i64) -> bool:
 def strike(space: Space, platform: Box, body: Box, way: i64) -> None:
     """A platform has moved into a body along `way`."""
     speed = speed_along(platform, way)
-    if body.touches is not None:
+    if body.touches is not None and not _is_carried_by(platform, body):
         report(space, body, platform.entity, way ^ 1, speed - speed_along(body, way))
     if space.has_materials and body.parent is not platform:
         share = max(body.body.bounce, platform.kinematic.bounce)
@@ -159,6 +159,14 @@ def cells_met(space: Space, body: Box, way: i64) -> list[int]:
     return cells
 
 
+def _is_carried_by(platform: Box, body: Box) -> bool:
+    """Whether a body stands on others that ride a platform. A fast lift sweeps it, but never touches it."""
+    below = body.parent
+    while below is not None and below.is_body:
+        below = below.parent
+    return below is platform and body.parent is not platform
+
+
 def _normal_met(space: Space, body: Box, cell: i64, way: i64) -> tuple[float, float]:
     left, top = float(body.x), float(body.y)
     return true_normal(space.grid, cell, left, top, left + float(body.width), top + float(body.height), way)
@@ -199,7 +207,7 @@ def _bounce(space: Space, body: Box, way: i64, unspent: i64) -> bool:
     if closing <= 0.0 or not _is_big_enough(rebound, pull):
         return False
     body.set_speed(way, retreat - max(rebound + lag, 0.0))
-    body.move.rebounded |= way == body.down
+    body.rebounded |= way == body.down
     return True
 
 
@@ -233,7 +241,7 @@ def _glance(space: Space, body: Box, share: float, normal_x: float, normal_y: fl
     velocity.x += (1.0 + share) * closing * normal_x
     velocity.y += (1.0 + share) * closing * normal_y
     body.move.due_x = body.move.due_y = 0
-    body.move.rebounded = not body.top_down
+    body.rebounded = not body.top_down
     return True
 
 

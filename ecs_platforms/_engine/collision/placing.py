@@ -139,7 +139,8 @@ class Placing:
             self.unsettled.append(body)
 
     def forget(self, body: Box) -> None:
-        self._failed_escapes.pop(int(body.entity), None)
+        if len(self._failed_escapes) > 0:
+            self._failed_escapes.pop(int(body.entity), None)
         if body.touch & STUCK and body in self.stuck:  # the planner empties the list as it goes back
             self.stuck.remove(body)
 

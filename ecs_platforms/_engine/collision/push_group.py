@@ -83,7 +83,7 @@ class PushGroup:
         for box in members:
             self.space.look_ahead(box, way, limit)
             for other in box.near:
-                if other.move.in_lockstep:
+                if other.aim.in_lockstep:
                     other.mark = self._mark
         blocked = [box for box in members if self._room(box, way, 1, PRESS) == 0]
         if len(blocked) > 0:

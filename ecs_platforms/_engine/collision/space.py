@@ -25,7 +25,6 @@ from .box import (
     offset,
     overlaps,
     rows_below,
-    swept,
     way_across,
     way_down,
 )
@@ -231,14 +230,14 @@ class Space:
         return self.broad.cover_move(box, dx, dy)
 
     def shift(self, box: Box, way: i64, distance: i64) -> None:
-        """Move a box by a distance that `room` or `look_ahead` has covered."""
+        """Move a box, whatever is in its way."""
         dx, dy = offset(way, distance)
         self.shift_by(box, dx, dy)
 
     def shift_by(self, box: Box, dx: i64, dy: i64) -> None:
         if self.move_observer is not None:
             self.move_observer.sweeps([box], dx, dy)
-        left, top, right, bottom = swept(box, dx, dy)
+        left, top, right, bottom = self.broad.cover_move(box, dx, dy)
         box.mark_stale()
         reach = self.highest_step + 1  # the room for a step up bears on a body's contacts too
         for other in box.near:
@@ -275,9 +274,8 @@ class Space:
         knee, _ = rows_below(box, -box.step, -box.step)
         # Over more than a pixel, any part of a slope counts: the body may be about to meet its foot.
         drop = sweep(self.grid, left, knee, right, knee, down, box.step, floors | BURIED * i64(distance > 1))
-        if box.step >= box.height:
-            top, bottom = rows_below(box, -box.step, 0)
-            self.broad.cover(box, left, top, right, bottom)
+        top, bottom = rows_below(box, -box.step, 0)
+        self.broad.cover(box, left, top, right, bottom)
         for other in box.near:
             if other.one_way:
                 below_knee = box.step - box.edge(down) - other.edge(down ^ 1)

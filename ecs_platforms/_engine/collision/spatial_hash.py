@@ -41,6 +41,16 @@ class Proxy:
     def meets(self, left: i64, top: i64, right: i64, bottom: i64) -> bool:
         return (self.left - right) & (left - self.right) & (self.top - bottom) & (top - self.bottom) < 0
 
+    def overlaps(self, other: "Proxy") -> bool:
+        return self.meets(other.left, other.top, other.right, other.bottom)
+
+    def is_in(self, column: i64, row: i64, size: i64) -> bool:
+        return (self.left >> size ^ column) | (self.top >> size ^ row) == 0
+
+    def hide(self) -> None:
+        """Have one that is not filed overlap nothing."""
+        self.left = self.right = 1 << LARGEST
+
     def leave(self) -> None:
         if self.grid is not None:
             self.grid.remove(self)
@@ -52,6 +62,10 @@ class Proxy:
         """Leave for good. The owner holds it in turn, so only the garbage collector would free the two."""
         self.leave()
         self.owner = NO_OWNER
+
+
+NOTHING: Final = Proxy(NO_OWNER)
+NOTHING.hide()
 
 
 @final
@@ -100,7 +114,9 @@ class LooseGrid:
                 proxy = proxy.next
         return found
 
-    def collect(self, left: i64, top: i64, right: i64, bottom: i64, found: list[Proxy]) -> tuple[i64, i64]:
+    def collect(
+        self, left: i64, top: i64, right: i64, bottom: i64, found: list[Proxy], known: Proxy
+    ) -> tuple[i64, i64]:
         """Return how many cells it looked in, and how many proxies it met there in vain."""
         size, misses = self.size, i64(0)
         first_column, first_row = left - self.widest >> size, top - self.tallest >> size
@@ -108,7 +124,7 @@ class LooseGrid:
         most: i64 = len(self.buckets)
         if columns > most or rows > most or columns * rows > most:  # the product alone could overflow
             for one in self.proxies():
-                if one.meets(left, top, right, bottom):
+                if one.meets(left, top, right, bottom) and not one.overlaps(known):
                     found.append(one)
             return most, i64(0)
         for row in range(first_row, first_row + rows):
@@ -117,7 +133,7 @@ class LooseGrid:
                 while proxy is not None:
                     if not proxy.meets(left, top, right, bottom):
                         misses += 1
-                    elif (proxy.left >> size ^ column) | (proxy.top >> size ^ row) == 0:
+                    elif not proxy.overlaps(known) and proxy.is_in(column, row, size):
                         found.append(proxy)
                     proxy = proxy.next
         return columns * rows, misses
@@ -131,8 +147,9 @@ class LooseGrid:
             self._link(proxy)
 
     def _slot(self, column: i64, row: i64) -> i64:
-        # Fibonacci hashing, kept within an i64.
-        return ((row * 40503 + column) & 0x7FFFFFFF) * 0x9E3779B1 >> (32 - self._bits) & (1 << self._bits) - 1
+        # Fibonacci hashing, kept within an i64. Runs of 32 cells stay together, for the processor's cache.
+        run = ((row * 40503 + (column >> 5)) & 0x7FFFFFFF) * 0x9E3779B1 >> (32 - self._bits)
+        return run + (column & 31) & (1 << self._bits) - 1
 
 
 class SpatialHash:
@@ -158,14 +175,16 @@ class SpatialHash:
         if refile:
             grid.add(proxy)
 
-    def collect(self, left: i64, top: i64, right: i64, bottom: i64, found: list[Proxy]) -> None:
-        """Add to `found`, once each and in no particular order, the proxies that overlap a rectangle."""
+    def collect(
+        self, left: i64, top: i64, right: i64, bottom: i64, found: list[Proxy], known: Proxy = NOTHING
+    ) -> None:
+        """Add to `found`, in any order, each proxy that overlaps a rectangle but not `known`."""
         if self.count == 0:
             return
         grid: LooseGrid | None = self.finest
         while grid is not None:
             if grid.count > 0:
-                cells, misses = grid.collect(left, top, right, bottom, found)
+                cells, misses = grid.collect(left, top, right, bottom, found, known)
                 self._cells += cells
                 self._misses += misses * i64(grid is self.finest)  # smaller cells would not help the others
             grid = grid.coarser

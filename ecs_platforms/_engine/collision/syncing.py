@@ -54,19 +54,20 @@ class BoxSync(Stage):
     def bind(self, entity: int, components: Components) -> None:
         is_body = Body in components
         box = self.space.box_of(entity)
-        if box is not None and (box.is_body != is_body or not (is_body or Kinematic in components)):
+        boxed = is_body or Kinematic in components
+        if box is not None and (box.is_body != is_body or not boxed):
             self._drop(box)
             box = None
-        if not is_body and Kinematic not in components:
+        if not boxed:
             return
         new = box is None
         if box is None:
             box = Box(entity, is_body, self.space.agenda, components)
+        else:
+            box.position, box.size = components[Position], components[AABB]
+            box.contacts = components[Contacts]
         box.top_down = self.space.top_down
         box.orient()
-        box.position = components[Position]
-        box.size = components[AABB]
-        box.contacts = components[Contacts]
         box.velocity = components.get(Velocity, NO_VELOCITY)
         box.velocity._polled = is_body and box.awake
         entry = self.space.changes.entries[entity]
@@ -103,7 +104,7 @@ class BoxSync(Stage):
         (space.agenda.bodies if box.is_body else space.agenda.platforms).drop(box)
         space.disturbed = True
         self._dropped += 1
-        if 2 * self._dropped > len(space.agenda.written) + space.agenda.stale_count:
+        if 2 * self._dropped > len(space.agenda.written) + space.agenda.stale_count + 32:
             self._let_go()
 
     def _let_go(self) -> None:
@@ -215,8 +216,9 @@ class BoxSync(Stage):
         if _is_resized(box):
             self._resize(box)
         if body.bounce != 0.0 or body.friction != 0.0:
-            _checks.share(named(box.entity, "Body.bounce"), body.bounce)
-            _checks.amount(named(box.entity, "Body.friction"), body.friction)
+            if not (0.0 <= body.bounce <= 1.0 and 0.0 <= body.friction <= LIMIT):
+                _checks.share(named(box.entity, "Body.bounce"), body.bounce)
+                _checks.amount(named(box.entity, "Body.friction"), body.friction)
             self.space.has_materials = True
             self.space.has_surfaces |= body.friction != 0.0
         if (box.touches is None) == bool(body.report):

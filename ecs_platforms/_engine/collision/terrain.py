@@ -8,7 +8,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from ...components._grid import Grid
+from ...components._grid import NOTHING, WALL, Grid
 from ...components._shapes import Part, Shape
 from .box import DOWN, LEFT, RIGHT, UP, Box
 
@@ -20,11 +20,6 @@ LADDER_TOPS: Final[i64] = 8
 OVERHEAD: Final[i64] = 16  # all of those stop an upward sweep instead, for a body that is upside down
 
 REACH: Final[i64] = 5  # cells to each side of a free rectangle; more means fewer searches but dearer ones
-
-# What a block of cells holds.
-NOTHING: Final[i64] = 1
-WALL: Final[i64] = 2
-MIXED: Final[i64] = 3
 
 
 def way_to_floors(floors: i64) -> i64:
@@ -312,13 +307,8 @@ def _contents(grid: Grid, left: i64, top: i64, right: i64, bottom: i64) -> i64:
     found: i64 = 0
     if left < 0 or top < 0 or right > grid.columns or bottom > grid.rows:
         found = NOTHING
+    fills, left, right = grid.fills, max(left, i64(0)), min(right, grid.columns)
     for row in range(max(top, i64(0)), min(bottom, grid.rows)):
-        for column in range(max(left, i64(0)), min(right, grid.columns)):
-            shape = grid.cells[row * grid.columns + column]
-            if shape.full:
-                found |= WALL
-            elif shape.holds:
-                return MIXED
-            else:
-                found |= NOTHING
+        for index in range(row * grid.columns + left, row * grid.columns + right):
+            found |= i64(fills[index])
     return found

@@ -3,13 +3,14 @@
 from mypy_extensions import i64
 
 from ...components import _checks
+from ...components._grid import NOTHING, WALL
 from ..core.stage import require
 from .box import SIDES, Box, collide
 from .box_states import BoxCopy, copy_of
 from .contacts import sides_touched
 from .reporting import is_current, stale_boxes
 from .space import Space
-from .terrain import NOTHING, WALL, contents
+from .terrain import contents
 
 
 def validate_boxes(space: Space, boxes: list[Box], tiles_read: bool) -> None:

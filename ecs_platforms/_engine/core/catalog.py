@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, Final, final
 
 from ...components._notices import INTERPRETED
-from ...components.bodies import ContactFlags, Contacts, Kinematic
+from ...components.bodies import ContactFlags, Contacts, Kinematic, Mount
 from ...components.motion import Position, Vector, Velocity
 from .checks import make_floats, named
 from .stage import Check, Components, Kinds, Stage
@@ -111,4 +111,8 @@ def _blank(kind: Any) -> Any:
         flags.right_entity = flags.top = flags.top_tile = flags.top_entity = flags.bottom = False
         flags.bottom_tile = flags.bottom_entity = flags.crushed = flags.stuck = flags.hazard = False
         return flags
+    if kind is Mount:
+        mount: Mount = kind.__new__(kind)
+        mount.parent = None
+        return mount
     return kind()

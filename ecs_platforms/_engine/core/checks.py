@@ -9,6 +9,7 @@ from ...components import _checks
 from ...components._checks import LIMIT
 from ...components._types import is_loose
 from ...components.motion import AABB, Vector
+from .numbers import floored
 
 FLOATS: Final[list[Any]] = [float, Optional[float]]  # noqa: UP045 - mypyc has no `|` of types
 _FLOAT_FIELDS: Final[dict[type, list[str]]] = {}
@@ -60,9 +61,13 @@ def check_position(entity: i64, position: Vector) -> None:
         _checks.coordinate(named(entity, "Position.y"), position.y)
 
 
+def _is_whole(value: float) -> bool:
+    return value == floored(value)
+
+
 def check_size(entity: i64, size: AABB) -> None:
     width, height = size.width, size.height
-    if not (1.0 <= width <= LIMIT and 1.0 <= height <= LIMIT and width % 1.0 == 0.0 and height % 1.0 == 0.0):
+    if not (1.0 <= width <= LIMIT and 1.0 <= height <= LIMIT and _is_whole(width) and _is_whole(height)):
         _checks.whole(named(entity, "AABB.width"), size.width, 1)
         _checks.whole(named(entity, "AABB.height"), size.height, 1)
 

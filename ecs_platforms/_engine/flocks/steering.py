@@ -168,7 +168,7 @@ class Steering(Record):
         old_x, old_y = agent.velocity.x, agent.velocity.y
         x, y = old_x + total_x * self.gain, old_y + total_y * self.gain
         speed, old_speed = length(x, y), length(old_x, old_y)
-        if x * old_x + y * old_y < self.turn.cos * speed * old_speed and self.turn.cos > -1.0:
+        if self.turn.cos > -1.0 and x * old_x + y * old_y < self.turn.cos * speed * old_speed:
             sin = self.turn.sin if old_x * y - old_y * x >= 0.0 else -self.turn.sin
             x = (old_x * self.turn.cos - old_y * sin) * speed / old_speed
             y = (old_x * sin + old_y * self.turn.cos) * speed / old_speed

@@ -3,6 +3,7 @@
 import math
 from typing import Any, Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
 from ...components.flocks import Boid
@@ -102,6 +103,8 @@ class NeighborTable(NeighborGrid):
     def __init__(self) -> None:
         super().__init__()
         self.slots: tuple[Slot, ...] = ()  # compiled, a tuple's items are read without a call
+        self.places = vec[float]()  # each slot's x and y again, close together for the test of distance
+        self.close = vec[i64]()  # the slots that have passed it, for one boid
         self.cells: Final[list[Bucket]] = []
         self.radius = 1.0
         self.reach = 1.0  # its square
@@ -160,6 +163,7 @@ class NeighborTable(NeighborGrid):
             self.cells.append(Bucket())
         if len(self.slots) < len(agents):
             self.slots += tuple([Slot() for _ in range(len(agents) - len(self.slots))])
+            self.places, self.close = vec[float]([0.0] * (2 * len(agents))), vec[i64]([0] * (len(agents) + 1))
 
     def _count(self, agents: list[Agent]) -> None:
         """Locate the boids, and count each in its cell."""
@@ -249,6 +253,10 @@ def sum_neighbors(table: NeighborTable, count: i64) -> None:
     # Where all look all round, two boids see each other or neither does, so each pair is visited once.
     mutual = table.partitions == 1 and table.view <= -1.0 and table.columns >= 3 and table.rows >= 3
     paired = table.noticed if mutual else i64(0)
+    places = table.places
+    for index in range(table.noticed):
+        slot = table.slots[index]
+        places[2 * index], places[2 * index + 1] = slot.x, slot.y
     for index in range(paired):
         _look_onward(table, table.slots[index], index)
     for index in range(paired, count):
@@ -266,68 +274,84 @@ def _look_onward(table: NeighborTable, slot: Slot, index: i64) -> None:
     here = slot.cell
     if table.cells[here].interior:  # cells side by side are one run of slots
         below = here + table.columns
-        _add(table, slot, index + 1, table.cells[here + 1].end, wraps=False, mutual=True)
-        _add(table, slot, table.cells[below - 1].start, table.cells[below + 1].end, wraps=False, mutual=True)
+        found = _sift(table, slot, index + 1, table.cells[here + 1].end, 0, False)
+        found = _sift(table, slot, table.cells[below - 1].start, table.cells[below + 1].end, found, False)
+        _add(table, slot, found, wraps=False, mutual=True)
         return
     column, row, wraps = here % table.columns, here // table.columns, table.wrap_x > 0.0
-    _add(table, slot, index + 1, table.cells[here].end, wraps, mutual=True)
+    found = _sift(table, slot, index + 1, table.cells[here].end, 0, wraps)
     cell = table.cell_at(column + 1, row)
-    _add(table, slot, cell.start, cell.end, wraps, mutual=True)
+    found = _sift(table, slot, cell.start, cell.end, found, wraps)
     for beside in range(column - 1, column + 2):
         cell = table.cell_at(beside, row + 1)
-        _add(table, slot, cell.start, cell.end, wraps, mutual=True)
+        found = _sift(table, slot, cell.start, cell.end, found, wraps)
+    _add(table, slot, found, wraps, mutual=True)
 
 
 def _look_around(table: NeighborTable, slot: Slot) -> None:
+    found: i64 = 0
     if table.cells[slot.cell].interior:
         first = slot.cell - table.columns - 1
         for _ in range(i64(3)):
-            _add(table, slot, table.cells[first].start, table.cells[first + 2].end, wraps=False, mutual=False)
+            found = _sift(table, slot, table.cells[first].start, table.cells[first + 2].end, found, False)
             first += table.columns
+        _add(table, slot, found, wraps=False, mutual=False)
         return
-    left, top = slot.cell % table.columns - 1, slot.cell // table.columns - 1
+    left, top, wraps = slot.cell % table.columns - 1, slot.cell // table.columns - 1, table.wrap_x > 0.0
     for row in range(top, top + min(table.rows, 3)):
         for column in range(left, left + min(table.columns, 3)):
             cell = table.cell_at(column, row)
-            _add(table, slot, cell.start, cell.end, table.wrap_x > 0.0, mutual=False)
+            found = _sift(table, slot, cell.start, cell.end, found, wraps)
+    _add(table, slot, found, wraps, mutual=False)
 
 
-def _add(table: NeighborTable, slot: Slot, start: i64, end: i64, wraps: bool, mutual: bool) -> None:
-    """Add a run of slots to one slot's sums and, if `mutual`, that slot to each of theirs."""
-    slots, reach, closeness = table.slots, table.reach, table.closeness
-    narrow = table.view > -1.0
+def _sift(table: NeighborTable, slot: Slot, start: i64, end: i64, found: i64, wraps: bool) -> i64:
+    """List in `table.close`, after the `found` there, those of a run that are in reach. Return the count."""
+    places, close, reach, x, y = table.places, table.close, table.reach, slot.x, slot.y
+    for index in range(start, end):
+        dx, dy = places[2 * index] - x, places[2 * index + 1] - y
+        if wraps:
+            dx, dy = _round_torus(table, dx, dy)
+        # Each is written, and kept only if it is near: a third are, and a branch would be mispredicted.
+        close[found] = index
+        found += i64(dx * dx + dy * dy < reach)
+    return found
+
+
+def _round_torus(table: NeighborTable, dx: float, dy: float) -> tuple[float, float]:
+    return shortest(dx, table.wrap_x) + GRAIN - GRAIN, shortest(dy, table.wrap_y) + GRAIN - GRAIN
+
+
+def _add(table: NeighborTable, slot: Slot, found: i64, wraps: bool, mutual: bool) -> None:
+    """Add the slots that were found to one slot's sums and, if `mutual`, that slot to each of theirs."""
+    slots, close, closeness, narrow = table.slots, table.close, table.closeness, table.view > -1.0
     x, y, heading_x, heading_y = slot.x, slot.y, slot.heading_x, slot.heading_y
     offset_x = offset_y = along_x = along_y = count = 0.0  # as locals, they stay in registers
-    for index in range(start, end):
-        other = slots[index]
+    for index in range(found):
+        other = slots[close[index]]
         dx, dy = other.x - x, other.y - y
         if wraps:
-            dx, dy = shortest(dx, table.wrap_x) + GRAIN - GRAIN, shortest(dy, table.wrap_y) + GRAIN - GRAIN
-        square = dx * dx + dy * dy
-        if narrow and not (square < reach and table.in_view(slot, dx, dy)):
+            dx, dy = _round_torus(table, dx, dy)
+        if narrow and not table.in_view(slot, dx, dy):
             continue
-        # 1 or 0 without a branch: a third of them are near, unpredictably.
-        near = 0.5 - math.copysign(0.5, square - reach)
-        offset_x += dx * near
-        offset_y += dy * near
-        along_x += other.heading_x * near
-        along_y += other.heading_y * near
-        count += near
+        offset_x += dx
+        offset_y += dy
+        along_x += other.heading_x
+        along_y += other.heading_y
+        count += 1.0
+        ratio = (dx * dx + dy * dy) * closeness
+        push = (1.0 - ratio + abs(1.0 - ratio)) * 0.5 / (ratio + 0.01)  # 0 from 1 on, with no branch
+        push_x, push_y = dx * push + GRAIN - GRAIN, dy * push + GRAIN - GRAIN
+        slot.push_x -= push_x
+        slot.push_y -= push_y
         if mutual:
-            other.offset_x -= dx * near
-            other.offset_y -= dy * near
-            other.along_x += heading_x * near
-            other.along_y += heading_y * near
-            other.count += near
-        ratio = square * closeness
-        if ratio < 1.0:
-            push = (1.0 - ratio) / (ratio + 0.01)
-            push_x, push_y = dx * push + GRAIN - GRAIN, dy * push + GRAIN - GRAIN
-            slot.push_x -= push_x
-            slot.push_y -= push_y
-            if mutual:
-                other.push_x += push_x
-                other.push_y += push_y
+            other.offset_x -= dx
+            other.offset_y -= dy
+            other.along_x += heading_x
+            other.along_y += heading_y
+            other.push_x += push_x
+            other.push_y += push_y
+            other.count += 1.0
     slot.offset_x += offset_x
     slot.offset_y += offset_y
     slot.along_x += along_x

@@ -361,7 +361,7 @@ class CharacterStates(Stage):
         if actor.launched:
             actor.launched = False
             inherit(box, character)
-        rebounded = box.move.rebounded and box.fall_speed() < 0.0
+        rebounded = box.rebounded and box.fall_speed() < 0.0
         character._left_vy = 0.0 if rebounded else box.velocity.y - actor.given_vy
         if rebounded:
             character._jumps_used = character._coyote = 0.0

@@ -8,11 +8,12 @@ from typing import Final, cast, final
 
 from mypy_extensions import i64
 
+from ...components._grid import NOTHING
 from ..collision.box import BELOW_MAP, Box, is_level_with, overlaps, swept
 from ..collision.box_parts import NOBODY
 from ..collision.space import Space
 from ..collision.spatial_hash import Proxy
-from ..collision.terrain import NOTHING, contents, is_free
+from ..collision.terrain import contents, is_free
 from ..core.numbers import magnitude
 
 
@@ -49,7 +50,8 @@ class Convoys:
         left, top, right, bottom = swept(platform.riders[0], dx, dy)
         for carrier in members:  # grows as it goes
             for rider in carrier.riders:
-                if not _rides_plainly(rider, carrier):
+                # A platform that rises by more than a rider's height may bounce the next one up.
+                if not _rides_plainly(rider, carrier) or (carrier.is_body and carrier.height < magnitude(dy)):
                     return False
                 x, y, end_x, end_y = swept(rider, dx, dy)
                 left, top, right, bottom = min(left, x), min(top, y), max(right, end_x), max(bottom, end_y)

@@ -35,7 +35,7 @@ class Halting(Stage):
         for group in _groups(platforms):
             self._travel(group)
         for platform, x, y in starts:
-            if platform.move.halted == UNHINDERED:
+            if platform.aim.halted == UNHINDERED:
                 show_fraction(platform)
                 if platform.x != x or platform.y != y:
                     platform.touch &= ~HALTED
@@ -52,7 +52,7 @@ class Halting(Stage):
         """Move as far as there is room, and return whether that was all the way."""
         platform.move.due_x, platform.move.due_y = dx, dy
         self._travel([platform])
-        way, platform.move.halted = platform.move.halted, UNHINDERED
+        way, platform.aim.halted = platform.aim.halted, UNHINDERED
         return way == UNHINDERED
 
     def _travel(self, group: list[Box]) -> None:
@@ -60,7 +60,7 @@ class Halting(Stage):
         dx, dy, y_first = group[0].move.due_x, group[0].move.due_y, leads_with_y(group[0])
         slices: i64 = 1
         for platform in group:
-            platform.move.halted, platform.move.in_lockstep = UNHINDERED, True
+            platform.aim.halted, platform.aim.in_lockstep = UNHINDERED, True
             if slices == 1 and self.carrying.may_meet_a_body(platform):
                 slices = slices_for(dx, dy)
         self._group = group
@@ -69,7 +69,7 @@ class Halting(Stage):
             way, distance = leg(dx, dy, y_first, index, slices)
             self._push(way, distance)
         for platform in group:
-            platform.move.in_lockstep = False
+            platform.aim.in_lockstep = False
         self._group = []
         after_moves(self.space)
 
@@ -78,7 +78,7 @@ class Halting(Stage):
             stride, size = left, len(self._group)
             for platform in self._group:
                 stride = self._safe_stride(platform, way, stride) or stride
-            self._group = [platform for platform in self._group if platform.move.in_lockstep]
+            self._group = [platform for platform in self._group if platform.aim.in_lockstep]
             if len(self._group) == size:  # else the others were counting on one that has stopped
                 self._advance(way, stride)
                 left -= stride - self._back_off(way, stride)
@@ -98,7 +98,7 @@ class Halting(Stage):
     def _back_off(self, way: i64, stride: i64) -> i64:
         """Whether a step up has room shows only in the trying. Undo what had none, and return how much."""
         presses = [press for body in self.space.pressed for press in body.presses]
-        presses = [press for press in presses if press.platform.move.in_lockstep]
+        presses = [press for press in presses if press.platform.aim.in_lockstep]
         depth: i64 = 0
         for press in presses:
             if press.way == way and press.depth() > 0:
@@ -106,11 +106,11 @@ class Halting(Stage):
                 self._stop(press.platform, way, press.body)
         if depth > 0:
             self._advance(way ^ 1, depth)
-            self._group = [platform for platform in self._group if platform.move.in_lockstep]
+            self._group = [platform for platform in self._group if platform.aim.in_lockstep]
         return depth
 
     def _stop(self, platform: Box, way: i64, blocker: Box) -> None:
-        platform.move.halted, platform.move.in_lockstep = way, False
+        platform.aim.halted, platform.aim.in_lockstep = way, False
         platform.move.jammed_by = blocker.entity
 
     def _advance(self, way: i64, distance: i64) -> None:

@@ -117,7 +117,7 @@ class Physics(Stage):
             self._start(waiting.pop())
 
     def _start(self, body: Box) -> None:
-        body.active = body.move.rebounded = False
+        body.active = body.rebounded = False
         if self.space.agenda.keeps_trails:
             note_carry(body)
         if body.is_trapped():
@@ -130,7 +130,7 @@ class Physics(Stage):
         rate = self.space.tick_rate
         gain = gravity_on(self.space, body) / rate
         if body.weightless and body.fall_speed() > 0.0:
-            body.move.bearing_down = True
+            body.bearing_down = True
             body.mark_stale()
         self._accelerate(body, gain)
         across, down = (body.velocity.x + body.belt) / rate, body.velocity.y / rate
@@ -253,8 +253,8 @@ class Drifting(Stage):
 
     def bind(self, entity: int, components: Components) -> None:
         self.moving.drop(self.drifters.drop(entity))
-        boxed = Body in components or Kinematic in components
-        free = Position in components and Velocity in components and not boxed
+        unboxed = Velocity in components and not (Body in components or Kinematic in components)
+        free = unboxed and Position in components
         if free and not self.space.catalog.is_driven(components):
             drifter = Drifter(entity, components, self.moving)
             self.drifters.put(drifter)

@@ -101,13 +101,13 @@ class Platforms(Stage):
                 dx, velocity.x, exact_x = 0, 0.0, 0.0
             elif free < wanted:
                 dy, velocity.y, exact_y = 0, 0.0, 0.0
-        end_x, end_y, move = float(x), float(y), box.move
+        end_x, end_y, aimed = float(x), float(y), box.aim
         aim(box, end_x, end_y, end_x, end_y)
-        move.aim_x, move.aim_y = end_x + exact_x, end_y + exact_y
+        aimed.x, aimed.y = end_x + exact_x, end_y + exact_y
         if fraction_x != 0.0:
-            position.x = move.shown_x = move.aim_x
+            position.x = aimed.shown_x = aimed.x
         if fraction_y != 0.0:
-            position.y = move.shown_y = move.aim_y
+            position.y = aimed.shown_y = aimed.y
 
     def _room(self, box: Box, x: i64, y: i64, way: i64, limit: i64) -> i64:
         floors = SOLIDS if box.top_down else SOLIDS | ONE_WAYS
@@ -117,9 +117,9 @@ class Platforms(Stage):
 def aim(box: Box, x: float, y: float, near_x: float, near_y: float) -> None:
     """Send a platform to the pixel nearest (x, y); halves round toward the pixel (near_x, near_y)."""
     box.wake()
-    box.move.aim_x, box.move.aim_y = x, y
-    box.position.x = box.move.shown_x = near_x + rounded(x - near_x)
-    box.position.y = box.move.shown_y = near_y + rounded(y - near_y)
+    box.aim.x, box.aim.y = x, y
+    box.position.x = box.aim.shown_x = near_x + rounded(x - near_x)
+    box.position.y = box.aim.shown_y = near_y + rounded(y - near_y)
     box.active = True
 
 
@@ -135,7 +135,7 @@ def planned_moves(space: Space, late: bool) -> list[Box]:
     rate = space.tick_rate
     moving: list[Box] = []
     for box in space.agenda.platforms.ordered():
-        position, move = box.position, box.move
+        position, move, aimed = box.position, box.move, box.aim
         if not late:
             box.true_vx = box.true_vy = 0.0
         if is_rewritten(box):
@@ -144,11 +144,11 @@ def planned_moves(space: Space, late: bool) -> list[Box]:
             continue
         x, y = box.written_pixel()
         move.due_x, move.due_y = i64(x) - box.x, i64(y) - box.y
-        box.true_vx += (move.aim_x - box.synced_x - box.remainder_x) * rate
-        box.true_vy += (move.aim_y - box.synced_y - box.remainder_y) * rate
-        box.remainder_x, box.remainder_y = move.aim_x - x, move.aim_y - y
+        box.true_vx += (aimed.x - box.synced_x - box.remainder_x) * rate
+        box.true_vy += (aimed.y - box.synced_y - box.remainder_y) * rate
+        box.remainder_x, box.remainder_y = aimed.x - x, aimed.y - y
         if space.old_rules is not None:
-            move.shown_x, move.shown_y = x, y
+            aimed.shown_x, aimed.shown_y = x, y
         position.x, position.y = box.synced_x, box.synced_y
         box.active = False
         moving.append(box)
@@ -156,13 +156,13 @@ def planned_moves(space: Space, late: bool) -> list[Box]:
 
 
 def _aim_as_written(box: Box) -> None:
-    position, move = box.position, box.move
+    position, aimed = box.position, box.aim
     if not box.active:
-        move.shown_x, move.shown_y = box.synced_x, box.synced_y
-        move.aim_x, move.aim_y = box.synced_x + box.remainder_x, box.synced_y + box.remainder_y
-    move.aim_x = _new_aim(position.x, move.shown_x, move.aim_x, box.velocity.x)
-    move.aim_y = _new_aim(position.y, move.shown_y, move.aim_y, box.velocity.y)
-    move.shown_x, move.shown_y = position.x, position.y
+        aimed.shown_x, aimed.shown_y = box.synced_x, box.synced_y
+        aimed.x, aimed.y = box.synced_x + box.remainder_x, box.synced_y + box.remainder_y
+    aimed.x = _new_aim(position.x, aimed.shown_x, aimed.x, box.velocity.x)
+    aimed.y = _new_aim(position.y, aimed.shown_y, aimed.y, box.velocity.y)
+    aimed.shown_x, aimed.shown_y = position.x, position.y
     box.wake()
     box.active = True
 

@@ -62,7 +62,7 @@ class Springs(Stage):
             body.wake()
             body.velocity.y = min(body.fall_speed(), -spring) * body.sign
             body.remainder_y = 0.0
-            body.move.rebounded = True
+            body.rebounded = True
 
     def _throw_back(self, body: Box, axis: i64) -> None:
         """From above any side may be a spring, and two that face each other cancel out."""

@@ -11,13 +11,13 @@ from mypy_extensions import i64, mypyc_attr
 
 from ...components import _checks
 from ...components._checks import LIMIT
-from ...components._grid import Grid
+from ...components._grid import NOTHING, Grid
 from ...components.items import REST_TICKS, Grab, Rigid
 from ...components.motion import AABB, Position, Vector, Velocity
 from ..collision.box import APART, offset
 from ..collision.rays import Ray
 from ..collision.spatial_hash import pixel
-from ..collision.terrain import NOTHING, SOLIDS, contents, solid_parts
+from ..collision.terrain import SOLIDS, contents, solid_parts
 from ..core.numbers import length
 from ..core.stage import Components
 

@@ -123,7 +123,7 @@ class Following(Stage):
             if not follow.finished and not follow.stopped:
                 if box is not None and halts(box):
                     _put(follower, follower.journey.foresee(1.0))
-                    box.move.halted = UNHINDERED
+                    box.aim.halted = UNHINDERED
                     self.waiting.append(follower)
                     continue
                 follower.journey.spend(1.0)
@@ -202,7 +202,7 @@ class HaltedClocks(Stage):
         following.act()
 
     def _share(self, journey: Journey, box: Box) -> float:
-        way, box.move.halted = box.move.halted, UNHINDERED
+        way, box.aim.halted = box.aim.halted, UNHINDERED
         if way == UNHINDERED:
             return 1.0
         reached, early, late = along(way, box.synced_x, box.synced_y), 0.0, 1.0

@@ -51,10 +51,11 @@ class Sensing(Stage):
 
     def bind(self, entity: int, components: Components) -> None:
         self.sensors.bind(entity, components)
-        self._seeing_more.discard(entity)  # until it is next checked
-        boxed = Position in components and AABB in components
-        moves = boxed and (Velocity in components or self.space.catalog.is_driven(components))
-        if moves and not (Body in components or Kinematic in components or Sensor in components):
+        if len(self._seeing_more) > 0:
+            self._seeing_more.discard(entity)  # until it is next checked
+        plain = AABB in components and not (Body in components or Sensor in components)
+        boxed = plain and Position in components and Kinematic not in components
+        if boxed and (Velocity in components or self.space.catalog.is_driven(components)):
             mover = self.movers.get(entity)
             if mover is None:
                 self.movers.put(TrackedBox(entity, components))
@@ -62,8 +63,15 @@ class Sensing(Stage):
                 mover.take_components(components)
         else:
             self.movers.drop(entity)
-        for known in self._occupied.pop(entity, NO_SENSORS):
+        for known in self._vacate(entity):
             known.notice()
+
+    def _vacate(self, entity: int) -> list[Trigger]:
+        """Forget, and return, the sensors that an entity was last seen in."""
+        triggers = NO_SENSORS if len(self._occupied) == 0 else self._occupied.get(entity, NO_SENSORS)
+        if triggers is not NO_SENSORS:
+            del self._occupied[entity]
+        return triggers
 
     def teleported(self, entity: int) -> None:
         self.sensors.teleported(entity)
@@ -196,9 +204,8 @@ class Sensing(Stage):
 
     def _visit(self, visitor: Rect) -> None:
         """Have the sensors that something is in, was in or has crossed look at it."""
-        if len(self._occupied) > 0:
-            for trigger in self._occupied.pop(int(visitor.entity), NO_SENSORS):
-                self._make_due(trigger)
+        for trigger in self._vacate(int(visitor.entity)):
+            self._make_due(trigger)
         left, top, right, bottom = trail_bounds(visitor)
         self.sensors.index.collect(left, top, right, bottom, self._found)
         if len(self._found) > 0:
