@@ -8,9 +8,9 @@ import pygame
 import pytest
 from screens import BLUE, RED, extent, pixel, stage
 
-from ecs_platforms import AABB, Position, Rigid, Sprite, Text, TileMap
+from ecs_platforms import AABB, Position, Rigid, Sprite, Text, TileMap, World
 from ecs_platforms.components.scenery import Decal, DecalLayer, Picture
-from ecs_platforms.display import Camera, Frame, _sprites
+from ecs_platforms.display import Camera, Frame, RenderSystem, _sprites
 
 HUGE = 1_000_000
 
@@ -98,3 +98,51 @@ def test_a_fade_keeps_a_bounded_number_of_pixels(monkeypatch):
         assert pixel(renderer, 5, 5).r == red
         drawn.append(weakref.ref(renderer._drawables().shortlist.sprites[0].art.surface))
     assert sum(surface() is not None for surface in drawn) <= 5
+
+
+@pytest.mark.parametrize("size", [(HUGE, HUGE), (HUGE, 10), (6000, 6000)])
+@pytest.mark.parametrize("flipped", [False, True])
+def test_a_huge_sprite_is_drawn_flipped_and_tinted(size, flipped):
+    world, renderer = stage()
+    world.spawn(Position(50, 5), Sprite(image="halves.png", size=size, flip_x=flipped, tint=(255, 255, 128)))
+    expected = [tuple(pygame.Color(RED))[:3], (0, 0, 128)][:: -1 if flipped else 1]
+    assert [tuple(pixel(renderer, x, 5))[:3] for x in (49, 50)] == expected
+
+
+@pytest.mark.parametrize("as_scenery", [False, True])
+@pytest.mark.parametrize("zoom", [0.9, 1, 1.02, 2, 3, 40])
+def test_only_the_part_of_a_large_picture_that_shows_is_scaled(zoom, as_scenery, monkeypatch):
+    ground = pygame.Surface((2000, 1600))
+    ground.fill(RED)
+    ground.fill(BLUE, (1000, 0, 1000, 1600))
+    pygame.image.save(ground, "ground.bmp")
+    world = World(top_down=True)
+    if as_scenery:
+        decal = Decal(Picture("ground.bmp", None, ground.size), 0, 0)
+        world.scenery._layers = [DecalLayer(name="", z=0, decals=[decal])]
+    else:
+        world.spawn(Position(1000, 800), Sprite(image="ground.bmp"))
+    made = []
+    for name in "scale", "smoothscale":
+        real = getattr(pygame.transform, name)
+        monkeypatch.setattr(
+            pygame.transform, name, lambda image, size, real=real: made.append(size) or real(image, size)
+        )
+    surface = pygame.Surface((600, 400))
+    RenderSystem(world, surface, camera=Camera(center=(1000, 800), zoom=zoom)).process()
+    assert 0 < sum(width * height for width, height in made) < 4 * 600 * 400
+    for color, left in (RED, 0), (BLUE, 302):  # with no seams between the parts
+        half = surface.subsurface(left, 0, 298, 400)
+        assert pygame.mask.from_threshold(half, color, (8, 8, 8)).count() == 298 * 400
+
+
+def test_a_fade_does_not_crowd_out_the_pictures_that_are_not_tinted(monkeypatch):
+    monkeypatch.setattr(_sprites, "MAX_COLORED", 2000)
+    world, renderer = stage()
+    sprite = Sprite(image="halves.png")
+    world.spawn(Position(5, 5), sprite)
+    shown = []
+    for sprite.alpha in (1, *(step / 50 for step in range(1, 50)), 1):
+        renderer.process()
+        shown.append(renderer._drawables().shortlist.sprites[0].art)
+    assert shown[0] is shown[-1]

@@ -37,9 +37,9 @@ class Area(Record):
         self.entity = entity
         self.position: Final[Vector] = components[Position]
         self.size: Final[AABB | None] = components.get(AABB)
-        self.components: Final = components
         self.body: Final[Body | None] = components.get(Body)
         self.kinematic: Final[Kinematic | None] = components.get(Kinematic)
+        self.other_layered: Final = components.get(Sensor, components.get(Rigid))
         self.box: Final[Box | None] = stage.space.box_of(int(entity))
         self.proxy: Final = Proxy(self)
         self.stage: Final = stage
@@ -180,7 +180,7 @@ def _layered_part(area: Area) -> Any:
         return area.body
     if area.kinematic is not None:
         return area.kinematic
-    return area.components.get(Sensor, area.components.get(Rigid))
+    return area.other_layered
 
 
 def _ids(ignore: Any) -> set[int]:

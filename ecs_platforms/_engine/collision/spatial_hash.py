@@ -132,7 +132,7 @@ class LooseGrid:
                 proxy = self.buckets[self._slot(column, row)]
                 while proxy is not None:
                     if not proxy.meets(left, top, right, bottom):
-                        misses += 1
+                        misses += i64(proxy.is_in(column, row, size))
                     elif not proxy.overlaps(known) and proxy.is_in(column, row, size):
                         found.append(proxy)
                     proxy = proxy.next

@@ -104,6 +104,7 @@ class Changes:
     def leave(self, entry: Entry) -> None:
         del self.entries[entry.id]
         self._unlink(entry)
+        entry.parts, entry.copy = (), None  # a record that lingers on a list must not keep them alive
         if len(self.inbox.links) > 2 * len(self.entries) + 64:  # or they would pile up between ticks
             self.deliver()
 

@@ -150,7 +150,7 @@ class Triggers:
             for area in areas.near(float(left), float(top), float(right), float(bottom)):
                 real = self.all.get(int(area.entity))
                 if real is not None:
-                    still = Trigger(real.entity, area.components, self.awake)
+                    still = Trigger(real.entity, self.space.entities[int(real.entity)], self.awake)
                     still.settings, still.solid, still.attached = real.settings, real.solid, real.attached
                     still.mask = _checks.bits("mask", real.settings.mask)
                     still.proxy.retire()

@@ -1,6 +1,7 @@
 import math
 from dataclasses import dataclass
 
+import crowded
 import pytest
 from cast import crate, field, hero, only, place, platform
 
@@ -300,3 +301,20 @@ def test_a_walker_meets_things_at_its_walking_speed(avoid):
     walker = world.spawn(Position(0, 0), AABB(16, 16), Body(report=True), Walk((3, 0), 45, avoid=avoid))
     assert [(hit.cell, hit.speed) for hit in only(Collided, check_laws(world, 90))] == [((4, 0), 45)]
     assert world.get(walker, Velocity) == Velocity(0, 0)
+
+
+def test_a_fast_lift_does_not_report_meeting_the_load_of_its_rider():
+    world = World()
+    lift = world.spawn(*platform(0, 32))
+    world.spawn(*crate(0, 16))
+    load = world.spawn(*crate(0, 0, report=True))
+    world.step(3)
+    world.get(lift, Velocity).y = -1200
+    assert only(Collided, world.step(3)) == []
+    assert place(world, load) == (0, -60)
+
+
+def test_two_small_bodies_that_change_places_do_not_hang_a_tick():
+    world = crowded.horde(35)
+    world.step(70)
+    assert world.tick == 70

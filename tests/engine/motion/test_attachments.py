@@ -1,6 +1,7 @@
 import esper
 import pytest
 from cast import crate, field, hero, only, place, platform
+from effort import calls_in, counts_calls
 
 from ecs_platforms import (
     AABB,
@@ -142,3 +143,25 @@ def test_cycles_and_other_mistakes_are_errors():
             world.step()
     world.get(second, Attach).parent = first
     assert world.step() == []
+
+
+@counts_calls
+@pytest.mark.parametrize("call", ["move", "despawn", "add"])
+def test_a_call_about_one_parent_does_not_look_at_every_attachment(call):
+    def work(count):
+        world = World(top_down=True)
+
+        def build():
+            for index in range(count):
+                parent = world.spawn(Position(24 * index, 0), AABB(8, 8), Body())
+                world.spawn(Attach(parent, 0, 0), AABB(4, 4), Sensor())
+                if call == "despawn":
+                    world.despawn(world.spawn(Position(0, 0)))
+                    continue
+                if call == "add":
+                    world.add(parent, Body())
+                world.move(parent, 1, 0)
+
+        return calls_in(build)
+
+    assert work(300) < 12 * work(30)
