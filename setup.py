@@ -23,7 +23,8 @@ GCC_AND_CLANG_FLAGS = [
 ]
 GCC_FLAGS = [
     "-flto=auto",  # uses every core on the engine, which is one C file so that calls across it are inlined
-    "--param=max-inline-insns-auto=80",  # mypyc's error paths make even the shortest function look long
+    "--param=max-inline-insns-auto=120",  # mypyc's error paths make even the shortest function look long
+    "--param=inline-unit-growth=100",
 ]
 
 

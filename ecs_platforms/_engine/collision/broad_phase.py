@@ -16,10 +16,10 @@ from .box import Box, swept
 from .spatial_hash import Proxy, SpatialHash
 
 LEAST_SLACK: Final[i64] = 2  # px
-MOST_SLACK: Final[i64] = 8
+MOST_SLACK: Final[i64] = 16
 LONELY: Final[i64] = 4  # with fewer neighbors than this a box gets more slack
-CROWDED: Final[i64] = 10  # and with more than this, less
-LOOK_AHEAD: Final[i64] = 8  # moves like the present one that new bounds allow for
+CROWDED: Final[i64] = 9  # and with more than this, less
+LOOK_AHEAD: Final[i64] = 12  # moves like the present one that new bounds allow for
 MOST_AHEAD: Final[i64] = 3  # times its slack
 MAX_FILTERS: Final = 64  # further pairs of layer and mask share one hash, which meets all
 
@@ -66,7 +66,7 @@ class BroadPhase:
         """Shrink fat bounds that a long move stretched, or that a crowd has gathered in."""
         proxy, slack = box.proxy, i64(box.slack)
         spare = proxy.right - proxy.left - box.width + proxy.bottom - proxy.top - box.height
-        if spare > 18 * MOST_SLACK or (len(box.near) > CROWDED and slack > LEAST_SLACK):
+        if spare > 10 * MOST_SLACK or (len(box.near) > CROWDED and slack > LEAST_SLACK):
             self.fit(box)
 
     def fit(self, box: Box) -> None:
@@ -115,7 +115,8 @@ class BroadPhase:
         if neighbors > CROWDED:
             slack = max(slack >> 1, LEAST_SLACK)
         elif neighbors < LONELY:
-            slack = min(slack << 1, MOST_SLACK)
+            suited = max((box.width + box.height) // 3, LEAST_SLACK)  # to its size, whatever the unit
+            slack = min(slack << 1, min(suited, MOST_SLACK))
         box.slack = u8(slack)
         head = box.step if box.always_recheck else i64(0)  # the room for a step up bears on its contacts
         left -= _margin(box.x - left, slack)

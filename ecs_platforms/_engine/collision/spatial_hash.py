@@ -204,7 +204,7 @@ class SpatialHash:
         """Choose cells that hold about one proxy each, where searches are made."""
         size, cells, misses = self.finest.size, self._cells, self._misses
         self._cells = self._misses = 0
-        if 4 * misses < cells and size < LARGEST:
+        if 16 * misses < cells and size < LARGEST:
             size += 1
         while misses > 3 * cells and size > 0:
             size, misses = size - 1, misses >> 2

@@ -93,7 +93,9 @@ class Changes:
         """Note that one component which gives no notice was replaced, or else came or went."""
         old = entry.archetype
         new = self.archetypes.toggle(old, kind) if toggled else old
-        entry.archetype, entry.parts, entry.link.dirty = new, _parts_of(components), True
+        entry.archetype, entry.link.dirty = new, True
+        undone = len(new.kinds) < len(old.kinds) and old.kinds[-1] is kind  # as most tags are, and quickest
+        entry.parts = entry.parts[:-1] if undone else _parts_of(components)
         for selection in self.archetypes.selections_of(old):
             if kind in selection.named:
                 selection.drop(entry.id)

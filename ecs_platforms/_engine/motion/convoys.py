@@ -29,10 +29,13 @@ class Convoys:
 
     def move(self, platforms: list[Box]) -> list[Box]:
         """Make the moves that are due wherever the short cut serves, and return the other platforms."""
-        across = down = i64(0)
+        across, down, ridden = i64(0), i64(0), False
         for platform in platforms:
+            ridden = ridden or len(platform.riders) > 0
             across = max(across, magnitude(platform.move.due_x))
             down = max(down, magnitude(platform.move.due_y))
+        if not ridden:
+            return platforms
         for body in self.space.pressed:
             for press in body.presses:
                 across, down = max(across, press.depth()), max(down, press.depth())

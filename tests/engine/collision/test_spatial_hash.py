@@ -84,6 +84,4 @@ def test_bodies_of_one_cell_have_few_neighbors():
     for index in range(900):
         world.spawn(Position(index % 30 * 2, index // 30 * 2), AABB(1, 1), Body())
     world.step(3)
-    assert (
-        max(len(box.near) for box in world._parts.space.bodies.items) <= 80
-    )  # a fixed margin of 12 px gives 624
+    assert max(len(box.near) for box in world._parts.space.bodies.items) <= 80
