@@ -76,7 +76,7 @@ def queries(ours, theirs):
 
 
 def rows():
-    for bodies in (10, 1_000, 10_000):
+    for bodies, target in (10, 0.5), (1_000, 0.25), (10_000, 0.2):
         (ours, drive), (theirs, drive_theirs) = our_rooms(bodies), box2d_rooms(bodies)
         hasty, drive_hasty = box2d_rooms(bodies)
         tick, step, one_step = race(
@@ -85,7 +85,7 @@ def rows():
             timed(lambda hasty=hasty: hasty.step(1 / 60, 1), drive_hasty),
             calls=30 if bodies > 1000 else 200,
         )
-        yield Row(f"A tick, {bodies:,} bodies", tick, "Box2D v3", step)
+        yield Row(f"A tick, {bodies:,} bodies", tick, "Box2D v3", step, target)
         yield Row(f"A tick, {bodies:,} bodies", tick, "Box2D v3, one substep", one_step)
     ray, their_ray, square, their_square = race(*queries(ours, theirs), calls=5)  # ms for 1,000 is µs for one
     yield Row("A 150 px ray among 10,000 bodies", ray, "Box2D v3", their_ray, 2, "µs")

@@ -13,7 +13,7 @@ PAGE, CHART = HERE.parent / "docs" / "performance.md", HERE.parent / "docs" / "p
 SECTION = r"(<!-- (\w+) -->\n).*?(<!-- end -->)"
 # The chart shows the rows that are set against another library, where both do a like job.
 # It leaves out the single maps, which a mean sums up.
-PEERS = re.compile("Box2D|pymunk|w9|cKDTree|numba|Mesa|JuPedSim|CartPole|Pong|fblits|PyTMX")
+PEERS = re.compile("Box2D|pymunk|w9|cKDTree|numba|Mesa|JuPedSim|CartPole|Pong|fblits|PyTMX|plain esper")
 NOT_CHARTED = re.compile("lengths match|scattered walls|walled-in|Simulated time")
 QUIET = {**os.environ, "PYGAME_HIDE_SUPPORT_PROMPT": "1"}  # or pygame's greeting lands in a table
 

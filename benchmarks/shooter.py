@@ -108,7 +108,7 @@ def rows(folder):
     times = play(world, renderer, 3600)
     collections = sum(generation["collections"] for generation in gc.get_stats()) - before
     yield Row("The worst frame of a minute", max(times), "its median", statistics.median(times), 2.5)
-    yield Row("Runs of the garbage collector in it", collections, "its frames", len(times), unit="")
+    yield Row("How often the garbage collector ran", collections, "its frames", len(times), unit="times")
 
     def tick():
         world.step()

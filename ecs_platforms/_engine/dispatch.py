@@ -129,7 +129,8 @@ class Dispatcher:
             self._served = []
         self._due, self._names, self._begun, self._listed = due, [], self._begun + 1, self.handlers
 
-    def _is_due(self, handler: Handler, event: Event) -> bool:
+    def _is_due(self, handler: Handler, event: Any) -> bool:
+        """Compiled, an `Event` would have to hold a plain int, where users give NumPy's too."""
         if self._listed is not self.handlers and handler not in self.handlers:
             return False
         return not handler.having or all(self._entities.has(event.entity, kind) for kind in handler.having)

@@ -48,8 +48,16 @@ class Tables:
         self.ids = Ids(self.touched)
         self.entities: dict[Any, Components] = {}
         self.dead: set[int] = set()  # they await deletion
+        # For each class, the entities on which esper and the engine may disagree for now.
+        self.unsure: dict[type, set[int]] = {}
         self.answers: dict[Any, Any] = {}  # to `esper.get_component` and `get_components`, until any change
         self.used = True  # users' code may have reached its components since they were last listed
+
+    def touch(self, entity: int, kinds: Iterable[type]) -> None:
+        """Note that a plain esper call is changing whether an entity has these."""
+        self.touched.add(entity)
+        for kind in kinds:
+            self.unsure.setdefault(kind, set()).add(entity)
 
     def sort(self) -> None:
         """Put the entities in id order, in which `esper.get_entities` gives them."""
@@ -75,6 +83,8 @@ class Entities:
     def join_engine(self) -> None:
         """Go on with the simulation's new stages."""
         self._changes, self._hierarchy = self.simulation.space.changes, self.simulation.space.part(Hierarchy)
+        for entity in self._touched.union(self._dead):
+            self.tables.touch(entity, self._by_id.get(entity, NO_COMPONENTS))
         self._forget_answers()
 
     def check_open(self) -> None:
@@ -113,7 +123,7 @@ class Entities:
         _check_id(entity)
         if len(self._touched) > 0 and any(Attach in self._by_id.get(one, ()) for one in self._touched):
             self.sync_quietly()
-        if self._hierarchy.any() and (entity in self._by_id or entity in self._changes.entries):
+        if self._hierarchy.has_links() and (entity in self._by_id or entity in self._changes.entries):
             for dependent in self._hierarchy.dependents(int(entity)):
                 self.uninstall(dependent)
         self.uninstall(entity)
@@ -169,14 +179,14 @@ class Entities:
 
     def add(self, entity: Any, component: object) -> None:
         parts, kind = self.components(entity), _kind(component)
-        old = parts.get(kind, parts)
-        entry = self._entry_to_edit(entity, kind, old)
+        entry = self._entry_to_edit(entity, kind, parts.get(kind))
         if entry is None or isinstance(component, Linked):
             self._recompose(int(entity), {**parts, kind: component})
             return
+        count = len(parts)
         parts[kind] = component
         self._forget_answers()
-        self.simulation.rebind_own(entry, parts, kind, old is parts)
+        self.simulation.rebind_own(entry, parts, kind, len(parts) > count)
         if self._held.counting:
             self._held.add([component])
 
@@ -215,16 +225,23 @@ class Entities:
             rows = selection.rows = [selection.row(one, self._by_id[one]) for one in selection.ids]
         return rows.copy()
 
-    def holders(self, kind: type) -> list[int]:
+    def holders(self, kind: Any) -> list[int]:
         """Return, in order, the entities under which esper's table has a class. Do not write the list."""
         if self.recovery is not None:
             return sorted([entity for entity, parts in self._by_id.items() if kind in parts])
-        ids = self._changes.select((kind,), ()).ids
-        if len(self._touched) + len(self._dead) == 0:
+        ids, unsure = self._changes.select((kind,), ()).ids, self.tables.unsure.get(kind)
+        if not unsure:
             return ids
-        unsure = self._touched.union(self._dead)
         found = [entity for entity in unsure if kind in self._by_id.get(entity, NO_COMPONENTS)]
-        return sorted([entity for entity in ids if entity not in unsure] + found)
+        sure = [entity for entity in ids if entity not in unsure]
+        unsure.intersection_update(found + ids)  # neither side has the others
+        return sorted(sure + found)
+
+    def most_holders(self, kind: Any) -> int:
+        """Return at once a number that is no less than that of `holders`."""
+        if self.recovery is not None:
+            return len(self._by_id)
+        return len(self._changes.select((kind,), ()).ids) + len(self.tables.unsure.get(kind, ()))
 
     def table(self, kinds: Kinds, without: Any = ()) -> EntityTable:
         """Return what `query` finds, as columns."""
@@ -289,6 +306,7 @@ class Entities:
                 self._forget_answers()
         self._dead.clear()
         self.sync()
+        self.tables.unsure.clear()
 
     def sync_quietly(self) -> bool:
         """A faulty entity is reported by the next step, and must stay within reach to be mended."""
@@ -308,6 +326,8 @@ class Entities:
                 faults.append(fault)
         if faults:
             raise faults[0]
+        if len(self._dead) == 0:
+            self.tables.unsure.clear()
 
     def _sync_one(self, entity: int) -> None:
         if entity not in self._by_id:

@@ -89,12 +89,17 @@ class Simulation:
             for kind in recipe.brought:
                 archetype = archetypes.toggle(archetype, kind)
             self._refuse_second_use(entity, components, archetype.recipe)
-        stages, call = space.stages_for(archetype), space.admitting.first
+        stages, call = self._stages(space.changes.entries.get(entity), archetype), space.admitting.first
         while call is not None:
             if call.bit & stages:
                 call.stage.admit(entity, components)
             call = call.next
         return archetype
+
+    def _stages(self, known: Entry | None, archetype: Archetype) -> i64:
+        """Return the bits of the stages that care about an entity as it was, or as it is to be."""
+        stages = self.space.stages_for(archetype)
+        return stages if known is None else stages | self.space.stages_for(known.archetype)
 
     def _refuse_second_use(self, entity: int, components: Components, recipe: Recipe) -> None:
         catalog = self.space.catalog
@@ -120,12 +125,12 @@ class Simulation:
 
     def bind(self, entity: Any, components: Components, archetype: Archetype | None = None) -> None:
         """Tell the stages that care of an entity that is new, or has other components."""
-        space, changes = self.space, self.space.changes
+        changes = self.space.changes
         if archetype is None:
             archetype = changes.archetypes.of(components)
-        stages, known = space.stages_for(archetype), changes.entries.get(entity)
+        known = changes.entries.get(entity)
+        stages = self._stages(known, archetype)
         if known is not None:
-            stages |= space.stages_for(known.archetype)
             self._disown(known)
         entry = changes.enter(entity, known, components, archetype)
         for kind in archetype.recipe.personal:
@@ -137,7 +142,7 @@ class Simulation:
     def rebind_own(self, entry: Entry, components: Components, kind: Any, toggled: bool) -> None:
         """Do as `bind` does, where only a component of a user's own class was replaced, or came or went."""
         self.space.changes.edit(entry, components, kind, toggled)
-        self.space.stages_for(entry.archetype)
+        self.space.stages_for(entry.archetype)  # which adds a new class to `met`
         self._tell(self.space.hearing_all, entry, components)
 
     def unbind(self, entity: Any) -> None:

@@ -219,11 +219,13 @@ class Animation(Played):
             name = STAND_INS.get(name)
         return str(next(iter(clips), None))
 
-    def _runs_on(self, clock: Any, cue: Any) -> bool:
+    def _runs_on(self, clock: tuple[Any, ...], cue: Any) -> bool:
         """Whether a clock is that of the clip that `cue` calls for."""
-        return len(clock) > 0 and (clock[1] == cue or self._answer(clock[1]) == self._answer(cue))
+        return len(clock) > 0 and (
+            clock[1] is cue or clock[1] == cue or self._answer(clock[1]) == self._answer(cue)
+        )
 
-    def _played(self, clock: Any, cue: Any, tick: int) -> float:
+    def _played(self, clock: tuple[Any, ...], cue: Any, tick: int) -> float:
         """Return the ticks for which a cue's clip has played."""
         if not self._runs_on(clock, cue):
             return 0.0

@@ -14,9 +14,8 @@ from ..components.scenery import Picture
 from ._pygame import pygame
 
 PLACEHOLDER_SIZE = 16
-MAX_PIXELS = 1 << 26  # in one surface: 256 MB
-MAX_KEPT = 1 << 24  # pixels in one cache: 64 MB
-ENTRY_PIXELS = 512  # take as much memory as an entry's objects
+MAX_PIXELS = 1 << 26  # in one surface, and in one cache: 256 MB
+MAX_KEPT = 4096  # entries in one cache
 LONGEST_SCALED, LONGEST_TURNED = 65535, 32767  # pixels a side, beyond which pygame fails
 COMMON_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "TGA")
 
@@ -29,7 +28,7 @@ T = TypeVar("T")
 class Cache(Generic[T]):
     """Drops what has been unused for longest. A color fade, for one, makes a new picture on every frame."""
 
-    def __init__(self, count_pixels: Callable[[T], int], most: int = MAX_KEPT) -> None:
+    def __init__(self, count_pixels: Callable[[T], int], most: int = MAX_PIXELS) -> None:
         self._count_pixels, self._room = count_pixels, most
         self._kept: OrderedDict[Hashable, T] = OrderedDict()
 
@@ -39,9 +38,9 @@ class Cache(Generic[T]):
             self._kept.move_to_end(key)
             return value
         value = self._kept[key] = make()
-        self._room -= self._count_pixels(value) + ENTRY_PIXELS
-        while self._room < 0 and len(self._kept) > 1:
-            self._room += self._count_pixels(self._kept.popitem(last=False)[1]) + ENTRY_PIXELS
+        self._room -= self._count_pixels(value)
+        while len(self._kept) > (1 if self._room < 0 else MAX_KEPT):
+            self._room += self._count_pixels(self._kept.popitem(last=False)[1])
         return value
 
 
@@ -128,7 +127,7 @@ class Images:
         self.folder = folder
         self._files: dict[str, pygame.Surface | None] = {}
         self._warned: set[str] = set()
-        self.unscaled = Cache(pixels_in, MAX_PIXELS)  # large pictures, flipped and so on, for every zoom
+        self.unscaled = Cache(pixels_in)  # large pictures, flipped and so on, for every zoom
 
     def cut(self, path: str, area: tuple[int, int, int, int] | None) -> pygame.Surface | None:
         """Return an image or a part of it; or, after one warning for the file, None."""

@@ -28,7 +28,7 @@ from ._pygame import pygame
 DOT_SIZE = 6.0  # of a plain shape with neither a box nor a size
 ARROWHEAD = ((4.0, 0.0), (-3.0, 2.6), (-1.6, 0.0), (-3.0, -2.6))  # pointing right
 ARROWHEAD_SIZE, ARROWHEAD_DETAIL = 9.0, 4  # it is painted this much larger, and shrunk to smooth its edges
-MAX_COLORED = 1 << 22  # pixels of plain shapes and of tinted, flashing or faded images: 16 MB
+MAX_COLORED = 1 << 23  # pixels of plain shapes and of tinted, flashing or faded images: 32 MB
 RIM_SHADE = 0.35
 SHADOW, MAX_SHADOW = (12, 14, 32, 90), 1024
 
@@ -49,7 +49,7 @@ class SpritePainter:
 
     def _pixels_of(self, art: Art) -> int:
         if art.parts is not None:
-            return VIEWS_KEPT * self.size[0] * self.size[1]
+            return min(int(art.width * art.height), VIEWS_KEPT * self.size[0] * self.size[1])
         return sum(
             pixels_in(one.surface) for one in [*(art.headings or [art]), art.shadow] if one is not None
         )
@@ -81,8 +81,10 @@ class SpritePainter:
 
     def _large(self, look: Look, image: pygame.Surface, width: int, height: int) -> Art:
         if look.flip_x or look.flip_y:
-            key = look.image, look.area, look.canvas, look.frame_size, look.frame, look.flip_x, look.flip_y
-            image = self._images.unscaled.fetch(key, partial(pygame.transform.flip, image, *key[-2:]))
+            source = look.image, look.area, look.canvas, look.frame_size, look.frame
+            flips = look.flip_x, look.flip_y
+            flip = partial(pygame.transform.flip, image, *flips)
+            image = self._images.unscaled.fetch((source, flips), flip)
         picture = LargePicture(image, width, height, partial(_colored, look=look))
         art, size = self._anchored(look, transparent(1, 1), width, height), self.size
         art.show_in_parts(lambda x, y: picture.seen_from(-int(x), -int(y), *size))

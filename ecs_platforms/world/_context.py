@@ -13,64 +13,64 @@ from typing import Any
 
 import esper
 
-from .._engine.entities import Tables
+from .._engine.entities import Entities, Tables
+from ._everyday import EntityMethods
 
 
-class Members(list[int]):
-    """The entities that have one class of component, in order. esper writes to it as to a set."""
+class Members:
+    """Stands in for the set of the entities that have one class. It is worked out on demand, in id order."""
 
-    __slots__ = ("touched",)
-    touched: set[int]
+    def __init__(self, keeper: Entities, kind: type) -> None:
+        self._keeper, self._kinds = keeper, (kind,)
 
     def add(self, entity: int) -> None:
-        self.touched.add(int(entity))
+        self._keeper.tables.touch(int(entity), self._kinds)
 
     discard = add
 
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._keeper.holders(*self._kinds).copy())
 
-class MembersByClass:
-    """esper reads it by `get`, and writes it by index. It is made on demand, which spares each spawn."""
+    def __len__(self) -> int:
+        """esper only looks for the smallest set."""
+        return self._keeper.most_holders(*self._kinds)
 
-    holders: Callable[[type], list[int]]
-
-    def __init__(self, tables: Tables) -> None:
-        self._ids, self._entities = tables.ids, tables.entities
-        self._written = self._members([])
-
-    def _members(self, entities: list[int]) -> Members:
-        members = Members(entities)
-        members.touched = self._ids.touched
-        return members
-
-    def get(self, kind: type) -> Members | None:
-        return self._members(self.holders(kind)) or None
-
-    def __contains__(self, kind: type) -> bool:
+    def __bool__(self) -> bool:
         return True
 
-    def __getitem__(self, kind: type) -> Members:
-        return self._written
 
-    def __delitem__(self, kind: type) -> None:
-        """There is nothing to tidy."""
+class MembersByClass(dict[type, Members]):
+    keeper: Entities
+
+    def __missing__(self, kind: type) -> Members:
+        self[kind] = None
+        return self[kind]
+
+    def __setitem__(self, kind: type, _: object) -> None:
+        super().__setitem__(kind, Members(self.keeper, kind))
+
+    def get(self, kind: type) -> Members | None:  # type: ignore[override]
+        return self[kind] if self.keeper.most_holders(kind) else None
 
     def clear(self) -> None:
         """Only `esper.clear_database` calls this, just after it has put a plain counter in place."""
-        self._ids.touched.update(self._entities)
-        self._ids.coming = 1
-        vars(esper)["_entity_count"] = self._ids
+        tables = self.keeper.tables
+        for entity, parts in tables.entities.items():
+            tables.touch(entity, parts)
+        tables.ids.coming = 1
+        vars(esper)["_entity_count"] = tables.ids
 
 
 class Dead(set[int]):
     """The entities that await deletion. esper would trip for good over one that is gone already."""
 
-    def __init__(self, touched: set[int], entities: dict[int, Any]) -> None:
-        self.touched, self.entities = touched, entities
+    def __init__(self, tables: Tables) -> None:
+        self.touch, self.entities = tables.touch, tables.entities
 
     def add(self, entity: int) -> None:
         if entity in self.entities:
             super().add(int(entity))
-            self.touched.add(int(entity))
+            self.touch(int(entity), self.entities[entity])
 
     def __iter__(self) -> Iterator[int]:
         return iter([entity for entity in super().__iter__() if entity in self.entities])
@@ -86,8 +86,7 @@ class Listeners:
         """esper's own reference would, as it died, look in whichever world is current, so it is not kept."""
         if reference not in self:
             handler: Any = reference()
-            own = weakref.WeakMethod(handler) if isinstance(handler, MethodType) else weakref.ref(handler)
-            self._references.append(own)
+            self._references.append(_reference_to(handler))
 
     def remove(self, reference: "weakref.ref[Any]") -> None:
         handler = reference()
@@ -110,6 +109,14 @@ class Listeners:
     def _living(self) -> "list[weakref.ref[Any]]":
         self._references = [one for one in self._references if one() is not None]
         return list(self._references)
+
+
+def _reference_to(handler: Any) -> Any:
+    if isinstance(handler, MethodType):
+        return weakref.WeakMethod(handler)
+    if isinstance(getattr(handler, "__self__", None), EntityMethods):  # a compiled method has no weak form
+        return lambda: handler
+    return weakref.ref(handler)
 
 
 class ListenersByName(dict[str, Listeners]):
@@ -143,10 +150,10 @@ class Context(Tables):
 
     def __init__(self) -> None:
         super().__init__()
-        self.dead = Dead(self.touched, self.entities)
+        self.dead = Dead(self)
         self.processors = Processors()
         self.processors_by_class: dict[type, esper.Processor] = {}
-        self.members = MembersByClass(self)
+        self.members = MembersByClass()
         self._name = f"ecs_platforms.{next(_NUMBERS)}"
         self._callers: list[tuple[str, bool]] = []
         self._parked: Any = (

@@ -15,36 +15,36 @@ D = TypeVar("D")
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class EntityMethods:
-    _entities: Entities
+    _entity_keeper: Entities
 
     def spawn(self, *components: object) -> Loose[int]:
         """Make an entity of these components and those that they bring along, and return its id."""
-        entity: Loose[int] = self._entities.spawn(components)
+        entity: Loose[int] = self._entity_keeper.spawn(components)
         return entity
 
     def despawn(self, entity: Loose[int]) -> None:
         """Remove an entity at once. Doing it twice is harmless."""
-        self._entities.despawn(entity)
+        self._entity_keeper.despawn(entity)
 
     def exists(self, entity: Loose[int]) -> bool:
-        return self._entities.exists(entity)
+        return self._entity_keeper.exists(entity)
 
     def has(self, entity: Loose[int], kind: type) -> bool:
         """Whether the entity exists and has a component of this class."""
-        return self._entities.has(entity, kind)
+        return self._entity_keeper.has(entity, kind)
 
     def get(self, entity: Loose[int], kind: type[A]) -> A:
         """Return the live component, or raise a `KeyError` that says what is missing."""
-        component: A = self._entities.get(entity, kind)
+        component: A = self._entity_keeper.get(entity, kind)
         return component
 
     def add(self, entity: Loose[int], component: object) -> None:
         """Give an entity a component, in place of any of the same class."""
-        self._entities.add(entity, component)
+        self._entity_keeper.add(entity, component)
 
     def remove(self, entity: Loose[int], kind: type[A]) -> A:
         """Take a component from an entity, and return it. One that another needs is a `ValueError`."""
-        component: A = self._entities.remove(entity, kind)
+        component: A = self._entity_keeper.remove(entity, kind)
         return component
 
     @overload
@@ -66,11 +66,11 @@ class EntityMethods:
 
         It holds the entities that have all of `kinds`, and none of `without`.
         """
-        return self._entities.query(kinds, without)
+        return self._entity_keeper.query(kinds, without)
 
     def single(self, kind: type) -> int:
         """Return the one entity that has a component. None is a `KeyError`, and several a `ValueError`."""
-        found: list[int] = [entity for entity, _ in self._entities.query((kind,), ())]
+        found: list[int] = [entity for entity, _ in self._entity_keeper.query((kind,), ())]
         name = getattr(kind, "__name__", kind)
         if not found:
             raise Missing(f"no entity has {name}")

@@ -20,7 +20,7 @@ class Internals:
         simulation = self.simulation = Simulation(context.entities, CATALOG, grid, gravity, tick_rate)
         self.ownership = Ownership(world, context, simulation)
         entities = self.entities = Entities(context, simulation, self.ownership)
-        context.members.holders = entities.holders
+        context.members.keeper = entities
         self.events = Dispatcher(entities)
         self.ticker = Ticker(context.processors, entities, self.events)
         self.schedule = Schedule(context, entities, self.events, self.ticker)

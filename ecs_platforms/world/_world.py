@@ -54,7 +54,7 @@ class World(EntityMethods, ArrayMethods, PlaceMethods):
         gravity, tick_rate = _checks.finite("gravity", gravity), _checks.positive("tick_rate", tick_rate)
         self.scenery = Scenery()
         self._parts = Internals(self, tiles, 0.0 if top_down else gravity, tick_rate)
-        self._entities = self._parts.entities
+        self._entity_keeper = self._parts.entities
         self._parts.ownership.generator = random.Random(int(seed))
         self._parts.simulation.set_top_down(bool(top_down))
 
@@ -80,7 +80,7 @@ class World(EntityMethods, ArrayMethods, PlaceMethods):
 
     def close(self) -> None:
         """Let go of every entity and system now. A world that is collected does so by itself."""
-        self._entities.close()
+        self._entity_keeper.close()
         self._parts.ownership.close()
         self._parts.context.processors.clear()
         self._parts.context.processors_by_class.clear()

@@ -6,19 +6,20 @@ import pytest
 
 import ecs_platforms
 
-counts_calls = pytest.mark.skipif(ecs_platforms.COMPILED, reason="compiled calls cannot be counted")
+counts_lines = pytest.mark.skipif(ecs_platforms.COMPILED, reason="compiled lines cannot be counted")
 
 
-def calls_in(work):
-    count = 0
+def lines_run_by(work):
+    count, before = 0, sys.gettrace()
 
     def note(frame, event, argument):
         nonlocal count
-        count += event == "call"
+        count += 1
+        return note
 
-    sys.setprofile(note)
+    sys.settrace(note)
     try:
         work()
     finally:
-        sys.setprofile(None)
+        sys.settrace(before)
     return count

@@ -5,6 +5,7 @@ import own_game
 import pytest
 from cast import field, hero, place, platform
 from copies import reloaded
+from effort import counts_lines, lines_run_by
 
 from ecs_platforms import Body, Contacts, Controls, Event, Kinematic, Mount, Position, Velocity, World
 from ecs_platforms.systems import PhysicsSystem
@@ -170,3 +171,44 @@ def test_worlds_disturb_neither_each_other_nor_the_callers():
         assert esper.get_component(Position) == []
     assert esper.get_component(Position) == [(mine, Position(1, 1))]
     esper.delete_entity(mine, immediate=True)
+
+
+class Common:
+    pass
+
+
+class Rare:
+    pass
+
+
+@counts_lines
+@pytest.mark.parametrize("call", ["try_remove_component", "create_entity", "delete_entity"])
+def test_a_plain_call_for_each_entity_does_not_look_at_all_the_others(call):
+    def work(count):
+        world = World()
+        entities, rare = [world.spawn(Common()) for _ in range(count)], world.spawn(Rare())
+        each = {
+            "try_remove_component": lambda entity: esper.try_remove_component(entity, Common),
+            "create_entity": lambda entity: esper.create_entity(Common()),
+            "delete_entity": esper.delete_entity,
+        }[call]
+
+        def loop():
+            for entity in entities:
+                each(entity)
+                esper.clear_cache()
+                assert [one for one, _ in esper.get_component(Rare)] == [rare]
+
+        with world:
+            return lines_run_by(loop)
+
+    assert work(400) < 11 * work(40)
+
+
+def test_a_worlds_own_method_can_handle_one_of_espers_events():
+    world = World()
+    first, second = world.spawn(Rare()), world.spawn(Rare())
+    with world:
+        esper.set_handler("died", world.despawn)
+        esper.dispatch_event("died", first)
+    assert (world.exists(first), world.exists(second)) == (False, True)

@@ -1,5 +1,6 @@
 import copy
 import gc
+import inspect
 import math
 import pickle
 import subprocess
@@ -370,3 +371,16 @@ def test_a_set_is_no_cell():
 def test_a_position_has_no_default_in_either_build():
     with pytest.raises(TypeError, match="missing 1 required positional argument: 'y'"):
         Position(1)
+
+
+def test_a_handler_with_having_takes_an_event_about_an_id_from_an_array():
+    world, heard = World(), []
+    [entity] = world.spawn_many(Velocity(), count=1)
+    world.on(Event, heard.append, having=Velocity)
+    world.emit(Event(entity))
+    assert world.step() == heard != []
+
+
+def test_the_compiled_methods_keep_their_help():
+    assert World.get.__doc__.startswith("Return the live component")
+    assert list(inspect.signature(World.add).parameters) == ["self", "entity", "component"]

@@ -60,7 +60,7 @@ def rebound(space: Space, body: Box, way: i64) -> bool:
 def strike(space: Space, platform: Box, body: Box, way: i64) -> None:
     """A platform has moved into a body along `way`."""
     speed = speed_along(platform, way)
-    if body.touches is not None and not _is_carried_by(platform, body):
+    if body.touches is not None and not (_is_carried_by(platform, body) and space.old_rules is None):
         report(space, body, platform.entity, way ^ 1, speed - speed_along(body, way))
     if space.has_materials and body.parent is not platform:
         share = max(body.body.bounce, platform.kinematic.bounce)

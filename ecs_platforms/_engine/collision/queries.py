@@ -222,7 +222,7 @@ def in_circle(space: Space, given_x: Any, given_y: Any, given_radius: Any, wante
     x, y = _checks.finite("x", given_x), _checks.finite("y", given_y)
     radius = _checks.speed_limit("radius", given_radius)
     found: list[int] = []
-    for area in _round(space, x, y, radius, _few(space, wanted)):
+    for area in _candidates(space, x, y, radius, _few(space, wanted)):
         if area.distance(x, y) <= radius and wanted.counts(area):
             found.append(int(area.entity))
     found.sort()
@@ -236,14 +236,15 @@ def nearest(space: Space, given_x: Any, given_y: Any, within: Any, wanted: Query
     radius = limit if few is not None else min(limit, boxes.first_radius)
     while True:
         best, least = NOBODY, limit
-        for area in _round(space, x, y, radius, few):
+        for area in _candidates(space, x, y, radius, few):
             distance = area.distance(x, y)
             closer = distance < least or (distance == least and (best == NOBODY or area.entity < best))
             if closer and wanted.counts(area):
                 best, least = area.entity, distance
         if least <= radius:  # else a nearer one may lie just outside the square
             if best != NOBODY and few is None:
-                boxes.first_radius = max(min(least, EDGE), max(boxes.first_radius * 0.75, 1.0 / FINE))
+                last = boxes.first_radius  # it changes by steps, so one odd query misleads no others
+                boxes.first_radius = max(min(least, last * 2.0), max(last * 0.75, 1.0 / FINE))
             return None if best == NOBODY else int(best)
         radius = least if best != NOBODY or radius > EDGE else min(radius * 2.0, limit)
 
@@ -254,7 +255,7 @@ def _few(space: Space, wanted: QueryFilter) -> list[Any] | None:
     return entities if entities is not None and len(entities) <= FEW else None
 
 
-def _round(space: Space, x: float, y: float, radius: float, few: list[Any] | None) -> list[Area]:
+def _candidates(space: Space, x: float, y: float, radius: float, few: list[Any] | None) -> list[Area]:
     """Return all the boxes and points that come within `radius` of a point, and some others."""
     boxes: Areas = space.part(Areas)
     points: Areas = space.part(Points)

@@ -56,9 +56,9 @@ class DrawList:
         start: i64 = 0
         for depth in depths:
             stop: i64 = bisect_left(blits, depth, key=_BY_Z)
-            bands.append(_one_by_one(blits, start, stop))
+            bands.append(_Band(blits, start, stop))
             start = stop
-        bands.append(_one_by_one(blits, start, self.count))
+        bands.append(_Band(blits, start, self.count))
         return bands
 
 
@@ -105,9 +105,26 @@ def _roughly_by_foot(blits: list[_Blit]) -> list[_Blit]:
     return order
 
 
-def _one_by_one(blits: list[_Blit], start: i64, stop: i64) -> Iterator[Any]:
-    for blit in blits[int(start) : int(stop)]:
-        if blit.art.parts is None:
-            yield blit.art.at(blit.x, blit.y)
-        else:
-            yield from blit.art.parts(blit.x, blit.y)
+@final
+class _Band:
+    """Yields a run of blits for `fblits`. Compiled, a generator takes twice as long."""
+
+    def __init__(self, blits: list[_Blit], start: i64, stop: i64) -> None:
+        self._blits: Final = blits
+        self._next = start
+        self._stop: Final = stop
+        self._parts: list[Any] = []  # what is left of a large picture, the last first
+
+    def __iter__(self) -> "_Band":
+        return self
+
+    def __next__(self) -> Any:
+        while len(self._parts) == 0:
+            if self._next == self._stop:
+                raise StopIteration
+            blit = self._blits[self._next]
+            self._next += 1
+            if blit.art.parts is None:
+                return blit.art.at(blit.x, blit.y)
+            self._parts = blit.art.parts(blit.x, blit.y)[::-1]
+        return self._parts.pop()

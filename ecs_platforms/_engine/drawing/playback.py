@@ -37,14 +37,14 @@ class Playback(Record):
         return self.character is None and not self.animation.report
 
     def is_keeper(self) -> bool:
-        clock = self.animation._clock
+        clock: tuple[Any, ...] = self.animation._clock
         here = self.animation._inbox is self.stage.space.changes.inbox
         return here and (len(clock) == 0 or not is_shared(self.animation) or clock[0] == int(self.entity))
 
-    def clock(self) -> Any:
-        if self.is_keeper():
-            return self.animation._clock
-        return self.own_clock if self.restarts == self.animation._restarts else ()
+    def clock(self) -> tuple[Any, ...]:
+        own = self.own_clock if self.restarts == self.animation._restarts else ()
+        clock: tuple[Any, ...] = self.animation._clock if self.is_keeper() else own
+        return clock
 
     def frame(self) -> object:
         """Return the item of its clip's `frames` that shows between ticks."""
@@ -61,7 +61,7 @@ class Playback(Record):
         cue = animation._cue(self.character)
         runs_on = animation._runs_on(clock, cue)
         keeper = self.is_keeper()
-        if not (runs_on and clock[1] == cue and clock[4] == animation.speed):
+        if not (runs_on and clock[1] == cue and float(clock[4]) == animation.speed):
             speed = _checks.amount(named(self.entity, "Animation.speed"), animation.speed)
             played = animation._played(clock, cue, tick)
             clock = (int(self.entity), None if cue is None else str(cue), tick, played, speed)

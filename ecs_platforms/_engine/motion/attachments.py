@@ -106,16 +106,16 @@ class Hierarchy(Stage):
         self.space: Final = space
         self.placing: Final[Placing] = space.part(Placing)
         self.links: Final[Roster[Attachment]] = Roster()
-        self.platforms: i64 = 0  # how many of those are
-        self.unread: list[Attachment] = []
-        self._unresolved: list[Attachment] = []
+        self.platforms: i64 = 0  # how many of the links are platforms
+        self.unread: list[Attachment] = []  # those whose `Attach` may name another parent
+        self._unresolved: list[Attachment] = []  # those that are yet to find their parents' parts
         self._children: Final[dict[int, dict[int, Attachment]]] = {}
-        self.written: Final[Watchlist[Attachment]] = Watchlist()
+        self.written: Final[Watchlist[Attachment]] = Watchlist()  # those whose values are yet to be checked
         self._order: list[Attachment] | None = []  # parents first; None once that is to be worked out anew
         self._jumping = False
         self._dirty = False  # since they last followed, one has come, gone, jumped or got another parent
 
-    def any(self) -> bool:
+    def has_links(self) -> bool:
         return len(self.links.items) > 0
 
     def admit(self, entity: int, components: Components) -> None:
@@ -161,7 +161,8 @@ class Hierarchy(Stage):
             self._unfile(link)
             self.written.drop(link)
             self.platforms -= i64(link.platform is not None)
-            if len(self._unresolved) > 2 * len(self.links.items) + 64:  # or they would pile up between ticks
+            if len(self._unresolved) + len(self.unread) > 4 * len(self.links.items) + 64:
+                self.unread = [one for one in self.unread if not one.gone]  # or they pile up between ticks
                 self._unresolved = [one for one in self._unresolved if not one.gone]
         if entity in self._children:
             self._unresolve(self._children_of(entity))
@@ -211,7 +212,7 @@ class Hierarchy(Stage):
 
     def dependents(self, entity: int) -> list[int]:
         """Return the entities that must go if this one does, the last in each chain first."""
-        if not self.any():
+        if not self.has_links():
             return []
         self.space.changes.deliver()
         self._read()
@@ -260,7 +261,7 @@ class Hierarchy(Stage):
         self.written.rest()
 
     def restored(self) -> None:
-        if self.any():  # queries go by group, and may come before the next tick
+        if self.has_links():  # queries go by group, and may come before the next tick
             with contextlib.suppress(ValueError):  # which reports it
                 self._read()
                 self._resolve()
@@ -345,7 +346,7 @@ class Hierarchy(Stage):
                 self.placing.settle()
 
     def is_late(self) -> bool:
-        if not self.any():
+        if not self.has_links():
             return False
         self._read()
         if self._dirty:
@@ -401,7 +402,7 @@ class Attachments(Stage):
 
     def catch_up_with_parents(self, after_items: bool) -> None:
         hierarchy = self.hierarchy
-        if not hierarchy.any():
+        if not hierarchy.has_links():
             return
         hierarchy.follow(False)
         if hierarchy.platforms == 0:

@@ -210,7 +210,8 @@ class Physics(Stage):
         else:
             body.move.due_y = 0
             body.grounded = way == body.down and not bounced
-        body.mark_stale()
+        if way >= DOWN or bounced:  # else it keeps its contacts, unless it has moved
+            body.mark_stale()
         return True
 
 

@@ -4,7 +4,7 @@ import math
 import random
 
 import pytest
-from effort import calls_in, counts_calls
+from effort import counts_lines, lines_run_by
 
 from ecs_platforms import AABB, Body, Position, World
 from ecs_platforms._engine.collision.spatial_hash import Proxy, SpatialHash
@@ -62,7 +62,7 @@ def test_queries_are_right_in_any_unit(side):
         )
 
 
-@counts_calls
+@counts_lines
 @pytest.mark.parametrize("side", [1, 25, 10**6])
 def test_queries_take_as_little_work_in_any_unit(side):
     def work(side):
@@ -74,7 +74,7 @@ def test_queries_take_as_little_work_in_any_unit(side):
                 world.nearest(x, y, ignore=[entity])
 
         ask()
-        return calls_in(ask)
+        return lines_run_by(ask)
 
     assert work(side) < 1.5 * work(3200)
 

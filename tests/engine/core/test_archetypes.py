@@ -6,7 +6,7 @@ import esper
 import pytest
 import scenes
 from cast import crate
-from effort import calls_in, counts_calls
+from effort import counts_lines, lines_run_by
 
 from ecs_platforms import Body, Contacts, Mount, Position, Sprite, Velocity, World
 from ecs_platforms._engine.core.archetypes import MAX_ARCHETYPES, MAX_SELECTIONS
@@ -75,13 +75,13 @@ def test_a_users_tag_leaves_a_body_asleep():
     assert not world._parts.space.box_of(entity).awake
 
 
-@counts_calls
+@counts_lines
 def test_users_own_entities_cost_no_more_in_a_world_that_uses_many_features():
     def work(world):
         world.despawn(world.spawn(TAGS[0]()))
-        return calls_in(lambda: world.despawn(world.spawn(TAGS[0]())))
+        return lines_run_by(lambda: world.despawn(world.spawn(TAGS[0]())))
 
-    assert work(scenes.mixed()) < work(World()) + 10
+    assert work(scenes.mixed()) < 2 * work(World())
 
 
 @pytest.mark.parametrize("kind", [Velocity, Contacts, Mount])

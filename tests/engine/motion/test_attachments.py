@@ -1,7 +1,7 @@
 import esper
 import pytest
 from cast import crate, field, hero, only, place, platform
-from effort import calls_in, counts_calls
+from effort import counts_lines, lines_run_by
 
 from ecs_platforms import (
     AABB,
@@ -145,7 +145,7 @@ def test_cycles_and_other_mistakes_are_errors():
     assert world.step() == []
 
 
-@counts_calls
+@counts_lines
 @pytest.mark.parametrize("call", ["move", "despawn", "add"])
 def test_a_call_about_one_parent_does_not_look_at_every_attachment(call):
     def work(count):
@@ -162,6 +162,14 @@ def test_a_call_about_one_parent_does_not_look_at_every_attachment(call):
                     world.add(parent, Body())
                 world.move(parent, 1, 0)
 
-        return calls_in(build)
+        return lines_run_by(build)
 
     assert work(300) < 12 * work(30)
+
+
+def test_a_parent_without_a_velocity_keeps_its_position_too():
+    world = World()
+    parent = world.spawn(Position(0, 0), AABB(4, 4))
+    world.spawn(Attach(parent))
+    with pytest.raises(ValueError, match="others are attached to it"):
+        world.remove(parent, Position)
