@@ -13,6 +13,7 @@ from ._pygame import pygame
 
 CHUNK = 256  # screen pixels
 LARGE = 1 << 21  # screen pixels: just over 1920 by 1080
+SPARE = 16  # pixels
 VIEWS_KEPT = 3  # memory is bounded by the surface's size, not the map's
 SAMPLES, TERRAIN_SHARE = 500, 0.8  # a layer shows the terrain if this share of so many cells lies on it
 
@@ -115,6 +116,10 @@ def _in_chunk(start: int, length: int, pixels: int) -> list[tuple[int, int, int,
     if first >= end:
         return []
     if length <= CHUNK * pixels:
+        # A little more is scaled, from and to where the two grids of pixels best agree.
+        spare = min(SPARE * pixels // length, SPARE)
+        first = min(range(first, max(first - spare, 0) - 1, -1), key=lambda edge: edge * length % pixels)
+        end = min(range(end, min(end + spare, pixels) + 1), key=lambda edge: -edge * length % pixels)
         low, high = start + first * length // pixels, start - (-end * length // pixels)
         return [(first, end - first, low, high - low)]
     edges = (max(0, min(start + edge * length // pixels, CHUNK)) for edge in range(first, end + 1))

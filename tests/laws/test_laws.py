@@ -221,9 +221,11 @@ def test_carried(stacks, velocities, kind, order):
                 assert rect_of(world, rider) == rect.moved(now.x - start.x, now.y - start.y)
 
 
-@given(st.integers(-9, 9), st.integers(-300, 300), st.integers(-300, 300), st.booleans(), st.booleans())
-def test_carried_adds_to_a_riders_own_move(own, dx, dy, on_a_body, rider_first):
+@given(st.integers(-9, 9), st.integers(-300, 300), st.integers(-300, 300), *[st.booleans()] * 3)
+def test_carried_adds_to_a_riders_own_move(own, dx, dy, on_a_body, rider_first, in_company):
     world = World()
+    if in_company:  # of something that stops nothing, but keeps the two from moving as a convoy
+        spawn(world, Rect(-2000, -2000, 4000, 4000), Kinematic(mask=0))
     things = [
         (
             Rect(-50, 0, 100, 8),

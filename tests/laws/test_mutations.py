@@ -38,6 +38,12 @@ MUTATIONS = [
         "self.group.add_carry(rider, way, distance)",
         "pass",
     ),
+    (
+        "test_carried_adds_to_a_riders_own_move",
+        "motion/convoys",
+        "for box in members:",
+        "for box in members[:1]:",
+    ),
     ("test_crushed", "motion/carrying", "depth, PRESS) == depth", "depth, PRESS) >= depth - 1"),
     ("test_on_time", "scripts/journey", "follow._left_over = excess", "follow._left_over = 0.0"),
     (
