@@ -1,7 +1,7 @@
 """Finding what is in a rectangle. Collisions, sensors, queries and drawing all use this index.
 
-It is a hierarchy of loose grids. Bounds are filed once, by their top-left corner, in the grid whose cells
-are just large enough. The smallest cell follows the searches that are made, so any unit of length suits it.
+It is a hierarchy of loose grids. Bounds are filed once, by their top-left corner, in the finest grid
+where they are at most two cells long. The smallest cell follows the searches, so any unit of length suits it.
 """
 
 from typing import Final, final
@@ -193,7 +193,7 @@ class SpatialHash:
 
     def _grid_for(self, extent: i64) -> LooseGrid:
         grid = self.finest
-        while extent > 1 << grid.size and grid.size < LARGEST:
+        while extent > 2 << grid.size and grid.size < LARGEST:
             coarser = grid.coarser
             if coarser is None:
                 coarser = grid.coarser = LooseGrid(grid.size + 1)
