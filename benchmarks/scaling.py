@@ -92,9 +92,9 @@ def rows():
     many, half, few = race(busy(100_000), busy(50_000), busy(10_000), calls=10, rounds=3)
     yield Row("100,000 bodies", many, "twice 50,000", 2 * half)
     yield Row("100,000 bodies", many, "ten times 10,000", 10 * few)
-    yield Row("Memory for each of 100,000 bodies", bytes_a_body(crowd), "the limit", 2048, 1, "B")
+    yield Row("Memory for each of 100,000 bodies", bytes_a_body(crowd), "the limit", 1600, 1, "B")
     housed = bytes_a_body(lambda bodies: scenes.rooms(bodies)[0])
-    yield Row("With its share of a room's map and platform", housed, "the limit", 2048, 1, "B")
+    yield Row("With its share of a room's map and platform", housed, "the limit", 1600, 1, "B")
 
 
 if __name__ == "__main__":

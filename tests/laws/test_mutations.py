@@ -41,8 +41,8 @@ MUTATIONS = [
     (
         "test_carried_adds_to_a_riders_own_move",
         "motion/convoys",
-        "for box in members:",
-        "for box in members[:1]:",
+        "for box in self.members:",
+        "for box in self.members[:1]:",
     ),
     ("test_crushed", "motion/carrying", "depth, PRESS) == depth", "depth, PRESS) >= depth - 1"),
     ("test_on_time", "scripts/journey", "follow._left_over = excess", "follow._left_over = 0.0"),

@@ -77,6 +77,7 @@ def test_a_short_cut_ends_as_the_long_way_does(name, plan):
     ("name", "make", "seed"),
     [
         *(("convoys", crowded.piles, seed) for seed in (0, 3, 7, 30)),
+        *(("convoys", crowded.lanes, seed) for seed in range(12)),
         *((name, crowded.horde, 341) for name in ("kept contacts", "fat bounds")),
         ("fat bounds", crowded.piles, 2),
         ("kept contacts", crowded.balls, 2),

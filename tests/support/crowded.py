@@ -66,6 +66,22 @@ def piles(seed):
     return world
 
 
+def lanes(seed):
+    """Loaded platforms close together, most of which move alike."""
+    chance, world = random.Random(seed), World()
+    ways = [(chance.choice((0, 40, -40)), chance.choice((0, 30, -30)) or 1) for _ in "ab"]
+    speed, gap_x, gap_y = chance.uniform(20, 260), chance.randrange(9), chance.randrange(14)
+    for index in range(9):
+        x, y = index % 3 * (24 + gap_x), index // 3 * (22 + gap_y)
+        dx, dy = ways[chance.random() < 0.08]
+        path = PathFollow([PathNode(x, y), PathNode(x + dx, y + dy)], speed=speed)
+        world.spawn(AABB(24, 6), Kinematic(one_way=chance.random() < 0.2), path)
+        for place in range(chance.choice((0, 2, 4, 4))):
+            corner = Position(x + place % 2 * 16 + chance.choice((0, 0, 0, 0, 2)), y - 8 - place // 2 * 8)
+            world.spawn(corner, AABB(8, 8), Body(report=True, bounce=chance.choice((0, 0, 0.5))))
+    return world
+
+
 def horde(seed):
     chance = random.Random(seed)
     world, size = hall(chance, 24, top_down=seed % 4 != 3), chance.randrange(2, 18)

@@ -1,4 +1,4 @@
-"""The short cut for a platform and all that rides it: with nothing else close by, they move as one.
+"""The short cut for a platform and all that rides it: with nothing in their way, they move as one.
 
 They then keep their contacts. It ends just as carrying each rider would, and leaves to that whatever it is
 not sure of.
@@ -6,7 +6,7 @@ not sure of.
 
 from typing import Final, cast, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from ...components._grid import NOTHING
 from ..collision.box import BELOW_MAP, Box, is_level_with, overlaps, swept
@@ -15,6 +15,66 @@ from ..collision.space import Space
 from ..collision.spatial_hash import Proxy
 from ..collision.terrain import contents, is_free
 from ..core.numbers import magnitude
+from ..core.roster import insert
+
+# How free a convoy's way is.
+ALONE: Final[i64] = 0  # nothing could get there
+TIGHT: Final[i64] = 1  # nothing gets there, unless some platform pushes it
+BLOCKED: Final[i64] = 2
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Convoy:
+    """Its members, which bear their platform's mark, and the rectangle that they sweep."""
+
+    def __init__(self, platform: Box) -> None:
+        self.platform: Final = platform
+        self.members: Final = [platform]
+        self.dx: Final = platform.move.due_x
+        self.dy: Final = platform.move.due_y
+        self.left, self.top, self.right, self.bottom = swept(platform, self.dx, self.dy)
+        self.is_plain = True  # all ride firmly, and clear of tiles
+
+    def gather(self, space: Space) -> None:
+        dx, dy, platform = self.dx, self.dy, self.platform
+        left, top, right, bottom = swept(platform.riders[0], dx, dy)
+        for carrier in self.members:  # grows as it goes
+            # A platform that rises by more than a rider's height may bounce the next one up.
+            low = carrier.is_body and carrier.height < magnitude(dy)
+            for rider in carrier.riders:
+                if low or not _rides_plainly(rider, carrier):
+                    self.is_plain = False
+                    return
+                x, y, end_x, end_y = swept(rider, dx, dy)
+                left, top, right, bottom = min(left, x), min(top, y), max(right, end_x), max(bottom, end_y)
+                rider.mark = platform.mark
+                self.members.append(rider)
+        known = is_free(platform, left - 1, top - 1, right + 1, bottom + 1)
+        self.is_plain = known or contents(space.grid, left - 1, top - 1, right + 1, bottom + 1) == NOTHING
+        self.left, self.top = min(self.left, left), min(self.top, top)
+        self.right, self.bottom = max(self.right, right), max(self.bottom, bottom)
+
+    def meets(self, other: Box, dx: i64, dy: i64) -> bool:
+        """Whether it would meet a box that makes a move, or change the contacts of either."""
+        across = i64(dx != self.dx or dy != self.dy)  # two that move alike may touch
+        down = across + other.step * i64(other.always_recheck)
+        left, top, right, bottom = swept(other, dx, dy)
+        in_line = left - across < self.right and self.left < right + across
+        return in_line and top - down < self.bottom and self.top < bottom + down
+
+    def move(self, space: Space) -> None:
+        dx, dy, platform = self.dx, self.dy, self.platform
+        left, top, right, bottom = swept(platform, dx, dy)
+        if not is_free(platform, left - 1, top - 1, right + 1, bottom + 1):
+            platform.mark_stale()  # it passes through tiles, but has contacts with them
+        if space.move_observer is not None:
+            space.move_observer.sweeps(self.members, dx, dy)
+        across, down = float(dx), float(dy)
+        for box in self.members:
+            box.wake()
+            space.broad.cover_move(box, dx, dy)
+            box.move_by(dx, dy, across, down)
 
 
 @final
@@ -22,77 +82,83 @@ class Convoys:
     def __init__(self, space: Space) -> None:
         self.space: Final = space
         self._found: Final[list[Proxy]] = []
-        self._mark: i64 = -1  # which the present members bear; push groups count upward
-        # How far any other box may get while the platforms move.
+        self._platforms: list[Box] = []  # those that are moving
+        self._mark: i64 = -1  # that the last of them bears; push groups count upward
+        # How far any box may get while they move.
         self._across: i64 = 0
         self._down: i64 = 0
 
     def move(self, platforms: list[Box]) -> list[Box]:
         """Make the moves that are due wherever the short cut serves, and return the other platforms."""
-        across, down, ridden = i64(0), i64(0), False
+        waiting: list[Convoy] = []
+        rest: list[Box] = []
+        self._begin(platforms)
         for platform in platforms:
-            ridden = ridden or len(platform.riders) > 0
+            if len(platform.riders) == 0:
+                rest.append(platform)
+            elif platform.move.due_x != 0 or platform.move.due_y != 0:
+                convoy = Convoy(platform)
+                convoy.gather(self.space)
+                if self._judge(convoy) == ALONE:
+                    convoy.move(self.space)
+                else:
+                    waiting.append(convoy)
+        # Only now do all riders bear the marks that say where they are going.
+        calm = len(waiting) > 0 and not self._any_blocked(waiting) and len(self.space.pressed) == 0
+        calm = calm and not self._any_blocked([Convoy(platform) for platform in rest])
+        for convoy in waiting:
+            if calm:
+                convoy.move(self.space)
+            else:
+                insert(rest, convoy.platform)
+        self._platforms = []
+        return rest
+
+    def _begin(self, platforms: list[Box]) -> None:
+        across = down = i64(0)
+        for platform in platforms:
+            platform.mark = self._mark = self._mark - 1
             across = max(across, magnitude(platform.move.due_x))
             down = max(down, magnitude(platform.move.due_y))
-        if not ridden:
-            return platforms
         for body in self.space.pressed:
             for press in body.presses:
                 across, down = max(across, press.depth()), max(down, press.depth())
         # A body may be both carried and pushed, and may step up at each pixel.
         self._across, self._down = 2 * across + 1, 2 * down + 1 + (across + 1) * self.space.highest_step
-        return [platform for platform in platforms if len(platform.riders) == 0 or not self._move(platform)]
+        self._platforms = platforms
 
-    def _move(self, platform: Box) -> bool:
-        dx, dy = platform.move.due_x, platform.move.due_y
-        if dx == 0 and dy == 0:
-            return True
-        self._mark -= 1
-        platform.mark = self._mark
-        members = [platform]
-        left, top, right, bottom = swept(platform.riders[0], dx, dy)
-        for carrier in members:  # grows as it goes
-            for rider in carrier.riders:
-                # A platform that rises by more than a rider's height may bounce the next one up.
-                if not _rides_plainly(rider, carrier) or (carrier.is_body and carrier.height < magnitude(dy)):
-                    return False
-                x, y, end_x, end_y = swept(rider, dx, dy)
-                left, top, right, bottom = min(left, x), min(top, y), max(right, end_x), max(bottom, end_y)
-                rider.mark = self._mark
-                members.append(rider)
-        if not self._is_open(platform, left - 1, top - 1, right + 1, bottom + 1):
-            return False
-        x, y, end_x, end_y = swept(platform, dx, dy)
-        if not self._is_alone(min(left, x), min(top, y), max(right, end_x), max(bottom, end_y)):
-            return False
-        if not is_free(platform, x - 1, y - 1, end_x + 1, end_y + 1):
-            platform.mark_stale()  # it passes through tiles, but has contacts with them
-        if self.space.move_observer is not None:
-            self.space.move_observer.sweeps(members, dx, dy)
-        across, down = float(dx), float(dy)
-        for box in members:
-            box.wake()
-            self.space.broad.cover_move(box, dx, dy)
-            box.move_by(dx, dy, across, down)
-        return True
+    def _any_blocked(self, convoys: list[Convoy]) -> bool:
+        for convoy in convoys:  # noqa: SIM110 - a generator would cost an allocation
+            if self._judge(convoy) == BLOCKED:
+                return True
+        return False
 
-    def _is_open(self, platform: Box, left: i64, top: i64, right: i64, bottom: i64) -> bool:
-        if is_free(platform, left, top, right, bottom):
-            return True
-        return contents(self.space.grid, left, top, right, bottom) == NOTHING
-
-    def _is_alone(self, left: i64, top: i64, right: i64, bottom: i64) -> bool:
-        """Whether no other box is at a rectangle, or could get there."""
-        found, across, down = self._found, self._across, self._down
-        self.space.broad.collect(left - across, top - down, right + across, bottom + down, found)
-        alone = True
+    def _judge(self, convoy: Convoy) -> i64:
+        if not convoy.is_plain:
+            return BLOCKED
+        left, top = convoy.left - self._across, convoy.top - self._down
+        right, bottom = convoy.right + self._across, convoy.bottom + self._down
+        found, ridden, worst = self._found, len(convoy.members) > 1, ALONE
+        self.space.broad.collect(left, top, right, bottom, found)
         for proxy in found:
             other = cast(Box, proxy.owner)
-            if other.mark != self._mark:
-                x, y = (across, down) if other.is_body or other.awake else (i64(1), i64(1))
-                alone = alone and not overlaps(other, left - x, top - y, right + x, bottom + y)
+            foreign = other.mark != convoy.platform.mark and (ridden or other.is_body)
+            if foreign and overlaps(other, left, top, right, bottom):
+                dx, dy = self._move_of(other)
+                if convoy.meets(other, dx, dy):
+                    worst = BLOCKED
+                elif other.is_body or dx | dy != 0:
+                    worst = max(worst, TIGHT)
         found.clear()
-        return alone
+        return worst
+
+    def _move_of(self, box: Box) -> tuple[i64, i64]:
+        """Return the move of the platform whose mark a box bears, if it bears one."""
+        from_end = box.mark - self._mark
+        if not 0 <= from_end < len(self._platforms):
+            return 0, 0
+        move = self._platforms[-1 - from_end].move
+        return move.due_x, move.due_y
 
 
 def _rides_plainly(rider: Box, carrier: Box) -> bool:
