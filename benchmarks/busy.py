@@ -51,7 +51,7 @@ def riders(bodies=1000, tall=5, abreast=1, ways=((1, 0), (0, 1), (1, 1)), speed=
     return timed(ours.step), timed(step_of(theirs), turn)
 
 
-def horde(bodies=1500, size=12, speed=60, pace=0.5):
+def horde(bodies=1500, size=12, speed=60, pace=0.5, pushable=False):
     """Chasers head for a point that circles at `pace` times their speed. Steering them is off the clock."""
     ours, theirs, chance = World(top_down=True), b2.World(gravity=(0, 0)), random.Random(0)
     side = math.isqrt(bodies) + 1
@@ -60,7 +60,7 @@ def horde(bodies=1500, size=12, speed=60, pace=0.5):
         for index in chance.sample(range(side * side), bodies)
     ]
     for x, y in places:
-        ours.spawn(Position(x, y), AABB(size, size), Body())
+        ours.spawn(Position(x, y), AABB(size, size), Body(pushable=pushable))
     chasers, boxes = (
         ours.query(Position, Velocity),
         [dynamic_box(theirs, x, y, size, size) for x, y in places],
@@ -115,6 +115,7 @@ SCENES = [
     ("1,000 riders, in stacks of 20 on lifts", lambda: riders(1000, 20, ways=[(0, 1)], speed=45), 0.35),
     ("1,500 chasers of 12 px", horde, 0.35),
     ("1,500 chasers of 24 px, at 140 px/s", lambda: horde(1500, 24, 140, 1.5), 0.35),
+    ("1,500 chasers that shove each other", lambda: horde(pushable=True), None),
     ("1,000 balls, from above", balls, 0.5),
     ("1,000 balls, from above and crowded", lambda: balls(1000, 12, 200, 24), 0.5),
     ("1,000 balls, under gravity", lambda: balls(spacing=40, top_down=False), 0.5),
