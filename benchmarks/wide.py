@@ -1,6 +1,7 @@
-"""Every public call and feature, in a small world and a large one, beside a peer or a floor.
+"""The calls and features of a world, in a small world and a large one, beside a peer or a floor.
 
-The worst comes first. Name some cases, or parts of their names, to run only those.
+The worst comes first. Levels, searches, crowds, flocks, items and drawing have benchmarks of their own.
+Name some cases, or parts of their names, to run only those.
 """
 
 import dataclasses
@@ -9,7 +10,9 @@ import math
 import pickle
 import random
 import sys
+import tempfile
 from functools import partial
+from pathlib import Path
 
 import esper
 import numpy as np
@@ -24,6 +27,8 @@ SIZES = (100, 10_000)
 SPACING = 40  # px between entities
 CALLS = 1000  # in one timing
 NAMES = itertools.count()
+FOLDER = tempfile.TemporaryDirectory()
+FILE = Path(FOLDER.name, "world.json")
 
 
 class Tag:
@@ -140,6 +145,9 @@ def place_calls(pair):
         "`raycast_all`": lambda: [world.raycast_all((x, y), (x + 120, y + 90)) for x, y in points],
         "`sweep`": lambda: [world.sweep(one, 120, 90) for one in some],
         "`touching`": lambda: [world.touching(one) for one in some],
+        "`slope_under`": lambda: [world.slope_under(one) for one in some],
+        "`single`": lambda: [world.single(Tag) for _ in some],
+        "`drop_through`": lambda: [world.drop_through(one) for one in some],
         "`teleport`": lambda: [world.teleport(*home) for home in homes],
         "`resize`": lambda: [world.resize(one, 12, 12) for one in some],
         "`move`": lambda: [world.move(one, way, 0) for one in some[::2] for way in (3, -3)],
@@ -152,6 +160,7 @@ def state_calls(pair):
     world = pair.world
     values = [Health() for _ in range(8 * len(pair.places))]
     start = world.snapshot()
+    world.save(FILE)
 
     def stir():
         world.get(1, Position).x += 1
@@ -161,6 +170,8 @@ def state_calls(pair):
         "`restore`": lambda: stir() or world.restore(start),
         "`digest`": lambda: stir() or world.digest(),
         "`diff`": lambda: stir() or world.diff(start),
+        "`save`": lambda: world.save(FILE),
+        "`load`": lambda: World.load(FILE, components=[Health]),
     }.items():
         yield name, call, partial(pickle.dumps, values)
 
@@ -173,6 +184,7 @@ def array_calls(pair):
         "`arrays` of a user's class": lambda: world.arrays(Health),
         "`assign`": lambda: world.assign(ids, Position, values),
         "`pairs`": lambda: world.pairs(60),
+        "`spawn_many`, in a new world": lambda: World().spawn_many((Position, values)),
     }.items():
         yield name, call, lambda: np.array([(place.x, place.y) for _, (place,) in rows])
 

@@ -53,9 +53,10 @@ def generate_c(folder, engine):
     pytest.importorskip("mypyc")
     pytest.importorskip("setuptools", "77")
     (folder / "ecs_platforms" / "_engine").mkdir(parents=True)
-    for name in "__init__.py", "_engine/__init__.py", "_engine/other.py":
+    (folder / "ecs_platforms" / "world").mkdir()
+    for name in "__init__.py", "_engine/__init__.py", "_engine/other.py", "world/__init__.py":
         (folder / "ecs_platforms" / name).touch()
-    (folder / "ecs_platforms" / "_engine" / "tiny.py").write_text(engine)
+    (folder / "ecs_platforms" / "world" / "_everyday.py").write_text(engine)
     for name in "setup.py", "mypyc.ini":
         shutil.copy(ROOT / name, folder)
     environment = {**os.environ, "PYTHONPATH": "", "ECS_PLATFORMS_INTERPRETED": ""}
@@ -64,11 +65,12 @@ def generate_c(folder, engine):
 
 
 def test_the_patches_match_what_mypyc_writes(tmp_path):
-    result = generate_c(tmp_path, "class Node:\n    parent: object = None\n")
+    result = generate_c(tmp_path, 'class Node:\n    def cut(self) -> None:\n        """Let it go."""\n')
     assert result.returncode == 0, result.stderr
     code = (tmp_path / "build" / "ecs_platforms" / "__native__native.c").read_text()
     assert "CPy_TRASHCAN_BEGIN(self, (PyType_IS_GC" in code
     assert 'optimize("O0")' in code
+    assert '"Let it go."' in code
 
 
 def test_a_patch_that_does_not_match_fails_the_build(tmp_path):

@@ -25,6 +25,7 @@ from ..components import _checks
 from ..components._types import Classes, is_loose
 from ..components.motion import Position, Velocity
 from ._internals import Internals
+from .saving.files import without_collecting
 
 if TYPE_CHECKING:
     from numpy import float64, int64
@@ -128,16 +129,17 @@ class ArrayMethods:
         parts.entities.sync()
         first, count = parts.context.ids.coming, _count_of(np, components, count)
         ids: NDArray[int64] = np.arange(first, first + count, dtype=np.int64)
-        columns = [_made(np, parts.space.tick_rate, one, ids, first) for one in components]
-        rows = [{type(column[row]): column[row] for column in columns} for row in range(count)]
-        if rows and len(rows[0]) < len(columns):
-            kinds = [type(column[0]) for column in columns]
-            raise ValueError(f"an entity holds one {max(kinds, key=kinds.count).__name__}, got two")
-        for entity, row in enumerate(rows, first):
-            parts.simulation.admit(entity, row)
-        parts.context.ids.coming += count
-        for entity, row in enumerate(rows, first):
-            parts.entities.install(entity, row)
+        with without_collecting():
+            columns = [_made(np, parts.space.tick_rate, one, ids, first) for one in components]
+            rows = [{type(column[row]): column[row] for column in columns} for row in range(count)]
+            if rows and len(rows[0]) < len(columns):
+                kinds = [type(column[0]) for column in columns]
+                raise ValueError(f"an entity holds one {max(kinds, key=kinds.count).__name__}, got two")
+            for entity, row in enumerate(rows, first):
+                parts.simulation.admit(entity, row)
+            parts.context.ids.coming += count
+            for entity, row in enumerate(rows, first):
+                parts.entities.install(entity, row)
         return ids
 
     def pairs(

@@ -69,7 +69,7 @@ def refusing(source: str | os.PathLike[str]) -> Iterator[None]:
 
 @contextmanager
 def without_collecting() -> Iterator[None]:
-    """A save or a load makes many objects and no garbage, and looking for some would take half its time."""
+    """For a job that makes many objects and no garbage. Looking for some would take half its time."""
     was_on = gc.isenabled()
     try:
         gc.disable()
