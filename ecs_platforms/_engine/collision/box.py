@@ -121,9 +121,8 @@ class Box(BoxState):
         self.aim: Final = NO_AIM if is_body else Aim()
         self.touches: Touches | None = None  # for a body that reports
         self.copy: BoxState | None = None  # its state in a snapshot, for as long as it has slept since
-        self.proxy: Final = Proxy(
-            NO_OWNER
-        )  # mypyc checks every read of a field that is set once `self` is out
+        # In two steps: mypyc checks every read of a field that is set once `self` is out.
+        self.proxy: Final = Proxy(NO_OWNER)
         self.proxy.owner = self
 
     def notice(self) -> None:
@@ -384,6 +383,14 @@ def gap(box: Box, other: Box, way: i64) -> i64:
         return FAR
     distance = -other.edge(way ^ 1) - box.edge(way)
     return distance if distance >= 0 else FAR
+
+
+def platform_under(body: Box) -> Box | None:
+    """Return the platform that a body rides, directly or on top of other bodies."""
+    below = body.parent
+    while below is not None and below.is_body:
+        below = below.parent
+    return below
 
 
 def standing_order(box: Box) -> tuple[int, int, int]:

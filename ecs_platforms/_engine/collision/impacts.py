@@ -10,7 +10,7 @@ from mypy_extensions import i64
 
 from ...components.events import Collided
 from ..core.numbers import length
-from .box import DOWN, Box, along, collide, gap, is_flush, true_velocity
+from .box import DOWN, Box, along, collide, gap, is_flush, platform_under, true_velocity
 from .rays import NORMALS
 from .space import ALLOCATE, ALONE, Space
 from .terrain import cell_beyond, is_clear_of_tiles, true_normal
@@ -161,10 +161,7 @@ def cells_met(space: Space, body: Box, way: i64) -> list[int]:
 
 def _is_carried_by(platform: Box, body: Box) -> bool:
     """Whether a body stands on others that ride a platform. A fast lift sweeps it, but never touches it."""
-    below = body.parent
-    while below is not None and below.is_body:
-        below = below.parent
-    return below is platform and body.parent is not platform
+    return platform_under(body) is platform and body.parent is not platform
 
 
 def _normal_met(space: Space, body: Box, cell: i64, way: i64) -> tuple[float, float]:

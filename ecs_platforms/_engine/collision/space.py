@@ -24,6 +24,7 @@ from .box import (
     is_flush,
     offset,
     overlaps,
+    platform_under,
     rows_below,
     way_across,
     way_down,
@@ -339,9 +340,7 @@ def blocks(other: Box, box: Box, way: i64, floors: i64) -> bool:
 
 def _is_lifted_by(load: Box, body: Box, way: i64) -> bool:
     """Whether a load stands on a platform that is attached to a rising body, and so is about to rise too."""
-    below = load.parent if way == body.down ^ 1 else None
-    while below is not None and below.is_body:
-        below = below.parent
+    below = platform_under(load) if way == body.down ^ 1 else None
     return (
         below is not None
         and below.collision_group == body.entity
