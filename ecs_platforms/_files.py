@@ -2,8 +2,8 @@
 
 import os
 import shutil
-import tempfile
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 
@@ -11,18 +11,21 @@ def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
     if Path(path).exists() and not Path(path).is_file():  # a device or a pipe must not be replaced
         Path(path).write_bytes(data)
         return
-    beside = Path(path).resolve().parent
+    # Not `tempfile`: its files ignore the umask, and removing its folders can turn Ctrl-C into an OSError.
+    draft = Path(path).resolve().with_name(f".{os.urandom(16).hex()}.tmp")
+    mode = 0o600 if Path(path).exists() else 0o666  # the old file may be private
     try:
-        # A folder, since `tempfile` would make a file private, whatever the umask says.
-        with tempfile.TemporaryDirectory(prefix=".", suffix=".tmp", dir=beside) as folder:
-            draft = Path(folder, "draft")
-            with draft.open("wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            put_in_place(draft, Path(path))
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, os.fspath(path)) from None  # name theirs, not the draft
+        with open(draft, "xb", opener=partial(os.open, mode=mode)) as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        put_in_place(draft, Path(path))
+    except BaseException as error:
+        with suppress(OSError):
+            draft.unlink()
+        if isinstance(error, OSError):  # name their file, not the draft
+            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+        raise
 
 
 def put_in_place(finished: Path, path: Path) -> None:

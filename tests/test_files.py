@@ -1,12 +1,14 @@
 """Writing a file whole."""
 
 import errno
+import itertools
 import os
 import stat
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from interrupts import ctrl_c_at
 
 from ecs_platforms._files import write_atomically
 
@@ -45,6 +47,28 @@ def test_a_failure_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch, failu
     with pytest.raises(type(failure)):
         write_atomically(tmp_path / "slot", b"new")
     assert (names(tmp_path), (tmp_path / "slot").read_bytes()) == (["slot"], b"old")
+
+
+def test_ctrl_c_at_any_line_of_ours_or_of_pythons_is_not_turned_into_an_error(tmp_path):
+    for line in itertools.count():
+        (tmp_path / "slot").write_bytes(b"old")
+        try:
+            with ctrl_c_at(line, under=""):
+                write_atomically(tmp_path / "slot", b"new")
+            break
+        except KeyboardInterrupt:
+            assert (tmp_path / "slot").read_bytes() in (b"old", b"new")
+            assert names(tmp_path) == ["slot"]
+    assert line > 20
+
+
+@posix
+def test_the_draft_of_a_private_file_is_private(tmp_path, monkeypatch):
+    (tmp_path / "slot").touch(0o600)
+    modes = []
+    monkeypatch.setattr(os, "fsync", lambda descriptor: modes.append(os.fstat(descriptor).st_mode))
+    write_atomically(tmp_path / "slot", b"secret")
+    assert list(map(stat.S_IMODE, modes)) == [0o600]
 
 
 @posix
