@@ -40,6 +40,7 @@ def _run_locally(jobs: Jobs[T], workers: int | None) -> Outcomes[T]:
     """Each worker is a pool of its own, so that a death has one suspect and spoils no other run."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     waiting, retried = deque(jobs), set[int]()
+    threads = set(threading.enumerate())
     pools = [_new_pool() for _ in range(min(workers or cores, len(jobs)))]
     idle = list(range(len(pools)))
     running: dict[Future[T], tuple[int, int]] = {}
@@ -65,6 +66,10 @@ def _run_locally(jobs: Jobs[T], workers: int | None) -> Outcomes[T]:
     finally:
         for lane, pool in enumerate(pools):
             pool.shutdown(kill_workers=lane not in idle)
+        # loky does not wait for these. One that the program's end cuts off warns of a leaked semaphore.
+        for thread in set(threading.enumerate()) - threads:
+            if thread.name == "QueueFeederThread" and thread.is_alive():
+                thread.join(1)
 
 
 def _run_on(executor: Executor, jobs: Jobs[T]) -> Outcomes[T]:

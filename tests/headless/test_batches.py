@@ -1,4 +1,5 @@
 import csv
+import itertools
 import json
 import math
 import os
@@ -7,6 +8,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -17,6 +19,7 @@ from pathlib import Path
 import pytest
 from batch_jobs import fatal, moody, slow
 from click.testing import CliRunner
+from interrupts import ctrl_c_at
 from PIL import Image
 
 from ecs_platforms import Position, Signal, World, demos
@@ -87,6 +90,22 @@ def test_a_stopped_batch_resumes(tmp_path, how):
     assert len(journal.read_text().splitlines()) == 1 + len(table(out)) == 11
 
 
+@pytest.mark.parametrize("file", ["_batch.py", "_files.py"])
+def test_a_batch_resumes_after_ctrl_c_at_any_line(tmp_path, file):
+    run = partial(run_batch, moody, seeds=[1, 2], workers=0)
+    rows = run(out=tmp_path / "whole.csv")
+    for line in itertools.count():
+        out = tmp_path / f"{line}.csv"
+        try:
+            with ctrl_c_at(line, file):
+                run(out=out)
+            break
+        except KeyboardInterrupt:
+            assert run(out=out) == rows
+            assert table(out) == table(tmp_path / "whole.csv")
+    assert line > 20
+
+
 @pytest.mark.skipif(os.name != "posix", reason="sends signals")
 @pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
 def test_a_busy_worker_ends_with_its_batch(tmp_path, how):
@@ -102,6 +121,19 @@ def test_a_busy_worker_ends_with_its_batch(tmp_path, how):
         process.send_signal(getattr(signal, how))
         assert select.select([worker], [], [], 20)[0]
         assert worker.read() == ""
+
+
+def test_no_thread_outlives_a_batch_to_be_cut_off_when_the_program_ends(monkeypatch):
+    run, started = threading.Thread.run, []
+
+    def linger(thread):
+        started.append(thread)
+        run(thread)
+        time.sleep(0.1)
+
+    monkeypatch.setattr(threading.Thread, "run", linger)
+    run_batch(moody, workers=1)
+    assert {thread.is_alive() for thread in started} == {False}
 
 
 def test_a_script_runs_with_globals_that_cannot_be_sent(tmp_path):
