@@ -23,14 +23,6 @@ from ecs_platforms import (
 from ecs_platforms.display import Camera, RenderSystem
 
 
-def shown(world, renderer, entity):
-    """Return the frame's number, and whether it is mirrored."""
-    renderer.process()
-    place = world.get(entity, Position)
-    color = renderer.surface.get_at((int(place.x) + 1, int(place.y) + 1))
-    return color.g, color.b == 255
-
-
 def run(world, renderer, ticks, frames=1):
     """Return the world point in the middle of the last frame."""
     for _ in range(ticks):

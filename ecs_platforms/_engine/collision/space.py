@@ -177,6 +177,9 @@ class Space:
         """Whether any box or tile may have bounce, friction or a spring."""
         return self.has_materials or self.grid.has_materials
 
+    def any_surfaces(self) -> bool:
+        return self.has_surfaces or self.grid.has_materials
+
     def stops(self, other: Box, box: Box, way: i64) -> bool:
         """Whether `other` is flush with a box, and keeps it from going along `way`."""
         return is_flush(box, other, way) and blocks(other, box, way, self.floors(box))

@@ -22,7 +22,7 @@ class Friction(Stage):
 
     def run(self) -> None:
         space = self.space
-        if not (space.has_surfaces or space.grid.has_materials):
+        if not space.any_surfaces():
             return
         for body in space.agenda.bodies.ordered():
             velocity = body.velocity
@@ -46,7 +46,7 @@ class Springs(Stage):
         self.space: Final = space
 
     def run(self) -> None:
-        if self.space.has_surfaces or self.space.grid.has_materials:
+        if self.space.any_surfaces():
             for body in self.space.agenda.bodies.ordered():
                 if body.top_down and body.touch & SIDES and not body.is_trapped():
                     self._throw_back(body, RIGHT)
