@@ -42,6 +42,8 @@ nav:
   - Making games:
       - window.md
       - input.md
+      - scripts.md
+      - interface.md
       - scenes.md
       - sound.md
       - display.md

@@ -14,7 +14,7 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 # These hold types, or what is immutable or subclassed by users and never read in a per-entity loop.
-INTERPRETED = {"_types", "choices", "events", "nodes", "rules", "scenery", "tile", "tilemap"}
+INTERPRETED = {"_types", "actions", "choices", "events", "nodes", "rules", "scenery", "tile", "tilemap"}
 EVERYDAY = Path("ecs_platforms", "world", "_everyday.py")
 GCC_AND_CLANG_FLAGS = [
     "-ffp-contract=off",  # a fused multiply-add rounds differently from the interpreter
@@ -157,6 +157,7 @@ setup(
         "ecs_platforms.systems",
         "ecs_platforms.demos",
         "ecs_platforms.demos.quest",
+        "ecs_platforms.demos.village",
     ],
     package_dir={"ecs_platforms.systems": "systems", "ecs_platforms.demos": "demos"},
     package_data={

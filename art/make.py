@@ -3,6 +3,7 @@
 import companion_map
 import quest_maps
 import sounds
+import village
 from backdrops import all_backdrops
 from paint import save
 from quest_sprites import quest_backdrops, quest_sprites
@@ -14,6 +15,7 @@ if __name__ == "__main__":
         save(name, frames)
     for name, picture in (all_backdrops() | quest_backdrops()).items():
         save(name, [picture])
+    village.save_all()
     write_tileset()
     companion_map.write_map()
     quest_maps.write_maps()

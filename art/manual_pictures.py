@@ -31,6 +31,7 @@ FONT = ImageFont.load_default(15)
 STEPS = {
     "ControlSystem": "Characters act on their controls",
     "PathSystem": "Paths and timers advance",
+    "ScriptSystem": "Scripts wait, tween and signal",
     "WalkSystem": "Walkers follow their routes",
     "FlockSystem": "Boids steer and fly",
     "KinematicSystem": "Platforms with a velocity aim their move",

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from functools import partial
 from pathlib import Path
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"
@@ -33,8 +32,8 @@ def film(window, level, center, column, seconds):
     while pilot.column < column:
         world.step()
     effects.add_particles(world, display.Camera())  # not the one below: a shake changes every pixel
-    hud = partial(effects.draw_hud, world)
-    window.show(world, players=[], camera=display.Camera(center=center), on_frame=hud)
+    effects.add_hud(world)
+    window.show(world, players=[], camera=display.Camera(center=center))
     for _ in range(round(seconds / FRAME)):
         surface = window.frame(seconds=FRAME).surface
         yield Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))

@@ -14,10 +14,13 @@ import scenes
 
 from ecs_platforms import (
     AABB,
+    Action,
     Animation,
     Attach,
     Body,
     Character,
+    Choice,
+    Chosen,
     Clip,
     Contacts,
     Controls,
@@ -32,8 +35,11 @@ from ecs_platforms import (
     Repeat,
     Respawn,
     Rigid,
+    Script,
     Sensor,
+    Text,
     Tile,
+    Unpausable,
     Velocity,
     Walk,
     World,
@@ -94,7 +100,7 @@ class Homing(steering.ArrayRule):
 
 def meddle(world, rng, plans):
     """Do one of the things that a game might do."""
-    x, y, choice = rng.randrange(16, 350), rng.randrange(16, 130), rng.randrange(18)
+    x, y, choice = rng.randrange(16, 350), rng.randrange(16, 130), rng.randrange(20)
     if choice < 4:
         world.tiles[x // 16, y // 16] = rng.choice(TILES + FLOORS * world.top_down)
     elif choice == 4 and len(world.query(Kinematic)) < 8:
@@ -124,6 +130,8 @@ def meddle(world, rng, plans):
     elif choice == 11 and (platforms := world.query(Kinematic, Position)):
         place = rng.choice(platforms)[1][1]
         world.add(rng.choice(world.query(Character))[0], Respawn(place.x, place.y))
+    elif choice >= 18:
+        direct(world, rng, x, y)
     elif choice >= 14:
         equip(world, rng, x, y)
     elif choice == 12:
@@ -151,11 +159,35 @@ def equip(world, rng, x, y):
         world.spawn(Position(x, y), AABB(70, 50), zone)
     elif choice == 5 and len(world.query(Attach)) < 4:
         role = rng.choice([Sensor(platforms=True, sensors=True), Hazard(), Kinematic(one_way=x % 2)])
-        world.spawn(Attach(rng.choice(world.query(AABB))[0], 14, -6, mirror=True), AABB(10, 4), role)
+        world.spawn(
+            Attach(rng.choice(world.query(AABB))[0], 14, -6, mirror=y % 2, turn=not y % 2), AABB(10, 4), role
+        )
     elif choice == 6:
         rng.choice(world.query(PathFollow))[1][0].turn_back()
     elif choice == 7:
         world.sweep(entity, x - 180, y - 70), world.touching(entity), world.nearest(x, y)
+
+
+def direct(world, rng, x, y):
+    """Use a script, a pause or the interface."""
+    hero, (character,) = rng.choice(world.query(Character))
+    entity, choice = rng.choice(world.query(Contacts, without=Attach))[0], rng.randrange(7)
+    move = Action.tween(Position, rng.uniform(0, 0.5), easing=rng.choice(list(Easing)), x=x, y=y)
+    if choice == 0:
+        world.start(entity, [move, Action.signal("there")], name="move")
+    elif choice == 1:
+        world.start(entity, [Action.repeat([Action.wait_for(rng.choice(["there", Chosen])), move], 2)])
+    elif choice == 2:
+        world.pause(rng.uniform(0, 0.3))
+    elif choice == 3:
+        world.remove(entity, Unpausable) if world.has(entity, Unpausable) else world.add(entity, Unpausable())
+    elif choice == 4:
+        lines = Script([Action.say("Good day."), Action.add(Choice(["Yes", "No"])), Action.despawn(before=1)])
+        world.spawn(Text("", speed=40), lines, Unpausable())
+    elif choice == 5:
+        character.locked = not character.locked
+    else:
+        world.cancel(rng.choice([entity, hero]))
 
 
 def animate(world, rng):

@@ -7,6 +7,7 @@ __all__ = ["NAMES", "load"]
 
 NAMES = (
     "quest",
+    "village",
     "platforms",
     "companion",
     "sandbox",

@@ -11,11 +11,13 @@ from . import steering
 from ._documents import SaveError
 from ._orbits import circle_path, pendulum_path
 from .components._notices import INTERPRETED as _INTERPRETED
+from .components.actions import Action, Script
 from .components.animations import Animation, Clip
 from .components.bodies import Body, Contacts, Hazard, Kinematic, Mount, Respawn, Sensor, WallFollow, Zone
 from .components.characters import Character, Controls
-from .components.choices import Blocked, CharacterState, Inherit
+from .components.choices import Blocked, CharacterState, Easing, Inherit
 from .components.events import (
+    Chosen,
     ClipFinished,
     Collided,
     Crushed,
@@ -40,17 +42,18 @@ from .components.events import (
     WalkFinished,
 )
 from .components.flocks import Boid, Flock
+from .components.interface import Anchor, Bar, Choice, Icon, Panel, Text
 from .components.items import Grab, Rigid
 from .components.motion import AABB, Attach, Position, Velocity
-from .components.nodes import Action, Easing, PathNode, Repeat
-from .components.paths import PathFollow, Timer
-from .components.sprites import Sprite, Text
+from .components.nodes import PathNode, Repeat
+from .components.paths import PathFollow, Timer, Unpausable
+from .components.sprites import Light, Sprite, Tint
 from .components.tile import Tile
 from .components.tilemap import Route, TileMap
 from .components.walking import Elevation, Facing, Walk
 from .pathfinding import DistanceField, find_path, reachable
 from .steering import spawn_boids
-from .world import Difference, Hit, Pairs, Snapshot, World
+from .world import Difference, Hit, Pairs, Snapshot, World, load_components, save_components
 
 if _TYPE_CHECKING:
     from . import display as display
@@ -65,13 +68,17 @@ __all__ = [
     "AABB",
     "COMPILED",
     "Action",
+    "Anchor",
     "Animation",
     "Attach",
+    "Bar",
     "Blocked",
     "Body",
     "Boid",
     "Character",
     "CharacterState",
+    "Choice",
+    "Chosen",
     "Clip",
     "ClipFinished",
     "Collided",
@@ -94,17 +101,20 @@ __all__ = [
     "Hazard",
     "HazardTouched",
     "Hit",
+    "Icon",
     "Inherit",
     "Kinematic",
     "Landed",
     "Level",
     "LevelError",
     "LevelObject",
+    "Light",
     "Mount",
     "Mounted",
     "NodeArrived",
     "NodeLeft",
     "Pairs",
+    "Panel",
     "PathFinished",
     "PathFollow",
     "PathNode",
@@ -117,6 +127,7 @@ __all__ = [
     "Rooms",
     "Route",
     "SaveError",
+    "Script",
     "Sensor",
     "Signal",
     "Snapshot",
@@ -128,6 +139,8 @@ __all__ = [
     "TileVisited",
     "Timer",
     "TimerFinished",
+    "Tint",
+    "Unpausable",
     "Velocity",
     "Walk",
     "WalkFinished",
@@ -136,9 +149,11 @@ __all__ = [
     "Zone",
     "circle_path",
     "find_path",
+    "load_components",
     "load_level",
     "pendulum_path",
     "reachable",
+    "save_components",
     "spawn_boids",
     "steering",
 ]

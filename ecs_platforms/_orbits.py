@@ -1,8 +1,9 @@
 """Ready-made paths."""
 
-from ._engine.core.numbers import PI, cosine, sine
 from .components import _checks
-from .components.nodes import Easing, PathNode, Repeat
+from .components._numbers import PI, cosine, sine
+from .components.choices import Easing
+from .components.nodes import PathNode, Repeat
 from .components.paths import PathFollow
 
 

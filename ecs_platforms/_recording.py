@@ -171,7 +171,7 @@ class Recording:
             "options": self.options,
             "players": self.players,
             "start": [self._start_version, self._start],
-            "ticks": [[step.digest, *([*one[:3], *one.held] for one in step.move)] for step in self._steps],
+            "ticks": [[step.digest, *map(_stored_input, step.move)] for step in self._steps],
             "jumps": [[at, step.tick] for at, (last, step) in pairs if step.tick != last.tick + 1],
             "handovers": [[at, step.players] for at, (last, step) in pairs if step.players != last.players],
             "fields": self._fields,
@@ -366,7 +366,13 @@ def _read_steps(content: Any, tick: Any, players: tuple[int, ...]) -> Iterator[S
         yield Step(tick, digest, players, tuple(_read_input(*one) for one in inputs))
 
 
-def _read_input(x: float, y: float, jump: bool, *held: str) -> Input:
+def _stored_input(one: Input) -> list[Any]:
+    pointing = {name: value for name, value in (("aim", one.aim), ("row", one.row)) if value is not None}
+    return [one.x, one.y, one.jump, *one.held, *([pointing] if pointing else [])]
+
+
+def _read_input(x: float, y: float, jump: bool, *rest: Any) -> Input:
     if type(jump) is not bool:
         raise TypeError(f"a player's controls begin [x, y, jump], got {[x, y, jump]!r:.80}")
-    return Input.of(Controls(x, y, jump, held=held))
+    *held, pointing = rest if rest and isinstance(rest[-1], dict) else (*rest, {})
+    return Input.of(Controls(x, y, jump, held=held, **pointing))

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from ._engine.collision.spatial_hash import Proxy, SpatialHash
-from ._engine.core.numbers import PI, cosine, sine
 from ._engine.core.roster import Record
 from ._engine.flocks.flocking import Flocks
 from ._engine.flocks.obstacles import Obstacles
 from .components import _checks
+from .components._numbers import PI, cosine, sine
 from .components.bodies import Body
 from .components.flocks import Boid, Flock
 from .components.motion import AABB, Position, Velocity

@@ -1,7 +1,7 @@
 """The built-in systems. Name them in `World.add_system` to place your own."""
 
 from .moving import CrushSystem, MountSystem, PhysicsSystem, RigidSystem, SensorSystem
-from .steering import ControlSystem, FlockSystem, KinematicSystem, PathSystem, WalkSystem
+from .steering import ControlSystem, FlockSystem, KinematicSystem, PathSystem, ScriptSystem, WalkSystem
 
 __all__ = [
     "TICK",
@@ -13,6 +13,7 @@ __all__ = [
     "PathSystem",
     "PhysicsSystem",
     "RigidSystem",
+    "ScriptSystem",
     "SensorSystem",
     "WalkSystem",
 ]
@@ -20,6 +21,7 @@ __all__ = [
 TICK = (
     ControlSystem,
     PathSystem,
+    ScriptSystem,  # before the carry, so that a platform which it moves takes its riders along
     WalkSystem,
     FlockSystem,
     KinematicSystem,

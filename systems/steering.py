@@ -8,20 +8,23 @@ from ecs_platforms._engine.motion.zones import Zones
 from ecs_platforms._engine.navigation.walking import Walking
 from ecs_platforms._engine.planning.route_followers import RouteFollowers
 from ecs_platforms._engine.scripts.following import Following, Timers
+from ecs_platforms._engine.scripts.scripting import Scripting
+from ecs_platforms._engine.triggers.choosing import Choosing, Typing
 from ecs_platforms._engine.triggers.pressing import Pressing
 
 from ._base import System
 
 
 class ControlSystem(System):
-    """Reports presses, finds who is in which `Zone`, and has each `Character` act on its `Controls`.
+    """Reports presses, works each `Choice`, and has each `Character` act on its `Controls`.
 
-    Reads: Controls, Character, Walk, Zone, Contacts, the tiles.
-    Writes: Velocity, Character, Controls and Walk, and Position at a ladder, a ledge or a corner.
+    Reads: Controls, Choice, Character, Walk, Zone, Contacts, the tiles.
+    Writes: Velocity, Character, Choice, Controls and Walk, and Position at a ladder, a ledge or a corner.
     """
 
     stages = (
         Pressing,
+        Choosing,  # before the characters, since a press that chooses is no jump
         RouteFollowers,  # a character's `Walk` fills in its controls, so it comes before they are read
         Zones,  # before the characters, who swim in them
         Characters,
@@ -29,13 +32,26 @@ class ControlSystem(System):
 
 
 class PathSystem(System):
-    """Puts each `PathFollow` where its time says, runs its nodes' actions, and counts each `Timer`.
+    """Puts each `PathFollow` where its time says, and counts each `Timer`.
 
     Reads: PathFollow, Timer, Mount.
     Writes: PathFollow, Timer, Position.
     """
 
     stages = (Following, Timers)
+
+
+class ScriptSystem(System):
+    """Runs the chains of each `Script` and of the paths' nodes, and types each `Text`.
+
+    Reads: Script, PathFollow, Text, Animation.
+    Writes: Script, PathFollow, Text, and whatever an action names.
+    """
+
+    stages = (
+        Typing,  # before the scripts, so that a line which one sets is typed from the next tick
+        Scripting,
+    )
 
 
 class WalkSystem(System):

@@ -21,7 +21,7 @@ COMPONENTS = [
 def test_no_public_field_is_untyped(kind):
     shown = [parameter.annotation for parameter in inspect.signature(kind).parameters.values()]
     shown += [field.type for field in dataclasses.fields(kind) if not field.name.startswith("_")]
-    assert shown
+    assert shown or not dataclasses.fields(kind)  # a tag has none
     assert [one for one in shown if one in (typing.Any, type) or "loose" in repr(one)] == []
 
 

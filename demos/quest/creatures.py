@@ -5,6 +5,7 @@ from functools import partial
 
 from ecs_platforms import (
     AABB,
+    Action,
     Animation,
     Attach,
     Body,
@@ -47,7 +48,6 @@ from .parts import (
     Sword,
     announce,
     heroes_of,
-    middle,
     quest_of,
     route,
     standing,
@@ -64,7 +64,7 @@ CLIPS = {
     "swim": Clip([6, 4, 3, 4], fps=6),
 }
 SWING = {"swing": Clip(range(4), fps=18, loop=False)}
-SAFE_TICKS = 80  # after losing a heart
+SAFE_TIME = 4 / 3  # s after losing a heart
 FARTHEST = (380, 200)  # px between two heroes that still fit on the screen
 PATROL_RANGE = 40  # px to each side
 BOUNCE, HIGH_BOUNCE = 230, 350  # px/s after a stomp, without and with jump held
@@ -72,7 +72,7 @@ KING_SIGHT = 190  # px
 
 
 def add_rules(world: World) -> None:
-    for system in (watch_heroes, keep_together, patrol, hop, recover, touch_enemies):
+    for system in (watch_heroes, keep_together, patrol, hop, touch_enemies):
         world.add_system(system)
     world.on(Pressed, partial(swing, world), having=Hero)
     world.on(ClipFinished, lambda event: world.despawn(event.entity), having=Sword)
@@ -106,10 +106,8 @@ def spawn_heroes(world: World, players: int) -> None:
 
 
 def watch_heroes(world: World) -> None:
-    """Blink while safe, and announce jumps and dives."""
-    for entity, (hero, character, sprite) in world.query(Hero, Character, Sprite):
-        hero.safe_ticks = max(0, hero.safe_ticks - 1)
-        sprite.alpha = 0.35 if hero.safe_ticks % 10 >= 5 else 1
+    """Announce jumps and dives."""
+    for entity, (hero, character) in world.query(Hero, Character):
         if character.state != hero.was and character.state in ("jump", "swim"):
             announce(world, character.state.value, entity)
         hero.was = character.state.value
@@ -135,10 +133,10 @@ def swing(world: World, event: Pressed) -> None:
 
 def hurt(world: World, entity: int) -> bool:
     """Take a heart unless the hero is safe, and return whether one was taken."""
-    hero, quest = world.get(entity, Hero), quest_of(world)
-    if hero.safe_ticks or quest.lit or not quest.hearts:
+    quest = quest_of(world)
+    if world.is_running(entity, "safe") or quest.lit or not quest.hearts:
         return False
-    hero.safe_ticks = SAFE_TICKS
+    world.start(entity, Action.blink(SAFE_TIME), name="safe")
     quest.hearts -= 1
     announce(world, "hurt" if quest.hearts else "lose", entity)
     return True
@@ -221,8 +219,8 @@ def turn_around(world: World, event: NodeLeft) -> None:
 def hop(world: World) -> None:
     """The king leaps at the nearest hero, and rests less with each wound."""
     for entity, (ruler, health, contacts, velocity) in world.query(King, Health, Contacts, Velocity):
-        x, _ = middle(world, entity)
-        distance = min((middle(world, hero)[0] - x for hero in heroes_of(world)), key=abs)
+        x, _ = world.center(entity)
+        distance = min((world.center(hero)[0] - x for hero in heroes_of(world)), key=abs)
         if contacts.bottom and abs(distance) < KING_SIGHT:
             ruler.rest_ticks -= 1
             world.get(entity, Sprite).flip_x = distance < 0
@@ -231,22 +229,17 @@ def hop(world: World) -> None:
                 velocity.x, velocity.y = max(-110, min(110, distance * 1.3)), -320
 
 
-def recover(world: World) -> None:
-    for _, (_, health) in world.query(King, Health):
-        health.safe_ticks = max(0, health.safe_ticks - 1)
-
-
 def touch_enemies(world: World, dt: float) -> None:
     """A hero who comes down on an enemy stomps it. Any other touch costs a heart."""
     for hero, (_, position, size, velocity) in world.query(Hero, Position, AABB, Velocity):
         falling, feet_before = velocity.y > 0, position.y + size.height - velocity.y * dt
         for enemy in world.overlapping(position.x, position.y, size.width, size.height, having=Enemy):
-            x, y = middle(world, enemy)
+            x, y = world.center(enemy)
             if falling and feet_before <= y and not world.get(enemy, Enemy).spiky:
                 velocity.y = -HIGH_BOUNCE if world.get(hero, Controls).jump else -BOUNCE
                 wound(world, enemy)
-            elif not world.get(enemy, Health).safe_ticks and hurt(world, hero):
-                world.get(hero, Character).knock_back(math.copysign(110, middle(world, hero)[0] - x), -160)
+            elif not world.is_running(enemy, "safe") and hurt(world, hero):
+                world.get(hero, Character).knock_back(math.copysign(110, world.center(hero)[0] - x), -160)
 
 
 def strike(world: World, event: Entered) -> None:
@@ -256,11 +249,11 @@ def strike(world: World, event: Entered) -> None:
 
 def wound(world: World, entity: int) -> None:
     health = world.get(entity, Health)
-    if health.safe_ticks:
+    if world.is_running(entity, "safe"):
         return
     health.points -= 1
     if health.points:
-        health.safe_ticks = 45
+        world.start(entity, Action.wait(0.75), name="safe")
         world.get(entity, Sprite).flash("white", 0.2)
         announce(world, "hit", entity)
         return
@@ -269,6 +262,6 @@ def wound(world: World, entity: int) -> None:
             announce(world, "smash", gate)
             world.despawn(gate)
     if world.has(entity, Crate):
-        drop_coin(world, *middle(world, entity))
+        drop_coin(world, *world.center(entity))
     announce(world, "smash" if world.has(entity, Crate) else "defeat", entity)
     world.despawn(entity)

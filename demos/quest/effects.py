@@ -1,18 +1,15 @@
-"""Sounds and particles for what happens, and the hearts, coins and words that are drawn over a level."""
+"""Sounds and particles for what happens, and the hearts, coins and words that lie over a level."""
 
 from functools import partial
 
-import pygame
-
-from ecs_platforms import Landed, Sprite, World
-from ecs_platforms.display import Audio, Camera, Emitter, Frame
+from ecs_platforms import Action, Anchor, Attach, Bar, Icon, Landed, Position, Script, Sprite, Text, World
+from ecs_platforms.display import Audio, Camera, Emitter
 
 from .levels import TITLES
-from .parts import ASSETS, Happened, Health, Hero, King, middle, quest_of
+from .parts import ASSETS, Happened, Health, Hero, Hud, King, quest_of
 
 CREAM, GOLD, INK = "#fff4d6", "#ffd453", "#1d1530"
-HEART, COIN = (pygame.image.load(ASSETS / name) for name in ("heart.png", "coin.png"))
-FULL, EMPTY = (0, 0, 12, 12), (24, 0, 12, 12)  # parts of those sheets
+FULL, EMPTY = (0, 0, 12, 12), (24, 0, 12, 12)  # parts of heart.png and coin.png
 KEYS = {
     1: "Arrows: move   Space: jump   X: attack   Esc: pause",
     2: "Red: WASD, Space, X   Blue: arrows, Return, right Shift",
@@ -72,31 +69,46 @@ def add_particles(world: World, camera: Camera) -> None:
             camera.shake(shake, 0.2)
 
     def raise_dust(event: Landed) -> None:
-        x, y = middle(world, event.entity)
+        x, y = world.center(event.entity)
         DUST.burst(world, x, y + 6, 5)
 
     world.on(Happened, show)
     world.on(Landed, raise_dust, having=Hero)
 
 
-def draw_hud(world: World, frame: Frame) -> None:
-    quest, seconds = quest_of(world), world.tick / world.tick_rate
-    for number in range(quest.most_hearts):
-        frame.surface.blit(HEART, (6 + 13 * number, 6), FULL if number < quest.hearts else EMPTY)
-    frame.surface.blit(COIN, (6, 20), FULL)
-    write(frame, str(quest.coins), 22, 22)
-    if quest.lit:
-        write(frame, "The light is lit!", 122, 36, 16, GOLD)
-    elif seconds < TITLE_SECONDS:
-        write(frame, f"{quest.level + 1}. {TITLES[quest.level]}", 96, 36, 16, GOLD)
-    if seconds < KEYS_SECONDS and quest.level == 0:
-        write(frame, KEYS[quest.players], 6, frame.surface.height - 13)
-    for king, (_, health) in world.query(King, Health):
-        x, y = frame.camera.to_screen(*middle(world, king))
-        pygame.draw.rect(frame.surface, INK, (x - 16, y - 32, 32, 4))
-        pygame.draw.rect(frame.surface, GOLD, (x - 15, y - 31, 6 * health.points, 2))
+def add_hud(world: World) -> None:
+    """A saved game has its own already."""
+    quest = quest_of(world)
+    if not world.query(Hud):
+        hearts = Icon("heart.png", area=FULL, empty=EMPTY, most=quest.most_hearts)
+        world.spawn(Anchor(), Position(6, 6), hearts, Hud("hearts"))
+        world.spawn(Anchor(), Position(6, 20), Icon("coin.png", area=FULL), words(""), Hud("coins"))
+        title = Script([Action.set(Text, text="", before=TITLE_SECONDS)])
+        name = f"{quest.level + 1}. {TITLES[quest.level]}"
+        world.spawn(Anchor("top"), Position(0, 36), words(name, 16, GOLD), title, Hud("title"))
+        if quest.level == 0:
+            keys = Script([Action.despawn(before=KEYS_SECONDS)])
+            world.spawn(Anchor("bottom left"), Position(6, -3), words(KEYS[quest.players]), keys)
+        for king, (_, health) in world.query(King, Health):
+            world.spawn(
+                Attach(king, 0, -21), Anchor("top"), Bar(0, health.points, color=GOLD, z=3), Hud("king")
+            )
+    world.add_system(update_hud)
+    update_hud(world)
 
 
-def write(frame: Frame, text: str, x: int, y: int, size: int = 8, color: str = CREAM) -> None:
-    frame.write(text, x + 1, y + 1, size=size, color=INK)
-    frame.write(text, x, y, size=size, color=color)
+def update_hud(world: World) -> None:
+    quest = quest_of(world)
+    for entity, (hud,) in world.query(Hud):
+        if hud.shows == "hearts":
+            world.get(entity, Icon).count = quest.hearts
+        elif hud.shows == "coins":
+            world.get(entity, Text).text = quest.coins
+        elif hud.shows == "king":
+            world.get(entity, Bar).value = world.get(world.get(entity, Attach).parent, Health).points
+        elif quest.lit:
+            world.get(entity, Text).text = "The light is lit!"
+
+
+def words(text: str, size: int = 8, color: str = CREAM) -> Text:
+    return Text(text, size=size, color=color, shadow=INK)

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from ecs_platforms import AABB, Kinematic, Position, World, load_level
+from ecs_platforms import AABB, Kinematic, Position, Sprite, World, load_level
 
 from . import creatures, parts, things
-from .parts import ASSETS, SOLID, Quest, quest_of
+from .parts import ASSETS, SOLID, Hero, Quest, quest_of
 
 TITLES = ("Dusk Meadow", "The Drowned Grotto", "The Slime King's Keep")
 CLASSES = [one for one in vars(parts).values() if isinstance(one, type) and one.__module__ == parts.__name__]
@@ -38,5 +38,7 @@ def load(file: Path) -> World:
     """A save holds state only, so the art and the rules are added again."""
     world = World.load(file, components=CLASSES)
     world.scenery = build(quest_of(world).level).scenery
+    for _, (_, sprite) in world.query(Hero, Sprite):
+        sprite.alpha = 1  # 0.2.0 blinked by this, and may have saved it dim
     add_rules(world)
     return world

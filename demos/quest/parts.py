@@ -1,6 +1,6 @@
 """The game's components and events. All of its state is in these, so it can be saved and searched."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ecs_platforms import AABB, Event, LevelObject, Position, World
@@ -8,6 +8,7 @@ from ecs_platforms import AABB, Event, LevelObject, Position, World
 ASSETS = Path(__file__).parent.parent / "assets"
 HERO, ENEMY, SOLID = 1, 2, 4  # collision layers: heroes and enemies bump only into what is solid
 HEARTS_EACH = 3
+UNUSED = {"state": False}  # for a field that only games which 0.2.0 saved still hold
 
 
 @dataclass
@@ -28,7 +29,7 @@ class Quest:
 
 @dataclass
 class Hero:
-    safe_ticks: int = 0  # left in which nothing hurts
+    safe_ticks: int = field(default=0, metadata=UNUSED)
     was: str = "idle"  # its `Character.state` in the tick before
 
 
@@ -42,7 +43,7 @@ class Health:
     """A sword takes a point of it."""
 
     points: int = 1
-    safe_ticks: int = 0
+    safe_ticks: int = field(default=0, metadata=UNUSED)
 
 
 @dataclass
@@ -93,6 +94,11 @@ class Lighthouse:
 
 
 @dataclass
+class Hud:
+    shows: str
+
+
+@dataclass
 class Happened(Event):
     """Something to see and hear. It has a place of its own, because its entity may be gone."""
 
@@ -102,7 +108,7 @@ class Happened(Event):
 
 
 def announce(world: World, what: str, entity: int) -> None:
-    world.emit(Happened(entity, what, *middle(world, entity)))
+    world.emit(Happened(entity, what, *world.center(entity)))
 
 
 def quest_of(world: World) -> Quest:
@@ -111,11 +117,6 @@ def quest_of(world: World) -> Quest:
 
 def heroes_of(world: World) -> list[int]:
     return [hero for hero, _ in world.query(Hero)]
-
-
-def middle(world: World, entity: int) -> tuple[float, float]:
-    position, size = world.get(entity, Position), world.get(entity, AABB)
-    return position.x + size.width / 2, position.y + size.height / 2
 
 
 def standing(obj: LevelObject, width: float, height: float) -> tuple[Position, AABB]:

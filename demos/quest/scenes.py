@@ -1,6 +1,5 @@
 """The title, the levels and the menus, and how one leads to the next."""
 
-import textwrap
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -9,12 +8,12 @@ from typing import Any
 import pygame
 
 from ecs_platforms import SaveError, TimerFinished, World, display
-from ecs_platforms.display import Camera, Menu, Window
+from ecs_platforms.display import Camera, Menu, Slider, Window
 
 from . import effects, levels
 from .creatures import try_again
 from .levels import TITLES, build
-from .parts import Happened, Lighthouse, heroes_of, middle, quest_of
+from .parts import Happened, Lighthouse, heroes_of, quest_of
 
 WINDOW = {
     "title": "Three Lights",
@@ -35,7 +34,7 @@ def usual_file() -> Path | None:
         return None
 
 
-def menu(title: str, items: Mapping[str, Callable[[], object]], **options: Any) -> Menu:
+def menu(title: str, items: Mapping[str, Any], **options: Any) -> Menu:
     options |= {"move_sound": "move.wav", "choose_sound": "coin.wav"}
     return Menu(title, items, color=effects.CREAM, accent=effects.GOLD, **options)
 
@@ -52,7 +51,7 @@ class Game:
         items["New game"] = lambda: self.show_level(build())
         items["Two players"] = lambda: self.show_level(build(players=2))
         items["Quit"] = self.window.quit
-        x, y = middle(self.backdrop, self.backdrop.single(Lighthouse))
+        x, y = self.backdrop.center(self.backdrop.single(Lighthouse))
         camera = Camera(center=(x - 140, y - 6))
         text = "The coast is dark. Light it up again!"
         self.window.show(
@@ -66,21 +65,18 @@ class Game:
         effects.add_particles(world, camera)
         world.on(Happened, partial(self.watch, world))
         world.on(TimerFinished, lambda event: self.finish_level(world), having=Lighthouse)
-        pause, draw = self.pause_menu(world), partial(effects.draw_hud, world)
-        self.window.show(world, players=heroes, camera=camera, menu=pause, on_frame=draw, fade=FADE)
+        effects.add_hud(world)
+        self.window.show(world, players=heroes, camera=camera, menu=self.pause_menu(world), fade=FADE)
         self.window.audio.music(MUSIC[quest_of(world).level], fade=FADE)
 
     def pause_menu(self, world: World) -> Menu:
-        def switch_sound() -> None:
-            self.window.audio.volume = 0 if self.window.audio.volume else 1
-
         def save_and_leave() -> None:
             if self.save(world):
                 self.show_title()
 
         items = {
             "Go on": self.window.pop,
-            "Sound on or off": switch_sound,
+            "Volume": Slider(self.window.audio, "volume"),
             "Save and leave": save_and_leave,
             "Quit": self.window.quit,
         }
@@ -126,4 +122,4 @@ class Game:
             self.complain("Cannot continue", error)
 
     def complain(self, title: str, error: Exception) -> None:
-        self.window.push(menu(title, {"Back": self.window.pop}, text=textwrap.fill(str(error), 56)))
+        self.window.push(menu(title, {"Back": self.window.pop}, text=str(error)))

@@ -100,8 +100,7 @@ def water(world: World, obj: LevelObject) -> None:
 
 def sign(world: World, obj: LevelObject) -> None:
     x, y, _, _ = obj.box
-    for drop, color in ((1, "#1d1530"), (0, "#fff4d6")):  # the shadow first
-        world.spawn(Position(x + drop, y + drop), Text(obj.properties["words"], color=color))
+    world.spawn(Position(x, y), Text(obj.properties["words"], color="#fff4d6", shadow="#1d1530"))
 
 
 def lantern(world: World, obj: LevelObject) -> None:

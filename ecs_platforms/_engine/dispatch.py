@@ -29,6 +29,7 @@ class Dispatcher:
         self.handlers: list[Handler] = []  # replaced at each change, as the old list may be in use
         self.queue: list[Event] = []  # the last tick's events, until every handler has had them
         self.delivering = False
+        self.observer: Any = None  # is given each call of a handler, to time it
         self._simulation, self._entities = entities.simulation, entities
         self._begun = 0  # how many of the events
         self._due: list[Handler] = []  # the handlers that the last of those has yet to reach, last first
@@ -64,6 +65,7 @@ class Dispatcher:
             )
         event.tick = space.now - 1
         self.queue.append(event)
+        self._simulation.scripting.hear([event], True)
 
     def rest(self) -> tuple[list[Event], list[str], list[Handler]]:
         """Return the events that are yet to be handled.
@@ -110,7 +112,10 @@ class Dispatcher:
             event, handler = queue[self._begun - 1], self._due.pop()
             if self._is_due(handler, event):
                 try:
-                    handler.call(event)
+                    if self.observer is None:
+                        handler.call(event)
+                    else:
+                        self.observer(partial(handler.call, event))
                 except Exception as error:
                     failure = failure or error
                     if len(getattr(failure, "__notes__", ())) < MAX_NOTES:

@@ -14,7 +14,9 @@ from .core.stage import NO_COMPONENTS, Components, Kinds
 from .motion.attachments import Hierarchy
 from .simulation import Simulation
 from .state.columns import EntityTable, EntityTables
+from .state.freezing import is_atom
 from .state.restoring import HeldObjects
+from .state.thawing import duplicates
 
 
 @mypyc_attr(native_class=False)
@@ -79,10 +81,12 @@ class Entities:
         self._held: Final = held
         self._changes: Changes = simulation.space.changes
         self._hierarchy: Hierarchy = simulation.space.part(Hierarchy)
+        simulation.scripting.keeper = self
 
     def join_engine(self) -> None:
         """Go on with the simulation's new stages."""
         self._changes, self._hierarchy = self.simulation.space.changes, self.simulation.space.part(Hierarchy)
+        self.simulation.scripting.keeper = self
         for entity in self._touched.union(self._dead):
             self.tables.touch(entity, self._by_id.get(entity, NO_COMPONENTS))
         self._forget_answers()
@@ -205,6 +209,10 @@ class Entities:
             raise ValueError(f"entity {entity}: {problem}")
         self.install(int(entity), rest, archetype)
         return component
+
+    def copy_of(self, value: Any) -> Any:
+        """Return what a script may hand out without changing its action."""
+        return value if is_atom(value) else duplicates(value, 1)[0]
 
     def _entry_to_edit(self, entity: Any, kind: Any, old: object) -> Entry | None:
         """Return an entity's entry, if its component of this class is all the user's own affair."""

@@ -4,6 +4,7 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
+from ..components._numbers import length
 from .collision.box import APART, DOWN, LEFT, RIGHT, UP, Box, collide, lead_of, stack_on
 from .collision.box_parts import NOBODY
 from .collision.contacts import update_contacts
@@ -14,7 +15,6 @@ from .collision.rays import Ray, hit_fields
 from .collision.reporting import after_moves, before_moves, finish_moves, stale_boxes
 from .collision.space import Space, leg, slices_for
 from .collision.trails import note_obstacle
-from .core.numbers import length
 from .triggers.sensing import Sensing
 
 

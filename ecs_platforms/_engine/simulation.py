@@ -21,6 +21,7 @@ from .motion.attachments import Hierarchy
 from .motion.carrying import Carrying
 from .rigid.items import Items
 from .scripts.following import Following
+from .scripts.scripting import Scripting
 from .triggers.sensing import Sensing
 
 
@@ -56,6 +57,7 @@ class Simulation:
         old = self.space
         old.changes.close()
         self._start(Space(old.entities, old.catalog, old.grid, old.gravity, old.tick_rate))
+        self.space.pause, self.space.paused_ticks = old.pause, old.paused_ticks
 
     def _start(self, space: Space) -> None:
         self.space = space
@@ -67,6 +69,7 @@ class Simulation:
             space.part(kind)
         self.placing = self.box_sync.placing
         self._following: Following = space.part(Following)
+        self.scripting: Scripting = space.part(Scripting)
         self._hierarchy: Hierarchy = space.part(Hierarchy)
         self._carrying: Carrying = space.part(Carrying)
         self._sensing: Sensing = space.part(Sensing)
@@ -90,11 +93,12 @@ class Simulation:
                 archetype = archetypes.toggle(archetype, kind)
             self._refuse_second_use(entity, components, archetype.recipe)
         stages, call = self._stages(space.changes.entries.get(entity), archetype), space.admitting.first
+        count = len(components)  # a stage may bring one more along
         while call is not None:
             if call.bit & stages:
                 call.stage.admit(entity, components)
             call = call.next
-        return archetype
+        return archetype if len(components) == count else archetypes.of(components)
 
     def _stages(self, known: Entry | None, archetype: Archetype) -> i64:
         """Return the bits of the stages that care about an entity as it was, or as it is to be."""
@@ -206,14 +210,18 @@ class Simulation:
         self._hierarchy.catch_up()
 
     def begin_tick(self) -> None:
-        self.space.changes.deliver()
-        call = self.space.starting.first
+        space = self.space
+        space.paused = space.pause != 0
+        space.changes.deliver()
+        call = space.starting.first
         while call is not None:
             call.stage.before_tick()
             call = call.next
         self.take_in(True)
-        self.space.agenda.ticks += 1
-        self.under_way = self.space.now
+        space.agenda.ticks += 1
+        self.under_way = space.now
+        if space.paused:
+            space.pause, space.paused_ticks = space.pause - (space.pause > 0), space.paused_ticks + 1
 
     def end_tick(self) -> None:
         self.space.now, self.under_way = self.under_way + 1, 0

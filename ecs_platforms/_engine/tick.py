@@ -49,6 +49,7 @@ class Turn:
         self.pipeline: Pipeline | None = None
         self.late: Pipeline | None = None
         self.is_users = True
+        self.pausable: bool = getattr(system, "pausable", True) and not isinstance(system, StageRunner)
         if isinstance(system, StageRunner):
             kind: Any = type(system)
             self.runner = system
@@ -131,11 +132,16 @@ class Ticker:
         return None if turn is None else turn.system
 
     def _next_turn(self) -> Turn | None:
-        """Before one of our systems, take in what users' have written."""
+        """Before one of our systems, take in what users' systems and scripts have written."""
         turn = self._coming
-        if self._has_users and len(self._processors) != len(self._systems):  # none is added in a tick
-            while turn is not None and self._is_removed(turn.system):
+        if self._has_users:
+            paused, edited = self.simulation.space.paused, len(self._processors) != len(self._systems)
+            while turn is not None and (
+                (paused and turn.pausable) or (edited and self._is_removed(turn.system))
+            ):
                 turn = turn.next
+        if self.simulation.scripting.has_written:
+            self.simulation.scripting.has_written, self._after_user = False, True
         if turn is not None:
             if turn.runner is not None:
                 turn.runner._turn = turn  # one instance may be in several worlds
@@ -162,6 +168,7 @@ class Ticker:
                     turn.late.run()
                 turn = turn.next
         self.mid_tick = False
+        simulation.scripting.hear(simulation.space.events, False)
         if len(simulation.space.spent) > 0:
             entities.remove_spent()
         if len(simulation.space.events) > 0:

@@ -14,9 +14,10 @@ from .._engine.collision.space import Space
 from .._engine.laws.survey import Violation
 from .._engine.motion.platforms import halts
 from ..components.bodies import Kinematic
+from ..components.choices import Easing
 from ..components.events import Event, NodeArrived, NodeLeft
 from ..components.motion import Position
-from ..components.nodes import Easing, Repeat
+from ..components.nodes import Repeat
 from ..components.paths import PathFollow
 from ..world import World
 from ..world._world import internals
@@ -29,7 +30,8 @@ def clocks(world: World, halting: bool) -> Clocks:
     return {
         entity: (one, one._ticks + one._left_over, one._span)
         for entity, (one,) in world.query(PathFollow)
-        if _runs(one) and _halts(world, entity) == halting and not (halting and _is_overruled(world, entity))
+        if _runs(one) and not internals(world).space.waits(entity)
+        if _halts(world, entity) == halting and not (halting and _is_overruled(world, entity))
     }
 
 

@@ -113,6 +113,16 @@ def member(field: str, value: Any, kind: Any) -> None:
         raise TypeError(f"{field} must be one of {', '.join([str(one) for one in kind])}, got {value!r}")
 
 
+def one_of(field: str, value: Any, names: Any) -> None:
+    if not isinstance(value, str) or value not in names:
+        raise ValueError(f"{field} must be one of {', '.join([repr(one) for one in names])}, got {value!r}")
+
+
+def point(field: str, value: Any) -> tuple[float, float]:
+    x, y = pair(field, value)
+    return coordinate(field, x), coordinate(field, y)
+
+
 def instance(field: str, value: Any, kind: Any) -> None:
     if not isinstance(value, kind):
         raise TypeError(f"{field} must be a {kind.__name__}, got {value!r:.80}")

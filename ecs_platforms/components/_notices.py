@@ -25,6 +25,7 @@ class Inbox:
         self.links: list[Link] = []
         self.closed = False
         self.tick = 0  # the world's time, for the components that tell it
+        self.paused_ticks = 0  # of those, which clips leave out
         self.tick_rate = 60.0
 
 
@@ -73,7 +74,7 @@ class Linked:
 
     def _written(self, name: str) -> None:
         if INTERPRETED:
-            if name in ("_link", "_frozen", "_polled", "_shown"):
+            if name in ("_link", "_frozen", "_polled", "_shown", "_views", "_viewed"):
                 return
             if not hasattr(type(self), name):  # a compiled class has no place for a misspelled field
                 delattr(self, name)

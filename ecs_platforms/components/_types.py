@@ -19,6 +19,7 @@ Loose = Annotated[T, "loose"]
 FilePath = str | os.PathLike[str]
 Color = str | Collection[int]  # a name, "#rrggbb" or (red, green, blue[, alpha])
 Classes = type | Iterable[type]
+Pair = Iterable[float]  # an (x, y), such as a tuple, a `Position` or a `pygame.Vector2`
 Cell = Sequence[int]  # (column, row)
 Frame = int | FilePath | Sequence[FilePath | Sequence[int]]  # a number in a sheet, a file, or (file, area)
 
@@ -40,6 +41,13 @@ def publish_types(*modules: str) -> None:
             if dataclasses.is_dataclass(kind) and kind.__module__ == module.__name__:
                 kind.__doc__ = kind.__doc__ or docs.get(kind.__name__)
                 _publish(kind, sources.get(kind.__name__, {}))
+
+
+def make_sequences(*kinds: Any) -> None:
+    """pygame takes a pair by C's sequence slots, which mypyc leaves empty and an assignment fills."""
+    for kind in kinds:
+        kind.__len__ = lambda _: 2
+        kind.__getitem__ = lambda vector, index: (vector.x, vector.y)[index]
 
 
 def _publish(kind: Any, source: dict[str, str]) -> None:

@@ -8,10 +8,12 @@ from typing import Any, Final
 from mypy_extensions import mypyc_attr
 
 from . import _checks, _clip_files
+from ._directions import Views, views_of
 from ._notices import Inbox, Watched
 from ._types import FilePath, Frame, Loose
 from .characters import Character
 from .sprites import has_length, is_path, plain_area
+from .walking import Facing
 
 TOLERANCE: Final = 1e-9  # of a frame, or of a second
 # The clip that is shown for a character's state that has none.
@@ -115,6 +117,9 @@ class Played(Watched):
 
     _inbox: Inbox | None = None  # of the world whose time it keeps
     _character: Character | None = None
+    _facing: Facing | None = None
+    _views: dict[str, Views] | None = None  # of its clips, when there were `_viewed`
+    _viewed: int = 0
     _restarts: int = 0  # for the entities that share it
 
 
@@ -144,7 +149,7 @@ class Animation(Played):
         if numbered or self.frame_size is not None:
             self.frame_size = plain_frame_size(self.frame_size)
         if self.playing is not None:
-            self._clip(self.playing)
+            self._check_name(self.playing)
         self.speed = _checks.amount("Animation.speed", self.speed)
         if any(clip.signals for clip in clips.values()):
             self.report = True
@@ -168,7 +173,7 @@ class Animation(Played):
     @property
     def current(self) -> str:
         """The name of the clip that shows."""
-        return self._current(self._cue(self._character))
+        return self._view(self._character, self._facing)[0]
 
     @property
     def frame(self) -> int:
@@ -183,7 +188,7 @@ class Animation(Played):
 
     def play(self, name: str) -> None:
         """Show a clip from its first frame, even if it is showing already."""
-        self._clip(name)
+        self._check_name(name)
         self.playing = name
         self.restart()
 
@@ -202,22 +207,49 @@ class Animation(Played):
         """Return what calls for a clip: a name, a character's state, or None."""
         return character.state if self.playing is None and character is not None else self.playing
 
-    def _current(self, cue: Any) -> str:
-        return self._answer(cue) if self.playing is None else str(cue)
+    def _check_name(self, name: Any) -> None:
+        if name not in self._motions():
+            self._clip(name)
+
+    def _motions(self) -> dict[str, Views]:
+        """Return its clips that have directions, by the rest of their names."""
+        views = self._views
+        if views is None or self._viewed != len(self.clips):
+            views = self._views = views_of(self.clips)
+            self._viewed = len(self.clips)
+        return views
+
+    def _view(self, character: Character | None, facing: Facing | None) -> tuple[str, bool]:
+        """Return the clip that shows, and whether it is mirrored."""
+        cue, motions = self._cue(character), self._motions()
+        name = self._answer(cue) if self.playing is None else str(cue)
+        side = -1 if character is not None and character.facing < 0 else 1
+        if len(motions) == 0:
+            return name, side < 0
+        if name not in motions:  # it may have been named with its direction
+            return name, side < 0 and not any(
+                one.has_left and name in one.names.values() for one in motions.values()
+            )
+        x, y = (side, 0) if facing is None else (_sign(facing.x), _sign(facing.y))
+        return motions[name].pick(x, y, side)
 
     def _answer(self, cue: Any) -> str:
         """Return the name of a cue's clip, or of its stand-in."""
-        clips = self.clips
+        clips, motions = self.clips, self._motions()
         name = None if cue is None else str(cue)
         while name is not None:
-            if name in clips:
+            if name in clips or name in motions:
                 return name
             if self.frame_size is None:  # artists name their tags and folders in any letter case
                 for other in clips:
                     if other.lower() == name:
                         return str(other)
             name = STAND_INS.get(name)
-        return str(next(iter(clips), None))
+        first = str(next(iter(clips), None))
+        for motion, views in motions.items():
+            if first in views.names.values():
+                return motion
+        return first
 
     def _runs_on(self, clock: tuple[Any, ...], cue: Any) -> bool:
         """Whether a clock is that of the clip that `cue` calls for."""
@@ -235,7 +267,10 @@ class Animation(Played):
         inbox = self._inbox
         if inbox is None:
             return 0.0
-        return self._played(self._clock, self._cue(self._character), inbox.tick) / inbox.tick_rate
+        return (
+            self._played(self._clock, self._cue(self._character), inbox.tick - inbox.paused_ticks)
+            / inbox.tick_rate
+        )
 
     def _check_progress(self) -> None:
         """Check what only a file could have got wrong."""
@@ -246,6 +281,10 @@ class Animation(Played):
         for value in clock[2:]:
             _checks.sound(self, "_clock", _checks.not_negative("Animation._clock", value) <= _checks.SMALL)
         _checks.sound(self, "_reported", self._reported is None or -1.0 <= self._reported <= _checks.SMALL)
+
+
+def _sign(value: float) -> int:
+    return int(value > 0.0) - int(value < 0.0)
 
 
 def plain_frame(frame: Any) -> Any:

@@ -1,7 +1,7 @@
 """A hero, and the controls that drive it."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Final
 
@@ -20,6 +20,12 @@ SLIDING: Final = 2
 HANGING: Final = 3
 SWIMMING: Final = 4
 
+# What `Controls` have besides named actions that can be pushed, as bits.
+JUMP: Final = 1
+UP: Final = 2
+DOWN: Final = 4
+PRESSED: Final = 0.5  # how far a stick is tilted before up or down counts
+
 
 @dataclass(slots=True)
 class Controls:
@@ -30,16 +36,28 @@ class Controls:
     jump: Loose[bool] = False  # true for as long as the button is held
     # The names of your own actions that are down.
     held: Loose[Collection[str]] = field(default=(), kw_only=True)
+    aim: Loose[Sequence[float] | None] = field(default=None, kw_only=True)  # the world point that is aimed at
+    row: Loose[int | None] = field(default=None, kw_only=True)  # of a `Choice`, as the mouse comes onto it
 
     _reported: Any = field(default=(), init=False, repr=False, compare=False)  # pressed, and not yet released
+    # The buttons that were down in the latest tick, and those of them that were new in it.
+    _down: int = field(default=0, init=False, repr=False, compare=False)
+    _pushed: int = field(default=0, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         self.held = action_names("Controls.held", self.held)
+        self.aim, self.row = plain_aim(self.aim), plain_row(self.row)
 
     def _check(self) -> None:
         action_names("Controls.held", self.held)
+        plain_aim(self.aim)
+        plain_row(self.row)
+
+    def _buttons(self) -> int:
+        return JUMP * bool(self.jump) | UP * (self.y < -PRESSED) | DOWN * (self.y > PRESSED)
 
     def _check_progress(self) -> None:
+        _checks.sound(self, "_down", 0 <= self._down | self._pushed < 2 * DOWN)
         if self._reported != action_names("Controls._reported", self._reported):
             raise ValueError(f"Controls._reported must be a sorted tuple, got {self._reported!r:.80}")
 
@@ -64,6 +82,7 @@ class Character:
     wall_jump: Loose[bool] = False  # it can jump away from a wall that it touches
     ledge_grab: Loose[bool] = False  # it catches a ledge that it pushes against while falling
     swim_speed: float | None = None  # px/s; None is 0.6 of `run_speed`, and 0 cannot swim
+    locked: Loose[bool] = False  # it acts as if no control were touched
 
     state: CharacterState = field(default=CharacterState.IDLE, init=False)
     facing: int = field(default=1, init=False)  # 1 right, -1 left
@@ -150,6 +169,14 @@ def _forced_move(name: str, is_dash: Any, x: Any, y: Any, time: Any) -> tuple[An
     speed_x, speed_y = _checks.coordinate(f"{name}: x", x), _checks.coordinate(f"{name}: y", y)
     move: Any = (is_dash, speed_x, speed_y, _checks.amount(f"{name}: time", time), False)
     return tuple(move)
+
+
+def plain_aim(aim: Any) -> Any:
+    return None if aim is None else _checks.point("Controls.aim", aim)
+
+
+def plain_row(row: Any) -> Any:
+    return None if row is None else _checks.whole("Controls.row", row, 0)
 
 
 def action_names(name: str, held: Any) -> Any:

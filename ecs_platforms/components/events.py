@@ -107,7 +107,7 @@ class FellOut(Event):
 
 @dataclass(slots=True)
 class Signal(Event):
-    """The time came for an `Action.signal` on a follower's path, or for one of a `Clip`'s `signals`."""
+    """The time came for an `Action.signal`, or for one of a `Clip`'s `signals`."""
 
     name: str
 
@@ -150,3 +150,10 @@ class Released(Event):
     """`action` has left the entity's `Controls.held`."""
 
     action: str
+
+
+@dataclass(slots=True)
+class Chosen(Event):
+    """The player chose the row `index` of the entity's `Choice`."""
+
+    index: int

@@ -1,4 +1,4 @@
-"""Following a path of nodes, and counting time."""
+"""Following a path of nodes, counting time, and going on in a pause."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,7 +7,8 @@ from typing import Any
 from . import _checks
 from ._notices import Linked
 from ._types import Loose
-from .nodes import Action, PathNode, Repeat
+from .actions import check_runs
+from .nodes import PathNode, Repeat
 
 
 class PathClock(Linked):
@@ -47,7 +48,7 @@ class PathFollow(PathClock):
     _backward: bool = field(default=False, init=False, repr=False)  # against the list, on a curve
     _turning: bool = field(default=False, init=False, repr=False)  # `turn_back` is yet to be taken in
     _ridden: bool = field(default=False, init=False, repr=False)
-    _pending: tuple[Any, ...] = field(default=(), init=False, repr=False)  # (ticks to wait, Action)
+    _pending: tuple[Any, ...] = field(default=(), init=False, repr=False)  # the chains under way
     # The clock of the present wait or leg, in ticks: whole ones, and those left over from the last.
     _ticks: float = field(default=0.0, init=False, repr=False)
     _left_over: float = field(default=0.0, init=False, repr=False)
@@ -110,9 +111,7 @@ class PathFollow(PathClock):
         most = span * (1.0 + 1e-9) if self._next != -1 else span + 2.0
         if not (abs(spent) <= most and abs(self._left_over) <= most + 1.0):
             raise ValueError(f"PathFollow._ticks is {spent!r}, in a leg or a wait of {span!r}")
-        for wait, action in self._pending:
-            _checks.number("PathFollow._pending", wait)
-            _checks.instance("each action of PathFollow._pending", action, Action)
+        check_runs("PathFollow._pending", self._pending)
 
 
 @dataclass(slots=True)
@@ -150,3 +149,8 @@ class Timer:
         """Start again from the beginning."""
         self._elapsed = self._ticks = 0.0
         self.running = True
+
+
+@dataclass(slots=True)
+class Unpausable:
+    """Marks an entity whose motion, timer, clips and scripts go on while its world is paused."""

@@ -3,10 +3,16 @@
 Only `CellPictures` is state. The rest is in no digest and no save.
 """
 
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field
 from pathlib import Path
 from typing import Any
+
+from . import _checks
+from ._types import FilePath
+from .tile import Tile
+from .tilemap import checked_tile_size, lines_of
 
 Rgba = tuple[int, int, int, int]
 Still = tuple[str, tuple[int, int, int, int] | None, int]  # an animation's path, area and milliseconds
@@ -95,6 +101,18 @@ class TileLayer(Layer):
     cells: Sequence[int]  # in row order: keys of `pictures`, or 0 for nothing
     pictures: Mapping[int, Picture]
     backward: tuple[bool, bool] = (False, False)  # whether it is drawn from the right, and from the bottom
+    follows_edits: bool = False  # its cells show what is in the map now
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class SheetLayer(Layer):
+    """What `Scenery.add_tiles` was given. It becomes a `TileLayer` once the map and the sheet are known."""
+
+    path: str
+    pictures: Mapping[str | Tile, tuple[int, ...]]
+    lines: Sequence[str]
+    tile_size: tuple[int, int] | None
+    fps: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,11 +133,43 @@ class DecalLayer(Layer):
 
 @dataclass(slots=True)
 class Scenery:
-    """`world.scenery`: all that is drawn besides sprites. With no layers, tiles are drawn as plain shapes."""
+    """`world.scenery`: all that is drawn besides sprites. Tiles that have no art are plain shapes."""
 
     folder: Path | None = None  # where relative image paths start, sprites' too
     background: Rgba | None = None
+    show_shapes: bool = field(default=True, kw_only=True)  # whether those are drawn
     _layers: list[Layer] = field(default_factory=list, repr=False)
     # The cells that have no art, with the fields of their tiles that are drawn as plain shapes.
     _bare: Mapping[tuple[int, int], frozenset[str]] = field(default_factory=dict, repr=False)
     _blanks: Mapping[str, TileLayer] = field(default_factory=dict, repr=False)  # for `CellPictures`
+
+    def add_tiles(
+        self,
+        sheet: FilePath,
+        pictures: Mapping[Any, int | Sequence[int]],
+        text: str = "",
+        *,
+        tile_size: int | Sequence[int] | None = None,
+        z: float = 0.0,
+        fps: float = 4.0,
+    ) -> None:
+        """Add a layer of pictures from a sheet, whose tiles are numbered from 0 in row order.
+
+        `pictures` gives a number, or a list to play in turn, to each `Tile` or to each character of `text`.
+        `tile_size` is that in the sheet, and by default the map's.
+        """
+        _checks.instance("pictures", pictures, Mapping)
+        numbers = {}
+        for what, given in pictures.items():
+            if not (isinstance(what, Tile) or (isinstance(what, str) and len(what) == 1 and text)):
+                raise TypeError(
+                    f"pictures go to a Tile, or to a character of the text that you give; got {what!r}"
+                )
+            frames: Any = (list(given) or [given]) if isinstance(given, Iterable) else [given]
+            numbers[what] = tuple(_checks.whole(f"the picture of {what!r}", one, 0) for one in frames)
+        size = None if tile_size is None else checked_tile_size(tile_size)
+        z, fps, lines = _checks.finite("z", z), _checks.positive("fps", fps), lines_of(text)
+        layer = SheetLayer(
+            name="", z=z, path=os.fspath(sheet), pictures=numbers, lines=lines, tile_size=size, fps=fps
+        )
+        self._layers.append(layer)

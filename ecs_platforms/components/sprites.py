@@ -85,23 +85,30 @@ class Sprite(Watched):
 
 
 @dataclass(slots=True)
-class Text(Watched):
-    """Lines of text, with their top-left at the entity's `Position`."""
+class Tint(Watched):
+    """Multiplies the whole view by a color, except where a `Light` shines."""
 
-    text: Loose[object]  # shown as `str` gives it, so a score may stay a number
-    size: float = field(default=8.0, kw_only=True)  # a letter's height, in world pixels
-    color: Loose[Color] = field(default="white", kw_only=True)
-    z: float = field(default=0.0, kw_only=True)
-    # Placed from the view's top-left, over all else.
-    on_screen: Loose[bool] = field(default=False, kw_only=True)
-    # A font file's path or a system font's name.
-    font: Loose[FilePath | None] = field(default=None, kw_only=True)
+    color: Loose[Color] = "#2c3468"
+    strength: float = 1.0  # from 0, which changes nothing, to 1
+    lights: Loose[bool] = field(default=True, kw_only=True)  # whether they shine through it
+    z: float = field(default=1000.0, kw_only=True)  # what has a greater one is not tinted
 
     def __post_init__(self) -> None:
-        self.size = _checks.positive("Text.size", self.size)
-        self.color = plain_color(self.color, "Text.color")
-        self.z = _checks.finite("Text.z", self.z)
-        self.font = plain_font(self.font)
+        self.color = plain_color(self.color, "Tint.color")
+        self.strength = _checks.share("Tint.strength", self.strength)
+        self.z = _checks.finite("Tint.z", self.z)
+
+
+@dataclass(slots=True)
+class Light(Watched):
+    """A round glow about the entity's center, which shines through a `Tint`."""
+
+    radius: float = 48.0
+    color: Loose[Color] = "#ffe2b0"
+
+    def __post_init__(self) -> None:
+        self.radius = _checks.amount("Light.radius", self.radius)
+        self.color = plain_color(self.color, "Light.color")
 
 
 def plain_font(font: Any) -> Any:
@@ -113,13 +120,13 @@ def plain_font(font: Any) -> Any:
     return os.fsdecode(font)
 
 
-def plain_path(image: Any) -> Any:
+def plain_path(image: Any, name: str = "Sprite.image") -> Any:
     if image is None or isinstance(image, str):
         return image
     if not is_path(image):
         raise TypeError(
-            f"Sprite.image must be the path of an image file, got a {type(image).__name__}: "
-            "a sprite is plain data, and the renderer loads the file"
+            f"{name} must be the path of an image file, got a {type(image).__name__}: "
+            "a component is plain data, and the renderer loads the file"
         )
     return os.fsdecode(image)
 

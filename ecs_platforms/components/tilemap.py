@@ -38,10 +38,7 @@ class TileMap:
         columns, rows = _checks.whole("columns", columns, 0), _checks.whole("rows", rows, 0)
         if columns * rows > MAX_CELLS:
             raise ValueError(f"a map may have at most {MAX_CELLS:,} cells, got {columns} by {rows}")
-        sizes = _checks.pair("tile_size", tile_size) if hasattr(tile_size, "__len__") else (tile_size,) * 2
-        width, height = (_checks.whole("tile_size", size, 1) for size in sizes)
-        if max(width, height) > MAX_TILE_SIZE:
-            raise ValueError(f"tile_size must be at most {MAX_TILE_SIZE}, got {tile_size!r}")
+        width, height = checked_tile_size(tile_size)
         self._grid = Grid(columns, rows, width, height, *_checks.cell("origin", origin))
 
     @classmethod
@@ -74,11 +71,7 @@ class TileMap:
         `legend` adds or replaces characters. Common indentation and blank first and last lines
         are ignored.
         """
-        if not isinstance(text, str):
-            raise TypeError(f"text must be one string with a line for each row, got a {type(text).__name__}")
-        known = {**_LEGEND, **(legend or {})}
-        plain = "\n".join(line.rstrip() for line in text.splitlines())
-        lines = textwrap.dedent(plain).strip("\n").splitlines()
+        known, lines = {**_LEGEND, **(legend or {})}, lines_of(text)
         for row, line in enumerate(lines):
             if unknown := set(line) - known.keys():
                 column = min(map(line.index, unknown))
@@ -149,6 +142,21 @@ class TileMap:
 
     def _index(self, cell: Sequence[int]) -> int:
         return self._grid.index_of(*_checks.cell("cell", cell))
+
+
+def checked_tile_size(tile_size: Any) -> tuple[int, int]:
+    sizes = _checks.pair("tile_size", tile_size) if hasattr(tile_size, "__len__") else (tile_size,) * 2
+    width, height = (_checks.whole("tile_size", size, 1) for size in sizes)
+    if max(width, height) > MAX_TILE_SIZE:
+        raise ValueError(f"tile_size must be at most {MAX_TILE_SIZE}, got {tile_size!r}")
+    return width, height
+
+
+def lines_of(text: str) -> list[str]:
+    if not isinstance(text, str):
+        raise TypeError(f"text must be one string with a line for each row, got a {type(text).__name__}")
+    plain = "\n".join(line.rstrip() for line in text.splitlines())
+    return textwrap.dedent(plain).strip("\n").splitlines()
 
 
 def _rebuilt(

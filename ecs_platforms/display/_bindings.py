@@ -1,6 +1,7 @@
 """Which key or button does what, and for which player."""
 
 import re
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -33,6 +34,7 @@ COMMANDS: Keys = {
     "costs": "f5",
     "rewind": "backspace",
 }
+DEBUG_KEYS = ("debug", "pause", "step", "slow", "costs")
 PAD_MOVES = ("pad dpleft", "pad dpright", "pad dpup", "pad dpdown", "pad a")
 ARROWS = DIRECTIONS  # as pygame names those keys
 WASD = ("position a", "position d", "position w", "position s", "space")
@@ -46,6 +48,8 @@ KEYS_OF_EACH_PLAYER = (
 MENU: Keys = {
     "up": ("up", "position w", "pad dpup", "pad stickup"),
     "down": ("down", "position s", "pad dpdown", "pad stickdown"),
+    "left": ("left", "position a", "pad dpleft", "pad stickleft"),
+    "right": ("right", "position d", "pad dpright", "pad stickright"),
     "choose": ("return", "enter", "space", "pad a", "pad start"),
     "back": ("escape", "pad b"),
 }
@@ -70,7 +74,11 @@ class Bindings:
         for keyboard in (WASD, ARROWS) if players == 1 else (KEYS_OF_EACH_PLAYER[index],):
             for action, key in zip(MOVES, keyboard, strict=False):
                 usual[action].append(key)
-        own, defaults = dict(self._given[index]), _parsed({**usual, **COMMANDS})
+        shipped = getattr(sys, "frozen", False)  # as PyInstaller and its like set it
+        commands = {
+            action: keys for action, keys in COMMANDS.items() if not (shipped and action in DEBUG_KEYS)
+        }
+        own, defaults = dict(self._given[index]), _parsed({**usual, **commands})
         rest = {action: codes for action, codes in defaults.items() if action not in own}
         # The first player's pad buttons and commands hold for all.
         for action, codes in self._given[0].items():

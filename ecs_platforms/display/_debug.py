@@ -4,12 +4,14 @@ import math
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise, product
 
 from .._engine.collision.terrain import cells_under
 from .._engine.drawing.art import View
 from .._engine.drawing.drawables import Drawable
 from .._engine.drawing.listing import Drawables
+from .._engine.drawing.widgets import Widgets
 from .._engine.scripts.curves import bends_of
 from ..components._shapes import Material
 from ..components.bodies import Body, Contacts, Hazard, Kinematic, Mount, Sensor, Zone
@@ -43,7 +45,7 @@ class DebugTools:
     def __init__(self) -> None:
         self.flip_debug = False  # the overlay is the other way from what the scene asked for
         self.paused = self._slow = self._timing = False
-        self.drawing_seconds = 0.0
+        self.drawing_seconds = self.own_seconds = 0.0  # ours and the user's, in the latest frame
         self._world: World | None = None
         self._ticks = 0  # since the costs were last worked out
         self._totals: defaultdict[str, float] = defaultdict(float)  # seconds by system, in those ticks
@@ -65,8 +67,10 @@ class DebugTools:
         """Stop timing the world that was shown, and begin with this one if costs are wanted."""
         if self._world is not None and self._time in (old := internals(self._world).ticker.observers):
             old.remove(self._time)
+            internals(self._world).events.observer = None
         if world is not None and self._timing:
             internals(world).ticker.observers.append(self._time)
+            internals(world).events.observer = partial(self._time, "handlers")
         self._world, self._ticks, self._totals, self._costs = world, 0, defaultdict(float), {}
 
     def count_tick(self) -> None:
@@ -82,12 +86,16 @@ class DebugTools:
     def _time(self, system: object, run: Callable[[], None]) -> None:
         start = time.perf_counter()
         run()
-        self._totals[type(system).__name__] += time.perf_counter() - start
+        self._totals[system if isinstance(system, str) else type(system).__name__] += (
+            time.perf_counter() - start
+        )
 
     def _draw_costs(self, surface: pygame.Surface) -> None:
         if self._ticks >= (COST_TICKS if self._costs else 1):
             self._costs = {name: seconds / self._ticks for name, seconds in self._totals.items()}
-            self._costs |= {"whole tick": sum(self._costs.values()), "drawing": self.drawing_seconds}
+            self._costs["handlers"] = self._costs.pop("handlers", 0.0)
+            self._costs["whole tick"] = sum(self._costs.values())
+            self._costs |= {"drawing": self.drawing_seconds, "your drawing": self.own_seconds}
             self._ticks = 0
             self._totals.clear()
         rows = [("cost", "ms"), *((name, f"{seconds * 1000:.3f}") for name, seconds in self._costs.items())]
@@ -113,8 +121,9 @@ def draw_debug(surface: pygame.Surface, world: World, drawables: Drawables, view
 
     if world.tiles is not None:
         _draw_materials(surface, view, world.tiles)
+    widgets = drawables.space.part(Widgets).roster
     for drawable in drawables.roster.items:
-        if drawable.size is None and not drawable.has_sprite and drawable.entity not in drawables.texts:
+        if drawable.size is None and not drawable.has_sprite and widgets.get(int(drawable.entity)) is None:
             drawable.locate(alpha)
             _draw_point(surface, view, drawable)
     for entity, (attach,) in world.query(Attach):

@@ -1,6 +1,7 @@
 """Turning key and gamepad events, which come by the frame, into controls, which are read by the tick."""
 
 import itertools
+import math
 from collections import defaultdict
 from collections.abc import Sequence, Set
 from contextlib import suppress
@@ -27,7 +28,9 @@ UNKNOWN_PADS_BUTTONS = {"a": "b0", "b": "b1", "x": "b2", "y": "b3"}
 DEAD_ZONES = (0.25, 0.5)  # wider up and down, or a thumb that runs would drop through floors
 FULL_TILT = 0.9  # worn sticks never reach 1
 PRESSED_AT, RELEASED_AT = 0.6, 0.4  # apart, so that a trembling axis does not press again and again
-IN_MENUS = {"up": "up", "down": "down", "jump": "choose"}
+IN_MENUS = {"up": "up", "down": "down", "left": "left", "right": "right", "jump": "choose"}
+RIGHT_STICK = (2, 3)  # SDL's numbers of its axes
+AIMED_AT, STICK_REACH = 0.5, 64.0  # the least tilt that aims, and the px from the player at which it does
 
 Source = tuple[int | None, InputName]  # the gamepad, or None for the keyboard and mouse, and its input
 
@@ -69,6 +72,7 @@ class PlayerInput:
         self.own, self.usual = own, usual
         self.buttons: defaultdict[str, VirtualButton] = defaultdict(VirtualButton)
         bound = {action for table in (own, usual) for actions in table.values() for action in actions}
+        self.stick: tuple[float, float] | None = None  # from the player to its aim, unless the mouse aims
         self.actions = bound - {*MOVES, *COMMANDS}
 
 
@@ -81,6 +85,9 @@ class Devices:
         self._down: dict[Source, ButtonEvent] = {}
         self._consumed: set[Source] = set()  # down, but used up by a menu
         self._players: list[PlayerInput] = []
+        self.mouse: tuple[int, int] | None = None  # once it has been used; it is the first player's
+        self._row: int | None = None  # of a `Choice`, for the coming tick
+        self._clicked = False
         self.share_among(1)
 
     def close(self) -> None:
@@ -97,6 +104,10 @@ class Devices:
     def handle(self, event: pygame.Event) -> list[KeyPress]:
         """Take in an event, and return what it presses."""
         presses = []
+        if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN) and hasattr(event, "pos"):
+            self.mouse, self._players[0].stick = event.pos, None
+        elif event.type == pygame.CONTROLLERAXISMOTION and event.axis in RIGHT_STICK:
+            self._aim(self._pads.pad_of(event), event)
         for change in self._button_events(event):
             source = change.pad, change.names[-1]
             if not change.down:
@@ -112,6 +123,22 @@ class Devices:
                 presses.append(KeyPress(source, actions, meanings[0] if meanings else None))
         return presses
 
+    def _aim(self, pad: "Gamepad", event: pygame.Event) -> None:
+        """A stick that is let go leaves the aim as it was."""
+        pad.right[RIGHT_STICK.index(event.axis)] = event.value / 32767
+        if (tilt := math.hypot(*pad.right)) >= AIMED_AT:
+            x, y = (part / tilt * STICK_REACH for part in pad.right)
+            self._players[pad.number % len(self._players)].stick = x, y
+
+    def stick_of(self, index: int) -> tuple[float, float] | None:
+        return self._players[index].stick
+
+    def point_at(self, row: int, click: bool) -> None:
+        """Have the first player's mark go to a row, and with `click` choose that."""
+        if not self._clicked:
+            self._row, self._clicked = row, click
+            self._players[0].buttons["jump"].tapped |= click
+
     def consume(self, press: KeyPress) -> None:
         """Have a key count for nothing until it is let go, so that choosing "Go on" is no jump."""
         self._consumed.add(press.source)
@@ -120,6 +147,7 @@ class Devices:
 
     def forget_taps(self) -> None:
         """Drop the presses that no tick has seen, but not what is still held."""
+        self._row, self._clicked = None, False
         for player in self._players:
             for button in player.buttons.values():
                 button.tapped = False
@@ -133,7 +161,9 @@ class Devices:
         down = {action: player.buttons[action].sample() for action in (*MOVES, *player.actions)}
         controls.x = float(down["right"] - down["left"]) or self._tilt(index, 0)
         controls.y = float(down["down"] - down["up"]) or self._tilt(index, 1)
-        controls.jump = down["jump"]
+        controls.jump, controls.row = down["jump"], self._row if index == 0 else None
+        if index == 0 and not player.buttons["jump"].tapped:
+            self._row, self._clicked = None, False
         if player.actions or bound_before:  # those that no key is bound to are the program's to hold
             others = set(action_names("Controls.held", controls.held)) - player.actions - bound_before
             controls.held = action_names("keys", others | {one for one in player.actions if down[one]})
@@ -194,6 +224,7 @@ class Gamepad:
     device: object = None  # a pad reports only while it is open
     mapping: dict[str, str] = field(default_factory=lambda: UNKNOWN_PADS_BUTTONS)
     tilt: list[float] = field(default_factory=lambda: [0.0, 0.0])
+    right: list[float] = field(default_factory=lambda: [0.0, 0.0])  # the right stick's
 
 
 class Gamepads:
@@ -221,25 +252,25 @@ class Gamepads:
         match event.type:
             case pygame.CONTROLLERBUTTONDOWN | pygame.CONTROLLERBUTTONUP if event.button < len(PAD_BUTTONS):
                 name, down = PAD_BUTTONS[event.button], event.type == pygame.CONTROLLERBUTTONDOWN
-                raw = self._pad(event).mapping.get(name, "")
+                raw = self.pad_of(event).mapping.get(name, "")
                 number = (f"button {raw[1:]}",) if raw.startswith("b") else ()
                 return [ButtonEvent(event.instance_id, (*number, f"pad {name}"), down)]
             case pygame.JOYBUTTONDOWN | pygame.JOYBUTTONUP:
-                mapping = self._pad(event).mapping
+                mapping = self.pad_of(event).mapping
                 names = [f"pad {name}" for name in PAD_BUTTONS if mapping.get(name) == f"b{event.button}"]
                 down = event.type == pygame.JOYBUTTONDOWN
                 return [ButtonEvent(event.instance_id, (f"button {event.button}", *names[:1]), down)]
-            case pygame.JOYHATMOTION if not self._pad(event).mapping.get("dpleft"):
+            case pygame.JOYHATMOTION if not self.pad_of(event).mapping.get("dpleft"):
                 x, y = event.value
                 ways = {"dpleft": x < 0, "dpright": x > 0, "dpup": y > 0, "dpdown": y < 0}
                 return [ButtonEvent(event.instance_id, (f"pad {name}",), down) for name, down in ways.items()]
             case pygame.CONTROLLERAXISMOTION if event.axis in TRIGGERS:
-                self._pad(event)
+                self.pad_of(event)
                 return _as_button(event.instance_id, TRIGGERS[event.axis], event.value / 32767)
             case pygame.CONTROLLERAXISMOTION if event.axis < len(STICK):
                 return self._lean(event, event.value / 32767)
             case pygame.JOYAXISMOTION if event.axis < len(STICK):
-                return [] if self._pad(event).mapping.get("leftx") else self._lean(event, event.value)
+                return [] if self.pad_of(event).mapping.get("leftx") else self._lean(event, event.value)
             case pygame.JOYDEVICEADDED:
                 self._plug(event.device_index)
             case pygame.JOYDEVICEREMOVED:
@@ -249,10 +280,10 @@ class Gamepads:
     def _lean(self, event: pygame.Event, value: float) -> list[ButtonEvent]:
         dead, (back, forth) = DEAD_ZONES[event.axis], STICK[event.axis]
         tilt = min(max(abs(value) - dead, 0.0) / (FULL_TILT - dead), 1.0)
-        self._pad(event).tilt[event.axis] = tilt if value > 0 else -tilt
+        self.pad_of(event).tilt[event.axis] = tilt if value > 0 else -tilt
         return _as_button(event.instance_id, back, -value) + _as_button(event.instance_id, forth, value)
 
-    def _pad(self, event: pygame.Event) -> Gamepad:
+    def pad_of(self, event: pygame.Event) -> Gamepad:
         return self.by_id.get(event.instance_id) or self._add(event.instance_id)
 
     def _add(self, instance_id: int) -> Gamepad:

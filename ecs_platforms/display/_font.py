@@ -1,8 +1,11 @@
 """A pixel font for ASCII and hearts, pygame's own for all else, and fonts of the user's choice."""
 
 import functools
+import math
+import re
 import unicodedata
 import warnings
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ._images import Cache, check_pixels, pixels_in, transparent
@@ -25,20 +28,105 @@ _DRAWINGS = r"""
     |44444444 }C44244C ~008L2 ♥0AVVE4 ❤0AVVE4
 """
 _ROWS = {drawing[0]: [int(row, 32) for row in drawing[1:]] for drawing in _DRAWINGS.split()}
-_texts = Cache(pixels_in)
+_texts = Cache(pixels_in, 1 << 23)
 _glyphs = Cache(pixels_in)
 
 
+# The width to wrap at, the share of the spare room that is left of a line, the part that is typed so far,
+# and whether the picture is only as wide as its lines.
+Layout = tuple[int | None, float, str | None, bool]
+PLAIN: Layout = None, 0.0, None, False
+
+
 def render_text(
-    text: str, height: float, color: tuple[int, ...], font: str | None = None, folder: Path | None = None
+    text: str,
+    height: float,
+    color: tuple[int, ...],
+    font: str | None = None,
+    folder: Path | None = None,
+    layout: Layout = PLAIN,
 ) -> pygame.Surface:
     """Return lines of text whose letters are `height` pixels high, or the nearest that keeps them crisp."""
     file = None if font is None else _font_file(font, Path(folder or "").absolute())
-    if file is not None:
-        size = max(1, round(height))
-        return _texts.fetch((text, size, color, file), lambda: _set_in_font(text, size, color, file))
-    scale = max(1, round(round(height) / HEIGHT))
-    return _texts.fetch((text, scale, color), lambda: _set_in_pixels(text, scale, color))
+    size = max(1, round(height) if file else round(round(height) / HEIGHT))
+    return _texts.fetch((text, size, color, file, layout), lambda: _set(text, size, color, file, layout))
+
+
+def _set(text: str, size: int, color: tuple[int, ...], file: Path | None, layout: Layout) -> pygame.Surface:
+    (width, align, shown, trim), texts = layout, _lines_of(text)
+    letter = (max(1, size // 2), size) if file else (WIDTH * size, LINE * size)
+    check_pixels(max(1, *map(len, texts)) * letter[0], len(texts) * letter[1])  # before any glyph is made
+    face = _FontFace(file, size) if file else _PixelFace(size)
+    lines = [line for one in texts for line in _wrapped(one + "\n", face.width_of, width)]
+    widths = [face.width_of(_bare(line, width)) for line in lines]
+    room = max(widths) if trim else max(*widths, width or 0)
+    surface = transparent(room, (len(lines) - 1) * face.spacing + face.height)
+    left = math.inf if shown is None else len("\n".join(_lines_of(shown)))  # letters to draw
+    for number, (line, wide) in enumerate(zip(lines, widths, strict=True)):
+        face.draw(
+            surface,
+            _bare(line, width)[: int(min(left, len(line)))],
+            int((room - wide) * align),
+            number * face.spacing,
+        )
+        left = max(0, left - len(line))
+    surface.fill(color, special_flags=pygame.BLEND_RGBA_MULT)
+    return surface
+
+
+def _bare(line: str, width: int | None) -> str:
+    return line.removesuffix("\n") if width is None else line.rstrip("\n ")
+
+
+def _wrapped(line: str, width_of: Callable[[str], int], width: int | None) -> Iterator[str]:
+    """Break after spaces or, in a word that is too long, anywhere. The pieces add up to the line."""
+    piece = ""
+    for word in re.findall(r" *[^ \n]+[ \n]*|[ \n]+", line) if width else [line]:
+        if width and piece and width_of(_bare(piece + word, width)) > width:
+            yield piece
+            piece = ""
+        fits = not width or width_of(_bare(word, width)) <= width
+        for part in [word] if fits else word:
+            if (
+                not fits
+                and piece.strip()
+                and width_of(_bare(piece + part, width)) > (width or 0)
+                and part.strip()
+            ):
+                yield piece
+                piece = ""
+            piece += part
+    yield piece
+
+
+class _FontFace:
+    def __init__(self, file: Path, size: int) -> None:
+        pygame.font.init()
+        self._font = pygame.Font(file, size)  # not kept, since it would not outlive `pygame.quit`
+        self.spacing = self._font.get_linesize()
+        self.height = max(self.spacing, self._font.get_height())
+
+    def width_of(self, line: str) -> int:
+        return self._font.size(line)[0]
+
+    def draw(self, surface: pygame.Surface, line: str, x: int, y: int) -> None:
+        if self.width_of(line):  # SDL_ttf refuses text of no width
+            surface.blit(self._font.render(line, True, "white"), (x, y))
+
+
+class _PixelFace:
+    def __init__(self, scale: int) -> None:
+        self._scale = scale
+        self._glyph = functools.cache(functools.partial(_glyph, scale=scale))
+        self.spacing = self.height = LINE * scale
+
+    def width_of(self, line: str) -> int:
+        return sum(self._glyph(character).width + self._scale for character in line if _takes_room(character))
+
+    def draw(self, surface: pygame.Surface, line: str, x: int, y: int) -> None:
+        for glyph in map(self._glyph, filter(_takes_room, line)):
+            surface.blit(glyph, (x, y))
+            x += glyph.width + self._scale
 
 
 @functools.lru_cache(maxsize=256)
@@ -66,38 +154,9 @@ def _lines_of(text: str) -> list[str]:
     ]
 
 
-def _set_in_font(text: str, size: int, color: tuple[int, ...], file: Path) -> pygame.Surface:
-    lines = _lines_of(text)
-    check_pixels(max(size, max(map(len, lines)) * size // 2), len(lines) * size)  # before any glyph is made
-    pygame.font.init()
-    font = pygame.Font(file, size)  # not kept, since it would not outlive `pygame.quit`
-    widths, spacing = [font.size(line)[0] for line in lines], font.get_linesize()
-    surface = transparent(max(widths), (len(lines) - 1) * spacing + max(spacing, font.get_height()))
-    for number, line in enumerate(lines):
-        if widths[number]:  # SDL_ttf refuses text of no width
-            surface.blit(font.render(line, True, "white"), (0, number * spacing))
-    surface.fill(color, special_flags=pygame.BLEND_RGBA_MULT)
-    return surface
-
-
 def _takes_room(character: str) -> bool:
     """A joiner or a variation selector has no picture, and an accent that is left over has no letter."""
     return unicodedata.category(character) not in ("Cf", "Mn", "Me")
-
-
-def _set_in_pixels(text: str, scale: int, color: tuple[int, ...]) -> pygame.Surface:
-    texts = _lines_of(text)
-    check_pixels(max(map(len, texts)) * WIDTH * scale, len(texts) * LINE * scale)  # before any glyph is made
-    lines = [[_glyph(character, scale) for character in line if _takes_room(character)] for line in texts]
-    width = max(sum(glyph.width + scale for glyph in line) for line in lines)
-    surface = transparent(width, len(lines) * LINE * scale)
-    for number, line in enumerate(lines):
-        x = 0
-        for glyph in line:
-            surface.blit(glyph, (x, number * LINE * scale))
-            x += glyph.width + scale
-    surface.fill(color, special_flags=pygame.BLEND_RGBA_MULT)
-    return surface
 
 
 def _glyph(character: str, scale: int) -> pygame.Surface:

@@ -103,7 +103,7 @@ def covering(length: float) -> int:
     return max(1, math.ceil(length - 1e-6))
 
 
-def parse_color(color: str | tuple[int, ...], field: str) -> pygame.Color:
+def parse_color(color: Any, field: str) -> pygame.Color:
     try:
         return pygame.Color(color)
     except (TypeError, ValueError):
@@ -129,7 +129,7 @@ class Images:
         self._warned: set[str] = set()
         self.unscaled = Cache(pixels_in)  # large pictures, flipped and so on, for every zoom
 
-    def cut(self, path: str, area: tuple[int, int, int, int] | None) -> pygame.Surface | None:
+    def cut(self, path: str, area: Any) -> pygame.Surface | None:
         """Return an image or a part of it; or, after one warning for the file, None."""
         if path not in self._files:
             self._files[path] = self._load(path)

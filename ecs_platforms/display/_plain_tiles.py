@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from .._engine.drawing.art import snap
 from ..components._grid import Grid
@@ -12,6 +12,7 @@ from ._chunks import CHUNK, Blit, Cell, ChunkedLayer, MapEdits, cells_between
 from ._images import Cache, covering, pixels_in, scaled, transparent
 from ._pygame import pygame
 from ._scenery import ReplacedCells
+from ._sheets import SheetCells
 
 EARTH, EARTH_DARK, EARTH_LIGHT = "#5b4a54", "#4a3c48", "#6d5a60"
 GRASS, GRASS_LIGHT = "#5fa85a", "#9bd770"
@@ -33,8 +34,10 @@ class PlainTiles(ChunkedLayer):
         from_above: bool,
         bare: Mapping[Cell, frozenset[str]] | None,
         replaced: Mapping[str, ReplacedCells],
+        sheets: Sequence[SheetCells],
     ) -> None:
         super().__init__(0.0, zoom)
+        self._sheets = sheets
         self._grid, self._edited, self._bare, self._replaced = edits.grid, edits.cells, bare, replaced
         self._painter = TilePainter(edits.grid, zoom, from_above=from_above)
 
@@ -47,7 +50,9 @@ class PlainTiles(ChunkedLayer):
             for column in columns:
                 index = grid.index_of(column, row)
                 shape = grid.cells[index]
-                if shape is grid.empty or (self._replaced and self._has_picture((column, row))):
+                if shape is grid.empty or (
+                    (self._replaced or self._sheets) and self._has_picture((column, row))
+                ):
                     continue
                 if self._bare is None or (column, row) in self._edited:
                     above = grid.cells[index - grid.columns] if row > grid.first_row else grid.empty
@@ -65,7 +70,8 @@ class PlainTiles(ChunkedLayer):
         super().invalidate(left, top, right, bottom + int(self._grid.tile_height))
 
     def _has_picture(self, cell: Cell) -> bool:
-        return any(layer.pictures.get(cell) for layer in self._replaced.values())
+        replaced = any(layer.pictures.get(cell) for layer in self._replaced.values())
+        return replaced or any(sheet.covers(*cell) for sheet in self._sheets)
 
 
 class TilePainter:

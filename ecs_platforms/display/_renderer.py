@@ -3,15 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 from operator import itemgetter
+from time import perf_counter
 from typing import Any
 
 import esper
 
 from .._engine.drawing.art import View
 from .._engine.drawing.listing import Drawables
+from .._engine.drawing.widgets import Widgets
 from ..components import _checks
 from ..components._grid import no_grid
-from ..components.scenery import CellPictures, DecalLayer, Picture, TileLayer
+from ..components.scenery import CellPictures, DecalLayer, Picture, SheetLayer, TileLayer
 from ..world import World
 from ..world._world import internals
 from ._arguments import check_world
@@ -19,12 +21,16 @@ from ._camera import Camera, check_camera
 from ._chunks import ChunkedLayer, MapEdits
 from ._debug import draw_debug
 from ._emitter import particle_layers
+from ._frame import Frame
 from ._images import Images
+from ._interface import WidgetPainter
+from ._lighting import Lighting
 from ._plain_tiles import PlainTiles
 from ._pygame import pygame
 from ._relief import Heights, Relief
 from ._scenery import Decals, PictureLayer, ReplacedCells, TileImages
-from ._sprites import SpritePainter, depth_over_sprites, draw_text
+from ._sheets import SheetCells, tile_layer_of
+from ._sprites import SpritePainter, depth_over_sprites
 
 SKY_BANDS = 48
 SKY = [pygame.Color("#27335c").lerp("#7f9cc4", band / SKY_BANDS) for band in range(SKY_BANDS)]
@@ -60,6 +66,9 @@ class RenderSystem(esper.Processor):
         self._map = MapLayers(world)
         self._images = Images(world.scenery.folder)
         self._painter: SpritePainter | None = None
+        self._widget_painter = WidgetPainter(self._images, 1.0, (0, 0))
+        self._lighting = Lighting()
+        self._own_seconds = 0.0  # that the user's drawings took in the latest frame
 
     def process(self, alpha: float = 1.0) -> None:
         """Draw on `surface`."""
@@ -86,10 +95,12 @@ class RenderSystem(esper.Processor):
             (one.z, one.draw) for one in self._map.at(self._images, view.zoom)
         ]
         layers += particle_layers(world, alpha, painter)
-        on_screen: list[tuple[float, Draw]] = []
-        for drawable, text in drawables.texts_in(view, alpha):
-            draw = partial(draw_text, drawable, text, self._images.folder)
-            (on_screen if text.on_screen else layers).append((depth_over_sprites("Text.z", text.z), draw))
+        widgets: Widgets = drawables.space.part(Widgets)
+        in_world, on_screen = widgets.blits(view, alpha, painter, self._widget_painter.paint)
+        layers += [(depth_over_sprites("z", z), partial(_blit_all, blits)) for z, blits in in_world.items()]
+        layers += [(z, partial(self._draw_own, draw)) for z, draw in internals(world).drawings]
+        layers += self._lighting.layers(world, drawables, alpha)
+        self._own_seconds = 0.0
         layers.sort(key=itemgetter(0))
         depths = [float(z) for z, _ in layers]
         behind, *in_front = drawables.blits(view, alpha, depths, painter, painter.paint)
@@ -102,8 +113,13 @@ class RenderSystem(esper.Processor):
             surface.fblits(sprites)
         if self.debug:
             draw_debug(surface, world, drawables, view, alpha)
-        for _, draw_layer in sorted(on_screen, key=itemgetter(0)):
-            draw_layer(surface, view)
+        surface.fblits(on_screen)
+
+    def _draw_own(self, draw: Callable[[Frame], object], surface: pygame.Surface, view: View) -> None:
+        camera, start = self.camera or Camera(), perf_counter()
+        camera._view = view
+        draw(Frame(surface, camera, []))
+        self._own_seconds += perf_counter() - start
 
     def _drawables(self) -> Drawables:
         internals(self._world).entities.sync()
@@ -117,7 +133,26 @@ class RenderSystem(esper.Processor):
             self._images, self._painter = Images(folder), None
         if self._painter is None or (self._painter.zoom, self._painter.size) != (view.zoom, size):
             self._painter = SpritePainter(self._images, view.zoom, size)
+            self._widget_painter = WidgetPainter(self._images, view.zoom, size)
         return self._painter
+
+
+def add_drawing(world: World, draw: Callable[[Frame], object], *, z: float = 0.0) -> None:
+    """Have `draw(frame)` called in every picture of a world, just over the sprites of this `z`."""
+    check_world(world)
+    if not callable(draw):
+        raise TypeError(f"draw must be callable, got {draw!r}")
+    internals(world).drawings.append((depth_over_sprites("z", z), draw))
+
+
+def remove_drawing(world: World, draw: Callable[[Frame], object]) -> None:
+    """Undo `add_drawing`. Doing it twice is harmless."""
+    check_world(world)
+    internals(world).drawings = [one for one in internals(world).drawings if one[1] != draw]
+
+
+def _blit_all(blits: list[Any], surface: pygame.Surface, _: View) -> None:
+    surface.fblits(blits)
 
 
 class MapLayers:
@@ -153,7 +188,7 @@ class MapLayers:
 
     def at(self, images: Images, zoom: float) -> list[ChunkedLayer]:
         """Return the layers as they look on this tick."""
-        made_of = images, zoom, list(self._world.scenery._layers)
+        made_of = images, zoom, self._world.scenery.show_shapes, list(self._world.scenery._layers)
         if made_of != self._made_of:
             self._made_of, self._replaced, self._cell_pictures = made_of, {}, {}
             self._layers = self._make(images, zoom)
@@ -161,7 +196,7 @@ class MapLayers:
         layers = [*self._layers, *self._replaced.values()]
         for layer in layers:
             if isinstance(layer, PictureLayer):
-                layer.animate(int(self._world.tick * 1000 / self._world.tick_rate))
+                layer.animate(int((internals(self._world).space.clock() - 1) * 1000 / self._world.tick_rate))
         return layers
 
     def draw_background(self, surface: pygame.Surface) -> None:
@@ -177,21 +212,26 @@ class MapLayers:
 
     def _has_relief(self) -> bool:
         """Whether the map has heights, and no art of its own to show them."""
-        return self._heights.hilly and not self._world.scenery._layers
+        return self._heights.hilly and self._world.scenery.show_shapes and not self._world.scenery._layers
 
     def _make(self, images: Images, zoom: float) -> list[ChunkedLayer]:
         if self._has_relief():
             return [Relief(self._heights, zoom)]
         scenery = self._world.scenery
         layers: list[ChunkedLayer] = []
+        sheets: list[SheetCells] = []  # that stand in for the plain shapes
         for layer in scenery._layers:
+            if isinstance(layer, SheetLayer):
+                cells = SheetCells(layer, self._edits)
+                sheets += [cells] * (layer.z >= 0)
+                layer = tile_layer_of(layer, cells, self._edits, images)
             if isinstance(layer, TileLayer):
                 layers.append(TileImages(layer, images, zoom, self._edits, self._replaced))
             elif isinstance(layer, DecalLayer):
                 layers.append(Decals(layer, images, zoom))
-        if self._tiles is not None:
-            bare = scenery._bare if layers else None
-            layers.append(PlainTiles(self._edits, zoom, self._top_down, bare, self._replaced))
+        if self._tiles is not None and scenery.show_shapes:
+            bare = None if all(isinstance(one, SheetLayer) for one in scenery._layers) else scenery._bare
+            layers.append(PlainTiles(self._edits, zoom, self._top_down, bare, self._replaced, sheets))
         return layers
 
     def _follow_cell_pictures(self, images: Images, zoom: float) -> None:

@@ -1,12 +1,14 @@
 """One thing that a window can show: a world with its players and its camera, and a frame of it."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Sequence, Set
 from typing import TypedDict
 
-from ..components import _checks
+from .._engine.drawing.widgets import Widgets
+from .._engine.triggers.choosing import choices_by_player
 from ..components.characters import Controls
+from ..components.interface import Choice
+from ..components.motion import Position
 from ..world import Snapshot, World
 from ..world._players import default_player
 from ..world._world import internals
@@ -14,8 +16,7 @@ from ._arguments import check_world, checked_player
 from ._bindings import MAX_PLAYERS
 from ._camera import Camera, check_camera
 from ._devices import Devices
-from ._font import render_text
-from ._images import parse_color
+from ._frame import Frame
 from ._pygame import pygame
 from ._renderer import RenderSystem
 
@@ -23,42 +24,6 @@ TICK_RATE_WITHOUT_A_WORLD = 60.0
 TOLERANCE = 1e-9  # ticks
 REWIND_TICKS = 1800
 REWIND_ENTITY_COPIES = 200_000  # so a crowded world goes back less far
-
-
-class Frame:
-    """A picture that is drawn and not yet shown. `Window.frame` returns it, and `on_frame` is handed it."""
-
-    def __init__(self, surface: pygame.Surface, camera: Camera, events: list[pygame.Event]) -> None:
-        self.surface = surface
-        self.camera = camera
-        self.events = events  # pygame's, since the previous frame
-        self.pressed: set[str] = set()  # the actions whose keys went down in those events
-        self._pointer: tuple[int, int] | None = None  # in the surface's pixels
-        self._quit: Callable[[], None] = lambda: None
-
-    @property
-    def mouse(self) -> tuple[float, float]:
-        """The world point under the mouse."""
-        return self.camera.to_world(*(self._pointer or pygame.mouse.get_pos()))
-
-    def write(
-        self,
-        text: str,
-        x: float,
-        y: float,
-        *,
-        size: float = 16,
-        color: str | tuple[int, ...] = "white",
-        font: str | os.PathLike[str] | None = None,
-    ) -> pygame.Rect:
-        """Draw text, measured in the surface's pixels, and return where it went. `font` is as for `Text`."""
-        size, color = _checks.positive("size", size), tuple(parse_color(color, "color"))
-        letters = render_text(str(text), size, color, None if font is None else os.fspath(font))
-        return self.surface.blit(letters, (x, y))
-
-    def quit(self) -> None:
-        """End `run`, or make `Window.running` false."""
-        self._quit()
 
 
 class SceneOptions(TypedDict, total=False):
@@ -160,9 +125,40 @@ class Scene:
             # An absent player's presses are used up too, or they would wait for the next.
             controls = world.get(player, Controls) if player and world.has(player, Controls) else Controls()
             self._bound[index] = devices.fill(index, controls, self._bound[index])
+            controls.aim = self._aim_of(world, index, devices) or controls.aim
         before = world.tick
         (self._step or world.step)()
         self._moving = world.tick > before
+
+    def _aim_of(self, world: World, index: int, devices: Devices) -> tuple[float, float] | None:
+        player, stick = self._players[index], devices.stick_of(index)
+        if stick is not None:
+            x, y = world.center(player) if player and world.has(player, Position) else (0.0, 0.0)
+            x, y = x + stick[0], y + stick[1]
+        elif index == 0 and devices.mouse is not None and self._camera._view is not None:
+            x, y = self._camera.to_world(*devices.mouse)
+        else:
+            return None
+        return round(x, 2), round(y, 2)  # which keeps a recording short
+
+    def _point_at_choice(self, event: pygame.Event, devices: Devices) -> bool:
+        """Tell the first player's controls of the row that the mouse works. Return whether it clicked one."""
+        if self._world is None or self._closed or not self._players:
+            return False
+        internals(self._world).entities.sync_quietly()
+        space = internals(self._world).space
+        widget = space.part(Widgets).roster.get(choices_by_player(space).get(self._players[0] or 0, 0))
+        if widget is None or widget.rows is None:
+            return False
+        click = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
+        row, choice = None, widget.parts[Choice]
+        if event.type == pygame.MOUSEWHEEL:
+            row = choice._next(-1 if event.y > 0 else 1) if event.y else None
+        elif click or event.type == pygame.MOUSEMOTION:
+            row = widget.rows.at(event.pos[0] - widget.left, event.pos[1] - widget.top)
+        if row is not None:
+            devices.point_at(row, click)
+        return click and row is not None
 
     def _undo_tick(self) -> bool:
         """Return whether there was a tick to undo."""
@@ -172,6 +168,10 @@ class Scene:
         self._world.restore(self._history.pop())
         self._find_players(self._world, afresh=True)  # one who was despawned and replaced may be back
         return True
+
+    @property
+    def _own_seconds(self) -> float:
+        return 0.0 if self._renderer is None else self._renderer._own_seconds
 
     def _draw_world(self, surface: pygame.Surface, *, whole_tick: bool, flip_debug: bool = False) -> None:
         if self._renderer is not None and not self._closed:

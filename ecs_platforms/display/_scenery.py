@@ -153,7 +153,10 @@ class TileImages(PictureLayer):
 
     @cached_property
     def _depicts_tiles(self) -> bool:
-        return tuple(self._layer.parallax) == (1, 1) and self._edits.depicts_tiles(self._layer)
+        layer = self._layer
+        return (
+            tuple(layer.parallax) == (1, 1) and not layer.follows_edits and self._edits.depicts_tiles(layer)
+        )
 
     def _reaching(self, start: int, axis: int, count: int) -> range:
         layer = self._layer

@@ -66,7 +66,10 @@ def window_surface() -> pygame.Surface:
 class Screen:
     """Opens the window. With a `resolution`, the canvas is a surface of that size, which is scaled to fit."""
 
-    def __init__(self, size: tuple[int, int], title: str, resolution: tuple[int, int] | None) -> None:
+    def __init__(
+        self, size: tuple[int, int], title: str, resolution: tuple[int, int] | None, whole: bool
+    ) -> None:
+        self._whole = whole
         _open_window(size, title)
         self._small = None if resolution is None else pygame.Surface(resolution, 0, window_surface())
         self.is_scaled = resolution is not None
@@ -108,11 +111,11 @@ class Screen:
         return (x - place.left) * width // place.width, (y - place.top) * height // place.height
 
     def _viewport(self) -> pygame.Rect:
-        """Whole multiples keep all pixels the same size. Only a window that is too small gets a fraction."""
+        """Whole multiples keep all pixels the same size. A window that is too small gets a fraction."""
         window, (width, height) = window_surface(), self.canvas.size
         fit = min(window.width / width, window.height / height)
-        scale = int(fit) or fit
-        across, down = max(1, int(width * scale)), max(1, int(height * scale))
+        scale = (self._whole and int(fit)) or fit
+        across, down = max(1, int(width * scale + 1e-6)), max(1, int(height * scale + 1e-6))
         return pygame.Rect((window.width - across) // 2, (window.height - down) // 2, across, down)
 
 

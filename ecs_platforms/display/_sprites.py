@@ -1,16 +1,12 @@
-"""Turning a sprite's look, or a text, into pixels."""
+"""Turning a sprite's look into pixels."""
 
 import math
 from functools import partial
-from pathlib import Path
 
-from .._engine.drawing.art import HEADINGS, Art, Look, View, snap
-from .._engine.drawing.drawables import Drawable
+from .._engine.drawing.art import HEADINGS, Art, Look, snap
 from ..components import _checks
 from ..components.items import BOX
-from ..components.sprites import Text, plain_color, plain_font
 from ._chunks import VIEWS_KEPT, LargePicture, is_large
-from ._font import render_text
 from ._images import (
     PLACEHOLDER_SIZE,
     Cache,
@@ -132,7 +128,7 @@ class SpritePainter:
         return self._centered(look, surface)
 
     def _centered(self, look: Look, surface: pygame.Surface) -> Art:
-        box_width, box_height = self._zoomed((look.width, look.height))
+        box_width, box_height = self._zoomed((look.width, look.height)) if look.width else (0, 0)
         left = (box_width - surface.width) // 2 + snap(look.offset[0] * look.scale_x * self.zoom)
         top = (box_height - surface.height) // 2 + snap(look.offset[1] * look.scale_y * self.zoom)
         return Art(surface, left, top, surface.width, surface.height)
@@ -152,7 +148,7 @@ class SpritePainter:
         return headings[0]
 
     def _anchored(self, look: Look, surface: pygame.Surface, width: int, height: int) -> Art:
-        if look.shape is not None:
+        if look.shape is not None or (look.centered and (look.image is not None or look.size is not None)):
             clear = transparent(*surface.size)  # or an opaque image's corners would be filled in
             clear.blit(surface, (0, 0))
             return self._centered(look, turned(clear, look.angle))
@@ -231,14 +227,3 @@ def _box_or(look: Look, side: float) -> tuple[float, float]:
 def depth_over_sprites(field: str, z: float) -> float:
     """Return the depth at which text or particles lie over the sprites of the same z."""
     return math.nextafter(_checks.finite(field, z), math.inf)
-
-
-def draw_text(owner: Drawable, text: Text, folder: Path | None, surface: pygame.Surface, view: View) -> None:
-    try:
-        color = parse_color(plain_color(text.color, "Text.color"), "Text.color")
-        height = min(_checks.positive("Text.size", text.size) * view.zoom, int(view.height))
-        letters = render_text(str(text.text), height, tuple(color), plain_font(text.font), folder)
-    except ValueError as error:
-        raise ValueError(f"entity {owner.entity}: {error}") from None
-    x, y = view.to_screen(owner.x, owner.y)
-    surface.blit(letters, (x + int(view.left), y + int(view.top)) if text.on_screen else (x, y))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from contextvars import ContextVar
 from time import perf_counter
-from typing import Self, Unpack
+from typing import Literal, Self, Unpack
 
 from .._engine.drawing.art import View
 from .._files import write_atomically
@@ -18,11 +18,12 @@ from ._bindings import DIRECTIONS, Keys
 from ._camera import Camera
 from ._debug import DebugTools
 from ._devices import Devices, KeyPress
+from ._frame import Frame
 from ._menu import Menu
 from ._pictures import GifRecorder, is_gif, save_surface
 from ._pygame import DisplayError, pygame
-from ._scene import TICK_RATE_WITHOUT_A_WORLD, Frame, Scene, SceneOptions, scene_of
-from ._screen import Screen, is_seen, video, window_surface
+from ._scene import TICK_RATE_WITHOUT_A_WORLD, Scene, SceneOptions, scene_of
+from ._screen import MOUSE_EVENTS, Screen, is_seen, video, window_surface
 from ._stack import SceneStack
 
 FRAME_RATE_MARGIN = 1.25  # over the screen's rate, so that the limit acts only where vsync does not wait
@@ -35,8 +36,9 @@ UNATTENDED = ContextVar("unattended", default=False)
 class Window:
     """One window for many worlds. It keeps its size, the keys that are held, the gamepads and the music.
 
-    With a `resolution`, everything is drawn at that size, and enlarged by a whole number. `keys` binds
-    actions, in one mapping or in a list with one for each player. Use it in a `with` block, or `close` it.
+    With a `resolution`, everything is drawn at that size, and enlarged by a whole number or, if `scaling` is
+    "fit", by any. `keys` binds actions, in one mapping or in a list with one for each player. Use it in a
+    `with` block, or `close` it.
     """
 
     def __init__(
@@ -45,10 +47,12 @@ class Window:
         size: Sequence[int] = DEFAULT_SIZE,
         title: str = "ecs_platforms",
         resolution: Sequence[int] | None = None,
+        scaling: Literal["whole", "fit"] = "whole",
         fullscreen: bool = False,
         keys: Keys | Sequence[Keys] | None = None,
     ) -> None:
         size = checked_size(size)
+        _checks.one_of("scaling", scaling, ("whole", "fit"))
         resolution = None if resolution is None else checked_size(resolution, "resolution")
         self._stack = SceneStack(default_zoom=None if resolution is None else 1)
         self._tools = DebugTools()
@@ -60,7 +64,7 @@ class Window:
         with ExitStack() as cleanup:
             cleanup.enter_context(video())
             self._devices = cleanup.enter_context(closing(Devices(keys)))
-            self._screen = Screen(size, title, resolution)
+            self._screen = Screen(size, title, resolution, scaling == "whole")
             self._audio = Audio(audible=is_seen() and not UNATTENDED.get())
             cleanup.callback(self._audio._close)
             self.fullscreen = fullscreen
@@ -258,7 +262,9 @@ class Window:
             return []
         self._quitting |= event.type == pygame.QUIT
         scene, pressed = self.scene, []
-        for press in self._devices.handle(event):
+        by_mouse = event.type in (*MOUSE_EVENTS, pygame.MOUSEWHEEL)
+        clicked = by_mouse and scene is not None and scene._point_at_choice(event, self._devices)
+        for press in [] if clicked else self._devices.handle(event):
             pressed += press.actions
             if scene is None or not self._navigate(scene, press):
                 for action in press.actions:
@@ -357,9 +363,10 @@ class Window:
             self._stack.draw_backdrop(canvas, tools.flip_debug)
         else:
             scene._draw_world(canvas, whole_tick=whole_tick or tools.paused, flip_debug=tools.flip_debug)
-        tools.drawing_seconds, self._drawn = perf_counter() - start, True
+        drawn, own, self._drawn = perf_counter(), 0.0 if scene is None else scene._own_seconds, True
         if scene is not None:
             scene._draw_over(frame)
+        tools.drawing_seconds, tools.own_seconds = drawn - start - own, own + perf_counter() - drawn
         if not self._closed:
             if not self._screen.is_scaled:
                 tools.draw(canvas)

@@ -46,9 +46,9 @@ class ControlActions:
     def press(self, world: World, player: int, wanted: Input) -> None:
         if world.has(player, Controls):
             controls = world.get(player, Controls)
-            controls.x, controls.y, controls.jump, held = wanted
+            controls.x, controls.y, controls.jump = wanted[:3]
             if self._buttons:  # or else the game may hold some itself
-                controls.held = held
+                controls.held = wanted.held
 
 
 class Game:

@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 
 from .._engine.collision.terrain import has_ladder, solid_parts
 from ..components._shapes import Part
+from ..components.actions import Script, actions_of_run
 from ..components.animations import Animation
 from ..components.bodies import Body, Contacts, FloorBelow, Kinematic, Mount, Sensor
 from ..components.characters import Character, Controls
 from ..components.flocks import Boid
+from ..components.interface import Choice
 from ..components.motion import AABB, Attach, Position, Velocity
 from ..components.sprites import Sprite
 from ..components.tilemap import TileMap
@@ -223,10 +225,11 @@ class Transfer:
         self._next_id = first + len(self._family) - 1
         self._ids = dict(zip(self._family, [as_entity, *range(first, self._next_id)], strict=True))
         self._family[entity].pop(Attach, None)  # what it hung from stays behind
+        later = internals(target).space.clock() - internals(source).space.clock()
         self._writes = [
             write
             for parts in self._family.values()
-            for write in _refitted(parts, self._ids, corner[0] - place.x, corner[1] - place.y)
+            for write in _refitted(parts, self._ids, corner[0] - place.x, corner[1] - place.y, later)
         ]
 
     def run(self) -> None:
@@ -242,7 +245,10 @@ class Transfer:
             write()
         inside.context.ids.coming = self._next_id
         for old, parts in self._family.items():
-            inside.simulation.admit(ids[old], parts)
+            # These two would be made to start afresh.
+            inside.simulation.admit(
+                ids[old], {kind: parts[kind] for kind in parts if kind not in (Script, Attach)}
+            )
             inside.entities.install(ids[old], dict(parts))
         inside.context.sort()
         if box := inside.space.box_of(ids[self._entity]):
@@ -260,7 +266,9 @@ def _family_of(world: World, root: int) -> dict[int, Parts]:
     return {member: dict(internals(world).entities.components(member)) for member in members}
 
 
-def _refitted(parts: Parts, ids: dict[int, int], right: float, down: float) -> list[Callable[[], None]]:
+def _refitted(
+    parts: Parts, ids: dict[int, int], right: float, down: float, later: int
+) -> list[Callable[[], None]]:
     """Return the writes that give a traveler its new place and ids, and forget all who stay behind."""
     place = parts[Position]
     values: list[tuple[type, str, Any]] = [(Position, "x", place.x + right), (Position, "y", place.y + down)]
@@ -273,6 +281,13 @@ def _refitted(parts: Parts, ids: dict[int, int], right: float, down: float) -> l
     if parts.pop(Walk, None) is not None:  # to an entity or a cell of the other room
         values += [(Controls, "x", 0.0), (Controls, "y", 0.0), (Controls, "jump", False)]
     parts.pop(Boid, None)
+    if Script in parts:  # its chains go on by the other room's clock, unless they name an entity
+        runs = [run for run in parts[Script]._runs if not any(one.entity for one in actions_of_run(run))]
+        values.append(
+            (Script, "_runs", tuple((None if due is None else due + later, *rest) for due, *rest in runs))
+        )
+    if Choice in parts:
+        values.append((Choice, "player", ids.get(parts[Choice].player)))
     writes = [partial(setattr, parts[kind], name, value) for kind, name, value in values if kind in parts]
     # A clip, like a flash, goes by a world's own clock.
     return [*writes, *([parts[Animation].restart] if Animation in parts else [])]

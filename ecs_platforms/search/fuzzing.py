@@ -143,4 +143,4 @@ class _FuzzDriver(Driver):
             return False
         inputs = [move[0] for move in self._idle]
         wanted = {(-1, True), (1, True)} if self.side_on()[0] else {(-1, False), (1, False)}
-        return wanted <= {(x, jump) for x, _, jump, _ in inputs} and {-1, 1} <= {y for _, y, _, _ in inputs}
+        return wanted <= {(one.x, one.jump) for one in inputs} and {-1, 1} <= {one.y for one in inputs}

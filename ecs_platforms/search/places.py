@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from .._engine.core.numbers import rounded
 from ..components import _checks
+from ..components._numbers import rounded
 from ..components.bodies import Body, Mount
 from ..components.characters import Character
 from ..components.motion import AABB, Position

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from .. import (
     AABB,
+    Action,
     Animation,
     Attach,
     Body,
@@ -26,6 +27,8 @@ from .. import (
     Sensor,
     Tile,
     TileMap,
+    Timer,
+    Unpausable,
     Velocity,
     Walk,
     World,
@@ -60,6 +63,13 @@ ROLES: dict[str, Callable[[], object]] = {
     "sensor": lambda: Sensor(platforms=True, sensors=True),
     "hazard": Hazard,
     "platform": Kinematic,
+}
+CHAINS: dict[str, Callable[[Action, float], list[Action]]] = {  # each is given a move, and its time
+    "move": lambda move, _: [move, Action.signal("there")],
+    "shuttle": lambda move, time: [Action.repeat([move, Action.tween(Position, time, x=40, after=0.02)])],
+    "answer": lambda move, _: [Action.wait_for("there"), move],
+    "obey": lambda move, _: [Action.repeat([Action.wait_for_press("act"), move], 3)],
+    "grow": lambda _, time: [Action.tween(AABB, time, width=9, before=0.05), Action.add(Timer(time))],
 }
 SPAWNED = Body, Body, Kinematic, Hazard
 
@@ -105,6 +115,7 @@ class Plan:
     _walkers: Sequence[Any] = ()
     _clips: Sequence[Any] = ()
     _systems: Sequence[Any] = ()
+    _scripts: Sequence[Any] = ()
 
     def build(self) -> World:
         world = World(room(self._cells), top_down=self._top_down)
@@ -123,14 +134,27 @@ class Plan:
         for index, x, y, size, role in self._attachments:
             parents = world.query(AABB)
             parent = parents[index % len(parents)][0]
-            world.spawn(Attach(parent, x, y, mirror=True), AABB(size, size), ROLES[role]())
+            way = {"turn": True} if index % 4 == 3 else {"mirror": True}
+            world.spawn(Attach(parent, x, y, **way), AABB(size, size + 2 * (index % 8 == 7)), ROLES[role]())
         return world
 
     def add_systems(self, world: World) -> World:
-        """Give a world systems that do what a game might do during a tick, at any point of it."""
+        """Give a world systems and scripts that do what a game might do during a tick, at any point of it."""
         for system in self._systems:
             _add_writer(world, *system)
+        self._add_scripts(world)
         return world
+
+    def _add_scripts(self, world: World) -> None:
+        """They are state, so an empty world gets them with the rest, from a restore."""
+        boxes = world.query(Contacts, without=Attach)
+        for index, name, seconds, easing, x, y, unpausable in self._scripts if boxes else ():
+            entity = boxes[index % len(boxes)][0]
+            world.start(
+                entity, CHAINS[name](Action.tween(Position, seconds, easing=easing, x=x, y=y), seconds)
+            )
+            if unpausable:
+                world.add(entity, Unpausable())
 
     def _entities(self) -> list[list[object]]:
         platforms: list[list[object]] = [
@@ -154,6 +178,8 @@ class Plan:
             world.add(entity, Controls(a, b, a > b, held=["act"] * (a > 0)))
         elif action == "steer":
             velocity.x, velocity.y = a, b
+        elif action == "pause" and a > b:
+            world.pause((1 + index % 3) / 60 * (not world.paused))
         elif action == "drop":
             world.drop_through(entity)
         elif action == "move":
@@ -241,7 +267,7 @@ body_options = st.fixed_dictionaries(
 extras = st.sampled_from([None, None, "character", "respawn"])
 bodies = st.tuples(xs, ys, st.integers(1, 14), st.integers(1, 14), speeds, speeds, body_options, extras)
 pokes = st.tuples(
-    st.sampled_from(["steer", "steer", "steer", "drop", "move", "flip", "throw"]),
+    st.sampled_from(["steer", "steer", "steer", "drop", "move", "flip", "throw", "pause"]),
     st.integers(0, 9),
     speeds,
     speeds,
@@ -262,11 +288,21 @@ writes = st.sampled_from(
     ["nudge", "nudge", "write", "teleport", "spawn", "despawn", "move", "resize", "tile"]
 )
 systems = st.tuples(places_in_tick, writes, st.integers(0, 9), speeds, speeds)
+scripts = st.tuples(
+    st.integers(0, 16),
+    st.sampled_from(list(CHAINS)),
+    st.sampled_from([0, 0.07, 0.3]),
+    st.sampled_from(Easing),
+    xs,
+    ys,
+    st.booleans(),
+)
 extras_of_a_game: dict[str, Any] = {
     "_attachments": st.lists(attachments, max_size=3),
     "_walkers": st.just(()) | st.lists(walkers, max_size=6),
     "_clips": st.lists(clips, max_size=2),
     "_systems": st.just(()) | st.lists(systems, max_size=4),
+    "_scripts": st.just(()) | st.lists(scripts, max_size=4),
 }
 scatters = st.builds(
     Plan,

@@ -76,7 +76,7 @@ def control_sequences(*, max_ticks: int = 120) -> st.SearchStrategy[list[Control
 def _inputs(actions: Sequence[str]) -> st.SearchStrategy[Input]:
     axis = st.sampled_from([0.0, 1.0, -1.0])
     held = st.lists(st.sampled_from(actions), unique=True).map(tuple) if actions else st.just(())
-    return st.builds(Input, axis, axis, st.booleans(), held)
+    return st.builds(Input, axis, axis, st.booleans(), held, aim=st.none(), row=st.none())
 
 
 def reachable_states(

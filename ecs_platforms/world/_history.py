@@ -53,6 +53,7 @@ class History:
         self._context.used = True
         space, next_id = self.space, self._context.ids.coming
         settings = Globals(space.now, space.gravity, space.tick_rate, space.top_down, next_id)
+        settings.pause, settings.paused_ticks = space.pause, space.paused_ticks
         settings.cells = None if self.tiles is None else space.grid.copy_cells()
         settings.random, settings.events = self.ownership.generator, space.events
         if self._events.queue:
@@ -96,6 +97,7 @@ class History:
         if shared is not None:
             restorer.use_memo(shared)
         space.now, space.gravity, space.tick_rate = settings.now, settings.gravity, settings.tick_rate
+        space.pause, space.paused_ticks = settings.pause, settings.paused_ticks
         self._restore_tiles(settings.cells, own_map)
         changed = restorer.write_components(self._context.touched)
         if self._restore_entities(state, changed) or settings.top_down != space.top_down:

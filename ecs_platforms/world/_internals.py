@@ -1,5 +1,7 @@
 """The parts that a `World` is composed of. The library's own tools work with these, and users never do."""
 
+from typing import Any
+
 from .._engine.collision.space import Space
 from .._engine.dispatch import Dispatcher
 from .._engine.entities import Entities
@@ -26,6 +28,7 @@ class Internals:
         self.schedule = Schedule(context, entities, self.events, self.ticker)
         self.history = History(context, entities, self.events, self.schedule, self.ownership)
         self.history.tiles = tiles
+        self.drawings: list[tuple[float, Any]] = []  # the user's own, each with its depth
         self.painted: object = None  # what a window keeps of its art, so that it goes when the world does
 
     @property

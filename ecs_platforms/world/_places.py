@@ -10,7 +10,8 @@ from .._engine.collision.box import DOWN, LEFT, RIGHT, UP
 from .._engine.entities import classes
 from .._engine.moving import Mover
 from ..components import _checks
-from ..components._types import Classes
+from ..components._numbers import length
+from ..components._types import Classes, Pair
 from ..components.bodies import Body
 from ..components.motion import AABB, Position
 from ._internals import Internals
@@ -97,6 +98,31 @@ class PlaceMethods:
         mover: Mover = space.part(Mover)
         hits = [] if box is None else mover.move(box, float(dx), float(dy), self._parts.ticker.mid_tick)
         return [_hit(found) for found in hits]
+
+    def center(self, entity: int) -> tuple[float, float]:
+        """Return the middle of an entity's `AABB`, or its `Position` if it has none."""
+        place, size = (
+            self._parts.entities.get(entity, Position),
+            self._parts.entities.components(entity).get(AABB),
+        )
+        return (place.x, place.y) if size is None else (place.x + size.width / 2, place.y + size.height / 2)
+
+    def distance(self, start: int | Pair, end: int | Pair) -> float:
+        """Return the px from one entity's center to another's. Either may be a point."""
+        return length(*self._way(start, end))
+
+    def direction(self, start: int | Pair, end: int | Pair) -> tuple[float, float]:
+        """Return an (x, y) of length 1 from one center or point toward another; (0, 0) if they are one."""
+        x, y = self._way(start, end)
+        far = length(x, y)
+        return (x / far, y / far) if far else (0.0, 0.0)
+
+    def _way(self, *ends: Any) -> tuple[float, float]:
+        (x0, y0), (x1, y1) = (
+            _checks.point("a point", end) if end is None or hasattr(end, "__len__") else self.center(end)
+            for end in ends
+        )
+        return x1 - x0, y1 - y0
 
     # Queries. A `mask` picks entities by their layers, and `having` by their components.
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .._engine.core.checks import is_ours
 from ..components import _checks
-from ..components.characters import Controls, action_names
+from ..components.characters import Controls, action_names, plain_aim, plain_row
 from ..components.events import Event
 from ..components.walking import Walk
 from ._world import World, internals
@@ -21,14 +21,17 @@ class Input(NamedTuple):
     y: float = 0.0
     jump: bool = False
     held: tuple[str, ...] = ()
+    aim: tuple[float, float] | None = None
+    row: int | None = None
 
     @classmethod
     def of(cls, controls: Controls) -> "Input":
         x, y = _checks.finite("Controls.x", controls.x), _checks.finite("Controls.y", controls.y)
-        return cls(x, y, bool(controls.jump), action_names("Controls.held", controls.held))
+        held = action_names("Controls.held", controls.held)
+        return cls(x, y, bool(controls.jump), held, plain_aim(controls.aim), plain_row(controls.row))
 
     def controls(self) -> Controls:
-        return Controls(self.x, self.y, self.jump, held=self.held)
+        return Controls(self.x, self.y, self.jump, held=self.held, aim=self.aim, row=self.row)
 
 
 Move = tuple[Input, ...]  # one for each player
@@ -118,12 +121,12 @@ def play(
     for move in moves:
         if move is not last:  # most are held for many ticks, and plain tuples are quicker to take apart
             last, writes = move, [(index, *one) for index, one in enumerate(move)]
-        for index, x, y, jump, held in writes:
+        for index, x, y, jump, held, aim, row in writes:
             try:
                 live = table[current[index]][Controls]
             except KeyError:  # the player is gone
                 continue
-            live.x, live.y, live.jump, live.held = x, y, jump, held
+            live.x, live.y, live.jump, live.held, live.aim, live.row = x, y, jump, held, aim, row
         events = step()
         for player in current:
             if player >= first_new or player in dead or Controls not in table.get(player, ()):

@@ -86,7 +86,7 @@ class Schedule:
     def users_systems(self) -> list[esper.Processor]:
         return [system for system in self._context.processors.copy() if type(system) not in TICK]
 
-    def add(self, system: Any, world: object, before: Any, after: Any) -> None:
+    def add(self, system: Any, world: object, before: Any, after: Any, pausable: bool) -> None:
         if isinstance(system, type) or not (isinstance(system, esper.Processor) or callable(system)):
             raise TypeError(
                 f"add_system() takes a function or an instance of an esper.Processor subclass, got {system!r}"
@@ -104,6 +104,8 @@ class Schedule:
         if after is not None:  # those placed after the same system run in the order given
             place += sum(self._placed_after.get(id(known)) == after for known in processors[place:])
         processor = system if isinstance(system, esper.Processor) else _wrapped(system, world)
+        if not pausable:
+            vars(processor)["pausable"] = False
         self._placed_after[id(processor)] = after
         processor.priority = processors[min(place, len(processors) - 1)].priority if processors else 0
         processors.insert(place, processor)

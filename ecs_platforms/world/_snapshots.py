@@ -224,7 +224,14 @@ def _of_world(ours: _Side, theirs: _Side) -> Iterator[Difference]:
     mine, others = ours.state.globals, theirs.state.globals
     if mine.now != others.now:
         yield Difference(None, "World", "tick", mine.now - 1, others.now - 1)
-    for field in ("gravity", "top_down", "tick_rate", "next_id", "handlers"):
+    if mine.pause != others.pause:
+        yield Difference(
+            None,
+            "World",
+            "paused",
+            *({-1: True, 0: False}.get(one.pause, one.pause) for one in (mine, others)),
+        )
+    for field in ("gravity", "paused_ticks", "top_down", "tick_rate", "next_id", "handlers"):
         if repr(getattr(mine, field)) != repr(getattr(others, field)):
             yield Difference(None, "World", field, getattr(mine, field), getattr(others, field))
     if ours.key(mine.random) != theirs.key(others.random):

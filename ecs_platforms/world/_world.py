@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import random
 from collections.abc import Callable, Iterable
@@ -9,11 +10,14 @@ from typing import Any, Self, TypeVar
 
 import esper
 
+from .._engine.scripts.admission import check_chains
 from .._engine.state.freezing import Freezer
 from .._engine.state.world_state import State, refuse_views
 from ..components import _checks
 from ..components._grid import grid_of
+from ..components._numbers import TOLERANCE
 from ..components._types import Classes
+from ..components.actions import Chain, Script, chain_of
 from ..components.events import Event
 from ..components.scenery import Scenery
 from ..components.tilemap import TileMap, map_of
@@ -128,6 +132,42 @@ class World(EntityMethods, ArrayMethods, PlaceMethods):
         if self._parts.ownership.counting:
             self._parts.ownership.add([generator])
 
+    @property
+    def paused(self) -> bool:
+        """Whether the coming tick is paused. It counts, and reports presses, but most things wait."""
+        return self._parts.simulation.space.pause != 0
+
+    @paused.setter
+    def paused(self, value: bool) -> None:
+        self._parts.simulation.space.pause = -1 if value else 0
+
+    def pause(self, seconds: float) -> None:
+        """Pause for a moment, as after a hit. A pause that would last longer is left as it is."""
+        space, ticks = self._parts.simulation.space, _checks.amount("seconds", seconds) * self.tick_rate
+        if space.pause >= 0:
+            space.pause = max(space.pause, math.ceil(ticks - TOLERANCE))
+
+    # Scripts
+
+    def start(self, entity: int, chain: Chain, *, name: str = "") -> None:
+        """Start one more chain of actions on an entity. It replaces one of the same `name`."""
+        _checks.instance("name", name, str)
+        actions, entities = chain_of("chain", chain), self._parts.entities
+        check_chains(int(entity), entities.components(entity), [actions], self._parts.context.entities)
+        if not self.has(entity, Script):
+            self.add(entity, Script())
+        self._parts.simulation.scripting.start(int(entity), actions, name)
+
+    def cancel(self, entity: int, name: str | None = None) -> None:
+        """End the entity's chain of this name, or all of them, where they are. Doing it twice is harmless."""
+        if self.has(entity, Script):
+            self._parts.simulation.scripting.cancel(int(entity), _chain_name(name))
+
+    def is_running(self, entity: int, name: str | None = None) -> bool:
+        """Whether the entity has a chain of this name, or any, that has yet to end."""
+        scripting = self._parts.simulation.scripting
+        return self.has(entity, Script) and scripting.is_running(int(entity), _chain_name(name))
+
     # The tick
 
     def step(self, ticks: int = 1) -> list[Event]:
@@ -141,14 +181,19 @@ class World(EntityMethods, ArrayMethods, PlaceMethods):
         return self._parts.schedule.step(ticks)
 
     def add_system(
-        self, processor: System, *, before: System | None = None, after: System | None = None
+        self,
+        processor: System,
+        *,
+        before: System | None = None,
+        after: System | None = None,
+        pausable: bool = True,
     ) -> None:
         """Run a processor or a function on each tick: before or after another system, or else last.
 
         A function takes `(world, dt)`, or just one of those. A system is named by its class, or by what
-        was added.
+        was added. Unless `pausable` is false, it waits while the world is paused.
         """
-        self._parts.schedule.edit(self._parts.schedule.add, processor, self, before, after)
+        self._parts.schedule.edit(self._parts.schedule.add, processor, self, before, after, pausable)
 
     def remove_system(self, system: System) -> None:
         """Stop running a system, or all those of a class."""
@@ -207,6 +252,12 @@ class World(EntityMethods, ArrayMethods, PlaceMethods):
         with without_collecting():
             freezer = Freezer()
             return world_of(cls, read_save(path, components, freezer), freezer, path)
+
+
+def _chain_name(name: object) -> object:
+    if not (name is None or isinstance(name, str)):
+        raise TypeError(f"a chain is known by the name that start() was given, got {name!r:.80}")
+    return name
 
 
 def internals(world: World) -> Internals:

@@ -44,7 +44,7 @@ def test_a_demo_uses_public_names_only(file):
             assert ast.unparse(node.value) == "self"
 
 
-@pytest.mark.parametrize("name", [name for name in demos.NAMES if name != "quest"])
+@pytest.mark.parametrize("name", [name for name in demos.NAMES if name not in ("quest", "village")])
 def test_a_demo_says_what_it_shows_and_which_keys_work(name, monkeypatch):
     written, write = [], display.Frame.write
 

@@ -23,7 +23,6 @@ from ecs_platforms.demos.quest.parts import (
     Spring,
     Sword,
     heroes_of,
-    middle,
     quest_of,
 )
 from ecs_platforms.headless import Recording
@@ -34,7 +33,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 def beside(world, entity, right, down):
     """Put the first hero's middle at an offset from an entity's, at rest."""
-    hero, (x, y) = heroes_of(world)[0], middle(world, entity)
+    hero, (x, y) = heroes_of(world)[0], world.center(entity)
     world.teleport(hero, round(x + right - 5), round(y + down - 7))
     world.get(hero, Velocity).y = 0
     return hero
@@ -109,7 +108,7 @@ def test_a_spring_throws_higher_than_a_jump():
     spring = world.single(Spring)
     hero = beside(world, spring, 0, -14)
     assert "spring" in happenings(world, 34)
-    assert middle(world, spring)[1] - middle(world, hero)[1] > 110
+    assert world.center(spring)[1] - world.center(hero)[1] > 110
 
 
 def test_a_hero_swims_in_water():
@@ -126,7 +125,7 @@ def test_a_fall_costs_a_heart_and_ends_at_the_latest_lantern():
     assert "lantern" in happenings(world, 2)
     world.teleport(hero, 200, 400)
     world.step(5)
-    assert middle(world, hero)[0] == middle(world, lantern)[0]
+    assert world.center(hero)[0] == world.center(lantern)[0]
     assert quest_of(world).hearts == 2
 
 

@@ -6,7 +6,7 @@ import pytest
 from ecs_platforms import Controls, Position, display
 from ecs_platforms.demos import quest
 from ecs_platforms.demos.quest import levels, scenes
-from ecs_platforms.demos.quest.parts import Lighthouse, Sword, heroes_of, middle, quest_of
+from ecs_platforms.demos.quest.parts import Lighthouse, Sword, heroes_of, quest_of
 from ecs_platforms.demos.quest.scenes import WINDOW, Game
 
 pytestmark = pytest.mark.filterwarnings("error")  # a missing picture or sound is a warning
@@ -39,7 +39,7 @@ def test_each_lighthouse_leads_on_and_the_last_to_the_ending(game):
         world = game.window.world
         assert (quest_of(world).level, quest_of(world).coins) == (level, 2 * level)
         quest_of(world).coins += 2
-        world.teleport(heroes_of(world)[0], *middle(world, world.single(Lighthouse)))
+        world.teleport(heroes_of(world)[0], *world.center(world.single(Lighthouse)))
         game.window.frame(seconds=2.6)
         game.window.frame(seconds=0.26)
     assert title_of(game) == "YOU WIN!"

@@ -29,6 +29,7 @@ from ecs_platforms import (
     Repeat,
     Tile,
     TileMap,
+    Unpausable,
     Velocity,
     Walk,
     WalkFinished,
@@ -59,8 +60,11 @@ def test_apart(plan):
 def test_attachments_clips_and_walkers_keep_to_the_oracle(plan):
     world = plan.add_systems(plan.build())
     plain = [e for e, _ in world.query(Animation, without=Character)]
+    played = dict.fromkeys(plain, 0)
     for _ in range(25):
         plan.poke(world)
+        for entity in plain:
+            played[entity] += not world.paused or world.has(entity, Unpausable)
         walks = {entity: walk for entity, (walk,) in world.query(Walk)}
         events = world.step()
         for entity, (_, position) in world.query(Attach, Position):
@@ -68,7 +72,7 @@ def test_attachments_clips_and_walkers_keep_to_the_oracle(plan):
             assert (position.x, position.y) == pytest.approx(oracle.attached_place(world, entity), abs=slack)
         for entity in filter(world.exists, plain):
             animation = world.get(entity, Animation)
-            assert animation.frame == oracle.frame_after(animation.clips["idle"], world.tick, 60)
+            assert animation.frame == oracle.frame_after(animation.clips["idle"], played[entity], 60)
         ended = {event.entity for event in events if isinstance(event, WalkFinished)}
         for entity in filter(world.exists, walks):
             assert world.has(entity, Walk) == (entity not in ended)

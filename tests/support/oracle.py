@@ -105,12 +105,33 @@ def check_contacts(world):
 def attached_place(world, entity):
     attach, size = world.get(entity, Attach), world.get(entity, AABB)
     anchor, whole = world.get(attach.parent, Position), world.get(attach.parent, AABB)
+    if attach.turn:
+        return _swung(
+            attach, size, anchor, whole, world.has(attach.parent, Attach) and world.get(attach.parent, Attach)
+        )
     x = attach.x if attach.facing > 0 else whole.width - size.width - attach.x
     root = root_of(world, entity)
     flipped = (
         attach.mirror and not world.top_down and world.has(root, Body) and world.get(root, Body).upside_down
     )
     return anchor.x + x, anchor.y + (whole.height - size.height - attach.y if flipped else attach.y)
+
+
+def _swung(attach, size, anchor, whole, above):
+    """Points are complex numbers. A box that is nearer upright than flat has its sides swapped."""
+
+    def half(box, angle=0):
+        upright = abs(math.sin(math.radians(angle))) > 0.71
+        return (complex(box.height, box.width) if upright else complex(box.width, box.height)) / 2
+
+    arm = complex(attach.x, attach.y) + half(size, attach.angle) - half(whole, above.angle if above else 0)
+    arm = (
+        arm * 1j ** (attach.angle / 90)
+        if attach.angle
+        else complex(attach.x, attach.y) + half(size) - half(whole)
+    )
+    place = complex(anchor.x, anchor.y) + half(whole) + arm - half(size)
+    return place.real, place.imag
 
 
 def frame_after(clip, ticks, rate):

@@ -13,7 +13,7 @@ from ecs_platforms import (
     Velocity,
     World,
 )
-from ecs_platforms.demos.quest.parts import Health, King, heroes_of, middle, quest_of
+from ecs_platforms.demos.quest.parts import Health, King, heroes_of, quest_of
 
 Ticks = Iterator[None]
 TILE = 16
@@ -152,7 +152,7 @@ def keep(pilot):
     world = pilot.world
     while kings := world.query(King, Contacts):
         [(king, (_, contacts))] = kings
-        distance = middle(world, king)[0] / 16 - pilot.column
+        distance = world.center(king)[0] / 16 - pilot.column
         way = 1 if distance > 0 else -1
         if contacts.bottom:
             yield from pilot.hold(lambda: True, x=way if abs(distance) > 2.4 else way / 20)

@@ -40,7 +40,7 @@ from ecs_platforms import (
 )
 from ecs_platforms.systems import MountSystem, PathSystem, PhysicsSystem
 
-BUSY_DIGEST = "fb81e685fe81244c72a2d73b7112c035"
+BUSY_DIGEST = "e67ef5af687e86df642dc75a5d69ddea"
 OLD_BUSY_DIGEST = "9cabfad9e18052c41a2f4db4b6e45d2d"
 
 

@@ -5,9 +5,9 @@ from typing import Final, final
 
 from mypy_extensions import i64, u8
 
+from ...components._numbers import magnitude, rounded
 from ...components.bodies import Body, Contacts, Kinematic, Mount
 from ...components.motion import AABB, Position, Vector, Velocity
-from ..core.numbers import magnitude, rounded
 from ..core.roster import Watchlist, insert, remove
 from ..core.stage import Components
 from .box_parts import Aim, BoxState, FreeRectangle, Move, Rect, Touches

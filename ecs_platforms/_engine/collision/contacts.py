@@ -67,7 +67,7 @@ def update_contacts(space: Space, after_moves: bool = False) -> None:
     for index in range(count):
         box = stale[index]
         if box.is_body and not box.gone:
-            _update(space, box, after_moves)
+            _update(space, box, after_moves and not space.waits(box.entity))
     space.agenda.stale_count = 0
     if len(stale) > 4 * count + 64:  # or it would keep despawned boxes alive
         stale.clear()
@@ -78,6 +78,8 @@ def update_contacts(space: Space, after_moves: bool = False) -> None:
 def _land(space: Space, stale: list[Box]) -> None:
     """Speeds depend on who rides whom, so those that land flush report and rebound before that changes."""
     falling = [box for box in stale if box.is_body and not box.gone and box.fall_speed() > 0.0]
+    if space.paused:
+        falling = [body for body in falling if not space.waits(body.entity)]
     if not space.reports.wanted:
         falling = [body for body in falling if len(body.near) > 0]
     landing = [body for body in falling if space.room(body, body.down, 1, space.floors(body), ALONE) == 0]

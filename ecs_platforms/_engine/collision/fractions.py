@@ -8,7 +8,7 @@ import math
 
 from mypy_extensions import i64
 
-from ..core.numbers import rounded
+from ...components._numbers import rounded
 from .box import DOWN, ENTITY, LEFT, RIGHT, TILE, UP, Box
 
 

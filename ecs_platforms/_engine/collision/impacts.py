@@ -8,8 +8,8 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from ...components._numbers import length
 from ...components.events import Collided
-from ..core.numbers import length
 from .box import DOWN, Box, along, collide, gap, is_flush, platform_under, true_velocity
 from .rays import NORMALS
 from .space import ALLOCATE, ALONE, Space

@@ -5,11 +5,11 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
+from ...components._numbers import magnitude, mix, nearest, rounded
 from ...components._shapes import Part
 from ...components.characters import HANGING, SLIDING, Character
 from ...components.events import Stuck
 from ...components.motion import Vector
-from ..core.numbers import magnitude, mix, nearest, rounded
 from ..core.roster import sort_by_id
 from .box import APART, LEFT, RIGHT, STUCK, Box, collide, intersect, overlaps, stack_on
 from .box_parts import NOBODY

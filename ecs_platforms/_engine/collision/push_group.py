@@ -8,7 +8,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from ..core.numbers import magnitude
+from ...components._numbers import magnitude
 from .box import (
     DOWN,
     LEFT,

@@ -8,11 +8,11 @@ from typing import Any, ClassVar, Final, cast, final
 from mypy_extensions import i64
 
 from ...components import _checks
+from ...components._numbers import floored, length
 from ...components.bodies import Body, Kinematic, Sensor
 from ...components.items import Rigid
 from ...components.motion import AABB, Position, Vector
 from ..core.checks import check_position, check_size
-from ..core.numbers import floored, length
 from ..core.roster import Record, Roster, Watchlist
 from ..core.stage import Components, Kinds, Stage, require
 from .box import APART, DOWN, TILE, Box, offset

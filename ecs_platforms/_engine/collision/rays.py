@@ -9,8 +9,8 @@ from typing import Any, Final, final
 from mypy_extensions import i64
 
 from ...components._grid import Grid
+from ...components._numbers import MISS, floored, length, rounded
 from ...components._shapes import Part
-from ..core.numbers import MISS, floored, length, rounded
 from .box import APART, DOWN, LEFT, RIGHT, UP
 from .box_parts import NOBODY
 from .terrain import (

@@ -5,13 +5,14 @@ from typing import Any, Final, TypeVar, final
 from mypy_extensions import i64
 
 from ...components._grid import Grid
+from ...components._numbers import magnitude, share
 from ...components.events import Event
+from ...components.paths import Unpausable
 from ..core.archetypes import Archetype
 from ..core.catalog import Catalog
 from ..core.changes import Changes
-from ..core.numbers import magnitude, share
 from ..core.roster import Roster
-from ..core.stage import CallList, Components, Stage
+from ..core.stage import NO_COMPONENTS, CallList, Components, Stage
 from .box import (
     DOWN,
     LEFT,
@@ -71,6 +72,9 @@ class Space:
         self.top_down = False  # set by `Simulation.set_top_down`
         self.tick_rate = tick_rate
         self.now: int = 1  # the tick that is running, or runs next
+        self.pause = 0  # for how many of the coming ticks it is paused; -1 until further notice
+        self.paused = False  # in the tick that is running, or ran last
+        self.paused_ticks = 0  # so far
         self.events: list[Event] = []
         self.changes: Final = Changes(catalog)
         self.stages: Final[list[Stage]] = []
@@ -143,6 +147,14 @@ class Space:
         for calls in self.call_lists if woken else ():
             calls.link()
         archetype.stages, archetype.stages_known = bits, self._bits
+
+    def clock(self) -> int:
+        """Return `now` without the ticks that were paused."""
+        return self.now - self.paused_ticks
+
+    def waits(self, entity: i64) -> bool:
+        """Whether a pause holds an entity in this tick."""
+        return self.paused and Unpausable not in self.entities.get(int(entity), NO_COMPONENTS)
 
     def box_of(self, entity: int) -> Box | None:
         body = self.bodies.get(entity)

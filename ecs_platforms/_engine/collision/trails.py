@@ -6,7 +6,7 @@ A trail is three straight stretches: the carry, the box's own move up to its fir
 from mypy_extensions import i64
 
 from ...components._grid import Grid
-from ..core.numbers import entry_time
+from ...components._numbers import entry_time
 from .box import Box, overlaps
 from .box_parts import NO_TRAIL, Rect
 from .terrain import cells_under

@@ -5,7 +5,7 @@ It ends just as a push group's move would, and leaves to that whatever it is not
 
 from mypy_extensions import i64
 
-from ..core.numbers import magnitude
+from ...components._numbers import magnitude
 from .box import (
     BELOW_MAP,
     TILES,

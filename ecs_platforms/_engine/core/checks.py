@@ -7,9 +7,9 @@ from mypy_extensions import i64
 
 from ...components import _checks
 from ...components._checks import LIMIT
+from ...components._numbers import floored
 from ...components._types import is_loose
 from ...components.motion import AABB, Vector
-from .numbers import floored
 
 FLOATS: Final[list[Any]] = [float, Optional[float]]  # noqa: UP045 - mypyc has no `|` of types
 _FLOAT_FIELDS: Final[dict[type, list[str]]] = {}

@@ -5,7 +5,7 @@ from typing import Any, Final, final
 from librt.vecs import extend, vec
 from mypy_extensions import i64
 
-from .numbers import floored
+from ...components._numbers import floored
 
 # Adding and taking away this rounds to 2**-20. Sums of such numbers are exact, and so the same in any order.
 GRAIN: Final = 6442450944.0

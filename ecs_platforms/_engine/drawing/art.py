@@ -6,6 +6,7 @@ from typing import Any, Final, final
 from mypy_extensions import i64
 
 from ...components import _checks
+from ...components._numbers import floored
 from ...components.animations import plain_frame, plain_frame_size
 from ...components.motion import Velocity
 from ...components.sprites import (
@@ -17,7 +18,6 @@ from ...components.sprites import (
     plain_scale,
     plain_size,
 )
-from ..core.numbers import floored
 
 HEADINGS: Final[i64] = 32  # that an arrowhead is painted in; a power of two
 
@@ -119,6 +119,7 @@ class Look:
         self.exact_angle = -angle if (mirror & TURNED != 0) != self.upside_down else angle
         self.offset: Any = plain_offset(sprite.offset)
         self.shape: Any = None  # an item's
+        self.centered = False  # on its box, as it turns with that
         self.width = 0.0  # of the box; 0 without one
         self.height = 0.0
         self.shadowed = False
@@ -160,6 +161,7 @@ class Look:
             self.angle,
             self.offset,
             self.shape,
+            self.centered,
             self.width,
             self.height,
             self.shadowed,

@@ -119,6 +119,8 @@ class Drawable(Record):
             return False
         if self.flips() != self.read_mirror & ~FACING_LEFT:
             return False
+        if self.attach is not None and self.attach.angle != self.read_turn:
+            return False
         if rigid is not None:
             same_angle = abs(rigid.angle - self.read_turn) <= 0.5
             if not same_angle or rigid.shape is not self.read_shape:
@@ -158,11 +160,12 @@ class Drawable(Record):
 
     def reel_frame(self, space: Space) -> Any:
         """Return what a sprite that a level animates shows now."""
-        return self.sprite._still(int(float(space.now - 1) * 1000.0 / space.tick_rate))
+        return self.sprite._still(int(float(space.clock() - 1) * 1000.0 / space.tick_rate))
 
     def mirror(self) -> i64:
-        character = None if self.playback is None else self.playback.character
-        return self.flips() | (FACING_LEFT if character is not None and character.facing < 0 else i64(0))
+        """Its clip's frame must have been asked for."""
+        mirrored = self.playback is not None and self.playback.is_mirrored
+        return self.flips() | (FACING_LEFT if mirrored else i64(0))
 
     def flips(self) -> i64:
         """Return the ways of mirroring of which there is notice."""
@@ -191,6 +194,7 @@ class Drawable(Record):
         self.read_tint = _if_immutable(sprite.tint)
         self.read_alpha = sprite.alpha
         self.read_flash = self.flash(space)
+        self.read_frame = None if playback is None else playback.frame()
         self.read_mirror = self.mirror()
         self.read_width = 0.0 if size is None else float(_checks.whole("AABB.width", size.width, 1))
         self.read_height = 0.0 if size is None else float(_checks.whole("AABB.height", size.height, 1))
@@ -198,15 +202,16 @@ class Drawable(Record):
         look = Look(sprite, self.read_mirror)
         look.width, look.height, look.shape = self.read_width, self.read_height, self.shape
         look.shadowed, look.flying = self.elevation is not None, self.flight is not None
-        look.exact_angle += self.read_turn
+        look.centered = self.attach is not None and bool(self.attach.turn)
+        is_its_box = look.centered and look.image is None and look.size is None and playback is None
+        look.exact_angle += 0.0 if is_its_box else self.read_turn
         if self.read_flash is not None:
             look.flash = plain_color(sprite._flash[0], "a flash's color")
         self.slack = 0.0
         if playback is not None:
             self.read_frame_size = _if_immutable(playback.animation.frame_size)
-            self.read_frame = playback.frame()
             look.show(self.read_frame, playback.animation.frame_size)
-            if playback.character is not None:
+            if playback.character is not None or playback.facing is not None:
                 self.slack = 2.0 * abs(float(look.offset[0])) * look.scale_x + 1.0
             if look.frame_size is None:
                 self.slack += _FRAME_SLACK * max(look.scale_x, look.scale_y)
@@ -220,7 +225,8 @@ class Drawable(Record):
     def _read_rigid(self) -> None:
         rigid = self.rigid
         if rigid is None:
-            self.read_turn, self.read_shape, self.shape = 0.0, _UNREAD, None
+            self.read_turn = 0.0 if self.attach is None else self.attach.angle
+            self.read_shape, self.shape = _UNREAD, None
             return
         self.read_turn = float(round(_checks.finite("Rigid.angle", rigid.angle)))
         if rigid.shape is not self.read_shape:

@@ -10,7 +10,7 @@ from ...components.bodies import Body, Kinematic
 from ...components.flocks import Boid
 from ...components.items import Rigid
 from ...components.motion import AABB, Attach, Position, Velocity
-from ...components.sprites import Sprite, Text
+from ...components.sprites import Sprite
 from ...components.walking import Elevation
 from ..collision.space import Space
 from ..core.roster import Roster
@@ -34,7 +34,6 @@ class Drawables(Stage):
         self.roster: Roster[Drawable] = Roster()
         self.shortlist: Final = Shortlist()
         self.draw_list: Final = DrawList()
-        self.texts: dict[int, tuple[Drawable, Text]] = {}
         self.painter: object = None
         self.painters: i64 = 0  # how often it has changed
         self.no_sprite = Sprite()
@@ -67,10 +66,6 @@ class Drawables(Stage):
         drawable.attach = components.get(Attach)
         drawable.kinematic = components.get(Kinematic)
         drawable.sprite = components.get(Sprite, self.no_sprite)
-        if Text in components:
-            self.texts[entity] = (drawable, components[Text])
-        else:
-            self.texts.pop(entity, None)
         has_files = playback is not None and playback.animation.frame_size is None
         drawable.has_sprite = Sprite in components or has_files
         drawable.settled = False
@@ -83,7 +78,6 @@ class Drawables(Stage):
         if drawable is not None:
             self.shortlist.remove(drawable)
             self.shortlist.moving.drop(drawable)
-            self.texts.pop(entity, None)
             drawable.carrier = None
             drawable.proxy.retire()
 
@@ -179,20 +173,6 @@ class Drawables(Stage):
                 across = -size.width * view.zoom < x < float(view.width)
                 if across and -size.height * view.zoom < y < float(view.height):
                     found.append(drawable)
-        return found
-
-    def texts_in(self, view: View, alpha: float) -> list[tuple[Drawable, Text]]:
-        """Return the located texts that may be in view, in id order."""
-        found: list[tuple[Drawable, Text]] = []
-        for entity in sorted(self.texts):
-            drawable, text = self.texts[entity]
-            self.locate(drawable, alpha, view.zoom)
-            x = drawable.x * view.zoom - (0.0 if text.on_screen else float(view.left))
-            y = drawable.y * view.zoom - (0.0 if text.on_screen else float(view.top))
-            # More than any letters take.
-            reach = float(len(str(text.text))) * (text.size * view.zoom + 8.0) * 2.0
-            if -reach < x < float(view.width) and -reach < y < float(view.height):
-                found.append((drawable, text))
         return found
 
     def blits(

@@ -114,7 +114,7 @@ class Particles(Stage):
 
     def now(self, alpha: float = 1.0) -> float:
         """Return the world's seconds at fraction `alpha` of the latest tick."""
-        return (self.space.now - 2 + alpha) / self.space.tick_rate
+        return (self.space.clock() - 2 + (1.0 if self.space.paused else alpha)) / self.space.tick_rate
 
     def burst(self, recipe: Recipe, x: float, y: float, count: int, direction: float) -> None:
         self._spray(recipe).add(x, y, count, direction, self.now(), self._chance)
@@ -131,7 +131,7 @@ class Particles(Stage):
                 del spray.rates[entity]
 
     def before_tick(self) -> None:
-        if len(self.sprays) == 0:
+        if len(self.sprays) == 0 or self.space.paused:
             return
         for entity, sprays in self._streams.items():
             for spray in sprays:

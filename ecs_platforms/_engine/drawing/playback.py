@@ -10,8 +10,11 @@ from ...components._notices import is_shared, latest_inbox
 from ...components.animations import Animation, Clip
 from ...components.characters import Character
 from ...components.events import ClipFinished, Signal
+from ...components.interface import Text
+from ...components.paths import Unpausable
 from ...components.scenery import CellPictures
-from ...components.sprites import Sprite, Text
+from ...components.sprites import Light, Sprite, Tint
+from ...components.walking import Facing
 from ..collision.space import Space
 from ..core.checks import named
 from ..core.roster import Record, Roster, Watchlist
@@ -26,6 +29,8 @@ class Playback(Record):
         self.entity = entity
         self.animation: Final = animation
         self.character: Character | None = None
+        self.facing: Facing | None = None
+        self.is_mirrored = False  # as `frame` last found it
         self.stage: Final = stage
         self.own_clock: Any = ()  # for when it does not keep the component's
         self.restarts = animation._restarts
@@ -48,12 +53,33 @@ class Playback(Record):
 
     def frame(self) -> object:
         """Return the item of its clip's `frames` that shows between ticks."""
-        animation, space = self.animation, self.stage.space
-        cue = animation._cue(self.character)
-        clip = animation._clip(animation._current(cue))
-        seconds = animation._played(self.clock(), cue, space.now - 1) / space.tick_rate
+        animation = self.animation
+        name, self.is_mirrored = animation._view(self.character, self.facing)
+        clip, seconds = animation._clip(name), self._seconds(self.stage.space.clock() - 1)
         frame: object = clip.frames[clip._place(seconds)]
         return frame
+
+    def _seconds(self, tick: int) -> float:
+        played = self.animation._played(self.clock(), self.animation._cue(self.character), tick)
+        return played / self.stage.space.tick_rate
+
+    def has_played_through(self) -> bool:
+        """Whether its clip reaches its end by the end of this tick."""
+        clip = self.animation._clip(self.animation._view(self.character, self.facing)[0])
+        return clip._passed(self._seconds(self.stage.space.clock())) >= len(clip.frames)
+
+    def go_on_in_pause(self) -> None:
+        """The world's clock stands, so its own gains a tick."""
+        clock = self.clock()
+        if len(clock) > 0:
+            self._set_clock((clock[0], clock[1], clock[2], clock[3] + clock[4], clock[4]), self.is_keeper())
+
+    def _set_clock(self, clock: Any, keeper: bool) -> None:
+        self.own_clock, self.restarts = clock, self.animation._restarts
+        if keeper:
+            self.animation._clock = clock
+        else:
+            self.stage.space.changes.entries[int(self.entity)].link.dirty = True
 
     def follow(self, tick: int) -> None:
         """Set the clock, if another clip or speed is called for."""
@@ -65,10 +91,7 @@ class Playback(Record):
             speed = _checks.amount(named(self.entity, "Animation.speed"), animation.speed)
             played = animation._played(clock, cue, tick)
             clock = (int(self.entity), None if cue is None else str(cue), tick, played, speed)
-            if keeper:
-                animation._clock = clock
-            else:
-                self.stage.space.changes.entries[int(self.entity)].link.dirty = True
+            self._set_clock(clock, keeper)
         self.own_clock, self.restarts = clock, animation._restarts
         if keeper:
             self.lend_character()
@@ -81,8 +104,11 @@ class Playback(Record):
                 animation._reported = animation._played(clock, cue, tick)
 
     def lend_character(self) -> None:
-        if self.animation._character is not self.character and self.is_keeper():
-            self.animation._character = self.character
+        animation = self.animation
+        if (
+            animation._character is not self.character or animation._facing is not self.facing
+        ) and self.is_keeper():
+            animation._character, animation._facing = self.character, self.facing
 
     def report(self, space: Space) -> None:
         """Emit what the frames that began in this tick ask for."""
@@ -90,8 +116,8 @@ class Playback(Record):
         reported, cue = animation._reported, animation._cue(self.character)
         if reported is None:
             return
-        name = animation._current(cue)
-        clip, played = animation._clip(name), animation._played(animation._clock, cue, space.now)
+        name = animation._view(self.character, self.facing)[0]
+        clip, played = animation._clip(name), animation._played(animation._clock, cue, space.clock())
         count, last = len(clip.frames), clip._passed(played / space.tick_rate)
         known = -1 if reported < 0.0 else clip._passed(reported / space.tick_rate)
         if not clip.loop and known == count:
@@ -107,7 +133,7 @@ class Playback(Record):
 @final
 class Animating(Stage):
     feature: ClassVar[Feature | None] = Feature(
-        components=(Sprite, Animation, Text, CellPictures),
+        components=(Sprite, Animation, Text, Tint, Light, CellPictures),
         events=(ClipFinished,),
         values=(Clip,),
     )
@@ -124,6 +150,8 @@ class Animating(Stage):
         if Animation not in components:
             return
         animation: Animation = components[Animation]
+        if Character in components and Facing not in components and self._goes_every_way(animation):
+            components[Facing] = Facing()
         playback = self.playbacks.get(entity)
         if playback is not None and playback.animation is animation:
             return
@@ -132,6 +160,10 @@ class Animating(Stage):
             components[Animation] = dataclasses.replace(animation)
         elif id(animation) not in self._uses:
             animation._clock, animation._reported = (), None  # it may have played for another entity
+
+    def _goes_every_way(self, animation: Animation) -> bool:
+        from_above = self.space.top_down and self.space.old_rules is None
+        return from_above and any(views.has_up_or_down for views in animation._motions().values())
 
     def bind(self, entity: int, components: Components) -> None:
         animation: Animation | None = components.get(Animation)
@@ -146,7 +178,7 @@ class Animating(Stage):
             playback = Playback(entity, animation, self)
             self.playbacks.put(playback)
             self._uses[id(animation)] = self._uses.get(id(animation), 0) + 1
-        playback.character = components.get(Character)
+        playback.character, playback.facing = components.get(Character), components.get(Facing)
         if first:
             animation._inbox = self.space.changes.inbox
         if self._uses[id(animation)] == 1:
@@ -190,7 +222,7 @@ class Animating(Stage):
         self._tell_time(self.space.now - 1)
         awake = self.awake.ordered()
         for playback in awake:
-            playback.follow(self.space.now - 1)
+            playback.follow(self.space.clock() - 1)
         if len(awake) > 0:
             self.awake.rest()
 
@@ -201,9 +233,13 @@ class Animating(Stage):
 
     def run(self) -> None:
         self._tell_time(self.space.now)
+        for entity in self.space.changes.select((Animation, Unpausable), ()).ids if self.space.paused else []:
+            marked = self.playbacks.get(entity)
+            if marked is not None:
+                marked.go_on_in_pause()
         for playback in self.awake.ordered():
-            if playback.animation.report:
-                playback.follow(self.space.now)
+            if playback.animation.report and not self.space.waits(playback.entity):
+                playback.follow(self.space.clock())
                 if playback.is_keeper():
                     playback.report(self.space)
 
@@ -218,13 +254,13 @@ class Animating(Stage):
 
     def _tell_time(self, tick: int) -> None:
         inbox = self.space.changes.inbox
-        inbox.tick, inbox.tick_rate = tick, self.space.tick_rate
+        inbox.tick, inbox.paused_ticks, inbox.tick_rate = tick, self.space.paused_ticks, self.space.tick_rate
 
     def _check_reporter(self, playback: Playback) -> None:
         animation = playback.animation
         try:
             if self._uses[id(animation)] > 1:
                 raise ValueError("an Animation with report=True cannot be shared; give each entity its own")
-            animation._clip(animation._current(animation._cue(playback.character)))._passed(0.0)
+            animation._clip(animation._view(playback.character, playback.facing)[0])._passed(0.0)
         except (ValueError, TypeError) as error:
             raise type(error)(named(playback.entity, str(error))) from None

@@ -6,13 +6,13 @@ from librt.vecs import vec
 from mypy_extensions import i64, u8
 
 from ...components._grid import Grid
+from ...components._numbers import MISS, PI, cosine, entry_time, floored, sine
 from ...components._shapes import Part
 from ...components.bodies import ContactFlags, Contacts, Hazard, Kinematic
 from ...components.motion import AABB, Position, Vector, Velocity
 from ..collision.box import NO_VELOCITY, POINT
 from ..collision.space import Space
 from ..core.checks import check_position
-from ..core.numbers import MISS, PI, cosine, entry_time, floored, sine
 from ..core.roster import Record, Roster
 from ..core.stage import Components, Kinds, Stage
 

@@ -6,13 +6,13 @@ from librt.vecs import vec
 from mypy_extensions import i64, u8
 
 from ...components._grid import Grid
+from ...components._numbers import floored
 from ...components._shapes import Part
 from ...components.bodies import Hazard, Sensor
 from ...components.sprites import Sprite
 from ..collision.box import POINT
 from ..collision.terrain import cells_under
 from ..core.checks import check_position
-from ..core.numbers import floored
 from .encoders import ByteEncoder, Observable, Observables
 
 # As 0xRRGGBB. They differ in gray too.

@@ -7,12 +7,12 @@ import math
 
 from mypy_extensions import i64
 
+from ...components._numbers import nearest
 from ...components.events import Stuck
 from ..collision.box import DOWN, LEFT, RIGHT, UP, Box, collide, overlaps
 from ..collision.placing import Placing
 from ..collision.space import ALONE, Space
 from ..core.neighbor_grid import wrapped
-from ..core.numbers import nearest
 from .obstacles import Obstacles
 from .table import Agent
 

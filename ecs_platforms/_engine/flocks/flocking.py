@@ -105,7 +105,7 @@ class Flocks(Stage):
         boid._joined = flock
 
     def run(self) -> None:
-        if len(self.agents.items) == 0:
+        if len(self.agents.items) == 0 or self.space.paused:
             return
         flocks = self._prepare()
         for steering in flocks:
@@ -152,7 +152,7 @@ class Flocks(Stage):
         known, self._fields = self._fields, {}
         reach = self._reach
         for steering in flocks:
-            steering.read(self.space.tick_rate, self.space.now)
+            steering.read(self.space.tick_rate, self.space.clock())
             rules = [CompiledRule(rule, steering.interval) for rule in steering.flock.rules]
             steering.rules = [rule for rule in rules if self._resolve(rule, steering.flock, known)]
             for rule in steering.rules:

@@ -5,12 +5,12 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from ...components._numbers import MISS, entry_time
 from ...components._shapes import Part
 from ..collision.box import DOWN, FAR, RIGHT, Box, offset, overlaps
 from ..collision.space import Space
 from ..collision.terrain import SOLIDS, cells_under, solid_parts, sweep
 from ..core.neighbor_grid import floor
-from ..core.numbers import MISS, entry_time
 
 _HORIZON: Final[i64] = 8  # cells: a clearance is known up to here
 _ZONE_SHIFT: Final[i64] = 6  # platforms are listed in zones of 64 px

@@ -7,11 +7,11 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from ...components import _checks, rules
+from ...components._numbers import PI, cosine, length, sine
 from ...components.flocks import Flock
 from ...components.rules import Neighbor
 from ..collision.box import Box
 from ..core.neighbor_grid import GRAIN, floor, shortest
-from ..core.numbers import PI, cosine, length, sine
 from ..core.roster import Record
 from ..navigation.search import FlowField
 from .obstacles import Obstacles

@@ -6,11 +6,11 @@ from typing import Any, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
+from ...components._numbers import length
 from ...components.flocks import Boid
 from ...components.motion import AABB, Position, Vector, Velocity
 from ..collision.box import POINT, Box
 from ..core.neighbor_grid import GRAIN, NeighborGrid, floor, shortest, wrapped
-from ..core.numbers import length
 from ..core.roster import Record
 
 _PREFETCH: Final[i64] = 32

@@ -5,8 +5,8 @@ from typing import Any, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from ...components._numbers import length
 from ..core.neighbor_grid import PairList, nearest_copy
-from ..core.numbers import length
 from .table import Agent, NeighborTable, Slot
 
 

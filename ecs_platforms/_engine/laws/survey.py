@@ -6,13 +6,13 @@ from mypy_extensions import i64
 
 from ...components import _checks
 from ...components._grid import NOTHING
+from ...components._numbers import entry_time
 from ...components.events import Crushed, Event
 from ..collision.box import DOWN, HALTED, RIGHT, Box, Press, in_line, leads_with_y, offset
 from ..collision.box_parts import NOBODY
 from ..collision.space import Space
 from ..collision.spatial_hash import Proxy, SpatialHash, pixel
 from ..collision.terrain import contents, solid_parts
-from ..core.numbers import entry_time
 from ..core.roster import Record
 from ..motion.platforms import halts
 

@@ -5,10 +5,10 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from ...components._checks import LIMIT
+from ...components._numbers import magnitude
 from ..collision.box import DOWN, LEFT, RIGHT, UP, Box, collide
 from ..collision.space import MoveObserver, Space
 from ..collision.spatial_hash import Proxy, SpatialHash
-from ..core.numbers import magnitude
 from ..core.roster import Record
 from .survey import BoxView, Extent, Survey, Violation, extent_of, has_floors, solids, take_survey
 
@@ -203,6 +203,8 @@ class Moves:
                 stack.extend(riders.get(rider, []))
             if len(stack) > 0 and self._move_of(entity) != (0, 0):
                 found += self._carried(entity, stack)
+            if self.sweeps.space.waits(entity):
+                continue
             if by_velocity and (self._move_of(entity) != (0, 0) or self.after[entity].is_restless()):
                 found += self._whole(thing, set(stack))
         return found

@@ -5,12 +5,15 @@ from typing import ClassVar, Final, final
 
 from mypy_extensions import i64
 
+from ...components._notices import is_shared
+from ...components._numbers import PI, cosine, nearest, rounded, sine
 from ...components.bodies import Body, WallFollow
 from ...components.characters import Character
 from ...components.flocks import Boid
 from ...components.items import Rigid
 from ...components.motion import AABB, Attach, Position, Vector
 from ...components.paths import PathFollow
+from ...components.sprites import Sprite
 from ...components.walking import Facing, Walk
 from ..collision.box import Box, collide, intersect
 from ..collision.placing import Placing
@@ -18,7 +21,6 @@ from ..collision.reporting import finish_moves
 from ..collision.space import Space
 from ..collision.syncing import BoxSync
 from ..core.checks import check_named, named
-from ..core.numbers import nearest
 from ..core.roster import Record, Roster, Watchlist, sort_by_id
 from ..core.stage import NO_COMPONENTS, Components, Feature, Kinds, Stage
 from .carrying import Carrying
@@ -27,6 +29,7 @@ from .halting import Halting
 from .platforms import planned_moves
 
 FAR_OUT: Final = 1e15  # px beyond which a place is a bad value, and cannot be rounded
+ANGLES: Final = [225.0, 270.0, 315.0, 180.0, 0.0, 0.0, 135.0, 90.0, 45.0]  # of each `Facing`, row by row
 
 
 @final
@@ -45,12 +48,15 @@ class Attachment(Record):
         self.parent: int = 0  # under which it is filed
         self.root: int = 0  # the end of its chain of parents
         self.mirror = False
+        self.turn = False
         self.anchor: Vector = self.position
         self.parent_size: AABB | None = None
         self.parent_box: Box | None = None
         self.character: Character | None = None
         self.facing: Facing | None = None
         self.parent_attach: Attach | None = None
+        self.rigid: Rigid | None = None
+        self.sprite: Sprite | None = None
 
     def notice(self) -> None:
         self.tree.written.wake(self)
@@ -61,7 +67,11 @@ class Attachment(Record):
     def find(self, parent: Components, box: Box | None) -> None:
         self.anchor, self.parent_size, self.parent_box = parent[Position], parent.get(AABB), box
         self.character, self.facing = parent.get(Character), parent.get(Facing)
-        self.parent_attach = parent.get(Attach)
+        self.parent_attach, self.rigid, self.sprite = (
+            parent.get(Attach),
+            parent.get(Rigid),
+            parent.get(Sprite),
+        )
 
     def wanted_side(self) -> tuple[int, bool]:
         """Return the `facing` that its parent calls for, and whether that is upside down."""
@@ -77,9 +87,35 @@ class Attachment(Record):
         return facing, upside_down or (self.parent_box is not None and self.parent_box.upside_down)
 
     def turns(self) -> bool:
-        """Whether it is due to change sides."""
+        """Whether it is due to change sides, or to swing round."""
         facing, upside_down = self.wanted_side()
-        return facing != self.attach.facing or upside_down != self.attach._upside_down
+        same_side = facing == self.attach.facing and upside_down == self.attach._upside_down
+        return not same_side or self.wanted_angle() != self.attach.angle
+
+    def wanted_angle(self) -> float:
+        if not self.turn:
+            return 0.0
+        if self.rigid is not None:
+            return _within_a_turn(self.rigid.angle)
+        facing = self.facing
+        if facing is not None:
+            across, down = (
+                int(facing.x > 0.0) - int(facing.x < 0.0),
+                int(facing.y > 0.0) - int(facing.y < 0.0),
+            )
+            return self.attach.angle if across == down == 0 else ANGLES[3 * down + across + 4]
+        angle = 0.0 if self.sprite is None else self.sprite.angle
+        if self.parent_attach is not None:
+            angle += self.parent_attach.angle
+        turned = angle == 0.0 and self.character is not None and self.character.facing < 0
+        return 180.0 if turned else _within_a_turn(angle)
+
+    def take_turn(self) -> None:
+        attach, size, angle = self.attach, self.size, self.wanted_angle()
+        if size is not None and _is_upright(angle) != _is_upright(attach.angle):
+            size.width, size.height = size.height, size.width
+        attach.angle = angle
+        attach.facing, attach._upside_down = self.wanted_side()
 
     def place(self) -> tuple[float, float]:
         """Return where it belongs. A platform belongs on a whole pixel."""
@@ -89,10 +125,53 @@ class Attachment(Record):
             x = (0.0 if whole is None else whole.width) - (0.0 if size is None else size.width) - x
         if attach._upside_down:
             y = (0.0 if whole is None else whole.height) - (0.0 if size is None else size.height) - y
+        if attach.angle != 0.0:
+            x, y = self._swung(attach.angle)
         x, y = self.anchor.x + x, self.anchor.y + y
         if self.platform is None or not abs(x) + abs(y) < FAR_OUT:
             return x, y
         return float(nearest(x)), float(nearest(y))
+
+    def _swung(self, angle: float) -> tuple[float, float]:
+        """Return its offset once its center has swung round its parent's."""
+        width, height = _half_of(self.size, False)
+        own_x, own_y = _half_of(self.size, _is_upright(angle))  # as they were before it turned
+        pivot_x, pivot_y = _half_of(self.parent_size, False)
+        was_x, was_y = _half_of(
+            self.parent_size, self.parent_attach is not None and _is_upright(self.parent_attach.angle)
+        )
+        x, y = self.attach.x + own_x - was_x, self.attach.y + own_y - was_y
+        cos, sin = cosine(angle * PI / 180.0), sine(angle * PI / 180.0)
+        if angle % 90.0 == 0.0:
+            cos, sin = rounded(cos), rounded(sin)
+        return pivot_x + x * cos - y * sin - width, pivot_y + x * sin + y * cos - height
+
+
+def _fit_to_turn(attach: Attach, components: Components, before: Components) -> None:
+    """A new `Attach` is turned as the old one was, and a new `AABB` is given as if it were not turned."""
+    old: Attach | None = before.get(Attach)
+    angle = 0.0 if old is None else old.angle
+    if old is not attach and attach.angle != angle:
+        attach.angle = angle
+    size: AABB | None = components.get(AABB)
+    if attach.turn and size is not None and (is_shared(size) or before.get(AABB) is not size):
+        x, y = _half_of(size, before.get(AABB) is not size and _is_upright(attach.angle))
+        components[AABB] = AABB(2.0 * x, 2.0 * y)  # its own, since turning writes it
+
+
+def _half_of(size: AABB | None, swapped: bool) -> tuple[float, float]:
+    if size is None:
+        return 0.0, 0.0
+    return (size.height / 2.0, size.width / 2.0) if swapped else (size.width / 2.0, size.height / 2.0)
+
+
+def _is_upright(angle: float) -> bool:
+    """Whether a box that is turned so far has its width and height swapped."""
+    return 45.0 < angle % 180.0 < 135.0
+
+
+def _within_a_turn(angle: float) -> float:
+    return angle % 360.0 if abs(angle) < FAR_OUT else 0.0
 
 
 @final
@@ -127,6 +206,7 @@ class Hierarchy(Stage):
             self._check_parent(entity, int(attach.parent))
             if self.space.entities[attach.parent][Position] is components[Position]:
                 raise ValueError(named(entity, "it shares its parent's Position; give it its own"))
+            _fit_to_turn(attach, components, self.space.entities.get(entity, NO_COMPONENTS))
 
     def _check_parent(self, entity: int, parent: int) -> None:
         entities, chain = self.space.entities, [entity, parent]
@@ -190,7 +270,7 @@ class Hierarchy(Stage):
         link.parent = 0  # which nobody is, until the next tick reports the bad value
         with contextlib.suppress(TypeError, ValueError, OverflowError):
             link.parent = int(parent)
-        link.mirror = bool(link.attach.mirror)
+        link.mirror, link.turn = bool(link.attach.mirror), bool(link.attach.turn)
         self._children.setdefault(link.parent, {})[int(link.entity)] = link
         self._unresolve([link])
 
@@ -204,7 +284,7 @@ class Hierarchy(Stage):
     def _read(self) -> None:
         """File anew those whose parent was written."""
         for link in self.unread:
-            link.mirror, link.unread = bool(link.attach.mirror), False
+            link.mirror, link.turn, link.unread = bool(link.attach.mirror), bool(link.attach.turn), False
             if not link.gone and link.attach.parent != link.parent:
                 self._unfile(link)
                 self._file(link)
@@ -240,7 +320,7 @@ class Hierarchy(Stage):
             return  # a restore is under way, or a write is yet to be read
         link.find(parent, self.space.box_of(link.parent))
         if link.turns():
-            link.attach.facing, link.attach._upside_down = link.wanted_side()
+            link.take_turn()
         if not abs(link.anchor.x + link.attach.x) + abs(link.anchor.y + link.attach.y) < FAR_OUT:
             return  # the next tick reports it
         x, y = link.place()
@@ -351,7 +431,9 @@ class Hierarchy(Stage):
         self._read()
         if self._dirty:
             return True
-        return any(link.mirror and link.turns() for link in self.ordered()) or self.is_behind(False)
+        return any((link.mirror or link.turn) and link.turns() for link in self.ordered()) or self.is_behind(
+            False
+        )
 
     def is_behind(self, only_platforms: bool) -> bool:
         for link in self.ordered():

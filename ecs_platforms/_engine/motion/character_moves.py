@@ -11,13 +11,13 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from ...components._numbers import TOLERANCE, length
 from ...components.characters import CLIMBING, FREE, HANGING, SLIDING, SWIMMING, Character, Controls
 from ...components.choices import Inherit
 from ...components.walking import Facing, Walk
 from ..collision.box import ENTITY, LEFT, RIGHT, TILE, Box, collide, gap, overlaps, rows_below, true_velocity
 from ..collision.space import Space
 from ..collision.terrain import SOLIDS, has_ladder, solid_parts, sweep
-from ..core.numbers import TOLERANCE, length
 from ..core.roster import Record
 from ..core.stage import Components
 from .surfaces import friction_under
@@ -45,7 +45,8 @@ class Actor(Record):
         self.box: Final = box
         self.top_down: Final = box.top_down
         self.character: Final[Character] = components[Character]
-        self.controls: Final[Controls] = components[Controls]
+        self.given: Final[Controls] = components[Controls]
+        self.controls = self.given  # those that count in this tick
         self.facing: Final[Facing | None] = components.get(Facing)
         self.walk: Final[Walk | None] = components.get(Walk)
         self.launched = False  # it jumped in this tick, and has yet to get its support's velocity

@@ -6,8 +6,9 @@ from typing import Any, ClassVar, Final, final
 from mypy_extensions import i64
 
 from ...components import _checks
+from ...components._numbers import magnitude, nearest
 from ...components.bodies import Body
-from ...components.characters import CLIMBING, FREE, HANGING, SLIDING, SWIMMING, Character, Controls
+from ...components.characters import CLIMBING, FREE, HANGING, PRESSED, SLIDING, SWIMMING, Character, Controls
 from ...components.choices import CharacterState, Inherit
 from ..collision.box import LEFT, RIGHT, Box, rows_below, way_across
 from ..collision.box_parts import NOBODY, Medium
@@ -15,7 +16,6 @@ from ..collision.push_group import WALK, PushGroup
 from ..collision.space import ALONE, Space
 from ..collision.terrain import SOLIDS
 from ..core.checks import check_named, named
-from ..core.numbers import magnitude, nearest
 from ..core.roster import Roster
 from ..core.stage import Components, Feature, Kinds, Stage
 from .character_moves import (
@@ -43,7 +43,7 @@ from .character_moves import (
     way_round_corner,
 )
 
-PRESSED: Final = 0.5  # how far a stick is tilted before up or down counts
+UNTOUCHED: Final = Controls()  # never written
 KICK_TIME: Final = 0.15  # s after a wall jump in which it cannot steer back
 
 STATES: Final[list[Any]] = list(CharacterState)  # indexed, because an enum's attribute is a slow lookup
@@ -106,7 +106,7 @@ class Characters(Stage):
 
     def check(self) -> None:
         for actor in self.actors.items:
-            character, controls = actor.character, actor.controls
+            character, controls = actor.character, actor.given
             if not character._looks_sound():
                 check_named(actor.entity, character)
             if controls.x != controls.x or controls.y != controls.y:
@@ -121,15 +121,20 @@ class Characters(Stage):
 
     def run(self) -> None:
         for actor in self.actors.items:
-            box = actor.box
+            if self.space.waits(actor.entity):
+                continue
+            box, character = actor.box, actor.character
+            locked = character.locked is not False and bool(character.locked) and actor.walk is None
+            actor.controls = UNTOUCHED if locked else actor.given
             box.wake()
             if actor.top_down:
                 self._drive_from_above(actor, box)
                 continue
-            character = actor.character
             actor.paddling = False
             if not box.is_trapped():
                 self._drive(actor, box, character, actor.controls)
+            if locked:  # a press that began in the lock is no jump afterward
+                character._jump_held = bool(actor.given.jump)
             # For a trapped one too: it may be freed later in this tick, and no snapshot holds this.
             weightless = character._mode in (CLIMBING, HANGING) or actor.paddling or is_dashing(character)
             box.own_gravity = 0.0 if weightless else own_gravity(self.space, character)
@@ -349,6 +354,8 @@ class CharacterStates(Stage):
     def run(self) -> None:
         """After the bodies have moved: hand jumpers their inheritance, and say what each is doing."""
         for actor in self.actors.items:
+            if self.space.waits(actor.entity):
+                continue
             character = actor.character
             state = self._state_from_above(actor) if actor.top_down else self._end_move(actor)
             if len(character._move) > 0:

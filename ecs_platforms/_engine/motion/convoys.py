@@ -9,12 +9,12 @@ from typing import Final, cast, final
 from mypy_extensions import i64, mypyc_attr
 
 from ...components._grid import NOTHING
+from ...components._numbers import magnitude
 from ..collision.box import BELOW_MAP, Box, is_level_with, overlaps, swept
 from ..collision.box_parts import NOBODY
 from ..collision.space import Space
 from ..collision.spatial_hash import Proxy
 from ..collision.terrain import contents, is_free
-from ..core.numbers import magnitude
 from ..core.roster import insert
 
 # How free a convoy's way is.

@@ -72,6 +72,8 @@ class Crushing(Stage):
         self.crushed = [body for body in self.space.agenda.bodies.ordered() if body.touch & CRUSHED]
 
     def run(self) -> None:
+        if self.space.paused and not self.carrying.moved:
+            return
         if len(self.crushed) > 0:  # one that has respawned or gone must leave no trace, as after a restore
             self.crushed = [body for body in self.crushed if body.touch & CRUSHED and not body.gone]
         if len(self.space.pressed) == 0 and len(self.crushed) == 0:

@@ -7,6 +7,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from ...components._numbers import magnitude
 from ...components.characters import Character
 from ..collision.box import (
     DOWN,
@@ -31,7 +32,6 @@ from ..collision.space import ALONE, MAX_SLICES, Space, blocks, leg, slices_for
 from ..collision.terrain import SOLIDS, sweep
 from ..collision.trails import note_carry, note_obstacle
 from ..collision.unobstructed import move_unobstructed
-from ..core.numbers import magnitude
 
 
 @final

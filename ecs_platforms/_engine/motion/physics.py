@@ -52,6 +52,9 @@ class Physics(Stage):
         self._prefetched: i64 = 0
 
     def run(self) -> None:
+        if self.space.paused:
+            for body in self.space.agenda.bodies.ordered():
+                body.active = body.active and not self.space.waits(body.entity)
         before_moves(self.space)
         if self.space.top_down:
             self.gliding.move_all()
@@ -273,8 +276,9 @@ class Drifting(Stage):
     def run(self) -> None:
         rate = self.space.tick_rate
         for drifter in self.moving.ordered():
-            drifter.position.x += drifter.velocity.x / rate
-            drifter.position.y += drifter.velocity.y / rate
+            if not self.space.waits(drifter.entity):
+                drifter.position.x += drifter.velocity.x / rate
+                drifter.position.y += drifter.velocity.y / rate
 
     def validate(self) -> None:
         for drifter in self.drifters.items:

@@ -6,6 +6,7 @@ from mypy_extensions import i64
 
 from ...components import _checks
 from ...components._checks import LIMIT
+from ...components._numbers import rounded
 from ...components.bodies import Contacts, FloorBelow, Kinematic, WallFollow
 from ...components.events import Crushed, Halted
 from ...components.motion import AABB, Position, Velocity
@@ -14,7 +15,6 @@ from ..collision.fractions import is_rewritten, straightened, whole_move
 from ..collision.space import Space, leg, slices_for
 from ..collision.terrain import ONE_WAYS, SOLIDS, sweep
 from ..core.checks import check_velocity, named
-from ..core.numbers import rounded
 from ..core.roster import Record, Roster
 from ..core.stage import Components, Feature, Kinds, Stage
 
@@ -54,9 +54,11 @@ class Platforms(Stage):
     def run(self) -> None:
         """Turn velocities into positions. The platforms move there at the coming carry."""
         for follower in self.wall_followers.items:
-            self._steer(follower.box, follower.follow)
+            if not self.space.waits(follower.entity):
+                self._steer(follower.box, follower.follow)
         for box in self.space.agenda.platforms.ordered():
-            if not box.driven and (box.velocity.x != 0.0 or box.velocity.y != 0.0):
+            drifts = not box.driven and (box.velocity.x != 0.0 or box.velocity.y != 0.0)
+            if drifts and not self.space.waits(box.entity):
                 self._sweep(box)
 
     def _steer(self, box: Box, follow: WallFollow) -> None:
@@ -136,7 +138,7 @@ def planned_moves(space: Space, late: bool) -> list[Box]:
     moving: list[Box] = []
     for box in space.agenda.platforms.ordered():
         position, move, aimed = box.position, box.move, box.aim
-        if not late:
+        if not (late or space.waits(box.entity)):
             box.true_vx = box.true_vy = 0.0
         if is_rewritten(box):
             _aim_as_written(box)

@@ -5,11 +5,11 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from ...components._numbers import length
 from ..collision.box import DOWN, ENTITY, RIGHT, SIDES, TILE, Box
 from ..collision.contacts import floor_friction
 from ..collision.impacts import cell_met, cells_met, gravity_on, speed_along
 from ..collision.space import Space
-from ..core.numbers import length
 from ..core.stage import Stage
 
 WEIGHT: Final = 900.0  # px/s² that press a body on a top-down floor: the usual gravity of a side view
@@ -26,6 +26,8 @@ class Friction(Stage):
             return
         for body in space.agenda.bodies.ordered():
             velocity = body.velocity
+            if space.waits(body.entity):
+                continue
             if body.top_down and not body.steered:
                 speed = length(velocity.x, velocity.y)
                 friction = _friction(body, floor_friction(space.grid, body)) if speed > 0.0 else 0.0
@@ -48,6 +50,8 @@ class Springs(Stage):
     def run(self) -> None:
         if self.space.any_surfaces():
             for body in self.space.agenda.bodies.ordered():
+                if self.space.waits(body.entity):
+                    continue
                 if body.top_down and body.touch & SIDES and not body.is_trapped():
                     self._throw_back(body, RIGHT)
                     self._throw_back(body, DOWN)

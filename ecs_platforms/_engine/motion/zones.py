@@ -6,6 +6,7 @@ from typing import ClassVar, Final, final
 from mypy_extensions import i64
 
 from ...components import _checks
+from ...components._numbers import floored
 from ...components.bodies import Zone
 from ...components.motion import AABB, Position, Vector
 from ..collision.box import WEIGHTLESS, Box
@@ -14,7 +15,6 @@ from ..collision.contacts import update_contacts
 from ..collision.space import Space
 from ..collision.spatial_hash import pixel
 from ..core.checks import check_named, check_position, check_size
-from ..core.numbers import floored
 from ..core.roster import Record, Roster
 from ..core.stage import Components, Feature, Kinds, Stage
 
@@ -161,7 +161,7 @@ class Forces(Stage):
         rate = self.space.tick_rate
         for body in self.zones.occupants:
             medium = body.move.medium
-            if medium is not None and not body.gone and not body.is_trapped():
+            if medium is not None and not (body.gone or body.is_trapped() or self.space.waits(body.entity)):
                 body.wake()
                 body.active = True
                 gravity = self.space.gravity if math.isnan(body.own_gravity) else body.own_gravity

@@ -7,13 +7,13 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from ...components._numbers import entry_time, length, magnitude, nearest, share
 from ...components.characters import Character
 from ..collision.box import CRUSHED, STUCK, Box, collide, overlaps, swept, way_across, way_down
 from ..collision.push_group import SHOVE, WALK, PushGroup
 from ..collision.space import ALONE, Space, slices_for
 from ..collision.terrain import SOLIDS, solid_parts
 from ..collision.unobstructed import move_unobstructed
-from ..core.numbers import entry_time, length, magnitude, nearest, share
 from .routing import cell_under, center_of
 from .walker import Walker
 

@@ -7,13 +7,13 @@ from mypy_extensions import i64
 
 from ...components._checks import LIMIT
 from ...components._grid import Grid
+from ...components._numbers import TOLERANCE, length, rounded
 from ...components.events import TileVisited, WalkFinished
 from ...components.motion import AABB, Position, Vector
 from ...components.walking import Facing, RouteProgress, Walk, is_several
 from ..collision.box import Box
 from ..collision.space import Space
 from ..core.checks import check_named, check_position
-from ..core.numbers import TOLERANCE, length, rounded
 from ..core.roster import Record
 
 SLACK: Final = 1e-6  # less than this is rounding, in px or in cost

@@ -4,6 +4,7 @@ from typing import ClassVar, Final, cast, final
 
 from mypy_extensions import i64
 
+from ...components._numbers import length, nearest
 from ...components.bodies import Body, Kinematic
 from ...components.characters import Character
 from ...components.choices import Blocked
@@ -16,7 +17,6 @@ from ..collision.push_group import PushGroup
 from ..collision.reporting import after_moves, before_moves
 from ..collision.space import Space
 from ..core.checks import check_position
-from ..core.numbers import length, nearest
 from ..core.roster import BY_ID, Record, Roster
 from ..core.stage import Components, Feature, Kinds, Stage
 from ..motion.platforms import aim, halts
@@ -73,13 +73,17 @@ class Walking(Stage):
             return
         self._drop(entity)
         box = self.space.box_of(entity)
-        if walk is not None and _is_of_crowd(walk, box):
+        if walk is not None and self._is_member(entity, walk, box):
             self.members.put(Member(entity, components, box))
             return
         if walk is not None:
             self.walkers.put(Walker(entity, components, box))
         if box is not None and self.crowd is not None:
             self.crowd.floor.add_obstacle(box)
+
+    def _is_member(self, entity: i64, walk: Walk, box: Box | None) -> bool:
+        """A crowd waits as a whole, so one that goes on in a pause walks alone."""
+        return _is_of_crowd(walk, box) and (not self.space.paused or self.space.waits(entity))
 
     def _drop(self, entity: int) -> None:
         self.walkers.drop(entity)
@@ -113,7 +117,8 @@ class Walking(Stage):
     def _check(self, walker: Walker, avoids: bool) -> None:
         box = walker.box
         unsure = walker.check() or (box is not None and _has_joined(walker.walk) != avoids)
-        if unsure and _is_of_crowd(walker.walk, box) != avoids:
+        unsure = unsure or self.space.paused or (not avoids and walker.walk.avoid is not False)
+        if unsure and self._is_member(walker.entity, walker.walk, box) != avoids:
             self._switched.append(int(walker.entity))
         if walker.chases:
             self._has_chasers = True
@@ -130,7 +135,7 @@ class Walking(Stage):
             self._locate_targets()
         if len(self.walkers.items) > 0:
             self._run_walkers()
-        if len(self.members.items) > 0:
+        if len(self.members.items) > 0 and not space.paused:
             if self.crowd is None or self.crowd.floor.grid is not space.grid:
                 self.crowd = Crowd(space, self.router, self.members)
             self.crowd.run()
@@ -162,9 +167,15 @@ class Walking(Stage):
 
     def _run_walkers(self) -> None:
         changed = self.grid_version != self.space.grid.version
-        self.grid_version = self.space.grid.version
+        if not self.space.paused:
+            self.grid_version = self.space.grid.version
         for walker in self.walkers.items:
+            if self.space.waits(walker.entity):
+                continue
             walk, route = walker.walk, walker.route
+            if self.space.paused and walk._crowd is not None and walk._crowd.seen != 0:
+                walk._crowd.seen = 0  # it has left the crowd, and will join it anew
+                self.router.abandon(walker)
             walker.read_size()
             if walker.chases and (walker.target is None or walker.has_caught()):
                 self._finish(walker, walker.target is not None)
@@ -193,7 +204,7 @@ class Walking(Stage):
     def _joins_crowd(self, walker: Walker, box: Box) -> bool:
         """Have one that is held up join the crowd. Return False if it is to go on by itself."""
         walk, route = walker.walk, walker.route
-        if self.space.old_rules is not None:
+        if self.space.old_rules is not None or self.space.paused:
             return False
         if walker.chases and walker.has_caught():
             self._finish(walker, True)

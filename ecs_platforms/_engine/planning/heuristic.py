@@ -5,8 +5,8 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from ...components._grid import Grid
+from ...components._numbers import magnitude
 from ..collision.box import Box, overlaps
-from ..core.numbers import magnitude
 from ..navigation.cells import step_x, step_y
 
 _CUT_OFF: Final[i64] = 1000  # cells added for a place from which no open cells lead to the goal

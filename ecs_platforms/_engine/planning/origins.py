@@ -52,6 +52,9 @@ def capture(space: Space, walker: int) -> tuple[Any, ...]:
         found = space.box_of(entity)
         hidden = {} if found is None or Contacts not in wanted[entity] else copy_of(found).hidden()
         components = [duplicate(parts[kind]) for kind in wanted[entity] if kind in parts]
+        for component in components:
+            if isinstance(component, Character):
+                component.locked = False  # a lock does not hold a walk
         origin.append((entity, tuple(components), tuple(hidden.items())))
     return tuple(origin)
 

@@ -6,6 +6,7 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
+from ...components._numbers import mix, nearest
 from ...components.bodies import Body
 from ...components.characters import Character, Controls
 from ...components.paths import PathFollow
@@ -26,7 +27,6 @@ from ..collision.box import (
 from ..collision.box_states import copy_of, write_box
 from ..collision.space import Space
 from ..collision.trails import crossed_hazard
-from ..core.numbers import mix, nearest
 from ..motion.carrying import Carrying
 from ..motion.characters import Characters, CharacterStates, CharacterWrites
 from ..motion.crushing import Crushing

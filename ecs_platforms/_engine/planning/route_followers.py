@@ -78,12 +78,12 @@ class RouteFollowers(Stage):
 
     def run(self) -> None:
         """Before the characters act: plan, and set their controls."""
-        if len(self.followers.items) == 0:
+        followers = self._going()
+        if len(followers) == 0:
             return
         tiles = self.space.grid.content_hash()
-        followers = self.followers.items
         # Setting a search up is dear, so one starts in a tick. They take turns to be asked first.
-        first = self.space.now % len(followers)
+        first = self.space.clock() % len(followers)
         started = False
         for follower in followers[first:] + followers[:first]:
             if follower.plan.tiles != tiles:
@@ -93,14 +93,20 @@ class RouteFollowers(Stage):
         planning = [one for one in followers if len(one.plan.origin) > 0 and one.plan.next < one.plan.lead]
         for follower in planning:
             self._search(follower, max(_STEPS_A_TICK // len(planning), 1))
-        for follower in self.followers.items:
+        for follower in followers:
             plan = follower.plan
             press(follower.controls, plan.moves[plan.next][0] if plan.next < len(plan.moves) else 0)
+
+    def _going(self) -> list[RouteFollower]:
+        followers = self.followers.items
+        return (
+            [one for one in followers if not self.space.waits(one.entity)] if self.space.paused else followers
+        )
 
     def report(self) -> None:
         """After they have moved: report, and notice who is off course."""
         grid = self.space.grid
-        for follower in self.followers.items:
+        for follower in self._going():
             box, walk, plan = follower.box, follower.walk, follower.plan
             x, y = box.x + (box.width >> 1), box.y + (box.height >> 1)
             cell = int(x // grid.tile_width), int(y // grid.tile_height)
@@ -122,7 +128,7 @@ class RouteFollowers(Stage):
 
     def _lose_time(self, plan: PlanProgress, patience: float) -> None:
         """Use up the patience of one that is put off its course again and again, no nearer to its goal."""
-        now, second, left = self.space.now, self.space.tick_rate, float(len(plan.moves) - plan.next)
+        now, second, left = self.space.clock(), self.space.tick_rate, float(len(plan.moves) - plan.next)
         if self.space.old_rules is not None:
             return
         if len(plan.origin) > 0:  # it has no whole plan to measure by

@@ -9,11 +9,11 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from ...components._numbers import mix, nearest
 from ..collision.box import DOWN
 from ..collision.box_parts import NOBODY
 from ..collision.space import ALONE
 from ..collision.terrain import SOLIDS
-from ..core.numbers import mix, nearest
 from ..motion.character_moves import at_ladder
 from .heuristic import Goal, Heuristic
 from .rollout import ARRIVED, GO_DOWN, GO_LEFT, GO_RIGHT, GO_UP, JUMP, SAFE, PlanningSimulation, SearchState

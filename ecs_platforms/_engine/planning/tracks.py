@@ -5,23 +5,24 @@ from typing import Final, final
 from mypy_extensions import i64, mypyc_attr
 
 from ...components import _checks
+from ...components._numbers import magnitude, mix, nearest
 from ...components.bodies import WallFollow
 from ...components.paths import PathFollow
 from ...components.walking import Walk
 from ..collision.box import Box, overlaps
 from ..collision.space import Space
-from ..core.numbers import magnitude, mix, nearest
 from ..core.stage import Stage
 from ..motion.carrying import Carrying
 from ..motion.halting import Halting
 from ..motion.platforms import Platforms
 from ..navigation.walking import Walking
 from ..scripts.following import Following, HaltedClocks
+from ..scripts.scripting import Scripting
 from ..simulation import Simulation
 from ..triggers.harming import Harming
 from ..triggers.tracking import Trigger
 
-_STAGES: Final[list[type]] = [Following, Walking, Platforms, Carrying, Halting, HaltedClocks]
+_STAGES: Final[list[type]] = [Following, Scripting, Walking, Platforms, Carrying, Halting, HaltedClocks]
 
 
 @final

@@ -119,7 +119,7 @@ class Items(Stage):
         self._noticed.rest()
 
     def run(self) -> None:
-        if self._solver is not None:
+        if self._solver is not None and not self.space.paused:
             self._solver.step(self._starts, self._influences())
 
     def _influences(self) -> list[Influence]:

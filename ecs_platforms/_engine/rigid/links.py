@@ -12,13 +12,13 @@ from mypy_extensions import i64, mypyc_attr
 from ...components import _checks
 from ...components._checks import LIMIT
 from ...components._grid import NOTHING, Grid
+from ...components._numbers import length
 from ...components.items import REST_TICKS, Grab, Rigid
 from ...components.motion import AABB, Position, Vector, Velocity
 from ..collision.box import APART, offset
 from ..collision.rays import Ray
 from ..collision.spatial_hash import pixel
 from ..collision.terrain import SOLIDS, contents, solid_parts
-from ..core.numbers import length
 from ..core.stage import Components
 
 STILL_SPEED: Final = 2.0  # px/s

@@ -1,1 +1,1 @@
-"""What runs by the clock: paths, their actions, and timers."""
+"""What runs by the clock: paths, timers, and chains of actions."""

@@ -6,20 +6,23 @@ from typing import Any, ClassVar, Final, final
 from mypy_extensions import i64
 
 from ...components import _checks
-from ...components.events import NodeArrived, NodeLeft, PathFinished, Signal, TimerFinished
+from ...components._numbers import TOLERANCE, length, nearest, rounded
+from ...components.events import NodeArrived, NodeLeft, PathFinished, TimerFinished
+from ...components.flocks import Boid, Flock
+from ...components.items import Rigid
 from ...components.motion import Position, Vector
-from ...components.nodes import Action, Easing, PathNode, Repeat
-from ...components.paths import PathFollow, Timer
+from ...components.nodes import PathNode, Repeat
+from ...components.paths import PathFollow, Timer, Unpausable
 from ..collision.box import Box, along
 from ..collision.placing import Placing
 from ..collision.space import Space
 from ..core.checks import check_named, named
-from ..core.numbers import TOLERANCE, length, nearest, rounded
 from ..core.roster import Record, Roster, Watchlist, sort_by_id
 from ..core.stage import Components, Feature, Kinds, Stage, require
 from ..motion.halting import UNHINDERED, Halting
 from ..motion.platforms import aim, halts
-from .journey import WAITING, Journey, perform, take_due
+from .journey import WAITING, Journey
+from .scripting import Scripting
 
 MAX_NODES_A_TICK: Final = 100_000  # each is reported, so more would look like a hang
 
@@ -63,12 +66,12 @@ class Follower(Record):
 
 @final
 class Following(Stage):
-    """Puts each follower where its clock says, and performs the actions that are due."""
+    """Puts each follower where its clock says. `Scripting` then runs the chains that it has set off."""
 
     feature: ClassVar[Feature | None] = Feature(
         components=(PathFollow,),
-        events=(NodeArrived, NodeLeft, PathFinished, Signal),
-        values=(PathNode, Action, Easing, Repeat),
+        events=(NodeArrived, NodeLeft, PathFinished),
+        values=(PathNode, Repeat),
         brings={PathFollow: (Position,)},
         personal=(PathFollow,),
         drivers=(PathFollow,),
@@ -83,7 +86,7 @@ class Following(Stage):
         self.awake: Final[Watchlist[Follower]] = Watchlist()
         self.written: list[Follower] = []
         self.waiting: list[Follower] = []  # platforms that may halt: their clocks run once they have moved
-        self._due: list[tuple[Follower, Action]] = []
+        self.scripting: Final[Scripting] = space.part(Scripting)
 
     def bind(self, entity: int, components: Components) -> None:
         self.awake.drop(self.followers.drop(entity))
@@ -112,9 +115,12 @@ class Following(Stage):
 
     def run(self) -> None:
         self.space.changes.deliver()  # a rider may have just taken hold of a sleeping platform
-        idle = False
+        idle, scripting = False, self.scripting
+        scripting.chained.clear()
         for follower in self.awake.ordered():
             follow, box = follower.follow, follower.box
+            if self.space.waits(follower.entity):
+                continue
             if box is not None and follow.start_when_ridden:
                 ridden = len(box.riders) > 0
                 if ridden != follow._ridden:
@@ -125,27 +131,15 @@ class Following(Stage):
                     _put(follower, follower.journey.foresee(1.0))
                     box.aim.halted = UNHINDERED
                     self.waiting.append(follower)
-                    continue
-                follower.journey.spend(1.0)
-                _put(follower, follower.journey)
-            self.count_down(follower)
+                else:
+                    follower.journey.spend(1.0)
+                    _put(follower, follower.journey)
+            if len(follow._pending) > 0:
+                scripting.enlist(int(follower.entity), follow)
             idle = idle or follower.is_idle()
         if idle:
             self.awake.rest()
-        if len(self.waiting) == 0:
-            self.act()
-
-    def count_down(self, follower: Follower) -> None:
-        if len(follower.follow._pending) > 0:
-            self._due += [(follower, action) for action in take_due(follower.follow, self.space.tick_rate)]
-
-    def act(self) -> None:
-        """Perform the actions that are due, after all have moved, so that the order of ids is no matter."""
-        if len(self._due) > 0:
-            due, self._due = self._due, []
-            for follower, action in due:
-                target = self.followers.get(action.entity)
-                perform(self.space, follower.entity, action, None if target is None else target.follow)
+        scripting.paths_wait = len(self.waiting) > 0
 
     def _prepare(self, follower: Follower) -> None:
         follow, journey = follower.follow, follower.journey
@@ -184,7 +178,7 @@ class HaltedClocks(Stage):
         self.halting: Final[Halting] = space.part(Halting)
 
     def run(self) -> None:
-        following = self.following
+        following, scripting = self.following, self.following.scripting
         if len(following.waiting) == 0:
             return
         for waited in following.waiting:
@@ -197,9 +191,11 @@ class HaltedClocks(Stage):
                 follower.journey.spend(self._share(follower.journey, box))
                 if stopped:
                     follow.stopped = stopped
-                following.count_down(follower)
-        following.waiting = []
-        following.act()
+                if len(follow._pending) > 0:
+                    runner = scripting.enlist(int(follower.entity), follow)
+                    scripting.advance(runner, 0.0, False)  # the platforms are on the move
+        following.waiting, scripting.paths_wait = [], False
+        scripting.finish()
 
     def _share(self, journey: Journey, box: Box) -> float:
         way, box.aim.halted = box.aim.halted, UNHINDERED
@@ -235,7 +231,10 @@ class TimerRecord(Record):
 @final
 class Timers(Stage):
     feature: ClassVar[Feature | None] = Feature(
-        components=(Timer,), events=(TimerFinished,), personal=(Timer,)
+        components=(Timer, Unpausable),
+        events=(TimerFinished,),
+        personal=(Timer,),
+        excludes={Unpausable: (Boid, Flock, Rigid)},
     )
     concerns: ClassVar[Kinds] = (Timer,)
 
@@ -257,7 +256,7 @@ class Timers(Stage):
     def run(self) -> None:
         for clock in self.clocks.items:
             timer = clock.timer
-            if timer.running:
+            if timer.running and not self.space.waits(clock.entity):
                 timer._ticks += 1.0
                 timer._elapsed = timer._ticks / self.space.tick_rate
                 if timer._elapsed >= timer.duration - TOLERANCE:

@@ -5,19 +5,20 @@ left over. It stays small, so it loses no precision however long it runs.
 """
 
 import dataclasses
-from operator import itemgetter
 from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from ...components.events import NodeArrived, NodeLeft, PathFinished, Signal
-from ...components.nodes import Action, PathNode, Repeat
+from ...components._curve import Curve
+from ...components._numbers import TOLERANCE, length
+from ...components.actions import new_run
+from ...components.choices import CURVES
+from ...components.events import NodeArrived, NodeLeft, PathFinished
+from ...components.nodes import PathNode, Repeat
 from ...components.paths import PathFollow
 from ..collision.space import Space
-from ..core.numbers import TOLERANCE, length
-from .curves import CURVES, Curve, CurvedLeg, bends_of
+from .curves import CurvedLeg, bends_of
 
-BY_WAIT: Final[Any] = itemgetter(0)
 WAITING: Final = -1  # as the next node: it is at one
 FOR_EVER: Final = 1e300  # ticks: no share can be taken of an infinite leg
 HALVINGS: Final = 40  # in a search for a time, which then is right to a millionth of a millionth
@@ -132,7 +133,7 @@ class Journey:
         if not self.silent:
             self.space.emit(NodeArrived, self.entity).index = follow.node
             if stop.on_arrive:
-                _schedule(follow, stop.on_arrive, self.space.tick_rate)
+                self._set_off(stop.on_arrive)
         if follow.node == follow._goal:
             follow._goal = -1
             follow._left_over = 0.0
@@ -153,7 +154,15 @@ class Journey:
         if not self.silent:
             self.space.emit(NodeLeft, self.entity).index = follow.node
             if self.stops[follow.node].on_leave:
-                _schedule(follow, self.stops[follow.node].on_leave, self.space.tick_rate)
+                self._set_off(self.stops[follow.node].on_leave)
+
+    def _set_off(self, chains: Any) -> None:
+        """Begin the chains of a node that it reached or left `_left_over` ticks ago."""
+        follow, old_rules = self.follow, self.space.old_rules
+        if old_rules is not None:
+            old_rules.set_off(follow, chains)
+        else:
+            follow._pending += tuple([new_run(chain, "", -follow._left_over) for chain in chains])
 
     def _finish(self) -> None:
         self.follow.finished = True
@@ -225,38 +234,6 @@ class Journey:
         twin.stops, twin.bends, twin.silent = self.stops, self.bends, True
         twin.spend(share)
         return twin
-
-
-def _schedule(follow: PathFollow, chains: Any, tick_rate: float) -> None:
-    """Queue the actions of a node that a follower reached or left `follow._left_over` ticks ago."""
-    pending = list(follow._pending)
-    for chain in chains:
-        seconds = 0.0
-        for action in chain:
-            seconds += action.before
-            pending.append((seconds * tick_rate - follow._left_over, action))
-            seconds += action.after
-    follow._pending = tuple(sorted(pending, key=BY_WAIT))
-
-
-def take_due(follow: PathFollow, tick_rate: float) -> list[Action]:
-    """Return the actions whose time has come, and bring the others a tick nearer."""
-    due = [action for wait, action in follow._pending if wait <= TOLERANCE * tick_rate]
-    follow._pending = tuple([(wait - 1.0, action) for wait, action in follow._pending[len(due) :]])
-    return due
-
-
-def perform(space: Space, owner: i64, action: Action, target: PathFollow | None) -> None:
-    if action.verb == "signal":
-        space.emit(Signal, owner).name = action.name
-    elif target is None:
-        return  # it may have been despawned since
-    elif action.verb == "reset":
-        target.reset()
-    elif action.verb != "go_to":
-        target.stopped = action.verb == "stop"
-    elif action.node < len(target.nodes):
-        target.go_to(action.node)
 
 
 def _copy(follow: PathFollow) -> PathFollow:

@@ -50,6 +50,9 @@ def values_of(state: State) -> bytes:
     _write_item(out, len(settings.undelivered))
     for name in settings.handlers:
         _write_item(out, name)
+    if settings.pause != 0 or settings.paused_ticks != 0:
+        write_i64_le(out, settings.pause)
+        write_i64_le(out, settings.paused_ticks)
     return out.getvalue()
 
 

@@ -34,6 +34,8 @@ class Globals:
         self.tick_rate: Final = tick_rate
         self.top_down: Final = top_down
         self.next_id: Final = next_id
+        self.pause = 0  # as `Space` has these two
+        self.paused_ticks = 0
         self.cells: Cells | None = None  # None in a world without a map
         self.random: Any = None
         self.events: list[Any] = []  # for the coming tick
@@ -234,6 +236,7 @@ def hide_fields(state: State, known: dict[str, list[str]]) -> State:
     hider, freezer, old = _Hider(state, known), Freezer(), state.globals
     settings = Globals(old.now, old.gravity, old.tick_rate, old.top_down, old.next_id)
     settings.cells, settings.handlers, settings.random = old.cells, old.handlers, hider.item(old.random)
+    settings.pause, settings.paused_ticks = old.pause, old.paused_ticks
     settings.events = [hider.item(event) for event in old.events]
     settings.undelivered = [hider.item(event) for event in old.undelivered]
     narrow = State(settings, freezer)

@@ -1,4 +1,4 @@
-"""Reporting the changes in `Controls.held`."""
+"""Noting what is new in each `Controls`, and reporting the changes in its `held`."""
 
 from typing import Any, ClassVar, final
 
@@ -17,6 +17,7 @@ class ControlsRecord(Record):
     def __init__(self, entity: i64, controls: Controls) -> None:
         self.entity = entity
         self.controls = controls
+        self.before = 0  # its buttons that were down in the last tick
 
 
 @final
@@ -35,25 +36,40 @@ class Pressing(Stage):
         controls: Controls = components[Controls]
         known = self.holders.get(entity)
         # Replacing the component is just another way to write it, so what was reported carries over.
-        reported = controls._reported if known is None else known.controls._reported
-        if reported != controls._reported and not self._in_use(controls):
-            controls._reported = reported
+        old = controls if known is None else known.controls
+        differs = (
+            old._reported != controls._reported
+            or old._down != controls._down
+            or old._pushed != controls._pushed
+        )
+        if differs and not self._in_use(controls):
+            controls._reported, controls._down, controls._pushed = old._reported, old._down, old._pushed
         self.holders.put(ControlsRecord(entity, controls))
 
     def check(self) -> None:
         for holder in self.holders.items:
-            if holder.controls.held is not holder.controls._reported:
-                check_named(holder.entity, holder.controls)
+            controls = holder.controls
+            if (
+                controls.held is not controls._reported
+                or controls.aim is not None
+                or controls.row is not None
+            ):
+                check_named(holder.entity, controls)
 
     def run(self) -> None:
         changes: list[tuple[Controls, Any]] = []
         for holder in self.holders.items:
             controls = holder.controls
+            holder.before = controls._down
             if controls.held is not controls._reported:
                 held = action_names(named(holder.entity, "Controls.held"), controls.held)
                 self._report(holder.entity, controls._reported, held)
                 changes.append((controls, held))
-        for controls, held in changes:  # only now, as several entities may share one
+        for holder in self.holders.items:  # only now, as several entities may share one
+            controls = holder.controls
+            controls._down = controls._buttons()
+            controls._pushed = controls._down & ~holder.before
+        for controls, held in changes:
             controls._reported = held
 
     def _report(self, entity: i64, before: Any, now: Any) -> None:

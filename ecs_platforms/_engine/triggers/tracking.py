@@ -5,6 +5,7 @@ from typing import Any, Final, final
 from mypy_extensions import i64
 
 from ...components import _checks
+from ...components._numbers import rounded
 from ...components.bodies import Body, Kinematic
 from ...components.items import Rigid
 from ...components.motion import AABB, Attach, Position, Vector
@@ -15,7 +16,6 @@ from ..collision.spatial_hash import Proxy, SpatialHash, pixel
 from ..collision.trails import trail_bounds
 from ..core.changes import Entry
 from ..core.checks import check_position, check_size, named
-from ..core.numbers import rounded
 from ..core.roster import Roster, Watchlist, sort_by_id
 from ..core.stage import Components, require
 

@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from ecs_platforms import (
     AABB,
+    Action,
+    Anchor,
     Character,
     Contacts,
     Entered,
@@ -14,6 +17,7 @@ from ecs_platforms import (
     Pressed,
     Sensor,
     Sprite,
+    Text,
     Velocity,
     World,
     display,
@@ -70,11 +74,18 @@ def build() -> World:
     """Return a new world: the level, and the rules."""
     world = load_level(HERE / "level.tmx", objects={"coin": add_coin, "flag": add_flag}).build()
     world.add(world.single(Character), Purse())
+    score = Text("Coins: 0", color="gold", shadow="black")
+    world.spawn(Anchor("top left"), Position(4, 4), score)
 
     def collect(event: Entered) -> None:
         if world.has(event.other, Purse):
-            world.despawn(event.entity)
-            world.get(event.other, Purse).coins += 1
+            purse = world.get(event.other, Purse)
+            purse.coins += 1
+            score.text = f"Coins: {purse.coins}"
+            world.remove(event.entity, Coin)
+            world.start(
+                event.entity, [Action.tween(Sprite, 0.25, alpha=0, offset=(0, -12)), Action.despawn()]
+            )
             world.emit(Collected(event.other))
 
     def win(event: Entered) -> None:
@@ -102,18 +113,16 @@ def show_title(window: display.Window) -> None:
 
 def show_level(window: display.Window) -> None:
     world = build()
-    purse = world.get(world.single(Purse), Purse)
-
-    def draw_score(frame: display.Frame) -> None:
-        frame.write(f"Coins: {purse.coins}", 4, 4, size=8, color="gold")
 
     def show_ending(event: Won) -> None:
         choices = {"Play again": lambda: show_level(window), "Title": lambda: show_title(window)}
         window.push(display.Menu("You made it!", choices, on_back=lambda: show_title(window)))
 
     world.on(Won, show_ending)
-    pause = display.Menu("Paused", {"Go on": window.pop, "Give up": lambda: show_title(window)})
-    window.show(world, menu=pause, on_frame=draw_score, rewind=True, fade=0.4)
+    volume = display.Slider(window.audio, "volume")
+    choices: dict[str, Any] = {"Go on": window.pop, "Volume": volume, "Give up": lambda: show_title(window)}
+    pause = display.Menu("Paused", choices)
+    window.show(world, menu=pause, rewind=True, fade=0.4)
 
 
 def main() -> None:

@@ -23,8 +23,9 @@ def test_a_coin_goes_into_the_purse():
     coin, (_, place) = world.query(Coin, Position)[0]
     world.teleport(player, place.x, place.y)
     world.step()
-    assert not world.exists(coin)
     assert world.get(player, Purse).coins == 1
+    world.step(20)  # it fades away
+    assert not world.exists(coin)
 
 
 def test_a_pound_ends_a_jump():

@@ -8,8 +8,9 @@ from typing import TypeVar
 
 from ...components.bodies import Body, Kinematic, Respawn, Sensor
 from ...components.characters import Character
+from ...components.choices import Easing
 from ...components.motion import AABB, Position
-from ...components.nodes import Easing, PathNode, Repeat
+from ...components.nodes import PathNode, Repeat
 from ...components.paths import PathFollow
 from ...components.sprites import Sprite
 from ...components.tilemap import TileMap

@@ -53,22 +53,29 @@ def encode(state: State, classes: list[type] | None = None, common: dict[int, in
         "handlers": settings.handlers,
         "tiles": None if settings.cells is None else _encode_tiles(settings.cells, tile_writer),
     }
+    if settings.pause or settings.paused_ticks:
+        content["pause"] = [settings.pause, settings.paused_ticks]
     if common:
         content["common"] = writer.rows_of(common)
     kinds = list({schema.kind: None for one in (writer, tile_writer) for schema in one.schemas})
-    twice = _named_twice(writer, tile_writer)
+    twice = named_twice(writer, tile_writer)
     for table, one in ((content, writer), (content["tiles"] or {}, tile_writer)):
-        table["rows"] = one.rows
-        table["classes"] = [
-            entry_of(schema) | ({"from": full_name(schema.kind)} if schema.form.name in twice else {})
-            for schema in one.schemas
-        ]
+        table.update(table_of(one, twice))
     if classes is not None:
         classes += [kind for kind in kinds if kind.__module__.partition(".")[0] not in ("builtins", "numpy")]
     return content
 
 
-def _named_twice(*writers: Writer) -> set[str]:
+def table_of(writer: Writer, twice: set[str]) -> Content:
+    """Return the rows and their classes, of which those named in `twice` get their full names."""
+    classes = [
+        entry_of(schema) | ({"from": full_name(schema.kind)} if schema.form.name in twice else {})
+        for schema in writer.schemas
+    ]
+    return {"rows": writer.rows, "classes": classes}
+
+
+def named_twice(*writers: Writer) -> set[str]:
     by_name = defaultdict(set)
     for writer in writers:
         for schema in writer.schemas:
@@ -99,6 +106,10 @@ def decode(
     rate = _checks.positive("tick_rate", content["tick_rate"])
     now, next_id = _count("tick", content["tick"], 0) + 1, _count("next_id", content["next_id"], 1)
     settings, reader = Globals(now, gravity, rate, top_down, next_id), reader_of(content, registry)
+    pause, paused_ticks = content.get("pause", (0, 0))
+    settings.pause, settings.paused_ticks = _count("pause", pause, -1), _count("pause", paused_ticks, 0)
+    if paused_ticks >= now:
+        raise ValueError(f"it was paused for {paused_ticks} of its {now - 1} ticks")
     if common is not None:
         keys = content.get("common", [])
         for row, key in keys:

@@ -91,7 +91,7 @@ class Crowd:
         """Catch up with all that has happened to the members since the last tick."""
         changed = self._grid_version != self.space.grid.version
         self._grid_version = self.space.grid.version
-        now, rate, has_belts = self.space.now, self.space.tick_rate, self.space.grid.has_conveyors
+        now, rate, has_belts = self.space.clock(), self.space.tick_rate, self.space.grid.has_conveyors
         unsure: list[Member] = []
         for member in self.members.items:
             if member.state is not member.walk._crowd:  # it is new, or a restore has replaced that
@@ -155,7 +155,9 @@ class Crowd:
         if state.stance != OFF_GRID:
             member.node = self.guidance.node_of(route.cells[place])
             if not _is_unmoved(member):  # a belt may carry it back as fast as it walks
-                since = min(self.space.now - state.progressed - state.idle, math.ceil(self.space.tick_rate))
+                since = min(
+                    self.space.clock() - state.progressed - state.idle, math.ceil(self.space.tick_rate)
+                )
                 self.locomotion.lose_time(member, max(since, 1))
                 member.nudged = self._was_nudged(member)
             elif member.graph.is_free(member.node) and not member.thrown:

@@ -28,7 +28,7 @@ class Deadlocks:
     def detect(self, members: list[Member]) -> None:
         """Count how long each is enclosed. Only those that met an obstacle, or were shut in, are searched."""
         self._ticks = math.ceil(self.guidance.space.tick_rate / _LOOKS)
-        if self.guidance.space.now % self._ticks != 0:
+        if self.guidance.space.clock() % self._ticks != 0:
             return
         if self.guidance.space.old_rules is None:
             self._look_at_passages(members)

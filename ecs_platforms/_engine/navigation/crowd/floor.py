@@ -10,8 +10,8 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from ....components._grid import Grid
+from ....components._numbers import floored
 from ...collision.box import Box
-from ...core.numbers import floored
 from ...core.roster import Roster
 from ...core.stage import require
 from ..cells import Cell, step_x, step_y

@@ -136,7 +136,7 @@ class GivingWay:
         blocker, waited = floor.blocker, member.state.waited
         if blocker is not None and hindrance == WALKER and blocker.state.stance != OFF_GRID:
             if self.guidance.are_opposed(member, blocker):
-                member.state.opposed = self.space.now
+                member.state.opposed = self.space.clock()
             else:
                 member.state.opposed = max(member.state.opposed, blocker.state.opposed)
         keeps_right = preferred < 4 and self.guidance.keeps_right(member)

@@ -9,10 +9,10 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
+from ....components._numbers import magnitude
 from ....components.choices import Blocked
 from ....components.walking import is_several
 from ...collision.space import Space
-from ...core.numbers import magnitude
 from ..bodies import can_close_in
 from ..cells import DIAGONAL, Cell, heading_of, opposite, sign
 from ..graph import Graph, can_step, name_of
@@ -250,7 +250,7 @@ class Guidance:
     def keeps_right(self, member: Member) -> bool:
         """Whether it has lately heard of one that comes the other way."""
         met = member.state.opposed
-        return met > 0 and float(self.space.now - met) < _COUNTERFLOW * self.space.tick_rate
+        return met > 0 and float(self.space.clock() - met) < _COUNTERFLOW * self.space.tick_rate
 
     def are_opposed(self, a: Member, b: Member) -> bool:
         if a.group is b.group:

@@ -5,10 +5,10 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from ....components._numbers import length, mix
 from ...collision.box import Box
 from ...collision.push_group import PushGroup
 from ...collision.space import Space
-from ...core.numbers import length, mix
 from ...motion.platforms import aim
 from ..bodies import read_drift, slide_body
 from ..cells import step_x, step_y
@@ -61,7 +61,7 @@ class Locomotion:
         member.face_step()
         member.route.x, member.route.y, state.waited = x, y, 0
         if state.left < state.best - SLACK:
-            state.progressed, state.idle = self.space.now, 0
+            state.progressed, state.idle = self.space.clock(), 0
         if not arrives:
             member.walk_on(member.budget)
             member.budget = 0.0
@@ -95,7 +95,7 @@ class Locomotion:
     def lose_time(self, member: Member, ticks: int) -> None:
         """Use up patience. With each second that an order of going leads nowhere, it may try another."""
         state, second = member.state, math.ceil(self.space.tick_rate)
-        if state.idle % second + ticks >= second and _toss_coin(member.entity, self.space.now):
+        if state.idle % second + ticks >= second and _toss_coin(member.entity, self.space.clock()):
             state.demoted += 1
         state.idle += ticks
 

@@ -8,9 +8,9 @@ from typing import Any, Final, final
 from mypy_extensions import i64
 
 from ....components._grid import Grid, no_grid
+from ....components._numbers import rounded
 from ....components.walking import CrowdProgress, is_several
 from ...collision.box import Box, collide
-from ...core.numbers import rounded
 from ...core.roster import Record
 from ..graph import Graph
 from ..search import FlowField

@@ -47,6 +47,9 @@ def _sweep_key(save: str, ticks: int, *, points: list[Any]) -> str:
     return hashlib.sha256("".join(f"{len(word)}:{word}" for word in words).encode()).hexdigest()
 
 
+SINCE = {"ecs.Controls": ("aim", "row", "_down", "_pushed"), "ecs.Character": ("locked",)}  # fields
+
+
 def _sweep_text(state: State) -> str:
     """Return a level's world as the text by which release 0.2.0 knew a sweep of it."""
     settings, cells = state.globals, state.globals.cells
@@ -78,6 +81,10 @@ def _as_version_2(value: Any) -> Any:
     if isinstance(value, tuple):
         return {"is": "tuple", "value": list(map(_as_version_2, value))}
     if form.sealed:
-        fields = {name: _as_version_2(getattr(value, name)) for name in form.fields}
+        fields = {
+            name: _as_version_2(getattr(value, name))
+            for name in form.fields
+            if name not in SINCE.get(form.name, ())
+        }
         return {"is": "object", "class": form.name, "value": fields}
     return {"is": "float", "value": repr(value)} if isinstance(value, float) and math.isinf(value) else value

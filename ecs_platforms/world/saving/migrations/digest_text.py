@@ -28,6 +28,7 @@ from .saves import ADDED, RENAMED, WALK_FIELDS
 Fields = dict[str, list[str]]  # by the name of their class
 
 UNHASHED = {
+    "ecs.Controls": {"_down", "_pushed"},
     "ecs.Contacts": {"hazard"},
     "ecs.Character": {"_left_vy", "_spare", "_nudges"},
     "ecs.Animation": {"_clock"},

@@ -1,7 +1,7 @@
 """Recordings of versions 1 and 2: turned into version 3, run by their rules, and checked as they were."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from ...._engine.collision.box import Box, collide, overlaps, swept
@@ -9,6 +9,8 @@ from ...._engine.collision.space import Space
 from ...._engine.motion.attachments import Hierarchy
 from ...._engine.state.forms import form_of
 from ....components import _checks
+from ....components.actions import Action
+from ....components.paths import PathFollow
 from ..._history import History
 from ..classes import ClassRegistry
 from ..content import Content
@@ -106,6 +108,17 @@ def old_rules(space: Space) -> Iterator[None]:
 class _OldRules:
     def __init__(self, space: Space) -> None:
         self.space = space
+
+    def set_off(self, follow: PathFollow, chains: Sequence[Sequence[Action]]) -> None:
+        """Its digests saw each action of a node by itself, with its time."""
+        pending = list(follow._pending)
+        for chain in chains:
+            seconds = 0.0
+            for action in chain:
+                seconds += action.before
+                pending.append((seconds * self.space.tick_rate - follow._left_over, action))
+                seconds += action.after
+        follow._pending = tuple(sorted(pending, key=lambda run: run[0]))
 
     def is_late(self) -> bool:
         hierarchy: Hierarchy = self.space.part(Hierarchy)

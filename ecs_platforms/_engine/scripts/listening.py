@@ -1,0 +1,95 @@
+"""Finding the chains that wait for an event, at a cost that does not grow with those that wait for others."""
+
+from typing import Any, Final, final
+
+from ...components.actions import Action
+from ...components.characters import JUMP, Controls
+from ...components.events import Event, Pressed, Signal
+from ..collision.space import Space
+from .runs import NO_KEYS, Key, Run, Runner
+from .tweens import known_name
+
+PRESS: Final = "ecs.Pressed"
+ANYONES: Final = {"ecs.Signal", "ecs.Chosen", PRESS}  # our other events are about the entity itself
+JUMPS: Final = "jump"
+
+
+def is_press(action: Action) -> bool:
+    return action.kind == PRESS
+
+
+def _key_of(runner: Runner, action: Action) -> Key:
+    is_own = action.kind.startswith("ecs.") and action.kind not in ANYONES
+    return action.kind, action.name, action.entity or (int(runner.entity) if is_own else 0)
+
+
+@final
+class Listeners:
+    def __init__(self, space: Space) -> None:
+        self.space: Final = space
+        # By a class's name, and then by an event's name and entity.
+        self._waiting: Final[dict[str, dict[Any, dict[Runner, None]]]] = {}
+        self._for_jumps = 0  # how many wait for one
+
+    def any(self) -> bool:
+        return len(self._waiting) > 0
+
+    def file(self, runner: Runner) -> None:
+        keys = NO_KEYS
+        for run in runner.runs:
+            if run.listens() and _key_of(runner, run.action) not in keys:
+                keys = [*keys, _key_of(runner, run.action)]
+        if keys is not runner.keys and keys != runner.keys:
+            self.forget(runner)
+            runner.keys = keys
+            for kind, name, entity in keys:
+                self._waiting.setdefault(kind, {}).setdefault((name, entity), {})[runner] = None
+                self._for_jumps += kind == PRESS and name == JUMPS
+
+    def forget(self, runner: Runner) -> None:
+        for kind, name, entity in runner.keys:
+            of_kind = self._waiting[kind]
+            del of_kind[name, entity][runner]
+            self._for_jumps -= kind == PRESS and name == JUMPS
+            if len(of_kind[name, entity]) == 0:
+                del of_kind[name, entity]
+            if len(of_kind) == 0:
+                del self._waiting[kind]
+        runner.keys = NO_KEYS
+
+    def hearing(self, events: list[Event], with_jumps: bool) -> list[tuple[Runner, Run, int]]:
+        """Return each run that one of these events is for, once, with the entity of the first."""
+        found: dict[Run, tuple[Runner, Run, int]] = {}
+        said: set[Key] = set()
+        for event in events:
+            about: Any = event
+            for kind in type(event).__mro__:
+                if known_name(kind) in self._waiting:
+                    name = about.name if kind is Signal else about.action if kind is Pressed else ""
+                    self._collect((known_name(kind), str(name), int(about.entity)), said, found)
+        if with_jumps and self._for_jumps > 0:
+            for player in self.space.changes.select((Controls,), ()).ids:
+                controls: Controls | None = self.space.entities[player].get(Controls)
+                if controls is not None and controls._pushed & JUMP:
+                    self._collect((PRESS, JUMPS, player), said, found)
+        return list(found.values())
+
+    def _collect(self, event: Key, said: set[Key], found: dict[Run, tuple[Runner, Run, int]]) -> None:
+        kind, name, source = event
+        if event in said:
+            return
+        said.add(event)
+        for key in [event, (kind, name, 0), (kind, "", source), (kind, "", 0)]:
+            for runner in list(self._waiting.get(kind, {}).get((key[1], key[2]), ())):
+                if runner.read():  # a path that was reset
+                    self.file(runner)
+                if kind != PRESS or self._takes_press(runner, source, key[2] != 0):
+                    for run in runner.runs:
+                        if run.listens() and _key_of(runner, run.action) == key:
+                            found.setdefault(run, (runner, run, source))
+
+    def _takes_press(self, runner: Runner, player: int, is_named: bool) -> bool:
+        """One that is paused takes none, and a player's own script takes only that player's."""
+        entity = int(runner.entity)
+        is_for_it = is_named or player == entity or Controls not in self.space.entities[entity]
+        return is_for_it and not self.space.waits(entity)
