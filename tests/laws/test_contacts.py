@@ -33,9 +33,11 @@ def touched(world, entity):
 def test_each_new_touch_is_reported_once_and_no_old_one(plan):
     plan._cells = [(cell, tile) for cell, tile in plan._cells if tile.solid]
     plan._platforms = [one for one in plan._platforms if "one_way" not in one[2]]
-    plan._bodies = [(*one[:6], {**one[6], "report": True}, None) for one in plan._bodies[:4]]
+    plan._bodies = [(*one[:7], None) for one in plan._bodies[:4]]
     plan._attachments = ()
     world = plan.build()
+    for _, (body,) in world.query(Body):
+        body.report = True
     world.step()
     bodies = [entity for entity, _ in world.query(Body)]
     before = {entity: touched(world, entity) for entity in bodies}

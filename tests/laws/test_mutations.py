@@ -58,7 +58,7 @@ MUTATIONS = [
 KIT_ONLY = [
     ("scripts/curves", "self.x + self.dx * cos", "self.x + self.dx / 2.0 * cos"),
     ("scripts/curves", "self.first_x: Final = x0 * self.length", "self.first_x: Final = 0.0"),
-    ("scripts/curves", "return t * t * t\n", "return t * t\n"),
+    ("../components/_curve", "return t * t * t\n", "return t * t\n"),
     (
         "collision/unobstructed",
         "if overlaps(other, left, top, right, bottom):",
@@ -119,7 +119,7 @@ def test_check_laws_notices(law, module, right, wrong, tmp_path):
 def test_check_laws_notices_by_itself(module, right, wrong, tmp_path):
     law = (
         "test_the_kit_watches_curves"
-        if module.startswith("scripts")
+        if "curve" in module
         else "test_the_kit_watches_a_firing_range"
     )
     assert "LawBroken" in failure_of(law, module, right, wrong, tmp_path)
