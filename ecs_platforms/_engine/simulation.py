@@ -155,6 +155,7 @@ class Simulation:
             self._disown(entry)
             self.space.changes.leave(entry)
             self._tell(self.space.stages_for(entry.archetype), entry, NO_COMPONENTS)
+            self.scripting.listeners.notice(entity)
 
     def _tell(self, stages: i64, entry: Entry, components: Components) -> None:
         call = self.space.binding.first if stages != 0 else None

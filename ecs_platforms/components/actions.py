@@ -1,8 +1,8 @@
 """Sequences as data: the links of a chain, and the component that runs chains."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Self
 
 from . import _checks
@@ -250,6 +250,19 @@ def actions_of_run(run: tuple[Any, ...]) -> Iterator[Action]:
         _checks.whole("a place in a chain", index, 0)
         _checks.speed_limit("a chain's laps", laps)
         yield from actions_in(_chain("a chain", chain))
+
+
+def renumbered(run: tuple[Any, ...], new_id: Callable[[int], int]) -> tuple[Any, ...]:
+    """Return a run whose actions name other entities."""
+
+    def one(action: Action) -> Action:
+        values = tuple(map(one, action.values)) if action.verb == "repeat" else action.values
+        return replace(action, entity=action.entity and new_id(action.entity), values=values)
+
+    def outward(rest: Any) -> Any:
+        return rest and (tuple(map(one, rest[0])), *rest[1:3], outward(rest[3]))
+
+    return run[0], one(run[1]), outward(run[2]), *run[3:]
 
 
 def check_runs(name: str, runs: tuple[Any, ...]) -> None:

@@ -13,13 +13,14 @@ from ._pygame import pygame
 
 GAP = 4  # world pixels between two parts
 MARK = "> "
+WORTH_PACKING = 2048  # pixels
 
 
 class WidgetPainter:
-    """Paints widgets for one zoom and one surface size."""
+    """Paints widgets for one zoom and one kind of surface."""
 
-    def __init__(self, images: Images, zoom: float, size: tuple[int, int]) -> None:
-        self._images, self._zoom, self._size = images, zoom, size
+    def __init__(self, images: Images, zoom: float, size: tuple[int, int], is_opaque: bool) -> None:
+        self._images, self._zoom, self._size, self.is_opaque = images, zoom, size, is_opaque
 
     def paint(self, widget: Widget) -> None:
         """Game code often writes the same values again, so those are compared first."""
@@ -66,7 +67,7 @@ class WidgetPainter:
         )
         if panel is not None:
             size, laid = self._in_panel(panel, size, laid)
-        widget.blits = [(surface, float(x), float(y)) for surface, x, y in laid]
+        widget.blits = [(self._packed(surface), float(x), float(y)) for surface, x, y in laid]
         widget.width, widget.height = float(size[0]), float(size[1])
         widget.side_x, widget.side_y = SIDES[parts[Anchor].side] if Anchor in parts else (0.0, 0.0)
         widget.z = max((part.z for kind, part in parts.items() if kind is not Anchor), default=0.0)
@@ -96,9 +97,14 @@ class WidgetPainter:
         if needed[0] > width or needed[1] > height:
             return (width, height), [(surface, 0, 0), *laid]
         surface.fblits([(part, (x, y)) for part, x, y in laid])
-        if surface.get_flags() & pygame.SRCALPHA:
-            surface.set_alpha(255, pygame.RLEACCEL)  # most of it is opaque or clear, and is then just copied
         return (width, height), [(surface, 0, 0)]
+
+    def _packed(self, surface: pygame.Surface) -> pygame.Surface:
+        """Runs of like pixels are quick to draw, but SDL blends them right only onto an opaque surface."""
+        if self.is_opaque and surface.get_masks()[3] and surface.width * surface.height > WORTH_PACKING:
+            surface = surface.copy()  # letters are shared
+            surface.set_alpha(255, pygame.RLEACCEL)
+        return surface
 
 
 def _values_of(part: Any) -> list[Any]:

@@ -66,7 +66,7 @@ class RenderSystem(esper.Processor):
         self._map = MapLayers(world)
         self._images = Images(world.scenery.folder)
         self._painter: SpritePainter | None = None
-        self._widget_painter = WidgetPainter(self._images, 1.0, (0, 0))
+        self._widget_painter = WidgetPainter(self._images, 1.0, (0, 0), False)
         self._lighting = Lighting()
         self._own_seconds = 0.0  # that the user's drawings took in the latest frame
 
@@ -89,14 +89,14 @@ class RenderSystem(esper.Processor):
             view = View(0, 0, surface.width, surface.height, 1.0)
         else:
             view = self.camera._update(world, drawables, alpha, surface.size, self._map.overhang())
-        painter = self._painter_for(view)
+        painter = self._painter_for(view, not surface.get_masks()[3])
 
         layers: list[tuple[float, Draw]] = [
             (one.z, one.draw) for one in self._map.at(self._images, view.zoom)
         ]
         layers += particle_layers(world, alpha, painter)
         widgets: Widgets = drawables.space.part(Widgets)
-        in_world, on_screen = widgets.blits(view, alpha, painter, self._widget_painter.paint)
+        in_world, on_screen = widgets.blits(view, alpha, self._widget_painter, self._widget_painter.paint)
         layers += [(depth_over_sprites("z", z), partial(_blit_all, blits)) for z, blits in in_world.items()]
         layers += [(z, partial(self._draw_own, draw)) for z, draw in internals(world).drawings]
         layers += self._lighting.layers(world, drawables, alpha)
@@ -126,14 +126,16 @@ class RenderSystem(esper.Processor):
         drawables: Drawables = internals(self._world).space.part(Drawables)
         return drawables
 
-    def _painter_for(self, view: View) -> SpritePainter:
+    def _painter_for(self, view: View, is_opaque: bool) -> SpritePainter:
         """Drop whatever was painted for another zoom or size, or from another folder."""
         folder, size = self._world.scenery.folder, (view.width, view.height)
         if folder != self._images.folder:
             self._images, self._painter = Images(folder), None
         if self._painter is None or (self._painter.zoom, self._painter.size) != (view.zoom, size):
             self._painter = SpritePainter(self._images, view.zoom, size)
-            self._widget_painter = WidgetPainter(self._images, view.zoom, size)
+            self._widget_painter = WidgetPainter(self._images, view.zoom, size, is_opaque)
+        elif is_opaque != self._widget_painter.is_opaque:
+            self._widget_painter = WidgetPainter(self._images, view.zoom, size, is_opaque)
         return self._painter
 
 

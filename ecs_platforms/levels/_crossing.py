@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from .._engine.collision.terrain import has_ladder, solid_parts
 from ..components._shapes import Part
-from ..components.actions import Script, actions_of_run
+from ..components.actions import Script, renumbered
 from ..components.animations import Animation
 from ..components.bodies import Body, Contacts, FloorBelow, Kinematic, Mount, Sensor
 from ..components.characters import Character, Controls
@@ -26,6 +26,7 @@ from .assembly.placement import Placement, placement_on
 Arrival = tuple[Room, Point]  # and the player's top-left there
 Parts = dict[type, Any]
 
+_NOBODY = 2**30 - 1  # an id that no game reaches
 _MOST_STEPS = 256  # px by which a player is moved back out of a wall
 _SURFACE = "one_way", "conveyor", "bounce", "friction", "spring"  # fields of `Kinematic`
 
@@ -281,8 +282,8 @@ def _refitted(
     if parts.pop(Walk, None) is not None:  # to an entity or a cell of the other room
         values += [(Controls, "x", 0.0), (Controls, "y", 0.0), (Controls, "jump", False)]
     parts.pop(Boid, None)
-    if Script in parts:  # its chains go on by the other room's clock, unless they name an entity
-        runs = [run for run in parts[Script]._runs if not any(one.entity for one in actions_of_run(run))]
+    if Script in parts:  # its chains go on by the other room's clock, and to them, who stays behind has gone
+        runs = [renumbered(run, lambda old: ids.get(old, _NOBODY)) for run in parts[Script]._runs]
         values.append(
             (Script, "_runs", tuple((None if due is None else due + later, *rest) for due, *rest in runs))
         )

@@ -249,3 +249,12 @@ def test_a_menu_has_a_backing_of_its_own_choice(window, tmp_path):
     plain = behind_title(backing=None)
     assert behind_title(backing=Panel(image=picture(tmp_path / "a.png", (6, 6)))) == RED
     assert behind_title() not in (plain, BLACK)
+
+
+def test_a_panel_that_lets_light_through_does_so_on_a_clear_surface_too():
+    renderer = drawn(Anchor(), Panel(100, 80, color=(200, 100, 0, 128), border=None))
+    assert pixel(renderer, 50, 40) == (100, 50, 0)
+    clear = pygame.Surface((200, 100), pygame.SRCALPHA)
+    renderer.clear = False
+    renderer.draw(clear)
+    assert tuple(clear.get_at((50, 40))) == (200, 100, 0, 128)

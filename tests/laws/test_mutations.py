@@ -117,11 +117,7 @@ def test_check_laws_notices(law, module, right, wrong, tmp_path):
 @pytest.mark.skipif(ecs_platforms.COMPILED, reason="mutants are interpreted")
 @pytest.mark.parametrize(("module", "right", "wrong"), KIT_ONLY, ids=[one[0] for one in KIT_ONLY])
 def test_check_laws_notices_by_itself(module, right, wrong, tmp_path):
-    law = (
-        "test_the_kit_watches_curves"
-        if "curve" in module
-        else "test_the_kit_watches_a_firing_range"
-    )
+    law = "test_the_kit_watches_curves" if "curve" in module else "test_the_kit_watches_a_firing_range"
     assert "LawBroken" in failure_of(law, module, right, wrong, tmp_path)
 
 

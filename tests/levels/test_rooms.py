@@ -14,6 +14,7 @@ from sketches import FLOOR, box, cells, entity, room, things, write_map, write_p
 from ecs_platforms import (
     AABB,
     COMPILED,
+    Action,
     Attach,
     Body,
     Character,
@@ -27,6 +28,7 @@ from ecs_platforms import (
     Rooms,
     SaveError,
     Sensor,
+    Signal,
     Tile,
     Velocity,
     load_level,
@@ -263,6 +265,24 @@ def test_what_is_attached_to_the_player_goes_with_it(game):
         )
         assert (rooms.name, purse, place) == (name, Purse(7), Position(hero.x + 15, hero.y + 2))
     assert rooms.worlds["Yard"].query(Attach) == []
+
+
+def test_the_players_scripts_go_on_in_the_next_room_without_those_who_stay_behind(game, tmp_path):
+    rooms = Rooms(game)
+    world, player = rooms.world, rooms.player
+    stayer, purse = world.spawn(Purse()), world.spawn(Attach(player, 10, 2, turn=True), Purse())
+    pay = Action.repeat([Action.set(Purse, coins=7, entity=one) for one in (stayer, purse)], 1)
+    world.start(player, [Action.wait(1), Action.signal("on time")])
+    world.start(player, [Action.wait_for("never", entity=stayer), pay, Action.signal("went on")])
+    assert not any(isinstance(one, Signal) for one in run(rooms, 5, x=1))
+    events = run(rooms, 35)
+    rooms.save(tmp_path / "game.json")
+    rooms.load(tmp_path / "game.json", components=[Purse])
+    events += run(rooms, 19, x=0)
+    assert [one.name for one in events if isinstance(one, Signal)] == ["went on"]
+    assert [one.name for one in run(rooms, 1) if isinstance(one, Signal)] == ["on time"]
+    assert (rooms.name, [one for _, (one,) in rooms.world.query(Purse)]) == ("Yard", [Purse(7)])
+    assert rooms.worlds["Hall"].get(stayer, Purse) == Purse(0)
 
 
 def test_a_save_of_another_world_changes_nothing(game, tmp_path):

@@ -30,6 +30,8 @@ class Listeners:
         # By a class's name, and then by an event's name and entity.
         self._waiting: Final[dict[str, dict[Any, dict[Runner, None]]]] = {}
         self._for_jumps = 0  # how many wait for one
+        self._about: Final[dict[int, dict[Runner, None]]] = {}  # by the entity whose events they wait for
+        self._lost: Final[set[int]] = set()  # those of these entities that may have gone
 
     def any(self) -> bool:
         return len(self._waiting) > 0
@@ -45,6 +47,17 @@ class Listeners:
             for kind, name, entity in keys:
                 self._waiting.setdefault(kind, {}).setdefault((name, entity), {})[runner] = None
                 self._for_jumps += kind == PRESS and name == JUMPS
+                if entity != 0:
+                    self._about.setdefault(entity, {})[runner] = None
+                    self.notice(entity)
+
+    def notice(self, entity: Any) -> None:
+        """Learn that an entity may have gone."""
+        if len(self._about) > 0 and entity in self._about and entity not in self.space.changes.entries:
+            self._lost.add(entity)
+
+    def restored(self) -> None:
+        self._lost.update(self._about)
 
     def forget(self, runner: Runner) -> None:
         for kind, name, entity in runner.keys:
@@ -55,10 +68,17 @@ class Listeners:
                 del of_kind[name, entity]
             if len(of_kind) == 0:
                 del self._waiting[kind]
+            if entity in self._about:
+                self._about[entity].pop(runner, None)
+                if len(self._about[entity]) == 0:
+                    del self._about[entity]
         runner.keys = NO_KEYS
 
-    def hearing(self, events: list[Event], with_jumps: bool) -> list[tuple[Runner, Run, int]]:
-        """Return each run that one of these events is for, once, with the entity of the first."""
+    def hearing(self, events: list[Event], ends_tick: bool) -> list[tuple[Runner, Run, int]]:
+        """Return each run that one of these events is for, once, with the entity of the first.
+
+        As a tick ends, those that wait for an entity which has gone come too, with 0.
+        """
         found: dict[Run, tuple[Runner, Run, int]] = {}
         said: set[Key] = set()
         for event in events:
@@ -67,12 +87,25 @@ class Listeners:
                 if known_name(kind) in self._waiting:
                     name = about.name if kind is Signal else about.action if kind is Pressed else ""
                     self._collect((known_name(kind), str(name), int(about.entity)), said, found)
-        if with_jumps and self._for_jumps > 0:
+        if ends_tick and self._for_jumps > 0:
             for player in self.space.changes.select((Controls,), ()).ids:
                 controls: Controls | None = self.space.entities[player].get(Controls)
                 if controls is not None and controls._pushed & JUMP:
                     self._collect((PRESS, JUMPS, player), said, found)
+        if ends_tick and len(self._lost) > 0:
+            self._collect_orphans(found)
         return list(found.values())
+
+    def _collect_orphans(self, found: dict[Run, tuple[Runner, Run, int]]) -> None:
+        lost = [entity for entity in sorted(self._lost) if entity not in self.space.changes.entries]
+        self._lost.clear()
+        for entity in lost:
+            for runner in list(self._about.get(entity, ())):
+                if runner.read():
+                    self.file(runner)
+                for run in runner.runs:
+                    if run.listens() and run.action.entity == entity:
+                        found.setdefault(run, (runner, run, 0))
 
     def _collect(self, event: Key, said: set[Key], found: dict[Run, tuple[Runner, Run, int]]) -> None:
         kind, name, source = event

@@ -96,6 +96,7 @@ class Scripting(Stage):
     def restored(self) -> None:
         self.chained.clear()
         self._commands = []
+        self.listeners.restored()
         for entity in self.space.changes.select((PathFollow,), ()).ids if not self.dormant else []:
             follow: PathFollow = self.space.entities[entity][PathFollow]
             if len(follow._pending) > 0:
@@ -330,7 +331,7 @@ class Scripting(Stage):
             return
         clock = float(self.space.clock() - int(tick_is_over))
         for runner, run, source in self.listeners.hearing(events, not tick_is_over):
-            if is_press(run.action) and not self._take_press(runner, run.action, source):
+            if source != 0 and is_press(run.action) and not self._take_press(runner, run.action, source):
                 continue
             run.go_on(clock if isinstance(runner.holder, Script) else -1.0, self.space.tick_rate)
             runner.write()

@@ -203,6 +203,20 @@ def test_our_events_count_for_the_entity_itself_unless_another_is_named():
     assert signals(world, 200) == [("near", 61), ("far", 121)]
 
 
+@pytest.mark.parametrize("copied", [lambda world: world, reloaded, restored_elsewhere])
+@pytest.mark.parametrize("delay", [0, 3 / 60])
+@pytest.mark.parametrize("on_path", [False, True])
+def test_a_wait_for_an_entity_that_has_gone_ends(copied, delay, on_path):
+    world = World()
+    other = world.spawn(Position(0, 0))
+    chain = [Action.wait(delay), Action.wait_for_press(entity=other), Action.signal("on")]
+    nodes = [PathNode(0, 0, on_leave=chain), PathNode(999, 0)]
+    world.spawn(PathFollow(nodes, 1) if on_path else Script(chain))
+    assert only(Signal, world.step(2)) == []
+    world.despawn(other)
+    assert [(one.name, one.tick) for one in only(Signal, copied(world).step(9))] == [("on", 4)]
+
+
 def test_a_press_finishes_a_line_and_then_goes_on_to_the_next():
     world, text = World(), Text("", speed=30)
     controls = Controls(jump=True)
