@@ -5,7 +5,6 @@ from typing import Any
 from .._engine.drawing.art import snap
 from .._engine.drawing.widgets import Widget
 from .._engine.state.thawing import duplicate
-from .._engine.triggers.choosing import is_constant
 from ..components.interface import SIDES, Anchor, Bar, Choice, Icon, Panel, Text
 from ._images import Images
 from ._parts import Blit, Rows, letters, paint_bar, paint_icons, paint_panel, row_labels
@@ -23,15 +22,11 @@ class WidgetPainter:
         self._images, self._zoom, self._size, self.is_opaque = images, zoom, size, is_opaque
 
     def paint(self, widget: Widget) -> None:
-        """Game code often writes the same values again, so those are compared first."""
-        values = [self, *(value for part in widget.parts.values() for value in _values_of(part))]
-        if not _are_same(values, widget.values):
-            try:
-                self._paint(widget, {kind: _checked(part) for kind, part in widget.parts.items()})
-            except (ValueError, TypeError) as error:
-                kind = TypeError if isinstance(error, TypeError) else ValueError
-                raise kind(f"entity {widget.entity}: {error}") from None
-        widget.values, widget.is_stale = values, not all(map(_gives_notice, values[1:]))
+        try:
+            self._paint(widget, {kind: _checked(part) for kind, part in widget.parts.items()})
+        except (ValueError, TypeError) as error:
+            kind = TypeError if isinstance(error, TypeError) else ValueError
+            raise kind(f"entity {widget.entity}: {error}") from None
 
     def _paint(self, widget: Widget, parts: dict[type, Any]) -> None:
         zoom, panel, text = self._zoom, parts.get(Panel), parts.get(Text)
@@ -105,21 +100,6 @@ class WidgetPainter:
             surface = surface.copy()  # letters are shared
             surface.set_alpha(255, pygame.RLEACCEL)
         return surface
-
-
-def _values_of(part: Any) -> list[Any]:
-    """Return what decides how a part looks."""
-    values = [getattr(part, name) for name in part.__dataclass_fields__ if name[0] != "_"]
-    return [*values, part.shown] if isinstance(part, Text) else values
-
-
-def _gives_notice(value: object) -> bool:
-    return is_constant(value) or (type(value) is tuple and all(map(is_constant, value)))
-
-
-def _are_same(values: list[Any], known: list[Any]) -> bool:
-    """`repr` tells 1 from 1.0 and True, as a text does."""
-    return all(map(_gives_notice, values[1:])) and values == known and repr(values) == repr(known)
 
 
 def _checked(part: Any) -> Any:

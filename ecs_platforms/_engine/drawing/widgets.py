@@ -1,6 +1,7 @@
 """The entities that make up an interface: where each goes in a frame, and when it must be painted anew."""
 
 from collections.abc import Callable
+from dataclasses import fields
 from operator import attrgetter
 from typing import Any, ClassVar, Final, final
 
@@ -10,11 +11,15 @@ from ...components.interface import Anchor, Bar, Choice, Icon, Panel, Text
 from ..collision.space import Space
 from ..core.roster import Record, Roster
 from ..core.stage import Components, Kinds, Stage
+from ..triggers.choosing import is_constant
 from .art import View, snapped
 from .drawables import Drawable
 from .listing import Drawables
 
 PARTS: Final[Kinds] = (Text, Panel, Bar, Icon, Choice, Anchor)
+_FIELDS: Final[dict[Any, Any]] = {
+    kind: attrgetter(*[one.name for one in fields(kind) if one.name[0] != "_"]) for kind in PARTS
+}
 _DEEPEST: Final = 64  # widgets, one attached to another
 _BY_Z: Final[Any] = attrgetter("depth")
 
@@ -28,8 +33,8 @@ class Widget(Record):
         self.drawable: Final = drawable
         self.parts: Final = parts
         self.text: Final[Text | None] = parts.get(Text)
+        self.looks: list[Any] = []  # what it was painted from
         self.is_stale = True
-        self.values: list[Any] = []  # that it was painted from
         self.blits: list[tuple[Any, float, float]] = []  # from its top-left
         self.width = self.height = 0.0
         self.side_x = self.side_y = 0.0
@@ -42,6 +47,30 @@ class Widget(Record):
 
     def notice(self) -> None:
         self.is_stale = True
+
+    def refresh(self, paint: Callable[["Widget"], None]) -> None:
+        """Game code often writes the same values again, so those are compared first."""
+        looks: list[Any] = [] if self.text is None else [self.text.shown]
+        gives_notice = True
+        for kind, part in self.parts.items():
+            gives_notice = _note(_FIELDS[kind](part), looks) and gives_notice
+        if looks != self.looks:
+            self.looks = []  # in case it raises
+            paint(self)
+        self.looks, self.is_stale = looks, not gives_notice
+
+
+def _note(value: object, looks: list[Any]) -> bool:
+    """Add what decides how a value looks, and return whether that can change only by a write."""
+    looks.append(type(value))  # 1, 1.0 and True are equal, but read differently
+    if is_constant(value):
+        looks.append(value)
+        return True
+    if isinstance(value, tuple):
+        looks.append(len(value))
+        return all([_note(one, looks) for one in value])  # noqa: C419 - each one must be noted
+    looks.append(str(value))
+    return False
 
 
 @final
@@ -73,7 +102,7 @@ class Widgets(Stage):
         if painter is not self._painter:
             self._painter = painter
             for widget in self.roster.items:
-                widget.is_stale = True
+                widget.is_stale, widget.looks = True, []
         seen = [widget for widget in self.roster.items if self._place(widget, view, alpha, paint, 0)]
         if len(seen) > 1:
             seen.sort(key=_BY_Z)
@@ -109,7 +138,7 @@ class Widgets(Stage):
             if not widget.on_screen:
                 x, y = x - float(view.left), y - float(view.top)
             if widget.is_stale and not _is_far(widget, x, y, view):
-                paint(widget)
+                widget.refresh(paint)
             widget.left = x + snapped((room_x - widget.width) * widget.side_x)
             widget.top = y + snapped((room_y - widget.height) * widget.side_y)
             widget.depth = widget.z if parent is None else max(widget.z, parent.depth)
@@ -135,5 +164,5 @@ def _is_far(widget: Widget, x: float, y: float, view: View) -> bool:
     reach = float(len(str(text.text)) + 1) * (text.size * view.zoom + 8.0) * 2.0
     if -reach < x < float(view.width) and -reach < y < float(view.height):
         return False
-    widget.blits, widget.values = [], []
+    widget.blits, widget.looks = [], []
     return True
