@@ -171,8 +171,10 @@ class Menu(Scene):
         blits = [(part, middle + x, top + y) for part, x, y in blits]
         first = pygame.Rect(middle - widest * unit // 2, top + heading, widest * unit, ROW * unit)
         self._rows.lay(len(labels), self.selected, fitting, first)
+        marked = "> {}  " if self.selected in sliders else "> {} <"
         shown = [
-            (one, f"> {labels[one]} <" if one == self.selected else labels[one]) for one in self._rows.boxes
+            (one, marked.format(labels[one]) if one == self.selected else labels[one])
+            for one in self._rows.boxes
         ]
         self._tracks = {}
         for (index, box), parts in zip(
