@@ -64,7 +64,7 @@ def rows():
 
     waits = [Action.wait(1e4), Action.wait_for("never"), Action.wait_for_press()]
     idle, lone = scripted(list, lambda index: waits[index % 3]), World()
-    lone.spawn(Script(*waits))
+    lone.spawn(Script(*([one] for one in waits)))
     ticks = [timed(world.step, lambda world=world: world.emit(Signal(1, "other"))) for world in (idle, lone)]
     ours, peer = race(*ticks, calls=2000)
     yield Row("A tick of 10,000 scripts that wait", 1000 * ours, "one", 1000 * peer, 1.1, "µs")

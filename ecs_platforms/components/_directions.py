@@ -35,20 +35,25 @@ class Views:
 def views_of(clips: Any) -> dict[str, Views]:
     """Return the motions that have a clip for more than one direction, or one for a side."""
     found: dict[str, Views] = {}
+    spellings: dict[str, None] = {}
     for name in clips:
         match = _NAME.fullmatch(str(name))
         if match is not None:
             (x, y), (more_x, more_y) = WORDS[match[2].lower()], WORDS.get((match[3] or "").lower(), (0, 0))
-            views = found.setdefault(match[1] or "", Views())
+            spellings[match[1] or ""] = None
+            views = found.setdefault((match[1] or "").lower(), Views())
             views.names.setdefault((x or more_x, y or more_y), str(name))
             views.has_left |= (x or more_x) < 0
             views.has_up_or_down |= (y or more_y) != 0
-    for motion, views in found.items():
+    for motion in spellings:
         if motion in clips:
-            views.names.setdefault((1, 0), motion)
-    found = {motion: views for motion, views in found.items() if any(x != 0 for x, _ in views.names)}
-    for motion in list(found):
-        found.setdefault(motion.lower(), found[motion])
+            found[motion.lower()].names.setdefault((1, 0), motion)
+    found = {name: views for name, views in found.items() if len(views.names) > 1 or _has_a_side(views)}
+    found |= {motion: found[motion.lower()] for motion in spellings if motion.lower() in found}
     if "walk" in found and "run" not in clips:
         found.setdefault("run", found["walk"])
     return found
+
+
+def _has_a_side(views: Views) -> bool:
+    return any(x != 0 for x, _ in views.names)

@@ -9,11 +9,14 @@ from . import _checks
 from .choices import Easing
 from .events import ClipFinished, Event, Pressed, Signal
 from .interface import Text
-from .sprites import Sprite
+from .sprites import Sprite, channels_of
 
 COMMANDS = ("start", "stop", "reset", "go_to")
 WRITES = ("tween", "set", "add", "remove", "despawn")
 WAITS = ("wait_for", "wait_for_clip")
+COLORS = {"color", "tint", "back", "border", "accent", "shadow"}  # the fields that hold one
+TWEENED_COLOR = "a color as (red, green, blue) or '#rrggbb'"
+ALWAYS = "always"  # the name of a write that is done even if its chain is cancelled while that is next
 VERBS = ("wait", "signal", "emit", "repeat", "pause", "unpause", *WAITS, *WRITES, *COMMANDS)
 
 
@@ -97,7 +100,9 @@ class Action:
 
     @classmethod
     def wait_for_press(cls, action: str = "jump", *, entity: int = 0, after: float = 0.0) -> Self:
-        """Wait until a player presses "jump", or an action of your own. `entity` says which player."""
+        """Wait until a player presses "jump", "up", "down" or an action of your own. `entity` says who."""
+        if action in ("left", "right"):
+            raise ValueError(f"{action!r} makes no press: bind its key to an action of your own as well")
         return cls("wait_for", kind=name_of(Pressed), name=action, entity=entity, after=after)
 
     @classmethod
@@ -111,10 +116,10 @@ class Action:
         entity: int = 0,
         before: float = 0.0,
         after: float = 0.0,
-        **fields: float | Sequence[float],
+        **fields: float | Sequence[float] | str,
     ) -> Self:
-        """Take fields of a component from their present values to these: numbers, or tuples of numbers."""
-        ends = tuple((name, tuple(end) if _is_row(end) else end) for name, end in fields.items())  # type: ignore[arg-type]
+        """Take fields of a component from their present values to these: numbers, tuples or colors."""
+        ends = tuple((name, _end_of(name, end)) for name, end in fields.items())
         timing: dict[str, Any] = {"seconds": seconds, "easing": easing, "before": before, "after": after}
         return cls("tween", kind=_class_name("tween", kind), values=ends, entity=entity, **timing)
 
@@ -173,13 +178,13 @@ class Action:
         seconds = _checks.amount("Action.blink's seconds", seconds)
         times = max(1, round(seconds / _checks.positive("Action.blink's period", period)))
         half = seconds / times / 2
-        flips = [cls.set(Sprite, visible=shown, entity=entity, after=half) for shown in (False, True)]
-        return cls.repeat(flips, times)
+        hide, show = (cls.set(Sprite, visible=shown, entity=entity, after=half) for shown in (False, True))
+        return cls.repeat([hide, replace(show, name=ALWAYS)], times)
 
     @classmethod
-    def say(cls, text: str, *, press: str = "jump") -> Self:
+    def say(cls, text: str, *, press: str = "jump", entity: int = 0) -> Self:
         """Show a line in the entity's `Text`, and wait for a press."""
-        return cls.repeat([cls.set(Text, text=text), cls.wait_for_press(press)], 1)
+        return cls.repeat([cls.set(Text, text=text, entity=entity), cls.wait_for_press(press)], 1)
 
     @classmethod
     def start(cls, entity: int, *, before: float = 0.0, after: float = 0.0) -> Self:
@@ -216,6 +221,10 @@ class Script:
     _used: bool = field(default=False, repr=False, compare=False)
 
     def __init__(self, *chains: Chain) -> None:
+        if sum(isinstance(one, Action) for one in chains) > 1:
+            raise TypeError(
+                "write Script([a, b]) for one action after another, or Script([a], [b]) for both at once"
+            )
         self.chains = tuple(chain_of("a Script's chain", one) for one in chains)
         self._runs, self._used = tuple(new_run(one) for one in self.chains if one), False
 
@@ -252,12 +261,15 @@ def actions_of_run(run: tuple[Any, ...]) -> Iterator[Action]:
         yield from actions_in(_chain("a chain", chain))
 
 
-def renumbered(run: tuple[Any, ...], new_id: Callable[[int], int]) -> tuple[Any, ...]:
-    """Return a run whose actions name other entities."""
+def rewritten(run: tuple[Any, ...], change: Callable[[Action], Action]) -> tuple[Any, ...]:
+    """Return a run in which each action is changed, also within those that repeat."""
 
     def one(action: Action) -> Action:
-        values = tuple(map(one, action.values)) if action.verb == "repeat" else action.values
-        return replace(action, entity=action.entity and new_id(action.entity), values=values)
+        return (
+            replace(action, values=tuple(map(one, action.values)))
+            if action.verb == "repeat"
+            else change(action)
+        )
 
     def outward(rest: Any) -> Any:
         return rest and (tuple(map(one, rest[0])), *rest[1:3], outward(rest[3]))
@@ -295,6 +307,9 @@ def chains_of(name: str, given: Any) -> tuple[tuple[Action, ...], ...]:
 
 def _chain(name: str, given: Any) -> tuple[Action, ...]:
     if not _is_chain(given):
+        for link in given if isinstance(given, list | tuple) else [given]:
+            if getattr(link, "__self__", None) is Action:
+                raise TypeError(f"{name} holds Action.{link.__name__} without its ()")
         raise TypeError(f"{name} must be a list of Action values, got {given!r:.200}")
     return tuple(given)
 
@@ -303,8 +318,12 @@ def _is_chain(value: Any) -> bool:
     return isinstance(value, list | tuple) and all(isinstance(link, Action) for link in value)
 
 
-def _is_row(value: object) -> bool:
-    return hasattr(value, "__len__") and not isinstance(value, str)
+def _end_of(name: str, end: Any) -> Any:
+    if isinstance(end, str) and name in COLORS:
+        if (channels := channels_of(end)) is None:
+            raise ValueError(f"Action.tween's {name} must be {TWEENED_COLOR}, got {end!r}")
+        return channels
+    return tuple(end) if hasattr(end, "__len__") and not isinstance(end, str) else end
 
 
 def _class_name(verb: str, kind: object) -> str:

@@ -118,8 +118,8 @@ class Played(Watched):
     _inbox: Inbox | None = None  # of the world whose time it keeps
     _character: Character | None = None
     _facing: Facing | None = None
-    _views: dict[str, Views] | None = None  # of its clips, when there were `_viewed`
-    _viewed: int = 0
+    _views: dict[str, Views] | None = None  # of its clips, when their names were `_viewed`
+    _viewed: Any = None
     _restarts: int = 0  # for the entities that share it
 
 
@@ -213,10 +213,10 @@ class Animation(Played):
 
     def _motions(self) -> dict[str, Views]:
         """Return its clips that have directions, by the rest of their names."""
-        views = self._views
-        if views is None or self._viewed != len(self.clips):
-            views = self._views = views_of(self.clips)
-            self._viewed = len(self.clips)
+        views, names = self._views, tuple(self.clips)
+        if views is None or self._viewed != names:
+            views = self._views = views_of(names)
+            self._viewed = names
         return views
 
     def _view(self, character: Character | None, facing: Facing | None) -> tuple[str, bool]:

@@ -53,6 +53,9 @@ class Controls:
         plain_aim(self.aim)
         plain_row(self.row)
 
+    def _has_new_jump(self) -> bool:
+        return self._pushed & JUMP != 0
+
     def _buttons(self) -> int:
         return JUMP * bool(self.jump) | UP * (self.y < -PRESSED) | DOWN * (self.y > PRESSED)
 

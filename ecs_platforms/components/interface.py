@@ -160,10 +160,12 @@ class Choice(Watched):
     font: Loose[FilePath | None] = field(default=None, kw_only=True)
     z: float = field(default=0.0, kw_only=True)
 
+    _rank: int = field(
+        default=0, init=False, repr=False, compare=False
+    )  # higher if newer; 0 before its first tick
+
     def __post_init__(self) -> None:
         self._check()
-        if self.selected >= len(self.options):
-            raise ValueError(f"Choice.selected must be below {len(self.options)}, got {self.selected!r}")
         if self.selected in self.disabled:
             self.selected = self._next(1)
 
@@ -178,7 +180,7 @@ class Choice(Watched):
         if len(self.options) == 0:
             raise ValueError("Choice.options must hold at least one row")
         self.disabled = tuple(sorted({_row("Choice.disabled", one) for one in disabled}))
-        self.selected = _row("Choice.selected", self.selected)
+        self.selected = min(_row("Choice.selected", self.selected), len(self.options) - 1)
         self.player = None if self.player is None else _checks.entity_id("Choice.player", self.player)
         self.size = _checks.positive("Choice.size", self.size)
         self.color = plain_color(self.color, "Choice.color")

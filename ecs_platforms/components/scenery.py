@@ -158,6 +158,8 @@ class Scenery:
         `pictures` gives a number, or a list to play in turn, to each `Tile` or to each character of `text`.
         `tile_size` is that in the sheet, and by default the map's.
         """
+        if not isinstance(sheet, str | os.PathLike):
+            raise TypeError(f"sheet must be the path of an image file, got a {type(sheet).__name__}")
         _checks.instance("pictures", pictures, Mapping)
         numbers = {}
         for what, given in pictures.items():
@@ -170,6 +172,12 @@ class Scenery:
         size = None if tile_size is None else checked_tile_size(tile_size)
         z, fps, lines = _checks.finite("z", z), _checks.positive("fps", fps), lines_of(text)
         layer = SheetLayer(
-            name="", z=z, path=os.fspath(sheet), pictures=numbers, lines=lines, tile_size=size, fps=fps
+            name="",
+            z=z,
+            path=os.fspath(sheet),
+            pictures=numbers,
+            lines=lines,
+            tile_size=size,
+            fps=fps,
         )
         self._layers.append(layer)

@@ -1,6 +1,7 @@
 """What to draw."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -179,6 +180,12 @@ def plain_color(color: Any, name: str = "Sprite.color") -> Any:
     raise ValueError(
         f"{name} must be a name, '#rrggbb' or (red, green, blue[, alpha]) from 0 to 255, got {color!r}"
     )
+
+
+def channels_of(color: str) -> tuple[int, ...] | None:
+    """Return the numbers of a color, if it takes no pygame to know them."""
+    digits = {"white": "#ffffff", "black": "#000000"}.get(color, color)
+    return tuple(bytes.fromhex(digits[1:])) if re.fullmatch(r"#([0-9a-fA-F]{2}){3,4}", digits) else None
 
 
 def has_length(value: Any, least: int, most: int) -> bool:

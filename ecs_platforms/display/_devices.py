@@ -133,8 +133,8 @@ class Devices:
     def stick_of(self, index: int) -> tuple[float, float] | None:
         return self._players[index].stick
 
-    def point_at(self, row: int, click: bool) -> None:
-        """Have the first player's mark go to a row, and with `click` choose that."""
+    def point_at(self, row: int | None, click: bool) -> None:
+        """Have the first player's mark go to a row, if any, and with `click` choose that."""
         if not self._clicked:
             self._row, self._clicked = row, click
             self._players[0].buttons["jump"].tapped |= click

@@ -106,6 +106,4 @@ def _checked(part: Any) -> Any:
     """A check tidies what it judges, and drawing must only read."""
     twin = duplicate(part)
     twin._check()
-    if isinstance(twin, Choice):
-        twin.selected = min(twin.selected, len(twin.options) - 1)
     return twin

@@ -110,6 +110,11 @@ def paint_icons(icon: Icon, zoom: float, images: Images) -> pygame.Surface:
     surface.fblits(
         [(full if place < count else empty, (place * (full.width + gap), 0)) for place in range(places)]
     )
+    if count > icon.count > 0:  # the last is only partly full
+        kept = max(1, round(full.width * (icon.count % 1)))
+        rest, left = pygame.Rect(kept, 0, full.width - kept, full.height), (count - 1) * (full.width + gap)
+        surface.fill((0, 0, 0, 0), rest.move(left, 0))
+        surface.blit(empty, (left + kept, 0), rest)
     return surface
 
 

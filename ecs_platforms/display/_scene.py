@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Callable, Sequence, Set
 from typing import TypedDict
 
-from .._engine.drawing.widgets import Widgets
+from .._engine.drawing.widgets import Widget, Widgets
 from .._engine.triggers.choosing import choices_by_player
-from ..components.characters import Controls
+from ..components.characters import Character, Controls
 from ..components.interface import Choice
 from ..components.motion import Position
 from ..world import Snapshot, World
@@ -143,14 +143,10 @@ class Scene:
 
     def _point_at_choice(self, event: pygame.Event, devices: Devices) -> bool:
         """Tell the first player's controls of the row that the mouse works. Return whether it clicked one."""
-        if self._world is None or self._closed or not self._players:
-            return False
-        internals(self._world).entities.sync_quietly()
-        space = internals(self._world).space
-        widget = space.part(Widgets).roster.get(choices_by_player(space).get(self._players[0] or 0, 0))
-        if widget is None or widget.rows is None:
-            return False
+        widget = self._open_choice()
         click = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
+        if widget is None or widget.rows is None:
+            return click and self._confirm(devices)
         row, choice = None, widget.parts[Choice]
         if event.type == pygame.MOUSEWHEEL:
             row = choice._next(-1 if event.y > 0 else 1) if event.y else None
@@ -159,6 +155,27 @@ class Scene:
         if row is not None:
             devices.point_at(row, click)
         return click and row is not None
+
+    def _open_choice(self) -> Widget | None:
+        if self._world is None or self._closed or not self._players:
+            return None
+        internals(self._world).entities.sync_quietly()
+        space = internals(self._world).space
+        widgets: Widgets = space.part(Widgets)
+        return widgets.roster.get(choices_by_player(space).get(self._players[0] or 0, 0))
+
+    def _confirm(self, devices: Devices) -> bool:
+        """Press the first player's jump, if a choice waits for that, or a line that holds the game up."""
+        world, player = self._world, self._players[0] if self._players else None
+        if world is None or self._closed or not player:
+            return False
+        is_held_up = world.paused or (world.has(player, Character) and world.get(player, Character).locked)
+        waits = self._open_choice() or (
+            is_held_up and internals(world).simulation.scripting.listeners.has_line()
+        )
+        if waits:
+            devices.point_at(None, True)
+        return bool(waits)
 
     def _undo_tick(self) -> bool:
         """Return whether there was a tick to undo."""

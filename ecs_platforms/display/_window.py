@@ -281,7 +281,7 @@ class Window:
         menu = scene if isinstance(scene, Menu) else None
         opened = scene._menu if "menu" in press.actions else None
         if opened is None and menu is None and scene.world is not None:
-            return False
+            return press.in_menus == "choose" and not press.actions and scene._confirm(self._devices)
         # Only a direction that is held in a menu counts in the game afterward.
         if opened is not None or press.in_menus == "choose" or set(press.actions).isdisjoint(DIRECTIONS):
             self._devices.consume(press)

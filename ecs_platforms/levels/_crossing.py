@@ -2,15 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
 from .._engine.collision.terrain import has_ladder, solid_parts
+from .._engine.state.thawing import duplicate
 from ..components._shapes import Part
-from ..components.actions import Script, renumbered
+from ..components.actions import Action, Script, actions_of_run, rewritten
 from ..components.animations import Animation
 from ..components.bodies import Body, Contacts, FloorBelow, Kinematic, Mount, Sensor
 from ..components.characters import Character, Controls
+from ..components.events import Event
 from ..components.flocks import Boid
 from ..components.interface import Choice
 from ..components.motion import AABB, Attach, Position, Velocity
@@ -227,6 +230,9 @@ class Transfer:
         self._ids = dict(zip(self._family, [as_entity, *range(first, self._next_id)], strict=True))
         self._family[entity].pop(Attach, None)  # what it hung from stays behind
         later = internals(target).space.clock() - internals(source).space.clock()
+        scripts = [parts[Script] for parts in self._family.values() if Script in parts]
+        verbs = {one.verb for script in scripts for run in script._runs for one in actions_of_run(run)}
+        self._takes_pause = source.paused and "unpause" in verbs  # as it takes what will end that
         self._writes = [
             write
             for parts in self._family.values()
@@ -244,6 +250,8 @@ class Transfer:
             self._target.despawn(other)
         for write in self._writes:
             write()
+        if self._takes_pause:
+            source.paused, self._target.paused = False, True
         inside.context.ids.coming = self._next_id
         for old, parts in self._family.items():
             # These two would be made to start afresh.
@@ -267,6 +275,20 @@ def _family_of(world: World, root: int) -> dict[int, Parts]:
     return {member: dict(internals(world).entities.components(member)) for member in members}
 
 
+def _renumbered(ids: dict[int, int], action: Action) -> Action:
+    def renamed(thing: Any) -> Any:
+        fields = {Attach: "parent", Choice: "player"}
+        name = "entity" if isinstance(thing, Event) else fields.get(type(thing))
+        if name is None or not getattr(thing, name):
+            return thing
+        twin = duplicate(thing)
+        setattr(twin, name, ids.get(getattr(thing, name), _NOBODY))
+        return twin
+
+    entity = action.entity and ids.get(action.entity, _NOBODY)
+    return replace(action, entity=entity, values=tuple(map(renamed, action.values)))
+
+
 def _refitted(
     parts: Parts, ids: dict[int, int], right: float, down: float, later: int
 ) -> list[Callable[[], None]]:
@@ -283,7 +305,7 @@ def _refitted(
         values += [(Controls, "x", 0.0), (Controls, "y", 0.0), (Controls, "jump", False)]
     parts.pop(Boid, None)
     if Script in parts:  # its chains go on by the other room's clock, and to them, who stays behind has gone
-        runs = [renumbered(run, lambda old: ids.get(old, _NOBODY)) for run in parts[Script]._runs]
+        runs = [rewritten(run, partial(_renumbered, ids)) for run in parts[Script]._runs]
         values.append(
             (Script, "_runs", tuple((None if due is None else due + later, *rest) for due, *rest in runs))
         )

@@ -143,6 +143,8 @@ class World(EntityMethods, ArrayMethods, PlaceMethods):
 
     def pause(self, seconds: float) -> None:
         """Pause for a moment, as after a hit. A pause that would last longer is left as it is."""
+        if _checks.is_flag(seconds):
+            raise TypeError(f"pause() takes seconds; write world.paused = {bool(seconds)}")
         space, ticks = self._parts.simulation.space, _checks.amount("seconds", seconds) * self.tick_rate
         if space.pause >= 0:
             space.pause = max(space.pause, math.ceil(ticks - TOLERANCE))

@@ -21,8 +21,10 @@ from ecs_platforms import (
     Panel,
     Position,
     Pressed,
+    Script,
     Sprite,
     Text,
+    Unpausable,
     World,
     display,
 )
@@ -258,3 +260,27 @@ def test_a_panel_that_lets_light_through_does_so_on_a_clear_surface_too():
     renderer.clear = False
     renderer.draw(clear)
     assert tuple(clear.get_at((50, 40))) == (200, 100, 0, 128)
+
+
+def test_half_a_heart_is_half_full(quarters):
+    renderer = drawn(Icon(quarters, area=(0, 0, 4, 4), count=1.5, empty=(0, 4, 4, 4)))
+    assert [extent(renderer, color)[::2] for color in (RED, BLUE)] == [(0, 7), (7, 2)]
+
+
+def test_a_click_or_return_goes_on_with_a_dialogue_that_holds_the_game_up(window, keyboard):
+    world, heard = World(), []
+    world.spawn(Controls())
+    chain = [*(Action.say(line) for line in "abc"), Action.add(Choice(["Bye"]))]
+    world.spawn(Anchor(), text := Text(""), Unpausable(), Script(chain))
+    world.on(Chosen, heard.append)
+    window.show(world)
+    lines = []
+    for paused, by_mouse in ((False, True), (True, True), (True, False), (True, False), (False, False)):
+        world.paused = paused
+        window.frame(seconds=TICK)
+        for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP) if by_mouse else ():
+            mouse(kind, (200, 100))
+        keyboard(*["return"] * (not by_mouse))
+        window.frame(seconds=3 * TICK)
+        lines.append(text.text + "!" * len(heard))
+    assert lines == ["a", "b", "c", "c", "c!"]

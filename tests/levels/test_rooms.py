@@ -30,6 +30,7 @@ from ecs_platforms import (
     Sensor,
     Signal,
     Tile,
+    Unpausable,
     Velocity,
     load_level,
 )
@@ -283,6 +284,27 @@ def test_the_players_scripts_go_on_in_the_next_room_without_those_who_stay_behin
     assert [one.name for one in run(rooms, 1) if isinstance(one, Signal)] == ["on time"]
     assert (rooms.name, [one for _, (one,) in rooms.world.query(Purse)]) == ("Yard", [Purse(7)])
     assert rooms.worlds["Hall"].get(stayer, Purse) == Purse(0)
+
+
+def test_a_script_takes_its_pause_and_the_ids_in_its_actions_through_a_door(game):
+    rooms = Rooms(game)
+    hall, player = rooms.world, rooms.player
+    for _ in range(5):
+        hall.spawn(Purse())
+    hand, ring = hall.spawn(Attach(player), Purse(1)), hall.spawn(Attach(player), Purse(2))
+    put_on = Action.add(Attach(hand), entity=ring, before=0.1)
+    hall.add(player, Unpausable())
+    hall.start(player, [Action.pause(), put_on, Action.emit(Signal(hand, "worn")), Action.unpause()])
+    rooms.step(2)
+    rooms.enter("Yard")
+    assert (hall.paused, rooms.world.paused) == (False, True)
+    [worn] = [one for one in rooms.step(9) if isinstance(one, Signal)]
+    parents = {purse.coins: attach.parent for _, (purse, attach) in rooms.world.query(Purse, Attach)}
+    assert (rooms.world.get(worn.entity, Purse), parents[2], rooms.world.paused) == (
+        Purse(1),
+        worn.entity,
+        False,
+    )
 
 
 def test_a_save_of_another_world_changes_nothing(game, tmp_path):

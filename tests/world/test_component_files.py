@@ -62,3 +62,18 @@ def test_a_mistake_leaves_the_old_file(tmp_path, given, message):
     with pytest.raises((TypeError, ValueError), match=message):
         save_components(tmp_path / "a.json", *given)
     assert load_components(tmp_path / "a.json", Purse) == [Purse(7)]
+
+
+@pytest.mark.parametrize("given", [[Purse(9)], (Purse(9),), {"purse": Purse(9)}, 1])
+def test_what_is_no_component_is_refused_since_it_could_not_be_asked_for(given, tmp_path):
+    with pytest.raises(TypeError, match="each component as an argument"):
+        save_components(tmp_path / "a.json", given)
+    with pytest.raises(TypeError, match="each class as an argument"):
+        load_components(tmp_path / "a.json", [Purse])
+
+
+def test_classes_that_no_annotation_names_can_be_listed(tmp_path):
+    save_components(tmp_path / "a.json", Bag([Purse(1)]))
+    with pytest.raises(SaveError, match=r"components=\["):
+        load_components(tmp_path / "a.json", Bag)
+    assert load_components(tmp_path / "a.json", Bag, components=[Purse]) == [Bag([Purse(1)])]

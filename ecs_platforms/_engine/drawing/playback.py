@@ -63,10 +63,16 @@ class Playback(Record):
         played = self.animation._played(self.clock(), self.animation._cue(self.character), tick)
         return played / self.stage.space.tick_rate
 
-    def has_played_through(self) -> bool:
-        """Whether its clip reaches its end by the end of this tick."""
-        clip = self.animation._clip(self.animation._view(self.character, self.facing)[0])
-        return clip._passed(self._seconds(self.stage.space.clock())) >= len(clip.frames)
+    def _clip(self) -> Clip:
+        return self.animation._clip(self.animation._view(self.character, self.facing)[0])
+
+    def laps_by(self, tick: int) -> int:
+        """Return how often its clip has reached its end by the end of a tick."""
+        clip = self._clip()
+        return clip._passed(max(self._seconds(tick), 0.0)) // len(clip.frames)
+
+    def is_over_by(self, tick: int) -> bool:
+        return not self._clip().loop and self.laps_by(tick) > 0
 
     def go_on_in_pause(self) -> None:
         """The world's clock stands, so its own gains a tick."""
@@ -125,7 +131,7 @@ class Playback(Record):
         animation._reported = played
         for passed in range(max(known + 1, last - count), last + 1):  # one lap at most, however fast it is
             if passed > 0 and passed % count == 0:
-                space.emit(ClipFinished, self.entity).name = name
+                space.emit(ClipFinished, self.entity).name = name if animation.playing is None else str(cue)
             if clip.signals and (clip.loop or passed < count) and passed % count in clip.signals:
                 space.emit(Signal, self.entity).name = clip.signals[passed % count]
 
@@ -261,6 +267,6 @@ class Animating(Stage):
         try:
             if self._uses[id(animation)] > 1:
                 raise ValueError("an Animation with report=True cannot be shared; give each entity its own")
-            animation._clip(animation._view(playback.character, playback.facing)[0])._passed(0.0)
+            playback._clip()._passed(0.0)
         except (ValueError, TypeError) as error:
             raise type(error)(named(playback.entity, str(error))) from None

@@ -200,13 +200,26 @@ class Hierarchy(Stage):
     def admit(self, entity: int, components: Components) -> None:
         if Position not in components and entity in self._children:
             raise ValueError(named(entity, "others are attached to it, so it needs its Position"))
+        link = self.links.get(entity)
         if Attach in components:
             attach: Attach = components[Attach]
             check_named(entity, attach)
             self._check_parent(entity, int(attach.parent))
             if self.space.entities[attach.parent][Position] is components[Position]:
                 raise ValueError(named(entity, "it shares its parent's Position; give it its own"))
+            if attach.turn and (link is None or link.attach is not attach):
+                self._check_heading(entity, self.space.entities[attach.parent])
             _fit_to_turn(attach, components, self.space.entities.get(entity, NO_COMPONENTS))
+        elif link is not None and _is_upright(link.attach.angle) and AABB in components:
+            size: AABB = components[AABB]
+            if size is link.size:  # it lies as it was given again
+                components[AABB] = AABB(size.height, size.width)
+
+    def _check_heading(self, entity: int, parent: Components) -> None:
+        if self.space.top_down and Character in parent and Facing not in parent:
+            raise ValueError(
+                named(entity, "it can turn up or down with a Character only if that has a Facing()")
+            )
 
     def _check_parent(self, entity: int, parent: int) -> None:
         entities, chain = self.space.entities, [entity, parent]

@@ -8,7 +8,16 @@ from mypy_extensions import i64
 from ...components import _checks
 from ...components._numbers import magnitude, nearest
 from ...components.bodies import Body
-from ...components.characters import CLIMBING, FREE, HANGING, PRESSED, SLIDING, SWIMMING, Character, Controls
+from ...components.characters import (
+    CLIMBING,
+    FREE,
+    HANGING,
+    PRESSED,
+    SLIDING,
+    SWIMMING,
+    Character,
+    Controls,
+)
 from ...components.choices import CharacterState, Inherit
 from ..collision.box import LEFT, RIGHT, Box, rows_below, way_across
 from ..collision.box_parts import NOBODY, Medium
@@ -121,9 +130,12 @@ class Characters(Stage):
 
     def run(self) -> None:
         for actor in self.actors.items:
-            if self.space.waits(actor.entity):
-                continue
             box, character = actor.box, actor.character
+            if self.space.waits(actor.entity):
+                is_brief = self.space.pause >= 0  # as after a hit, when a player goes on playing
+                if is_brief and actor.given._has_new_jump() and not (character.locked or actor.top_down):
+                    character._buffer = character.jump_buffer * self.space.tick_rate + 2.0
+                continue
             locked = character.locked is not False and bool(character.locked) and actor.walk is None
             actor.controls = UNTOUCHED if locked else actor.given
             box.wake()

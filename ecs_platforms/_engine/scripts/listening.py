@@ -3,15 +3,19 @@
 from typing import Any, Final, final
 
 from ...components.actions import Action
-from ...components.characters import JUMP, Controls
+from ...components.characters import DOWN, JUMP, UP, Controls
 from ...components.events import Event, Pressed, Signal
+from ...components.interface import Text
 from ..collision.space import Space
+from ..core.stage import NO_COMPONENTS
+from ..triggers.choosing import choices_by_player
 from .runs import NO_KEYS, Key, Run, Runner
 from .tweens import known_name
 
 PRESS: Final = "ecs.Pressed"
 ANYONES: Final = {"ecs.Signal", "ecs.Chosen", PRESS}  # our other events are about the entity itself
 JUMPS: Final = "jump"
+BUTTONS: Final = {JUMPS: JUMP, "up": UP, "down": DOWN}  # these make no `Pressed`
 
 
 def is_press(action: Action) -> bool:
@@ -29,7 +33,7 @@ class Listeners:
         self.space: Final = space
         # By a class's name, and then by an event's name and entity.
         self._waiting: Final[dict[str, dict[Any, dict[Runner, None]]]] = {}
-        self._for_jumps = 0  # how many wait for one
+        self._for_buttons = 0  # how many wait for one
         self._about: Final[dict[int, dict[Runner, None]]] = {}  # by the entity whose events they wait for
         self._lost: Final[set[int]] = set()  # those of these entities that may have gone
 
@@ -39,14 +43,15 @@ class Listeners:
     def file(self, runner: Runner) -> None:
         keys = NO_KEYS
         for run in runner.runs:
-            if run.listens() and _key_of(runner, run.action) not in keys:
-                keys = [*keys, _key_of(runner, run.action)]
+            if run.listens():
+                keys = list({_key_of(runner, one.action): None for one in runner.runs if one.listens()})
+                break
         if keys is not runner.keys and keys != runner.keys:
             self.forget(runner)
             runner.keys = keys
             for kind, name, entity in keys:
                 self._waiting.setdefault(kind, {}).setdefault((name, entity), {})[runner] = None
-                self._for_jumps += kind == PRESS and name == JUMPS
+                self._for_buttons += kind == PRESS and name in BUTTONS
                 if entity != 0:
                     self._about.setdefault(entity, {})[runner] = None
                     self.notice(entity)
@@ -63,7 +68,7 @@ class Listeners:
         for kind, name, entity in runner.keys:
             of_kind = self._waiting[kind]
             del of_kind[name, entity][runner]
-            self._for_jumps -= kind == PRESS and name == JUMPS
+            self._for_buttons -= kind == PRESS and name in BUTTONS
             if len(of_kind[name, entity]) == 0:
                 del of_kind[name, entity]
             if len(of_kind) == 0:
@@ -87,11 +92,13 @@ class Listeners:
                 if known_name(kind) in self._waiting:
                     name = about.name if kind is Signal else about.action if kind is Pressed else ""
                     self._collect((known_name(kind), str(name), int(about.entity)), said, found)
-        if ends_tick and self._for_jumps > 0:
+        if ends_tick and self._for_buttons > 0:
             for player in self.space.changes.select((Controls,), ()).ids:
                 controls: Controls | None = self.space.entities[player].get(Controls)
-                if controls is not None and controls._pushed & JUMP:
-                    self._collect((PRESS, JUMPS, player), said, found)
+                if controls is not None and controls._pushed != 0:
+                    for name, bit in BUTTONS.items():
+                        if controls._pushed & bit:
+                            self._collect((PRESS, name, player), said, found)
         if ends_tick and len(self._lost) > 0:
             self._collect_orphans(found)
         return list(found.values())
@@ -112,6 +119,7 @@ class Listeners:
         if event in said:
             return
         said.add(event)
+        hearers: list[tuple[Runner, Run]] = []
         for key in [event, (kind, name, 0), (kind, "", source), (kind, "", 0)]:
             for runner in list(self._waiting.get(kind, {}).get((key[1], key[2]), ())):
                 if runner.read():  # a path that was reset
@@ -119,7 +127,28 @@ class Listeners:
                 if kind != PRESS or self._takes_press(runner, source, key[2] != 0):
                     for run in runner.runs:
                         if run.listens() and _key_of(runner, run.action) == key:
-                            found.setdefault(run, (runner, run, source))
+                            hearers.append((runner, run))
+        if kind == PRESS and len(hearers) > 0:  # one that works a dialogue must not start another
+            lines = [one for one in hearers if self.line_of(one[0], one[1]) is not None]
+            if len(lines) > 0 or (name in BUTTONS and source in choices_by_player(self.space)):
+                hearers = lines
+        for runner, run in hearers:
+            found.setdefault(run, (runner, run, source))
+
+    def line_of(self, runner: Runner, run: Run) -> Text | None:
+        """Return the text that a press is awaited for."""
+        text: Text | None = self.space.entities.get(run.speaker() or int(runner.entity), NO_COMPONENTS).get(
+            Text
+        )
+        return text
+
+    def has_line(self) -> bool:
+        """Whether a line of dialogue waits for any player's jump."""
+        for runner in self._waiting.get(PRESS, {}).get((JUMPS, 0), ()):
+            for run in runner.runs:
+                if run.listens() and is_press(run.action) and self.line_of(runner, run) is not None:
+                    return True
+        return False
 
     def _takes_press(self, runner: Runner, player: int, is_named: bool) -> bool:
         """One that is paused takes none, and a player's own script takes only that player's."""

@@ -47,6 +47,23 @@ class Run:
     def listens(self) -> bool:
         return self.origins is not None and self.action.verb == "wait_for"
 
+    def is_repeated(self) -> bool:
+        return self.rest is not None and self.rest[3] is not None
+
+    def speaker(self) -> int:
+        """Return the entity whose `Text` the action before has written, if it names one."""
+        before: Any = NOTHING if self.rest is None or self.rest[1] < 2 else self.rest[0][self.rest[1] - 2]
+        return int(before.entity) if before.kind == "ecs.Text" else 0
+
+    def listen_early(self) -> bool:
+        """Begin a new chain if all that it does is to listen, and return whether that is so."""
+        first: Any = self.rest[0][0] if self.is_new and self.rest and self.rest[0] else NOTHING
+        if first.verb != "wait_for" or first.before > 0.0:
+            return False
+        self.go_on(0.0, 1.0)
+        self.is_new, self.origins = False, ()
+        return True
+
     def go_on(self, time: float, tick_rate: float) -> None:
         """Take up the next action, as the present one has ended at this time."""
         pause: float = 0.0 if self.is_bare else self.action.after
@@ -86,6 +103,12 @@ class Runner(Record):
             return False
         self.known, self.runs, self.next_step = state, [Run(one) for one in state], -math.inf
         return True
+
+    def append(self, state: Any) -> None:
+        """Add a run, without reading the others anew."""
+        self.runs.append(Run(state))
+        self.known += (state,)
+        setattr(self.holder, self.field, self.known)
 
     def write(self) -> None:
         self.runs = [run for run in self.runs if not run.is_over]

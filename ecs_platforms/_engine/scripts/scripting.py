@@ -1,15 +1,15 @@
 """Running chains of actions: those of each `Script`, and those that a path's nodes have set off."""
 
 import math
-from operator import attrgetter
+from heapq import heapify, heappop, heappush
 from typing import Any, ClassVar, Final, final
 
 from ...components._numbers import TOLERANCE
-from ...components.actions import COMMANDS, WRITES, Action, Script, new_run
+from ...components.actions import ALWAYS, COMMANDS, WRITES, Action, Script, new_run
 from ...components.characters import Character
 from ...components.choices import Easing
 from ...components.events import Event, Signal
-from ...components.interface import Text
+from ...components.motion import Attach
 from ...components.paths import PathFollow, Unpausable
 from ..collision.space import Space
 from ..core.checks import is_ours
@@ -24,7 +24,6 @@ from .tweens import Tween, named_part, origins_of
 MOST_ACTIONS: Final = (
     10_000  # of one chain in a tick; the rest wait for the next, or it would look like a hang
 )
-_BY_DUE: Final[Any] = attrgetter("due")
 
 
 @final
@@ -50,6 +49,7 @@ class Scripting(Stage):
         self._awake: Final[Watchlist[Runner]] = Watchlist()
         self._alarms: Final[dict[int, dict[Runner, None]]] = {}  # by the time on the world's clock
         self._commands: list[Action] = []
+        self._has_changed = False  # the state of the runner that is advancing
 
     def admit(self, entity: int, components: Components) -> None:
         entities = self.space.entities
@@ -128,16 +128,23 @@ class Scripting(Stage):
 
     def start(self, entity: int, chain: tuple[Action, ...], name: str) -> None:
         runner = self._scripts[entity]
-        kept = [run for run in runner.holder._runs if not name or _name_of(run) != name]
-        runner.holder._runs = tuple([*kept, new_run(chain, name)] if chain else kept)
         self._reread(runner)
+        if name:
+            self.cancel(entity, name)
+        if len(chain) > 0:
+            runner.append(new_run(chain, name))
+            self._wake(runner)
 
     def cancel(self, entity: int, name: Any) -> None:
         runner = self._scripts.get(entity)
-        if runner is not None:
-            runs = runner.holder._runs
-            runner.holder._runs = tuple([run for run in runs if name is not None and _name_of(run) != name])
-            self._reread(runner)
+        if runner is not None and self.is_running(entity, name):
+            for run in runner.runs:
+                run.is_over = name is None or run.name == name
+                if run.is_over and run.action.name == ALWAYS and run.action.verb == "set":
+                    self._perform(run.action, run.action.entity or entity)
+            runner.write()
+            self.listeners.file(runner)
+            self._wake(runner)
 
     def is_running(self, entity: int, name: Any) -> bool:
         runner = self._scripts.get(entity)
@@ -190,6 +197,10 @@ class Scripting(Stage):
                 self._tween_all(runner, float(self.space.clock()))
                 self.advance(runner, float(self.space.clock()), True)
                 self._wake(runner)  # it sets its alarm once the clock runs again
+        for runner in self._awake.ordered():  # the others hear what happens meanwhile
+            if runner.next_step == -math.inf and any([run.listen_early() for run in runner.runs]):  # noqa: C419
+                runner.write()
+                self.listeners.file(runner)
 
     def finish(self) -> None:
         """Command the followers, after all have moved, so that the order of ids is no matter."""
@@ -208,19 +219,15 @@ class Scripting(Stage):
         if runner.gone:
             return
         runner.read()
-        changed = False
+        self._has_changed = False
         for run in runner.runs:
             if run.is_new:
-                run.is_new, run.due, changed = False, now - 1.0, True
+                run.is_new, run.due, self._has_changed = False, now - 1.0, True
         try:
-            for run in runner.runs if len(runner.runs) == 1 else sorted(runner.runs, key=_BY_DUE):
-                if not runner.gone and self._go(runner, run, now, may_write):
-                    changed = True
-        except Exception:
-            runner.write()  # so that the action which failed is not tried for ever
-            raise
-        if changed:
-            runner.write()
+            self._go(runner, now, may_write)
+        finally:  # so that an action which fails is not tried for ever
+            if self._has_changed:
+                runner.write()
         if not runner.gone:
             self.listeners.file(runner)
             if isinstance(runner.holder, Script):
@@ -247,36 +254,53 @@ class Scripting(Stage):
         if time != 0:
             self._alarms.setdefault(time, {})[runner] = None
 
-    def _go(self, runner: Runner, run: Run, now: float, may_write: bool) -> bool:
-        """Take one chain as far as it can go, and return whether its state has changed."""
-        rate, changed = self.space.tick_rate, False
-        for _ in range(MOST_ACTIONS):
-            action = run.action
-            verb: str = action.verb
-            if run.is_over or runner.gone or run.due > now + TOLERANCE * rate:
-                break
-            if not may_write and verb in WRITES:
-                break
-            entity: int = action.entity or int(runner.entity)
-            if verb == "tween":
-                if run.origins is None:
-                    changed = True
-                    self._tween(run, now, runner)
-                end: float = run.due + action.seconds * rate
-                if end - TOLERANCE * rate > now:
-                    break
-                run.go_on(end, rate)
-            elif verb == "wait_for" or (verb == "wait_for_clip" and not self._clip_has_ended(entity)):
-                changed, run.origins = changed or run.origins is None, ()
-                break
-            elif verb == "repeat" and action.times > 0.0:
-                run.rest = (action.values, 0, action.times, run.rest)
-                run.go_on(run.due, rate)
-            else:
-                run.go_on(now if verb == "wait_for_clip" else run.due, rate)
-                self._perform(action, entity)
-            changed = True
-        return changed
+    def _go(self, runner: Runner, now: float, may_write: bool) -> None:
+        """Take the chains as far as they can go, in the order of their actions' times."""
+        runs = runner.runs
+        if len(runs) == 1:
+            for _ in range(MOST_ACTIONS):
+                if not self._step(runner, runs[0], now, may_write):
+                    return
+            return
+        queue = [(run.due, index, 1) for index, run in enumerate(runs) if run.due < now + 1.0]
+        heapify(queue)
+        while len(queue) > 0:
+            _, index, steps = heappop(queue)
+            if self._step(runner, runs[index], now, may_write) and steps < MOST_ACTIONS:
+                heappush(queue, (runs[index].due, index, steps + 1))
+
+    def _step(self, runner: Runner, run: Run, now: float, may_write: bool) -> bool:
+        """Do a chain's next action if it is due, and return whether that has ended."""
+        action, rate = run.action, self.space.tick_rate
+        verb: str = action.verb
+        if (
+            run.is_over
+            or runner.gone
+            or run.due > now + TOLERANCE * rate
+            or (not may_write and verb in WRITES)
+        ):
+            return False
+        entity: int = action.entity or int(runner.entity)
+        if verb == "tween":
+            if run.origins is None:
+                self._has_changed = True
+                self._tween(run, now, runner)
+            end: float = run.due + action.seconds * rate
+            if end - TOLERANCE * rate > now:
+                return False
+            run.go_on(end, rate)
+        elif verb == "wait_for" or (verb == "wait_for_clip" and not self._clip_has_ended(entity, run, now)):
+            self._has_changed, run.origins = self._has_changed or run.origins is None, ()
+            return False
+        elif verb == "repeat" and action.times > 0.0:
+            run.rest = (action.values, 0, action.times, run.rest)
+            run.go_on(run.due, rate)
+        else:
+            run.go_on(now if verb == "wait_for_clip" else run.due, rate)
+            self._has_changed = True
+            self._perform(action, entity)
+        self._has_changed = True
+        return True
 
     def _tween(self, run: Run, now: float, runner: Runner) -> None:
         tween, rate = run.tween, self.space.tick_rate
@@ -290,10 +314,15 @@ class Scripting(Stage):
         tween.write(1.0 if has_ended else (now - run.due) / max(tween.ticks, TOLERANCE))
         self.has_written |= tween.is_ours
 
-    def _clip_has_ended(self, entity: int) -> bool:
+    def _clip_has_ended(self, entity: int, run: Run, now: float) -> bool:
+        """Within a repeat, each end counts once."""
         animating: Animating = self.space.part(Animating)
         playback = animating.playbacks.get(entity)
-        return playback is None or playback.has_played_through()
+        if playback is None:
+            return run.due < now
+        clock = self.space.clock()
+        ends_now = run.due < now and playback.laps_by(clock) > playback.laps_by(clock - 1)
+        return ends_now or (not run.is_repeated() and playback.is_over_by(clock))
 
     def _perform(self, action: Action, entity: int) -> None:
         verb: str = action.verb
@@ -316,7 +345,9 @@ class Scripting(Stage):
         if action.verb == "despawn":
             self.keeper.despawn(entity)
         elif action.verb == "add":
-            self.keeper.add(entity, self.keeper.copy_of(action.values[0]))
+            given = action.values[0]
+            if type(given) is not Attach or given.parent in self.space.entities:
+                self.keeper.add(entity, self.keeper.copy_of(given))
         elif component is not None and action.verb == "remove":
             self.keeper.remove(entity, type(component))
         elif component is not None:
@@ -331,19 +362,19 @@ class Scripting(Stage):
             return
         clock = float(self.space.clock() - int(tick_is_over))
         for runner, run, source in self.listeners.hearing(events, not tick_is_over):
-            if source != 0 and is_press(run.action) and not self._take_press(runner, run.action, source):
+            if source != 0 and is_press(run.action) and not self._take_press(runner, run, source):
                 continue
             run.go_on(clock if isinstance(runner.holder, Script) else -1.0, self.space.tick_rate)
             runner.write()
             self.listeners.file(runner)
             self._wake(runner)
 
-    def _take_press(self, runner: Runner, action: Action, player: int) -> bool:
-        """Return whether a press ends a wait. While the entity's text is being typed, it ends that."""
+    def _take_press(self, runner: Runner, run: Run, player: int) -> bool:
+        """Return whether a press ends a wait. While its line is being typed, it ends that."""
         character: Character | None = self.space.entities.get(player, NO_COMPONENTS).get(Character)
-        if character is not None and action.name == "jump":
+        if character is not None and run.action.name == "jump":
             character._jump_held = True  # or it would jump as a pause ends
-        text: Text | None = self.space.entities[int(runner.entity)].get(Text)
+        text = self.listeners.line_of(runner, run)
         if text is None or text.finished:
             return True
         text.finish()
@@ -352,10 +383,6 @@ class Scripting(Stage):
 
 def _is_held(runners: dict[int, Runner], entity: int, holder: object) -> bool:
     return entity in runners and runners[entity].holder is holder
-
-
-def _name_of(run: Any) -> Any:
-    return run[3] if len(run) > 2 else ""
 
 
 def _command(action: Action, target: PathFollow | None) -> None:

@@ -6,15 +6,16 @@ from typing import Any, Final, final
 
 from ...components._curve import Curve
 from ...components._numbers import rounded
-from ...components.actions import Action, name_of
+from ...components.actions import COLORS, Action, name_of
 from ...components.choices import CURVES
+from ...components.interface import Text
 from ...components.motion import AABB, Vector
+from ...components.sprites import channels_of
 from ..core.changes import Entry
 from ..core.checks import is_ours
 
 # An easing may overshoot, which of our own fields only these bear on both sides.
 SIGNED: Final = {"x", "y", "z", "angle", "offset"}
-COLORS: Final = {"color", "tint", "back", "border", "accent", "shadow"}
 SHARES: Final = {"alpha", "strength", "bounce", "phase"}
 WHOLE: Final[list[Any]] = [int, "int"]
 _NAMES: Final[dict[type, str]] = {}
@@ -49,11 +50,21 @@ def origin_for(value: Any, end: Any) -> Any:
     return tuple(parts) if fits and all(type(part) is float for part in parts) else None
 
 
+def value_of(component: Any, name: str, end: Any) -> Any:
+    """Return a field's value. One of our colors comes as numbers, as many as its end has."""
+    value = getattr(component, name, None)
+    if name not in COLORS or type(end) is not tuple or not is_ours(type(component)):
+        return value
+    value = "white" if value is None and name == "tint" else value
+    value = channels_of(value) if isinstance(value, str) else value
+    return value if value is None else (*value, 255)[: len(end)]
+
+
 def origins_of(component: Any, action: Action) -> tuple[Any, ...]:
     """A field that is missing, or no longer a number, begins at its end."""
     origins: list[Any] = []
     for name, end in action.values:
-        origin = origin_for(getattr(component, name, None), end)
+        origin = origin_for(value_of(component, name, end), end)
         origins.append(origin_for(end, end) if origin is None else origin)
     return tuple(origins)
 
@@ -62,15 +73,17 @@ def origins_of(component: Any, action: Action) -> tuple[Any, ...]:
 class Span:
     """The way of one number."""
 
-    def __init__(self, component: Any, name: str, start: float, end: float) -> None:
+    def __init__(self, component: Any, name: str, start: float, end: float, counts: bool = False) -> None:
         kind, ours = type(component), is_ours(type(component))
         self.name: Final = name
         self.start: Final = start
         self.end: Final = end
         self.is_bounded: Final = ours and name not in SIGNED and min(start, end) >= 0.0
         self.most: Final = 255.0 if name in COLORS else 1.0 if name in SHARES else math.inf
-        self.is_int: Final = (ours and name in COLORS) or _is_int_field(kind, name)
+        self.is_int: Final = counts or (ours and name in COLORS) or _is_int_field(kind, name)
         self.is_whole: Final = self.is_int or kind is AABB
+        half = min(start, end) / 2.0  # as a size must not reach 0
+        self.least: Final = 0.0 if self.most < math.inf else float(math.ceil(half)) if self.is_whole else half
         self.parts: list[Span] | None = None  # if it stands for a tuple
         self.make: Any = tuple
 
@@ -79,7 +92,7 @@ class Span:
             return self.make([part.at(share) for part in self.parts])
         value = self.end if share == 1.0 else self.start + (self.end - self.start) * share
         if self.is_bounded:
-            value = max(min(self.start, self.end), min(value, self.most))
+            value = max(self.least, min(value, self.most))
         if not self.is_whole:
             return value
         return int(rounded(value)) if self.is_int else rounded(value)
@@ -92,7 +105,8 @@ def _is_int_field(kind: Any, name: str) -> bool:
 
 def _span(component: Any, name: str, start: Any, end: Any) -> Span:
     if type(start) is not tuple:
-        return Span(component, name, float(start), float(end))
+        counts = type(component) is Text and name == "text" and type(end) is int  # as a score does
+        return Span(component, name, float(start), float(end), counts)
     ends = end if type(end) is tuple else [end] * len(start)
     span = Span(component, name, 0.0, 0.0)
     span.parts = [_span(component, name, one, other) for one, other in zip(start, ends, strict=True)]

@@ -1,11 +1,12 @@
 """Working each `Choice` by its player's controls, and typing each `Text`. Both go on in a pause."""
 
+import math
 from typing import ClassVar, Final, final
 
 from mypy_extensions import i64
 
 from ...components import _checks
-from ...components.characters import DOWN, JUMP, UP, Character, Controls
+from ...components.characters import DOWN, UP, Character, Controls
 from ...components.events import Chosen
 from ...components.interface import Anchor, Bar, Choice, Icon, Panel, Text
 from ...components.motion import Position
@@ -20,7 +21,11 @@ from ..core.stage import NO_COMPONENTS, Components, Feature, Kinds, Stage
 def choices_by_player(space: Space) -> dict[int, int]:
     """Return the entity whose `Choice` each player works, which is the newest of that player's."""
     found: dict[int, int] = {}
-    for entity in space.changes.select((Choice,), ()).ids:
+    ranks = [
+        (space.entities[one][Choice]._rank or math.inf, one)
+        for one in space.changes.select((Choice,), ()).ids
+    ]
+    for _, entity in sorted(ranks):
         player = space.entities[entity][Choice].player
         if player is None:
             players = (
@@ -86,6 +91,10 @@ class Choosing(Stage):
 
     def run(self) -> None:
         if len(self.lists.items) > 0:
+            highest = max([listed.choice._rank for listed in self.lists.items])
+            for listed in self.lists.items:
+                if listed.choice._rank == 0:
+                    listed.choice._rank = highest + 1
             for player, entity in choices_by_player(self.space).items():
                 parts = self.space.entities.get(player, NO_COMPONENTS)
                 if Controls in parts:
@@ -96,7 +105,7 @@ class Choosing(Stage):
         pointed, last = controls.row, len(choice.options) - 1
         if choice.selected > last:  # its options have become fewer
             choice.selected = last
-        if controls._pushed & JUMP and Character in player:
+        if controls._has_new_jump() and Character in player:
             player[Character]._jump_held = True  # a press that chooses is no jump
         if pointed is not None:
             if pointed > last or pointed in choice.disabled:
@@ -105,7 +114,7 @@ class Choosing(Stage):
                 choice.selected = int(pointed)
         elif controls._pushed & (UP | DOWN):
             choice.selected = choice._next(1 if controls._pushed & DOWN else -1)
-        if controls._pushed & JUMP and choice.selected not in choice.disabled:
+        if controls._has_new_jump() and choice.selected not in choice.disabled:
             self.space.emit(Chosen, entity).index = choice.selected
 
 

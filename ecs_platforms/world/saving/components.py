@@ -2,6 +2,7 @@
 
 import inspect
 import os
+from collections.abc import Iterable
 from typing import Any
 
 from ..._documents import read_document, write_document
@@ -20,6 +21,8 @@ def save_components(path: str | os.PathLike[str], *components: object) -> None:
     writer, items = Writer(), {}
     for component in components:
         name = type(component).__name__
+        if type(component).__module__ == "builtins" and not isinstance(component, type):
+            raise TypeError(f"save_components() takes each component as an argument, got a plain {name}")
         if isinstance(component, type):
             raise TypeError(
                 f"save_components() takes components, such as world.get(hero, {component.__name__})"
@@ -35,12 +38,18 @@ def save_components(path: str | os.PathLike[str], *components: object) -> None:
     write_document(path, KIND, VERSION, {"components": items, **table_of(writer, named_twice(writer))})
 
 
-def load_components(path: str | os.PathLike[str], *kinds: type, missing_ok: bool = False) -> list[Any]:
+def load_components(
+    path: str | os.PathLike[str], *kinds: type, missing_ok: bool = False, components: Iterable[type] = ()
+) -> list[Any]:
     """Return a component of each class from a file. One that the file lacks gets its defaults.
 
     With `missing_ok`, so do all if there is no such file, as on a first run.
+    `components` lists the further classes whose instances they hold, where no annotation names those.
     """
-    registry = ClassRegistry(kinds)
+    for kind in kinds:
+        if not isinstance(kind, type):
+            raise TypeError(f"load_components() takes each class as an argument, got {kind!r:.80}")
+    registry = ClassRegistry([*kinds, *components])
     try:
         _, content = read_document(path, KIND, VERSION)
     except FileNotFoundError:

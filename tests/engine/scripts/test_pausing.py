@@ -236,3 +236,31 @@ def test_a_locked_character_still_follows_a_walk():
     player = world.spawn(Position(2, 0), AABB(12, 16), Character(locked=True), Walk((6, 0), 1))
     world.step(200)
     assert world.tiles.cell_at(*world.center(player)) == (6, 0)
+
+
+def test_a_chain_that_starts_in_a_pause_hears_what_happens_in_it():
+    world = World()
+    world.paused = True
+    entity = world.spawn(Script([Action.wait_for("go"), Action.despawn()]))
+    check_laws(world, 2)
+    for one in (reloaded(world), world):
+        one.emit(Signal(entity, "go"))
+        check_laws(one, 2)
+        assert one.exists(entity)
+        one.paused = False
+        one.step()
+        assert not one.exists(entity)
+
+
+@pytest.mark.parametrize("is_brief", [True, False])
+def test_a_jump_that_is_tapped_in_a_hit_stop_happens_after_it(is_brief):
+    world = field()
+    player = world.spawn(Position(40, 100), AABB(8, 8), Character())
+    world.step(60)
+    world.pause(0.25) if is_brief else setattr(world, "paused", True)
+    for jump in (True, False, False):
+        world.add(player, Controls(jump=jump))
+        world.step(5)
+    world.paused = False
+    world.step()
+    assert (world.get(player, Character).state == "jump") == is_brief

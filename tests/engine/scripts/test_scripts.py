@@ -13,6 +13,10 @@ from ecs_platforms import (
     AABB,
     Action,
     Animation,
+    Attach,
+    Character,
+    Choice,
+    Chosen,
     Clip,
     ClipFinished,
     Controls,
@@ -31,6 +35,7 @@ from ecs_platforms import (
     TileMap,
     Timer,
     TimerFinished,
+    Tint,
     Walk,
     WalkFinished,
     World,
@@ -383,3 +388,149 @@ def test_a_file_with_a_broken_chain_is_refused(tmp_path):
     script._runs = ((0.0, Action.wait(1), ("no chain", 0, 1.0, None), "", None),)
     with pytest.raises((TypeError, SaveError), match="must be a list of Action"):
         world.save(tmp_path / "a.json")
+
+
+@pytest.mark.parametrize("on_path", [False, True])
+def test_within_a_tick_chains_act_in_the_order_of_their_times(on_path):
+    world = World()
+    chains = [
+        [Action.signal("a", before=0.002), Action.signal("c", before=0.008)],
+        [Action.signal("b", before=0.005)],
+    ]
+    world.spawn(
+        PathFollow([PathNode(0, 0, on_leave=chains), PathNode(99, 0)], 1) if on_path else Script(*chains)
+    )
+    assert signals(world, 2) == [("a", 1), ("b", 1), ("c", 1)]
+
+
+@pytest.mark.parametrize(("loop", "ticks"), [(True, [30, 60, 90]), (False, [30])])
+def test_in_a_repeat_each_end_of_a_clip_counts_once(loop, ticks):
+    world = World()
+    chain = [Action.wait_for(ClipFinished), Action.signal("end")]
+    puff = world.spawn(Animation((8, 8), {"puff": Clip(range(4), loop=loop)}), Script(Action.repeat(chain)))
+    assert [tick for _, tick in signals(world, 100)] == ticks
+    world.cancel(puff)
+    world.start(puff, chain)
+    assert signals(world, 40) == [("end", 120 if loop else 101)]
+
+
+def test_each_action_is_judged_by_what_those_before_it_leave():
+    world = World()
+    entity = world.spawn(Animation((8, 8), {"a": Clip([0])}), Choice(["x"]), Sprite(color="tomato"))
+    world.start(
+        entity,
+        [
+            *(
+                Action.add(Animation((8, 8), {"a": Clip([0]), "b": Clip([1])})),
+                Action.set(Animation, playing="b"),
+            ),
+            *(Action.set(Choice, options=["x", "y", "z"]), Action.set(Choice, selected=2)),
+            *(Action.add(Sprite(color=(1, 2, 3))), Action.tween(Sprite, 0.1, color=(9, 9, 9))),
+        ],
+    )
+    world.step(6)
+    animation, choice, sprite = (world.get(entity, kind) for kind in (Animation, Choice, Sprite))
+    assert (animation.current, choice.selected, sprite.color) == ("b", 2, (9, 9, 9))
+
+
+@pytest.mark.parametrize(
+    ("part", "name", "end", "halfway"),
+    [
+        (Sprite(), "tint", (255, 55, 1), (255, 155, 128)),
+        (Text("a"), "color", "#01010101", (128, 128, 128, 128)),
+        (Tint("#204060"), "color", "black", (16, 32, 48)),
+        (Text(0), "text", 26, 13),
+    ],
+)
+def test_colors_and_scores_are_tweened_as_people_write_them(part, name, end, halfway):
+    world = World()
+    entity = world.spawn(part, Script(Action.tween(type(part), 1, **{name: end})))
+    world.step(10)
+    twin = reloaded(world)
+    twin.step(20)
+    assert repr(getattr(twin.get(entity, type(part)), name)) == repr(halfway)
+
+
+def test_a_size_overshoots_downward_too_but_never_to_nothing():
+    def least(start, end):
+        world = World()
+        world.spawn(
+            sprite := Sprite(scale=start), Script(Action.tween(Sprite, 1, easing=Easing.BACK_OUT, scale=end))
+        )
+        return min((world.step(), sprite.scale)[1] for _ in range(60))
+
+    assert (least(2, 1), least(50, 1)) == (pytest.approx(0.9, abs=0.01), 0.5)
+
+
+@pytest.mark.parametrize("ticks", [2, 8])
+def test_a_blink_that_is_cut_short_leaves_the_sprite_visible(ticks):
+    world = World()
+    entity = world.spawn(sprite := Sprite())
+    world.start(entity, Action.blink(1), name="safe")
+    world.step(ticks)
+    assert sprite.visible == (ticks == 8)
+    world.cancel(entity, "safe")
+    assert (check_laws(world, 9), sprite.visible) == ([], True)
+
+
+def tap(world, player, **controls):
+    events = []
+    for one in (Controls(**controls), Controls()):
+        world.add(player, one)
+        events += world.step(2)
+    return [getattr(one, "name", "chosen") for one in events if isinstance(one, Signal | Chosen)]
+
+
+def test_a_cutscene_speaks_through_a_box_and_its_presses_start_no_other_talk():
+    world = World(top_down=True)
+    talk = Action.repeat([Action.wait_for_press(), Action.signal("talk")])
+    player, box = (
+        world.spawn(Position(0, 0), AABB(8, 8), Character(), Script(talk)),
+        world.spawn(text := Text("", speed=5)),
+    )
+    scene = [
+        Action.say("Hello there", entity=box),
+        Action.add(Choice(["Bye"]), entity=box),
+        Action.signal("asked"),
+    ]
+    world.start(player, [Action.set(Character, locked=True), *scene])
+    world.step()
+    assert (tap(world, player, jump=True), text.shown) == ([], "Hello there")
+    assert [tap(world, player, jump=True) for _ in range(2)] == [["asked"], ["chosen"]]
+    world.despawn(box)
+    assert tap(world, player, jump=True) == ["talk"]
+
+
+def test_up_and_down_are_presses_too():
+    world = World()
+    chains = ([Action.wait_for_press(way), Action.signal(way)] for way in ("up", "down"))
+    player = world.spawn(Controls(), Script(*chains))
+    assert [tap(world, player, y=y) for y in (0.2, 1, -1)] == [[], ["down"], ["up"]]
+
+
+def test_attaching_to_an_entity_that_has_gone_is_skipped():
+    world = World()
+    parent = world.spawn(Position(0, 0))
+    entity = world.spawn(Script([Action.add(Attach(parent), before=0.1), Action.signal("on")]))
+    world.despawn(parent)
+    assert (signals(world, 9), world.has(entity, Attach)) == ([("on", 6)], False)
+
+
+@pytest.mark.parametrize(
+    ("slip", "message"),
+    [
+        (lambda: Script(Action.wait(2), Action.despawn()), r"write Script\(\[a, b\]\)"),
+        (lambda: Script([Action.wait(2), Action.despawn]), r"Action.despawn without its \(\)"),
+        (lambda: Action.wait_for_press("left"), "'left' makes no press"),
+        (lambda: Action.tween(Sprite, 1, color="teal"), "#rrggbb"),
+        (
+            lambda: World().spawn(Sprite(color="teal"), Script(Action.tween(Sprite, 1, color=(0, 0, 0)))),
+            "#rrggbb",
+        ),
+        (lambda: World().spawn(Script(Action.say("Hello"))), "Action.say"),
+        (lambda: World().pause(True), "world.paused = True"),
+    ],
+)
+def test_a_newcomers_slip_is_named(slip, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        slip()

@@ -76,7 +76,7 @@ def test_a_turn_does_not_restart_a_clip():
     animation.play("attack")
     world.step(20)
     world.add(hero, Controls(y=-1))
-    assert only(ClipFinished, reloaded(world).step(20)) == [ClipFinished(hero, "attack_up", tick=30)]
+    assert only(ClipFinished, reloaded(world).step(20)) == [ClipFinished(hero, "attack", tick=30)]
 
 
 def test_a_walkers_clips_follow_its_facing():
@@ -137,3 +137,47 @@ def test_writing_a_pair_wakes_a_body():
     velocity.xy = pygame.Vector2(0, 60)
     world.step(5)
     assert place(world, body) == (100, 5)
+
+
+def test_a_motion_may_have_only_up_and_down_and_any_letter_case(tmp_path):
+    assert shown(tmp_path, "run_down run_up", [(0, -1), (0, 1)]) == "run_up run_down"
+    assert shown(tmp_path, "Run_Right run_up", [(0, -1), (1, 0)]) == "run_up Run_Right"
+
+
+def test_other_clips_of_the_same_number_are_looked_at_anew():
+    world = World(top_down=True)
+    animation = Animation((8, 8), {"idle_left": Clip([0]), "idle_right": Clip([1])}, report=True)
+    world.spawn(Position(0, 0), AABB(8, 8), Character(), animation)
+    world.step()
+    animation.clips = {"idle": Clip([2]), "run": Clip([3])}
+    world.step()
+    assert animation.current == "idle"
+
+
+def test_a_clip_finishes_under_the_name_that_was_played():
+    world = World(top_down=True)
+    animation = Animation(
+        (8, 8), {way: Clip([0], loop=False) for way in ("cut_up", "cut_right")}, report=True
+    )
+    world.spawn(Facing(0, -1), animation)
+    animation.play("cut")
+    assert ([one.name for one in only(ClipFinished, world.step(9))], animation.current) == (["cut"], "cut_up")
+
+
+def test_a_sword_that_is_dropped_and_picked_up_keeps_its_shape():
+    world = World(top_down=True)
+    parent = world.spawn(Position(0, 0), AABB(8, 8), Facing(0, 1))
+    sword = world.spawn(Attach(parent, 8, 2, turn=True), AABB(12, 4))
+    world.step()
+    attach = world.remove(sword, Attach)
+    assert world.get(sword, AABB) == AABB(12, 4)
+    world.add(sword, attach)
+    world.step()
+    assert world.get(sword, AABB) == AABB(4, 12)
+
+
+def test_turning_with_a_character_that_has_no_facing_is_refused():
+    world = World(top_down=True)
+    parent = world.spawn(Position(0, 0), AABB(8, 8), Character())
+    with pytest.raises(ValueError, match=r"has a Facing\(\)"):
+        world.spawn(Attach(parent, turn=True))

@@ -97,7 +97,7 @@ def test_explore_works_a_choice():
     [
         (lambda: Choice("yes"), "options must be a list"),
         (lambda: Choice([]), "at least one row"),
-        (lambda: Choice(["a"], selected=1), "selected must be below 1"),
+        (lambda: Choice(["a"], selected=-1), "Choice.selected"),
         (lambda: Choice(["a", "b"], disabled=[True, False]), "takes the numbers of rows"),
         (lambda: World().spawn(Choice(["a"], player=5)), "player is 5, which has no Controls"),
         (lambda: Controls(aim=(1, float("nan"))), "Controls.aim must be a number"),
@@ -121,3 +121,26 @@ def test_a_text_is_typed_at_its_speed_and_anew_when_it_changes():
     assert (text.shown, world.step(3), text.shown) == ("", [], "B")
     text.finish()
     assert text.shown == "Bye"
+
+
+def test_a_choice_that_is_written_can_be_saved_at_once_and_goes_on_alike():
+    for fields in ({"options": ["a", "b"]}, {"disabled": [2]}):
+        world = World()
+        player = world.spawn(Controls())
+        world.spawn(choice := Choice(["a", "b", "c"], selected=2))
+        world.step()
+        for name, value in fields.items():
+            setattr(choice, name, value)
+        twin = reloaded(world)
+        assert twin.digest() == world.digest()
+        assert play(twin, player, JUMP) == play(world, player, JUMP) == [(2, 1)] * ("options" in fields)
+
+
+def test_the_newest_choice_is_worked_even_on_an_older_entity():
+    world = World()
+    player, box, shop = world.spawn(Controls()), world.spawn(Text("Sure?")), world.spawn(Choice(["Sword"]))
+    world.step()
+    world.add(box, Choice(["Yes"]))
+    assert play(world, player, JUMP, IDLE) == play(reloaded(world), player, JUMP) == [(box, 0)]
+    world.remove(box, Choice)
+    assert play(world, player, JUMP) == [(shop, 0)]
