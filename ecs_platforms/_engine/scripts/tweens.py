@@ -52,7 +52,7 @@ def origin_for(value: Any, end: Any) -> Any:
 
 def value_of(component: Any, name: str, end: Any) -> Any:
     """Return a field's value. One of our colors comes as numbers, as many as its end has."""
-    value = getattr(component, name, None)
+    value: Any = getattr(component, name, None)
     if name not in COLORS or type(end) is not tuple or not is_ours(type(component)):
         return value
     value = "white" if value is None and name == "tint" else value
