@@ -25,6 +25,7 @@ from ecs_platforms import (
     Contacts,
     Controls,
     Easing,
+    Facing,
     Flock,
     Grab,
     Hazard,
@@ -159,9 +160,10 @@ def equip(world, rng, x, y):
         world.spawn(Position(x, y), AABB(70, 50), zone)
     elif choice == 5 and len(world.query(Attach)) < 4:
         role = rng.choice([Sensor(platforms=True, sensors=True), Hazard(), Kinematic(one_way=x % 2)])
-        world.spawn(
-            Attach(rng.choice(world.query(AABB))[0], 14, -6, mirror=y % 2, turn=not y % 2), AABB(10, 4), role
-        )
+        parent = rng.choice(world.query(AABB))[0]
+        if not y % 2 and world.has(parent, Character):
+            world.add(parent, Facing())
+        world.spawn(Attach(parent, 14, -6, mirror=y % 2, turn=not y % 2), AABB(10, 4), role)
     elif choice == 6:
         rng.choice(world.query(PathFollow))[1][0].turn_back()
     elif choice == 7:

@@ -17,6 +17,7 @@ from .. import (
     Contacts,
     Controls,
     Easing,
+    Facing,
     Hazard,
     Kinematic,
     PathFollow,
@@ -135,6 +136,8 @@ class Plan:
             parents = world.query(AABB)
             parent = parents[index % len(parents)][0]
             way = {"turn": True} if index % 4 == 3 else {"mirror": True}
+            if "turn" in way and world.has(parent, Character):
+                world.add(parent, Facing())
             world.spawn(Attach(parent, x, y, **way), AABB(size, size + 2 * (index % 8 == 7)), ROLES[role]())
         return world
 
