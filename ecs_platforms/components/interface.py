@@ -208,6 +208,11 @@ class Anchor(Watched):
         _checks.one_of("Anchor.side", self.side, SIDES)
 
 
+def is_constant(value: object) -> bool:
+    """Whether its text can change only by a write, which gives notice."""
+    return value is None or isinstance(value, (str, int, float))
+
+
 def _row(name: str, value: Any) -> int:
     if _checks.is_flag(value):
         raise TypeError(f"{name} takes the numbers of rows, from 0, got {value!r}")

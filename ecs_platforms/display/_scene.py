@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Callable, Sequence, Set
 from typing import TypedDict
 
+from .._engine.core.focus import choices_by_player
 from .._engine.drawing.widgets import Widget, Widgets
-from .._engine.triggers.choosing import choices_by_player
 from ..components.characters import Character, Controls
 from ..components.interface import Choice
 from ..components.motion import Position
@@ -162,7 +162,9 @@ class Scene:
         internals(self._world).entities.sync_quietly()
         space = internals(self._world).space
         widgets: Widgets = space.part(Widgets)
-        return widgets.roster.get(choices_by_player(space).get(self._players[0] or 0, 0))
+        return widgets.roster.get(
+            choices_by_player(space.changes, space.entities).get(self._players[0] or 0, 0)
+        )
 
     def _confirm(self, devices: Devices) -> bool:
         """Press the first player's jump, if a choice waits for that, or a line that holds the game up."""

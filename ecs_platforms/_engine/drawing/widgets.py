@@ -7,11 +7,10 @@ from typing import Any, ClassVar, Final, final
 
 from mypy_extensions import i64
 
-from ...components.interface import Anchor, Bar, Choice, Icon, Panel, Text
+from ...components.interface import Anchor, Bar, Choice, Icon, Panel, Text, is_constant
 from ..collision.space import Space
 from ..core.roster import Record, Roster
 from ..core.stage import Components, Kinds, Stage
-from ..triggers.choosing import is_constant
 from .art import View, snapped
 from .drawables import Drawable
 from .listing import Drawables

@@ -7,8 +7,8 @@ from ...components.characters import DOWN, JUMP, UP, Controls
 from ...components.events import Event, Pressed, Signal
 from ...components.interface import Text
 from ..collision.space import Space
+from ..core.focus import choices_by_player
 from ..core.stage import NO_COMPONENTS
-from ..triggers.choosing import choices_by_player
 from .runs import NO_KEYS, Key, Run, Runner
 from .tweens import known_name
 
@@ -130,7 +130,8 @@ class Listeners:
                             hearers.append((runner, run))
         if kind == PRESS and len(hearers) > 0:  # one that works a dialogue must not start another
             lines = [one for one in hearers if self.line_of(one[0], one[1]) is not None]
-            if len(lines) > 0 or (name in BUTTONS and source in choices_by_player(self.space)):
+            choosers = choices_by_player(self.space.changes, self.space.entities)
+            if len(lines) > 0 or (name in BUTTONS and source in choosers):
                 hearers = lines
         for runner, run in hearers:
             found.setdefault(run, (runner, run, source))

@@ -1,6 +1,5 @@
 """Working each `Choice` by its player's controls, and typing each `Text`. Both go on in a pause."""
 
-import math
 from typing import ClassVar, Final, final
 
 from mypy_extensions import i64
@@ -8,32 +7,14 @@ from mypy_extensions import i64
 from ...components import _checks
 from ...components.characters import DOWN, UP, Character, Controls
 from ...components.events import Chosen
-from ...components.interface import Anchor, Bar, Choice, Icon, Panel, Text
+from ...components.interface import Anchor, Bar, Choice, Icon, Panel, Text, is_constant
 from ...components.motion import Position
 from ...components.sprites import Sprite
-from ...components.walking import Walk
 from ..collision.space import Space
 from ..core.checks import check_named, named
+from ..core.focus import choices_by_player
 from ..core.roster import Record, Roster, Watchlist
 from ..core.stage import NO_COMPONENTS, Components, Feature, Kinds, Stage
-
-
-def choices_by_player(space: Space) -> dict[int, int]:
-    """Return the entity whose `Choice` each player works, which is the newest of that player's."""
-    found: dict[int, int] = {}
-    ranks = [
-        (space.entities[one][Choice]._rank or math.inf, one)
-        for one in space.changes.select((Choice,), ()).ids
-    ]
-    for _, entity in sorted(ranks):
-        player = space.entities[entity][Choice].player
-        if player is None:
-            players = (
-                space.changes.select((Controls,), (Walk,)).ids or space.changes.select((Controls,), ()).ids
-            )
-            player = players[0] if len(players) > 0 else 0
-        found[player] = entity
-    return found
 
 
 @final
@@ -95,7 +76,7 @@ class Choosing(Stage):
             for listed in self.lists.items:
                 if listed.choice._rank == 0:
                     listed.choice._rank = highest + 1
-            for player, entity in choices_by_player(self.space).items():
+            for player, entity in choices_by_player(self.space.changes, self.space.entities).items():
                 parts = self.space.entities.get(player, NO_COMPONENTS)
                 if Controls in parts:
                     self._work(entity, self.space.entities[entity][Choice], parts)
@@ -131,11 +112,6 @@ class Typist(Record):
 
     def is_idle(self) -> bool:
         return self.text.speed == 0.0 or (self.text.finished and is_constant(self.text.text))
-
-
-def is_constant(value: object) -> bool:
-    """Whether its text can change only by a write, which gives notice."""
-    return value is None or isinstance(value, (str, int, float))
 
 
 @final
