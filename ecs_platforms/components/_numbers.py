@@ -34,6 +34,10 @@ def nearest(value: float) -> i64:
     return i64(rounded(value))
 
 
+def sign_of(value: float) -> int:
+    return int(value > 0.0) - int(value < 0.0)
+
+
 def magnitude(value: i64) -> i64:
     return value if value >= 0 else -value
 

@@ -10,6 +10,7 @@ from mypy_extensions import mypyc_attr
 from . import _checks, _clip_files
 from ._directions import Views, views_of
 from ._notices import Inbox, Watched
+from ._numbers import sign_of
 from ._types import FilePath, Frame, Loose
 from .characters import Character
 from .sprites import has_length, is_path, plain_area
@@ -230,7 +231,7 @@ class Animation(Played):
             return name, side < 0 and not any(
                 one.has_left and name in one.names.values() for one in motions.values()
             )
-        x, y = (side, 0) if facing is None else (_sign(facing.x), _sign(facing.y))
+        x, y = (side, 0) if facing is None else (sign_of(facing.x), sign_of(facing.y))
         return motions[name].pick(x, y, side)
 
     def _answer(self, cue: Any) -> str:
@@ -281,10 +282,6 @@ class Animation(Played):
         for value in clock[2:]:
             _checks.sound(self, "_clock", _checks.not_negative("Animation._clock", value) <= _checks.SMALL)
         _checks.sound(self, "_reported", self._reported is None or -1.0 <= self._reported <= _checks.SMALL)
-
-
-def _sign(value: float) -> int:
-    return int(value > 0.0) - int(value < 0.0)
 
 
 def plain_frame(frame: Any) -> Any:

@@ -6,7 +6,7 @@ from typing import ClassVar, Final, final
 from mypy_extensions import i64
 
 from ...components._notices import is_shared
-from ...components._numbers import PI, cosine, nearest, rounded, sine
+from ...components._numbers import PI, cosine, nearest, rounded, sign_of, sine
 from ...components.bodies import Body, WallFollow
 from ...components.characters import Character
 from ...components.flocks import Boid
@@ -99,10 +99,7 @@ class Attachment(Record):
             return _within_a_turn(self.rigid.angle)
         facing = self.facing
         if facing is not None:
-            across, down = (
-                int(facing.x > 0.0) - int(facing.x < 0.0),
-                int(facing.y > 0.0) - int(facing.y < 0.0),
-            )
+            across, down = sign_of(facing.x), sign_of(facing.y)
             return self.attach.angle if across == down == 0 else ANGLES[3 * down + across + 4]
         angle = 0.0 if self.sprite is None else self.sprite.angle
         if self.parent_attach is not None:

@@ -84,8 +84,6 @@ class Choosing(Stage):
     def _work(self, entity: int, choice: Choice, player: Components) -> None:
         controls: Controls = player[Controls]
         pointed, last = controls.row, len(choice.options) - 1
-        if choice.selected > last:  # its options have become fewer
-            choice.selected = last
         if controls._has_new_jump() and Character in player:
             player[Character]._jump_held = True  # a press that chooses is no jump
         if pointed is not None:

@@ -21,12 +21,12 @@ def save_components(path: str | os.PathLike[str], *components: object) -> None:
     writer, items = Writer(), {}
     for component in components:
         name = type(component).__name__
-        if type(component).__module__ == "builtins" and not isinstance(component, type):
-            raise TypeError(f"save_components() takes each component as an argument, got a plain {name}")
         if isinstance(component, type):
             raise TypeError(
                 f"save_components() takes components, such as world.get(hero, {component.__name__})"
             )
+        if type(component).__module__ == "builtins":
+            raise TypeError(f"save_components() takes each component as an argument, got a plain {name}")
         if name_of(type(component)) in items:
             raise ValueError(f"a file holds one {name}, got two")
         try:
