@@ -16,6 +16,8 @@ from setuptools.errors import BaseError, CCompilerError
 # These hold types, or what is immutable or subclassed by users and never read in a per-entity loop.
 INTERPRETED = {"_types", "actions", "choices", "events", "nodes", "rules", "scenery", "tile", "tilemap"}
 EVERYDAY = Path("ecs_platforms", "world", "_everyday.py")
+# A search runs these between any two holds, each of which is only some microseconds of ticks.
+SEARCH = "archive atlas driver errands facts go_explore moves pilot places reading run session tree"
 GCC_AND_CLANG_FLAGS = [
     "-ffp-contract=off",  # a fused multiply-add rounds differently from the interpreter
     "-fvisibility=hidden",  # lets calls between the engine's functions be inlined
@@ -88,6 +90,10 @@ def extensions() -> list[Extension]:
         for path in sorted(Path("ecs_platforms", package).rglob("*.py"))
         if path.name != "__init__.py" and path.parent.name != "solver"  # which is pymunk's side of items
         if not (package == "components" and path.stem in INTERPRETED)
+    ]
+    sources += [
+        "ecs_platforms/world/_players.py",
+        *(f"ecs_platforms/search/{name}.py" for name in SEARCH.split()),
     ]
     modules = mypycify(
         ["--config-file=mypyc.ini", *sources, EVERYDAY.as_posix()],

@@ -1,10 +1,10 @@
-"""`testing.explore`: its speed on Lamplighter and, with `faults`, what it finds beside random play.
+"""`testing.explore`: its speed and, with `games` or `fair`, what it finds in the small games.
 
-`python benchmarks/exploring.py` takes under half a minute. `... seeds` wins it on ten seeds, and
-`... faults [SEEDS]` prints the table of docs/exploring.md. Those two take minutes.
+`python benchmarks/exploring.py` takes under a minute. `... games [NAME ...]` prints the table of
+docs/exploring.md, and `... fair` counts false findings in 100 runs. Each of those two takes many minutes.
 """
 
-import random
+import itertools
 import resource
 import statistics
 import sys
@@ -12,59 +12,62 @@ import time
 from functools import partial
 
 import lamplighter
-from small_games import GAMES
+from small_games import GAMES, SET_ASIDE
 from timing import Row, report
 
-from ecs_platforms.search.driver import WIN, Driver
-from ecs_platforms.search.game import Game
-from ecs_platforms.search.moves import RandomPlayer
+from ecs_platforms import AABB, Character, Controls, Position, TileMap, World
+from ecs_platforms.demos import quest
+from ecs_platforms.demos.quest.parts import quest_of
+from ecs_platforms.headless import run_batch
 from ecs_platforms.testing import explore
-from ecs_platforms.world._schedule import Schedule
 
-EPISODE = 3600  # ticks of random play, before it starts again
-FAULT_BUDGET = 100_000
+SEEDS = 10
+WIN_SECONDS, FAULT_SECONDS = 10, 20
+FAIR_RUNS, FAIR_BUDGETS = 100, (30_000, 100_000, None, 1_000_000, 1_000_000)
 WORKER_BUDGET = 400_000
+CORRIDOR = 250  # tiles
 
 
-def seconds_of(work):
+def timed_exploring(build, **options):
     start = time.perf_counter()
-    result = work()
+    result = explore(build, progress=False, **options)
     return time.perf_counter() - start, result
 
 
-def win_lamplighter(seed):
-    """Return the seconds that the whole call takes. Without a win, that is for ever."""
-    seconds, result = seconds_of(
-        partial(explore, lamplighter.build, goal=lamplighter.won, seed=seed, progress=False)
+def seconds_a_bare_tick(build, controls):
+    """Time a plain loop that plays the win: the median of five."""
+    inputs, times = [(one.x, one.y, one.jump, one.held, one.aim, one.row) for one in controls], []
+    for _ in range(5):
+        world = build()
+        live, start = world.get(world.single(Controls), Controls), time.perf_counter()
+        for live.x, live.y, live.jump, live.held, live.aim, live.row in inputs:
+            world.step()
+        times.append((time.perf_counter() - start) / len(inputs))
+    return statistics.median(times)
+
+
+def corridor():
+    world = World(TileMap.from_text(("#" + "." * CORRIDOR + "#\n") * 5 + "#" * (CORRIDOR + 2)))
+    world.spawn(Position(20, 66), AABB(12, 14), Character())
+    return world
+
+
+def crossing():
+    world, far = corridor(), (CORRIDOR - 1) * 16
+    world.get(1, Controls).x = 1
+    while world.get(1, Position).x <= far:
+        world.step()
+    search = partial(explore, corridor, goal=lambda one: one.get(1, Position).x > far, thorough=False)
+    worst = max(search(seed=seed, progress=False).solved_at for seed in range(SEEDS))
+    return Row(
+        "Crossing an empty corridor, on the worst of ten seeds", worst, "walking", world.tick, 3, "ticks"
     )
-    return seconds if result.solved else float("inf")
-
-
-def win_lamplighter_timing_ticks():
-    """Also return the seconds that are spent inside `step`."""
-    step, inside, clock = Schedule.step, [0.0], time.perf_counter
-
-    def timed_step(schedule, ticks):
-        start = clock()
-        try:
-            return step(schedule, ticks)
-        finally:
-            inside[0] += clock() - start
-
-    Schedule.step = timed_step
-    try:
-        return win_lamplighter(0), inside[0]
-    finally:
-        Schedule.step = step
 
 
 def seconds_a_tick(workers):
     """With a goal that is never met, the whole budget goes to the search. Starting the workers counts."""
-    seconds, result = seconds_of(
-        partial(
-            explore, lamplighter.build, goal=(0, -500), budget=WORKER_BUDGET, workers=workers, progress=False
-        )
-    )
+    options = {"goal": (0, -500), "budget": WORKER_BUDGET, "escape": 0, "workers": workers}
+    seconds, result = timed_exploring(lamplighter.build, **options)
     return seconds / result.ticks
 
 
@@ -73,71 +76,70 @@ def megabytes():
 
 
 def speed():
-    seconds, in_ticks = win_lamplighter_timing_ticks()
-    yield Row("Exploring Lamplighter, with default options", seconds, "the limit", 15, 1, "s")
-    yield Row("Its peak memory", megabytes(), "the limit", 500, 1, "MB")
-    yield Row("Its time outside ticks", seconds - in_ticks, "in ticks", in_ticks, 1, "s")
-    keys = GAMES["keys"]
-    seconds, _ = seconds_of(partial(explore, partial(keys.build, "pit"), goal=keys.won, progress=False))
-    yield Row("Exploring a small game that has a trap", seconds, "the limit", 20, 1, "s")
+    subjects = {
+        "Lamplighter": (lamplighter.build, lamplighter.won),
+        "Three Lights": (quest.build, lambda world: quest_of(world).lit),
+        "the shop, a tiny game": (GAMES["shop"].build, GAMES["shop"].won),
+    }
+    for name, (build, goal) in subjects.items():
+        seconds, result = timed_exploring(build, goal=goal)
+        if name == "Lamplighter":
+            yield Row("Exploring Lamplighter, with default options", seconds, "the limit", 15, 1, "s")
+            yield Row("Its peak memory", megabytes(), "the limit", 500, 1, "MB")
+        bare = seconds_a_bare_tick(build, result.controls) * 1e6
+        yield Row(
+            f"A tick of search in {name}", seconds / result.ticks * 1e6, "a plain loop", bare, 4 / 3, "µs"
+        )
+    yield crossing()
     one, two = (seconds_a_tick(workers) * 1e6 for workers in (None, 2))
     yield Row("A tick of search, with two workers", two, "one", one, 1 / 1.6, "µs")
 
 
-def seeds():
-    times = sorted(win_lamplighter(seed) for seed in range(10))
-    yield Row("Exploring Lamplighter, on the ninth best of ten seeds", times[8], "the limit", 15, 1, "s")
-    yield Row("Their peak memory", megabytes(), "the limit", 500, 1, "MB")
+def one_run(seed, name, flaw, budget=None):
+    game = GAMES[name]
+    options = {"goal": game.won, "invariant": getattr(game, "sound", None), "budget": budget}
+    seconds, result = timed_exploring(partial(game.build, flaw), seed=seed, **options)
+    return {"seconds": seconds, "won": result.solved, "kinds": " ".join(one.kind for one in result.findings)}
 
 
-def by_exploring(module, flaw, seed, wanted):
-    """Return the tick at which each kind of result was first met."""
-    effort = {} if wanted in (WIN, "soft_lock") else {"budget": FAULT_BUDGET, "escape": 0}
-    build = partial(module.build, flaw)
-    result = explore(build, goal=module.won, invariant=module.sound, seed=seed, progress=False, **effort)
-    found = {finding.kind: finding.found_at for finding in reversed(result.findings)}
-    return found | ({WIN: result.solved_at} if result.solved else {})
-
-
-def by_random_play(module, flaw, seed, wanted):
-    """It has the same inputs and checks, but goes back only to the start."""
-    driver = Driver(Game.of(partial(module.build, flaw), goal=module.won, invariant=module.sound, laws=True))
-    player, found = RandomPlayer(random.Random(seed), driver.side_on(), driver.game.actions), {}
-    while driver.ticks < FAULT_BUDGET and wanted not in found:
-        driver.go_back(driver.start)
-        end = driver.ticks + EPISODE
-        while driver.ticks < end and not driver.over:
-            for hold, _ in zip(player.run(), range(12), strict=False):
-                driver.hold(*hold)
-                for verdict in driver.verdicts:
-                    found.setdefault(verdict.kind, driver.ticks)
-    return found
-
-
-def how_soon(runs, kind):
-    ticks = [run[kind] for run in runs if kind in run]
-    return f"{len(ticks)} of {len(runs)}" + (f", after {statistics.median(ticks):,.0f}" if ticks else "")
-
-
-def faults(count, names):
-    print("| Game | Version | Sought | `explore` | Random play | Other findings |\n|---|---|---|---|---|---|")
+def games(names):
+    print("| Game | Version | Sought | Seeds that find it in time | Median | Longest | Other findings |")
+    print("|---|---|---|---|---|---|---|")
     for name in names:
-        module = GAMES[name]
-        for flaw, kind in {None: WIN, **module.FLAWS}.items():
-            ours = [by_exploring(module, flaw, seed, kind) for seed in range(count)]
-            if kind == "soft_lock":
-                theirs = "cannot tell"
-            else:
-                theirs = how_soon([by_random_play(module, flaw, seed, kind) for seed in range(count)], kind)
-            others = ", ".join(sorted({one for run in ours for one in run} - {kind, WIN})) or "none"
-            print(
-                f"| {name} | {flaw or 'fair'} | {kind} | {how_soon(ours, kind)} | {theirs} | {others} |",
-                flush=True,
+        for flaw, kind in {None: "win", **GAMES[name].FLAWS}.items():
+            runs = run_batch(partial(one_run, name=name, flaw=flaw), seeds=range(SEEDS), progress=False)
+            found = sum(
+                kind in run["kinds"] and run["seconds"] < FAULT_SECONDS
+                if flaw
+                else run["won"] and run["seconds"] < WIN_SECONDS
+                for run in runs
             )
+            times = [run["seconds"] for run in runs]
+            others = (
+                ", ".join(sorted({one for run in runs for one in run["kinds"].split()} - {kind})) or "none"
+            )
+            seconds = f"{statistics.median(times):.1f} s | {max(times):.1f} s"
+            title = name + ", set aside" * (name in SET_ASIDE)
+            print(f"| {title} | {flaw or 'fair'} | {kind} | {found} | {seconds} | {others} |", flush=True)
+
+
+def fair_run(seed):
+    name, budget = next(
+        itertools.islice(zip(itertools.cycle(GAMES), itertools.cycle(FAIR_BUDGETS)), seed, None)
+    )
+    return {"name": name, "budget": budget, **one_run(100 + seed, name, None, budget)}
+
+
+def fair():
+    runs = run_batch(fair_run, seeds=range(FAIR_RUNS))
+    print(f"Of {len(runs)} runs, {sum(run['won'] for run in runs)} won. These have findings:")
+    print([run for run in runs if run["kinds"]])
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["faults"]:
-        faults(int(sys.argv[2]) if sys.argv[2:] else 1, sys.argv[3:] or GAMES)
+    if sys.argv[1:2] == ["games"]:
+        games(sys.argv[2:] or GAMES)
+    elif sys.argv[1:] == ["fair"]:
+        fair()
     else:
-        report(seeds() if sys.argv[1:] == ["seeds"] else speed())
+        report(speed())

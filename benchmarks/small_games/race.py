@@ -5,7 +5,7 @@ from functools import partial
 
 from ecs_platforms import Entered, Tile
 
-from .parts import exit_and_coins, hero, pickup, touched, won, world_of
+from .parts import TILE, exit_and_coins, hero, pickup, touched, won, world_of
 
 __all__ = ["FLAWS", "build", "won"]
 
@@ -53,7 +53,7 @@ def on_entered(world, flaw, door, event):
 
 def count_down(door, world, dt):
     switch = world.get(world.single(Switch), Switch)
-    if switch.left > 0:
+    if switch.left > 0 and not world.overlapping(door[0] * TILE, door[1] * TILE, TILE, TILE):
         switch.left -= dt
         if switch.left <= 0:
             world.tiles[door] = Tile.SOLID

@@ -8,14 +8,13 @@ from typing import Any
 
 import click
 
-from .. import Character
 from ..search import exploring, fuzzing, solving
-from ..search.archive import MEMORY
 from ..search.game import Builder
 from ..search.moves import route_of
 from ..search.replays import FOLDER, Replay
 from ..search.results import Exploration, Finding
 from ..search.solving import Solution
+from ..search.tree import MEMORY
 from ..world._players import Input, find_player
 from ._options import (
     Refusal,
@@ -36,6 +35,9 @@ folder_option = click.option(
     default=FOLDER,
     help=f"The folder for recordings ({FOLDER}).",
 )
+lost_option = click.option(
+    "--lost", metavar="FUNCTION", help="It is true of the world when the game is over."
+)
 invariant_option = click.option(
     "--invariant", metavar="FUNCTION", help="It must be true of the world after every tick."
 )
@@ -49,7 +51,7 @@ invariant_option = click.option(
     "--budget",
     type=click.IntRange(min=1),
     metavar="N",
-    help=f"Give up after N ticks ({solving.BUDGET:,}; with a --goal function, {exploring.BUDGET:,}).",
+    help=f"Give up after N ticks ({solving.BUDGET:,}; with a --goal function, {exploring.LONGEST:,}).",
 )
 @json_option
 @action_option
@@ -75,11 +77,11 @@ def solve(
     with reporting(OSError, TypeError, ValueError):
         world = build()
         player = find_player(world)
-        if callable(goal) or actions or not world.has(player, Character):
-            solution, draw = _explored(build, goal, budget or exploring.BUDGET, actions)
+        if callable(goal):
+            solution, draw = _explored(build, goal, budget, actions)
         else:
             with exploring.progress_bar(True, budget := budget or solving.BUDGET) as progress:
-                solution = solving.solve(world, goal, budget=budget, progress=progress)
+                solution = solving.solve(world, goal, budget=budget, progress=progress, actions=actions)
             draw = partial(_draw_route, build, goal, solution)
         replay = Replay(build, (player,), route_of((Input.of(one),) for one in solution.controls))
         if solution.solved:
@@ -103,7 +105,7 @@ def solve(
 
 
 def _explored(
-    build: Builder, goal: Any, budget: int, actions: tuple[str, ...] | None
+    build: Builder, goal: Any, budget: int | None, actions: tuple[str, ...] | None
 ) -> tuple[Solution, Callable[[Path], None]]:
     result = exploring.explore(build, goal=goal, actions=actions, budget=budget, thorough=False, laws=False)
     for finding in result.findings:
@@ -121,7 +123,7 @@ def _draw_route(build: Builder, goal: Sequence[float], solution: Solution, path:
 @subject_command
 @click.option("--to", metavar="X,Y", callback=read_point, help="The goal is to get to this pixel.")
 @invariant_option
-@click.option("--lost", metavar="FUNCTION", help="It is true of the world when the game is over.")
+@lost_option
 @click.option("--key", metavar="FUNCTION", help="States for which it returns equal values count as one.")
 @click.option("--player", "players", type=int, multiple=True, metavar="ID", help="Steer it. Repeatable.")
 @action_option
@@ -129,16 +131,15 @@ def _draw_route(build: Builder, goal: Sequence[float], solution: Solution, path:
 @click.option(
     "--budget",
     type=click.IntRange(min=1),
-    default=exploring.BUDGET,
     metavar="N",
-    help=f"Search for N ticks ({exploring.BUDGET:,}).",
+    help=f"Search for N ticks ({exploring.BUDGET:,}, or until a win up to {exploring.LONGEST:,}).",
 )
 @click.option(
     "--escape",
     type=click.IntRange(min=0),
     default=exploring.ESCAPE,
     metavar="N",
-    help=f"Report a soft lock after N fruitless ticks ({exploring.ESCAPE:,}).",
+    help=f"Give up on a trap after N fruitless ticks ({exploring.ESCAPE:,}).",
 )
 @click.option("--memory", type=float, default=MEMORY, metavar="MB", help=f"For states ({MEMORY}).")
 @click.option("--workers", type=click.IntRange(min=0), metavar="N", help="Search from N seeds at once.")
@@ -178,7 +179,12 @@ def explore(
         saved = [(one, _save(one._replay, out, one.kind, gif)) for one in result.findings]
         result.draw(picture)
     if as_json:
-        facts = {"steps": result.ticks, "states": result.states, "unreached": result.unreached}
+        facts = {
+            "steps": result.ticks,
+            "states": result.states,
+            "unreached": result.unreached,
+            "actions": result.actions,
+        }
         files = {"recording": win, "picture": picture, "findings": _entries(saved)}
         click.echo(json.dumps(_win(result) | facts | files, default=str))
     else:
@@ -186,8 +192,6 @@ def explore(
         if win:
             click.echo(f"  {result._replay.how_to_watch(win)}")
         _show(saved)
-        if result.unreached:
-            click.echo(f"Never reached: entities {', '.join(map(str, result.unreached[:20]))}.")
         click.echo(f"{picture} shows where it got to.")
     if result._failed():
         raise SystemExit(1)
@@ -199,6 +203,7 @@ def explore(
 @click.option("--seed", type=int, default=0, help="Seed the inputs and the world.")
 @click.option("--allow-falls", is_flag=True, help="The level has pits: do not report falling out of it.")
 @invariant_option
+@lost_option
 @action_option
 @folder_option
 @json_option
@@ -207,7 +212,7 @@ def fuzz(
 ) -> None:
     """Play LEVEL or MODULE:FUNCTION at random, and record broken laws, trapped players and escapes."""
     build, goal = subject.for_search(seed)
-    options["invariant"] = subject.find(options["invariant"])
+    options |= {name: subject.find(options[name]) for name in ("invariant", "lost")}
     with reporting(OSError, TypeError, ValueError):
         findings = fuzzing.fuzz(build, runs=runs, ticks=ticks, seed=seed, goal=goal, **options)
         saved = [(one, one._replay.save_in(out, one.kind)) for one in findings]

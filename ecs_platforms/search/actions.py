@@ -1,11 +1,11 @@
 """Learning the names of a game's own actions, by pressing one that notes what it is compared with."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from ..components.characters import Controls
+from ..components.characters import Controls, action_names
 from ..components.events import Pressed, Released
 from ..world import World
 from ..world._world import internals
@@ -63,8 +63,6 @@ class Actions:
         actions.learning = bool(parts.events.handlers or parts.schedule.users_systems())
         for _ in range(FIRST_PROBES):
             actions.probe(world, players, PROBE_TICKS)
-        if actions._looked_up and not actions.names:  # no search will do better
-            actions.check()
         return actions
 
     def probe(self, world: World, players: Sequence[int], ticks: int = 1) -> None:
@@ -88,6 +86,14 @@ class Actions:
         new = sorted(probe.compared - {"", Probe.TEXT, *self.names})
         self.names = tuple(sorted([*self.names, *new][:MOST_ACTIONS]))
 
+    def is_hopeless(self) -> bool:
+        """Whether the game looks names up, and none is known. No search will do better."""
+        return self._looked_up and not self.names
+
+    def report(self) -> str:
+        is_unsure = self._looked_up or (self._heard and not self.names)
+        return tried(self.names) + f" The game may have others. {_NAME_THEM}." * is_unsure
+
     def check(self) -> tuple[str, ...]:
         """Return the names, or raise if the game listens for presses and none is known."""
         if not self.names and (self._heard or self._looked_up):
@@ -101,6 +107,17 @@ class Actions:
             message = f"the game {doing}, so it may have more than {known}"
             warnings.warn(f"{message}. {_NAME_THEM}", stacklevel=2)
         return self.names
+
+
+def given_names(actions: Iterable[str]) -> tuple[str, ...]:
+    names: tuple[str, ...] = action_names("actions", actions if isinstance(actions, str) else tuple(actions))
+    return names
+
+
+def tried(names: Sequence[str]) -> str:
+    if not names:
+        return "It tried no action of the game's own, only moving and jumping."
+    return f"It tried the action{'s' * (len(names) > 1)} {', '.join(map(repr, names))}."
 
 
 def listens(world: World) -> bool:

@@ -1,261 +1,236 @@
 """The states that a search has found, and the choice of which to go on from.
 
-The idea is Go-Explore's (Ecoffet and others, 2021). A state is *novel*, as in width-based planning
-(Lipovetzky and Geffner, 2012), if it brings a fact to a place for the first time. There are far fewer of
-those than combinations of facts, so twenty coins do not make a million rooms to search. While a game has
-shown only a few combinations, each is novel too: a second task may need nothing but old facts.
+The idea is Go-Explore's (Ecoffet and others, 2021), on two levels: first a situation, then a place in it.
+A situation is *novel*, as in best-first width search (Lipovetzky and Geffner, 2017), if it has a fact that
+none as far along has had.
 """
 
 import heapq
-import tracemalloc
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterator
-from typing import NamedTuple
+from collections.abc import Hashable
+from typing import Any, Final, final
 
-from .driver import Checkpoint, Driver
+from .atlas import Spot
 from .facts import Facts
-from .moves import Hold, Route, length
-from .places import AIR, Place
+from .places import Place
+from .tree import TreeNode
 
-FACT_WORTH = 150  # ticks. Of states with equal tries the soonest reached goes first, so routes are short.
-AIR_COST = 3  # tries that one from the air counts as, since little can be decided there
-FEW_SITUATIONS = 32
-MEMORY = 300  # MB
-WEIGH_EVERY = 64  # snapshots
-KEEP_EVERY = 8  # nodes that are replayed
-SLACK = 1.5  # for what the allocator wastes, and what it reuses unseen
+# The ways of choosing, which take turns: none is best in every game.
+BY_PLACE: Final = 0
+BY_PROGRESS: Final = 1
+BY_FAMILY: Final = 2
 
-
-class Key(NamedTuple):
-    """States with equal keys count as one."""
-
-    places: tuple[Place, ...]
-    situation: int
-    own: Hashable = None  # the caller's key, beside which the others are empty
-
-
-class TreeNode:
-    """An exact state, as the way to it."""
-
-    __slots__ = ("anchor", "checkpoint", "depth", "holds", "parent")
-
-    def __init__(self, parent: "TreeNode | None", holds: tuple[Hold, ...], depth: int) -> None:
-        self.parent, self.holds, self.depth = parent, holds, depth
-        self.checkpoint: Checkpoint | None = None
-        self.anchor: Bucket | None = None  # the latest state on the way in which the player had a footing
-
-    @classmethod
-    def of(cls, route: Route) -> "TreeNode":
-        """Return the node that a whole route from the start leads to."""
-        return cls(None, tuple(route), length(route))
-
-    def lineage(self) -> "list[TreeNode]":
-        """Return the nodes from the start to this one."""
-        nodes = [self]
-        while nodes[-1].parent is not None:
-            nodes.append(nodes[-1].parent)
-        return nodes[::-1]
-
-    def route(self) -> Route:
-        return [hold for node in self.lineage() for hold in node.holds]
+AIR_COST: Final = 3  # tries that one from the air counts as, since little can be decided there
+TICKS_A_POINT: Final = 1500.0  # of fruitless search, that cancel one point of progress
+STALE_POINTS: Final = 2.0  # the handicap of a situation that is not novel
+FIRST_TICKS: Final = 200.0  # that a family counts as having had from the start
+STALE_FAMILY: Final = 4.0  # the handicap of a family that is not novel, as a factor
+TRIES_A_POINT: Final = 4.0  # of a cell, that cancel one point of progress
+HALTED_COST: Final = 6  # of a tick in a dialogue, which has few ways on
+FIRST_WAIT: Final = 300  # ticks
+WAIT_SHARE: Final = 12  # a wait with no sign of anything to come is at most this part of a situation's ticks
 
 
-class Bucket:
-    """One key's states: the soonest reached, and a recent one in case that is doomed or badly timed."""
+class Ranked:
+    """Something that takes turns. Its rank may grow without notice, and is looked at when it comes up."""
 
-    __slots__ = ("key", "node", "novel", "places", "spare", "spare_at", "tries")
-
-    def __init__(self, key: Key, places: tuple[Place, ...], node: TreeNode) -> None:
-        self.key, self.places, self.node, self.spare = key, places, node, node
-        self.novel = False
-        self.tries = self.spare_at = 0
-
-    @property
-    def airborne(self) -> bool:
-        return self.places[0][2] == AIR
+    def rank(self) -> float:
+        raise NotImplementedError
 
 
-class Spot:
-    """All that is known of one place, or of one situation."""
-
-    __slots__ = ("facts", "queue", "situations", "tries")
+@final
+class Turns:
+    """Of those with the lowest rank, the latest to come goes first."""
 
     def __init__(self) -> None:
-        self.facts = self.tries = 0
-        self.situations: set[int] = set()  # while there are few
-        self.queue: Queue = []
+        self._heap: Final[list[tuple[float, int, Ranked]]] = []
+
+    def add(self, item: Ranked) -> None:
+        heapq.heappush(self._heap, (item.rank(), -len(self._heap), item))
+
+    def first(self) -> Any:
+        while True:
+            rank, order, item = self._heap[0]
+            if item.rank() <= rank:
+                return item
+            heapq.heapreplace(self._heap, (item.rank(), order, item))
 
 
-Queue = list[tuple[int, int, int, Bucket]]  # tries, lateness, order of arrival
+@final
+class Cell(Ranked):
+    """One key's states: the soonest reached, the best supplied, and a recent one in case those are doomed."""
+
+    def __init__(self, situation: "Situation", spot: Spot, node: TreeNode, merit: float) -> None:
+        self.situation = situation
+        self.spot: Final = spot
+        self.soonest = node
+        self.best = node
+        self.spare = node
+        self.merit = merit  # the best one's
+        self.tries = 0
+        self.spare_at = 0  # tries
+        self.cost = AIR_COST if spot.airborne else 1
+        self.is_left = False  # a try from it has come to a foothold, or to an end
+
+    def rank(self) -> float:
+        points = self.situation.progress - self.situation.spent // (2.0 * TICKS_A_POINT)
+        return (self.tries + 0.5) * self.cost - TRIES_A_POINT * points
 
 
-def no_pull(place: Place) -> int:
-    return 0
+@final
+class Situation(Ranked):
+    def __init__(self, facts: int, progress: float, is_novel: bool, family: "Family") -> None:
+        self.facts: Final = facts
+        self.progress: Final = progress
+        self.is_novel: Final = is_novel
+        self.family: Final = family
+        self.cells: Final[dict[Spot, Cell]] = {}
+        self.turns: Final = Turns()
+        self.places: Final[set[Hashable]] = set()  # of each of several players
+        self.spent = 0  # ticks
+        self.is_fleeting = False  # it ends by itself, so the whole way through it must be quick
+        self.is_halted = False  # by a pause or a cutscene
+        self.waited = 0  # the longest, in ticks
+        self.targets: list[Any] | None = None
+
+    def charge(self, ticks: int) -> None:
+        self.spent += ticks * (HALTED_COST if self.is_halted and len(self.cells) < 8 else 1)
+        self.family.spent += ticks
+
+    def patience(self, is_pending: bool) -> int:
+        """Return how long to wait here, if a wait is due. Each is twice as long as the last."""
+        ticks = max(FIRST_WAIT, 2 * self.waited)
+        if self.spent < (4 * self.waited if is_pending else WAIT_SHARE * ticks):
+            return 0
+        self.waited = ticks
+        return ticks
+
+    def odds(self, spot: Spot) -> float:
+        """Return the chance that an errand sets out from a spot, and not from further back."""
+        cell = self.cells.get(spot)
+        return 0.0 if cell is None else 0.1 if self.is_fleeting else max(0.1, 2.0 / (3.0 + cell.tries))
+
+    def rank(self) -> float:
+        return self.spent / TICKS_A_POINT - self.progress + (0.0 if self.is_novel else STALE_POINTS)
 
 
+@final
+class Family(Ranked):
+    """The situations with one gist. They share their turns, so twenty coins do not make a million rooms."""
+
+    def __init__(self, gist: int, handicap: float) -> None:
+        self.gist: Final = gist
+        self.handicap: Final = handicap
+        self.turns: Final = Turns()
+        self.spent = 0
+
+    def rank(self) -> float:
+        return (self.spent + FIRST_TICKS) * self.handicap
+
+
+@final
+class Site(Ranked):
+    """One player's place, in all situations."""
+
+    def __init__(self, cost: int) -> None:
+        self.cost: Final = cost
+        self.turns: Final = Turns()
+        self.tries = 0
+
+    def rank(self) -> float:
+        return (self.tries + 0.5) * self.cost
+
+
+@final
 class Archive:
-    def __init__(self, facts: Facts, first_situation: int, pull: Callable[[Place], int] = no_pull) -> None:
-        """`pull` gives each place a handicap in tries, for a search with an aim."""
-        self.buckets: dict[Key, Bucket] = {}
-        self.spots: dict[tuple[int, Place], Spot] = {}  # by which player is there
-        self.first_situation = first_situation
-        self._facts, self._pull = facts, pull
-        self._earlier_tries: dict[tuple[int, Place], int] = {}  # by place, in the archive that this replaces
-        self._seen = 0
-        self._situations: dict[int, Spot] = {}  # up to one more than a few
-        self._order = 0
-        self._all: Queue = []
-        self._novel: Queue = []
-        self._places: list[tuple[int, int, int, Spot]] = []
-        self._turn = 0
+    def __init__(self, facts: Facts, first: int) -> None:
+        self.first: Final = first  # situation
+        self.situations: Final[dict[int, Situation]] = {}
+        self.families: Final[dict[int, Family]] = {}
+        self.sites: Final[dict[Hashable, Site]] = {}
+        self.cells: Final[list[Cell]] = []
+        self.reached: Final[set[Place]] = set()
+        self.seen = 0  # all the facts
+        self._facts: Final = facts
+        self._seen_at: Final[dict[int, int]] = {}  # by progress
+        self._turns: Final = [Turns(), Turns(), Turns()]
 
-    def __iter__(self) -> Iterator[Bucket]:
-        return iter(self.buckets.values())
+    def cell(self, situation: int, spot: Spot) -> Cell | None:
+        known = self.situations.get(situation)
+        return None if known is None else known.cells.get(spot)
 
-    def is_novel(self, key: Key, places: tuple[Place, ...]) -> bool:
-        return bool(key.situation & ~self._seen) or self._is_new_there(key, places)
+    def add(self, facts: int, spot: Spot, node: TreeNode, merit: float) -> Cell:
+        situation = self.situations.get(facts) or self._add_situation(facts)
+        cell = situation.cells[spot] = Cell(situation, spot, node, merit)
+        self.cells.append(cell)
+        names = site_names(spot)
+        if len(names) > 1:  # a new pairing of old places is seldom worth much
+            cell.cost *= AIR_COST if situation.places.issuperset(names) else 1
+            situation.places.update(names)
+        situation.turns.add(cell)
+        for name in names:
+            site = self.sites.get(name)
+            if site is None:
+                site = self.sites[name] = Site(AIR_COST if spot.airborne else 1)
+                self._turns[BY_PLACE].add(site)
+                self.reached.update(spot.places)
+            site.turns.add(cell)
+        return cell
 
-    def is_news(self, key: Key, places: tuple[Place, ...]) -> bool:
-        """Whether it has a place or a fact that is new altogether."""
-        strange = any(where not in self.spots for where in enumerate(places))
-        return strange or key.own is not None or bool(key.situation & ~self._seen)
+    def _add_situation(self, bits: int) -> Situation:
+        facts = self._facts
+        progress, gist = facts.progress(bits, self.first), facts.gist(bits) & ~facts.statuses
+        level = round(2.0 * facts.progress(gist, facts.gist(self.first) & ~facts.statuses))
+        seen = self._seen_at.get(level, 0)
+        self._seen_at[level] = seen | bits
+        self.seen |= bits
+        family = self.families.get(gist)
+        if family is None:
+            handicap = 1.0 if gist & ~seen else STALE_FAMILY
+            family = self.families[gist] = Family(gist, handicap)
+            self._turns[BY_FAMILY].add(family)
+        is_novel = bool(bits & ~seen)
+        situation = self.situations[bits] = Situation(bits, progress, is_novel, family)
+        situation.is_fleeting = bool(bits & facts.fleeting & ~facts.cheap & ~self.first)
+        family.turns.add(situation)
+        self._turns[BY_PROGRESS].add(situation)
+        return situation
 
-    def _is_new_there(self, key: Key, places: tuple[Place, ...]) -> bool:
-        if key.own is not None:
-            return True
-        major = key.situation & ~self._facts.minor
-        few = len(self._situations) <= FEW_SITUATIONS
-        for where in enumerate(places):
-            spot = self.spots.get(where)
-            if spot is None or major & ~spot.facts:
-                return True
-            if few and where[1][2] != AIR and major not in spot.situations:
-                return True
-        return False
+    def choose_by_place(self) -> Cell:
+        """Return a state at the least tried place, in a situation that is far along."""
+        site: Site = self._turns[BY_PLACE].first()
+        site.tries += 1
+        cell: Cell = site.turns.first()
+        return cell
 
-    def add(self, bucket: Bucket) -> None:
-        key = bucket.key
-        self.buckets[key] = bucket
-        bucket.novel = self.is_novel(key, bucket.places)
-        new_there = self._is_new_there(key, bucket.places)
-        self._seen |= key.situation
-        major, few = key.situation & ~self._facts.minor, len(self._situations) <= FEW_SITUATIONS
-        self._order -= 1  # the latest first
-        progress = (major & ~self.first_situation).bit_count()
-        item = bucket.tries, bucket.node.depth - FACT_WORTH * progress, self._order, bucket
-        heapq.heappush(self._all, item)
-        if few:
-            alike = self._situations.setdefault(major, Spot())
-            alike.tries += bucket.tries
-            heapq.heappush(alike.queue, item)
-        if bucket.novel:
-            heapq.heappush(self._novel, item)
-        for where in enumerate(bucket.places) if new_there else ():
-            spot = self.spots.get(where)
-            if spot is None:
-                spot = self.spots[where] = Spot()
-                spot.tries = self._earlier_tries.get(where, 0)
-                cost, handicap = AIR_COST if where[1][2] == AIR else 1, self._pull(where[1])
-                heapq.heappush(self._places, (handicap + spot.tries, -len(self.spots), cost, spot))
-            spot.facts |= key.situation
-            if few:
-                spot.situations.add(major)
-            heapq.heappush(spot.queue, item)
+    def choose_situation(self, way: int) -> Situation:
+        """Return the furthest along that still yields, or else one of the family that has had the least."""
+        turns = self._turns[way] if way == BY_PROGRESS else self._turns[way].first().turns
+        situation: Situation = turns.first()
+        return situation
 
-    def choose(self) -> Bucket:
-        """Return the least tried state: by turns of the least tried place, of the novel, and of all.
-
-        While situations are few they take turns too, or a new one would get a try only as often as any state.
-        """
-        self._turn += 1
-        if self._turn % 5 >= 3 and 1 < len(self._situations) <= FEW_SITUATIONS:
-            spot = min(self._situations.values(), key=lambda one: one.tries)
-            spot.tries += 1
-            return _least_tried(spot.queue)
-        if self._turn % 5 in (0, 2):
-            tries, order, cost, spot = self._places[0]
-            heapq.heapreplace(self._places, (tries + cost, order, cost, spot))
-            spot.tries += cost
-            return _least_tried(spot.queue)
-        return _least_tried(self._all if self._turn % 5 == 4 else self._novel)
-
-    def rewritten(self, translate: Callable[[int], int]) -> "Archive":
+    def revised(self) -> "Archive":
         """Return the archive after a change in what counts. States that are now alike merge."""
-        archive = Archive(self._facts, translate(self.first_situation), self._pull)
-        archive._earlier_tries = {where: spot.tries for where, spot in self.spots.items()}
-        for bucket in self:
-            bucket.key = bucket.key._replace(situation=translate(bucket.key.situation))
-            known = archive.buckets.get(bucket.key)
-            if known is None:
-                archive.add(bucket)
-            else:
-                known.tries += bucket.tries
+        archive = Archive(self._facts, self._facts.current(self.first))
+        for old in self.situations.values():
+            facts = self._facts.current(old.facts)
+            for spot, cell in old.cells.items():
+                new = archive.cell(facts, spot)
+                if new is None:
+                    new = archive.add(facts, spot, cell.soonest, cell.merit)
+                    new.best, new.spare = cell.best, cell.spare
+                elif cell.soonest.depth < new.soonest.depth:
+                    new.soonest = cell.soonest
+                new.tries, new.is_left = new.tries + cell.tries, new.is_left or cell.is_left
+            situation = archive.situations[facts]
+            situation.spent += old.spent
+            situation.family.spent += old.spent
+            situation.is_halted = old.is_halted
+            situation.waited = max(situation.waited, old.waited)
+            situation.targets = situation.targets or old.targets
+        for name, site in self.sites.items():
+            archive.sites[name].tries = site.tries
         return archive
 
 
-def _least_tried(queue: Queue) -> Bucket:
-    while queue[0][0] != (bucket := queue[0][3]).tries:  # it has been tried by way of another queue
-        heapq.heapreplace(queue, (bucket.tries, *queue[0][1:]))
-    bucket.tries += AIR_COST if bucket.airborne else 1
-    return bucket
-
-
-class SnapshotCache:
-    """Keeps snapshots within a limit. One that it drops is got back by replay, which changes no result."""
-
-    def __init__(self, driver: Driver, most_bytes: float) -> None:
-        self._driver, self._most_bytes = driver, most_bytes
-        self._nodes: OrderedDict[TreeNode, None] = OrderedDict()  # the least recently used first
-        self._weighed = self._weight = self._count = 0
-        self.root = TreeNode(None, (), 0)
-        self.root.checkpoint = driver.start
-
-    def keep(self, node: TreeNode) -> None:
-        """The world is in this node's state."""
-        self._count += 1
-        if self._count % WEIGH_EVERY == 1 or self._count <= 8:
-            self._weigh(node)
-        else:
-            node.checkpoint = self._driver.checkpoint()
-        self._nodes[node] = None
-        while len(self._nodes) * SLACK * self._weight > self._most_bytes * self._weighed:
-            self._nodes.popitem(last=False)[0].checkpoint = None
-
-    def visit(self, node: TreeNode) -> None:
-        """Put the world in a node's state."""
-        driver, base, missing = self._driver, node, []
-        while base.checkpoint is None:
-            missing.append(base)
-            base = base.parent or self.root
-        driver.go_back(base.checkpoint)
-        if base in self._nodes:
-            self._nodes.move_to_end(base)
-        if not missing:
-            return
-        ticks, deaths = driver.ticks, driver.deaths.copy()
-        for count, one in enumerate(reversed(missing), 1):
-            driver.play(one.holds)
-            if not driver.over and (one is node or count % KEEP_EVERY == 0):
-                self.keep(one)
-        driver.deaths = deaths
-        if not driver.has_rigid():  # for which this is the only way back, and so most of the work
-            driver.ticks = ticks
-
-    def close(self) -> None:
-        """Free the snapshots now, and not when the garbage collector comes round to the search."""
-        while self._nodes:
-            self._nodes.popitem()[0].checkpoint = None
-
-    def _weigh(self, node: TreeNode) -> None:
-        """Snapshots share what has not changed, so only the allocator knows what one more costs."""
-        tracing = tracemalloc.is_tracing()
-        if not tracing:
-            tracemalloc.start()
-        try:
-            before = tracemalloc.get_traced_memory()[0]
-            node.checkpoint = self._driver.checkpoint()
-            self._weight += max(tracemalloc.get_traced_memory()[0] - before, 1000)
-            self._weighed += 1
-        finally:
-            if not tracing:
-                tracemalloc.stop()
+def site_names(spot: Spot) -> list[Hashable]:
+    return [spot] if len(spot.places) == 1 else list(enumerate(spot.places))

@@ -1,6 +1,5 @@
 """`explore`: search, look for traps, and confirm what was found."""
 
-import math
 import sys
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
@@ -17,25 +16,28 @@ from ..components.events import Event
 from ..components.motion import AABB, Position
 from ..levels import Level
 from ..world import World
-from .archive import MEMORY, TreeNode
 from .driver import WIN, Driver, Verdict
 from .game import Builder, Game, goal_of
-from .go_explore import Candidate, GoExplore, Session
+from .go_explore import GoExplore
 from .places import GONE, Area, Place
 from .replays import Replay, Verifier
 from .results import Exploration, Finding, finding_of, merged
+from .session import Candidate, Session
 from .shrinking import Shortcuts
-from .traps import Trap, TrapFinder, footholds
+from .traps import THOROUGHNESS, Trap, TrapFinder
+from .tree import MEMORY, TreeNode
 
 BUDGET = 300_000
+LONGEST = 1_000_000  # ticks for a win, if the caller sets no budget
 ESCAPE = 20_000
 SEEDS = 4  # on an executor of unknown size
 SEARCH_SHARE = 0.5  # of the budget, after which a game that is won is looked over for traps
 SHRINKING_SHARE = 0.1  # of the budget, on top of it, for each win or finding
+LEAST_SHRINKING = 6000  # ticks
 LEAST_FOR_TRAPS = 0.25  # of the budget, however late the win came
-OVERTIME = 0.4  # of the budget, on top of it, to follow up a state that looks like a trap
-PIT_SHARE = 1 / 3  # of all the places to stand, at most
+OVERTIME = 2  # of the budget, on top of it, to follow up a state that looks like a trap
 LULL = 0.08  # of the budget without a new state, after which a search with nothing left to win ends
+SHORTEST_LULL = 2000  # ticks
 MOST_FINDINGS = 10  # besides soft locks
 
 Progress = Callable[[int], object]
@@ -51,7 +53,7 @@ def explore(
     lost: Callable[[World], object] | type[Event] | None = None,
     players: Iterable[int] | None = None,
     actions: Iterable[str] | None = None,
-    budget: int = BUDGET,
+    budget: int | None = None,
     escape: int = ESCAPE,
     memory: float = MEMORY,
     thorough: bool = True,
@@ -63,16 +65,18 @@ def explore(
     """Search a game, with its own systems and handlers, for a win and for faults.
 
     `build()` returns a new world. `goal`, `invariant` and `lost` (for a game that is over) are asked of it
-    after every tick, and states with an equal `key` count as one. `budget` counts ticks, and `memory`
-    megabytes. A state is a soft lock once a search from it has found nothing new for `escape` ticks.
+    after every tick, and states with an equal `key` count as one. `budget` counts ticks, by default
+    300,000, or up to a million until it has won. `memory` counts megabytes. A state is a soft lock if a
+    thorough search from it finds no way out, and at last nothing new for `escape` ticks.
     Without `thorough`, the first win ends the search. docs/exploring.md describes the rest.
     """
     effort = Effort(
         _checks.whole("seed", seed, -sys.maxsize),
-        _checks.whole("budget", budget, 1),
+        BUDGET if budget is None else _checks.whole("budget", budget, 1),
         _checks.whole("escape", escape, 0),
         _checks.positive("memory", memory),
         bool(thorough),
+        longest=LONGEST if budget is None and (goal is not None or isinstance(build, Level)) else 0,
     )
     count = 0 if workers is None else _checks.whole("workers", workers, 0)
     if executor is not None and not hasattr(executor, "submit"):
@@ -95,7 +99,8 @@ class Effort:
     escape: int  # ticks without news, for a soft lock
     memory: float = MEMORY
     thorough: bool = True
-    pits: bool = False  # without a win, look for small regions that cannot be left
+    longest: int = 0  # ticks that it may go on for beyond the budget, until it has won
+    pits: bool = False  # look only for small regions that cannot be left
 
 
 class Explorer:
@@ -104,7 +109,7 @@ class Explorer:
     def __init__(self, game: Game, effort: Effort, report: Progress = lambda ticks: None) -> None:
         driver = self._driver = Driver(game)
         self._game, self._effort = game, effort
-        self._shrinking = max(int(effort.budget * SHRINKING_SHARE), 2000)
+        self._shrinking = max(int(effort.budget * SHRINKING_SHARE), LEAST_SHRINKING)
         self._session = Session(driver, effort.memory, report)
         self._search = GoExplore(self._session, self._session.cache.root, f"{effort.seed}")
         driver.check_start()
@@ -128,20 +133,22 @@ class Explorer:
 
     def _is_searched(self) -> bool:
         ticks, effort, won = self._driver.ticks, self._effort, self._session.is_won()
-        limit = int(effort.budget * (SEARCH_SHARE if won or effort.pits else 1))
+        limit = (
+            int(effort.budget * SEARCH_SHARE) if won or effort.pits else max(effort.budget, effort.longest)
+        )
         if self._won_at_start or (won and not effort.thorough) or ticks >= limit:
             return True
-        lull = ticks - self._search.last_new >= max(LULL * effort.budget, ticks / 3)
+        lull = ticks - self._search.last_new >= max(LULL * effort.budget, ticks / 3, SHORTEST_LULL)
         return lull and (won or self._game.goal is None)
 
     def _find_traps(self) -> list[Trap]:
-        effort, won = self._effort, self._session.is_won()
-        if not ((won or effort.pits) and effort.thorough and effort.escape) or self._won_at_start:
+        effort, win = self._effort, self._session.candidates.get(WIN)
+        if not (effort.thorough and effort.escape) or self._won_at_start:
             return []
-        roomy = math.inf if won else PIT_SHARE * footholds(self._search)
-        finder = TrapFinder(self._search, effort.escape, f"{effort.seed}", roomy)
+        finder = TrapFinder(self._search, effort.escape, f"{effort.seed}", effort.pits)
         end = max(effort.budget, self._driver.ticks + int(LEAST_FOR_TRAPS * effort.budget))
-        finder.run(end, end + int(OVERTIME * effort.budget), self._shrinking)
+        overtime = OVERTIME * effort.budget + (0 if win is None else THOROUGHNESS * win.found_at)
+        finder.run(end, overtime, self._shrinking)
         self._cut_short = finder.cut_short
         return finder.traps
 
@@ -158,8 +165,10 @@ class Explorer:
         faults = list(candidates.values())[:MOST_FINDINGS]
         findings = [finding_of(replay, one.found_at) for one in faults if (replay := self._confirm(one))]
         locks = [self._soft_lock(trap) for trap in traps]
-        deepest = max((bucket.node for bucket in archive), key=lambda node: node.depth)
-        verifier.retrace(deepest, self._state_of(deepest))
+        deepest = max((cell.soonest for cell in archive.cells), key=lambda node: node.depth)
+        latest = max(archive.cells, key=lambda cell: cell.spare_at).spare  # after the most restores
+        for node in (latest, deepest) if self._effort.thorough or win is None else ():
+            verifier.retrace(node, self._state_of(node))
         if verifier.hidden_state is None:
             findings += locks
         else:  # what snapshots said of traps is worth nothing then
@@ -169,17 +178,18 @@ class Explorer:
             solved=win is not None,
             findings=findings,
             ticks=driver.ticks,
-            states=len(archive.buckets),
+            states=len(archive.cells),
             controls=win.controls_of(game.players[0]) if win else [],
             solved_at=best.found_at if best and win else None,
             unreached=list(unreached),
             deaths=deaths,
             actions=game.actions.names,
-            ignored=sorted(facet.removesuffix("#") for facet in self._session.facts.muted),
+            ignored=self._session.facts.ignored(),
             _has_goal=game.goal is not None,
             _cut_short=self._cut_short,
-            _visited=self._areas(place for _, place in archive.spots),
+            _visited=self._areas(archive.reached),
             _areas=unreached,
+            _names={entity: _name_of(driver.table[entity]) for entity in unreached},
             _replay=win or Replay(game.build, game.players),
         )
 
@@ -193,13 +203,19 @@ class Explorer:
         return self._driver.state()
 
     def _soft_lock(self, trap: Trap) -> Finding:
-        cells = len({place[:2] for place in trap.places})
-        way = "to the goal" if self._session.is_won() else "out"
-        message = (
-            f"from here, {trap.search.spent:,} ticks of search found no way {way}, nor to a death that"
-            f" restarts the player. They got to {cells} cell{'s' * (cells != 1)}."
-            " That is evidence of a trap, and not proof"
+        cells, way = len({place[:2] for place in trap.places}), "to the goal" if trap.is_of_goal else "out"
+        if trap.lost is not None:
+            x, y = self._driver.locator.middle(trap.lost.places[0])
+            way = f"to {x:.0f}, {y:.0f}, where other play has got to"
+        held = ", ".join(
+            self._session.facts.describe(trap.search.archive.first & ~self._search.archive.first)
         )
+        held = held and f", with {held}"
+        is_over = all(place[2] == GONE for place in trap.places)
+        message = (
+            f"from here{held}, {trap.search.spent:,} ticks of search found no way"
+            f" {way}. They got to {cells} cell{'s' * (cells != 1)}. That is evidence of a trap, and not proof"
+        ) + ". If the game is over once the player is gone, say so with `lost`" * is_over
         replay = self._verifier.retrace(trap.search.start, self._state_of(trap.search.start))
         replay.verdict = Verdict("soft_lock", "soft_lock", message)
         return finding_of(replay, trap.found_at, self._areas(trap.places))
@@ -212,8 +228,8 @@ class Explorer:
         driver, found = self._driver, {}
         driver.go_back(driver.start)
         (width, height), table = driver.locator.cell_size, driver.parts.context.entities
-        cells = {place[:2] for _, place in self._search.archive.spots}
-        changed = {subject for _, subject, value in self._session.facts.listed if value is False}
+        cells = {place[:2] for place in self._search.archive.reached}
+        changed = {fact.variable.subject for fact in self._session.facts.listed if fact.value is False}
         for entity, (place, size) in driver.world.query(Position, AABB, without=(Body, Kinematic)):
             columns = range(int(place.x // width), int((place.x + size.width) // width) + 1)
             rows = range(int(place.y // height), int((place.y + size.height) // height) + 1)
@@ -225,6 +241,10 @@ class Explorer:
             if not reached:
                 found[entity] = place.x, place.y, size.width, size.height
         return found
+
+
+def _name_of(kinds: Iterable[type]) -> str:
+    return ", ".join(sorted(kind.__name__ for kind in kinds if not is_ours(kind))) or "Sensor"
 
 
 def _explore_seeds(

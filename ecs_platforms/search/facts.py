@@ -1,324 +1,320 @@
-"""Reading the facts that tell states apart, and giving up on those that change too freely.
+"""The facts that tell states apart, and learning from play which of them are rules and which are noise.
 
 A fact is (facet, subject, value), such as ("Door.open", 7, True). A *situation* is a set of facts, held as
 the bits of an integer, so that sets are quick to compare and small to keep.
 """
 
-import dataclasses
-import enum
 import math
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Set
-from functools import cache
-from typing import Any
+from collections.abc import Hashable
+from typing import Any, Final, final
 
-from .._engine.core.checks import is_ours
-from .._engine.state.contents import Unstorable
-from .._engine.state.digests import value_hash
-from .._engine.state.forms import form_of, take_apart
-from ..components._grid import Cells
-from ..components.bodies import Body, Kinematic, Respawn, Sensor
-from ..components.characters import Character
-from ..components.motion import AABB, Position
-from ..components.paths import PathFollow, Timer
-from .driver import Driver
-from .moves import IDLE
+# What a variable is about.
+STOCK: Final = 0  # what players carry, or the game as a whole keeps
+THING: Final = 1  # something in the level
+PICKUP: Final = 2  # whether a thing that is not solid is still there
+GATE: Final = 3  # a tile, or whether a solid thing is still there
+PLACED: Final = 4  # the cell of a thing that moves only when something is done
+STATUS: Final = 5  # what is going on: a dialogue, a script, or things that have been spawned
 
-Fact = tuple[str, Hashable, Hashable]
-
-MAJOR_VALUES = 4  # of one subject. A later one is news once, and not again in every place.
-MOST_VALUES = 40  # then the facet is a counter or a timer
-MOST_RESTLESS_VALUES = 4  # while nobody plays
-MOST_FACTS = 1000  # of one facet. Each makes every situation a bit longer.
-SHORTEST_TIMING = 3  # ticks. A field may well change by 1 or 2 for other reasons.
-PUSHED = "pushed to"  # the facet whose values all count, however many
-
-PLAIN = frozenset({type(None), bool, int, str, bytes})
-COUNTED = (Sensor, Kinematic, Body)  # of our own components, those whose coming and going matters
-DEEPEST = 3  # containers inside a component that are taken apart
-MOST_PARTS = 64  # of a dict or a set that is taken apart
-MOST_REMEMBERED = 20_000
-IDLE_LOOKS, IDLE_TICKS = 24, 5
-SPAWNED = 0  # stands for any entity that came later: its id depends on the way taken
+TILE: Final = "tile"  # the facet whose subjects are the indexes of cells
+SPAWNED: Final = 0  # stands for any entity that came later: its id depends on the way taken
+MAJOR_VALUES: Final = 4  # of one variable. The later ones count as one in sharing out the effort.
+MOST_VALUES: Final = 40  # then the facet is a counter or a gauge
+MOST_IDLE_VALUES: Final = 4  # while nobody plays
+MOST_FACTS: Final = 1000  # of one facet. Each makes every situation a bit longer.
+SHORTEST_TIMING: Final = 3  # ticks. A field may well change by 1 or 2 for other reasons.
+ANYWHERE: Final = 4  # blocks of cells in which a change must be seen, to be tied to none
+SIGNS: Final = "below 0", "0", "above 0"
+CHEAP_WORTH: Final = -0.5
+USABLE: Final = 4.0  # times as much, for what a press uses up
+STOCK_WORTH: Final = 0.25  # for each doubling
 
 
+@final
+class Facet:
+    """One field of one class, say, whichever entity has it."""
+
+    def __init__(self, name: str) -> None:
+        self.name: Final = name
+        self.size = 0  # its facts
+        self.muted = False  # only a number's sign counts
+        self.tally = False  # it counts time, deaths or the like, so more of it is no better
+        self.falls = False
+        self.timed = 0  # the ticks with which it has once kept time
+        self.earned = 0  # rises that came with some other change
+        self.unearned = 0
+        self.rose_in: Final[set[int]] = set()  # the blocks of the latter
+
+
+@final
+class Variable:
+    """One facet of one subject."""
+
+    def __init__(self, facet: Facet, subject: int, role: int, worth: float) -> None:
+        self.facet: Final = facet
+        self.subject: Final = subject
+        self.role: Final = role
+        self.worth: Final = worth  # of a change in it, as a sign of progress
+        self.facts: Final[dict[Any, Fact]] = {}  # by value
+        self.bits = 0
+        self.is_cheap = False  # in all its values, as a count of bullets is
+        self.strays = 0  # values that it took while no player was near
+
+
+@final
+class Fact:
+    def __init__(self, variable: Variable, value: Any, bit: int) -> None:
+        self.variable: Final = variable
+        self.value: Final = value
+        self.bit: Final = bit
+        self.is_number: Final = type(value) in (int, float) and abs(value) < 1e15
+        self.worth = variable.worth
+        self.near: list[tuple[Hashable, float]] = []  # for a crate's cell: what is there, and how nearly
+        self.pressed = self.unpressed = 0  # the times that it came with a press, and for no reason
+        self.pressed_in: Final[set[int]] = set()  # the blocks in which a press brought it about
+        self.ended_in: Final[set[int]] = set()  # those in which it ended for no reason
+        self.returned_in: Final[set[int]] = set()  # and those in which it came back for none
+
+    def is_supply(self) -> bool:
+        """Whether it is an amount of something that gets used up."""
+        return self.is_number and self.variable.role == STOCK and self.variable.facet.falls
+
+
+@final
+class Step:
+    """What is known of why the facts changed in one hold."""
+
+    def __init__(self, ticks: int, block: int, pressed: bool, touched: bool, restarted: bool) -> None:
+        self.ticks: Final = ticks
+        self.block: Final = block  # of cells, in which the player is
+        self.pressed: Final = pressed  # an action was down, or was let go
+        self.touched: Final = touched  # the player entered a sensor
+        self.restarted: Final = restarted
+
+
+@final
 class Facts:
-    def __init__(self) -> None:
-        self.bits: dict[Fact, int] = {}
-        self.listed: list[Fact] = []
+    def __init__(self, tick_rate: float) -> None:
+        self.listed: Final[list[Fact]] = []
+        self.facets: Final[dict[str, Facet]] = {}
+        self.idle = True  # nobody has played yet
+        self.noise = 0  # facts that come and go wherever the player is, and whatever it does
+        self.cheap = 0  # those that a press brings about anywhere, as in wasting a bullet
+        self.fleeting = 0  # those that end by themselves
+        self.pending = 0  # those that say that something will happen in time
         self.minor = 0
-        self.muted: set[str] = set()  # of these facets, only a number's sign counts
-        self.noisy: set[str] = set()  # to be muted
-        self.most_values = MOST_RESTLESS_VALUES
-        self.tallies: set[str] = set()  # facets that count deaths, all of whose facts are minor
-        self._timed: dict[str, int] = {}  # the ticks with which a facet has once kept time
-        self._sizes = Counter[str]()
-        self._values: dict[tuple[str, Hashable], int] = {}
+        self.pickups = 0
+        self.gates = 0
+        self.placed = 0
+        self.statuses = 0
+        self.learnt = False  # something that `revise` is yet to apply
+        self._tick_rate: Final = tick_rate
+        self._variables: Final[dict[tuple[str, int], Variable]] = {}
+        self._noisy: Final[list[Facet]] = []
+        self._coming_noise = 0
+        self._retired = 0  # the exact values of muted facets
 
-    def bit(self, fact: Fact) -> int:
-        bit = self.bits.get(fact)
-        if bit is None:
-            facet, subject, _ = fact
-            if self._sizes[facet] >= MOST_FACTS:
+    def variable(self, name: str, subject: int, role: int, worth: float = 0.0) -> Variable:
+        variable = self._variables.get((name, subject))
+        if variable is None:
+            facet = self.facets.setdefault(name, Facet(name))
+            variable = self._variables[name, subject] = Variable(facet, subject, role, worth)
+        return variable
+
+    def bit(self, variable: Variable, value: Any) -> int:
+        """Whether a timer is running, or any fuel is left, may matter though the value does not."""
+        if variable.facet.muted:
+            if type(value) not in (int, float) or (variable.facet.tally and variable.role == STOCK):
                 return 0
-            self._sizes[facet] += 1
-            bit = self.bits[fact] = 1 << len(self.listed)
-            self.listed.append(fact)
-            count = self._values[facet, subject] = self._values.get((facet, subject), 0) + 1
-            if facet in self.tallies:
-                self.minor |= bit
-            if facet != PUSHED and facet not in self.muted:
-                if count > MAJOR_VALUES:
-                    self.minor |= bit
-                if count > self.most_values:
-                    self.noisy.add(facet)
-        return bit
+            value = SIGNS[2 if value > 0 else 0 if value < 0 else 1]
+        fact = variable.facts.get(value)
+        return self._add(variable, value) if fact is None else fact.bit
 
-    def rough(self, facet: str, subject: Hashable, value: object) -> int:
-        """Whether a timer is running, or any ammunition is left, may matter though its value does not."""
-        if isinstance(value, int | float) and not facet.endswith("#"):
-            return self.bit((facet, subject, "above 0" if value > 0 else "below 0" if value < 0 else "0"))
-        return 0
-
-    def note_time(self, before: int, after: int, ticks: int, tick_rate: float) -> None:
-        """A number that twice changes by just the time that has passed is a timer, however short."""
-        if ticks < SHORTEST_TIMING:
-            return
-        old = {(facet, subject): value for facet, subject, value in self.of(before & ~after)}
-        for facet, subject, value in self.of(after & ~before):
-            was = old.get((facet, subject))
-            if "." in facet and isinstance(value, int | float) and isinstance(was, int | float):
-                passed = ticks / tick_rate if isinstance(value, float) else ticks
-                if _differ_by(was, value, passed) and self._timed.setdefault(facet, ticks) != ticks:
-                    self.noisy.add(facet)
-
-    def note_death(self, changes: int) -> None:
-        """A level is no new one for having been died in."""
-        counters = {facet for facet, _, value in self.of(changes) if type(value) is int and "." in facet}
-        if new := counters - self.tallies:
-            self.tallies |= new
-            self.minor |= sum(bit for fact, bit in self.bits.items() if fact[0] in new)
-
-    def mute(self) -> Callable[[int], int]:
-        """Mute the noisy facets, and return a function that rewrites a situation from before."""
-        noisy, self.noisy = self.noisy, set()
-        self.muted |= noisy
-        for facet in noisy:
-            self._sizes[facet] = 0
-        changes = {self.bits[fact]: self.rough(*fact) for fact in list(self.listed) if fact[0] in noisy}
-        mask = sum(changes)
-        rewritten = cache(lambda bits: sum({changes[bit] for bit in bits_of(bits)}))
-        return lambda situation: situation & ~mask | rewritten(situation & mask)
+    def _add(self, variable: Variable, value: Hashable) -> int:
+        facet, role, rank = variable.facet, variable.role, len(variable.facts)
+        if facet.size >= MOST_FACTS:
+            return 0
+        fact = variable.facts[value] = Fact(variable, value, 1 << len(self.listed))
+        self.listed.append(fact)
+        facet.size += 1
+        variable.bits |= fact.bit
+        self.cheap |= fact.bit if variable.is_cheap else 0
+        if role == PICKUP:
+            self.pickups |= fact.bit
+        elif role == GATE:
+            self.gates |= fact.bit
+        elif role == STATUS:
+            self.statuses |= fact.bit
+        elif role == PLACED:
+            self.placed |= fact.bit
+        if facet.muted:
+            fact.worth = STOCK_WORTH if role == STOCK and value == SIGNS[2] else 0.0
+        elif role == STOCK and fact.is_number:
+            fact.worth = STOCK_WORTH * math.log2(1.0 + max(float(fact.value), 0.0))
+        elif role <= THING:  # a value that takes longer to find lies further into the game
+            fact.worth *= math.log2(1.0 + rank)
+        if role == STATUS or (facet.timed and value == SIGNS[2]):
+            self.pending |= fact.bit
+        if role != PLACED and not facet.muted:
+            if rank >= MAJOR_VALUES and value != 0:
+                self.minor |= fact.bit
+            if rank >= (MOST_IDLE_VALUES if self.idle else MOST_VALUES):
+                self.mute(facet, self.idle and not (role == STOCK and facet.falls))
+        return fact.bit
 
     def of(self, situation: int) -> list[Fact]:
-        return [self.listed[bit.bit_length() - 1] for bit in bits_of(situation)]
+        found = []
+        while situation:
+            fact = self.listed[situation.bit_length() - 1]
+            found.append(fact)
+            situation ^= fact.bit
+        return found
 
+    def progress(self, situation: int, first: int) -> float:
+        """Guess how much nearer to a win one situation is than another."""
+        total = self._covered(situation) - self._covered(first)
+        for fact in self.of(situation ^ first):
+            total += self._worth(fact) if fact.bit & situation else -self._worth(fact)
+        return total
 
-def _differ_by(one: float, other: float, gap: float) -> bool:
-    """An integer may be too large for a float."""
-    return max(abs(one), abs(other)) < 1e15 and math.isclose(abs(one - other), gap)
+    def _worth(self, fact: Fact) -> float:
+        if fact.is_supply():
+            return fact.worth * (USABLE if fact.variable.bits & self.cheap else 1.0)
+        return CHEAP_WORTH if fact.bit & self.cheap else fact.worth
 
+    def _covered(self, situation: int) -> float:
+        """Return how near the things that can be moved are to those that they may belong on."""
+        best: dict[Hashable, float] = {}
+        for fact in self.of(situation & self.placed):
+            for plate, nearness in fact.near:
+                best[plate] = max(best.get(plate, 0.0), nearness)
+        return sum(best.values())
 
-def bits_of(situation: int) -> Iterator[int]:
-    while situation:
-        lowest = situation & -situation
-        yield lowest
-        situation ^= lowest
+    def means(self, situation: int) -> float:
+        """Guess how much a player has left to work with, in hand and still to be picked up."""
+        total = 0.0
+        for fact in self.of(situation):
+            variable = fact.variable
+            if variable.role == PICKUP:
+                total -= fact.worth
+            elif variable.role == GATE or (
+                variable.role == STOCK and (variable.facet.falls or not fact.is_number)
+            ):
+                total += self._worth(fact)
+        return total
 
+    def gist(self, situation: int) -> int:
+        """Return a situation without what there are many of, such as which coins are left."""
+        return situation & ~(self.pickups | self.minor | (self.fleeting & self.cheap))
 
-def _counted(kinds: Iterable[type]) -> list[type]:
-    return sorted((one for one in kinds if one in COUNTED or not is_ours(one)), key=repr)
+    # Learning
 
+    def note(self, before: int, after: int, past: int, step: Step) -> None:
+        """Learn from one change. `past` has all the facts that there have been on the way to it."""
+        came, went = self.of(after & ~before & ~self.noise), self.of(before & ~after)
+        is_free = not (step.pressed or step.touched or step.restarted)
+        for fact in self.of(before & ~after & ~self.fleeting) if is_free else []:
+            fact.ended_in.add(step.block)
+            if len(fact.ended_in) >= ANYWHERE - 1 and fact.variable.role != PLACED:
+                self.fleeting |= fact.bit
+        for fact in came:
+            variable = fact.variable
+            if is_free and fact.bit & past and variable.role != PLACED and not variable.bits & self.cheap:
+                fact.returned_in.add(step.block)
+                if self.idle or len(fact.returned_in) >= ANYWHERE:
+                    self._coming_noise |= fact.bit
+                    self.learnt = True
+            elif step.pressed and not step.touched and variable.role in (STOCK, STATUS):
+                self._note_press(fact, went, step.block)
+            fact.unpressed += 1 if is_free else 0
+            if fact.is_number:
+                for old in went:
+                    if old.variable is variable and old.is_number:
+                        self._note_number(fact, float(fact.value - old.value), step, _earns(came, went))
 
-class FactReader:
-    """Reads a world's situation: the slow-changing parts of its state."""
+    def _note_press(self, fact: Fact, went: list[Fact], block: int) -> None:
+        """To shoot is cheap, but to be rid of something that was spawned is not."""
+        if fact.variable.role == STATUS and _has_fallen(fact, went):
+            return
+        fact.pressed_in.add(block)
+        fact.pressed += 1
+        if (
+            len(fact.pressed_in) >= ANYWHERE
+            and fact.pressed > 3 * fact.unpressed
+            and not fact.bit & self.cheap
+        ):
+            fact.variable.is_cheap = fact.variable.role == STATUS and fact.is_number
+            self.cheap |= fact.variable.bits if fact.variable.is_cheap else fact.bit
+            self.learnt = True
 
-    def __init__(self, driver: Driver, facts: Facts) -> None:
-        self.facts = facts
-        self._driver, self._world = driver, driver.world
-        self._table, self._holders = driver.parts.context.entities, driver.parts.entities.holders
-        self._first_new = driver.players.first_new
-        self._at_start = {kind: frozenset(self._holders(kind)) for kind in _counted(driver.parts.space.met)}
-        self._fields: dict[type, list[tuple[str, str]] | None] = {}
-        self._kinds: tuple[type, ...] = ()
-        self._watched: list[type] = []
-        self._memberships: dict[tuple[type, frozenset[int]], int] = {}
-        self._tiles_at_start = self._tiles = driver.start.state.globals.cells
-        self._tile_bits = 0
-        self._still: list[int] = []  # entities that move only when something is done
+    def _note_number(self, fact: Fact, change: float, step: Step, is_earned: bool) -> None:
+        variable, facet = fact.variable, fact.variable.facet
+        if variable.role > THING:
+            return
+        facet.falls = facet.falls or change < 0.0
+        passed = step.ticks / self._tick_rate if type(fact.value) is float else float(step.ticks)
+        if step.ticks >= SHORTEST_TIMING and math.isclose(abs(change), passed):
+            facet.timed = facet.timed or step.ticks
+            if facet.timed != step.ticks:  # it has twice changed by just the time that has passed
+                self.mute(facet, change > 0.0 or variable.role != STOCK)
+        elif not facet.falls and is_earned and variable.role == STOCK and not step.restarted:
+            facet.earned += 1
+        elif not facet.falls:
+            facet.unearned += 1
+            facet.rose_in.add(step.block)
+            is_tally = step.restarted or len(facet.rose_in) >= ANYWHERE
+            if 4 * facet.unearned > facet.earned and len(variable.facts) > MAJOR_VALUES + (
+                0 if is_tally else 2
+            ):
+                self.mute(facet, is_tally)
 
-    def calibrate(self) -> None:
-        """Watch the game with nobody playing. What keeps changing then is no sign of progress."""
-        driver, facts = self._driver, self.facts
-        movable = [
-            entity
-            for entity, parts in self._table.items()
-            if Position in parts and entity not in driver.players.current and _may_be_moved(parts)
+    def mute(self, facet: Facet, is_tally: bool) -> None:
+        if not facet.muted and facet not in self._noisy:
+            facet.tally, self.learnt = is_tally, True
+            self._noisy.append(facet)
+
+    def revise(self) -> None:
+        """Apply what has been learnt. Situations from before must then go through `current`."""
+        for variable in self._variables.values():
+            if variable.facet in self._noisy:
+                self._retired |= variable.bits
+                variable.facet.muted, variable.facet.size = True, 0
+        self._noisy.clear()
+        self.noise, self.learnt = self._coming_noise, False
+
+    def current(self, situation: int) -> int:
+        """Return a situation, whenever it was read, as far as it still counts."""
+        for fact in self.of(situation & self._retired):
+            situation = situation & ~fact.bit | self.bit(fact.variable, fact.value)
+        return situation & ~self.noise
+
+    def describe(self, situation: int) -> list[str]:
+        """Return a few of the facts that a person can read, such as what the player carries."""
+        plain = [
+            one for one in self.of(situation) if one.variable.role == STOCK and isinstance(one.value, int)
         ]
-        seen: dict[int, set[object]] = {entity: set() for entity in movable}
-        for look in range(IDLE_LOOKS):
-            driver.hold((IDLE,) * len(driver.players.current), IDLE_TICKS)
-            if driver.over:
-                break
-            self.read()
-            for entity in movable if 2 * look >= IDLE_LOOKS else ():  # crates have settled by now
-                position = self._table.get(entity, {}).get(Position)
-                seen[entity].add(position and (position.x, position.y))
-        self._still = [entity for entity in movable if len(seen[entity]) <= 1]
-        facts.mute()
-        facts.most_values = MOST_VALUES
-        driver.go_back(driver.start)
+        named = [
+            f"{one.variable.facet.name} = {one.value}" for one in plain if "." in one.variable.facet.name
+        ]
+        return sorted(named)[:MAJOR_VALUES]
 
-    def read(self) -> int:
-        self._driver.parts.entities.sync_quietly()
-        if self._kinds != (kinds := tuple(self._driver.parts.space.met)):
-            self._kinds = kinds
-            self._watched = _counted({*self._at_start, *kinds})
-        situation = self._of_tiles() | self._of_players() | self._of_moved()
-        for kind in self._watched:
-            owners = frozenset(self._holders(kind))
-            bits = self._memberships.get((kind, owners))
-            situation |= self._of_owners(kind, owners) if bits is None else bits
-            if self._fields.get(kind, True):
-                situation |= self._of_components(kind, owners)
-        return situation
-
-    def forget(self) -> None:
-        """Facets have been muted."""
-        self._memberships.clear()
-        self._tiles, self._tile_bits = self._tiles_at_start, 0
-
-    def _of_owners(self, kind: type, owners: frozenset[int]) -> int:
-        name, bits = kind.__name__, 0
-        changed = sorted(owners ^ self._at_start.get(kind, frozenset()))
-        spawned = sum(entity >= self._first_new for entity in changed)
-        for entity in changed[: len(changed) - spawned]:
-            bits |= self.facts.bit((name, entity, entity in owners))
-        if spawned:
-            bits |= self._of_value(f"{name}#", SPAWNED, spawned, 0)
-        if len(self._memberships) > MOST_REMEMBERED // (1 + len(owners) // 16):
-            self._memberships.clear()
-        self._memberships[kind, owners] = bits
-        return bits
-
-    def _of_components(self, kind: type, owners: frozenset[int]) -> int:
-        if kind not in self._fields:
-            self._fields[kind] = _fields_of(kind)
-        fields, table, known, bits = self._fields[kind], self._table, self.facts.bits, 0
-        muted, first_new = self.facts.muted, self._first_new
-        swarm = f"{kind.__name__}#" in muted
-        for entity in sorted(owners) if fields else ():
-            subject = entity if entity < first_new else SPAWNED
-            if subject == SPAWNED and swarm:
-                break
-            component = table[entity][kind]
-            for facet, name in fields or ():
-                value = getattr(component, name, None) if name else component
-                bit = known.get((facet, subject, value)) if type(value) in PLAIN and facet not in muted else 0
-                bits |= bit or self._of_value(facet, subject, value, 0)
-        return bits
-
-    def _of_value(self, facet: str, subject: Hashable, value: Any, depth: int) -> int:
-        facts, kind = self.facts, type(value)
-        if facet in facts.muted:
-            return facts.rough(facet, subject, value)
-        if kind in PLAIN or kind is float:
-            return facts.bit((facet, subject, value if value == value else "nan"))
-        if isinstance(value, enum.Enum):
-            return facts.bit((facet, subject, repr(value)))
-        bits, form = 0, form_of(kind)
-        if depth < DEEPEST and form.storable and form.contents is None:
-            parts: list[Any] = []
-            for name, part in zip(take_apart(value, form, parts).names, parts, strict=True):
-                bits |= self._of_value(f"{facet}.{name}", subject, part, depth + 1)
-        elif depth < DEEPEST and isinstance(value, Mapping) and _is_named(value):
-            for name in sorted(value):
-                bits |= self._of_value(f"{facet}.{name}", subject, value[name], depth + 1)
-        elif isinstance(value, Set) and len(value) <= MOST_PARTS:
-            for text in sorted(map(_text, value)):
-                bits |= facts.bit((facet, subject, text))
-        else:
-            bits = facts.bit((facet, subject, _text(value)))
-        return bits
-
-    def _of_players(self) -> int:
-        bits = 0
-        for index, player in enumerate(self._driver.players.current):
-            parts = self._table.get(player, {})
-            character, size, respawn = parts.get(Character), parts.get(AABB), parts.get(Respawn)
-            values = (
-                character and (character.jump_height, character.run_speed, character.extra_jumps),
-                character and (bool(character.wall_jump), bool(character.ledge_grab)),
-                size and (size.width, size.height),
-                respawn and (respawn.x, respawn.y),
-                Timer in parts and bool(parts[Timer].running),
-                self._world.gravity,
-            )
-            bits |= self._of_plain("player", index, values)
-        return bits
-
-    def _of_moved(self) -> int:
-        table, (width, height), bits = self._table, self._driver.locator.cell_size, 0
-        for entity in self._still:
-            parts = table.get(entity)
-            if parts is None or Position not in parts:
-                continue
-            follow = parts.get(PathFollow)
-            if follow is not None:
-                bits |= self._of_plain("path", entity, follow.node if follow.stopped else -1)
-                continue
-            position, body = parts[Position], parts.get(Body)
-            cell = (position.x + width / 2) // width, (position.y + height / 2) // height
-            pushed = body is not None and body.pushable
-            bits |= self._of_plain(PUSHED if pushed else f"place of {entity}", entity, cell)
-        return bits
-
-    def _of_plain(self, facet: str, subject: Hashable, value: Hashable) -> int:
-        facts, fact = self.facts, (facet, subject, value)
-        return 0 if facet in facts.muted else facts.bits.get(fact) or facts.bit(fact)
-
-    def _of_tiles(self) -> int:
-        first = self._tiles_at_start
-        if first is None or self._world.tiles is None:
-            return 0
-        cells = self._driver.parts.space.grid.copy_cells()
-        if cells is not self._tiles:
-            self._tiles, self._tile_bits = cells, 0
-            for index in _changed(first, cells):
-                self._tile_bits |= self._of_plain("tile", index, cells.at(index).key)
-        return self._tile_bits
+    def ignored(self) -> list[str]:
+        return sorted({name.removesuffix("#") for name, facet in self.facets.items() if facet.muted})
 
 
-def _changed(first: Cells, cells: Cells) -> list[int]:
-    if cells.layout != first.layout:
-        return []
-    suspects = sorted({*first.edits, *cells.edits}) if cells.base is first.base else range(len(cells.base))
-    return [index for index in suspects if cells.at(index).key != first.at(index).key]
+def _earns(came: list[Fact], went: list[Fact]) -> bool:
+    """Whether the level has changed too, or something that was spawned is gone."""
+    for fact in came:
+        if THING <= fact.variable.role <= GATE:
+            return True
+    for old in went:
+        is_count = old.variable.role == STATUS and old.is_number
+        if is_count and not any(new.variable is old.variable and new.value > old.value for new in came):
+            return True
+    return False
 
 
-def _may_be_moved(parts: dict[type, Any]) -> bool:
-    """A pickup is left out, as there may be thousands."""
-    solid = Body in parts or Kinematic in parts
-    return solid or (Sensor not in parts and not all(map(is_ours, parts)))
-
-
-def _fields_of(kind: type) -> list[tuple[str, str]] | None:
-    """Return each facet of a class with its attribute's name, which is empty for the whole component."""
-    form = form_of(kind)
-    if is_ours(kind):
-        return None
-    if dataclasses.is_dataclass(kind):
-        return [(f"{kind.__name__}.{name}", name) for name in form.fields]
-    return [(kind.__name__, "")]
-
-
-def _is_named(mapping: Mapping[Any, Any]) -> bool:
-    return len(mapping) <= MOST_PARTS and all(type(name) is str for name in mapping)
-
-
-def _text(value: object) -> str:
-    """Return what equal values share in any process. It is empty for what is no state."""
-    try:
-        return value_hash(value).hex()
-    except Unstorable:
-        return ""
+def _has_fallen(fact: Fact, went: list[Fact]) -> bool:
+    return fact.is_number and any(
+        old.variable is fact.variable and old.is_number and old.value > fact.value for old in went
+    )

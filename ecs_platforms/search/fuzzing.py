@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from ..components import _checks
 from ..components.bodies import Contacts
@@ -11,14 +12,14 @@ from ..components.motion import AABB, Position
 from ..levels import Level
 from ..world import World
 from ..world._players import Move
-from .archive import TreeNode
-from .driver import WIN, Checkpoint, Driver, Verdict
+from .driver import WIN, Driver, Verdict
 from .exploring import Effort, Explorer
 from .game import Game, goal_of
-from .go_explore import Candidate
-from .moves import LEANS, RandomPlayer, Route, length
+from .moves import LEANS, RandomPlayer, Route, length, somewhere_round
 from .replays import Verifier
 from .results import Finding, finding_of
+from .session import Candidate
+from .tree import TreeNode
 
 PATIENCE = 300  # ticks of every kind of input without moving a pixel
 SHRINKING = 30_000  # ticks for each finding
@@ -35,6 +36,7 @@ def fuzz(
     allow_falls: bool = False,
     invariant: Callable[[World], object] | None = None,
     goal: Callable[[World], object] | type[Event] | Sequence[float] | None = None,
+    lost: Callable[[World], object] | type[Event] | None = None,
     players: Iterable[int] | None = None,
     actions: Iterable[str] | None = None,
 ) -> list[Finding]:
@@ -45,10 +47,12 @@ def fuzz(
     """
     runs, ticks = _checks.whole("runs", runs, 1), _checks.whole("ticks", ticks, 1)
     goal = goal_of(build, goal)
-    game = Game.of(build, goal=goal, invariant=invariant, players=players, actions=actions, laws=True)
+    game = Game.of(
+        build, goal=goal, lost=lost, invariant=invariant, players=players, actions=actions, laws=True
+    )
     if game.actions.learning:
         _learn_actions(Driver(replace(game, invariant=None, laws=False)), runs, ticks, seed)
-    driver = _FuzzDriver(replace(game, allow_falls=allow_falls))
+    driver = Driver(replace(game, watcher=partial(_Watcher, allow_falls)))
     candidates: dict[str, Candidate] = {}
     for candidate in _random_runs(driver, runs, ticks, seed):
         if candidate.verdict.kind != WIN:
@@ -63,7 +67,9 @@ def fuzz(
     if any(finding.kind == "stuck" for finding in findings):
         return findings  # that is the trap which a search would find
     budget = runs * ticks * PIT_TICKS
-    bare = replace(game, lost=FellOut, invariant=None, laws=False)  # the rest has been looked for
+    bare = replace(
+        game, lost=(*game.lost, FellOut), invariant=None, laws=False
+    )  # the rest has been looked for
     return findings + Explorer(bare, Effort(seed, budget, int(budget * ESCAPE_SHARE), pits=True)).soft_locks()
 
 
@@ -90,7 +96,13 @@ def _learn_actions(driver: Driver, runs: int, ticks: int, seed: int) -> None:
 
 def _random_run(driver: Driver, run: int, ticks: int, seed: int) -> Iterator[Route]:
     """Yield the route so far after each hold."""
-    player = RandomPlayer(random.Random(f"{seed} {run}"), driver.side_on(), driver.game.actions)
+    chance, size = random.Random(f"{seed} {run}"), max(driver.locator.cell_size)
+    player = RandomPlayer(
+        chance,
+        driver.side_on(),
+        driver.game.actions,
+        lambda: somewhere_round(driver.center(), size, chance.random),
+    )
     holds, played = player.run(LEANS[run % len(LEANS)]), Route()
     while (left := ticks - length(played)) > 0 and not driver.over:
         move, wanted = next(holds)
@@ -98,49 +110,40 @@ def _random_run(driver: Driver, run: int, ticks: int, seed: int) -> Iterator[Rou
         yield played
 
 
-class _FuzzDriver(Driver):
-    """Also reports a player who cannot move, or who leaves the map."""
+class _Watcher:
+    """Reports a player who cannot move, or who leaves the map."""
 
-    def __init__(self, game: Game) -> None:
-        super().__init__(game)
-        self.after_tick.append(self._look)
-        self._move: Move = ()
+    def __init__(self, allow_falls: bool, driver: Driver) -> None:
+        self._allow_falls, self._driver = allow_falls, driver
         self._idle: list[Move] = []  # since the player last moved
-        self._was = self.center()
+        self._was, self._restores = driver.center(), driver.restores
 
-    def hold(self, move: Move, ticks: int) -> int:
-        self._move, self._was = move, self.center()
-        return super().hold(move, ticks)
-
-    def go_back(self, checkpoint: Checkpoint) -> None:
-        super().go_back(checkpoint)
-        self._idle = []
-
-    def _look(self) -> None:
-        world, player = self.world, self.players.current[0]
-        if not world.has(player, AABB):
+    def __call__(self) -> None:
+        driver = self._driver
+        world, player = driver.world, driver.players.current[0]
+        if driver.over or not world.has(player, AABB):
             return
-        was, self._was = self._was, self.center()
-        if was == self._was:
-            self._idle.append(self._move)
+        was, self._was = self._was, driver.center()
+        if was == self._was and self._restores == driver.restores and not driver.is_halted():
+            self._idle.append(driver.move)
         else:
-            self._idle = []
+            self._idle, self._restores = [], driver.restores
         x, width = world.get(player, Position).x, world.get(player, AABB).width
         left, _, across, _ = world.tiles.bounds if world.tiles else (x, 0, width, 0)
         if (world.has(player, Contacts) and world.get(player, Contacts).stuck) or self._has_tried_all():
             kind, what = "stuck", "cannot move"
         elif not world.top_down and (x + width <= left or x >= left + across):
             kind, what = "escape", f"left the map on the {'left' if x < left else 'right'}"
-        elif not self.game.allow_falls and FellOut(player, tick=world.tick) in self.events:
+        elif not self._allow_falls and FellOut(player, tick=world.tick) in driver.events:
             kind, what = "fall", "fell out of the map"
         else:
             return
-        message = f"the player {what} at tick {world.tick}, near {was[0]:.0f}, {was[1]:.0f}"
-        self.end(Verdict(kind, what, message))
+        message = f"the player {what} at tick {world.tick}, near {self._was[0]:.0f}, {self._was[1]:.0f}"
+        driver.end(Verdict(kind, what, message))
 
     def _has_tried_all(self) -> bool:
         if len(self._idle) < PATIENCE:
             return False
         inputs = [move[0] for move in self._idle]
-        wanted = {(-1, True), (1, True)} if self.side_on()[0] else {(-1, False), (1, False)}
+        wanted = {(-1, True), (1, True)} if self._driver.side_on()[0] else {(-1, False), (1, False)}
         return wanted <= {(one.x, one.jump) for one in inputs} and {-1, 1} <= {one.y for one in inputs}

@@ -6,12 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..components.characters import action_names
 from ..components.events import Event
 from ..levels import Level
 from ..world import World
 from ..world._players import find_players
-from .actions import Actions
+from .actions import Actions, given_names
 from .places import Edges, edges_of
 
 Test = Callable[[World], object]
@@ -55,12 +54,12 @@ class Game:
     players: tuple[int, ...]
     actions: Actions
     goal: Ending | Edges | None = None  # edges are those of a place for the first player to get to
-    lost: Ending | None = None
+    lost: tuple[Ending, ...] = ()  # any of these ends it
     invariant: Test | None = None
     key: Callable[[World], Hashable] | None = None
     laws: bool = False
     mortal: bool = False  # a death ends the game
-    allow_falls: bool = True
+    watcher: Callable[[Any], Callable[[], None]] | None = None  # gives a driver one more look after each tick
 
     @classmethod
     def of(
@@ -90,11 +89,12 @@ class Game:
         target = goal if goal is None or callable(goal) else edges_of("goal", goal)
         world = builder()
         chosen = find_players(world, players)
-        if actions is None:
-            known = Actions.learnt_from(world, chosen)
-        else:
-            known = Actions(action_names("actions", actions if isinstance(actions, str) else tuple(actions)))
-        return cls(builder, chosen, known, target, lost, invariant, key, bool(laws))
+        known = Actions.learnt_from(world, chosen) if actions is None else Actions(given_names(actions))
+        if known.is_hopeless():
+            known.check()
+        return cls(
+            builder, chosen, known, target, () if lost is None else (lost,), invariant, key, bool(laws)
+        )
 
 
 def goal_of(build: object, goal: Any) -> Any:

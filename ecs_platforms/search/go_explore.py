@@ -1,237 +1,329 @@
-"""Go-Explore: go back to a state that has had few tries, play on at random, and keep what is new."""
+"""Go-Explore: go back to a state that has had few tries, play on, and keep what is new."""
 
-import itertools
 import random
-import weakref
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterator
+from typing import Final, final
 
-from .._engine.state.world_state import State
-from .archive import Archive, Bucket, Key, SnapshotCache, TreeNode, no_pull
-from .driver import WIN, Driver, Verdict
-from .facts import FactReader, Facts
+from ..world._players import Move
+from .archive import BY_PLACE, Archive, Cell, Situation, site_names
+from .atlas import Spot
+from .driver import WIN
+from .errands import Errand, Errands, deeds_of
+from .facts import Step
 from .jumps import JumpPlanner
-from .moves import IDLE, LONGEST_HOLD, Hold, RandomPlayer
-from .places import AIR, Place
+from .moves import Hold
+from .pilot import Pilot
+from .run import RUN_TICKS, Run
+from .session import Session
+from .tree import Key, TreeNode
 
-RUN_TICKS = 80  # that a run goes on for, after its last novel state
-LONGEST_RUN = 900
-LONG_EVERY = 71  # runs: something may happen only in time
-STRICT_EVERY = 97  # runs. Watching every law makes a tick ten times as dear.
-SOONER = 20  # ticks by which a way to a known state must be quicker, to replace the old
-LATER = 60  # ticks by which a spare state may come later, for each try that its bucket has had
-SPARE_EVERY = 2  # tries of a bucket before its spare state is replaced
-BUCKET_BYTES = 3000  # with its nodes, links and places in queues
-AIR_BLOCK = 4  # cells. A jump that gets a little higher than the others is no news.
-EXIT = Key((), -1)  # stands for a win, a restart or a crash: all are ways out of a state
-
-
-class Candidate(NamedTuple):
-    """A verdict as the search met it, which is yet to be confirmed."""
-
-    verdict: Verdict
-    node: TreeNode
-    state: State | None
-    found_at: int  # ticks into the search
-
-
-class Session:
-    """What the searches of one game share."""
-
-    def __init__(self, driver: Driver, megabytes: float, report: Callable[[int], object]) -> None:
-        """`report` is told the driver's ticks after each run."""
-        self.driver, self.facts, self.report = driver, Facts(), report
-        self.reader = FactReader(driver, self.facts)
-        self.cache = SnapshotCache(driver, megabytes * 1e6 * 0.6)
-        self.most_buckets = int(megabytes * 1e6 * 0.4 / BUCKET_BYTES)
-        self.candidates: dict[str, Candidate] = {}  # by signature
-        self.first_candidates: dict[str, Candidate] = {}  # which hidden state has had the least time to spoil
-        self.sources: dict[Key, set[Key]] = {}  # the states from which each has been reached
-        self.searches: weakref.WeakSet[GoExplore] = weakref.WeakSet()
-        self.side_on = driver.side_on()
-        if driver.game.key is None:
-            self.reader.calibrate()
-
-    def is_won(self) -> bool:
-        return WIN in self.candidates
-
-    def key(self) -> tuple[Key, tuple[Place, ...]]:
-        """Return the key of the state that the world is in, and its players' places."""
-        driver = self.driver
-        places = driver.places()
-        if driver.game.key is None:
-            return Key(places, self.reader.read()), places
-        return Key((), 0, (driver.own_key(),)), places
-
-    def try_key(self) -> tuple[Key, tuple[Place, ...]] | None:
-        """Return None if the run is over, as it is when the caller's `key` raises."""
-        try:
-            return None if self.driver.over else self.key()
-        except Exception as error:
-            self.driver.fail(error)
-            return None
-
-    def mute(self) -> None:
-        """Stop telling states apart by the facets that have proved noisy."""
-        translate = self.facts.mute()
-        self.reader.forget()
-
-        def rewritten(key: Key) -> Key:
-            return key if key == EXIT else key._replace(situation=translate(key.situation))
-
-        old, self.sources = self.sources, {}
-        for key, sources in old.items():
-            self.sources.setdefault(rewritten(key), set()).update(map(rewritten, sources))
-        for search in self.searches:
-            search.archive = search.archive.rewritten(translate)
-            search.exits = set(map(rewritten, search.exits))
-
-    def note(self, verdict: Verdict, node: TreeNode) -> None:
-        """The world is in the state in which the verdict has left it."""
-        known = self.candidates.get(verdict.signature)
-        if known is None or node.depth < known.node.depth:
-            found_at = self.driver.ticks if known is None else known.found_at
-            candidate = Candidate(verdict, node, self.driver.state(), found_at)
-            self.candidates[verdict.signature] = candidate
-            self.first_candidates.setdefault(verdict.signature, candidate)
+SHARES: Final = [0.3, 0.4, 0.3]  # of the ticks, for each of the archive's ways of choosing
+REFUND: Final = 500  # ticks more for the way that has brought news
+ERRANDS: Final = 0.8  # the share of a situation's runs that are
+MOST_RETRIES: Final = 4  # of an errand that gets no further
+PLANNED_RETRY: Final = 2
+STALL: Final = 500  # ticks without a new foothold before the planner is asked for one
+LONG_RUN: Final = 900  # ticks
+LONG_EVERY: Final = 71  # runs
+STRICT_EVERY: Final = 97  # runs. Watching every law makes a tick ten times as dear.
+LONGEST_FLOOD: Final = 240  # ticks that a run goes on for where only other situations have been
+SHORTEST_HALT: Final = 300  # ticks that it waits for a cutscene to go on, or as long as any has taken
+LONGEST_HALT: Final = 3600  # for one that has not been seen
+SOONER: Final = 20  # ticks by which a way to a known state must be quicker, to replace the old
+BETTER: Final = 0.05  # the merit by which it must be better supplied
+AGE_TICKS: Final = 150.0  # that cost one point of merit, in a situation that will not last
+SPARE_EVERY: Final = 2  # tries of a cell before its spare state is replaced
+BLOCK: Final = 4  # cells. A jump that gets a little higher than the others is no news.
+TICKS_A_CELL: Final = 4  # between two revisions of the archive, which cost about as much
 
 
+@final
 class GoExplore:
     """A search from one state. A state is *news* if it has a place or a fact that is new altogether."""
 
-    def __init__(
-        self, session: Session, start: TreeNode, seed: str, pull: Callable[[Place], int] = no_pull
-    ) -> None:
-        self.session, self.start, self._driver = session, start, session.driver
-        self._chance = random.Random(seed)
-        self._player = RandomPlayer(self._chance, session.side_on, self._driver.game.actions)
-        self._jumps = JumpPlanner(session.driver, self._chance)
-        self.exits: set[Key] = set()  # a search for a way out ends at one of these
+    def __init__(self, session: Session, start: TreeNode, seed: str, seeks_safety: bool = False) -> None:
+        """With `seeks_safety`, it ends at the first state that is known to have a way out."""
+        self.session: Final = session
+        self.start: Final = start
         self.escaped = False
-        self._runs = self.spent = 0
-        self.last_new = self.last_news = self._last_place = self._driver.ticks
+        self.spent = 0
         self.longest_stall = 0  # ticks without news, on the way to a win
-        self.stall_a_state = 0.0  # the same, for each state that shared those ticks
-        self._blocks: set[tuple[int, int]] = set()
+        self._seeks_safety: Final = seeks_safety
+        self._driver: Final = session.driver
+        self._chance: Final = random.Random(seed)
+        self._pilot: Final = Pilot(session, self._chance)
+        self._errands: Final = Errands(session, self._chance)
+        self._jumps: Final = JumpPlanner(session.driver, self._chance)
+        self._runs = 0
+        self._patience = SHORTEST_HALT
+        self._shares: Final = [0.0, 0.0, 0.0]
+        self._unfinished: tuple[Errand, int] | None = None  # and the situation that it got to
+        self.last_new = self.last_news = self._last_foothold = self._revised_at = self._driver.ticks
+        self._revision = session.revision
+        self._blocks: Final[set[int]] = set()
         session.cache.visit(start)
-        key, places = session.key()
-        self.archive = Archive(session.facts, key.situation, pull)
-        self.archive.add(Bucket(key, places, start))
-        session.searches.add(self)
+        facts, spot = session.look()
+        self._archive = Archive(session.facts, facts & ~session.facts.noise)
+        self._archive.add(self._archive.first, spot, start, session.reader.reserve)
+
+    @property
+    def archive(self) -> Archive:
+        if self._revision != self.session.revision:
+            self._archive, self._revision, self._unfinished = (
+                self._archive.revised(),
+                self.session.revision,
+                None,
+            )
+        return self._archive
 
     def run(self, done: Callable[[], object]) -> None:
         session, driver = self.session, self._driver
         while not (self.escaped or done()):
             self._runs += 1
-            bucket = self.archive.choose()
-            node = bucket.spare if self._chance.random() < 0.4 else bucket.node
-            session.cache.visit(node)
-            driver.be_strict(self._runs % STRICT_EVERY == 3)
-            before = driver.ticks
-            planned = self._jumps.plan(bucket, self.archive, driver.ticks - self._last_place)
-            long = planned or self._runs % LONG_EVERY == 0
-            self._play(bucket, node, planned or self._player.run(), LONGEST_RUN if long else RUN_TICKS)
-            driver.end_run()
+            before, way = driver.ticks, self._shares.index(min(self._shares))
+            situation = self._try(way)
+            driver.end_run(situation.family.gist)
             driver.ticks = max(driver.ticks, before + 1)  # even a game that cannot be played uses its budget
-            self.spent += driver.ticks - before
-            if session.facts.noisy:
-                session.mute()
+            ticks, has_news = driver.ticks - before, self.last_news > before
+            self.spent += ticks
+            self._shares[way] += (ticks - (REFUND if has_news else 0)) / SHARES[way]
+            situation.charge(0 if has_news else ticks)
+            if session.facts.learnt and driver.ticks - self._revised_at > TICKS_A_CELL * len(
+                self._archive.cells
+            ):
+                session.revise()
+                self._revised_at = driver.ticks
             session.report(driver.ticks)
+
+    def play(self, holds: Iterator[Hold], ticks: int) -> None:
+        """Play given controls from the start for at least so long, and keep what they come to."""
+        before = self._driver.ticks
+        if not self.escaped:
+            self._play(self._begin(self.archive.cells[0], self.start, ticks), holds)
+        self.spent += self._driver.ticks - before
 
     def wait(self, ticks: int) -> None:
         """Do nothing for a long time, and then play for as long. Some doors are only slow."""
-        bucket, before = next(iter(self.archive)), self._driver.ticks
-        for holds in (
-            itertools.repeat(((IDLE,) * len(self._driver.players.current), LONGEST_HOLD)),
-            self._player.run(),
-        ):
-            if not self.escaped:
-                self.session.cache.visit(self.start)
-                self._play(bucket, self.start, holds, ticks)
-        self.spent += self._driver.ticks - before
+        self.play(self._pilot.player.idle(), ticks)
+        self.play(self._pilot.player.run(), ticks)
         self.last_news = self._driver.ticks
 
-    def _play(self, first: Bucket, node: TreeNode, holds: Iterable[Hold], ticks: int) -> None:
-        """Links join only states with a footing. One cell of air holds both a leap and a fall to doom."""
-        session, driver, buckets = self.session, self._driver, self.archive.buckets
-        since: list[Hold] = []
-        depth, end, latest_end = node.depth, node.depth + ticks, node.depth + max(ticks, LONGEST_RUN)
-        anchor = node.anchor if first.airborne and node is not self.start else first
-        origins = {first.key} if anchor is None else {first.key, anchor.key}
-        situation, restarted = first.key.situation, False
-        for hold in holds:
-            began, known = depth, len(session.facts.listed)
-            found = None
-            for played in driver.along([hold]):
-                since.append(played)
-                depth += played[1]
-                found, restarted = session.try_key(), restarted or driver.restarted
-                for verdict in driver.verdicts:
-                    session.note(verdict, TreeNode(node, tuple(since), depth))
-                if driver.restarted or (driver.over and driver.verdicts):
-                    self._link(origins, EXIT)
-            if found is None or self.escaped:
-                return
-            if len(session.facts.listed) > known:
-                session.facts.note_time(situation, found[0].situation, depth - began, driver.world.tick_rate)
-            if restarted:
-                session.facts.note_death(found[0].situation & ~situation)
-                end = depth
-            situation, bucket = found[0].situation, buckets.get(found[0])
-            if bucket is None or _is_worth_keeping(bucket, depth):
-                reached, is_new = TreeNode(node, tuple(since), depth), bucket is None
-                bucket = self._admit(*found, reached)
-                if bucket is not None:
-                    if is_new and bucket.novel:  # few of the others are ever gone back to
-                        session.cache.keep(reached)
-                    reached.anchor = anchor if bucket.airborne else bucket
-                    node, since = reached, []
-                    if is_new and bucket.novel and not restarted:
-                        end = min(max(end, depth + RUN_TICKS), latest_end)
-            if bucket is not None and bucket is not anchor and found[1][0][2] != AIR:
-                self._link(origins, bucket.key)
-                anchor, origins = bucket, {bucket.key}
-            if depth >= end or self.escaped:
-                return
+    # Choosing what to try
 
-    def _link(self, origins: set[Key], key: Key) -> None:
-        self.session.sources.setdefault(key, set()).update(origins)
-        self.escaped = self.escaped or key in self.exits
+    def _try(self, way: int) -> Situation:
+        """Play one run, and return the situation that it began in."""
+        archive, unfinished = self.archive, self._unfinished
+        if way == BY_PLACE:
+            return self._wander(archive.choose_by_place())
+        self._unfinished = None
+        if unfinished is not None and unfinished[0].retries < MOST_RETRIES:
+            errand = self._errands.again(unfinished[0], archive.situations[unfinished[1]])
+            if errand is not None:
+                return self._pursue(errand)
+        situation = archive.choose_situation(way)
+        pending = situation.facts & ~archive.first & self.session.facts.pending
+        if ticks := situation.patience(pending != 0):
+            run = self._set_out(situation.turns.first())
+            self._play(run, self._pilot.wait(run, ticks, pending))
+            return situation
+        has_errand = not situation.is_halted and self._chance.random() < ERRANDS
+        errand = self._errands.choose(situation) if has_errand else None
+        return self._wander(situation.turns.first()) if errand is None else self._pursue(errand)
 
-    def _admit(self, key: Key, places: tuple[Place, ...], node: TreeNode) -> Bucket | None:
-        """Take in a state, and return its bucket. Once memory is full, only novel states are taken."""
-        archive, now = self.archive, self._driver.ticks
-        bucket = archive.buckets.get(key)
-        if bucket is None:
-            room = self.session.most_buckets - len(archive.buckets)
-            if room <= 0 or (room < len(archive.buckets) and not archive.is_novel(key, places)):
-                return None
-            bucket = Bucket(key, places, node)
-            if (0, places[0]) not in archive.spots:
-                self._last_place = now
-            if self._is_news(bucket):
-                if not self.session.is_won():
-                    stall = now - self.last_news
-                    self.longest_stall = max(self.longest_stall, stall)
-                    self.stall_a_state = max(self.stall_a_state, stall / len(archive.buckets))
-                self.last_news = now
-            archive.add(bucket)
-            self.last_new = now
-        elif node.depth < bucket.node.depth:
-            bucket.node = node
+    def _wander(self, cell: Cell) -> Situation:
+        run = self._set_out(cell)
+        run.extend(LONG_RUN if self._runs % LONG_EVERY == 0 else 0)
+        is_stalled = self._driver.ticks - self._last_foothold > STALL and self._jumps.is_able(cell.spot)
+        planned = self._jumps.to_somewhere_new(cell.spot, self._archive.reached) if is_stalled else []
+        self._play(run, self._pilot.wander(run, planned))
+        return cell.situation
+
+    def _pursue(self, errand: Errand) -> Situation:
+        run, situation = self._set_out(errand.start), errand.start.situation
+        ahead = errand.ahead() if errand.retries == PLANNED_RETRY and self._jumps.is_able(run.spot) else None
+        self._play(run, self._pilot.pursue(run, errand, [] if ahead is None else self._jumps.to_spot(ahead)))
+        if not errand.arrived:
+            now = run.cell.situation
+            self._unfinished = errand, now.facts if now.progress > situation.progress else situation.facts
+        return situation
+
+    def _set_out(self, cell: Cell) -> Run:
+        cell.tries += 1
+        roll = self._chance.random()
+        run = self._begin(
+            cell, cell.best if roll < 0.5 else cell.soonest if roll < 0.65 else cell.spare, RUN_TICKS
+        )
+        self._driver.be_strict(self._runs % STRICT_EVERY == 3)
+        return run
+
+    def _begin(self, cell: Cell, node: TreeNode, ticks: int) -> Run:
+        session = self.session
+        session.cache.visit(node)
+        found = session.try_look()
+        run = Run(cell, node, cell.situation.facts if found is None else found[0], ticks)
+        if node is self.start or not cell.spot.airborne:
+            run.footing = cell.situation.facts, cell.spot
+        elif node.footing is not None:
+            run.footing = session.current(node.footing)
+        if not (cell.spot.airborne or self._driver.is_halted()):
+            run.stand(self._driver.center())
+        return run
+
+    # Playing, and keeping what comes of it
+
+    def _play(self, run: Run, holds: Iterator[Hold]) -> None:
+        session, driver, was_press = self.session, self._driver, self._is_press(run.move)
+        while run.depth < run.end and not self.escaped:
+            hold = self._pilot.answer(run) or next(holds, None)
+            if hold is None:
+                return
+            ticks, is_press = driver.hold(hold[0], hold[1]), self._is_press(hold[0])
+            run.advance((hold[0], ticks), is_press)
+            found = session.try_look()
+            for verdict in driver.verdicts:
+                session.note(verdict, TreeNode(run.node, tuple(run.since), run.depth))
+                if verdict.kind == WIN:
+                    self._note_deed(run, WIN)
+            if found is None or driver.reborn:
+                self._leave(run)
+            if found is None:
+                return
+            raw, spot = found
+            if raw != run.raw:
+                step = Step(ticks, _block_of(spot), is_press or was_press, driver.touched, driver.restarted)
+                self._learn(run, raw, step)
+            self._arrive(run, spot)
+            if run.patience:
+                self._sit_out(run)
+            if not spot.airborne:
+                self._land(run)
+            if driver.restarted:
+                run.end = run.depth + (RUN_TICKS // 3 if spot.airborne else 0)
+            was_press = is_press
+
+    def _is_press(self, move: Move) -> bool:
+        """From above, and in a `Choice`, jump is an action like any other."""
+        for index in range(len(move)):
+            _, _, jump, held, _, row = move[index]
+            if held or (jump and (row is not None or not self.session.side_on[index])):
+                return True
+        return False
+
+    def _learn(self, run: Run, raw: int, step: Step) -> None:
+        facts = self.session.facts
+        facts.note(run.raw, raw, run.past, step)
+        came, fleeting = raw & ~run.raw & ~facts.noise & ~facts.cheap, facts.fleeting & ~facts.noise
+        if came & fleeting or (came and not run.raw & fleeting):
+            run.entered = run.depth
+        for deed in deeds_of(facts, run.raw, raw) if came and not step.restarted else []:
+            self._note_deed(run, deed)
+        run.raw, run.past = raw, raw if step.restarted else run.past | raw
+
+    def _note_deed(self, run: Run, name: Hashable) -> None:
+        atlas = self.session.atlas
+        if run.pressed_from is not None and run.has_just_pressed() and not self._driver.touched:
+            atlas.note(run.pressed_from, atlas.deed(name), run.since_press)
+        elif run.foothold is not None:
+            atlas.note(run.foothold, atlas.deed(name), run.leg)
         else:
-            bucket.spare, bucket.spare_at = node, bucket.tries
-        return bucket
+            return
+        run.done.append(atlas.deed(name))
 
-    def _is_news(self, bucket: Bucket) -> bool:
-        column, row, _ = bucket.places[0]
-        block = column // AIR_BLOCK, row // AIR_BLOCK
-        nearby = bucket.airborne and block in self._blocks and len(bucket.places) == 1
-        self._blocks.add(block)
-        return self.archive.is_news(bucket.key, () if nearby else bucket.places)
+    def _arrive(self, run: Run, spot: Spot) -> None:
+        """Take in the state that the run has come to, and let it go on if that is worth anything."""
+        facts, was = self.session.facts, run.cell
+        bits, merit = run.raw & ~facts.noise, self.session.reader.reserve
+        if bits & facts.fleeting & ~facts.cheap & ~self._archive.first:
+            merit -= (run.depth - run.entered) / AGE_TICKS
+        cell, run.spot = self._archive.cell(bits, spot), spot
+        if cell is not None:
+            is_new, is_news = _improve(cell, run, merit), False
+        elif len(self._archive.cells) < self.session.most_cells:
+            is_new, is_news = True, self._is_news(bits, spot)
+            cell = self._admit(run, bits, merit, is_news)
+        else:
+            run.pushing = run.gained = False
+            return
+        gain = cell.situation.progress - run.progress
+        run.progress, run.cell = max(run.progress, cell.situation.progress), cell
+        run.gained = gain > 0.0 or (is_new and cell is was)
+        if cell is not was:
+            run.pushing, run.news = is_news or (is_new and gain >= 0.0), is_news
+        run.pushing = run.pushing and self._driver.moved
+        floods = run.floods and run.age() < LONGEST_FLOOD and not spot.airborne
+        if is_news or (is_new and gain >= 0.0 and floods):
+            run.extend(RUN_TICKS)
+        elif bits & facts.cheap & facts.fleeting and run.has_just_pressed() and run.age() < LONG_RUN:
+            run.extend(1)  # to see what comes of a shot or a fuse
+
+    def _admit(self, run: Run, bits: int, merit: float, is_news: bool) -> Cell:
+        cell = self._archive.add(bits, run.spot, run.branch(run.spot, bits), merit)
+        self.last_new = self._driver.ticks
+        if len(cell.situation.cells) == 1 and self._driver.is_halted():
+            cell.situation.is_halted = True
+            run.halted_at, run.patience = run.depth, LONGEST_HALT if is_news else self._patience
+        if not run.spot.airborne and (is_news or cell.situation.progress >= run.progress):
+            self.session.cache.keep(run.node)  # few of the others are ever gone back to
+        return cell
+
+    def _sit_out(self, run: Run) -> None:
+        waited = run.depth - run.halted_at
+        if not self._driver.is_halted():
+            self._patience, run.patience = max(self._patience, waited + RUN_TICKS), 0
+        elif waited < run.patience:
+            run.extend(RUN_TICKS // 3)
+
+    def _is_news(self, bits: int, spot: Spot) -> bool:
+        archive, now = self._archive, self._driver.ticks
+        is_news = bits & ~archive.seen & ~self.session.facts.cheap != 0
+        if not all(name in archive.sites for name in site_names(spot)):
+            self._last_foothold = self._last_foothold if spot.airborne else now
+            is_news = is_news or not spot.airborne or _block_of(spot) not in self._blocks
+            self._blocks.add(_block_of(spot))
+        if is_news:
+            if not self.session.is_won():
+                self.longest_stall = max(self.longest_stall, now - self.last_news)
+            self.last_news = now
+        return is_news
+
+    def _land(self, run: Run) -> None:
+        """Links join only states with a footing. One cell of air holds both a leap and a fall to doom."""
+        session, spot, heading = self.session, run.spot, run.move[0].x
+        key: Key = run.raw & ~session.facts.noise, spot
+        if run.footing is not None and key != run.footing:
+            self.escaped = session.link(run.footing, key) and self._seeks_safety
+        run.footing, run.first.is_left = key, True
+        if self._driver.is_halted():  # a whole dialogue is one leg
+            return
+        if run.foothold is not None and spot is not run.foothold.spot:
+            session.atlas.note(run.foothold, spot, run.leg)
+        if heading and not self._driver.moved and not run.move[0].jump:
+            session.atlas.note_wall(spot, heading)
+        run.stand(self._driver.center())
+
+    def _leave(self, run: Run) -> None:
+        """A win, a crash, the end of the game and a new player are all ways out of a state."""
+        run.first.is_left, self.escaped = True, self._seeks_safety
+        if run.footing is not None:
+            self.session.make_safe(run.footing)
 
 
-def _is_worth_keeping(bucket: Bucket, depth: int) -> bool:
-    later = depth - bucket.node.depth
-    spare_is_stale = bucket.tries >= bucket.spare_at + SPARE_EVERY
-    return later <= -SOONER or (spare_is_stale and later <= LATER * bucket.tries)
+def _improve(cell: Cell, run: Run, merit: float) -> bool:
+    """Keep the run's state if a known cell has a use for it, and return whether it is the best supplied."""
+    spot, bits = cell.spot, cell.situation.facts
+    if merit > cell.merit + BETTER:
+        cell.best, cell.merit = run.branch(spot, bits), merit
+        if cell.tries > 0:
+            cell.tries = 0
+            cell.situation.turns.add(cell)
+        return True
+    if run.depth <= cell.soonest.depth - SOONER:
+        cell.soonest = run.branch(spot, bits)
+        cell.best = cell.soonest if merit >= cell.merit else cell.best
+    elif cell.tries >= cell.spare_at + SPARE_EVERY:
+        cell.spare, cell.spare_at = run.branch(spot, bits), cell.tries
+    return False
+
+
+def _block_of(spot: Spot) -> int:
+    return spot.column // BLOCK * 100_003 + spot.row // BLOCK

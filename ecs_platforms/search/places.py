@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Final, final
 
 from ..components import _checks
 from ..components._numbers import rounded
@@ -13,21 +13,23 @@ from ..components.rules import check_area
 from ..world import World
 from ..world._world import internals
 
-MARGIN = 12  # cells round the map, beyond which all places are one
+MARGIN: Final = 12  # cells round the map, beyond which all places are one
 
 Point = tuple[float, float]
 Area = tuple[float, float, float, float]  # x, y, width and height
 Edges = tuple[int, int, int, int]  # left, top, right and bottom
 Place = tuple[int, int, int]  # a cell, and what the player is on: AIR, GROUND or an entity
-AIR, GROUND, GONE = -1, 0, -2
+AIR: Final = -1
+GROUND: Final = 0
+GONE: Final = -2
 
 
-def edges_of(name: str, to: Sequence[float]) -> Edges:
+def edges_of(name: str, to: Any) -> Edges:
     """Return the edges of a point's pixel, or of an (x, y, width, height)."""
     if hasattr(to, "__len__") and len(to) == 4:
         x, y, width, height = check_area(name, to)
         return math.floor(x), math.floor(y), math.ceil(x + width), math.ceil(y + height)
-    left, top = (math.floor(_checks.coordinate(name, part)) for part in _checks.pair(name, to))
+    left, top = [math.floor(_checks.coordinate(name, part)) for part in _checks.pair(name, to)]
     return left, top, left + 1, top + 1
 
 
@@ -48,6 +50,11 @@ def middle_of(parts: dict[type, Any], x: float, y: float) -> Point:
     return (x, y) if size is None else (x + size.width / 2, y + size.height / 2)
 
 
+def middle_of_edges(edges: Edges) -> Point:
+    return (edges[0] + edges[2]) / 2, (edges[1] + edges[3]) / 2
+
+
+@final
 class Locator:
     """Lays cells over a world. They are its tiles, or else as large as the player."""
 
@@ -55,12 +62,12 @@ class Locator:
         self._world, self._parts = world, internals(world)
         self._table, self._first_new = self._parts.context.entities, self._parts.context.ids.coming
         size = world.get(player, AABB) if world.has(player, AABB) else AABB(16, 16)
-        side = max(size.width, size.height)
+        side = float(max(size.width, size.height))
         boxes = [(place.x, place.y, 0.0, 0.0) for _, (place,) in world.query(Position)]
         boxes += [(at.x, at.y, box.width, box.height) for _, (at, box) in world.query(Position, AABB)]
         width, height, margin = side, side, 4 * MARGIN
         if world.tiles is not None:
-            width, height, margin = world.tiles.tile_width, world.tiles.tile_height, MARGIN
+            width, height, margin = float(world.tiles.tile_width), float(world.tiles.tile_height), MARGIN
             while min(width, height) * 4 <= side:  # tiles that are tiny beside the player
                 width, height = 2 * width, 2 * height
             boxes.append(world.tiles.bounds)
@@ -83,6 +90,9 @@ class Locator:
     def middle(self, cell: Sequence[int]) -> Point:
         return (cell[0] + 0.5) * self.cell_size[0], (cell[1] + 0.5) * self.cell_size[1]
 
+    def tile_middle(self, index: int) -> Point:
+        return middle_of_edges(self._parts.space.grid.cell_rect(index))
+
     def area(self, cell: Sequence[int]) -> Area:
         return cell[0] * self.cell_size[0], cell[1] * self.cell_size[1], *self.cell_size
 
@@ -102,8 +112,7 @@ class Locator:
 
     def is_side_on(self, player: int) -> bool:
         """Whether a player runs and jumps, rather than moves every way alike."""
-        parts = self._table.get(player, {})
-        return Character in parts and self._falls(parts)
+        return self._falls(self._table.get(player, {}))
 
     def _falls(self, parts: dict[type, Any]) -> bool:
         if Body not in parts or self._world.top_down:

@@ -12,16 +12,17 @@ from ..components.characters import Controls
 from ..world import Difference
 from ..world._players import Players, play
 from ..world._snapshots import differences, listed
-from .archive import TreeNode
 from .driver import WIN, Driver, Verdict
 from .game import Builder
-from .go_explore import Candidate
 from .moves import Route, length, moves_of
 from .places import Point
+from .session import Candidate
 from .shrinking import Shortcuts, Shrinker
+from .tree import TreeNode
 
 FOLDER = "findings"
 MOST_COMPARISONS = 12  # along one route, since each reads the whole map
+LONG_ROUTE = 1000  # ticks
 STRICT_COST = 4  # of a tick in which every law is watched
 _HIDDEN_STATE = (
     "Repeatable is broken: the game has state that snapshots do not hold. A fresh build that is given the"
@@ -94,10 +95,16 @@ class Verifier:
     def confirm(self, candidate: Candidate) -> Replay | None:
         """Return the shortest replay that comes to the same verdict, or None if none does."""
         driver, (kind, signature, message, _) = self._driver, candidate.verdict
-        first = self.retrace(candidate.node, candidate.state, signature, strict=kind == "law")
+        depth = candidate.node.depth
+        is_direct = (
+            kind == WIN and depth > LONG_ROUTE and candidate.found_at < 1.5 * depth
+        )  # so hardly to be cut
+        first = self.retrace(candidate.node, candidate.state, signature, strict=kind == "law" or is_direct)
         if first.verdict is None:
             self._suspect(first, "does not win" if kind == WIN else f"does not find that {message}")
             return None
+        if is_direct:
+            return first
         driver.be_strict(kind == "law")
         ticks = self._shrinking // (STRICT_COST if kind == "law" else 1)
         shrinker = Shrinker(
@@ -118,7 +125,7 @@ class Verifier:
     def _replay(self, legs: list[tuple[Route, State | None]], signature: str, strict: bool) -> Replay:
         """Play until the verdict with this signature. Each leg may have the state that it should end in."""
         game = self._driver.game
-        driver, replay, alike = type(self._driver)(game), Replay(game.build, game.players), True
+        driver, replay, alike = Driver(game), Replay(game.build, game.players), True
         if driver.world is self._driver.world:
             raise TypeError("build must return a new World each time")
         driver.be_strict(strict)

@@ -8,9 +8,12 @@ from textwrap import indent
 
 from ..components.characters import Controls
 from ..world import Difference
+from .actions import tried
 from .driver import Verdict
 from .places import Area, Point
 from .replays import FOLDER, Replay
+
+MOST_NAMED = 8  # of the entities that were never reached
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +63,7 @@ class Exploration:
     _cut_short: bool = field(repr=False)  # the look at a likely trap
     _visited: frozenset[Area] = field(repr=False)
     _areas: dict[int, Area] = field(repr=False)  # of the unreached
+    _names: dict[int, str] = field(repr=False)  # of their classes
     _replay: Replay = field(repr=False, compare=False)  # of the win, or else of no ticks
 
     def __str__(self) -> str:
@@ -108,7 +112,17 @@ class Exploration:
         found = f"{count or 'no'} finding{'' if count == 1 else 's'}"
         played = f"The search played {self.ticks:,} ticks, saw {self.states:,} states and has {found}."
         doubt = " One state looked like a trap when the ticks ran out: try a larger budget."
-        return f"{outcome}{played}{doubt * self._cut_short}"
+        return "\n".join(
+            [f"{outcome}{played}{doubt * self._cut_short}", tried(self.actions), *self._never_reached()]
+        )
+
+    def _never_reached(self) -> list[str]:
+        named = [
+            "entity {} ({}) at {:.0f}, {:.0f}".format(entity, self._names[entity], *self._areas[entity][:2])
+            for entity in self.unreached[:MOST_NAMED]
+        ]
+        more = f", and {len(self.unreached) - MOST_NAMED:,} more" * (len(self.unreached) > MOST_NAMED)
+        return [f"It never reached {'; '.join(named)}{more}."] if named else []
 
 
 def finding_of(replay: Replay, found_at: int, trap: frozenset[Area] = frozenset()) -> Finding:

@@ -7,12 +7,13 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from .archive import TreeNode
 from .driver import Checkpoint, Driver
-from .facts import PUSHED, bits_of
+from .facts import PLACED
 from .go_explore import GoExplore
-from .moves import Hold, RandomPlayer, Route, length
+from .moves import Hold, Route, length, moves_of, route_of
+from .pilot import Pilot
 from .places import Place
+from .tree import TreeNode
 
 Arrived = Callable[[], bool]  # is asked after each hold, and after each verdict
 FEW_HOLDS = 12  # in a route that needs only cutting
@@ -35,7 +36,7 @@ class Shrinker:
         self._places: list[tuple[Place, ...]] = []  # after each hold of the best route
 
     def shrink(self, route: Route) -> Route:
-        best = self._try(route, 0)
+        best = self._try(route_of(moves_of(route)), 0)
         if best is None:
             return route
         while self._shortcuts is not None and len(best) > FEW_HOLDS and self._has_time():
@@ -44,6 +45,8 @@ class Shrinker:
             best = self._try(quicker, 0) or best
             if length(best) > WORTH_REPEATING * before:
                 break
+        if any(one.aim for move, _ in best for one in move):
+            best = self._try([_without(aim=None)(hold) for hold in best], 0) or best
         best = self._without_loops(best)
         size = max(len(best) // 4, 1)
         while size > 0 and self._has_time():
@@ -80,7 +83,14 @@ class Shrinker:
 
     def _plainer(self, best: Route) -> Route:
         """Let go of the keys that make no difference, and of the others sooner."""
-        for change in (_without(held=()), _without(jump=False), _without(y=0.0), _halved, _halved):
+        for change in (
+            _without(held=()),
+            _without(aim=None),
+            _without(jump=False),
+            _without(y=0.0),
+            _halved,
+            _halved,
+        ):
             index = 0
             while index < len(best) and self._has_time():
                 hold = change(best[index])
@@ -157,43 +167,38 @@ class Shortcuts:
         return self._follow(route, marks, arrived, end) or route
 
     def _look(self, index: int = 0) -> Mark | None:
-        found = self._session.try_key()
+        found = self._session.try_look()
         if found is None:
             return None
-        return Mark(
-            (found[1], found[0].own), found[0].situation & ~self._search.archive.first_situation, index
-        )
+        return Mark(found[1], found[0] & ~self._session.facts.noise & ~self._search.archive.first, index)
 
     def _marks(self, route: Route) -> list[Mark]:
         """A fact that comes and goes, such as the way that a guard faces, is left out."""
         self._driver.go_back(self._driver.start)
-        marks, arrivals, before = [], Counter[int](), 0
+        facts, marks, arrivals, before = self._session.facts, [], Counter[int](), 0
         for index, hold in enumerate(route):
             if (mark := self._look(index)) is not None:
                 marks.append(mark)
-                arrivals.update(bits_of(mark.facts & ~before))
+                arrivals.update(fact.bit for fact in facts.of(mark.facts & ~before))
                 before = mark.facts
             self._driver.play([hold])
-        passing = self._session.facts.minor | sum(bit for bit, count in arrivals.items() if count > 1)
+        passing = facts.minor | facts.cheap | sum(bit for bit, count in arrivals.items() if count > 1)
         return [mark._replace(facts=mark.facts & ~passing) for mark in marks]
 
     def _needed(self, marks: list[Mark]) -> int:
         """Return the facts without which one of the route's places has never been reached."""
-        always: dict[Hashable, int] = {}
-        for bucket in self._search.archive:
-            where = bucket.places, bucket.key.own
-            always[where] = always.get(where, -1) & bucket.key.situation
+        facts, archive, always = self._session.facts, self._search.archive, dict[Hashable, int]()
+        for cell in archive.cells:
+            always[cell.spot] = always.get(cell.spot, ~archive.first) & cell.situation.facts
         gates = {mark.where: always.get(mark.where, 0) for mark in marks}
-        counts = Counter(
-            bit for facts in gates.values() for bit in bits_of(facts & ~self._search.archive.first_situation)
-        )
-        pushes = sum(bit for fact, bit in self._session.facts.bits.items() if fact[0] == PUSHED)
+        counts = Counter(fact.bit for bits in gates.values() for fact in facts.of(bits))
+        pushes = sum(fact.bit for fact in facts.listed if fact.variable.role == PLACED)
         return pushes | sum(bit for bit, count in counts.items() if count > 2)  # not a coin's own cells
 
     def _follow(self, route: Route, marks: list[Mark], arrived: Arrived, end: int) -> Route | None:
         driver, cache, guide, longest = self._driver, self._session.cache, _Guide(route, marks), length(route)
         chance, order, tries = random.Random(longest), itertools.count(), Counter[int]()
-        player = RandomPlayer(chance, self._session.side_on, driver.game.actions)
+        player = Pilot(self._session, chance).player
         queue = [(0.0, next(order), guide.start[0], 0, cache.root)]
         while driver.ticks < end:
             score, _, to_go, index, node = queue[0]
@@ -207,7 +212,8 @@ class Shortcuts:
             driver.ticks += 1
             since: Route = []
             copying = tries[index] == 1 or chance.random() < 0.4
-            for move, ticks in itertools.islice(guide.holds(index) if copying else player.run(), RUN_HOLDS):
+            holds = guide.holds(index) if copying else player.run(acting=0.0)
+            for move, ticks in itertools.islice(holds, RUN_HOLDS):
                 since.append((move, driver.hold(move, ticks)))
                 depth = node.depth + length(since)
                 if arrived():

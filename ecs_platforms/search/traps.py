@@ -1,233 +1,299 @@
 """Looking for soft locks: states from which a search of their own finds no way out."""
 
-from collections import Counter
-from collections.abc import Container, Iterator
+import itertools
+import random
+from collections import defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass
 
-from .archive import Bucket, Key, TreeNode
-from .go_explore import EXIT, RUN_TICKS, GoExplore, Session
-from .places import AIR, Place
+from .archive import Archive, Cell
+from .atlas import Spot
+from .driver import WIN
+from .go_explore import GoExplore
+from .moves import length
+from .places import AIR, GONE, Place
+from .run import RUN_TICKS
 from .shrinking import Shortcuts, Shrinker
+from .tree import Key, TreeNode
 
 MOST_TRAPS = 5
 LONGEST_WAIT = 60.0  # s
-FIRST_LOOK = 4  # the share of the effort that comes before a route is shortened
-TICKS_A_STATE = 1  # between two surveys, which cost about as much
-THOROUGHNESS = 4  # times the ticks a state that the hardest step of the win took
-UNHEARD_OF = 8  # the weight of a place or a fact from which no way out has ever been seen
+FIRST_LOOK = 0.25  # the share of the patience that comes before a route is shortened
+TICKS_A_CELL = 4  # between two surveys, which cost about as much
+THOROUGHNESS = 4  # times the ticks that the win took
+LEAST_EFFORT = 10  # times `escape`, since the win may have been a lucky one
+MOST_TICKS_A_CELL = 2000  # of a trap, which is thorough enough however hard the win was
+MOST_PROBES = 4  # for the step that cannot be undone
+MOST_REPLAYS = 4  # of parts of the win
+PIT_SHARE = 1 / 3  # of all the places to stand, at most
 
 
 @dataclass
 class Trap:
     search: GoExplore  # that found no way out
     found_at: int
+    is_of_goal: bool  # the game has been won
+    lost: Spot | None  # the place that it cuts off, in a game that has not been won
 
     @property
     def places(self) -> set[Place]:
-        return _places(self.search)
-
-
-class Pattern:
-    """What the states of a trap seem to have in common. It only picks suspects, and proves nothing."""
-
-    def __init__(self, search: GoExplore, good_cells: Container[tuple[int, int]], good_facts: int) -> None:
-        self._search = search
-        grounded = {bucket.places[0] for bucket in search.archive if not bucket.airborne}
-        self._places = grounded or _places(search)
-        self._dead_ends = {place for place in self._places if place[:2] not in good_cells}
-        self._facts = search.archive.first_situation & ~good_facts & ~search.session.facts.minor
-
-    def __call__(self, key: Key, places: tuple[Place, ...]) -> bool:
-        if places[0] not in self._places:
-            return False
-        if self._dead_ends == self._places or key in self._search.archive.buckets:
-            return True
-        return bool(self._facts) and key.situation & self._facts == self._facts
+        return self.search.archive.reached
 
 
 class TrapFinder:
-    """A search that is cut short by the budget says nothing. Only one that runs dry is evidence."""
+    """A search that is cut short by the budget says nothing. Only one that runs dry is evidence.
 
-    def __init__(self, search: GoExplore, escape: int, seed: str, roomy: float) -> None:
-        """To get to more footholds than `roomy` is a way out too."""
+    Without a win, nothing shows where the game is meant to go. A state is then a trap only if it is a small
+    and empty pit, or if it can no longer open the furthest way that has been opened.
+    """
+
+    def __init__(self, search: GoExplore, escape: int, seed: str, pits_only: bool) -> None:
         self._main, self._session, self._driver = search, search.session, search.session.driver
-        self._escape, self._seed, self._roomy = escape, seed, roomy
-        self._settled: set[Key] = set()
-        self._patterns: list[Pattern] = []
-        self._good: set[Key] = set()
-        self._good_facts = 0
-        self._distances: dict[tuple[int, int], int] = {}
+        self._escape, self._seed, self._pits_only = escape, seed, pits_only
+        self._chance = random.Random(seed)
+        self._roomy = PIT_SHARE * len(_footholds(search.archive))
+        self._furthest: Spot | None = None
+        self._gates = 0  # the facts without which it has never been reached
+        self._settled: set[Hashable] = set()  # what needs no further look, as a pattern
+        self._safe_spots: set[Spot] = set()
+        self._safe_gists: set[Key] = set()
+        self._hardest = 0  # the most ticks that an escape has taken
         self._trials = 0
         self.traps: list[Trap] = []
         self.cut_short = False  # a state looked like a trap, and the ticks ran out
 
-    def run(self, end: int, last_end: int, shrinking: int) -> None:
+    def run(self, end: int, overtime: int, shrinking: int) -> None:
         """Try the likeliest suspects until the driver's ticks come to `end`.
 
-        A state that looks like a trap by then is followed up until `last_end`.
+        A state that looks like a trap by then is followed up for as long as that takes, within `overtime`.
         """
-        driver = self._driver
-        while len(self.traps) < MOST_TRAPS and driver.ticks < end:
-            self._survey()
-            suspects = self._suspects()
-            stale = driver.ticks + TICKS_A_STATE * len(self._main.archive.buckets)
-            if not suspects:
-                return
+        driver, last_end = self._driver, end + overtime
+        if not (self._session.is_won() or self._pits_only):
+            self._find_furthest()
+        while len(self.traps) < MOST_TRAPS and driver.ticks < end and (suspects := self._suspects()):
+            stale = driver.ticks + TICKS_A_CELL * len(self._main.archive.cells)
             for suspect in suspects:
-                self._settled.add(suspect.key)
-                first = self._search_from(suspect.node)
-                if self._runs_dry(first, 1 / FIRST_LOOK, end):
-                    self._follow_up(first, last_end, shrinking)
-                    break
+                if self._is_open(key := self._session.current((suspect.situation.facts, suspect.spot))):
+                    self._settled.add(key)
+                    first = self._search_from(suspect.soonest)
+                    if self._runs_dry(first, FIRST_LOOK, end):
+                        began = driver.ticks
+                        if not self._follow_up(first, last_end, shrinking):  # the others keep their turns
+                            end = min(end + driver.ticks - began, last_end)
+                        break
                 if driver.ticks >= min(stale, end):
                     break
+        # A later search may have come upon a way out after all.
+        self.traps = [trap for trap in self.traps if _start_of(trap.search) not in self._session.safe]
 
-    def _follow_up(self, first: GoExplore, end: int, shrinking: int) -> None:
-        found_at, pattern = self._driver.ticks, Pattern(first, self._distances, self._good_facts)
-        if self._is_known(first):
-            self._patterns.append(pattern)
-            return
-        left = end - found_at
-        for search in (self._search_from(self._shortest_way_into(first, pattern, shrinking)), first):
-            if left <= 0:
-                break
-            search.wait(round(LONGEST_WAIT * self._driver.world.tick_rate))
-            end = self._driver.ticks + left
-            dry = self._runs_dry(search, 1, end)
-            left = end - self._driver.ticks
-            if dry:
-                self._patterns.append(pattern)
-                if not self._is_known(search):
-                    self.traps.append(Trap(search, found_at))
-                return
-        self.cut_short = self.cut_short or (left <= 0 and not first.escaped)
+    def _find_furthest(self) -> None:
+        """Let the place behind the most gates stand in for the goal."""
+        archive, gates, soonest = self._main.archive, dict[Spot, int](), dict[Spot, int]()
+        for cell in archive.cells:
+            if cell.spot.places[0][2] not in (AIR, GONE):
+                gates[cell.spot] = gates.get(cell.spot, self._session.facts.gates) & cell.situation.facts
+                soonest[cell.spot] = min(soonest.get(cell.spot, cell.soonest.depth), cell.soonest.depth)
+        furthest = max(gates, key=lambda spot: (gates[spot].bit_count(), soonest[spot]), default=None)
+        if furthest is not None and gates[furthest]:
+            self._furthest, self._gates = furthest, gates[furthest]
+            for cell in archive.cells:
+                if cell.situation.facts & self._gates == self._gates and cell.spot is furthest:
+                    self._session.make_safe((cell.situation.facts, furthest))
+
+    # Suspects
+
+    def _fits(self, key: Key, pattern: set[Hashable]) -> bool:
+        gist = self._session.facts.gist(key[0])
+        return key not in self._session.safe and not pattern.isdisjoint((key, (key[1], gist), key[1], gist))
+
+    def _is_open(self, key: Key) -> bool:
+        return key not in self._session.safe and not self._fits(key, self._settled)
+
+    def _suspects(self) -> list[Cell]:
+        """Return a state of each group that has shown no way out, with the likeliest groups first.
+
+        By turns, those are places that nobody has left, what has had the most tries in vain, and what has
+        the least in hand, as after a waste.
+        """
+        facts, groups = self._session.facts, defaultdict[Hashable, list[Cell]](list)
+        gists = {bits: facts.gist(bits) for bits in {bits for bits, _ in self._session.safe}}
+        self._safe_gists = {(gists[bits], spot) for bits, spot in self._session.safe}
+        self._safe_spots = {spot for _, spot in self._safe_gists}
+        others = []
+        for cell in self._main.archive.cells:
+            spot, bits, gist = cell.spot, cell.situation.facts, facts.gist(cell.situation.facts)
+            if (spot.airborne and (cell.is_left or cell.tries < 2)) or not self._is_open((bits, spot)):
+                continue
+            if spot not in self._safe_spots:
+                groups[spot].append(cell)
+            elif (gist, spot) not in self._safe_gists and not bits & facts.cheap & facts.fleeting:
+                groups[gist].append(cell)
+            else:
+                others.append(cell)
+        tries = {name: sum(1 + cell.tries for cell in group) for name, group in groups.items()}
+        chosen = {name: self._chance.choice(group) for name, group in groups.items()}
+        most_tried = sorted(groups, key=tries.__getitem__, reverse=True)
+        places = [name for name in most_tried if isinstance(name, Spot)]
+        families = [name for name in most_tried if not isinstance(name, Spot)]
+        means = {bits: facts.means(bits) for bits in self._main.archive.situations}
+        poorest = [min(groups[name], key=lambda cell: means[cell.situation.facts]) for name in families]
+        poorest.sort(key=lambda cell: means[cell.situation.facts])
+        turns = itertools.zip_longest(poorest, map(chosen.get, places), map(chosen.get, families))
+        self._chance.shuffle(others)
+        return [cell for turn in turns for cell in turn if cell is not None] + others
+
+    # Evidence
 
     def _search_from(self, node: TreeNode) -> GoExplore:
         self._trials += 1
-        farthest = max(self._distances.values(), default=0)
-        search = GoExplore(
-            self._session,
-            node,
-            f"{self._seed} trap {self._trials}",
-            lambda place: self._distances.get(place[:2], farthest),
-        )
-        search.exits = self._good
-        return search
+        return GoExplore(self._session, node, f"{self._seed} trap {self._trials}", seeks_safety=True)
 
-    def _patience(self, search: GoExplore) -> float:
-        """A game that was hard to win gets longer, though less so for a trap that is a small part of it."""
-        main = self._main
-        as_thorough = THOROUGHNESS * main.stall_a_state * len(search.archive.buckets)
-        hard = min(2 * main.longest_stall, as_thorough)
-        return max(self._escape, hard, RUN_TICKS * len(search.archive.spots))
-
-    def _runs_dry(self, search: GoExplore, share: float, end: int) -> bool:
-        driver = self._driver
+    def _runs_dry(self, search: GoExplore, share: float, end: int, least: int = 0) -> bool:
+        driver, is_blind = self._driver, self._furthest is None and not self._session.is_won()
 
         def dry() -> bool:
-            return driver.ticks - search.last_news >= share * self._patience(search)
+            sites = len(search.archive.sites)
+            patience = share * max(self._escape, RUN_TICKS * sites)
+            return driver.ticks - search.last_news >= patience and search.spent >= min(
+                least, MOST_TICKS_A_CELL * len(search.archive.cells)
+            )
 
-        def roomy() -> bool:
-            return len(search.archive.spots) > self._roomy and footholds(search) > self._roomy
+        def is_free() -> bool:
+            archive = search.archive
+            return is_blind and len(archive.sites) > self._roomy and len(_footholds(archive)) > self._roomy
 
-        search.run(lambda: dry() or driver.ticks >= end or roomy())
-        if search.escaped or roomy():
-            self._session.sources.setdefault(EXIT, set()).add(next(iter(search.archive)).key)
+        search.run(lambda: dry() or driver.ticks >= end or is_free())
+        if search.escaped or is_free():
+            self._session.make_safe(_start_of(search))
+            self._hardest = max(self._hardest, search.spent)
             return False
         return dry()
 
+    def _follow_up(self, first: GoExplore, end: int, shrinking: int) -> bool:
+        """Return whether it is a trap."""
+        driver, found_at = self._driver, self._driver.ticks
+        if self._is_known(first) or not self._is_trap(first):
+            self._settle(first)
+            return True
+        entrance = self._entrance(first, end)
+        left = end - driver.ticks
+        for search in (self._search_from(self._shortest_way_into(entrance, shrinking)), first):
+            if left <= 0:
+                break
+            self._try_the_win(search)
+            search.wait(round(LONGEST_WAIT * driver.world.tick_rate))
+            end = driver.ticks + left  # shortening and waiting take as long with any budget
+            win = self._session.candidates.get(WIN)
+            effort = THOROUGHNESS * (self._main.longest_stall if win is None else win.found_at)
+            if self._runs_dry(search, 1, end, max(effort, 2 * self._hardest, LEAST_EFFORT * self._escape)):
+                if not self._is_known(search) and self._is_trap(search):
+                    is_cut_off = not (self._session.is_won() or self._is_pit(search))
+                    self.traps.append(
+                        Trap(search, found_at, self._session.is_won(), self._furthest if is_cut_off else None)
+                    )
+                for one in (first, entrance, search):
+                    self._settle(one)
+                return True
+            left = end - driver.ticks
+        self.cut_short = self.cut_short or not first.escaped
+        return False
+
+    def _try_the_win(self, search: GoExplore) -> None:
+        """Play the winning controls from here: all of them, and the rest from where they pass this spot."""
+        win = self._session.candidates.get(WIN)
+        nodes, spot = [] if win is None else win.node.lineage(), _start_of(search)[1]
+        passes = [index for index, node in enumerate(nodes) if node.footing and node.footing[1] is spot]
+        for index in [-1, *passes[-MOST_REPLAYS:]] if nodes else []:
+            rest = [hold for node in nodes[index + 1 :] for hold in node.holds]
+            search.play(iter(rest), length(rest))
+
+    def _is_trap(self, search: GoExplore) -> bool:
+        if self._session.is_won() or self._is_pit(search):
+            return True
+        leads_nowhere = self._safe_spots.issuperset(_footholds(search.archive))
+        return leads_nowhere and bool(self._gates & ~search.archive.seen)
+
+    def _is_pit(self, search: GoExplore) -> bool:
+        """A room with something left in it, or a player who is held still, may be how the game ends."""
+        archive, reader = search.archive, self._session.reader
+        if len(_footholds(archive)) > self._roomy:
+            return False
+        if self._pits_only:
+            return True
+        self._session.cache.visit(max(archive.cells, key=lambda cell: cell.situation.progress).soonest)
+        points = [self._driver.goal_point, *map(reader.middle, reader.things())]
+        cells = {self._driver.locator.cell(*point) for point in points if point}
+        return len(archive.sites) > 1 and cells.isdisjoint(place[:2] for place in archive.reached)
+
     def _is_known(self, search: GoExplore) -> bool:
         """Two are one if they are sprung at the same place, or leave much the same room."""
-        places = _places(search)
+        places = search.archive.reached
         return any(
-            _entrance(trap.search) == _entrance(search)
+            _start_of(trap.search)[1] is _start_of(search)[1]
             or 2 * len(places & trap.places) > len(places | trap.places)
             for trap in self.traps
         )
 
-    def _shortest_way_into(self, search: GoExplore, pattern: Pattern, ticks: int) -> TreeNode:
-        session, driver = self._session, self._driver
+    def _settle(self, search: GoExplore) -> None:
+        self._settled |= self._pattern(search)
+
+    def _pattern(self, search: GoExplore) -> set[Hashable]:
+        """Return what the states of a trap seem to have in common. It proves nothing of another state.
+
+        That is spots, or gists, or the two together, or else whole keys.
+        """
+        cells = [cell for cell in search.archive.cells if not cell.spot.airborne] or search.archive.cells
+        if self._safe_spots.isdisjoint(cell.spot for cell in cells):
+            return {cell.spot for cell in cells}
+        pattern, safe = set[Hashable](), {gist for gist, _ in self._safe_gists}
+        for cell in cells:
+            gist = self._session.facts.gist(cell.situation.facts)
+            if (gist, cell.spot) in self._safe_gists:
+                pattern.add((cell.situation.facts, cell.spot))
+            else:
+                pattern.add((cell.spot, gist) if gist in safe else gist)
+        return pattern
+
+    # The way in
+
+    def _entrance(self, search: GoExplore, end: int) -> GoExplore:
+        """Return a search from as soon after the step that cannot be undone as has been found hopeless."""
+        session, doubtful = self._session, list[TreeNode]()
+        for node in search.start.lineage()[:-1]:
+            if node.footing is not None and session.current(node.footing) in session.safe:
+                doubtful.clear()
+            elif node.footing is not None:
+                doubtful.append(node)
+        for probe in range(MOST_PROBES):
+            if not doubtful:
+                break
+            index = len(doubtful) // 2 if probe else 0
+            earlier = self._search_from(doubtful[index])
+            if self._runs_dry(earlier, FIRST_LOOK, end):
+                search, doubtful = earlier, doubtful[:index]
+            else:
+                doubtful = doubtful[index + 1 :]
+        return search
+
+    def _shortest_way_into(self, search: GoExplore, ticks: int) -> TreeNode:
+        session, driver, pattern = self._session, self._driver, self._pattern(search)
 
         def arrived() -> bool:
-            found = session.try_key()
-            return found is not None and found[0] not in self._good and pattern(*found)
+            found = session.try_look()
+            return found is not None and self._fits(session.current(found), pattern)
 
-        alike = [
-            one for one in self._main.archive if one.key not in self._good and pattern(one.key, one.places)
-        ]
-        alike += [one for one in search.archive if pattern(one.key, one.places)]
-        soonest = min((bucket.node for bucket in alike), key=lambda node: node.depth)
+        cells = (*self._main.archive.cells, *search.archive.cells)
+        alike = [cell.soonest for cell in cells if self._fits((cell.situation.facts, cell.spot), pattern)]
+        soonest = min(alike, key=lambda node: node.depth, default=search.start)
         reported = set(driver.reported)
         route = Shrinker(driver, arrived, ticks, Shortcuts(self._main)).shrink(soonest.route())
         driver.reported = reported
         return TreeNode.of(route)
 
-    def _survey(self) -> None:
-        """Work out which states are known to have a way out, and how far each cell is from one."""
-        self._good, self._good_facts, self._distances = {EXIT}, 0, {}
-        buckets = self._main.archive.buckets
-        for distance, layer in enumerate(_layers(self._session)):
-            self._good |= layer
-            for key in layer:
-                self._good_facts |= key.situation
-                if key in buckets:
-                    self._distances.setdefault(buckets[key].places[0][:2], distance)
 
-    def _suspects(self) -> list[Bucket]:
-        """Return a state of each group that has shown no way out, starting with the most tried group."""
-        good, sources, archive = self._good, self._session.sources, self._main.archive
-        landed = set().union(*sources.values())
-        suspects = {
-            bucket.key: bucket
-            for bucket in archive
-            if bucket.key not in good
-            and bucket.key not in self._settled
-            and not (bucket.airborne and (bucket.key in landed or bucket.tries == 0))
-            and not any(pattern(bucket.key, bucket.places) for pattern in self._patterns)
-        }
-        group_of = _groups(suspects, sources)
-        tries = Counter[int]()
-        for key, bucket in suspects.items():
-            strange = key.situation & ~self._good_facts or bucket.places[0][:2] not in self._distances
-            tries[group_of[key]] += (1 + bucket.tries) * (UNHEARD_OF if strange else 1)
-        # A late find lies downstream, so a way out of it is one for much of its group.
-        latest = {group_of[key]: bucket for key, bucket in suspects.items()}
-        return [latest[group] for group, _ in tries.most_common()]
+def _footholds(archive: Archive) -> set[Spot]:
+    return {cell.spot for cell in archive.cells if not cell.spot.airborne}
 
 
-def _layers(session: Session) -> Iterator[set[Key]]:
-    """Yield the states that are one link from a way out, then two, and so on."""
-    seen, layer = {EXIT}, {EXIT}
-    while layer := set().union(*(session.sources.get(key, ()) for key in layer)) - seen:
-        seen |= layer
-        yield layer
-
-
-def _groups(members: dict[Key, Bucket], sources: dict[Key, set[Key]]) -> dict[Key, int]:
-    """Number the groups of states that are linked in either direction, and alike but for their places."""
-    neighbors: dict[Key, list[Key]] = {key: [] for key in members}
-    for key in members:
-        for other in sources.get(key, ()):
-            if other in members and other.situation == key.situation:
-                neighbors[key].append(other)
-                neighbors[other].append(key)
-    group_of: dict[Key, int] = {}
-    for number, first in enumerate(members):
-        queue = [first]
-        for key in queue:  # grows as it goes
-            if key not in group_of:
-                group_of[key] = number
-                queue += neighbors[key]
-    return group_of
-
-
-def footholds(search: GoExplore) -> int:
-    return sum(support != AIR for _, (_, _, support) in search.archive.spots)
-
-
-def _entrance(search: GoExplore) -> tuple[Place, ...]:
-    return next(iter(search.archive)).places
-
-
-def _places(search: GoExplore) -> set[Place]:
-    return {bucket.places[0] for bucket in search.archive}
+def _start_of(search: GoExplore) -> Key:
+    return search.archive.first, search.archive.cells[0].spot

@@ -14,12 +14,13 @@ except ModuleNotFoundError as error:
 from .. import Controls, Event, PathFollow, Repeat, Tile, TileMap, World
 from ..components import _checks
 from ..levels import Level
-from ..search.archive import MEMORY
 from ..search.driver import Driver, Verdict
 from ..search.game import Builder, Game
-from ..search.go_explore import GoExplore, Session
+from ..search.go_explore import GoExplore
 from ..search.moves import Route, length, moves_of
 from ..search.replays import FOLDER, Replay
+from ..search.session import Session
+from ..search.tree import MEMORY, TreeNode
 from ..world._players import Input, Players, play
 from . import _plans
 from ._plans import Plan
@@ -92,15 +93,15 @@ def reachable_states(
     def searched() -> st.SearchStrategy[World]:
         found = _FoundStates(build, budget, seed, options)
 
-        def world_after(number: int) -> World:
+        def world_after(way: _Way) -> World:
             run = _Run(found.game)
             try:
-                run.play(run.world, found.route(number))
+                run.play(run.world, way.node.route())
             finally:
                 note(run)
             return run.world
 
-        return found.numbers.map(world_after)
+        return found.ways.map(world_after)
 
     return st.deferred(searched)  # so that the search runs with the test, and not as it is collected
 
@@ -136,7 +137,7 @@ class GameMachine(RuleBasedStateMachine):
 
     @initialize(data=st.data())
     def go_deep(self, data: st.DataObject) -> None:
-        self._run.play(self.world, self._found.route(data.draw(self._found.numbers, label="state")))
+        self._run.play(self.world, data.draw(self._found.ways, label="going deep").node.route())
 
     @rule(data=st.data(), ticks=_HOLD_TICKS)
     def hold(self, data: st.DataObject, ticks: int) -> None:
@@ -159,11 +160,18 @@ class _FoundStates:
             search = GoExplore(session, session.cache.root, f"{seed}")
             search.run(lambda: session.driver.ticks >= budget)
         self.game.actions.check()
-        self._nodes = sorted((one.node for one in search.archive if one.novel), key=lambda node: node.depth)
-        self.numbers = st.sampled_from(range(len(self._nodes)))  # `integers` would favor small ones
+        nodes = [cell.soonest for cell in search.archive.cells if cell.situation.is_novel]
+        self.ways = st.sampled_from([_Way(node) for node in sorted(nodes, key=lambda node: node.depth)])
 
-    def route(self, number: int) -> Route:
-        return self._nodes[number].route()
+
+class _Way:
+    """Hypothesis prints what it has drawn, and any other number there would be taken for ticks."""
+
+    def __init__(self, node: TreeNode) -> None:
+        self.node = node
+
+    def __repr__(self) -> str:
+        return f"{self.node.depth:,} ticks"
 
 
 class _Run:
@@ -171,7 +179,7 @@ class _Run:
 
     def __init__(self, game: Game) -> None:
         self.world, self._replay = game.build(), Replay(game.build, game.players)
-        self._players = Players(self.world, game.players)
+        self._players, self._first_tick = Players(self.world, game.players), self.world.tick
 
     def play(self, world: World, route: Route) -> list[Event]:
         events: list[Event] = []
@@ -187,7 +195,9 @@ class _Run:
     def __repr__(self) -> str:
         """Hypothesis asks for the text of a note only once it has shrunk a failure, so only that is saved."""
         path = self._replay.save_in(FOLDER, "failure")
-        return f"It is {length(self._replay.route):,} ticks into the game. {self._replay.how_to_watch(path)}"
+        played, ticks = length(self._replay.route), self.world.tick - self._first_tick
+        short = f", of which the recording has the {played:,} that `play` ran" if ticks > played else ""
+        return f"It is {max(ticks, played):,} ticks into the game{short}. {self._replay.how_to_watch(path)}"
 
 
 def _check_options(build: Callable[[], World] | Level, budget: int, options: dict[str, Any]) -> None:

@@ -1,8 +1,8 @@
 """Who the players are, what they ask for in a tick, and playing that into a world."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .._engine.core.checks import is_ours
 from ..components import _checks
@@ -76,10 +76,30 @@ class Players:
     """The entities that a run steers. A game may restart a player as a new entity, which is followed."""
 
     def __init__(self, world: World, entities: tuple[int, ...]) -> None:
-        context = internals(world).context
+        context = self._context = internals(world).context
+        self._move: Move = ()
+        self._writes: list[tuple[Any, ...]] = []
         self.first = self.current = entities
         self.first_new = context.ids.coming  # an older entity was there all along, and so is somebody else
         self._kinds = [frozenset(context.entities.get(player, ())) for player in entities]
+
+    def steer(self, move: Move) -> None:
+        """An empty move leaves the controls as they are."""
+        if move is not self._move:  # most are held for many ticks, and plain tuples are quicker to take apart
+            self._move, self._writes = move, [(index, *one) for index, one in enumerate(move)]
+        for index, x, y, jump, held, aim, row in self._writes:
+            parts = self._context.entities.get(self.current[index])
+            if parts is not None and Controls in parts:
+                live: Controls = parts[Controls]
+                live.x, live.y, live.jump, live.held, live.aim, live.row = x, y, jump, held, aim, row
+
+    def keep_up(self, world: World) -> None:
+        """Follow a player that may have been replaced in the latest tick."""
+        table, dead = self._context.entities, self._context.dead
+        for player in self.current:
+            if player >= self.first_new or player in dead or Controls not in table.get(player, ()):
+                self.follow(world)
+                return
 
     def follow(self, world: World) -> tuple[int, ...]:
         """Update and return `current`. A checkpoint may bring back the entity that a player first was."""
@@ -108,30 +128,13 @@ class Players:
         return max(ranks)[-1] if ranks else player
 
 
-def play(
-    world: World, players: Players, moves: Iterable[Move], step: Callable[[], list[Event]] | None = None
-) -> Iterator[list[Event]]:
-    """Run a tick for each move, and yield its events. An empty move leaves the controls as they are.
-
-    `step` is called in place of `world.step`.
-    """
-    step, current, context = step or world.step, players.follow(world), internals(world).context
-    table, dead, first_new = context.entities, context.dead, players.first_new
-    last, writes = None, []
+def play(world: World, players: Players, moves: Iterable[Move]) -> Iterator[list[Event]]:
+    """Run a tick for each move, and yield its events."""
+    players.follow(world)
     for move in moves:
-        if move is not last:  # most are held for many ticks, and plain tuples are quicker to take apart
-            last, writes = move, [(index, *one) for index, one in enumerate(move)]
-        for index, x, y, jump, held, aim, row in writes:
-            try:
-                live = table[current[index]][Controls]
-            except KeyError:  # the player is gone
-                continue
-            live.x, live.y, live.jump, live.held, live.aim, live.row = x, y, jump, held, aim, row
-        events = step()
-        for player in current:
-            if player >= first_new or player in dead or Controls not in table.get(player, ()):
-                current = players.follow(world)
-                break
+        players.steer(move)
+        events = world.step()
+        players.keep_up(world)
         yield events
 
 

@@ -138,7 +138,8 @@ class Schedule:
         if self._ticker.mid_tick:
             raise RuntimeError(f"{action}() cannot be called from a system; call it from a handler")
 
-    def step(self, ticks: int) -> list[Event]:
+    def step(self, ticks: int, until: Callable[[list[Event]], bool] | None = None) -> list[Event]:
+        """`until` is asked after each tick, with the events so far. It costs less than a step for each."""
         events: list[Event] = []
         ticker, entities, catcher = self._ticker, self._entities, self._catcher
         with LOCK:
@@ -146,12 +147,17 @@ class Schedule:
                 raise RuntimeError("step() cannot be called from a system or a handler")
             outside = None
             try:
-                if ticker.runs_users_code():
+                if until is not None or ticker.runs_users_code():
                     outside = self._context.outside()
                     self._open_to_users(events)
                 while ticks > 0 and not entities.closed and catcher.interrupt is None:
                     ticks -= 1
                     ticker.tick(events)
+                    if until is not None:  # which may do all that can be done between steps
+                        self.stepping, sys.unraisablehook = False, catcher.outer
+                        if until(events):
+                            break
+                        self.stepping, sys.unraisablehook = True, catcher
                 if outside is not None:
                     self._context.switch_out(outside)
                     self.stepping, sys.unraisablehook = False, catcher.outer

@@ -154,9 +154,13 @@ def test_a_table_of_more_actions_beside_a_known_one_is_warned_of():
         assert win(build).solved
 
 
-def test_a_planned_route_that_needs_an_action_points_to_explore():
-    with pytest.raises(AssertionError, match="presses none of the game's own actions"):
-        assert_reachable(partial(handled_by, by_match), (16 * DOOR + 24, 24), budget=20_000)
+def test_assert_reachable_presses_the_games_actions_and_says_which():
+    build, end = partial(handled_by, by_match), (16 * DOOR + 24, 24)
+    assert won(after(build(), assert_reachable(build, end, budget=200_000).controls))
+    with pytest.raises(AssertionError, match="It tried the action 'knock'"):
+        assert_reachable(build, end, budget=20_000, actions=["knock"])
+    with pytest.raises(AssertionError, match=r"tried no action.*may have others.*actions=\["):
+        assert_reachable(partial(polled_by, lambda held: "fire" in set(held)), end, budget=20_000)
 
 
 def test_a_handler_of_every_event_is_no_sign_of_actions():

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import pytest
-from corridors import DOOR, FLAT, PIT, Pocket, after, empty_handed, locked, pit, pocket, spiked_pit, won
+from corridors import DOOR, FLAT, Pocket, after, empty_handed, locked, pit, pocket, won
 from distributed import Client
 from PIL import Image
 
@@ -25,9 +25,11 @@ from ecs_platforms import (
     World,
     testing,
 )
-from ecs_platforms.headless import Recording
-from ecs_platforms.search.archive import FEW_SITUATIONS, Archive, Bucket, Key, TreeNode
-from ecs_platforms.search.facts import Facts
+from ecs_platforms.headless import Recording, solve
+from ecs_platforms.search.driver import Driver
+from ecs_platforms.search.game import Game
+from ecs_platforms.search.go_explore import GoExplore
+from ecs_platforms.search.session import Session
 from ecs_platforms.systems import ControlSystem
 
 explore = partial(testing.explore, budget=3000, escape=600)
@@ -131,31 +133,9 @@ def test_a_pit_is_a_soft_lock_and_is_worded_as_evidence(trapped):
 
 
 def test_a_likely_trap_that_the_budget_leaves_open_is_mentioned(trapped):
-    result = explore(pit, goal=won, budget=8000, escape=8000)
+    result = explore(pit, goal=won, budget=8000, escape=20_000)
     assert (result.findings, "larger budget" in str(result)) == ([], True)
     assert "larger budget" not in str(trapped)
-
-
-def test_a_pit_that_restarts_the_player_or_ends_the_game_is_fair():
-    result = explore(spiked_pit, goal=won, budget=6000)
-    assert (result.solved, result.findings) == (True, [])
-    assert {x for x, _ in result.deaths} == {72}
-    result = explore(pit, goal=won, budget=6000, lost=lambda world: world.get(1, Position).y > 100)
-    assert (result.solved, result.findings) == (True, [])
-
-
-def test_a_trap_that_opens_in_time_is_fair():
-    def build():
-        world = World(TileMap.from_text(PIT))
-        world.spawn(Position(40, 34), AABB(12, 14), Character())
-        world.spawn(Position(66, 112), AABB(12, 16), Sensor())
-        world.tiles[DOOR, 2] = Tile.EMPTY
-        world.on(Entered, lambda event: world.has(2, Timer) or world.add(2, Timer(30)))
-        world.on(TimerFinished, lambda event: world.teleport(1, 100, 34))
-        return world
-
-    result = explore(build, goal=won, budget=6000)
-    assert (result.solved, result.findings) == (True, [])
 
 
 def test_the_picture_shows_the_trap_the_win_and_what_was_never_reached(trapped, tmp_path):
@@ -170,6 +150,29 @@ def test_the_picture_shows_the_trap_the_win_and_what_was_never_reached(trapped, 
     )
     assert red > blue
     assert open_blue > open_red
+
+
+def test_the_report_names_the_actions_and_what_was_never_reached(trapped):
+    assert "It tried no action of the game's own" in str(trapped)
+    assert "It never reached entity 3 (Sensor) at 100, 100." in str(trapped)
+    assert "It tried the actions 'hop', 'skip'." in str(explore(locked, actions=["hop", "skip"], budget=50))
+
+
+def test_without_a_budget_it_goes_on_until_it_has_won(monkeypatch):
+    monkeypatch.setattr("ecs_platforms.search.exploring.BUDGET", 200)
+    monkeypatch.setattr("ecs_platforms.search.exploring.LONGEST", 3000)
+    assert 3000 <= testing.explore(locked, goal=(500, 20), escape=0).ticks < 6000
+    assert testing.explore(locked, escape=0).ticks < 1000
+
+
+def test_an_invariant_may_do_all_that_can_be_done_between_steps():
+    def can_be_copied(world):
+        assert world.tick % 50 or solve(pit, (20, 40), budget=3000).solved
+        world.restore(world.snapshot())
+        world.step(0)
+
+    result = win(locked, invariant=can_be_copied)
+    assert (result.solved, result.findings) == (True, [])
 
 
 def test_a_failed_check_leaves_a_recording_and_names_the_command(trapped, tmp_path):
@@ -266,40 +269,6 @@ def test_a_short_timer_that_the_player_starts_is_ignored(full, step):
     assert explore(build, budget=1500).ignored == ["Pocket.ticks"]
 
 
-def archive_of(situations, columns):
-    archive = Archive(Facts(), 0)
-    for situation, column in itertools.product(situations, columns):
-        add_state(archive, situation, column)
-    return archive
-
-
-def add_state(archive, situation, column):
-    places = ((column, 0, 0),)
-    archive.add(bucket := Bucket(Key(places, situation), places, TreeNode(None, (), 0)))
-    return bucket
-
-
-def test_old_facts_in_a_new_combination_are_novel_only_while_combinations_are_few():
-    assert add_state(archive_of([1, 2], [0]), 3, 0).novel
-    assert not add_state(archive_of([1 << bit for bit in range(FEW_SITUATIONS + 1)], [0]), 3, 0).novel
-
-
-def test_a_new_situation_is_tried_again_before_every_old_state_has_been():
-    archive = archive_of([1, 2], range(100))
-    for _ in range(200):
-        archive.choose()
-    new = add_state(archive, 4, 0)
-    assert [archive.choose() for _ in range(50)].count(new) >= 20
-
-
-def test_a_crowd_of_changing_values_takes_a_bounded_number_of_bits():
-    facts = Facts()
-    situation = 0
-    for entity in range(50_000):
-        situation |= facts.bit(("Spark.size", entity, 0.5))
-    assert situation.bit_length() == 1000
-
-
 def test_a_key_decides_what_is_a_new_state():
     assert explore(locked, key=lambda world: pocket(world).keys, budget=1000).states == 2
 
@@ -327,10 +296,18 @@ def test_two_players_help_each_other(tmp_path):
     assert won(world)
 
 
-def test_dropping_snapshots_changes_no_result(monkeypatch):
-    plenty = win(locked)
-    monkeypatch.setattr("ecs_platforms.search.archive.SLACK", 50_000)  # room for a few
-    assert win(locked) == plenty
+def test_dropping_snapshots_changes_no_result():
+    def explored(memory):
+        game = Game.of(locked, goal=won)
+        session = Session(Driver(game), 300, lambda ticks: None)
+        session.cache.most_bytes = memory
+        search = GoExplore(session, session.cache.root, "")
+        search.run(lambda: session.driver.ticks > 3000)
+        kept = sum(cell.soonest.checkpoint is not None for cell in search.archive.cells)
+        return kept, [cell.soonest.route() for cell in search.archive.cells]
+
+    (few, routes), (many, same) = explored(8000.0), explored(1e9)
+    assert (few < 6 < many, routes) == (True, same)
 
 
 def test_workers_search_a_seed_each_and_find_the_same_on_any_executor(monkeypatch, tmp_path):

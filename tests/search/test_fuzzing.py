@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 from make_recording import FIXTURE, scene
 
-from ecs_platforms import TileMap, World
+from ecs_platforms import AABB, Action, Character, FellOut, Hazard, HazardTouched, Position, TileMap, World
 from ecs_platforms.cli import main
 from ecs_platforms.headless import Recording
 from ecs_platforms.testing import fuzz
@@ -33,3 +33,34 @@ def test_fuzz_writes_recordings_that_replay(tmp_path):
     finding = json.loads(result.stdout)["findings"][0]
     recording = Recording.load(finding["file"])
     assert (len(recording), recording.replay()) == (finding["tick"], None)
+
+
+def room(floor="############"):
+    world = World(TileMap.from_text("#..........#\n" * 5 + floor))
+    world.spawn(Position(20, 66), AABB(12, 14), Character())
+    return world
+
+
+def test_a_game_that_is_over_is_no_fault():
+    def build():
+        world = room()
+        world.spawn(Position(100, 70), AABB(10, 10), Hazard())
+        world.on(HazardTouched, lambda event: world.despawn(event.entity))
+        return world
+
+    assert [finding.kind for finding in fuzz(build, runs=3)] == ["soft_lock"]
+    assert fuzz(build, runs=3, lost=lambda world: not world.query(Character)) == []
+
+
+def test_a_fall_that_ends_the_game_is_no_fault():
+    assert [finding.kind for finding in fuzz(lambda: room("###....#####"), runs=3)] == ["fall"]
+    assert fuzz(lambda: room("###....#####"), runs=3, lost=FellOut) == []
+
+
+def test_a_player_in_a_cutscene_is_not_stuck():
+    def build():
+        world = room()
+        world.start(1, [Action.set(Character, locked=True), Action.set(Character, locked=False, before=8)])
+        return world
+
+    assert fuzz(build, runs=3) == []

@@ -2,8 +2,21 @@
 
 import pytest
 from corridors import DOOR, Pocket, after, locked, pocket, won
+from small_games import dash
 
-from ecs_platforms import AABB, Character, Entered, Event, Position, Sensor, Tile, TileMap, Velocity, World
+from ecs_platforms import (
+    AABB,
+    Character,
+    Controls,
+    Entered,
+    Event,
+    Position,
+    Sensor,
+    Tile,
+    TileMap,
+    Velocity,
+    World,
+)
 from ecs_platforms.headless import Collector, solve, trace
 from ecs_platforms.testing import assert_reachable
 
@@ -102,3 +115,28 @@ def test_trial_ticks_reach_no_trace_and_no_collector(tmp_path):
         return path.read_text(), data.series("entities"), data.series("events")
 
     assert watched(True) == watched(False)
+
+
+def test_a_player_that_a_system_of_the_games_moves_with_an_action():
+    def build():
+        world = dash.build()
+        world.get(1, dash.Runner).has_boots = True
+        return world
+
+    solution = assert_reachable(build, (26 * 16, 7 * 16 + 8))
+    assert any("dash" in controls.held for controls in solution.controls)
+    assert after(build(), solution.controls).center(1) == solution.trail[-1]
+
+
+def test_a_player_that_is_only_a_point():
+    def steer():
+        controls, place = world.get(1, Controls), world.get(1, Position)
+        place.xy = place.x + 2 * controls.x, place.y + 2 * controls.y
+
+    world = World()
+    world.spawn(Position(0, 0), Controls())
+    with pytest.raises(ValueError, match="has no Character, and no system moves it"):
+        solve(world, (90, -60, 12, 12))
+    world.add_system(steer)
+    x, y = after(world, solve(world, (90, -60, 12, 12)).controls).get(1, Position)
+    assert (90 <= x < 102, -60 <= y < -48) == (True, True)

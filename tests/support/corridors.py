@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from ecs_platforms import AABB, Character, Entered, Position, Respawn, Sensor, Tile, TileMap, World
+from ecs_platforms import AABB, Character, Entered, Position, Pressed, Respawn, Sensor, Tile, TileMap, World
 
 FLAT = """
     ###########
@@ -54,6 +54,34 @@ def spiked_pit():
     world = pit()
     world.tiles[4, 7] = Tile.HAZARD
     world.add(1, Respawn(40, 34, on_hazard=True))
+    return world
+
+
+@dataclass
+class Bag:
+    bombs: int = 1
+
+
+def long_corridor(length, top_down=False):
+    rows = ["#" * (length + 1)] * top_down + ["#" + "." * (length - 1) + "#"] * (5 - top_down)
+    world = World(TileMap.from_text("\n".join([*rows, "#" * (length + 1)])), top_down=top_down)
+    world.spawn(Position(20, 66), AABB(12, 14), Character(), Bag())
+    return world
+
+
+def bombing(length):
+    """The only bomb goes off wherever it is pressed, and is needed for the wall at the far end."""
+    world = long_corridor(length)
+    for row in range(5):
+        world.tiles[length - 2, row] = Tile.SOLID
+
+    def press(event):
+        if event.action == "bomb" and world.get(1, Bag).bombs:
+            world.get(1, Bag).bombs = 0
+            if world.get(1, Position).x > (length - 4) * 16:
+                world.tiles[length - 2, 4] = Tile.EMPTY
+
+    world.on(Pressed, press)
     return world
 
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from corridors import after, empty_handed, locked, pocket
 from hypothesis import Phase, given, settings
@@ -31,6 +33,8 @@ def test_a_state_behind_the_door_is_drawn_shrunk_and_recorded(tmp_path, monkeypa
         never_passes_the_door()
     world = left_behind(failure.value, tmp_path)
     assert (pocket(world).keys, 122 <= world.get(1, Position).x < 138) == (1, True)
+    notes = "\n".join(failure.value.__notes__)
+    assert re.findall(r"(\d+)(?: ticks|\))", notes) == [str(world.tick)] * 2
 
 
 def test_a_state_machine_shrinks_and_records_only_a_failure(tmp_path, monkeypatch):
@@ -50,6 +54,24 @@ def test_a_state_machine_shrinks_and_records_only_a_failure(tmp_path, monkeypatc
         run_state_machine_as_test(Flawed, settings=QUICK)
     world = left_behind(failure.value, tmp_path)
     assert (pocket(world).keys, world.tick < 30) == (1, True)
+
+
+def test_ticks_that_a_machine_runs_by_itself_are_counted_apart(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    class Playing(GameMachine):
+        build, budget = locked, 300
+
+        @invariant()
+        def fails_a_little_later(self):
+            self.world.step(5)
+            raise AssertionError
+
+    with pytest.raises(AssertionError) as failure:
+        run_state_machine_as_test(Playing, settings=QUICK)
+    ticks = left_behind(failure.value, tmp_path).tick
+    count = f"It is {ticks + 5} ticks into the game, of which the recording has the {ticks} "
+    assert any(count in note for note in failure.value.__notes__)
 
 
 def test_an_unknown_option_is_refused():
