@@ -50,6 +50,7 @@ class Leg:
         self.ticks = ticks
         self.failures = 0  # since it last worked
         self.is_proven = False
+        self._failures_unpressed = 0
         first, is_level = holds[0][0][0], len(end.places) > 0 and abs(end.row - start.spot.row) < 2
         self.is_walk: Final = is_level and len(holds) == 1 and not (first.jump or first.held)
 
@@ -58,20 +59,19 @@ class Leg:
         return self.ticks + (self.ticks + FAILURE_COST) * (doubt + 2 * min(self.failures, MOST_FAILURES))
 
     def attempt(self) -> Route:
-        """Return controls to try. Until its presses are known to be needed, every other try lacks them."""
-        if (
-            self.is_proven
-            or self.failures % 2 == 1
-            or not self.end.places
-            or self.ticks == length(self.holds)
-        ):
+        """Return controls to try. Presses are left out until it has twice failed without them."""
+        if self._failures_unpressed >= 2 or not self.end.places or self.ticks == length(self.holds):
             return self.holds
         return [(released(move), ticks) for move, ticks in self.holds]
 
-    def note(self, holds: Route, worked: bool) -> None:
-        self.failures = 0 if worked else self.failures + 1
-        if worked and not self.is_proven:
+    def note(self, holds: Route, worked: bool, wasted: bool) -> None:
+        self.failures = 0 if worked and not wasted else self.failures + 1
+        if wasted:
+            self._failures_unpressed, self.is_proven = 0, False
+        elif worked:
             self.holds, self.ticks, self.is_proven = holds, _cost_of(holds), True
+        elif holds is not self.holds:
+            self._failures_unpressed += 1
 
 
 @final

@@ -29,6 +29,7 @@ from .moves import Hold
 from .places import Locator, Place, Point, has_reached, middle_of, middle_of_edges
 
 LEAP: Final = 2.5  # cells in one tick: any further is a teleport
+APART_EVERY: Final = 10  # ticks. That law is dearer to judge than a tick is to run.
 WIN: Final = "win"
 
 
@@ -62,6 +63,7 @@ class Driver:
         self.locator = Locator(self.world, game.players[0])
         self.goal_point = middle_of_edges(game.goal) if isinstance(game.goal, tuple) else None
         self.ticks = self.restores = 0
+        self.is_replaying = False  # what has been judged before
         self.over = False  # this run cannot go on
         self.events: list[Event] = []  # of the latest tick
         # Of the latest hold.
@@ -83,7 +85,7 @@ class Driver:
         self._center = 0.0, 0.0
         # The hold under way.
         self.move: Move = ()
-        self._left = 0
+        self._left = self._unchecked = 0
         self._at = self._position()
         self._x = self._y = 0.0
         self._careful: Any = None
@@ -106,10 +108,12 @@ class Driver:
             return 0
         ticker, usual = self._ticker, self._ticker.around_systems
         self.players.keep_up(self.world)
+        is_press = any(one.held for one in move)
         self.move, self._left, self._at = move, ticks, self._position()
         x, y = self._x, self._y = self._at.x, self._at.y
-        self._careful = self._check_apart if usual is None and self.game.laws else None
-        ticker.around_systems = usual or self._careful
+        is_watched = usual is None and self.game.laws and not self.is_replaying
+        self._careful = self._check_apart if is_watched else None
+        ticker.around_systems = usual or (self._careful if is_press else None)
         try:
             self.players.steer(move)
             self.parts.schedule.step(ticks, self._judge)
@@ -148,9 +152,11 @@ class Driver:
         if self.over or self.verdicts:
             return True
         self._x, self._y, self._left = self._at.x, self._at.y, self._left - 1
+        self._unchecked += 0 if self.is_replaying else 1
         if self._left > 0:
             if self._careful is not None:
-                self._ticker.around_systems = self._careful if self._left == 1 else None
+                is_due = self._left == 1 and self._unchecked >= APART_EVERY
+                self._ticker.around_systems = self._careful if is_due else None
             players.steer(self.move)
         return False
 
@@ -309,7 +315,7 @@ class Driver:
             self.fail(error)
 
     def be_strict(self, strict: bool) -> None:
-        """Watch every law in every tick. Otherwise only Apart is judged, as a hold begins and ends."""
+        """Watch every law in every tick. Otherwise only Apart is judged, at a press and as a hold ends."""
         if self._watching is not None:
             self._watching.close()
             self._watching = None
@@ -340,6 +346,7 @@ class Driver:
 
     def _check_apart(self, run_systems: Run) -> None:
         run_systems()
+        self._unchecked = 0
         if not self.parts.entities.closed and self.parts.entities.sync_quietly():
             for breach in apart(self.parts.space):
                 self._report_law(LawBroken(breach.law, self.world.tick, breach.entities, breach.detail))

@@ -20,6 +20,7 @@ TILE: Final = "tile"  # the facet whose subjects are the indexes of cells
 SPAWNED: Final = 0  # stands for any entity that came later: its id depends on the way taken
 MAJOR_VALUES: Final = 4  # of one variable. The later ones count as one in sharing out the effort.
 MOST_VALUES: Final = 40  # then the facet is a counter or a gauge
+MOST_RISES: Final = 6  # of a counter that nothing else goes with
 MOST_IDLE_VALUES: Final = 4  # while nobody plays
 MOST_FACTS: Final = 1000  # of one facet. Each makes every situation a bit longer.
 SHORTEST_TIMING: Final = 3  # ticks. A field may well change by 1 or 2 for other reasons.
@@ -56,6 +57,7 @@ class Variable:
         self.role: Final = role
         self.worth: Final = worth  # of a change in it, as a sign of progress
         self.facts: Final[dict[Any, Fact]] = {}  # by value
+        self.values = 0
         self.bits = 0
         self.is_cheap = False  # in all its values, as a count of bullets is
         self.strays = 0  # values that it took while no player was near
@@ -98,15 +100,13 @@ class Facts:
         self.listed: Final[list[Fact]] = []
         self.facets: Final[dict[str, Facet]] = {}
         self.idle = True  # nobody has played yet
-        self.noise = 0  # facts that come and go wherever the player is, and whatever it does
-        self.cheap = 0  # those that a press brings about anywhere, as in wasting a bullet
-        self.fleeting = 0  # those that end by themselves
-        self.pending = 0  # those that say that something will happen in time
-        self.minor = 0
-        self.pickups = 0
-        self.gates = 0
-        self.placed = 0
-        self.statuses = 0
+        # Sets of facts.
+        self.noise = 0  # they come and go wherever the player is, and whatever it does
+        self.cheap = 0  # a press brings them about anywhere, as in wasting a bullet
+        self.fleeting = 0  # they end by themselves
+        self.pending = 0  # they say that something will happen in time
+        self.minor = 0  # the later values of a variable
+        self.pickups = self.gates = self.placed = self.statuses = 0  # by role
         self.learnt = False  # something that `revise` is yet to apply
         self._tick_rate: Final = tick_rate
         self._variables: Final[dict[tuple[str, int], Variable]] = {}
@@ -126,13 +126,22 @@ class Facts:
         if variable.facet.muted:
             if type(value) not in (int, float) or (variable.facet.tally and variable.role == STOCK):
                 return 0
-            value = SIGNS[2 if value > 0 else 0 if value < 0 else 1]
+            value = _sign(value)
         fact = variable.facts.get(value)
         return self._add(variable, value) if fact is None else fact.bit
 
+    def take_as_read(self, variable: Variable, value: Any) -> None:
+        """Give no bit to the value that a thing starts with, or each coin would leave a mark on the gist."""
+        for one in [value, _sign(value)] if type(value) in (int, float) else [value]:
+            variable.facts[one] = Fact(variable, one, 0)
+
     def _add(self, variable: Variable, value: Hashable) -> int:
-        facet, role, rank = variable.facet, variable.role, len(variable.facts)
+        facet, role, rank = variable.facet, variable.role, variable.values
+        variable.values += 1
         if facet.size >= MOST_FACTS:
+            return 0
+        if rank == 0 and role == THING and self.idle:
+            self.take_as_read(variable, value)
             return 0
         fact = variable.facts[value] = Fact(variable, value, 1 << len(self.listed))
         self.listed.append(fact)
@@ -194,14 +203,17 @@ class Facts:
         """Guess how much a player has left to work with, in hand and still to be picked up."""
         total = 0.0
         for fact in self.of(situation):
-            variable = fact.variable
-            if variable.role == PICKUP:
+            role = fact.variable.role
+            if role == PICKUP:
                 total -= fact.worth
-            elif variable.role == GATE or (
-                variable.role == STOCK and (variable.facet.falls or not fact.is_number)
-            ):
+            elif role == GATE or fact.is_supply() or (role == STOCK and not fact.is_number):
                 total += self._worth(fact)
         return total
+
+    def is_waste(self, before: int, after: int) -> bool:
+        """Whether a press has used something up, which will not come back by itself."""
+        spent = after & ~before & self.cheap & ~self.fleeting & ~self.statuses
+        return spent != 0 and self.progress(after, before) < 0.0
 
     def gist(self, situation: int) -> int:
         """Return a situation without what there are many of, such as which coins are left."""
@@ -238,11 +250,8 @@ class Facts:
             return
         fact.pressed_in.add(block)
         fact.pressed += 1
-        if (
-            len(fact.pressed_in) >= ANYWHERE
-            and fact.pressed > 3 * fact.unpressed
-            and not fact.bit & self.cheap
-        ):
+        is_cheap = len(fact.pressed_in) >= ANYWHERE and fact.pressed > 3 * fact.unpressed
+        if is_cheap and not fact.bit & self.cheap:
             fact.variable.is_cheap = fact.variable.role == STATUS and fact.is_number
             self.cheap |= fact.variable.bits if fact.variable.is_cheap else fact.bit
             self.learnt = True
@@ -262,10 +271,9 @@ class Facts:
         elif not facet.falls:
             facet.unearned += 1
             facet.rose_in.add(step.block)
-            is_tally = step.restarted or len(facet.rose_in) >= ANYWHERE
-            if 4 * facet.unearned > facet.earned and len(variable.facts) > MAJOR_VALUES + (
-                0 if is_tally else 2
-            ):
+            is_tally = step.restarted or (variable.role == STOCK and len(facet.rose_in) >= ANYWHERE)
+            most = MAJOR_VALUES if is_tally else MOST_RISES
+            if 4 * facet.unearned > facet.earned and variable.values > most:
                 self.mute(facet, is_tally)
 
     def mute(self, facet: Facet, is_tally: bool) -> None:
@@ -290,16 +298,19 @@ class Facts:
 
     def describe(self, situation: int) -> list[str]:
         """Return a few of the facts that a person can read, such as what the player carries."""
-        plain = [
-            one for one in self.of(situation) if one.variable.role == STOCK and isinstance(one.value, int)
-        ]
         named = [
-            f"{one.variable.facet.name} = {one.value}" for one in plain if "." in one.variable.facet.name
+            f"{fact.variable.facet.name} = {fact.value}"
+            for fact in self.of(situation)
+            if fact.variable.role == STOCK and isinstance(fact.value, int) and "." in fact.variable.facet.name
         ]
         return sorted(named)[:MAJOR_VALUES]
 
     def ignored(self) -> list[str]:
         return sorted({name.removesuffix("#") for name, facet in self.facets.items() if facet.muted})
+
+
+def _sign(number: Any) -> str:
+    return SIGNS[2 if number > 0 else 0 if number < 0 else 1]
 
 
 def _earns(came: list[Fact], went: list[Fact]) -> bool:

@@ -1,5 +1,6 @@
 """Go-Explore: go back to a state that has had few tries, play on, and keep what is new."""
 
+import gc
 import random
 from collections.abc import Callable, Hashable, Iterator
 from typing import Final, final
@@ -33,7 +34,11 @@ SOONER: Final = 20  # ticks by which a way to a known state must be quicker, to 
 BETTER: Final = 0.05  # the merit by which it must be better supplied
 AGE_TICKS: Final = 150.0  # that cost one point of merit, in a situation that will not last
 SPARE_EVERY: Final = 2  # tries of a cell before its spare state is replaced
+KEEP_TICKS: Final = (
+    20  # between two snapshots. Most states are never gone back to, and the rest are replayed.
+)
 BLOCK: Final = 4  # cells. A jump that gets a little higher than the others is no news.
+FEW_COLLECTIONS: Final = 100_000  # new objects between two of them
 TICKS_A_CELL: Final = 4  # between two revisions of the archive, which cost about as much
 
 
@@ -77,6 +82,18 @@ class GoExplore:
         return self._archive
 
     def run(self, done: Callable[[], object]) -> None:
+        """A search keeps most of what it makes, and the usual collections would take a fifth of its time."""
+        usual = gc.get_threshold()
+        is_ours = 0 < usual[0] < FEW_COLLECTIONS  # and not a search's on another thread
+        try:
+            if is_ours:
+                gc.set_threshold(FEW_COLLECTIONS)
+            self._run(done)
+        finally:
+            if is_ours:
+                gc.set_threshold(usual[0])
+
+    def _run(self, done: Callable[[], object]) -> None:
         session, driver = self.session, self._driver
         while not (self.escaped or done()):
             self._runs += 1
@@ -133,14 +150,20 @@ class GoExplore:
     def _wander(self, cell: Cell) -> Situation:
         run = self._set_out(cell)
         run.extend(LONG_RUN if self._runs % LONG_EVERY == 0 else 0)
-        is_stalled = self._driver.ticks - self._last_foothold > STALL and self._jumps.is_able(cell.spot)
+        is_stalled = self._driver.ticks - self._last_foothold > STALL and self._jumps.is_able(
+            cell.spot, False
+        )
         planned = self._jumps.to_somewhere_new(cell.spot, self._archive.reached) if is_stalled else []
         self._play(run, self._pilot.wander(run, planned))
         return cell.situation
 
     def _pursue(self, errand: Errand) -> Situation:
         run, situation = self._set_out(errand.start), errand.start.situation
-        ahead = errand.ahead() if errand.retries == PLANNED_RETRY and self._jumps.is_able(run.spot) else None
+        ahead = (
+            errand.ahead()
+            if errand.retries == PLANNED_RETRY and self._jumps.is_able(run.spot, True)
+            else None
+        )
         self._play(run, self._pilot.pursue(run, errand, [] if ahead is None else self._jumps.to_spot(ahead)))
         if not errand.arrived:
             now = run.cell.situation
@@ -244,6 +267,9 @@ class GoExplore:
         else:
             run.pushing = run.gained = False
             return
+        if not run.since and run.depth - run.kept_at >= KEEP_TICKS:
+            self.session.cache.keep(run.node)
+            run.kept_at = run.depth
         gain = cell.situation.progress - run.progress
         run.progress, run.cell = max(run.progress, cell.situation.progress), cell
         run.gained = gain > 0.0 or (is_new and cell is was)
@@ -262,8 +288,6 @@ class GoExplore:
         if len(cell.situation.cells) == 1 and self._driver.is_halted():
             cell.situation.is_halted = True
             run.halted_at, run.patience = run.depth, LONGEST_HALT if is_news else self._patience
-        if not run.spot.airborne and (is_news or cell.situation.progress >= run.progress):
-            self.session.cache.keep(run.node)  # few of the others are ever gone back to
         return cell
 
     def _sit_out(self, run: Run) -> None:

@@ -20,7 +20,7 @@ STEPS = 2000  # of the planner's, for a first try at a target
 MOST_STEPS = 16_000
 STEPS_A_TICK = 4  # that cost about as much
 LOOK_TICKS = 100  # that a look for targets counts as
-SHARE = 0.2  # of all ticks, at most
+SHARE = 0.12  # of all ticks, at most, for each of its two uses
 REACH = 14  # cells
 
 
@@ -29,28 +29,29 @@ class JumpPlanner:
 
     def __init__(self, driver: Driver, chance: random.Random) -> None:
         self._driver, self._chance = driver, chance
-        self._began, self._spent = driver.ticks, 0
+        self._began = driver.ticks
+        self._spent = [0, 0]  # on new places, and on known ones
         self._failures = Counter[tuple[int, int]]()  # by target
 
-    def is_able(self, start: Spot) -> bool:
+    def is_able(self, start: Spot, is_known: bool) -> bool:
         driver = self._driver
-        if self._spent > SHARE * (driver.ticks - self._began) or start.places[0][2] in (AIR, GONE):
+        if self._spent[is_known] > SHARE * (driver.ticks - self._began) or start.places[0][2] in (AIR, GONE):
             return False
         is_planned_for = driver.side_on()[0] and driver.world.has(driver.players.current[0], Character)
         return is_planned_for and driver.world.tiles is not None and not driver.is_halted()
 
     def to_spot(self, spot: Spot) -> Route:
         """Return a route from the present state to a foothold, or nothing."""
-        return self._route((spot.column, spot.row), self._floor(spot.column, spot.row))
+        return self._route((spot.column, spot.row), self._floor(spot.column, spot.row), True)
 
     def to_somewhere_new(self, start: Spot, reached: set[Place]) -> Route:
         """Return a route from the present state to somewhere near that no player has been, or nothing."""
-        self._spent += LOOK_TICKS
+        self._spent[False] += LOOK_TICKS
         targets = self._targets(start.column, start.row, reached)
         self._chance.shuffle(targets)
-        return self._route(*min(targets, key=lambda one: self._failures[one[0]])) if targets else []
+        return self._route(*min(targets, key=lambda one: self._failures[one[0]]), False) if targets else []
 
-    def _route(self, target: tuple[int, int], goal: Goal) -> Route:
+    def _route(self, target: tuple[int, int], goal: Goal, is_known: bool) -> Route:
         driver = self._driver
         space, player = driver.space, driver.players.current[0]
         driver.entities.sync()
@@ -58,7 +59,7 @@ class JumpPlanner:
         search = BestFirstSearch(rollouts, goal)
         found = search.run(min(STEPS * (1 + self._failures[target]), MOST_STEPS)) == FOUND
         self._failures[target] += 1  # or else it is no target again, unless the rules undo the route
-        self._spent += LOOK_TICKS + rollouts.steps // STEPS_A_TICK
+        self._spent[is_known] += LOOK_TICKS + rollouts.steps // STEPS_A_TICK
         driver.ticks += rollouts.steps // STEPS_A_TICK
         others = (IDLE,) * (len(driver.players.current) - 1)
         return route_of((planned_input(move), *others) for move in search.take_route() if found)

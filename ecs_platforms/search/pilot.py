@@ -128,7 +128,7 @@ class Pilot:
             errand.arrived = not leg.end.places
 
     def _take(self, run: Run, leg: Leg) -> Iterator[Hold]:
-        holds = leg.attempt()
+        holds, facts, before = leg.attempt(), self._session.facts, run.raw
         if not leg.is_walk or leg.failures:
             yield from self._line_up(run, leg.start)
         if run.move[0].jump and holds[0][0][0].jump:
@@ -140,7 +140,8 @@ class Pilot:
             if run.spot is leg.start.spot and self._driver.moved:
                 yield holds[0][0], 6
         yield from self._land(run)
-        leg.note(holds, leg.end in run.done or _has_led_to(leg, run.spot))
+        wasted = len(leg.end.places) > 0 and run.has_just_pressed() and facts.is_waste(before, run.raw)
+        leg.note(holds, leg.end in run.done or _has_led_to(leg, run.spot), wasted)
 
     def _land(self, run: Run) -> Iterator[Hold]:
         end = run.depth + LONGEST_FALL

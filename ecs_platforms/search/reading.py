@@ -17,7 +17,7 @@ from ..components._grid import Cells
 from ..components.actions import Script
 from ..components.bodies import Body, Kinematic, Respawn, Sensor
 from ..components.characters import Character
-from ..components.interface import Choice
+from ..components.interface import Anchor, Choice, Text
 from ..components.motion import AABB, Position
 from ..components.paths import PathFollow, Timer
 from .driver import Driver
@@ -89,10 +89,12 @@ class FactReader:
         self._watches: Final[dict[type, Watch]] = {}
         self._met = 0
         self._watch_new_kinds(True)
-        self._roles: Final = {entity: self._role_of(entity) for entity in self._table}
         self._solids: Final = {entity for entity, parts in self._table.items() if _is_solid(parts)}
-        cells = [self._cell(one) for one in self.things() if one not in self._solids]
-        self._plates: Final = sorted({cell for cell in cells if cell is not None})
+        self._plates: Final = [  # what a crate may belong on, and what each of those is made of
+            (cell, frozenset(self._table[one]))
+            for one in self.things()
+            if one not in self._solids and (cell := self._cell(one)) is not None
+        ]
         self._player: Final = [
             [Slot(facts.variable(f"{kind.__name__}.{name}", one, THING, 0.5), name) for name in names]
             for one in driver.game.players
@@ -124,6 +126,8 @@ class FactReader:
         for entity in movable:
             if len(seen[entity]) <= 1:
                 self._still[entity] = Slot(facts.variable(f"place of {entity}", entity, PLACED), "")
+                if entity in self._table and not self.is_crate(entity):
+                    facts.take_as_read(self._still[entity].variable, self._cell(entity))
         facts.idle = False
         self.revise()
         driver.go_back(driver.start)
@@ -188,9 +192,16 @@ class FactReader:
             if kind in COUNTED or kind in OUR_FIELDS or not is_ours(kind):
                 self._watches[kind] = Watch(kind, entities.holders(kind) if at_start else [])
 
-    def _role_of(self, entity: int) -> int:
+    def _role_of(self, watch: Watch, entity: int) -> int:
         parts = self._table[entity]
-        return STOCK if entity in self._driver.players.current or AABB not in parts else THING
+        if watch.kind in OUR_FIELDS:
+            return STATUS
+        if entity in self._driver.players.current:
+            return STOCK
+        is_placed = Position in parts and Text not in parts and Anchor not in parts
+        return (
+            STATUS if entity >= self._first_new else THING if is_placed or len(watch.at_start) > 2 else STOCK
+        )
 
     def _of_watch(self, watch: Watch) -> int:
         ids, kind, changed = self._driver.entities.holders(watch.kind), watch.kind, False
@@ -246,14 +257,11 @@ class FactReader:
         slots = watch.known.get(entity)
         if slots is not None:
             return slots
-        kind, facts, subject = watch.kind, self.facts, entity
-        role = STATUS if kind in OUR_FIELDS else self._roles.get(entity, STATUS)
+        kind, facts, subject, role = watch.kind, self.facts, entity, self._role_of(watch, entity)
         if entity >= self._first_new:
-            subject = SPAWNED
-            swarm = facts.facets.get(f"{kind.__name__}#")
-            if entity in self._driver.players.current and kind not in OUR_FIELDS:
-                subject, role = self._driver.game.players[self._driver.players.current.index(entity)], STOCK
-            elif swarm is not None and swarm.muted:
+            players, swarm = self._driver.players, facts.facets.get(f"{kind.__name__}#")
+            subject = players.first[players.current.index(entity)] if role == STOCK else SPAWNED
+            if role != STOCK and swarm is not None and swarm.muted:
                 return []
         worth = 0.0 if role == STATUS else 1.0
         slots = [
@@ -347,11 +355,13 @@ class FactReader:
             is_new = cell not in variable.facts
             slot.last, slot.bits = cell, facts.bit(variable, cell)
             if is_new and slot.bits:
-                self._judge_cell(variable, cell, Body in parts and parts[Body].pushable)
+                self._judge_cell(variable, cell, parts)
         return slot.bits
 
-    def _judge_cell(self, variable: Variable, cell: tuple[int, int], is_crate: bool) -> None:
-        nearest = heapq.nsmallest(MOST_PLATES, [(math.dist(cell, plate), plate) for plate in self._plates])
+    def _judge_cell(self, variable: Variable, cell: tuple[int, int], parts: dict[Any, Any]) -> None:
+        kinds, is_crate = frozenset(parts), Body in parts and parts[Body].pushable
+        plates = [(math.dist(cell, plate), plate) for plate, others in self._plates if others != kinds]
+        nearest = heapq.nsmallest(MOST_PLATES, plates)
         variable.facts[cell].near = [(plate, PLATE_WORTH / (1.0 + 0.3 * far)) for far, plate in nearest]
         column, row, _ = self._driver.places()[0]
         variable.strays += max(abs(cell[0] - column), abs(cell[1] - row)) > NEAR

@@ -23,6 +23,7 @@ class Run:
         self.past = node.past | raw
         self.progress = cell.situation.progress  # the most so far
         self.node = node  # the latest that was kept
+        self.kept_at = node.depth  # of the latest snapshot
         self.since: Route = []
         self.depth = node.depth
         self.entered = node.entered

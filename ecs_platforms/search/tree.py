@@ -77,11 +77,12 @@ class SnapshotCache:
         if not missing:
             return
         ticks, deaths = driver.ticks, driver.deaths.copy()
+        driver.is_replaying = True
         for count, one in enumerate(reversed(missing), 1):
             driver.play(one.holds)
             if not driver.over and (one is node or count % KEEP_EVERY == 0):
                 self.keep(one)
-        driver.deaths = deaths
+        driver.deaths, driver.is_replaying = deaths, False
         if not driver.has_rigid():  # for which this is the only way back, and so most of the work
             driver.ticks = ticks
 
