@@ -74,14 +74,16 @@ class Driver:
         self.moved = False
         self.reported: set[str] = set()  # the signatures that are not reported again
         self.deaths: Counter[tuple[int, int]] = Counter()  # by cell
-        self.entered: set[int] = set()  # sensors
+        self.entered: set[Any] = set()  # sensors
         self.after_tick: list[Run] = [] if game.invariant is None else [self._check_invariant]
         self._goal = None if game.goal is None else self._test_of(game.goal)
         self._lost = [self._test_of(one) for one in game.lost]
         self._leap = LEAP * max(self.locator.cell_size)
         self._ticker: Ticker = self.parts.ticker
         self._watching: ExitStack | None = None
-        self._ends: Counter[Hashable] = Counter()  # of runs, by their places and by their situations
+        self._ends: Counter[Hashable] = (
+            Counter()
+        )  # of runs, by the places where they ended, and by their gists
         self._center = 0.0, 0.0
         # The hold under way.
         self.move: Move = ()
@@ -172,15 +174,15 @@ class Driver:
         for _ in self.along(route):
             pass
 
-    def end_run(self, situation: int) -> None:
+    def end_run(self, gist: int) -> None:
         """Stop being strict, and look for actions that count only here. The world must then be restored."""
         self.be_strict(False)
         if not self.over and self.game.actions.learning:
             places = self.places()
             self._ends[places] += 1
-            self._ends[situation] += 1
+            self._ends[gist] += 1
             # Ever more seldom in one place or situation, as it costs ticks.
-            if self._ends[places].bit_count() == 1 or self._ends[situation].bit_count() == 1:
+            if self._ends[places].bit_count() == 1 or self._ends[gist].bit_count() == 1:
                 self.game.actions.probe(self.world, self.players.current)
 
     def end(self, verdict: Verdict) -> None:
@@ -283,7 +285,7 @@ class Driver:
     def _count_death(self, x: float, y: float) -> None:
         self.deaths[self.locator.cell(*middle_of(self._first_player(), x, y))] += 1
 
-    def _could_enter(self, sensor: int) -> bool:
+    def _could_enter(self, sensor: Any) -> bool:
         mask = getattr(self.table.get(sensor, {}).get(Sensor), "mask", -1)
         box = self.parts.space.box_of(self.players.current[0])
         return box is None or bool(mask & box.layer)

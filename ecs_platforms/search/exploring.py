@@ -37,7 +37,7 @@ LEAST_SHRINKING = 6000  # ticks
 LEAST_FOR_TRAPS = 0.25  # of the budget, however late the win came
 OVERTIME = 2  # of the budget, on top of it, to follow up a state that looks like a trap
 LULL = 0.08  # of the budget without a new state, after which a search with nothing left to win ends
-SHORTEST_LULL = 2000  # ticks
+SHORTEST_LULL = 5000  # ticks
 MOST_FINDINGS = 10  # besides soft locks
 
 Progress = Callable[[int], object]
@@ -207,15 +207,16 @@ class Explorer:
         if trap.lost is not None:
             x, y = self._driver.locator.middle(trap.lost.places[0])
             way = f"to {x:.0f}, {y:.0f}, where other play has got to"
-        held = ", ".join(
-            self._session.facts.describe(trap.search.archive.first & ~self._search.archive.first)
-        )
-        held = held and f", with {held}"
-        is_over = all(place[2] == GONE for place in trap.places)
-        message = (
-            f"from here{held}, {trap.search.spent:,} ticks of search found no way"
-            f" {way}. They got to {cells} cell{'s' * (cells != 1)}. That is evidence of a trap, and not proof"
-        ) + ". If the game is over once the player is gone, say so with `lost`" * is_over
+        sentences: list[object] = [
+            f"from here, {trap.search.spent:,} ticks of search found no way {way}",
+            trap.cause and f"Since the last state that is known to be sound: {'; '.join(trap.cause)}",
+            f"The player could get to {cells} cell{'s' * (cells != 1)}",
+            "That is evidence of a trap, and not proof",
+            all(place[2] == GONE for place in trap.places)
+            and "If the game is over there, say so with `lost`",
+            self._game.goal is None and "If the game is won there, say so with `goal`",
+        ]
+        message = ". ".join(str(one) for one in sentences if one)
         replay = self._verifier.retrace(trap.search.start, self._state_of(trap.search.start))
         replay.verdict = Verdict("soft_lock", "soft_lock", message)
         return finding_of(replay, trap.found_at, self._areas(trap.places))

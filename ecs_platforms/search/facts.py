@@ -17,13 +17,16 @@ PLACED: Final = 4  # the cell of a thing that moves only when something is done
 STATUS: Final = 5  # what is going on: a dialogue, a script, or things that have been spawned
 
 TILE: Final = "tile"  # the facet whose subjects are the indexes of cells
+HASHED: Final = "#"  # begins a value that stands for a larger one
 SPAWNED: Final = 0  # stands for any entity that came later: its id depends on the way taken
 MAJOR_VALUES: Final = 4  # of one variable. The later ones count as one in sharing out the effort.
 MOST_VALUES: Final = 40  # then the facet is a counter or a gauge
-MOST_RISES: Final = 6  # of a counter that nothing else goes with
+MOST_RISES: Final = 7  # of a counter that nothing else goes with
 MOST_IDLE_VALUES: Final = 4  # while nobody plays
 MOST_FACTS: Final = 1000  # of one facet. Each makes every situation a bit longer.
 SHORTEST_TIMING: Final = 3  # ticks. A field may well change by 1 or 2 for other reasons.
+TIMED_SHARE: Final = 8  # a timer keeps time in at least one of so many changes
+MOST_DRIFTS: Final = 12
 ANYWHERE: Final = 4  # blocks of cells in which a change must be seen, to be tied to none
 SIGNS: Final = "below 0", "0", "above 0"
 CHEAP_WORTH: Final = -0.5
@@ -40,8 +43,10 @@ class Facet:
         self.size = 0  # its facts
         self.muted = False  # only a number's sign counts
         self.tally = False  # it counts time, deaths or the like, so more of it is no better
-        self.falls = False
-        self.timed = 0  # the ticks with which it has once kept time
+        self.falls = self.rises = False
+        self.changes = 0
+        self.drifts: Final = [0, 0]  # the times that it has fallen, and risen, for no reason
+        self.timed: Final[set[int]] = set()  # the lengths of the holds in which it changed by just that
         self.earned = 0  # rises that came with some other change
         self.unearned = 0
         self.rose_in: Final[set[int]] = set()  # the blocks of the latter
@@ -58,6 +63,7 @@ class Variable:
         self.worth: Final = worth  # of a change in it, as a sign of progress
         self.facts: Final[dict[Any, Fact]] = {}  # by value
         self.values = 0
+        self.parts: Final[set[str]] = set()  # the names of all the members that it has had
         self.bits = 0
         self.is_cheap = False  # in all its values, as a count of bullets is
         self.strays = 0  # values that it took while no player was near
@@ -92,13 +98,14 @@ class Step:
         self.pressed: Final = pressed  # an action was down, or was let go
         self.touched: Final = touched  # the player entered a sensor
         self.restarted: Final = restarted
+        self.is_free: Final = not (pressed or touched or restarted)
 
 
 @final
 class Facts:
     def __init__(self, tick_rate: float) -> None:
         self.listed: Final[list[Fact]] = []
-        self.facets: Final[dict[str, Facet]] = {}
+        self.facets: Final[dict[tuple[str, int], Facet]] = {}
         self.idle = True  # nobody has played yet
         # Sets of facts.
         self.noise = 0  # they come and go wherever the player is, and whatever it does
@@ -117,7 +124,7 @@ class Facts:
     def variable(self, name: str, subject: int, role: int, worth: float = 0.0) -> Variable:
         variable = self._variables.get((name, subject))
         if variable is None:
-            facet = self.facets.setdefault(name, Facet(name))
+            facet = self.facets.setdefault((name, role), Facet(name))
             variable = self._variables[name, subject] = Variable(facet, subject, role, worth)
         return variable
 
@@ -189,6 +196,13 @@ class Facts:
     def _worth(self, fact: Fact) -> float:
         if fact.is_supply():
             return fact.worth * (USABLE if fact.variable.bits & self.cheap else 1.0)
+        if (
+            fact.is_number
+            and fact.variable.role == THING
+            and fact.variable.facet.falls
+            and fact.variable.facet.rises
+        ):
+            return 0.0  # neither way is forward
         return CHEAP_WORTH if fact.bit & self.cheap else fact.worth
 
     def _covered(self, situation: int) -> float:
@@ -201,14 +215,15 @@ class Facts:
 
     def means(self, situation: int) -> float:
         """Guess how much a player has left to work with, in hand and still to be picked up."""
-        total = 0.0
-        for fact in self.of(situation):
-            role = fact.variable.role
-            if role == PICKUP:
-                total -= fact.worth
-            elif role == GATE or fact.is_supply() or (role == STOCK and not fact.is_number):
-                total += self._worth(fact)
+        total = self.supplies(situation)
+        for fact in self.of(situation & (self.pickups | self.gates)):
+            total += fact.worth if fact.variable.role == GATE else -fact.worth
         return total
+
+    def supplies(self, situation: int) -> float:
+        """Return how much a player has in hand."""
+        carried = [fact for fact in self.of(situation) if fact.variable.role == STOCK]
+        return sum([self._worth(fact) for fact in carried if fact.is_supply() or fact.bit & self.cheap])
 
     def is_waste(self, before: int, after: int) -> bool:
         """Whether a press has used something up, which will not come back by itself."""
@@ -224,7 +239,7 @@ class Facts:
     def note(self, before: int, after: int, past: int, step: Step) -> None:
         """Learn from one change. `past` has all the facts that there have been on the way to it."""
         came, went = self.of(after & ~before & ~self.noise), self.of(before & ~after)
-        is_free = not (step.pressed or step.touched or step.restarted)
+        is_free = step.is_free
         for fact in self.of(before & ~after & ~self.fleeting) if is_free else []:
             fact.ended_in.add(step.block)
             if len(fact.ended_in) >= ANYWHERE - 1 and fact.variable.role != PLACED:
@@ -260,12 +275,16 @@ class Facts:
         variable, facet = fact.variable, fact.variable.facet
         if variable.role > THING:
             return
-        facet.falls = facet.falls or change < 0.0
+        facet.falls, facet.rises = facet.falls or change < 0.0, facet.rises or change > 0.0
         passed = step.ticks / self._tick_rate if type(fact.value) is float else float(step.ticks)
+        facet.changes += 1
+        facet.drifts[1 if change > 0.0 else 0] += 1 if step.is_free else 0
         if step.ticks >= SHORTEST_TIMING and math.isclose(abs(change), passed):
-            facet.timed = facet.timed or step.ticks
-            if facet.timed != step.ticks:  # it has twice changed by just the time that has passed
+            facet.timed.add(step.ticks)
+            if len(facet.timed) > 1 and TIMED_SHARE * len(facet.timed) >= min(facet.changes, MOST_VALUES):
                 self.mute(facet, change > 0.0 or variable.role != STOCK)
+        elif variable.role == STOCK and min(facet.drifts) >= MOST_DRIFTS and variable.values > MAJOR_VALUES:
+            self.mute(facet, False)  # such as the player's own column
         elif not facet.falls and is_earned and variable.role == STOCK and not step.restarted:
             facet.earned += 1
         elif not facet.falls:
@@ -296,17 +315,33 @@ class Facts:
             situation = situation & ~fact.bit | self.bit(fact.variable, fact.value)
         return situation & ~self.noise
 
-    def describe(self, situation: int) -> list[str]:
-        """Return a few of the facts that a person can read, such as what the player carries."""
-        named = [
-            f"{fact.variable.facet.name} = {fact.value}"
-            for fact in self.of(situation)
-            if fact.variable.role == STOCK and isinstance(fact.value, int) and "." in fact.variable.facet.name
-        ]
-        return sorted(named)[:MAJOR_VALUES]
+    def describe(self, before: int, after: int) -> list[str]:
+        """Say in a few words what has changed. Of the pickups there may be many, so they come last."""
+        came = self.of(after & ~before & ~self.statuses & ~self.noise)
+        came.sort(key=lambda fact: (fact.variable.role == PICKUP, fact.variable.role, fact.bit))
+        return list(dict.fromkeys([_words(fact) for fact in came]))[:MAJOR_VALUES]
 
     def ignored(self) -> list[str]:
-        return sorted({name.removesuffix("#") for name, facet in self.facets.items() if facet.muted})
+        return sorted(
+            {
+                facet.name.removesuffix("#")
+                for facet in self.facets.values()
+                if facet.muted and not facet.name.startswith("place of")
+            }
+        )
+
+
+def _words(fact: Fact) -> str:
+    variable, name, value = fact.variable, fact.variable.facet.name, fact.value
+    if name == TILE:
+        return "a tile has changed"
+    if variable.role == PLACED:
+        return f"entity {variable.subject} has moved"
+    if variable.role in (PICKUP, GATE):
+        return f"entity {variable.subject} " + (f"has a {name}" if value else "is gone")
+    whose = f" of entity {variable.subject}" if variable.role == THING else ""
+    is_plain = not isinstance(value, str) or not value.startswith(HASHED)
+    return f"{name}{whose} " + (f"is {value}" if is_plain else "has changed")
 
 
 def _sign(number: Any) -> str:

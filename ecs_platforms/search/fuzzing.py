@@ -24,6 +24,7 @@ from .tree import TreeNode
 PATIENCE = 300  # ticks of every kind of input without moving a pixel
 SHRINKING = 30_000  # ticks for each finding
 PIT_TICKS = 8  # spent on looking for pits, for each tick of random play
+LEAST_FOR_PITS = 12_000  # ticks
 ESCAPE_SHARE = 0.1  # of those
 
 
@@ -66,7 +67,7 @@ def fuzz(
         return [finding_of(verifier.hidden_state, driver.ticks), *findings]
     if any(finding.kind == "stuck" for finding in findings):
         return findings  # that is the trap which a search would find
-    budget = runs * ticks * PIT_TICKS
+    budget = max(runs * ticks * PIT_TICKS, LEAST_FOR_PITS)
     bare = replace(
         game, lost=(*game.lost, FellOut), invariant=None, laws=False
     )  # the rest has been looked for
@@ -125,7 +126,7 @@ class _Watcher:
             return
         was, self._was = self._was, driver.center()
         if was == self._was and self._restores == driver.restores and not driver.is_halted():
-            self._idle.append(driver.move)
+            self._idle += [] if driver.move[0].held else [driver.move]  # an action may well hold it still
         else:
             self._idle, self._restores = [], driver.restores
         x, width = world.get(player, Position).x, world.get(player, AABB).width

@@ -14,12 +14,14 @@ from .facts import Step
 from .jumps import JumpPlanner
 from .moves import Hold
 from .pilot import Pilot
-from .run import RUN_TICKS, Run
+from .run import LONGEST_RUN, RUN_TICKS, Run
 from .session import Session
 from .tree import Key, TreeNode
 
 SHARES: Final = [0.3, 0.4, 0.3]  # of the ticks, for each of the archive's ways of choosing
+LATER_SHARES: Final = [0.25, 0.2, 0.55]  # after a win, when faults and traps are sought all over
 REFUND: Final = 500  # ticks more for the way that has brought news
+MOST_CREDIT: Final = 3000.0  # that one way can save up so
 ERRANDS: Final = 0.8  # the share of a situation's runs that are
 MOST_RETRIES: Final = 4  # of an errand that gets no further
 PLANNED_RETRY: Final = 2
@@ -97,13 +99,17 @@ class GoExplore:
         session, driver = self.session, self._driver
         while not (self.escaped or done()):
             self._runs += 1
+            is_past_win = self._pilot.is_wasteful = session.is_won() and not self._seeks_safety
             before, way = driver.ticks, self._shares.index(min(self._shares))
             situation = self._try(way)
             driver.end_run(situation.family.gist)
             driver.ticks = max(driver.ticks, before + 1)  # even a game that cannot be played uses its budget
             ticks, has_news = driver.ticks - before, self.last_news > before
             self.spent += ticks
-            self._shares[way] += (ticks - (REFUND if has_news else 0)) / SHARES[way]
+            self._shares[way] += (ticks - (REFUND if has_news else 0)) / (
+                LATER_SHARES if is_past_win else SHARES
+            )[way]
+            self._shares[way] = max(self._shares[way], max(self._shares) - MOST_CREDIT)
             situation.charge(0 if has_news else ticks)
             if session.facts.learnt and driver.ticks - self._revised_at > TICKS_A_CELL * len(
                 self._archive.cells
@@ -143,7 +149,9 @@ class GoExplore:
             run = self._set_out(situation.turns.first())
             self._play(run, self._pilot.wait(run, ticks, pending))
             return situation
-        has_errand = not situation.is_halted and self._chance.random() < ERRANDS
+        has_errand = not situation.is_halted and self._chance.random() < ERRANDS / (
+            1 + self._pilot.is_wasteful
+        )
         errand = self._errands.choose(situation) if has_errand else None
         return self._wander(situation.turns.first()) if errand is None else self._pursue(errand)
 
@@ -182,6 +190,7 @@ class GoExplore:
     def _begin(self, cell: Cell, node: TreeNode, ticks: int) -> Run:
         session = self.session
         session.cache.visit(node)
+        self._driver.moved = True  # whether or not the state had to be played again
         found = session.try_look()
         run = Run(cell, node, cell.situation.facts if found is None else found[0], ticks)
         if node is self.start or not cell.spot.airborne:
@@ -295,6 +304,7 @@ class GoExplore:
         if not self._driver.is_halted():
             self._patience, run.patience = max(self._patience, waited + RUN_TICKS), 0
         elif waited < run.patience:
+            run.limit = run.depth - run.age() + LONGEST_RUN + LONGEST_HALT
             run.extend(RUN_TICKS // 3)
 
     def _is_news(self, bits: int, spot: Spot) -> bool:
@@ -315,7 +325,7 @@ class GoExplore:
         session, spot, heading = self.session, run.spot, run.move[0].x
         key: Key = run.raw & ~session.facts.noise, spot
         if run.footing is not None and key != run.footing:
-            self.escaped = session.link(run.footing, key) and self._seeks_safety
+            self.escaped = (session.link(run.footing, key) and self._seeks_safety) or self.escaped
         run.footing, run.first.is_left = key, True
         if self._driver.is_halted():  # a whole dialogue is one leg
             return

@@ -54,10 +54,17 @@ class JumpPlanner:
     def _route(self, target: tuple[int, int], goal: Goal, is_known: bool) -> Route:
         driver = self._driver
         space, player = driver.space, driver.players.current[0]
-        driver.entities.sync()
-        rollouts = PlanningSimulation(space, space.gravity, capture(space, player), player)
-        search = BestFirstSearch(rollouts, goal)
-        found = search.run(min(STEPS * (1 + self._failures[target]), MOST_STEPS)) == FOUND
+        try:
+            driver.entities.sync()
+            rollouts = PlanningSimulation(space, space.gravity, capture(space, player), player)
+            search = BestFirstSearch(rollouts, goal)
+            found = search.run(min(STEPS * (1 + self._failures[target]), MOST_STEPS)) == FOUND
+        except (
+            OverflowError,
+            TypeError,
+            ValueError,
+        ):  # a bad value of the game's, which its next tick reports
+            return []
         self._failures[target] += 1  # or else it is no target again, unless the rules undo the route
         self._spent[is_known] += LOOK_TICKS + rollouts.steps // STEPS_A_TICK
         driver.ticks += rollouts.steps // STEPS_A_TICK

@@ -16,8 +16,7 @@ from .session import Session
 ACTING: Final = [0.0, 0.0, 0.0, 0.0, 0.0, 0.1, 0.1, 0.3, 0.3, 0.6]  # a run's chance of a press in each hold
 MOST_STUMBLES: Final = 3  # legs of an errand that bring it no nearer
 SLIP_TICKS: Final = 60  # of the way lost at once, that end an errand
-LONGEST_ERRAND: Final = 2000  # ticks
-LONGEST_FALL: Final = 240
+LONGEST_FALL: Final = 240  # ticks
 RUN_UP: Final = 2.0  # ticks
 SIGHT: Final = 14.0  # cells within which things are aimed at
 ARMS_LENGTH: Final = 1.8  # cells
@@ -34,6 +33,7 @@ class Pilot:
         self._dice: Final = chance.random
         self._size: Final = max(session.driver.locator.cell_size)
         self._idle: Final[Move] = (IDLE,) * len(session.side_on)
+        self.is_wasteful = False
         self._active = 0  # the player that steers, where only one does
         self.player: Final = RandomPlayer(chance, session.side_on, session.driver.game.actions, self._aim)
 
@@ -57,8 +57,11 @@ class Pilot:
         dice = self._dice
         yield from self._follow(run, first)
         self._active = self._below(len(self._idle))
-        if dice() < 0.3:
+        if dice() < (0.6 if self.is_wasteful else 0.3):
             yield from self._press(run, None, self._below(3) - 1.0)
+        if dice() < 0.2:  # a gap that is one cell wide is easily run past
+            x, y = self._driver.locator.middle((run.spot.column + self._below(3) - 1, run.spot.row))
+            yield from self._line_up(run, Foothold(run.spot, (x, y), 0.0))
         for move, ticks in self.player.run(None, ACTING[self._below(len(ACTING))]):
             was = run.spot
             yield move, ticks
@@ -71,7 +74,7 @@ class Pilot:
 
     def wait(self, run: Run, ticks: int, pending: int) -> Iterator[Hold]:
         """Stand still until one of the `pending` facts has ended."""
-        end = run.depth + ticks
+        end, run.limit = run.depth + ticks, run.limit + ticks
         while run.depth < end and run.raw & pending == pending:
             run.extend(RUN_TICKS)
             yield self._idle, 2 * LONGEST_HOLD
@@ -113,7 +116,7 @@ class Pilot:
     def _travel(self, run: Run, errand: Errand) -> Iterator[Hold]:
         """Follow the atlas, from wherever each leg really leads, for as long as that gets nearer."""
         way, stumbles, least = errand.way, 0, 1 << 60
-        while not errand.arrived and run.age() < LONGEST_ERRAND:
+        while not errand.arrived:
             yield from self._land(run)
             leg = way.legs.get(run.spot)
             errand.arrived = run.spot is way.end or way.end in run.done
@@ -153,7 +156,7 @@ class Pilot:
         """Come to the very pixel from which a leg was played, and at the same speed."""
         stride, side_on = self._size / 8.0, self._session.side_on[0]  # about a tick's, as a rule
         heading = start.heading if side_on else 0.0
-        for attempt in range(6 if len(self._idle) == 1 else 0):
+        for attempt in range(7 if len(self._idle) == 1 else 0):
             if run.spot.airborne:
                 return
             x, y = self._driver.center()
@@ -165,9 +168,9 @@ class Pilot:
             elif far >= 0.7 and ahead >= 0.0:
                 toward = Input(float(round(across / far)), float(round(down / far)))
                 yield (toward,), max(1, min(int(far * 0.7), 8))
+            elif side_on and run.move[0].x and not heading:
+                yield self._idle, 4
             else:
-                if side_on and run.move[0].x and not heading:
-                    yield self._idle, 3
                 return
 
     def _approach(self, run: Run, entity: int, point: Point) -> Iterator[Hold]:
@@ -207,7 +210,7 @@ class Pilot:
             )
             run.extend(RUN_TICKS // 2)
             yield press, 2 + self._below(14)
-            while run.gained and run.age() < LONGEST_ERRAND:
+            while run.gained:
                 run.extend(RUN_TICKS)
                 yield self._idle, 2 + self._below(30)
                 yield press, 4

@@ -90,6 +90,20 @@ class Locator:
     def middle(self, cell: Sequence[int]) -> Point:
         return (cell[0] + 0.5) * self.cell_size[0], (cell[1] + 0.5) * self.cell_size[1]
 
+    def walls_at(self, cell: tuple[int, int]) -> int:
+        """Return along how many axes a cell has a solid tile beside it."""
+        tiles: Any = self._world.tiles
+        (x, y), count = self.middle(cell), 0
+        for across, down in [(self.cell_size[0], 0.0), (0.0, self.cell_size[1])] if tiles else []:
+            sides = [tiles.cell_at(x + way * across, y + way * down) for way in (-1, 1)]
+            count += 1 if any(self._is_solid(column, row) for column, row in sides) else 0
+        return count
+
+    def _is_solid(self, column: int, row: int) -> bool:
+        grid = self._parts.space.grid
+        index = grid.index_of(column, row)
+        return bool(index >= 0 and grid.cells[index].tile.solid)
+
     def tile_middle(self, index: int) -> Point:
         return middle_of_edges(self._parts.space.grid.cell_rect(index))
 

@@ -21,7 +21,7 @@ from ..components.interface import Anchor, Choice, Text
 from ..components.motion import AABB, Position
 from ..components.paths import PathFollow, Timer
 from .driver import Driver
-from .facts import GATE, PICKUP, PLACED, SPAWNED, STATUS, STOCK, THING, TILE, Facts, Step, Variable
+from .facts import GATE, HASHED, PICKUP, PLACED, SPAWNED, STATUS, STOCK, THING, TILE, Facts, Step, Variable
 from .moves import IDLE
 from .places import Point, middle_of
 
@@ -46,6 +46,8 @@ NEAR: Final = 3  # cells from a player, within which it may have moved a thing
 MOST_STRAYS: Final = 12  # cells that a thing gets to by itself, before its place stops counting
 MOST_CELLS: Final = 150  # of a thing that is no crate, such as one that follows the player
 GATE_WORTH: Final = 2.0
+BUILT_WORTH: Final = 0.5  # of a tile that has become solid, which may be a bridge or a waste
+WALL_WORTH: Final = 0.75  # a crate can hardly be got away from a wall, and never out of a corner
 MOST_PLATES: Final = 6  # things that a crate's cell is measured against
 PLATE_WORTH: Final = 2.0
 UNREAD: Final = object()
@@ -259,11 +261,13 @@ class FactReader:
             return slots
         kind, facts, subject, role = watch.kind, self.facts, entity, self._role_of(watch, entity)
         if entity >= self._first_new:
-            players, swarm = self._driver.players, facts.facets.get(f"{kind.__name__}#")
+            players, swarm = self._driver.players, facts.facets.get((f"{kind.__name__}#", STATUS))
             subject = players.first[players.current.index(entity)] if role == STOCK else SPAWNED
             if role != STOCK and swarm is not None and swarm.muted:
                 return []
-        worth = 0.0 if role == STATUS else 1.0
+        worth = (
+            0.0 if role == STATUS else 1.0 if role == STOCK else 0.6 / math.sqrt(max(len(watch.at_start), 1))
+        )
         slots = [
             Slot(facts.variable(f"{kind.__name__}.{name}".rstrip("."), subject, role, worth), name)
             for name in _fields_of(kind)
@@ -284,7 +288,7 @@ class FactReader:
                 if variable.role == THING and variable.facet.muted and kind is int:  # such as a boss's health
                     slot.reserve = -math.log1p(value) if variable.facet.falls else math.log1p(value)
                     return True
-        elif slot.attribute == "_runs":
+        elif variable.facet.name == "Script._runs":
             slot.last, slot.bits = value, 0
             for run in value:
                 step = run[1].verb if len(run) == 2 else run[3] or (run[1].verb, run[2] and run[2][1])
@@ -302,7 +306,7 @@ class FactReader:
         if kind in PLAIN or kind is float or variable.facet.muted:
             return facts.bit(variable, value if kind is not float or value == value else "nan")
         if isinstance(value, enum.Enum):
-            return facts.bit(variable, repr(value))
+            return facts.bit(variable, str(value))
         bits, form = 0, form_of(kind)
         named: Iterable[tuple[str, Any]] = ()
         if depth < DEEPEST and form.storable and form.contents is None:
@@ -315,6 +319,10 @@ class FactReader:
         else:
             return facts.bit(variable, _text(value))
         for name, part in named:
+            variable.parts.add(name)
+            if len(variable.parts) > 2 * MOST_PARTS:  # its members come and go
+                facts.mute(variable.facet, True)
+                return 0
             inner = facts.variable(
                 f"{variable.facet.name}.{name}", variable.subject, variable.role, variable.worth
             )
@@ -363,6 +371,8 @@ class FactReader:
         plates = [(math.dist(cell, plate), plate) for plate, others in self._plates if others != kinds]
         nearest = heapq.nsmallest(MOST_PLATES, plates)
         variable.facts[cell].near = [(plate, PLATE_WORTH / (1.0 + 0.3 * far)) for far, plate in nearest]
+        if not self._driver.side_on()[0] and not (nearest and nearest[0][0] == 0.0):
+            variable.facts[cell].worth = -WALL_WORTH * self._driver.locator.walls_at(cell) ** 2
         column, row, _ = self._driver.places()[0]
         variable.strays += max(abs(cell[0] - column), abs(cell[1] - row)) > NEAR
         if not is_crate and (variable.strays > MOST_STRAYS or len(variable.facts) > MOST_CELLS):
@@ -377,7 +387,8 @@ class FactReader:
             self._tiles, self._tile_bits = cells, 0
             changed = _changed(first, cells)
             for index in changed:
-                variable = self.facts.variable(TILE, index, GATE, GATE_WORTH / math.sqrt(len(changed)))
+                worth = BUILT_WORTH if cells.at(index).tile.solid else GATE_WORTH
+                variable = self.facts.variable(TILE, index, GATE, worth / math.sqrt(len(changed)))
                 self._tile_bits |= self.facts.bit(variable, cells.at(index).key)
         return self._tile_bits
 
@@ -422,6 +433,6 @@ def _text(value: object) -> str:
     if type(value) is str:
         return value
     try:
-        return value_hash(value).hex()
+        return HASHED + value_hash(value).hex()
     except Unstorable:
         return ""

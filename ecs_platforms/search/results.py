@@ -33,7 +33,7 @@ class Finding:
 
     def __str__(self) -> str:
         x, y = self.position
-        heading = f"{self.kind} after {len(self.controls):,} ticks, near {x:.0f}, {y:.0f}: {self.message}"
+        heading = f"{self.kind} after {_ticks(self.controls)}, near {x:.0f}, {y:.0f}: {self.message}"
         return f"{heading}\n{indent(self.details.rstrip(), '  ')}".rstrip()
 
     def controls_of(self, player: int) -> list[Controls]:
@@ -105,16 +105,17 @@ class Exploration:
         return bool(self.findings) or (self._has_goal and not self.solved)
 
     def _summary(self) -> str:
-        outcome = f"Won in {len(self.controls):,} ticks. " if self.solved else ""
+        outcome = f"Won in {_ticks(self.controls)}. " if self.solved else ""
         if self._has_goal and not self.solved:
             outcome = "The goal was not reached, though there may be a way. "
         count = len(self.findings)
         found = f"{count or 'no'} finding{'' if count == 1 else 's'}"
         played = f"The search played {self.ticks:,} ticks, saw {self.states:,} states and has {found}."
+        is_puzzled = self._has_goal and not self.solved and self.ignored
+        ignored = [f"It took {', '.join(self.ignored)} for counters, timers or gauges."] if is_puzzled else []
         doubt = " One state looked like a trap when the ticks ran out: try a larger budget."
-        return "\n".join(
-            [f"{outcome}{played}{doubt * self._cut_short}", tried(self.actions), *self._never_reached()]
-        )
+        heading = f"{outcome}{played}{doubt * self._cut_short}"
+        return "\n".join([heading, tried(self.actions), *self._never_reached(), *ignored])
 
     def _never_reached(self) -> list[str]:
         named = [
@@ -123,6 +124,10 @@ class Exploration:
         ]
         more = f", and {len(self.unreached) - MOST_NAMED:,} more" * (len(self.unreached) > MOST_NAMED)
         return [f"It never reached {'; '.join(named)}{more}."] if named else []
+
+
+def _ticks(controls: list[Controls]) -> str:
+    return f"{len(controls):,} tick{'s' * (len(controls) != 1)}"
 
 
 def finding_of(replay: Replay, found_at: int, trap: frozenset[Area] = frozenset()) -> Finding:

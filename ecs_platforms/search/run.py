@@ -10,6 +10,7 @@ from .places import Point
 from .tree import Key, TreeNode
 
 RUN_TICKS: Final = 60  # that a run goes on for, after its last new state
+LONGEST_RUN: Final = 2000  # ticks, besides waiting
 DELAY: Final = 240  # ticks within which a change is put down to the latest press
 
 
@@ -28,6 +29,7 @@ class Run:
         self.depth = node.depth
         self.entered = node.entered
         self.end = node.depth + ticks
+        self.limit = node.depth + LONGEST_RUN  # however much news it brings, so that the budget holds
         self.move: Move = node.holds[-1][0] if node.holds else (IDLE,)
         self.footing: Key | None = None
         self.done: Final[list[Spot]] = []  # deeds
@@ -54,7 +56,7 @@ class Run:
         return self.depth - self._pressed_at < DELAY
 
     def extend(self, ticks: int) -> None:
-        self.end = max(self.end, self.depth + ticks)
+        self.end = max(self.end, min(self.depth + ticks, self.limit))
 
     def advance(self, hold: Hold, is_press: bool) -> None:
         move, ticks = hold

@@ -58,6 +58,8 @@ class Session:
         try:
             return None if self.driver.over else self.look()
         except Exception as error:
+            if not self._has_key:  # it is no fault of the game's
+                raise
             self.driver.fail(error)
             return None
 

@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from .archive import Archive, Cell
+from .archive import Archive, Cell, Situation
 from .atlas import Spot
 from .driver import WIN
 from .go_explore import GoExplore
-from .moves import length
+from .moves import Route, length
 from .places import AIR, GONE, Place
 from .run import RUN_TICKS
 from .shrinking import Shortcuts, Shrinker
@@ -22,8 +22,7 @@ FIRST_LOOK = 0.25  # the share of the patience that comes before a route is shor
 TICKS_A_CELL = 4  # between two surveys, which cost about as much
 THOROUGHNESS = 4  # times the ticks that the win took
 LEAST_EFFORT = 10  # times `escape`, since the win may have been a lucky one
-MOST_TICKS_A_CELL = 2000  # of a trap, which is thorough enough however hard the win was
-MOST_PROBES = 4  # for the step that cannot be undone
+MOST_TICKS_A_CELL = 1000  # of a trap, which is thorough enough however hard the win was
 MOST_REPLAYS = 4  # of parts of the win
 PIT_SHARE = 1 / 3  # of all the places to stand, at most
 
@@ -34,6 +33,7 @@ class Trap:
     found_at: int
     is_of_goal: bool  # the game has been won
     lost: Spot | None  # the place that it cuts off, in a game that has not been won
+    cause: list[str]
 
     @property
     def places(self) -> set[Place]:
@@ -175,9 +175,9 @@ class TrapFinder:
         if self._is_known(first) or not self._is_trap(first):
             self._settle(first)
             return True
-        entrance = self._entrance(first, end)
-        left = end - driver.ticks
-        for search in (self._search_from(self._shortest_way_into(entrance, shrinking)), first):
+        left, worst = end - driver.ticks, self._worst_of(first)
+        for start in (self._shortest_way_into(worst, self._pattern(first), shrinking), worst.soonest):
+            search = self._search_from(start)
             if left <= 0:
                 break
             self._try_the_win(search)
@@ -188,14 +188,13 @@ class TrapFinder:
             if self._runs_dry(search, 1, end, max(effort, 2 * self._hardest, LEAST_EFFORT * self._escape)):
                 if not self._is_known(search) and self._is_trap(search):
                     is_cut_off = not (self._session.is_won() or self._is_pit(search))
-                    self.traps.append(
-                        Trap(search, found_at, self._session.is_won(), self._furthest if is_cut_off else None)
-                    )
-                for one in (first, entrance, search):
-                    self._settle(one)
+                    lost, cause = self._furthest if is_cut_off else None, self._cause(start.route())
+                    self.traps.append(Trap(search, found_at, self._session.is_won(), lost, cause))
+                self._settle(first)
+                self._settle(search)
                 return True
             left = end - driver.ticks
-        self.cut_short = self.cut_short or not first.escaped
+        self.cut_short = self.cut_short or not search.escaped
         return False
 
     def _try_the_win(self, search: GoExplore) -> None:
@@ -220,6 +219,8 @@ class TrapFinder:
             return False
         if self._pits_only:
             return True
+        if self._furthest in _footholds(archive):
+            return False
         self._session.cache.visit(max(archive.cells, key=lambda cell: cell.situation.progress).soonest)
         points = [self._driver.goal_point, *map(reader.middle, reader.things())]
         cells = {self._driver.locator.cell(*point) for point in points if point}
@@ -256,39 +257,46 @@ class TrapFinder:
 
     # The way in
 
-    def _entrance(self, search: GoExplore, end: int) -> GoExplore:
-        """Return a search from as soon after the step that cannot be undone as has been found hopeless."""
-        session, doubtful = self._session, list[TreeNode]()
-        for node in search.start.lineage()[:-1]:
-            if node.footing is not None and session.current(node.footing) in session.safe:
-                doubtful.clear()
-            elif node.footing is not None:
-                doubtful.append(node)
-        for probe in range(MOST_PROBES):
-            if not doubtful:
-                break
-            index = len(doubtful) // 2 if probe else 0
-            earlier = self._search_from(doubtful[index])
-            if self._runs_dry(earlier, FIRST_LOOK, end):
-                search, doubtful = earlier, doubtful[:index]
-            else:
-                doubtful = doubtful[index + 1 :]
-        return search
+    def _worst_of(self, search: GoExplore) -> Cell:
+        """Return the poorest state that has settled. One that may yet be saved by a feat is no finding."""
+        facts, archive = self._session.facts, search.archive
+        passing = (facts.fleeting | facts.pending) & ~self._main.archive.first
 
-    def _shortest_way_into(self, search: GoExplore, ticks: int) -> TreeNode:
-        session, driver, pattern = self._session, self._driver, self._pattern(search)
+        def rank(situation: Situation) -> tuple[int, float]:
+            return (situation.facts & passing).bit_count(), round(facts.supplies(situation.facts), 6)
+
+        cells = min(archive.situations.values(), key=rank).cells.values()
+        return min(cells, key=lambda cell: (cell.spot.airborne, cell.soonest.depth))
+
+    def _shortest_way_into(self, worst: Cell, pattern: set[Hashable], ticks: int) -> TreeNode:
+        session, driver, facts = self._session, self._driver, self._session.facts
+        is_pit = worst.spot in pattern  # so that nothing but the place matters
+
+        def fits(key: Key) -> bool:
+            is_alike = is_pit or facts.gist(key[0]) == facts.gist(worst.situation.facts)
+            return is_alike and self._fits(key, pattern) and (worst.spot.airborne or not key[1].airborne)
 
         def arrived() -> bool:
             found = session.try_look()
-            return found is not None and self._fits(session.current(found), pattern)
+            return found is not None and fits(session.current(found))
 
-        cells = (*self._main.archive.cells, *search.archive.cells)
-        alike = [cell.soonest for cell in cells if self._fits((cell.situation.facts, cell.spot), pattern)]
-        soonest = min(alike, key=lambda node: node.depth, default=search.start)
+        alike = [cell.soonest for cell in self._main.archive.cells if fits((cell.situation.facts, cell.spot))]
+        soonest = min([worst.soonest, *alike], key=lambda node: node.depth)
         reported = set(driver.reported)
         route = Shrinker(driver, arrived, ticks, Shortcuts(self._main)).shrink(soonest.route())
         driver.reported = reported
         return TreeNode.of(route)
+
+    def _cause(self, route: Route) -> list[str]:
+        """Return what has changed on a route since its last state that is known to have a way out."""
+        session, driver = self._session, self._driver
+        driver.go_back(driver.start)
+        safe = now = self._main.archive.first
+        for _ in driver.along(route):
+            if (found := session.try_look()) is not None:
+                now, spot = session.current(found)
+                safe = now if (now, spot) in session.safe else safe
+        return session.facts.describe(safe, now)
 
 
 def _footholds(archive: Archive) -> set[Spot]:

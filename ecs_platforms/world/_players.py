@@ -46,10 +46,10 @@ def default_player(world: World) -> int | None:
     return next(iter(players_of(world)), None)
 
 
-def find_player(world: World, player: int | None = None) -> int:
+def find_player(world: World, player: Any = None) -> int:
     """Return `player`, or else the default one. Raise if there is no such entity with `Controls`."""
     _checks.not_a_flag("player", player)
-    found = default_player(world) if player is None else player
+    found: Any = default_player(world) if player is None else player
     if found is None:
         raise ValueError("no entity has Controls, so there is no player to steer")
     if not world.has(found, Controls):
@@ -57,7 +57,7 @@ def find_player(world: World, player: int | None = None) -> int:
     return int(found)
 
 
-def find_players(world: World, players: Iterable[int] | None) -> tuple[int, ...]:
+def find_players(world: World, players: Any) -> tuple[int, ...]:
     """Return `players`, checked, or else the default one alone."""
     if players is None:
         return (find_player(world),)
@@ -66,10 +66,10 @@ def find_players(world: World, players: Iterable[int] | None) -> tuple[int, ...]
     return distinct([find_player(world, _checks.entity_id("a player", one)) for one in players])
 
 
-def distinct(players: list[int]) -> tuple[int, ...]:
+def distinct(players: list[Any]) -> tuple[int, ...]:
     if not players or len(set(players)) < len(players):
         raise ValueError(f"players must list one entity or more, each once, got {players!r:.80}")
-    return tuple(players)
+    return tuple([int(one) for one in players])
 
 
 class Players:
@@ -115,15 +115,15 @@ class Players:
     def _most_alike(self, world: World, index: int, taken: list[int]) -> int:
         """Return the new entity with `Controls` that lacks the fewest of a player's first components."""
         table, player, kinds = internals(world).context.entities, taken[index], self._kinds[index]
-        if world.has(player, Controls) and kinds <= table[player].keys():
+        if world.has(player, Controls) and kinds.issubset(table[player]):
             return player
         own = {kind for kind in kinds if not is_ours(kind)}
         ranks = [
-            (-len(kinds - table[one].keys()), one == player, -len(table[one]), one)
+            (-len(kinds.difference(table[one])), one == player, -len(table[one]), one)
             for one, _ in world.query(Controls, without=Walk)
             if one >= self.first_new
             and (one == player or one not in taken)
-            and (not own or own & table[one].keys())
+            and (not own or not own.isdisjoint(table[one]))
         ]
         return max(ranks)[-1] if ranks else player
 

@@ -153,7 +153,7 @@ class Schedule:
                 while ticks > 0 and not entities.closed and catcher.interrupt is None:
                     ticks -= 1
                     ticker.tick(events)
-                    if until is not None:  # which may do all that can be done between steps
+                    if until is not None:  # it runs as code between two steps does, and so may even step
                         self.stepping, sys.unraisablehook = False, catcher.outer
                         if until(events):
                             break

@@ -21,7 +21,7 @@ from ecs_platforms import (
     Text,
     Tile,
 )
-from ecs_platforms.search.facts import MOST_FACTS, THING, Facts
+from ecs_platforms.search.facts import MOST_FACTS, STATUS, Facts
 from ecs_platforms.testing import explore
 
 win = partial(explore, goal=won, thorough=False, budget=20_000)
@@ -162,5 +162,5 @@ def test_fields_that_come_and_go_anywhere_make_no_more_states():
 def test_a_crowd_of_changing_values_takes_a_bounded_number_of_bits():
     facts, situation = Facts(60.0), 0
     for entity in range(5 * MOST_FACTS):
-        situation |= facts.bit(facts.variable("Spark.size", entity, THING), 0.5)
+        situation |= facts.bit(facts.variable("Spark.size", entity, STATUS), 0.5)
     assert situation.bit_length() == MOST_FACTS
