@@ -54,7 +54,10 @@ def generate_c(folder, engine):
     pytest.importorskip("setuptools", "77")
     (folder / "ecs_platforms" / "_engine").mkdir(parents=True)
     (folder / "ecs_platforms" / "world").mkdir()
-    for name in "__init__.py", "_engine/__init__.py", "_engine/other.py", "world/__init__.py":
+    (folder / "ecs_platforms" / "search").mkdir()
+    searches = [f"search/{path.name}" for path in (ROOT / "ecs_platforms" / "search").glob("*.py")]
+    others = "_engine/other.py", "world/_players.py", *searches
+    for name in "__init__.py", "_engine/__init__.py", "world/__init__.py", *others:
         (folder / "ecs_platforms" / name).touch()
     (folder / "ecs_platforms" / "world" / "_everyday.py").write_text(engine)
     for name in "setup.py", "mypyc.ini":

@@ -25,6 +25,7 @@ STALE_POINTS: Final = 2.0  # the handicap of a situation that is not novel
 FIRST_TICKS: Final = 200.0  # that a family counts as having had from the start
 STALE_FAMILY: Final = 4.0  # the handicap of a family that is not novel, as a factor
 TRIES_A_POINT: Final = 4.0  # of a cell, that cancel one point of progress
+USUAL_SITES: Final = 160
 HALTED_COST: Final = 6  # of a tick in a dialogue, which has few ways on
 FIRST_WAIT: Final = 300  # ticks
 WAIT_SHARE: Final = 12  # a wait with no sign of anything to come is at most this part of a situation's ticks
@@ -92,8 +93,13 @@ class Situation(Ranked):
         self.waited = 0  # the longest, in ticks
         self.targets: list[Any] | None = None
 
-    def charge(self, ticks: int) -> None:
-        self.spent += ticks * (HALTED_COST if self.is_halted and len(self.cells) < 8 else 1)
+    def entrance(self) -> Cell:
+        return next(iter(self.cells.values()))
+
+    def charge(self, ticks: int, sites: int) -> None:
+        """A dialogue, or a level with few `sites`, has soon shown all that it has."""
+        is_dialogue = self.is_halted and len(self.cells) < 8
+        self.spent += ticks * (HALTED_COST if is_dialogue else min(max(USUAL_SITES // sites, 1), 4))
         self.family.spent += ticks
 
     def patience(self, is_pending: bool) -> int:
@@ -122,6 +128,7 @@ class Family(Ranked):
         self.handicap: Final = handicap
         self.turns: Final = Turns()
         self.spent = 0
+        self.squandered = 0  # how many of the actions have been pressed in it over and over
 
     def rank(self) -> float:
         return (self.spent + FIRST_TICKS) * self.handicap

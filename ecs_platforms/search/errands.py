@@ -79,7 +79,7 @@ class Errands:
         """Choose a target that is near or has had few tries, and find the way to it."""
         atlas, chance = self._atlas, self._chance
         if situation.targets is None:
-            situation.targets = self._targets(next(iter(situation.cells.values())))
+            situation.targets = self._targets(situation.entrance())
         best: Target | None = None
         least = math.inf
         for one in situation.targets:

@@ -20,6 +20,7 @@ from .tree import Key, TreeNode
 
 SHARES: Final = [0.3, 0.4, 0.3]  # of the ticks, for each of the archive's ways of choosing
 LATER_SHARES: Final = [0.25, 0.2, 0.55]  # after a win, when faults and traps are sought all over
+PLACES_SPENT: Final = 40_000  # ticks without a new foothold, after which the first gets a third as many
 REFUND: Final = 500  # ticks more for the way that has brought news
 MOST_CREDIT: Final = 3000.0  # that one way can save up so
 ERRANDS: Final = 0.8  # the share of a situation's runs that are
@@ -106,11 +107,14 @@ class GoExplore:
             driver.ticks = max(driver.ticks, before + 1)  # even a game that cannot be played uses its budget
             ticks, has_news = driver.ticks - before, self.last_news > before
             self.spent += ticks
-            self._shares[way] += (ticks - (REFUND if has_news else 0)) / (
-                LATER_SHARES if is_past_win else SHARES
-            )[way]
+            is_spent = way == BY_PLACE and driver.ticks - self._last_foothold > PLACES_SPENT
+            self._shares[way] += (
+                (3 if is_spent else 1)
+                * (ticks - (REFUND if has_news else 0))
+                / (LATER_SHARES if is_past_win else SHARES)[way]
+            )
             self._shares[way] = max(self._shares[way], max(self._shares) - MOST_CREDIT)
-            situation.charge(0 if has_news else ticks)
+            situation.charge(0 if has_news else ticks, len(self._archive.sites))
             if session.facts.learnt and driver.ticks - self._revised_at > TICKS_A_CELL * len(
                 self._archive.cells
             ):
@@ -144,6 +148,12 @@ class GoExplore:
             if errand is not None:
                 return self._pursue(errand)
         situation = archive.choose_situation(way)
+        family, names = situation.family, self._driver.game.actions.names
+        is_curious = self._pilot.is_wasteful or self._driver.game.goal is None
+        if is_curious and family.squandered < len(names):
+            run, family.squandered = self._set_out(situation.entrance()), family.squandered + 1
+            self._play(run, self._pilot.squander(run, names[family.squandered - 1]))
+            return situation
         pending = situation.facts & ~archive.first & self.session.facts.pending
         if ticks := situation.patience(pending != 0):
             run = self._set_out(situation.turns.first())

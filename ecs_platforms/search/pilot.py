@@ -215,6 +215,14 @@ class Pilot:
                 yield self._idle, 2 + self._below(30)
                 yield press, 4
 
+    def squander(self, run: Run, action: str) -> Iterator[Hold]:
+        """Press an action until that changes nothing, and wait for what comes of it. Traps lie that way."""
+        before = -1
+        while run.cell.situation.family.gist != before:
+            before = run.cell.situation.family.gist
+            yield from self._follow(run, [(self._alone(Input(held=(action,))), 2), (self._idle, 30)])
+        yield from self.wander(run, [])
+
     def _aim(self) -> Point:
         """Return the middle of a thing nearby, or else a point round the player."""
         center, reader = self._driver.center(), self._session.reader

@@ -39,9 +39,12 @@ class Shrinker:
         best = self._try(route_of(moves_of(route)), 0)
         if best is None:
             return route
-        while self._shortcuts is not None and len(best) > FEW_HOLDS and self._has_time():
-            before, left = length(best), self._end - self._driver.ticks
-            quicker = self._shortcuts.quicker(best, self._arrived, int(left * SHORTCUT_SHARE))
+        for count in 1, 4:  # a waste may need nothing of what came before
+            best = (len(best) > count and self._try(best[-count:], 0)) or best
+        end = self._driver.ticks + int((self._end - self._driver.ticks) * SHORTCUT_SHARE)
+        while self._shortcuts is not None and len(best) > FEW_HOLDS and self._driver.ticks < end:
+            before = length(best)
+            quicker = self._shortcuts.quicker(best, self._arrived, end - self._driver.ticks)
             best = self._try(quicker, 0) or best
             if length(best) > WORTH_REPEATING * before:
                 break

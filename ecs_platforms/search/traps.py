@@ -65,7 +65,7 @@ class TrapFinder:
     def run(self, end: int, overtime: int, shrinking: int) -> None:
         """Try the likeliest suspects until the driver's ticks come to `end`.
 
-        A state that looks like a trap by then is followed up for as long as that takes, within `overtime`.
+        The suspect of that moment is followed up for as long as that takes, within `overtime`.
         """
         driver, last_end = self._driver, end + overtime
         if not (self._session.is_won() or self._pits_only):
@@ -76,7 +76,7 @@ class TrapFinder:
                 if self._is_open(key := self._session.current((suspect.situation.facts, suspect.spot))):
                     self._settled.add(key)
                     first = self._search_from(suspect.soonest)
-                    if self._runs_dry(first, FIRST_LOOK, end):
+                    if self._runs_dry(first, FIRST_LOOK, last_end):
                         began = driver.ticks
                         if not self._follow_up(first, last_end, shrinking):  # the others keep their turns
                             end = min(end + driver.ticks - began, last_end)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from itertools import islice, repeat
 from typing import Any, ClassVar
 
 try:
@@ -17,7 +18,7 @@ from ..levels import Level
 from ..search.driver import Driver, Verdict
 from ..search.game import Builder, Game
 from ..search.go_explore import GoExplore
-from ..search.moves import Route, length, moves_of
+from ..search.moves import LEANS, Route, length, moves_of, route_of
 from ..search.replays import FOLDER, Replay
 from ..search.session import Session
 from ..search.tree import MEMORY, TreeNode
@@ -96,7 +97,7 @@ def reachable_states(
         def world_after(way: _Way) -> World:
             run = _Run(found.game)
             try:
-                run.play(run.world, way.node.route())
+                run.play(run.world, way.route())
             finally:
                 note(run)
             return run.world
@@ -137,7 +138,7 @@ class GameMachine(RuleBasedStateMachine):
 
     @initialize(data=st.data())
     def go_deep(self, data: st.DataObject) -> None:
-        self._run.play(self.world, data.draw(self._found.ways, label="going deep").node.route())
+        self._run.play(self.world, data.draw(self._found.ways, label="going deep").route())
 
     @rule(data=st.data(), ticks=_HOLD_TICKS)
     def hold(self, data: st.DataObject, ticks: int) -> None:
@@ -158,20 +159,32 @@ class _FoundStates:
         session = Session(Driver(self.game), MEMORY, lambda ticks: None)
         with closing(session.cache):
             search = GoExplore(session, session.cache.root, f"{seed}")
+            for x, y in LEANS:  # plain ways out of the start, for examples to shrink to
+                search.play(repeat(((Input(x, y),) * len(self.game.players), 8)), 32)
             search.run(lambda: session.driver.ticks >= budget)
         self.game.actions.check()
         nodes = [cell.soonest for cell in search.archive.cells if cell.situation.is_novel]
-        self.ways = st.sampled_from([_Way(node) for node in sorted(nodes, key=lambda node: node.depth)])
+        self.ways = _ways(sorted(nodes, key=lambda node: node.depth))
 
 
 class _Way:
     """Hypothesis prints what it has drawn, and any other number there would be taken for ticks."""
 
-    def __init__(self, node: TreeNode) -> None:
-        self.node = node
+    def __init__(self, node: TreeNode, ticks: int) -> None:
+        self._node, self._ticks = node, min(ticks, node.depth)
+
+    def route(self) -> Route:
+        return route_of(islice(moves_of(self._node.route()), self._ticks))
 
     def __repr__(self) -> str:
-        return f"{self.node.depth:,} ticks"
+        return f"{self._ticks:,} ticks"
+
+
+@st.composite
+def _ways(draw: st.DrawFn, nodes: list[TreeNode]) -> _Way:
+    """Most go the whole way, and a failure shrinks to the very tick. `integers` would favor small numbers."""
+    node = nodes[draw(st.sampled_from(range(len(nodes))))]
+    return _Way(node, draw(st.sampled_from(range(8 * nodes[-1].depth + 1))))
 
 
 class _Run:

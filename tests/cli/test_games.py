@@ -82,6 +82,22 @@ def test_solve_opens_the_door(command, goal):
     assert replayed["player"]["x"] > 140
 
 
+def test_fuzz_is_told_when_the_game_is_over(command):
+    options = (
+        "fuzz",
+        "my_game:build",
+        "--runs",
+        "3",
+        "--ticks",
+        "200",
+        "--invariant",
+        "empty_handed",
+        "--json",
+    )
+    assert facts(command(*options), 1)["findings"][0]["kind"] == "invariant"
+    assert facts(command(*options, "--lost", "empty_handed"))["findings"] == []
+
+
 def test_fuzz_finds_a_crash_and_a_pit(command, monkeypatch):
     monkeypatch.setattr("ecs_platforms.search.traps.LONGEST_WAIT", 1)
     for function, kind in (("crashing", "error"), ("pit", "soft_lock")):

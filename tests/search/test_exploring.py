@@ -5,8 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
 import pytest
-from corridors import DOOR, FLAT, Pocket, after, empty_handed, locked, pit, pocket, won
+from corridors import DOOR, FLAT, PIT, Pocket, after, empty_handed, locked, pit, pocket, won
 from distributed import Client
 from PIL import Image
 
@@ -271,6 +272,37 @@ def test_a_short_timer_that_the_player_starts_is_ignored(full, step):
 
 def test_a_key_decides_what_is_a_new_state():
     assert explore(locked, key=lambda world: pocket(world).keys, budget=1000).states == 2
+
+
+def test_a_stream_of_new_states_does_not_outrun_the_budget():
+    def build():
+        world = locked()
+        world.add_system(lambda: setattr(pocket(world), "ticks", {f"enemy {world.tick}": 1}))
+        return world
+
+    assert explore(locked, key=lambda world: world.tick // 30, budget=1000, escape=0).ticks < 8000
+    assert explore(build, budget=1000, escape=0).ticks < 8000
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_bad_value_that_the_planner_meets_is_a_finding(seed):
+    build = partial(locked, PIT, lambda world: setattr(world.get(1, Character), "run_speed", math.nan))
+    assert kinds(explore(build, seed=seed, escape=0)) == ["error"]
+
+
+def test_numpys_integers_name_entities():
+    assert win(locked, players=np.array([1])).solved
+    assert solve(locked, (20, 24), player=np.int64(1)).solved
+    assert len(Recording(locked(), player=np.int64(1))) == 0
+
+
+def test_a_field_may_have_the_name_of_one_of_ours():
+    @dataclass
+    class Stats:
+        _runs: list
+
+    result = win(partial(locked, on_key=lambda world: world.add(1, Stats([3]))))
+    assert (result.solved, result.findings) == (True, [])
 
 
 def test_two_players_help_each_other(tmp_path):

@@ -5,7 +5,18 @@ import pytest
 from click.testing import CliRunner
 from make_recording import FIXTURE, scene
 
-from ecs_platforms import AABB, Action, Character, FellOut, Hazard, HazardTouched, Position, TileMap, World
+from ecs_platforms import (
+    AABB,
+    Action,
+    Character,
+    Controls,
+    FellOut,
+    Hazard,
+    HazardTouched,
+    Position,
+    TileMap,
+    World,
+)
 from ecs_platforms.cli import main
 from ecs_platforms.headless import Recording
 from ecs_platforms.testing import fuzz
@@ -64,3 +75,16 @@ def test_a_player_in_a_cutscene_is_not_stuck():
         return world
 
     assert fuzz(build, runs=3) == []
+
+
+def test_a_player_whom_an_action_holds_still_is_not_stuck():
+    def build():
+        def kneel():
+            if world.get(1, Controls).held:
+                world.teleport(1, 20, 66)
+
+        world = room()
+        world.add_system(kneel)
+        return world
+
+    assert fuzz(build, runs=6, actions=list("abcdefghijkl")) == []

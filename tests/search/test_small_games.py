@@ -37,6 +37,12 @@ def test_a_planted_fault_is_found(name, flaw):
     assert {finding.kind for finding in explored(name, flaw).findings} == {GAMES[name].FLAWS[flaw]}
 
 
+def test_a_timed_door_is_no_trap_until_it_has_shut():
+    race = GAMES["race"]
+    world = after(race.build("works once"), explored("race", "works once").findings[0].controls)
+    assert world.get(world.single(race.Switch), race.Switch).left <= 0
+
+
 def test_a_larger_budget_adds_no_false_finding():
     assert explored("shop", budget=1_000_000).findings == []
 

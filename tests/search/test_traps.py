@@ -59,8 +59,18 @@ def test_a_wasted_bomb_is_a_trap_that_took_far_more_search_than_the_win():
     assert (result.solved, finding.kind) == (True, "soft_lock")
     assert len(finding.controls) < 10
     assert after(bombing(12), finding.controls).get(1, Bag).bombs == 0
-    spent = re.search(r"with Bag.bombs = 0, ([\d,]+) ticks", finding.message)[1]
+    spent = re.search(r"([\d,]+) ticks of search.* sound: Bag.bombs is 0", finding.message)[1]
     assert int(spent.replace(",", "")) >= 4 * result.solved_at
+
+
+def test_a_trap_is_reported_where_no_feat_can_save_it():
+    def build():
+        world = bombing(12)
+        world.get(1, Bag).bombs = 3
+        return world
+
+    [finding] = explore(build, goal=BEYOND_THE_WALL, budget=12_000).findings
+    assert after(build(), finding.controls).get(1, Bag).bombs == 0
 
 
 def test_a_death_that_gives_nothing_back_is_no_way_out():

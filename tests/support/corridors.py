@@ -70,14 +70,14 @@ def long_corridor(length, top_down=False):
 
 
 def bombing(length):
-    """The only bomb goes off wherever it is pressed, and is needed for the wall at the far end."""
+    """A bomb goes off wherever it is pressed, and one is needed for the wall at the far end."""
     world = long_corridor(length)
     for row in range(5):
         world.tiles[length - 2, row] = Tile.SOLID
 
     def press(event):
         if event.action == "bomb" and world.get(1, Bag).bombs:
-            world.get(1, Bag).bombs = 0
+            world.get(1, Bag).bombs -= 1
             if world.get(1, Position).x > (length - 4) * 16:
                 world.tiles[length - 2, 4] = Tile.EMPTY
 
