@@ -17,7 +17,7 @@ from setuptools.errors import BaseError, CCompilerError
 INTERPRETED = {"_types", "actions", "choices", "events", "nodes", "rules", "scenery", "tile", "tilemap"}
 EVERYDAY = Path("ecs_platforms", "world", "_everyday.py")
 # A search runs these between any two holds, each of which is only some microseconds of ticks.
-SEARCH = "archive atlas driver errands facts go_explore moves pilot places reading run session tree"
+SEARCH = "archive atlas driver errands facts go_explore movables moves pilot places reading run session tree"
 GCC_AND_CLANG_FLAGS = [
     "-ffp-contract=off",  # a fused multiply-add rounds differently from the interpreter
     "-fvisibility=hidden",  # lets calls between the engine's functions be inlined

@@ -24,7 +24,7 @@ class Row:
     def __str__(self):
         ratio = self.ours / self.peer
         target = (
-            "" if self.target is None else f"{self.target:g}x{'' if ratio <= self.target else ', missed'}"
+            "" if self.target is None else f"{self.target:.3g}x{'' if ratio <= self.target else ', missed'}"
         )
         ours, peer = self._figure(self.ours), self._figure(self.peer)
         close = self.target is not None and abs(ratio / self.target - 1) < 0.05

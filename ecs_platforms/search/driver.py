@@ -246,12 +246,17 @@ class Driver:
     def has_line(self) -> bool:
         return self._ticker.simulation.scripting.listeners.has_line()
 
+    def middle(self, entity: int) -> Point | None:
+        parts = self.table.get(entity)
+        if parts is None or Position not in parts:
+            return None
+        place: Position = parts[Position]
+        is_sound = abs(place.x) + abs(place.y) <= _checks.LIMIT  # and so not NaN
+        return middle_of(parts, place.x, place.y) if is_sound else None
+
     def center(self) -> Point:
         """Return where the first player's middle is, or was last seen."""
-        parts = self._first_player()
-        place = parts.get(Position)
-        if place is not None and abs(place.x) + abs(place.y) <= _checks.LIMIT:  # and so not NaN
-            self._center = middle_of(parts, place.x, place.y)
+        self._center = self.middle(self.players.current[0]) or self._center
         return self._center
 
     def _first_player(self) -> dict[type, Any]:

@@ -142,11 +142,11 @@ class Errands:
         session, reader, targets = self._session, self._session.reader, []
         here, size = session.driver.center(), max(self._locator.cell_size)
         for entity in reader.things():
-            point = reader.middle(entity)
+            point = session.driver.middle(entity)
             if point is None:
                 continue
             distance = math.dist(here, point) / size
-            if not reader.is_crate(entity):
+            if not reader.movables.is_crate(entity):
                 targets.append(Target(entity, distance, point, entity))
                 continue
             for push in PUSHES[: 2 if session.side_on[0] else 4]:

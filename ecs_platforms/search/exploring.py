@@ -35,7 +35,7 @@ SEARCH_SHARE = 0.5  # of the budget, after which a game that is won is looked ov
 SHRINKING_SHARE = 0.1  # of the budget, on top of it, for each win or finding
 LEAST_SHRINKING = 6000  # ticks
 LEAST_FOR_TRAPS = 0.25  # of the budget, however late the win came
-OVERTIME = 2  # of the budget, on top of it, to follow up a state that looks like a trap
+OVERTIME = 2  # times the budget, on top of it, to follow up a state that looks like a trap
 LULL = 0.08  # of the budget without a new state, after which a search with nothing left to win ends
 SHORTEST_LULL = 5000  # ticks
 MOST_FINDINGS = 10  # besides soft locks
@@ -70,18 +70,18 @@ def explore(
     thorough search from it finds no way out, and at last nothing new for `escape` ticks.
     Without `thorough`, the first win ends the search. docs/exploring.md describes the rest.
     """
+    goal = goal_of(build, goal)
     effort = Effort(
         _checks.whole("seed", seed, -sys.maxsize),
         BUDGET if budget is None else _checks.whole("budget", budget, 1),
         _checks.whole("escape", escape, 0),
         _checks.positive("memory", memory),
         bool(thorough),
-        longest=LONGEST if budget is None and (goal is not None or isinstance(build, Level)) else 0,
+        longest=LONGEST if budget is None and goal is not None else 0,
     )
     count = 0 if workers is None else _checks.whole("workers", workers, 0)
     if executor is not None and not hasattr(executor, "submit"):
         raise TypeError(f"executor must be a concurrent.futures.Executor, got {executor!r:.80}")
-    goal = goal_of(build, goal)
     game = Game.of(
         build, goal=goal, lost=lost, invariant=invariant, key=key, players=players, actions=actions, laws=laws
     )
@@ -120,22 +120,20 @@ class Explorer:
         self._cut_short = False
 
     def run(self) -> Exploration:
-        with closing(self._session.cache):
+        with self._session:
             self._search.run(self._is_searched)
             self._game.actions.check()
             return self._conclude(self._find_traps())
 
     def soft_locks(self) -> list[Finding]:
         """Search, and report nothing else."""
-        with closing(self._session.cache):
+        with self._session:
             self._search.run(self._is_searched)
             return [self._soft_lock(trap) for trap in self._find_traps()]
 
     def _is_searched(self) -> bool:
         ticks, effort, won = self._driver.ticks, self._effort, self._session.is_won()
-        limit = (
-            int(effort.budget * SEARCH_SHARE) if won or effort.pits else max(effort.budget, effort.longest)
-        )
+        limit = effort.budget * SEARCH_SHARE if won or effort.pits else max(effort.budget, effort.longest)
         if self._won_at_start or (won and not effort.thorough) or ticks >= limit:
             return True
         lull = ticks - self._search.last_new >= max(LULL * effort.budget, ticks / 3, SHORTEST_LULL)
@@ -207,13 +205,13 @@ class Explorer:
         if trap.lost is not None:
             x, y = self._driver.locator.middle(trap.lost.places[0])
             way = f"to {x:.0f}, {y:.0f}, where other play has got to"
+        is_gone = all(place[2] == GONE for place in trap.places)
         sentences: list[object] = [
             f"from here, {trap.search.spent:,} ticks of search found no way {way}",
             trap.cause and f"Since the last state that is known to be sound: {'; '.join(trap.cause)}",
             f"The player could get to {cells} cell{'s' * (cells != 1)}",
             "That is evidence of a trap, and not proof",
-            all(place[2] == GONE for place in trap.places)
-            and "If the game is over there, say so with `lost`",
+            is_gone and "If the game is over there, say so with `lost`",
             self._game.goal is None and "If the game is won there, say so with `goal`",
         ]
         message = ". ".join(str(one) for one in sentences if one)

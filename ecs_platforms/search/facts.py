@@ -17,6 +17,7 @@ PLACED: Final = 4  # the cell of a thing that moves only when something is done
 STATUS: Final = 5  # what is going on: a dialogue, a script, or things that have been spawned
 
 TILE: Final = "tile"  # the facet whose subjects are the indexes of cells
+PLACE_OF: Final = "place of"  # begins the name of a PLACED facet
 HASHED: Final = "#"  # begins a value that stands for a larger one
 SPAWNED: Final = 0  # stands for any entity that came later: its id depends on the way taken
 MAJOR_VALUES: Final = 4  # of one variable. The later ones count as one in sharing out the effort.
@@ -326,7 +327,7 @@ class Facts:
             {
                 facet.name.removesuffix("#")
                 for facet in self.facets.values()
-                if facet.muted and not facet.name.startswith("place of")
+                if facet.muted and not facet.name.startswith(PLACE_OF)
             }
         )
 

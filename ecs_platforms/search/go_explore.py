@@ -1,6 +1,5 @@
 """Go-Explore: go back to a state that has had few tries, play on, and keep what is new."""
 
-import gc
 import random
 from collections.abc import Callable, Hashable, Iterator
 from typing import Final, final
@@ -41,7 +40,6 @@ KEEP_TICKS: Final = (
     20  # between two snapshots. Most states are never gone back to, and the rest are replayed.
 )
 BLOCK: Final = 4  # cells. A jump that gets a little higher than the others is no news.
-FEW_COLLECTIONS: Final = 100_000  # new objects between two of them
 TICKS_A_CELL: Final = 4  # between two revisions of the archive, which cost about as much
 
 
@@ -63,6 +61,7 @@ class GoExplore:
         self._errands: Final = Errands(session, self._chance)
         self._jumps: Final = JumpPlanner(session.driver, self._chance)
         self._runs = 0
+        self._done: Callable[[], object] = lambda: False
         self._patience = SHORTEST_HALT
         self._shares: Final = [0.0, 0.0, 0.0]
         self._unfinished: tuple[Errand, int] | None = None  # and the situation that it got to
@@ -85,18 +84,7 @@ class GoExplore:
         return self._archive
 
     def run(self, done: Callable[[], object]) -> None:
-        """A search keeps most of what it makes, and the usual collections would take a fifth of its time."""
-        usual = gc.get_threshold()
-        is_ours = 0 < usual[0] < FEW_COLLECTIONS  # and not a search's on another thread
-        try:
-            if is_ours:
-                gc.set_threshold(FEW_COLLECTIONS)
-            self._run(done)
-        finally:
-            if is_ours:
-                gc.set_threshold(usual[0])
-
-    def _run(self, done: Callable[[], object]) -> None:
+        self._done = done
         session, driver = self.session, self._driver
         while not (self.escaped or done()):
             self._runs += 1
@@ -296,6 +284,8 @@ class GoExplore:
             run.pushing, run.news = is_news or (is_new and gain >= 0.0), is_news
         run.pushing = run.pushing and self._driver.moved
         floods = run.floods and run.age() < LONGEST_FLOOD and not spot.airborne
+        if is_news and run.pushing and run.depth + RUN_TICKS > run.limit and not self._done():
+            run.limit += LONGEST_RUN
         if is_news or (is_new and gain >= 0.0 and floods):
             run.extend(RUN_TICKS)
         elif bits & facts.cheap & facts.fleeting and run.has_just_pressed() and run.age() < LONG_RUN:

@@ -175,11 +175,11 @@ class Pilot:
 
     def _approach(self, run: Run, entity: int, point: Point) -> Iterator[Hold]:
         """Make for a thing as the crow flies, and try actions on it."""
-        dice, reader, side_on = self._dice, self._session.reader, self._session.side_on[self._active]
+        dice, side_on = self._dice, self._session.side_on[self._active]
         acting, done = [0.0, 0.15, 0.4][self._below(3)], len(run.done)
         for _ in range(4 + self._below(8)):
-            point = reader.middle(entity) or point
-            here = reader.middle(self._driver.players.current[self._active]) or point
+            point = self._driver.middle(entity) or point
+            here = self._driver.middle(self._driver.players.current[self._active]) or point
             across, down = (point[0] - here[0]) / self._size, (point[1] - here[1]) / self._size
             x, y, is_stopped = _sign(across), _sign(down), not self._driver.moved
             run.extend(RUN_TICKS // 2)
@@ -228,7 +228,7 @@ class Pilot:
         center, reader = self._driver.center(), self._session.reader
         things = reader.things() if self._dice() < 0.6 else []
         for _ in range(min(len(things), 4)):
-            point = reader.middle(things[self._below(len(things))])
+            point = self._driver.middle(things[self._below(len(things))])
             if point is not None and math.dist(point, center) < SIGHT * self._size:
                 return point
         return somewhere_round(center, self._size, self._dice)

@@ -3,7 +3,6 @@
 import copy
 import dataclasses
 import enum
-import heapq
 import math
 from collections.abc import Iterable, Mapping, Set
 from typing import Any, Final, final
@@ -12,18 +11,17 @@ from .._engine.core.checks import is_ours
 from .._engine.state.contents import Unstorable
 from .._engine.state.digests import value_hash
 from .._engine.state.forms import form_of, take_apart
-from ..components import _checks
 from ..components._grid import Cells
 from ..components.actions import Script
 from ..components.bodies import Body, Kinematic, Respawn, Sensor
 from ..components.characters import Character
 from ..components.interface import Anchor, Choice, Text
 from ..components.motion import AABB, Position
-from ..components.paths import PathFollow, Timer
+from ..components.paths import Timer
 from .driver import Driver
-from .facts import GATE, HASHED, PICKUP, PLACED, SPAWNED, STATUS, STOCK, THING, TILE, Facts, Step, Variable
+from .facts import GATE, HASHED, PICKUP, SPAWNED, STATUS, STOCK, THING, TILE, Facts, Step, Variable
+from .movables import Movables, is_solid
 from .moves import IDLE
-from .places import Point, middle_of
 
 PLAIN: Final = frozenset({type(None), bool, int, str, bytes})
 COUNTED: Final = (Sensor, Kinematic, Body)  # of our own components, those whose coming and going matters
@@ -42,14 +40,9 @@ DEEPEST: Final = 3  # containers inside a component that are taken apart
 MOST_PARTS: Final = 64  # of a container that is taken apart
 IDLE_LOOKS: Final = 24
 IDLE_TICKS: Final = 5
-NEAR: Final = 3  # cells from a player, within which it may have moved a thing
-MOST_STRAYS: Final = 12  # cells that a thing gets to by itself, before its place stops counting
-MOST_CELLS: Final = 150  # of a thing that is no crate, such as one that follows the player
 GATE_WORTH: Final = 2.0
 BUILT_WORTH: Final = 0.5  # of a tile that has become solid, which may be a bridge or a waste
-WALL_WORTH: Final = 0.75  # a crate can hardly be got away from a wall, and never out of a corner
-MOST_PLATES: Final = 6  # things that a crate's cell is measured against
-PLATE_WORTH: Final = 2.0
+FIELD_WORTH: Final = 0.6  # of a change in a thing, beside its being gone
 UNREAD: Final = object()
 
 
@@ -91,12 +84,8 @@ class FactReader:
         self._watches: Final[dict[type, Watch]] = {}
         self._met = 0
         self._watch_new_kinds(True)
-        self._solids: Final = {entity for entity, parts in self._table.items() if _is_solid(parts)}
-        self._plates: Final = [  # what a crate may belong on, and what each of those is made of
-            (cell, frozenset(self._table[one]))
-            for one in self.things()
-            if one not in self._solids and (cell := self._cell(one)) is not None
-        ]
+        self._solids: Final = {entity for entity, parts in self._table.items() if is_solid(parts)}
+        self.movables: Final = Movables(driver, facts, self.things())
         self._player: Final = [
             [Slot(facts.variable(f"{kind.__name__}.{name}", one, THING, 0.5), name) for name in names]
             for one in driver.game.players
@@ -107,29 +96,22 @@ class FactReader:
         self._tiles_at_start: Final = driver.start.state.globals.cells
         self._tiles = self._tiles_at_start
         self._tile_bits = 0
-        self._still: dict[int, Slot] = {}  # entities that move only when something is done
+        self._held = 0.0  # the reserve in the value that is being read
 
     def calibrate(self) -> None:
         """Watch the game with nobody playing. What keeps changing then is no sign of progress."""
         driver, facts = self._driver, self.facts
-        players = driver.players.current
-        movable = [one for one, parts in self._table.items() if one not in players and _may_be_moved(parts)]
-        seen: dict[int, set[object]] = {entity: set() for entity in movable}
         before = past = self.read()
         for look in range(IDLE_LOOKS):
-            driver.hold((IDLE,) * len(players), IDLE_TICKS)
+            driver.hold((IDLE,) * len(driver.players.current), IDLE_TICKS)
             if driver.over:
                 break
             after = self.read()
             facts.note(before, after, past, Step(IDLE_TICKS, 0, False, False, False))
             before, past = after, past | after
-            for entity in movable if 2 * look >= IDLE_LOOKS else []:  # crates have settled by now
-                seen[entity].add(self.middle(entity))
-        for entity in movable:
-            if len(seen[entity]) <= 1:
-                self._still[entity] = Slot(facts.variable(f"place of {entity}", entity, PLACED), "")
-                if entity in self._table and not self.is_crate(entity):
-                    facts.take_as_read(self._still[entity].variable, self._cell(entity))
+            if 2 * look >= IDLE_LOOKS:  # crates have come to rest by now
+                self.movables.look_idly()
+        self.movables.settle()
         facts.idle = False
         self.revise()
         driver.go_back(driver.start)
@@ -139,7 +121,7 @@ class FactReader:
         for watch in self._watches.values():
             watch.ids = [-1]
             watch.known.clear()
-        for slots in (*self._player, list(self._still.values())):
+        for slots in self._player:
             for slot in slots:
                 slot.last = UNREAD
         self._tiles, self._tile_bits = self._tiles_at_start, 0
@@ -153,9 +135,7 @@ class FactReader:
         for watch in self._watches.values():
             situation |= self._of_watch(watch)
             self.reserve += watch.reserve
-        for entity, slot in self._still.items():
-            situation |= self._of_still(entity, slot)
-        return situation
+        return situation | self.movables.read()
 
     def things(self) -> list[int]:
         """Return the entities that a player may have business with."""
@@ -165,25 +145,6 @@ class FactReader:
                 found.update(self._driver.entities.holders(kind))
         players = self._driver.players.current
         return [one for one in sorted(found) if Position in self._table[one] and one not in players]
-
-    def is_crate(self, entity: int) -> bool:
-        """Whether a player can move a thing by walking into it, or has been seen to move it."""
-        slot, body = self._still.get(entity), self._table[entity].get(Body)
-        if body is not None and body.pushable:
-            return True
-        return slot is not None and len(slot.variable.facts) > 2 and slot.variable.strays <= 1
-
-    def middle(self, entity: int) -> Point | None:
-        parts = self._table.get(entity)
-        if parts is None or Position not in parts:
-            return None
-        position: Position = parts[Position]
-        is_sound = abs(position.x) + abs(position.y) <= _checks.LIMIT  # and so not NaN
-        return middle_of(parts, position.x, position.y) if is_sound else None
-
-    def _cell(self, entity: int) -> tuple[int, int] | None:
-        middle = self.middle(entity)
-        return None if middle is None else self._driver.locator.cell(middle[0], middle[1])
 
     # Components
 
@@ -200,10 +161,10 @@ class FactReader:
             return STATUS
         if entity in self._driver.players.current:
             return STOCK
+        if entity >= self._first_new:
+            return STATUS
         is_placed = Position in parts and Text not in parts and Anchor not in parts
-        return (
-            STATUS if entity >= self._first_new else THING if is_placed or len(watch.at_start) > 2 else STOCK
-        )
+        return THING if is_placed or len(watch.at_start) > 2 else STOCK
 
     def _of_watch(self, watch: Watch) -> int:
         ids, kind, changed = self._driver.entities.holders(watch.kind), watch.kind, False
@@ -234,19 +195,12 @@ class FactReader:
             if entity >= self._first_new:
                 spawned += 1
             else:
-                role = (
-                    STOCK
-                    if entity in self._driver.game.players
-                    else GATE
-                    if entity in self._solids
-                    else PICKUP
-                )
-                is_there = entity in owners
-                bit = facts.bit(facts.variable(name, entity, role), is_there)
+                role, times = (GATE, GATE_WORTH) if entity in self._solids else (PICKUP, 1.0)
+                if entity in self._driver.game.players:
+                    role, times = STOCK, 1.0 if entity in owners else -1.0
+                bit = facts.bit(facts.variable(name, entity, role), entity in owners)
                 for fact in facts.of(bit):
-                    fact.worth = worth * (
-                        GATE_WORTH if role == GATE else 1.0 if is_there or role == PICKUP else -1.0
-                    )
+                    fact.worth = worth * times
                 bits |= bit
         if spawned:
             bit = facts.bit(facts.variable(f"{name}#", SPAWNED, STATUS), spawned)
@@ -265,9 +219,8 @@ class FactReader:
             subject = players.first[players.current.index(entity)] if role == STOCK else SPAWNED
             if role != STOCK and swarm is not None and swarm.muted:
                 return []
-        worth = (
-            0.0 if role == STATUS else 1.0 if role == STOCK else 0.6 / math.sqrt(max(len(watch.at_start), 1))
-        )
+        worth = 1.0 if role == STOCK else FIELD_WORTH / math.sqrt(max(len(watch.at_start), 1))
+        worth = 0.0 if role == STATUS else worth
         slots = [
             Slot(facts.variable(f"{kind.__name__}.{name}".rstrip("."), subject, role, worth), name)
             for name in _fields_of(kind)
@@ -278,16 +231,10 @@ class FactReader:
 
     def _update(self, slot: Slot, value: Any) -> bool:
         """Return whether anything has changed."""
-        kind, variable, before = type(value), slot.variable, slot.bits
+        kind, variable, before, reserve = type(value), slot.variable, slot.bits, slot.reserve
+        self._held = 0.0
         if kind in PLAIN or kind is float:
-            slot.last, slot.bits = value, self.facts.bit(variable, value if value == value else "nan")
-            if (kind is int or kind is float) and not variable.facet.tally and 0 <= value < 1e15:
-                if variable.role == STOCK:
-                    slot.reserve = math.log1p(value)
-                    return True
-                if variable.role == THING and variable.facet.muted and kind is int:  # such as a boss's health
-                    slot.reserve = -math.log1p(value) if variable.facet.falls else math.log1p(value)
-                    return True
+            slot.last, slot.bits = value, self._of_value(variable, value, 0)
         elif variable.facet.name == "Script._runs":
             slot.last, slot.bits = value, 0
             for run in value:
@@ -299,10 +246,16 @@ class FactReader:
                 return False
             slot.last = copy.copy(value) if is_flat or isinstance(value, enum.Enum) else UNREAD
             slot.bits = self._of_value(variable, value, 0)
-        return slot.bits != before
+        slot.reserve = self._held
+        return slot.bits != before or slot.reserve != reserve
 
     def _of_value(self, variable: Variable, value: Any, depth: int) -> int:
         facts, kind = self.facts, type(value)
+        if (kind is int or kind is float) and not variable.facet.tally and 0 <= value < 1e15:
+            if variable.role == STOCK:
+                self._held += math.log1p(value)
+            elif variable.role == THING and variable.facet.muted and kind is int:  # such as a boss's health
+                self._held += -math.log1p(value) if variable.facet.falls else math.log1p(value)
         if kind in PLAIN or kind is float or variable.facet.muted:
             return facts.bit(variable, value if kind is not float or value == value else "nan")
         if isinstance(value, enum.Enum):
@@ -329,7 +282,7 @@ class FactReader:
             bits |= self._of_value(inner, part, depth + 1)
         return bits
 
-    # Players, crates and tiles
+    # Players and tiles
 
     def _of_players(self) -> int:
         driver, index = self._driver, 0
@@ -347,36 +300,6 @@ class FactReader:
                     bits |= slot.bits
                 index += 1
         return bits
-
-    def _of_still(self, entity: int, slot: Slot) -> int:
-        parts, variable, facts = self._table.get(entity), slot.variable, self.facts
-        if parts is None or variable.facet.muted:
-            return 0
-        if PathFollow in parts:
-            follow: PathFollow = parts[PathFollow]
-            node = follow.node if follow.stopped else -1
-            if node != slot.last:
-                slot.last, slot.bits = node, facts.bit(facts.variable("path", entity, THING, 1.0), str(node))
-            return slot.bits
-        cell = self._cell(entity)
-        if cell is not None and cell != slot.last:
-            is_new = cell not in variable.facts
-            slot.last, slot.bits = cell, facts.bit(variable, cell)
-            if is_new and slot.bits:
-                self._judge_cell(variable, cell, parts)
-        return slot.bits
-
-    def _judge_cell(self, variable: Variable, cell: tuple[int, int], parts: dict[Any, Any]) -> None:
-        kinds, is_crate = frozenset(parts), Body in parts and parts[Body].pushable
-        plates = [(math.dist(cell, plate), plate) for plate, others in self._plates if others != kinds]
-        nearest = heapq.nsmallest(MOST_PLATES, plates)
-        variable.facts[cell].near = [(plate, PLATE_WORTH / (1.0 + 0.3 * far)) for far, plate in nearest]
-        if not self._driver.side_on()[0] and not (nearest and nearest[0][0] == 0.0):
-            variable.facts[cell].worth = -WALL_WORTH * self._driver.locator.walls_at(cell) ** 2
-        column, row, _ = self._driver.places()[0]
-        variable.strays += max(abs(cell[0] - column), abs(cell[1] - row)) > NEAR
-        if not is_crate and (variable.strays > MOST_STRAYS or len(variable.facts) > MOST_CELLS):
-            self.facts.mute(variable.facet, True)
 
     def _of_tiles(self) -> int:
         first = self._tiles_at_start
@@ -396,20 +319,9 @@ class FactReader:
 def _changed(first: Cells, cells: Cells) -> list[int]:
     if cells.layout != first.layout:
         return []
-    suspects = (
-        sorted({*first.edits, *cells.edits}) if cells.base is first.base else list(range(len(cells.base)))
-    )
+    is_logged = cells.base is first.base
+    suspects = sorted({*first.edits, *cells.edits} if is_logged else range(len(cells.base)))
     return [index for index in suspects if cells.at(index).key != first.at(index).key]
-
-
-def _is_solid(parts: dict[type, Any]) -> bool:
-    return Body in parts or Kinematic in parts
-
-
-def _may_be_moved(parts: dict[type, Any]) -> bool:
-    """A pickup is left out, as there may be thousands."""
-    is_own = Sensor not in parts and not all(is_ours(kind) for kind in parts)
-    return Position in parts and (_is_solid(parts) or is_own)
 
 
 def _fields_of(kind: type) -> tuple[str, ...]:

@@ -29,7 +29,7 @@ class Run:
         self.depth = node.depth
         self.entered = node.entered
         self.end = node.depth + ticks
-        self.limit = node.depth + LONGEST_RUN  # however much news it brings, so that the budget holds
+        self.limit = node.depth + LONGEST_RUN  # or a stream of news would outrun the budget
         self.move: Move = node.holds[-1][0] if node.holds else (IDLE,)
         self.footing: Key | None = None
         self.done: Final[list[Spot]] = []  # deeds

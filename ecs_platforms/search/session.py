@@ -1,5 +1,6 @@
 """What the searches of one game share: what has been learnt of it, and what has been found in it."""
 
+import gc
 from collections.abc import Callable
 from typing import Final, NamedTuple, final
 
@@ -10,6 +11,7 @@ from .facts import Facts
 from .reading import FactReader
 from .tree import Key, SnapshotCache, TreeNode
 
+FEW_COLLECTIONS: Final = 100_000  # new objects between two of them
 CELL_BYTES: Final = 3000  # with its nodes, links and places in queues
 
 
@@ -38,10 +40,23 @@ class Session:
         self.safe: set[Key] = set()  # the states that are known to have a way out
         self.sources: dict[Key, set[Key]] = {}  # the states from which each of the others has been reached
         self.revision = 0
+        self._threshold = 0  # the garbage collector's, to be put back
         self.side_on: Final = driver.side_on()
         self._has_key: Final = driver.game.key is not None
         if not self._has_key:
             self.reader.calibrate()
+
+    def __enter__(self) -> "Session":
+        """A search keeps most of what it makes, and the usual collections would take a fifth of its time."""
+        if 0 < gc.get_threshold()[0] < FEW_COLLECTIONS:  # or else it is the user's wish, or another search's
+            self._threshold = gc.get_threshold()[0]
+            gc.set_threshold(FEW_COLLECTIONS)
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.cache.close()
+        if self._threshold:
+            gc.set_threshold(self._threshold)
 
     def is_won(self) -> bool:
         return WIN in self.candidates

@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -187,7 +187,7 @@ class _Solver:
             game = Game(Builder(lambda: world), (self._player,), self._actions, self._goal, mortal=True)
             driver = Driver(game)
             session = Session(driver, MEMORY, lambda ticks: self._progress(began + ticks * cost))
-            with closing(session.cache):
+            with session:
                 search = GoExplore(session, session.cache.root, "solve")
                 search.run(lambda: session.is_won() or driver.ticks >= min(most, 2 * search.last_new + LULL))
         centers = sorted({driver.locator.middle(place) for place in search.archive.reached})

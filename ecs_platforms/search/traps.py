@@ -222,7 +222,7 @@ class TrapFinder:
         if self._furthest in _footholds(archive):
             return False
         self._session.cache.visit(max(archive.cells, key=lambda cell: cell.situation.progress).soonest)
-        points = [self._driver.goal_point, *map(reader.middle, reader.things())]
+        points = [self._driver.goal_point, *map(self._driver.middle, reader.things())]
         cells = {self._driver.locator.cell(*point) for point in points if point}
         return len(archive.sites) > 1 and cells.isdisjoint(place[:2] for place in archive.reached)
 

@@ -1,7 +1,6 @@
 """Hypothesis strategies: for your own game, and for one walled room of 14 by 10 tiles of 8 px."""
 
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from itertools import islice, repeat
 from typing import Any, ClassVar
 
@@ -157,7 +156,7 @@ class _FoundStates:
     ) -> None:
         self.game = Game.of(build, **options)
         session = Session(Driver(self.game), MEMORY, lambda ticks: None)
-        with closing(session.cache):
+        with session:
             search = GoExplore(session, session.cache.root, f"{seed}")
             for x, y in LEANS:  # plain ways out of the start, for examples to shrink to
                 search.play(repeat(((Input(x, y),) * len(self.game.players), 8)), 32)

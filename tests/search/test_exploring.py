@@ -1,6 +1,8 @@
+import gc
 import itertools
 import math
 import random
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -303,6 +305,17 @@ def test_a_field_may_have_the_name_of_one_of_ours():
 
     result = win(partial(locked, on_key=lambda world: world.add(1, Stats([3]))))
     assert (result.solved, result.findings) == (True, [])
+
+
+def test_an_interrupted_search_leaves_the_interpreter_as_it_was():
+    def interrupt(world):
+        if world.tick > 130:
+            raise KeyboardInterrupt
+
+    before = gc.get_threshold(), sys.unraisablehook
+    with pytest.raises(KeyboardInterrupt):
+        explore(locked, goal=interrupt)
+    assert (gc.get_threshold(), sys.unraisablehook) == before
 
 
 def test_two_players_help_each_other(tmp_path):

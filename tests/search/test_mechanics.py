@@ -30,8 +30,8 @@ win = partial(explore, goal=won, thorough=False, budget=20_000)
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("top_down", [False, True])
 def test_an_empty_corridor_is_crossed_in_little_more_than_its_walk(seed, top_down):
-    result = win(partial(long_corridor, 150, top_down), goal=(150 * 16 - 24, 0, 8, 96), seed=seed)
-    assert result.solved_at <= result.ticks < 3.5 * 150 * 16 / 2  # its replay counts too
+    result = win(partial(long_corridor, 300, top_down), goal=(300 * 16 - 24, 0, 8, 96), seed=seed)
+    assert result.solved_at <= result.ticks < 3 * 300 * 16 / 2  # its replay counts too
 
 
 @pytest.mark.parametrize("seed", range(3))
