@@ -73,7 +73,7 @@ class Cell(Ranked):
         self.is_left = False  # a try from it has come to a foothold, or to an end
 
     def rank(self) -> float:
-        points = self.situation.progress - self.situation.spent // (2.0 * TICKS_A_POINT)
+        points = self.situation.progress - self.situation.roamed // (2.0 * TICKS_A_POINT)
         return (self.tries + 0.5) * self.cost - TRIES_A_POINT * points
 
 
@@ -87,7 +87,8 @@ class Situation(Ranked):
         self.cells: Final[dict[Spot, Cell]] = {}
         self.turns: Final = Turns()
         self.places: Final[set[Hashable]] = set()  # of each of several players
-        self.spent = 0  # ticks
+        self.spent = 0  # ticks, when it was chosen
+        self.roamed = 0  # and when a place in it was
         self.is_fleeting = False  # it ends by itself, so the whole way through it must be quick
         self.is_halted = False  # by a pause or a cutscene
         self.waited = 0  # the longest, in ticks
@@ -96,11 +97,15 @@ class Situation(Ranked):
     def entrance(self) -> Cell:
         return next(iter(self.cells.values()))
 
-    def charge(self, ticks: int, sites: int) -> None:
+    def charge(self, ticks: int, way: int, sites: int) -> None:
         """A dialogue, or a level with few `sites`, has soon shown all that it has."""
         is_dialogue = self.is_halted and len(self.cells) < 8
-        self.spent += ticks * (HALTED_COST if is_dialogue else min(max(USUAL_SITES // sites, 1), 4))
-        self.family.spent += ticks
+        cost = ticks * (HALTED_COST if is_dialogue else min(max(USUAL_SITES // sites, 1), 4))
+        if way == BY_PLACE:
+            self.roamed += cost
+        else:
+            self.spent += cost
+            self.family.spent += ticks
 
     def patience(self, is_pending: bool) -> int:
         """Return how long to wait here, if a wait is due. Each is twice as long as the last."""
@@ -195,7 +200,7 @@ class Archive:
             handicap = 1.0 if gist & ~seen else STALE_FAMILY
             family = self.families[gist] = Family(gist, handicap)
             self._turns[BY_FAMILY].add(family)
-        is_novel = bool(bits & ~seen)
+        is_novel = bits & ~seen != 0 and not bits & facts.cheap & facts.fleeting
         situation = self.situations[bits] = Situation(bits, progress, is_novel, family)
         situation.is_fleeting = bool(bits & facts.fleeting & ~facts.cheap & ~self.first)
         family.turns.add(situation)
@@ -230,6 +235,7 @@ class Archive:
                 new.tries, new.is_left = new.tries + cell.tries, new.is_left or cell.is_left
             situation = archive.situations[facts]
             situation.spent += old.spent
+            situation.roamed += old.roamed
             situation.family.spent += old.spent
             situation.is_halted = old.is_halted
             situation.waited = max(situation.waited, old.waited)

@@ -131,9 +131,10 @@ class Errands:
         for index in tiles[:MOST_TILES]:
             targets.append(Target(None, NEARBY / 2.0, self._locator.tile_middle(index)))
         for deed in list(self._atlas.deeds)[-MOST_THINGS:]:
-            is_gain = isinstance(deed, Facet) and not deed.tally
-            if is_gain or (isinstance(deed, tuple) and deed[1] not in tiles):
+            if isinstance(deed, Facet) and not deed.tally:
                 targets.append(Target(deed, 0.0))
+            elif isinstance(deed, tuple) and deed[1] not in tiles:
+                targets.append(Target(deed, 0.0, self._locator.tile_middle(deed[1])))
         if session.is_won() or driver.goal_point is not None:
             targets.append(Target(WIN, 0.0, driver.goal_point))
         return targets

@@ -102,7 +102,7 @@ class GoExplore:
                 / (LATER_SHARES if is_past_win else SHARES)[way]
             )
             self._shares[way] = max(self._shares[way], max(self._shares) - MOST_CREDIT)
-            situation.charge(0 if has_news else ticks, len(self._archive.sites))
+            situation.charge(0 if has_news else ticks, way, len(self._archive.sites))
             if session.facts.learnt and driver.ticks - self._revised_at > TICKS_A_CELL * len(
                 self._archive.cells
             ):
@@ -208,7 +208,7 @@ class GoExplore:
             if hold is None:
                 return
             ticks, is_press = driver.hold(hold[0], hold[1]), self._is_press(hold[0])
-            run.advance((hold[0], ticks), is_press)
+            run.advance((hold[0], ticks))
             found = session.try_look()
             for verdict in driver.verdicts:
                 session.note(verdict, TreeNode(run.node, tuple(run.since), run.depth))
@@ -219,6 +219,8 @@ class GoExplore:
             if found is None:
                 return
             raw, spot = found
+            if is_press and raw & ~run.raw & ~session.facts.noise:
+                run.note_press()
             if raw != run.raw:
                 step = Step(ticks, _block_of(spot), is_press or was_press, driver.touched, driver.restarted)
                 self._learn(run, raw, step)
@@ -251,7 +253,8 @@ class GoExplore:
 
     def _note_deed(self, run: Run, name: Hashable) -> None:
         atlas = self.session.atlas
-        if run.pressed_from is not None and run.has_just_pressed() and not self._driver.touched:
+        is_delayed = run.has_just_pressed() and not (self._driver.touched or name == WIN)
+        if run.pressed_from is not None and is_delayed:
             atlas.note(run.pressed_from, atlas.deed(name), run.since_press)
         elif run.foothold is not None:
             atlas.note(run.foothold, atlas.deed(name), run.leg)

@@ -93,8 +93,11 @@ class Pilot:
         self._active = self._below(len(self._idle))
         yield from self._follow(run, first)
         if not first and self._dice() < 0.2:  # or a lift or a guard would be just where it was before
-            yield self._idle, 1 + self._below(60)
+            ticks = 1 + self._below(60 + 20 * min(errand.start.tries, 10))
+            yield from self._follow(run, [(self._idle, ticks)])
         yield from self._travel(run, errand)
+        if point is not None and push is None and math.dist(point, self._driver.center()) < 2.0 * self._size:
+            errand.arrived = True  # if not by the way that was meant
         if not errand.arrived:
             return
         run.floods = False

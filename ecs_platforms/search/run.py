@@ -5,7 +5,7 @@ from typing import Final, final
 from ..world._players import Move
 from .archive import Cell
 from .atlas import Foothold, Spot
-from .moves import IDLE, Hold, Route
+from .moves import IDLE, Hold, Route, released
 from .places import Point
 from .tree import Key, TreeNode
 
@@ -58,18 +58,20 @@ class Run:
     def extend(self, ticks: int) -> None:
         self.end = max(self.end, min(self.depth + ticks, self.limit))
 
-    def advance(self, hold: Hold, is_press: bool) -> None:
+    def advance(self, hold: Hold) -> None:
         move, ticks = hold
         if not self.leg and move[0].jump and self.move[0].jump:
             self.foothold = None  # with a new press of jump, these controls would do something else
         self.depth, self.move = self.depth + ticks, move
         self.since.append(hold)
         self.leg.append(hold)
-        if is_press:
-            self.pressed_from, self.since_press, self._pressed_at = self.foothold, self.leg.copy(), self.depth
-        elif self.pressed_from is not None and self.has_just_pressed():
+        if self.pressed_from is not None and self.has_just_pressed():
             # Once it has landed, a shot or a fuse needs only time.
-            self.since_press.append(((IDLE,) * len(move), ticks) if len(self.leg) == 1 else hold)
+            self.since_press.append(((IDLE,) * len(move) if len(self.leg) == 1 else released(move), ticks))
+
+    def note_press(self) -> None:
+        """The latest hold had a press, and changed something."""
+        self.pressed_from, self.since_press, self._pressed_at = self.foothold, self.leg.copy(), self.depth
 
     def stand(self, point: Point) -> None:
         self.foothold, self.leg = Foothold(self.spot, point, self.move[0].x), []

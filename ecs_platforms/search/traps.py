@@ -22,7 +22,7 @@ FIRST_LOOK = 0.25  # the share of the patience that comes before a route is shor
 TICKS_A_CELL = 4  # between two surveys, which cost about as much
 THOROUGHNESS = 4  # times the ticks that the win took
 LEAST_EFFORT = 10  # times `escape`, since the win may have been a lucky one
-MOST_TICKS_A_CELL = 1000  # of a trap, which is thorough enough however hard the win was
+MOST_TICKS_A_CELL = 2000  # of a place that nobody has left, which is enough however hard the win was
 MOST_REPLAYS = 4  # of parts of the win
 PIT_SHARE = 1 / 3  # of all the places to stand, at most
 
@@ -151,12 +151,13 @@ class TrapFinder:
     def _runs_dry(self, search: GoExplore, share: float, end: int, least: int = 0) -> bool:
         driver, is_blind = self._driver, self._furthest is None and not self._session.is_won()
 
+        is_apart = least > 0 and self._safe_spots.isdisjoint(_footholds(search.archive))
+
         def dry() -> bool:
             sites = len(search.archive.sites)
             patience = share * max(self._escape, RUN_TICKS * sites)
-            return driver.ticks - search.last_news >= patience and search.spent >= min(
-                least, MOST_TICKS_A_CELL * len(search.archive.cells)
-            )
+            most = MOST_TICKS_A_CELL * len(search.archive.cells) if is_apart else least
+            return driver.ticks - search.last_news >= patience and search.spent >= min(least, most)
 
         def is_free() -> bool:
             archive = search.archive
@@ -185,7 +186,8 @@ class TrapFinder:
             end = driver.ticks + left  # shortening and waiting take as long with any budget
             win = self._session.candidates.get(WIN)
             effort = THOROUGHNESS * (self._main.longest_stall if win is None else win.found_at)
-            if self._runs_dry(search, 1, end, max(effort, 2 * self._hardest, LEAST_EFFORT * self._escape)):
+            least = LEAST_EFFORT * self._escape * (2 if self._is_no_worse(_start_of(search)) else 1)
+            if self._runs_dry(search, 1, end, max(effort, 2 * self._hardest, least)):
                 if not self._is_known(search) and self._is_trap(search):
                     is_cut_off = not (self._session.is_won() or self._is_pit(search))
                     lost, cause = self._furthest if is_cut_off else None, self._cause(start.route())
@@ -196,6 +198,14 @@ class TrapFinder:
             left = end - driver.ticks
         self.cut_short = self.cut_short or not search.escaped
         return False
+
+    def _is_no_worse(self, key: Key) -> bool:
+        """Whether a state has as much in hand as a safe one at its spot, and the same gates open."""
+        facts = self._session.facts
+        alike = {
+            bits for bits, spot in self._session.safe if spot is key[1] and not (bits ^ key[0]) & facts.gates
+        }
+        return any(facts.supplies(bits) <= facts.supplies(key[0]) for bits in alike)
 
     def _try_the_win(self, search: GoExplore) -> None:
         """Play the winning controls from here: all of them, and the rest from where they pass this spot."""
