@@ -119,6 +119,7 @@ class Driver:
         try:
             self.players.steer(move)
             self.parts.schedule.step(ticks, self._judge)
+            self.entities.check_open()
         except Exception as error:
             self.fail(error)
         finally:
@@ -269,12 +270,13 @@ class Driver:
     def _notice(self, steered: tuple[int, ...], was_x: float, was_y: float) -> None:
         """A game's own kind of death has no event that we know, but it too puts the player back."""
         died = False
-        for event in self.events:
-            if isinstance(event, Entered):
+        for one in self.events:
+            event: Any = one  # a game's own may hold NumPy's integers
+            if isinstance(one, Entered):
                 if event.other in steered or not self._could_enter(event.entity):
                     self.entered.add(event.entity)
                 self.touched = self.touched or event.other in steered
-            elif isinstance(event, DEATHS) and event.entity in steered:
+            elif isinstance(one, DEATHS) and event.entity in steered:
                 died = True
         now, reach = self._position(), max(self.locator.cell_size)
         homes = self._home, self._first_player().get(Respawn) or self._home

@@ -23,7 +23,7 @@ PUSHES: Final[list[Point]] = [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)]
 class Target:
     def __init__(self, deed: Hashable, distance: float, point: Point | None = None, entity: int = 0) -> None:
         self.deed: Final = deed
-        self.distance: Final = distance  # in cells
+        self.distance: Final = distance  # in cells, or below 0 for what is to be tried most
         self.point: Final = point
         self.entity: Final = entity
         self.push: Point | None = None  # the way to push a crate
@@ -136,7 +136,7 @@ class Errands:
             elif isinstance(deed, tuple) and deed[1] not in tiles:
                 targets.append(Target(deed, 0.0, self._locator.tile_middle(deed[1])))
         if session.is_won() or driver.goal_point is not None:
-            targets.append(Target(WIN, 0.0, driver.goal_point))
+            targets.append(Target(WIN, -0.6 * NEARBY if session.is_won() else 0.0, driver.goal_point))
         return targets
 
     def _things(self) -> list[Target]:

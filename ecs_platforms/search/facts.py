@@ -52,6 +52,9 @@ class Facet:
         self.unearned = 0
         self.rose_in: Final[set[int]] = set()  # the blocks of the latter
 
+    def is_score(self) -> bool:
+        return self.earned > 0 and not (self.falls or self.unearned)
+
 
 @final
 class Variable:
@@ -78,6 +81,7 @@ class Fact:
         self.bit: Final = bit
         self.is_number: Final = type(value) in (int, float) and abs(value) < 1e15
         self.worth = variable.worth
+        self.gives: Final[set[Facet]] = set()  # for a pickup: what has changed as it was taken
         self.near: list[tuple[Hashable, float]] = []  # for a crate's cell: what is there, and how nearly
         self.pressed = self.unpressed = 0  # the times that it came with a press, and for no reason
         self.pressed_in: Final[set[int]] = set()  # the blocks in which a press brought it about
@@ -231,6 +235,16 @@ class Facts:
         spent = after & ~before & self.cheap & ~self.fleeting & ~self.statuses
         return spent != 0 and self.progress(after, before) < 0.0
 
+    def trifles(self) -> int:
+        """Return the facts about what is only collected: a score that is never spent, and what adds to it."""
+        bits = 0
+        for fact in self.listed:
+            if fact.variable.role == PICKUP:
+                bits |= fact.bit if fact.gives and all(facet.is_score() for facet in fact.gives) else 0
+            elif fact.variable.facet.is_score():
+                bits |= fact.bit
+        return bits
+
     def gist(self, situation: int) -> int:
         """Return a situation without what there are many of, such as which coins are left."""
         return situation & ~(self.pickups | self.minor | (self.fleeting & self.cheap))
@@ -254,6 +268,10 @@ class Facts:
                     self.learnt = True
             elif step.pressed and not step.touched and variable.role in (STOCK, STATUS):
                 self._note_press(fact, went, step.block)
+            if variable.role == PICKUP:
+                fact.gives.update(
+                    [one.variable.facet for one in came if one.variable.role not in (PICKUP, STATUS)]
+                )
             fact.unpressed += 1 if is_free else 0
             if fact.is_number:
                 for old in went:

@@ -39,6 +39,7 @@ SPARE_EVERY: Final = 2  # tries of a cell before its spare state is replaced
 KEEP_TICKS: Final = (
     20  # between two snapshots. Most states are never gone back to, and the rest are replayed.
 )
+WALL_TICKS: Final = 7  # of pushing in vain. In fewer, a player may only have been turning round.
 BLOCK: Final = 4  # cells. A jump that gets a little higher than the others is no news.
 TICKS_A_CELL: Final = 4  # between two revisions of the archive, which cost about as much
 
@@ -334,7 +335,7 @@ class GoExplore:
             return
         if run.foothold is not None and spot is not run.foothold.spot:
             session.atlas.note(run.foothold, spot, run.leg)
-        if heading and not self._driver.moved and not run.move[0].jump:
+        if heading and not (self._driver.moved or run.move[0].jump) and run.leg[-1][1] >= WALL_TICKS:
             session.atlas.note_wall(spot, heading)
         run.stand(self._driver.center())
 

@@ -217,6 +217,10 @@ class TrapFinder:
             search.play(iter(rest), length(rest))
 
     def _is_trap(self, search: GoExplore) -> bool:
+        kept = ~self._session.facts.trifles()
+        safe = {(bits & kept, spot) for bits, spot in self._session.safe}
+        if any((cell.situation.facts & kept, cell.spot) in safe for cell in search.archive.cells):
+            return False  # it differs from a safe state only by some coins, so the way on is merely hard
         if self._session.is_won() or self._is_pit(search):
             return True
         leads_nowhere = self._safe_spots.issuperset(_footholds(search.archive))

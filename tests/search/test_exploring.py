@@ -318,6 +318,11 @@ def test_an_interrupted_search_leaves_the_interpreter_as_it_was():
     assert (gc.get_threshold(), sys.unraisablehook) == before
 
 
+def test_a_game_that_closes_its_world_is_refused():
+    with pytest.raises(RuntimeError, match="closed its world"):
+        explore(partial(locked, on_key=World.close))
+
+
 def test_two_players_help_each_other(tmp_path):
     def build():
         world = World(TileMap.from_text("###########\n#...#...#.#\n###########"))

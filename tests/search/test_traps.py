@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 import pytest
-from corridors import DOOR, PIT, Bag, after, bombing, pit, spiked_pit, won
+from corridors import DOOR, PIT, Bag, after, bombing, long_corridor, pit, spiked_pit, won
 
 from ecs_platforms import (
     AABB,
@@ -71,6 +71,26 @@ def test_a_trap_is_reported_where_no_feat_can_save_it():
 
     [finding] = explore(build, goal=BEYOND_THE_WALL, budget=12_000).findings
     assert after(build(), finding.controls).get(1, Bag).bombs == 0
+
+
+def test_coins_that_are_only_counted_make_no_trap():
+    def build():
+        def take(event):
+            world.despawn(event.entity)
+            world.get(1, Bag).bombs += 1
+
+        def blow():  # as good as a jump that the search cannot repeat
+            if world.get(1, Bag).bombs > 1 and world.get(1, Position).x > 100:
+                world.teleport(1, 20, 66)
+
+        world = long_corridor(12)
+        world.spawn(Position(18, 20), AABB(8, 8), Sensor())
+        world.on(Entered, take)
+        world.add_system(blow)
+        return world
+
+    result = explore(build, goal=BEYOND_THE_WALL)
+    assert (result.solved, result.unreached, result.findings) == (True, [], [])
 
 
 def test_a_death_that_gives_nothing_back_is_no_way_out():
