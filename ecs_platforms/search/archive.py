@@ -200,7 +200,7 @@ class Archive:
             handicap = 1.0 if gist & ~seen else STALE_FAMILY
             family = self.families[gist] = Family(gist, handicap)
             self._turns[BY_FAMILY].add(family)
-        is_novel = bits & ~seen != 0 and not bits & facts.cheap & facts.fleeting
+        is_novel = bits & ~seen != 0 and not bits & facts.aftermath()
         situation = self.situations[bits] = Situation(bits, progress, is_novel, family)
         situation.is_fleeting = bool(bits & facts.fleeting & ~facts.cheap & ~self.first)
         family.turns.add(situation)

@@ -81,9 +81,7 @@ class Driver:
         self._leap = LEAP * max(self.locator.cell_size)
         self._ticker: Ticker = self.parts.ticker
         self._watching: ExitStack | None = None
-        self._ends: Counter[Hashable] = (
-            Counter()
-        )  # of runs, by the places where they ended, and by their gists
+        self._ends: Counter[Hashable] = Counter()  # of runs, by their last places and by their gists
         self._center = 0.0, 0.0
         # The hold under way.
         self.move: Move = ()

@@ -245,9 +245,13 @@ class Facts:
                 bits |= fact.bit
         return bits
 
+    def aftermath(self) -> int:
+        """Return the facts that follow a press and soon pass, such as a bullet in flight."""
+        return self.cheap & self.fleeting
+
     def gist(self, situation: int) -> int:
         """Return a situation without what there are many of, such as which coins are left."""
-        return situation & ~(self.pickups | self.minor | (self.fleeting & self.cheap))
+        return situation & ~(self.pickups | self.minor | self.aftermath())
 
     # Learning
 

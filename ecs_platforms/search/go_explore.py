@@ -21,8 +21,8 @@ SHARES: Final = [0.3, 0.4, 0.3]  # of the ticks, for each of the archive's ways 
 LATER_SHARES: Final = [0.25, 0.2, 0.55]  # after a win, when faults and traps are sought all over
 PLACES_SPENT: Final = 40_000  # ticks without a new foothold, after which the first gets a third as many
 REFUND: Final = 500  # ticks more for the way that has brought news
-MOST_CREDIT: Final = 3000.0  # that one way can save up so
-ERRANDS: Final = 0.8  # the share of a situation's runs that are
+MOST_CREDIT: Final = 3000.0  # ticks that one way can save up by refunds
+ERRANDS: Final = 0.8  # as a share of a situation's runs, and half that after a win
 MOST_RETRIES: Final = 4  # of an errand that gets no further
 PLANNED_RETRY: Final = 2
 STALL: Final = 500  # ticks without a new foothold before the planner is asked for one
@@ -36,9 +36,7 @@ SOONER: Final = 20  # ticks by which a way to a known state must be quicker, to 
 BETTER: Final = 0.05  # the merit by which it must be better supplied
 AGE_TICKS: Final = 150.0  # that cost one point of merit, in a situation that will not last
 SPARE_EVERY: Final = 2  # tries of a cell before its spare state is replaced
-KEEP_TICKS: Final = (
-    20  # between two snapshots. Most states are never gone back to, and the rest are replayed.
-)
+KEEP_TICKS: Final = 20  # between two snapshots. A state in between is replayed if it is wanted.
 WALL_TICKS: Final = 7  # of pushing in vain. In fewer, a player may only have been turning round.
 BLOCK: Final = 4  # cells. A jump that gets a little higher than the others is no news.
 TICKS_A_CELL: Final = 4  # between two revisions of the archive, which cost about as much
@@ -77,11 +75,8 @@ class GoExplore:
     @property
     def archive(self) -> Archive:
         if self._revision != self.session.revision:
-            self._archive, self._revision, self._unfinished = (
-                self._archive.revised(),
-                self.session.revision,
-                None,
-            )
+            self._archive, self._revision = self._archive.revised(), self.session.revision
+            self._unfinished = None
         return self._archive
 
     def run(self, done: Callable[[], object]) -> None:
@@ -89,24 +84,14 @@ class GoExplore:
         session, driver = self.session, self._driver
         while not (self.escaped or done()):
             self._runs += 1
-            is_past_win = self._pilot.is_wasteful = session.is_won() and not self._seeks_safety
+            self._pilot.is_wasteful = session.is_won() and not self._seeks_safety
             before, way = driver.ticks, self._shares.index(min(self._shares))
             situation = self._try(way)
             driver.end_run(situation.family.gist)
             driver.ticks = max(driver.ticks, before + 1)  # even a game that cannot be played uses its budget
-            ticks, has_news = driver.ticks - before, self.last_news > before
-            self.spent += ticks
-            is_spent = way == BY_PLACE and driver.ticks - self._last_foothold > PLACES_SPENT
-            self._shares[way] += (
-                (3 if is_spent else 1)
-                * (ticks - (REFUND if has_news else 0))
-                / (LATER_SHARES if is_past_win else SHARES)[way]
-            )
-            self._shares[way] = max(self._shares[way], max(self._shares) - MOST_CREDIT)
-            situation.charge(0 if has_news else ticks, way, len(self._archive.sites))
-            if session.facts.learnt and driver.ticks - self._revised_at > TICKS_A_CELL * len(
-                self._archive.cells
-            ):
+            self._charge(situation, way, driver.ticks - before, self.last_news > before)
+            is_due = driver.ticks - self._revised_at > TICKS_A_CELL * len(self._archive.cells)
+            if session.facts.learnt and is_due:
                 session.revise()
                 self._revised_at = driver.ticks
             session.report(driver.ticks)
@@ -125,6 +110,15 @@ class GoExplore:
         self.last_news = self._driver.ticks
 
     # Choosing what to try
+
+    def _charge(self, situation: Situation, way: int, ticks: int, has_news: bool) -> None:
+        """Count a run against the situation that it began in, and against the way that chose that."""
+        self.spent += ticks
+        situation.charge(0 if has_news else ticks, way, len(self._archive.sites))
+        is_spent = way == BY_PLACE and self._driver.ticks - self._last_foothold > PLACES_SPENT
+        cost = (3 if is_spent else 1) * (ticks - (REFUND if has_news else 0))
+        self._shares[way] += cost / (LATER_SHARES if self._pilot.is_wasteful else SHARES)[way]
+        self._shares[way] = max(self._shares[way], max(self._shares) - MOST_CREDIT)
 
     def _try(self, way: int) -> Situation:
         """Play one run, and return the situation that it began in."""
@@ -292,7 +286,7 @@ class GoExplore:
             run.limit += LONGEST_RUN
         if is_news or (is_new and gain >= 0.0 and floods):
             run.extend(RUN_TICKS)
-        elif bits & facts.cheap & facts.fleeting and run.has_just_pressed() and run.age() < LONG_RUN:
+        elif bits & facts.aftermath() and run.has_just_pressed() and run.age() < LONG_RUN:
             run.extend(1)  # to see what comes of a shot or a fuse
 
     def _admit(self, run: Run, bits: int, merit: float, is_news: bool) -> Cell:

@@ -119,14 +119,15 @@ class TrapFinder:
         gists = {bits: facts.gist(bits) for bits in {bits for bits, _ in self._session.safe}}
         self._safe_gists = {(gists[bits], spot) for bits, spot in self._session.safe}
         self._safe_spots = {spot for _, spot in self._safe_gists}
+        gists |= {bits: facts.gist(bits) for bits in self._main.archive.situations}
         others = []
         for cell in self._main.archive.cells:
-            spot, bits, gist = cell.spot, cell.situation.facts, facts.gist(cell.situation.facts)
+            spot, bits, gist = cell.spot, cell.situation.facts, gists[cell.situation.facts]
             if (spot.airborne and (cell.is_left or cell.tries < 2)) or not self._is_open((bits, spot)):
                 continue
             if spot not in self._safe_spots:
                 groups[spot].append(cell)
-            elif (gist, spot) not in self._safe_gists and not bits & facts.cheap & facts.fleeting:
+            elif (gist, spot) not in self._safe_gists and not bits & facts.aftermath():
                 groups[gist].append(cell)
             else:
                 others.append(cell)
@@ -171,7 +172,7 @@ class TrapFinder:
         return dry()
 
     def _follow_up(self, first: GoExplore, end: int, shrinking: int) -> bool:
-        """Return whether it is a trap."""
+        """Return whether the suspect is settled, as a trap or as not worth reporting."""
         driver, found_at = self._driver, self._driver.ticks
         if self._is_known(first) or not self._is_trap(first):
             self._settle(first)
